@@ -1,0 +1,21 @@
+CREATE TABLE problems (
+    id INTEGER NOT NULL PRIMARY KEY,
+    slug TEXT NOT NULL UNIQUE,
+    title TEXT NOT NULL,
+    statement TEXT NOT NULL,
+    editorial TEXT NOT NULL,
+    published INTEGER NOT NULL,
+    -- Rises with every edit, so that a save from a stale form is noticed.
+    revision INTEGER NOT NULL DEFAULT 1,
+    created_at INTEGER NOT NULL
+) STRICT;
+
+-- What decides verdicts. A version never changes; the highest number is the current one.
+CREATE TABLE problem_versions (
+    id INTEGER NOT NULL PRIMARY KEY,
+    problem_id INTEGER NOT NULL REFERENCES problems,
+    number INTEGER NOT NULL,
+    spec TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    UNIQUE (problem_id, number)
+) STRICT;

@@ -1,0 +1,5 @@
+//! Users and their ways of signing in.
+
+mod user;
+
+pub use user::*;

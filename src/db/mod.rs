@@ -1,0 +1,73 @@
+//! The data folder: one SQLite database, with one writer and many readers.
+
+mod column;
+
+use std::fs::DirBuilder;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Context;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{Sqlite, SqlitePool};
+
+pub use column::{PublicId, Time};
+
+const DATABASE_FILE: &str = "counterplay.db";
+const READERS: u32 = 4;
+
+pub type Transaction = sqlx::Transaction<'static, Sqlite>;
+
+#[derive(Clone)]
+pub struct Db {
+    reader: SqlitePool,
+    writer: SqlitePool,
+}
+
+impl Db {
+    /// Opens the data folder, creating and migrating it as needed.
+    pub async fn open(folder: &Path) -> anyhow::Result<Self> {
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder
+            .recursive(true)
+            .create(folder)
+            .with_context(|| format!("cannot create the data folder {}", folder.display()))?;
+
+        let file = folder.join(DATABASE_FILE);
+        let options = SqliteConnectOptions::new()
+            .filename(&file)
+            .foreign_keys(true)
+            .synchronous(SqliteSynchronous::Full)
+            .busy_timeout(Duration::from_secs(30));
+        // One connection, so that writers wait their turn in the pool instead of polling SQLite's lock.
+        let writer = SqlitePoolOptions::new()
+            .max_connections(1)
+            .test_before_acquire(false)
+            .connect_with(options.clone().create_if_missing(true).journal_mode(SqliteJournalMode::Wal))
+            .await
+            .with_context(|| format!("cannot open {}", file.display()))?;
+        sqlx::migrate!().run(&writer).await.with_context(|| format!("cannot migrate {}", file.display()))?;
+        let reader = SqlitePoolOptions::new()
+            .max_connections(READERS)
+            .test_before_acquire(false)
+            .connect_lazy_with(options.pragma("query_only", "on"));
+        Ok(Self { reader, writer })
+    }
+
+    pub fn read(&self) -> &SqlitePool {
+        &self.reader
+    }
+
+    /// Starts the one write transaction. Keep it short: every other writer waits for it.
+    pub async fn write(&self) -> sqlx::Result<Transaction> {
+        // A command may share the file with the server, and a deferred lock cannot wait to be upgraded.
+        self.writer.begin_with("BEGIN IMMEDIATE").await
+    }
+
+    /// Closes the writer last, so that it folds the write-ahead log into the database.
+    pub async fn close(&self) {
+        self.reader.close().await;
+        self.writer.close().await;
+    }
+}

@@ -1,0 +1,14 @@
+//! Row games: rules, solvers and misconceptions. Pure: no I/O and no async.
+//!
+//! Values are `i64`. Totals and margins are `i128`, so that no accepted row overflows.
+
+pub mod deal;
+pub mod misconception;
+pub mod reader;
+pub mod rng;
+mod rules;
+pub mod solver;
+mod task;
+
+pub use rules::*;
+pub use task::*;

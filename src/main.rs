@@ -1,0 +1,15 @@
+mod account;
+mod catalog;
+mod cli;
+mod db;
+mod error;
+mod game;
+mod judge;
+mod problem;
+mod submission;
+mod text;
+mod web;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

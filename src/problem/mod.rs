@@ -1,0 +1,7 @@
+//! What a problem is: its words, and the specification that it is judged by. No SQL.
+
+pub mod builtin;
+pub mod markdown;
+mod model;
+
+pub use model::*;
