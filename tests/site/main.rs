@@ -1,0 +1,14 @@
+//! Tests that use the built binary as people do: over HTTP and on the command line.
+//! They form one test binary, so that it is linked once.
+
+pub mod support;
+
+mod accounts;
+mod answers;
+mod api;
+mod problem_editing;
+mod results;
+mod routes;
+mod serving;
+mod solve;
+mod suites;

@@ -1,0 +1,91 @@
+//! A browser without the rendering: it keeps cookies, fills in CSRF tokens and leaves redirects to the test.
+
+use reqwest::Method;
+use reqwest::blocking::{RequestBuilder, multipart};
+use reqwest::header::{HeaderMap, HeaderName};
+
+use super::Reply;
+use super::site::{Origin, PATIENCE};
+
+/// Clones share their cookies, like two tabs, and may be used from several threads.
+#[derive(Clone)]
+pub struct Client {
+    http: reqwest::blocking::Client,
+    origin: Origin,
+    headers: HeaderMap,
+}
+
+impl Client {
+    pub(super) fn new(origin: Origin) -> Self {
+        let http = reqwest::blocking::Client::builder()
+            .no_proxy()
+            .cookie_store(true)
+            .redirect(reqwest::redirect::Policy::none())
+            // An idle connection would hold up the server's clean shutdown.
+            .pool_max_idle_per_host(0)
+            .timeout(PATIENCE)
+            .build()
+            .expect("an HTTP client");
+        Self { http, origin, headers: HeaderMap::new() }
+    }
+
+    /// The same browser, sending one more header with each request.
+    pub fn with_header(&self, name: &str, value: &str) -> Self {
+        let mut client = self.clone();
+        let name: HeaderName = name.parse().expect("a header name");
+        client.headers.insert(name, value.parse().expect("a header value"));
+        client
+    }
+
+    pub fn get(&self, path: &str) -> Reply {
+        self.send(self.request(Method::GET, path))
+    }
+
+    /// Posts a form with this browser's CSRF token.
+    pub fn post(&self, path: &str, fields: &[(&str, &str)]) -> Reply {
+        let token = self.csrf();
+        self.post_raw(path, &[&[("csrf", token.as_str())], fields].concat())
+    }
+
+    /// Posts exactly these fields.
+    pub fn post_raw(&self, path: &str, fields: &[(&str, &str)]) -> Reply {
+        self.send(self.request(Method::POST, path).form(fields))
+    }
+
+    /// Posts a multipart form with this browser's CSRF token. A file is its field, its name and its bytes.
+    pub fn upload(&self, path: &str, fields: &[(&str, &str)], files: &[(&str, &str, &[u8])]) -> Reply {
+        let token = self.csrf();
+        self.upload_raw(path, &[&[("csrf", token.as_str())], fields].concat(), files)
+    }
+
+    /// Posts a multipart form of exactly these fields and files.
+    pub fn upload_raw(&self, path: &str, fields: &[(&str, &str)], files: &[(&str, &str, &[u8])]) -> Reply {
+        let mut form = multipart::Form::new();
+        for &(field, value) in fields {
+            form = form.text(field.to_string(), value.to_string());
+        }
+        for &(field, file_name, bytes) in files {
+            let part = multipart::Part::bytes(bytes.to_vec()).file_name(file_name.to_string());
+            form = form.part(field.to_string(), part);
+        }
+        self.send(self.request(Method::POST, path).multipart(form))
+    }
+
+    /// The token in this browser's forms: from the sign-in form, or from the sign-out form once signed in.
+    pub fn csrf(&self) -> String {
+        let mut page = self.get("/login");
+        while page.header("location").is_some() {
+            page = page.follow();
+        }
+        page.field("csrf")
+    }
+
+    /// Starts any other request; finish it with [`Client::send`].
+    pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.http.request(method, self.origin.url(path)).headers(self.headers.clone())
+    }
+
+    pub fn send(&self, request: RequestBuilder) -> Reply {
+        Reply::read(request.send().expect("the server replies"), self.clone())
+    }
+}

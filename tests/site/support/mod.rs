@@ -1,0 +1,23 @@
+//! Starts the real binary and talks to it.
+//!
+//! ```ignore
+//! let mut site = Site::start();
+//! let learner = site.learner("learner-1");
+//! let result = learner.post("/some/form", &[("field", "value")]).follow();
+//! assert_eq!(result.text_of("h1"), "Accepted");
+//!
+//! site.restart(); // clients keep their cookies and find the new port
+//! let list = site.api("learner-1").get("/submissions").expect(200).json();
+//! ```
+
+mod api;
+mod client;
+mod command;
+mod reply;
+mod site;
+
+pub use api::Api;
+pub use client::Client;
+pub use command::{Finished, counterplay, run};
+pub use reply::{Element, Reply};
+pub use site::{PASSWORD, Site, SiteBuilder};
