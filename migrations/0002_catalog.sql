@@ -19,3 +19,12 @@ CREATE TABLE problem_versions (
     created_at INTEGER NOT NULL,
     UNIQUE (problem_id, number)
 ) STRICT;
+
+-- Each built-in problem as it was last shipped. Where the stored problem differs, an instructor has edited it.
+CREATE TABLE shipped_problems (
+    problem_id INTEGER NOT NULL PRIMARY KEY REFERENCES problems,
+    title TEXT NOT NULL,
+    statement TEXT NOT NULL,
+    editorial TEXT NOT NULL,
+    spec TEXT NOT NULL
+) STRICT;

@@ -1,1 +1,95 @@
+//! Stored problems and their versions.
 
+mod install;
+mod store;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use crate::db::Db;
+use crate::error::{Error, Result};
+use crate::problem::{Prose, Spec, markdown};
+
+/// A problem as it stood at one revision.
+#[derive(Debug)]
+pub struct StoredProblem {
+    pub id: i64,
+    /// The row that holds `spec`, for a judging to name.
+    pub version_id: i64,
+    /// Counts from 1, and rises when `spec` changes.
+    pub version: i64,
+    /// Rises when anything changes.
+    pub revision: i64,
+    pub published: bool,
+    pub slug: String,
+    pub prose: Prose,
+    pub spec: Spec,
+    statement_html: OnceLock<String>,
+    editorial_html: OnceLock<String>,
+}
+
+impl StoredProblem {
+    pub fn statement_html(&self) -> &str {
+        self.statement_html.get_or_init(|| markdown::render(&self.prose.statement))
+    }
+
+    pub fn editorial_html(&self) -> &str {
+        self.editorial_html.get_or_init(|| markdown::render(&self.prose.editorial))
+    }
+}
+
+/// Every look-up asks the database for the revision, so an edit by another process is seen at once.
+/// Only parsing and rendering are cached.
+#[derive(Clone)]
+pub struct Catalog {
+    db: Db,
+    by_id: Arc<Mutex<HashMap<i64, Arc<StoredProblem>>>>,
+}
+
+impl Catalog {
+    pub fn new(db: Db) -> Self {
+        Self { db, by_id: Arc::default() }
+    }
+
+    /// All problems, hidden ones too, oldest first.
+    pub async fn list(&self) -> Result<Vec<Arc<StoredProblem>>> {
+        let rows = sqlx::query!("SELECT id, revision FROM problems ORDER BY id").fetch_all(self.db.read()).await?;
+        let mut problems = Vec::with_capacity(rows.len());
+        for row in rows {
+            problems.push(self.current(row.id, row.revision).await?);
+        }
+        Ok(problems)
+    }
+
+    pub async fn find(&self, slug: &str) -> Result<Arc<StoredProblem>> {
+        let query = sqlx::query!("SELECT id, revision FROM problems WHERE slug = ?", slug);
+        let row = query.fetch_optional(self.db.read()).await?.ok_or(Error::NotFound("problem"))?;
+        self.current(row.id, row.revision).await
+    }
+
+    pub async fn get(&self, id: i64) -> Result<Arc<StoredProblem>> {
+        let query = sqlx::query_scalar!("SELECT revision FROM problems WHERE id = ?", id);
+        let revision = query.fetch_optional(self.db.read()).await?.ok_or(Error::NotFound("problem"))?;
+        self.current(id, revision).await
+    }
+
+    /// The specification that a judging used, however the problem has changed since.
+    pub async fn version(&self, version_id: i64) -> Result<Arc<Spec>> {
+        let query = sqlx::query_scalar!("SELECT spec FROM problem_versions WHERE id = ?", version_id);
+        let spec = query.fetch_optional(self.db.read()).await?.ok_or(Error::NotFound("problem version"))?;
+        Ok(Arc::new(serde_json::from_str(&spec)?))
+    }
+
+    async fn current(&self, id: i64, revision: i64) -> Result<Arc<StoredProblem>> {
+        if let Some(cached) = self.cache().get(&id).filter(|cached| cached.revision == revision) {
+            return Ok(Arc::clone(cached));
+        }
+        let problem = Arc::new(store::load(self.db.read(), id).await?);
+        self.cache().insert(id, Arc::clone(&problem));
+        Ok(problem)
+    }
+
+    fn cache(&self) -> MutexGuard<'_, HashMap<i64, Arc<StoredProblem>>> {
+        self.by_id.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,1 +1,130 @@
+//! Markdown with tables and maths, rendered to HTML that is safe to put in a page.
+//!
+//! HTML in the source is shown as text, so that `vector<int>` reads as it was typed. The sanitiser then checks
+//! what is left: links, images and the output of the two converters.
 
+use std::sync::LazyLock;
+use std::thread;
+
+use ammonia::Builder;
+use math_core::{LatexToMathML, MathDisplay};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
+
+/// Deeper quotes, lists and emphasis are flattened: HTML parsers take quadratic time on deep nesting.
+const MAX_NESTING: usize = 32;
+/// The formula parser recurses on groups, commands and scripts, so these bound its depth.
+const MAX_FORMULA_BYTES: usize = 4096;
+const MAX_FORMULA_OPENERS: usize = 300;
+const RENDER_STACK_BYTES: usize = 64 << 20;
+
+const MATH_TAGS: &str = "math mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow mspace \
+    msqrt msub msubsup msup mtable mtd mtext mtr munder munderover";
+const MATH_ATTRIBUTES: &str = "accent accentunder depth display displaystyle form height largeop linethickness \
+    lspace mathvariant maxsize minsize movablelimits rspace scriptlevel stretchy symmetric width";
+
+static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
+    let mut sanitiser = Builder::default();
+    for tag in MATH_TAGS.split(' ') {
+        sanitiser.add_tags([tag]).add_tag_attributes(tag, MATH_ATTRIBUTES.split(' '));
+    }
+    // Whatever can scroll sideways must be reachable by keyboard.
+    sanitiser.set_tag_attribute_value("pre", "tabindex", "0");
+    for tag in ["div", "span"] {
+        sanitiser.add_tag_attribute_values(tag, "tabindex", ["0"]).add_allowed_classes(tag, ["scroll", "formula"]);
+    }
+    // The only class that reaches `code` is a fence's `language-*`.
+    sanitiser.add_tag_attributes("code", ["class"]);
+    sanitiser
+});
+
+/// Never fails: a formula that cannot be converted is shown as code, and so is a whole text.
+pub fn render(source: &str) -> String {
+    // A thread of its own has a stack of known size, and contains a panic in either converter.
+    let rendered = thread::scope(|scope| {
+        let renderer = thread::Builder::new().stack_size(RENDER_STACK_BYTES);
+        renderer.spawn_scoped(scope, || to_html(source)).ok()?.join().ok()
+    });
+    rendered.unwrap_or_else(|| {
+        let block = Tag::CodeBlock(CodeBlockKind::Indented);
+        sanitised([Event::Start(block), Event::Text(source.into()), Event::End(TagEnd::CodeBlock)].into_iter())
+    })
+}
+
+/// Markdown as it is stored: Unix line ends, no byte-order mark, and no blank lines around it.
+pub fn tidy(source: &str) -> String {
+    let text = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    text.trim_start_matches('\n').trim_end().to_owned()
+}
+
+fn to_html(source: &str) -> String {
+    let options = Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH;
+    let mut events = Vec::new();
+    // What ends each open element; nothing, if it was flattened.
+    let mut open: Vec<Option<TagEnd>> = Vec::new();
+    for event in Parser::new_ext(source, options) {
+        match event {
+            Event::Start(_) if open.len() >= MAX_NESTING => open.push(None),
+            Event::Start(tag) => {
+                let tag = fit_for_page(tag);
+                if matches!(tag, Tag::Table(_)) {
+                    events.push(Event::Html(r#"<div class="scroll" tabindex="0">"#.into()));
+                }
+                open.push(Some(tag.to_end()));
+                events.push(Event::Start(tag));
+            }
+            Event::End(_) => match open.pop().flatten() {
+                Some(TagEnd::Table) => events.extend([Event::End(TagEnd::Table), Event::Html("</div>".into())]),
+                end => events.extend(end.map(Event::End)),
+            },
+            Event::InlineHtml(tag) if ["<br>", "<br/>", "<br />"].contains(&&*tag) => events.push(Event::HardBreak),
+            Event::Html(text) | Event::InlineHtml(text) => events.push(Event::Text(text)),
+            Event::InlineMath(latex) => events.push(formula(&latex, MathDisplay::Inline)),
+            Event::DisplayMath(latex) => events.extend([
+                Event::InlineHtml(r#"<span class="scroll formula" tabindex="0">"#.into()),
+                formula(&latex, MathDisplay::Block),
+                Event::InlineHtml("</span>".into()),
+            ]),
+            other => events.push(other),
+        }
+    }
+    sanitised(events.into_iter())
+}
+
+fn fit_for_page(tag: Tag<'_>) -> Tag<'_> {
+    match tag {
+        // The page's one top-level heading is the problem's title.
+        Tag::Heading { level, id, classes, attrs } => {
+            Tag::Heading { level: level.max(HeadingLevel::H2), id, classes, attrs }
+        }
+        Tag::Image { link_type, dest_url, title, id } if !is_on_this_site(&dest_url) => {
+            Tag::Link { link_type, dest_url, title, id }
+        }
+        Tag::HtmlBlock => Tag::Paragraph,
+        other => other,
+    }
+}
+
+/// Browsers skip tabs and line ends in an address and read `\` as `/`, so only plain paths pass.
+fn is_on_this_site(address: &str) -> bool {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "/._-%".contains(letter);
+    !address.starts_with("//") && address.chars().all(is_plain)
+}
+
+fn formula(latex: &str, display: MathDisplay) -> Event<'static> {
+    let is_small =
+        latex.len() <= MAX_FORMULA_BYTES && latex.matches(['{', '\\', '^', '_']).count() <= MAX_FORMULA_OPENERS;
+    match is_small.then(|| LatexToMathML::default().convert_with_local_state(latex, display)) {
+        Some(Ok(converted)) => Event::InlineHtml(converted.mathml.into()),
+        _ => Event::Code(latex.to_owned().into()),
+    }
+}
+
+fn sanitised<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
+    let mut page = String::new();
+    html::push_html(&mut page, events);
+    // Columns arrive aligned by `style`, which the Content-Security-Policy forbids. Text never holds a bare `<`.
+    for cell in ["<th", "<td"] {
+        page = page.replace(&format!("{cell} style=\"text-align: "), &format!("{cell} align=\""));
+    }
+    SANITISER.clean(&page).to_string()
+}

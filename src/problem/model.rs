@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::markdown;
 use crate::game::Task;
 
 /// Everything that makes a problem, wherever it came from.
@@ -20,12 +21,34 @@ pub struct Prose {
     pub editorial: String,
 }
 
+impl Prose {
+    /// Tidies the text, so that a trip through a browser's form does not count as an edit.
+    pub fn new(title: &str, statement: &str, editorial: &str) -> Self {
+        Self {
+            title: title.split_whitespace().collect::<Vec<_>>().join(" "),
+            statement: markdown::tidy(statement),
+            editorial: markdown::tidy(editorial),
+        }
+    }
+}
+
 /// What decides verdicts. Each change to it is a new problem version.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spec {
     /// The row game behind the problem, which gives it a reference solver and misconceptions.
     pub game: Option<Task>,
     pub tests: Vec<Test>,
+}
+
+impl Spec {
+    /// The tests that the statement shows as examples.
+    pub fn samples(&self) -> impl Iterator<Item = &Test> {
+        self.tests.iter().filter(|test| test.sample)
+    }
+
+    pub fn test(&self, name: &str) -> Option<&Test> {
+        self.tests.iter().find(|test| test.name == name)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,0 +1,83 @@
+//! Putting the built-in problems in the database, at every start.
+//!
+//! An upgrade is a three-way merge of what was shipped last time, what is stored and what is shipped now. The title,
+//! the statement, the editorial, the game and each test follow the upgrade unless an instructor changed them.
+
+use super::{Catalog, store};
+use crate::db::Transaction;
+use crate::error::Result;
+use crate::problem::{Problem, Prose, Spec, Test, builtin};
+
+impl Catalog {
+    pub async fn install_builtins(&self) -> Result<()> {
+        self.install(builtin::all()).await
+    }
+
+    pub(super) async fn install(&self, problems: &[Problem]) -> Result<()> {
+        let mut transaction = self.db.write().await?;
+        for problem in problems {
+            let query = sqlx::query_scalar!("SELECT id FROM problems WHERE slug = ?", problem.slug);
+            match query.fetch_optional(&mut *transaction).await? {
+                Some(id) => upgrade(&mut transaction, id, problem).await?,
+                None => {
+                    let id = store::insert(&mut transaction, problem).await?;
+                    record_shipped(&mut transaction, id, problem).await?;
+                }
+            }
+        }
+        Ok(transaction.commit().await?)
+    }
+}
+
+async fn upgrade(transaction: &mut Transaction, id: i64, new: &Problem) -> Result<()> {
+    let query = sqlx::query!("SELECT title, statement, editorial, spec FROM shipped_problems WHERE problem_id = ?", id);
+    let Some(old) = query.fetch_optional(&mut **transaction).await? else {
+        tracing::warn!(slug = new.slug, "a built-in problem is not installed, because another problem has its slug");
+        return Ok(());
+    };
+    let old_prose = Prose { title: old.title, statement: old.statement, editorial: old.editorial };
+    let old_spec: Spec = serde_json::from_str(&old.spec)?;
+    if old_prose == new.prose && old_spec == new.spec {
+        return Ok(());
+    }
+    let stored = store::load(&mut **transaction, id).await?;
+    store::set_prose(transaction, &stored, &merge_prose(&old_prose, &stored.prose, &new.prose)).await?;
+    store::set_spec(transaction, &stored, &merge_spec(&old_spec, &stored.spec, &new.spec)).await?;
+    record_shipped(transaction, id, new).await
+}
+
+async fn record_shipped(transaction: &mut Transaction, id: i64, problem: &Problem) -> Result<()> {
+    let (prose, spec) = (&problem.prose, serde_json::to_string(&problem.spec)?);
+    let query = sqlx::query!(
+        "REPLACE INTO shipped_problems (problem_id, title, statement, editorial, spec) VALUES (?, ?, ?, ?, ?)",
+        id,
+        prose.title,
+        prose.statement,
+        prose.editorial,
+        spec
+    );
+    query.execute(&mut **transaction).await?;
+    Ok(())
+}
+
+fn merge<T: PartialEq + Clone>(old: &T, stored: &T, new: &T) -> T {
+    if stored == old { new.clone() } else { stored.clone() }
+}
+
+fn merge_prose(old: &Prose, stored: &Prose, new: &Prose) -> Prose {
+    Prose {
+        title: merge(&old.title, &stored.title, &new.title),
+        statement: merge(&old.statement, &stored.statement, &new.statement),
+        editorial: merge(&old.editorial, &stored.editorial, &new.editorial),
+    }
+}
+
+/// Tests are matched by name, and an absent test merges like any other value: a removal is an edit too.
+fn merge_spec(old: &Spec, stored: &Spec, new: &Spec) -> Spec {
+    let no_longer_or_never_shipped = stored.tests.iter().filter(|test| new.test(&test.name).is_none());
+    let merged = |Test { name, .. }: &Test| merge(&old.test(name), &stored.test(name), &new.test(name)).cloned();
+    Spec {
+        game: merge(&old.game, &stored.game, &new.game),
+        tests: new.tests.iter().chain(no_longer_or_never_shipped).filter_map(merged).collect(),
+    }
+}

@@ -1,0 +1,87 @@
+//! Reading and writing one problem's rows. Every write raises the revision, which the cache relies on.
+
+use std::sync::OnceLock;
+
+use sqlx::SqliteExecutor;
+
+use super::StoredProblem;
+use crate::db::{Time, Transaction};
+use crate::error::{Error, Result};
+use crate::problem::{Problem, Prose, Spec};
+
+pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem> {
+    let query = sqlx::query!(
+        r#"SELECT slug, title, statement, editorial, published AS "published: bool", revision,
+                  versions.id AS version_id, number, spec
+           FROM problems JOIN problem_versions AS versions ON versions.problem_id = problems.id
+           WHERE problems.id = ? ORDER BY number DESC LIMIT 1"#,
+        id
+    );
+    let row = query.fetch_optional(db).await?.ok_or(Error::NotFound("problem"))?;
+    Ok(StoredProblem {
+        id,
+        version_id: row.version_id,
+        version: row.number,
+        revision: row.revision,
+        published: row.published,
+        slug: row.slug,
+        prose: Prose { title: row.title, statement: row.statement, editorial: row.editorial },
+        spec: serde_json::from_str(&row.spec)?,
+        statement_html: OnceLock::new(),
+        editorial_html: OnceLock::new(),
+    })
+}
+
+/// Stores a new problem, published, and returns its id.
+pub async fn insert(transaction: &mut Transaction, problem: &Problem) -> Result<i64> {
+    let (prose, now) = (&problem.prose, Time::now());
+    let query = sqlx::query!(
+        "INSERT INTO problems (slug, title, statement, editorial, published, created_at) VALUES (?, ?, ?, ?, 1, ?)",
+        problem.slug,
+        prose.title,
+        prose.statement,
+        prose.editorial,
+        now
+    );
+    let id = query.execute(&mut **transaction).await?.last_insert_rowid();
+    insert_version(transaction, id, 1, &problem.spec).await?;
+    Ok(id)
+}
+
+/// Does nothing if the prose is unchanged.
+pub async fn set_prose(transaction: &mut Transaction, problem: &StoredProblem, prose: &Prose) -> Result<()> {
+    if *prose != problem.prose {
+        let query = sqlx::query!(
+            "UPDATE problems SET title = ?, statement = ?, editorial = ?, revision = revision + 1 WHERE id = ?",
+            prose.title,
+            prose.statement,
+            prose.editorial,
+            problem.id
+        );
+        query.execute(&mut **transaction).await?;
+    }
+    Ok(())
+}
+
+/// Makes a new version, unless the specification is unchanged.
+pub async fn set_spec(transaction: &mut Transaction, problem: &StoredProblem, spec: &Spec) -> Result<()> {
+    if *spec != problem.spec {
+        insert_version(transaction, problem.id, problem.version + 1, spec).await?;
+        let query = sqlx::query!("UPDATE problems SET revision = revision + 1 WHERE id = ?", problem.id);
+        query.execute(&mut **transaction).await?;
+    }
+    Ok(())
+}
+
+async fn insert_version(transaction: &mut Transaction, problem_id: i64, number: i64, spec: &Spec) -> Result<()> {
+    let (spec, now) = (serde_json::to_string(spec)?, Time::now());
+    let query = sqlx::query!(
+        "INSERT INTO problem_versions (problem_id, number, spec, created_at) VALUES (?, ?, ?, ?)",
+        problem_id,
+        number,
+        spec,
+        now
+    );
+    query.execute(&mut **transaction).await?;
+    Ok(())
+}
