@@ -78,7 +78,7 @@ impl TryFrom<UncheckedRules> for Rules {
 
 impl Rules {
     pub fn new(ends: Ends, mut counts: Vec<usize>) -> Result<Self, RulesError> {
-        if let Some(&count) = counts.iter().find(|count| !(1..=MAX_TAKE).contains(count)) {
+        if let Some(&count) = counts.iter().find(|count| !(1..=MAX_TAKE).contains(*count)) {
             return Err(RulesError::CountOutOfRange(count));
         }
         counts.sort_unstable();
