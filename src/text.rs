@@ -1,5 +1,95 @@
 //! Text as people save it, and numbers as people read them.
 
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{BIG5, EUC_KR, Encoding, GB18030, MACINTOSH, SHIFT_JIS, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// How much of a file is looked at to guess its encoding.
+const SAMPLE_BYTES: usize = 64 * 1024;
+
+/// A file's text, whatever its encoding, without a byte-order mark. UTF-8 is not copied.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    // UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
+    if let Some(body) = bytes.strip_prefix(b"\xff\xfe\0\0") {
+        return decode_utf32(body, u32::from_le_bytes);
+    }
+    if let Some(body) = bytes.strip_prefix(b"\0\0\xfe\xff") {
+        return decode_utf32(body, u32::from_be_bytes);
+    }
+    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    if let Some(encoding) = marked.or_else(|| unmarked_utf16(bytes)) {
+        return encoding.decode_with_bom_removal(bytes).0;
+    }
+    match str::from_utf8(bytes) {
+        Ok(text) => Cow::Borrowed(text),
+        Err(_) => legacy_encoding(bytes).decode_without_bom_handling(bytes).0,
+    }
+}
+
+fn decode_utf32(body: &[u8], code_of: fn([u8; 4]) -> u32) -> Cow<'static, str> {
+    let symbol = |unit: &[u8]| char::from_u32(code_of(unit.try_into().ok()?));
+    body.chunks(4).map(|unit| symbol(unit).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+/// In UTF-16, every other byte of Latin text is 0x00, and of full-width text 0xFF. Other encodings have next to none.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let (units, _) = bytes[..bytes.len().min(SAMPLE_BYTES)].as_chunks::<2>();
+    let high_bytes = |side: usize| units.iter().filter(|unit| matches!(unit[side], 0x00 | 0xff)).count();
+    let (big, little) = (high_bytes(0), high_bytes(1));
+    (big.max(little) * 4 > units.len()).then_some(if big > little { UTF_16BE } else { UTF_16LE })
+}
+
+fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
+    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(16);
+    let sample = &bytes[start..bytes.len().min(start + SAMPLE_BYTES)];
+    // The detector needs words. Among bare numbers, the right encoding is the one that yields only punctuation.
+    let yields_punctuation = |encoding: &&'static Encoding| {
+        encoding.decode_without_bom_handling(sample).0.chars().all(|symbol| plain_char(symbol).is_ascii())
+    };
+    [WINDOWS_1252, GB18030, SHIFT_JIS, BIG5, EUC_KR, MACINTOSH].into_iter().find(yields_punctuation).unwrap_or_else(
+        || {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(sample, start + sample.len() == bytes.len());
+            detector.guess(None, Utf8Detection::Deny)
+        },
+    )
+}
+
+/// The ASCII character that a full-width, typographic or Arabic-script one stands for. Unicode's own folding would
+/// go too far: it turns 10² into 102.
+pub fn plain_char(symbol: char) -> char {
+    let counted_from = |first: char, ascii: u8| char::from(ascii + (u32::from(symbol) - u32::from(first)) as u8);
+    match symbol {
+        '\0'..='\x7f' => symbol,
+        '！'..='～' => counted_from('！', b'!'),
+        '\u{660}'..='\u{669}' => counted_from('\u{660}', b'0'),
+        '\u{6f0}'..='\u{6f9}' => counted_from('\u{6f0}', b'0'),
+        '\u{2010}'..='\u{2014}' | '\u{2212}' | '\u{fe63}' => '-',
+        '、' | '､' | '\u{60c}' => ',',
+        '‘' | '’' => '\'',
+        '“' | '”' | '„' => '"',
+        '【' => '[',
+        '】' => ']',
+        _ if symbol.is_whitespace() => ' ',
+        _ => symbol,
+    }
+}
+
+/// Marks that come along unseen with pasted text: byte-order marks, zero-width spaces, direction marks, Ctrl-Z.
+pub fn is_invisible(symbol: char) -> bool {
+    matches!(symbol, '\u{1a}' | '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+}
+
+pub fn is_line_break(symbol: char) -> bool {
+    matches!(symbol, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// The lines of a text from any system. After a final line break comes one empty line.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split("\r\n").flat_map(|part| part.split(is_line_break))
+}
+
 /// A number with its digits in groups of three: `1,000,000`.
 pub fn grouped(number: i128) -> String {
     let digits = number.unsigned_abs().to_string();
@@ -11,4 +101,41 @@ pub fn grouped(number: i128) -> String {
         text.push(digit);
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unicode_is_decoded_with_or_without_a_mark() {
+        for text in ["7", "[1, −2, 4]\r\n", "１，２，４"] {
+            for saved in [text.to_owned(), format!("\u{feff}{text}")] {
+                assert_eq!(decode(saved.as_bytes()), text);
+                for order in [u16::to_le_bytes, u16::to_be_bytes] {
+                    assert_eq!(decode(&saved.encode_utf16().flat_map(order).collect::<Vec<_>>()), text);
+                }
+            }
+        }
+        assert_eq!(decode(b"\xff\xfe\0\x007\0\0\0"), "7");
+    }
+
+    #[test]
+    fn legacy_encodings_are_recognised_among_numbers_and_in_prose() {
+        let files = [
+            (WINDOWS_1252, "1\u{a0}–2\u{a0}4"),
+            (GB18030, "1，2，４"),
+            (SHIFT_JIS, "１、２、４"),
+            (WINDOWS_1252, "# Le deuxième joueur a déjà gagné\n1 2 4"),
+            (encoding_rs::WINDOWS_1251, "# Первый игрок проигрывает\n1 2 4"),
+        ];
+        for (encoding, text) in files {
+            assert_eq!(decode(&encoding.encode(text).0), text);
+        }
+    }
+
+    #[test]
+    fn digits_are_grouped_in_threes() {
+        assert_eq!([0, 999, -1000, 1_000_000].map(grouped), ["0", "999", "-1,000", "1,000,000"]);
+    }
 }
