@@ -1,1 +1,139 @@
+//! Deals a learner a row to work by hand, chosen so that one misconception gets it wrong.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use super::Task;
+use super::misconception::{self, MAX_CATCHING_LEN, Misconception, Prediction, rows_over, values_near_zero};
+use super::rng::Rng;
+use super::solver::margin;
+
+/// Dealt values are -9 to 9, or the 19 legal values nearest to those.
+const VALUE_REACH: i64 = 9;
+/// Random rows tried for one target before moving on to the next.
+const ATTEMPTS: usize = 600;
+/// Of the rows that defeat the target, the best of this many is dealt.
+const SHORTLIST: usize = 24;
+
+/// What this learner has had before.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Preferences<'a> {
+    pub seen_rows: &'a [Vec<i64>],
+    /// Misconception ids, newest first.
+    pub recent_targets: &'a [String],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Deal {
+    pub row: Vec<i64>,
+    /// Gives a wrong winner or margin on the row. `None` only where the bounds leave too few rows to choose from.
+    pub target: Option<&'static Misconception>,
+}
+
+/// A row within the task's bounds. It repeats a seen row only when every legal row has been seen.
+pub fn deal(task: &Task, preferences: &Preferences, rng: &mut Rng) -> Deal {
+    let dealer = Dealer {
+        task,
+        seen: preferences.seen_rows.iter().map(Vec::as_slice).collect(),
+        misconceptions: misconception::made_by_hand(task),
+    };
+    for target in rotation(dealer.misconceptions.clone(), preferences.recent_targets, rng) {
+        if let Some(row) = dealer.row_against(target, rng) {
+            return Deal { row, target: Some(target) };
+        }
+    }
+    Deal { row: dealer.any_row(rng), target: None }
+}
+
+/// The targets to try, longest unused first, without the last one.
+fn rotation(mut targets: Vec<&'static Misconception>, recent: &[String], rng: &mut Rng) -> Vec<&'static Misconception> {
+    let age = |target: &Misconception| recent.iter().position(|id| id == target.id).unwrap_or(usize::MAX);
+    targets.retain(|target| age(target) > 0);
+    rng.shuffle(&mut targets);
+    targets.sort_by_key(|target| Reverse(age(target)));
+    targets
+}
+
+/// What makes a row less worth dealing, worst first. The least is best.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Flaws {
+    /// A tie is the easiest answer to guess, so it is dealt only when the target needs one.
+    tie: bool,
+    /// Another misconception gives the target's answer, so that answer could not be diagnosed.
+    target_ambiguous: bool,
+    /// The winner is drawn beforehand, since most random rows favour the first player.
+    other_winner: bool,
+    /// How many wrong answers could not be diagnosed, the target's or not.
+    ambiguous_answers: usize,
+}
+
+struct Dealer<'a> {
+    task: &'a Task,
+    seen: HashSet<&'a [i64]>,
+    misconceptions: Vec<&'static Misconception>,
+}
+
+impl Dealer<'_> {
+    fn row_against(&self, target: &Misconception, rng: &mut Rng) -> Option<Vec<i64>> {
+        let first_should_win = rng.flip();
+        let mut shortlist = Vec::new();
+        for _ in 0..ATTEMPTS {
+            let row = self.random_row(rng);
+            let margin = margin(&self.task.rules, &row);
+            let answer = target.predict(&self.task.rules, &row)?;
+            if !answer.is_wrong(margin) || self.seen.contains(row.as_slice()) {
+                continue;
+            }
+            let flaws = self.flaws(&row, margin, answer, first_should_win);
+            if flaws == Flaws::default() {
+                return Some(row);
+            }
+            shortlist.push((flaws, row));
+            if shortlist.len() == SHORTLIST {
+                break;
+            }
+        }
+        shortlist.into_iter().min_by(|(one, _), (other, _)| one.cmp(other)).map(|(_, row)| row)
+    }
+
+    fn flaws(&self, row: &[i64], margin: i128, target_answer: Prediction, first_should_win: bool) -> Flaws {
+        let answers = self.misconceptions.iter().filter_map(|held| held.predict(&self.task.rules, row));
+        let wrong: Vec<_> = answers.filter(|answer| answer.margin.is_some() && answer.is_wrong(margin)).collect();
+        let is_ambiguous = |answer: &Prediction| wrong.iter().filter(|&other| other == answer).count() > 1;
+        Flaws {
+            tie: margin == 0,
+            target_ambiguous: is_ambiguous(&target_answer),
+            other_winner: (margin > 0) != first_should_win,
+            ambiguous_answers: wrong.iter().filter(|answer| is_ambiguous(answer)).count(),
+        }
+    }
+
+    /// For bounds so tight that no target can be defeated on a new row.
+    fn any_row(&self, rng: &mut Rng) -> Vec<i64> {
+        let bounds = &self.task.bounds;
+        let is_new = |row: &Vec<i64>| !self.seen.contains(row.as_slice());
+        let random = (0..ATTEMPTS).map(|_| self.random_row(rng)).find(is_new);
+        // More values than seen rows, so the listing reaches a new row if there is one.
+        let values = values_near_zero(bounds, VALUE_REACH + self.seen.len() as i64);
+        random.or_else(|| rows_over(values, bounds.max_len).find(is_new)).unwrap_or_else(|| self.random_row(rng))
+    }
+
+    fn random_row(&self, rng: &mut Rng) -> Vec<i64> {
+        let (shortest, longest) = self.lengths().into_inner();
+        let (low, high) = values_near_zero(&self.task.bounds, VALUE_REACH).into_inner();
+        let len = shortest + rng.below(longest - shortest + 1);
+        rng.row(len, low, high)
+    }
+
+    /// Long enough that the longest opening leaves a choice, and short enough to work by hand.
+    fn lengths(&self) -> RangeInclusive<usize> {
+        let longest_move = self.task.rules.counts().last().copied().unwrap_or(1);
+        let shortest = (longest_move + 2).max(4);
+        let limit = self.task.bounds.max_len.clamp(1, MAX_CATCHING_LEN);
+        shortest.min(limit)..=(shortest + 2).min(limit)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,1 +1,166 @@
+//! Marks a learner's test cases: checks each claim, then scores the suite by the wrong solutions that it catches.
 
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::{ClaimReport, Counterexample, Diagnosis, Report, SuiteReport, Verdict, WrongSolutionReport};
+use crate::error::{Error, Result};
+pub use crate::game::misconception::MAX_CATCHING_LEN;
+use crate::game::misconception::{self, Misconception};
+use crate::game::{Outcome, Task, reader, solver};
+use crate::text::grouped;
+
+pub const MAX_CASES: usize = 100;
+/// The most text in a suite's rows and claims together.
+pub const MAX_BYTES: usize = 4 << 20;
+
+/// How many rows must be wrong in a misconception's own way, when each match could be a lucky guess.
+const GUESSABLE_MATCHES_NEEDED: usize = 3;
+
+/// A row and the result that the learner expects, both as typed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Case {
+    /// A row in any usual spelling. A JSON array of integers is accepted too.
+    #[serde(deserialize_with = "as_typed")]
+    #[schema(example = "[1,2,4]")]
+    pub input: String,
+    /// The result as a program would print it. A JSON boolean or number is accepted too.
+    #[serde(deserialize_with = "as_typed")]
+    #[schema(example = "false")]
+    pub expected: String,
+}
+
+/// Turns JSON into the text that a person would type, so that one reader judges both.
+fn as_typed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::String(text) => Ok(text),
+        scalar @ (Value::Bool(_) | Value::Number(_)) => Ok(scalar.to_string()),
+        // With a space after each comma, `[1,200]` cannot be taken for one thousand two hundred.
+        Value::Array(values) if values.iter().all(Value::is_number) => {
+            Ok(format!("[{}]", values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")))
+        }
+        _ => Err(de::Error::custom("a case's input must be text or an array of integers, and its expected result must be text, a boolean or a number")),
+    }
+}
+
+struct Claim {
+    row: Vec<i64>,
+    claimed: Outcome,
+    reference: Outcome,
+}
+
+impl Claim {
+    fn is_right(&self) -> bool {
+        self.claimed == self.reference
+    }
+
+    fn catches(&self, task: &Task, misconception: &Misconception) -> bool {
+        self.is_right()
+            && self.row.len() <= MAX_CATCHING_LEN
+            && misconception.outcome(&task.rules, task.ask, &self.row).is_some_and(|reply| reply != self.reference)
+    }
+
+    /// A winner or a margin of zero is what people say when they do not know.
+    fn is_guessable(&self) -> bool {
+        !matches!(self.claimed, Outcome::Margin(margin) if margin != 0)
+    }
+}
+
+/// Refuses a suite that is past a limit or has a case that is unreadable or out of bounds. Otherwise marks it.
+pub fn mark(task: &Task, cases: &[Case]) -> Result<Report> {
+    check_size(cases)?;
+    let claims = read_claims(task, cases)?;
+    let catchable = misconception::catchable(task);
+    let wrong_solutions: Vec<_> = catchable.iter().map(|solution| try_to_catch(task, &claims, solution)).collect();
+    let caught = wrong_solutions.iter().filter(|solution| solution.caught_by.is_some()).count();
+
+    let mut report = match claims.iter().filter(|claim| !claim.is_right()).min_by_key(|claim| claim.row.len()) {
+        Some(wrong) => Report {
+            counterexample: Some(Counterexample {
+                row: wrong.row.clone(),
+                expected: wrong.reference.to_string(),
+                actual: wrong.claimed.to_string(),
+            }),
+            diagnosis: diagnose(task, &claims, &catchable),
+            ..Report::new(Verdict::WrongAnswer, 0)
+        },
+        None if caught == catchable.len() => Report::new(Verdict::Accepted, 100),
+        // Rounded down, so that 100 always means that none survived.
+        None => Report::new(Verdict::Partial, (100 * caught / catchable.len()) as u8),
+    };
+    let claims = claims.iter().map(|claim| ClaimReport {
+        claimed: claim.claimed.to_string(),
+        reference: claim.reference.to_string(),
+        right: claim.is_right(),
+    });
+    report.suite = Some(SuiteReport { claims: claims.collect(), wrong_solutions });
+    Ok(report)
+}
+
+fn check_size(cases: &[Case]) -> Result<()> {
+    let bytes: usize = cases.iter().map(|case| case.input.len() + case.expected.len()).sum();
+    if cases.is_empty() {
+        Err(Error::invalid("The suite has no cases. Add at least one row with the result that you expect."))
+    } else if cases.len() > MAX_CASES {
+        let count = grouped(cases.len() as i128);
+        Err(Error::Invalid(format!("The suite has {count} cases, but the limit is {MAX_CASES}.")))
+    } else if bytes > MAX_BYTES {
+        let size = grouped(bytes as i128);
+        Err(Error::TooLarge(format!("The suite has {size} bytes, but the limit is {} MiB.", MAX_BYTES >> 20)))
+    } else {
+        Ok(())
+    }
+}
+
+/// Reads every case before solving any, so that a refusal comes at once.
+fn read_claims(task: &Task, cases: &[Case]) -> Result<Vec<Claim>> {
+    let mut read = Vec::with_capacity(cases.len());
+    for (index, case) in cases.iter().enumerate() {
+        let row = reader::read_row(&case.input).map_err(|cause| refusal(index, cause))?;
+        task.bounds.check(&row).map_err(|cause| refusal(index, cause))?;
+        let claimed = reader::read_outcome(task.ask, &case.expected).map_err(|cause| refusal(index, cause))?;
+        read.push((row, claimed));
+    }
+    let solve = |row: &[i64]| task.ask.outcome(solver::margin(&task.rules, row));
+    Ok(read.into_iter().map(|(row, claimed)| Claim { reference: solve(&row), row, claimed }).collect())
+}
+
+fn refusal(index: usize, cause: impl ToString) -> Error {
+    let cause = cause.to_string();
+    let stop = if cause.ends_with(['.', '?']) { "" } else { "." };
+    Error::Invalid(format!("Case {}: {cause}{stop}", index + 1))
+}
+
+fn try_to_catch(task: &Task, claims: &[Claim], solution: &Misconception) -> WrongSolutionReport {
+    let caught_by = claims.iter().position(|claim| claim.catches(task, solution)).map(|index| index + 1);
+    let note = if caught_by.is_some() { solution.explanation } else { solution.hint };
+    WrongSolutionReport { name: solution.name.to_owned(), caught_by, note: note.to_owned() }
+}
+
+/// The one misconception that agrees with every claim, right or wrong, if that is more than chance.
+fn diagnose(task: &Task, claims: &[Claim], suspects: &[&Misconception]) -> Option<Diagnosis> {
+    // Short rows first, since they clear most suspects cheaply. A repeated case is no new evidence.
+    let mut claims: Vec<&Claim> = claims.iter().collect();
+    claims.sort_by(|one, other| (one.row.len(), &one.row).cmp(&(other.row.len(), &other.row)));
+    claims.dedup_by(|one, other| one.row == other.row && one.claimed == other.claimed);
+
+    let mut agreeing = suspects.iter().filter_map(|&suspect| Some((suspect, evidence(task, &claims, suspect)?)));
+    match (agreeing.next(), agreeing.next()) {
+        (Some((only, weight)), None) if weight >= GUESSABLE_MATCHES_NEEDED => Some(only.into()),
+        _ => None,
+    }
+}
+
+/// The weight of the wrong claims that the suspect explains, or `None` if any claim contradicts it.
+fn evidence(task: &Task, claims: &[&Claim], suspect: &Misconception) -> Option<usize> {
+    let weigh = |claim: &&Claim| match suspect.outcome(&task.rules, task.ask, &claim.row) {
+        Some(reply) if reply != claim.claimed => None,
+        Some(_) if !claim.is_right() => Some(if claim.is_guessable() { 1 } else { GUESSABLE_MATCHES_NEEDED }),
+        _ => Some(0),
+    };
+    claims.iter().map(weigh).sum()
+}
+
+#[cfg(test)]
+mod tests;
