@@ -42,3 +42,69 @@ fn diagnose(task: &Task, row: &[i64], first_wins: bool, margin: i128) -> Option<
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::deal::{Preferences, deal};
+    use crate::game::misconception::testing::{builtin_task, builtin_tasks};
+    use crate::game::rng::Rng;
+
+    fn diagnosed(slug: &str, row: &[i64], first_wins: bool, margin: i64) -> Option<String> {
+        let report = mark(&builtin_task(slug), row, first_wins, margin);
+        assert_eq!((report.verdict, report.score), (Verdict::WrongAnswer, 0));
+        report.diagnosis.map(|diagnosis| diagnosis.id)
+    }
+
+    #[test]
+    fn the_right_winner_and_margin_are_accepted() {
+        assert_eq!(mark(&builtin_task("stone-game"), &[5, 3, 4, 5], true, 1), Report::new(Verdict::Accepted, 100));
+        assert_eq!(mark(&builtin_task("coins-margin"), &[1, 1, 2], false, 0), Report::new(Verdict::Accepted, 100));
+    }
+
+    #[test]
+    fn the_counterexample_shows_the_part_that_is_wrong() {
+        for (first_wins, margin, expected, actual) in
+            [(true, 4, "1", "4"), (false, -4, "1", "-4"), (false, 1, "true", "false")]
+        {
+            let shown = mark(&builtin_task("stone-game"), &[5, 3, 4, 5], first_wins, margin).counterexample.unwrap();
+            assert_eq!(shown, Counterexample { row: vec![5, 3, 4, 5], expected: expected.into(), actual: actual.into() });
+        }
+    }
+
+    #[test]
+    fn a_win_by_zero_is_a_tie_counted_as_a_win_only_on_a_tie() {
+        assert_eq!(diagnosed("coins-in-a-line-ii", &[1, 1, 2], true, 0).as_deref(), Some("tie-as-win"));
+        assert_eq!(diagnosed("coins-in-a-line-ii", &[1, 2, 4], true, 0), None);
+    }
+
+    #[test]
+    fn a_matching_winner_alone_names_nothing() {
+        assert_eq!(diagnosed("stone-game", &[1, 5, 2], true, i64::MAX), None);
+    }
+
+    #[test]
+    fn an_answer_that_two_misconceptions_give_names_neither() {
+        // Both a helpful opponent and taking in turn lead to 1 - 2 + 4.
+        assert_eq!(diagnosed("coins-in-a-line-ii", &[1, 2, 4], true, 3), None);
+    }
+
+    #[test]
+    fn following_the_target_of_a_deal_is_nearly_always_named_and_never_misnamed() {
+        for task in builtin_tasks() {
+            let (mut followed, mut named) = (0, 0);
+            for seed in 0..100 {
+                let dealt = deal(&task, &Preferences::default(), &mut Rng::new(seed));
+                let target = dealt.target.unwrap();
+                let answer = target.predict(&task.rules, &dealt.row).unwrap();
+                let Some(margin) = answer.margin else { continue };
+                followed += 1;
+                if let Some(diagnosis) = mark(&task, &dealt.row, answer.first_wins(), margin as i64).diagnosis {
+                    assert_eq!(diagnosis.id, target.id);
+                    named += 1;
+                }
+            }
+            assert!(followed > 50 && named * 100 >= followed * 95, "{named} of {followed} named on {task:?}");
+        }
+    }
+}

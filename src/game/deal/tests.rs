@@ -1,0 +1,103 @@
+use std::collections::HashMap;
+
+use proptest::prelude::*;
+
+use super::{Deal, HashSet, Preferences, Rng, Task, deal, margin, misconception};
+use crate::game::misconception::testing::{any_task, builtin_tasks, seeded};
+use crate::game::{Ask, Bounds, Rules};
+
+/// What one learner is dealt, one row after another.
+fn deals_in_a_row(task: &Task, count: usize, seed: u64) -> Vec<Deal> {
+    let (mut rng, mut seen_rows, mut recent_targets) = (Rng::new(seed), Vec::new(), Vec::new());
+    let next = |_| {
+        let dealt = deal(task, &Preferences { seen_rows: &seen_rows, recent_targets: &recent_targets }, &mut rng);
+        seen_rows.push(dealt.row.clone());
+        recent_targets.splice(0..0, dealt.target.map(|target| target.id.to_owned()));
+        dealt
+    };
+    (0..count).map(next).collect()
+}
+
+fn defeats_its_target(task: &Task, dealt: &Deal) -> bool {
+    let answer = dealt.target.and_then(|target| target.predict(&task.rules, &dealt.row));
+    answer.is_some_and(|answer| answer.is_wrong(margin(&task.rules, &dealt.row)))
+}
+
+fn assert_guessing_does_not_pay(task: &Task, deals: &[Deal]) {
+    let margins: Vec<_> = deals.iter().map(|dealt| margin(&task.rules, &dealt.row)).collect();
+    let mut counts = HashMap::new();
+    for margin in &margins {
+        *counts.entry(margin).or_insert(0) += 1;
+    }
+    let percent = |count: usize| 100.0 * count as f64 / deals.len() as f64;
+    let commonest = percent(counts.into_values().max().unwrap());
+    let wins = percent(margins.iter().filter(|&&margin| margin > 0).count());
+    println!("{task:?}: commonest answer {commonest:.1}%, first wins {wins:.1}%");
+    assert!(commonest <= 12.0, "one answer is right on {commonest}% of deals of {task:?}");
+    assert!((30.0..=70.0).contains(&wins), "the first player wins {wins}% of deals of {task:?}");
+}
+
+#[test]
+fn no_constant_answer_pays_for_a_learner_who_keeps_going() {
+    for task in builtin_tasks() {
+        assert_guessing_does_not_pay(&task, &deals_in_a_row(&task, 300, 1));
+    }
+}
+
+#[test]
+fn no_constant_answer_pays_on_first_deals() {
+    for task in builtin_tasks() {
+        let deals: Vec<_> = (0..400).map(|seed| deal(&task, &Preferences::default(), &mut Rng::new(seed))).collect();
+        assert_guessing_does_not_pay(&task, &deals);
+    }
+}
+
+#[test]
+fn rows_are_small_and_each_round_defeats_every_misconception_once() {
+    for task in builtin_tasks() {
+        let round = misconception::made_by_hand(&task).len();
+        let deals = deals_in_a_row(&task, 3 * round, 2);
+        for dealt in &deals {
+            assert!((4..=6).contains(&dealt.row.len()) && dealt.row.iter().all(|value| value.abs() < 20), "{dealt:?}");
+            assert!(defeats_its_target(&task, dealt), "{dealt:?}");
+        }
+        for window in deals.windows(round) {
+            let targets: HashSet<_> = window.iter().map(|dealt| dealt.target.unwrap().id).collect();
+            assert_eq!(targets.len(), round, "{task:?}");
+        }
+    }
+}
+
+#[test]
+fn a_seen_row_is_not_dealt_again_even_from_the_same_seed() {
+    let task = &builtin_tasks()[0];
+    let first = deal(task, &Preferences::default(), &mut Rng::new(3));
+    assert_eq!(deal(task, &Preferences::default(), &mut Rng::new(3)), first);
+    let preferences = Preferences { seen_rows: std::slice::from_ref(&first.row), recent_targets: &[] };
+    assert_ne!(deal(task, &preferences, &mut Rng::new(3)).row, first.row);
+}
+
+#[test]
+fn with_one_legal_value_every_row_is_dealt_before_any_repeats() {
+    let bounds = Bounds { max_len: 8, min_value: 7, max_value: 7 };
+    let deals = deals_in_a_row(&Task { rules: Rules::stones(), ask: Ask::Margin, bounds }, 9, 4);
+    assert_eq!(deals[..8].iter().map(|dealt| dealt.row.len()).collect::<HashSet<_>>(), (1..=8).collect());
+    assert_eq!(bounds.check(&deals[8].row), Ok(()));
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn any_task_gets_legal_new_rows_against_changing_targets(task in any_task(), seed: u64) {
+        let deals = deals_in_a_row(&task, 3, seed);
+        for dealt in &deals {
+            prop_assert!(task.bounds.check(&dealt.row).is_ok());
+            prop_assert!(dealt.target.is_none() || defeats_its_target(&task, dealt));
+        }
+        prop_assert!(deals.windows(2).all(|pair| pair[0].target.is_none() || pair[0].target != pair[1].target));
+        let legal_rows = misconception::rows_over(task.bounds.min_value..=task.bounds.max_value, task.bounds.max_len);
+        let distinct: HashSet<_> = deals.iter().map(|dealt| &dealt.row).collect();
+        prop_assert_eq!(distinct.len(), legal_rows.take(3).count());
+    }
+}

@@ -1,0 +1,149 @@
+use proptest::prelude::*;
+use serde_json::json;
+
+use super::*;
+use crate::game::misconception::testing::{any_task, builtin_task, builtin_tasks, seeded};
+use crate::game::rng::Rng;
+
+const COINS: &str = "coins-in-a-line-ii";
+
+fn case(input: &str, expected: &str) -> Case {
+    Case { input: input.to_owned(), expected: expected.to_owned() }
+}
+
+fn mark_typed(slug: &str, cases: &[(&str, &str)]) -> Result<Report> {
+    mark(&builtin_task(slug), &cases.iter().map(|(input, expected)| case(input, expected)).collect::<Vec<_>>())
+}
+
+fn right_case(task: &Task, row: &[i64]) -> Case {
+    case(&format!("{row:?}"), &task.ask.outcome(solver::margin(&task.rules, row)).to_string())
+}
+
+fn full_marks_suite(task: &Task) -> Vec<Case> {
+    misconception::witnesses(task).iter().map(|(_, row)| right_case(task, row)).collect()
+}
+
+fn invalid(result: Result<Report>) -> String {
+    match result {
+        Err(Error::Invalid(message)) => message,
+        other => panic!("expected a refusal, got {other:?}"),
+    }
+}
+
+fn diagnosed(slug: &str, cases: &[(&str, &str)]) -> Option<String> {
+    let report = mark_typed(slug, cases).unwrap();
+    assert_eq!(report.verdict, Verdict::WrongAnswer);
+    report.diagnosis.map(|diagnosis| diagnosis.id)
+}
+
+#[test]
+fn every_built_in_problem_has_a_full_marks_suite() {
+    for task in builtin_tasks() {
+        let report = mark(&task, &full_marks_suite(&task)).unwrap();
+        assert_eq!((report.verdict, report.score), (Verdict::Accepted, 100), "{task:?}");
+    }
+}
+
+#[test]
+fn right_claims_explain_what_they_catch_and_hint_at_the_survivors() {
+    let report = mark_typed(COINS, &[("[1,2,2]", "True"), ("1 2 4", "no")]).unwrap();
+    assert_eq!((report.verdict, &report.counterexample, &report.diagnosis), (Verdict::Partial, &None, &None));
+    let suite = report.suite.unwrap();
+    assert_eq!(suite.claims[1], ClaimReport { claimed: "false".into(), reference: "false".into(), right: true });
+    let (caught, survivor) = (misconception::find("always-true").unwrap(), misconception::find("tie-as-win").unwrap());
+    for (name, caught_by, note) in [(caught.name, Some(2), caught.explanation), (survivor.name, None, survivor.hint)] {
+        let expected = WrongSolutionReport { name: name.into(), caught_by, note: note.into() };
+        assert!(suite.wrong_solutions.contains(&expected), "{name}");
+    }
+}
+
+#[test]
+fn a_wrong_claim_scores_nothing_and_the_shortest_one_is_shown() {
+    let task = builtin_task(COINS);
+    let cases = [full_marks_suite(&task), vec![case("1 1 1 1", "false"), case("1 2 4", "true")]].concat();
+    let report = mark(&task, &cases).unwrap();
+    assert_eq!((report.verdict, report.score), (Verdict::WrongAnswer, 0));
+    let shortest = Counterexample { row: vec![1, 2, 4], expected: "false".into(), actual: "true".into() };
+    assert_eq!(report.counterexample, Some(shortest));
+    assert_eq!(report.suite.unwrap().claims.iter().filter(|claim| !claim.right).count(), 2);
+}
+
+#[test]
+fn only_short_rows_catch_anything() {
+    let task = builtin_task("stone-game-margin");
+    let score = |len| mark(&task, &[right_case(&task, &Rng::new(1).row(len, -99, 99))]).unwrap().score;
+    assert!(score(MAX_CATCHING_LEN) > 0);
+    assert_eq!(score(MAX_CATCHING_LEN + 1), 0);
+}
+
+#[test]
+fn a_refusal_names_the_case_and_the_cause() {
+    let second = |input, expected| invalid(mark_typed("stone-game", &[("1", "true"), (input, expected)]));
+    assert_eq!(second("4 2 0", "true"), "Case 2: value 3 is 0, but each value must be from 1 to 10,000.");
+    let long = "1 ".repeat(1_001);
+    for (input, expected, cause) in
+        [("1.5", "true", "1.5"), ("[]", "true", "empty"), (&long, "true", "at most 1,000"), ("1", "maybe", "maybe")]
+    {
+        let message = second(input, expected);
+        assert!(message.starts_with("Case 2: ") && message.contains(cause) && !message.ends_with(".."), "{message}");
+    }
+    assert!(invalid(mark_typed(COINS, &[])).contains("no cases"));
+}
+
+#[test]
+fn limits_are_exact_and_checked_before_any_case_is_read() {
+    let task = builtin_task(COINS);
+    assert!(mark(&task, &vec![case("1", "true"); MAX_CASES]).is_ok());
+    assert!(invalid(mark(&task, &vec![case("?", "?"); MAX_CASES + 1])).contains("the limit is 100"));
+    let padded = format!("1{}", " ".repeat(MAX_BYTES - 5));
+    assert!(mark(&task, &[case(&padded, "true")]).is_ok());
+    assert!(matches!(mark(&task, &[case(&padded, "maybe")]), Err(Error::TooLarge(why)) if why.contains("4 MiB")));
+}
+
+#[test]
+fn json_arrays_booleans_and_numbers_read_as_typed() {
+    let read = |input, expected| serde_json::from_value::<Case>(json!({ "input": input, "expected": expected }));
+    assert_eq!(read(json!("1 2"), json!(true)).unwrap(), case("1 2", "true"));
+    let cases = [read(json!([1, 200]), json!(201)).unwrap()];
+    assert!(mark(&builtin_task("coins-margin"), &cases).unwrap().suite.unwrap().claims[0].right);
+    assert!(read(json!([[1], 2]), json!(true)).is_err() && read(json!("1"), json!(null)).is_err());
+}
+
+#[test]
+fn true_or_false_claims_name_a_mistake_only_after_three_different_rows() {
+    let (lost, tie) = (("1 2 4", "false"), ("1 1 2", "true"));
+    assert_eq!(diagnosed(COINS, &[tie]), None);
+    assert_eq!(diagnosed(COINS, &[lost, tie, tie, tie]), None);
+    let ties = [lost, tie, ("1 2 3", "true"), ("2 3 5", "true")];
+    assert_eq!(diagnosed(COINS, &ties).as_deref(), Some("tie-as-win"));
+    // One claim that the mistake would not lead to clears it.
+    assert_eq!(diagnosed(COINS, &[&ties[..], &[("2 2 4", "false")]].concat()), None);
+}
+
+#[test]
+fn one_telling_margin_names_a_mistake() {
+    let wrapped = [("1000000000 -1000000000 1000000000", "-1294967296")];
+    assert_eq!(diagnosed("stone-game-margin", &wrapped).as_deref(), Some("overflow"));
+    assert_eq!(diagnosed("coins-margin", &[("1 2 4", "0")]), None);
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn right_cases_never_lower_the_score_and_only_catching_all_gives_100(task in any_task(), seed: u64) {
+        let mut cases = full_marks_suite(&task);
+        cases.push(right_case(&task, &[task.bounds.min_value]));
+        Rng::new(seed).shuffle(&mut cases);
+        let mut previous = 0;
+        for count in 1..=cases.len() {
+            let report = mark(&task, &cases[..count]).unwrap();
+            let all_caught = report.suite.unwrap().wrong_solutions.iter().all(|solution| solution.caught_by.is_some());
+            prop_assert_eq!(report.verdict, if all_caught { Verdict::Accepted } else { Verdict::Partial });
+            prop_assert_eq!(report.score == 100, all_caught);
+            prop_assert!(report.score >= previous);
+            previous = report.score;
+        }
+        prop_assert_eq!(previous, 100);
+    }
+}
