@@ -68,7 +68,10 @@ mod tests {
             [(true, 4, "1", "4"), (false, -4, "1", "-4"), (false, 1, "true", "false")]
         {
             let shown = mark(&builtin_task("stone-game"), &[5, 3, 4, 5], first_wins, margin).counterexample.unwrap();
-            assert_eq!(shown, Counterexample { row: vec![5, 3, 4, 5], expected: expected.into(), actual: actual.into() });
+            assert_eq!(
+                shown,
+                Counterexample { row: vec![5, 3, 4, 5], expected: expected.into(), actual: actual.into() }
+            );
         }
     }
 

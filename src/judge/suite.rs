@@ -40,7 +40,9 @@ fn as_typed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Err
         Value::Array(values) if values.iter().all(Value::is_number) => {
             Ok(format!("[{}]", values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")))
         }
-        _ => Err(de::Error::custom("a case's input must be text or an array of integers, and its expected result must be text, a boolean or a number")),
+        _ => Err(de::Error::custom(
+            "a case's input must be text or an array of integers, and its expected result must be text, a boolean or a number",
+        )),
     }
 }
 

@@ -72,7 +72,9 @@ impl Misconception {
     /// `None` only on a row too long for it: over 5,000 values, for one that needs a quadratic table.
     pub fn predict(&self, rules: &Rules, row: &[i64]) -> Option<Prediction> {
         match self.solver {
-            Solver::Strategy(_) => Some(Prediction::of_margin(strategy::play_out(row, |rest| self.choose(rules, rest)))),
+            Solver::Strategy(_) => {
+                Some(Prediction::of_margin(strategy::play_out(row, |rest| self.choose(rules, rest))))
+            }
             Solver::Reasoning(predict) | Solver::Bug(predict) => predict(rules, row),
         }
     }

@@ -67,7 +67,10 @@ fn last_move_wins_knows_the_counting_games() {
 
 #[test]
 fn greedy_takes_the_left_end_on_a_tie() {
-    assert_eq!(find("greedy").unwrap().choose(&Rules::stones(), &[4, 9, 1, 4]), Some(Move { end: End::Left, count: 1 }));
+    assert_eq!(
+        find("greedy").unwrap().choose(&Rules::stones(), &[4, 9, 1, 4]),
+        Some(Move { end: End::Left, count: 1 })
+    );
 }
 
 #[test]
