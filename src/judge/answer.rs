@@ -93,21 +93,27 @@ mod tests {
     }
 
     #[test]
-    fn following_the_target_of_a_deal_is_nearly_always_named_and_never_misnamed() {
+    fn mistakes_on_dealt_rows_are_mostly_named_and_never_misnamed() {
         for task in builtin_tasks() {
-            let (mut followed, mut named) = (0, 0);
+            // Whether each wrong answer was named: those of the deal's target, and those of the others.
+            let (mut targets, mut others) = (Vec::new(), Vec::new());
             for seed in 0..100 {
                 let dealt = deal(&task, &Preferences::default(), &mut Rng::new(seed));
-                let target = dealt.target.unwrap();
-                let answer = target.predict(&task.rules, &dealt.row).unwrap();
-                let Some(margin) = answer.margin else { continue };
-                followed += 1;
-                if let Some(diagnosis) = mark(&task, &dealt.row, answer.first_wins(), margin as i64).diagnosis {
-                    assert_eq!(diagnosis.id, target.id);
-                    named += 1;
+                for held in misconception::made_by_hand(&task) {
+                    let answer = held.predict(&task.rules, &dealt.row).unwrap();
+                    let Some(margin) = answer.margin else { continue };
+                    let report = mark(&task, &dealt.row, answer.first_wins(), margin as i64);
+                    assert!(report.diagnosis.as_ref().is_none_or(|diagnosis| diagnosis.id == held.id));
+                    if report.verdict == Verdict::WrongAnswer {
+                        let named = if dealt.target == Some(held) { &mut targets } else { &mut others };
+                        named.push(report.diagnosis.is_some());
+                    }
                 }
             }
-            assert!(followed > 50 && named * 100 >= followed * 95, "{named} of {followed} named on {task:?}");
+            let percent = |named: &[bool]| 100 * named.iter().filter(|&&named| named).count() / named.len();
+            let (targets, others) = (percent(&targets), percent(&others));
+            println!("{task:?}: named {targets}% of the targets' answers and {others}% of the others'");
+            assert!(targets >= 95 && others >= 75);
         }
     }
 }

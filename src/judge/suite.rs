@@ -41,7 +41,8 @@ fn as_typed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Err
             Ok(format!("[{}]", values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")))
         }
         _ => Err(de::Error::custom(
-            "a case's input must be text or an array of integers, and its expected result must be text, a boolean or a number",
+            "a case's input must be text or an array of integers, \
+             and its expected result must be text, a boolean or a number",
         )),
     }
 }

@@ -117,8 +117,8 @@ pub static ALL: &[Misconception] = &[
     Misconception {
         id: "short-row",
         name: "The short-row shortcut",
-        explanation: "A row of one or two values is called a win without a look at them. That is safe only when the \
-                      first player is sure to come out ahead, and even so short a row can be tied or lost.",
+        explanation: "A row of one or two values is called a win without a look at them. Even so short a row can end \
+                      in a tie or a loss, and the recurrence handles it with no special case.",
         hint: "Does the first player win every one of the very shortest rows?",
         applies: any_game,
         solver: Solver::Bug(|rules, row| {

@@ -11,7 +11,9 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 
-pub use search::{catchable, made_by_hand, rows_over, values_near_zero, witnesses};
+#[cfg(test)]
+pub use search::witnesses;
+pub use search::{catchable, made_by_hand, rows_over, values_near_zero};
 
 use super::{Ask, Move, Outcome, Rules, Winner};
 

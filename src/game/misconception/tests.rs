@@ -50,7 +50,7 @@ fn each_gives_the_margin_that_its_reasoning_leads_to() {
         ("own-total", &stones, vec![5, 3, 4, 5], 9),
         ("unsigned-margin", &coins, vec![1, 2, 4], 1),
         ("never-negative", &coins, vec![1, 2, 4], 0),
-        ("overflow", &stones, vec![1_000_000_000, -1_000_000_000, 1_000_000_000], 3_000_000_000 - (1 << 32)),
+        ("overflow", &stones, [1_000_000_000, -1_000_000_000].repeat(2), 4_000_000_000 - (1 << 32)),
     ] {
         assert_eq!(predicted_margin(id, rules, &row), Some(expected), "{id} on {row:?}");
     }

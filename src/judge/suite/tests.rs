@@ -60,7 +60,7 @@ fn right_claims_explain_what_they_catch_and_hint_at_the_survivors() {
 #[test]
 fn a_wrong_claim_scores_nothing_and_the_shortest_one_is_shown() {
     let task = builtin_task(COINS);
-    let cases = [full_marks_suite(&task), vec![case("1 1 1 1", "false"), case("1 2 4", "true")]].concat();
+    let cases = [full_marks_suite(&task), vec![case("1 1 1 1", "true"), case("1 2 4", "true")]].concat();
     let report = mark(&task, &cases).unwrap();
     assert_eq!((report.verdict, report.score), (Verdict::WrongAnswer, 0));
     let shortest = Counterexample { row: vec![1, 2, 4], expected: "false".into(), actual: "true".into() };
@@ -122,7 +122,7 @@ fn true_or_false_claims_name_a_mistake_only_after_three_different_rows() {
 
 #[test]
 fn one_telling_margin_names_a_mistake() {
-    let wrapped = [("1000000000 -1000000000 1000000000", "-1294967296")];
+    let wrapped = [("1000000000 -1000000000 1000000000 -1000000000", "-294967296")];
     assert_eq!(diagnosed("stone-game-margin", &wrapped).as_deref(), Some("overflow"));
     assert_eq!(diagnosed("coins-margin", &[("1 2 4", "0")]), None);
 }
