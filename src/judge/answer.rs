@@ -113,7 +113,7 @@ mod tests {
             let percent = |named: &[bool]| 100 * named.iter().filter(|&&named| named).count() / named.len();
             let (targets, others) = (percent(&targets), percent(&others));
             println!("{task:?}: named {targets}% of the targets' answers and {others}% of the others'");
-            assert!(targets >= 95 && others >= 75);
+            assert!(targets >= 95 && others >= 85);
         }
     }
 }
