@@ -1,5 +1,17 @@
 //! Users and their ways of signing in.
 
+pub mod manage;
+mod name;
+pub mod password;
+mod password_hash;
+pub mod registration;
+pub mod reset;
+pub mod secret;
+pub mod session;
+pub mod setup;
+mod throttle;
+pub mod token;
 mod user;
 
-pub use user::*;
+pub use throttle::SignInThrottle;
+pub use user::{Role, User};

@@ -1,7 +1,25 @@
+//! Who a user is, apart from how they sign in.
+
 use serde::{Deserialize, Serialize};
+use sqlx::SqliteExecutor;
 use utoipa::ToSchema;
 
-use crate::db::{PublicId, Time};
+use super::name::{self, Name};
+use crate::db::{Db, PublicId, Time, Transaction};
+use crate::error::{Error, Result};
+
+/// A checked query for whole users, given what follows `FROM users`.
+macro_rules! select_users {
+    ($rest:literal $(, $argument:expr)*) => {
+        sqlx::query_as!(
+            $crate::account::User,
+            r#"SELECT users.id AS "id!", users.public_id AS "public_id!: _", users.name AS "name!", users.role AS "role!: _",
+                      users.disabled AS "disabled!: _", users.created_at AS "created_at!: _" FROM users "# + $rest
+            $(, $argument)*
+        )
+    };
+}
+pub(super) use select_users;
 
 /// Each role may do all that the ones before it may.
 #[derive(
@@ -13,6 +31,26 @@ pub enum Role {
     Learner,
     Instructor,
     Admin,
+}
+
+impl Role {
+    pub const ALL: [Self; 3] = [Self::Learner, Self::Instructor, Self::Admin];
+
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Learner => "learner",
+            Self::Instructor => "instructor",
+            Self::Admin => "admin",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Learner => "Learner",
+            Self::Instructor => "Instructor",
+            Self::Admin => "Admin",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -32,5 +70,32 @@ impl User {
 
     pub fn is_admin(&self) -> bool {
         self.role == Role::Admin
+    }
+
+    /// Finds a user by any spelling of their name that differs only in case, width or spacing.
+    pub async fn named(db: &Db, name: &str) -> Result<Option<Self>> {
+        let key = name::key(name);
+        Ok(select_users!("WHERE name_key = ?", key).fetch_optional(db.read()).await?)
+    }
+
+    pub(super) async fn with_id(connection: impl SqliteExecutor<'_>, id: PublicId) -> Result<Self> {
+        select_users!("WHERE public_id = ?", id).fetch_optional(connection).await?.ok_or(Error::NotFound("user"))
+    }
+
+    pub(super) async fn insert(transaction: &mut Transaction, name: Name, role: Role) -> Result<Self> {
+        let (public_id, created_at) = (PublicId::random(), Time::now());
+        let id = sqlx::query_scalar!(
+            "INSERT INTO users (public_id, name, name_key, role, created_at) VALUES (?, ?, ?, ?, ?)
+             ON CONFLICT (name_key) DO NOTHING RETURNING id",
+            public_id,
+            name.shown,
+            name.key,
+            role,
+            created_at
+        )
+        .fetch_optional(&mut **transaction)
+        .await?
+        .ok_or_else(|| Error::Conflict(format!("The name “{}” is taken. Choose another.", name.shown)))?;
+        Ok(Self { id, public_id, name: name.shown, role, disabled: false, created_at })
     }
 }

@@ -1,0 +1,70 @@
+//! Finding users, and changing what they may do.
+
+use sqlx::SqliteExecutor;
+
+use super::user::select_users;
+use super::{Role, User, name, reset, session};
+use crate::db::{Db, PublicId, Transaction};
+use crate::error::{Error, Result};
+
+const PAGE_SIZE: i64 = 50;
+
+pub struct Found {
+    pub users: Vec<User>,
+    /// How many match, on all pages.
+    pub total: i64,
+    /// Counted from 1.
+    pub page: i64,
+    pub pages: i64,
+}
+
+/// Users whose name holds `text`, by name. A page past either end gives the nearest one.
+pub async fn search(db: &Db, text: &str, page: i64) -> Result<Found> {
+    let key = name::key(text);
+    let count = sqlx::query_scalar!("SELECT count(*) FROM users WHERE instr(name_key, ?)", key);
+    let total = count.fetch_one(db.read()).await?;
+    let pages = (total - 1).max(0) / PAGE_SIZE + 1;
+    let page = page.clamp(1, pages);
+    let skipped = (page - 1) * PAGE_SIZE;
+    let query = select_users!("WHERE instr(name_key, ?) ORDER BY name_key LIMIT ? OFFSET ?", key, PAGE_SIZE, skipped);
+    Ok(Found { users: query.fetch_all(db.read()).await?, total, page, pages })
+}
+
+pub async fn set_role(db: &Db, admin: &User, id: PublicId, role: Role) -> Result<User> {
+    let mut transaction = db.write().await?;
+    let user = User::with_id(&mut *transaction, id).await?;
+    sqlx::query!("UPDATE users SET role = ? WHERE id = ?", role, user.id).execute(&mut *transaction).await?;
+    if role != user.role {
+        reset::cancel(&mut transaction, &user).await?;
+    }
+    commit_if_an_admin_remains(transaction).await?;
+    tracing::info!(by = %admin.public_id, user = %id, role = role.id(), "role set");
+    Ok(User { role, ..user })
+}
+
+/// Disabling ends the user's sessions. Their tokens do nothing until they are enabled again.
+pub async fn set_disabled(db: &Db, admin: &User, id: PublicId, disabled: bool) -> Result<User> {
+    let mut transaction = db.write().await?;
+    let user = User::with_id(&mut *transaction, id).await?;
+    sqlx::query!("UPDATE users SET disabled = ? WHERE id = ?", disabled, user.id).execute(&mut *transaction).await?;
+    if disabled != user.disabled {
+        session::end_all(&mut transaction, &user).await?;
+        reset::cancel(&mut transaction, &user).await?;
+    }
+    commit_if_an_admin_remains(transaction).await?;
+    tracing::info!(by = %admin.public_id, user = %id, disabled, "access set");
+    Ok(User { disabled, ..user })
+}
+
+pub(super) async fn has_admin(connection: impl SqliteExecutor<'_>) -> Result<bool> {
+    let admins = sqlx::query_scalar!("SELECT count(*) FROM users WHERE role = 'admin' AND NOT disabled");
+    Ok(admins.fetch_one(connection).await? > 0)
+}
+
+/// Checked inside the transaction, so that two admins cannot demote each other at once.
+async fn commit_if_an_admin_remains(mut transaction: Transaction) -> Result<()> {
+    if !has_admin(&mut *transaction).await? {
+        return Err(Error::Conflict("This is the last admin. Make someone else an admin first.".into()));
+    }
+    Ok(transaction.commit().await?)
+}

@@ -1,0 +1,86 @@
+//! Signing in with a password, and changing it.
+
+use std::net::IpAddr;
+
+use sqlx::SqliteExecutor;
+
+pub use super::password_hash::{MAX_CHARACTERS, MIN_CHARACTERS};
+use super::{SignInThrottle, User, password_hash, reset, session, token};
+use crate::db::{Db, Transaction};
+use crate::error::{Error, Result};
+
+/// Someone's claim to know a password.
+pub struct Attempt<'a> {
+    pub name: &'a str,
+    pub password: &'a str,
+    pub address: IpAddr,
+}
+
+/// Returns the new session's secret.
+pub async fn sign_in(db: &Db, throttle: &SignInThrottle, attempt: Attempt<'_>) -> Result<String> {
+    let wrong = || Error::invalid("The name or the password is wrong.");
+    let (user, hash) = verify(db, throttle, &attempt).await?.ok_or_else(wrong)?;
+    if user.disabled {
+        return Err(Error::invalid("This account is disabled. Ask an admin to enable it."));
+    }
+    let mut transaction = write_if_unchanged(db, &user, &hash).await?.ok_or_else(wrong)?;
+    let secret = session::insert(&mut transaction, &user).await?;
+    transaction.commit().await?;
+    Ok(secret)
+}
+
+/// Ends all the user's sessions, and returns the secret of a new one for the browser that asked.
+pub async fn change(db: &Db, throttle: &SignInThrottle, current: Attempt<'_>, new_password: &str) -> Result<String> {
+    let wrong = || Error::invalid("The current password is wrong.");
+    let (user, old_hash) = verify(db, throttle, &current).await?.ok_or_else(wrong)?;
+    let new_hash = password_hash::create(new_password).await?;
+    let mut transaction = write_if_unchanged(db, &user, &old_hash).await?.ok_or_else(wrong)?;
+    store(&mut transaction, &user, &new_hash).await?;
+    let secret = session::insert(&mut transaction, &user).await?;
+    transaction.commit().await?;
+    tracing::info!(user = %user.public_id, "password changed");
+    Ok(secret)
+}
+
+/// Sets a password without the old one. Whoever held the account before is shut out, tokens and all.
+pub async fn recover(db: &Db, user: &User, new_password: &str) -> Result<()> {
+    let hash = password_hash::create(new_password).await?;
+    let mut transaction = db.write().await?;
+    store(&mut transaction, user, &hash).await?;
+    token::revoke_all(&mut transaction, user).await?;
+    Ok(transaction.commit().await?)
+}
+
+/// Also ends the user's sessions and their reset link.
+pub(super) async fn store(transaction: &mut Transaction, user: &User, hash: &str) -> Result<()> {
+    sqlx::query!("INSERT OR REPLACE INTO passwords (user_id, hash) VALUES (?, ?)", user.id, hash)
+        .execute(&mut **transaction)
+        .await?;
+    session::end_all(transaction, user).await?;
+    reset::cancel(transaction, user).await
+}
+
+/// The user and the hash that the password matched.
+async fn verify(db: &Db, throttle: &SignInThrottle, attempt: &Attempt<'_>) -> Result<Option<(User, String)>> {
+    let counted = throttle.count(attempt.address, attempt.name)?;
+    let user = User::named(db, attempt.name).await?;
+    let hash = stored_hash(db.read(), user.as_ref()).await?;
+    if !password_hash::matches(attempt.password, hash.as_deref()).await? {
+        tracing::info!(address = %attempt.address, "wrong password");
+        return Ok(None);
+    }
+    throttle.forgive(counted);
+    Ok(user.zip(hash))
+}
+
+/// A password can be replaced while it is being checked, and the old one must not outlive that.
+async fn write_if_unchanged(db: &Db, user: &User, hash: &str) -> Result<Option<Transaction>> {
+    let mut transaction = db.write().await?;
+    let stored = stored_hash(&mut *transaction, Some(user)).await?;
+    Ok((stored.as_deref() == Some(hash)).then_some(transaction))
+}
+
+async fn stored_hash(connection: impl SqliteExecutor<'_>, user: Option<&User>) -> Result<Option<String>> {
+    let id = user.map(|user| user.id);
+    Ok(sqlx::query_scalar!("SELECT hash FROM passwords WHERE user_id = ?", id).fetch_optional(connection).await?)
+}

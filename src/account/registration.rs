@@ -1,0 +1,70 @@
+//! Making users who sign in with a password.
+
+use sqlx::SqliteExecutor;
+
+use super::name::Name;
+use super::{Role, User, password, password_hash};
+use crate::db::{Db, Transaction};
+use crate::error::{Error, Result};
+
+/// Adds a learner at their own request.
+pub async fn register(db: &Db, name: &str, password: &str) -> Result<User> {
+    require_open(db.read()).await?;
+    let applicant = Applicant::parse(name, password).await?;
+    let mut transaction = db.write().await?;
+    require_open(&mut *transaction).await?;
+    let user = applicant.admit(&mut transaction, Role::Learner).await?;
+    transaction.commit().await?;
+    Ok(user)
+}
+
+/// Adds a user for the operator, whether or not registration is open.
+pub async fn add(db: &Db, name: &str, password: &str, role: Role) -> Result<User> {
+    let applicant = Applicant::parse(name, password).await?;
+    let mut transaction = db.write().await?;
+    let user = applicant.admit(&mut transaction, role).await?;
+    transaction.commit().await?;
+    Ok(user)
+}
+
+pub async fn is_open(db: &Db) -> Result<bool> {
+    read_is_open(db.read()).await
+}
+
+pub async fn set_open(db: &Db, admin: &User, open: bool) -> Result<()> {
+    let mut transaction = db.write().await?;
+    sqlx::query!("UPDATE account_settings SET registration_open = ?", open).execute(&mut *transaction).await?;
+    transaction.commit().await?;
+    tracing::info!(by = %admin.public_id, open, "registration set");
+    Ok(())
+}
+
+async fn read_is_open(connection: impl SqliteExecutor<'_>) -> Result<bool> {
+    let query = sqlx::query_scalar!(r#"SELECT registration_open AS "open: bool" FROM account_settings"#);
+    Ok(query.fetch_one(connection).await?)
+}
+
+async fn require_open(connection: impl SqliteExecutor<'_>) -> Result<()> {
+    if read_is_open(connection).await? {
+        return Ok(());
+    }
+    Err(Error::forbidden("Registration is closed. Ask your instructor for an account."))
+}
+
+/// A valid name and a hashed password: the slow part, done before the write transaction starts.
+pub(super) struct Applicant {
+    name: Name,
+    hash: String,
+}
+
+impl Applicant {
+    pub async fn parse(name: &str, password: &str) -> Result<Self> {
+        Ok(Self { name: Name::parse(name)?, hash: password_hash::create(password).await? })
+    }
+
+    pub async fn admit(self, transaction: &mut Transaction, role: Role) -> Result<User> {
+        let user = User::insert(transaction, self.name, role).await?;
+        password::store(transaction, &user, &self.hash).await?;
+        Ok(user)
+    }
+}

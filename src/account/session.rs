@@ -1,0 +1,72 @@
+//! Signed-in browsers. A session ends at a fixed time, so that reading one never writes.
+
+use jiff::SignedDuration;
+
+use super::user::select_users;
+use super::{User, secret};
+use crate::db::{Db, Time, Transaction};
+use crate::error::Result;
+
+pub const LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+/// Returns the secret for the browser to hold.
+pub async fn start(db: &Db, user: &User) -> Result<String> {
+    let mut transaction = db.write().await?;
+    let secret = insert(&mut transaction, user).await?;
+    transaction.commit().await?;
+    Ok(secret)
+}
+
+pub async fn user(db: &Db, secret: &str) -> Result<Option<User>> {
+    let (digest, now) = (secret::digest(secret), Time::now());
+    let query = select_users!(
+        "JOIN sessions ON user_id = users.id WHERE digest = ? AND expires_at > ? AND NOT disabled",
+        digest,
+        now
+    );
+    Ok(query.fetch_optional(db.read()).await?)
+}
+
+pub async fn end(db: &Db, secret: &str) -> Result<()> {
+    let digest = secret::digest(secret);
+    let mut transaction = db.write().await?;
+    sqlx::query!("DELETE FROM sessions WHERE digest = ?", digest).execute(&mut *transaction).await?;
+    Ok(transaction.commit().await?)
+}
+
+pub(super) async fn insert(transaction: &mut Transaction, user: &User) -> Result<String> {
+    let secret = secret::generate();
+    let (digest, now) = (secret::digest(&secret), Time::now());
+    let expires_at = now.plus(LIFETIME);
+    sqlx::query!("DELETE FROM sessions WHERE expires_at <= ?", now).execute(&mut **transaction).await?;
+    sqlx::query!("INSERT INTO sessions (digest, user_id, expires_at) VALUES (?, ?, ?)", digest, user.id, expires_at)
+        .execute(&mut **transaction)
+        .await?;
+    Ok(secret)
+}
+
+pub(super) async fn end_all(transaction: &mut Transaction, user: &User) -> Result<()> {
+    sqlx::query!("DELETE FROM sessions WHERE user_id = ?", user.id).execute(&mut **transaction).await?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::account::{Role, registration};
+
+    #[tokio::test]
+    async fn a_session_ends_when_its_time_is_up() {
+        let folder = tempfile::tempdir().unwrap();
+        let db = Db::open(folder.path()).await.unwrap();
+        let learner = registration::add(&db, "learner-1", "long enough", Role::Learner).await.unwrap();
+        let secret = start(&db, &learner).await.unwrap();
+        assert_eq!(user(&db, &secret).await.unwrap().unwrap().id, learner.id);
+
+        let mut transaction = db.write().await.unwrap();
+        let age = sqlx::query("UPDATE sessions SET expires_at = expires_at - ?").bind(LIFETIME.as_secs() * 1000);
+        age.execute(&mut *transaction).await.unwrap();
+        transaction.commit().await.unwrap();
+        assert!(user(&db, &secret).await.unwrap().is_none());
+    }
+}

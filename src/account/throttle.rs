@@ -1,0 +1,165 @@
+//! Slows password guessing without giving anyone a way to lock others out.
+//!
+//! Only a pair of an address and a name is ever refused. Many failures from one address, or against one name,
+//! shrink each pair's allowance but never to nothing. So a classroom behind one address keeps signing in,
+//! and so does a user whom a stranger is guessing at from elsewhere.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::name;
+use crate::error::{Error, Result};
+
+const WINDOW: Duration = Duration::from_secs(10 * 60);
+const ALLOWANCE: u32 = 10;
+/// Failures from one address, or against one name, after which the reduced allowance applies.
+const SUSPICIOUS: u32 = 100;
+const REDUCED_ALLOWANCE: u32 = 3;
+const MAX_TALLIES: usize = 50_000;
+
+#[derive(Default)]
+pub struct SignInThrottle {
+    /// Keys are hashed, so that a tally's size does not depend on what was typed.
+    hasher: RandomState,
+    tallies: Mutex<HashMap<u64, Tally>>,
+}
+
+#[derive(Clone, Copy)]
+struct Tally {
+    failures: u32,
+    ends: Instant,
+}
+
+/// An attempt that stands as a failure until it is forgiven.
+pub(super) struct Counted {
+    pair: u64,
+    address: u64,
+    name: u64,
+}
+
+impl SignInThrottle {
+    /// Counts before the password is checked, so that guesses sent together cannot all slip through.
+    pub(super) fn count(&self, address: IpAddr, name: &str) -> Result<Counted> {
+        self.count_at(Instant::now(), address, name)
+    }
+
+    pub(super) fn forgive(&self, attempt: Counted) {
+        let mut tallies = self.lock();
+        tallies.remove(&attempt.pair);
+        for key in [attempt.address, attempt.name] {
+            tallies.entry(key).and_modify(|tally| tally.failures = tally.failures.saturating_sub(1));
+        }
+    }
+
+    fn count_at(&self, now: Instant, address: IpAddr, name: &str) -> Result<Counted> {
+        let (network, name) = (network_of(address), name::key(name));
+        let key = |network: Option<IpAddr>, name: Option<&str>| self.hasher.hash_one((network, name));
+        let attempt = Counted {
+            pair: key(Some(network), Some(&name)),
+            address: key(Some(network), None),
+            name: key(None, Some(&name)),
+        };
+
+        let mut tallies = self.lock();
+        let fresh = Tally { failures: 0, ends: now + WINDOW };
+        let keys = [attempt.pair, attempt.address, attempt.name];
+        let current = keys.map(|key| tallies.get(&key).copied().filter(|tally| tally.ends > now).unwrap_or(fresh));
+        let [pair, by_address, by_name] = current;
+        let suspicious = by_address.failures.max(by_name.failures) >= SUSPICIOUS;
+        if pair.failures >= if suspicious { REDUCED_ALLOWANCE } else { ALLOWANCE } {
+            let reason = "There have been too many wrong passwords for this name.".into();
+            return Err(Error::Throttled { reason, wait: pair.ends - now });
+        }
+
+        if tallies.len() + keys.len() > MAX_TALLIES {
+            make_room(&mut tallies, now);
+        }
+        for (key, tally) in keys.into_iter().zip(current) {
+            tallies.insert(key, Tally { failures: tally.failures.saturating_add(1), ..tally });
+        }
+        Ok(attempt)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<u64, Tally>> {
+        self.tallies.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Keeps the half with the most failures, so that a flood of made-up names does not free a refused guesser.
+fn make_room(tallies: &mut HashMap<u64, Tally>, now: Instant) {
+    let mut live: Vec<_> = tallies.drain().filter(|(_, tally)| tally.ends > now).collect();
+    live.sort_unstable_by_key(|(_, tally)| std::cmp::Reverse(tally.failures));
+    tallies.extend(live.into_iter().take(MAX_TALLIES / 2));
+}
+
+/// One IPv6 subscriber has a whole /64 to send from.
+fn network_of(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address => address,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn address(last: u8) -> IpAddr {
+        IpAddr::from([192, 0, 2, last])
+    }
+
+    /// Guesses until refused.
+    fn guesses(throttle: &SignInThrottle, now: Instant, address: IpAddr, name: &str) -> u32 {
+        (0..1000).take_while(|_| throttle.count_at(now, address, name).is_ok()).count() as u32
+    }
+
+    #[test]
+    fn the_allowance_returns_after_the_window() {
+        let (throttle, now) = (SignInThrottle::default(), Instant::now());
+        assert_eq!(guesses(&throttle, now, address(1), "learner-1"), ALLOWANCE);
+        assert_eq!(guesses(&throttle, now + WINDOW / 2, address(1), " LEARNER-1"), 0);
+        assert_eq!(guesses(&throttle, now + WINDOW, address(1), "learner-1"), ALLOWANCE);
+    }
+
+    #[test]
+    fn wide_guessing_shrinks_the_allowance_but_locks_nobody_out() {
+        let (throttle, now) = (SignInThrottle::default(), Instant::now());
+        for index in 0..200 {
+            guesses(&throttle, now, address(255), &format!("learner-{index}"));
+            guesses(&throttle, now, address(index), "admin-1");
+        }
+        assert_eq!(guesses(&throttle, now, address(255), "classmate"), REDUCED_ALLOWANCE);
+        assert_eq!(guesses(&throttle, now, address(254), "admin-1"), REDUCED_ALLOWANCE);
+        assert_eq!(guesses(&throttle, now, address(254), "bystander"), ALLOWANCE);
+    }
+
+    #[test]
+    fn right_passwords_count_for_nothing() {
+        let (throttle, now) = (SignInThrottle::default(), Instant::now());
+        for _ in 0..2 * SUSPICIOUS {
+            throttle.forgive(throttle.count_at(now, address(1), "learner-1").unwrap());
+        }
+        assert_eq!(guesses(&throttle, now, address(1), "learner-1"), ALLOWANCE);
+    }
+
+    #[test]
+    fn an_ipv6_network_is_one_address() {
+        let (throttle, now) = (SignInThrottle::default(), Instant::now());
+        let from = |address: &str| guesses(&throttle, now, address.parse().unwrap(), "learner-1");
+        assert_eq!([from("2001:db8::1"), from("2001:db8::2"), from("2001:db8:0:1::1")], [ALLOWANCE, 0, ALLOWANCE]);
+    }
+
+    #[test]
+    fn a_flood_of_names_neither_grows_the_table_nor_frees_a_guesser() {
+        let (throttle, now) = (SignInThrottle::default(), Instant::now());
+        guesses(&throttle, now, address(1), "admin-1");
+        for index in 0..MAX_TALLIES {
+            throttle.count_at(now, address(1), &index.to_string()).unwrap();
+        }
+        assert!(throttle.lock().len() <= MAX_TALLIES);
+        assert_eq!(guesses(&throttle, now, address(1), "admin-1"), 0);
+    }
+}
