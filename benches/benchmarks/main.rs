@@ -1,1 +1,35 @@
-fn main() {}
+//! Measures the built binary against baselines taken in the same run, and fails when a target is missed.
+//!
+//! `cargo bench` runs every benchmark, and `cargo bench --bench benchmarks -- NAME` those whose names contain NAME.
+
+mod measure;
+mod rows;
+mod solve;
+mod stone_solvers;
+
+use std::process::ExitCode;
+
+use measure::Report;
+
+type Benchmark = fn(&mut Report) -> anyhow::Result<()>;
+
+const BENCHMARKS: &[(&str, Benchmark)] = &[("solve-long-rows", solve::run), ("stone-solvers", stone_solvers::run)];
+
+fn main() -> anyhow::Result<ExitCode> {
+    // `cargo test --all-targets` runs this too, unoptimised and without the flag.
+    if !std::env::args().any(|arg| arg == "--bench") {
+        println!("Benchmarks need an optimised build: run `cargo bench`.");
+        return Ok(ExitCode::SUCCESS);
+    }
+    let filters: Vec<String> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    let is_wanted = |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(filter));
+    let names: Vec<_> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
+    anyhow::ensure!(names.iter().any(|name| is_wanted(name)), "no such benchmark. Choose from: {}", names.join(", "));
+
+    let mut report = Report::default();
+    for (name, benchmark) in BENCHMARKS.iter().filter(|(name, _)| is_wanted(name)) {
+        println!("\n{name}");
+        benchmark(&mut report)?;
+    }
+    Ok(if report.met_every_target() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

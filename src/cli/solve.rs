@@ -1,6 +1,137 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `counterplay solve`: one row, by a problem's game, free of its constraints.
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("not built yet")
+use std::fs::File;
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail, ensure};
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use serde::Serialize;
+
+use crate::game::solver::{Solution, Solver};
+use crate::game::{End, Move, Rules, Winner, reader};
+use crate::problem::builtin;
+use crate::text::{self, grouped};
+
+/// Room for the longest row of the longest values.
+const MAX_INPUT_GIB: u64 = 2;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in problem, such as coins-in-a-line-ii or stone-game
+    problem: String,
+    /// A file that holds the row, such as [1, 2, 4]; standard input if left out or -
+    file: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long, env = "COUNTERPLAY_JSON", value_parser = BoolishValueParser::new())]
+    json: bool,
+    /// Use this reference solver instead of the fastest
+    #[arg(long, env = "COUNTERPLAY_SOLVER", value_parser = solver_names())]
+    solver: Option<Solver>,
+}
+
+fn solver_names() -> impl TypedValueParser<Value = Solver> {
+    PossibleValuesParser::new(Solver::ALL.map(Solver::name))
+        .try_map(|name| Solver::ALL.into_iter().find(|solver| solver.name() == name).ok_or("no such solver"))
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let rules = rules_of(&args.problem)?;
+    let solver = args.solver.unwrap_or_else(|| Solver::fastest(rules));
+    if !solver.suits(rules) {
+        let suitable: Vec<_> = Solver::ALL.into_iter().filter(|other| other.suits(rules)).map(Solver::name).collect();
+        bail!("the {} solver cannot play {}. Choose from: {}", solver.name(), args.problem, suitable.join(", "));
+    }
+    let row = match args.file.filter(|path| path != Path::new("-")) {
+        Some(path) => row_in_file(&path).with_context(|| path.display().to_string())?,
+        None => row_in_standard_input()?,
+    };
+    ensure!(
+        row.len() <= solver.max_len(),
+        "the row has {} values, but the {} solver takes at most {}",
+        grouped(row.len() as i128),
+        solver.name(),
+        grouped(solver.max_len() as i128)
+    );
+    let solution = solver.solve(rules, &row);
+    let report = if args.json { as_json(&solution)? } else { as_text(&solution) };
+    match writeln!(io::stdout(), "{report}") {
+        // A reader such as `head` may leave as soon as it has enough.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the result"),
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
+
+fn rules_of(slug: &str) -> anyhow::Result<&'static Rules> {
+    let task = builtin::find(slug).and_then(|problem| problem.spec.game.as_ref());
+    task.map(|task| &task.rules).with_context(|| {
+        let games = builtin::all().iter().filter(|problem| problem.spec.game.is_some());
+        let slugs: Vec<_> = games.map(|problem| problem.slug.as_str()).collect();
+        format!("there is no built-in game called {slug:?}. Choose from: {}", slugs.join(", "))
+    })
+}
+
+fn row_in_file(path: &Path) -> anyhow::Result<Vec<i64>> {
+    let file = File::open(path).context("cannot open the file")?;
+    let size = file.metadata()?.len();
+    row_in(file, size)
+}
+
+fn row_in_standard_input() -> anyhow::Result<Vec<i64>> {
+    if io::stdin().is_terminal() {
+        eprintln!("Type a row such as [1, 2, 4], then Enter and Ctrl-D.");
+    }
+    row_in(io::stdin().lock(), 0)
+}
+
+/// `known_size` is 0 for a pipe, whose size shows only by reading it.
+fn row_in(input: impl Read, known_size: u64) -> anyhow::Result<Vec<i64>> {
+    const MAX_BYTES: u64 = MAX_INPUT_GIB << 30;
+    let check_size = |size| {
+        ensure!(size <= MAX_BYTES, "the input is larger than the limit of {MAX_INPUT_GIB} GiB");
+        Ok(())
+    };
+    check_size(known_size)?;
+    let mut bytes = Vec::with_capacity(known_size as usize);
+    input.take(MAX_BYTES + 1).read_to_end(&mut bytes).context("cannot read the input")?;
+    check_size(bytes.len() as u64)?;
+    Ok(reader::read_row(&text::decode(&bytes))?)
+}
+
+/// Written straight from a struct, because `serde_json::Value` cannot hold a number past 64 bits.
+fn as_json(solution: &Solution) -> serde_json::Result<String> {
+    #[derive(Serialize)]
+    struct Report<'a> {
+        first_wins: bool,
+        margin: i128,
+        first_total: i128,
+        second_total: i128,
+        best_moves: &'a [Move],
+    }
+    let &Solution { margin, first_total, second_total, ref best_moves } = solution;
+    serde_json::to_string(&Report { first_wins: solution.first_wins(), margin, first_total, second_total, best_moves })
+}
+
+fn as_text(solution: &Solution) -> String {
+    let Solution { margin, first_total, second_total, best_moves } = solution;
+    let result = match Winner::of(*margin) {
+        Winner::First => "The first player wins.",
+        Winner::Second => "The second player wins.",
+        Winner::Tie => "A tie: the first player does not win.",
+    };
+    let moves: Vec<_> = best_moves.iter().map(describe).collect();
+    let moves = if moves.is_empty() { "none".to_owned() } else { moves.join(", or ") };
+    format!(
+        "{result}\nMargin: {margin}\nTotals: {first_total} for the first player, {second_total} for the second\n\
+         Best first move: {moves}"
+    )
+}
+
+fn describe(step: &Move) -> String {
+    let end = match step.end {
+        End::Left => "left",
+        End::Right => "right",
+    };
+    format!("take {} from the {end}", step.count)
 }

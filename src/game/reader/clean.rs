@@ -16,6 +16,7 @@ pub fn read(text: &[u8], max_values: usize) -> Option<Vec<i64>> {
         [b'[', inside @ .., b']'] => inside.trim_ascii(),
         text => text,
     };
+    let text = text.strip_suffix(b",").unwrap_or(text);
     let (_, first_end) = number_at(text, 0)?;
     let values = match **SEPARATORS.iter().find(|separator| text[first_end..].starts_with(separator))? {
         [only] => read_separated(text, [only], max_values),

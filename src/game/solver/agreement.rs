@@ -90,5 +90,4 @@ fn all_best_moves_are_listed() {
 fn only_two_ended_games_with_bigger_moves_are_quadratic() {
     assert!(is_linear(&Rules::coins()) && is_linear(&Rules::stones()));
     assert!(!is_linear(&Rules::new(Ends::Both, vec![1, 2]).unwrap()));
-    assert_eq!(Solver::Linear.solve(&Rules::coins(), &[1]), None);
 }

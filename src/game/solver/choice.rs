@@ -50,9 +50,10 @@ impl Solver {
         }
     }
 
-    /// `None` when this solver does not suit the game.
-    pub fn solve(self, rules: &Rules, row: &[i64]) -> Option<Solution> {
-        self.suits(rules).then(|| Solution::new(row, &self.move_values(rules, row)))
+    /// Panics unless this solver [suits](Self::suits) the game.
+    pub fn solve(self, rules: &Rules, row: &[i64]) -> Solution {
+        assert!(self.suits(rules), "the {} solver cannot play {rules:?}", self.name());
+        Solution::new(row, &self.move_values(rules, row))
     }
 
     pub(super) fn move_values(self, rules: &Rules, row: &[i64]) -> Vec<(Move, i128)> {

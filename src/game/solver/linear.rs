@@ -15,35 +15,48 @@ use crate::game::{Move, Rules};
 pub fn move_values(rules: &Rules, row: &[i64]) -> Vec<(Move, i128)> {
     let [first, middle @ .., last] = row else { return value_moves(rules, row, |_| 0) };
     // Both first moves leave the middle on the table, so its peaks are fused once for the two of them.
-    let middle = fuse_peaks(middle.iter().map(|&value| value.into()));
-    value_moves(rules, row, |rest| {
-        let (before, after) = if rest.start == 0 { (Some(*first), None) } else { (None, Some(*last)) };
-        let values = before.map(i128::from).into_iter().chain(middle.iter().copied()).chain(after.map(i128::from));
-        take_larger_ends(&fuse_peaks(values))
-    })
+    let mut valley = fuse_peaks(middle);
+    let without_last = margin_with_end((*first).into(), &valley);
+    valley.reverse();
+    let without_first = margin_with_end((*last).into(), &valley);
+    value_moves(rules, row, |rest| if rest.start == 0 { without_last } else { without_first })
 }
 
-fn fuse_peaks(values: impl Iterator<Item = i128>) -> Vec<i128> {
+fn fused(before: i128, peak: i128, after: i128) -> Option<i128> {
+    (peak >= before && peak >= after).then_some(before - peak + after)
+}
+
+fn fuse_peaks(row: &[i64]) -> Vec<i128> {
     let mut stack = Vec::new();
-    for mut right in values {
-        while let [.., left, peak] = stack[..]
-            && peak >= left
-            && peak >= right
+    for &value in row {
+        let mut top = i128::from(value);
+        while let [.., before, peak] = stack[..]
+            && let Some(value) = fused(before, peak, top)
         {
-            right += left - peak;
+            top = value;
             stack.truncate(stack.len() - 2);
         }
-        stack.push(right);
+        stack.push(top);
     }
     stack
 }
 
-fn take_larger_ends(mut valley: &[i128]) -> i128 {
+/// The mover's margin on `end` followed by `valley`. Any peak is then next to `end`.
+fn margin_with_end(mut end: i128, mut valley: &[i128]) -> i128 {
+    while let [peak, after, rest @ ..] = valley
+        && let Some(value) = fused(end, *peak, *after)
+    {
+        (end, valley) = (value, rest);
+    }
+    take_larger_ends(end, valley)
+}
+
+fn take_larger_ends(mut left: i128, mut others: &[i128]) -> i128 {
     let (mut margin, mut sign) = (0, 1);
-    while let (Some((left, after)), Some((right, before))) = (valley.split_first(), valley.split_last()) {
+    while let (Some((&next, after)), Some((&right, before))) = (others.split_first(), others.split_last()) {
         margin += sign * left.max(right);
-        valley = if left >= right { after } else { before };
+        (left, others) = if left >= right { (next, after) } else { (left, before) };
         sign = -sign;
     }
-    margin
+    margin + sign * left
 }

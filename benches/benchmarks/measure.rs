@@ -1,0 +1,71 @@
+//! Times commands, and prints each ratio beside its target.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+
+const ROUNDS: usize = 5;
+
+pub struct Timing {
+    pub median: Duration,
+    /// What the command printed.
+    pub output: String,
+}
+
+/// `counterplay solve PROBLEM FILE --json`, by the fastest solver.
+pub fn solve_command(problem: &str, file: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_counterplay"));
+    command.args(["solve", problem]).arg(file).arg("--json").env_remove("COUNTERPLAY_SOLVER");
+    command
+}
+
+/// Wall-clock times after a round of warming up. The commands take turns, so a busy spell slows them all alike.
+pub fn time_in_turns<const N: usize>(mut commands: [Command; N]) -> anyhow::Result<[Timing; N]> {
+    let mut times = [(); N].map(|()| Vec::new());
+    let mut outputs = [const { String::new() }; N];
+    for round in 0..=ROUNDS {
+        for (index, command) in commands.iter_mut().enumerate() {
+            let start = Instant::now();
+            let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+            if round > 0 {
+                times[index].push(start.elapsed());
+            }
+            ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+            outputs[index] = String::from_utf8(output.stdout)?;
+        }
+    }
+    Ok(std::array::from_fn(|index| {
+        times[index].sort();
+        Timing { median: times[index][ROUNDS / 2], output: std::mem::take(&mut outputs[index]) }
+    }))
+}
+
+#[derive(Default)]
+pub struct Report {
+    missed: usize,
+}
+
+impl Report {
+    /// A ratio that must not exceed `target`.
+    pub fn at_most(&mut self, label: &str, measured: &Timing, baseline: &Timing, target: f64) {
+        let met = measured.median.div_duration_f64(baseline.median) <= target;
+        self.missed += usize::from(!met);
+        println!("{}   at most {target}x: {}", line(label, measured, baseline), if met { "met" } else { "MISSED" });
+    }
+
+    /// A ratio with no target.
+    pub fn compare(&self, label: &str, measured: &Timing, baseline: &Timing) {
+        println!("{}", line(label, measured, baseline));
+    }
+
+    pub fn met_every_target(&self) -> bool {
+        self.missed == 0
+    }
+}
+
+fn line(label: &str, measured: &Timing, baseline: &Timing) -> String {
+    let (measured, baseline) = (measured.median, baseline.median);
+    format!("  {label:<58} {measured:>8.1?} / {baseline:>8.1?} = {:>6.2}x", measured.div_duration_f64(baseline))
+}
