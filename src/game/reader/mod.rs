@@ -22,5 +22,6 @@ pub const MAX_VALUES: usize = 50_000_000;
 pub const MAX_MAGNITUDE: i64 = 10i64.pow(18);
 
 pub fn read_row(text: &str) -> Result<Vec<i64>, ReadError> {
-    clean::read(text.as_bytes(), MAX_VALUES).map_or_else(|| row::read(text, MAX_VALUES), Ok)
+    let unlabelled = &text[row::after_labels(text)..];
+    clean::read(unlabelled.as_bytes(), MAX_VALUES).map_or_else(|| row::read(text, MAX_VALUES), Ok)
 }

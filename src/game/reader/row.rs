@@ -11,6 +11,9 @@ use crate::text::{is_line_break, plain_char};
 /// Headings that may stand above a row. Any other word might be a mistyped value, so it is refused.
 const HEADINGS: [&str; 7] = ["value", "coin", "pile", "stone", "number", "num", "row"];
 
+/// Each label costs a scan of its line, so their number is bounded.
+const MAX_LABELS: usize = 4;
+
 type Fault = (Cause, Range<usize>);
 
 pub fn read(text: &str, max_values: usize) -> Result<Vec<i64>, ReadError> {
@@ -26,14 +29,16 @@ pub fn read(text: &str, max_values: usize) -> Result<Vec<i64>, ReadError> {
 }
 
 /// Where the row starts, after any `Input:`, `int[] piles =` or heading.
-fn after_labels(text: &str) -> usize {
+pub fn after_labels(text: &str) -> usize {
     let is_label_end = |symbol| matches!(plain_char(symbol), '=' | ':');
     let mut start = 0;
-    while let Some((_, word)) = tokens(text, start).find(|(kind, _)| matches!(kind, Kind::Word | Kind::Open(_)))
-        && text[word.clone()].starts_with(char::is_alphabetic)
-    {
+    for _ in 0..MAX_LABELS {
+        let first = tokens(text, start).find(|(kind, _)| matches!(kind, Kind::Word | Kind::Open(_)));
+        let Some((_, word)) = first.filter(|(_, word)| text[word.clone()].starts_with(char::is_alphabetic)) else {
+            break;
+        };
         let rest = &text[word.start..];
-        let line = &rest[..rest.find(is_line_break).unwrap_or(rest.len())];
+        let line = &rest[..rest.find(|symbol| is_line_break(symbol) || symbol == '#').unwrap_or(rest.len())];
         let name = text[word.clone()].to_lowercase();
         start = match line.find(is_label_end) {
             Some(end) => word.start + line.len() - line[end..].trim_start_matches(is_label_end).len(),
@@ -82,6 +87,8 @@ impl Reader {
             Kind::Word | Kind::Open(_) if self.closed => return Err((Cause::AfterRow, span)),
             Kind::Word => return self.push_value(token, span),
             Kind::Open(close) if self.open.is_none() && self.values.is_empty() => self.open = Some((close, span)),
+            // `(3)` below a value is more likely an accountant's negative number than a counted row.
+            Kind::Open(')') => return Err((Cause::StrayBracket, span)),
             Kind::Open(_) => return Err(self.counts.lone_first().unwrap_or((Cause::StrayBracket, span))),
             Kind::Close(close) if !self.closed && matches!(self.open, Some((wanted, _)) if wanted == close) => {
                 self.closed = true;

@@ -26,6 +26,7 @@ fn every_spelling_of_one_row_reads_the_same() {
         "\u{feff}1 2 4", "1\u{a0}2\u{a0}4", "1\u{200b} 2 \u{200e}4\u{1a}", "１，２，４", "［１、２、４］", "١، ٢، ٤",
         "\"1\",\"2\",\"4\"", "['1', '2', '4']", "“1 2 4”", "1,2,4,,,\n,,,,,\n", ",1,,\n,2,,\n,4,,", "+1 +2 +4",
         "1.0 2.00 4.0", "01,02,04", "001 002 004", "Values\n1\n2\n4", "\"piles\",\n1,\n2,\n4,", "# one row\n1 2 4 # short",
+        "// one row\n[1, 2, 4]", "```json\n[1, 2, 4]\n```\n", "`1 2 4`", "```1 2 4```",
     ];
     for text in spellings {
         assert_eq!(read_row(text), Ok(vec![1, 2, 4]), "{text:?}");
@@ -47,7 +48,7 @@ fn rows_that_only_look_ambiguous_are_read() {
         ("2\n5\n7", &[2, 5, 7]),
         ("1\n5", &[1, 5]),
         ("[2,\n5, 7]", &[2, 5, 7]),
-        ("\u{2212}1 \u{2013}2 －4 1_000", &[-1, -2, -4, 1000]),
+        ("\u{2212}1 \u{2013}2 －4 1_000 -2e9", &[-1, -2, -4, 1000, -2_000_000_000]),
         ("1000000000000000000 -1000000000000000000", &[MAX_MAGNITUDE, -MAX_MAGNITUDE]),
         ("piles = [ ]", &[]),
     ];
@@ -77,12 +78,16 @@ fn a_line_that_may_be_a_count_is_never_guessed() {
 fn what_is_not_a_row_is_refused_by_its_cause() {
     assert_refused(Cause::NoRow, &["", " \n", "\u{feff}", "piles =", ",,"]);
     assert_refused(Cause::Fraction, &["1.5", "1 .5", "[2.50]"]);
-    assert_refused(Cause::Exponent, &["1e9", "1.23457E+11"]);
+    assert_refused(Cause::Exponent, &["1E+11", "1.23457E+11", "1e-3"]);
     assert_refused(Cause::NotANumber, &["one\n2", "1 - 2", "1-2", "--1", "10²", "0x10", "1\n#N/A\n2", "1_", "row 1 2"]);
-    assert_refused(Cause::OutOfRange, &["1000000000000000001", "-9223372036854775808", &"9".repeat(60)]);
+    assert_refused(
+        Cause::OutOfRange,
+        &["1000000000000000001", "1e19", "1e99", "-9223372036854775808", &"9".repeat(60)],
+    );
+    assert_refused(Cause::NotANumber, &["x 1 # note: 2", &("a=".repeat(100_000) + "1")]);
     assert_refused(Cause::MissingValue, &["1,,2", "1; ;2"]);
     assert_refused(Cause::Unclosed, &["[1, 2"]);
-    assert_refused(Cause::StrayBracket, &["1, 2]", "[1, 2}", "[[1], [2]]", "1 (2) 3"]);
+    assert_refused(Cause::StrayBracket, &["1, 2]", "[1, 2}", "[[1], [2]]", "1 (2) 3", "5\n(3)\n4"]);
     assert_refused(Cause::AfterRow, &["[1] [2]", "a = [1], b = [2]"]);
 }
 
@@ -135,7 +140,7 @@ fn a_result_of_the_wrong_kind_is_told_what_to_write() {
 
 #[test]
 fn a_suite_splits_into_numbered_cases() {
-    let cases = split_suite("\u{feff}# ties\r\npiles = [1,2] => true # easy\r\n\r\n,,\r-1 -2→-1\n").unwrap();
+    let cases = split_suite("\u{feff}# ties\r\npiles = [1,2] => true # easy\r\n\r\n,,\r-1 -2→-1\n```").unwrap();
     assert_eq!(cases, [(2, "piles = [1,2]".into(), "true".into()), (5, "-1 -2".into(), "-1".into())]);
     let message = split_suite("1 => true\n  1 2 true").unwrap_err().to_string();
     assert!(message.starts_with("At line 2, column 3, “1 2 true” is not a test case"), "{message}");

@@ -1,6 +1,7 @@
 //! A test suite: one `ROW => EXPECTED` a line.
 
 use super::error::{Cause, ReadError};
+use super::token::is_fence;
 use crate::text::{is_invisible, lines};
 
 /// `=>`, and what editors and input methods make of it.
@@ -12,7 +13,8 @@ pub fn split_suite(text: &str) -> Result<Vec<(usize, String, String)>, ReadError
     for (index, line) in lines(text).enumerate() {
         let case = trim(line.split_once('#').map_or(line, |(case, _)| case));
         // A spreadsheet saves a blank line as a row of empty cells.
-        if case.chars().all(|symbol| matches!(symbol, ',' | ';' | '"') || symbol.is_whitespace()) {
+        let is_blank = case.chars().all(|symbol| matches!(symbol, ',' | ';' | '"') || symbol.is_whitespace());
+        if is_blank || is_fence(case) || case.starts_with("//") {
             continue;
         }
         match ARROWS.iter().find_map(|arrow| case.split_once(arrow)) {

@@ -42,15 +42,14 @@ impl Kind {
     }
 }
 
-/// The tokens of `text` from byte `start` on, each with its bytes. A comment runs from `# ` to the end of its line;
-/// the space keeps a spreadsheet's `#N/A` from passing as one.
+/// The tokens of `text` from byte `start` on, each with its bytes.
 pub fn tokens(text: &str, start: usize) -> impl Iterator<Item = (Kind, Range<usize>)> {
     let mut at = start;
     std::iter::from_fn(move || {
         let rest = text[at..].trim_start_matches(is_invisible);
         let first = rest.chars().next()?;
         let (kind, len) = match Kind::of(first) {
-            Kind::Word if is_comment(rest) => (Kind::Space, rest.find(is_line_break).unwrap_or(rest.len())),
+            _ if is_comment(rest) => (Kind::Space, rest.find(is_line_break).unwrap_or(rest.len())),
             Kind::Word => (Kind::Word, word_len(rest)),
             kind => (kind, first.len_utf8()),
         };
@@ -60,8 +59,16 @@ pub fn tokens(text: &str, start: usize) -> impl Iterator<Item = (Kind, Range<usi
     })
 }
 
+/// `#` needs a space after it, so that a spreadsheet's `#N/A` does not pass as a comment.
 fn is_comment(text: &str) -> bool {
-    text.strip_prefix('#').is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace))
+    let is_hash = text.strip_prefix('#').is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace));
+    is_hash || text.starts_with("//") || is_fence(text)
+}
+
+/// The line that opens or closes a Markdown code block, which comes along when one is copied.
+pub fn is_fence(text: &str) -> bool {
+    let after_language = text.strip_prefix("```").map(|rest| rest.trim_start_matches(char::is_alphabetic));
+    after_language.is_some_and(|rest| rest.chars().next().is_none_or(is_line_break))
 }
 
 /// A quote inside a word stays in it, so that `1'000` is never two values.
@@ -97,15 +104,18 @@ impl Number {
             }
         }
         if digits == 0 || symbols.peek().is_some() {
-            check_tail(digits, &symbols.collect::<String>())?;
+            let power = power_of_ten(digits, &symbols.collect::<String>())?;
+            let scaled = 10i128.checked_pow(power).and_then(|scale| magnitude.checked_mul(scale));
+            magnitude = scaled.ok_or(Cause::OutOfRange)?;
         }
         let value = if sign == Some('-') { -magnitude } else { magnitude };
         Ok(Self { value, digits, signed: sign.is_some(), zero_padded: starts_with_zero && digits > 1 })
     }
 }
 
-/// Of all that may follow a number's digits, only a spreadsheet's `.0` or `.00` leaves it a whole number.
-fn check_tail(digits: usize, tail: &str) -> Result<(), Cause> {
+/// What the `tail` after a number's digits scales them by. Only `.0` and a programmer's `e9` leave it exact:
+/// spreadsheets write `E+09`, and round when they do.
+fn power_of_ten(digits: usize, tail: &str) -> Result<u32, Cause> {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let has_exponent =
         tail.split_once(['e', 'E']).is_some_and(|(_, power)| is_digits(power.trim_start_matches(['+', '-'])));
@@ -115,7 +125,8 @@ fn check_tail(digits: usize, tail: &str) -> Result<(), Cause> {
     match tail.split_at_checked(1) {
         Some((".", groups)) if is_thousands(groups, '.') => Err(Cause::Thousands),
         Some(("'", groups)) if is_thousands(groups, '\'') => Err(Cause::Thousands),
-        Some((".", zeros)) if digits > 0 && is_digits(zeros) && zeros.bytes().all(|byte| byte == b'0') => Ok(()),
+        Some((".", zeros)) if digits > 0 && is_digits(zeros) && zeros.bytes().all(|byte| byte == b'0') => Ok(0),
+        Some(("e" | "E", power)) if digits > 0 && is_digits(power) => power.parse().or(Err(Cause::OutOfRange)),
         Some((".", decimals)) if is_digits(decimals) => Err(Cause::Fraction),
         Some(("." | "e" | "E", _)) if digits > 0 && has_exponent => Err(Cause::Exponent),
         _ => Err(Cause::NotANumber),
