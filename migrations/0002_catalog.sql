@@ -5,8 +5,10 @@ CREATE TABLE problems (
     statement TEXT NOT NULL,
     editorial TEXT NOT NULL,
     published INTEGER NOT NULL,
-    -- Rises with every edit, so that a save from a stale form is noticed.
+    -- Rises with every change, so that a cached copy is known to be current.
     revision INTEGER NOT NULL DEFAULT 1,
+    -- The revision that last changed the text. A form opened before it is stale.
+    prose_revision INTEGER NOT NULL DEFAULT 1,
     created_at INTEGER NOT NULL
 ) STRICT;
 

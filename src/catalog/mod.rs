@@ -1,10 +1,15 @@
 //! Stored problems and their versions.
 
+mod edit;
 mod install;
 mod store;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+pub use edit::{MAX_EXAMPLE_VALUES, NewTest, check_prose};
 
 use crate::db::Db;
 use crate::error::{Error, Result};
@@ -24,6 +29,7 @@ pub struct StoredProblem {
     pub slug: String,
     pub prose: Prose,
     pub spec: Spec,
+    prose_revision: i64,
     statement_html: OnceLock<String>,
     editorial_html: OnceLock<String>,
 }

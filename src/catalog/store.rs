@@ -11,7 +11,7 @@ use crate::problem::{Problem, Prose, Spec};
 
 pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem> {
     let query = sqlx::query!(
-        r#"SELECT slug, title, statement, editorial, published AS "published: bool", revision,
+        r#"SELECT slug, title, statement, editorial, published AS "published: bool", revision, prose_revision,
                   versions.id AS version_id, number, spec
            FROM problems JOIN problem_versions AS versions ON versions.problem_id = problems.id
            WHERE problems.id = ? ORDER BY number DESC LIMIT 1"#,
@@ -23,6 +23,7 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
         version_id: row.version_id,
         version: row.number,
         revision: row.revision,
+        prose_revision: row.prose_revision,
         published: row.published,
         slug: row.slug,
         prose: Prose { title: row.title, statement: row.statement, editorial: row.editorial },
@@ -52,7 +53,9 @@ pub async fn insert(transaction: &mut Transaction, problem: &Problem) -> Result<
 pub async fn set_prose(transaction: &mut Transaction, problem: &StoredProblem, prose: &Prose) -> Result<()> {
     if *prose != problem.prose {
         let query = sqlx::query!(
-            "UPDATE problems SET title = ?, statement = ?, editorial = ?, revision = revision + 1 WHERE id = ?",
+            "UPDATE problems SET title = ?, statement = ?, editorial = ?,
+                                 revision = revision + 1, prose_revision = revision + 1
+             WHERE id = ?",
             prose.title,
             prose.statement,
             prose.editorial,
@@ -60,6 +63,12 @@ pub async fn set_prose(transaction: &mut Transaction, problem: &StoredProblem, p
         );
         query.execute(&mut **transaction).await?;
     }
+    Ok(())
+}
+
+pub async fn set_published(transaction: &mut Transaction, id: i64, published: bool) -> Result<()> {
+    let query = sqlx::query!("UPDATE problems SET published = ?, revision = revision + 1 WHERE id = ?", published, id);
+    query.execute(&mut **transaction).await?;
     Ok(())
 }
 

@@ -67,3 +67,79 @@ fn load(folder: &Dir<'static>) -> anyhow::Result<(u32, Problem)> {
     };
     Ok((manifest.position, problem))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{reader, solver};
+    use crate::problem::markdown::render;
+
+    fn number(text: &str) -> i128 {
+        text.replace('−', "-").replace([',', '.'], "").parse().unwrap()
+    }
+
+    /// The words that follow `phrase`, if the text has it.
+    fn after<'a>(text: &'a str, phrase: &str) -> Option<Vec<&'a str>> {
+        text.split_once(phrase).map(|(_, rest)| rest.split(' ').collect())
+    }
+
+    #[test]
+    fn the_problems_come_in_teaching_order() {
+        let slugs: Vec<_> = all().iter().map(|problem| problem.slug.as_str()).collect();
+        let expected = ["coins-in-a-line-ii", "stone-game", "coins-margin", "stone-game-margin", "stone-game-linear"];
+        assert_eq!(slugs, expected);
+    }
+
+    #[test]
+    fn every_example_is_valid_and_quotes_the_solvers_figures() {
+        for problem in all() {
+            let task = problem.spec.game.as_ref().unwrap();
+            for example in problem.spec.samples() {
+                let (row, text) = (&example.rows()[0], example.explanation.replace('\n', " "));
+                assert_eq!(problem.spec.test(&example.name), Some(example), "names must differ");
+                assert_eq!(task.bounds.check(row), Ok(()));
+                let solution = solver::solve(&task.rules, row);
+                let totals = after(&text, "totals are ").map(|words| (number(words[0]), number(words[2])));
+                let margin = after(&text, "margin is ").map(|words| number(words[0]));
+                assert!(totals.is_some() || margin.is_some(), "{text}");
+                assert!(totals.is_none_or(|totals| totals == (solution.first_total, solution.second_total)), "{text}");
+                assert!(margin.is_none_or(|margin| margin == solution.margin), "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn worked_tables_agree_with_the_solver() {
+        let mut checked = 0;
+        for problem in all() {
+            let rules = &problem.spec.game.as_ref().unwrap().rules;
+            let mut shows_totals = false;
+            for line in problem.prose.editorial.lines().filter(|line| line.starts_with('|')) {
+                let cells: Vec<_> = line.trim_matches('|').split('|').map(str::trim).collect();
+                let last = cells[cells.len() - 1];
+                if cells.contains(&"Take one") {
+                    shows_totals = last == "$T_i$";
+                } else if cells[1].starts_with("`[") {
+                    let solution = solver::solve(rules, &reader::read_row(cells[1].trim_matches('`')).unwrap());
+                    assert_eq!(number(last), if shows_totals { solution.first_total } else { solution.margin }, "{line}");
+                    checked += 1;
+                }
+            }
+        }
+        assert_eq!(checked, 26);
+    }
+
+    #[test]
+    fn every_editorial_is_complete_and_all_its_maths_converts() {
+        for Problem { slug, prose, .. } in all() {
+            let parts = ["## Intuition", "## Worked example", "## Complexity", "```cpp", "```java", "```python"];
+            for part in parts {
+                assert!(prose.editorial.contains(part), "{slug} lacks {part}");
+            }
+            for source in [&prose.statement, &prose.editorial] {
+                let formulas = source.replace("$$", "$").matches('$').count() / 2;
+                assert_eq!(render(source).matches("<math").count(), formulas, "{slug}");
+            }
+        }
+    }
+}

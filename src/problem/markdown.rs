@@ -128,3 +128,79 @@ fn sanitised<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
     }
     SANITISER.clean(&page).to_string()
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+    use scraper::{Html, Selector};
+
+    use super::*;
+
+    fn count(source: &str, css: &str) -> usize {
+        Html::parse_fragment(&render(source)).select(&Selector::parse(css).unwrap()).count()
+    }
+
+    #[test]
+    fn maths_becomes_mathml_and_bad_maths_becomes_code() {
+        assert_eq!(count(r"$x_i$ and $$\frac{a}{b}$$", "math msub, math[display=block] mfrac"), 2);
+        assert_eq!(render(r"$\nonsense <b>$ x"), "<p><code>\\nonsense &lt;b&gt;</code> x</p>\n");
+        assert_eq!(render("It costs $5 or $6."), "<p>It costs $5 or $6.</p>\n");
+    }
+
+    #[test]
+    fn html_reads_as_typed() {
+        assert_eq!(render("a vector<int> b<br>c"), "<p>a vector&lt;int&gt; b<br>\nc</p>\n");
+        assert_eq!(render("<script>alert(1)</script>"), "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>\n");
+    }
+
+    #[test]
+    fn an_image_from_another_origin_becomes_a_link() {
+        assert_eq!(count("![plot](/files/plot.png)", "img[alt=plot]"), 1);
+        for address in ["https://example.org/a.png", "//example.org/a.png", r"/\example.org", "</&#9;/example.org>"] {
+            let source = format!("![plot]({address})");
+            assert_eq!((count(&source, "img"), count(&source, "a")), (0, 1), "{address}");
+        }
+    }
+
+    #[test]
+    fn wide_things_scroll_by_keyboard_and_columns_keep_their_alignment() {
+        let source = "| a |\n|--:|\n| 1 |\n\n```cpp\nint a;\n```\n\n$$a$$";
+        for css in [".scroll[tabindex] td[align=right]", "pre[tabindex] .language-cpp", ".scroll[tabindex] math"] {
+            assert_eq!(count(source, css), 1, "{css}");
+        }
+    }
+
+    #[test]
+    fn deep_nesting_is_flattened_and_keeps_its_text() {
+        let quotes = format!("{} kept", ">".repeat(50_000));
+        assert_eq!(count(&quotes, "blockquote"), MAX_NESTING);
+        assert!(render(&quotes).contains("kept"));
+        let groups = |depth| format!("${}x{}$", "{".repeat(depth), "}".repeat(depth));
+        let roots = |depth| format!("${} x$", r"\sqrt".repeat(depth));
+        for source in [groups(MAX_FORMULA_OPENERS), roots(MAX_FORMULA_OPENERS), groups(20_000), roots(20_000)] {
+            assert!(render(&source).contains('x'));
+        }
+        assert_eq!(count(&roots(MAX_FORMULA_OPENERS + 1), "code"), 1);
+    }
+
+    #[test]
+    fn a_browsers_line_ends_are_no_edit() {
+        assert_eq!(tidy("\u{feff}\r\n    code\r\n\r\ntext \r\n"), "    code\n\ntext");
+    }
+
+    const PIECES: &[&str] = &[
+        "$", "$$", "\n", "\n\n", "# ", "> ", "```", "`", "|", "|:-:|", "*", "{", "}", "x", "\"", r"\text{", "</math>",
+        r"$\color{red}x$", r"$\begin{cases}a&b\end{cases}$", "<script>", "<img src=x onerror=alert(1)>",
+        "<p style='color:red'>", "[a](javascript:alert(1))", "![a](https://example.org/a)", "<javascript:alert(1)>",
+    ];
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn nothing_active_or_styled_survives(pieces in prop::collection::vec(prop::sample::select(PIECES), 0..30)) {
+            prop_assert_eq!(count(&pieces.concat(), "script, img, h1, [style], [onerror], [href^=javascript]"), 0);
+        }
+    }
+}

@@ -61,6 +61,13 @@ pub struct Test {
     pub data: TestData,
 }
 
+impl Test {
+    pub fn rows(&self) -> &[Vec<i64>] {
+        let TestData::Rows(rows) = &self.data;
+        rows
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TestData {

@@ -1,0 +1,127 @@
+use tempfile::TempDir;
+
+use super::*;
+use crate::problem::{Problem, Test, TestData, builtin};
+
+const SLUG: &str = "stone-game";
+
+fn shipped() -> Problem {
+    builtin::find(SLUG).unwrap().clone()
+}
+
+/// A catalog with connections and a cache of its own, as another process would have.
+async fn start(folder: &TempDir, problem: &Problem) -> (Catalog, Arc<StoredProblem>) {
+    let catalog = Catalog::new(Db::open(folder.path()).await.unwrap());
+    catalog.install(std::slice::from_ref(problem)).await.unwrap();
+    let stored = catalog.find(SLUG).await.unwrap();
+    (catalog, stored)
+}
+
+fn hidden(row: &str) -> NewTest {
+    NewTest { row: row.into(), sample: false, explanation: String::new() }
+}
+
+fn upgraded(edition: &str) -> Problem {
+    let mut problem = shipped();
+    problem.prose = Prose::new(edition, edition, edition);
+    problem.spec.game.as_mut().unwrap().bounds.max_len += 1;
+    problem.spec.tests.pop();
+    problem.spec.tests.iter_mut().for_each(|test| test.explanation = edition.into());
+    let data = TestData::Rows(vec![vec![7]]);
+    problem.spec.tests.push(Test { name: "new".into(), sample: true, explanation: edition.into(), data });
+    problem
+}
+
+#[tokio::test]
+async fn builtins_are_stored_once_in_order() {
+    let folder = TempDir::new().unwrap();
+    let catalog = Catalog::new(Db::open(folder.path()).await.unwrap());
+    catalog.install_builtins().await.unwrap();
+    catalog.install_builtins().await.unwrap();
+    let listed = catalog.list().await.unwrap();
+    assert_eq!(listed.len(), builtin::all().len());
+    for (stored, shipped) in listed.iter().zip(builtin::all()) {
+        assert_eq!((&stored.slug, &stored.prose, &stored.spec), (&shipped.slug, &shipped.prose, &shipped.spec));
+        assert_eq!((stored.revision, stored.version, stored.published), (1, 1, true));
+    }
+    assert!(matches!(catalog.find("absent").await, Err(Error::NotFound("problem"))));
+}
+
+#[tokio::test]
+async fn an_untouched_problem_follows_an_upgrade_and_keeps_its_old_version() {
+    let folder = TempDir::new().unwrap();
+    let (_, before) = start(&folder, &shipped()).await;
+    let new = upgraded("second");
+    let (catalog, after) = start(&folder, &new).await;
+    assert_eq!((&after.prose, &after.spec, after.version), (&new.prose, &new.spec, 2));
+    assert_eq!(*catalog.version(before.version_id).await.unwrap(), shipped().spec);
+}
+
+#[tokio::test]
+async fn upgrades_keep_every_edit_and_update_the_rest() {
+    let folder = TempDir::new().unwrap();
+    let (catalog, first) = start(&folder, &shipped()).await;
+    let edited = Prose { statement: "Our own words.".into(), ..first.prose.clone() };
+    catalog.save_prose(first.id, first.revision, &edited).await.unwrap();
+    catalog.set_published(first.id, false).await.unwrap();
+    catalog.add_test(&first, hidden("9 9 1")).await.unwrap();
+    catalog.remove_test(first.id, &first.spec.tests[0].name).await.unwrap();
+    let before = catalog.get(first.id).await.unwrap();
+    let added = before.spec.tests.last().unwrap();
+
+    let (_, restarted) = start(&folder, &shipped()).await;
+    assert_eq!((restarted.revision, &restarted.prose, &restarted.spec), (before.revision, &edited, &before.spec));
+
+    for edition in ["second", "third"] {
+        let new = upgraded(edition);
+        let (_, after) = start(&folder, &new).await;
+        assert_eq!(after.prose, Prose::new(edition, "Our own words.", edition));
+        assert_eq!(after.spec.game, new.spec.game);
+        assert_eq!(after.spec.tests, [&new.spec.tests[1..], std::slice::from_ref(added)].concat());
+        assert!(!after.published);
+    }
+}
+
+#[tokio::test]
+async fn a_new_builtin_leaves_a_problem_with_its_slug_alone() {
+    let folder = TempDir::new().unwrap();
+    let db = Db::open(folder.path()).await.unwrap();
+    let own = upgraded("own");
+    let mut transaction = db.write().await.unwrap();
+    store::insert(&mut transaction, &own).await.unwrap();
+    transaction.commit().await.unwrap();
+    let (_, stored) = start(&folder, &shipped()).await;
+    assert_eq!((&stored.prose, &stored.spec), (&own.prose, &own.spec));
+}
+
+#[tokio::test]
+async fn the_cache_is_used_until_another_process_edits() {
+    let folder = TempDir::new().unwrap();
+    let (server, cached) = start(&folder, &shipped()).await;
+    let (other, _) = start(&folder, &shipped()).await;
+    assert!(Arc::ptr_eq(&cached, &server.find(SLUG).await.unwrap()));
+    other.save_prose(cached.id, cached.revision, &Prose::new("Title", "*New*", "")).await.unwrap();
+    assert_eq!(server.find(SLUG).await.unwrap().statement_html(), "<p><em>New</em></p>\n");
+}
+
+#[tokio::test]
+async fn tests_added_at_once_are_all_kept() {
+    let folder = TempDir::new().unwrap();
+    let (catalog, first) = start(&folder, &shipped()).await;
+    let additions = (1..=5).map(|value| catalog.add_test(&first, hidden(&value.to_string())));
+    futures_util::future::try_join_all(additions).await.unwrap();
+    let after = catalog.get(first.id).await.unwrap();
+    assert_eq!((after.version, after.spec.tests.len()), (6, first.spec.tests.len() + 5));
+}
+
+#[test]
+fn a_full_problem_refuses_another_test() {
+    let many = (1..=200).map(|value| vec![value]).collect();
+    for rows in [many, vec![vec![1; 1_999_999]]] {
+        let test = |row| Test { name: "a".into(), sample: false, explanation: "".into(), data: TestData::Rows(vec![row]) };
+        let mut full = shipped();
+        full.spec.tests = rows.into_iter().map(test).collect();
+        let refusal = edit::check_room_for(&[1, 2], &full.spec).unwrap_err().to_string();
+        assert!(refusal.contains("200 tests, with 2,000,000 values"), "{refusal}");
+    }
+}
