@@ -29,9 +29,10 @@ static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
     }
     // Whatever can scroll sideways must be reachable by keyboard.
     sanitiser.set_tag_attribute_value("pre", "tabindex", "0");
-    for tag in ["div", "span"] {
-        sanitiser.add_tag_attribute_values(tag, "tabindex", ["0"]).add_allowed_classes(tag, ["scroll", "formula"]);
+    for tag in ["div", "math"] {
+        sanitiser.add_tag_attribute_values(tag, "tabindex", ["0"]).add_allowed_classes(tag, ["scroll"]);
     }
+    sanitiser.add_allowed_classes("th", ["number"]).add_allowed_classes("td", ["number"]);
     // The only class that reaches `code` is a fence's `language-*`.
     sanitiser.add_tag_attributes("code", ["class"]);
     sanitiser
@@ -79,11 +80,7 @@ fn to_html(source: &str) -> String {
             Event::InlineHtml(tag) if ["<br>", "<br/>", "<br />"].contains(&&*tag) => events.push(Event::HardBreak),
             Event::Html(text) | Event::InlineHtml(text) => events.push(Event::Text(text)),
             Event::InlineMath(latex) => events.push(formula(&latex, MathDisplay::Inline)),
-            Event::DisplayMath(latex) => events.extend([
-                Event::InlineHtml(r#"<span class="scroll formula" tabindex="0">"#.into()),
-                formula(&latex, MathDisplay::Block),
-                Event::InlineHtml("</span>".into()),
-            ]),
+            Event::DisplayMath(latex) => events.push(formula(&latex, MathDisplay::Block)),
             other => events.push(other),
         }
     }
@@ -114,6 +111,9 @@ fn formula(latex: &str, display: MathDisplay) -> Event<'static> {
     let is_small =
         latex.len() <= MAX_FORMULA_BYTES && latex.matches(['{', '\\', '^', '_']).count() <= MAX_FORMULA_OPENERS;
     match is_small.then(|| LatexToMathML::default().convert_with_local_state(latex, display)) {
+        Some(Ok(converted)) if display == MathDisplay::Block => {
+            Event::InlineHtml(converted.mathml.replacen("<math", r#"<math class="scroll" tabindex="0""#, 1).into())
+        }
         Some(Ok(converted)) => Event::InlineHtml(converted.mathml.into()),
         _ => Event::Code(latex.to_owned().into()),
     }
@@ -124,7 +124,7 @@ fn sanitised<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
     html::push_html(&mut page, events);
     // Columns arrive aligned by `style`, which the Content-Security-Policy forbids. Text never holds a bare `<`.
     for cell in ["<th", "<td"] {
-        page = page.replace(&format!("{cell} style=\"text-align: "), &format!("{cell} align=\""));
+        page = page.replace(&format!(r#"{cell} style="text-align: right""#), &format!(r#"{cell} class="number""#));
     }
     SANITISER.clean(&page).to_string()
 }
@@ -166,7 +166,7 @@ mod tests {
     #[test]
     fn wide_things_scroll_by_keyboard_and_columns_keep_their_alignment() {
         let source = "| a |\n|--:|\n| 1 |\n\n```cpp\nint a;\n```\n\n$$a$$";
-        for css in [".scroll[tabindex] td[align=right]", "pre[tabindex] .language-cpp", ".scroll[tabindex] math"] {
+        for css in [".scroll[tabindex] td.number", "pre[tabindex] .language-cpp", "math.scroll[tabindex]"] {
             assert_eq!(count(source, css), 1, "{css}");
         }
     }
