@@ -118,7 +118,8 @@ async fn tests_added_at_once_are_all_kept() {
 fn a_full_problem_refuses_another_test() {
     let many = (1..=200).map(|value| vec![value]).collect();
     for rows in [many, vec![vec![1; 1_999_999]]] {
-        let test = |row| Test { name: "a".into(), sample: false, explanation: "".into(), data: TestData::Rows(vec![row]) };
+        let test =
+            |row| Test { name: "a".into(), sample: false, explanation: "".into(), data: TestData::Rows(vec![row]) };
         let mut full = shipped();
         full.spec.tests = rows.into_iter().map(test).collect();
         let refusal = edit::check_room_for(&[1, 2], &full.spec).unwrap_err().to_string();

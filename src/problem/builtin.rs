@@ -121,7 +121,11 @@ mod tests {
                     shows_totals = last == "$T_i$";
                 } else if cells[1].starts_with("`[") {
                     let solution = solver::solve(rules, &reader::read_row(cells[1].trim_matches('`')).unwrap());
-                    assert_eq!(number(last), if shows_totals { solution.first_total } else { solution.margin }, "{line}");
+                    assert_eq!(
+                        number(last),
+                        if shows_totals { solution.first_total } else { solution.margin },
+                        "{line}"
+                    );
                     checked += 1;
                 }
             }

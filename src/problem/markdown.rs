@@ -190,9 +190,31 @@ mod tests {
     }
 
     const PIECES: &[&str] = &[
-        "$", "$$", "\n", "\n\n", "# ", "> ", "```", "`", "|", "|:-:|", "*", "{", "}", "x", "\"", r"\text{", "</math>",
-        r"$\color{red}x$", r"$\begin{cases}a&b\end{cases}$", "<script>", "<img src=x onerror=alert(1)>",
-        "<p style='color:red'>", "[a](javascript:alert(1))", "![a](https://example.org/a)", "<javascript:alert(1)>",
+        "$",
+        "$$",
+        "\n",
+        "\n\n",
+        "# ",
+        "> ",
+        "```",
+        "`",
+        "|",
+        "|:-:|",
+        "*",
+        "{",
+        "}",
+        "x",
+        "\"",
+        r"\text{",
+        "</math>",
+        r"$\color{red}x$",
+        r"$\begin{cases}a&b\end{cases}$",
+        "<script>",
+        "<img src=x onerror=alert(1)>",
+        "<p style='color:red'>",
+        "[a](javascript:alert(1))",
+        "![a](https://example.org/a)",
+        "<javascript:alert(1)>",
     ];
 
     proptest! {

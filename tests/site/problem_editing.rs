@@ -141,7 +141,8 @@ fn a_refused_test_comes_back_with_the_cause() {
         ("5 3 4 5", 409, "already"),
         (long_row.as_str(), 413, "at most 50 values"),
     ] {
-        let refusal = instructor.post(TESTS, &[("row", row), ("sample", "true"), ("explanation", "Why")]).expect(status);
+        let refusal =
+            instructor.post(TESTS, &[("row", row), ("sample", "true"), ("explanation", "Why")]).expect(status);
         assert!(refusal.alert().contains(cause), "{refusal:?}");
         assert_eq!((refusal.field("row"), refusal.field("explanation")), (row.into(), "Why".into()));
         assert!(refusal.has("[name=sample][value=true][checked]"));
