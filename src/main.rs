@@ -5,6 +5,7 @@ mod db;
 mod error;
 mod game;
 mod judge;
+mod policy;
 mod problem;
 mod submission;
 mod text;

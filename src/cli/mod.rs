@@ -1,27 +1,66 @@
 //! Commands and wiring.
 
+mod serve;
 mod solve;
+mod token;
+mod user;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::db::Db;
+
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Serve the site (the default)
+    Serve(serve::Args),
     /// Solve one row by a problem's game, free of its constraints
     Solve(solve::Args),
+    /// Manage users
+    #[command(subcommand)]
+    User(user::Command),
+    /// Manage API tokens
+    #[command(subcommand)]
+    Token(token::Command),
+}
+
+#[derive(clap::Args)]
+struct DataFolder {
+    /// The folder that holds everything stored
+    #[arg(long = "data", env = "COUNTERPLAY_DATA", value_name = "DIR", default_value = "data")]
+    path: PathBuf,
+}
+
+impl DataFolder {
+    /// Runs `work` on the folder's database, and closes it whatever the result.
+    fn with_db<T>(&self, work: impl AsyncFnOnce(&Db) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            let db = Db::open(&self.path).await?;
+            let result = work(&db).await;
+            db.close().await;
+            result
+        })
+    }
 }
 
 pub fn run() -> ExitCode {
-    let result = match Cli::parse().command {
+    let cli = Cli::parse();
+    let result = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(args) => serve::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::User(command) => user::run(command),
+        Command::Token(command) => token::run(command),
     };
     result.unwrap_or_else(|error| {
         eprintln!("counterplay: {error:#}");

@@ -65,6 +65,11 @@ impl Db {
         self.writer.begin_with("BEGIN IMMEDIATE").await
     }
 
+    /// Fails if the database cannot be read.
+    pub async fn check(&self) -> sqlx::Result<()> {
+        sqlx::query!("SELECT id FROM problems LIMIT 1").fetch_optional(&self.reader).await.map(drop)
+    }
+
     /// Closes the writer last, so that it folds the write-ahead log into the database.
     pub async fn close(&self) {
         self.reader.close().await;

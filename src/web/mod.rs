@@ -1,1 +1,62 @@
+//! Pages and the JSON API: parse, authorise, call, render. No SQL and no rules.
 
+mod account;
+mod api;
+mod assets;
+mod client;
+mod failure;
+mod form;
+mod health;
+mod learn;
+mod middleware;
+mod page;
+mod teach;
+mod visitor;
+
+use std::net::TcpListener;
+
+use actix_web::dev::Server;
+use actix_web::middleware::from_fn;
+use actix_web::web::{self, Data, ServiceConfig};
+use actix_web::{HttpResponse, HttpServer};
+
+pub use client::{Deployment, PublicUrl};
+
+use crate::account::SignInThrottle;
+use crate::catalog::Catalog;
+use crate::db::Db;
+use crate::error::Error;
+use crate::policy::Policy;
+
+const SHUTDOWN_GRACE_SECONDS: u64 = 10;
+
+/// What every handler may reach.
+pub struct App {
+    pub db: Db,
+    pub catalog: Catalog,
+    pub policy: Policy,
+    pub deployment: Deployment,
+    pub sign_in_throttle: SignInThrottle,
+}
+
+/// Serves the site on `listener` until the returned server is told to stop.
+pub fn server(app: App, listener: TcpListener) -> std::io::Result<Server> {
+    let app = Data::new(app);
+    let server = HttpServer::new(move || {
+        actix_web::App::new()
+            .app_data(app.clone())
+            .wrap(from_fn(middleware::around_request))
+            .configure(routes)
+            .default_service(web::to(|| async { Err::<HttpResponse, _>(Error::NotFound("page")) }))
+    });
+    Ok(server.disable_signals().shutdown_timeout(SHUTDOWN_GRACE_SECONDS).listen(listener)?.run())
+}
+
+fn routes(config: &mut ServiceConfig) {
+    assets::routes(config);
+    health::routes(config);
+    learn::routes(config);
+    account::routes(config);
+    teach::routes(config);
+    api::routes(config);
+}

@@ -1,0 +1,175 @@
+//! Posted forms. Each is read and checked for its CSRF token before any handler runs.
+
+use std::future::{Ready, ready};
+use std::io::Write;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use actix_multipart::Multipart;
+use actix_web::dev::Payload;
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
+use futures_util::TryStreamExt;
+use serde::de::DeserializeOwned;
+use subtle::ConstantTimeEq;
+use tempfile::NamedTempFile;
+
+use super::client::header_text;
+use super::visitor::Visitor;
+use crate::error::{Error, Result};
+
+const MIB: usize = 1 << 20;
+/// Room for the largest test suite, which percent-encoding can triple.
+const SIGNED_IN_LIMIT: usize = 13 * MIB;
+/// Room for a source file, so that one posted after its session ended can be handed back.
+const VISITOR_LIMIT: usize = MIB;
+const MAX_FILES: usize = 200;
+
+/// A posted form's fields as `T`. `posted` has its files and repeated fields.
+pub struct Form<T> {
+    pub fields: T,
+    pub posted: Rc<Posted>,
+}
+
+impl<T> Deref for Form<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.fields
+    }
+}
+
+impl<T: DeserializeOwned> FromRequest for Form<T> {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let posted = request.extensions().get::<Rc<Posted>>().cloned().unwrap_or_default();
+        let encoded = serde_urlencoded::to_string(&posted.fields).unwrap_or_default();
+        ready(serde_urlencoded::from_str(&encoded).map(|fields| Self { fields, posted }).map_err(unreadable))
+    }
+}
+
+#[derive(Default)]
+pub struct Posted {
+    fields: Vec<(String, String)>,
+    files: Vec<Upload>,
+}
+
+pub struct Upload {
+    field: String,
+    pub file_name: String,
+    pub file: NamedTempFile,
+}
+
+impl Upload {
+    /// The file's text, in whatever encoding it was saved.
+    pub async fn text(&self) -> Result<String> {
+        Ok(crate::text::decode(&tokio::fs::read(self.file.path()).await?).into_owned())
+    }
+}
+
+impl Posted {
+    pub(super) async fn read(request: &HttpRequest, mut payload: Payload, visitor: &Visitor) -> Result<Self> {
+        let mut budget = Budget::new(if visitor.user.is_some() { SIGNED_IN_LIMIT } else { VISITOR_LIMIT });
+        if let Some(declared) = header_text(request, "content-length").and_then(|length| length.parse().ok()) {
+            budget.clone().spend(declared)?;
+        }
+        let mut posted = Self::default();
+        if request.content_type().eq_ignore_ascii_case("multipart/form-data") {
+            posted.read_parts(Multipart::new(request.headers(), payload), budget).await?;
+        } else {
+            let mut body = Vec::new();
+            while let Some(chunk) = payload.try_next().await.map_err(unreadable)? {
+                budget.spend(chunk.len())?;
+                body.extend_from_slice(&chunk);
+            }
+            posted.fields = serde_urlencoded::from_bytes(&body).map_err(unreadable)?;
+        }
+        // Browsers send every line break as CRLF.
+        for (_, value) in posted.fields.iter_mut().filter(|(_, value)| value.contains('\r')) {
+            *value = value.replace("\r\n", "\n");
+        }
+        Ok(posted)
+    }
+
+    async fn read_parts(&mut self, mut parts: Multipart, mut budget: Budget) -> Result<()> {
+        while let Some(mut part) = parts.try_next().await.map_err(unreadable)? {
+            let field = part.name().unwrap_or_default().to_owned();
+            budget.spend(field.len() + 1)?;
+            // A file input that was left empty arrives as a file with no name.
+            let file_name = part.content_disposition().and_then(|header| header.get_filename());
+            if let Some(file_name) = file_name.filter(|name| !name.is_empty()).map(str::to_owned) {
+                if self.files.len() == MAX_FILES {
+                    return Err(Error::TooLarge(format!("A form may carry at most {MAX_FILES} files.")));
+                }
+                let mut file = NamedTempFile::new()?;
+                while let Some(chunk) = part.try_next().await.map_err(unreadable)? {
+                    budget.spend(chunk.len())?;
+                    file.write_all(&chunk)?;
+                }
+                self.files.push(Upload { field, file_name, file });
+            } else {
+                let mut value = Vec::new();
+                while let Some(chunk) = part.try_next().await.map_err(unreadable)? {
+                    budget.spend(chunk.len())?;
+                    value.extend_from_slice(&chunk);
+                }
+                self.fields.push((field, String::from_utf8_lossy(&value).into_owned()));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_csrf(&self, visitor: &Visitor) -> Result<()> {
+        let token = self.values("csrf").next().unwrap_or_default();
+        if token.as_bytes().ct_eq(visitor.csrf_token().as_bytes()).into() {
+            return Ok(());
+        }
+        Err(Error::forbidden(
+            "This form is out of date or came from another site, so nothing was changed. Open the page again and resend it.",
+        ))
+    }
+
+    /// Every value sent under one name, as a group of checkboxes gives.
+    pub fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        self.fields.iter().filter(move |(field, _)| field == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn file(&self, name: &str) -> Option<&Upload> {
+        self.files.iter().find(|upload| upload.field == name)
+    }
+
+    /// The writing that would be lost if the form were dropped.
+    pub(super) fn worth_keeping(&self) -> Vec<(&str, &str)> {
+        let is_secret = |name: &str| name == "csrf" || name.contains("password");
+        let fields = self.fields.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        fields.filter(|(name, value)| !is_secret(name) && (value.len() > 40 || value.contains([' ', '\n']))).collect()
+    }
+}
+
+#[derive(Clone)]
+struct Budget {
+    limit: usize,
+    spent: usize,
+}
+
+impl Budget {
+    fn new(limit: usize) -> Self {
+        Self { limit, spent: 0 }
+    }
+
+    fn spend(&mut self, bytes: usize) -> Result<()> {
+        self.spent = self.spent.saturating_add(bytes);
+        if self.spent <= self.limit {
+            return Ok(());
+        }
+        Err(Error::TooLarge(format!(
+            "A form may carry at most {} MiB in all, and a test suite at most 4 MiB.",
+            self.limit / MIB
+        )))
+    }
+}
+
+fn unreadable(cause: impl std::fmt::Display) -> Error {
+    Error::Invalid(format!("The form could not be read: {cause}."))
+}

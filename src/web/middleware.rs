@@ -1,0 +1,95 @@
+//! What happens around every request: the session, the CSRF check, error pages, headers and the log.
+
+use std::rc::Rc;
+use std::time::Instant;
+
+use actix_web::body::BoxBody;
+use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::http::header::{self, HeaderMap, HeaderName, HeaderValue};
+use actix_web::middleware::Next;
+use actix_web::web::Data;
+use actix_web::{HttpMessage, HttpResponse};
+
+use super::client::header_text;
+use super::form::Posted;
+use super::visitor::Visitor;
+use super::{App, failure};
+use crate::error::Result;
+
+/// These take no cookie into account, so they need no CSRF check.
+const NOT_PAGES: [&str; 3] = ["/api/", "/static/", "/healthz"];
+
+/// Each is set unless the handler chose its own.
+const DEFAULT_HEADERS: [(HeaderName, &str); 5] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+         form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    ),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "same-origin"),
+    (header::CROSS_ORIGIN_OPENER_POLICY, "same-origin"),
+    (header::CACHE_CONTROL, "no-store"),
+];
+
+pub async fn around_request(
+    app: Data<App>,
+    mut request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> actix_web::Result<ServiceResponse> {
+    let started = Instant::now();
+    let handled = match prepare(&app, &mut request).await {
+        Ok(()) => next.call(request).await?,
+        Err(error) => request.error_response(error),
+    };
+    let (request, mut response) = handled.into_parts();
+    if let Some(error) = response.error() {
+        response = failure::explain(&request, error);
+    }
+    if let Some(visitor) = request.extensions().get::<Visitor>().filter(|_| is_html(&response)) {
+        visitor.after_page(&mut response);
+    }
+    add_default_headers(response.headers_mut());
+
+    // The pattern and not the path, since a path may hold a one-time link's secret.
+    let route = request.match_pattern();
+    tracing::info!(
+        method = %request.method(),
+        route = route.as_deref().unwrap_or("unknown"),
+        status = response.status().as_u16(),
+        micros = started.elapsed().as_micros() as u64,
+        "request"
+    );
+    Ok(ServiceResponse::new(request, response))
+}
+
+async fn prepare(app: &App, request: &mut ServiceRequest) -> Result<()> {
+    if NOT_PAGES.iter().any(|prefix| request.path().starts_with(prefix)) {
+        return Ok(());
+    }
+    let visitor = Visitor::recognise(app, request.request()).await?;
+    request.extensions_mut().insert(visitor.clone());
+    if request.method().is_safe() {
+        return Ok(());
+    }
+    let payload = request.take_payload();
+    let posted = Rc::new(Posted::read(request.request(), payload, &visitor).await?);
+    // Another site's words must not be shown back as the user's own.
+    if header_text(request.request(), "sec-fetch-site") != Some("cross-site") {
+        request.extensions_mut().insert(posted.clone());
+        return posted.check_csrf(&visitor);
+    }
+    Posted::default().check_csrf(&visitor)
+}
+
+fn is_html(response: &HttpResponse) -> bool {
+    response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/html"))
+}
+
+fn add_default_headers(headers: &mut HeaderMap) {
+    for (name, value) in DEFAULT_HEADERS {
+        if !headers.contains_key(&name) {
+            headers.insert(name, HeaderValue::from_static(value));
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! The replies that page handlers give.
+
+use actix_web::http::header::{self, ContentType};
+use actix_web::{HttpResponse, ResponseError};
+use askama::Template;
+
+use crate::error::{Error, Result};
+
+pub type Reply = Result<HttpResponse>;
+
+pub fn page(template: impl Template) -> Reply {
+    Ok(HttpResponse::Ok().content_type(ContentType::html()).body(template.render()?))
+}
+
+pub fn redirect(location: &str) -> HttpResponse {
+    HttpResponse::SeeOther().insert_header((header::LOCATION, location)).finish()
+}
+
+/// Shows a form again, filled in, under the error's status, if it is an error that the user can mend.
+/// Any other error is passed on.
+pub fn refused<T: Template>(error: Error, form_with_message: impl FnOnce(String) -> T) -> Reply {
+    if !matches!(error, Error::Invalid(_) | Error::TooLarge(_) | Error::Conflict(_) | Error::Throttled { .. }) {
+        return Err(error);
+    }
+    let body = form_with_message(error.to_string()).render()?;
+    let mut response = error.error_response().set_body(body).map_into_boxed_body();
+    response.headers_mut().insert(header::CONTENT_TYPE, header::HeaderValue::from_static("text/html; charset=utf-8"));
+    Ok(response)
+}
+
+/// `path?query`, with the query's values encoded.
+pub fn link(path: &str, query: impl serde::Serialize) -> String {
+    match serde_urlencoded::to_string(query) {
+        Ok(query) if !query.is_empty() => format!("{path}?{query}"),
+        _ => path.to_owned(),
+    }
+}
