@@ -1,0 +1,92 @@
+//! Editing a problem's title, statement and editorial.
+
+use std::sync::Arc;
+
+use actix_web::web::{Data, Path};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::catalog::{StoredProblem, check_prose};
+use crate::error::{Error, Result};
+use crate::problem::{Prose, markdown};
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::visitor::{Instructor, Visitor};
+
+#[derive(Template)]
+#[template(path = "teach/problem_text.html")]
+struct TextPage {
+    visitor: Visitor,
+    problem: Arc<StoredProblem>,
+    draft: Prose,
+    /// The latest revision that the writer has been shown.
+    revision: i64,
+    error: Option<String>,
+    beside: Beside,
+}
+
+/// What is shown beside the form.
+enum Beside {
+    Saved,
+    Preview {
+        statement: String,
+        editorial: String,
+    },
+    /// The source that someone else saved first, to merge from.
+    Conflict,
+}
+
+#[derive(Deserialize)]
+pub struct Fields {
+    title: String,
+    statement: String,
+    editorial: String,
+    revision: i64,
+    /// Present when the preview button sent the form.
+    preview: Option<String>,
+}
+
+pub async fn show(instructor: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
+    let problem = app.catalog.find(&slug).await?;
+    let (draft, revision) = (problem.prose.clone(), problem.revision);
+    page(TextPage { visitor: instructor.visitor, problem, draft, revision, error: None, beside: Beside::Saved })
+}
+
+pub async fn save_or_preview(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Fields>) -> Reply {
+    let mut editor = TextPage {
+        visitor: instructor.visitor,
+        problem: app.catalog.find(&slug).await?,
+        draft: Prose::new(&form.title, &form.statement, &form.editorial),
+        revision: form.revision,
+        error: None,
+        beside: Beside::Saved,
+    };
+    let error = if form.preview.is_some() {
+        match preview(editor.draft.clone()).await {
+            Ok(beside) => return page(TextPage { beside, ..editor }),
+            Err(error) => error,
+        }
+    } else {
+        let location = format!("/admin/problems/{}", editor.problem.slug);
+        match app.catalog.save_prose(editor.problem.id, form.revision, &editor.draft).await {
+            Ok(()) => return Ok(editor.visitor.redirect_with_notice(&location, "The text is saved.")),
+            Err(error) => error,
+        }
+    };
+    if matches!(error, Error::Conflict(_)) {
+        editor.problem = app.catalog.find(&slug).await?;
+        editor.revision = editor.problem.revision;
+        editor.beside = Beside::Conflict;
+    }
+    refused(error, |message| TextPage { error: Some(message), ..editor })
+}
+
+async fn preview(draft: Prose) -> Result<Beside> {
+    check_prose(&draft)?;
+    let render = move || Beside::Preview {
+        statement: markdown::render(&draft.statement),
+        editorial: markdown::render(&draft.editorial),
+    };
+    Ok(tokio::task::spawn_blocking(render).await?)
+}
