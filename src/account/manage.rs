@@ -30,6 +30,10 @@ pub async fn search(db: &Db, text: &str, page: i64) -> Result<Found> {
     Ok(Found { users: query.fetch_all(db.read()).await?, total, page, pages })
 }
 
+pub async fn find(db: &Db, id: PublicId) -> Result<User> {
+    User::with_id(db.read(), id).await
+}
+
 pub async fn set_role(db: &Db, admin: &User, id: PublicId, role: Role) -> Result<User> {
     let mut transaction = db.write().await?;
     let user = User::with_id(&mut *transaction, id).await?;

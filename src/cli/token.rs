@@ -1,6 +1,29 @@
-#[derive(clap::Subcommand)]
-pub enum Command {}
+//! `counterplay token`: API tokens for scripts.
 
-pub fn run(command: Command) -> anyhow::Result<std::process::ExitCode> {
-    match command {}
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Context;
+
+use super::{DataFolder, user};
+use crate::account::token;
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Print a new API token for a user, and nothing else
+    Create {
+        name: String,
+        /// What the user's account page calls the token
+        #[arg(long, env = "COUNTERPLAY_LABEL", default_value = "Command line")]
+        label: String,
+        #[command(flatten)]
+        data: DataFolder,
+    },
+}
+
+pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
+    let Command::Create { name, label, data } = command;
+    let token = data.with_db(async |db| Ok(token::create(db, &user::find(db, &data, &name).await?, &label).await?))?;
+    writeln!(std::io::stdout(), "{token}").context("cannot print the token")?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,6 +1,89 @@
-#[derive(clap::Subcommand)]
-pub enum Command {}
+//! `counterplay user`: accounts from the shell, which also works while the site is served.
 
-pub fn run(command: Command) -> anyhow::Result<std::process::ExitCode> {
-    match command {}
+use std::io::{BufRead, IsTerminal, Read};
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+
+use super::DataFolder;
+use crate::account::{Role, User, password, registration};
+use crate::db::Db;
+use crate::text;
+
+/// Room for the longest password in any encoding.
+const MAX_INPUT_BYTES: usize = password::MAX_CHARACTERS * 16;
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    /// Add a user
+    Add {
+        name: String,
+        /// What the user may do
+        #[arg(long, env = "COUNTERPLAY_ROLE", value_enum, default_value = "learner")]
+        role: Role,
+        #[command(flatten)]
+        password: PasswordSource,
+        #[command(flatten)]
+        data: DataFolder,
+    },
+    /// Set a user's password, and end their sessions and API tokens
+    Password {
+        name: String,
+        #[command(flatten)]
+        password: PasswordSource,
+        #[command(flatten)]
+        data: DataFolder,
+    },
+}
+
+#[derive(clap::Args)]
+pub(super) struct PasswordSource {
+    /// Read the password from standard input, where other users of the machine cannot see it
+    #[arg(long, env = "COUNTERPLAY_PASSWORD_STDIN", value_parser = clap::builder::BoolishValueParser::new())]
+    password_stdin: bool,
+}
+
+impl PasswordSource {
+    fn read(&self) -> anyhow::Result<String> {
+        ensure!(self.password_stdin, "pass --password-stdin and send the password on standard input");
+        let is_typed = std::io::stdin().is_terminal();
+        let mut input = std::io::stdin().lock().take(MAX_INPUT_BYTES as u64 + 1);
+        let mut bytes = Vec::new();
+        if is_typed {
+            eprint!("Password (shown as you type): ");
+            input.read_until(b'\n', &mut bytes)
+        } else {
+            input.read_to_end(&mut bytes)
+        }
+        .context("cannot read the password from standard input")?;
+        ensure!(bytes.len() <= MAX_INPUT_BYTES, "a password may have at most {} characters", password::MAX_CHARACTERS);
+
+        let decoded = text::decode(&bytes);
+        let line = decoded.trim_end_matches(['\r', '\n']);
+        // No browser could send such a password back.
+        ensure!(!line.contains(['\r', '\n']), "standard input holds several lines, and a password is one line");
+        Ok(line.to_owned())
+    }
+}
+
+pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Add { name, role, password, data } => {
+            let password = password.read()?;
+            let user = data.with_db(async |db| Ok(registration::add(db, &name, &password, role).await?))?;
+            eprintln!("Added the {} {}.", role.id(), user.name);
+        }
+        Command::Password { name, password, data } => {
+            let password = password.read()?;
+            data.with_db(async |db| Ok(password::recover(db, &find(db, &data, &name).await?, &password).await?))?;
+            eprintln!("Set the password of {name}, and ended their sessions and API tokens.");
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The error names the folder, since a forgotten `--data` is the usual cause.
+pub(super) async fn find(db: &Db, data: &DataFolder, name: &str) -> anyhow::Result<User> {
+    let missing = || format!("there is no user named {name:?} in the data folder {}", data.path.display());
+    User::named(db, name).await?.with_context(missing)
 }

@@ -1,3 +1,137 @@
-use actix_web::web::ServiceConfig;
+//! Finding users, helping them back in, and setting what they may do.
 
-pub fn routes(_: &mut ServiceConfig) {}
+use actix_web::HttpRequest;
+use actix_web::web::{Data, Path, Query, ServiceConfig, get, post};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::account::manage::{self, Found};
+use crate::account::{Role, User, registration, reset};
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, link, page, refused};
+use crate::web::visitor::{Admin, Instructor, Visitor};
+
+const LIST: &str = "/admin/users";
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/admin/users", get().to(list))
+        .route("/admin/users/registration", post().to(set_registration))
+        .route("/admin/users/{id}", get().to(show))
+        .route("/admin/users/{id}/reset", post().to(make_reset_link))
+        .route("/admin/users/{id}/role", post().to(set_role))
+        .route("/admin/users/{id}/disabled", post().to(set_disabled));
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Search {
+    search: String,
+    page: i64,
+}
+
+#[derive(Deserialize)]
+struct RegistrationChoice {
+    open: bool,
+}
+
+#[derive(Deserialize)]
+struct RoleChoice {
+    role: Role,
+}
+
+#[derive(Deserialize)]
+struct DisabledChoice {
+    disabled: bool,
+}
+
+#[derive(Template)]
+#[template(path = "teach/users.html")]
+struct ListPage<'a> {
+    visitor: &'a Visitor,
+    viewer: &'a User,
+    search: &'a str,
+    found: Found,
+    registration_is_open: bool,
+}
+
+impl ListPage<'_> {
+    /// The link to the page that lies `step` from this one, if there is such a page.
+    fn neighbour(&self, step: i64) -> Option<String> {
+        let number = self.found.page + step;
+        let query = (("search", self.search), ("page", number));
+        (1..=self.found.pages).contains(&number).then(|| link(LIST, query))
+    }
+}
+
+#[derive(Template)]
+#[template(path = "teach/users_one.html")]
+struct UserPage<'a> {
+    visitor: &'a Visitor,
+    viewer: &'a User,
+    subject: User,
+    error: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "teach/users_reset.html")]
+struct ResetLinkPage<'a> {
+    visitor: &'a Visitor,
+    link: reset::Link,
+    base_url: String,
+}
+
+async fn list(app: Data<App>, staff: Instructor, query: Query<Search>) -> Reply {
+    page(ListPage {
+        visitor: &staff.visitor,
+        viewer: &staff.user,
+        search: &query.search,
+        found: manage::search(&app.db, &query.search, query.page).await?,
+        registration_is_open: registration::is_open(&app.db).await?,
+    })
+}
+
+async fn show(app: Data<App>, staff: Instructor, id: Path<PublicId>) -> Reply {
+    let subject = manage::find(&app.db, *id).await?;
+    page(UserPage { visitor: &staff.visitor, viewer: &staff.user, subject, error: None })
+}
+
+async fn make_reset_link(app: Data<App>, staff: Instructor, request: HttpRequest, id: Path<PublicId>) -> Reply {
+    let link = reset::create(&app.db, &staff.user, *id).await?;
+    page(ResetLinkPage { visitor: &staff.visitor, link, base_url: app.deployment.base_url(&request) })
+}
+
+async fn set_registration(app: Data<App>, admin: Admin, form: Form<RegistrationChoice>) -> Reply {
+    registration::set_open(&app.db, &admin.user, form.open).await?;
+    let notice = if form.open { "Registration is open." } else { "Registration is closed." };
+    Ok(admin.visitor.redirect_with_notice(LIST, notice))
+}
+
+async fn set_role(app: Data<App>, admin: Admin, id: Path<PublicId>, form: Form<RoleChoice>) -> Reply {
+    let changed = manage::set_role(&app.db, &admin.user, *id, form.role).await;
+    report_change(&app, &admin, *id, changed, &format!("The role is now {}.", form.role.id())).await
+}
+
+async fn set_disabled(app: Data<App>, admin: Admin, id: Path<PublicId>, form: Form<DisabledChoice>) -> Reply {
+    let changed = manage::set_disabled(&app.db, &admin.user, *id, form.disabled).await;
+    let notice = if form.disabled { "The account is disabled." } else { "The account is enabled." };
+    report_change(&app, &admin, *id, changed, notice).await
+}
+
+async fn report_change(app: &App, admin: &Admin, id: PublicId, changed: Result<User>, notice: &str) -> Reply {
+    let Admin { user: viewer, visitor } = admin;
+    match changed {
+        // An admin who steps down can no longer open the page that they came from.
+        Ok(user) if user.id == viewer.id && (user.disabled || !user.is_staff()) => {
+            Ok(visitor.redirect_with_notice("/problems", notice))
+        }
+        Ok(_) => Ok(visitor.redirect_with_notice(&format!("{LIST}/{id}"), notice)),
+        Err(error) => {
+            let subject = manage::find(&app.db, id).await?;
+            refused(error, |message| UserPage { visitor, viewer, subject, error: Some(message) })
+        }
+    }
+}

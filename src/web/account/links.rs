@@ -1,0 +1,57 @@
+//! The pages behind one-time links. Opening one does not use it up, since chat and mail programs open links too.
+
+use actix_web::web::{Data, Path};
+use askama::Template;
+
+use super::{Credentials, switch_session};
+use crate::account::{User, reset, session, setup};
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::visitor::Visitor;
+
+#[derive(Template)]
+#[template(path = "account/setup.html")]
+struct SetupPage<'a> {
+    visitor: &'a Visitor,
+    name: &'a str,
+    error: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "account/reset.html")]
+struct ResetPage<'a> {
+    visitor: &'a Visitor,
+    learner: User,
+    error: Option<String>,
+}
+
+pub(super) async fn setup_page(app: Data<App>, visitor: Visitor, secret: Path<String>) -> Reply {
+    setup::check(&app.db, &secret).await?;
+    page(SetupPage { visitor: &visitor, name: "", error: None })
+}
+
+pub(super) async fn setup(app: Data<App>, visitor: Visitor, secret: Path<String>, form: Form<Credentials>) -> Reply {
+    match setup::complete(&app.db, &secret, &form.name, &form.password).await {
+        Ok(admin) => {
+            let welcome = visitor.redirect_with_notice("/admin", "You are this site's admin.");
+            switch_session(&app, &visitor, &session::start(&app.db, &admin).await?, welcome).await
+        }
+        Err(error) => refused(error, |message| SetupPage { visitor: &visitor, name: &form.name, error: Some(message) }),
+    }
+}
+
+pub(super) async fn reset_page(app: Data<App>, visitor: Visitor, secret: Path<String>) -> Reply {
+    page(ResetPage { visitor: &visitor, learner: reset::learner(&app.db, &secret).await?, error: None })
+}
+
+pub(super) async fn reset(app: Data<App>, visitor: Visitor, secret: Path<String>, form: Form<Credentials>) -> Reply {
+    let learner = reset::learner(&app.db, &secret).await?;
+    match reset::complete(&app.db, &secret, &form.password).await {
+        Ok(learner) => {
+            let done = visitor.redirect_with_notice("/problems", "Your new password is set.");
+            switch_session(&app, &visitor, &session::start(&app.db, &learner).await?, done).await
+        }
+        Err(error) => refused(error, |message| ResetPage { visitor: &visitor, learner, error: Some(message) }),
+    }
+}

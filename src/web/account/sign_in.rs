@@ -1,0 +1,86 @@
+//! Registering, signing in and signing out.
+
+use actix_web::HttpRequest;
+use actix_web::web::{Data, Query};
+use askama::Template;
+use serde::Deserialize;
+
+use super::next::Next;
+use super::{Credentials, switch_session};
+use crate::account::password::{self, Attempt};
+use crate::account::{registration, secret, session};
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, redirect, refused};
+use crate::web::visitor::Visitor;
+
+#[derive(Deserialize)]
+pub(super) struct Arrival {
+    #[serde(default)]
+    next: Next,
+}
+
+#[derive(Template)]
+#[template(path = "account/login.html")]
+struct LoginPage<'a> {
+    visitor: &'a Visitor,
+    name: &'a str,
+    next: &'a Next,
+    error: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "account/register.html")]
+struct RegisterPage<'a> {
+    visitor: &'a Visitor,
+    is_open: bool,
+    name: &'a str,
+    next: &'a Next,
+    error: Option<String>,
+}
+
+pub(super) async fn login_page(visitor: Visitor, arrival: Query<Arrival>) -> Reply {
+    if visitor.user().is_some() {
+        return Ok(redirect(arrival.next.path()));
+    }
+    page(LoginPage { visitor: &visitor, name: "", next: &arrival.next, error: None })
+}
+
+pub(super) async fn login(app: Data<App>, visitor: Visitor, request: HttpRequest, form: Form<Credentials>) -> Reply {
+    let Credentials { name, password, next } = &form.fields;
+    let attempt = Attempt { name, password, address: app.deployment.client_address(&request) };
+    match password::sign_in(&app.db, &app.sign_in_throttle, attempt).await {
+        Ok(secret) => switch_session(&app, &visitor, &secret, redirect(next.path())).await,
+        Err(error) => refused(error, |message| LoginPage { visitor: &visitor, name, next, error: Some(message) }),
+    }
+}
+
+pub(super) async fn register_page(app: Data<App>, visitor: Visitor, arrival: Query<Arrival>) -> Reply {
+    if visitor.user().is_some() {
+        return Ok(redirect(arrival.next.path()));
+    }
+    let is_open = registration::is_open(&app.db).await?;
+    page(RegisterPage { visitor: &visitor, is_open, name: "", next: &arrival.next, error: None })
+}
+
+pub(super) async fn register(app: Data<App>, visitor: Visitor, form: Form<Credentials>) -> Reply {
+    let Credentials { name, password, next } = &form.fields;
+    match registration::register(&app.db, name, password).await {
+        Ok(user) => {
+            let welcome = visitor.redirect_with_notice(next.path(), &format!("Welcome, {}.", user.name));
+            switch_session(&app, &visitor, &session::start(&app.db, &user).await?, welcome).await
+        }
+        Err(error) => refused(error, |message| RegisterPage {
+            visitor: &visitor,
+            is_open: true,
+            name,
+            next,
+            error: Some(message),
+        }),
+    }
+}
+
+pub(super) async fn logout(app: Data<App>, visitor: Visitor) -> Reply {
+    let farewell = visitor.redirect_with_notice("/login", "You are signed out.");
+    switch_session(&app, &visitor, &secret::generate(), farewell).await
+}

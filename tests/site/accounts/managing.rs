@@ -1,0 +1,90 @@
+//! What staff do on the users' pages.
+
+use super::{create_token, is_signed_in, race, token_works, try_sign_in, user_path};
+use crate::support::{PASSWORD, Reply, Site};
+
+#[test]
+fn only_an_admin_sets_roles_and_a_change_applies_at_once() {
+    let site = Site::start();
+    let (learner, instructor) = (site.learner("learner-1"), site.instructor("instructor-1"));
+    let admin = site.admin("admin-1");
+    let path = user_path(&admin, "learner-1");
+    let set_role = format!("{path}/role");
+    instructor.post(&set_role, &[("role", "admin")]).expect(403);
+    instructor.post(&format!("{path}/disabled"), &[("disabled", "true")]).expect(403);
+    instructor.post("/admin/users/registration", &[("open", "false")]).expect(403);
+    admin.post(&set_role, &[("role", "owner")]).expect(422);
+    learner.get("/admin/users").expect(403);
+
+    assert_eq!(admin.post(&set_role, &[("role", "instructor")]).follow().text_of("option[selected]"), "Instructor");
+    learner.get("/admin/users").expect(200);
+}
+
+#[test]
+fn a_disabled_user_is_shut_out_until_enabled() {
+    let site = Site::start();
+    let (learner, admin) = (site.learner("learner-1"), site.admin("admin-1"));
+    let token = create_token(&site, "learner-1");
+    let set_disabled = format!("{}/disabled", user_path(&admin, "learner-1"));
+    admin.post(&set_disabled, &[("disabled", "true")]).expect(303);
+    assert!(!is_signed_in(&learner) && !token_works(&site, &token));
+    assert!(try_sign_in(&learner, "learner-1", PASSWORD).expect(422).alert().contains("disabled"));
+    assert!(!try_sign_in(&learner, "learner-1", "a guess").alert().contains("disabled"));
+    assert!(site.command(&["token", "create", "learner-1"]).failure().contains("disabled"));
+
+    admin.post(&set_disabled, &[("disabled", "false")]).expect(303);
+    assert!(!is_signed_in(&learner) && token_works(&site, &token));
+    try_sign_in(&learner, "learner-1", PASSWORD).expect(303);
+}
+
+#[test]
+fn the_last_admin_cannot_be_lost() {
+    let site = Site::start();
+    let first = site.admin("admin-1");
+    let own = user_path(&first, "admin-1");
+    for (setting, value) in [("role", "instructor"), ("disabled", "true")] {
+        assert!(
+            first.post(&format!("{own}/{setting}"), &[(setting, value)]).expect(409).alert().contains("last admin")
+        );
+    }
+
+    let second = site.admin("admin-2");
+    let admins = [(&first, own), (&second, user_path(&second, "admin-2"))];
+    let step_down = |index: usize| admins[index].0.post(&format!("{}/role", admins[index].1), &[("role", "learner")]);
+    assert_eq!(race(2, step_down), [303, 409]);
+}
+
+#[test]
+fn closed_registration_lasts_over_a_restart_and_spares_the_shell() {
+    let mut site = Site::start();
+    let admin = site.admin("admin-1");
+    let visitor = site.visitor();
+    let register = || visitor.post("/register", &[("name", "learner-1"), ("password", PASSWORD)]);
+    admin.post("/admin/users/registration", &[("open", "false")]).expect(303);
+    site.restart();
+    assert!(visitor.get("/register").text_of("main").contains("Registration is closed"));
+    register().expect(403);
+    assert!(is_signed_in(&site.learner("learner-2")));
+
+    admin.post("/admin/users/registration", &[("open", &admin.get("/admin/users").field("open"))]).expect(303);
+    register().expect(303);
+}
+
+#[test]
+fn users_are_searched_as_plain_text_and_paged() {
+    let site = Site::start();
+    let instructor = site.instructor("instructor-1");
+    let learners: Vec<String> = (0..51).map(|index| format!("r&d-{index:02}")).collect();
+    for name in learners.iter().map(String::as_str).chain(["100% É"]) {
+        site.visitor().post("/register", &[("name", name), ("password", PASSWORD)]).expect(303);
+    }
+    let names = |page: &Reply| page.select("tbody a").into_iter().map(|link| link.text).collect::<Vec<_>>();
+    let first = instructor.get("/admin/users?search=R%26D");
+    let second = instructor.get(first.first("a[rel=next]").attr("href").unwrap());
+    assert_eq!([names(&first), names(&second)], [&learners[..50], &learners[50..]]);
+    assert!(!first.has("a[rel=prev]") && !second.has("a[rel=next]"));
+
+    assert_eq!(names(&instructor.get("/admin/users?search=%25")), ["100% É"]);
+    assert_eq!(names(&instructor.get("/admin/users?search=%C3%A9&page=9223372036854775807")), ["100% É"]);
+    assert!(instructor.get("/admin/users?search=_").text_of("main").contains("No name contains"));
+}
