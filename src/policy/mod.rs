@@ -1,2 +1,32 @@
-pub struct Policy;
-impl Policy { pub fn new(_: crate::db::Db, _: crate::catalog::Catalog, _: u32) -> Self { Self } }
+//! Who may see or submit what: the one place that decides. Pages and the API both ask here.
+
+mod problems;
+mod submissions;
+
+use std::num::NonZeroU32;
+
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+
+use crate::catalog::Catalog;
+use crate::db::Db;
+
+pub struct Policy {
+    db: Db,
+    catalog: Catalog,
+    pace: Option<Pace>,
+}
+
+/// How fast each user may submit.
+struct Pace {
+    per_minute: NonZeroU32,
+    limiter: DefaultKeyedRateLimiter<i64>,
+}
+
+impl Policy {
+    /// `submissions_per_minute` of 0 lifts the limit.
+    pub fn new(db: Db, catalog: Catalog, submissions_per_minute: u32) -> Self {
+        let pace = NonZeroU32::new(submissions_per_minute)
+            .map(|per_minute| Pace { per_minute, limiter: RateLimiter::keyed(Quota::per_minute(per_minute)) });
+        Self { db, catalog, pace }
+    }
+}

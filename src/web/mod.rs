@@ -4,12 +4,14 @@ mod account;
 mod api;
 mod assets;
 mod client;
+mod examples;
 mod failure;
 mod form;
 mod health;
 mod learn;
 mod middleware;
 mod page;
+mod spreadsheet;
 mod teach;
 mod visitor;
 

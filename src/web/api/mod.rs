@@ -1,3 +1,63 @@
-use actix_web::web::ServiceConfig;
+//! The JSON API, under `/api/v1`.
 
-pub fn routes(_: &mut ServiceConfig) {}
+mod caller;
+mod openapi;
+mod problems;
+mod progress;
+mod submissions;
+
+use actix_web::error::JsonPayloadError;
+use actix_web::web::{JsonConfig, QueryConfig, ServiceConfig, get, post};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::error::Error;
+use crate::judge::suite;
+
+/// The largest test suite, with room for JSON's escapes.
+const BODY_LIMIT: usize = 2 * suite::MAX_BYTES;
+
+pub fn routes(config: &mut ServiceConfig) {
+    // A forgotten Content-Type is no reason to refuse: without cookies there is no request to forge.
+    let json = JsonConfig::default().limit(BODY_LIMIT).content_type_required(false).content_type(|_| true);
+    config
+        .app_data(json.error_handler(|error, _| unreadable_body(error).into()))
+        .app_data(QueryConfig::default().error_handler(|error, _| Error::Invalid(format!("{error}.")).into()))
+        .route("/api/v1/openapi.json", get().to(openapi::document))
+        .route("/api/v1/me", get().to(progress::me))
+        .route("/api/v1/progress", get().to(progress::list))
+        .route("/api/v1/problems", get().to(problems::list))
+        .route("/api/v1/problems/{slug}", get().to(problems::show))
+        .route("/api/v1/problems/{slug}/questions", post().to(problems::question))
+        .route("/api/v1/problems/{slug}/editorial", get().to(problems::editorial))
+        .route("/api/v1/problems/{slug}/editorial", post().to(problems::open_editorial))
+        .route("/api/v1/submissions", get().to(submissions::list))
+        .route("/api/v1/submissions", post().to(submissions::create))
+        .route("/api/v1/submissions/{id}", get().to(submissions::show));
+}
+
+fn unreadable_body(error: JsonPayloadError) -> Error {
+    match error {
+        JsonPayloadError::Overflow { .. } | JsonPayloadError::OverflowKnownLength { .. } => Error::TooLarge(format!(
+            "A request's body may be at most {} MiB, and a test suite at most {} MiB.",
+            BODY_LIMIT >> 20,
+            suite::MAX_BYTES >> 20
+        )),
+        JsonPayloadError::Deserialize(cause) => Error::Invalid(format!("The JSON body is not as expected: {cause}.")),
+        other => Error::Invalid(format!("The body could not be read: {other}.")),
+    }
+}
+
+/// One page of a list.
+#[derive(Serialize, ToSchema)]
+pub struct List<T> {
+    items: Vec<T>,
+    /// The URL of the next page, or null on the last.
+    next: Option<String>,
+}
+
+impl<T> FromIterator<T> for List<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self { items: items.into_iter().collect(), next: None }
+    }
+}

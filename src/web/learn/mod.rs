@@ -1,3 +1,24 @@
-use actix_web::web::ServiceConfig;
+//! The learner's pages.
 
-pub fn routes(_: &mut ServiceConfig) {}
+mod best_play;
+mod editorial;
+pub mod history;
+mod home;
+mod problem;
+mod result;
+mod submit;
+
+use actix_web::web::{ServiceConfig, get, post};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/", get().to(home::home))
+        .route("/problems", get().to(home::problems))
+        .route("/problems/{slug}", get().to(problem::show))
+        .route("/problems/{slug}/answer", post().to(submit::answer))
+        .route("/problems/{slug}/tests", post().to(submit::tests))
+        .route("/problems/{slug}/editorial", get().to(editorial::show))
+        .route("/problems/{slug}/editorial", post().to(editorial::open))
+        .route("/submissions", get().to(history::show))
+        .route("/submissions/{id}", get().to(result::show));
+}

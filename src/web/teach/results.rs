@@ -1,3 +1,86 @@
-use actix_web::web::ServiceConfig;
+//! Everyone's results: an overview, a list and a download.
 
-pub fn routes(_: &mut ServiceConfig) {}
+use std::sync::Arc;
+
+use actix_web::web::{Data, Query, ServiceConfig, get};
+use askama::Template;
+use futures_util::{StreamExt, stream};
+
+use crate::catalog::StoredProblem;
+use crate::error::Result;
+use crate::judge::Verdict;
+use crate::submission::editorial::{self, Opening};
+use crate::submission::search::{Filter, Page};
+use crate::submission::{Kind, Summary};
+use crate::web::learn::history::{FilterForm, PAGE_SIZE};
+use crate::web::page::{Reply, page};
+use crate::web::visitor::{Instructor, Visitor};
+use crate::web::{App, spreadsheet};
+
+const OVERVIEW_ROWS: usize = 10;
+const DOWNLOAD_BATCH: usize = 1000;
+const COLUMNS: [&str; 8] = ["submission", "time_utc", "user", "problem", "kind", "verdict", "score", "misconception"];
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/admin", get().to(overview))
+        .route("/admin/results", get().to(list))
+        .route("/admin/results.csv", get().to(download));
+}
+
+#[derive(Template)]
+#[template(path = "teach/overview.html")]
+struct OverviewPage<'a> {
+    visitor: &'a Visitor,
+    latest: Vec<Summary>,
+    openings: Vec<Opening>,
+}
+
+async fn overview(app: Data<App>, who: Instructor) -> Reply {
+    let latest = app.policy.submissions(&who.user, Filter::default(), None, OVERVIEW_ROWS).await?.items;
+    let openings = editorial::latest_openings(&app.db, OVERVIEW_ROWS as i64).await?;
+    page(OverviewPage { visitor: &who.visitor, latest, openings })
+}
+
+#[derive(Template)]
+#[template(path = "teach/results.html")]
+struct ResultsPage<'a> {
+    visitor: &'a Visitor,
+    problems: Vec<Arc<StoredProblem>>,
+    form: &'a FilterForm,
+    found: Page,
+}
+
+async fn list(app: Data<App>, who: Instructor, form: Query<FilterForm>) -> Reply {
+    let found = app.policy.submissions(&who.user, form.filter()?, form.before, PAGE_SIZE).await?;
+    let problems = app.policy.problems(Some(&who.user)).await?;
+    page(ResultsPage { visitor: &who.visitor, problems, form: &form, found })
+}
+
+/// Streams in batches, so that a term's results never sit in memory at once.
+async fn download(app: Data<App>, who: Instructor, form: Query<FilterForm>) -> Reply {
+    let filter = form.filter()?;
+    let batches = stream::try_unfold(Some(None), move |cursor| {
+        let (app, user, filter) = (app.clone(), who.user.clone(), filter.clone());
+        async move {
+            let Some(before) = cursor else { return Result::<_>::Ok(None) };
+            let batch = app.policy.submissions(&user, filter, before, DOWNLOAD_BATCH).await?;
+            Ok(Some((spreadsheet::rows(batch.items.iter().map(cells))?, batch.next.map(Some))))
+        }
+    });
+    Ok(spreadsheet::download("results.csv").streaming(stream::iter([spreadsheet::header(&COLUMNS)]).chain(batches)))
+}
+
+fn cells(summary: &Summary) -> [String; COLUMNS.len()] {
+    let report = summary.report();
+    [
+        summary.id.to_string(),
+        summary.created_at.0.strftime("%F %T").to_string(),
+        summary.user_name.clone(),
+        summary.problem_slug.clone(),
+        summary.kind.id().into(),
+        report.map(|report| report.verdict.id().into()).unwrap_or_default(),
+        report.map(|report| report.score.to_string()).unwrap_or_default(),
+        report.and_then(|report| Some(report.diagnosis.as_ref()?.name.clone())).unwrap_or_default(),
+    ]
+}

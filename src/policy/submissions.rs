@@ -1,0 +1,65 @@
+//! Who may submit, and who may see a submission.
+
+use governor::clock::Clock;
+
+use super::Policy;
+use crate::account::User;
+use crate::catalog::StoredProblem;
+use crate::db::PublicId;
+use crate::error::{Error, Result};
+use crate::submission::question::{self, Question};
+use crate::submission::search::{self, Filter, Page};
+use crate::submission::{self, Attempt, Submission};
+
+impl Policy {
+    pub async fn question(&self, user: &User, problem: &StoredProblem) -> Result<Question> {
+        question::open(&self.db, user.id, problem).await
+    }
+
+    pub async fn submit(&self, user: &User, problem: &StoredProblem, attempt: Attempt) -> Result<PublicId> {
+        self.keep_pace(user)?;
+        submission::receive(&self.db, user.id, problem, attempt).await
+    }
+
+    fn keep_pace(&self, user: &User) -> Result<()> {
+        let Some(pace) = &self.pace else { return Ok(()) };
+        pace.limiter.check_key(&user.id).map_err(|refusal| Error::Throttled {
+            reason: format!("You may send {} submissions a minute.", pace.per_minute),
+            wait: refusal.wait_time_from(pace.limiter.clock().now()),
+        })
+    }
+
+    /// A learner sees only their own, and cannot tell whether another's exists.
+    pub async fn submission(&self, user: &User, id: PublicId) -> Result<Submission> {
+        let submission = submission::find(&self.db, id).await?;
+        if submission.summary.user_id == user.id || user.is_staff() {
+            Ok(submission)
+        } else {
+            Err(Error::NotFound("submission"))
+        }
+    }
+
+    pub async fn own_submissions(
+        &self,
+        user: &User,
+        filter: Filter,
+        before: Option<PublicId>,
+        size: usize,
+    ) -> Result<Page> {
+        self.submissions(user, Filter { user_id: Some(user.id), ..filter }, before, size).await
+    }
+
+    /// All that this user may see.
+    pub async fn submissions(
+        &self,
+        user: &User,
+        mut filter: Filter,
+        before: Option<PublicId>,
+        size: usize,
+    ) -> Result<Page> {
+        if !user.is_staff() {
+            filter.user_id = Some(user.id);
+        }
+        search::page(&self.db, &filter, before, size).await
+    }
+}

@@ -1,0 +1,99 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::db::{PublicId, Time};
+use crate::judge::Report;
+use crate::judge::suite::Case;
+
+/// A way of solving a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum Kind {
+    Answer,
+    Tests,
+}
+
+impl Kind {
+    pub const ALL: [Self; 2] = [Self::Answer, Self::Tests];
+
+    /// The name in the API and the database, and the one for people.
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Answer => ("answer", "Answer"),
+            Self::Tests => ("tests", "Test cases"),
+        }
+    }
+
+    pub fn id(self) -> &'static str {
+        self.names().0
+    }
+
+    pub fn label(self) -> &'static str {
+        self.names().1
+    }
+
+    pub fn from_id(id: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.id() == id)
+    }
+}
+
+/// What a learner asks to have judged.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Attempt {
+    /// The winner and margin for a dealt row.
+    Answer { question: PublicId, first_wins: bool, margin: i64 },
+    /// Rows with the results that the learner expects.
+    Tests { cases: Vec<Case> },
+}
+
+/// An attempt as it is kept, whole in itself.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Work {
+    Answer { question: PublicId, row: Vec<i64>, first_wins: bool, margin: i64 },
+    Tests { cases: Vec<Case> },
+}
+
+impl Work {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Answer { .. } => Kind::Answer,
+            Self::Tests { .. } => Kind::Tests,
+        }
+    }
+}
+
+/// A submission without its work, as lists show it.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub id: PublicId,
+    pub user_id: i64,
+    pub user_name: String,
+    pub problem_id: i64,
+    pub problem_slug: String,
+    pub problem_title: String,
+    pub kind: Kind,
+    pub created_at: Time,
+    /// None until it is judged.
+    pub judging: Option<Judging>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Judging {
+    pub version_id: i64,
+    pub report: Report,
+}
+
+impl Summary {
+    pub fn report(&self) -> Option<&Report> {
+        self.judging.as_ref().map(|judging| &judging.report)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Submission {
+    pub summary: Summary,
+    pub work: Work,
+}

@@ -1,0 +1,92 @@
+//! How far a learner has come. It is always worked out from their judgings, so it cannot drift from them.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Kind;
+use crate::db::Db;
+use crate::error::Result;
+use crate::judge::Verdict;
+
+/// One right answer may be luck.
+pub const ANSWERS_IN_A_ROW: u32 = 3;
+
+/// A learner's record on one problem by one way of solving.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
+pub struct Standing {
+    pub attempts: u32,
+    pub best_score: u8,
+    /// How many of the latest attempts were accepted, with none rejected between them.
+    pub streak: u32,
+    pub solved: bool,
+}
+
+impl Standing {
+    fn record(&mut self, kind: Kind, verdict: Verdict, score: u8) {
+        if verdict == Verdict::JudgeError {
+            return;
+        }
+        self.attempts += 1;
+        self.best_score = self.best_score.max(score);
+        self.streak = if verdict == Verdict::Accepted { self.streak + 1 } else { 0 };
+        self.solved |= self.streak >= if kind == Kind::Answer { ANSWERS_IN_A_ROW } else { 1 };
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Progress(HashMap<(i64, Kind), Standing>);
+
+impl Progress {
+    pub async fn of(db: &Db, user_id: i64) -> Result<Self> {
+        let judged = sqlx::query!(
+            r#"SELECT s.problem_id, s.kind AS "kind: Kind", j.verdict, j.score AS "score: u8"
+               FROM submissions s JOIN judgings j ON j.submission_id = s.id AND j.current
+               WHERE s.user_id = ? ORDER BY s.id"#,
+            user_id,
+        );
+        let mut progress = Self::default();
+        for row in judged.fetch_all(db.read()).await? {
+            let verdict = Verdict::from_id(&row.verdict).unwrap_or(Verdict::JudgeError);
+            progress.0.entry((row.problem_id, row.kind)).or_default().record(row.kind, verdict, row.score);
+        }
+        Ok(progress)
+    }
+
+    pub fn standing(&self, problem_id: i64, kind: Kind) -> Standing {
+        self.0.get(&(problem_id, kind)).copied().unwrap_or_default()
+    }
+
+    /// Solved in at least one way.
+    pub fn has_solved(&self, problem_id: i64) -> bool {
+        Kind::ALL.into_iter().any(|kind| self.standing(problem_id, kind).solved)
+    }
+
+    pub fn has_tried(&self, problem_id: i64) -> bool {
+        Kind::ALL.into_iter().any(|kind| self.standing(problem_id, kind).attempts > 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Verdict::{Accepted, JudgeError, WrongAnswer};
+
+    fn after(verdicts: &[Verdict]) -> Standing {
+        let mut standing = Standing::default();
+        verdicts.iter().for_each(|&verdict| standing.record(Kind::Answer, verdict, 0));
+        standing
+    }
+
+    #[test]
+    fn only_an_unbroken_run_of_answers_solves_and_nothing_unsolves() {
+        assert!(!after(&[Accepted, Accepted, WrongAnswer, Accepted]).solved);
+        assert!(after(&[Accepted, Accepted, Accepted, WrongAnswer]).solved);
+    }
+
+    #[test]
+    fn a_judge_error_counts_for_nothing() {
+        assert_eq!(after(&[Accepted, JudgeError, Accepted, Accepted]), after(&[Accepted; 3]));
+    }
+}

@@ -1,0 +1,112 @@
+//! Rows dealt to one learner. A learner has one open question for each problem, and answers it once.
+
+use serde::Serialize;
+use sqlx::types::Json;
+use utoipa::ToSchema;
+
+use crate::catalog::StoredProblem;
+use crate::db::{Db, PublicId, Time, Transaction};
+use crate::error::{Error, Result};
+use crate::game::Task;
+use crate::game::deal::{Preferences, deal};
+use crate::game::rng::Rng;
+
+/// How many of a learner's earlier rows a new one is kept apart from.
+const REMEMBERED_DEALS: i64 = 200;
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Question {
+    pub id: PublicId,
+    pub row: Vec<i64>,
+}
+
+pub(super) fn task_of(problem: &StoredProblem) -> Result<&Task> {
+    problem.spec.game.as_ref().ok_or_else(|| Error::invalid("This problem is not a row game."))
+}
+
+/// The learner's open question, dealt now if they have none.
+pub async fn open(db: &Db, user_id: i64, problem: &StoredProblem) -> Result<Question> {
+    if let Some(question) = find_open(db.read(), user_id, problem.id).await? {
+        return Ok(question);
+    }
+    let (row, target) = deal_row(db, user_id, problem).await?;
+    let mut tx = db.write().await?;
+    // Another tab may have been dealt one in the meantime.
+    if let Some(question) = find_open(&mut *tx, user_id, problem.id).await? {
+        return Ok(question);
+    }
+    let (id, now, json) = (PublicId::random(), Time::now(), Json(&row));
+    sqlx::query!(
+        "INSERT INTO questions (public_id, user_id, problem_id, row, target, created_at) VALUES (?, ?, ?, ?, ?, ?)",
+        id,
+        user_id,
+        problem.id,
+        json,
+        target,
+        now,
+    )
+    .execute(&mut *tx)
+    .await?;
+    tx.commit().await?;
+    Ok(Question { id, row })
+}
+
+async fn find_open(db: impl sqlx::SqliteExecutor<'_>, user_id: i64, problem_id: i64) -> Result<Option<Question>> {
+    let query = sqlx::query!(
+        r#"SELECT public_id AS "id: PublicId", row AS "row: Json<Vec<i64>>"
+           FROM questions WHERE user_id = ? AND problem_id = ? AND open"#,
+        user_id,
+        problem_id,
+    );
+    Ok(query.fetch_optional(db).await?.map(|found| Question { id: found.id, row: found.row.0 }))
+}
+
+async fn deal_row(db: &Db, user_id: i64, problem: &StoredProblem) -> Result<(Vec<i64>, Option<&'static str>)> {
+    let earlier = sqlx::query!(
+        r#"SELECT row AS "row: Json<Vec<i64>>", target
+           FROM questions WHERE user_id = ? AND problem_id = ? ORDER BY id DESC LIMIT ?"#,
+        user_id,
+        problem.id,
+        REMEMBERED_DEALS,
+    )
+    .fetch_all(db.read())
+    .await?;
+    let recent_targets: Vec<String> = earlier.iter().filter_map(|question| question.target.clone()).collect();
+    let seen_rows: Vec<Vec<i64>> = earlier.into_iter().map(|question| question.row.0).collect();
+    let preferences = Preferences { seen_rows: &seen_rows, recent_targets: &recent_targets };
+    let mut rng = Rng::new(getrandom::u64().map_err(anyhow::Error::msg)?);
+    let dealt = deal(task_of(problem)?, &preferences, &mut rng);
+    Ok((dealt.row, dealt.target.map(|target| target.id)))
+}
+
+/// The row id and the values of a question that was dealt to this learner for this problem.
+pub(super) async fn find(db: &Db, user_id: i64, problem_id: i64, id: PublicId) -> Result<(i64, Vec<i64>)> {
+    let query = sqlx::query!(
+        r#"SELECT id, row AS "row: Json<Vec<i64>>" FROM questions WHERE public_id = ? AND user_id = ? AND problem_id = ?"#,
+        id,
+        user_id,
+        problem_id,
+    );
+    let found = query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("question"))?;
+    Ok((found.id, found.row.0))
+}
+
+/// Fails for all but the first of several answers to one question.
+pub(super) async fn close(tx: &mut Transaction, question_id: i64) -> Result<()> {
+    let query = sqlx::query!("UPDATE questions SET open = 0 WHERE id = ? AND open", question_id);
+    match query.execute(&mut **tx).await?.rows_affected() {
+        0 => Err(Error::Conflict("This row has been answered already, and only the first answer counts.".into())),
+        _ => Ok(()),
+    }
+}
+
+/// The submission that answered one of this learner's questions.
+pub async fn answer(db: &Db, user_id: i64, id: PublicId) -> Result<Option<PublicId>> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT s.public_id AS "id: PublicId" FROM questions q JOIN submissions s ON s.question_id = q.id
+           WHERE q.public_id = ? AND q.user_id = ?"#,
+        id,
+        user_id,
+    );
+    Ok(query.fetch_optional(db.read()).await?)
+}

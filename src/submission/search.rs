@@ -1,0 +1,102 @@
+//! Lists of submissions, newest first.
+
+use sqlx::types::Json;
+use sqlx::{QueryBuilder, Sqlite};
+
+use super::{Judging, Kind, Summary};
+use crate::db::{Db, PublicId, Time};
+use crate::error::Result;
+use crate::judge::{Report, Verdict};
+
+/// Each part that is set narrows the list.
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub id: Option<PublicId>,
+    pub user_id: Option<i64>,
+    /// Part of a user's name, already folded as names are.
+    pub name_key: Option<String>,
+    pub problem_slug: Option<String>,
+    pub kind: Option<Kind>,
+    pub verdict: Option<Verdict>,
+    pub from: Option<Time>,
+    pub until: Option<Time>,
+}
+
+pub struct Page {
+    pub items: Vec<Summary>,
+    /// Where the next page starts, if there is one.
+    pub next: Option<PublicId>,
+}
+
+#[derive(sqlx::FromRow)]
+struct Row {
+    public_id: PublicId,
+    user_id: i64,
+    name: String,
+    problem_id: i64,
+    slug: String,
+    title: String,
+    kind: Kind,
+    created_at: Time,
+    version_id: Option<i64>,
+    report: Option<Json<Report>>,
+}
+
+/// Up to `size` submissions that are older than `before`.
+pub async fn page(db: &Db, filter: &Filter, before: Option<PublicId>, size: usize) -> Result<Page> {
+    // Built at run time, since SQLite can use no index for a condition like `? IS NULL OR user_id = ?`.
+    // CROSS JOIN keeps submissions outermost, so that they come in order without a sort.
+    let mut query = QueryBuilder::<Sqlite>::new(
+        "SELECT s.public_id, s.user_id, u.name, s.problem_id, p.slug, p.title, s.kind, s.created_at,
+                j.version_id, j.report
+         FROM submissions s
+         CROSS JOIN users u ON u.id = s.user_id
+         CROSS JOIN problems p ON p.id = s.problem_id
+         LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
+         WHERE TRUE",
+    );
+    narrow(&mut query, "s.public_id = ?", filter.id);
+    narrow(&mut query, "s.user_id = ?", filter.user_id);
+    narrow(&mut query, "instr(u.name_key, ?)", filter.name_key.as_deref());
+    narrow(&mut query, "p.slug = ?", filter.problem_slug.as_deref());
+    narrow(&mut query, "s.kind = ?", filter.kind);
+    narrow(&mut query, "j.verdict = ?", filter.verdict.map(Verdict::id));
+    narrow(&mut query, "s.created_at >= ?", filter.from);
+    narrow(&mut query, "s.created_at < ?", filter.until);
+    narrow(&mut query, "s.id < (SELECT id FROM submissions WHERE public_id = ?)", before);
+    query.push(" ORDER BY s.id DESC LIMIT ").push_bind(size as i64 + 1);
+
+    let rows: Vec<Row> = query.build_query_as().fetch_all(db.read()).await?;
+    let has_more = rows.len() > size;
+    let items: Vec<Summary> = rows.into_iter().take(size).map(Summary::from).collect();
+    Ok(Page { next: items.last().filter(|_| has_more).map(|last| last.id), items })
+}
+
+/// Adds `condition`, with `value` bound in place of its `?`, if there is a value.
+fn narrow<'v, T>(query: &mut QueryBuilder<Sqlite>, condition: &'static str, value: Option<T>)
+where
+    T: sqlx::Encode<'v, Sqlite> + sqlx::Type<Sqlite>,
+{
+    if let (Some(value), Some((before, after))) = (value, condition.split_once('?')) {
+        query.push(" AND ").push(before).push_bind(value).push(after);
+    }
+}
+
+impl From<Row> for Summary {
+    fn from(row: Row) -> Self {
+        Self {
+            id: row.public_id,
+            user_id: row.user_id,
+            user_name: row.name,
+            problem_id: row.problem_id,
+            problem_slug: row.slug,
+            problem_title: row.title,
+            kind: row.kind,
+            created_at: row.created_at,
+            judging: row
+                .version_id
+                .zip(row.report)
+                .map(|(version_id, report)| Judging { version_id, report: report.0 }),
+        }
+    }
+}

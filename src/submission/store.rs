@@ -1,0 +1,63 @@
+//! Writing a submission and its judgings, and reading one back.
+
+use sqlx::types::Json;
+
+use super::search::{self, Filter};
+use super::{Submission, Work};
+use crate::db::{Db, PublicId, Time, Transaction};
+use crate::error::{Error, Result};
+use crate::judge::Report;
+
+pub struct NewSubmission<'a> {
+    pub user_id: i64,
+    pub problem_id: i64,
+    pub question_id: Option<i64>,
+    pub received_at: Time,
+    pub work: &'a Work,
+}
+
+/// Returns the row's id and the public one.
+pub async fn insert(tx: &mut Transaction, new: NewSubmission<'_>) -> Result<(i64, PublicId)> {
+    let (public_id, kind, work) = (PublicId::random(), new.work.kind(), Json(new.work));
+    let inserted = sqlx::query!(
+        "INSERT INTO submissions (public_id, user_id, problem_id, kind, question_id, created_at, work)
+         VALUES (?, ?, ?, ?, ?, ?, ?)",
+        public_id,
+        new.user_id,
+        new.problem_id,
+        kind,
+        new.question_id,
+        new.received_at,
+        work,
+    )
+    .execute(&mut **tx)
+    .await?;
+    Ok((inserted.last_insert_rowid(), public_id))
+}
+
+/// Records a submission's first judging.
+pub async fn record_judging(tx: &mut Transaction, submission_id: i64, version_id: i64, report: &Report) -> Result<()> {
+    let (verdict, now, json) = (report.verdict.id(), Time::now(), Json(report));
+    let misconception = report.diagnosis.as_ref().map(|diagnosis| &diagnosis.id);
+    sqlx::query!(
+        "INSERT INTO judgings (submission_id, version_id, current, verdict, score, misconception, created_at, report)
+         VALUES (?, ?, 1, ?, ?, ?, ?, ?)",
+        submission_id,
+        version_id,
+        verdict,
+        report.score,
+        misconception,
+        now,
+        json,
+    )
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
+}
+
+pub async fn find(db: &Db, id: PublicId) -> Result<Submission> {
+    let found = search::page(db, &Filter { id: Some(id), ..Filter::default() }, None, 1).await?;
+    let summary = found.items.into_iter().next().ok_or(Error::NotFound("submission"))?;
+    let work = sqlx::query_scalar!(r#"SELECT work AS "work: Json<Work>" FROM submissions WHERE public_id = ?"#, id);
+    Ok(Submission { summary, work: work.fetch_one(db.read()).await?.0 })
+}

@@ -1,0 +1,96 @@
+use actix_web::web::{Data, Json, Path};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::List;
+use super::caller::{Anyone, Caller};
+use crate::catalog::StoredProblem;
+use crate::error::{Error, Result};
+use crate::game::Task;
+use crate::submission::question::Question;
+use crate::web::App;
+use crate::web::examples::{Example, examples};
+
+#[derive(Serialize, ToSchema)]
+pub struct ProblemSummary {
+    slug: String,
+    title: String,
+    /// The row game behind the problem, with its constraints.
+    game: Option<Task>,
+}
+
+impl From<&StoredProblem> for ProblemSummary {
+    fn from(problem: &StoredProblem) -> Self {
+        Self { slug: problem.slug.clone(), title: problem.prose.title.clone(), game: problem.spec.game.clone() }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Problem {
+    #[serde(flatten)]
+    summary: ProblemSummary,
+    /// Markdown with maths.
+    statement: String,
+    examples: Vec<Example>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Editorial {
+    /// Markdown with maths.
+    editorial: String,
+}
+
+/// List the problems
+#[utoipa::path(get, path = "/api/v1/problems", operation_id = "list_problems", security((), ("token" = [])),
+    responses((status = 200, description = "The problems", body = List<ProblemSummary>)))]
+pub async fn list(app: Data<App>, Anyone(user): Anyone) -> Result<Json<List<ProblemSummary>>> {
+    let problems = app.policy.problems(user.as_ref()).await?;
+    Ok(Json(problems.iter().map(|problem| ProblemSummary::from(&**problem)).collect()))
+}
+
+/// Read a problem
+#[utoipa::path(get, path = "/api/v1/problems/{slug}", operation_id = "get_problem", security((), ("token" = [])),
+    params(("slug" = String, Path, example = "stone-game")),
+    responses((status = 200, description = "The problem", body = Problem)))]
+pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> Result<Json<Problem>> {
+    let problem = app.policy.problem(user.as_ref(), &slug).await?;
+    let statement = problem.prose.statement.clone();
+    Ok(Json(Problem { summary: (&*problem).into(), statement, examples: examples(&problem.spec) }))
+}
+
+/// Get your open question
+///
+/// Deals a row if you have none. The same question comes back until you answer it.
+#[utoipa::path(post, path = "/api/v1/problems/{slug}/questions", operation_id = "deal_question",
+    params(("slug" = String, Path, example = "stone-game")),
+    responses((status = 200, description = "The open question", body = Question)))]
+pub async fn question(app: Data<App>, Caller(user): Caller, slug: Path<String>) -> Result<Json<Question>> {
+    let problem = app.policy.problem(Some(&user), &slug).await?;
+    Ok(Json(app.policy.question(&user, &problem).await?))
+}
+
+/// Read an editorial
+///
+/// Refused with 403 until you have solved the problem or asked for its editorial.
+#[utoipa::path(get, path = "/api/v1/problems/{slug}/editorial", operation_id = "get_editorial",
+    params(("slug" = String, Path, example = "stone-game")),
+    responses((status = 200, description = "The editorial", body = Editorial)))]
+pub async fn editorial(app: Data<App>, Caller(user): Caller, slug: Path<String>) -> Result<Json<Editorial>> {
+    let problem = app.policy.problem(Some(&user), &slug).await?;
+    if !app.policy.editorial_is_open(&user, &problem).await? {
+        return Err(Error::forbidden("Solve the problem first, or ask for its editorial with a POST to this URL."));
+    }
+    Ok(Json(Editorial { editorial: problem.prose.editorial.clone() }))
+}
+
+/// Ask for an editorial
+///
+/// Asking before you have solved the problem is recorded.
+#[utoipa::path(post, path = "/api/v1/problems/{slug}/editorial", operation_id = "open_editorial",
+    params(("slug" = String, Path, example = "stone-game")),
+    responses((status = 200, description = "The editorial", body = Editorial)))]
+pub async fn open_editorial(app: Data<App>, Caller(user): Caller, slug: Path<String>) -> Result<Json<Editorial>> {
+    let problem = app.policy.problem(Some(&user), &slug).await?;
+    app.policy.open_editorial(&user, &problem).await?;
+    Ok(Json(Editorial { editorial: problem.prose.editorial.clone() }))
+}

@@ -1,0 +1,52 @@
+use actix_web::web::{Data, Json};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::List;
+use super::caller::Caller;
+use crate::account::Role;
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::submission::Kind;
+use crate::submission::progress::Standing;
+use crate::web::App;
+
+#[derive(Serialize, ToSchema)]
+pub struct Me {
+    id: PublicId,
+    name: String,
+    role: Role,
+}
+
+/// See whose token this is
+#[utoipa::path(get, path = "/api/v1/me", operation_id = "get_me",
+    responses((status = 200, description = "The token's user", body = Me)))]
+pub async fn me(Caller(user): Caller) -> Json<Me> {
+    Json(Me { id: user.public_id, name: user.name, role: user.role })
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ProgressItem {
+    problem: String,
+    kind: Kind,
+    #[serde(flatten)]
+    standing: Standing,
+}
+
+/// See your progress
+///
+/// One item for each problem and way of solving.
+#[utoipa::path(get, path = "/api/v1/progress", operation_id = "list_progress",
+    responses((status = 200, description = "Your progress", body = List<ProgressItem>)))]
+pub async fn list(app: Data<App>, Caller(user): Caller) -> Result<Json<List<ProgressItem>>> {
+    let progress = app.policy.progress(Some(&user)).await?;
+    let problems = app.policy.problems(Some(&user)).await?;
+    let items = problems.iter().flat_map(|problem| {
+        Kind::ALL.map(|kind| ProgressItem {
+            problem: problem.slug.clone(),
+            kind,
+            standing: progress.standing(problem.id, kind),
+        })
+    });
+    Ok(Json(items.collect()))
+}

@@ -1,0 +1,130 @@
+use actix_web::http::header::LOCATION;
+use actix_web::web::{Data, Json, Path, Query};
+use actix_web::{HttpRequest, HttpResponse};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::List;
+use super::caller::Caller;
+use crate::db::{PublicId, Time};
+use crate::error::{Error, Result};
+use crate::judge::{Counterexample, Diagnosis, Report, Verdict};
+use crate::submission::search::Filter;
+use crate::submission::{self, Attempt, Kind, Summary, Work};
+use crate::web::App;
+use crate::web::page::{Reply, link};
+
+const DEFAULT_PAGE_SIZE: usize = 50;
+const MAX_PAGE_SIZE: usize = 200;
+
+#[derive(Deserialize, ToSchema)]
+pub struct NewSubmission {
+    /// The problem's slug.
+    #[schema(example = "stone-game")]
+    problem: String,
+    #[serde(flatten)]
+    attempt: Attempt,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Submission {
+    id: PublicId,
+    problem: String,
+    kind: Kind,
+    created_at: Time,
+    #[serde(flatten)]
+    report: ReportSoFar,
+    /// What was sent. Lists leave it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    work: Option<Work>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+enum ReportSoFar {
+    Judged(Box<Report>),
+    Waiting(Waiting),
+}
+
+/// The report's fields before there is one.
+#[derive(Default, Serialize, ToSchema)]
+struct Waiting {
+    #[schema(schema_with = null_only)]
+    verdict: Option<Verdict>,
+    score: u8,
+    counterexample: Option<Counterexample>,
+    diagnosis: Option<Diagnosis>,
+}
+
+fn null_only() -> utoipa::openapi::Object {
+    utoipa::openapi::ObjectBuilder::new().schema_type(utoipa::openapi::Type::Null).build()
+}
+
+impl From<Summary> for Submission {
+    fn from(summary: Summary) -> Self {
+        let report = match summary.judging {
+            Some(judging) => ReportSoFar::Judged(Box::new(judging.report)),
+            None => ReportSoFar::Waiting(Waiting::default()),
+        };
+        let Summary { id, problem_slug: problem, kind, created_at, .. } = summary;
+        Self { id, problem, kind, created_at, report, work: None }
+    }
+}
+
+impl From<submission::Submission> for Submission {
+    fn from(submission: submission::Submission) -> Self {
+        Self { work: Some(submission.work), ..submission.summary.into() }
+    }
+}
+
+/// Submit
+#[utoipa::path(post, path = "/api/v1/submissions", operation_id = "create_submission", request_body = NewSubmission,
+    responses((status = 201, description = "The stored submission", body = Submission)))]
+pub async fn create(
+    app: Data<App>,
+    Caller(user): Caller,
+    body: actix_web::Result<Json<NewSubmission>>,
+) -> actix_web::Result<HttpResponse> {
+    // The body's error waits until here, so that a bad token is always the first thing reported.
+    let NewSubmission { problem, attempt } = body?.into_inner();
+    let problem = app.policy.problem(Some(&user), &problem).await?;
+    let id = app.policy.submit(&user, &problem, attempt).await?;
+    let submission = Submission::from(app.policy.submission(&user, id).await?);
+    Ok(HttpResponse::Created().insert_header((LOCATION, format!("/api/v1/submissions/{id}"))).json(submission))
+}
+
+#[derive(Clone, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct ListQuery {
+    /// Only this problem's slug.
+    problem: Option<String>,
+    kind: Option<Kind>,
+    /// Only submissions older than this one.
+    before: Option<PublicId>,
+    #[param(minimum = 1, maximum = 200, default = 50)]
+    limit: Option<usize>,
+}
+
+/// List your submissions
+///
+/// Newest first.
+#[utoipa::path(get, path = "/api/v1/submissions", operation_id = "list_submissions", params(ListQuery),
+    responses((status = 200, description = "One page", body = List<Submission>)))]
+pub async fn list(app: Data<App>, Caller(user): Caller, request: HttpRequest, query: Query<ListQuery>) -> Reply {
+    let size = query.limit.unwrap_or(DEFAULT_PAGE_SIZE);
+    if !(1..=MAX_PAGE_SIZE).contains(&size) {
+        return Err(Error::Invalid(format!("`limit` must be from 1 to {MAX_PAGE_SIZE}.")));
+    }
+    let filter = Filter { problem_slug: query.problem.clone(), kind: query.kind, ..Filter::default() };
+    let found = app.policy.own_submissions(&user, filter, query.before, size).await?;
+    let url = format!("{}{}", app.deployment.base_url(&request), request.path());
+    let next = found.next.map(|last| link(&url, ListQuery { before: Some(last), ..query.0.clone() }));
+    Ok(HttpResponse::Ok().json(List { items: found.items.into_iter().map(Submission::from).collect(), next }))
+}
+
+/// Read a submission
+#[utoipa::path(get, path = "/api/v1/submissions/{id}", operation_id = "get_submission", params(("id" = PublicId, Path)),
+    responses((status = 200, description = "The submission", body = Submission)))]
+pub async fn show(app: Data<App>, Caller(user): Caller, id: Path<PublicId>) -> Result<Json<Submission>> {
+    Ok(Json(app.policy.submission(&user, *id).await?.into()))
+}

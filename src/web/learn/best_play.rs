@@ -1,0 +1,75 @@
+//! Best play on a row, move by move.
+
+use askama::Template;
+
+use crate::game::solver::{self, Turn};
+use crate::game::{End, Ends, Rules, Winner};
+
+/// Past this, a table of moves no longer helps anyone.
+const LONGEST_SHOWN: usize = 24;
+
+#[derive(Template)]
+#[template(path = "learn/best_play.html")]
+pub struct BestPlay {
+    row: Vec<i64>,
+    steps: Vec<Step>,
+    first_total: i128,
+    second_total: i128,
+}
+
+struct Step {
+    turn: Turn,
+    description: String,
+    /// How each value of the row is drawn after this move.
+    looks: Vec<&'static str>,
+    totals: (i128, i128),
+}
+
+impl askama::filters::HtmlSafe for BestPlay {}
+
+impl BestPlay {
+    /// None for a row too long to show.
+    pub fn of(rules: &Rules, row: &[i64]) -> Option<Self> {
+        if row.len() > LONGEST_SHOWN {
+            return None;
+        }
+        let (mut first_total, mut second_total) = (0, 0);
+        let mut looks = vec![""; row.len()];
+        let mut steps = Vec::new();
+        for turn in solver::best_play(rules, row) {
+            *(if turn.first_player { &mut first_total } else { &mut second_total }) += turn.gain;
+            looks[turn.taken.clone()].fill(if turn.first_player { "first" } else { "second" });
+            let description = describe(rules, &turn, row);
+            steps.push(Step {
+                description,
+                looks: looks.clone(),
+                totals: (first_total, second_total),
+                turn: turn.clone(),
+            });
+            looks[turn.taken].fill("gone");
+        }
+        Some(Self { row: row.to_vec(), steps, first_total, second_total })
+    }
+
+    fn margin(&self) -> i128 {
+        self.first_total - self.second_total
+    }
+
+    fn ending(&self) -> &'static str {
+        match Winner::of(self.margin()) {
+            Winner::First => "the first player wins",
+            Winner::Second => "the second player wins",
+            Winner::Tie => "a tie, which is no win for the first player",
+        }
+    }
+}
+
+fn describe(rules: &Rules, turn: &Turn, row: &[i64]) -> String {
+    let values: Vec<String> = row[turn.taken.clone()].iter().map(i64::to_string).collect();
+    let place = match (rules.ends(), turn.step.end) {
+        (Ends::Left, _) => "",
+        (Ends::Both, End::Left) => " from the left",
+        (Ends::Both, End::Right) => " from the right",
+    };
+    format!("takes {}{place}", values.join(" and "))
+}

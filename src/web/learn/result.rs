@@ -1,0 +1,59 @@
+//! One submission's result, and why.
+
+use actix_web::web::{Data, Path};
+use askama::Template;
+
+use super::best_play::BestPlay;
+use crate::db::PublicId;
+use crate::game::solver::{self, Solution};
+use crate::judge::suite::MAX_CATCHING_LEN;
+use crate::judge::{SuiteReport, Verdict};
+use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress, Standing};
+use crate::submission::{Summary, Work};
+use crate::web::App;
+use crate::web::page::{Reply, page};
+use crate::web::visitor::{SignedIn, Visitor};
+
+#[derive(Template)]
+#[template(path = "learn/result.html")]
+struct ResultPage<'a> {
+    visitor: &'a Visitor,
+    summary: &'a Summary,
+    work: &'a Work,
+    is_own: bool,
+    standing: Standing,
+    /// Of the row that matters most: the one dealt, or the one that shows a mistake.
+    solution: Option<Solution>,
+    best_play: Option<BestPlay>,
+}
+
+impl ResultPage<'_> {
+    fn caught(suite: &SuiteReport) -> usize {
+        suite.wrong_solutions.iter().filter(|wrong| wrong.caught_by.is_some()).count()
+    }
+}
+
+pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
+    let submission = app.policy.submission(&who.user, *id).await?;
+    let summary = &submission.summary;
+    let (mut solution, mut best_play) = (None, None);
+    if let Some(judging) = &summary.judging {
+        let row = match &submission.work {
+            Work::Answer { row, .. } => Some(row),
+            Work::Tests { .. } => judging.report.counterexample.as_ref().map(|example| &example.row),
+        };
+        if let (Some(row), Some(task)) = (row, &app.catalog.version(judging.version_id).await?.game) {
+            best_play = BestPlay::of(&task.rules, row);
+            solution = best_play.is_some().then(|| solver::solve(&task.rules, row));
+        }
+    }
+    page(ResultPage {
+        visitor: &who.visitor,
+        summary,
+        work: &submission.work,
+        is_own: summary.user_id == who.user.id,
+        standing: Progress::of(&app.db, summary.user_id).await?.standing(summary.problem_id, summary.kind),
+        solution,
+        best_play,
+    })
+}
