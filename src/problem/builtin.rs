@@ -118,7 +118,7 @@ mod tests {
                 let cells: Vec<_> = line.trim_matches('|').split('|').map(str::trim).collect();
                 let last = cells[cells.len() - 1];
                 if cells.contains(&"Take one") {
-                    shows_totals = last == "$T_i$";
+                    shows_totals = last.starts_with("Total");
                 } else if cells[1].starts_with("`[") {
                     let solution = solver::solve(rules, &reader::read_row(cells[1].trim_matches('`')).unwrap());
                     assert_eq!(
