@@ -75,5 +75,5 @@ export class Site {
 
 /** Runs the binary to its end and returns what it printed. */
 export function counterplay(args, input = "") {
-  return execFileSync(BINARY, args, { env, input, encoding: "utf8" });
+  return execFileSync(BINARY, args, { env, input, encoding: "utf8", stdio: "pipe" });
 }
