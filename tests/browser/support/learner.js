@@ -16,10 +16,13 @@ export async function submitCases(page, slug, cases) {
   await press(page, "Check my test cases");
 }
 
+export async function dealtRow(page) {
+  return (await page.locator("#dealt .coin").allInnerTexts()).map((text) => Number(text.replace("−", "-")));
+}
+
 /** Answers the row on the open problem page, with a margin that is off by `error`. Returns the right margin. */
 export async function answerDealtRow(page, slug, error = 0) {
-  const row = await page.locator("#dealt .coin").allInnerTexts();
-  const { margin } = JSON.parse(counterplay(["solve", slug, "--json"], `[${row}]`));
+  const { margin } = JSON.parse(counterplay(["solve", slug, "--json"], `[${await dealtRow(page)}]`));
   await answer(page, margin + error);
   return margin;
 }
