@@ -25,11 +25,12 @@ impl Name {
 
 /// What two spellings of one name have in common.
 pub fn key(name: &str) -> String {
-    let visible = name.chars().filter(|&character| !is_invisible(character) && !only_shapes_its_neighbours(character));
+    // No name is this long, so a huge input need not be folded whole.
+    let typed = name.trim().chars().take(MAX_CHARACTERS * 32);
+    let visible = typed.filter(|&character| !is_invisible(character) && !only_shapes_its_neighbours(character));
     // Going through upper case joins what lower case alone leaves apart, such as ß and ss, or σ and ς.
     let folded = visible.nfkd().flat_map(char::to_lowercase).flat_map(char::to_uppercase).flat_map(char::to_lowercase);
-    // Past the longest name no user can match, so a huge input need not be folded whole.
-    single_spaced(&folded.take(MAX_CHARACTERS * 32).nfkc().collect::<String>())
+    single_spaced(&folded.nfkc().collect::<String>())
 }
 
 /// One short line of visible text. `what` starts the sentence of a refusal.

@@ -37,7 +37,7 @@ fn a_token_is_shown_once_and_works_until_its_owner_revokes_it() {
     let (owner, other) = (site.learner("learner-1"), site.learner("learner-2"));
     let token = owner.post("/account/tokens", &[("label", "<i>laptop</i>")]).expect(200).field("token");
     let account = owner.get("/account");
-    assert_eq!(account.text_of("tbody td"), "<i>laptop</i>");
+    assert_eq!(account.text_of("tbody bdi"), "<i>laptop</i>");
     assert!(!account.text.contains(&token) && !other.get("/account").has("tbody td"));
 
     let revoke = account.first("tbody form").attr("action").unwrap().to_owned();
