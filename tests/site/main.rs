@@ -1,7 +1,7 @@
 //! Tests that use the built binary as people do: over HTTP and on the command line.
 //! They form one test binary, so that it is linked once.
 
-pub mod support;
+mod support;
 
 mod accounts;
 mod answers;

@@ -19,5 +19,5 @@ mod site;
 pub use api::Api;
 pub use client::Client;
 pub use command::{Finished, counterplay, run};
-pub use reply::{Element, Reply};
-pub use site::{PASSWORD, Site, SiteBuilder};
+pub use reply::Reply;
+pub use site::{PASSWORD, Site};

@@ -114,7 +114,6 @@ pub struct Element {
     /// Its text as a reader sees it, with each run of white space as one space.
     pub text: String,
     pub raw_text: String,
-    pub html: String,
     attributes: HashMap<String, String>,
 }
 
@@ -124,7 +123,6 @@ impl Element {
         Self {
             text: raw_text.split_whitespace().collect::<Vec<_>>().join(" "),
             raw_text,
-            html: element.html(),
             attributes: element.value().attrs().map(|(name, value)| (name.into(), value.into())).collect(),
         }
     }

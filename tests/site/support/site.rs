@@ -67,6 +67,7 @@ pub struct Site {
     folder: TempDir,
     origin: Origin,
     server: Option<Child>,
+    /// What the latest start printed on standard output, up to its "listening" line.
     banner: String,
 }
 
@@ -117,11 +118,6 @@ impl Site {
 
     pub fn data_dir(&self) -> PathBuf {
         self.folder.path().join("data")
-    }
-
-    /// What the latest start printed on standard output, up to its "listening" line.
-    pub fn banner(&self) -> &str {
-        &self.banner
     }
 
     /// The `/setup/TOKEN` path that the latest start printed, if it printed one.
