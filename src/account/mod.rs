@@ -1,7 +1,7 @@
 //! Users and their ways of signing in.
 
 pub mod manage;
-mod name;
+pub mod name;
 pub mod password;
 mod password_hash;
 pub mod registration;

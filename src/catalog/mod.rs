@@ -13,7 +13,7 @@ pub use edit::{MAX_EXAMPLE_VALUES, NewTest, check_prose};
 
 use crate::db::Db;
 use crate::error::{Error, Result};
-use crate::problem::{Prose, Spec, markdown};
+use crate::problem::{Example, Prose, Spec, markdown};
 
 /// A problem as it stood at one revision.
 #[derive(Debug)]
@@ -32,11 +32,16 @@ pub struct StoredProblem {
     prose_revision: i64,
     statement_html: OnceLock<String>,
     editorial_html: OnceLock<String>,
+    examples: OnceLock<Vec<Example>>,
 }
 
 impl StoredProblem {
     pub fn statement_html(&self) -> &str {
         self.statement_html.get_or_init(|| markdown::render(&self.prose.statement))
+    }
+
+    pub fn examples(&self) -> &[Example] {
+        self.examples.get_or_init(|| self.spec.examples())
     }
 
     pub fn editorial_html(&self) -> &str {
@@ -73,6 +78,7 @@ impl Catalog {
         self.current(row.id, row.revision).await
     }
 
+    #[cfg(test)]
     pub async fn get(&self, id: i64) -> Result<Arc<StoredProblem>> {
         let query = sqlx::query_scalar!("SELECT revision FROM problems WHERE id = ?", id);
         let revision = query.fetch_optional(self.db.read()).await?.ok_or(Error::NotFound("problem"))?;

@@ -30,6 +30,7 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
         spec: serde_json::from_str(&row.spec)?,
         statement_html: OnceLock::new(),
         editorial_html: OnceLock::new(),
+        examples: OnceLock::new(),
     })
 }
 

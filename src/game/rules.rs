@@ -90,11 +90,13 @@ impl Rules {
     }
 
     /// Coins in a Line II: take 1 or 2 from the left.
+    #[cfg(test)]
     pub fn coins() -> Self {
         Self { ends: Ends::Left, counts: vec![1, 2] }
     }
 
     /// Stone Game: take 1 from either end.
+    #[cfg(test)]
     pub fn stones() -> Self {
         Self { ends: Ends::Both, counts: vec![1] }
     }

@@ -1,7 +1,9 @@
 //! What a problem is: its words, and the specification that it is judged by. No SQL.
 
 pub mod builtin;
+mod example;
 pub mod markdown;
 mod model;
 
+pub use example::Example;
 pub use model::*;

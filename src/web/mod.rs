@@ -4,7 +4,6 @@ mod account;
 mod api;
 mod assets;
 mod client;
-mod examples;
 mod failure;
 mod form;
 mod health;

@@ -113,6 +113,7 @@ pub fn catalogue(rules: &Rules) -> Vec<&'static Misconception> {
     entries::ALL.iter().filter(|misconception| (misconception.applies)(rules)).collect()
 }
 
+#[cfg(test)]
 pub fn find(id: &str) -> Option<&'static Misconception> {
     entries::ALL.iter().find(|misconception| misconception.id == id)
 }

@@ -85,9 +85,3 @@ fn all_best_moves_are_listed() {
     assert_eq!(solve(&Rules::stones(), &[5, 3, 4, 5]).best_moves, [left, right]);
     assert_eq!(solve(&Rules::stones(), &[3, 9, 1, 2]).best_moves, [right]);
 }
-
-#[test]
-fn only_two_ended_games_with_bigger_moves_are_quadratic() {
-    assert!(is_linear(&Rules::coins()) && is_linear(&Rules::stones()));
-    assert!(!is_linear(&Rules::new(Ends::Both, vec![1, 2]).unwrap()));
-}

@@ -63,11 +63,6 @@ pub fn margin(rules: &Rules, row: &[i64]) -> i128 {
     best_value(&move_values(rules, row))
 }
 
-/// Whether the game is solved in linear time. The others take quadratic time and linear space.
-pub fn is_linear(rules: &Rules) -> bool {
-    matches!(Solver::fastest(rules), Solver::Gap | Solver::Linear)
-}
-
 /// The mover's margin after each legal first move, in the order of [`Rules::moves`].
 pub fn move_values(rules: &Rules, row: &[i64]) -> Vec<(Move, i128)> {
     Solver::fastest(rules).move_values(rules, row)

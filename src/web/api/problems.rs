@@ -7,9 +7,9 @@ use super::caller::{Anyone, Caller};
 use crate::catalog::StoredProblem;
 use crate::error::{Error, Result};
 use crate::game::Task;
+use crate::problem::Example;
 use crate::submission::question::Question;
 use crate::web::App;
-use crate::web::examples::{Example, examples};
 
 #[derive(Serialize, ToSchema)]
 pub struct ProblemSummary {
@@ -55,7 +55,7 @@ pub async fn list(app: Data<App>, Anyone(user): Anyone) -> Result<Json<List<Prob
 pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> Result<Json<Problem>> {
     let problem = app.policy.problem(user.as_ref(), &slug).await?;
     let statement = problem.prose.statement.clone();
-    Ok(Json(Problem { summary: (&*problem).into(), statement, examples: examples(&problem.spec) }))
+    Ok(Json(Problem { summary: (&*problem).into(), statement, examples: problem.examples().to_vec() }))
 }
 
 /// Get your open question

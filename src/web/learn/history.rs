@@ -8,6 +8,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+use crate::account;
 use crate::catalog::StoredProblem;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
@@ -42,7 +43,7 @@ pub struct FilterForm {
 impl FilterForm {
     pub fn filter(&self) -> Result<Filter> {
         Ok(Filter {
-            name_key: field(&self.user, "a name", |name| Some(name.to_lowercase()))?,
+            name_key: field(&self.user, "a name", |name| Some(account::name::key(name)))?,
             problem_slug: field(&self.problem, "a problem", |slug| Some(slug.to_owned()))?,
             kind: field(&self.kind, "a way of solving", Kind::from_id)?,
             verdict: field(&self.verdict, "a verdict", Verdict::from_id)?,

@@ -15,7 +15,6 @@ use crate::submission::search::Filter;
 use crate::submission::{Kind, Summary, Work};
 use crate::text::grouped;
 use crate::web::App;
-use crate::web::examples::{Example, examples};
 use crate::web::page::{Reply, page, refused};
 use crate::web::visitor::Visitor;
 
@@ -35,7 +34,6 @@ pub struct Typed {
 pub struct ProblemPage<'a> {
     visitor: &'a Visitor,
     problem: &'a StoredProblem,
-    examples: Vec<Example>,
     way: Kind,
     progress: Progress,
     question: Option<Question>,
@@ -61,8 +59,7 @@ impl<'a> ProblemPage<'a> {
             recent = app.policy.own_submissions(user, filter, None, RECENT_SUBMISSIONS).await?.items;
         }
         let progress = app.policy.progress(visitor.user()).await?;
-        let examples = examples(&problem.spec);
-        Ok(Self { visitor, problem, examples, way, progress, question, recent, typed, error: None })
+        Ok(Self { visitor, problem, way, progress, question, recent, typed, error: None })
     }
 
     /// The page again, with what was typed and why it was refused.
