@@ -6,7 +6,7 @@ mod settings;
 mod sign_in;
 
 use actix_web::HttpResponse;
-use actix_web::web::{ServiceConfig, get, post, resource};
+use actix_web::web::{ServiceConfig, get, post};
 use serde::Deserialize;
 
 use super::App;
@@ -16,15 +16,19 @@ use crate::account::session;
 
 pub fn routes(config: &mut ServiceConfig) {
     config
-        .service(resource("/login").get(sign_in::login_page).post(sign_in::login))
-        .service(resource("/register").get(sign_in::register_page).post(sign_in::register))
+        .route("/login", get().to(sign_in::login_page))
+        .route("/login", post().to(sign_in::login))
+        .route("/register", get().to(sign_in::register_page))
+        .route("/register", post().to(sign_in::register))
         .route("/logout", post().to(sign_in::logout))
         .route("/account", get().to(settings::show))
         .route("/account/password", post().to(settings::change_password))
         .route("/account/tokens", post().to(settings::create_token))
         .route("/account/tokens/{id}/revoke", post().to(settings::revoke_token))
-        .service(resource("/setup/{token}").get(links::setup_page).post(links::setup))
-        .service(resource("/reset/{token}").get(links::reset_page).post(links::reset));
+        .route("/setup/{token}", get().to(links::setup_page))
+        .route("/setup/{token}", post().to(links::setup))
+        .route("/reset/{token}", get().to(links::reset_page))
+        .route("/reset/{token}", post().to(links::reset));
 }
 
 #[derive(Default, Deserialize)]

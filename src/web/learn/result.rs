@@ -7,7 +7,7 @@ use super::best_play::BestPlay;
 use crate::db::PublicId;
 use crate::game::solver::{self, Solution};
 use crate::judge::suite::MAX_CATCHING_LEN;
-use crate::judge::{SuiteReport, Verdict};
+use crate::judge::{SuiteReport, Verdict, WrongSolutionReport};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress, Standing};
 use crate::submission::{Summary, Work};
 use crate::web::App;
@@ -30,6 +30,12 @@ struct ResultPage<'a> {
 impl ResultPage<'_> {
     fn caught(suite: &SuiteReport) -> usize {
         suite.wrong_solutions.iter().filter(|wrong| wrong.caught_by.is_some()).count()
+    }
+
+    fn survivors_first(suite: &SuiteReport) -> Vec<&WrongSolutionReport> {
+        let mut solutions: Vec<_> = suite.wrong_solutions.iter().collect();
+        solutions.sort_by_key(|wrong| wrong.caught_by);
+        solutions
     }
 }
 
