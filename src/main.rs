@@ -7,6 +7,8 @@ mod game;
 mod judge;
 mod policy;
 mod problem;
+mod queue;
+mod sandbox;
 mod submission;
 mod text;
 mod web;

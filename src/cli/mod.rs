@@ -1,5 +1,7 @@
 //! Commands and wiring.
 
+mod doctor;
+mod judge;
 mod serve;
 mod solve;
 mod token;
@@ -27,6 +29,10 @@ enum Command {
     Serve(serve::Args),
     /// Solve one row by a problem's game, free of its constraints
     Solve(solve::Args),
+    /// Judge a source file with no server, and print the report
+    Judge(judge::Args),
+    /// Try the sandbox and each language, and say how to fix what is missing
+    Doctor(doctor::Args),
     /// Manage users
     #[command(subcommand)]
     User(user::Command),
@@ -55,10 +61,15 @@ impl DataFolder {
 }
 
 pub fn run() -> ExitCode {
+    if let Some(status) = crate::sandbox::run_if_launcher() {
+        return status;
+    }
     let cli = Cli::parse();
     let result = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(args) => serve::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Judge(args) => judge::run(args),
+        Command::Doctor(args) => doctor::run(args),
         Command::User(command) => user::run(command),
         Command::Token(command) => token::run(command),
     };

@@ -1,6 +1,8 @@
 //! Problem + submission -> report. No SQL and no HTTP.
 
 pub mod answer;
+pub mod code;
+pub mod language;
 mod report;
 pub mod suite;
 

@@ -69,11 +69,14 @@ pub struct Report {
     /// How each claim of a test suite fared.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub suite: Option<SuiteReport>,
+    /// How a program compiled and ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<CodeReport>,
 }
 
 impl Report {
     pub fn new(verdict: Verdict, score: u8) -> Self {
-        Self { verdict, score, counterexample: None, diagnosis: None, suite: None }
+        Self { verdict, score, counterexample: None, diagnosis: None, suite: None, code: None }
     }
 }
 
@@ -118,4 +121,92 @@ pub struct WrongSolutionReport {
     pub caught_by: Option<usize>,
     /// Why it is wrong if it was caught; a hint towards a catching case if it survived.
     pub note: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct CodeReport {
+    /// The compiler's errors and warnings, with the learner's own line numbers.
+    pub compiler_output: String,
+    /// Every test of the problem, in the order in which they are run.
+    pub tests: Vec<TestReport>,
+    /// The limits as they hold for this language.
+    pub time_limit_ms: u64,
+    pub memory_limit_kib: u64,
+    /// What happened, as sentences for the learner.
+    pub notes: Vec<String>,
+    /// What the program wrote to standard error on a sample or the counterexample, never on a hidden test.
+    pub error_output: String,
+    /// Measured after a time limit.
+    pub growth: Option<Growth>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct TestReport {
+    pub name: String,
+    pub sample: bool,
+    /// Null for a test that was not run, because an earlier one had failed.
+    pub verdict: Option<Verdict>,
+    pub time_ms: u64,
+    pub memory_kib: u64,
+}
+
+/// A program's running time against the length of the row.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Growth {
+    /// By rising `n`.
+    pub points: Vec<GrowthPoint>,
+    /// Such as `quadratic` or `exponential`; null where the points do not tell.
+    pub suggests: Option<String>,
+    /// What that means for this problem, for the learner.
+    pub explanation: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct GrowthPoint {
+    pub n: usize,
+    pub time_ms: f64,
+    /// False if the run was stopped, so that its true time is longer.
+    pub finished: bool,
+}
+
+/// One run of a program on the learner's own input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct TrialReport {
+    /// `accepted` if the program ran and agreed with the reference result.
+    pub verdict: Verdict,
+    pub output: String,
+    /// The reference result, where the problem has a way to work it out.
+    pub expected: Option<String>,
+    pub compiler_output: String,
+    /// Standard error, and a function's debug prints.
+    pub error_output: String,
+    pub notes: Vec<String>,
+    pub time_ms: u64,
+    pub memory_kib: u64,
+}
+
+/// How far the judging of a program has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Compiling,
+    /// Test `number`, counted from 1.
+    Running {
+        number: usize,
+        total: usize,
+    },
+    /// Looking for the smallest failing row.
+    Explaining,
+    /// Timing the program on longer and longer rows.
+    Timing,
+}
+
+impl std::fmt::Display for Stage {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Compiling => out.write_str("Compiling"),
+            Self::Running { number, total } => write!(out, "Running test {number} of {total}"),
+            Self::Explaining => out.write_str("Looking for the smallest failing row"),
+            Self::Timing => out.write_str("Measuring how the time grows"),
+        }
+    }
 }

@@ -4,6 +4,7 @@ pub mod builtin;
 mod example;
 pub mod markdown;
 mod model;
+pub mod signature;
 
 pub use example::Example;
 pub use model::*;

@@ -1,0 +1,3 @@
+pub fn run_if_launcher() -> Option<std::process::ExitCode> {
+    None
+}
