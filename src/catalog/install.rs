@@ -1,7 +1,8 @@
 //! Putting the built-in problems in the database, at every start.
 //!
 //! An upgrade is a three-way merge of what was shipped last time, what is stored and what is shipped now. The title,
-//! the statement, the editorial, the game and each test follow the upgrade unless an instructor changed them.
+//! the statement, the editorial, the game, the limits, the signature and each test follow the upgrade unless an
+//! instructor changed them.
 
 use super::{Catalog, store};
 use crate::db::Transaction;
@@ -78,6 +79,8 @@ fn merge_spec(old: &Spec, stored: &Spec, new: &Spec) -> Spec {
     let merged = |Test { name, .. }: &Test| merge(&old.test(name), &stored.test(name), &new.test(name)).cloned();
     Spec {
         game: merge(&old.game, &stored.game, &new.game),
+        limits: merge(&old.limits, &stored.limits, &new.limits),
+        signature: merge(&old.signature, &stored.signature, &new.signature),
         tests: new.tests.iter().chain(no_longer_or_never_shipped).filter_map(merged).collect(),
     }
 }

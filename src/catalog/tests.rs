@@ -58,6 +58,19 @@ async fn an_untouched_problem_follows_an_upgrade_and_keeps_its_old_version() {
 }
 
 #[tokio::test]
+async fn a_problem_stored_before_code_was_judged_gains_its_signature_and_hidden_tests() {
+    let folder = TempDir::new().unwrap();
+    let mut old = shipped();
+    old.spec.tests.retain(|test| test.sample);
+    let mut stored = serde_json::to_value(&old.spec).unwrap();
+    stored.as_object_mut().unwrap().retain(|key, _| key == "game" || key == "tests");
+    stored["game"].as_object_mut().unwrap().remove("workload");
+    old.spec = serde_json::from_value(stored).unwrap();
+    start(&folder, &old).await;
+    assert_eq!(start(&folder, &shipped()).await.1.spec, shipped().spec);
+}
+
+#[tokio::test]
 async fn upgrades_keep_every_edit_and_update_the_rest() {
     let folder = TempDir::new().unwrap();
     let (catalog, first) = start(&folder, &shipped()).await;

@@ -5,10 +5,13 @@
 pub mod deal;
 pub mod misconception;
 pub mod reader;
+pub mod recipe;
 pub mod rng;
 mod rules;
 pub mod solver;
 mod task;
+mod workload;
 
 pub use rules::*;
 pub use task::*;
+pub use workload::*;

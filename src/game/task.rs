@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Rules;
+use super::{Rules, Workload};
 use crate::text::grouped;
 
 /// A game together with the question asked about it and the rows it is asked on.
@@ -14,6 +14,8 @@ pub struct Task {
     pub rules: Rules,
     pub ask: Ask,
     pub bounds: Bounds,
+    #[serde(default)]
+    pub workload: Workload,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]

@@ -7,7 +7,8 @@ use anyhow::Context;
 use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
-use super::{Problem, Prose, Spec, Test, TestData};
+use super::signature::Signature;
+use super::{Limits, Problem, Prose, Spec, Test, TestData};
 use crate::game::Task;
 
 static FOLDERS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
@@ -36,6 +37,8 @@ struct Manifest {
     title: String,
     position: u32,
     game: Task,
+    limits: Limits,
+    signature: Signature,
     examples: Vec<Example>,
 }
 
@@ -63,7 +66,12 @@ fn load(folder: &Dir<'static>) -> anyhow::Result<(u32, Problem)> {
     let problem = Problem {
         slug: folder.path().display().to_string(),
         prose: Prose::new(&manifest.title, read("statement.md")?, read("editorial.md")?),
-        spec: Spec { game: Some(manifest.game), tests: tests.collect() },
+        spec: Spec {
+            game: Some(manifest.game),
+            limits: manifest.limits,
+            signature: Some(manifest.signature),
+            tests: tests.chain(Test::generated()).collect(),
+        },
     };
     Ok((manifest.position, problem))
 }

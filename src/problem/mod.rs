@@ -2,6 +2,7 @@
 
 pub mod builtin;
 mod example;
+pub mod format;
 pub mod markdown;
 mod model;
 pub mod signature;

@@ -1,7 +1,10 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::markdown;
+use super::signature::Signature;
 use crate::game::Task;
+use crate::game::recipe::Recipe;
 
 /// Everything that makes a problem, wherever it came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +40,27 @@ impl Prose {
 pub struct Spec {
     /// The row game behind the problem, which gives it a reference solver and misconceptions.
     pub game: Option<Task>,
+    #[serde(default)]
+    pub limits: Limits,
+    /// The function that a learner may send instead of a whole program.
+    #[serde(default)]
+    pub signature: Option<Signature>,
     pub tests: Vec<Test>,
+}
+
+/// What a program may use on one test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Limits {
+    /// CPU time, before a slow language's factor.
+    pub time_ms: u64,
+    /// The stack may use all of it.
+    pub memory_mib: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time_ms: 2_000, memory_mib: 512 }
+    }
 }
 
 impl Spec {
@@ -62,9 +85,22 @@ pub struct Test {
 }
 
 impl Test {
+    /// The hidden tests that every game gets.
+    pub fn generated() -> impl Iterator<Item = Self> {
+        Recipe::standard().into_iter().map(|(name, recipe)| Self {
+            name: name.to_owned(),
+            sample: false,
+            explanation: String::new(),
+            data: TestData::Generated(recipe),
+        })
+    }
+
+    /// The rows that someone wrote out. A generated test has none.
     pub fn rows(&self) -> &[Vec<i64>] {
-        let TestData::Rows(rows) = &self.data;
-        rows
+        match &self.data {
+            TestData::Rows(rows) => rows,
+            TestData::Generated(_) => &[],
+        }
     }
 }
 
@@ -73,4 +109,6 @@ impl Test {
 pub enum TestData {
     /// Rows of a game, whose answers come from the reference solver.
     Rows(Vec<Vec<i64>>),
+    /// Rows of a game that are made when a program first needs them.
+    Generated(Recipe),
 }

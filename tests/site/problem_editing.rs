@@ -117,6 +117,7 @@ fn added_tests_are_answered_by_the_solver_and_only_examples_are_public() {
     let example = [("row", "8881 2"), ("sample", "true"), ("explanation", "Take the *big* pile.")];
     let page = instructor.post(TESTS, &example).follow();
     assert!(page.text_of("#tests").contains("[8881, 2] has the answer true"));
+    assert!(page.text_of("#tests").contains("Generated. The longest rows"));
     assert!(page.text_of(".eyebrow").starts_with("Version 3"));
     assert!(public().contains("<em>big</em>"));
     assert!(!public().contains("Staff note") && !public().contains("[1, 7771"));

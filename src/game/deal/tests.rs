@@ -80,7 +80,8 @@ fn a_seen_row_is_not_dealt_again_even_from_the_same_seed() {
 #[test]
 fn with_one_legal_value_every_row_is_dealt_before_any_repeats() {
     let bounds = Bounds { max_len: 8, min_value: 7, max_value: 7 };
-    let deals = deals_in_a_row(&Task { rules: Rules::stones(), ask: Ask::Margin, bounds }, 9, 4);
+    let deals =
+        deals_in_a_row(&Task { rules: Rules::stones(), ask: Ask::Margin, bounds, workload: Default::default() }, 9, 4);
     assert_eq!(deals[..8].iter().map(|dealt| dealt.row.len()).collect::<HashSet<_>>(), (1..=8).collect());
     assert_eq!(bounds.check(&deals[8].row), Ok(()));
 }

@@ -13,7 +13,7 @@ mod tests;
 
 #[cfg(test)]
 pub use search::witnesses;
-pub use search::{catchable, made_by_hand, rows_over, values_near_zero};
+pub use search::{catchable, made_by_hand, probe_rows, rows_over, values_near_zero};
 
 use super::{Ask, Move, Outcome, Rules, Winner};
 

@@ -78,7 +78,7 @@ fn findings(task: &Task) -> Arc<Findings> {
 }
 
 fn search(task: &Task) -> Findings {
-    let Task { rules, ask, bounds } = task;
+    let Task { rules, ask, bounds, .. } = task;
     let probes: Vec<_> = probe_rows(bounds).into_iter().map(|row| (margin(rules, &row), row)).collect();
     let mut human = catalogue(rules);
     human.retain(|misconception| !matches!(misconception.solver, Solver::Bug(_)));
@@ -120,8 +120,8 @@ fn distinct_failures<Reply: PartialEq>(
     found
 }
 
-/// Tiny rows, then for each length rows of extreme, small and arbitrary values.
-fn probe_rows(bounds: &Bounds) -> Vec<Vec<i64>> {
+/// Tiny rows, then for each length rows of extreme, small and arbitrary values. They are also a hidden test.
+pub fn probe_rows(bounds: &Bounds) -> Vec<Vec<i64>> {
     let (min, max) = (bounds.min_value, bounds.max_value);
     let max_len = bounds.max_len.min(MAX_CATCHING_LEN);
     let (low, high) = values_near_zero(bounds, 9).into_inner();

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::game::{Ask, Bounds, Ends, MAX_TAKE, Rules, Task};
+use crate::game::{Ask, Bounds, Ends, MAX_TAKE, Rules, Task, Workload};
 use crate::problem::builtin;
 
 pub fn builtin_task(slug: &str) -> Task {
@@ -35,5 +35,6 @@ pub fn any_task() -> impl Strategy<Value = Task> {
         rules,
         ask,
         bounds: Bounds { max_len, min_value, max_value: min_value + spread },
+        workload: Workload::default(),
     })
 }

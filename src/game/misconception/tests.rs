@@ -116,7 +116,10 @@ fn overflow_counts_only_where_a_short_row_can_overflow() {
     }
     // With positive values taken one at a time, twelve of these keep the margin within 32 bits.
     let bounds = Bounds { max_len: 1_000, min_value: 1, max_value: 300_000_000 };
-    assert!(!catchable_ids(&Task { rules: Rules::stones(), ask: Ask::Margin, bounds }).contains(&"overflow"));
+    assert!(
+        !catchable_ids(&Task { rules: Rules::stones(), ask: Ask::Margin, bounds, workload: Default::default() })
+            .contains(&"overflow")
+    );
 }
 
 #[test]

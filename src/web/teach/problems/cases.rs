@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::catalog::{MAX_EXAMPLE_VALUES, NewTest, StoredProblem};
 use crate::error::Result;
 use crate::game::{Outcome, Task, solver};
-use crate::problem::{Test, markdown};
+use crate::problem::{Test, TestData, markdown};
 use crate::text::grouped;
 use crate::web::App;
 use crate::web::form::Form;
@@ -31,6 +31,8 @@ struct ListedTest {
     sample: bool,
     explanation_html: String,
     rows: Vec<ListedRow>,
+    /// What a generated test holds, in place of its rows.
+    recipe: Option<&'static str>,
 }
 
 struct ListedRow {
@@ -111,6 +113,10 @@ impl ListedTest {
             sample: test.sample,
             explanation_html: markdown::render(&test.explanation),
             rows: rows.collect(),
+            recipe: match &test.data {
+                TestData::Generated(recipe) => Some(recipe.description()),
+                TestData::Rows(_) => None,
+            },
         }
     }
 }
