@@ -5,7 +5,7 @@ export default [
   { ignores: ["target/", "data/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["static/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["static/**/*.js", "editor/editor.js"], languageOptions: { globals: globals.browser } },
   { files: ["**/*.{js,mjs}"], ignores: ["static/**"], languageOptions: { globals: globals.node } },
   // Browser tests hand functions to the page.
   { files: ["tests/browser/**/*.js"], languageOptions: { globals: globals.browser } },

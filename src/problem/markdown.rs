@@ -3,12 +3,17 @@
 //! HTML in the source is shown as text, so that `vector<int>` reads as it was typed. The sanitiser then checks
 //! what is left: links, images and the output of the two converters.
 
+mod highlight;
+
 use std::sync::LazyLock;
 use std::thread;
+use std::time::Instant;
 
 use ammonia::Builder;
 use math_core::{LatexToMathML, MathDisplay};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
+
+pub use highlight::highlight;
 
 /// Deeper quotes, lists and emphasis are flattened: HTML parsers take quadratic time on deep nesting.
 const MAX_NESTING: usize = 32;
@@ -33,8 +38,10 @@ static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
         sanitiser.add_tag_attribute_values(tag, "tabindex", ["0"]).add_allowed_classes(tag, ["scroll"]);
     }
     sanitiser.add_allowed_classes("th", ["number"]).add_allowed_classes("td", ["number"]);
-    // The only class that reaches `code` is a fence's `language-*`.
-    sanitiser.add_tag_attributes("code", ["class"]);
+    // The only classes that reach these are a fence's `language-*` and the highlighter's.
+    for tag in ["code", "figure", "pre", "span"] {
+        sanitiser.add_tag_attributes(tag, ["class"]);
+    }
     sanitiser
 });
 
@@ -62,8 +69,18 @@ fn to_html(source: &str) -> String {
     let mut events = Vec::new();
     // What ends each open element; nothing, if it was flattened.
     let mut open: Vec<Option<TagEnd>> = Vec::new();
-    for event in Parser::new_ext(source, options) {
+    let deadline = highlight::deadline();
+    let mut parser = Parser::new_ext(source, options);
+    while let Some(event) = parser.next() {
         match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) if fence_title(&info).is_some() => {
+                // This also takes the block's end, the first event that is not text.
+                let texts = parser.by_ref().map_while(|event| match event {
+                    Event::Text(text) => Some(text.into_string()),
+                    _ => None,
+                });
+                events.extend(listing(&texts.collect::<String>(), &info, deadline));
+            }
             Event::Start(_) if open.len() >= MAX_NESTING => open.push(None),
             Event::Start(tag) => {
                 let tag = fit_for_page(tag);
@@ -85,6 +102,22 @@ fn to_html(source: &str) -> String {
         }
     }
     sanitised(events.into_iter())
+}
+
+/// The title of the language that a fence names first, as in `cpp` or `rust,ignore`.
+fn fence_title(info: &str) -> Option<&'static str> {
+    highlight::language_title(info.split([' ', ',']).next()?)
+}
+
+fn listing(code: &str, info: &str, deadline: Instant) -> [Event<'static>; 5] {
+    let title = fence_title(info).unwrap_or_default();
+    [
+        Event::Html(r#"<figure class="listing"><figcaption>"#.into()),
+        Event::Text(title.into()),
+        Event::Html(r#"</figcaption><pre class="source">"#.into()),
+        Event::Html(highlight::highlight_until(code, title, deadline).into()),
+        Event::Html("</pre></figure>".into()),
+    ]
 }
 
 fn fit_for_page(tag: Tag<'_>) -> Tag<'_> {
@@ -166,9 +199,17 @@ mod tests {
     #[test]
     fn wide_things_scroll_by_keyboard_and_columns_keep_their_alignment() {
         let source = "| a |\n|--:|\n| 1 |\n\n```cpp\nint a;\n```\n\n$$a$$";
-        for css in [".scroll[tabindex] td.number", "pre[tabindex] .language-cpp", "math.scroll[tabindex]"] {
+        for css in [".scroll[tabindex] td.number", "pre[tabindex] .line", "math.scroll[tabindex]"] {
             assert_eq!(count(source, css), 1, "{css}");
         }
+    }
+
+    #[test]
+    fn fenced_code_is_labelled_with_its_language() {
+        let page = render("> ```py\n> a < b\n> ```\n> after\n\n```text\n1 2\n```");
+        assert!(page.contains("<figcaption>Python</figcaption>"), "{page}");
+        assert!(page.contains("</figure>\n<p>after</p>\n</blockquote>"), "{page}");
+        assert_eq!(count("```c\na;\nb;\n```\n\n```text\n1 2\n```", ".listing .source .line"), 2);
     }
 
     #[test]
@@ -197,6 +238,7 @@ mod tests {
         "# ",
         "> ",
         "```",
+        "\n```c\n",
         "`",
         "|",
         "|:-:|",

@@ -1,4 +1,4 @@
-//! The files of `static/`, served from inside the binary.
+//! The files of `static/` and the bundled code editor, served from inside the binary.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -14,6 +14,8 @@ use super::page::Reply;
 use crate::error::Error;
 
 static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/static");
+/// Made by `build.rs`, which leaves it empty when it cannot run npm.
+static EDITOR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/editor.js"));
 
 struct Asset {
     bytes: &'static [u8],
@@ -27,6 +29,9 @@ static ASSETS: LazyLock<HashMap<String, Asset>> = LazyLock::new(|| {
     files.sort();
     let styles = files.iter().filter(|(name, _)| name.starts_with("css/")).flat_map(|(_, bytes)| bytes.iter().copied());
     files.push(("site.css".into(), Vec::leak(styles.collect())));
+    if has_editor() {
+        files.push(("editor.js".into(), EDITOR));
+    }
     let asset = |bytes| Asset { bytes, fingerprint: hex::encode(&Sha256::digest(bytes)[..6]) };
     files.into_iter().map(|(name, bytes)| (name, asset(bytes))).collect()
 });
@@ -43,6 +48,11 @@ fn collect(folder: &'static Dir, files: &mut Vec<(String, &'static [u8])>) {
 /// The address of a file in `static/`. It changes with the file, so browsers may keep it for good.
 pub fn url(name: &str) -> String {
     format!("/static/{name}?{}", ASSETS.get(name).map_or("", |asset| &asset.fingerprint))
+}
+
+/// Whether this build has `editor.js`. Without it, code is typed into a plain text area.
+pub fn has_editor() -> bool {
+    !EDITOR.is_empty()
 }
 
 pub fn routes(config: &mut ServiceConfig) {
