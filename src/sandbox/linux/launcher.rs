@@ -1,0 +1,71 @@
+//! The server's handle on a launcher process.
+
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use super::wire::{self, Request, Setup};
+use super::{Protection, ScratchDir, supervisor};
+use crate::sandbox::{Fault, Finished, Run};
+
+/// How long after a run's wall limit a silent launcher is given up.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Carries out runs one after another.
+pub struct Launcher {
+    socket: UnixStream,
+    process: Child,
+    _home: ScratchDir,
+}
+
+impl Launcher {
+    pub(in crate::sandbox) fn start(protection: &Protection, hidden: &[PathBuf]) -> io::Result<Launcher> {
+        let home = ScratchDir::new()?;
+        let setup = Setup { protection: protection.clone(), home: home.path().to_owned(), hidden: hidden.to_vec() };
+        let (socket, their_socket) = UnixStream::pair()?;
+        // This path still names the running version after an upgrade has replaced the file.
+        let process = Command::new("/proc/self/exe")
+            .arg0("counterplay")
+            .arg(supervisor::SUBCOMMAND)
+            .arg(serde_json::to_string(&setup)?)
+            .env_clear()
+            .stdin(OwnedFd::from(their_socket))
+            .stdout(Stdio::null())
+            // Ctrl-C must reach only the server, so that the supervisor lives to clear up.
+            .process_group(0)
+            .spawn()?;
+        Ok(Launcher { socket, process, _home: home })
+    }
+
+    /// Returns once every process of the run is gone.
+    pub fn run(&mut self, run: Run) -> Result<Finished, Fault> {
+        self.exchange(run).unwrap_or_else(|error| {
+            // A late reply must not be taken for the next run's.
+            let _ = self.process.kill();
+            let _ = self.socket.shutdown(Shutdown::Both);
+            Err(Fault(format!("the sandbox's launcher did not answer: {error}")))
+        })
+    }
+
+    fn exchange(&self, run: Run) -> io::Result<Result<Finished, Fault>> {
+        let Run { program, args, env, readable, work, stdin, stdout, stderr, limits } = run;
+        self.socket.set_read_timeout(Some(limits.wall.saturating_add(PATIENCE)))?;
+        let request = Request { program, args, env, readable, work, limits };
+        wire::send(&self.socket, &request, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
+        // Whoever holds the other end of a pipe must see it close when the program ends.
+        drop((stdin, stdout, stderr));
+        Ok(wire::receive(&self.socket)?.0)
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}

@@ -1,0 +1,102 @@
+//! The sandbox on Linux.
+//!
+//! ```text
+//! server ── socket ──> launcher ── fork ──> supervisor ── fork, for each run ──> program
+//! launcher.rs          supervisor.rs        supervisor.rs, watch.rs              confine.rs
+//! ```
+//!
+//! The launcher is our own binary started afresh, so it has one thread, little memory and none of the server's
+//! secrets. It enters new namespaces once, and its child, their init, supervises one run after another. Without
+//! namespaces the launcher is the supervisor.
+//!
+//! Runs can share namespaces because the seccomp filter lets them make nothing there but processes and files. No
+//! process can leave the run's process group, so one signal ends them all; the working directory is then emptied.
+//! When the server dies its socket closes, and the supervisor ends the run in the same way.
+
+mod cgroup;
+mod confine;
+mod filter;
+mod launcher;
+mod mounts;
+mod scratch;
+mod supervisor;
+mod usage;
+mod view;
+mod watch;
+mod wire;
+
+use std::fs::File;
+use std::io;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use rustix::fs::{MemfdFlags, memfd_create};
+use serde::{Deserialize, Serialize};
+
+use super::{Ending, Level, Limits, Run, Work};
+pub use launcher::Launcher;
+pub use scratch::ScratchDir;
+pub use supervisor::run_if_launcher;
+
+/// What is used besides Landlock and seccomp.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Protection {
+    namespaces: bool,
+    cgroups: Option<cgroup::Parents>,
+}
+
+impl Protection {
+    /// Runs a program at `level`. The error says what failed and how to fix it.
+    pub fn try_out(level: Level) -> Result<Protection, String> {
+        scratch::sweep();
+        let (needs, fix) = match level {
+            Level::Full => (
+                "cgroups",
+                "Give Counterplay a cgroup of its own: set `Delegate=yes` in its systemd unit, or start it with \
+                 `systemd-run --user --scope -p Delegate=yes counterplay`",
+            ),
+            Level::NoCgroups => (
+                "namespaces",
+                "Allow unprivileged user namespaces (see the sysctls `user.max_user_namespaces` and \
+                 `kernel.apparmor_restrict_unprivileged_userns`), or run outside a container",
+            ),
+            Level::NoNamespaces | Level::None => (
+                "the sandbox",
+                "It needs Linux 5.13 or later with seccomp and Landlock (`landlock` in the `lsm=` boot option), \
+                 and a writable TMPDIR",
+            ),
+        };
+        Protection::run_trial(level).map_err(|error| format!("{needs} cannot be used: {error:#}. {fix}"))
+    }
+
+    fn run_trial(level: Level) -> anyhow::Result<Protection> {
+        let cgroups = (level == Level::Full).then(cgroup::Parents::prepare).transpose()?;
+        let protection = Protection { namespaces: level <= Level::NoCgroups, cgroups };
+        let finished = Launcher::start(&protection, &[]).context("starting the launcher")?.run(Run {
+            program: "/bin/sh".into(),
+            args: vec!["-c".into(), "echo > file && exit 42".into()],
+            env: Vec::new(),
+            readable: Vec::new(),
+            work: Work::Scratch,
+            stdin: memory_file()?.into(),
+            stdout: memory_file()?.into(),
+            stderr: memory_file()?.into(),
+            limits: Limits {
+                cpu: Duration::from_secs(5),
+                wall: Duration::from_secs(30),
+                memory_bytes: 256 << 20,
+                stack_bytes: 8 << 20,
+                processes: 4,
+                output_bytes: 1 << 20,
+                scratch_bytes: 1 << 20,
+            },
+        })?;
+        ensure!(finished.ending == Ending::Exited(42), "a trial run ended with {:?}", finished.ending);
+        Ok(protection)
+    }
+}
+
+/// A file with no name, for a run's input or output. A run shares its position: rewind it before reading.
+pub fn memory_file() -> io::Result<File> {
+    Ok(memfd_create("counterplay", MemfdFlags::CLOEXEC)?.into())
+}

@@ -1,0 +1,83 @@
+//! What to run, and how it ended.
+
+use std::ffi::OsString;
+#[cfg(unix)]
+use std::os::fd::OwnedFd;
+#[cfg(windows)]
+use std::os::windows::io::OwnedHandle as OwnedFd;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug)]
+pub struct Run {
+    /// An absolute path, which is made readable, or a name to look for on the sandbox's `PATH`.
+    pub program: PathBuf,
+    pub args: Vec<OsString>,
+    /// Added to `PATH`, `LANG`, `HOME` and `TMPDIR`. Nothing is inherited.
+    pub env: Vec<(String, String)>,
+    /// Files and folders to read and execute, at their own paths, besides the base system.
+    pub readable: Vec<PathBuf>,
+    pub work: Work,
+    pub stdin: OwnedFd,
+    pub stdout: OwnedFd,
+    pub stderr: OwnedFd,
+    pub limits: Limits,
+}
+
+/// The working directory: the only place where a run can write.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Work {
+    /// Empty at the start, and gone afterwards.
+    Scratch,
+    /// A folder inside a `ScratchDir`. Every file in it is executable afterwards.
+    Folder(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Resident memory, of all processes together.
+    pub memory_bytes: u64,
+    pub stack_bytes: u64,
+    /// Processes and threads at one time.
+    pub processes: u32,
+    /// For each of standard output and standard error, when it is a file. A pipe is bounded by its reader.
+    pub output_bytes: u64,
+    /// All that the working directory holds. Each file or folder counts as at least 4 KiB.
+    pub scratch_bytes: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finished {
+    pub ending: Ending,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory_bytes: u64,
+}
+
+/// A run that passed a limit ends by that limit, even if it went on to exit by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    CpuLimit,
+    WallLimit,
+    MemoryLimit,
+    OutputLimit,
+    ScratchLimit,
+    ProcessLimit,
+}
+
+/// The sandbox failed, or the program could not be started. It says nothing about the program's behaviour.
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
+#[error("{0}")]
+pub struct Fault(pub(super) String);
+
+impl From<std::io::Error> for Fault {
+    fn from(error: std::io::Error) -> Fault {
+        Fault(format!("the sandbox failed: {error}"))
+    }
+}
