@@ -7,7 +7,7 @@ mod highlight;
 
 use std::sync::LazyLock;
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use ammonia::Builder;
 use math_core::{LatexToMathML, MathDisplay};
@@ -21,6 +21,8 @@ const MAX_NESTING: usize = 32;
 const MAX_FORMULA_BYTES: usize = 4096;
 const MAX_FORMULA_OPENERS: usize = 300;
 const RENDER_STACK_BYTES: usize = 64 << 20;
+/// For all the code in one text. Generous, because a rendering made on a busy server is kept.
+const COLOURING_BUDGET: Duration = Duration::from_secs(5);
 
 const MATH_TAGS: &str = "math mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow mspace \
     msqrt msub msubsup msup mtable mtd mtext mtr munder munderover";
@@ -69,7 +71,7 @@ fn to_html(source: &str) -> String {
     let mut events = Vec::new();
     // What ends each open element; nothing, if it was flattened.
     let mut open: Vec<Option<TagEnd>> = Vec::new();
-    let deadline = highlight::deadline();
+    let deadline = Instant::now() + COLOURING_BUDGET;
     let mut parser = Parser::new_ext(source, options);
     while let Some(event) = parser.next() {
         match event {

@@ -10,7 +10,7 @@ use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 const MAX_COLOURED_BYTES: usize = 32 << 10;
 const MAX_COLOURED_LINE_BYTES: usize = 400;
 const MAX_SCOPE_DEPTH: usize = 100;
-const TIME_BUDGET: Duration = Duration::from_millis(500);
+const TIME_BUDGET: Duration = Duration::from_secs(1);
 /// Further lines share one element, so that a file of line ends cannot swell a page.
 const MAX_NUMBERED_LINES: usize = 10_000;
 
@@ -48,12 +48,7 @@ static CLASSES: LazyLock<Vec<(Scope, Option<&str>)>> = LazyLock::new(|| {
 
 /// Safe HTML for the inside of a `<pre class="source">`. An unknown language gets lines without colours.
 pub fn highlight(source: &str, language_id: &str) -> String {
-    highlight_until(source, language_id, deadline())
-}
-
-/// When to stop colouring a page's code, if starting now.
-pub(super) fn deadline() -> Instant {
-    Instant::now() + TIME_BUDGET
+    highlight_until(source, language_id, Instant::now() + TIME_BUDGET)
 }
 
 pub(super) fn language_title(name: &str) -> Option<&'static str> {
