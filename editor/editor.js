@@ -23,6 +23,19 @@ const keys = keymap.of([
   { key: "Ctrl-Enter", run: () => true },
 ]);
 
+// Left to type over a selection itself, Chromium adds an inline style, which the Content-Security-Policy refuses.
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data, cancelable }, view) {
+    const { state } = view;
+    const { from, to } = state.selection.main;
+    if (inputType !== "insertText" || !data || !cancelable || from === to) return false;
+    const insert = () => state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    const isHandled = state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, insert));
+    if (!isHandled) view.dispatch(insert());
+    return true;
+  },
+});
+
 /** @type {import("../static/js/code-editor.js").Mount} */
 export function mount(host, { text, language, label, description, onChange }) {
   // In a shadow root CodeMirror adopts its style sheets. In the document it would add a <style>, which the
@@ -38,6 +51,7 @@ export function mount(host, { text, language, label, description, onChange }) {
       extensions: [
         Prec.highest(keys),
         basicSetup,
+        typingOverSelection,
         theme,
         LANGUAGES[languageId]?.() ?? [],
         indentUnit.of("    "),
