@@ -6,10 +6,9 @@ use std::time::{Duration, Instant};
 use syntect::easy::ScopeRegionIterator;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 
-// The grammars backtrack, so their work is bounded. What lies past a bound is shown without colours.
+// The grammars backtrack, and syntect bounds only their depth. What lies past a bound is shown without colours.
 const MAX_COLOURED_BYTES: usize = 32 << 10;
 const MAX_COLOURED_LINE_BYTES: usize = 400;
-const MAX_SCOPE_DEPTH: usize = 100;
 const TIME_BUDGET: Duration = Duration::from_secs(1);
 /// Further lines share one element, so that a file of line ends cannot swell a page.
 const MAX_NUMBERED_LINES: usize = 10_000;
@@ -90,7 +89,7 @@ impl Tokeniser {
 
     /// The next line as HTML, unless it is past a bound or the grammar fails on it.
     fn colour(&mut self, line: &str) -> Option<String> {
-        if line.len() > MAX_COLOURED_LINE_BYTES || self.scopes.len() > MAX_SCOPE_DEPTH {
+        if line.len() > MAX_COLOURED_LINE_BYTES {
             return None;
         }
         let changes = self.parser.parse_line(line, &GRAMMARS).ok()?;
@@ -167,7 +166,7 @@ mod tests {
         let plain = r#"<span class="line">if a &lt; b</span>"#;
         assert_eq!(highlight("if a < b", "cobol"), plain);
         assert_eq!(highlight_until("if a < b", "c", Instant::now()), plain);
-        for before in ["x;\n".repeat(MAX_COLOURED_BYTES), "x".repeat(MAX_COLOURED_LINE_BYTES), "{\n".repeat(200)] {
+        for before in ["x;\n".repeat(MAX_COLOURED_BYTES), "x".repeat(MAX_COLOURED_LINE_BYTES)] {
             assert!(texts(&(before + "\nreturn 1;"), "c", ".code-keyword").is_empty());
         }
         assert!(highlight(&"\n".repeat(256 << 10), "c").len() < 1 << 20);
