@@ -5,6 +5,8 @@
 #[cfg(target_os = "linux")]
 mod linux;
 mod run;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 #[cfg(not(target_os = "linux"))]
 mod unsupported;
 

@@ -186,3 +186,21 @@ fn counter(file: PathBuf, label: &str) -> anyhow::Result<u64> {
     let value = read(&file)?.lines().find_map(|line| line.strip_prefix(label)?.parse().ok());
     value.with_context(|| format!("{} has no `{label}` count", file.display()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_hierarchy_has_its_own_path_even_when_mounted_in_part() {
+        let memberships = "4:memory:/box/job\n2:cpu,cpuacct:/\n0::/system.slice/judge.service\n";
+        let mounts = "37 36 0:33 / /cg/cpu rw shared:5 - cgroup cgroup rw,cpu,cpuacct\n\
+                      40 36 0:36 /box /cg/memory rw - cgroup cgroup rw,memory\n\
+                      46 36 0:42 / /cg/unified rw - cgroup2 cgroup2 rw,nsdelegate\n";
+        let find = |controller| own_folder(memberships, mounts, controller);
+        assert_eq!(find("memory"), Some("/cg/memory/job".into()));
+        assert_eq!(find("cpuacct"), Some("/cg/cpu".into()));
+        assert_eq!(find(""), Some("/cg/unified/system.slice/judge.service".into()));
+        assert_eq!(find("pids"), None);
+    }
+}

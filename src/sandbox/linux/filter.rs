@@ -5,6 +5,7 @@
 //! (whose flags a filter cannot read).
 
 use std::collections::BTreeMap;
+use std::mem::offset_of;
 
 use libc::*;
 use seccompiler::{
@@ -48,6 +49,7 @@ const IGNORED: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat,
 mod architecture {
     use libc::*;
 
+    pub const AUDIT_ARCH: u32 = 0xc000_003e;
     pub const RENAMEAT: c_long = SYS_renameat;
     pub const GETRLIMIT: c_long = SYS_getrlimit;
     #[rustfmt::skip]
@@ -65,6 +67,7 @@ mod architecture {
 mod architecture {
     use libc::*;
 
+    pub const AUDIT_ARCH: u32 = 0xc000_00b7;
     // aarch64 has these two, but `libc` does not name them.
     pub const RENAMEAT: c_long = 38;
     pub const GETRLIMIT: c_long = 163;
@@ -73,11 +76,12 @@ mod architecture {
     pub const OPENS: &[(c_long, u8)] = &[(SYS_openat, 2)];
 }
 
-use architecture::{ALSO_ALLOWED, ALSO_IGNORED, GETRLIMIT, OPENS, RENAMEAT};
+use architecture::{ALSO_ALLOWED, ALSO_IGNORED, AUDIT_ARCH, GETRLIMIT, OPENS, RENAMEAT};
 
 /// Sending signals is allowed only if something else keeps them from leaving the run.
 pub fn compile(signals_stay_inside: bool) -> anyhow::Result<BpfProgram> {
-    let mut rules: BTreeMap<_, _> = ALLOWED.iter().chain(ALSO_ALLOWED).map(|&call| (call, Vec::new())).collect();
+    anyhow::ensure!(cfg!(any(target_arch = "x86_64", target_arch = "aarch64")), "it knows only x86_64 and aarch64");
+    let mut rules = BTreeMap::new();
     if signals_stay_inside {
         rules.extend([SYS_kill, SYS_tkill, SYS_tgkill].map(|call| (call, Vec::new())));
     }
@@ -100,19 +104,35 @@ pub fn compile(signals_stay_inside: bool) -> anyhow::Result<BpfProgram> {
     }
     let refuse = SeccompAction::Errno(ENOSYS as u32);
     let filter = SeccompFilter::new(rules, refuse, SeccompAction::Allow, std::env::consts::ARCH.try_into()?)?;
-    Ok([ignoring_prefix(), BpfProgram::try_from(filter)?].concat())
+    Ok([by_number_alone(), BpfProgram::try_from(filter)?].concat())
 }
 
-/// seccompiler knows one action for all matches, and a second filter would slow every run. These instructions let
-/// no call through, so they may stand before its check of the architecture.
-fn ignoring_prefix() -> BpfProgram {
-    let instruction = |code: u32, operand, skip| sock_filter { code: code as u16, jt: 0, jf: skip, k: operand };
-    let mut prefix = vec![instruction(BPF_LD | BPF_W | BPF_ABS, 0, 0)];
-    for &call in IGNORED.iter().chain(ALSO_IGNORED) {
-        prefix.push(instruction(BPF_JMP | BPF_JEQ | BPF_K, call as u32, 1));
-        prefix.push(instruction(BPF_RET | BPF_K, SECCOMP_RET_ERRNO, 0));
+/// Settles the calls whose arguments do not matter, and leaves the rest to seccompiler's program. That one knows a
+/// single action and spends five instructions on each call, and the kernel compiles the filter again for every run.
+fn by_number_alone() -> BpfProgram {
+    let statement = |code: u32, k| sock_filter { code: code as u16, jt: 0, jf: 0, k };
+    // `jt` and `jf` count the instructions to skip when the test is true and when it is false.
+    let jump = |test: u32, k, jt, jf| sock_filter { code: (BPF_JMP | test | BPF_K) as u16, jt, jf, k };
+    let load = |offset: usize| statement(BPF_LD | BPF_W | BPF_ABS, offset as u32);
+    let answer = |action| statement(BPF_RET | BPF_K, action);
+
+    let mut program = vec![
+        load(offset_of!(seccomp_data, arch)),
+        jump(BPF_JEQ, AUDIT_ARCH, 1, 0),
+        answer(SECCOMP_RET_KILL_PROCESS),
+        load(offset_of!(seccomp_data, nr)),
+    ];
+    let mut allowed: Vec<u32> = ALLOWED.iter().chain(ALSO_ALLOWED).map(|&call| call as u32).collect();
+    allowed.sort_unstable();
+    for range in allowed.chunk_by(|call, next| call + 1 == *next) {
+        let (first, last) = (range[0], range[range.len() - 1]);
+        program.extend([jump(BPF_JGE, first, 0, 2), jump(BPF_JGT, last, 1, 0), answer(SECCOMP_RET_ALLOW)]);
     }
-    prefix
+    for &call in IGNORED.iter().chain(ALSO_IGNORED) {
+        // Error number 0 is success.
+        program.extend([jump(BPF_JEQ, call as u32, 0, 1), answer(SECCOMP_RET_ERRNO)]);
+    }
+    program
 }
 
 fn masked(argument: u8, mask: c_int, value: c_int) -> anyhow::Result<SeccompRule> {
