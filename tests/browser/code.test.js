@@ -1,0 +1,143 @@
+// Writing, running and submitting code, in the editor and in the plain text area.
+
+import assert from "node:assert/strict";
+import { assertText, browserTest, checkPage, press } from "./support/index.js";
+
+const PAGE = "/problems/stone-game?way=code";
+const ALWAYS_TRUE = "class Solution:\n    def stoneGame(self, piles):\n        return True\n";
+const RIGHT = `#include <stdbool.h>
+bool stoneGame(int* piles, int n) {
+    int margin[1000];
+    for (int i = n - 1; i >= 0; i--) {
+        margin[i] = piles[i];
+        for (int j = i + 1; j < n; j++) {
+            int left = piles[i] - margin[j], right = piles[j] - margin[j - 1];
+            margin[j] = left > right ? left : right;
+        }
+    }
+    return margin[n - 1] > 0;
+}
+`;
+
+const box = (page) => page.getByRole("textbox", { name: "Source" });
+const language = (page) => page.locator("[name=language]");
+const input = (page) => page.locator("[name=input]");
+const source = (page) => page.locator("#source").inputValue();
+
+function chooseFile(page, name, buffer) {
+  return page.locator("[name=file]").setInputFiles({ name, mimeType: "text/plain", buffer });
+}
+
+/** Chooses ALWAYS_TRUE as Windows tools save it. */
+function chooseWrongSolution(page) {
+  return chooseFile(page, "Mine.PY", Buffer.from(`\ufeff${ALWAYS_TRUE.replaceAll("\n", "\r\n")}`, "utf16le"));
+}
+
+async function checkTrial(page) {
+  await page.locator("#trial").getByText("Reference result").waitFor();
+  await assertText(page.locator("#trial"), /Your result true.*Reference result false/);
+  await checkPage(page, "code-trial");
+}
+
+async function checkWrongResult(page) {
+  await page.locator("#score").waitFor();
+  await assertText(page.locator("h1"), /Wrong answer/);
+  await assertText(page.locator("#counterexample"), /\[1, 1\].*Your result true.*Right result false/);
+  assert.equal(await page.locator("pre.source").textContent(), ALWAYS_TRUE);
+  await checkPage(page, "code-wrong");
+}
+
+async function checkAcceptedResult(page) {
+  await page.locator("#score").waitFor();
+  await assertText(page.locator("h1"), /Accepted/);
+  await checkPage(page, "code-accepted");
+}
+
+async function checkDraftsAndKeys(page, ready) {
+  await page.goto(PAGE);
+  await ready();
+  await language(page).selectOption("python");
+  const starter = await source(page);
+  assert.match(starter, /def /);
+  await box(page).press("Control+a");
+  await page.keyboard.type("mine");
+  await page.keyboard.press("Home");
+  await page.keyboard.press("Tab");
+  assert.equal(await source(page), "    mine");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Tab");
+  assert.equal(await page.locator("[name=file]:focus").count(), 1, "Esc and then Tab moves on");
+  await input(page).fill("1 1");
+
+  await page.reload();
+  await ready();
+  const kept = [await language(page).inputValue(), await source(page), await input(page).inputValue()];
+  assert.deepEqual(kept, ["python", "    mine", "1 1"]);
+  await language(page).selectOption("java");
+  assert.match(await source(page), /boolean stoneGame/);
+  await language(page).selectOption("python");
+  await page.locator("#reset-code").click();
+  assert.equal(await source(page), starter);
+  await page.keyboard.press("Control+z");
+  assert.equal(await source(page), "    mine", "a reset can be undone");
+
+  await chooseFile(page, "big.py", Buffer.alloc(256 * 1024 + 1, "#"));
+  await assertText(page.getByRole("alert"), /at most 256 KiB/);
+  await language(page).selectOption("java");
+  await chooseWrongSolution(page);
+  await page.waitForFunction((text) => document.querySelector("#source").value === text, ALWAYS_TRUE);
+  assert.equal(await language(page).inputValue(), "python");
+}
+
+browserTest("code is drafted, run and submitted in the editor", async ({ user }) => {
+  const page = await user("learner-1", "learner");
+  await checkDraftsAndKeys(page, () => page.locator(".cm-editor").waitFor());
+
+  await input(page).fill("1.5");
+  await page.locator("#run").click();
+  await assertText(page.locator("#trial [role=alert]"), /1\.5/);
+  await input(page).fill("1 1");
+  await page.locator("#run").click();
+  await checkTrial(page);
+  assert.ok(page.url().endsWith(PAGE), "the run happens in place");
+
+  await box(page).press("Control+Enter");
+  await checkWrongResult(page);
+
+  await page.goto(PAGE);
+  await page.locator(".cm-editor").waitFor();
+  await language(page).selectOption("c");
+  await box(page).press("Control+a");
+  await page.keyboard.insertText(RIGHT);
+  await press(page, "Submit my code");
+  await checkAcceptedResult(page);
+});
+
+browserTest("drafts, keys and files work when the editor does not load", async ({ user }) => {
+  const page = await user("learner-1", "learner");
+  await page.route("**/static/editor.js*", (route) => route.fulfill({ contentType: "text/javascript", body: "throw 0" }));
+  await checkDraftsAndKeys(page, () => page.locator("#source:visible").waitFor());
+});
+
+browserTest(
+  "code is uploaded, run and submitted without JavaScript",
+  async ({ user }) => {
+    const page = await user("learner-1", "learner");
+    await page.goto(PAGE);
+    await language(page).selectOption("python");
+    await chooseWrongSolution(page);
+    await input(page).fill("1 1");
+    await press(page, "Run on my input");
+    await checkTrial(page);
+
+    await press(page, "Submit my code");
+    await checkWrongResult(page);
+
+    await page.goto(PAGE);
+    await language(page).selectOption("c");
+    await box(page).fill(RIGHT);
+    await press(page, "Submit my code");
+    await checkAcceptedResult(page);
+  },
+  { javaScript: false },
+);
