@@ -1,0 +1,113 @@
+//! The cache folder: which toolchains passed their self-tests, and what speeds their builds up.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use super::declaration::{Declaration, Tool};
+
+#[derive(Clone, Debug, clap::Args)]
+#[group(id = "language-settings")]
+pub struct Settings {
+    /// The folder for what can be made again, such as precompiled headers [default: in the user's cache folder]
+    #[arg(long, env = "COUNTERPLAY_CACHE", value_name = "DIR")]
+    pub cache: Option<PathBuf>,
+    /// The processor time that a compiler may use
+    #[arg(long, env = "COUNTERPLAY_COMPILE_SECONDS", value_name = "N", default_value_t = 20)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=600))]
+    pub compile_seconds: u64,
+}
+
+impl Settings {
+    /// The folder asked for if it can be written to, or else a private one among the temporary files.
+    pub fn cache_dir(&self) -> PathBuf {
+        let wanted = self.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("counterplay")));
+        let wanted = wanted.unwrap_or_default();
+        writable(&wanted).or_else(|_| private_temporary_folder()).unwrap_or(wanted)
+    }
+}
+
+fn writable(folder: &Path) -> io::Result<PathBuf> {
+    fs::create_dir_all(folder)?;
+    let folder = folder.canonicalize()?;
+    tempfile::tempfile_in(&folder)?;
+    Ok(folder)
+}
+
+#[cfg(unix)]
+fn private_temporary_folder() -> io::Result<PathBuf> {
+    use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+
+    let user = tempfile::tempfile()?.metadata()?.uid();
+    let folder = std::env::temp_dir().join(format!("cache-of-counterplay-{user}"));
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
+    // The name can be guessed, and whoever owns the folder decides what goes into every program.
+    let found = folder.symlink_metadata()?;
+    if found.is_dir() && found.uid() == user { Ok(folder) } else { Ok(tempfile::tempdir()?.keep()) }
+}
+
+#[cfg(not(unix))]
+fn private_temporary_folder() -> io::Result<PathBuf> {
+    writable(&std::env::temp_dir().join("cache-of-counterplay"))
+}
+
+/// What is kept about one installation.
+pub struct Entry {
+    folder: PathBuf,
+}
+
+impl Entry {
+    /// The folder's name changes with the tool's file and with all that we ask of it.
+    pub fn new(cache: &Path, declaration: &Declaration, tool: &Tool) -> Entry {
+        let file = fs::metadata(&tool.program).map(|found| (found.len(), found.modified().ok())).ok();
+        let recipe = declaration.speed_cache.map(|build| build(tool)).map(|build| (build.files, build.command));
+        let facts = (env!("CARGO_PKG_VERSION"), tool, file, declaration.self_test, recipe);
+        let fingerprint = hex::encode(&Sha256::digest(format!("{facts:?}"))[..8]);
+        Entry { folder: cache.join("toolchains").join(format!("{}-{fingerprint}", declaration.id)) }
+    }
+
+    /// The version that `remember` was given under this name.
+    pub fn recall(&self, name: &str) -> Option<String> {
+        fs::read_to_string(self.folder.join(name)).ok().filter(|text| !text.is_empty())
+    }
+
+    /// A failure to write costs only another self-test.
+    pub fn remember(&self, name: &str, text: &str) {
+        let _ = fs::create_dir_all(&self.folder).and_then(|()| fs::write(self.folder.join(name), text));
+    }
+
+    pub fn speed_cache(&self) -> Option<PathBuf> {
+        Some(self.folder.join("speed")).filter(|folder| folder.is_dir())
+    }
+
+    /// The right to build the speed cache, unless another process has it. It ends with the process.
+    pub fn claim(&self) -> Option<File> {
+        File::create(self.folder.join("lock")).ok().filter(|lock| lock.try_lock().is_ok())
+    }
+
+    /// The cache appears whole or not at all.
+    pub fn install_speed_cache(&self, _claim: &File, built: &Path) -> io::Result<()> {
+        let partial = self.folder.join("partial");
+        let _ = fs::remove_dir_all(&partial);
+        copy_folder(built, &partial)?;
+        fs::rename(partial, self.folder.join("speed"))
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let target = to.join(entry.file_name());
+        if entry.file_type()?.is_dir() {
+            copy_folder(&entry.path(), &target)?;
+        } else {
+            let mut copy = File::create(target)?;
+            io::copy(&mut File::open(entry.path())?, &mut copy)?;
+            copy.sync_all()?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,21 @@
+#include <assert.h>
+#include <ctype.h>
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include "streams.h"
+#include "solution.c"
+
+/* The linker starts here, so the solution may keep a main of its own. */
+cp_Int __wrap_main(void) {
+    for (cp_Long cp_cases = cp_read_Long(); cp_cases > 0; cp_cases--) {
+        CALL
+        cp_end_case();
+    }
+    return 0;
+}

@@ -1,0 +1,125 @@
+"""Compiles solution.py (--compile), runs it as a program (no arguments), or drives a function (NAME RESULT TYPES...)."""
+
+import builtins
+import marshal
+import sys
+
+FOLDER = __file__[: -len("driver.py")]
+# What a function may use without importing it. Only what it mentions is loaded, since imports take time.
+MODULES = "array bisect collections copy functools heapq itertools math operator random re string sys typing".split()
+NAMES = {
+    "bisect": "bisect_left bisect_right insort insort_left insort_right",
+    "collections": "Counter OrderedDict defaultdict deque namedtuple",
+    "copy": "deepcopy",
+    "functools": "cache cmp_to_key lru_cache partial reduce",
+    "heapq": "heapify heappop heappush heappushpop heapreplace nlargest nsmallest",
+    "itertools": "accumulate chain combinations count groupby islice pairwise permutations product zip_longest",
+    "math": "ceil comb factorial floor gcd inf isqrt lcm log log2 prod sqrt",
+    "operator": "add itemgetter mul sub xor",
+    "typing": "Any Callable Deque Dict Iterable List Optional Sequence Set Tuple Union",
+}
+
+
+def mentioned(code):
+    names = set(code.co_names)
+    for constant in code.co_consts:
+        if isinstance(constant, type(code)):
+            names |= mentioned(constant)
+    return names
+
+
+def supply_imports(code):
+    names = mentioned(code)
+    for module in names.intersection(MODULES):
+        setattr(builtins, module, __import__(module))
+    for module, members in NAMES.items():
+        for member in names.intersection(members.split()):
+            setattr(builtins, member, getattr(__import__(module), member, None))
+
+
+def allow_deep_recursion():
+    sys.setrecursionlimit(1_100_000)
+    sys.setrecursionlimit = lambda limit: None
+    if sys.version_info >= (3, 12):
+        # These versions cap recursion through C, so functools must fall back on its cache written in Python.
+        import _functools
+
+        del _functools._lru_cache_wrapper
+
+
+def read(kind, tokens):
+    if kind.endswith("Array"):
+        from itertools import islice
+
+        return list(map(bytes.decode if kind == "StringArray" else int, islice(tokens, int(next(tokens)))))
+    parse = {"Bool": lambda token: token[0] in b"tT1", "Double": float, "String": bytes.decode}.get(kind, int)
+    return parse(next(tokens))
+
+
+def show(kind, value):
+    if kind.endswith("Array") and value is not None:
+        elements = [show(kind[: -len("Array")], element) for element in value]
+        return " ".join([str(len(elements)), *elements])
+    if kind == "Bool" and value in (True, False):
+        return "true" if value else "false"
+    if kind == "Double" and isinstance(value, (int, float)):
+        return "%.9f" % value
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value).replace("\n", " ")
+
+
+def find(name, scope):
+    """Gives a function that gives the callable for one case."""
+    owners = [scope.get("Solution"), *scope.values()]
+    owner = next((it for it in owners if isinstance(it, type) and hasattr(it, name)), None)
+    if owner:
+        return lambda: getattr(owner(), name)
+    if name not in scope:
+        sys.exit(f"The function {name} must be at the top level of the file or of a class.")
+    return lambda: scope[name]
+
+
+def drive(code, scope, name, result, *parameters):
+    results, sys.stdout = sys.stdout.buffer, sys.stderr
+    tokens = iter(sys.stdin.buffer.read().split())
+    supply_imports(code)
+    exec(code, scope)
+    fresh = find(name, scope)
+    for _ in range(int(next(tokens))):
+        value = fresh()(*[read(kind, tokens) for kind in parameters])
+        results.write(show(result, value).encode() + b"\n")
+        results.flush()
+
+
+def report(kind, error, trace):
+    import linecache
+    import traceback
+
+    with open(FOLDER + "solution.py", encoding="utf-8") as source:
+        linecache.cache["solution.py"] = (0, None, source.readlines(), "solution.py")
+    while trace and trace.tb_frame.f_globals is globals():
+        trace = trace.tb_next
+    print(file=sys.stderr, end="\n" if kind is MemoryError else "")
+    traceback.print_exception(kind, error, trace, limit=-20)
+
+
+def main(arguments):
+    sys.excepthook = report
+    if arguments == ["--compile"]:
+        with open(FOLDER + "solution.py", encoding="utf-8") as source, open(FOLDER + "solution.code", "wb") as compiled:
+            marshal.dump(compile(source.read(), "solution.py", "exec"), compiled)
+        return
+    with open(FOLDER + "solution.code", "rb") as compiled:
+        code = marshal.loads(compiled.read())
+    allow_deep_recursion()
+    builtins.exit = builtins.quit = sys.exit
+    module = type(sys)("solution" if arguments else "__main__")
+    sys.modules["driver"], sys.modules[module.__name__] = sys.modules["__main__"], module
+    if arguments:
+        drive(code, vars(module), *arguments)
+    else:
+        exec(code, vars(module))
+
+
+main(sys.argv[1:])
