@@ -2,10 +2,14 @@
 //!
 //! `cargo bench` runs every benchmark, and `cargo bench --bench benchmarks -- NAME` those whose names contain NAME.
 
+mod dmoj;
+mod judging;
 mod measure;
 mod rows;
 mod solve;
 mod stone_solvers;
+#[path = "../../tests/site/support/mod.rs"]
+pub mod support;
 
 use std::process::ExitCode;
 
@@ -13,7 +17,12 @@ use measure::Report;
 
 type Benchmark = fn(&mut Report) -> anyhow::Result<()>;
 
-const BENCHMARKS: &[(&str, Benchmark)] = &[("solve-long-rows", solve::run), ("stone-solvers", stone_solvers::run)];
+const BENCHMARKS: &[(&str, Benchmark)] = &[
+    ("solve-long-rows", solve::run),
+    ("stone-solvers", stone_solvers::run),
+    ("judge-beside-dmoj", judging::beside_dmoj),
+    ("judge-wrong-answers", judging::wrong_answers),
+];
 
 fn main() -> anyhow::Result<ExitCode> {
     // `cargo test --all-targets` runs this too, unoptimised and without the flag.

@@ -21,19 +21,28 @@ pub fn solve_command(problem: &str, file: &Path) -> Command {
     command
 }
 
-/// Wall-clock times after a round of warming up. The commands take turns, so a busy spell slows them all alike.
 pub fn time_in_turns<const N: usize>(mut commands: [Command; N]) -> anyhow::Result<[Timing; N]> {
+    time_rounds(|index| {
+        let command = &mut commands[index];
+        let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+        ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
+        Ok(String::from_utf8(output.stdout)?)
+    })
+}
+
+/// Wall-clock times of `N` jobs after a round of warming up. They take turns, so a busy spell slows them all alike.
+pub fn time_rounds<const N: usize>(
+    mut job: impl FnMut(usize) -> anyhow::Result<String>,
+) -> anyhow::Result<[Timing; N]> {
     let mut times = [(); N].map(|()| Vec::new());
     let mut outputs = [const { String::new() }; N];
     for round in 0..=ROUNDS {
-        for (index, command) in commands.iter_mut().enumerate() {
+        for index in 0..N {
             let start = Instant::now();
-            let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+            outputs[index] = job(index)?;
             if round > 0 {
                 times[index].push(start.elapsed());
             }
-            ensure!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
-            outputs[index] = String::from_utf8(output.stdout)?;
         }
     }
     Ok(std::array::from_fn(|index| {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::misconception::{probe_rows, values_near_zero};
+use super::misconception::{rows_over, sample_of_probes, values_near_zero, witnesses};
 use super::rng::Rng;
 use super::{Ask, Bounds, Task, solver};
 
@@ -15,7 +15,8 @@ const DRAWS_FOR_A_RESULT: usize = 24;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Recipe {
-    /// The rows on which the catalogue looks for failures, so that every catchable misconception fails here.
+    /// A row that catches each misconception, among a few hundred short ones. With thousands, a right program that
+    /// clears a full-sized table for each case would run out of time.
     Short,
     /// Every shape at several lengths.
     Medium { seed: u64 },
@@ -52,7 +53,11 @@ impl Recipe {
     pub fn rows(&self, task: &Task) -> Vec<Vec<i64>> {
         let max_len = task.bounds.max_len;
         match self {
-            Self::Short => task.one_input(probe_rows(&task.bounds)),
+            Self::Short => {
+                let tiniest = rows_over(values_near_zero(&task.bounds, 2), max_len.min(2));
+                let catching = witnesses(task).into_iter().map(|(_, row)| row);
+                task.one_input(tiniest.chain(catching).chain(sample_of_probes(&task.bounds)))
+            }
             Self::Medium { seed } => {
                 let mut rng = Rng::new(*seed);
                 let cases = MEDIUM_LENS.into_iter().flat_map(|len| Shape::ALL.map(|shape| (shape, len.min(max_len))));
@@ -161,7 +166,7 @@ mod tests {
                 }
             }
         }
-        assert_eq!((EDITION, &hex::encode(hash.finalize())[..16]), (1, "PINNED"));
+        assert_eq!((EDITION, &hex::encode(hash.finalize())[..16]), (1, "2ae0468709d00b37"));
     }
 
     #[test]

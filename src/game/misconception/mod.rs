@@ -11,9 +11,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 
-#[cfg(test)]
-pub use search::witnesses;
-pub use search::{catchable, made_by_hand, probe_rows, rows_over, values_near_zero};
+pub use search::{catchable, made_by_hand, rows_over, sample_of_probes, values_near_zero, witnesses};
 
 use super::{Ask, Move, Outcome, Rules, Winner};
 
@@ -113,7 +111,6 @@ pub fn catalogue(rules: &Rules) -> Vec<&'static Misconception> {
     entries::ALL.iter().filter(|misconception| (misconception.applies)(rules)).collect()
 }
 
-#[cfg(test)]
 pub fn find(id: &str) -> Option<&'static Misconception> {
     entries::ALL.iter().find(|misconception| misconception.id == id)
 }

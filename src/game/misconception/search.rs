@@ -120,8 +120,13 @@ fn distinct_failures<Reply: PartialEq>(
     found
 }
 
-/// Tiny rows, then for each length rows of extreme, small and arbitrary values. They are also a hidden test.
-pub fn probe_rows(bounds: &Bounds) -> Vec<Vec<i64>> {
+/// A few hundred of the rows that the search tries, of every kind and length.
+pub fn sample_of_probes(bounds: &Bounds) -> impl Iterator<Item = Vec<i64>> + use<> {
+    probe_rows(bounds).into_iter().step_by(7)
+}
+
+/// Tiny rows, then for each length rows of extreme, small and arbitrary values.
+fn probe_rows(bounds: &Bounds) -> Vec<Vec<i64>> {
     let (min, max) = (bounds.min_value, bounds.max_value);
     let max_len = bounds.max_len.min(MAX_CATCHING_LEN);
     let (low, high) = values_near_zero(bounds, 9).into_inner();

@@ -1,0 +1,167 @@
+//! Runs one compiled program on input after input, and says what each ending means.
+
+use std::fs::File;
+use std::io::{Seek, Write};
+use std::time::Duration;
+
+use super::compare;
+use crate::judge::Verdict;
+use crate::judge::language::{Execution, Language, Program, RunLimits};
+use crate::problem::{Spec, format};
+use crate::sandbox::{self, Ending, Launcher};
+
+const MAX_OUTPUT_MIB: u64 = 8;
+const MAX_SHOWN_BYTES: usize = 16 * 1024;
+/// A run may go this far past its time limit, to learn whether it was only just over.
+const GRACE: f64 = 1.2;
+
+pub fn limits(spec: &Spec, language: Language) -> RunLimits {
+    RunLimits {
+        cpu: Duration::from_millis(spec.limits.time_ms).mul_f64(language.time_factor().into()),
+        memory_bytes: spec.limits.memory_mib << 20,
+        output_bytes: MAX_OUTPUT_MIB << 20,
+    }
+}
+
+pub struct Runner {
+    launcher: Launcher,
+    program: Program,
+    limits: RunLimits,
+}
+
+impl Runner {
+    pub fn new(launcher: Launcher, program: Program, limits: RunLimits) -> Self {
+        Self { launcher, program, limits }
+    }
+
+    pub fn time_limit(&self) -> Duration {
+        self.limits.cpu
+    }
+
+    /// A run that is just over the limit is tried again, since a busy machine slows a program down.
+    pub fn run_for_verdict(&mut self, input: &File) -> anyhow::Result<Run> {
+        let (limit, stop_at) = (self.limits.cpu, self.limits.cpu.mul_f64(GRACE));
+        let first = self.run(input, stop_at)?;
+        let deserves_another = match first.execution.ending {
+            Ending::Exited(0) => first.execution.cpu > limit,
+            Ending::WallLimit => !first.was_idle(),
+            _ => false,
+        };
+        if deserves_another { self.run(input, stop_at) } else { Ok(first) }
+    }
+
+    pub fn run_rows(&mut self, rows: &[Vec<i64>], stop_at: Duration) -> anyhow::Result<Run> {
+        self.run(&input_file(&format::input_text(rows))?, stop_at)
+    }
+
+    fn run(&mut self, input: &File, stop_at: Duration) -> anyhow::Result<Run> {
+        let mut stdin = input.try_clone()?;
+        stdin.rewind()?;
+        let execution = self.program.run(&mut self.launcher, stdin, RunLimits { cpu: stop_at, ..self.limits })?;
+        Ok(Run { execution, limits: self.limits })
+    }
+}
+
+pub fn input_file(text: &str) -> anyhow::Result<File> {
+    let mut file = sandbox::memory_file()?;
+    file.write_all(text.as_bytes())?;
+    Ok(file)
+}
+
+pub struct Run {
+    pub execution: Execution,
+    limits: RunLimits,
+}
+
+impl Run {
+    /// The verdict, if how the program ended settles it.
+    pub fn fault(&self) -> Option<Verdict> {
+        match self.execution.ending {
+            Ending::MemoryLimit => Some(Verdict::MemoryLimit),
+            Ending::OutputLimit | Ending::ScratchLimit => Some(Verdict::OutputLimit),
+            Ending::CpuLimit | Ending::WallLimit => Some(Verdict::TimeLimit),
+            _ if self.execution.cpu > self.limits.cpu => Some(Verdict::TimeLimit),
+            Ending::Exited(0) => None,
+            Ending::Exited(_) | Ending::Signalled(_) | Ending::ProcessLimit => Some(Verdict::RuntimeError),
+        }
+    }
+
+    pub fn verdict(&self, answer: &str) -> Verdict {
+        let by_output =
+            || if compare::agree(answer, &self.output()) { Verdict::Accepted } else { Verdict::WrongAnswer };
+        self.fault().unwrap_or_else(by_output)
+    }
+
+    /// What went wrong, where the verdict does not say it all. It quotes nothing, so it is safe for a hidden test.
+    pub fn note(&self, answer: &str) -> Option<String> {
+        Some(match self.execution.ending {
+            Ending::Exited(0) if self.fault().is_none() => compare::trouble_with_form(answer, &self.output())?.into(),
+            Ending::Exited(0) | Ending::CpuLimit => {
+                format!("The program needed more than its {} s of processor time.", self.limits.cpu.as_secs_f64())
+            }
+            Ending::Exited(status) => {
+                format!("The program ended with exit status {status}: an uncaught error, or main did not return 0.")
+            }
+            Ending::Signalled(signal) => describe_signal(signal),
+            Ending::WallLimit if self.was_idle() => {
+                "The program was stopped while sleeping or waiting: it used little processor time, but never ended."
+                    .into()
+            }
+            Ending::WallLimit => "The program was stopped because it took too long by the clock.".into(),
+            Ending::MemoryLimit => format!(
+                "The program needed more than {} MiB of memory. The stack counts, so endless recursion ends here too.",
+                self.limits.memory_bytes >> 20
+            ),
+            Ending::OutputLimit => format!("The program printed more than {MAX_OUTPUT_MIB} MiB."),
+            Ending::ScratchLimit => "The program wrote more to files than its scratch space holds.".into(),
+            Ending::ProcessLimit => "The program started more processes or threads than are allowed.".into(),
+        })
+    }
+
+    pub fn output(&self) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(&self.execution.output)
+    }
+
+    pub fn shown_output(&self) -> String {
+        shortened(&self.output(), MAX_SHOWN_BYTES)
+    }
+
+    pub fn error_output(&self) -> String {
+        self.execution.error_output.clone()
+    }
+
+    pub fn time_ms(&self) -> u64 {
+        self.execution.cpu.as_millis() as u64
+    }
+
+    pub fn memory_kib(&self) -> u64 {
+        self.execution.memory_bytes / 1024
+    }
+
+    fn was_idle(&self) -> bool {
+        self.execution.cpu < self.limits.cpu / 4
+    }
+}
+
+pub fn shortened(text: &str, max_bytes: usize) -> String {
+    if text.len() <= max_bytes {
+        text.to_owned()
+    } else {
+        format!("{}…", &text[..text.floor_char_boundary(max_bytes)])
+    }
+}
+
+/// By Linux's numbers, since that is where programs run.
+fn describe_signal(signal: i32) -> String {
+    let (name, usual_cause) = match signal {
+        4 => ("SIGILL", "a function that ends without returning its result"),
+        5 => ("SIGTRAP", "a function that ends without returning its result"),
+        6 => ("SIGABRT", "a failed assertion, an uncaught exception or a damaged heap"),
+        7 => ("SIGBUS", "a bad pointer"),
+        8 => ("SIGFPE", "a division by zero"),
+        11 => ("SIGSEGV", "an index outside an array, a bad pointer or endless recursion"),
+        31 => ("SIGSYS", "a system call that the sandbox forbids"),
+        _ => return format!("The program was ended by signal {signal}."),
+    };
+    format!("The program crashed with {name}. The usual cause is {usual_cause}.")
+}
