@@ -20,6 +20,7 @@ CREATE TABLE submissions (
     user_id INTEGER NOT NULL REFERENCES users,
     problem_id INTEGER NOT NULL REFERENCES problems,
     kind TEXT NOT NULL,
+    language TEXT,
     question_id INTEGER UNIQUE REFERENCES questions,
     created_at INTEGER NOT NULL,
     -- JSON. Last, so that reading the other columns never walks through it.

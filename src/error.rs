@@ -25,6 +25,9 @@ pub enum Error {
     NotFound(&'static str),
     #[error("{reason} Try again in {} s.", wait.as_secs() + 1)]
     Throttled { reason: String, wait: Duration },
+    /// This server cannot do it for anyone at present.
+    #[error("{0}")]
+    Unavailable(String),
     /// A fault of ours: logged, and never shown to a visitor.
     #[error(transparent)]
     Internal(#[from] anyhow::Error),

@@ -2,6 +2,7 @@
 
 use std::io::{IsTerminal, Write};
 use std::net::{IpAddr, TcpListener};
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -11,7 +12,9 @@ use super::DataFolder;
 use crate::account::{self, SignInThrottle};
 use crate::catalog::Catalog;
 use crate::db::Db;
+use crate::judge::code::{self, Judge};
 use crate::policy::Policy;
+use crate::submission::Desk;
 use crate::web::{self, App, Deployment, PublicUrl};
 
 #[derive(clap::Args)]
@@ -24,6 +27,11 @@ pub struct Args {
     /// How many submissions each user may send a minute; 0 lifts the limit
     #[arg(long, env = "COUNTERPLAY_SUBMISSIONS_PER_MINUTE", value_name = "N", default_value_t = 60)]
     submissions_per_minute: u32,
+    /// How many programs are judged at once [default: one for each core]
+    #[arg(long, env = "COUNTERPLAY_WORKERS", value_name = "N")]
+    workers: Option<NonZeroUsize>,
+    #[command(flatten)]
+    judge: code::Settings,
     /// The site's address as users see it; https:// makes cookies secure
     #[arg(long, env = "COUNTERPLAY_PUBLIC_URL", value_name = "URL")]
     public_url: Option<PublicUrl>,
@@ -47,6 +55,7 @@ enum LogFormat {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     start_logging(&args)?;
     let listener = TcpListener::bind(&args.listen).with_context(|| format!("cannot listen on {}", args.listen))?;
+    let _only_server = crate::db::lock_for_serving(&args.data.path)?;
     args.data.with_db(async |db| serve(&args, db, listener).await)?;
     tracing::info!("stopped");
     Ok(ExitCode::SUCCESS)
@@ -66,9 +75,11 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
     let stop_requested = stop_signal()?;
     let catalog = Catalog::new(db.clone());
     catalog.install_builtins().await?;
+    let desk = open_desk(args, db, &catalog).await?;
     let app = App {
         db: db.clone(),
-        policy: Policy::new(db.clone(), catalog.clone(), args.submissions_per_minute),
+        policy: Policy::new(db.clone(), catalog.clone(), desk.clone(), args.submissions_per_minute),
+        desk: desk.clone(),
         catalog,
         deployment: Deployment { public_url: args.public_url.clone(), trusted_proxies: args.trusted_proxy.clone() },
         sign_in_throttle: SignInThrottle::default(),
@@ -88,9 +99,24 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
     tokio::spawn(async move {
         stop_requested.await;
         tracing::info!("stopping once the open requests are answered");
+        desk.queue.stop();
         handle.stop(true).await;
     });
     Ok(server.await?)
+}
+
+async fn open_desk(args: &Args, db: &Db, catalog: &Catalog) -> anyhow::Result<Desk> {
+    let workers = args.workers.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    let judge = Judge::new(&args.judge).map_err(|reason| reason.to_string());
+    let desk = Desk::open(db.clone(), catalog.clone(), judge, workers).await?;
+    match desk.judge.clone() {
+        Ok(judge) => {
+            tracing::info!(sandbox = judge.sandbox().level().label(), workers, "code judging is on");
+            std::thread::spawn(move || judge.toolchains().warm_up());
+        }
+        Err(reason) => tracing::warn!(reason, "code judging is off"),
+    }
+    Ok(desk)
 }
 
 #[cfg(unix)]

@@ -2,7 +2,7 @@
 
 mod column;
 
-use std::fs::DirBuilder;
+use std::fs::{DirBuilder, File, TryLockError};
 use std::path::Path;
 use std::time::Duration;
 
@@ -13,6 +13,7 @@ use sqlx::{Sqlite, SqlitePool};
 pub use column::{PublicId, Time};
 
 const DATABASE_FILE: &str = "counterplay.db";
+const LOCK_FILE: &str = "server.lock";
 const READERS: u32 = 4;
 
 pub type Transaction = sqlx::Transaction<'static, Sqlite>;
@@ -26,14 +27,7 @@ pub struct Db {
 impl Db {
     /// Opens the data folder, creating and migrating it as needed.
     pub async fn open(folder: &Path) -> anyhow::Result<Self> {
-        let mut builder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder
-            .recursive(true)
-            .create(folder)
-            .with_context(|| format!("cannot create the data folder {}", folder.display()))?;
-
+        create_folder(folder)?;
         let file = folder.join(DATABASE_FILE);
         let options = SqliteConnectOptions::new()
             .filename(&file)
@@ -74,5 +68,24 @@ impl Db {
     pub async fn close(&self) {
         self.reader.close().await;
         self.writer.close().await;
+    }
+}
+
+fn create_folder(folder: &Path) -> anyhow::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).with_context(|| format!("cannot create the data folder {}", folder.display()))
+}
+
+/// Makes this process the folder's only server, for as long as it keeps the returned file.
+pub fn lock_for_serving(folder: &Path) -> anyhow::Result<File> {
+    create_folder(folder)?;
+    let path = folder.join(LOCK_FILE);
+    let file = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => anyhow::bail!("another server is using the data folder {}", folder.display()),
+        Err(TryLockError::Error(error)) => Err(error).with_context(|| format!("cannot lock {}", path.display())),
     }
 }

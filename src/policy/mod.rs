@@ -9,10 +9,12 @@ use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use crate::catalog::Catalog;
 use crate::db::Db;
+use crate::submission::Desk;
 
 pub struct Policy {
     db: Db,
     catalog: Catalog,
+    desk: Desk,
     pace: Option<Pace>,
 }
 
@@ -24,9 +26,9 @@ struct Pace {
 
 impl Policy {
     /// `submissions_per_minute` of 0 lifts the limit.
-    pub fn new(db: Db, catalog: Catalog, submissions_per_minute: u32) -> Self {
+    pub fn new(db: Db, catalog: Catalog, desk: Desk, submissions_per_minute: u32) -> Self {
         let pace = NonZeroU32::new(submissions_per_minute)
             .map(|per_minute| Pace { per_minute, limiter: RateLimiter::keyed(Quota::per_minute(per_minute)) });
-        Self { db, catalog, pace }
+        Self { db, catalog, desk, pace }
     }
 }

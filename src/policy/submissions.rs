@@ -1,5 +1,7 @@
 //! Who may submit, and who may see a submission.
 
+use std::time::Duration;
+
 use governor::clock::Clock;
 
 use super::Policy;
@@ -7,6 +9,8 @@ use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
+use crate::judge::code::Code;
+use crate::submission::trial::{self, Trial};
 use crate::submission::question::{self, Question};
 use crate::submission::search::{self, Filter, Page};
 use crate::submission::{self, Attempt, Submission};
@@ -18,7 +22,28 @@ impl Policy {
 
     pub async fn submit(&self, user: &User, problem: &StoredProblem, attempt: Attempt) -> Result<PublicId> {
         self.keep_pace(user)?;
-        submission::receive(&self.db, user.id, problem, attempt).await
+        self.desk.receive(user.id, problem, attempt).await
+    }
+
+    /// A run takes a worker as a submission does, so it counts towards the same limit.
+    pub async fn start_trial(&self, user: &User, problem: &StoredProblem, code: Code, input: &str) -> Result<PublicId> {
+        self.keep_pace(user)?;
+        self.desk.start_trial(user.id, problem, code, input).await
+    }
+
+    /// Only its author sees a run. Waits up to `patience` for its result.
+    pub async fn trial(&self, user: &User, id: PublicId, patience: Duration) -> Result<Trial> {
+        let read = async || {
+            let trial = trial::find(&self.db, id).await?;
+            if trial.user_id == user.id { Ok(trial) } else { Err(Error::NotFound("run")) }
+        };
+        self.desk.wait_for(id, patience, read, |trial| trial.report.is_some()).await
+    }
+
+    /// Waits up to `patience` for the submission to be judged.
+    pub async fn judged_submission(&self, user: &User, id: PublicId, patience: Duration) -> Result<Submission> {
+        let read = async || self.submission(user, id).await;
+        self.desk.wait_for(id, patience, read, |submission| submission.summary.judging.is_some()).await
     }
 
     fn keep_pace(&self, user: &User) -> Result<()> {

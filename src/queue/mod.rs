@@ -1,1 +1,65 @@
+//! Durable jobs with leases. The queue is handed what to do with a job, and knows nothing of judging.
+//!
+//! Users take turns: each has one job in the shared line, and their next joins the back when that one is taken.
+//! Someone who floods the queue therefore delays only themselves.
 
+mod jobs;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::sync::Arc;
+
+use tokio::sync::{Notify, watch};
+
+pub use jobs::push;
+pub use worker::Handler;
+
+use crate::db::Db;
+use crate::error::Result;
+
+#[derive(Clone)]
+pub struct Queue {
+    db: Db,
+    arrivals: Arc<Notify>,
+    stopping: watch::Sender<bool>,
+}
+
+pub struct Depth {
+    pub waiting: i64,
+    pub running: i64,
+}
+
+impl Queue {
+    pub fn new(db: Db) -> Self {
+        Self { db, arrivals: Arc::default(), stopping: watch::Sender::new(false) }
+    }
+
+    /// Starts `count` workers. The caller must be the only server on this database, so any lease is a dead one's.
+    pub async fn start<H: Handler>(&self, handler: H, count: usize) -> Result<()> {
+        jobs::release_all(&self.db).await?;
+        let handler = Arc::new(handler);
+        for _ in 0..count {
+            tokio::spawn(worker::run(self.clone(), Arc::clone(&handler)));
+        }
+        Ok(())
+    }
+
+    /// Call once a pushed job is committed.
+    pub fn wake(&self) {
+        self.arrivals.notify_one();
+    }
+
+    /// Workers drop what they are doing; the next start does it again.
+    pub fn stop(&self) {
+        self.stopping.send_replace(true);
+    }
+
+    pub async fn stopped(&self) {
+        self.stopping.subscribe().wait_for(|&stopping| stopping).await.ok();
+    }
+
+    pub async fn depth(&self) -> Result<Depth> {
+        jobs::depth(&self.db).await
+    }
+}

@@ -1,13 +1,17 @@
 //! What learners send, how it was judged, and the progress that adds up to.
 
+mod desk;
 pub mod editorial;
+pub mod live;
 mod model;
 pub mod progress;
 pub mod question;
 mod receive;
 pub mod search;
 mod store;
+pub mod trial;
+mod worker;
 
+pub use desk::{Desk, LanguageStatus};
 pub use model::*;
-pub use receive::receive;
 pub use store::find;

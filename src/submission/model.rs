@@ -3,6 +3,8 @@ use utoipa::ToSchema;
 
 use crate::db::{PublicId, Time};
 use crate::judge::Report;
+use crate::judge::code::Code;
+use crate::judge::language::Language;
 use crate::judge::suite::Case;
 
 /// A way of solving a problem.
@@ -12,16 +14,18 @@ use crate::judge::suite::Case;
 pub enum Kind {
     Answer,
     Tests,
+    Code,
 }
 
 impl Kind {
-    pub const ALL: [Self; 2] = [Self::Answer, Self::Tests];
+    pub const ALL: [Self; 3] = [Self::Answer, Self::Tests, Self::Code];
 
     /// The name in the API and the database, and the one for people.
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Answer => ("answer", "Answer"),
             Self::Tests => ("tests", "Test cases"),
+            Self::Code => ("code", "Code"),
         }
     }
 
@@ -46,6 +50,8 @@ pub enum Attempt {
     Answer { question: PublicId, first_wins: bool, margin: i64 },
     /// Rows with the results that the learner expects.
     Tests { cases: Vec<Case> },
+    /// A function or a whole program.
+    Code(Code),
 }
 
 /// An attempt as it is kept, whole in itself.
@@ -54,6 +60,7 @@ pub enum Attempt {
 pub enum Work {
     Answer { question: PublicId, row: Vec<i64>, first_wins: bool, margin: i64 },
     Tests { cases: Vec<Case> },
+    Code(Code),
 }
 
 impl Work {
@@ -61,6 +68,7 @@ impl Work {
         match self {
             Self::Answer { .. } => Kind::Answer,
             Self::Tests { .. } => Kind::Tests,
+            Self::Code(_) => Kind::Code,
         }
     }
 }
@@ -75,6 +83,7 @@ pub struct Summary {
     pub problem_slug: String,
     pub problem_title: String,
     pub kind: Kind,
+    pub language: Option<Language>,
     pub created_at: Time,
     /// None until it is judged.
     pub judging: Option<Judging>,

@@ -2,37 +2,49 @@
 
 use super::question::{self, task_of};
 use super::store::{self, NewSubmission};
-use super::{Attempt, Work};
+use super::worker::Job;
+use super::{Attempt, Desk, Work};
 use crate::catalog::StoredProblem;
-use crate::db::{Db, PublicId, Time};
+use crate::db::{PublicId, Time};
 use crate::error::Result;
-use crate::judge;
+use crate::{judge, queue};
 
-/// Judges the attempt and stores both. When this returns, the submission is on disk.
-pub async fn receive(db: &Db, user_id: i64, problem: &StoredProblem, attempt: Attempt) -> Result<PublicId> {
-    let received_at = Time::now();
-    let task = task_of(problem)?;
-    let (work, report, question_id) = match attempt {
-        Attempt::Answer { question, first_wins, margin } => {
-            let (question_id, row) = question::find(db, user_id, problem.id, question).await?;
-            let report = judge::answer::mark(task, &row, first_wins, margin);
-            (Work::Answer { question, row, first_wins, margin }, report, Some(question_id))
-        }
-        Attempt::Tests { cases } => {
-            let task = task.clone();
-            let marking = tokio::task::spawn_blocking(move || (judge::suite::mark(&task, &cases), cases));
-            let (report, cases) = marking.await?;
-            (Work::Tests { cases }, report?, None)
-        }
-    };
+impl Desk {
+    /// Stores the attempt with its report, or with a job if it needs the sandbox. On return it is on disk.
+    pub async fn receive(&self, user_id: i64, problem: &StoredProblem, attempt: Attempt) -> Result<PublicId> {
+        let received_at = Time::now();
+        let (work, report, question_id) = match attempt {
+            Attempt::Answer { question, first_wins, margin } => {
+                let (question_id, row) = question::find(&self.db, user_id, problem.id, question).await?;
+                let report = judge::answer::mark(task_of(problem)?, &row, first_wins, margin);
+                (Work::Answer { question, row, first_wins, margin }, Some(report), Some(question_id))
+            }
+            Attempt::Tests { cases } => {
+                let task = task_of(problem)?.clone();
+                let marking = tokio::task::spawn_blocking(move || (judge::suite::mark(&task, &cases), cases));
+                let (report, cases) = marking.await?;
+                (Work::Tests { cases }, Some(report?), None)
+            }
+            Attempt::Code(code) => {
+                self.check(&code).await?;
+                (Work::Code(code), None, None)
+            }
+        };
 
-    let mut tx = db.write().await?;
-    if let Some(question_id) = question_id {
-        question::close(&mut tx, question_id).await?;
+        let mut tx = self.db.write().await?;
+        if let Some(question_id) = question_id {
+            question::close(&mut tx, question_id).await?;
+        }
+        let new = NewSubmission { user_id, problem_id: problem.id, question_id, received_at, work: &work };
+        let id = store::insert(&mut tx, new).await?;
+        match &report {
+            Some(report) => store::record_judging(&mut tx, id, problem.version_id, report).await?,
+            None => queue::push(&mut tx, user_id, &Job::Submission(id)).await?,
+        }
+        tx.commit().await?;
+        if report.is_none() {
+            self.queue.wake();
+        }
+        Ok(id)
     }
-    let new = NewSubmission { user_id, problem_id: problem.id, question_id, received_at, work: &work };
-    let (submission_id, public_id) = store::insert(&mut tx, new).await?;
-    store::record_judging(&mut tx, submission_id, problem.version_id, &report).await?;
-    tx.commit().await?;
-    Ok(public_id)
 }

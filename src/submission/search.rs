@@ -6,6 +6,7 @@ use sqlx::{QueryBuilder, Sqlite};
 use super::{Judging, Kind, Summary};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
+use crate::judge::language::Language;
 use crate::judge::{Report, Verdict};
 
 /// Each part that is set narrows the list.
@@ -37,6 +38,7 @@ struct Row {
     slug: String,
     title: String,
     kind: Kind,
+    language: Option<String>,
     created_at: Time,
     version_id: Option<i64>,
     report: Option<Json<Report>>,
@@ -47,7 +49,7 @@ pub async fn page(db: &Db, filter: &Filter, before: Option<PublicId>, size: usiz
     // Built at run time, since SQLite can use no index for a condition like `? IS NULL OR user_id = ?`.
     // CROSS JOIN keeps submissions outermost, so that they come in order without a sort.
     let mut query = QueryBuilder::<Sqlite>::new(
-        "SELECT s.public_id, s.user_id, u.name, s.problem_id, p.slug, p.title, s.kind, s.created_at,
+        "SELECT s.public_id, s.user_id, u.name, s.problem_id, p.slug, p.title, s.kind, s.language, s.created_at,
                 j.version_id, j.report
          FROM submissions s
          CROSS JOIN users u ON u.id = s.user_id
@@ -92,6 +94,7 @@ impl From<Row> for Summary {
             problem_slug: row.slug,
             problem_title: row.title,
             kind: row.kind,
+            language: row.language.as_deref().and_then(Language::from_id),
             created_at: row.created_at,
             judging: row
                 .version_id

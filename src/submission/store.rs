@@ -16,33 +16,34 @@ pub struct NewSubmission<'a> {
     pub work: &'a Work,
 }
 
-/// Returns the row's id and the public one.
-pub async fn insert(tx: &mut Transaction, new: NewSubmission<'_>) -> Result<(i64, PublicId)> {
+pub async fn insert(tx: &mut Transaction, new: NewSubmission<'_>) -> Result<PublicId> {
     let (public_id, kind, work) = (PublicId::random(), new.work.kind(), Json(new.work));
-    let inserted = sqlx::query!(
-        "INSERT INTO submissions (public_id, user_id, problem_id, kind, question_id, created_at, work)
-         VALUES (?, ?, ?, ?, ?, ?, ?)",
+    let language = if let Work::Code(code) = new.work { Some(code.language.id()) } else { None };
+    sqlx::query!(
+        "INSERT INTO submissions (public_id, user_id, problem_id, kind, language, question_id, created_at, work)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         public_id,
         new.user_id,
         new.problem_id,
         kind,
+        language,
         new.question_id,
         new.received_at,
         work,
     )
     .execute(&mut **tx)
     .await?;
-    Ok((inserted.last_insert_rowid(), public_id))
+    Ok(public_id)
 }
 
 /// Records a submission's first judging.
-pub async fn record_judging(tx: &mut Transaction, submission_id: i64, version_id: i64, report: &Report) -> Result<()> {
+pub async fn record_judging(tx: &mut Transaction, id: PublicId, version_id: i64, report: &Report) -> Result<()> {
     let (verdict, now, json) = (report.verdict.id(), Time::now(), Json(report));
     let misconception = report.diagnosis.as_ref().map(|diagnosis| &diagnosis.id);
     sqlx::query!(
         "INSERT INTO judgings (submission_id, version_id, current, verdict, score, misconception, created_at, report)
-         VALUES (?, ?, 1, ?, ?, ?, ?, ?)",
-        submission_id,
+         VALUES ((SELECT id FROM submissions WHERE public_id = ?), ?, 1, ?, ?, ?, ?, ?)",
+        id,
         version_id,
         verdict,
         report.score,

@@ -24,6 +24,7 @@ impl ResponseError for Error {
             Self::Forbidden(_) => StatusCode::FORBIDDEN,
             Self::NotFound(_) => StatusCode::NOT_FOUND,
             Self::Throttled { .. } => StatusCode::TOO_MANY_REQUESTS,
+            Self::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
             Self::Internal(_) => StatusCode::INTERNAL_SERVER_ERROR,
         }
     }
@@ -90,7 +91,7 @@ pub fn explain(request: &HttpRequest, error: &actix_web::Error) -> HttpResponse 
 
 fn describe(error: &actix_web::Error, status: StatusCode) -> String {
     let ours = error.as_error::<Error>();
-    if status.is_server_error() {
+    if status == StatusCode::INTERNAL_SERVER_ERROR {
         match ours {
             Some(Error::Internal(cause)) => tracing::error!(error = format!("{cause:#}"), "request failed"),
             _ => tracing::error!(%error, "request failed"),

@@ -57,6 +57,7 @@ pub struct Posted {
 
 pub struct Upload {
     field: String,
+    pub file_name: String,
     pub file: NamedTempFile,
 }
 
@@ -97,7 +98,7 @@ impl Posted {
             budget.spend(field.len() + 1)?;
             // A file input that was left empty arrives as a file with no name.
             let file_name = part.content_disposition().and_then(|header| header.get_filename());
-            if file_name.is_some_and(|name| !name.is_empty()) {
+            if let Some(file_name) = file_name.filter(|name| !name.is_empty()).map(str::to_owned) {
                 if self.files.len() == MAX_FILES {
                     return Err(Error::TooLarge(format!("A form may carry at most {MAX_FILES} files.")));
                 }
@@ -106,7 +107,7 @@ impl Posted {
                     budget.spend(chunk.len())?;
                     file.write_all(&chunk)?;
                 }
-                self.files.push(Upload { field, file });
+                self.files.push(Upload { field, file_name, file });
             } else {
                 let mut value = Vec::new();
                 while let Some(chunk) = part.try_next().await.map_err(unreadable)? {

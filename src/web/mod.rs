@@ -28,6 +28,7 @@ use crate::catalog::Catalog;
 use crate::db::Db;
 use crate::error::Error;
 use crate::policy::Policy;
+use crate::submission::Desk;
 
 const SHUTDOWN_GRACE_SECONDS: u64 = 10;
 
@@ -35,6 +36,7 @@ const SHUTDOWN_GRACE_SECONDS: u64 = 10;
 pub struct App {
     pub db: Db,
     pub catalog: Catalog,
+    pub desk: Desk,
     pub policy: Policy,
     pub deployment: Deployment,
     pub sign_in_throttle: SignInThrottle,

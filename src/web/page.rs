@@ -19,7 +19,7 @@ pub fn redirect(location: &str) -> HttpResponse {
 /// Shows a form again, filled in, under the error's status, if it is an error that the user can mend.
 /// Any other error is passed on.
 pub fn refused<T: Template>(error: Error, form_with_message: impl FnOnce(String) -> T) -> Reply {
-    if !matches!(error, Error::Invalid(_) | Error::TooLarge(_) | Error::Conflict(_) | Error::Throttled { .. }) {
+    if matches!(error, Error::SignInRequired | Error::Forbidden(_) | Error::NotFound(_) | Error::Internal(_)) {
         return Err(error);
     }
     let body = form_with_message(error.to_string()).render()?;

@@ -1,1 +1,56 @@
+//! The queue, through a real server.
 
+use serde_json::Value;
+use sqlx::{Connection, SqliteConnection};
+
+use crate::code::{ALWAYS_TRUE, judged, submit};
+use crate::support::{Api, Site};
+
+/// Keeps a worker busy for a while without keeping a core busy.
+const SLOW: &str = "import time\ntime.sleep(1)\ninput()\nraise SystemExit(1)\n";
+
+fn queue(api: &Api, source: &str) -> String {
+    submit(api, "python", source).expect(201).location().to_string()
+}
+
+fn count(site: &Site, query: &'static str) -> i64 {
+    let url = format!("sqlite:{}?mode=ro", site.data_dir().join("counterplay.db").display());
+    tokio::runtime::Runtime::new().unwrap().block_on(async {
+        sqlx::query_scalar(query).fetch_one(&mut SqliteConnection::connect(&url).await.unwrap()).await.unwrap()
+    })
+}
+
+#[test]
+fn programs_caught_by_a_crash_or_a_stop_are_judged_once_after_the_next_start() {
+    let mut site = Site::builder().args(&["--workers", "1"]).start();
+    let api = site.api("learner-1");
+    let locations = [SLOW, ALWAYS_TRUE, ALWAYS_TRUE].map(|source| queue(&api, source));
+    site.kill();
+    site.restart();
+    site.restart();
+    let verdicts = locations.map(|location| judged(&api, &location)["verdict"].clone());
+    assert_eq!(verdicts, ["runtime_error", "wrong_answer", "wrong_answer"]);
+    assert_eq!(count(&site, "SELECT count(*) FROM judgings"), 3);
+    assert_eq!(count(&site, "SELECT count(*) FROM jobs"), 0);
+}
+
+#[test]
+fn a_flood_does_not_delay_another_learner_or_the_pages() {
+    let site = Site::builder().args(&["--workers", "1"]).start();
+    let (flooder, other) = (site.api("learner-1"), site.api("learner-2"));
+    let browser = site.sign_in("learner-1");
+    let flood: Vec<String> = (0..30).map(|_| queue(&flooder, SLOW)).collect();
+    assert_eq!(judged(&other, &queue(&other, ALWAYS_TRUE))["verdict"], "wrong_answer");
+
+    let last = flood.last().unwrap();
+    assert_eq!(flooder.get(last).json()["verdict"], Value::Null);
+    let page = browser.get(last.trim_start_matches("/api/v1")).expect(200);
+    assert_eq!(page.text_of("#stage"), "Waiting in the queue");
+    assert!(page.text.contains(r#"<noscript><meta http-equiv="refresh""#));
+}
+
+#[test]
+fn a_second_server_on_one_data_folder_is_refused() {
+    let message = Site::start().command(&["serve", "--listen", "127.0.0.1:0"]).failure();
+    assert!(message.contains("another server"), "{message}");
+}

@@ -1,21 +1,25 @@
 //! The JSON API, under `/api/v1`.
 
 mod caller;
+mod code;
 mod openapi;
 mod problems;
 mod progress;
 mod submissions;
 
+use std::time::Duration;
+
 use actix_web::error::JsonPayloadError;
 use actix_web::web::{JsonConfig, QueryConfig, ServiceConfig, get, post};
-use serde::Serialize;
-use utoipa::ToSchema;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::judge::suite;
 
 /// The largest test suite, with room for JSON's escapes.
 const BODY_LIMIT: usize = 2 * suite::MAX_BYTES;
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
 pub fn routes(config: &mut ServiceConfig) {
     // A forgotten Content-Type is no reason to refuse: without cookies there is no request to forge.
@@ -31,6 +35,9 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/api/v1/problems/{slug}/questions", post().to(problems::question))
         .route("/api/v1/problems/{slug}/editorial", get().to(problems::editorial))
         .route("/api/v1/problems/{slug}/editorial", post().to(problems::open_editorial))
+        .route("/api/v1/problems/{slug}/languages", get().to(code::languages))
+        .route("/api/v1/problems/{slug}/trials", post().to(code::start_trial))
+        .route("/api/v1/trials/{id}", get().to(code::trial))
         .route("/api/v1/submissions", get().to(submissions::list))
         .route("/api/v1/submissions", post().to(submissions::create))
         .route("/api/v1/submissions/{id}", get().to(submissions::show));
@@ -45,6 +52,21 @@ fn unreadable_body(error: JsonPayloadError) -> Error {
         )),
         JsonPayloadError::Deserialize(cause) => Error::Invalid(format!("The JSON body is not as expected: {cause}.")),
         other => Error::Invalid(format!("The body could not be read: {other}.")),
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Wait {
+    /// Hold the reply until it is judged, for at most this many seconds. More than 600 counts as 600.
+    #[param(minimum = 0)]
+    wait: Option<f64>,
+}
+
+impl Wait {
+    fn patience(&self) -> Result<Duration> {
+        let seconds = self.wait.unwrap_or_default().clamp(f64::MIN, LONGEST_WAIT.as_secs_f64());
+        Duration::try_from_secs_f64(seconds).map_err(|_| Error::invalid("`wait` must be zero or more seconds."))
     }
 }
 

@@ -5,7 +5,7 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{ContentBuilder, Ref, ResponseBuilder};
 use utoipa::{Modify, OpenApi};
 
-use super::{problems, progress, submissions};
+use super::{code, problems, progress, submissions};
 use crate::web::failure::ProblemDetails;
 
 #[derive(OpenApi)]
@@ -17,6 +17,9 @@ use crate::web::failure::ProblemDetails;
         problems::question,
         problems::editorial,
         problems::open_editorial,
+        code::languages,
+        code::start_trial,
+        code::trial,
         submissions::create,
         submissions::list,
         submissions::show,

@@ -8,6 +8,7 @@ use crate::catalog::StoredProblem;
 use crate::error::{Error, Result};
 use crate::game::Task;
 use crate::problem::Example;
+use crate::problem::signature::Signature;
 use crate::submission::question::Question;
 use crate::web::App;
 
@@ -31,7 +32,12 @@ pub struct Problem {
     summary: ProblemSummary,
     /// Markdown with maths.
     statement: String,
+    constraints: Vec<String>,
     examples: Vec<Example>,
+    /// The function that code may be written as.
+    signature: Option<Signature>,
+    /// What a whole program reads and prints.
+    program_format: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -55,7 +61,7 @@ pub async fn list(app: Data<App>, Anyone(user): Anyone) -> Result<Json<List<Prob
 pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> Result<Json<Problem>> {
     let problem = app.policy.problem(user.as_ref(), &slug).await?;
     let statement = problem.prose.statement.clone();
-    Ok(Json(Problem { summary: (&*problem).into(), statement, examples: problem.examples().to_vec() }))
+    Ok(Json(Problem { summary: (&*problem).into(), statement, constraints: problem.spec.constraints(), examples: problem.examples().to_vec(), signature: problem.spec.signature.clone(), program_format: problem.spec.program_format() }))
 }
 
 /// Get your open question

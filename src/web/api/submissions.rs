@@ -4,10 +4,11 @@ use actix_web::{HttpRequest, HttpResponse};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::List;
+use super::{List, Wait};
 use super::caller::Caller;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
+use crate::judge::language::Language;
 use crate::judge::{Counterexample, Diagnosis, Report, Verdict};
 use crate::submission::search::Filter;
 use crate::submission::{self, Attempt, Kind, Summary, Work};
@@ -31,6 +32,9 @@ pub struct Submission {
     id: PublicId,
     problem: String,
     kind: Kind,
+    /// For code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    language: Option<Language>,
     created_at: Time,
     #[serde(flatten)]
     report: ReportSoFar,
@@ -66,8 +70,8 @@ impl From<Summary> for Submission {
             Some(judging) => ReportSoFar::Judged(Box::new(judging.report)),
             None => ReportSoFar::Waiting(Waiting::default()),
         };
-        let Summary { id, problem_slug: problem, kind, created_at, .. } = summary;
-        Self { id, problem, kind, created_at, report, work: None }
+        let Summary { id, problem_slug: problem, kind, language, created_at, .. } = summary;
+        Self { id, problem, kind, language, created_at, report, work: None }
     }
 }
 
@@ -123,8 +127,8 @@ pub async fn list(app: Data<App>, Caller(user): Caller, request: HttpRequest, qu
 }
 
 /// Read a submission
-#[utoipa::path(get, path = "/api/v1/submissions/{id}", operation_id = "get_submission", params(("id" = PublicId, Path)),
+#[utoipa::path(get, path = "/api/v1/submissions/{id}", operation_id = "get_submission", params(("id" = PublicId, Path), Wait),
     responses((status = 200, description = "The submission", body = Submission)))]
-pub async fn show(app: Data<App>, Caller(user): Caller, id: Path<PublicId>) -> Result<Json<Submission>> {
-    Ok(Json(app.policy.submission(&user, *id).await?.into()))
+pub async fn show(app: Data<App>, Caller(user): Caller, id: Path<PublicId>, wait: Query<Wait>) -> Result<Json<Submission>> {
+    Ok(Json(app.policy.judged_submission(&user, *id, wait.patience()?).await?.into()))
 }

@@ -1,7 +1,10 @@
 //! The learner's pages.
 
 mod best_play;
+mod code;
 mod editorial;
+mod events;
+mod growth_plot;
 pub mod history;
 mod home;
 mod problem;
@@ -17,8 +20,11 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/problems/{slug}", get().to(problem::show))
         .route("/problems/{slug}/answer", post().to(submit::answer))
         .route("/problems/{slug}/tests", post().to(submit::tests))
+        .route("/problems/{slug}/code", post().to(code::submit))
+        .route("/problems/{slug}/trials", post().to(code::run))
         .route("/problems/{slug}/editorial", get().to(editorial::show))
         .route("/problems/{slug}/editorial", post().to(editorial::open))
         .route("/submissions", get().to(history::show))
-        .route("/submissions/{id}", get().to(result::show));
+        .route("/submissions/{id}", get().to(result::show))
+        .route("/submissions/{id}/events", get().to(events::stream));
 }

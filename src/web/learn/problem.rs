@@ -1,5 +1,7 @@
 //! A problem's statement, beside the form for one way of solving it.
 
+use std::time::Duration;
+
 use actix_web::web::{Data, Path, Query};
 use askama::Template;
 use serde::Deserialize;
@@ -7,18 +9,22 @@ use serde::Deserialize;
 use crate::catalog::StoredProblem;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
-use crate::game::{Ask, Bounds};
+use crate::game::Ask;
+use crate::judge::Verdict;
+use crate::judge::language::Language;
+use crate::submission::trial::Trial;
 use crate::judge::suite::{MAX_CASES, MAX_CATCHING_LEN};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 use crate::submission::question::Question;
 use crate::submission::search::Filter;
 use crate::submission::{Kind, Summary, Work};
-use crate::text::grouped;
 use crate::web::App;
 use crate::web::page::{Reply, page, refused};
 use crate::web::visitor::Visitor;
 
 const RECENT_SUBMISSIONS: usize = 5;
+/// Most runs end within this, so their page needs no refresh.
+const TRIAL_PATIENCE: Duration = Duration::from_secs(5);
 
 /// What the learner has typed into the page's forms.
 #[derive(Default, Deserialize)]
@@ -27,6 +33,24 @@ pub struct Typed {
     pub first_wins: String,
     pub margin: String,
     pub cases: String,
+    pub language: Option<Language>,
+    /// None stands for the starter code.
+    pub source: Option<String>,
+    pub input: String,
+}
+
+impl From<Work> for Typed {
+    fn from(work: Work) -> Self {
+        let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        match work {
+            Work::Tests { cases } => {
+                let lines = cases.iter().map(|case| format!("{} => {}\n", one_line(&case.input), case.expected));
+                Self { cases: lines.collect(), ..Self::default() }
+            }
+            Work::Code(code) => Self { language: Some(code.language), source: Some(code.source), ..Self::default() },
+            Work::Answer { .. } => Self::default(),
+        }
+    }
 }
 
 #[derive(Template)]
@@ -38,28 +62,37 @@ pub struct ProblemPage<'a> {
     progress: Progress,
     question: Option<Question>,
     recent: Vec<Summary>,
+    /// Or why code judging is off.
+    judging: Result<(), String>,
+    languages: Vec<Language>,
+    trial: Option<Trial>,
     typed: Typed,
     error: Option<String>,
 }
 
 impl<'a> ProblemPage<'a> {
-    async fn load(
+    pub async fn load(
         app: &App,
         visitor: &'a Visitor,
         problem: &'a StoredProblem,
         way: Kind,
         typed: Typed,
     ) -> Result<Self> {
-        let (mut question, mut recent) = (None, Vec::new());
+        let (mut question, mut recent, mut languages) = (None, Vec::new(), Vec::new());
         if let Some(user) = visitor.user() {
             if way == Kind::Answer {
                 question = Some(app.policy.question(user, problem).await?);
+            }
+            if way == Kind::Code {
+                let statuses = app.desk.languages().await?.into_iter();
+                languages = statuses.filter_map(|(language, version)| version.ok().and(Some(language))).collect();
             }
             let filter = Filter { problem_slug: Some(problem.slug.clone()), ..Filter::default() };
             recent = app.policy.own_submissions(user, filter, None, RECENT_SUBMISSIONS).await?.items;
         }
         let progress = app.policy.progress(visitor.user()).await?;
-        Ok(Self { visitor, problem, way, progress, question, recent, typed, error: None })
+        let judging = app.desk.judge.clone().map(drop);
+        Ok(Self { visitor, problem, way, progress, question, recent, judging, languages, trial: None, typed, error: None })
     }
 
     /// The page again, with what was typed and why it was refused.
@@ -75,13 +108,22 @@ impl<'a> ProblemPage<'a> {
         refused(error, |message| Self { error: Some(message), ..form })
     }
 
-    fn constraints(&self) -> Vec<String> {
-        let Some(task) = &self.problem.spec.game else { return Vec::new() };
-        let Bounds { max_len, min_value, max_value } = task.bounds;
-        vec![
-            format!("The row has from 1 to {} values.", grouped(max_len as i128)),
-            format!("Each value is an integer from {} to {}.", grouped(min_value.into()), grouped(max_value.into())),
-        ]
+    /// The one just used, else the one last submitted in, else the gentlest on offer.
+    fn language(&self) -> Option<Language> {
+        let submitted = self.recent.iter().filter_map(|summary| summary.language);
+        let mut usual = submitted.chain([Language::Python]).chain(Language::ALL);
+        self.typed.language.or_else(|| usual.find(|language| self.languages.contains(language)))
+    }
+
+    fn starter(&self, language: &Language) -> String {
+        language.starter(self.problem.spec.signature.as_ref())
+    }
+
+    fn own_input(&self) -> &str {
+        match self.problem.examples().first() {
+            Some(example) if self.typed.input.is_empty() => &example.input,
+            _ => &self.typed.input,
+        }
     }
 
     /// How a claim is written for this problem.
@@ -99,16 +141,20 @@ pub struct Choice {
     way: Option<Kind>,
     /// An earlier submission to start from.
     from: Option<PublicId>,
+    /// A run on the learner's own input, to show.
+    trial: Option<PublicId>,
 }
 
 pub async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, choice: Query<Choice>) -> Reply {
     let problem = app.policy.problem(visitor.user(), &slug).await?;
-    let mut typed = Typed::default();
-    if let (Some(user), Some(id)) = (visitor.user(), choice.from)
-        && let Work::Tests { cases } = app.policy.submission(user, id).await?.work
-    {
-        let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-        typed.cases = cases.iter().map(|case| format!("{} => {}\n", one_line(&case.input), case.expected)).collect();
-    }
-    page(ProblemPage::load(&app, &visitor, &problem, choice.way.unwrap_or(Kind::Answer), typed).await?)
+    let (typed, trial) = match (visitor.user(), choice.from, choice.trial) {
+        (Some(user), Some(id), _) => (Typed::from(app.policy.submission(user, id).await?.work), None),
+        (Some(user), None, Some(id)) => {
+            let trial = app.policy.trial(user, id, TRIAL_PATIENCE).await?;
+            (Typed { input: trial.typed_input.clone(), ..Work::Code(trial.code.clone()).into() }, Some(trial))
+        }
+        _ => Default::default(),
+    };
+    let way = choice.way.unwrap_or(Kind::Answer);
+    page(ProblemPage { trial, ..ProblemPage::load(&app, &visitor, &problem, way, typed).await? })
 }

@@ -4,6 +4,9 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 
 use super::best_play::BestPlay;
+use super::growth_plot::GrowthPlot;
+use crate::problem::markdown::highlight;
+use crate::submission::live::Status;
 use crate::db::PublicId;
 use crate::game::solver::{self, Solution};
 use crate::judge::suite::MAX_CATCHING_LEN;
@@ -21,10 +24,12 @@ struct ResultPage<'a> {
     summary: &'a Summary,
     work: &'a Work,
     is_own: bool,
+    status: Status,
     standing: Standing,
     /// Of the row that matters most: the one dealt, or the one that shows a mistake.
     solution: Option<Solution>,
     best_play: Option<BestPlay>,
+    source_html: String,
 }
 
 impl ResultPage<'_> {
@@ -40,23 +45,32 @@ impl ResultPage<'_> {
 }
 
 pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
+    let channel = app.desk.status(*id);
     let submission = app.policy.submission(&who.user, *id).await?;
     let summary = &submission.summary;
     let (mut solution, mut best_play) = (None, None);
     if let Some(judging) = &summary.judging {
         let row = match &submission.work {
             Work::Answer { row, .. } => Some(row),
-            Work::Tests { .. } => judging.report.counterexample.as_ref().map(|example| &example.row),
+            Work::Tests { .. } | Work::Code(_) => judging.report.counterexample.as_ref().map(|example| &example.row),
         };
         if let (Some(row), Some(task)) = (row, &app.catalog.version(judging.version_id).await?.game) {
             best_play = BestPlay::of(&task.rules, row);
             solution = best_play.is_some().then(|| solver::solve(&task.rules, row));
         }
     }
+    let source_html = match submission.work.clone() {
+        Work::Code(code) => tokio::task::spawn_blocking(move || highlight(&code.source, code.language.id())).await?,
+        _ => String::new(),
+    };
+    // Copied out, since the borrow holds a lock that the worker needs.
+    let status = *channel.borrow();
     page(ResultPage {
+        source_html,
         visitor: &who.visitor,
         summary,
         work: &submission.work,
+        status,
         is_own: summary.user_id == who.user.id,
         standing: Progress::of(&app.db, summary.user_id).await?.standing(summary.problem_id, summary.kind),
         solution,

@@ -1,5 +1,6 @@
 //! The pages under `/admin`, for instructors and admins.
 
+mod judging;
 mod problems;
 mod results;
 mod users;

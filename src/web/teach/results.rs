@@ -6,6 +6,7 @@ use actix_web::web::{Data, Query, ServiceConfig, get};
 use askama::Template;
 use futures_util::{StreamExt, stream};
 
+use super::judging::JudgingState;
 use crate::catalog::StoredProblem;
 use crate::error::Result;
 use crate::judge::Verdict;
@@ -34,12 +35,13 @@ struct OverviewPage<'a> {
     visitor: &'a Visitor,
     latest: Vec<Summary>,
     openings: Vec<Opening>,
+    judging: JudgingState<'a>,
 }
 
 async fn overview(app: Data<App>, who: Instructor) -> Reply {
     let latest = app.policy.submissions(&who.user, Filter::default(), None, OVERVIEW_ROWS).await?.items;
     let openings = editorial::latest_openings(&app.db, OVERVIEW_ROWS as i64).await?;
-    page(OverviewPage { visitor: &who.visitor, latest, openings })
+    page(OverviewPage { visitor: &who.visitor, latest, openings, judging: JudgingState::of(&app.desk).await? })
 }
 
 #[derive(Template)]

@@ -20,6 +20,11 @@ pub fn make(world: &World, fixture: &str) -> String {
         "submission" => {
             last_segment(owner.post(&format!("/problems/{PROBLEM}/tests"), &[("cases", "[1] => true")]).location())
         }
+        "trial" => {
+            let fields = [("language", "python"), ("source", "("), ("input", "1")];
+            let started = owner.post(&format!("/problems/{PROBLEM}/trials"), &fields);
+            started.location().rsplit('=').next().unwrap().trim_end_matches("#trial").into()
+        }
         "revision" => admin.get(&format!("/admin/problems/{PROBLEM}")).field("revision"),
         "new_row" => format!("[{}]", unique_number()),
         "test" => {

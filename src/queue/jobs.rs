@@ -1,0 +1,94 @@
+//! The queue's rows.
+
+use jiff::SignedDuration;
+use serde::Serialize;
+
+use super::Depth;
+use crate::db::{Db, PublicId, Time, Transaction};
+use crate::error::Result;
+
+/// A worker that has not renewed its lease for this long is given up for dead.
+pub const LEASE: SignedDuration = SignedDuration::from_secs(60);
+
+/// One worker's hold on a job.
+#[derive(Debug)]
+pub struct Lease {
+    job_id: i64,
+    token: PublicId,
+    pub payload: String,
+    /// Counts this one.
+    pub attempts: i64,
+}
+
+/// Adds a job in the caller's transaction, so that it is stored with what it is about or not at all.
+pub async fn push(tx: &mut Transaction, user_id: i64, job: &impl Serialize) -> Result<()> {
+    let (payload, now) = (serde_json::to_string(job)?, Time::now());
+    sqlx::query!("INSERT INTO jobs (user_id, payload, created_at) VALUES (?, ?, ?)", user_id, payload, now)
+        .execute(&mut **tx)
+        .await?;
+    line_up(tx, user_id).await
+}
+
+/// Puts the user's oldest job at the back of the shared line, unless one of theirs is waiting there.
+async fn line_up(tx: &mut Transaction, user_id: i64) -> Result<()> {
+    sqlx::query!(
+        "UPDATE jobs SET place = (SELECT coalesce(max(place), 0) + 1 FROM jobs)
+         WHERE id = (SELECT min(id) FROM jobs WHERE user_id = ?1 AND place IS NULL)
+           AND NOT EXISTS (SELECT 1 FROM jobs WHERE user_id = ?1 AND place IS NOT NULL AND lease IS NULL)",
+        user_id,
+    )
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
+}
+
+/// Takes the first job in line that nobody holds.
+pub async fn claim(db: &Db, now: Time) -> Result<Option<Lease>> {
+    let mut tx = db.write().await?;
+    let next = sqlx::query!(
+        "SELECT id, user_id, payload, attempts FROM jobs
+         WHERE place IS NOT NULL AND (lease IS NULL OR lease_until < ?) ORDER BY place LIMIT 1",
+        now,
+    );
+    let Some(job) = next.fetch_optional(&mut *tx).await? else { return Ok(None) };
+    let (token, until, attempts) = (PublicId::random(), now.plus(LEASE), job.attempts + 1);
+    sqlx::query!("UPDATE jobs SET lease = ?, lease_until = ?, attempts = ? WHERE id = ?", token, until, attempts, job.id)
+        .execute(&mut *tx)
+        .await?;
+    line_up(&mut tx, job.user_id).await?;
+    tx.commit().await?;
+    Ok(Some(Lease { job_id: job.id, token, payload: job.payload, attempts }))
+}
+
+impl Lease {
+    pub async fn renew(&self, db: &Db, now: Time) -> Result<()> {
+        let (mut tx, until) = (db.write().await?, now.plus(LEASE));
+        sqlx::query!("UPDATE jobs SET lease_until = ? WHERE id = ? AND lease = ?", until, self.job_id, self.token)
+            .execute(&mut *tx)
+            .await?;
+        Ok(tx.commit().await?)
+    }
+
+    /// Deletes the job. False if it has passed to another worker, whose result is then the one to keep.
+    pub async fn finish(&self, tx: &mut Transaction) -> Result<bool> {
+        let query = sqlx::query!("DELETE FROM jobs WHERE id = ? AND lease = ?", self.job_id, self.token);
+        Ok(query.execute(&mut **tx).await?.rows_affected() == 1)
+    }
+}
+
+/// A stop or a crash is not the job's fault, so the attempt is not counted.
+pub async fn release_all(db: &Db) -> Result<()> {
+    let mut tx = db.write().await?;
+    sqlx::query!("UPDATE jobs SET lease = NULL, lease_until = NULL, attempts = attempts - 1 WHERE lease IS NOT NULL")
+        .execute(&mut *tx)
+        .await?;
+    Ok(tx.commit().await?)
+}
+
+pub async fn depth(db: &Db) -> Result<Depth> {
+    let query = sqlx::query_as!(
+        Depth,
+        r#"SELECT count(*) - count(lease) AS "waiting!: i64", count(lease) AS "running!: i64" FROM jobs"#
+    );
+    Ok(query.fetch_one(db.read()).await?)
+}

@@ -1,0 +1,96 @@
+use jiff::SignedDuration;
+use tempfile::TempDir;
+
+use super::jobs::{LEASE, Lease, claim, depth, push, release_all};
+use crate::db::{Db, Time};
+use crate::game::rng::Rng;
+
+const USERS: i64 = 4;
+
+async fn open() -> (TempDir, Db) {
+    let folder = TempDir::new().unwrap();
+    let db = Db::open(folder.path()).await.unwrap();
+    let mut tx = db.write().await.unwrap();
+    for id in 0..USERS {
+        let sql = "INSERT INTO users (id, public_id, name, name_key, role, created_at) VALUES (?1, ?1, ?1, ?1, 'learner', 0)";
+        sqlx::query(sql).bind(id).execute(&mut *tx).await.unwrap();
+    }
+    tx.commit().await.unwrap();
+    (folder, db)
+}
+
+async fn add(db: &Db, user_id: i64, number: i64) {
+    let mut tx = db.write().await.unwrap();
+    push(&mut tx, user_id, &number).await.unwrap();
+    tx.commit().await.unwrap();
+}
+
+async fn finish(db: &Db, lease: &Lease) -> bool {
+    let mut tx = db.write().await.unwrap();
+    let finished = lease.finish(&mut tx).await.unwrap();
+    tx.commit().await.unwrap();
+    finished
+}
+
+async fn drain(db: &Db) -> Vec<i64> {
+    let mut done = Vec::new();
+    while let Some(lease) = claim(db, Time::now()).await.unwrap() {
+        assert!(finish(db, &lease).await);
+        done.push(lease.payload.parse().unwrap());
+    }
+    done
+}
+
+#[tokio::test]
+async fn users_take_turns_and_each_keeps_their_own_order() {
+    let (_folder, db) = open().await;
+    for (user_id, number) in [(1, 11), (1, 12), (1, 13), (1, 14), (2, 21), (2, 22), (3, 31)] {
+        add(&db, user_id, number).await;
+    }
+    assert_eq!(drain(&db).await, [11, 21, 31, 12, 22, 13, 14]);
+}
+
+#[tokio::test]
+async fn a_lease_that_runs_out_passes_the_job_on_and_voids_the_late_result() {
+    let (_folder, db) = open().await;
+    add(&db, 1, 1).await;
+    let start = Time::now();
+    let after_one_lease = start.plus(LEASE + SignedDuration::from_secs(1));
+    let slow = claim(&db, start).await.unwrap().unwrap();
+    slow.renew(&db, start.plus(LEASE / 2)).await.unwrap();
+    assert!(claim(&db, after_one_lease).await.unwrap().is_none());
+
+    let second = claim(&db, after_one_lease.plus(LEASE)).await.unwrap().unwrap();
+    assert_eq!(second.attempts, 2);
+    assert!(!finish(&db, &slow).await);
+    assert!(finish(&db, &second).await);
+}
+
+#[tokio::test]
+async fn under_any_mix_of_crashes_every_job_is_finished_exactly_once() {
+    let (_folder, db) = open().await;
+    let mut rng = Rng::new(7);
+    let (mut pushed, mut held, mut done) = (0, Vec::new(), Vec::<i64>::new());
+    for _ in 0..300 {
+        match rng.below(10) {
+            0..3 => {
+                add(&db, rng.between(0, USERS - 1), pushed).await;
+                pushed += 1;
+            }
+            3..6 => held.extend(claim(&db, Time::now()).await.unwrap()),
+            6 => release_all(&db).await.unwrap(),
+            _ if held.is_empty() => {}
+            _ => {
+                let lease = held.swap_remove(rng.below(held.len()));
+                if finish(&db, &lease).await {
+                    done.push(lease.payload.parse().unwrap());
+                }
+            }
+        }
+    }
+    release_all(&db).await.unwrap();
+    done.extend(drain(&db).await);
+    done.sort();
+    assert_eq!(done, Vec::from_iter(0..pushed));
+    assert_eq!(depth(&db).await.unwrap().waiting, 0);
+}

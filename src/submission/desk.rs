@@ -1,0 +1,86 @@
+//! Where work is handed in, and where people wait for it to be judged.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::live::{Channel, Live, Status};
+use super::worker::Worker;
+use crate::catalog::Catalog;
+use crate::db::{Db, PublicId};
+use crate::error::{Error, Result};
+use crate::judge::code::{Code, Judge};
+use crate::judge::language::Language;
+use crate::queue::Queue;
+
+#[derive(Clone)]
+pub struct Desk {
+    pub(super) db: Db,
+    pub queue: Queue,
+    pub(super) live: Live,
+    /// Or why code judging is off.
+    pub judge: Result<Arc<Judge>, String>,
+}
+
+/// A language with its toolchain's version, or with why it is not offered.
+pub type LanguageStatus = (Language, Result<String, String>);
+
+impl Desk {
+    pub async fn open(db: Db, catalog: Catalog, judge: Result<Judge, String>, workers: usize) -> Result<Self> {
+        let desk = Self { queue: Queue::new(db.clone()), db, live: Live::default(), judge: judge.map(Arc::new) };
+        // Without a sandbox, queued programs wait for a start that has one.
+        if let Ok(judge) = desk.judge.clone() {
+            let worker = Worker { db: desk.db.clone(), catalog, live: desk.live.clone(), judge };
+            desk.queue.start(worker, workers).await?;
+        }
+        Ok(desk)
+    }
+
+    /// Empty when code judging is off.
+    pub async fn languages(&self) -> Result<Vec<LanguageStatus>> {
+        let Ok(judge) = self.judge.clone() else { return Ok(Vec::new()) };
+        let status = move |language| {
+            let toolchain = judge.toolchains().status(language);
+            (language, toolchain.map(|toolchain| toolchain.version.clone()).map_err(String::from))
+        };
+        // The first look at a toolchain runs its self-test.
+        Ok(tokio::task::spawn_blocking(move || Language::ALL.into_iter().map(status).collect()).await?)
+    }
+
+    /// Refuses code that could not be judged, before it is stored.
+    pub(super) async fn check(&self, code: &Code) -> Result<()> {
+        let off = |reason| Error::Unavailable(format!("Code judging is off on this server. {reason}"));
+        let judge = self.judge.clone().map_err(off)?;
+        code.check()?;
+        let language = code.language;
+        if !tokio::task::spawn_blocking(move || judge.toolchains().status(language).is_ok()).await? {
+            return Err(Error::Invalid(format!("{} is not installed on this server.", language.label())));
+        }
+        Ok(())
+    }
+
+    pub fn status(&self, id: PublicId) -> Channel {
+        self.live.channel(id)
+    }
+
+    /// Reads a submission or a trial, first waiting up to `patience` for it to be judged.
+    pub async fn wait_for<T>(
+        &self,
+        id: PublicId,
+        patience: Duration,
+        read: impl AsyncFn() -> Result<T>,
+        is_judged: impl Fn(&T) -> bool,
+    ) -> Result<T> {
+        let channel = self.status(id);
+        let found = read().await?;
+        if is_judged(&found) || patience.is_zero() {
+            return Ok(found);
+        }
+        let mut status = channel.subscribe();
+        tokio::select! {
+            _ = status.wait_for(|&status| status == Status::Done) => {}
+            () = tokio::time::sleep(patience) => {}
+            () = self.queue.stopped() => {}
+        }
+        read().await
+    }
+}

@@ -1,0 +1,118 @@
+//! What the queue's workers do: hand stored code to the judge, and store its report.
+
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use serde::{Deserialize, Serialize};
+
+use super::live::{Live, Status};
+use super::{Work, store, trial};
+use crate::catalog::Catalog;
+use crate::db::{Db, PublicId, Transaction};
+use crate::error::Result;
+use crate::judge::code::Judge;
+use crate::judge::{Report, TrialReport, Verdict};
+use crate::queue::Handler;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Job {
+    Submission(PublicId),
+    Trial(PublicId),
+}
+
+impl Job {
+    fn subject(self) -> PublicId {
+        let (Self::Submission(id) | Self::Trial(id)) = self;
+        id
+    }
+}
+
+pub enum Outcome {
+    Judging { version_id: i64, report: Report },
+    Trial(TrialReport),
+}
+
+pub struct Worker {
+    pub db: Db,
+    pub catalog: Catalog,
+    pub live: Live,
+    pub judge: Arc<Judge>,
+}
+
+impl Worker {
+    async fn judge_submission(&self, id: PublicId) -> Result<Option<Outcome>> {
+        let submission = store::find(&self.db, id).await?;
+        let Work::Code(code) = submission.work else { return Err(anyhow!("submission {id} is not code").into()) };
+        let problem = self.catalog.find(&submission.summary.problem_slug).await?;
+        let (judge, status) = (Arc::clone(&self.judge), self.live.channel(id));
+        on_own_thread(move || {
+            let report = judge.judge(&problem.spec, &code, &|stage| {
+                status.send_replace(Status::Judging(stage));
+            });
+            Outcome::Judging { version_id: problem.version_id, report }
+        })
+        .await
+    }
+
+    async fn run_trial(&self, id: PublicId) -> Result<Option<Outcome>> {
+        let trial = trial::find(&self.db, id).await?;
+        let problem = self.catalog.find(&trial.problem_slug).await?;
+        let judge = Arc::clone(&self.judge);
+        on_own_thread(move || Outcome::Trial(judge.trial(&problem.spec, &trial.code, &trial.program_input))).await
+    }
+}
+
+impl Handler for Worker {
+    type Job = Job;
+    type Outcome = Outcome;
+
+    async fn work(&self, job: &Job) -> Result<Outcome> {
+        let outcome = match *job {
+            Job::Submission(id) => self.judge_submission(id).await?,
+            Job::Trial(id) => self.run_trial(id).await?,
+        };
+        match outcome {
+            Some(outcome) => Ok(outcome),
+            None => self.give_up(job).await,
+        }
+    }
+
+    async fn give_up(&self, job: &Job) -> Result<Outcome> {
+        tracing::error!(id = %job.subject(), "a job could not be done, and gets a judge error");
+        Ok(match *job {
+            Job::Submission(id) => {
+                let problem = self.catalog.find(&store::find(&self.db, id).await?.summary.problem_slug).await?;
+                Outcome::Judging { version_id: problem.version_id, report: Report::new(Verdict::JudgeError, 0) }
+            }
+            Job::Trial(_) => Outcome::Trial(TrialReport {
+                verdict: Verdict::JudgeError,
+                output: String::new(),
+                expected: None,
+                compiler_output: String::new(),
+                error_output: String::new(),
+                notes: Vec::new(),
+                time_ms: 0,
+                memory_kib: 0,
+            }),
+        })
+    }
+
+    async fn record(&self, tx: &mut Transaction, job: &Job, outcome: Outcome) -> Result<()> {
+        match outcome {
+            Outcome::Judging { version_id, report } => store::record_judging(tx, job.subject(), version_id, &report).await,
+            Outcome::Trial(report) => trial::record(tx, job.subject(), &report).await,
+        }
+    }
+
+    fn announce(&self, job: &Job) {
+        self.live.channel(job.subject()).send_replace(Status::Done);
+    }
+}
+
+/// None if `work` panics. Not `spawn_blocking`, whose threads a stopping server would have to wait for.
+async fn on_own_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<Option<T>> {
+    let (sender, result) = tokio::sync::oneshot::channel();
+    std::thread::Builder::new().name("judge".into()).spawn(move || drop(sender.send(work())))?;
+    Ok(result.await.ok())
+}

@@ -1,0 +1,83 @@
+//! Languages, starter code, and runs on the caller's own input.
+
+use actix_web::HttpResponse;
+use actix_web::http::header::LOCATION;
+use actix_web::web::{Data, Json, Path, Query};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::caller::{Anyone, Caller};
+use super::{List, Wait};
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::judge::TrialReport;
+use crate::judge::code::Code;
+use crate::judge::language::Language;
+use crate::web::App;
+
+#[derive(Serialize, ToSchema)]
+pub struct OfferedLanguage {
+    id: Language,
+    name: &'static str,
+    /// The toolchain's own description of itself.
+    version: String,
+    /// Code to begin from.
+    starter: String,
+}
+
+/// List the languages for a problem
+///
+/// Only those that work on this server; none when code judging is off.
+#[utoipa::path(get, path = "/api/v1/problems/{slug}/languages", operation_id = "list_languages",
+    security((), ("token" = [])), params(("slug" = String, Path, example = "stone-game")),
+    responses((status = 200, description = "The languages", body = List<OfferedLanguage>)))]
+pub async fn languages(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> Result<Json<List<OfferedLanguage>>> {
+    let problem = app.policy.problem(user.as_ref(), &slug).await?;
+    let offered = app.desk.languages().await?.into_iter().filter_map(|(id, version)| {
+        let starter = id.starter(problem.spec.signature.as_ref());
+        Some(OfferedLanguage { id, name: id.label(), version: version.ok()?, starter })
+    });
+    Ok(Json(offered.collect()))
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct NewTrial {
+    #[serde(flatten)]
+    code: Code,
+    /// Written as a test case's `input` is.
+    #[schema(example = "[5,3,4,5]")]
+    input: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Trial {
+    id: PublicId,
+    /// Null until it has run.
+    report: Option<TrialReport>,
+}
+
+/// Run code on your own input
+///
+/// It counts for nothing, and only your latest runs are kept.
+#[utoipa::path(post, path = "/api/v1/problems/{slug}/trials", operation_id = "create_trial", request_body = NewTrial,
+    params(("slug" = String, Path, example = "stone-game")),
+    responses((status = 201, description = "The queued run", body = Trial)))]
+pub async fn start_trial(
+    app: Data<App>,
+    Caller(user): Caller,
+    slug: Path<String>,
+    body: actix_web::Result<Json<NewTrial>>,
+) -> actix_web::Result<HttpResponse> {
+    let NewTrial { code, input } = body?.into_inner();
+    let problem = app.policy.problem(Some(&user), &slug).await?;
+    let id = app.policy.start_trial(&user, &problem, code, &input).await?;
+    Ok(HttpResponse::Created().insert_header((LOCATION, format!("/api/v1/trials/{id}"))).json(Trial { id, report: None }))
+}
+
+/// Read a run
+#[utoipa::path(get, path = "/api/v1/trials/{id}", operation_id = "get_trial", params(("id" = PublicId, Path), Wait),
+    responses((status = 200, description = "The run", body = Trial)))]
+pub async fn trial(app: Data<App>, Caller(user): Caller, id: Path<PublicId>, wait: Query<Wait>) -> Result<Json<Trial>> {
+    let trial = app.policy.trial(&user, *id, wait.patience()?).await?;
+    Ok(Json(Trial { id: trial.id, report: trial.report }))
+}

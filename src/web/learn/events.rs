@@ -1,0 +1,38 @@
+//! A submission's progress, as server-sent events.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use actix_web::HttpResponse;
+use actix_web::web::{Bytes, Data, Path};
+use futures_util::stream;
+
+use crate::db::PublicId;
+use crate::submission::live::Status;
+use crate::web::App;
+use crate::web::page::Reply;
+use crate::web::visitor::SignedIn;
+
+/// Saying the status again keeps proxies from closing the stream, and finds readers who have gone.
+const REPEAT_EVERY: Duration = Duration::from_secs(15);
+
+/// Sends `stage` events, then one `done`.
+pub async fn stream(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
+    let channel = app.desk.status(*id);
+    let is_judged = app.policy.submission(&who.user, *id).await?.summary.judging.is_some();
+    let mut receiver = channel.subscribe();
+    receiver.mark_changed();
+
+    let events = stream::unfold(Some((app, channel, receiver)), move |state| async move {
+        let (app, channel, mut receiver) = state?;
+        tokio::select! {
+            _ = tokio::time::timeout(REPEAT_EVERY, receiver.changed()) => {}
+            () = app.desk.queue.stopped() => return None,
+        }
+        let status = if is_judged { Status::Done } else { *receiver.borrow_and_update() };
+        let (name, next) = if status == Status::Done { ("done", None) } else { ("stage", Some((app, channel, receiver))) };
+        Some((Ok::<_, Infallible>(Bytes::from(format!("event: {name}\ndata: {status}\n\n"))), next))
+    });
+    // nginx would otherwise hold the events back.
+    Ok(HttpResponse::Ok().content_type("text/event-stream").insert_header(("x-accel-buffering", "no")).streaming(events))
+}
