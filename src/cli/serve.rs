@@ -107,7 +107,8 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
 
 async fn open_desk(args: &Args, db: &Db, catalog: &Catalog) -> anyhow::Result<Desk> {
     let workers = args.workers.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
-    let judge = Judge::new(&args.judge).map_err(|reason| reason.to_string());
+    let settings = code::Settings { hidden: vec![args.data.path.clone()], ..args.judge.clone() };
+    let judge = Judge::new(&settings).map_err(|reason| reason.to_string());
     let desk = Desk::open(db.clone(), catalog.clone(), judge, workers).await?;
     match desk.judge.clone() {
         Ok(judge) => {
