@@ -1,1 +1,146 @@
+//! What a misbehaving submission can and cannot do, at each level of protection.
+//!
+//! Where the system does not offer a level, the next one down stands in for it.
 
+mod host;
+mod targets;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use crate::support::{counterplay, run};
+use host::{Host, User};
+use targets::Targets;
+
+const BEHAVES: &str = "void misbehave(void) {}";
+
+/// The body of `misbehave`, with its verdict and a part of the note that explains it.
+const EXCESSES: [(&str, &str, &str); 5] = [
+    ("for (int i = 0; i < 400; i++) if (fork() == 0) pause(); pause();", "runtime_error", "more processes"),
+    ("if (fork() == 0) pause(); sleep(600);", "time_limit", "sleeping"),
+    ("static char block[65536]; for (;;) fwrite(block, 1, sizeof block, stdout);", "output_limit", "printed more"),
+    (
+        "static char block[1 << 20]; char name[16];
+         for (int i = 0;; i++) { sprintf(name, \"%d\", i); if (write(creat(name, 0600), block, sizeof block) < 0) pause(); }",
+        "output_limit",
+        "scratch space",
+    ),
+    ("for (;;) { volatile char *page = malloc(4096); *page = 1; }", "memory_limit", "MiB of memory"),
+];
+
+fn program(misbehave: &str) -> String {
+    format!("{}{misbehave}\n", include_str!("guards/solution.c"))
+}
+
+/// Each macro expands to two of the one before, and the first to nothing.
+fn endless_compile() -> String {
+    let macros: String = (0..60).map(|i| format!("#define M{} M{i} M{i}\n", i + 1)).collect();
+    format!("#define M0\n{macros}M60\n{BEHAVES}")
+}
+
+fn guards_hold(level: &'static str, user: User) {
+    let host = Host::new(level, user);
+    let mut targets = Targets::new(user);
+    host.expect(&mut host.command(&targets.probes()), "accepted");
+
+    let include = format!("#include {:?}\n{BEHAVES}", targets.secret());
+    let messages = host.expect(&mut host.command(&include), "compile_error")["code"]["compiler_output"].to_string();
+    assert!(messages.contains("secret.h") && !messages.contains("the_secret_was_read"), "{messages}");
+    targets.assert_untouched();
+
+    for (body, verdict, note) in EXCESSES {
+        let report = host.expect(&mut host.command(&format!("void misbehave(void) {{ {body} }}")), verdict);
+        assert!(report["code"]["notes"].to_string().contains(note), "{report}");
+    }
+    let report = host.expect(host.command(&endless_compile()).env("COUNTERPLAY_COMPILE_SECONDS", "1"), "compile_error");
+    assert!(report["code"]["compiler_output"].to_string().contains("1 s"), "{report}");
+
+    a_killed_judge_takes_its_runs_along(&host);
+    host.expect(&mut host.command(BEHAVES), "accepted");
+}
+
+/// Leaves scratch folders for the next judging to sweep.
+fn a_killed_judge_takes_its_runs_along(host: &Host) {
+    let mut command = host.command(&endless_compile());
+    let mut judge = command.env("COUNTERPLAY_COMPILE_SECONDS", "120").stdout(Stdio::null()).spawn().unwrap();
+    let is_compiler = |process: &PathBuf| fs::read_to_string(process.join("comm")).is_ok_and(|name| name == "cc1\n");
+    let compiler = wait_for("the compiler to start", || host.processes().into_iter().find(is_compiler));
+    let cgroups = own_cgroups(&compiler);
+    judge.kill().unwrap();
+    judge.wait().unwrap();
+    wait_for("the run to end", || host.processes().is_empty().then_some(()));
+    assert!(!cgroups.iter().any(|cgroup| cgroup.exists()), "{cgroups:?}");
+    assert!(host.scratch_folders() > 0);
+}
+
+fn own_cgroups(process: &Path) -> Vec<PathBuf> {
+    let memberships = fs::read_to_string(process.join("cgroup")).unwrap_or_default();
+    let ours = memberships.lines().filter(|line| line.contains("counterplay-run-"));
+    ours.map(|line| format!("/sys/fs/cgroup/{}", line.split(':').skip(1).collect::<String>()).into()).collect()
+}
+
+fn wait_for<T>(what: &str, check: impl Fn() -> Option<T>) -> T {
+    for _ in 0..600 {
+        if let Some(found) = check() {
+            return found;
+        }
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    panic!("gave up waiting for {what}");
+}
+
+#[test]
+fn guards_hold_with_full_protection() {
+    guards_hold("full", User::Current);
+}
+
+#[test]
+fn guards_hold_without_cgroups() {
+    guards_hold("no-cgroups", User::Current);
+}
+
+#[test]
+fn guards_hold_without_namespaces() {
+    guards_hold("no-namespaces", User::Current);
+}
+
+#[test]
+fn guards_hold_for_an_ordinary_user() {
+    guards_hold("full", User::Ordinary);
+}
+
+/// The weakest case: a program has the same user and sees the same system as its targets.
+#[test]
+fn guards_hold_for_an_ordinary_user_without_namespaces() {
+    guards_hold("no-namespaces", User::Ordinary);
+}
+
+#[test]
+fn every_probe_reaches_its_target_when_nothing_stops_it() {
+    let (targets, folder) = (Targets::new(User::Current), tempfile::tempdir().unwrap());
+    let source = program(&targets.probes());
+    run(Command::new("gcc").args(["-xc", "-", "-o", "probes"]).current_dir(&folder), &source).success();
+    let mut probes = Command::new(folder.path().join("probes"));
+    let escapes = run(probes.env("GUARD_TEST_SECRET", "set").current_dir(&folder), "").failure();
+    assert_eq!(escapes.matches("escaped: ").count(), source.matches("probe(\"").count(), "{escapes}");
+}
+
+#[test]
+fn doctor_names_the_protection_and_tries_each_language() {
+    let cache = tempfile::tempdir().unwrap();
+    let mut doctor = counterplay();
+    doctor.args(["doctor", "--sandbox", "no-namespaces"]).env("XDG_CACHE_HOME", cache.path());
+    let printed = run(&mut doctor, "").success();
+    assert!(printed.starts_with("Protection: No namespaces\n  Weaker"), "{printed}");
+    assert!(printed.contains("asks for nothing stronger"), "{printed}");
+    assert_eq!(printed.matches(" ready ").count(), 6, "{printed}");
+}
+
+#[test]
+fn doctor_fails_with_the_reason_when_code_cannot_be_judged() {
+    let finished = run(counterplay().args(["doctor", "--sandbox", "none"]), "");
+    assert!(finished.stdout.starts_with("Protection: None\n"), "{finished:?}");
+    assert!(finished.failure().contains("remove `--sandbox none`"));
+}
