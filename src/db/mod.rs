@@ -75,7 +75,10 @@ fn create_folder(folder: &Path) -> anyhow::Result<()> {
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).with_context(|| format!("cannot create the data folder {}", folder.display()))
+    builder
+        .recursive(true)
+        .create(folder)
+        .with_context(|| format!("cannot create the data folder {}", folder.display()))
 }
 
 /// Makes this process the folder's only server, for as long as it keeps the returned file.

@@ -10,9 +10,9 @@ use crate::catalog::StoredProblem;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
-use crate::submission::trial::{self, Trial};
 use crate::submission::question::{self, Question};
 use crate::submission::search::{self, Filter, Page};
+use crate::submission::trial::{self, Trial};
 use crate::submission::{self, Attempt, Submission};
 
 impl Policy {

@@ -52,9 +52,15 @@ pub async fn claim(db: &Db, now: Time) -> Result<Option<Lease>> {
     );
     let Some(job) = next.fetch_optional(&mut *tx).await? else { return Ok(None) };
     let (token, until, attempts) = (PublicId::random(), now.plus(LEASE), job.attempts + 1);
-    sqlx::query!("UPDATE jobs SET lease = ?, lease_until = ?, attempts = ? WHERE id = ?", token, until, attempts, job.id)
-        .execute(&mut *tx)
-        .await?;
+    sqlx::query!(
+        "UPDATE jobs SET lease = ?, lease_until = ?, attempts = ? WHERE id = ?",
+        token,
+        until,
+        attempts,
+        job.id
+    )
+    .execute(&mut *tx)
+    .await?;
     line_up(&mut tx, job.user_id).await?;
     tx.commit().await?;
     Ok(Some(Lease { job_id: job.id, token, payload: job.payload, attempts }))

@@ -12,7 +12,8 @@ async fn open() -> (TempDir, Db) {
     let db = Db::open(folder.path()).await.unwrap();
     let mut tx = db.write().await.unwrap();
     for id in 0..USERS {
-        let sql = "INSERT INTO users (id, public_id, name, name_key, role, created_at) VALUES (?1, ?1, ?1, ?1, 'learner', 0)";
+        let sql =
+            "INSERT INTO users (id, public_id, name, name_key, role, created_at) VALUES (?1, ?1, ?1, ?1, 'learner', 0)";
         sqlx::query(sql).bind(id).execute(&mut *tx).await.unwrap();
     }
     tx.commit().await.unwrap();

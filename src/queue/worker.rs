@@ -27,7 +27,12 @@ pub trait Handler: Send + Sync + 'static {
     fn give_up(&self, job: &Self::Job) -> impl Future<Output = Result<Self::Outcome>> + Send;
 
     /// Runs in the transaction that deletes the job.
-    fn record(&self, tx: &mut Transaction, job: &Self::Job, outcome: Self::Outcome) -> impl Future<Output = Result<()>> + Send;
+    fn record(
+        &self,
+        tx: &mut Transaction,
+        job: &Self::Job,
+        outcome: Self::Outcome,
+    ) -> impl Future<Output = Result<()>> + Send;
 
     /// Runs once the outcome is on disk.
     fn announce(&self, job: &Self::Job);

@@ -27,7 +27,13 @@ pub struct Trial {
 }
 
 impl Desk {
-    pub async fn start_trial(&self, user_id: i64, problem: &StoredProblem, code: Code, typed: &str) -> Result<PublicId> {
+    pub async fn start_trial(
+        &self,
+        user_id: i64,
+        problem: &StoredProblem,
+        code: Code,
+        typed: &str,
+    ) -> Result<PublicId> {
         self.check(&code).await?;
         if typed.len() > MAX_INPUT_BYTES {
             return Err(Error::TooLarge(format!("Your own input may be at most {} MiB.", MAX_INPUT_BYTES >> 20)));

@@ -100,7 +100,9 @@ impl Handler for Worker {
 
     async fn record(&self, tx: &mut Transaction, job: &Job, outcome: Outcome) -> Result<()> {
         match outcome {
-            Outcome::Judging { version_id, report } => store::record_judging(tx, job.subject(), version_id, &report).await,
+            Outcome::Judging { version_id, report } => {
+                store::record_judging(tx, job.subject(), version_id, &report).await
+            }
             Outcome::Trial(report) => trial::record(tx, job.subject(), &report).await,
         }
     }

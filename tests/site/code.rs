@@ -70,7 +70,9 @@ fn source_past_the_limit_is_refused_and_handed_back() {
 fn a_run_on_your_own_input_shows_both_results_and_is_no_submission() {
     let site = Site::start();
     let api = site.api("learner-1");
-    let run = |input| api.post("/problems/stone-game/trials", json!({"language": "python", "source": ALWAYS_TRUE, "input": input}));
+    let run = |input| {
+        api.post("/problems/stone-game/trials", json!({"language": "python", "source": ALWAYS_TRUE, "input": input}))
+    };
     let report = judged(&api, run("1 5 2").expect(201).location())["report"].clone();
     assert_eq!(report["verdict"], "wrong_answer");
     assert_eq!([&report["output"], &report["expected"]].map(|text| text.as_str().unwrap().trim()), ["true", "false"]);

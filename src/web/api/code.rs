@@ -31,7 +31,11 @@ pub struct OfferedLanguage {
 #[utoipa::path(get, path = "/api/v1/problems/{slug}/languages", operation_id = "list_languages",
     security((), ("token" = [])), params(("slug" = String, Path, example = "stone-game")),
     responses((status = 200, description = "The languages", body = List<OfferedLanguage>)))]
-pub async fn languages(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> Result<Json<List<OfferedLanguage>>> {
+pub async fn languages(
+    app: Data<App>,
+    Anyone(user): Anyone,
+    slug: Path<String>,
+) -> Result<Json<List<OfferedLanguage>>> {
     let problem = app.policy.problem(user.as_ref(), &slug).await?;
     let offered = app.desk.languages().await?.into_iter().filter_map(|(id, version)| {
         let starter = id.starter(problem.spec.signature.as_ref());
@@ -71,7 +75,9 @@ pub async fn start_trial(
     let NewTrial { code, input } = body?.into_inner();
     let problem = app.policy.problem(Some(&user), &slug).await?;
     let id = app.policy.start_trial(&user, &problem, code, &input).await?;
-    Ok(HttpResponse::Created().insert_header((LOCATION, format!("/api/v1/trials/{id}"))).json(Trial { id, report: None }))
+    Ok(HttpResponse::Created()
+        .insert_header((LOCATION, format!("/api/v1/trials/{id}")))
+        .json(Trial { id, report: None }))
 }
 
 /// Read a run

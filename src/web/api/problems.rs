@@ -61,7 +61,14 @@ pub async fn list(app: Data<App>, Anyone(user): Anyone) -> Result<Json<List<Prob
 pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> Result<Json<Problem>> {
     let problem = app.policy.problem(user.as_ref(), &slug).await?;
     let statement = problem.prose.statement.clone();
-    Ok(Json(Problem { summary: (&*problem).into(), statement, constraints: problem.spec.constraints(), examples: problem.examples().to_vec(), signature: problem.spec.signature.clone(), program_format: problem.spec.program_format() }))
+    Ok(Json(Problem {
+        summary: (&*problem).into(),
+        statement,
+        constraints: problem.spec.constraints(),
+        examples: problem.examples().to_vec(),
+        signature: problem.spec.signature.clone(),
+        program_format: problem.spec.program_format(),
+    }))
 }
 
 /// Get your open question

@@ -4,8 +4,8 @@ use actix_web::{HttpRequest, HttpResponse};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{List, Wait};
 use super::caller::Caller;
+use super::{List, Wait};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::language::Language;
@@ -129,6 +129,11 @@ pub async fn list(app: Data<App>, Caller(user): Caller, request: HttpRequest, qu
 /// Read a submission
 #[utoipa::path(get, path = "/api/v1/submissions/{id}", operation_id = "get_submission", params(("id" = PublicId, Path), Wait),
     responses((status = 200, description = "The submission", body = Submission)))]
-pub async fn show(app: Data<App>, Caller(user): Caller, id: Path<PublicId>, wait: Query<Wait>) -> Result<Json<Submission>> {
+pub async fn show(
+    app: Data<App>,
+    Caller(user): Caller,
+    id: Path<PublicId>,
+    wait: Query<Wait>,
+) -> Result<Json<Submission>> {
     Ok(Json(app.policy.judged_submission(&user, *id, wait.patience()?).await?.into()))
 }

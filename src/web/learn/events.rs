@@ -30,9 +30,13 @@ pub async fn stream(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply 
             () = app.desk.queue.stopped() => return None,
         }
         let status = if is_judged { Status::Done } else { *receiver.borrow_and_update() };
-        let (name, next) = if status == Status::Done { ("done", None) } else { ("stage", Some((app, channel, receiver))) };
+        let (name, next) =
+            if status == Status::Done { ("done", None) } else { ("stage", Some((app, channel, receiver))) };
         Some((Ok::<_, Infallible>(Bytes::from(format!("event: {name}\ndata: {status}\n\n"))), next))
     });
     // nginx would otherwise hold the events back.
-    Ok(HttpResponse::Ok().content_type("text/event-stream").insert_header(("x-accel-buffering", "no")).streaming(events))
+    Ok(HttpResponse::Ok()
+        .content_type("text/event-stream")
+        .insert_header(("x-accel-buffering", "no"))
+        .streaming(events))
 }

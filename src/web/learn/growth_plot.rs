@@ -38,7 +38,8 @@ struct Axis {
 
 impl Axis {
     fn around(values: impl Iterator<Item = f64>, ends: (f64, f64)) -> Self {
-        let (least, most) = values.fold((f64::MAX, 1.0_f64), |(least, most), value| (least.min(value), most.max(value)));
+        let (least, most) =
+            values.fold((f64::MAX, 1.0_f64), |(least, most), value| (least.min(value), most.max(value)));
         let low = least.log10().floor() as i32;
         Self { powers: (low, (most.log10().ceil() as i32).max(low + 1)), ends }
     }
@@ -66,7 +67,11 @@ impl GrowthPlot {
             x: across.place(n),
             y: up.place(time),
             finished: point.finished,
-            label: format!("n = {}: {}{time:.0} ms", grouped(point.n as i128), if point.finished { "" } else { "over " }),
+            label: format!(
+                "n = {}: {}{time:.0} ms",
+                grouped(point.n as i128),
+                if point.finished { "" } else { "over " }
+            ),
         });
         Some(Self {
             dots: dots.collect(),

@@ -12,11 +12,11 @@ use crate::error::{Error, Result};
 use crate::game::Ask;
 use crate::judge::Verdict;
 use crate::judge::language::Language;
-use crate::submission::trial::Trial;
 use crate::judge::suite::{MAX_CASES, MAX_CATCHING_LEN};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 use crate::submission::question::Question;
 use crate::submission::search::Filter;
+use crate::submission::trial::Trial;
 use crate::submission::{Kind, Summary, Work};
 use crate::web::App;
 use crate::web::page::{Reply, page, refused};
@@ -92,7 +92,19 @@ impl<'a> ProblemPage<'a> {
         }
         let progress = app.policy.progress(visitor.user()).await?;
         let judging = app.desk.judge.clone().map(drop);
-        Ok(Self { visitor, problem, way, progress, question, recent, judging, languages, trial: None, typed, error: None })
+        Ok(Self {
+            visitor,
+            problem,
+            way,
+            progress,
+            question,
+            recent,
+            judging,
+            languages,
+            trial: None,
+            typed,
+            error: None,
+        })
     }
 
     /// The page again, with what was typed and why it was refused.

@@ -5,12 +5,12 @@ use askama::Template;
 
 use super::best_play::BestPlay;
 use super::growth_plot::GrowthPlot;
-use crate::problem::markdown::highlight;
-use crate::submission::live::Status;
 use crate::db::PublicId;
 use crate::game::solver::{self, Solution};
 use crate::judge::suite::MAX_CATCHING_LEN;
 use crate::judge::{SuiteReport, Verdict, WrongSolutionReport};
+use crate::problem::markdown::highlight;
+use crate::submission::live::Status;
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress, Standing};
 use crate::submission::{Summary, Work};
 use crate::web::App;

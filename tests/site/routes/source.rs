@@ -46,6 +46,9 @@ pub fn registered_routes() -> BTreeSet<Route> {
     let mut routes = BTreeSet::new();
     for file in files_under("src") {
         let source = fs::read_to_string(&file).unwrap();
+        if !source.contains("actix_web") {
+            continue;
+        }
         routes.extend(routes_in(&source).unwrap_or_else(|fault| panic!("{}: {fault}", file.display())));
     }
     routes
