@@ -1,5 +1,6 @@
 // Loaded before a function's source, whose added last line calls counterplayDrive.
 "use strict";
+/* global require, process, globalThis */
 
 const fs = require("fs");
 

@@ -66,7 +66,10 @@ impl Tool {
         // `~/bin/node` or `~/.local/bin/node` must not open all that lies beside its `bin`.
         let is_own = |home: &&Path| {
             let is_shared = home.starts_with("/usr") && home.components().count() < 4 || home.ends_with(".local");
-            !is_shared && home.parent().is_some() && home.join("lib").is_dir() && Some(*home) != dirs::home_dir().as_deref()
+            !is_shared
+                && home.parent().is_some()
+                && home.join("lib").is_dir()
+                && Some(*home) != dirs::home_dir().as_deref()
         };
         let home = program.ancestors().nth(2).filter(is_own).unwrap_or(&program).to_owned();
         Some(Tool { program, home, options: Vec::new() })

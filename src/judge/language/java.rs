@@ -26,19 +26,22 @@ pub const DECLARATION: Declaration = Declaration {
 };
 
 const DRIVER: &str = include_str!("../../../templates/drivers/CounterplayDriver.java");
-const IMPORTS: &str = "import java.util.*; import java.util.function.*; import java.util.stream.*; import java.math.*; ";
+const IMPORTS: &str =
+    "import java.util.*; import java.util.function.*; import java.util.stream.*; import java.math.*; ";
 const COMPILER_FLAGS: &str = "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx768m -J-Xms64m \
     -J-Xss16m -J-Xlog:disable -encoding UTF-8 -proc:none -Xmaxerrs 10 -XDstringConcat=inline -cp classes -d classes";
 
 fn archive_compiler(tool: &Tool) -> Build {
-    let command = tool.command(&format!("{COMPILER_FLAGS} -J-XX:ArchiveClassesAtExit=javac.jsa CounterplayDriver.java"));
+    let command =
+        tool.command(&format!("{COMPILER_FLAGS} -J-XX:ArchiveClassesAtExit=javac.jsa CounterplayDriver.java"));
     Build { files: vec![file("CounterplayDriver.java", DRIVER)], command, ..Build::default() }
 }
 
 fn build(job: &Job) -> Build {
     let tokens = job.tokens;
     let package_end = tokens.find(";").next().filter(|_| tokens.text(0) == "package");
-    let package: String = package_end.map_or_else(String::new, |end| (1..end).map(|i| tokens.text(i)).chain(["."]).collect());
+    let package: String =
+        package_end.map_or_else(String::new, |end| (1..end).map(|i| tokens.text(i)).chain(["."]).collect());
     let name = format!("{}.java", public_type(tokens).unwrap_or("Solution"));
     let mut command = job.tool.command(&format!("{COMPILER_FLAGS} {name}"));
     command.extend(job.speed_cache.map(|folder| format!("-J-XX:SharedArchiveFile={}/javac.jsa", folder.display())));
@@ -57,7 +60,12 @@ fn build(job: &Job) -> Build {
     command.push("CounterplayDriver.java".to_owned());
     let mut entry = vec!["CounterplayDriver".to_owned(), package + &class, function.name.to_owned()];
     entry.extend(type_names(function.signature));
-    Build { files: vec![file(&name, source), file("CounterplayDriver.java", DRIVER)], command, entry, inserted: IMPORTS }
+    Build {
+        files: vec![file(&name, source), file("CounterplayDriver.java", DRIVER)],
+        command,
+        entry,
+        inserted: IMPORTS,
+    }
 }
 
 /// The compiler wants the file named after it.

@@ -57,7 +57,8 @@ fn launch(built: &Built, memory_mib: u64) -> Vec<String> {
 }
 
 fn function_starter(signature: &Signature) -> String {
-    let documented = signature.parameters.iter().map(|it| format!(" * @param {{{}}} {}\n", type_name(it.kind), it.name));
+    let documented =
+        signature.parameters.iter().map(|it| format!(" * @param {{{}}} {}\n", type_name(it.kind), it.name));
     let (documented, returns) = (documented.collect::<String>(), type_name(signature.returns));
     let (name, parameters) = (&signature.name, parameter_list(signature, |name, _| name.to_owned()));
     format!("/**\n{documented} * @return {{{returns}}}\n */\nvar {name} = function ({parameters}) {{\n    \n}};\n")

@@ -38,7 +38,8 @@ pub fn tidy(text: &str, folders: &[&Path]) -> String {
 
 fn leads_into_driver(line: &str) -> bool {
     let line = line.trim_start();
-    let is_frame = line.starts_with("at ") && ["node:", "driver.cjs", "Counterplay", ".reflect."].iter().any(|it| line.contains(it));
+    let is_frame = line.starts_with("at ")
+        && ["node:", "driver.cjs", "Counterplay", ".reflect."].iter().any(|it| line.contains(it));
     is_frame || line.starts_with("In file included from driver.") || line.starts_with("from driver.")
 }
 

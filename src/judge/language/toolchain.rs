@@ -148,7 +148,8 @@ impl Toolchains {
             Err(messages) => return Ok(Compiled { program: None, messages }),
         };
         let speed_cache = toolchain.entry.speed_cache();
-        let job = Job { tool, source, tokens: &tokens, function: function.as_ref(), speed_cache: speed_cache.as_deref() };
+        let job =
+            Job { tool, source, tokens: &tokens, function: function.as_ref(), speed_cache: speed_cache.as_deref() };
         let build = (declaration.build)(&job);
         let (scratch, ending, said) = self.build(launcher, toolchain, &build, time)?;
         let mut messages = messages::without_inserted(&said, build.inserted);
