@@ -9,7 +9,6 @@ use crate::problem::signature::{Signature, Type};
 pub struct Declaration {
     pub id: &'static str,
     pub label: &'static str,
-    /// The usual one first.
     pub extensions: &'static [&'static str],
     pub time_factor: u32,
     /// Finishes the sentence "Install ...".

@@ -13,6 +13,8 @@ mod program;
 mod python;
 mod rust;
 mod shape;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 mod tokens;
 mod toolchain;
 
@@ -65,11 +67,6 @@ impl Language {
     pub fn from_extension(extension: &str) -> Option<Language> {
         let extension = extension.to_ascii_lowercase();
         Self::ALL.into_iter().find(|language| language.declaration().extensions.contains(&extension.as_str()))
-    }
-
-    /// Without the dot.
-    pub fn extension(self) -> &'static str {
-        self.declaration().extensions[0]
     }
 
     /// What a problem's time limit is multiplied by.

@@ -1,0 +1,59 @@
+use std::io::{Seek, Write};
+use std::time::Duration;
+
+use super::*;
+use crate::problem::signature::{Parameter, Type};
+use crate::sandbox::{self, Ending, Sandbox};
+
+const VALUES: [(Type, &str); 8] = [
+    (Type::Bool, "false"),
+    (Type::Int, "-2147483648"),
+    (Type::Long, "-9007199254740993"),
+    (Type::Double, "-1.500000000"),
+    (Type::String, "naïve"),
+    (Type::IntArray, "2 -1 7"),
+    (Type::LongArray, "1 9007199254740993"),
+    (Type::StringArray, "2 a bc"),
+];
+
+/// The starter code, filled in to return one of its arguments.
+fn returning(language: Language, signature: &Signature, name: &str, is_array: bool) -> String {
+    let statement = match language {
+        Language::C if is_array => format!("*returnSize = {name}Size; return {name};\n"),
+        _ => format!("return {name};\n"),
+    };
+    let blank = if language == Language::Python { "pass\n" } else { "    \n" };
+    language.starter(Some(signature)).replacen(blank, &statement, 1)
+}
+
+#[test]
+fn every_type_goes_in_and_comes_out_in_every_language() {
+    let sandbox = Sandbox::detect(&sandbox::Settings::default()).unwrap();
+    let toolchains = Toolchains::new(sandbox.clone(), &Settings { cache: None, compile_seconds: 60 });
+    let launcher = &mut sandbox.launcher().unwrap();
+    let parameters: Vec<_> =
+        VALUES.iter().enumerate().map(|(i, &(kind, _))| Parameter { name: format!("given{i}"), kind }).collect();
+    let case = VALUES.map(|(_, text)| text).join("\n");
+    for language in Language::ALL {
+        for (parameter, (returns, text)) in parameters.iter().zip(VALUES) {
+            let signature = Signature { name: "pickOne".into(), parameters: parameters.clone(), returns };
+            let source = returning(language, &signature, &parameter.name, declaration::element(returns).1);
+            let compiled = toolchains.compile(launcher, language, &source, Some(&signature)).unwrap();
+            let program = compiled.program.unwrap_or_else(|| panic!("{source}\n{}", compiled.messages));
+            let mut input = sandbox::memory_file().unwrap();
+            write!(input, "2\n{case}\n{case}").unwrap();
+            input.rewind().unwrap();
+            let limits = RunLimits { cpu: Duration::from_secs(10), memory_bytes: 256 << 20, output_bytes: 1024 };
+            let run = program.run(launcher, input, limits).unwrap();
+            let seen = (run.ending, String::from_utf8_lossy(&run.output).into_owned());
+            assert_eq!(seen, (Ending::Exited(0), format!("{text}\n{text}\n")), "{source}\n{}", run.error_output);
+        }
+    }
+}
+
+#[test]
+fn a_language_has_one_name_in_json_and_in_forms() {
+    for language in Language::ALL {
+        assert_eq!(serde_json::to_value(language).unwrap(), language.id());
+    }
+}
