@@ -4,13 +4,14 @@ CREATE TABLE questions (
     public_id TEXT NOT NULL UNIQUE,
     user_id INTEGER NOT NULL REFERENCES users,
     problem_id INTEGER NOT NULL REFERENCES problems,
+    kind TEXT NOT NULL CHECK (kind IN ('answer', 'table')),
     row TEXT NOT NULL,
     -- The misconception that the row was chosen to defeat.
     target TEXT,
     open INTEGER NOT NULL DEFAULT 1,
     created_at INTEGER NOT NULL
 ) STRICT;
-CREATE UNIQUE INDEX one_open_question ON questions (user_id, problem_id) WHERE open;
+CREATE UNIQUE INDEX one_open_question ON questions (user_id, problem_id, kind) WHERE open;
 CREATE INDEX questions_by_user ON questions (user_id, problem_id);
 
 -- What a learner sent. It never changes.

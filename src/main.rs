@@ -5,6 +5,7 @@ mod db;
 mod error;
 mod game;
 mod judge;
+mod play;
 mod policy;
 mod problem;
 mod queue;

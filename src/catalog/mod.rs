@@ -13,6 +13,7 @@ pub use edit::{MAX_EXAMPLE_VALUES, NewTest, check_prose};
 
 use crate::db::Db;
 use crate::error::{Error, Result};
+use crate::game::Task;
 use crate::problem::{Example, Prose, Spec, markdown};
 
 /// A problem as it stood at one revision.
@@ -36,6 +37,11 @@ pub struct StoredProblem {
 }
 
 impl StoredProblem {
+    /// The game, for a way of solving that needs one.
+    pub fn task(&self) -> Result<&Task> {
+        self.spec.game.as_ref().ok_or_else(|| Error::invalid("This problem is not a row game."))
+    }
+
     pub fn statement_html(&self) -> &str {
         self.statement_html.get_or_init(|| markdown::render(&self.prose.statement))
     }

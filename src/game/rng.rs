@@ -53,6 +53,17 @@ impl Rng {
 }
 
 #[cfg(test)]
+impl Rng {
+    /// Any rule set, with a row short enough for exhaustive search.
+    pub fn game(&mut self) -> (super::Rules, Vec<i64>) {
+        let ends = if self.flip() { super::Ends::Left } else { super::Ends::Both };
+        let counts = (1..=4).filter(|&count| count == 1 || self.flip()).collect();
+        let row = (0..self.between(1, 7)).map(|_| self.between(-9, 9)).collect();
+        (super::Rules::new(ends, counts).unwrap(), row)
+    }
+}
+
+#[cfg(test)]
 mod tests {
     use std::collections::BTreeSet;
 

@@ -5,5 +5,6 @@ pub mod code;
 pub mod language;
 mod report;
 pub mod suite;
+pub mod table;
 
 pub use report::*;

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::table::TableReport;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
@@ -69,6 +71,9 @@ pub struct Report {
     /// How each claim of a test suite fared.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub suite: Option<SuiteReport>,
+    /// How each cell of a table fared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<TableReport>,
     /// How a program compiled and ran.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<CodeReport>,
@@ -76,7 +81,7 @@ pub struct Report {
 
 impl Report {
     pub fn new(verdict: Verdict, score: u8) -> Self {
-        Self { verdict, score, counterexample: None, diagnosis: None, suite: None, code: None }
+        Self { verdict, score, counterexample: None, diagnosis: None, suite: None, table: None, code: None }
     }
 }
 

@@ -1,5 +1,8 @@
 //! Who may see or submit what: the one place that decides. Pages and the API both ask here.
 
+mod hints;
+mod leaderboard;
+mod play;
 mod problems;
 mod submissions;
 
@@ -7,6 +10,7 @@ use std::num::NonZeroU32;
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
+use crate::account::User;
 use crate::catalog::Catalog;
 use crate::db::Db;
 use crate::submission::Desk;
@@ -31,4 +35,8 @@ impl Policy {
             .map(|per_minute| Pace { per_minute, limiter: RateLimiter::keyed(Quota::per_minute(per_minute)) });
         Self { db, catalog, desk, pace }
     }
+}
+
+fn may_see_work_of(user: &User, author_id: i64) -> bool {
+    user.id == author_id || user.is_staff()
 }

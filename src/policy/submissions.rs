@@ -13,11 +13,11 @@ use crate::judge::code::Code;
 use crate::submission::question::{self, Question};
 use crate::submission::search::{self, Filter, Page};
 use crate::submission::trial::{self, Trial};
-use crate::submission::{self, Attempt, Submission};
+use crate::submission::{self, Attempt, Kind, Submission};
 
 impl Policy {
-    pub async fn question(&self, user: &User, problem: &StoredProblem) -> Result<Question> {
-        question::open(&self.db, user.id, problem).await
+    pub async fn question(&self, user: &User, problem: &StoredProblem, kind: Kind) -> Result<Question> {
+        question::open(&self.db, user.id, problem, kind).await
     }
 
     pub async fn submit(&self, user: &User, problem: &StoredProblem, attempt: Attempt) -> Result<PublicId> {
@@ -46,7 +46,7 @@ impl Policy {
         self.desk.wait_for(id, patience, read, |submission| submission.summary.judging.is_some()).await
     }
 
-    fn keep_pace(&self, user: &User) -> Result<()> {
+    pub(super) fn keep_pace(&self, user: &User) -> Result<()> {
         let Some(pace) = &self.pace else { return Ok(()) };
         pace.limiter.check_key(&user.id).map_err(|refusal| Error::Throttled {
             reason: format!("You may send {} submissions a minute.", pace.per_minute),
@@ -57,7 +57,7 @@ impl Policy {
     /// A learner sees only their own, and cannot tell whether another's exists.
     pub async fn submission(&self, user: &User, id: PublicId) -> Result<Submission> {
         let submission = submission::find(&self.db, id).await?;
-        if submission.summary.user_id == user.id || user.is_staff() {
+        if super::may_see_work_of(user, submission.summary.user_id) {
             Ok(submission)
         } else {
             Err(Error::NotFound("submission"))

@@ -2,6 +2,9 @@
 
 mod desk;
 pub mod editorial;
+pub mod hint;
+pub mod insight;
+pub mod leaderboard;
 pub mod live;
 mod model;
 pub mod progress;
@@ -14,4 +17,4 @@ mod worker;
 
 pub use desk::{Desk, LanguageStatus};
 pub use model::*;
-pub use store::find;
+pub use store::{NewSubmission, find, insert, record_judging};

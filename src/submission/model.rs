@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::db::{PublicId, Time};
+use crate::game::Move;
 use crate::judge::Report;
 use crate::judge::code::Code;
 use crate::judge::language::Language;
@@ -13,19 +14,23 @@ use crate::judge::suite::Case;
 #[sqlx(rename_all = "snake_case")]
 pub enum Kind {
     Answer,
+    Table,
     Tests,
     Code,
+    Play,
 }
 
 impl Kind {
-    pub const ALL: [Self; 3] = [Self::Answer, Self::Tests, Self::Code];
+    pub const ALL: [Self; 5] = [Self::Answer, Self::Table, Self::Tests, Self::Code, Self::Play];
 
     /// The name in the API and the database, and the one for people.
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Answer => ("answer", "Answer"),
+            Self::Table => ("table", "Table"),
             Self::Tests => ("tests", "Test cases"),
             Self::Code => ("code", "Code"),
+            Self::Play => ("play", "Play"),
         }
     }
 
@@ -48,6 +53,8 @@ impl Kind {
 pub enum Attempt {
     /// The winner and margin for a dealt row.
     Answer { question: PublicId, first_wins: bool, margin: i64 },
+    /// The margin of every stretch of a dealt row that can arise: shortest first, and then from the left.
+    Table { question: PublicId, cells: Vec<i64> },
     /// Rows with the results that the learner expects.
     Tests { cases: Vec<Case> },
     /// A function or a whole program.
@@ -59,14 +66,18 @@ pub enum Attempt {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Work {
     Answer { question: PublicId, row: Vec<i64>, first_wins: bool, margin: i64 },
+    Table { question: PublicId, row: Vec<i64>, cells: Vec<i64> },
     Tests { cases: Vec<Case> },
     Code(Code),
+    Play { game: PublicId, row: Vec<i64>, learner_first: bool, moves: Vec<Move> },
 }
 
 impl Work {
     pub fn kind(&self) -> Kind {
         match self {
             Self::Answer { .. } => Kind::Answer,
+            Self::Table { .. } => Kind::Table,
+            Self::Play { .. } => Kind::Play,
             Self::Tests { .. } => Kind::Tests,
             Self::Code(_) => Kind::Code,
         }

@@ -1,13 +1,13 @@
-//! Rows dealt to one learner. A learner has one open question for each problem, and answers it once.
+//! Rows dealt to one learner. A learner has one open question of each kind for each problem, and answers it once.
 
 use serde::Serialize;
 use sqlx::types::Json;
 use utoipa::ToSchema;
 
+use super::Kind;
 use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
-use crate::game::Task;
 use crate::game::deal::{Preferences, deal};
 use crate::game::rng::Rng;
 
@@ -20,27 +20,27 @@ pub struct Question {
     pub row: Vec<i64>,
 }
 
-pub(super) fn task_of(problem: &StoredProblem) -> Result<&Task> {
-    problem.spec.game.as_ref().ok_or_else(|| Error::invalid("This problem is not a row game."))
-}
-
 /// The learner's open question, dealt now if they have none.
-pub async fn open(db: &Db, user_id: i64, problem: &StoredProblem) -> Result<Question> {
-    if let Some(question) = find_open(db.read(), user_id, problem.id).await? {
+pub async fn open(db: &Db, user_id: i64, problem: &StoredProblem, kind: Kind) -> Result<Question> {
+    if !matches!(kind, Kind::Answer | Kind::Table) {
+        return Err(Error::invalid("A question's kind is `answer` or `table`."));
+    }
+    if let Some(question) = find_open(db.read(), user_id, problem.id, kind).await? {
         return Ok(question);
     }
     let (row, target) = deal_row(db, user_id, problem).await?;
     let mut tx = db.write().await?;
     // Another tab may have been dealt one in the meantime.
-    if let Some(question) = find_open(&mut *tx, user_id, problem.id).await? {
+    if let Some(question) = find_open(&mut *tx, user_id, problem.id, kind).await? {
         return Ok(question);
     }
     let (id, now, json) = (PublicId::random(), Time::now(), Json(&row));
     sqlx::query!(
-        "INSERT INTO questions (public_id, user_id, problem_id, row, target, created_at) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO questions (public_id, user_id, problem_id, kind, row, target, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
         id,
         user_id,
         problem.id,
+        kind,
         json,
         target,
         now,
@@ -51,12 +51,18 @@ pub async fn open(db: &Db, user_id: i64, problem: &StoredProblem) -> Result<Ques
     Ok(Question { id, row })
 }
 
-async fn find_open(db: impl sqlx::SqliteExecutor<'_>, user_id: i64, problem_id: i64) -> Result<Option<Question>> {
+async fn find_open(
+    db: impl sqlx::SqliteExecutor<'_>,
+    user_id: i64,
+    problem_id: i64,
+    kind: Kind,
+) -> Result<Option<Question>> {
     let query = sqlx::query!(
         r#"SELECT public_id AS "id: PublicId", row AS "row: Json<Vec<i64>>"
-           FROM questions WHERE user_id = ? AND problem_id = ? AND open"#,
+           FROM questions WHERE user_id = ? AND problem_id = ? AND kind = ? AND open"#,
         user_id,
         problem_id,
+        kind,
     );
     Ok(query.fetch_optional(db).await?.map(|found| Question { id: found.id, row: found.row.0 }))
 }
@@ -75,17 +81,19 @@ async fn deal_row(db: &Db, user_id: i64, problem: &StoredProblem) -> Result<(Vec
     let seen_rows: Vec<Vec<i64>> = earlier.into_iter().map(|question| question.row.0).collect();
     let preferences = Preferences { seen_rows: &seen_rows, recent_targets: &recent_targets };
     let mut rng = Rng::new(getrandom::u64().map_err(anyhow::Error::msg)?);
-    let dealt = deal(task_of(problem)?, &preferences, &mut rng);
+    let dealt = deal(problem.task()?, &preferences, &mut rng);
     Ok((dealt.row, dealt.target.map(|target| target.id)))
 }
 
 /// The row id and the values of a question that was dealt to this learner for this problem.
-pub(super) async fn find(db: &Db, user_id: i64, problem_id: i64, id: PublicId) -> Result<(i64, Vec<i64>)> {
+pub(super) async fn find(db: &Db, user_id: i64, problem_id: i64, kind: Kind, id: PublicId) -> Result<(i64, Vec<i64>)> {
     let query = sqlx::query!(
-        r#"SELECT id, row AS "row: Json<Vec<i64>>" FROM questions WHERE public_id = ? AND user_id = ? AND problem_id = ?"#,
+        r#"SELECT id, row AS "row: Json<Vec<i64>>"
+           FROM questions WHERE public_id = ? AND user_id = ? AND problem_id = ? AND kind = ?"#,
         id,
         user_id,
         problem_id,
+        kind,
     );
     let found = query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("question"))?;
     Ok((found.id, found.row.0))

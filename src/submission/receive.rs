@@ -1,9 +1,9 @@
 //! From an attempt to a stored submission.
 
-use super::question::{self, task_of};
+use super::question;
 use super::store::{self, NewSubmission};
 use super::worker::Job;
-use super::{Attempt, Desk, Work};
+use super::{Attempt, Desk, Kind, Work};
 use crate::catalog::StoredProblem;
 use crate::db::{PublicId, Time};
 use crate::error::Result;
@@ -15,12 +15,17 @@ impl Desk {
         let received_at = Time::now();
         let (work, report, question_id) = match attempt {
             Attempt::Answer { question, first_wins, margin } => {
-                let (question_id, row) = question::find(&self.db, user_id, problem.id, question).await?;
-                let report = judge::answer::mark(task_of(problem)?, &row, first_wins, margin);
+                let (question_id, row) = question::find(&self.db, user_id, problem.id, Kind::Answer, question).await?;
+                let report = judge::answer::mark(problem.task()?, &row, first_wins, margin);
                 (Work::Answer { question, row, first_wins, margin }, Some(report), Some(question_id))
             }
+            Attempt::Table { question, cells } => {
+                let (question_id, row) = question::find(&self.db, user_id, problem.id, Kind::Table, question).await?;
+                let report = judge::table::mark(problem.task()?, &row, &cells)?;
+                (Work::Table { question, row, cells }, Some(report), Some(question_id))
+            }
             Attempt::Tests { cases } => {
-                let task = task_of(problem)?.clone();
+                let task = problem.task()?.clone();
                 let marking = tokio::task::spawn_blocking(move || (judge::suite::mark(&task, &cases), cases));
                 let (report, cases) = marking.await?;
                 (Work::Tests { cases }, Some(report?), None)

@@ -3,6 +3,7 @@
 mod caller;
 mod code;
 mod openapi;
+mod play;
 mod problems;
 mod progress;
 mod submissions;
@@ -22,19 +23,17 @@ const BODY_LIMIT: usize = 2 * suite::MAX_BYTES;
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
 pub fn routes(config: &mut ServiceConfig) {
+    problems::routes(config);
+    progress::routes(config);
     // A forgotten Content-Type is no reason to refuse: without cookies there is no request to forge.
     let json = JsonConfig::default().limit(BODY_LIMIT).content_type_required(false).content_type(|_| true);
     config
         .app_data(json.error_handler(|error, _| unreadable_body(error).into()))
         .app_data(QueryConfig::default().error_handler(|error, _| Error::Invalid(format!("{error}.")).into()))
         .route("/api/v1/openapi.json", get().to(openapi::document))
-        .route("/api/v1/me", get().to(progress::me))
-        .route("/api/v1/progress", get().to(progress::list))
-        .route("/api/v1/problems", get().to(problems::list))
-        .route("/api/v1/problems/{slug}", get().to(problems::show))
-        .route("/api/v1/problems/{slug}/questions", post().to(problems::question))
-        .route("/api/v1/problems/{slug}/editorial", get().to(problems::editorial))
-        .route("/api/v1/problems/{slug}/editorial", post().to(problems::open_editorial))
+        .route("/api/v1/problems/{slug}/games", post().to(play::start))
+        .route("/api/v1/games/{id}", get().to(play::show))
+        .route("/api/v1/games/{id}/actions", post().to(play::act))
         .route("/api/v1/problems/{slug}/languages", get().to(code::languages))
         .route("/api/v1/problems/{slug}/trials", post().to(code::start_trial))
         .route("/api/v1/trials/{id}", get().to(code::trial))

@@ -5,29 +5,24 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{ContentBuilder, Ref, ResponseBuilder};
 use utoipa::{Modify, OpenApi};
 
-use super::{code, problems, progress, submissions};
+use super::{code, play, problems, progress, submissions};
 use crate::web::failure::ProblemDetails;
 
 #[derive(OpenApi)]
 #[openapi(
     info(title = "Counterplay", version = "1"),
     paths(
-        problems::list,
-        problems::show,
-        problems::question,
-        problems::editorial,
-        problems::open_editorial,
         code::languages,
         code::start_trial,
         code::trial,
+        play::start,
+        play::show,
+        play::act,
         submissions::create,
         submissions::list,
         submissions::show,
-        progress::me,
-        progress::list,
     ),
     components(schemas(ProblemDetails)),
-    modifiers(&Conventions),
     security(("token" = [])),
 )]
 struct Api;
@@ -50,5 +45,7 @@ impl Modify for Conventions {
 }
 
 pub async fn document() -> HttpResponse {
-    HttpResponse::Ok().json(Api::openapi())
+    let mut api = Api::openapi().merge_from(problems::Api::openapi()).merge_from(progress::Api::openapi());
+    Conventions.modify(&mut api);
+    HttpResponse::Ok().json(api)
 }

@@ -1,6 +1,6 @@
-use actix_web::web::{Data, Json, Path};
-use serde::Serialize;
-use utoipa::ToSchema;
+use actix_web::web::{Data, Json, Path, Query, ServiceConfig, get, post};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, OpenApi, ToSchema};
 
 use super::List;
 use super::caller::{Anyone, Caller};
@@ -9,8 +9,22 @@ use crate::error::{Error, Result};
 use crate::game::Task;
 use crate::problem::Example;
 use crate::problem::signature::Signature;
+use crate::submission::Kind;
 use crate::submission::question::Question;
 use crate::web::App;
+
+#[derive(OpenApi)]
+#[openapi(paths(list, show, question, editorial, open_editorial))]
+pub struct Api;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/api/v1/problems", get().to(list))
+        .route("/api/v1/problems/{slug}", get().to(show))
+        .route("/api/v1/problems/{slug}/questions", post().to(question))
+        .route("/api/v1/problems/{slug}/editorial", get().to(editorial))
+        .route("/api/v1/problems/{slug}/editorial", post().to(open_editorial));
+}
 
 #[derive(Serialize, ToSchema)]
 pub struct ProblemSummary {
@@ -71,15 +85,27 @@ pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> R
     }))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct QuestionKind {
+    /// `answer`, which is the default, or `table`.
+    kind: Option<Kind>,
+}
+
 /// Get your open question
 ///
 /// Deals a row if you have none. The same question comes back until you answer it.
 #[utoipa::path(post, path = "/api/v1/problems/{slug}/questions", operation_id = "deal_question",
-    params(("slug" = String, Path, example = "stone-game")),
+    params(QuestionKind, ("slug" = String, Path, example = "stone-game")),
     responses((status = 200, description = "The open question", body = Question)))]
-pub async fn question(app: Data<App>, Caller(user): Caller, slug: Path<String>) -> Result<Json<Question>> {
+pub async fn question(
+    app: Data<App>,
+    Caller(user): Caller,
+    slug: Path<String>,
+    query: Query<QuestionKind>,
+) -> Result<Json<Question>> {
     let problem = app.policy.problem(Some(&user), &slug).await?;
-    Ok(Json(app.policy.question(&user, &problem).await?))
+    Ok(Json(app.policy.question(&user, &problem, query.kind.unwrap_or(Kind::Answer)).await?))
 }
 
 /// Read an editorial

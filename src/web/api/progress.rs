@@ -1,6 +1,6 @@
-use actix_web::web::{Data, Json};
+use actix_web::web::{Data, Json, ServiceConfig, get};
 use serde::Serialize;
-use utoipa::ToSchema;
+use utoipa::{OpenApi, ToSchema};
 
 use super::List;
 use super::caller::Caller;
@@ -10,6 +10,14 @@ use crate::error::Result;
 use crate::submission::Kind;
 use crate::submission::progress::Standing;
 use crate::web::App;
+
+#[derive(OpenApi)]
+#[openapi(paths(me, list))]
+pub struct Api;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.route("/api/v1/me", get().to(me)).route("/api/v1/progress", get().to(list));
+}
 
 #[derive(Serialize, ToSchema)]
 pub struct Me {

@@ -1,4 +1,4 @@
-//! The front page and the list of problems.
+//! The front page.
 
 use std::sync::Arc;
 
@@ -26,18 +26,4 @@ pub async fn home(app: Data<App>, visitor: Visitor) -> Reply {
     let progress = app.policy.progress(visitor.user()).await?;
     let next = problems.iter().find(|problem| !progress.has_solved(problem.id));
     page(HomePage { visitor: &visitor, problems: &problems, progress: &progress, next })
-}
-
-#[derive(Template)]
-#[template(path = "learn/problems.html")]
-struct ProblemsPage<'a> {
-    visitor: &'a Visitor,
-    problems: &'a [Arc<StoredProblem>],
-    progress: &'a Progress,
-}
-
-pub async fn problems(app: Data<App>, visitor: Visitor) -> Reply {
-    let problems = app.policy.problems(visitor.user()).await?;
-    let progress = app.policy.progress(visitor.user()).await?;
-    page(ProblemsPage { visitor: &visitor, problems: &problems, progress: &progress })
 }

@@ -5,18 +5,25 @@ mod code;
 mod editorial;
 mod events;
 mod growth_plot;
+mod hints;
 pub mod history;
 mod home;
+mod leaderboard;
 mod problem;
+mod problem_list;
 mod result;
 mod submit;
+mod table;
 
 use actix_web::web::{ServiceConfig, get, post};
 
 pub fn routes(config: &mut ServiceConfig) {
+    hints::routes(config);
+    leaderboard::routes(config);
+    table::routes(config);
     config
         .route("/", get().to(home::home))
-        .route("/problems", get().to(home::problems))
+        .route("/problems", get().to(problem_list::show))
         .route("/problems/{slug}", get().to(problem::show))
         .route("/problems/{slug}/answer", post().to(submit::answer))
         .route("/problems/{slug}/tests", post().to(submit::tests))

@@ -6,6 +6,7 @@ use actix_web::web::{Data, Path, Query};
 use askama::Template;
 use serde::Deserialize;
 
+use super::hints::Hints;
 use crate::catalog::StoredProblem;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
@@ -20,6 +21,7 @@ use crate::submission::trial::Trial;
 use crate::submission::{Kind, Summary, Work};
 use crate::web::App;
 use crate::web::page::{Reply, page, refused};
+use crate::web::play::StartForm;
 use crate::web::visitor::Visitor;
 
 const RECENT_SUBMISSIONS: usize = 5;
@@ -37,6 +39,9 @@ pub struct Typed {
     /// None stands for the starter code.
     pub source: Option<String>,
     pub input: String,
+    /// A table's cells, in the order in which they are filled.
+    #[serde(skip)]
+    pub cells: Vec<String>,
 }
 
 impl From<Work> for Typed {
@@ -48,7 +53,7 @@ impl From<Work> for Typed {
                 Self { cases: lines.collect(), ..Self::default() }
             }
             Work::Code(code) => Self { language: Some(code.language), source: Some(code.source), ..Self::default() },
-            Work::Answer { .. } => Self::default(),
+            Work::Answer { .. } | Work::Table { .. } | Work::Play { .. } => Self::default(),
         }
     }
 }
@@ -66,6 +71,8 @@ pub struct ProblemPage<'a> {
     judging: Result<(), String>,
     languages: Vec<Language>,
     trial: Option<Trial>,
+    play: Option<StartForm>,
+    hints: Hints,
     typed: Typed,
     error: Option<String>,
 }
@@ -80,8 +87,8 @@ impl<'a> ProblemPage<'a> {
     ) -> Result<Self> {
         let (mut question, mut recent, mut languages) = (None, Vec::new(), Vec::new());
         if let Some(user) = visitor.user() {
-            if way == Kind::Answer {
-                question = Some(app.policy.question(user, problem).await?);
+            if matches!(way, Kind::Answer | Kind::Table) {
+                question = Some(app.policy.question(user, problem, way).await?);
             }
             if way == Kind::Code {
                 let statuses = app.desk.languages().await?.into_iter();
@@ -91,6 +98,8 @@ impl<'a> ProblemPage<'a> {
             recent = app.policy.own_submissions(user, filter, None, RECENT_SUBMISSIONS).await?.items;
         }
         let progress = app.policy.progress(visitor.user()).await?;
+        let play = if way == Kind::Play { Some(StartForm::load(app, visitor, problem).await?) } else { None };
+        let hints = Hints::load(app, visitor, problem).await?;
         let judging = app.desk.judge.clone().map(drop);
         Ok(Self {
             visitor,
@@ -102,6 +111,8 @@ impl<'a> ProblemPage<'a> {
             judging,
             languages,
             trial: None,
+            play,
+            hints,
             typed,
             error: None,
         })

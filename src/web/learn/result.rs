@@ -51,7 +51,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let (mut solution, mut best_play) = (None, None);
     if let Some(judging) = &summary.judging {
         let row = match &submission.work {
-            Work::Answer { row, .. } => Some(row),
+            Work::Answer { row, .. } | Work::Table { row, .. } | Work::Play { row, .. } => Some(row),
             Work::Tests { .. } | Work::Code(_) => judging.report.counterexample.as_ref().map(|example| &example.row),
         };
         if let (Some(row), Some(task)) = (row, &app.catalog.version(judging.version_id).await?.game) {

@@ -37,7 +37,7 @@ impl World {
         &self.browsers[actor as usize]
     }
 
-    fn api(&self, actor: Actor) -> &Api {
+    pub fn api(&self, actor: Actor) -> &Api {
         &self.apis[actor as usize]
     }
 

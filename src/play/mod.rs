@@ -1,0 +1,102 @@
+//! Games against the engine. The server holds each game and checks each move.
+
+mod game;
+mod store;
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+pub use game::{Game, Practice};
+pub use store::{find, recent};
+
+use crate::catalog::StoredProblem;
+use crate::db::{Db, PublicId};
+use crate::error::{Error, Result};
+use crate::game::deal::{Preferences, deal};
+use crate::game::engine::Engine;
+use crate::game::rng::Rng;
+use crate::game::{Bounds, Move, Task, reader};
+
+/// What fits on a board, whatever the problem's own constraints.
+pub const OWN_ROWS: Bounds = Bounds { max_len: 40, min_value: -1_000_000_000, max_value: 1_000_000_000 };
+const DEALS_TRIED: usize = 30;
+const REMEMBERED_GAMES: i64 = 50;
+
+/// How a learner wants a game to start.
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct Setup {
+    /// A row as people type it. Without one, a row is dealt.
+    #[schema(example = "[5,3,4,5]")]
+    pub row: Option<String>,
+    pub learner_first: bool,
+    /// `perfect`, or the id of a misconception that chooses moves.
+    #[schema(example = "perfect")]
+    pub engine: String,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self { row: None, learner_first: true, engine: Engine::Perfect.id().into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, ToSchema)]
+#[serde(tag = "action", rename_all = "snake_case")]
+pub enum Action {
+    /// The engine replies at once.
+    Move(Move),
+    /// Takes back your last move and the reply to it.
+    Undo,
+    /// Shows the best moves.
+    Hint,
+    /// Starts a new game from the position before your first mistake.
+    Retry,
+}
+
+pub async fn start(db: &Db, user_id: i64, problem: &StoredProblem, setup: &Setup) -> Result<Game> {
+    let task = problem.task()?;
+    let engine = Engine::find(&task.rules, &setup.engine).ok_or_else(|| {
+        let known: Vec<_> = Engine::all(&task.rules).into_iter().map(Engine::id).collect();
+        Error::Invalid(format!("There is no such engine for this game. Choose from: {}.", known.join(", ")))
+    })?;
+    let on = |row, dealt| Game::new(user_id, problem, &task.rules, row, dealt, setup.learner_first, engine);
+    let game = match &setup.row {
+        Some(typed) => on(own_row(typed)?, false),
+        None => {
+            let seen: Vec<_> =
+                recent(db, user_id, problem.id, REMEMBERED_GAMES).await?.into_iter().map(|game| game.row).collect();
+            dealt_game(task, &seen, |row| on(row, true))?
+        }
+    };
+    store::insert(db, game).await
+}
+
+fn own_row(typed: &str) -> Result<Vec<i64>> {
+    let row = reader::read_row(typed).map_err(Error::invalid)?;
+    OWN_ROWS.check(&row).map_err(|violation| Error::Invalid(format!("This row cannot be played: {violation}.")))?;
+    Ok(row)
+}
+
+/// Prefers a row on which no simple strategy reaches the best margin, so that a win shows understanding.
+fn dealt_game(task: &Task, seen_rows: &[Vec<i64>], on: impl Fn(Vec<i64>) -> Game) -> Result<Game> {
+    let mut rng = Rng::new(getrandom::u64().map_err(anyhow::Error::msg)?);
+    let mut next = || on(deal(task, &Preferences { seen_rows, ..Preferences::default() }, &mut rng).row);
+    let first = next();
+    let others = std::iter::repeat_with(next).take(DEALS_TRIED);
+    Ok(others.chain([first.clone()]).min_by_key(Game::strategies_that_succeed).unwrap_or(first))
+}
+
+/// Does nothing unless the game is still at `revision`. A retry returns the new game.
+pub async fn act(db: &Db, mut game: Game, revision: i64, action: Action) -> Result<Game> {
+    if revision != game.revision {
+        return Err(store::stale());
+    }
+    match action {
+        Action::Move(step) => game.play(step)?,
+        Action::Undo => game.undo()?,
+        Action::Hint => game.show_hint()?,
+        Action::Retry => return store::insert(db, Game { id: PublicId::random(), ..game.rewound()? }).await,
+    }
+    store::update(db, game).await
+}

@@ -1,0 +1,136 @@
+//! The games' rows.
+
+use anyhow::Context;
+use sqlx::types::Json;
+
+use super::Game;
+use crate::db::{Db, PublicId, Time, Transaction};
+use crate::error::{Error, Result};
+use crate::game::engine::Engine;
+use crate::game::{Move, Rules};
+use crate::judge::{Counterexample, Report, Verdict};
+use crate::submission::{self, NewSubmission, Work};
+
+pub fn stale() -> Error {
+    Error::Conflict("The game had moved on, so that changed nothing.".into())
+}
+
+pub async fn insert(db: &Db, game: Game) -> Result<Game> {
+    let (row, moves, engine, finished) = (Json(&game.row), Json(&game.moves), game.engine.id(), game.is_finished());
+    let mut tx = db.write().await?;
+    sqlx::query!(
+        "INSERT INTO games (public_id, user_id, problem_id, version_id, row, dealt, learner_first, engine, moves,
+                            assisted, finished, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        game.id,
+        game.user_id,
+        game.problem_id,
+        game.version_id,
+        row,
+        game.dealt,
+        game.learner_first,
+        engine,
+        moves,
+        game.assisted,
+        finished,
+        game.created_at,
+    )
+    .execute(&mut *tx)
+    .await?;
+    tx.commit().await?;
+    Ok(game)
+}
+
+/// Saves the game unless another request has changed it since it was read. Its last move stores its result too.
+pub async fn update(db: &Db, mut game: Game) -> Result<Game> {
+    let finished = game.is_finished();
+    let mut tx = db.write().await?;
+    if finished && game.practice().is_none() {
+        game.submission = Some(record_result(&mut tx, &game).await?);
+    }
+    let moves = Json(&game.moves);
+    let query = sqlx::query!(
+        "UPDATE games SET moves = ?, assisted = ?, hint_shown = ?, finished = ?, submission = ?, revision = revision + 1
+         WHERE public_id = ? AND revision = ?",
+        moves,
+        game.assisted,
+        game.hint_shown,
+        finished,
+        game.submission,
+        game.id,
+        game.revision,
+    );
+    if query.execute(&mut *tx).await?.rows_affected() == 0 {
+        return Err(stale());
+    }
+    tx.commit().await?;
+    Ok(Game { revision: game.revision + 1, ..game })
+}
+
+async fn record_result(tx: &mut Transaction, game: &Game) -> Result<PublicId> {
+    let (margin, best) = (game.margin(), game.best_margin());
+    let mut report = Report::new(Verdict::Accepted, 100);
+    if margin < best {
+        let example = Counterexample { row: game.row.clone(), expected: best.to_string(), actual: margin.to_string() };
+        report = Report { counterexample: Some(example), ..Report::new(Verdict::WrongAnswer, 0) };
+    }
+    let (row, moves) = (game.row.clone(), game.moves.clone());
+    let work = Work::Play { game: game.id, row, learner_first: game.learner_first, moves };
+    let (user_id, problem_id) = (game.user_id, game.problem_id);
+    let id = submission::insert(
+        tx,
+        NewSubmission { user_id, problem_id, question_id: None, received_at: Time::now(), work: &work },
+    )
+    .await?;
+    submission::record_judging(tx, id, game.version_id, &report).await?;
+    Ok(id)
+}
+
+pub async fn find(db: &Db, id: PublicId) -> Result<Game> {
+    let query = sqlx::query!(
+        r#"SELECT g.user_id, g.problem_id, p.slug, p.title, g.version_id, v.spec -> '$.game.rules' AS "rules!: Json<Rules>",
+                  g.row AS "row: Json<Vec<i64>>", g.dealt AS "dealt: bool", g.learner_first AS "learner_first: bool",
+                  g.engine, g.moves AS "moves: Json<Vec<Move>>", g.assisted AS "assisted: bool",
+                  g.hint_shown AS "hint_shown: bool", g.revision, g.submission AS "submission: PublicId",
+                  g.created_at AS "created_at: Time"
+           FROM games g JOIN problems p ON p.id = g.problem_id JOIN problem_versions v ON v.id = g.version_id
+           WHERE g.public_id = ?"#,
+        id,
+    );
+    let found = query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("game"))?;
+    Ok(Game {
+        id,
+        user_id: found.user_id,
+        problem_id: found.problem_id,
+        problem_slug: found.slug,
+        problem_title: found.title,
+        version_id: found.version_id,
+        engine: Engine::find(&found.rules, &found.engine).context("a stored game names an unknown engine")?,
+        rules: found.rules.0,
+        row: found.row.0,
+        dealt: found.dealt,
+        learner_first: found.learner_first,
+        moves: found.moves.0,
+        assisted: found.assisted,
+        hint_shown: found.hint_shown,
+        revision: found.revision,
+        submission: found.submission,
+        created_at: found.created_at,
+    })
+}
+
+/// A learner's games on one problem: the open ones first, and then newest first.
+pub async fn recent(db: &Db, user_id: i64, problem_id: i64, count: i64) -> Result<Vec<Game>> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT public_id AS "id: PublicId" FROM games WHERE user_id = ? AND problem_id = ?
+           ORDER BY finished, id DESC LIMIT ?"#,
+        user_id,
+        problem_id,
+        count,
+    );
+    let mut games = Vec::new();
+    for id in query.fetch_all(db.read()).await? {
+        games.push(find(db, id).await?);
+    }
+    Ok(games)
+}

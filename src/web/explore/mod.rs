@@ -1,0 +1,5 @@
+mod tree;
+
+use actix_web::web::ServiceConfig;
+
+pub fn routes(_: &mut ServiceConfig) {}
