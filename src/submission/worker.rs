@@ -29,7 +29,7 @@ impl Job {
 }
 
 pub enum Outcome {
-    Judging { version_id: i64, report: Report },
+    Judging { version_id: i64, report: Box<Report> },
     Trial(TrialReport),
 }
 
@@ -50,7 +50,7 @@ impl Worker {
             let report = judge.judge(&problem.spec, &code, &|stage| {
                 status.send_replace(Status::Judging(stage));
             });
-            Outcome::Judging { version_id: problem.version_id, report }
+            Outcome::Judging { version_id: problem.version_id, report: Box::new(report) }
         })
         .await
     }
@@ -83,7 +83,10 @@ impl Handler for Worker {
         Ok(match *job {
             Job::Submission(id) => {
                 let problem = self.catalog.find(&store::find(&self.db, id).await?.summary.problem_slug).await?;
-                Outcome::Judging { version_id: problem.version_id, report: Report::new(Verdict::JudgeError, 0) }
+                Outcome::Judging {
+                    version_id: problem.version_id,
+                    report: Box::new(Report::new(Verdict::JudgeError, 0)),
+                }
             }
             Job::Trial(_) => Outcome::Trial(TrialReport {
                 verdict: Verdict::JudgeError,
