@@ -1,9 +1,213 @@
+//! Marks a learner's table of margins for a dealt row. One slip costs one cell, however far it spreads.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct TableReport {}
+use super::{Counterexample, Diagnosis, Report, Verdict};
+use crate::error::{Error, Result};
+use crate::game::Task;
+use crate::game::misconception::{self, Misconception};
+use crate::game::table::{self, Cell, Method};
 
-pub fn mark(_: &crate::game::Task, _row: &[i64], _cells: &[i64]) -> crate::error::Result<super::Report> {
-    Err(crate::error::Error::invalid("not built yet"))
+/// The lowest score that is `partial`. Copying out the single values, which takes no thought, stays below it.
+const PARTIAL_SCORE: u8 = 60;
+/// One wrong cell may be a slip that happens to match a misconception.
+const WRONG_CELLS_TO_DIAGNOSE: usize = 2;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct TableReport {
+    /// In the order in which they are filled: shortest sub-row first, and then from the left.
+    pub cells: Vec<CellReport>,
+    /// The number, from 1, of the first wrong cell.
+    pub first_wrong: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct CellReport {
+    /// The sub-row that the cell stands for.
+    pub row: Vec<i64>,
+    /// The reference solver's margin.
+    pub reference: String,
+    pub mark: CellMark,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum CellMark {
+    Right,
+    /// Not the true margin, but worked out rightly from the learner's own earlier cells. It earns full credit.
+    Follows,
+    Wrong,
+}
+
+impl TableReport {
+    pub fn count(&self, mark: CellMark) -> usize {
+        self.cells.iter().filter(|cell| cell.mark == mark).count()
+    }
+}
+
+/// `claimed` is in the order of [`table::spans`]. The score is the share of cells that are right or follow.
+pub fn mark(task: &Task, row: &[i64], claimed: &[i64]) -> Result<Report> {
+    let truth = table::fill(&task.rules, row, Method::Gap);
+    if claimed.len() != truth.len() {
+        return Err(Error::invalid(format!(
+            "This row's table needs {} cells, not {}: the margin of each sub-row that play can reach, \
+             shortest first and then from the left.",
+            truth.len(),
+            claimed.len()
+        )));
+    }
+    let own: HashMap<_, _> = truth.iter().zip(claimed).map(|(cell, &value)| (&cell.span, value.into())).collect();
+    let report_on = |cell: &Cell| CellReport {
+        row: row[cell.span.clone()].to_vec(),
+        reference: cell.value.to_string(),
+        mark: mark_cell(cell, &own),
+    };
+    let cells: Vec<CellReport> = truth.iter().map(report_on).collect();
+    let Some(index) = cells.iter().position(|cell| cell.mark == CellMark::Wrong) else {
+        let table = TableReport { cells, first_wrong: None };
+        return Ok(Report { table: Some(table), ..Report::new(Verdict::Accepted, 100) });
+    };
+
+    let CellReport { row, reference: expected, .. } = cells[index].clone();
+    let table = TableReport { cells, first_wrong: Some(index + 1) };
+    let score = (100 * (truth.len() - table.count(CellMark::Wrong)) / truth.len()) as u8;
+    Ok(Report {
+        counterexample: Some(Counterexample { row, expected, actual: claimed[index].to_string() }),
+        diagnosis: diagnose(task, &table, claimed),
+        table: Some(table),
+        ..Report::new(if score >= PARTIAL_SCORE { Verdict::Partial } else { Verdict::WrongAnswer }, score)
+    })
+}
+
+fn mark_cell(cell: &Cell, own: &HashMap<&Range<usize>, i128>) -> CellMark {
+    let candidates = cell.choices.iter().map(|choice| choice.gain - own.get(&choice.source).unwrap_or(&0));
+    match own[&cell.span] {
+        claimed if claimed == cell.value => CellMark::Right,
+        claimed if Some(claimed) == candidates.max() => CellMark::Follows,
+        _ => CellMark::Wrong,
+    }
+}
+
+/// The one misconception that gives every cell of this table.
+fn diagnose(task: &Task, table: &TableReport, claimed: &[i64]) -> Option<Diagnosis> {
+    if table.count(CellMark::Wrong) < WRONG_CELLS_TO_DIAGNOSE {
+        return None;
+    }
+    let margin = |suspect: &Misconception, cell: &CellReport| suspect.predict(&task.rules, &cell.row)?.margin;
+    let mut suspects = misconception::made_by_hand(task);
+    suspects.retain(|suspect| {
+        table.cells.iter().zip(claimed).all(|(cell, &value)| margin(suspect, cell) == Some(value.into()))
+    });
+    match suspects[..] {
+        [only] => Some(only.into()),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::CellMark::{Follows, Right, Wrong};
+    use super::*;
+    use crate::game::deal::{Preferences, deal};
+    use crate::game::misconception::testing::{any_rules, builtin_task, builtin_tasks, seeded};
+    use crate::game::rng::Rng;
+
+    fn stones(claimed: &[i64]) -> Report {
+        mark(&builtin_task("stone-game"), &[5, 3, 4, 5], claimed).unwrap()
+    }
+
+    fn marks(report: &Report) -> Vec<CellMark> {
+        report.table.iter().flat_map(|table| &table.cells).map(|cell| cell.mark).collect()
+    }
+
+    #[test]
+    fn a_right_table_is_accepted() {
+        let report = stones(&[5, 3, 4, 5, 2, 1, 1, 4, 4, 1]);
+        assert_eq!((report.verdict, report.score, marks(&report)), (Verdict::Accepted, 100, vec![Right; 10]));
+    }
+
+    #[test]
+    fn cells_that_follow_from_a_slip_are_not_punished() {
+        let report = stones(&[5, 3, 4, 5, 2, -1, 1, 6, 6, -1]);
+        assert_eq!(marks(&report)[4..], [Right, Wrong, Right, Follows, Follows, Follows]);
+        assert_eq!((report.verdict, report.score), (Verdict::Partial, 90));
+        let shown = Counterexample { row: vec![3, 4], expected: "1".into(), actual: "-1".into() };
+        assert_eq!(report.counterexample, Some(shown));
+    }
+
+    #[test]
+    fn a_true_cell_is_right_even_after_a_slip_and_a_second_slip_costs_again() {
+        let report = stones(&[5, 3, 4, 5, 2, -1, 1, 4, 7, 1]);
+        assert_eq!(marks(&report)[5..], [Wrong, Right, Right, Wrong, Right]);
+        assert_eq!((report.score, report.table.unwrap().first_wrong), (80, Some(6)));
+    }
+
+    #[test]
+    fn copying_the_single_values_and_guessing_the_rest_is_a_wrong_answer() {
+        let report = stones(&[5, 3, 4, 5, 0, 0, 0, 0, 0, 0]);
+        assert_eq!((report.verdict, report.score), (Verdict::WrongAnswer, 40));
+    }
+
+    #[test]
+    fn the_largest_claims_do_not_overflow() {
+        assert_eq!([i64::MIN, i64::MAX].map(|value| stones(&[value; 10]).score), [0, 0]);
+    }
+
+    #[test]
+    fn a_table_of_the_wrong_size_is_refused() {
+        let error = mark(&builtin_task("coins-margin"), &[1, 2, 4], &[4, 6]).unwrap_err();
+        assert!(error.to_string().contains("needs 3 cells, not 2"));
+    }
+
+    #[test]
+    fn a_table_filled_by_a_misconception_is_often_named_and_never_misnamed() {
+        for task in builtin_tasks() {
+            let (mut wrong, mut named) = (0, 0);
+            for seed in 0..10 {
+                let row = deal(&task, &Preferences::default(), &mut Rng::new(seed)).row;
+                for held in misconception::made_by_hand(&task) {
+                    let margin = |span: Range<usize>| Some(held.predict(&task.rules, &row[span])?.margin? as i64);
+                    let claimed: Option<Vec<_>> =
+                        table::spans(&task.rules, row.len()).into_iter().map(margin).collect();
+                    let Some(claimed) = claimed else { continue };
+                    let report = mark(&task, &row, &claimed).unwrap();
+                    assert!(report.diagnosis.as_ref().is_none_or(|diagnosis| diagnosis.id == held.id));
+                    wrong += usize::from(report.verdict != Verdict::Accepted);
+                    named += usize::from(report.diagnosis.is_some());
+                }
+            }
+            assert!(2 * named > wrong, "{task:?}: named {named} of {wrong}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn one_slip_costs_exactly_one_cell_and_names_no_misconception(
+            rules in any_rules(),
+            row in prop::collection::vec(-9..=9i64, 1..=6),
+            place in any::<prop::sample::Index>(),
+            error in prop_oneof![-5..0i64, 1..=5i64],
+        ) {
+            let truth = table::fill(&rules, &row, Method::Gap);
+            let slip = place.index(truth.len());
+            let mut claimed: Vec<i64> = Vec::new();
+            for (index, cell) in truth.iter().enumerate() {
+                let own = |span| truth.iter().position(|cell| &cell.span == span).map_or(0, |at| claimed[at]);
+                let best = cell.choices.iter().map(|choice| choice.gain as i64 - own(&choice.rest)).max().unwrap();
+                claimed.push(if index == slip { best + error } else { best });
+            }
+            let report = mark(&Task { rules, ..builtin_task("coins-margin") }, &row, &claimed).unwrap();
+            prop_assert!(report.verdict != Verdict::Accepted && report.score < 100 && report.diagnosis.is_none());
+            let table = report.table.unwrap();
+            prop_assert_eq!((table.first_wrong, table.count(Wrong)), (Some(slip + 1), 1));
+        }
+    }
 }
