@@ -1,13 +1,12 @@
 //! Putting the built-in problems in the database, at every start.
 //!
-//! An upgrade is a three-way merge of what was shipped last time, what is stored and what is shipped now. The title,
-//! the statement, the editorial, the game, the limits, the signature and each test follow the upgrade unless an
-//! instructor changed them.
+//! An upgrade is a three-way merge of what was shipped last time, what is stored and what is shipped now. Each part
+//! of the prose, the guide and the specification, and each test, follows the upgrade unless an instructor changed it.
 
 use super::{Catalog, store};
 use crate::db::Transaction;
 use crate::error::Result;
-use crate::problem::{Problem, Prose, Spec, Test, builtin};
+use crate::problem::{Guide, Problem, Prose, Spec, Test, builtin};
 
 impl Catalog {
     pub async fn install_builtins(&self) -> Result<()> {
@@ -31,30 +30,35 @@ impl Catalog {
 }
 
 async fn upgrade(transaction: &mut Transaction, id: i64, new: &Problem) -> Result<()> {
-    let query = sqlx::query!("SELECT title, statement, editorial, spec FROM shipped_problems WHERE problem_id = ?", id);
+    let query =
+        sqlx::query!("SELECT title, statement, editorial, guide, spec FROM shipped_problems WHERE problem_id = ?", id);
     let Some(old) = query.fetch_optional(&mut **transaction).await? else {
         tracing::warn!(slug = new.slug, "a built-in problem is not installed, because another problem has its slug");
         return Ok(());
     };
     let old_prose = Prose { title: old.title, statement: old.statement, editorial: old.editorial };
     let old_spec: Spec = serde_json::from_str(&old.spec)?;
-    if old_prose == new.prose && old_spec == new.spec {
+    let old_guide: Guide = serde_json::from_str(&old.guide)?;
+    if old_prose == new.prose && old_guide == new.guide && old_spec == new.spec {
         return Ok(());
     }
     let stored = store::load(&mut **transaction, id).await?;
     store::set_prose(transaction, &stored, &merge_prose(&old_prose, &stored.prose, &new.prose)).await?;
+    store::set_guide(transaction, &stored, &merge_guide(&old_guide, &stored.guide, &new.guide)).await?;
     store::set_spec(transaction, &stored, &merge_spec(&old_spec, &stored.spec, &new.spec)).await?;
     record_shipped(transaction, id, new).await
 }
 
 async fn record_shipped(transaction: &mut Transaction, id: i64, problem: &Problem) -> Result<()> {
     let (prose, spec) = (&problem.prose, serde_json::to_string(&problem.spec)?);
+    let guide = serde_json::to_string(&problem.guide)?;
     let query = sqlx::query!(
-        "REPLACE INTO shipped_problems (problem_id, title, statement, editorial, spec) VALUES (?, ?, ?, ?, ?)",
+        "REPLACE INTO shipped_problems (problem_id, title, statement, editorial, guide, spec) VALUES (?, ?, ?, ?, ?, ?)",
         id,
         prose.title,
         prose.statement,
         prose.editorial,
+        guide,
         spec
     );
     query.execute(&mut **transaction).await?;
@@ -70,6 +74,16 @@ fn merge_prose(old: &Prose, stored: &Prose, new: &Prose) -> Prose {
         title: merge(&old.title, &stored.title, &new.title),
         statement: merge(&old.statement, &stored.statement, &new.statement),
         editorial: merge(&old.editorial, &stored.editorial, &new.editorial),
+    }
+}
+
+/// The hints build on one another, so they merge as one.
+fn merge_guide(old: &Guide, stored: &Guide, new: &Guide) -> Guide {
+    Guide {
+        summary: merge(&old.summary, &stored.summary, &new.summary),
+        difficulty: merge(&old.difficulty, &stored.difficulty, &new.difficulty),
+        tags: merge(&old.tags, &stored.tags, &new.tags),
+        hints: merge(&old.hints, &stored.hints, &new.hints),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Stored problems and their versions.
 
 mod edit;
+mod guide;
 mod install;
 mod store;
 #[cfg(test)]
@@ -10,11 +11,12 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use edit::{MAX_EXAMPLE_VALUES, NewTest, check_prose};
+pub use guide::MAX_HINTS;
 
 use crate::db::Db;
 use crate::error::{Error, Result};
 use crate::game::Task;
-use crate::problem::{Example, Prose, Spec, markdown};
+use crate::problem::{Example, Guide, Prose, Spec, markdown};
 
 /// A problem as it stood at one revision.
 #[derive(Debug)]
@@ -29,10 +31,13 @@ pub struct StoredProblem {
     pub published: bool,
     pub slug: String,
     pub prose: Prose,
+    pub guide: Guide,
     pub spec: Spec,
     prose_revision: i64,
+    guide_revision: i64,
     statement_html: OnceLock<String>,
     editorial_html: OnceLock<String>,
+    hints_html: OnceLock<Vec<String>>,
     examples: OnceLock<Vec<Example>>,
 }
 
@@ -44,6 +49,10 @@ impl StoredProblem {
 
     pub fn statement_html(&self) -> &str {
         self.statement_html.get_or_init(|| markdown::render(&self.prose.statement))
+    }
+
+    pub fn hints_html(&self) -> &[String] {
+        self.hints_html.get_or_init(|| self.guide.hints.iter().map(|hint| markdown::render(hint)).collect())
     }
 
     pub fn examples(&self) -> &[Example] {

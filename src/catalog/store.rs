@@ -7,12 +7,12 @@ use sqlx::SqliteExecutor;
 use super::StoredProblem;
 use crate::db::{Time, Transaction};
 use crate::error::{Error, Result};
-use crate::problem::{Problem, Prose, Spec};
+use crate::problem::{Guide, Problem, Prose, Spec};
 
 pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem> {
     let query = sqlx::query!(
         r#"SELECT slug, title, statement, editorial, published AS "published: bool", revision, prose_revision,
-                  versions.id AS version_id, number, spec
+                  guide, guide_revision, versions.id AS version_id, number, spec
            FROM problems JOIN problem_versions AS versions ON versions.problem_id = problems.id
            WHERE problems.id = ? ORDER BY number DESC LIMIT 1"#,
         id
@@ -24,25 +24,30 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
         version: row.number,
         revision: row.revision,
         prose_revision: row.prose_revision,
+        guide_revision: row.guide_revision,
         published: row.published,
         slug: row.slug,
         prose: Prose { title: row.title, statement: row.statement, editorial: row.editorial },
+        guide: serde_json::from_str(&row.guide)?,
         spec: serde_json::from_str(&row.spec)?,
         statement_html: OnceLock::new(),
         editorial_html: OnceLock::new(),
+        hints_html: OnceLock::new(),
         examples: OnceLock::new(),
     })
 }
 
 /// Stores a new problem, published, and returns its id.
 pub async fn insert(transaction: &mut Transaction, problem: &Problem) -> Result<i64> {
-    let (prose, now) = (&problem.prose, Time::now());
+    let (prose, guide, now) = (&problem.prose, serde_json::to_string(&problem.guide)?, Time::now());
     let query = sqlx::query!(
-        "INSERT INTO problems (slug, title, statement, editorial, published, created_at) VALUES (?, ?, ?, ?, 1, ?)",
+        "INSERT INTO problems (slug, title, statement, editorial, guide, published, created_at)
+         VALUES (?, ?, ?, ?, ?, 1, ?)",
         problem.slug,
         prose.title,
         prose.statement,
         prose.editorial,
+        guide,
         now
     );
     let id = query.execute(&mut **transaction).await?.last_insert_rowid();
@@ -60,6 +65,20 @@ pub async fn set_prose(transaction: &mut Transaction, problem: &StoredProblem, p
             prose.title,
             prose.statement,
             prose.editorial,
+            problem.id
+        );
+        query.execute(&mut **transaction).await?;
+    }
+    Ok(())
+}
+
+/// Does nothing if the guide is unchanged.
+pub async fn set_guide(transaction: &mut Transaction, problem: &StoredProblem, guide: &Guide) -> Result<()> {
+    if *guide != problem.guide {
+        let guide = serde_json::to_string(guide)?;
+        let query = sqlx::query!(
+            "UPDATE problems SET guide = ?, revision = revision + 1, guide_revision = revision + 1 WHERE id = ?",
+            guide,
             problem.id
         );
         query.execute(&mut **transaction).await?;

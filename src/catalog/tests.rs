@@ -1,7 +1,7 @@
 use tempfile::TempDir;
 
 use super::*;
-use crate::problem::{Problem, Test, TestData, builtin};
+use crate::problem::{Difficulty, Problem, Test, TestData, builtin};
 
 const SLUG: &str = "stone-game";
 
@@ -93,6 +93,29 @@ async fn upgrades_keep_every_edit_and_update_the_rest() {
         assert_eq!(after.spec.tests, [&new.spec.tests[1..], std::slice::from_ref(added)].concat());
         assert!(!after.published);
     }
+}
+
+#[test]
+fn every_builtin_has_a_full_guide_that_its_editor_would_accept() {
+    for Problem { slug, guide, .. } in builtin::all() {
+        assert!(!guide.summary.is_empty() && !guide.tags.is_empty() && guide.hints.len() >= 3, "{slug}");
+        guide::check_guide(guide).unwrap();
+    }
+}
+
+#[tokio::test]
+async fn a_guide_arrives_with_an_upgrade_and_later_ones_keep_its_edited_parts() {
+    let folder = TempDir::new().unwrap();
+    start(&folder, &Problem { guide: Guide::default(), ..shipped() }).await;
+    let (catalog, stored) = start(&folder, &shipped()).await;
+    assert_eq!((&stored.guide, stored.version), (&shipped().guide, 1));
+
+    let hints = vec!["Our own hint.".to_owned()];
+    catalog.save_guide(stored.id, stored.revision, &Guide { hints: hints.clone(), ..shipped().guide }).await.unwrap();
+    let new = vec!["new".to_owned()];
+    let guide = Guide { summary: "New".into(), difficulty: Difficulty::Hard, tags: new.clone(), hints: new };
+    let (_, after) = start(&folder, &Problem { guide: guide.clone(), ..shipped() }).await;
+    assert_eq!(after.guide, Guide { hints, ..guide });
 }
 
 #[tokio::test]

@@ -8,7 +8,7 @@ use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::signature::Signature;
-use super::{Limits, Problem, Prose, Spec, Test, TestData};
+use super::{Difficulty, Guide, Limits, Problem, Prose, Spec, Test, TestData};
 use crate::game::Task;
 
 static FOLDERS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
@@ -36,6 +36,10 @@ pub fn find(slug: &str) -> Option<&'static Problem> {
 struct Manifest {
     title: String,
     position: u32,
+    summary: String,
+    difficulty: Difficulty,
+    tags: Vec<String>,
+    hints: Vec<String>,
     game: Task,
     limits: Limits,
     signature: Signature,
@@ -63,9 +67,11 @@ fn load(folder: &Dir<'static>) -> anyhow::Result<(u32, Problem)> {
         explanation: example.explanation,
         data: TestData::Rows(vec![example.row]),
     });
+    let Manifest { summary, difficulty, tags, hints, .. } = manifest;
     let problem = Problem {
         slug: folder.path().display().to_string(),
         prose: Prose::new(&manifest.title, read("statement.md")?, read("editorial.md")?),
+        guide: Guide { summary, difficulty, tags, hints }.tidied(),
         spec: Spec {
             game: Some(manifest.game),
             limits: manifest.limits,
@@ -143,12 +149,12 @@ mod tests {
 
     #[test]
     fn every_editorial_is_complete_and_all_its_maths_converts() {
-        for Problem { slug, prose, .. } in all() {
+        for Problem { slug, prose, guide, .. } in all() {
             let parts = ["## Intuition", "## Worked example", "## Complexity", "```cpp", "```java", "```python"];
             for part in parts {
                 assert!(prose.editorial.contains(part), "{slug} lacks {part}");
             }
-            for source in [&prose.statement, &prose.editorial] {
+            for source in [&prose.statement, &prose.editorial].into_iter().chain(&guide.hints) {
                 let formulas = source.replace("$$", "$").matches('$').count() / 2;
                 assert_eq!(render(source).matches("<math").count(), formulas, "{slug}");
             }

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::markdown;
 use super::signature::Signature;
+use super::{Guide, markdown};
 use crate::game::Task;
 use crate::game::recipe::Recipe;
 
@@ -11,6 +11,7 @@ use crate::game::recipe::Recipe;
 pub struct Problem {
     pub slug: String,
     pub prose: Prose,
+    pub guide: Guide,
     pub spec: Spec,
 }
 

@@ -1,0 +1,62 @@
+//! What helps a learner to choose a problem and to get started on it.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::markdown;
+
+/// Like the prose, editing it never changes a verdict.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Guide {
+    /// One line of plain text, for the list of problems.
+    pub summary: String,
+    pub difficulty: Difficulty,
+    pub tags: Vec<String>,
+    /// Markdown with maths, from the gentlest to the most telling.
+    pub hints: Vec<String>,
+}
+
+impl Guide {
+    /// Evens out spacing and the case of tags, and drops blank hints and blank or repeated tags.
+    pub fn tidied(self) -> Self {
+        let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let mut seen = std::collections::HashSet::new();
+        let tags = self.tags.iter().map(|tag| one_line(tag).to_lowercase());
+        Self {
+            summary: one_line(&self.summary),
+            difficulty: self.difficulty,
+            tags: tags.filter(|tag| !tag.is_empty() && seen.insert(tag.clone())).collect(),
+            hints: self.hints.iter().map(|hint| markdown::tidy(hint)).filter(|hint| !hint.is_empty()).collect(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Difficulty {
+    Easy,
+    #[default]
+    Medium,
+    Hard,
+}
+
+impl Difficulty {
+    pub const ALL: [Self; 3] = [Self::Easy, Self::Medium, Self::Hard];
+
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Easy => "easy",
+            Self::Medium => "medium",
+            Self::Hard => "hard",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Easy => "Easy",
+            Self::Medium => "Medium",
+            Self::Hard => "Hard",
+        }
+    }
+}
