@@ -5,9 +5,12 @@ use askama::Template;
 
 use super::best_play::BestPlay;
 use super::growth_plot::GrowthPlot;
+use super::table::{Sheet, Working};
 use crate::db::PublicId;
+use crate::game::reader::read_row;
 use crate::game::solver::{self, Solution};
-use crate::judge::suite::MAX_CATCHING_LEN;
+use crate::judge::suite::{Case, MAX_CATCHING_LEN};
+use crate::judge::table::CellMark;
 use crate::judge::{SuiteReport, Verdict, WrongSolutionReport};
 use crate::problem::markdown::highlight;
 use crate::submission::live::Status;
@@ -16,6 +19,9 @@ use crate::submission::{Summary, Work};
 use crate::web::App;
 use crate::web::page::{Reply, page};
 use crate::web::visitor::{SignedIn, Visitor};
+
+/// A link carries its row, and common proxies refuse an address past 8 KiB.
+const LONGEST_LINKED_ROW: usize = 300;
 
 #[derive(Template)]
 #[template(path = "learn/result.html")]
@@ -29,10 +35,19 @@ struct ResultPage<'a> {
     /// Of the row that matters most: the one dealt, or the one that shows a mistake.
     solution: Option<Solution>,
     best_play: Option<BestPlay>,
+    /// A marked table, and its first wrong cell.
+    sheet: Option<Sheet>,
+    working: Option<Working>,
     source_html: String,
 }
 
 impl ResultPage<'_> {
+    fn linked_row(case: &Case) -> Option<Vec<i64>> {
+        // Spares reading megabytes only to find them too long.
+        let input = Some(&case.input).filter(|input| input.len() <= 32 * LONGEST_LINKED_ROW)?;
+        read_row(input).ok().filter(|row| row.len() <= LONGEST_LINKED_ROW)
+    }
+
     fn caught(suite: &SuiteReport) -> usize {
         suite.wrong_solutions.iter().filter(|wrong| wrong.caught_by.is_some()).count()
     }
@@ -48,7 +63,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let channel = app.desk.status(*id);
     let submission = app.policy.submission(&who.user, *id).await?;
     let summary = &submission.summary;
-    let (mut solution, mut best_play) = (None, None);
+    let (mut solution, mut best_play, mut sheet, mut working) = (None, None, None, None);
     if let Some(judging) = &summary.judging {
         let row = match &submission.work {
             Work::Answer { row, .. } | Work::Table { row, .. } | Work::Play { row, .. } => Some(row),
@@ -57,6 +72,11 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         if let (Some(row), Some(task)) = (row, &app.catalog.version(judging.version_id).await?.game) {
             best_play = BestPlay::of(&task.rules, row);
             solution = best_play.is_some().then(|| solver::solve(&task.rules, row));
+            if let (Work::Table { cells, .. }, Some(table)) = (&submission.work, &judging.report.table) {
+                sheet = Some(Sheet::marked(&task.rules, table, cells));
+                let first_wrong = table.cells.iter().zip(cells).find(|(cell, _)| cell.mark == CellMark::Wrong);
+                working = first_wrong.and_then(|(cell, &claimed)| Working::of(&task.rules, &cell.row, claimed));
+            }
         }
     }
     let source_html = match submission.work.clone() {
@@ -75,5 +95,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         standing: Progress::of(&app.db, summary.user_id).await?.standing(summary.problem_id, summary.kind),
         solution,
         best_play,
+        sheet,
+        working,
     })
 }
