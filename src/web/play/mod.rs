@@ -1,16 +1,20 @@
-use actix_web::web::ServiceConfig;
+//! The pages of a game against the engine: starting it, the board, and the review.
 
-pub fn routes(_: &mut ServiceConfig) {}
+mod board;
+mod game_page;
+mod margin_plot;
+mod review;
+mod start;
+mod words;
 
-/// The Play tab of the problem page.
-pub struct StartForm;
+use actix_web::web::{ServiceConfig, get, post};
 
-impl StartForm {
-    pub async fn load(
-        _: &super::App,
-        _: &super::visitor::Visitor,
-        _: &crate::catalog::StoredProblem,
-    ) -> crate::error::Result<Self> {
-        Ok(Self)
-    }
+pub use start::StartForm;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/problems/{slug}/play", get().to(start::show))
+        .route("/problems/{slug}/play", post().to(start::start))
+        .route("/games/{id}", get().to(game_page::show))
+        .route("/games/{id}", post().to(game_page::act));
 }

@@ -1,0 +1,89 @@
+//! One game's page, and the form that acts on it.
+
+use actix_web::web::{Data, Path};
+use askama::Template;
+use serde::Deserialize;
+
+use super::board::Board;
+use super::review::Review;
+use super::words;
+use crate::account::User;
+use crate::db::PublicId;
+use crate::error::{Error, Result};
+use crate::game::{End, Move};
+use crate::play::{Action, Game};
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, redirect, refused};
+use crate::web::visitor::{SignedIn, Visitor};
+
+#[derive(Template)]
+#[template(path = "play/game.html")]
+struct GamePage<'a> {
+    visitor: &'a Visitor,
+    is_own: bool,
+    board: Board,
+    review: Option<Review>,
+    game: Game,
+    error: Option<String>,
+}
+
+impl<'a> GamePage<'a> {
+    async fn load(app: &App, visitor: &'a Visitor, user: &User, id: PublicId) -> Result<Self> {
+        let game = app.policy.game(user, id).await?;
+        let (board, review) = (Board::of(&game), Review::of(&game));
+        Ok(Self { visitor, is_own: game.user_id == user.id, board, review, game, error: None })
+    }
+
+    fn heading(&self) -> String {
+        match (self.game.is_finished(), self.is_own) {
+            (true, true) => words::outcome(self.game.margin()),
+            (true, false) => "A learner's finished game".into(),
+            (false, true) => "Your move".into(),
+            (false, false) => "A learner's game in progress".into(),
+        }
+    }
+
+    fn why_practice(&self) -> Option<&'static str> {
+        self.game.practice().map(words::why_practice)
+    }
+}
+
+pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
+    page(GamePage::load(&app, &who.visitor, &who.user, *id).await?)
+}
+
+#[derive(Deserialize)]
+pub struct Pressed {
+    revision: i64,
+    /// `undo`, `hint`, `retry`, or a move such as `left-2`: a button sends only one value.
+    action: String,
+}
+
+impl Pressed {
+    fn action(&self) -> Option<Action> {
+        let take = |end, count: &str| Some(Action::Move(Move { end, count: count.parse().ok()? }));
+        match self.action.split_once('-').unwrap_or((&self.action, "")) {
+            ("undo", "") => Some(Action::Undo),
+            ("hint", "") => Some(Action::Hint),
+            ("retry", "") => Some(Action::Retry),
+            ("left", count) => take(End::Left, count),
+            ("right", count) => take(End::Right, count),
+            _ => None,
+        }
+    }
+}
+
+pub async fn act(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Pressed>) -> Reply {
+    let outcome = match form.action() {
+        Some(action) => app.policy.act(&who.user, *id, form.revision, action).await,
+        None => Err(Error::invalid("That is not a move. Choose one of the coins.")),
+    };
+    match outcome {
+        Ok(game) => Ok(redirect(&format!("/games/{}", game.id))),
+        Err(error) => {
+            let current = GamePage::load(&app, &who.visitor, &who.user, *id).await?;
+            refused(error, |message| GamePage { error: Some(message), ..current })
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The form that starts a game, as a tab of the problem page and as a page of its own.
+
+use actix_web::web::{Data, Path, Query};
+use askama::Template;
+use serde::Deserialize;
+
+use super::words;
+use crate::catalog::StoredProblem;
+use crate::error::Result;
+use crate::game::engine::Engine;
+use crate::play::{Game, Setup};
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, redirect, refused};
+use crate::web::visitor::{SignedIn, Visitor};
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Seat {
+    #[default]
+    First,
+    Second,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Choices {
+    /// Blank asks for a dealt row.
+    row: String,
+    seat: Seat,
+    engine: Option<String>,
+}
+
+impl Choices {
+    fn engine(&self) -> &str {
+        self.engine.as_deref().unwrap_or(Engine::Perfect.id())
+    }
+
+    fn setup(&self) -> Setup {
+        let row = (!self.row.trim().is_empty()).then(|| self.row.clone());
+        Setup { row, learner_first: self.seat == Seat::First, engine: self.engine().into() }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "play/start_form.html")]
+pub struct StartForm {
+    visitor: Visitor,
+    slug: String,
+    rules: String,
+    engines: Vec<Engine>,
+    games: Vec<Game>,
+    choices: Choices,
+}
+
+impl StartForm {
+    pub async fn load(app: &App, visitor: &Visitor, problem: &StoredProblem) -> Result<Self> {
+        let rules = &problem.task()?.rules;
+        let games = match visitor.user() {
+            Some(user) => app.policy.recent_games(user, problem).await?,
+            None => Vec::new(),
+        };
+        Ok(Self {
+            visitor: visitor.clone(),
+            slug: problem.slug.clone(),
+            rules: words::rules(rules),
+            engines: Engine::all(rules),
+            games,
+            choices: Choices::default(),
+        })
+    }
+}
+
+#[derive(Template)]
+#[template(path = "play/start.html")]
+struct StartPage<'a> {
+    visitor: &'a Visitor,
+    problem: &'a StoredProblem,
+    form: StartForm,
+    error: Option<String>,
+}
+
+impl<'a> StartPage<'a> {
+    async fn load(app: &App, visitor: &'a Visitor, problem: &'a StoredProblem, choices: Choices) -> Result<Self> {
+        let form = StartForm { choices, ..StartForm::load(app, visitor, problem).await? };
+        Ok(Self { visitor, problem, form, error: None })
+    }
+}
+
+pub async fn show(app: Data<App>, who: SignedIn, slug: Path<String>, choices: Query<Choices>) -> Reply {
+    let problem = app.policy.problem(Some(&who.user), &slug).await?;
+    page(StartPage::load(&app, &who.visitor, &problem, choices.into_inner()).await?)
+}
+
+pub async fn start(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<Choices>) -> Reply {
+    let problem = app.policy.problem(Some(&who.user), &slug).await?;
+    match app.policy.start_game(&who.user, &problem, &form.setup()).await {
+        Ok(game) => Ok(redirect(&format!("/games/{}", game.id))),
+        Err(error) => {
+            let again = StartPage::load(&app, &who.visitor, &problem, form.fields).await?;
+            refused(error, |message| StartPage { error: Some(message), ..again })
+        }
+    }
+}
