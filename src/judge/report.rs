@@ -190,6 +190,21 @@ pub struct TrialReport {
     pub memory_kib: u64,
 }
 
+impl TrialReport {
+    pub fn not_run(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            output: String::new(),
+            expected: None,
+            compiler_output: String::new(),
+            error_output: String::new(),
+            notes: Vec::new(),
+            time_ms: 0,
+            memory_kib: 0,
+        }
+    }
+}
+
 /// How far the judging of a program has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {

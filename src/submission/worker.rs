@@ -88,16 +88,7 @@ impl Handler for Worker {
                     report: Box::new(Report::new(Verdict::JudgeError, 0)),
                 }
             }
-            Job::Trial(_) => Outcome::Trial(TrialReport {
-                verdict: Verdict::JudgeError,
-                output: String::new(),
-                expected: None,
-                compiler_output: String::new(),
-                error_output: String::new(),
-                notes: Vec::new(),
-                time_ms: 0,
-                memory_kib: 0,
-            }),
+            Job::Trial(_) => Outcome::Trial(TrialReport::not_run(Verdict::JudgeError)),
         })
     }
 

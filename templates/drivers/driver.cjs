@@ -1,6 +1,6 @@
 // Loaded before a function's source, whose added last line calls counterplayDrive.
 "use strict";
-/* global require, process, globalThis */
+/* global process */
 
 const fs = require("fs");
 

@@ -1,12 +1,21 @@
 """Compiles solution.py (--compile), runs it as a program (no arguments), or drives a function (NAME RESULT TYPES...)."""
 
+from __future__ import annotations
+
 import builtins
 import marshal
 import sys
 
+# Importing typing would cost every run several milliseconds.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from types import CodeType, TracebackType
+    from typing import Any
+
 FOLDER = __file__[: -len("driver.py")]
 # What a function may use without importing it. Only what it mentions is loaded, since imports take time.
-MODULES = "array bisect collections copy functools heapq itertools math operator random re string sys typing".split()
+MODULES = "array bisect collections copy functools heapq itertools math operator random re string sys typing"
 NAMES = {
     "bisect": "bisect_left bisect_right insort insort_left insort_right",
     "collections": "Counter OrderedDict defaultdict deque namedtuple",
@@ -20,7 +29,7 @@ NAMES = {
 }
 
 
-def mentioned(code):
+def mentioned(code: CodeType) -> set[str]:
     names = set(code.co_names)
     for constant in code.co_consts:
         if isinstance(constant, type(code)):
@@ -28,18 +37,18 @@ def mentioned(code):
     return names
 
 
-def supply_imports(code):
+def supply_imports(code: CodeType) -> None:
     names = mentioned(code)
-    for module in names.intersection(MODULES):
+    for module in names.intersection(MODULES.split()):
         setattr(builtins, module, __import__(module))
     for module, members in NAMES.items():
         for member in names.intersection(members.split()):
             setattr(builtins, member, getattr(__import__(module), member, None))
 
 
-def allow_deep_recursion():
+def allow_deep_recursion() -> None:
     sys.setrecursionlimit(1_100_000)
-    sys.setrecursionlimit = lambda limit: None
+    vars(sys)["setrecursionlimit"] = lambda limit: None
     if sys.version_info >= (3, 12):
         # These versions cap recursion through C, so functools must fall back on its cache written in Python.
         import _functools
@@ -47,29 +56,31 @@ def allow_deep_recursion():
         del _functools._lru_cache_wrapper
 
 
-def read(kind, tokens):
+def read(kind: str, tokens: Iterator[bytes]) -> object:
     if kind.endswith("Array"):
         from itertools import islice
 
         return list(map(bytes.decode if kind == "StringArray" else int, islice(tokens, int(next(tokens)))))
-    parse = {"Bool": lambda token: token[0] in b"tT1", "Double": float, "String": bytes.decode}.get(kind, int)
-    return parse(next(tokens))
+    token = next(tokens)
+    if kind == "Bool":
+        return token[0] in b"tT1"
+    return token.decode() if kind == "String" else float(token) if kind == "Double" else int(token)
 
 
-def show(kind, value):
+def show(kind: str, value: Any) -> str:
     if kind.endswith("Array") and value is not None:
         elements = [show(kind[: -len("Array")], element) for element in value]
         return " ".join([str(len(elements)), *elements])
     if kind == "Bool" and value in (True, False):
         return "true" if value else "false"
     if kind == "Double" and isinstance(value, (int, float)):
-        return "%.9f" % value
+        return f"{value:.9f}"
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return str(value).replace("\n", " ")
 
 
-def find(name, scope):
+def find(name: str, scope: dict[str, Any]) -> Callable[[], Any]:
     """Gives a function that gives the callable for one case."""
     owners = [scope.get("Solution"), *scope.values()]
     owner = next((it for it in owners if isinstance(it, type) and hasattr(it, name)), None)
@@ -80,7 +91,7 @@ def find(name, scope):
     return lambda: scope[name]
 
 
-def drive(code, scope, name, result, *parameters):
+def drive(code: CodeType, scope: dict[str, Any], name: str, result: str, *parameters: str) -> None:
     results, sys.stdout = sys.stdout.buffer, sys.stderr
     tokens = iter(sys.stdin.buffer.read().split())
     supply_imports(code)
@@ -92,7 +103,7 @@ def drive(code, scope, name, result, *parameters):
         results.flush()
 
 
-def report(kind, error, trace):
+def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     import linecache
     import traceback
 
@@ -104,16 +115,16 @@ def report(kind, error, trace):
     traceback.print_exception(kind, error, trace, limit=-20)
 
 
-def main(arguments):
+def main(arguments: list[str]) -> None:
     sys.excepthook = report
     if arguments == ["--compile"]:
         with open(FOLDER + "solution.py", encoding="utf-8") as source, open(FOLDER + "solution.code", "wb") as compiled:
-            marshal.dump(compile(source.read(), "solution.py", "exec"), compiled)
+            marshal.dump(compile(source.read(), "solution.py", "exec", dont_inherit=True), compiled)
         return
     with open(FOLDER + "solution.code", "rb") as compiled:
         code = marshal.loads(compiled.read())
     allow_deep_recursion()
-    builtins.exit = builtins.quit = sys.exit
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)
     module = type(sys)("solution" if arguments else "__main__")
     sys.modules["driver"], sys.modules[module.__name__] = sys.modules["__main__"], module
     if arguments:

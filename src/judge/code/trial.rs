@@ -21,7 +21,7 @@ impl Judge {
     pub fn trial(&self, spec: &Spec, code: &Code, input: &str) -> TrialReport {
         self.try_trial(spec, code, input).unwrap_or_else(|error| {
             tracing::error!(language = code.language.id(), "cannot try a program: {error:#}");
-            TrialReport { notes: vec![OUR_FAULT.to_owned()], ..not_run(Verdict::JudgeError) }
+            TrialReport { notes: vec![OUR_FAULT.to_owned()], ..TrialReport::not_run(Verdict::JudgeError) }
         })
     }
 
@@ -31,7 +31,7 @@ impl Judge {
         let expected = answer.map(|answer| answer.trim_end().to_owned());
         let (runner, compiler_output) = self.compile(spec, code)?;
         let Some(mut runner) = runner else {
-            return Ok(TrialReport { expected, compiler_output, ..not_run(Verdict::CompileError) });
+            return Ok(TrialReport { expected, compiler_output, ..TrialReport::not_run(Verdict::CompileError) });
         };
         let run = runner.run_for_verdict(&input_file(input)?)?;
         // With no reference result, only how the program ended can be at fault.
@@ -46,19 +46,6 @@ impl Judge {
             time_ms: run.time_ms(),
             memory_kib: run.memory_kib(),
         })
-    }
-}
-
-fn not_run(verdict: Verdict) -> TrialReport {
-    TrialReport {
-        verdict,
-        output: String::new(),
-        expected: None,
-        compiler_output: String::new(),
-        error_output: String::new(),
-        notes: Vec::new(),
-        time_ms: 0,
-        memory_kib: 0,
     }
 }
 

@@ -57,3 +57,24 @@ fn a_language_has_one_name_in_json_and_in_forms() {
         assert_eq!(serde_json::to_value(language).unwrap(), language.id());
     }
 }
+
+#[test]
+fn any_jumble_of_source_is_classified_without_a_panic() {
+    const PIECES: &str = "stoneGame stone_game class Solution main def fn impl ( ) { } [ ] < > \" ' ` \"\"\" /* */ // # \\ \n \t \
+                          é 𝄞 ; : , = => . r#\" R\"( package public void cin input self";
+    let pieces: Vec<&str> = PIECES.split(' ').chain([" "; 8]).collect();
+    let signature = crate::problem::builtin::find("stone-game").unwrap().spec.signature.as_ref();
+    let mut rng = crate::game::rng::Rng::new(3);
+    let mut functions_found = 0;
+    for _ in 0..4000 {
+        let source: String = (0..rng.below(30)).map(|_| pieces[rng.below(pieces.len())]).collect();
+        for declaration in Language::ALL.map(Language::declaration) {
+            let tokens = tokens::Tokens::new(&source, declaration.syntax);
+            if let Ok(Some(function)) = shape::classify(declaration, &tokens, signature) {
+                assert!(source.contains(function.name), "{source:?}");
+                functions_found += 1;
+            }
+        }
+    }
+    assert!(functions_found > 0);
+}
