@@ -113,7 +113,9 @@ mod tests {
             let percent = |named: &[bool]| 100 * named.iter().filter(|&&named| named).count() / named.len();
             let (targets, others) = (percent(&targets), percent(&others));
             println!("{task:?}: named {targets}% of the targets' answers and {others}% of the others'");
-            assert!(targets >= 95 && others >= 85);
+            // With four moves to choose from, more mistakes happen to give the same answer.
+            let floor = if task.rules.moves(usize::MAX).count() < 4 { 85 } else { 80 };
+            assert!(targets >= 95 && others >= floor);
         }
     }
 }
