@@ -63,6 +63,15 @@ impl Progress {
         Kind::ALL.into_iter().any(|kind| self.standing(problem_id, kind).solved)
     }
 
+    /// For each solved problem's id, in how many ways it is solved.
+    pub fn ways_solved(&self) -> HashMap<i64, u32> {
+        let mut ways = HashMap::new();
+        for ((problem_id, _), _) in self.0.iter().filter(|(_, standing)| standing.solved) {
+            *ways.entry(*problem_id).or_default() += 1;
+        }
+        ways
+    }
+
     pub fn has_tried(&self, problem_id: i64) -> bool {
         Kind::ALL.into_iter().any(|kind| self.standing(problem_id, kind).attempts > 0)
     }

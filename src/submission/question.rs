@@ -4,7 +4,7 @@ use serde::Serialize;
 use sqlx::types::Json;
 use utoipa::ToSchema;
 
-use super::Kind;
+use super::{Kind, insight};
 use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
@@ -13,6 +13,8 @@ use crate::game::rng::Rng;
 
 /// How many of a learner's earlier rows a new one is kept apart from.
 const REMEMBERED_DEALS: i64 = 200;
+/// The largest table that a learner is asked to fill.
+const TABLE_CELLS: usize = 15;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Question {
@@ -28,7 +30,7 @@ pub async fn open(db: &Db, user_id: i64, problem: &StoredProblem, kind: Kind) ->
     if let Some(question) = find_open(db.read(), user_id, problem.id, kind).await? {
         return Ok(question);
     }
-    let (row, target) = deal_row(db, user_id, problem).await?;
+    let (row, target) = deal_row(db, user_id, problem, kind).await?;
     let mut tx = db.write().await?;
     // Another tab may have been dealt one in the meantime.
     if let Some(question) = find_open(&mut *tx, user_id, problem.id, kind).await? {
@@ -67,7 +69,12 @@ async fn find_open(
     Ok(query.fetch_optional(db).await?.map(|found| Question { id: found.id, row: found.row.0 }))
 }
 
-async fn deal_row(db: &Db, user_id: i64, problem: &StoredProblem) -> Result<(Vec<i64>, Option<&'static str>)> {
+async fn deal_row(
+    db: &Db,
+    user_id: i64,
+    problem: &StoredProblem,
+    kind: Kind,
+) -> Result<(Vec<i64>, Option<&'static str>)> {
     let earlier = sqlx::query!(
         r#"SELECT row AS "row: Json<Vec<i64>>", target
            FROM questions WHERE user_id = ? AND problem_id = ? ORDER BY id DESC LIMIT ?"#,
@@ -79,7 +86,14 @@ async fn deal_row(db: &Db, user_id: i64, problem: &StoredProblem) -> Result<(Vec
     .await?;
     let recent_targets: Vec<String> = earlier.iter().filter_map(|question| question.target.clone()).collect();
     let seen_rows: Vec<Vec<i64>> = earlier.into_iter().map(|question| question.row.0).collect();
-    let preferences = Preferences { seen_rows: &seen_rows, recent_targets: &recent_targets };
+    let met = insight::misconceptions(db, user_id, true).await?;
+    let open: Vec<_> = met.iter().filter(|met| met.is_open()).map(|met| met.misconception).collect();
+    let preferences = Preferences {
+        seen_rows: &seen_rows,
+        recent_targets: &recent_targets,
+        open: &open,
+        max_cells: (kind == Kind::Table).then_some(TABLE_CELLS),
+    };
     let mut rng = Rng::new(getrandom::u64().map_err(anyhow::Error::msg)?);
     let dealt = deal(problem.task()?, &preferences, &mut rng);
     Ok((dealt.row, dealt.target.map(|target| target.id)))

@@ -2,16 +2,21 @@ use std::collections::HashMap;
 
 use proptest::prelude::*;
 
-use super::{Deal, HashSet, Preferences, Rng, Task, deal, margin, misconception};
-use crate::game::misconception::testing::{any_task, builtin_tasks, seeded};
+use super::{Deal, HashSet, Misconception, Preferences, Rng, Task, deal, margin, misconception, table};
+use crate::game::misconception::testing::{any_task, builtin_task, builtin_tasks, seeded};
 use crate::game::{Ask, Bounds, Rules};
 
 /// What one learner is dealt, one row after another.
 fn deals_in_a_row(task: &Task, count: usize, seed: u64) -> Vec<Deal> {
+    deals_leaning_toward(&[], task, count, seed)
+}
+
+fn deals_leaning_toward(open: &[&'static Misconception], task: &Task, count: usize, seed: u64) -> Vec<Deal> {
     let (mut rng, mut seen_rows, mut recent_targets) = (Rng::new(seed), Vec::new(), Vec::new());
     let next = |_| {
-        let dealt = deal(task, &Preferences { seen_rows: &seen_rows, recent_targets: &recent_targets }, &mut rng);
-        seen_rows.push(dealt.row.clone());
+        let preferences = Preferences { seen_rows: &seen_rows, recent_targets: &recent_targets, open, max_cells: None };
+        let dealt = deal(task, &preferences, &mut rng);
+        seen_rows.insert(0, dealt.row.clone());
         recent_targets.splice(0..0, dealt.target.map(|target| target.id.to_owned()));
         dealt
     };
@@ -69,11 +74,43 @@ fn rows_are_small_and_each_round_defeats_every_misconception_once() {
 }
 
 #[test]
+fn deals_lean_toward_an_open_misconception_and_stay_varied_and_hard_to_guess() {
+    const DEALS: usize = 80;
+    for task in [builtin_task("stone-game"), builtin_task("coins-margin")] {
+        let all = misconception::made_by_hand(&task);
+        for &held in &all {
+            let deals = deals_leaning_toward(&[held], &task, DEALS, 5);
+            let against = deals.iter().filter(|dealt| dealt.target == Some(held)).count();
+            let least = if held.id == "tie-as-win" { DEALS / 9 } else { DEALS / 4 };
+            assert!((least..=DEALS / 2).contains(&against), "{against} deals against {}", held.id);
+            assert!(all.iter().all(|&other| deals.iter().any(|dealt| dealt.target == Some(other))), "{}", held.id);
+            assert!(deals.iter().all(|dealt| defeats_its_target(&task, dealt)));
+            let margins: Vec<_> = deals.iter().map(|dealt| margin(&task.rules, &dealt.row)).collect();
+            let commonest =
+                margins.iter().map(|one| margins.iter().filter(|&other| other == one).count()).max().unwrap();
+            assert!(100 * commonest <= 15 * DEALS, "one answer is right {commonest} times with {} open", held.id);
+        }
+    }
+}
+
+#[test]
+fn a_row_for_a_table_has_few_enough_cells_and_still_defeats_its_target() {
+    for task in builtin_tasks() {
+        for seed in 0..20 {
+            let dealt =
+                deal(&task, &Preferences { max_cells: Some(15), ..Preferences::default() }, &mut Rng::new(seed));
+            assert!(table::spans(&task.rules, dealt.row.len()).len() <= 15 && dealt.row.len() >= 4, "{dealt:?}");
+            assert!(defeats_its_target(&task, &dealt), "{dealt:?}");
+        }
+    }
+}
+
+#[test]
 fn a_seen_row_is_not_dealt_again_even_from_the_same_seed() {
     let task = &builtin_tasks()[0];
     let first = deal(task, &Preferences::default(), &mut Rng::new(3));
     assert_eq!(deal(task, &Preferences::default(), &mut Rng::new(3)), first);
-    let preferences = Preferences { seen_rows: std::slice::from_ref(&first.row), recent_targets: &[] };
+    let preferences = Preferences { seen_rows: std::slice::from_ref(&first.row), ..Preferences::default() };
     assert_ne!(deal(task, &preferences, &mut Rng::new(3)).row, first.row);
 }
 

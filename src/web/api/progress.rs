@@ -12,11 +12,14 @@ use crate::submission::progress::Standing;
 use crate::web::App;
 
 #[derive(OpenApi)]
-#[openapi(paths(me, list))]
+#[openapi(paths(me, list, misconceptions))]
 pub struct Api;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.route("/api/v1/me", get().to(me)).route("/api/v1/progress", get().to(list));
+    config
+        .route("/api/v1/me", get().to(me))
+        .route("/api/v1/progress", get().to(list))
+        .route("/api/v1/misconceptions", get().to(misconceptions));
 }
 
 #[derive(Serialize, ToSchema)]
@@ -55,6 +58,42 @@ pub async fn list(app: Data<App>, Caller(user): Caller) -> Result<Json<List<Prog
             kind,
             standing: progress.standing(problem.id, kind),
         })
+    });
+    Ok(Json(items.collect()))
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct MisconceptionItem {
+    id: &'static str,
+    name: &'static str,
+    explanation: &'static str,
+    /// How many of your submissions were diagnosed with it.
+    times: u32,
+    latest_submission: PublicId,
+    /// The shortest row on which it led you wrong; null if none had at most 12 values.
+    row: Option<Vec<i64>>,
+    /// The problem that `row` belongs to.
+    problem: String,
+    /// The submission that overcame it; null while it is open.
+    overcome_by: Option<PublicId>,
+}
+
+/// See the misconceptions that you have met
+///
+/// The open ones come first. One is overcome by a later right answer or table on a row dealt against it, or by later
+/// accepted code on the problem where it last showed, if that problem's question can catch it.
+#[utoipa::path(get, path = "/api/v1/misconceptions", operation_id = "list_misconceptions",
+    responses((status = 200, description = "Your misconceptions", body = List<MisconceptionItem>)))]
+pub async fn misconceptions(app: Data<App>, Caller(user): Caller) -> Result<Json<List<MisconceptionItem>>> {
+    let items = app.policy.misconceptions(&user).await?.into_iter().map(|met| MisconceptionItem {
+        id: met.misconception.id,
+        name: met.misconception.name,
+        explanation: met.misconception.explanation,
+        times: met.times,
+        latest_submission: met.latest.submission,
+        row: met.smallest.row,
+        problem: met.smallest.problem_slug,
+        overcome_by: met.overcome_by,
     });
     Ok(Json(items.collect()))
 }

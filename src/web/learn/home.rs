@@ -1,29 +1,63 @@
-//! The front page.
+//! The front page: an introduction for a visitor, and their own progress for a user.
+
+mod activity_plot;
 
 use std::sync::Arc;
 
 use actix_web::web::Data;
 use askama::Template;
 
+use self::activity_plot::ActivityPlot;
+use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::submission::Kind;
-use crate::submission::progress::Progress;
+use crate::submission::insight::{self, Met, Reason, Step};
+use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 use crate::web::App;
 use crate::web::page::{Reply, page};
 use crate::web::visitor::Visitor;
+
+const SHOWN_ROW: [i64; 4] = [5, 3, 4, 5];
+
+#[derive(Template)]
+#[template(path = "learn/welcome.html")]
+struct WelcomePage<'a> {
+    visitor: &'a Visitor,
+    /// The problem in whose explorer the shown row opens.
+    example: Option<&'a StoredProblem>,
+}
 
 #[derive(Template)]
 #[template(path = "learn/home.html")]
 struct HomePage<'a> {
     visitor: &'a Visitor,
+    user: &'a User,
     problems: &'a [Arc<StoredProblem>],
     progress: &'a Progress,
-    next: Option<&'a Arc<StoredProblem>>,
+    solved: usize,
+    steps: Vec<Step<'a>>,
+    met: &'a [Met],
+    activity: Option<ActivityPlot>,
+    has_leaderboard: bool,
 }
 
 pub async fn home(app: Data<App>, visitor: Visitor) -> Reply {
     let problems = app.policy.problems(visitor.user()).await?;
-    let progress = app.policy.progress(visitor.user()).await?;
-    let next = problems.iter().find(|problem| !progress.has_solved(problem.id));
-    page(HomePage { visitor: &visitor, problems: &problems, progress: &progress, next })
+    let Some(user) = visitor.user() else {
+        let example = problems.iter().find(|problem| problem.task().is_ok()).map(|problem| &**problem);
+        return page(WelcomePage { visitor: &visitor, example });
+    };
+    let progress = app.policy.progress(Some(user)).await?;
+    let met = app.policy.misconceptions(user).await?;
+    page(HomePage {
+        visitor: &visitor,
+        user,
+        problems: &problems,
+        progress: &progress,
+        solved: problems.iter().filter(|problem| progress.has_solved(problem.id)).count(),
+        steps: insight::next_steps(&problems, &progress, &met),
+        met: &met,
+        activity: ActivityPlot::of(&app.policy.activity(user).await?),
+        has_leaderboard: app.policy.may_see_leaderboard(user).await?,
+    })
 }

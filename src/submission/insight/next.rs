@@ -1,0 +1,82 @@
+//! What a learner might best do next, and why.
+
+use std::sync::Arc;
+
+use super::Met;
+use crate::catalog::StoredProblem;
+use crate::game::misconception::{self, Misconception};
+use crate::submission::Kind;
+use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
+
+const STEPS: usize = 3;
+
+pub struct Step<'a> {
+    pub problem: &'a StoredProblem,
+    pub kind: Kind,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Reason {
+    Streak { answers_left: u32 },
+    OpenMisconception(&'static Misconception),
+    Unfinished { best_score: u8 },
+    NewProblem,
+    NewWay,
+}
+
+/// At most one step for each reason, the most pressing first, and no two to the same place.
+pub fn next_steps<'a>(problems: &'a [Arc<StoredProblem>], progress: &Progress, met: &[Met]) -> Vec<Step<'a>> {
+    let ways = problems.iter().flat_map(|problem| Kind::ALL.map(|kind| (&**problem, kind)));
+    let unsolved = ways.filter_map(|(problem, kind)| {
+        let standing = progress.standing(problem.id, kind);
+        let reason = if standing.solved {
+            return None;
+        } else if standing.streak > 0 {
+            Reason::Streak { answers_left: ANSWERS_IN_A_ROW.saturating_sub(standing.streak) }
+        } else if standing.attempts > 0 {
+            Reason::Unfinished { best_score: standing.best_score }
+        } else if progress.has_tried(problem.id) {
+            Reason::NewWay
+        } else {
+            Reason::NewProblem
+        };
+        Some(Step { problem, kind, reason })
+    });
+    let remedies = met.iter().filter(|met| met.is_open()).filter_map(|met| remedy(problems, met));
+    let mut candidates: Vec<_> = remedies.chain(unsolved).collect();
+    candidates.sort_by_key(|step| step.reason.urgency());
+
+    let mut steps: Vec<Step> = Vec::new();
+    for candidate in candidates {
+        let repeats = |step: &Step| {
+            step.reason.urgency() == candidate.reason.urgency()
+                || (step.problem.id, step.kind) == (candidate.problem.id, candidate.kind)
+        };
+        if steps.len() < STEPS && !steps.iter().any(repeats) {
+            steps.push(candidate);
+        }
+    }
+    steps
+}
+
+impl Reason {
+    /// The least comes first.
+    fn urgency(self) -> u8 {
+        match self {
+            Self::OpenMisconception(_) => 0,
+            Self::Streak { .. } => 1,
+            Self::Unfinished { .. } => 2,
+            Self::NewProblem => 3,
+            Self::NewWay => 4,
+        }
+    }
+}
+
+/// A way that can overcome it: dealt rows, unless it showed in code or no row is ever dealt against it.
+fn remedy<'a>(problems: &'a [Arc<StoredProblem>], met: &Met) -> Option<Step<'a>> {
+    let problem = problems.iter().find(|problem| problem.slug == met.latest.problem_slug)?;
+    let is_dealt = misconception::made_by_hand(problem.task().ok()?).contains(&met.misconception);
+    let kind = if is_dealt && met.latest.kind != Kind::Code { Kind::Answer } else { Kind::Code };
+    Some(Step { problem, kind, reason: Reason::OpenMisconception(met.misconception) })
+}
