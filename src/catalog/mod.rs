@@ -3,6 +3,7 @@
 mod edit;
 mod guide;
 mod install;
+mod search;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use edit::{MAX_EXAMPLE_VALUES, NewTest, check_prose};
 pub use guide::MAX_HINTS;
+pub use search::Search;
 
 use crate::db::Db;
 use crate::error::{Error, Result};

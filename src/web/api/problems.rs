@@ -4,17 +4,18 @@ use utoipa::{IntoParams, OpenApi, ToSchema};
 
 use super::List;
 use super::caller::{Anyone, Caller};
-use crate::catalog::StoredProblem;
+use crate::account::User;
+use crate::catalog::{Search, StoredProblem};
 use crate::error::{Error, Result};
 use crate::game::Task;
-use crate::problem::Example;
 use crate::problem::signature::Signature;
+use crate::problem::{Difficulty, Example};
 use crate::submission::Kind;
 use crate::submission::question::Question;
 use crate::web::App;
 
 #[derive(OpenApi)]
-#[openapi(paths(list, show, question, editorial, open_editorial))]
+#[openapi(paths(list, show, question, editorial, open_editorial, hints, open_hint))]
 pub struct Api;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -23,20 +24,32 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/api/v1/problems/{slug}", get().to(show))
         .route("/api/v1/problems/{slug}/questions", post().to(question))
         .route("/api/v1/problems/{slug}/editorial", get().to(editorial))
-        .route("/api/v1/problems/{slug}/editorial", post().to(open_editorial));
+        .route("/api/v1/problems/{slug}/editorial", post().to(open_editorial))
+        .route("/api/v1/problems/{slug}/hints", get().to(hints))
+        .route("/api/v1/problems/{slug}/hints/{number}", post().to(open_hint));
 }
 
 #[derive(Serialize, ToSchema)]
 pub struct ProblemSummary {
     slug: String,
     title: String,
+    summary: String,
+    difficulty: Difficulty,
+    tags: Vec<String>,
     /// The row game behind the problem, with its constraints.
     game: Option<Task>,
 }
 
 impl From<&StoredProblem> for ProblemSummary {
     fn from(problem: &StoredProblem) -> Self {
-        Self { slug: problem.slug.clone(), title: problem.prose.title.clone(), game: problem.spec.game.clone() }
+        Self {
+            slug: problem.slug.clone(),
+            title: problem.prose.title.clone(),
+            summary: problem.guide.summary.clone(),
+            difficulty: problem.guide.difficulty,
+            tags: problem.guide.tags.clone(),
+            game: problem.spec.game.clone(),
+        }
     }
 }
 
@@ -62,10 +75,11 @@ pub struct Editorial {
 
 /// List the problems
 #[utoipa::path(get, path = "/api/v1/problems", operation_id = "list_problems", security((), ("token" = [])),
+    params(Search),
     responses((status = 200, description = "The problems", body = List<ProblemSummary>)))]
-pub async fn list(app: Data<App>, Anyone(user): Anyone) -> Result<Json<List<ProblemSummary>>> {
+pub async fn list(app: Data<App>, Anyone(user): Anyone, search: Query<Search>) -> Result<Json<List<ProblemSummary>>> {
     let problems = app.policy.problems(user.as_ref()).await?;
-    Ok(Json(problems.iter().map(|problem| ProblemSummary::from(&**problem)).collect()))
+    Ok(Json(search.among(&problems)?.into_iter().map(ProblemSummary::from).collect()))
 }
 
 /// Read a problem
@@ -132,4 +146,41 @@ pub async fn open_editorial(app: Data<App>, Caller(user): Caller, slug: Path<Str
     let problem = app.policy.problem(Some(&user), &slug).await?;
     app.policy.open_editorial(&user, &problem).await?;
     Ok(Json(Editorial { editorial: problem.prose.editorial.clone() }))
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Hints {
+    /// The hints that you have opened, in order. Markdown with maths.
+    opened: Vec<String>,
+    /// How many the problem has.
+    total: usize,
+}
+
+impl Hints {
+    async fn load(app: &App, user: &User, problem: &StoredProblem) -> Result<Self> {
+        let (all, open) = (&problem.guide.hints, app.policy.hints_open(user, problem).await?);
+        Ok(Self { opened: all[..open].to_vec(), total: all.len() })
+    }
+}
+
+/// Read the hints that you have opened
+#[utoipa::path(get, path = "/api/v1/problems/{slug}/hints", operation_id = "get_hints",
+    params(("slug" = String, Path, example = "stone-game")),
+    responses((status = 200, description = "Your hints", body = Hints)))]
+pub async fn hints(app: Data<App>, Caller(user): Caller, slug: Path<String>) -> Result<Json<Hints>> {
+    let problem = app.policy.problem(Some(&user), &slug).await?;
+    Ok(Json(Hints::load(&app, &user, &problem).await?))
+}
+
+/// Open a hint
+///
+/// Hints count from 1 and open in order: skipping one is refused with 409. Opening one again changes nothing.
+#[utoipa::path(post, path = "/api/v1/problems/{slug}/hints/{number}", operation_id = "open_hint",
+    params(("slug" = String, Path, example = "stone-game"), ("number" = usize, Path, example = 1)),
+    responses((status = 200, description = "Your hints", body = Hints)))]
+pub async fn open_hint(app: Data<App>, Caller(user): Caller, path: Path<(String, usize)>) -> Result<Json<Hints>> {
+    let (slug, number) = path.into_inner();
+    let problem = app.policy.problem(Some(&user), &slug).await?;
+    app.policy.open_hint(&user, &problem, number).await?;
+    Ok(Json(Hints::load(&app, &user, &problem).await?))
 }

@@ -1,15 +1,49 @@
-use actix_web::web::ServiceConfig;
+//! The hints under a problem's statement.
 
-pub fn routes(_: &mut ServiceConfig) {}
+use actix_web::web::{Data, Path, ServiceConfig, post};
+use serde::Deserialize;
 
-pub struct Hints;
+use crate::catalog::StoredProblem;
+use crate::error::Result;
+use crate::submission::Kind;
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, link, redirect};
+use crate::web::visitor::{SignedIn, Visitor};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.route("/problems/{slug}/hints/{number}", post().to(open));
+}
+
+pub struct Hints {
+    pub open_html: Vec<String>,
+    pub total: usize,
+}
 
 impl Hints {
-    pub async fn load(
-        _: &crate::web::App,
-        _: &crate::web::visitor::Visitor,
-        _: &crate::catalog::StoredProblem,
-    ) -> crate::error::Result<Self> {
-        Ok(Self)
+    pub async fn load(app: &App, visitor: &Visitor, problem: &StoredProblem) -> Result<Self> {
+        let open = match visitor.user() {
+            Some(user) => app.policy.hints_open(user, problem).await?,
+            None => 0,
+        };
+        Ok(Self { open_html: problem.hints_html()[..open].to_vec(), total: problem.guide.hints.len() })
     }
+
+    pub fn next_number(&self) -> Option<usize> {
+        Some(self.open_html.len() + 1).filter(|number| *number <= self.total)
+    }
+}
+
+#[derive(Deserialize)]
+struct Fields {
+    /// The tab to come back to.
+    way: Option<Kind>,
+}
+
+async fn open(app: Data<App>, who: SignedIn, path: Path<(String, usize)>, form: Form<Fields>) -> Reply {
+    let (slug, number) = path.into_inner();
+    let problem = app.policy.problem(Some(&who.user), &slug).await?;
+    app.policy.open_hint(&who.user, &problem, number).await?;
+    let page = link(&format!("/problems/{}", problem.slug), [("way", form.way.map(|way| way.id()))]);
+    Ok(redirect(&format!("{page}#hint-{number}")))
 }

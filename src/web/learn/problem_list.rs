@@ -1,24 +1,47 @@
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
-use actix_web::web::Data;
+use actix_web::web::{Data, Query};
 use askama::Template;
 
-use crate::catalog::StoredProblem;
+use crate::catalog::{Search, StoredProblem};
+use crate::problem::Difficulty;
 use crate::submission::progress::Progress;
 use crate::web::App;
-use crate::web::page::{Reply, page};
+use crate::web::page::{Reply, link, page, refused};
 use crate::web::visitor::Visitor;
 
 #[derive(Template)]
 #[template(path = "learn/problems.html")]
 struct ProblemsPage<'a> {
     visitor: &'a Visitor,
-    problems: &'a [Arc<StoredProblem>],
+    search: &'a Search,
+    found: Vec<&'a StoredProblem>,
+    total: usize,
+    solved: usize,
+    tags: BTreeSet<&'a str>,
     progress: &'a Progress,
+    error: Option<String>,
 }
 
-pub async fn show(app: Data<App>, visitor: Visitor) -> Reply {
+fn tag_link(tag: &str) -> String {
+    link("/problems", Search { tag: tag.to_owned(), ..Search::default() })
+}
+
+pub async fn show(app: Data<App>, visitor: Visitor, search: Query<Search>) -> Reply {
     let problems = app.policy.problems(visitor.user()).await?;
     let progress = app.policy.progress(visitor.user()).await?;
-    page(ProblemsPage { visitor: &visitor, problems: &problems, progress: &progress })
+    let list = ProblemsPage {
+        visitor: &visitor,
+        search: &search,
+        found: Vec::new(),
+        total: problems.len(),
+        solved: problems.iter().filter(|problem| progress.has_solved(problem.id)).count(),
+        tags: problems.iter().flat_map(|problem| &problem.guide.tags).map(String::as_str).collect(),
+        progress: &progress,
+        error: None,
+    };
+    match search.among(&problems) {
+        Ok(found) => page(ProblemsPage { found, ..list }),
+        Err(error) => refused(error, |message| ProblemsPage { error: Some(message), ..list }),
+    }
 }

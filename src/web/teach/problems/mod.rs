@@ -1,6 +1,7 @@
 //! The instructor's list of problems, from which they are published, hidden and edited.
 
 mod cases;
+mod guide;
 mod text;
 
 use std::sync::Arc;
@@ -20,6 +21,8 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/admin/problems", web::get().to(list))
         .route("/admin/problems/{slug}", web::get().to(text::show))
         .route("/admin/problems/{slug}", web::post().to(text::save_or_preview))
+        .route("/admin/problems/{slug}/hints", web::get().to(guide::show))
+        .route("/admin/problems/{slug}/hints", web::post().to(guide::save))
         .route("/admin/problems/{slug}/published", web::post().to(set_published))
         .route("/admin/problems/{slug}/tests", web::get().to(cases::show))
         .route("/admin/problems/{slug}/tests", web::post().to(cases::add))

@@ -1,0 +1,77 @@
+//! Editing a problem's summary, difficulty, tags and hints.
+
+use std::sync::Arc;
+
+use actix_web::web::{Data, Path};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::catalog::{MAX_HINTS, StoredProblem};
+use crate::error::{Error, Result};
+use crate::problem::{Difficulty, Guide};
+use crate::submission::hint;
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::visitor::{Instructor, Visitor};
+
+const BLANK_HINT_BOXES: usize = 2;
+
+#[derive(Template)]
+#[template(path = "teach/problem_guide.html")]
+struct GuidePage {
+    visitor: Visitor,
+    problem: Arc<StoredProblem>,
+    draft: Guide,
+    /// The latest revision that the writer has been shown.
+    revision: i64,
+    learners_by_hint: Vec<i64>,
+    error: Option<String>,
+}
+
+impl GuidePage {
+    async fn load(app: &App, visitor: Visitor, slug: &str) -> Result<Self> {
+        let problem = app.catalog.find(slug).await?;
+        let learners_by_hint = hint::learners_by_hint(&app.db, problem.id).await?;
+        let (draft, revision) = (problem.guide.clone(), problem.revision);
+        Ok(Self { visitor, problem, draft, revision, learners_by_hint, error: None })
+    }
+
+    fn hint_boxes(&self) -> Vec<&str> {
+        let blanks = MAX_HINTS.saturating_sub(self.draft.hints.len()).min(BLANK_HINT_BOXES);
+        self.draft.hints.iter().map(String::as_str).chain(std::iter::repeat_n("", blanks)).collect()
+    }
+
+    /// Each saved hint as HTML, with how many learners have opened it.
+    fn saved_hints(&self) -> Vec<(&String, i64)> {
+        let learners = self.learners_by_hint.iter().copied().chain(std::iter::repeat(0));
+        self.problem.hints_html().iter().zip(learners).collect()
+    }
+}
+
+/// The hints come as a repeated field, `hint`.
+#[derive(Deserialize)]
+pub struct Fields {
+    summary: String,
+    difficulty: Difficulty,
+    tags: String,
+    revision: i64,
+}
+
+pub async fn show(instructor: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
+    page(GuidePage::load(&app, instructor.visitor, &slug).await?)
+}
+
+pub async fn save(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Fields>) -> Reply {
+    let problem = app.catalog.find(&slug).await?;
+    let tags = form.tags.split([',', ';', '，', '、']).map(str::to_owned).collect();
+    let hints = form.posted.values("hint").map(str::to_owned).collect();
+    let draft = Guide { summary: form.summary.clone(), difficulty: form.difficulty, tags, hints }.tidied();
+    let Err(error) = app.catalog.save_guide(problem.id, form.revision, &draft).await else {
+        let location = format!("/admin/problems/{}/hints", problem.slug);
+        return Ok(instructor.visitor.redirect_with_notice(&location, "The hints and tags are saved."));
+    };
+    let editor = GuidePage::load(&app, instructor.visitor, &slug).await?;
+    let revision = if matches!(error, Error::Conflict(_)) { editor.revision } else { form.revision };
+    refused(error, |message| GuidePage { draft, revision, error: Some(message), ..editor })
+}
