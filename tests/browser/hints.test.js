@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-IMPORTS
+import { browserTest, browserTestWithAndWithoutScripts, checkPage } from "./support/index.js";
 
 browserTestWithAndWithoutScripts("a learner finds a problem and opens its hints", async ({ user }) => {
   const page = await user("learner-1", "learner");
