@@ -100,7 +100,15 @@ mod tests {
     #[test]
     fn the_problems_come_in_teaching_order() {
         let slugs: Vec<_> = all().iter().map(|problem| problem.slug.as_str()).collect();
-        let expected = ["coins-in-a-line-ii", "stone-game", "coins-margin", "stone-game-margin", "stone-game-linear"];
+        let expected = [
+            "coins-in-a-line-ii",
+            "stone-game",
+            "coins-margin",
+            "stone-game-margin",
+            "stone-game-linear",
+            "take-three",
+            "two-ends",
+        ];
         assert_eq!(slugs, expected);
     }
 
