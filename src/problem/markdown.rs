@@ -5,6 +5,7 @@
 
 mod highlight;
 
+use std::ops::Range;
 use std::sync::LazyLock;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -64,6 +65,21 @@ pub fn render(source: &str) -> String {
 pub fn tidy(source: &str) -> String {
     let text = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     text.trim_start_matches('\n').trim_end().to_owned()
+}
+
+/// Finds the fenced blocks with this info string in what [`render`] made: where each stands, and its text.
+/// The markup looked for cannot come from a writer's own text, in which `<` and an attribute's `"` are escaped.
+pub fn fences<'a>(html: &'a str, info: &str) -> impl Iterator<Item = (Range<usize>, String)> + use<'a> {
+    const CLOSING: &str = "</code></pre>";
+    let opening = format!(r#"<pre tabindex="0"><code class="language-{info}">"#);
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + html[end..].find(&opening)?;
+        let (text, _) = html[start + opening.len()..].split_once(CLOSING)?;
+        end = start + opening.len() + text.len() + CLOSING.len();
+        let text = text.replace("&nbsp;", "\u{a0}").replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&");
+        Some((start..end, text))
+    })
 }
 
 fn to_html(source: &str) -> String {
@@ -212,6 +228,14 @@ mod tests {
         assert!(page.contains("<figcaption>Python</figcaption>"), "{page}");
         assert!(page.contains("</figure>\n<p>after</p>\n</blockquote>"), "{page}");
         assert_eq!(count("```c\na;\nb;\n```\n\n```text\n1 2\n```", ".listing .source .line"), 2);
+    }
+
+    #[test]
+    fn fences_are_found_by_their_info_string_and_read_as_typed() {
+        let page = render("```explorer\n1\u{a0}2\n```\n```text\n3\n```\n> ```explorer\n> <4>\n> ```");
+        assert_eq!(fences(&page, "explorer").map(|(_, text)| text).collect::<Vec<_>>(), ["1\u{a0}2\n", "<4>\n"]);
+        let typed_out = render(r#"<pre tabindex="0"><code class="language-explorer">1</code></pre>"#);
+        assert_eq!(fences(&typed_out, "explorer").count(), 0);
     }
 
     #[test]

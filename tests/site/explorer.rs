@@ -1,1 +1,57 @@
+use crate::support::{Reply, Site};
 
+fn explore(site: &Site, slug: &str, row: &str, rest: &str) -> Reply {
+    let query = serde_urlencoded::to_string([("row", row)]).unwrap();
+    site.visitor().get(&format!("/problems/{slug}/explore?{query}{rest}"))
+}
+
+fn texts(page: &Reply, css: &str) -> Vec<String> {
+    page.select(css).into_iter().map(|element| element.text).collect()
+}
+
+#[test]
+fn the_address_chooses_the_step_and_its_working() {
+    let site = Site::start();
+    let at = |rest| explore(&site, "stone-game", "5 3 4 5", rest).expect(200);
+    let filled = |rest| texts(&at(rest), ".value:not(.off)").join(" ");
+    assert_eq!(filled("&step=0"), "");
+    assert_eq!(filled("&step=7"), "5 3 4 5 2 1 1");
+    for rest in ["", "&step=soon", "&step=999"] {
+        assert_eq!(filled(rest), "5 3 4 5 2 1 1 4 4 1", "{rest}");
+    }
+    let last_cell = at("&step=10");
+    assert_eq!(texts(&last_cell, ".working:not(.off) .sum"), ["5 − d[1][3] = 5 − 4 = 1", "5 − d[0][2] = 5 − 4 = 1"]);
+    assert_eq!(last_cell.select(".focus:not(.off) .arrow").len(), 2);
+    assert!(last_cell.has(".game-tree"));
+    assert!(at("&step=999").text_of(".scene:not(.off)").contains("First has 9, second has 8. The first player wins."));
+}
+
+#[test]
+fn a_game_played_from_the_left_shows_gap_and_totals_on_any_values() {
+    let site = Site::start();
+    let page = explore(&site, "coins-in-a-line-ii", "[1, 2, 4]", "").expect(200);
+    assert_eq!(texts(&page, ".value"), ["4", "6", "−1", "4", "6", "3"]);
+    let huge = explore(&site, "coins-in-a-line-ii", &"1000000000000000000 ".repeat(20), "").expect(200);
+    assert_eq!(texts(&huge, ".value").last().unwrap(), "10000000000000000000");
+}
+
+#[test]
+fn a_long_row_gets_its_result_and_a_bad_one_comes_back() {
+    let site = Site::start();
+    let long = explore(&site, "stone-game", &"7 ".repeat(13), "&view=projector").expect(200);
+    assert!(long.text_of(".aside").contains("at most 12 values") && !long.has(".explorer"));
+    assert!(long.text_of(".explore-result").contains("The margin is 7."));
+    for (row, cause) in [("1.5 <b>", "1.5"), ("[]", "empty")] {
+        let refused = explore(&site, "stone-game", row, "").expect(422);
+        assert!(refused.alert().contains(cause), "{}", refused.alert());
+        assert_eq!(refused.field("row"), row);
+    }
+    assert!(explore(&site, "stone-game", &"7 ".repeat(10_001), "").expect(413).alert().contains("at most 10,000"));
+}
+
+#[test]
+fn an_editorial_draws_its_example_from_the_solver() {
+    let site = Site::start();
+    let page = site.instructor("instructor-1").get("/problems/stone-game/editorial").expect(200);
+    assert!(page.has(".prose .explorer .value") && !page.has(".value.off, .language-explorer"));
+}

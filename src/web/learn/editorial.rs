@@ -2,9 +2,15 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 
 use crate::catalog::StoredProblem;
+use crate::game::reader;
+use crate::problem::markdown;
 use crate::web::App;
+use crate::web::explore::Explorer;
 use crate::web::page::{Reply, page, redirect};
 use crate::web::visitor::{SignedIn, Visitor};
+
+/// Bounds the size of the page. Further blocks stay as code.
+const MAX_EXPLORERS: usize = 8;
 
 #[derive(Template)]
 #[template(path = "learn/editorial.html")]
@@ -12,6 +18,25 @@ struct EditorialPage<'a> {
     visitor: &'a Visitor,
     problem: &'a StoredProblem,
     is_open: bool,
+}
+
+impl EditorialPage<'_> {
+    /// The editorial's HTML in runs, each with the explorer that follows it.
+    /// An `explorer` block whose row cannot be read or drawn stays as code.
+    fn passages(&self) -> Vec<(&str, Option<Explorer>)> {
+        let html = self.problem.editorial_html();
+        let explorers = markdown::fences(html, "explorer").filter_map(|(place, text)| {
+            let rules = &self.problem.spec.game.as_ref()?.rules;
+            Some((place, Explorer::of(&self.problem.slug, rules, &reader::read_row(&text).ok()?)?))
+        });
+        let (mut passages, mut start) = (Vec::new(), 0);
+        for (place, explorer) in explorers.take(MAX_EXPLORERS) {
+            passages.push((&html[start..place.start], Some(explorer)));
+            start = place.end;
+        }
+        passages.push((&html[start..], None));
+        passages
+    }
 }
 
 pub async fn show(app: Data<App>, who: SignedIn, slug: Path<String>) -> Reply {

@@ -1,0 +1,39 @@
+import assert from "node:assert/strict";
+import { assertText, browserTest, browserTestWithAndWithoutScripts, checkPage } from "./support/index.js";
+
+const STONES = "/problems/stone-game/explore?row=[5,3,4,5]";
+
+async function assertFilled(page, step, values) {
+  await page.waitForURL(new RegExp(`step=${step}\\b`));
+  assert.equal((await page.locator(".value:visible").allTextContents()).join(" "), values);
+}
+
+browserTestWithAndWithoutScripts("the table of 5, 3, 4, 5 fills by rising length", async ({ user }) => {
+  const page = await user("learner-1", "learner");
+  await page.goto(`${STONES}&step=6`);
+  const press = (name) => page.getByRole("link", { name, exact: true }).click();
+  const values = ["5 3 4 5 2 1 1", "5 3 4 5 2 1 1 4", "5 3 4 5 2 1 1 4 4", "5 3 4 5 2 1 1 4 4 1"];
+  for (const [index, filled] of values.entries()) {
+    await press("Next");
+    await assertFilled(page, 7 + index, filled);
+  }
+  await checkPage(page, "explorer");
+  await press("Back");
+  await assertFilled(page, 9, values[2]);
+});
+
+browserTest("keys, the slider and Play move the step, and the projector keeps it", async ({ user }) => {
+  const page = await user("learner-1", "learner");
+  await page.goto(STONES);
+  await page.keyboard.press("ArrowLeft");
+  await assertFilled(page, 9, "5 3 4 5 2 1 1 4 4");
+  await page.getByRole("slider").fill("12");
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.waitForURL(/step=14/);
+  await page.getByRole("link", { name: "Projector view" }).click();
+  await page.waitForURL(/view=projector/);
+  await assertText(page.locator(".scene:visible"), /First has 9, second has 8/);
+  await checkPage(page, "explorer-projector");
+  await page.goto("/problems/coins-margin/explore?row=[3,-9,1,2,7,4]&step=5");
+  await checkPage(page, "explorer-strips");
+});
