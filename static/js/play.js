@@ -90,7 +90,7 @@ async function send(form, action) {
   const game = page.getElementById("game");
   if (game) show(page, game);
   else if (response.redirected) location.assign(location.pathname);
-  else warn(page.querySelector("main p")?.textContent ?? "The server refused that. Reload the page to go on.");
+  else warn(page.querySelector("main .alert")?.textContent ?? "The server refused that. Reload the page to go on.");
 }
 
 document.addEventListener("submit", async (event) => {

@@ -24,10 +24,10 @@ browserTest("a whole game by mouse ends in a review and a retry", async ({ user 
   const page = await user("learner-1", "learner");
   await page.emulateMedia({ reducedMotion: "no-preference" });
   await start(page, "coins-in-a-line-ii", "[1, 2, 4, 9, 3, 12, 5, 6]");
-  await page.getByRole("button", { name: "Take 1 and 2 from the left" }).hover();
+  await page.getByRole("button", { name: "Take the 1 and 2 from the left" }).hover();
   assert.deepEqual(await page.locator(".chosen").allInnerTexts(), ["1", "2"]);
-  await click(page, "Take 1 and 2 from the left");
-  await assertText(page.locator("#announcer"), /You took 1 and 2 from the left\. The engine took/);
+  await click(page, "Take the 1 and 2 from the left");
+  await assertText(page.locator("#announcer"), /You took the 1 and 2 from the left\. The engine took/);
   await page.emulateMedia({ reducedMotion: "reduce" });
   await click(page, "Hint");
   assert.ok((await page.locator(".hinted").count()) > 0);
@@ -63,6 +63,18 @@ browserTest("a whole game by keyboard keeps the focus on the board", async ({ us
   await type(page, "1");
   await assertText(page.locator(":focus"), /You won by 7/);
   await assertText(page.locator("#announcer"), /No mistakes/);
+});
+
+browserTest("a move from a stale tab changes nothing, and the largest values fit a phone", async ({ user }) => {
+  const page = await user("learner-1", "learner");
+  await start(page, "two-ends", "[1000000000, -999999999, 7, -1000000000, 1000000000, 3, 999999999]");
+  const stale = await page.context().newPage();
+  await stale.goto(page.url());
+  await type(page, "9");
+  await click(stale, "Take the 1000000000 from the left");
+  await assertText(stale.getByRole("alert"), /changed nothing/);
+  assert.deepEqual(await onTheTable(stale), await onTheTable(page));
+  await checkPage(stale, "stale-board");
 });
 
 browserTest("a whole game on a dealt row works without JavaScript", async ({ user }) => {

@@ -28,13 +28,13 @@ fn a_review_prices_each_move_and_a_retry_returns_to_the_first_mistake() {
     let learner = site.learner("learner-1");
     let game = start(&learner, START, &[("row", "3 9 1 2")]);
     let midway = press(&learner, &game, "left-1");
-    assert_eq!(midway.text_of("#latest"), "You took 3 from the left. The engine took 9 from the left.");
+    assert_eq!(midway.text_of("#latest"), "You took the 3 from the left. The engine took the 9 from the left.");
     assert!(!midway.has(".review, .margin-plot, .hinted"), "an open game gives nothing away");
 
     let review = press(&learner, &game, "right-1");
     assert_eq!(review.text_of("h1"), "You lost by 5");
     assert_eq!(texts(&review, ".review .cost"), ["Cost 12", "Best", "Best", "Best"]);
-    assert!(review.text_of(".better").starts_with("Better: take 2 from the right."));
+    assert!(review.text_of(".better").starts_with("Better: take the 2 from the right."));
     assert_eq!(texts(&review, ".margin-plot circle"), ["7", "-5", "-5", "-5", "-5"]);
     assert_eq!(review.text_of("#standing"), "This game was practice: the row was chosen, not dealt.");
     assert_eq!(on_the_table(&press(&learner, &game, "retry")), [3, 9, 1, 2]);

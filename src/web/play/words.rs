@@ -19,15 +19,16 @@ pub fn rules(rules: &Rules) -> String {
     format!("A move takes {} {coins} from {end}.", list(rules.counts(), "or"))
 }
 
-/// What a move takes from the values still on the table: "5 and 3 from the left".
+/// What a move takes from the values still on the table: "the 5 and 3 from the left".
+/// Without its article, a value would read as a count.
 pub fn taking(step: Move, remaining: &[i64]) -> String {
     let values = list(&remaining[step.split(0..remaining.len()).0], "and");
     match step.end {
         _ if step.count == remaining.len() => {
             format!("the last {}, {values}", if step.count == 1 { "coin" } else { "coins" })
         }
-        End::Left => format!("{values} from the left"),
-        End::Right => format!("{values} from the right"),
+        End::Left => format!("the {values} from the left"),
+        End::Right => format!("the {values} from the right"),
     }
 }
 
