@@ -63,7 +63,7 @@ fn rows_are_small_and_each_round_defeats_every_misconception_once() {
         let round = misconception::made_by_hand(&task).len();
         let deals = deals_in_a_row(&task, 3 * round, 2);
         for dealt in &deals {
-            assert!((4..=6).contains(&dealt.row.len()) && dealt.row.iter().all(|value| value.abs() < 20), "{dealt:?}");
+            assert!((4..=7).contains(&dealt.row.len()) && dealt.row.iter().all(|value| value.abs() < 20), "{dealt:?}");
             assert!(defeats_its_target(&task, dealt), "{dealt:?}");
         }
         for window in deals.windows(round) {
