@@ -37,3 +37,12 @@ browserTest("keys, the slider and Play move the step, and the projector keeps it
   await page.goto("/problems/coins-margin/explore?row=[3,-9,1,2,7,4]&step=5");
   await checkPage(page, "explorer-strips");
 });
+
+browserTest("an editorial's explorer steps in place", async ({ user }) => {
+  const page = await user("instructor-1", "instructor");
+  await page.goto("/problems/two-ends/editorial");
+  await page.getByRole("link", { name: "Next", exact: true }).click();
+  await assertText(page.locator(".scene:visible"), /Best play, move 1/);
+  assert.match(page.url(), /editorial$/);
+  await checkPage(page, "explorer-editorial");
+});

@@ -31,6 +31,8 @@ fn a_game_played_from_the_left_shows_gap_and_totals_on_any_values() {
     let site = Site::start();
     let page = explore(&site, "coins-in-a-line-ii", "[1, 2, 4]", "").expect(200);
     assert_eq!(texts(&page, ".value"), ["4", "6", "−1", "4", "6", "3"]);
+    let totals_moves = texts(&page, ".panel + .panel .working:not(.off) .action");
+    assert_eq!(totals_moves, ["take 1; the best reply takes 2", "take 2; the best reply takes 1 ✓ best"]);
     let huge = explore(&site, "coins-in-a-line-ii", &"1000000000000000000 ".repeat(20), "").expect(200);
     assert_eq!(texts(&huge, ".value").last().unwrap(), "10000000000000000000");
 }
@@ -47,6 +49,7 @@ fn a_long_row_gets_its_result_and_a_bad_one_comes_back() {
         assert_eq!(refused.field("row"), row);
     }
     assert!(explore(&site, "stone-game", &"7 ".repeat(10_001), "").expect(413).alert().contains("at most 10,000"));
+    assert!(explore(&site, "two-ends", &"7 ".repeat(1001), "").expect(413).alert().contains("at most 1,000"));
 }
 
 #[test]

@@ -41,10 +41,10 @@ impl Working {
             let taken = terms.collect::<Vec<_>>().join(" + ");
             let source = if choice.source.is_empty() { "0".into() } else { cell_name(rules, method, &choice.source) };
             Candidate {
-                action: if cell.span.len() == choice.step.count {
-                    "take all".into()
-                } else {
-                    action(rules, choice.step)
+                action: match choice.rest.len() - choice.source.len() {
+                    _ if choice.rest.is_empty() => "take all".into(),
+                    0 => action(rules, choice.step),
+                    reply => format!("{}; the best reply takes {reply}", action(rules, choice.step)),
                 },
                 formula: format!("{taken} {sign} {source}"),
                 numbers: format!("{} {sign} {}", number(choice.gain), operand(choice.source_value)),
