@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertText, browserTest, browserTestWithAndWithoutScripts, checkPage } from "./support/index.js";
+import { assertText, browserTest, browserTestWithAndWithoutScripts, checkNoOverflow, checkPage } from "./support/index.js";
 
 const STONES = "/problems/stone-game/explore?row=[5,3,4,5]";
 
@@ -36,6 +36,9 @@ browserTest("keys, the slider and Play move the step, and the projector keeps it
   await checkPage(page, "explorer-projector");
   await page.goto("/problems/coins-margin/explore?row=[3,-9,1,2,7,4]&step=5");
   await checkPage(page, "explorer-strips");
+  await page.goto("/problems/take-three/explore?row=[3,-9,1,2,7,4,1000000000000000000,5,6,2]&step=8");
+  await page.setViewportSize({ width: 360, height: 740 });
+  await checkNoOverflow(page);
 });
 
 browserTest("an editorial's explorer steps in place", async ({ user }) => {
