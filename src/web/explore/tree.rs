@@ -102,7 +102,8 @@ fn place(row: &[i64], cells: &[Cell], longest_move: usize) -> (Vec<Node>, usize)
 }
 
 fn path(from: &Node, to: &Node, count: usize) -> String {
-    if from.x != to.x || count == 1 {
+    // Centring may leave the levels of a single column a pixel apart.
+    if from.x.abs_diff(to.x) > 1 || count == 1 {
         return format!("M{} {} L{} {}", from.x, from.y + NODE_HEIGHT, to.x, to.y);
     }
     // A straight line would run behind the positions in between, so go round them, left and right by turns.
