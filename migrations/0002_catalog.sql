@@ -4,6 +4,8 @@ CREATE TABLE problems (
     title TEXT NOT NULL,
     statement TEXT NOT NULL,
     editorial TEXT NOT NULL,
+    -- JSON: the statement's images and attachments, by name.
+    assets TEXT NOT NULL DEFAULT '{}',
     published INTEGER NOT NULL,
     -- Rises with every change, so that a cached copy is known to be current.
     revision INTEGER NOT NULL DEFAULT 1,

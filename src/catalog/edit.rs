@@ -57,7 +57,7 @@ impl Catalog {
         // Version numbers never repeat, so a stale page cannot remove a later test by this name.
         let name = format!("added-in-version-{}", stored.version + 1);
         let mut spec = stored.spec.clone();
-        spec.tests.push(Test { name, sample, explanation, data: TestData::Rows(vec![row]) });
+        spec.tests.push(Test { sample, explanation, ..Test::hidden(&name, TestData::Rows(vec![row])) });
         store::set_spec(&mut transaction, &stored, &spec).await?;
         transaction.commit().await?;
         Ok(answer)

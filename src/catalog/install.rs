@@ -95,6 +95,10 @@ fn merge_spec(old: &Spec, stored: &Spec, new: &Spec) -> Spec {
         game: merge(&old.game, &stored.game, &new.game),
         limits: merge(&old.limits, &stored.limits, &new.limits),
         signature: merge(&old.signature, &stored.signature, &new.signature),
+        checker: merge(&old.checker, &stored.checker, &new.checker),
+        validators: merge(&old.validators, &stored.validators, &new.validators),
+        solutions: merge(&old.solutions, &stored.solutions, &new.solutions),
+        scoring: merge(&old.scoring, &stored.scoring, &new.scoring),
         tests: new.tests.iter().chain(no_longer_or_never_shipped).filter_map(merged).collect(),
     }
 }

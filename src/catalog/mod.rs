@@ -1,12 +1,16 @@
 //! Stored problems and their versions.
 
+pub mod author;
 mod edit;
 mod guide;
+pub mod import;
 mod install;
 mod search;
 mod store;
 #[cfg(test)]
 mod tests;
+pub mod verify;
+mod versions;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -14,11 +18,12 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 pub use edit::{MAX_EXAMPLE_VALUES, NewTest, check_prose};
 pub use guide::MAX_HINTS;
 pub use search::Search;
+pub use versions::check_slug;
 
 use crate::db::Db;
 use crate::error::{Error, Result};
 use crate::game::Task;
-use crate::problem::{Example, Guide, Prose, Spec, markdown};
+use crate::problem::{Assets, Example, Guide, Prose, Spec, markdown};
 
 /// A problem as it stood at one revision.
 #[derive(Debug)]
@@ -34,6 +39,7 @@ pub struct StoredProblem {
     pub slug: String,
     pub prose: Prose,
     pub guide: Guide,
+    pub assets: Assets,
     pub spec: Spec,
     prose_revision: i64,
     guide_revision: i64,
@@ -95,7 +101,6 @@ impl Catalog {
         self.current(row.id, row.revision).await
     }
 
-    #[cfg(test)]
     pub async fn get(&self, id: i64) -> Result<Arc<StoredProblem>> {
         let query = sqlx::query_scalar!("SELECT revision FROM problems WHERE id = ?", id);
         let revision = query.fetch_optional(self.db.read()).await?.ok_or(Error::NotFound("problem"))?;

@@ -7,12 +7,12 @@ use sqlx::SqliteExecutor;
 use super::StoredProblem;
 use crate::db::{Time, Transaction};
 use crate::error::{Error, Result};
-use crate::problem::{Guide, Problem, Prose, Spec};
+use crate::problem::{Assets, Guide, Problem, Prose, Spec};
 
 pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem> {
     let query = sqlx::query!(
         r#"SELECT slug, title, statement, editorial, published AS "published: bool", revision, prose_revision,
-                  guide, guide_revision, versions.id AS version_id, number, spec
+                  guide, guide_revision, assets, versions.id AS version_id, number, spec
            FROM problems JOIN problem_versions AS versions ON versions.problem_id = problems.id
            WHERE problems.id = ? ORDER BY number DESC LIMIT 1"#,
         id
@@ -29,6 +29,7 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
         slug: row.slug,
         prose: Prose { title: row.title, statement: row.statement, editorial: row.editorial },
         guide: serde_json::from_str(&row.guide)?,
+        assets: serde_json::from_str(&row.assets)?,
         spec: serde_json::from_str(&row.spec)?,
         statement_html: OnceLock::new(),
         editorial_html: OnceLock::new(),
@@ -51,6 +52,7 @@ pub async fn insert(transaction: &mut Transaction, problem: &Problem) -> Result<
         now
     );
     let id = query.execute(&mut **transaction).await?.last_insert_rowid();
+    set_assets(transaction, id, &problem.assets).await?;
     insert_version(transaction, id, 1, &problem.spec).await?;
     Ok(id)
 }
@@ -83,6 +85,18 @@ pub async fn set_guide(transaction: &mut Transaction, problem: &StoredProblem, g
         );
         query.execute(&mut **transaction).await?;
     }
+    Ok(())
+}
+
+/// Does nothing if they are unchanged.
+pub async fn set_assets(transaction: &mut Transaction, id: i64, assets: &Assets) -> Result<()> {
+    let assets = serde_json::to_string(assets)?;
+    let query = sqlx::query!(
+        "UPDATE problems SET assets = ?1, revision = revision + 1 WHERE id = ?2 AND assets != ?1",
+        assets,
+        id
+    );
+    query.execute(&mut **transaction).await?;
     Ok(())
 }
 

@@ -28,7 +28,7 @@ fn upgraded(edition: &str) -> Problem {
     problem.spec.tests.pop();
     problem.spec.tests.iter_mut().for_each(|test| test.explanation = edition.into());
     let data = TestData::Rows(vec![vec![7]]);
-    problem.spec.tests.push(Test { name: "new".into(), sample: true, explanation: edition.into(), data });
+    problem.spec.tests.push(Test { sample: true, explanation: edition.into(), ..Test::hidden("new", data) });
     problem
 }
 
@@ -154,8 +154,7 @@ async fn tests_added_at_once_are_all_kept() {
 fn a_full_problem_refuses_another_test() {
     let many = (1..=200).map(|value| vec![value]).collect();
     for rows in [many, vec![vec![1; 1_999_999]]] {
-        let test =
-            |row| Test { name: "a".into(), sample: false, explanation: "".into(), data: TestData::Rows(vec![row]) };
+        let test = |row| Test::hidden("a", TestData::Rows(vec![row]));
         let mut full = shipped();
         full.spec.tests = rows.into_iter().map(test).collect();
         let refusal = edit::check_room_for(&[1, 2], &full.spec).unwrap_err().to_string();

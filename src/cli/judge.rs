@@ -62,7 +62,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         spinner.finish_and_clear();
         bail!("{} cannot be judged here: {reason}", code.language.id());
     }
-    let report = judge.judge(&problem.spec, &code, &|stage| spinner.set_message(stage.to_string()));
+    let report = judge.judge(&problem.spec, &*crate::db::Staging::temporary()?, &code, &|stage| {
+        spinner.set_message(stage.to_string())
+    });
     spinner.finish_and_clear();
 
     let printed = if args.json {

@@ -2,6 +2,7 @@
 
 mod doctor;
 mod judge;
+mod problem;
 mod serve;
 mod solve;
 mod token;
@@ -33,6 +34,9 @@ enum Command {
     Judge(judge::Args),
     /// Try the sandbox and each language, and say how to fix what is missing
     Doctor(doctor::Args),
+    /// Verify, import and export problem packages
+    #[command(subcommand)]
+    Problem(problem::Command),
     /// Manage users
     #[command(subcommand)]
     User(user::Command),
@@ -70,6 +74,7 @@ pub fn run() -> ExitCode {
         Command::Solve(args) => solve::run(args),
         Command::Judge(args) => judge::run(args),
         Command::Doctor(args) => doctor::run(args),
+        Command::Problem(command) => problem::run(command),
         Command::User(command) => user::run(command),
         Command::Token(command) => token::run(command),
     };

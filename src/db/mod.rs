@@ -1,6 +1,7 @@
-//! The data folder: one SQLite database, with one writer and many readers.
+//! The data folder: one SQLite database, with one writer and many readers, and a store of files.
 
 mod column;
+mod files;
 
 use std::fs::{DirBuilder, File, TryLockError};
 use std::path::Path;
@@ -11,8 +12,10 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 use sqlx::{Sqlite, SqlitePool};
 
 pub use column::{PublicId, Time};
+pub use files::{FileId, FileStore, Staging};
 
 const DATABASE_FILE: &str = "counterplay.db";
+const FILES_FOLDER: &str = "files";
 const LOCK_FILE: &str = "server.lock";
 const READERS: u32 = 4;
 
@@ -22,6 +25,7 @@ pub type Transaction = sqlx::Transaction<'static, Sqlite>;
 pub struct Db {
     reader: SqlitePool,
     writer: SqlitePool,
+    files: FileStore,
 }
 
 impl Db {
@@ -46,7 +50,11 @@ impl Db {
             .max_connections(READERS)
             .test_before_acquire(false)
             .connect_lazy_with(options.pragma("query_only", "on"));
-        Ok(Self { reader, writer })
+        Ok(Self { reader, writer, files: FileStore::new(folder.join(FILES_FOLDER)) })
+    }
+
+    pub fn files(&self) -> &FileStore {
+        &self.files
     }
 
     pub fn read(&self) -> &SqlitePool {

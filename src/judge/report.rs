@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::table::TableReport;
+use crate::game::{Move, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -143,6 +144,30 @@ pub struct CodeReport {
     pub error_output: String,
     /// Measured after a time limit.
     pub growth: Option<Growth>,
+    /// The points for each group of a scoring problem.
+    #[serde(default)]
+    pub groups: Vec<GroupReport>,
+    /// The game that an interactive program lost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<Replay>,
+    /// What the checker said of the first failed test. Only staff are shown it, since it may quote the answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judge_message: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct GroupReport {
+    pub name: String,
+    pub points: f64,
+    pub max_points: f64,
+}
+
+/// A row game as an interactor recorded it in `replay.json`. The submission moved first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Replay {
+    pub rules: Rules,
+    pub row: Vec<i64>,
+    pub moves: Vec<Move>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -101,7 +101,7 @@ pub fn mark(task: &Task, cases: &[Case]) -> Result<Report> {
     Ok(report)
 }
 
-fn check_size(cases: &[Case]) -> Result<()> {
+pub fn check_size(cases: &[Case]) -> Result<()> {
     let bytes: usize = cases.iter().map(|case| case.input.len() + case.expected.len()).sum();
     if cases.is_empty() {
         Err(Error::invalid("The suite has no cases. Add at least one row with the result that you expect."))

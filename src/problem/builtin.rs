@@ -62,21 +62,22 @@ fn load(folder: &Dir<'static>) -> anyhow::Result<(u32, Problem)> {
     };
     let manifest: Manifest = toml::from_str(read("problem.toml")?)?;
     let tests = manifest.examples.into_iter().map(|example| Test {
-        name: example.name,
         sample: true,
         explanation: example.explanation,
-        data: TestData::Rows(vec![example.row]),
+        ..Test::hidden(&example.name, TestData::Rows(vec![example.row]))
     });
     let Manifest { summary, difficulty, tags, hints, .. } = manifest;
     let problem = Problem {
         slug: folder.path().display().to_string(),
         prose: Prose::new(&manifest.title, read("statement.md")?, read("editorial.md")?),
         guide: Guide { summary, difficulty, tags, hints }.tidied(),
+        assets: Default::default(),
         spec: Spec {
             game: Some(manifest.game),
             limits: manifest.limits,
             signature: Some(manifest.signature),
             tests: tests.chain(Test::generated()).collect(),
+            ..Spec::default()
         },
     };
     Ok((manifest.position, problem))

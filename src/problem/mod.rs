@@ -4,10 +4,15 @@ pub mod builtin;
 mod example;
 pub mod format;
 mod guide;
+pub mod latex;
 pub mod markdown;
 mod model;
+pub mod package;
+mod parts;
 pub mod signature;
+pub mod tokens;
 
 pub use example::Example;
 pub use guide::{Difficulty, Guide};
 pub use model::*;
+pub use parts::*;

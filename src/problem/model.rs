@@ -1,8 +1,10 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::signature::Signature;
-use super::{Guide, markdown};
+use super::{Checker, Content, Group, Guide, Solution, Sources, markdown};
 use crate::game::Task;
 use crate::game::recipe::Recipe;
 
@@ -12,8 +14,12 @@ pub struct Problem {
     pub slug: String,
     pub prose: Prose,
     pub guide: Guide,
+    pub assets: Assets,
     pub spec: Spec,
 }
+
+/// The public files that go with a statement, by plain file name: images, attachments, a PDF of it.
+pub type Assets = BTreeMap<String, Content>;
 
 /// What people read. Editing it never changes a verdict.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,30 +43,39 @@ impl Prose {
 }
 
 /// What decides verdicts. Each change to it is a new problem version.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Spec {
     /// The row game behind the problem, which gives it a reference solver and misconceptions.
     pub game: Option<Task>,
-    #[serde(default)]
     pub limits: Limits,
     /// The function that a learner may send instead of a whole program.
-    #[serde(default)]
     pub signature: Option<Signature>,
     pub tests: Vec<Test>,
+    pub checker: Checker,
+    /// Each exits with 42 on an input that is within the constraints.
+    pub validators: Vec<Sources>,
+    pub solutions: Vec<Solution>,
+    /// None where a submission must pass every test.
+    pub scoring: Option<Group>,
 }
 
 /// What a program may use on one test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
 pub struct Limits {
     /// CPU time, before a slow language's factor.
     pub time_ms: u64,
     /// The stack may use all of it.
     pub memory_mib: u64,
+    pub output_mib: u64,
+    /// Whether a slow language gets more time. A package has one limit for all.
+    pub scale_by_language: bool,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time_ms: 2_000, memory_mib: 512 }
+        Self { time_ms: 2_000, memory_mib: 512, output_mib: 8, scale_by_language: true }
     }
 }
 
@@ -68,6 +83,22 @@ impl Spec {
     /// The tests that the statement shows as examples.
     pub fn samples(&self) -> impl Iterator<Item = &Test> {
         self.tests.iter().filter(|test| test.sample)
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        matches!(self.checker, Checker::Interactor(_))
+    }
+
+    /// Whether learners' own test cases can be validated and answered.
+    pub fn takes_test_cases(&self) -> bool {
+        let has_jury = !self.validators.is_empty() && self.solutions.iter().any(Solution::is_reference);
+        self.game.is_some() || has_jury && !self.is_interactive()
+    }
+
+    /// The validators' and the checker's arguments for an input that is no test: the last test's, since later groups
+    /// have the widest constraints.
+    pub fn usual_args(&self) -> (&[String], &[String]) {
+        self.tests.last().map_or((&[], &[]), |test| (&test.validator_args, &test.checker_args))
     }
 
     pub fn test(&self, name: &str) -> Option<&Test> {
@@ -83,24 +114,38 @@ pub struct Test {
     /// Markdown that explains a sample.
     pub explanation: String,
     pub data: TestData,
+    /// The name of its [`Group`], in a problem that has them.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub group: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub validator_args: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub checker_args: Vec<String>,
 }
 
 impl Test {
-    /// The hidden tests that every game gets.
-    pub fn generated() -> impl Iterator<Item = Self> {
-        Recipe::standard().into_iter().map(|(name, recipe)| Self {
+    pub fn hidden(name: &str, data: TestData) -> Self {
+        Self {
             name: name.to_owned(),
             sample: false,
             explanation: String::new(),
-            data: TestData::Generated(recipe),
-        })
+            data,
+            group: String::new(),
+            validator_args: Vec::new(),
+            checker_args: Vec::new(),
+        }
     }
 
-    /// The rows that someone wrote out. A generated test has none.
+    /// The hidden tests that every game gets.
+    pub fn generated() -> impl Iterator<Item = Self> {
+        Recipe::standard().into_iter().map(|(name, recipe)| Self::hidden(name, TestData::Generated(recipe)))
+    }
+
+    /// The rows that someone wrote out. Other tests have none.
     pub fn rows(&self) -> &[Vec<i64>] {
         match &self.data {
             TestData::Rows(rows) => rows,
-            TestData::Generated(_) => &[],
+            TestData::Generated(_) | TestData::Files { .. } => &[],
         }
     }
 }
@@ -112,4 +157,8 @@ pub enum TestData {
     Rows(Vec<Vec<i64>>),
     /// Rows of a game that are made when a program first needs them.
     Generated(Recipe),
+    Files {
+        input: Content,
+        answer: Content,
+    },
 }

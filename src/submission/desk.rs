@@ -10,6 +10,8 @@ use crate::db::{Db, PublicId};
 use crate::error::{Error, Result};
 use crate::judge::code::{Code, Judge};
 use crate::judge::language::Language;
+use crate::judge::suite::Case;
+use crate::problem::Spec;
 use crate::queue::Queue;
 
 #[derive(Clone)]
@@ -46,10 +48,29 @@ impl Desk {
         Ok(tokio::task::spawn_blocking(move || Language::ALL.into_iter().map(status).collect()).await?)
     }
 
+    pub fn require_judge(&self) -> Result<Arc<Judge>> {
+        self.judge.clone().map_err(|reason| Error::Unavailable(format!("Code judging is off on this server. {reason}")))
+    }
+
+    /// Validates a general problem's suite before it is stored, so that a refusal comes back with the form.
+    pub(super) async fn check_suite(&self, spec: &Spec, cases: Vec<Case>) -> Result<Vec<Case>> {
+        // One at a time, as these runs are outside the queue.
+        static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+        if !spec.takes_test_cases() {
+            return Err(Error::invalid("This problem takes no test cases."));
+        }
+        let (judge, spec, files, turn) =
+            (self.require_judge()?, spec.clone(), self.db.files().clone(), TURN.lock().await);
+        let checking = move || {
+            let _turn = turn;
+            judge.check_suite(&spec, &files, &cases).map(|()| cases)
+        };
+        tokio::task::spawn_blocking(checking).await?
+    }
+
     /// Refuses code that could not be judged, before it is stored.
     pub(super) async fn check(&self, code: &Code) -> Result<()> {
-        let off = |reason| Error::Unavailable(format!("Code judging is off on this server. {reason}"));
-        let judge = self.judge.clone().map_err(off)?;
+        let judge = self.require_judge()?;
         code.check()?;
         let language = code.language;
         if !tokio::task::spawn_blocking(move || judge.toolchains().status(language).is_ok()).await? {

@@ -10,6 +10,7 @@ mod model;
 pub mod progress;
 pub mod question;
 mod receive;
+pub mod rejudge;
 pub mod search;
 mod store;
 pub mod trial;

@@ -7,6 +7,7 @@ use crate::judge::Report;
 use crate::judge::code::Code;
 use crate::judge::language::Language;
 use crate::judge::suite::Case;
+use crate::problem::Spec;
 
 /// A way of solving a problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, ToSchema, sqlx::Type)]
@@ -40,6 +41,18 @@ impl Kind {
 
     pub fn label(self) -> &'static str {
         self.names().1
+    }
+
+    pub fn is_offered(self, spec: &Spec) -> bool {
+        match self {
+            Self::Code => true,
+            Self::Tests => spec.takes_test_cases(),
+            Self::Answer | Self::Table | Self::Play => spec.game.is_some(),
+        }
+    }
+
+    pub fn offered(spec: &Spec) -> Vec<Self> {
+        Self::ALL.into_iter().filter(|kind| kind.is_offered(spec)).collect()
     }
 
     pub fn from_id(id: &str) -> Option<Self> {

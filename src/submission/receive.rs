@@ -24,6 +24,9 @@ impl Desk {
                 let report = judge::table::mark(problem.task()?, &row, &cells)?;
                 (Work::Table { question, row, cells }, Some(report), Some(question_id))
             }
+            Attempt::Tests { cases } if problem.spec.game.is_none() => {
+                (Work::Tests { cases: self.check_suite(&problem.spec, cases).await? }, None, None)
+            }
             Attempt::Tests { cases } => {
                 let task = problem.task()?.clone();
                 let marking = tokio::task::spawn_blocking(move || (judge::suite::mark(&task, &cases), cases));

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use anyhow::anyhow;
 use serde::{Deserialize, Serialize};
 
 use super::live::{Live, Status};
@@ -43,13 +42,18 @@ pub struct Worker {
 impl Worker {
     async fn judge_submission(&self, id: PublicId) -> Result<Option<Outcome>> {
         let submission = store::find(&self.db, id).await?;
-        let Work::Code(code) = submission.work else { return Err(anyhow!("submission {id} is not code").into()) };
+        let (work, files) = (submission.work, self.db.files().clone());
         let problem = self.catalog.find(&submission.summary.problem_slug).await?;
         let (judge, status) = (Arc::clone(&self.judge), self.live.channel(id));
         on_own_thread(move || {
-            let report = judge.judge(&problem.spec, &code, &|stage| {
-                status.send_replace(Status::Judging(stage));
-            });
+            let report = match &work {
+                Work::Code(code) => judge.judge(&problem.spec, &files, code, &|stage| {
+                    status.send_replace(Status::Judging(stage));
+                }),
+                Work::Tests { cases } => judge.mark_suite(&problem.spec, &files, cases),
+                // These are marked when they arrive, and never queued.
+                Work::Answer { .. } | Work::Table { .. } | Work::Play { .. } => Report::new(Verdict::JudgeError, 0),
+            };
             Outcome::Judging { version_id: problem.version_id, report: Box::new(report) }
         })
         .await
@@ -58,8 +62,9 @@ impl Worker {
     async fn run_trial(&self, id: PublicId) -> Result<Option<Outcome>> {
         let trial = trial::find(&self.db, id).await?;
         let problem = self.catalog.find(&trial.problem_slug).await?;
-        let judge = Arc::clone(&self.judge);
-        on_own_thread(move || Outcome::Trial(judge.trial(&problem.spec, &trial.code, &trial.program_input))).await
+        let (judge, files) = (Arc::clone(&self.judge), self.db.files().clone());
+        on_own_thread(move || Outcome::Trial(judge.trial(&problem.spec, &files, &trial.code, &trial.program_input)))
+            .await
     }
 }
 

@@ -15,6 +15,7 @@ use tempfile::NamedTempFile;
 
 use super::client::header_text;
 use super::visitor::Visitor;
+use crate::account::User;
 use crate::error::{Error, Result};
 
 const MIB: usize = 1 << 20;
@@ -22,6 +23,8 @@ const MIB: usize = 1 << 20;
 const SIGNED_IN_LIMIT: usize = 13 * MIB;
 /// Room for a source file, so that one posted after its session ended can be handed back.
 const VISITOR_LIMIT: usize = MIB;
+/// Room for the largest package. Files go to disk as they arrive.
+const STAFF_FILES_LIMIT: usize = 513 * MIB;
 const MAX_FILES: usize = 200;
 
 /// A posted form's fields as `T`. `posted` has its files and repeated fields.
@@ -71,12 +74,15 @@ impl Upload {
 impl Posted {
     pub(super) async fn read(request: &HttpRequest, mut payload: Payload, visitor: &Visitor) -> Result<Self> {
         let mut budget = Budget::new(if visitor.user.is_some() { SIGNED_IN_LIMIT } else { VISITOR_LIMIT });
+        let is_multipart = request.content_type().eq_ignore_ascii_case("multipart/form-data");
+        let may_upload = is_multipart && visitor.user().is_some_and(User::is_staff);
+        let mut in_all = if may_upload { Budget::new(STAFF_FILES_LIMIT) } else { budget.clone() };
         if let Some(declared) = header_text(request, "content-length").and_then(|length| length.parse().ok()) {
-            budget.clone().spend(declared)?;
+            in_all.clone().spend(declared)?;
         }
         let mut posted = Self::default();
-        if request.content_type().eq_ignore_ascii_case("multipart/form-data") {
-            posted.read_parts(Multipart::new(request.headers(), payload), budget).await?;
+        if is_multipart {
+            posted.read_parts(Multipart::new(request.headers(), payload), budget, &mut in_all).await?;
         } else {
             let mut body = Vec::new();
             while let Some(chunk) = payload.try_next().await.map_err(unreadable)? {
@@ -92,7 +98,7 @@ impl Posted {
         Ok(posted)
     }
 
-    async fn read_parts(&mut self, mut parts: Multipart, mut budget: Budget) -> Result<()> {
+    async fn read_parts(&mut self, mut parts: Multipart, mut budget: Budget, uploads: &mut Budget) -> Result<()> {
         while let Some(mut part) = parts.try_next().await.map_err(unreadable)? {
             let field = part.name().unwrap_or_default().to_owned();
             budget.spend(field.len() + 1)?;
@@ -104,7 +110,7 @@ impl Posted {
                 }
                 let mut file = NamedTempFile::new()?;
                 while let Some(chunk) = part.try_next().await.map_err(unreadable)? {
-                    budget.spend(chunk.len())?;
+                    uploads.spend(chunk.len())?;
                     file.write_all(&chunk)?;
                 }
                 self.files.push(Upload { field, file_name, file });
@@ -133,6 +139,10 @@ impl Posted {
     /// Every value sent under one name, as a group of checkboxes gives.
     pub fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
         self.fields.iter().filter(move |(field, _)| field == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn files<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Upload> {
+        self.files.iter().filter(move |upload| upload.field == name)
     }
 
     pub fn file(&self, name: &str) -> Option<&Upload> {
@@ -164,7 +174,7 @@ impl Budget {
             return Ok(());
         }
         Err(Error::TooLarge(format!(
-            "A form may carry at most {} MiB in all, and a test suite at most 4 MiB.",
+            "A form may carry at most {} MiB in all: a test suite at most 4 MiB, and a package at most 512 MiB.",
             self.limit / MIB
         )))
     }

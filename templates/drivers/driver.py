@@ -124,6 +124,7 @@ def main(arguments: list[str]) -> None:
     with open(FOLDER + "solution.code", "rb") as compiled:
         code = marshal.loads(compiled.read())
     allow_deep_recursion()
+    sys.path.append(FOLDER)
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
     module = type(sys)("solution" if arguments else "__main__")
     sys.modules["driver"], sys.modules[module.__name__] = sys.modules["__main__"], module

@@ -1,13 +1,13 @@
-//! Compares a program's output with the answer, token by token. Spacing and letter case do not matter.
+//! Compares a game's results with the answer, token by token. Spacing and letter case do not matter.
+
+use crate::problem::tokens::TokenChecker;
 
 pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
     text.split_ascii_whitespace()
 }
 
 pub fn agree(answer: &str, output: &str) -> bool {
-    let mut printed = tokens(output);
-    tokens(answer).all(|token| printed.next().is_some_and(|it| it.eq_ignore_ascii_case(token)))
-        && printed.next().is_none()
+    TokenChecker::default().accepts(answer.as_bytes(), output.as_bytes())
 }
 
 /// Advice for output that has the wrong form, whatever the results in it.

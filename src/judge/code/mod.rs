@@ -1,22 +1,29 @@
 //! Judges a program: compiles it, runs it on the tests, and explains the first failure.
 
 mod compare;
+mod examiner;
 mod explain;
+mod general_suite;
 mod growth;
+mod jury;
 mod runner;
+pub mod scoring;
 mod test_files;
 mod trial;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::examiner::Examiner;
 use self::runner::{Run, Runner};
 use self::test_files::TestFiles;
 pub use self::trial::prepare_input;
-use super::language::{self, Language, Toolchains};
+use super::language::{self, Language, Program, Toolchains};
 use super::{CodeReport, Report, Stage, TestReport, Verdict};
+use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::problem::{Spec, Test};
 use crate::sandbox::{self, Ending, Sandbox};
@@ -61,6 +68,7 @@ pub struct Judge {
     sandbox: Sandbox,
     toolchains: Toolchains,
     test_files: TestFiles,
+    builds: jury::Builds,
 }
 
 impl Judge {
@@ -68,7 +76,12 @@ impl Judge {
         let test_files = TestFiles::new(&settings.languages.cache_dir());
         let sandbox = Sandbox::detect(&settings.sandbox)?.hiding(test_files.folder());
         let sandbox = settings.hidden.iter().fold(sandbox, |sandbox, folder| sandbox.hiding(folder));
-        Ok(Self { toolchains: Toolchains::new(sandbox.clone(), &settings.languages), test_files, sandbox })
+        Ok(Self {
+            toolchains: Toolchains::new(sandbox.clone(), &settings.languages),
+            test_files,
+            sandbox,
+            builds: Default::default(),
+        })
     }
 
     pub fn sandbox(&self) -> &Sandbox {
@@ -80,26 +93,29 @@ impl Judge {
     }
 
     /// Blocks until there is a verdict.
-    pub fn judge(&self, spec: &Spec, code: &Code, progress: &dyn Fn(Stage)) -> Report {
+    pub fn judge(&self, spec: &Spec, files: &FileStore, code: &Code, progress: &dyn Fn(Stage)) -> Report {
         let mut tests: Vec<_> = spec.tests.iter().collect();
         tests.sort_by_key(|test| !test.sample);
-        let limits = runner::limits(spec, code.language);
+        let limits = runner::limits(spec, Some(code.language));
         let mut details = CodeReport {
             tests: tests.iter().map(|test| not_run(test)).collect(),
             time_limit_ms: limits.cpu.as_millis() as u64,
             memory_limit_kib: limits.memory_bytes / 1024,
             ..CodeReport::default()
         };
-        let report = self.try_judge(spec, &tests, code, progress, &mut details).unwrap_or_else(|error| {
-            tracing::error!(language = code.language.id(), "cannot judge a program: {error:#}");
-            details.notes = vec![OUR_FAULT.to_owned()];
-            Report::new(Verdict::JudgeError, 0)
-        });
+        let mut examiner = self.examiner(spec, files);
+        let report =
+            self.try_judge(&mut examiner, spec, &tests, code, progress, &mut details).unwrap_or_else(|error| {
+                tracing::error!(language = code.language.id(), "cannot judge a program: {error:#}");
+                details.notes = vec![OUR_FAULT.to_owned()];
+                Report::new(Verdict::JudgeError, 0)
+            });
         Report { code: Some(details), ..report }
     }
 
     fn try_judge(
         &self,
+        examiner: &mut Examiner,
         spec: &Spec,
         tests: &[&Test],
         code: &Code,
@@ -108,40 +124,73 @@ impl Judge {
     ) -> anyhow::Result<Report> {
         anyhow::ensure!(!tests.is_empty(), "the problem has no tests");
         progress(Stage::Compiling);
-        let (runner, messages) = self.compile(spec, code)?;
+        let (program, messages) = self.compile(examiner, spec, code)?;
         details.compiler_output = messages;
-        let Some(mut runner) = runner else { return Ok(Report::new(Verdict::CompileError, 0)) };
+        let Some(program) = program else { return Ok(Report::new(Verdict::CompileError, 0)) };
+        let time_limit = examiner.time_limit(&program);
 
-        for (index, test) in tests.iter().enumerate() {
+        let mut first_failure = None;
+        let mut run = |test: &Test| {
+            let index = tests.iter().position(|listed| listed.name == test.name).unwrap_or_default();
             progress(Stage::Running { number: index + 1, total: tests.len() });
-            let files = self.test_files.open(spec, test)?;
-            let run = runner.run_for_verdict(&files.input)?;
-            let verdict = run.verdict(&files.answer);
+            let result = examiner.run_test(&program, test, time_limit)?;
             let entry = &mut details.tests[index];
-            (entry.verdict, entry.time_ms, entry.memory_kib) = (Some(verdict), run.time_ms(), run.memory_kib());
-            if verdict != Verdict::Accepted {
-                details.notes.extend(run.note(&files.answer));
-                if test.sample {
-                    details.error_output = run.error_output();
+            (entry.verdict, entry.time_ms, entry.memory_kib) =
+                (Some(result.verdict), result.run.time_ms(), result.run.memory_kib());
+            let mark = result.mark();
+            if result.verdict != Verdict::Accepted && first_failure.is_none() {
+                first_failure = Some((tests[index], result));
+            }
+            anyhow::Ok(mark)
+        };
+        let (mut earned, mut score) = (None, 0);
+        match &spec.scoring {
+            Some(root) => {
+                let scored = scoring::score(root, &spec.tests, &mut run)?;
+                ((earned, score), details.groups) = (scored.verdict(), scored.groups);
+            }
+            None => {
+                // Stops at the first test that is not accepted.
+                if tests.iter().map(|test| run(test)).find(|mark| !matches!(mark, Ok((true, _)))).transpose()?.is_none()
+                {
+                    (earned, score) = (Some(Verdict::Accepted), 100);
                 }
-                let mut report = Report::new(verdict, 0);
-                // The verdict stands even if the search for its reason breaks down.
-                if let Err(error) = say_why(spec, test, &run, &mut runner, progress, &mut report, details) {
-                    tracing::error!("cannot explain a verdict: {error:#}");
-                }
-                return Ok(report);
             }
         }
-        Ok(Report::new(Verdict::Accepted, 100))
+        let Some((test, failure)) = first_failure.filter(|_| earned != Some(Verdict::Accepted)) else {
+            return Ok(Report::new(earned.unwrap_or(Verdict::Partial), score));
+        };
+
+        let mut report = Report::new(earned.unwrap_or(failure.verdict), score);
+        details.notes.extend(failure.note);
+        (details.judge_message, details.replay) = (failure.feedback.judge_message, failure.feedback.replay);
+        if test.sample {
+            details.error_output = failure.run.error_output();
+        }
+        // The verdict stands even if the search for its reason breaks down.
+        let runner = examiner.load(&program, time_limit)?;
+        if let Err(error) = say_why(spec, test, &failure.run, runner, progress, &mut report, details) {
+            tracing::error!("cannot explain a verdict: {error:#}");
+        }
+        Ok(report)
     }
 
-    /// No runner if the source does not compile. The text is the compiler's.
-    fn compile(&self, spec: &Spec, code: &Code) -> anyhow::Result<(Option<Runner>, String)> {
-        let mut launcher = self.sandbox.launcher()?;
-        let compiled = self.toolchains.compile(&mut launcher, code.language, &code.source, spec.signature.as_ref())?;
-        let limits = runner::limits(spec, code.language);
-        Ok((compiled.program.map(|program| Runner::new(launcher, program, limits)), compiled.messages))
+    /// No program if the source does not compile. The text is the compiler's.
+    fn compile(
+        &self,
+        examiner: &mut Examiner,
+        spec: &Spec,
+        code: &Code,
+    ) -> anyhow::Result<(Option<Arc<Program>>, String)> {
+        let compiled =
+            self.toolchains.compile(examiner.launcher()?, code.language, &code.source, spec.signature.as_ref())?;
+        Ok((compiled.program.map(Arc::new), compiled.messages))
     }
+}
+
+/// Typed text as a program expects to read it: every line ends in a line feed.
+pub fn program_input(typed: &str) -> String {
+    typed.trim_start_matches('\u{feff}').lines().flat_map(|line| [line, "\n"]).collect()
 }
 
 fn not_run(test: &Test) -> TestReport {

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{Seek, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::compare;
@@ -10,27 +11,27 @@ use crate::judge::language::{Execution, Language, Program, RunLimits};
 use crate::problem::{Spec, format};
 use crate::sandbox::{self, Ending, Launcher};
 
-const MAX_OUTPUT_MIB: u64 = 8;
-const MAX_SHOWN_BYTES: usize = 16 * 1024;
+pub const MAX_SHOWN_BYTES: usize = 16 * 1024;
 /// A run may go this far past its time limit, to learn whether it was only just over.
 const GRACE: f64 = 1.2;
 
-pub fn limits(spec: &Spec, language: Language) -> RunLimits {
+pub fn limits(spec: &Spec, language: Option<Language>) -> RunLimits {
+    let factor = language.filter(|_| spec.limits.scale_by_language).map_or(1, Language::time_factor);
     RunLimits {
-        cpu: Duration::from_millis(spec.limits.time_ms).mul_f64(language.time_factor().into()),
+        cpu: Duration::from_millis(spec.limits.time_ms) * factor,
         memory_bytes: spec.limits.memory_mib << 20,
-        output_bytes: MAX_OUTPUT_MIB << 20,
+        output_bytes: spec.limits.output_mib << 20,
     }
 }
 
 pub struct Runner {
-    launcher: Launcher,
-    program: Program,
+    pub launcher: Launcher,
+    program: Arc<Program>,
     limits: RunLimits,
 }
 
 impl Runner {
-    pub fn new(launcher: Launcher, program: Program, limits: RunLimits) -> Self {
+    pub fn new(launcher: Launcher, program: Arc<Program>, limits: RunLimits) -> Self {
         Self { launcher, program, limits }
     }
 
@@ -50,8 +51,14 @@ impl Runner {
         if deserves_another { self.run(input, stop_at) } else { Ok(first) }
     }
 
+    /// One run, joined to an interactor by these pipes.
+    pub fn run_connected(&mut self, pipes: [File; 2]) -> anyhow::Result<Run> {
+        let execution = self.program.run_with(&mut self.launcher, pipes, self.limits, |_| ())?;
+        Ok(Run { execution, limits: self.limits })
+    }
+
     pub fn run_rows(&mut self, rows: &[Vec<i64>], stop_at: Duration) -> anyhow::Result<Run> {
-        self.run(&input_file(&format::input_text(rows))?, stop_at)
+        self.run(&input_file(format::input_text(rows))?, stop_at)
     }
 
     fn run(&mut self, input: &File, stop_at: Duration) -> anyhow::Result<Run> {
@@ -62,9 +69,9 @@ impl Runner {
     }
 }
 
-pub fn input_file(text: &str) -> anyhow::Result<File> {
+pub fn input_file(text: impl AsRef<[u8]>) -> anyhow::Result<File> {
     let mut file = sandbox::memory_file()?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(text.as_ref())?;
     Ok(file)
 }
 
@@ -92,10 +99,10 @@ impl Run {
         self.fault().unwrap_or_else(by_output)
     }
 
-    /// What went wrong, where the verdict does not say it all. It quotes nothing, so it is safe for a hidden test.
-    pub fn note(&self, answer: &str) -> Option<String> {
+    /// What was wrong with how the program ended. It quotes nothing, so it is safe for a hidden test.
+    pub fn note(&self) -> Option<String> {
+        self.fault()?;
         Some(match self.execution.ending {
-            Ending::Exited(0) if self.fault().is_none() => compare::trouble_with_form(answer, &self.output())?.into(),
             Ending::Exited(0) | Ending::CpuLimit => {
                 format!("The program needed more than its {} s of processor time.", self.limits.cpu.as_secs_f64())
             }
@@ -112,7 +119,7 @@ impl Run {
                 "The program needed more than {} MiB of memory. The stack counts, so endless recursion ends here too.",
                 self.limits.memory_bytes >> 20
             ),
-            Ending::OutputLimit => format!("The program printed more than {MAX_OUTPUT_MIB} MiB."),
+            Ending::OutputLimit => format!("The program printed more than {} MiB.", self.limits.output_bytes >> 20),
             Ending::ScratchLimit => "The program wrote more to files than its scratch space holds.".into(),
             Ending::ProcessLimit => "The program started more processes or threads than are allowed.".into(),
         })

@@ -13,18 +13,23 @@ use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
 use super::runner::input_file;
+use crate::db::FileStore;
 use crate::game::Task;
 use crate::game::recipe::{EDITION, Recipe};
-use crate::problem::{Spec, Test, TestData, format};
+use crate::problem::{Content, Spec, Test, TestData, format};
 
 pub struct OpenTest {
     pub input: File,
-    pub answer: String,
+    pub answer: Vec<u8>,
 }
 
 impl OpenTest {
+    pub fn answer_text(&self) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(&self.answer)
+    }
+
     fn in_memory(task: &Task, rows: &[Vec<i64>]) -> anyhow::Result<Self> {
-        Ok(Self { input: input_file(&format::input_text(rows))?, answer: format::answer_text(task, rows) })
+        Ok(Self { input: input_file(format::input_text(rows))?, answer: format::answer_text(task, rows).into() })
     }
 }
 
@@ -43,18 +48,27 @@ impl TestFiles {
         &self.folder
     }
 
-    pub fn open(&self, spec: &Spec, test: &Test) -> anyhow::Result<OpenTest> {
-        let task = spec.game.as_ref().context("a test made of rows needs a game")?;
+    pub fn open(&self, spec: &Spec, files: &FileStore, test: &Test) -> anyhow::Result<OpenTest> {
+        let task = || spec.game.as_ref().context("a test made of rows needs a game");
         match &test.data {
-            TestData::Rows(rows) => OpenTest::in_memory(task, rows),
-            TestData::Generated(recipe) => self.open_generated(task, recipe),
+            TestData::Rows(rows) => OpenTest::in_memory(task()?, rows),
+            TestData::Generated(recipe) => self.open_generated(task()?, recipe),
+            TestData::Files { input, answer } => {
+                let input = match input {
+                    Content::Stored(id) => {
+                        File::open(files.path(id)).with_context(|| format!("the input of {}", test.name))?
+                    }
+                    Content::Text(text) => input_file(text)?,
+                };
+                Ok(OpenTest { input, answer: answer.bytes(files)? })
+            }
         }
     }
 
     fn open_generated(&self, task: &Task, recipe: &Recipe) -> anyhow::Result<OpenTest> {
         let stem = self.folder.join(hex::encode(Sha256::digest(serde_json::to_vec(&(EDITION, task, recipe))?)));
         let (input, answer) = (stem.with_extension("in"), stem.with_extension("ans"));
-        let cached = || io::Result::Ok(OpenTest { input: File::open(&input)?, answer: fs::read_to_string(&answer)? });
+        let cached = || io::Result::Ok(OpenTest { input: File::open(&input)?, answer: fs::read(&answer)? });
         if let Ok(test) = cached() {
             return Ok(test);
         }
@@ -93,9 +107,10 @@ mod tests {
 
     fn contents(cache: &Path, slug: &str) -> (String, String) {
         let spec = &builtin::find(slug).unwrap().spec;
-        let mut test = TestFiles::new(cache).open(spec, spec.test("medium-rows").unwrap()).unwrap();
+        let files = crate::db::Staging::temporary().unwrap();
+        let mut test = TestFiles::new(cache).open(spec, &files, spec.test("medium-rows").unwrap()).unwrap();
         test.input.rewind().unwrap();
-        (io::read_to_string(test.input).unwrap(), test.answer)
+        (io::read_to_string(test.input).unwrap(), String::from_utf8(test.answer).unwrap())
     }
 
     #[test]

@@ -1,7 +1,9 @@
 //! "Run on my input": one run beside the reference result, which counts for nothing.
 
-use super::runner::input_file;
-use super::{Code, Judge, OUR_FAULT};
+use super::runner::{MAX_SHOWN_BYTES, input_file, shortened};
+use super::test_files::OpenTest;
+use super::{Code, Examiner, Judge, OUR_FAULT, program_input};
+use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::game::reader;
 use crate::judge::{TrialReport, Verdict};
@@ -9,7 +11,7 @@ use crate::problem::{Spec, format};
 
 /// A program's input from what the learner typed: for a game, one row within the constraints.
 pub fn prepare_input(spec: &Spec, typed: &str) -> Result<String> {
-    let Some(task) = &spec.game else { return Ok(typed.lines().flat_map(|line| [line, "\n"]).collect()) };
+    let Some(task) = &spec.game else { return Ok(program_input(typed)) };
     let row = reader::read_row(typed).map_err(Error::invalid)?;
     let outside = |violation| Error::Invalid(format!("This is outside the problem's constraints: {violation}."));
     task.bounds.check(&row).map_err(outside)?;
@@ -18,34 +20,60 @@ pub fn prepare_input(spec: &Spec, typed: &str) -> Result<String> {
 
 impl Judge {
     /// `input` comes from [`prepare_input`].
-    pub fn trial(&self, spec: &Spec, code: &Code, input: &str) -> TrialReport {
-        self.try_trial(spec, code, input).unwrap_or_else(|error| {
+    pub fn trial(&self, spec: &Spec, files: &FileStore, code: &Code, input: &str) -> TrialReport {
+        self.try_trial(&mut self.examiner(spec, files), spec, code, input).unwrap_or_else(|error| {
             tracing::error!(language = code.language.id(), "cannot try a program: {error:#}");
             TrialReport { notes: vec![OUR_FAULT.to_owned()], ..TrialReport::not_run(Verdict::JudgeError) }
         })
     }
 
-    fn try_trial(&self, spec: &Spec, code: &Code, input: &str) -> anyhow::Result<TrialReport> {
-        let answer =
-            spec.game.as_ref().and_then(|task| Some(format::answer_text(task, &format::rows_of_input(input)?)));
-        let expected = answer.map(|answer| answer.trim_end().to_owned());
-        let (runner, compiler_output) = self.compile(spec, code)?;
-        let Some(mut runner) = runner else {
-            return Ok(TrialReport { expected, compiler_output, ..TrialReport::not_run(Verdict::CompileError) });
+    fn try_trial(&self, examiner: &mut Examiner, spec: &Spec, code: &Code, input: &str) -> anyhow::Result<TrialReport> {
+        let (program, compiler_output) = self.compile(examiner, spec, code)?;
+        let Some(program) = program else {
+            return Ok(TrialReport { compiler_output, ..TrialReport::not_run(Verdict::CompileError) });
         };
-        let run = runner.run_for_verdict(&input_file(input)?)?;
-        // With no reference result, only how the program ended can be at fault.
-        let answer = expected.clone().unwrap_or_else(|| run.output().into_owned());
+        let (time_limit, file) = (examiner.time_limit(&program), input_file(input)?);
+        let (run, verdict, expected, notes) = match reference_answer(examiner, spec, input)? {
+            Ok(answer) => {
+                let test = OpenTest { input: file, answer };
+                let result = examiner.run_on(&program, &test, spec.usual_args().1, time_limit)?;
+                let expected = shortened(test.answer_text().trim_end(), MAX_SHOWN_BYTES);
+                (result.run, result.verdict, Some(expected), Vec::from_iter(result.note))
+            }
+            // With no reference result, only how the program ended can be at fault.
+            Err(reason) => {
+                let run = examiner.load(&program, time_limit)?.run_for_verdict(&file)?;
+                let (verdict, notes) =
+                    (run.fault().unwrap_or(Verdict::Accepted), run.note().into_iter().chain([reason]).collect());
+                (run, verdict, None, notes)
+            }
+        };
         Ok(TrialReport {
-            verdict: run.verdict(&answer),
+            verdict,
             output: run.shown_output().trim_end().to_owned(),
             expected,
             compiler_output,
             error_output: run.error_output(),
-            notes: run.note(&answer).into_iter().collect(),
+            notes,
             time_ms: run.time_ms(),
             memory_kib: run.memory_kib(),
         })
+    }
+}
+
+/// The inner error tells the learner why there is none.
+fn reference_answer(examiner: &mut Examiner, spec: &Spec, input: &str) -> anyhow::Result<Result<Vec<u8>, String>> {
+    if let (Some(task), Some(rows)) = (&spec.game, format::rows_of_input(input)) {
+        return Ok(Ok(format::answer_text(task, &rows).into()));
+    }
+    if !spec.takes_test_cases() {
+        return Ok(Err("This problem has no reference result for your own input.".into()));
+    }
+    match examiner.validate(input.as_bytes(), spec.usual_args().0)? {
+        Ok(()) => examiner.answer(input.as_bytes()),
+        Err(refusal) => {
+            Ok(Err(format!("There is no reference result, as this input is outside the constraints: {refusal}")))
+        }
     }
 }
 

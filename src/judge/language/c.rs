@@ -16,6 +16,7 @@ pub const DECLARATION: Declaration = Declaration {
     syntax: Syntax::Braces,
     entry_points: &["main ("],
     is_script: false,
+    compiles_each_file: true,
     reads_input: &["scanf", "stdin", "getchar", "getchar_unlocked", "gets", "read ( 0", "STDIN_FILENO", "cin"],
     out_of_memory: &[],
     program_starter: "#include <stdio.h>\n\nint main(void) {\n    \n    return 0;\n}\n",

@@ -17,6 +17,7 @@ pub const DECLARATION: Declaration = Declaration {
     syntax: Syntax::Braces,
     entry_points: &["main ("],
     is_script: false,
+    compiles_each_file: true,
     reads_input: c::DECLARATION.reads_input,
     out_of_memory: &["std::bad_alloc"],
     program_starter: "#include <bits/stdc++.h>\nusing namespace std;\n\nint main() {\n    \n}\n",

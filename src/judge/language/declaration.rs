@@ -22,6 +22,8 @@ pub struct Declaration {
     pub entry_points: &'static [&'static str],
     /// Whether top-level statements make a program.
     pub is_script: bool,
+    /// Whether the compiler must be given every source of a program that has several.
+    pub compiles_each_file: bool,
     /// Token sequences that read standard input.
     pub reads_input: &'static [&'static str],
     /// What the runtime writes to standard error when it dies for want of memory.

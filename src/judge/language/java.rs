@@ -16,6 +16,7 @@ pub const DECLARATION: Declaration = Declaration {
     syntax: Syntax::Braces,
     entry_points: &["void main ("],
     is_script: false,
+    compiles_each_file: true,
     reads_input: &["System . in", "FileDescriptor . in", "stdin"],
     out_of_memory: &["java.lang.OutOfMemoryError"],
     program_starter: "import java.util.*;\n\npublic class Main {\n    public static void main(String[] args) {\n        \n    }\n}\n",

@@ -15,6 +15,7 @@ pub const DECLARATION: Declaration = Declaration {
     syntax: Syntax::Javascript,
     entry_points: &["console . log", "process ."],
     is_script: true,
+    compiles_each_file: false,
     reads_input: &["stdin", "readFileSync ( 0", "readSync ( 0", "readFile ( 0"],
     out_of_memory: &["heap out of memory", "Array buffer allocation failed", "Fatal JavaScript invalid size error"],
     program_starter: "const tokens = require(\"fs\").readFileSync(0, \"utf8\").trim().split(/\\s+/);\n",

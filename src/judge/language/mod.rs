@@ -2,6 +2,7 @@
 //!
 //! Each language is a `Declaration` in a file of its own. The fixed parts of the drivers are in `templates/drivers`.
 
+mod bundle;
 mod c;
 mod cache;
 mod cpp;
@@ -21,6 +22,7 @@ mod toolchain;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use bundle::NotBuilt;
 pub use cache::Settings;
 use declaration::Declaration;
 pub use program::{Execution, Program, RunLimits};

@@ -15,7 +15,8 @@ const SCRATCH_BYTES: u64 = 16 << 20;
 const DEBUG_PRINT_BYTES: u64 = 64 << 20;
 
 pub struct Program {
-    pub(super) language: Language,
+    /// None for a package's own `run` script.
+    pub(super) language: Option<Language>,
     pub(super) shape: Shape,
     pub(super) built: Built,
     pub(super) scratch: ScratchDir,
@@ -43,9 +44,17 @@ impl Program {
         self.shape
     }
 
-    /// What to ask of the sandbox to run this program on any three streams.
-    pub fn sandbox_run(&self, [stdin, stdout, stderr]: [File; 3], limits: RunLimits) -> Run {
-        let mut command = (self.language.declaration().launch)(&self.built, limits.memory_bytes >> 20).into_iter();
+    pub fn language(&self) -> Option<Language> {
+        self.language
+    }
+
+    fn sandbox_run(&self, [stdin, stdout, stderr]: [File; 3], limits: RunLimits) -> Run {
+        let command = match self.language {
+            Some(language) => (language.declaration().launch)(&self.built, limits.memory_bytes >> 20),
+            // Through the shell, so that a script with no `#!` line runs too.
+            None => ["/bin/sh", "-c", r#"exec "$0" "$@""#, &self.built.path("run")].map(String::from).into(),
+        };
+        let mut command = command.into_iter();
         Run {
             program: command.next().unwrap_or_default().into(),
             args: command.map(Into::into).collect(),
@@ -71,20 +80,43 @@ impl Program {
     }
 
     pub fn run(&self, launcher: &mut Launcher, stdin: File, limits: RunLimits) -> anyhow::Result<Execution> {
-        let (mut stdout, stderr) = (sandbox::memory_file()?, sandbox::memory_file()?);
-        let finished = launcher.run(self.sandbox_run([stdin, stdout.try_clone()?, stderr.try_clone()?], limits))?;
-        let printed_too_much = stdout.metadata()?.len() > limits.output_bytes;
-        let mut output = Vec::new();
+        let mut stdout = sandbox::memory_file()?;
+        let mut execution = self.run_with(launcher, [stdin, stdout.try_clone()?], limits, |_| ())?;
+        if matches!(execution.ending, Ending::Exited(_)) && stdout.metadata()?.len() > limits.output_bytes {
+            execution.ending = Ending::OutputLimit;
+        }
         stdout.rewind()?;
-        stdout.take(limits.output_bytes).read_to_end(&mut output)?;
+        stdout.take(limits.output_bytes).read_to_end(&mut execution.output)?;
+        Ok(execution)
+    }
+
+    /// Runs on any standard input and output, so the execution holds no output. `adjust` may add arguments and files.
+    pub fn run_with(
+        &self,
+        launcher: &mut Launcher,
+        [stdin, stdout]: [File; 2],
+        limits: RunLimits,
+        adjust: impl FnOnce(&mut Run),
+    ) -> anyhow::Result<Execution> {
+        let stderr = sandbox::memory_file()?;
+        let mut run = self.sandbox_run([stdin, stdout, stderr.try_clone()?], limits);
+        adjust(&mut run);
+        let finished = launcher.run(run)?;
         let error_output = messages::read_bounded(&stderr)?;
         let error_output = messages::tidy(&error_output, &[self.scratch.path(), &self.built.tool.home]);
-        let out_of_memory = || self.language.declaration().out_of_memory.iter().any(|it| error_output.contains(it));
+        let signs = self.language.map_or(&[][..], |language| language.declaration().out_of_memory);
         let ending = match finished.ending {
-            Ending::Exited(_) if printed_too_much => Ending::OutputLimit,
-            Ending::Exited(1..) | Ending::Signalled(_) if out_of_memory() => Ending::MemoryLimit,
+            Ending::Exited(1..) | Ending::Signalled(_) if signs.iter().any(|it| error_output.contains(it)) => {
+                Ending::MemoryLimit
+            }
             ending => ending,
         };
-        Ok(Execution { ending, cpu: finished.cpu, memory_bytes: finished.memory_bytes, output, error_output })
+        Ok(Execution {
+            ending,
+            cpu: finished.cpu,
+            memory_bytes: finished.memory_bytes,
+            output: Vec::new(),
+            error_output,
+        })
     }
 }

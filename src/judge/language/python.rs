@@ -15,6 +15,7 @@ pub const DECLARATION: Declaration = Declaration {
     syntax: Syntax::Python,
     entry_points: &["print (", "stdout", "__name__", "while", "exit (", "import os", "import time"],
     is_script: true,
+    compiles_each_file: false,
     reads_input: &["input (", "stdin", "open ( 0", "read ( 0", "fileinput"],
     out_of_memory: &["\nMemoryError"],
     program_starter: "import sys\n\ntokens = sys.stdin.read().split()\n",

@@ -19,6 +19,7 @@ pub const DECLARATION: Declaration = Declaration {
     syntax: Syntax::Rust,
     entry_points: &["fn main ("],
     is_script: false,
+    compiles_each_file: false,
     reads_input: &["stdin", "from_raw_fd ( 0"],
     out_of_memory: &["memory allocation of "],
     program_starter: "fn main() {\n    let input = std::io::read_to_string(std::io::stdin()).unwrap();\n    \n}\n",

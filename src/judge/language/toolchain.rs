@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{anyhow, bail, ensure};
 
+use super::bundle::{BundledFile, language_of};
 use super::cache::{Entry, Settings};
 use super::declaration::{Build, Built, Job, Tool};
 use super::tokens::Tokens;
@@ -17,7 +18,7 @@ use crate::sandbox::{self, Ending, Launcher, Limits, Run, Sandbox, ScratchDir, W
 
 const COMPILER_MEMORY_MIB: u64 = 1024;
 /// For our own sources, whatever learners' compiles are held to.
-const OWN_BUILD_TIME: Duration = Duration::from_secs(120);
+pub(super) const OWN_BUILD_TIME: Duration = Duration::from_secs(120);
 const SPEED_CACHE_FAILED: &str = "speed-cache-failed";
 
 pub struct Toolchains {
@@ -66,7 +67,7 @@ impl Toolchains {
         signature: Option<&Signature>,
     ) -> anyhow::Result<Compiled> {
         let toolchain = self.status(language).map_err(|reason| anyhow!("{reason}"))?;
-        self.compile_with(launcher, toolchain, &clean(source), signature, self.compile_time)
+        self.compile_with(launcher, toolchain, &clean(source), &[], signature, self.compile_time)
     }
 
     fn find(&self, language: Language) -> Result<Toolchain, String> {
@@ -102,7 +103,8 @@ impl Toolchains {
     fn self_test(&self, toolchain: &Toolchain) -> anyhow::Result<String> {
         let launcher = &mut self.sandbox.launcher()?;
         let source = toolchain.language.declaration().self_test;
-        let Compiled { program, messages } = self.compile_with(launcher, toolchain, source, None, OWN_BUILD_TIME)?;
+        let Compiled { program, messages } =
+            self.compile_with(launcher, toolchain, source, &[], None, OWN_BUILD_TIME)?;
         let Some(program) = program else { bail!("{messages}") };
         let mut input = sandbox::memory_file()?;
         input.write_all(b"21\n")?;
@@ -113,7 +115,8 @@ impl Toolchains {
         ensure!(passed, "a test program ended with {:?}: {}", run.ending, run.error_output);
 
         let command = vec![toolchain.tool.program.display().to_string(), "--version".to_owned()];
-        let (_, _, said) = self.build(launcher, toolchain, &Build { command, ..Build::default() }, OWN_BUILD_TIME)?;
+        let (_, _, said) =
+            self.build(launcher, Some(toolchain), &Build { command, ..Build::default() }, &[], OWN_BUILD_TIME)?;
         Ok(said.lines().next().unwrap_or("unknown version").to_owned())
     }
 
@@ -122,7 +125,8 @@ impl Toolchains {
         let Some(claim) = toolchain.entry.claim().filter(|_| toolchain.entry.speed_cache().is_none()) else { return };
         let build = || {
             let launcher = &mut self.sandbox.launcher()?;
-            let (scratch, ending, said) = self.build(launcher, toolchain, &recipe(&toolchain.tool), OWN_BUILD_TIME)?;
+            let (scratch, ending, said) =
+                self.build(launcher, Some(toolchain), &recipe(&toolchain.tool), &[], OWN_BUILD_TIME)?;
             ensure!(ending == Ending::Exited(0), "{ending:?}: {said}");
             Ok(toolchain.entry.install_speed_cache(&claim, &work_folder(&scratch))?)
         };
@@ -132,11 +136,13 @@ impl Toolchains {
         }
     }
 
-    fn compile_with(
+    /// `others` are the rest of a program that has several files.
+    pub(super) fn compile_with(
         &self,
         launcher: &mut Launcher,
         toolchain: &Toolchain,
         source: &str,
+        others: &[BundledFile],
         signature: Option<&Signature>,
         time: Duration,
     ) -> anyhow::Result<Compiled> {
@@ -150,38 +156,53 @@ impl Toolchains {
         let speed_cache = toolchain.entry.speed_cache();
         let job =
             Job { tool, source, tokens: &tokens, function: function.as_ref(), speed_cache: speed_cache.as_deref() };
-        let build = (declaration.build)(&job);
-        let (scratch, ending, said) = self.build(launcher, toolchain, &build, time)?;
+        let mut build = (declaration.build)(&job);
+        if declaration.compiles_each_file {
+            let names = others.iter().map(|(name, _)| name).filter(|name| language_of(name) == Some(*language));
+            build.command.extend(names.map(|name| format!("./{name}")));
+        }
+        let (scratch, ending, said) = self.build(launcher, Some(toolchain), &build, others, time)?;
         let mut messages = messages::without_inserted(&said, build.inserted);
         messages.extend(why_stopped(ending, time));
         let shape = if function.is_some() { Shape::Function } else { Shape::Program };
         let built = Built { tool: tool.clone(), folder: work_folder(&scratch), entry: build.entry };
-        let program = (ending == Ending::Exited(0)).then_some(Program { language: *language, shape, built, scratch });
+        let program =
+            (ending == Ending::Exited(0)).then_some(Program { language: Some(*language), shape, built, scratch });
         Ok(Compiled { program, messages })
     }
 
     /// Gives the folder, how the command ended and what it said.
-    fn build(
+    pub(super) fn build(
         &self,
         launcher: &mut Launcher,
-        toolchain: &Toolchain,
+        toolchain: Option<&Toolchain>,
         build: &Build,
+        others: &[BundledFile],
         time: Duration,
     ) -> anyhow::Result<(ScratchDir, Ending, String)> {
         let scratch = self.sandbox.scratch_dir()?;
         let folder = work_folder(&scratch);
         fs::create_dir(&folder)?;
-        for (name, text) in &build.files {
+        let ours = build.files.iter().map(|(name, text)| (name, text.as_bytes()));
+        for (name, bytes) in others.iter().map(|(name, bytes)| (name, bytes.as_slice())).chain(ours) {
             let path = folder.join(name);
             fs::create_dir_all(path.parent().unwrap_or(&folder))?;
-            fs::write(path, text)?;
+            fs::write(&path, bytes)?;
+            // A run cannot change a file's mode, and a build script may start any of its neighbours.
+            #[cfg(unix)]
+            fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
         }
+        let home = toolchain.map(|toolchain| toolchain.tool.home.clone());
         let said = sandbox::memory_file()?;
         let finished = launcher.run(Run {
             program: PathBuf::from(&build.command[0]),
             args: build.command[1..].iter().map(Into::into).collect(),
             env: Vec::new(),
-            readable: [toolchain.tool.home.clone()].into_iter().chain(toolchain.entry.speed_cache()).collect(),
+            readable: home
+                .clone()
+                .into_iter()
+                .chain(toolchain.and_then(|toolchain| toolchain.entry.speed_cache()))
+                .collect(),
             work: Work::Folder(folder),
             stdin: sandbox::memory_file()?.into(),
             stdout: said.try_clone()?.into(),
@@ -196,23 +217,23 @@ impl Toolchains {
                 scratch_bytes: 256 << 20,
             },
         })?;
-        let hidden: [&Path; 3] = [scratch.path(), &self.cache, &toolchain.tool.home];
+        let hidden: Vec<&Path> = [scratch.path(), &self.cache].into_iter().chain(home.as_deref()).collect();
         let said = messages::tidy(&messages::read_bounded(&said)?, &hidden);
         Ok((scratch, finished.ending, said))
     }
 }
 
-fn work_folder(scratch: &ScratchDir) -> PathBuf {
+pub(super) fn work_folder(scratch: &ScratchDir) -> PathBuf {
     scratch.path().join("build")
 }
 
 /// Undoes what editors and web pages do to a source. No-break spaces come from copying indented code off a page.
-fn clean(source: &str) -> String {
+pub(super) fn clean(source: &str) -> String {
     let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     source.replace('\u{a0}', " ") + "\n"
 }
 
-fn why_stopped(ending: Ending, time: Duration) -> Option<String> {
+pub(super) fn why_stopped(ending: Ending, time: Duration) -> Option<String> {
     let reason = match ending {
         Ending::Exited(_) => return None,
         Ending::Signalled(signal) => format!("it crashed with signal {signal}"),

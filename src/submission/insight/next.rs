@@ -27,7 +27,8 @@ pub enum Reason {
 
 /// At most one step for each reason, the most pressing first, and no two to the same place.
 pub fn next_steps<'a>(problems: &'a [Arc<StoredProblem>], progress: &Progress, met: &[Met]) -> Vec<Step<'a>> {
-    let ways = problems.iter().flat_map(|problem| Kind::ALL.map(|kind| (&**problem, kind)));
+    let ways =
+        problems.iter().flat_map(|problem| Kind::offered(&problem.spec).into_iter().map(|kind| (&**problem, kind)));
     let unsolved = ways.filter_map(|(problem, kind)| {
         let standing = progress.standing(problem.id, kind);
         let reason = if standing.solved {

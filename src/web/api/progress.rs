@@ -53,7 +53,7 @@ pub async fn list(app: Data<App>, Caller(user): Caller) -> Result<Json<List<Prog
     let progress = app.policy.progress(Some(&user)).await?;
     let problems = app.policy.problems(Some(&user)).await?;
     let items = problems.iter().flat_map(|problem| {
-        Kind::ALL.map(|kind| ProgressItem {
+        Kind::offered(&problem.spec).into_iter().map(|kind| ProgressItem {
             problem: problem.slug.clone(),
             kind,
             standing: progress.standing(problem.id, kind),

@@ -1,5 +1,6 @@
 //! The learner's pages.
 
+mod assets;
 mod best_play;
 mod code;
 mod editorial;
@@ -8,6 +9,7 @@ mod growth_plot;
 mod hints;
 pub mod history;
 mod home;
+mod judgings;
 mod leaderboard;
 mod problem;
 mod problem_list;
@@ -18,6 +20,7 @@ mod table;
 use actix_web::web::{ServiceConfig, get, post};
 
 pub fn routes(config: &mut ServiceConfig) {
+    assets::routes(config);
     hints::routes(config);
     leaderboard::routes(config);
     table::routes(config);

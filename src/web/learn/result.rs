@@ -5,6 +5,7 @@ use askama::Template;
 
 use super::best_play::BestPlay;
 use super::growth_plot::GrowthPlot;
+use super::judgings::Judgings;
 use super::table::{Sheet, Working};
 use crate::db::PublicId;
 use crate::game::reader::read_row;
@@ -30,6 +31,7 @@ struct ResultPage<'a> {
     summary: &'a Summary,
     work: &'a Work,
     is_own: bool,
+    judgings: Judgings,
     status: Status,
     standing: Standing,
     /// Of the row that matters most: the one dealt, or the one that shows a mistake.
@@ -91,6 +93,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         summary,
         work: &submission.work,
         status,
+        judgings: Judgings::load(&app, &who.user, summary).await?,
         is_own: summary.user_id == who.user.id,
         standing: Progress::of(&app.db, summary.user_id).await?.standing(summary.problem_id, summary.kind),
         solution,

@@ -46,6 +46,7 @@ pub fn explain(task: &Task, failed: &Test, runner: &mut Runner) -> anyhow::Resul
         let rows = match &failed.data {
             TestData::Rows(rows) => rows.clone(),
             TestData::Generated(recipe) => recipe.rows(task),
+            TestData::Files { .. } => Vec::new(),
         };
         if let Some(failure) = prober.among_rows_of_test(rows)? {
             found = confirm(&mut prober, failure, failed.sample, &mut notes)?;
@@ -73,7 +74,7 @@ pub fn explain(task: &Task, failed: &Test, runner: &mut Runner) -> anyhow::Resul
         return Ok(Explanation { diagnosis, notes, ..Explanation::default() });
     }
     let expected = prober.expected(&row);
-    notes.extend(run.note(&expected));
+    notes.extend(run.note().or_else(|| super::compare::trouble_with_form(&expected, &run.output()).map(String::from)));
     let counterexample = Counterexample { row, expected, actual: result_of(&run) };
     Ok(Explanation { counterexample: Some(counterexample), diagnosis, notes, error_output: run.error_output() })
 }

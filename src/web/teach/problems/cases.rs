@@ -115,7 +115,7 @@ impl ListedTest {
             rows: rows.collect(),
             recipe: match &test.data {
                 TestData::Generated(recipe) => Some(recipe.description()),
-                TestData::Rows(_) => None,
+                TestData::Rows(_) | TestData::Files { .. } => None,
             },
         }
     }

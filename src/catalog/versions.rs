@@ -1,0 +1,66 @@
+//! Adding a problem, and changing any part of one.
+
+use std::sync::Arc;
+
+use super::{Catalog, StoredProblem, check_prose, store};
+use crate::error::{Error, Result};
+use crate::problem::Problem;
+
+const MAX_SLUG_CHARS: usize = 60;
+
+/// A slug is part of addresses and file names, so it is kept plain.
+pub fn check_slug(slug: &str) -> Result<()> {
+    let is_plain = slug.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-');
+    // `/admin/problems/new` is the form for a new problem.
+    if is_plain && (1..=MAX_SLUG_CHARS).contains(&slug.len()) && !slug.starts_with('-') && slug != "new" {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "“{slug}” cannot be a problem's slug. Use up to {MAX_SLUG_CHARS} lower-case letters, digits and hyphens, other than “new”."
+    )))
+}
+
+impl StoredProblem {
+    pub fn to_problem(&self) -> Problem {
+        Problem {
+            slug: self.slug.clone(),
+            prose: self.prose.clone(),
+            guide: self.guide.clone(),
+            assets: self.assets.clone(),
+            spec: self.spec.clone(),
+        }
+    }
+}
+
+impl Catalog {
+    /// Its files must be in the store already.
+    pub async fn create(&self, problem: &Problem, published: bool) -> Result<Arc<StoredProblem>> {
+        check_slug(&problem.slug)?;
+        check_prose(&problem.prose)?;
+        let mut transaction = self.db.write().await?;
+        let taken = sqlx::query!("SELECT id FROM problems WHERE slug = ?", problem.slug);
+        if taken.fetch_optional(&mut *transaction).await?.is_some() {
+            return Err(Error::Conflict(format!("There is a problem with the slug “{}” already.", problem.slug)));
+        }
+        let id = store::insert(&mut transaction, problem).await?;
+        store::set_published(&mut transaction, id, published).await?;
+        transaction.commit().await?;
+        self.get(id).await
+    }
+
+    /// Applies `edit` to the problem as it stands inside the write transaction, so that two edits never undo each
+    /// other. A changed spec is a new version; the slug never changes. `edit` must be quick.
+    pub async fn change(&self, id: i64, edit: impl FnOnce(&mut Problem) -> Result<()>) -> Result<Arc<StoredProblem>> {
+        let mut transaction = self.db.write().await?;
+        let stored = store::load(&mut *transaction, id).await?;
+        let mut problem = stored.to_problem();
+        edit(&mut problem)?;
+        check_prose(&problem.prose)?;
+        store::set_prose(&mut transaction, &stored, &problem.prose).await?;
+        store::set_guide(&mut transaction, &stored, &problem.guide).await?;
+        store::set_assets(&mut transaction, id, &problem.assets).await?;
+        store::set_spec(&mut transaction, &stored, &problem.spec).await?;
+        transaction.commit().await?;
+        self.get(id).await
+    }
+}

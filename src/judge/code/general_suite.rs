@@ -1,0 +1,85 @@
+//! Learners' test cases for a problem that is no row game: its validator, reference and known-wrong solutions stand in
+//! for the bounds, the solver and the misconceptions.
+
+use super::runner::{self, shortened};
+use super::test_files::OpenTest;
+use super::{Examiner, Judge, program_input};
+use crate::db::FileStore;
+use crate::error::{Error, Result};
+use crate::judge::suite::{self, Case};
+use crate::judge::{ClaimReport, Report, SuiteReport, Verdict, WrongSolutionReport};
+use crate::problem::Spec;
+
+const MAX_SHOWN_BYTES: usize = 2000;
+
+impl Judge {
+    /// Refuses a suite that is past the limits or has an input that the validator does not take.
+    pub fn check_suite(&self, spec: &Spec, files: &FileStore, cases: &[Case]) -> Result<()> {
+        suite::check_size(cases)?;
+        let mut examiner = self.examiner(spec, files);
+        for (case, number) in cases.iter().zip(1..) {
+            let validated = examiner.validate(program_input(&case.input).as_bytes(), spec.usual_args().0)?;
+            validated
+                .map_err(|refusal| Error::Invalid(format!("Case {number} is outside the constraints: {refusal}")))?;
+        }
+        Ok(())
+    }
+
+    /// Marks any problem's suite. One that can no longer be marked, as after a change of constraints, is a judge error.
+    pub fn mark_suite(&self, spec: &Spec, files: &FileStore, cases: &[Case]) -> Report {
+        let marked = match &spec.game {
+            Some(task) => suite::mark(task, cases).map_err(anyhow::Error::from),
+            None => mark(&mut self.examiner(spec, files), spec, cases),
+        };
+        marked.unwrap_or_else(|error| {
+            tracing::error!("cannot mark a test suite: {error:#}");
+            Report::new(Verdict::JudgeError, 0)
+        })
+    }
+}
+
+fn mark(examiner: &mut Examiner, spec: &Spec, cases: &[Case]) -> anyhow::Result<Report> {
+    let args = spec.usual_args().1;
+    let (mut claims, mut tests) = (Vec::new(), Vec::new());
+    for case in cases {
+        let input = program_input(&case.input);
+        let answer = examiner.answer(input.as_bytes())?.map_err(anyhow::Error::msg)?;
+        let test = OpenTest { input: runner::input_file(&input)?, answer };
+        claims.push(ClaimReport {
+            claimed: shortened(case.expected.trim(), MAX_SHOWN_BYTES),
+            reference: shortened(test.answer_text().trim(), MAX_SHOWN_BYTES),
+            right: examiner.accepts(&test, program_input(&case.expected).as_bytes(), args)?,
+        });
+        tests.push(test);
+    }
+    let all_right = claims.iter().all(|claim| claim.right);
+
+    let mut wrong_solutions = Vec::new();
+    for solution in spec.solutions.iter().filter(|solution| all_right && solution.is_known_wrong()) {
+        let Ok(program) = examiner.build_solution(&solution.sources)? else { continue };
+        let time_limit = examiner.time_limit(&program);
+        let mut report = WrongSolutionReport {
+            name: solution.sources.name.clone(),
+            caught_by: None,
+            note: "Try the edges of the constraints: the smallest and largest inputs, ties and repeats.".into(),
+        };
+        for (test, number) in tests.iter().zip(1..) {
+            let verdict = examiner.run_on(&program, test, args, time_limit)?.verdict;
+            if verdict != Verdict::Accepted {
+                (report.caught_by, report.note) = (Some(number), format!("{} on that case.", verdict.label()));
+                break;
+            }
+        }
+        wrong_solutions.push(report);
+    }
+
+    let caught = wrong_solutions.iter().filter(|wrong| wrong.caught_by.is_some()).count();
+    // With nothing to catch, right claims are confirmed but earn no points.
+    let score = (100 * caught).checked_div(wrong_solutions.len()).unwrap_or(0) as u8;
+    let verdict = match (all_right, score) {
+        (false, _) => Verdict::WrongAnswer,
+        (true, 100) => Verdict::Accepted,
+        (true, _) => Verdict::Partial,
+    };
+    Ok(Report { suite: Some(SuiteReport { claims, wrong_solutions }), ..Report::new(verdict, score) })
+}

@@ -1,0 +1,238 @@
+//! Builds and runs a problem's own programs, as the problem package format says they are called.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, bail, ensure};
+
+use super::Judge;
+use super::runner::{self, Run, Runner};
+use super::test_files::OpenTest;
+use crate::db::FileStore;
+use crate::judge::Replay;
+use crate::judge::language::{Execution, NotBuilt, Program, RunLimits};
+use crate::problem::signature::Signature;
+use crate::problem::tokens::{self, TokenChecker};
+use crate::problem::{Checker, Sources};
+use crate::sandbox::{self, Ending, Launcher, ScratchDir, Work};
+
+pub const ACCEPTED: i32 = 42;
+const REJECTED: i32 = 43;
+/// The format's typical defaults for a validator.
+pub const LIMITS: RunLimits =
+    RunLimits { cpu: Duration::from_secs(60), memory_bytes: 2048 << 20, output_bytes: 8 << 20 };
+const MAX_FEEDBACK_BYTES: u64 = 4096;
+const BUILDS_KEPT: usize = 64;
+
+type Build = Result<Arc<Program>, NotBuilt>;
+/// Locked while its program is built, so that several threads build it once.
+type Slot = Arc<Mutex<Option<Build>>>;
+
+#[derive(Default)]
+pub struct Builds(Mutex<HashMap<(Sources, Option<Signature>), Slot>>);
+
+/// What a checker or an interactor said.
+#[derive(Clone, Debug, Default)]
+pub struct Feedback {
+    pub accepted: bool,
+    pub points: Option<Points>,
+    /// For staff only: it may quote the answer.
+    pub judge_message: Option<String>,
+    pub team_message: Option<String>,
+    pub replay: Option<Replay>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Points {
+    Exactly(f64),
+    /// Of what the test is worth.
+    Share(f64),
+}
+
+pub struct Jury<'a> {
+    judge: &'a Judge,
+    files: &'a FileStore,
+    launcher: Option<Launcher>,
+}
+
+impl<'a> Jury<'a> {
+    pub fn new(judge: &'a Judge, files: &'a FileStore) -> Self {
+        Self { judge, files, launcher: None }
+    }
+
+    pub fn launcher(&mut self) -> io::Result<&mut Launcher> {
+        let launcher = self.take_launcher()?;
+        Ok(self.launcher.insert(launcher))
+    }
+
+    pub fn take_launcher(&mut self) -> io::Result<Launcher> {
+        self.launcher.take().map_or_else(|| self.judge.sandbox.launcher(), Ok)
+    }
+
+    pub fn build(&mut self, sources: &Sources, signature: Option<&Signature>) -> anyhow::Result<Build> {
+        let slot = {
+            let mut builds = self.judge.builds.0.lock().unwrap_or_else(PoisonError::into_inner);
+            if builds.len() > BUILDS_KEPT {
+                builds.clear();
+            }
+            Arc::clone(builds.entry((sources.clone(), signature.cloned())).or_default())
+        };
+        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(build) = &*slot {
+            return Ok(build.clone());
+        }
+        let read = sources.files.iter().map(|(name, content)| Ok((name.clone(), content.bytes(self.files)?)));
+        let (files, toolchains) = (read.collect::<io::Result<Vec<_>>>()?, &self.judge.toolchains);
+        Ok(slot.insert(toolchains.compile_bundle(self.launcher()?, &files, signature)?.map(Arc::new)).clone())
+    }
+
+    pub fn check(
+        &mut self,
+        checker: &Checker,
+        test: &OpenTest,
+        output: &[u8],
+        args: &[String],
+    ) -> anyhow::Result<Feedback> {
+        let programs = match checker {
+            Checker::Programs(programs) => programs,
+            Checker::Interactor(_) => bail!("an interactive problem has no output to check"),
+            Checker::Tokens => {
+                let accepted = TokenChecker::new(args).map_err(anyhow::Error::msg)?.accepts(&test.answer, output);
+                return Ok(Feedback { accepted, ..Feedback::default() });
+            }
+        };
+        let mut feedback = None;
+        for sources in programs {
+            let program = self.build(sources, None)?.with_context(|| format!("the checker {}", sources.name))?;
+            let call = Call::prepare(self.judge, test, args)?;
+            let execution =
+                call.run(&program, self.launcher()?, [runner::input_file(output)?, sandbox::memory_file()?])?;
+            if !feedback.insert(call.feedback(&execution)?).accepted {
+                break;
+            }
+        }
+        feedback.context("the problem has no checker")
+    }
+
+    /// Runs the submission and the interactor together. The flag is true if the interactor had rejected the
+    /// submission before it ended, so that whatever became of it afterwards does not count.
+    pub fn interact(
+        &mut self,
+        sources: &Sources,
+        runner: &mut Runner,
+        test: &OpenTest,
+        args: &[String],
+    ) -> anyhow::Result<(Run, Feedback, bool)> {
+        let interactor = self.build(sources, None)?.with_context(|| format!("the interactor {}", sources.name))?;
+        let (call, launcher) = (Call::prepare(self.judge, test, args)?, self.launcher()?);
+        let ((from_jury, to_submission), (from_submission, to_jury)) = (pipe()?, pipe()?);
+        let one_has_ended = AtomicBool::new(false);
+        let (jury, submission) = std::thread::scope(|scope| {
+            let jury = scope.spawn(|| {
+                converse([from_submission, to_submission], &one_has_ended, |ends| call.run(&interactor, launcher, ends))
+            });
+            let submission = converse([from_jury, to_jury], &one_has_ended, |ends| runner.run_connected(ends));
+            (jury.join(), submission)
+        });
+        let (execution, jury_ended_first) = jury.map_err(|_| anyhow!("the interactor's thread panicked"))??;
+        let feedback = call.feedback(&execution)?;
+        let settled = jury_ended_first && !feedback.accepted;
+        Ok((submission?.0, feedback, settled))
+    }
+}
+
+/// Runs one side, and says whether it was the first to end. Its pipes stay open until that is noted, so the other
+/// side cannot react first, and are then drained, so the other side neither blocks nor dies of a broken pipe.
+fn converse<T>(
+    [mut input, output]: [File; 2],
+    one_has_ended: &AtomicBool,
+    run: impl FnOnce([File; 2]) -> anyhow::Result<T>,
+) -> anyhow::Result<(T, bool)> {
+    let result = run([input.try_clone()?, output.try_clone()?]);
+    let ended_first = !one_has_ended.swap(true, Ordering::SeqCst);
+    drop(output);
+    io::copy(&mut input, &mut io::sink())?;
+    Ok((result?, ended_first))
+}
+
+fn pipe() -> io::Result<(File, File)> {
+    #[cfg(unix)]
+    use std::os::fd::OwnedFd as Owned;
+    #[cfg(windows)]
+    use std::os::windows::io::OwnedHandle as Owned;
+    io::pipe().map(|(reader, writer)| (Owned::from(reader).into(), Owned::from(writer).into()))
+}
+
+/// The files of one call: `PROGRAM input answer feedback/ ARGS`. They are copies, as no run may see the data folder.
+struct Call<'a> {
+    scratch: ScratchDir,
+    args: &'a [String],
+}
+
+impl<'a> Call<'a> {
+    fn prepare(judge: &Judge, test: &OpenTest, args: &'a [String]) -> io::Result<Self> {
+        let scratch = judge.sandbox.scratch_dir()?;
+        let given = scratch.path().join("test");
+        fs::create_dir(&given)?;
+        fs::create_dir(scratch.path().join("feedback"))?;
+        let mut input = &test.input;
+        input.rewind()?;
+        io::copy(&mut input, &mut File::create(given.join("input"))?)?;
+        fs::write(given.join("answer"), &test.answer)?;
+        Ok(Self { scratch, args })
+    }
+
+    fn run(&self, program: &Program, launcher: &mut Launcher, streams: [File; 2]) -> anyhow::Result<Execution> {
+        let inside = |name| self.scratch.path().join(name);
+        program.run_with(launcher, streams, LIMITS, |run| {
+            run.args.extend(["test/input", "test/answer", "feedback/"].map(|name| inside(name).into()));
+            run.args.extend(self.args.iter().map(Into::into));
+            run.readable.push(inside("test"));
+            run.work = Work::Folder(inside("feedback"));
+        })
+    }
+
+    fn feedback(&self, execution: &Execution) -> anyhow::Result<Feedback> {
+        let Ending::Exited(status @ (ACCEPTED | REJECTED)) = execution.ending else {
+            bail!(
+                "the checker must exit with 42 or 43, but ended with {:?}: {}",
+                execution.ending,
+                execution.error_output
+            )
+        };
+        let written = |name| read_start(&self.scratch.path().join("feedback").join(name));
+        let number = |name| {
+            let parse = |text: String| tokens::number(text.as_bytes()).filter(|value| *value >= 0.0);
+            written(name)
+                .map(|text| parse(text).with_context(|| format!("the checker's {name} is not a score")))
+                .transpose()
+        };
+        let points = match (number("score.txt")?, number("score_multiplier.txt")?) {
+            (None, None) => None,
+            (Some(points), None) => Some(Points::Exactly(points)),
+            (exactly, share) => {
+                ensure!(exactly.is_none() && share <= Some(1.0), "the checker gave two scores, or a multiplier over 1");
+                share.map(Points::Share)
+            }
+        };
+        Ok(Feedback {
+            accepted: status == ACCEPTED,
+            points,
+            judge_message: written("judgemessage.txt"),
+            team_message: written("teammessage.txt"),
+            replay: written("replay.json").and_then(|json| serde_json::from_str(&json).ok()),
+        })
+    }
+}
+
+/// None for a file that is missing or blank. Only a plain file is opened, since a named pipe would block.
+fn read_start(path: &Path) -> Option<String> {
+    let mut bytes = Vec::new();
+    path.is_file().then(|| File::open(path))?.ok()?.take(MAX_FEEDBACK_BYTES).read_to_end(&mut bytes).ok()?;
+    Some(String::from_utf8_lossy(&bytes).trim().to_owned()).filter(|text| !text.is_empty())
+}

@@ -1,0 +1,142 @@
+//! Which tests of a scoring problem are run, and what they earn together.
+
+use super::jury::Points;
+use crate::judge::{GroupReport, Verdict};
+use crate::problem::{Combine, Group, Passes, Test};
+
+/// Sums of thirds and the like may miss the maximum by this share.
+const ROUNDING: f64 = 1e-9;
+
+/// What the scoring needs to know of one test: whether it was accepted, and the checker's points.
+pub type Mark = (bool, Option<Points>);
+
+pub struct Scored {
+    /// From 0 to 1.
+    pub share: f64,
+    /// The groups that hold tests and can earn points.
+    pub groups: Vec<GroupReport>,
+}
+
+impl Scored {
+    /// The verdict, or None if nothing was earned; and the score, which reaches 0 or 100 only when the share does.
+    pub fn verdict(&self) -> (Option<Verdict>, u8) {
+        match self.share {
+            share if share >= 1.0 - ROUNDING => (Some(Verdict::Accepted), 100),
+            share if share > 0.0 => (Some(Verdict::Partial), (100.0 * share).round().clamp(1.0, 99.0) as u8),
+            _ => (None, 0),
+        }
+    }
+}
+
+/// Calls `run` for each test that the groups' rules say to run, in order.
+pub fn score(
+    root: &Group,
+    tests: &[Test],
+    run: &mut dyn FnMut(&Test) -> anyhow::Result<Mark>,
+) -> anyhow::Result<Scored> {
+    let mut scorer = Scorer { tests, run, passed: Vec::new(), groups: Vec::new() };
+    let (_, points) = scorer.group(root)?;
+    anyhow::ensure!(root.max_points > 0.0, "the problem's groups are worth no points");
+    Ok(Scored { share: points / root.max_points, groups: scorer.groups })
+}
+
+struct Scorer<'a> {
+    tests: &'a [Test],
+    run: &'a mut dyn FnMut(&Test) -> anyhow::Result<Mark>,
+    passed: Vec<String>,
+    groups: Vec<GroupReport>,
+}
+
+impl Scorer<'_> {
+    fn group(&mut self, group: &Group) -> anyhow::Result<(bool, f64)> {
+        let may_run = group.requires.iter().all(|name| self.passed.contains(name));
+        let members = if may_run { self.members(group)? } else { Vec::new() };
+        let passes = may_run
+            && match group.passes {
+                Passes::All => members.iter().all(|(passed, _)| *passed),
+                Passes::Any => members.iter().any(|(passed, _)| *passed),
+                Passes::Always => true,
+            };
+        let each = members.iter().map(|(_, points)| *points);
+        let combined = match group.combine {
+            Combine::Sum => Some(each.sum()),
+            Combine::Min => each.reduce(f64::min),
+            Combine::Max => each.reduce(f64::max),
+            Combine::Average => Some(each.sum::<f64>() / members.len().max(1) as f64),
+        };
+        // Adding zero turns the -0 of an empty sum into 0.
+        let points = combined.filter(|_| passes).unwrap_or(0.0) + 0.0;
+        let (name, max_points) = (group.name.clone(), group.max_points);
+        anyhow::ensure!(
+            points <= max_points * (1.0 + ROUNDING),
+            "group `{name}` earned {points} of {max_points} points"
+        );
+        if group.counts && max_points > 0.0 && self.tests.iter().any(|test| test.group == name) {
+            self.groups.push(GroupReport { name: name.clone(), points, max_points });
+        }
+        self.passed.extend(passes.then_some(name));
+        Ok((passes, points))
+    }
+
+    fn members(&mut self, group: &Group) -> anyhow::Result<Vec<(bool, f64)>> {
+        let mut members: Vec<(bool, f64)> = Vec::new();
+        let stopped =
+            |members: &[(bool, f64)]| group.stop_at_failure && members.last().is_some_and(|(passed, _)| !passed);
+        for test in self.tests.iter().filter(|test| test.group == group.name) {
+            if stopped(&members) {
+                break;
+            }
+            members.push(match (self.run)(test)? {
+                (false, _) => (false, 0.0),
+                (true, Some(Points::Exactly(points))) if group.max_points > 0.0 && group.test_points > 0.0 => {
+                    (true, points)
+                }
+                (true, Some(Points::Share(share))) => (true, share * group.test_points),
+                (true, _) => (true, group.test_points),
+            });
+        }
+        for inner in &group.groups {
+            if stopped(&members) {
+                break;
+            }
+            let result = self.group(inner)?;
+            members.extend(inner.counts.then_some(result));
+        }
+        Ok(members)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::TestData;
+
+    /// Tests are named `GROUP/x` and pass unless they are listed. Gives the score and the tests that ran.
+    fn scored(root: &Group, failing: &[&str]) -> (u8, String) {
+        let tests = ["a/1", "a/2", "b/1", "b/2", "b/3"]
+            .map(|name| Test { group: name[..1].into(), ..Test::hidden(name, TestData::Rows(Vec::new())) });
+        let mut ran = Vec::new();
+        let mut run = |test: &Test| {
+            ran.push(test.name.clone());
+            Ok((!failing.contains(&test.name.as_str()), None))
+        };
+        (score(root, &tests, &mut run).unwrap().verdict().1, ran.join(" "))
+    }
+
+    #[test]
+    fn a_failure_ends_its_own_group_and_those_that_require_it() {
+        let mut root = Group::sum_of("", vec![Group::all_or_nothing("a", 3.0), Group::all_or_nothing("b", 7.0)]);
+        assert_eq!(scored(&root, &[]).0, 100);
+        assert_eq!(scored(&root, &["a/1"]), (70, "a/1 b/1 b/2 b/3".into()));
+        root.groups[1].requires.push("a".into());
+        assert_eq!(scored(&root, &["a/2"]), (0, "a/1 a/2".into()));
+    }
+
+    #[test]
+    fn thirds_add_up_to_full_marks_and_an_ignored_group_costs_nothing() {
+        let samples = Group { counts: false, ..Group::all_or_nothing("a", 5.0) };
+        let thirds = Group { max_points: 100.0, test_points: 100.0 / 3.0, ..Group::sum_of("b", Vec::new()) };
+        let root = Group { passes: Passes::All, ..Group::sum_of("", vec![samples, thirds]) };
+        assert_eq!([scored(&root, &["a/1"]).0, scored(&root, &["b/2"]).0], [100, 67]);
+    }
+}

@@ -1,0 +1,179 @@
+//! The programs, files and groups that a general problem is judged with.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+
+use serde::{Deserialize, Serialize};
+
+use crate::db::{FileId, FileStore};
+
+/// A file's bytes: in the file store, or in place where they are short text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Content {
+    Stored(FileId),
+    Text(String),
+}
+
+impl Content {
+    pub fn open<'a>(&'a self, files: &FileStore) -> io::Result<Box<dyn Read + 'a>> {
+        Ok(match self {
+            Self::Stored(id) => Box::new(File::open(files.path(id))?),
+            Self::Text(text) => Box::new(text.as_bytes()),
+        })
+    }
+
+    pub fn bytes(&self, files: &FileStore) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open(files)?.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+/// A program that comes with a problem: one source file, or a folder that may have `build` and `run` scripts.
+/// Its files' endings tell its language.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Sources {
+    /// The name of its file or folder.
+    pub name: String,
+    /// By path within the program. No path leaves it.
+    pub files: BTreeMap<String, Content>,
+}
+
+impl Sources {
+    pub fn single(file_name: &str, content: Content) -> Self {
+        Self { name: file_name.to_owned(), files: [(file_name.to_owned(), content)].into() }
+    }
+}
+
+/// What decides whether an output is right. Programs follow the problem package format: 42 accepts and 43 rejects.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Checker {
+    /// Compares with the answer token by token, as each test's `checker_args` say.
+    #[default]
+    Tokens,
+    /// All of them must accept.
+    Programs(Vec<Sources>),
+    /// Talks to the submission while it runs.
+    Interactor(Sources),
+}
+
+/// A test's result, as coarsely as the package format tells them apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Judgement {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    RuntimeError,
+}
+
+/// A solution, right or wrong, and how it should fare.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Solution {
+    /// Its folder under `submissions/`, such as `accepted`.
+    pub folder: String,
+    pub sources: Sources,
+    /// Every test must end in one of these.
+    pub permitted: Vec<Judgement>,
+    /// Unless it is empty, some test must end in one of these.
+    pub required: Vec<Judgement>,
+}
+
+impl Solution {
+    /// With the format's defaults for this folder. None for a folder that has none.
+    pub fn in_folder(folder: &str, sources: Sources) -> Option<Self> {
+        use Judgement::{Accepted, RuntimeError, TimeLimit, WrongAnswer};
+        let any = vec![Accepted, WrongAnswer, TimeLimit, RuntimeError];
+        let (permitted, required) = match folder {
+            "accepted" => (vec![Accepted], vec![]),
+            "partially_accepted" => (any, vec![]),
+            "rejected" => (any, vec![WrongAnswer, TimeLimit, RuntimeError]),
+            "wrong_answer" => (vec![Accepted, WrongAnswer], vec![WrongAnswer]),
+            "time_limit_exceeded" => (vec![Accepted, TimeLimit], vec![TimeLimit]),
+            "run_time_error" => (vec![Accepted, RuntimeError], vec![RuntimeError]),
+            "brute_force" => (vec![Accepted, TimeLimit, RuntimeError], vec![TimeLimit, RuntimeError]),
+            _ => return None,
+        };
+        Some(Self { folder: folder.to_owned(), sources, permitted, required })
+    }
+
+    /// The first of these that can be built gives the answers.
+    pub fn is_reference(&self) -> bool {
+        self.permitted == [Judgement::Accepted]
+    }
+
+    /// Learners' test cases are scored against these. One that is merely slow is not, since no typed case could catch it.
+    pub fn is_known_wrong(&self) -> bool {
+        !self.required.is_empty() && !matches!(self.folder.as_str(), "time_limit_exceeded" | "brute_force")
+    }
+}
+
+/// Tests that earn points together. Its members are the tests that name it, and then its own groups.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    /// Such as `secret/small`. The root's is empty.
+    pub name: String,
+    pub max_points: f64,
+    /// What an accepted test earns, unless the checker says otherwise.
+    pub test_points: f64,
+    pub combine: Combine,
+    /// A group that does not pass earns nothing.
+    pub passes: Passes,
+    /// The members after the first that fails are not run.
+    pub stop_at_failure: bool,
+    /// Earlier groups that must pass for this one to be run.
+    pub requires: Vec<String>,
+    /// False for samples that are run but count neither for nor against.
+    pub counts: bool,
+    pub groups: Vec<Group>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Combine {
+    Sum,
+    Min,
+    Max,
+    Average,
+}
+
+/// Which of a group's members must pass for it to pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Passes {
+    All,
+    Any,
+    Always,
+}
+
+impl Group {
+    /// Earns `points` if all of its tests pass, and otherwise nothing.
+    pub fn all_or_nothing(name: &str, points: f64) -> Self {
+        Self {
+            name: name.to_owned(),
+            max_points: points,
+            test_points: points,
+            combine: Combine::Min,
+            passes: Passes::All,
+            stop_at_failure: true,
+            requires: Vec::new(),
+            counts: true,
+            groups: Vec::new(),
+        }
+    }
+
+    /// Adds up what its groups earn. Tests of its own are run and earn nothing.
+    pub fn sum_of(name: &str, groups: Vec<Group>) -> Self {
+        Self {
+            max_points: groups.iter().filter(|group| group.counts).map(|group| group.max_points).sum(),
+            combine: Combine::Sum,
+            passes: Passes::Always,
+            stop_at_failure: false,
+            groups,
+            ..Self::all_or_nothing(name, 0.0)
+        }
+    }
+}
