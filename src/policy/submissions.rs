@@ -13,7 +13,7 @@ use crate::judge::code::Code;
 use crate::submission::question::{self, Question};
 use crate::submission::search::{self, Filter, Page};
 use crate::submission::trial::{self, Trial};
-use crate::submission::{self, Attempt, Kind, Submission};
+use crate::submission::{self, Attempt, Kind, Submission, Summary};
 
 impl Policy {
     pub async fn question(&self, user: &User, problem: &StoredProblem, kind: Kind) -> Result<Question> {
@@ -56,7 +56,8 @@ impl Policy {
 
     /// A learner sees only their own, and cannot tell whether another's exists.
     pub async fn submission(&self, user: &User, id: PublicId) -> Result<Submission> {
-        let submission = submission::find(&self.db, id).await?;
+        let mut submission = submission::find(&self.db, id).await?;
+        redact(user, &mut submission.summary);
         if super::may_see_work_of(user, submission.summary.user_id) {
             Ok(submission)
         } else {
@@ -85,6 +86,15 @@ impl Policy {
         if !user.is_staff() {
             filter.user_id = Some(user.id);
         }
-        search::page(&self.db, &filter, before, size).await
+        let mut page = search::page(&self.db, &filter, before, size).await?;
+        page.items.iter_mut().for_each(|summary| redact(user, summary));
+        Ok(page)
+    }
+}
+
+/// A checker's message may quote a hidden test's answer, so it is for staff alone.
+fn redact(user: &User, summary: &mut Summary) {
+    if let Some(code) = summary.judging.as_mut().and_then(|judging| judging.report.code.as_mut()) {
+        code.judge_message.take_if(|_| !user.is_staff());
     }
 }

@@ -1,14 +1,15 @@
 //! The problems inside the binary. Each is one folder, `problems/<slug>/`, holding `problem.toml`,
-//! `statement.md` and `editorial.md`.
+//! `statement.md` and `editorial.md`. One that is no row game also has `validator.py`, perhaps `interactor.py`, and
+//! solutions under `submissions/`, in folders named as in a package.
 
 use std::sync::LazyLock;
 
 use anyhow::Context;
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use serde::Deserialize;
 
 use super::signature::Signature;
-use super::{Difficulty, Guide, Limits, Problem, Prose, Spec, Test, TestData};
+use super::{Checker, Content, Difficulty, Guide, Limits, Problem, Prose, Solution, Sources, Spec, Test, TestData};
 use crate::game::Task;
 
 static FOLDERS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
@@ -40,10 +41,24 @@ struct Manifest {
     difficulty: Difficulty,
     tags: Vec<String>,
     hints: Vec<String>,
-    game: Task,
+    game: Option<Task>,
     limits: Limits,
-    signature: Signature,
+    signature: Option<Signature>,
+    #[serde(default)]
     examples: Vec<Example>,
+    #[serde(default)]
+    tests: Vec<WrittenTest>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenTest {
+    name: String,
+    #[serde(default)]
+    sample: bool,
+    input: String,
+    #[serde(default)]
+    answer: String,
 }
 
 #[derive(Deserialize)]
@@ -66,6 +81,17 @@ fn load(folder: &Dir<'static>) -> anyhow::Result<(u32, Problem)> {
         explanation: example.explanation,
         ..Test::hidden(&example.name, TestData::Rows(vec![example.row]))
     });
+    let written = manifest.tests.into_iter().map(|test| {
+        let data = TestData::Files { input: Content::Text(test.input), answer: Content::Text(test.answer) };
+        Test { sample: test.sample, ..Test::hidden(&test.name, data) }
+    });
+    let generated = Test::generated().filter(|_| manifest.game.is_some());
+    let tests = tests.chain(written).chain(generated).collect();
+    let program = |name: &str| folder.get_file(folder.path().join(name)).and_then(sources);
+    let solution_folders = folder.get_dir(folder.path().join("submissions")).into_iter().flat_map(Dir::dirs);
+    let solutions = solution_folders.flat_map(|inner| {
+        inner.files().map(|file| Solution::in_folder(inner.path().file_name()?.to_str()?, sources(file)?))
+    });
     let Manifest { summary, difficulty, tags, hints, .. } = manifest;
     let problem = Problem {
         slug: folder.path().display().to_string(),
@@ -73,14 +99,21 @@ fn load(folder: &Dir<'static>) -> anyhow::Result<(u32, Problem)> {
         guide: Guide { summary, difficulty, tags, hints }.tidied(),
         assets: Default::default(),
         spec: Spec {
-            game: Some(manifest.game),
+            game: manifest.game,
             limits: manifest.limits,
-            signature: Some(manifest.signature),
-            tests: tests.chain(Test::generated()).collect(),
-            ..Spec::default()
+            signature: manifest.signature,
+            tests,
+            checker: program("interactor.py").map_or(Checker::Tokens, Checker::Interactor),
+            validators: program("validator.py").into_iter().collect(),
+            solutions: solutions.collect::<Option<_>>().context("a solution is in an unknown folder")?,
+            scoring: None,
         },
     };
     Ok((manifest.position, problem))
+}
+
+fn sources(file: &File) -> Option<Sources> {
+    Some(Sources::single(file.path().file_name()?.to_str()?, Content::Text(file.contents_utf8()?.to_owned())))
 }
 
 #[cfg(test)]
@@ -109,6 +142,7 @@ mod tests {
             "stone-game-linear",
             "take-three",
             "two-ends",
+            "beat-the-engine",
         ];
         assert_eq!(slugs, expected);
     }
@@ -116,7 +150,7 @@ mod tests {
     #[test]
     fn every_example_is_valid_and_quotes_the_solvers_figures() {
         for problem in all() {
-            let task = problem.spec.game.as_ref().unwrap();
+            let Some(task) = &problem.spec.game else { continue };
             for example in problem.spec.samples() {
                 let (row, text) = (&example.rows()[0], example.explanation.replace('\n', " "));
                 assert_eq!(problem.spec.test(&example.name), Some(example), "names must differ");
@@ -135,7 +169,7 @@ mod tests {
     fn worked_tables_agree_with_the_solver() {
         let mut checked = 0;
         for problem in all() {
-            let rules = &problem.spec.game.as_ref().unwrap().rules;
+            let Some(Task { rules, .. }) = &problem.spec.game else { continue };
             let mut shows_totals = false;
             for line in problem.prose.editorial.lines().filter(|line| line.starts_with('|')) {
                 let cells: Vec<_> = line.trim_matches('|').split('|').map(str::trim).collect();

@@ -1,1 +1,118 @@
+//! The interactive built-in, and problems that are no row game.
 
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::code::judged;
+use crate::support::Site;
+
+const GREEDY: &str = include_str!("../../problems/beat-the-engine/submissions/wrong_answer/greedy.py");
+const PERFECT: &str = include_str!("../../problems/beat-the-engine/submissions/accepted/table.py");
+
+fn submit(site: &Site, problem: &str, source: &str) -> Value {
+    let api = site.api("learner-1");
+    let body = json!({"problem": problem, "kind": "code", "language": "python", "source": source});
+    judged(&api, api.post("/submissions", body).expect(201).location())
+}
+
+fn page_of(submission: &Value) -> String {
+    format!("/submissions/{}", submission["id"].as_str().unwrap())
+}
+
+#[test]
+fn a_lost_game_against_the_engine_is_replayed_and_the_jurys_message_is_for_staff() {
+    let site = Site::start();
+    let lost = submit(&site, "beat-the-engine", GREEDY);
+    assert_eq!((&lost["verdict"], &lost["code"]["replay"]["row"]), (&json!("wrong_answer"), &json!([3, 9, 1, 2])));
+    assert_eq!(lost["code"].get("judge_message"), None);
+    assert!(!site.api("learner-1").get("/submissions").text.contains("judge_message"));
+
+    let page = site.sign_in("learner-1").get(&page_of(&lost));
+    assert_eq!(page.select("#replay tbody tr").len(), 4);
+    assert!(page.text_of("#replay tbody tr").contains("cost 12"), "{}", page.text_of("#replay"));
+    assert!(!page.has("#judge-message") && site.instructor("instructor-1").get(&page_of(&lost)).has("#judge-message"));
+}
+
+#[test]
+fn an_interactive_program_that_misbehaves_gets_its_verdict_and_hangs_nothing() {
+    let site = Site::start();
+    for (source, verdict) in [
+        ("pass", "wrong_answer"),
+        ("raise SystemExit(3)", "runtime_error"),
+        ("while True: print('left', flush=True)", "wrong_answer"),
+        ("print('up', flush=True)\nimport sys\nsys.stdin.read()\nraise SystemExit(3)", "wrong_answer"),
+        ("while True: input()", "time_limit"),
+        (&format!("{PERFECT}\nraise SystemExit(3)"), "runtime_error"),
+        (PERFECT, "accepted"),
+    ] {
+        assert_eq!(submit(&site, "beat-the-engine", source)["verdict"], verdict, "{source}");
+    }
+}
+
+/// Imports "print the largest of a line of digits", with `more` files.
+fn import_largest(site: &Site, more: &[(&str, &str)]) {
+    let folder = tempfile::tempdir().unwrap();
+    let validator =
+        "import re, sys\nsys.exit(42 if re.fullmatch(r'-?\\d( -?\\d)*\\n', sys.stdin.read()) else 'only digits')";
+    let files = [
+        ("problem.yaml", "problem_format_version: 2025-09\nname: Largest\nlimits: {time_limit: 2}\n"),
+        ("statement/problem.en.md", "Print the largest digit."),
+        ("data/sample/1.in", "1 2\n"),
+        ("data/sample/1.ans", "2\n"),
+        ("data/secret/1.in", "-1\n"),
+        ("data/secret/1.ans", "-1\n"),
+        ("input_validators/validate.py", validator),
+        ("submissions/accepted/max.py", "print(max(map(int, input().split())))"),
+    ];
+    for (name, text) in files.iter().chain(more) {
+        let path = folder.path().join("largest").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    site.command(&["problem", "import", folder.path().join("largest").to_str().unwrap(), "--publish"]).success();
+}
+
+fn suite(site: &Site, cases: &[(&str, &str)]) -> (Value, Value) {
+    let api = site.api("learner-1");
+    let report = judged(&api, crate::suites::submit(&api, "largest", cases).expect(201).location());
+    (report["verdict"].clone(), report["score"].clone())
+}
+
+#[test]
+fn test_cases_on_a_general_problem_are_validated_checked_and_scored() {
+    let site = Site::start();
+    let wrong = [
+        ("submissions/wrong_answer/last.py", "print(input().split()[-1])"),
+        ("submissions/wrong_answer/zero.py", "print(max(0, *map(int, input().split())))"),
+    ];
+    import_largest(&site, &wrong);
+    assert_eq!(suite(&site, &[("2 1", "2")]), (json!("partial"), json!(50)));
+    assert_eq!(suite(&site, &[("2 1", "2"), ("-3", "-3")]), (json!("accepted"), json!(100)));
+    assert_eq!(suite(&site, &[("2 1", "1")]), (json!("wrong_answer"), json!(0)));
+
+    let refused = site.sign_in("learner-1").post("/problems/largest/tests", &[("cases", "1\n=>\n1\n---\n10\n=>\n10")]);
+    assert_eq!(refused.expect(422).alert(), "Case 2 is outside the constraints: only digits");
+}
+
+#[test]
+fn with_no_wrong_solutions_claims_are_checked_but_earn_nothing() {
+    let site = Site::start();
+    import_largest(&site, &[]);
+    assert_eq!(suite(&site, &[("2 1", "2")]), (json!("partial"), json!(0)));
+}
+
+#[test]
+fn a_checker_with_build_and_run_scripts_decides_and_any_other_status_is_a_judge_error() {
+    let site = Site::start();
+    let checker = "#include <stdio.h>\nint main(void) { int n = 0; scanf(\"%d\", &n); return n; }";
+    let scripts = [
+        ("output_validator/check.c", checker),
+        ("output_validator/build", "#!/bin/sh\ngcc -w check.c -o check\n"),
+        ("output_validator/run", "#!/bin/sh\nexec \"$(dirname \"$0\")/check\" \"$@\"\n"),
+    ];
+    import_largest(&site, &scripts);
+    for (status, verdict) in [(42, "accepted"), (43, "wrong_answer"), (0, "judge_error"), (1, "judge_error")] {
+        assert_eq!(submit(&site, "largest", &format!("print({status})"))["verdict"], verdict, "{status}");
+    }
+}

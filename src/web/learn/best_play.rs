@@ -1,12 +1,15 @@
-//! Best play on a row, move by move.
+//! Best play on a row, or a game that a program lost, move by move.
 
 use askama::Template;
 
 use crate::game::solver::{self, Turn};
-use crate::game::{End, Ends, Rules, Winner};
+use crate::game::{End, Ends, Rules, Winner, engine};
+use crate::judge::Replay;
 
 /// Past this, a table of moves no longer helps anyone.
 const LONGEST_SHOWN: usize = 24;
+/// A replay is all that an interactive program gets, so it may be longer.
+const LONGEST_REPLAYED: usize = 64;
 
 #[derive(Template)]
 #[template(path = "learn/best_play.html")]
@@ -20,6 +23,7 @@ pub struct BestPlay {
 struct Step {
     turn: Turn,
     description: String,
+    cost: i128,
     /// How each value of the row is drawn after this move.
     looks: Vec<&'static str>,
     totals: (i128, i128),
@@ -30,25 +34,34 @@ impl askama::filters::HtmlSafe for BestPlay {}
 impl BestPlay {
     /// None for a row too long to show.
     pub fn of(rules: &Rules, row: &[i64]) -> Option<Self> {
-        if row.len() > LONGEST_SHOWN {
-            return None;
-        }
+        let flawless = || solver::best_play(rules, row).into_iter().map(|turn| (turn, 0));
+        (row.len() <= LONGEST_SHOWN).then(|| Self::showing(rules, row, flawless()))
+    }
+
+    /// With what each mistake cost. None for a row too long to show.
+    pub fn replaying(Replay { rules, row, moves }: &Replay) -> Option<Self> {
+        let turns = || engine::review(rules, row, moves).into_iter().map(|reviewed| (reviewed.turn, reviewed.cost));
+        (row.len() <= LONGEST_REPLAYED).then(|| Self::showing(rules, row, turns()))
+    }
+
+    fn showing(rules: &Rules, row: &[i64], turns_and_costs: impl Iterator<Item = (Turn, i128)>) -> Self {
         let (mut first_total, mut second_total) = (0, 0);
         let mut looks = vec![""; row.len()];
         let mut steps = Vec::new();
-        for turn in solver::best_play(rules, row) {
+        for (turn, cost) in turns_and_costs {
             *(if turn.first_player { &mut first_total } else { &mut second_total }) += turn.gain;
             looks[turn.taken.clone()].fill(if turn.first_player { "first" } else { "second" });
             let description = describe(rules, &turn, row);
             steps.push(Step {
                 description,
+                cost,
                 looks: looks.clone(),
                 totals: (first_total, second_total),
                 turn: turn.clone(),
             });
             looks[turn.taken].fill("gone");
         }
-        Some(Self { row: row.to_vec(), steps, first_total, second_total })
+        Self { row: row.to_vec(), steps, first_total, second_total }
     }
 
     fn margin(&self) -> i128 {

@@ -15,6 +15,7 @@ mod problem;
 mod problem_list;
 mod result;
 mod submit;
+mod suite_text;
 mod table;
 
 use actix_web::web::{ServiceConfig, get, post};

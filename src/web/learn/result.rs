@@ -31,6 +31,8 @@ struct ResultPage<'a> {
     summary: &'a Summary,
     work: &'a Work,
     is_own: bool,
+    is_game: bool,
+    is_staff: bool,
     judgings: Judgings,
     status: Status,
     standing: Standing,
@@ -44,9 +46,9 @@ struct ResultPage<'a> {
 }
 
 impl ResultPage<'_> {
-    fn linked_row(case: &Case) -> Option<Vec<i64>> {
+    fn linked_row(&self, case: &Case) -> Option<Vec<i64>> {
         // Spares reading megabytes only to find them too long.
-        let input = Some(&case.input).filter(|input| input.len() <= 32 * LONGEST_LINKED_ROW)?;
+        let input = Some(&case.input).filter(|input| self.is_game && input.len() <= 32 * LONGEST_LINKED_ROW)?;
         read_row(input).ok().filter(|row| row.len() <= LONGEST_LINKED_ROW)
     }
 
@@ -66,12 +68,15 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let submission = app.policy.submission(&who.user, *id).await?;
     let summary = &submission.summary;
     let (mut solution, mut best_play, mut sheet, mut working) = (None, None, None, None);
+    let mut is_game = false;
     if let Some(judging) = &summary.judging {
+        let spec = app.catalog.version(judging.version_id).await?;
+        is_game = spec.game.is_some();
         let row = match &submission.work {
             Work::Answer { row, .. } | Work::Table { row, .. } | Work::Play { row, .. } => Some(row),
             Work::Tests { .. } | Work::Code(_) => judging.report.counterexample.as_ref().map(|example| &example.row),
         };
-        if let (Some(row), Some(task)) = (row, &app.catalog.version(judging.version_id).await?.game) {
+        if let (Some(row), Some(task)) = (row, &spec.game) {
             best_play = BestPlay::of(&task.rules, row);
             solution = best_play.is_some().then(|| solver::solve(&task.rules, row));
             if let (Work::Table { cells, .. }, Some(table)) = (&submission.work, &judging.report.table) {
@@ -94,6 +99,8 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         work: &submission.work,
         status,
         judgings: Judgings::load(&app, &who.user, summary).await?,
+        is_game,
+        is_staff: who.user.is_staff(),
         is_own: summary.user_id == who.user.id,
         standing: Progress::of(&app.db, summary.user_id).await?.standing(summary.problem_id, summary.kind),
         solution,

@@ -4,11 +4,11 @@ use actix_web::web::{Data, Path};
 use serde::Deserialize;
 
 use super::problem::{ProblemPage, Typed};
+use super::suite_text;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
-use crate::game::reader::{read_outcome, split_suite};
+use crate::game::reader::read_outcome;
 use crate::game::{Ask, Outcome};
-use crate::judge::suite::{Case, MAX_BYTES};
 use crate::submission::{Attempt, Kind, question};
 use crate::web::App;
 use crate::web::form::Form;
@@ -58,16 +58,11 @@ pub async fn tests(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form
         let before = typed.cases.trim_end();
         typed.cases = format!("{before}{}{}", if before.is_empty() { "" } else { "\n" }, upload.text().await?);
     }
-    match async { app.policy.submit(&who.user, &problem, read_suite(&typed.cases)?).await }.await {
+    let submit = async {
+        app.policy.submit(&who.user, &problem, Attempt::Tests { cases: suite_text::read(&typed.cases)? }).await
+    };
+    match submit.await {
         Ok(id) => Ok(redirect(&format!("/submissions/{id}"))),
         Err(error) => ProblemPage::refusing(&app, &who.visitor, &problem, Kind::Tests, typed, error).await,
     }
-}
-
-fn read_suite(text: &str) -> Result<Attempt> {
-    if text.len() > MAX_BYTES {
-        return Err(Error::TooLarge(format!("A test suite may be at most {} MiB.", MAX_BYTES >> 20)));
-    }
-    let lines = split_suite(text).map_err(Error::invalid)?;
-    Ok(Attempt::Tests { cases: lines.into_iter().map(|(_, input, expected)| Case { input, expected }).collect() })
 }
