@@ -1,4 +1,4 @@
-"""Compiles solution.py (--compile), runs it as a program (no arguments), or drives a function (NAME RESULT TYPES...)."""
+"""Handles solution.py: --compile, --program ARGUMENTS..., or --function NAME RESULT TYPES..."""
 
 from __future__ import annotations
 
@@ -115,9 +115,9 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
     traceback.print_exception(kind, error, trace, limit=-20)
 
 
-def main(arguments: list[str]) -> None:
+def main(mode: str, *arguments: str) -> None:
     sys.excepthook = report
-    if arguments == ["--compile"]:
+    if mode == "--compile":
         with open(FOLDER + "solution.py", encoding="utf-8") as source, open(FOLDER + "solution.code", "wb") as compiled:
             marshal.dump(compile(source.read(), "solution.py", "exec", dont_inherit=True), compiled)
         return
@@ -126,12 +126,14 @@ def main(arguments: list[str]) -> None:
     allow_deep_recursion()
     sys.path.append(FOLDER)
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
-    module = type(sys)("solution" if arguments else "__main__")
+    module = type(sys)("solution" if mode == "--function" else "__main__")
     sys.modules["driver"], sys.modules[module.__name__] = sys.modules["__main__"], module
-    if arguments:
+    if mode == "--function":
         drive(code, vars(module), *arguments)
     else:
+        module.__file__ = FOLDER + "solution.py"
+        sys.argv[:] = [module.__file__, *arguments]
         exec(code, vars(module))
 
 
-main(sys.argv[1:])
+main(*sys.argv[1:])

@@ -27,11 +27,13 @@ pub const DECLARATION: Declaration = Declaration {
 
 fn build(job: &Job) -> Build {
     let driver = include_str!("../../../templates/drivers/driver.py");
-    let entry = job.function.map(|function| [vec![function.name.to_owned()], type_names(function.signature)].concat());
+    let entry = job
+        .function
+        .map(|function| [vec!["--function".into(), function.name.into()], type_names(function.signature)].concat());
     Build {
         files: vec![file("solution.py", job.source), file("driver.py", driver)],
         command: job.tool.command("-I -S driver.py --compile"),
-        entry: entry.unwrap_or_default(),
+        entry: entry.unwrap_or_else(|| vec!["--program".into()]),
         inserted: "",
     }
 }
