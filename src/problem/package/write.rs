@@ -1,11 +1,159 @@
-use crate::error::{Error, Result};
-use crate::problem::Problem;
+//! Writes a problem as a package of version 2023-07-draft: the newest that problemtools checks, and the oldest with
+//! Markdown statements and a stated time limit.
 
-pub fn write(_: &Problem, _: &crate::db::FileStore, _: &std::path::Path) -> Result<()> {
-    Err(Error::invalid("not built yet"))
+mod data;
+mod extras;
+mod game;
+mod output;
+mod rules;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+pub use extras::restore;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use self::extras::Extras;
+use self::output::Output;
+use super::EXTRAS;
+use crate::db::FileStore;
+use crate::error::Result;
+use crate::problem::{Checker, Judgement, Problem, Solution, Sources, markdown};
+
+/// Makes an archive if `path` ends in `.zip` or `.kpp`, and otherwise a folder. It appears whole or not at all.
+pub fn write(problem: &Problem, files: &FileStore, path: &Path) -> Result<()> {
+    let mut out = Output::create(path, files)?;
+    out.text("problem.yaml", &manifest(problem))?;
+    let appendix = game::appendix(&problem.spec)?;
+    write_prose(&mut out, problem, &appendix)?;
+    let layout = data::write(&mut out, &problem.spec)?;
+
+    let (mut validators, mut solutions) = (problem.spec.validators.clone(), problem.spec.solutions.clone());
+    if let Some(task) = &problem.spec.game {
+        // A game that was imported has these from its last export, when its rules may have been different.
+        validators.retain(|sources| !game::is_generated(sources));
+        solutions.retain(|solution| !game::is_generated(&solution.sources));
+        validators.push(game::validator(task)?);
+        solutions.extend(game::solutions(task, &layout.game_results)?);
+    }
+    let mut programs = Programs { out: &mut out, taken: HashSet::new() };
+    programs.write_all("input_validators", &validators)?;
+    match &problem.spec.checker {
+        Checker::Tokens => {}
+        Checker::Interactor(program) => programs.write_all("output_validator", std::slice::from_ref(program))?,
+        Checker::Programs(one) if one.len() == 1 => programs.write_all("output_validator", one)?,
+        // Only the legacy folder may hold several.
+        Checker::Programs(several) => programs.write_all("output_validators", several)?,
+    }
+    programs.write_solutions(&solutions)?;
+
+    out.text(EXTRAS, &(serde_json::to_string_pretty(&Extras::of(problem, appendix, layout))? + "\n"))?;
+    out.finish()
 }
 
-/// Puts back what `write` kept in the `EXTRAS` file.
-pub fn restore(_: &mut Problem, _extras: &[u8], _: &crate::db::FileStore) -> Result<()> {
+/// One `key: value` a line. The values are JSON, which is YAML too and leaves no doubt about quoting.
+fn yaml(entries: &[(&str, serde_json::Value)]) -> String {
+    entries.iter().map(|(key, value)| format!("{key}: {value}\n")).collect()
+}
+
+fn manifest(Problem { slug, prose, guide, spec, .. }: &Problem) -> String {
+    let mut types = vec![if spec.scoring.is_some() { "scoring" } else { "pass-fail" }];
+    types.extend(spec.is_interactive().then_some("interactive"));
+    // The format wants the same id from each export of one problem.
+    let digest = Sha256::digest(format!("{slug}\n{}", prose.title));
+    let uuid = uuid::Builder::from_custom_bytes(std::array::from_fn(|i| digest[i])).into_uuid();
+    let limits = spec.limits;
+    let mut text = yaml(&[
+        ("problem_format_version", json!("2023-07-draft")),
+        ("type", json!(types)),
+        ("name", json!(prose.title)),
+        ("uuid", json!(uuid)),
+        ("keywords", json!(guide.tags)),
+    ]);
+    text += &format!(
+        "limits:\n  time_limit: {:?}\n  memory: {}\n  output: {}\n",
+        limits.time_ms as f64 / 1000.0,
+        limits.memory_mib,
+        limits.output_mib
+    );
+    if limits.time_ms % 1000 != 0 {
+        text += "  time_resolution: 0.001\n";
+    }
+    text
+}
+
+fn write_prose(out: &mut Output, Problem { prose, assets, .. }: &Problem, appendix: &str) -> Result<()> {
+    out.text("statement/problem.en.md", &(markdown::tidy(&format!("{}\n\n{appendix}", prose.statement)) + "\n"))?;
+    if !prose.editorial.is_empty() {
+        out.text("solution/solution.en.md", &format!("{}\n", prose.editorial))?;
+    }
+    for (name, content) in assets {
+        let is_image = mime_guess::from_path(name).first().is_some_and(|mime| mime.type_() == "image");
+        let folder = if is_image && prose.statement.contains(name) { "statement" } else { "attachments" };
+        out.content(&format!("{folder}/{name}"), content)?;
+    }
     Ok(())
+}
+
+/// As much of a name as the format allows in a file's.
+fn file_name(name: &str) -> String {
+    let allowed = |letter: char| if letter.is_ascii_alphanumeric() || "_.-".contains(letter) { letter } else { '_' };
+    let name: String = name.chars().map(allowed).take(200).collect();
+    if name.is_empty() || name.starts_with(['.', '-']) { format!("_{name}") } else { name }
+}
+
+struct Programs<'a, 'files> {
+    out: &'a mut Output<'files>,
+    taken: HashSet<String>,
+}
+
+impl Programs<'_, '_> {
+    fn write_all(&mut self, folder: &str, programs: &[Sources]) -> Result<()> {
+        programs.iter().try_for_each(|program| self.write(folder, program).map(drop))
+    }
+
+    /// Gives the name that it got in the folder.
+    fn write(&mut self, folder: &str, program: &Sources) -> Result<String> {
+        let mut name = file_name(&program.name);
+        let mut is_one_file = program.files.len() == 1 && program.files.contains_key(&program.name);
+        // A namesake goes into a folder, since a Java file cannot be renamed.
+        let stem = name.replace('.', "_");
+        for copy in 2.. {
+            if self.taken.insert(format!("{folder}/{name}").to_lowercase()) {
+                break;
+            }
+            (name, is_one_file) = (format!("{stem}_{copy}"), false);
+        }
+        for (inner, content) in &program.files {
+            let path = if is_one_file { format!("{folder}/{name}") } else { format!("{folder}/{name}/{inner}") };
+            self.out.program_file(&path, content)?;
+        }
+        Ok(name)
+    }
+
+    fn write_solutions(&mut self, solutions: &[Solution]) -> Result<()> {
+        let mut expectations = String::new();
+        for solution in solutions {
+            let folder = file_name(&solution.folder);
+            let name = self.write(&format!("submissions/{folder}"), &solution.sources)?;
+            if Solution::in_folder(&folder, solution.sources.clone()).as_ref() != Some(solution) {
+                expectations += &format!("{folder}/{name}:\n  permitted: [{}]\n", codes(&solution.permitted));
+                if !solution.required.is_empty() {
+                    expectations += &format!("  required: [{}]\n", codes(&solution.required));
+                }
+            }
+        }
+        if expectations.is_empty() { Ok(()) } else { self.out.text("submissions/submissions.yaml", &expectations) }
+    }
+}
+
+fn codes(judgements: &[Judgement]) -> String {
+    let code = |judgement: &Judgement| match judgement {
+        Judgement::Accepted => "AC",
+        Judgement::WrongAnswer => "WA",
+        Judgement::TimeLimit => "TLE",
+        Judgement::RuntimeError => "RTE",
+    };
+    judgements.iter().map(code).collect::<Vec<_>>().join(", ")
 }

@@ -1,0 +1,215 @@
+//! What the format has no place for, kept in a file that other judges ignore.
+//!
+//! Anyone may have written that file, or edited the package since. So it names no stored file and supplies no test:
+//! it only labels what the package holds, and a game is believed only if it gives the package's own answers.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::data::Layout;
+use super::rules::{check_game, check_signature};
+use crate::db::FileStore;
+use crate::error::{Error, Result};
+use crate::game::Task;
+use crate::game::recipe::Recipe;
+use crate::problem::package::EXTRAS;
+use crate::problem::signature::Signature;
+use crate::problem::{Checker, Group, Guide, Problem, Spec, Test, TestData, format, markdown};
+
+const MAX_BYTES: usize = 8 << 20;
+const MAX_NAME_BYTES: usize = 500;
+/// Rows that no recipe makes are kept in the problem's record, which is read whole.
+const MAX_WRITTEN_VALUES: usize = 4_000_000;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Extras {
+    guide: Guide,
+    editorial: String,
+    /// The end of the statement, which our problem page shows by itself.
+    appendix: String,
+    scale_by_language: bool,
+    game: Option<Task>,
+    signature: Option<Signature>,
+    /// By path under `data/`, as are the groups.
+    tests: BTreeMap<String, TestLabel>,
+    groups: BTreeMap<String, GroupLabel>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct TestLabel {
+    name: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    explanation: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recipe: Option<Recipe>,
+    /// The package's own flags cannot hold an argument with a space.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    validator_args: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    checker_args: Vec<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct GroupLabel {
+    name: String,
+    requires: Vec<String>,
+}
+
+impl Extras {
+    pub fn of(Problem { prose, guide, spec, .. }: &Problem, appendix: String, layout: Layout) -> Self {
+        let test_label = |test: &Test| TestLabel {
+            name: test.name.clone(),
+            explanation: test.explanation.clone(),
+            recipe: if let TestData::Generated(recipe) = &test.data { Some(recipe.clone()) } else { None },
+            validator_args: test.validator_args.clone(),
+            checker_args: test.checker_args.clone(),
+        };
+        let group_label = |group: &Group| GroupLabel { name: group.name.clone(), requires: group.requires.clone() };
+        Self {
+            guide: guide.clone(),
+            editorial: prose.editorial.clone(),
+            appendix,
+            scale_by_language: spec.limits.scale_by_language,
+            game: spec.game.clone(),
+            signature: spec.signature.clone(),
+            tests: layout.tests.into_iter().map(|(path, test)| (path, test_label(test))).collect(),
+            groups: layout.groups.into_iter().map(|(path, group)| (path, group_label(group))).collect(),
+        }
+    }
+}
+
+/// Puts back what `write` kept in the `EXTRAS` file. If that fails, the problem is left as it was.
+pub fn restore(problem: &mut Problem, extras: &[u8], files: &FileStore) -> Result<()> {
+    *problem = restored(problem.clone(), extras, files).map_err(|error| match error {
+        Error::Invalid(cause) => Error::invalid(format!(
+            "{EXTRAS} cannot be used: {cause}. Mend it, or remove it to import the package as a general problem."
+        )),
+        other => other,
+    })?;
+    Ok(())
+}
+
+fn restored(mut problem: Problem, bytes: &[u8], files: &FileStore) -> Result<Problem> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Error::invalid(format!("it is larger than {} MiB", MAX_BYTES >> 20)));
+    }
+    let extras: Extras =
+        serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).map_err(Error::invalid)?;
+    let Problem { prose, guide, spec, .. } = &mut problem;
+    if let Some(signature) = &extras.signature {
+        check_signature(signature)?;
+    }
+    if let Some(task) = &extras.game {
+        check_game(task, extras.signature.as_ref())?;
+        restore_rows(spec, task, &extras.tests, files)?;
+    }
+    label_tests(&mut spec.tests, &extras.tests);
+    label_groups(spec, &extras.groups)?;
+    (spec.game, spec.signature) = (extras.game, extras.signature);
+    spec.limits.scale_by_language = extras.scale_by_language;
+    *guide = extras.guide.tidied();
+    prose.statement = markdown::tidy(prose.statement.strip_suffix(&extras.appendix).unwrap_or(&prose.statement));
+    if prose.editorial.is_empty() {
+        prose.editorial = markdown::tidy(&extras.editorial);
+    }
+    Ok(problem)
+}
+
+/// Turns each test's files back into the rows or the recipe that give exactly those files.
+fn restore_rows(spec: &mut Spec, task: &Task, labels: &BTreeMap<String, TestLabel>, files: &FileStore) -> Result<()> {
+    if spec.checker != Checker::Tokens {
+        return Err(Error::invalid("a game has no output validator of its own"));
+    }
+    let mut written_values = 0;
+    for test in &mut spec.tests {
+        let TestData::Files { input, answer } = &test.data else { continue };
+        let misfit = |what: &str| Error::invalid(format!("test {} {what}", test.name));
+        let input = String::from_utf8(input.bytes(files)?).unwrap_or_default();
+        let rows = format::rows_of_input(&input)
+            .filter(|rows| !rows.is_empty() && format::input_text(rows) == input)
+            .ok_or_else(|| misfit("is not an input of its game"))?;
+        if rows.iter().any(|row| task.bounds.check(row).is_err()) || task.one_input(rows.iter().cloned()) != rows {
+            return Err(misfit("is outside its game's constraints"));
+        }
+        if answer.bytes(files)? != format::answer_text(task, &rows).as_bytes() {
+            return Err(misfit("has an answer that its game does not give"));
+        }
+        let recipe = labels.get(&test.name).and_then(|label| label.recipe.as_ref());
+        test.data = match recipe.filter(|recipe| !test.sample && recipe.rows(task) == rows) {
+            Some(recipe) => TestData::Generated(recipe.clone()),
+            None => TestData::Rows(rows),
+        };
+        written_values += test.rows().iter().map(Vec::len).sum::<usize>();
+        if written_values > MAX_WRITTEN_VALUES {
+            return Err(Error::invalid(format!("its game's tests spell out more than {MAX_WRITTEN_VALUES} values")));
+        }
+    }
+    Ok(())
+}
+
+/// Takes the name if it is fit to show and nothing else has it.
+fn claim(taken: &mut HashSet<String>, name: &str) -> bool {
+    let is_fit = !name.trim().is_empty() && name.len() <= MAX_NAME_BYTES && !name.contains(char::is_control);
+    is_fit && taken.insert(name.to_owned())
+}
+
+fn label_tests(tests: &mut [Test], labels: &BTreeMap<String, TestLabel>) {
+    let mut taken = tests.iter().map(|test| test.name.clone()).collect();
+    for test in tests {
+        let Some(label) = labels.get(&test.name) else { continue };
+        if claim(&mut taken, &label.name) {
+            test.name = label.name.clone();
+        }
+        test.explanation = label.explanation.clone();
+        regroup_args(&mut test.validator_args, &label.validator_args);
+        regroup_args(&mut test.checker_args, &label.checker_args);
+    }
+}
+
+fn regroup_args(args: &mut Vec<String>, saved: &[String]) {
+    if saved.iter().flat_map(|arg| arg.split_whitespace()).eq(args.iter()) {
+        *args = saved.to_vec();
+    }
+}
+
+/// Points and rules come from the package. Only names and prerequisites come from the labels.
+fn label_groups(spec: &mut Spec, labels: &BTreeMap<String, GroupLabel>) -> Result<()> {
+    fn names(group: &Group) -> Vec<String> {
+        group.groups.iter().flat_map(names).chain([group.name.clone()]).collect()
+    }
+    let Some(root) = &mut spec.scoring else { return Ok(()) };
+    let paths = names(root);
+    let mut taken = paths.iter().cloned().collect();
+    let mut new_names = BTreeMap::new();
+    for path in paths.into_iter().filter(|path| !path.is_empty()) {
+        if let Some(label) = labels.get(&path).filter(|label| claim(&mut taken, &label.name)) {
+            new_names.insert(path, label.name.clone());
+        }
+    }
+    for test in &mut spec.tests {
+        test.group = new_names.get(&test.group).unwrap_or(&test.group).clone();
+    }
+    label_group(root, labels, &new_names, &mut HashSet::new())
+}
+
+fn label_group(
+    group: &mut Group,
+    labels: &BTreeMap<String, GroupLabel>,
+    new_names: &BTreeMap<String, String>,
+    earlier: &mut HashSet<String>,
+) -> Result<()> {
+    let rename = |name: &String| new_names.get(name).unwrap_or(name).clone();
+    let saved = labels.get(&group.name).into_iter().flat_map(|label| label.requires.iter().cloned());
+    group.requires = group.requires.iter().map(rename).chain(saved).collect();
+    group.name = rename(&group.name);
+    if let Some(name) = group.requires.iter().find(|name| !earlier.contains(*name)) {
+        return Err(Error::invalid(format!("group {} requires {name}, which is not an earlier group", group.name)));
+    }
+    group.groups.iter_mut().try_for_each(|inner| label_group(inner, labels, new_names, earlier))?;
+    earlier.insert(group.name.clone());
+    Ok(())
+}
