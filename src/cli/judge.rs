@@ -12,10 +12,14 @@ use clap::builder::BoolishValueParser;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
+use super::problem::{printable, progress_shown, refusal};
+use crate::catalog::import::Opened;
+use crate::db::Staging;
 use crate::game::{End, Task, solver};
 use crate::judge::code::{self, Code, Judge, MAX_SOURCE_BYTES};
 use crate::judge::language::Language;
 use crate::judge::{CodeReport, Counterexample, Growth, Report, Verdict};
+use crate::problem::package::{Package, TimeRule};
 use crate::problem::{Problem, builtin};
 use crate::text::{self, grouped};
 
@@ -25,7 +29,7 @@ const PLOT_WIDTH: f64 = 40.0;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A built-in problem, such as coins-in-a-line-ii or stone-game
+    /// A built-in problem, such as coins-in-a-line-ii or stone-game, or the path of a package
     problem: String,
     /// A file that holds a whole program, or just the function
     source: PathBuf,
@@ -51,9 +55,14 @@ struct Judged<'a> {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     // The cause of a judge error is only ever logged.
     tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(tracing::Level::WARN).without_time().init();
-    let problem = problem_named(&args.problem)?;
+    let mut opened = open(&args.problem)?;
     let code = read_code(&args.source, args.language).with_context(|| args.source.display().to_string())?;
     let judge = Judge::new(&args.judge).map_err(|reason| anyhow!("code judging is off: {reason}"))?;
+    opened.settle_time_limit(Some(&judge), &progress_shown());
+    let Package { problem, warnings, .. } = &opened.package;
+    for warning in warnings {
+        eprintln!("Warning: {}", printable(warning));
+    }
 
     // Draws nothing unless standard error is a terminal.
     let spinner = ProgressBar::new_spinner().with_message("Preparing the language");
@@ -62,9 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         spinner.finish_and_clear();
         bail!("{} cannot be judged here: {reason}", code.language.id());
     }
-    let report = judge.judge(&problem.spec, &*crate::db::Staging::temporary()?, &code, &|stage| {
-        spinner.set_message(stage.to_string())
-    });
+    let report = judge.judge(&problem.spec, &opened.files, &code, &|stage| spinner.set_message(stage.to_string()));
     spinner.finish_and_clear();
 
     let printed = if args.json {
@@ -84,11 +91,18 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
 }
 
-fn problem_named(slug: &str) -> anyhow::Result<&'static Problem> {
-    builtin::find(slug).with_context(|| {
+/// A built-in problem's slug wins over a folder of that name, which `./` reaches.
+fn open(name: &str) -> anyhow::Result<Opened> {
+    let files = Staging::temporary()?;
+    if let Some(problem) = builtin::find(name) {
+        let package = Package { problem: problem.clone(), time_limit: TimeRule::default(), warnings: Vec::new() };
+        return Ok(Opened { package, files });
+    }
+    if !Path::new(name).exists() {
         let slugs: Vec<_> = builtin::all().iter().map(|problem| problem.slug.as_str()).collect();
-        format!("there is no built-in problem called {slug:?}. Choose from: {}", slugs.join(", "))
-    })
+        bail!("there is no built-in problem called {name:?}, nor a package there. Choose from: {}", slugs.join(", "));
+    }
+    Opened::read(Path::new(name), files).map_err(refusal)
 }
 
 fn language_ids() -> String {
@@ -126,8 +140,7 @@ fn as_text(problem: &Problem, report: &Report) -> Result<String, fmt::Error> {
     if let Some(details) = &report.code {
         write_details(&mut out, details)?;
     }
-    // What a program printed must not drive the reader's terminal.
-    Ok(out.replace(|symbol: char| symbol.is_control() && !matches!(symbol, '\n' | '\t'), "\u{fffd}"))
+    Ok(printable(&out))
 }
 
 fn write_counterexample(out: &mut String, task: &Task, counterexample: &Counterexample) -> fmt::Result {
@@ -159,6 +172,9 @@ fn write_details(out: &mut String, details: &CodeReport) -> fmt::Result {
         }
     }
     writeln!(out)?;
+    for group in &details.groups {
+        writeln!(out, "  Group {}: {} of {} points", group.name, group.points, group.max_points)?;
+    }
     for test in &details.tests {
         if let Some(verdict) = test.verdict {
             let memory_mib = test.memory_kib as f64 / 1024.0;

@@ -1,6 +1,176 @@
-#[derive(clap::Subcommand)]
-pub enum Command {}
+//! `counterplay problem`: verify, import and export packages.
 
-pub fn run(command: Command) -> anyhow::Result<std::process::ExitCode> {
-    match command {}
+use std::fmt::{self, Write as _};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, anyhow};
+use clap::builder::BoolishValueParser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::DataFolder;
+use crate::catalog::Catalog;
+use crate::catalog::import::{Imported, Opened, Options};
+use crate::catalog::verify::{self, Progress, Report};
+use crate::db::Staging;
+use crate::error::Error;
+use crate::judge::code::{self, Judge};
+use crate::problem::{builtin, package};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Check a package's inputs, solutions and time limit. The status is 0 only when all that ran holds
+    Verify {
+        /// A folder, or a .zip or .kpp file
+        path: PathBuf,
+        /// Print the report as JSON
+        #[arg(long, env = "COUNTERPLAY_JSON", value_parser = BoolishValueParser::new())]
+        json: bool,
+        #[command(flatten)]
+        judge: code::Settings,
+    },
+    /// Add a package to the site, hidden from learners, and print its slug
+    Import {
+        /// A folder, or a .zip or .kpp file
+        path: PathBuf,
+        /// The problem's name in addresses [default: from the package's name]
+        #[arg(long, env = "COUNTERPLAY_SLUG")]
+        slug: Option<String>,
+        /// Make it a new version of the problem that has this slug
+        #[arg(long, env = "COUNTERPLAY_REPLACE", value_parser = BoolishValueParser::new())]
+        replace: bool,
+        /// Show it to learners at once
+        #[arg(long, env = "COUNTERPLAY_PUBLISH", value_parser = BoolishValueParser::new())]
+        publish: bool,
+        #[command(flatten)]
+        data: DataFolder,
+        #[command(flatten)]
+        judge: code::Settings,
+    },
+    /// Write a problem as a package
+    Export {
+        /// A problem in the data folder, or a built-in one
+        slug: String,
+        /// A .zip or .kpp file, or else a folder
+        file: PathBuf,
+        #[command(flatten)]
+        data: DataFolder,
+    },
+}
+
+pub fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Verify { path, json, judge } => return verify(&path, json, &judge),
+        Command::Import { path, slug, replace, publish, data, mut judge } => {
+            judge.hidden.push(data.path.clone());
+            import(&path, Options { slug, replace, publish }, &data, &judge)?;
+        }
+        Command::Export { slug, file, data } => export(&slug, &file, &data)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn verify(path: &Path, json: bool, settings: &code::Settings) -> anyhow::Result<ExitCode> {
+    let Opened { package, files } = Opened::read(path, Staging::temporary()?).map_err(refusal)?;
+    let judge = Judge::new(settings).map_err(|reason| anyhow!("code judging is off: {reason}"))?;
+    let report = verify::verify(&judge, &package.problem.spec, &files, package.time_limit, &progress_shown())
+        .with_package_warnings(&package.warnings);
+    let printed = if json { serde_json::to_string(&report)? } else { as_text(&package.problem.prose.title, &report)? };
+    match writeln!(io::stdout(), "{printed}") {
+        // A reader such as `head` may leave as soon as it has enough.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the report"),
+        _ => Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
+    }
+}
+
+fn import(path: &Path, options: Options, data: &DataFolder, settings: &code::Settings) -> anyhow::Result<()> {
+    let Imported { problem, warnings } = data.with_db(async |db| {
+        let catalog = Catalog::new(db.clone());
+        // In a new data folder, a package must not take a built-in problem's slug unasked.
+        catalog.install_builtins().await?;
+        let judge = Judge::new(settings).ok().map(Arc::new);
+        catalog.import(path, options, judge, progress_shown()).await.map_err(refusal)
+    })?;
+    for warning in warnings {
+        eprintln!("Warning: {}", printable(&warning));
+    }
+    eprintln!(
+        "Imported “{}” as version {}, with a time limit of {} s. It is {}.",
+        printable(&problem.prose.title),
+        problem.version,
+        problem.spec.limits.time_ms as f64 / 1000.0,
+        if problem.published { "published" } else { "hidden until you publish it under Teach, Problems" }
+    );
+    println!("{}", problem.slug);
+    Ok(())
+}
+
+fn export(slug: &str, file: &Path, data: &DataFolder) -> anyhow::Result<()> {
+    let stored = data.path.is_dir().then(|| {
+        data.with_db(async |db| match Catalog::new(db.clone()).find(slug).await {
+            Err(Error::NotFound(_)) => Ok(None),
+            found => Ok(Some((found?.to_problem(), db.files().clone()))),
+        })
+    });
+    match (stored.transpose()?.flatten(), builtin::find(slug)) {
+        (Some((problem, files)), _) => package::write(&problem, &files, file)?,
+        (None, Some(problem)) => package::write(problem, &*Staging::temporary()?, file)?,
+        (None, None) => anyhow::bail!("there is no problem {slug:?} in {}, nor a built-in one", data.path.display()),
+    }
+    eprintln!("Wrote {}.", file.display());
+    Ok(())
+}
+
+/// A bar on a terminal, and otherwise a line for each stage.
+pub(super) fn progress_shown() -> impl Fn(Progress) + Send + Sync + 'static {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}").expect("the template is valid");
+    let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+    move |Progress { stage, done, total }| {
+        if bar.is_hidden() && done == 0 {
+            let _ = writeln!(io::stderr(), "{stage} ({total})");
+        }
+        bar.set_message(stage);
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    }
+}
+
+/// A refusal may quote the package.
+pub(super) fn refusal(error: Error) -> anyhow::Error {
+    anyhow!(printable(&format!("{:#}", anyhow::Error::from(error))))
+}
+
+/// What a package or a program wrote must not drive the reader's terminal.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(|symbol: char| symbol.is_control() && !matches!(symbol, '\n' | '\t'), "\u{fffd}")
+}
+
+fn as_text(title: &str, report: &Report) -> Result<String, fmt::Error> {
+    let mut out = format!("{title}\n{}\n{}\n\n", report.inputs_line(), report.time_limit_line());
+    let width = report.solutions.iter().map(|solution| solution.name.chars().count()).max().unwrap_or(0);
+    for solution in &report.solutions {
+        let mark = if solution.as_expected { "ok" } else { "FAILED" };
+        write!(
+            out,
+            "  {mark:<7} {:<width$} {:>6} ms  {}",
+            solution.name,
+            solution.slowest_ms,
+            solution.verdict.label()
+        )?;
+        match (solution.score, &solution.test) {
+            (Some(score), _) => writeln!(out, ", {score} of 100")?,
+            (None, Some(test)) => writeln!(out, " on {test}")?,
+            (None, None) => writeln!(out)?,
+        }
+    }
+    for program in &report.not_run {
+        writeln!(out, "  not run {}: {}", program.name, program.reason)?;
+    }
+    writeln!(out)?;
+    for finding in &report.findings {
+        writeln!(out, "{} [{}]: {}", finding.level, finding.check, finding.message.trim_end().replace('\n', "\n    "))?;
+    }
+    Ok(printable(&(out + &report.summary())))
 }

@@ -1,0 +1,59 @@
+//! Holds the inputs to the validators, and the validators to inputs that no problem allows.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use super::bench::Bench;
+use super::report::{Check, Report};
+use crate::judge::code::Examiner;
+use crate::judge::language::Program;
+use crate::problem::Test;
+
+const MAX_LISTED: usize = 10;
+const JUNK: [(&str, &[u8]); 2] = [("an empty file", b""), ("binary junk", b"\x01\xfe{ junk\x00\xff\x7f ~\n\n\x02")];
+
+enum Input<'a> {
+    Test(&'a Test),
+    Junk(&'static str, &'static [u8]),
+}
+
+pub fn check(bench: &Bench, validators: &[(&str, Arc<Program>)], report: &mut Report) {
+    if validators.is_empty() {
+        return;
+    }
+    let inputs: Vec<_> =
+        bench.spec.tests.iter().map(Input::Test).chain(JUNK.map(|(name, bytes)| Input::Junk(name, bytes))).collect();
+    let first_refusal = |examiner: &mut Examiner, input: &Input| {
+        let (file, args) = match input {
+            Input::Test(test) => (examiner.input_of(test)?, test.validator_args.as_slice()),
+            Input::Junk(_, bytes) => {
+                let mut file = crate::sandbox::memory_file()?;
+                file.write_all(bytes)?;
+                (file, bench.spec.usual_args().0)
+            }
+        };
+        for (name, validator) in validators {
+            if let Err(reason) = examiner.run_validator(validator, &file, args)? {
+                return Ok(Some(format!("is refused by {name}: {reason}")));
+            }
+        }
+        anyhow::Ok(None)
+    };
+    let mut invalid = 0;
+    for (input, refusal) in inputs.iter().zip(bench.each("Validating inputs", &inputs, first_refusal)) {
+        match (input, refusal.unwrap_or_else(|error| Some(format!("met a judge error: {error:#}")))) {
+            (Input::Test(test), Some(refusal)) => {
+                invalid += 1;
+                if invalid <= MAX_LISTED {
+                    report.fail(Check::Inputs, format!("The input of {} {refusal}", test.name));
+                }
+            }
+            (Input::Junk(name, _), None) => report.warn(Check::LaxValidator, format!("No validator refuses {name}.")),
+            _ => {}
+        }
+    }
+    if invalid > MAX_LISTED {
+        report.fail(Check::Inputs, format!("Inputs refused besides those: {}.", invalid - MAX_LISTED));
+    }
+    report.valid_inputs = Some(bench.spec.tests.len() - invalid);
+}

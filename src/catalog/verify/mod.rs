@@ -1,0 +1,126 @@
+//! Whether a problem can be trusted: its inputs are valid, its solutions fare as they should, and its limit is fair.
+//!
+//! Everything here blocks, and uses every core.
+
+mod bench;
+mod inputs;
+mod lint;
+mod report;
+mod solutions;
+mod timing;
+
+use std::sync::Arc;
+
+use self::bench::Bench;
+pub use self::bench::Progress;
+use self::report::Check;
+pub use self::report::{Level, Report};
+use self::solutions::Trial;
+use crate::db::FileStore;
+use crate::judge::code::Judge;
+use crate::judge::language::{NotBuilt, Program};
+use crate::problem::package::TimeRule;
+use crate::problem::{Checker, Solution, Sources, Spec};
+
+pub fn verify(
+    judge: &Judge,
+    spec: &Spec,
+    files: &FileStore,
+    rule: TimeRule,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Report {
+    let bench = Bench { judge, spec, files, progress };
+    let mut report = Report { tests: spec.tests.len(), ..Report::default() };
+    lint::check(spec, &mut report);
+    let built = build(&bench, &spec.validators, spec.solutions.iter(), &mut report);
+    inputs::check(&bench, &built.validators, &mut report);
+
+    let (mut accepted, mut others): (Vec<_>, Vec<_>) =
+        built.trials.into_iter().partition(|trial| trial.solution.is_reference());
+    let limit = timing::run_accepted(&bench, &mut accepted, rule);
+    let time_ms = limit.unwrap_or(spec.limits.time_ms);
+    (report.time_limit_ms, report.time_limit_derived) = (time_ms, limit.is_some());
+    solutions::run(&bench, "Running the other solutions", &mut others, time_ms, rule.too_slow_margin);
+
+    if accepted.is_empty() && spec.game.is_none() && spec.solutions.iter().any(Solution::is_reference) {
+        report.warn(Check::Solutions, "No accepted solution was run, so nothing vouches for the answers.");
+    }
+    for trial in accepted.iter().chain(&others) {
+        trial.report(spec, &mut report);
+        timing::check_margin(trial, time_ms, rule, &mut report);
+    }
+    report.finish()
+}
+
+/// The time limit in milliseconds that the accepted solutions call for. None if none of them passes a test here.
+pub fn derive_time_limit(
+    judge: &Judge,
+    spec: &Spec,
+    files: &FileStore,
+    rule: TimeRule,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Option<u64> {
+    let bench = Bench { judge, spec, files, progress };
+    let accepted = spec.solutions.iter().filter(|solution| solution.is_reference());
+    timing::run_accepted(&bench, &mut build(&bench, &[], accepted, &mut Report::default()).trials, rule)
+}
+
+#[derive(Clone, Copy)]
+enum Role<'a> {
+    Checker,
+    Validator,
+    Solution(&'a Solution),
+}
+
+#[derive(Default)]
+struct Built<'a> {
+    validators: Vec<(&'a str, Arc<Program>)>,
+    /// Empty if the checker cannot be built, since no output could be judged.
+    trials: Vec<Trial<'a>>,
+}
+
+fn build<'a>(
+    bench: &Bench<'a>,
+    validators: &'a [Sources],
+    solutions: impl Iterator<Item = &'a Solution>,
+    report: &mut Report,
+) -> Built<'a> {
+    let checkers = match &bench.spec.checker {
+        Checker::Tokens => &[],
+        Checker::Programs(programs) => programs.as_slice(),
+        Checker::Interactor(interactor) => std::slice::from_ref(interactor),
+    };
+    let programs: Vec<_> = (checkers.iter().map(|sources| (Role::Checker, sources)))
+        .chain(validators.iter().map(|sources| (Role::Validator, sources)))
+        .chain(solutions.map(|solution| (Role::Solution(solution), &solution.sources)))
+        .collect();
+    let builds = bench.each("Building programs", &programs, |examiner, (role, sources)| match role {
+        Role::Solution(_) => examiner.build_solution(sources),
+        Role::Checker | Role::Validator => examiner.build(sources),
+    });
+
+    let (mut built, mut can_judge) = (Built::default(), true);
+    for ((role, sources), build) in programs.into_iter().zip(builds) {
+        let name = match role {
+            Role::Checker if bench.spec.is_interactive() => format!("The interactor {}", sources.name),
+            Role::Checker => format!("The checker {}", sources.name),
+            Role::Validator => format!("The input validator {}", sources.name),
+            Role::Solution(solution) => solutions::name_of(solution),
+        };
+        can_judge &= !matches!(role, Role::Checker) || matches!(build, Ok(Ok(_)));
+        match (role, build) {
+            (Role::Checker, Ok(Ok(_))) => {}
+            (Role::Validator, Ok(Ok(program))) => built.validators.push((&sources.name, program)),
+            (Role::Solution(solution), Ok(Ok(program))) if can_judge => {
+                built.trials.push(Trial::new(bench, solution, program));
+            }
+            (Role::Solution(_), Ok(Ok(_))) => report.skip(name, "there is no checker to judge it with"),
+            (Role::Validator | Role::Solution(_), Ok(Err(missing @ NotBuilt::NoToolchain(_)))) => {
+                report.skip(name, missing);
+            }
+            (_, Ok(Err(reason))) => report.fail(Check::Programs, format!("{name}: {reason}")),
+            (_, Err(error)) => report.fail(Check::Programs, format!("{name}: judge error: {error:#}")),
+        }
+    }
+    built
+}

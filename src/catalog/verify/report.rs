@@ -1,0 +1,140 @@
+//! What verifying found. The command and the page show the same one.
+
+use std::fmt;
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Report {
+    /// True if all that ran holds. Warnings do not count against it.
+    pub ok: bool,
+    pub tests: usize,
+    /// How many inputs every validator that ran accepts. None if none ran.
+    pub valid_inputs: Option<usize>,
+    pub time_limit_ms: u64,
+    pub time_limit_derived: bool,
+    pub solutions: Vec<SolutionReport>,
+    pub not_run: Vec<NotRun>,
+    /// Errors come first.
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct SolutionReport {
+    /// Its folder and its name, such as `accepted/greedy.py`.
+    pub name: String,
+    pub verdict: crate::judge::Verdict,
+    pub as_expected: bool,
+    /// The test that decided a verdict other than accepted.
+    pub test: Option<String>,
+    /// Out of 100, in a problem with groups.
+    pub score: Option<u8>,
+    pub slowest_ms: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct NotRun {
+    pub name: String,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub level: Level,
+    pub check: &'static str,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    Error,
+    Warning,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(if *self == Self::Error { "Error" } else { "Warning" })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Check {
+    Package,
+    Programs,
+    Inputs,
+    LaxValidator,
+    Solutions,
+    TimeMargin,
+    MissingPart,
+    DuplicateInput,
+}
+
+impl Check {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Package => "package",
+            Self::Programs => "programs",
+            Self::Inputs => "inputs",
+            Self::LaxValidator => "lax-validator",
+            Self::Solutions => "solutions",
+            Self::TimeMargin => "time-margin",
+            Self::MissingPart => "missing-part",
+            Self::DuplicateInput => "duplicate-input",
+        }
+    }
+}
+
+impl Report {
+    /// Adds how the package that the problem came from bends the format.
+    pub fn with_package_warnings(mut self, warnings: &[String]) -> Self {
+        for warning in warnings {
+            self.warn(Check::Package, warning);
+        }
+        self
+    }
+
+    pub fn summary(&self) -> String {
+        let count = |level, noun| match self.findings.iter().filter(|finding| finding.level == level).count() {
+            1 => format!("1 {noun}"),
+            count => format!("{count} {noun}s"),
+        };
+        let outcome = if self.ok { "Verified" } else { "Not verified" };
+        let not_run = if self.not_run.is_empty() { String::new() } else { format!(", {} not run", self.not_run.len()) };
+        format!("{outcome}: {}, {}{not_run}.", count(Level::Error, "error"), count(Level::Warning, "warning"))
+    }
+
+    pub fn inputs_line(&self) -> String {
+        match self.valid_inputs {
+            Some(valid) => format!("{valid} of {} inputs pass validation.", self.tests),
+            None => format!("Tests: {}. No input validator was run.", self.tests),
+        }
+    }
+
+    pub fn time_limit_line(&self) -> String {
+        let origin = if self.time_limit_derived { ", derived from the accepted solutions" } else { "" };
+        format!("The time limit is {} s{origin}.", self.time_limit_ms as f64 / 1000.0)
+    }
+
+    pub(super) fn add(&mut self, level: Level, check: Check, message: impl ToString) {
+        self.findings.push(Finding { level, check: check.name(), message: message.to_string() });
+    }
+
+    pub(super) fn fail(&mut self, check: Check, message: impl ToString) {
+        self.add(Level::Error, check, message);
+    }
+
+    pub(super) fn warn(&mut self, check: Check, message: impl ToString) {
+        self.add(Level::Warning, check, message);
+    }
+
+    pub(super) fn skip(&mut self, name: String, reason: impl ToString) {
+        self.not_run.push(NotRun { name, reason: reason.to_string() });
+    }
+
+    pub(super) fn finish(mut self) -> Self {
+        self.findings.sort_by_key(|finding| finding.level);
+        self.ok = self.findings.iter().all(|finding| finding.level != Level::Error);
+        self
+    }
+}

@@ -1,0 +1,200 @@
+//! Runs the problem's own solutions, and holds each to what its folder promises.
+//!
+//! A solution stops at the test that settles this, as a submission stops at its first failure. Runs of later tests
+//! that had begun by then are dropped, so that the report does not depend on the number of cores.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::bench::Bench;
+use super::report::{Check, Report, SolutionReport};
+use crate::judge::Verdict;
+use crate::judge::code::{Examiner, scoring};
+use crate::judge::language::Program;
+use crate::problem::{Judgement, Solution, Spec, Test};
+
+pub fn name_of(solution: &Solution) -> String {
+    format!("{}/{}", solution.folder, solution.sources.name)
+}
+
+/// One solution, and how it has fared so far.
+pub struct Trial<'a> {
+    pub solution: &'a Solution,
+    program: Arc<Program>,
+    /// How many times the problem's time limit its language gets.
+    time_factor: f64,
+    /// By the test's index.
+    runs: BTreeMap<usize, Run>,
+}
+
+pub struct Run {
+    /// None for a judge error.
+    pub judgement: Option<Judgement>,
+    verdict: Verdict,
+    mark: scoring::Mark,
+    cpu: Duration,
+    /// Its time as a share of the limit. One that was stopped counts as endless.
+    pub load: f64,
+    remark: Option<String>,
+}
+
+/// A solution's index, with a test's; or with none, for all the tests that the groups' rules ask for.
+type Job = (usize, Option<usize>);
+
+/// A solution that should be too slow may run for `too_slow_margin` times the limit, to show by how much it is.
+pub fn run(bench: &Bench, stage: &'static str, trials: &mut [Trial], time_ms: u64, too_slow_margin: f64) {
+    let (spec, shared) = (bench.spec, &*trials);
+    let (by_group, by_test): (Vec<_>, Vec<_>) =
+        (0..shared.len()).partition(|&index| spec.scoring.is_some() && !shared[index].solution.is_reference());
+    let pairs = (0..spec.tests.len()).flat_map(|test| by_test.iter().map(move |&index| (index, Some(test))));
+    let jobs: Vec<Job> = by_group.iter().map(|&index| (index, None)).chain(pairs).collect();
+
+    let last_needed = Mutex::new(vec![usize::MAX; shared.len()]);
+    let last_needed_of = || last_needed.lock().unwrap_or_else(PoisonError::into_inner);
+    let finished = bench.each(stage, &jobs, |examiner, &(index, test)| {
+        let (trial, mut runs) = (&shared[index], Vec::new());
+        let mut attempt = |test: &Test| trial.attempt(examiner, test, time_ms, too_slow_margin);
+        match (test, &spec.scoring) {
+            (Some(test), _) if test <= last_needed_of()[index] => {
+                let run = attempt(&spec.tests[test]);
+                if trial.is_settled_by(&run, too_slow_margin) {
+                    let last = &mut last_needed_of()[index];
+                    *last = test.min(*last);
+                }
+                runs.push((test, run));
+            }
+            (None, Some(root)) => {
+                // A fault in the groups shows again when the report adds up these runs.
+                let _ = scoring::score(root, &spec.tests, &mut |test| {
+                    let run = attempt(test);
+                    let mark = run.mark;
+                    runs.push((index_of(spec, test), run));
+                    Ok(mark)
+                });
+            }
+            _ => {}
+        }
+        runs
+    });
+    for (&(index, _), runs) in jobs.iter().zip(finished) {
+        trials[index].runs.extend(runs.into_iter().filter(|(test, _)| *test <= last_needed_of()[index]));
+    }
+}
+
+fn index_of(spec: &Spec, test: &Test) -> usize {
+    spec.tests.iter().position(|listed| listed.name == test.name).unwrap_or_default()
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(bench: &Bench, solution: &'a Solution, program: Arc<Program>) -> Self {
+        let time_factor = bench.examiner().time_limit(&program).as_millis() as f64 / bench.spec.limits.time_ms as f64;
+        Self { solution, program, time_factor: time_factor.max(1.0), runs: BTreeMap::new() }
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = &Run> {
+        self.runs.values()
+    }
+
+    /// Its slowest accepted run in milliseconds, with its language's extra time taken out.
+    pub fn slowest_accepted_ms(&self) -> Option<f64> {
+        let accepted = self.runs().filter(|run| run.verdict == Verdict::Accepted);
+        accepted.map(|run| run.cpu).max().map(|cpu| cpu.as_secs_f64() * 1000.0 / self.time_factor)
+    }
+
+    pub fn must_be_too_slow(&self) -> bool {
+        self.solution.required == [Judgement::TimeLimit]
+    }
+
+    fn attempt(&self, examiner: &mut Examiner, test: &Test, time_ms: u64, too_slow_margin: f64) -> Run {
+        let limit = Duration::from_millis(time_ms).mul_f64(self.time_factor);
+        let allowed = if self.must_be_too_slow() { limit.mul_f64(too_slow_margin.max(1.0)) } else { limit };
+        let result = match examiner.run_test(&self.program, test, allowed) {
+            Ok(result) => result,
+            Err(error) => {
+                let (verdict, remark) = (Verdict::JudgeError, Some(format!("{error:#}")));
+                return Run { judgement: None, verdict, mark: (false, None), cpu: Duration::ZERO, load: 0.0, remark };
+            }
+        };
+        let (cpu, verdict) = (result.cpu(), result.verdict);
+        let load = if verdict == Verdict::TimeLimit { f64::INFINITY } else { cpu.div_duration_f64(limit) };
+        if load > 1.0 && self.must_be_too_slow() {
+            let (judgement, verdict) = (Some(Judgement::TimeLimit), Verdict::TimeLimit);
+            return Run { judgement, verdict, mark: (false, None), cpu, load, remark: None };
+        }
+        let (judgement, mark) = (Some(result.judgement()), result.mark());
+        Run { judgement, verdict, mark, cpu, load, remark: result.feedback.judge_message.or(result.note) }
+    }
+
+    fn breaks_promise(&self, run: &Run) -> bool {
+        !run.judgement.is_some_and(|judgement| self.solution.permitted.contains(&judgement))
+    }
+
+    fn keeps_promise(&self, run: &Run) -> bool {
+        run.judgement.is_some_and(|judgement| self.solution.required.contains(&judgement))
+    }
+
+    fn is_settled_by(&self, run: &Run, too_slow_margin: f64) -> bool {
+        self.breaks_promise(run) || self.keeps_promise(run) && (!self.must_be_too_slow() || run.load >= too_slow_margin)
+    }
+
+    fn score(&self, spec: &Spec) -> anyhow::Result<Option<(Option<Verdict>, u8)>> {
+        let mut mark = |test: &Test| Ok(self.runs.get(&index_of(spec, test)).map_or((false, None), |run| run.mark));
+        spec.scoring.as_ref().map(|root| Ok(scoring::score(root, &spec.tests, &mut mark)?.verdict())).transpose()
+    }
+
+    pub fn report(&self, spec: &Spec, report: &mut Report) {
+        let (name, solution) = (name_of(self.solution), self.solution);
+        let first = |wanted: &dyn Fn(&Run) -> bool| {
+            self.runs.iter().find(|(_, run)| wanted(run)).map(|(&test, run)| (spec.tests[test].name.as_str(), run))
+        };
+        let (broken, kept) = (first(&|run| self.breaks_promise(run)), first(&|run| self.keeps_promise(run)));
+        let deciding = broken.or(kept).or_else(|| first(&|run| run.verdict != Verdict::Accepted));
+        let scored = self.score(spec);
+        let (earned, score) = match &scored {
+            Ok(Some((earned, score))) => (*earned, Some(*score)),
+            _ => (None, None),
+        };
+        let is_partial = earned == Some(Verdict::Partial);
+
+        let complaint = if let Some((test, run)) = broken {
+            let remark = run.remark.as_ref().map_or(String::new(), |remark| format!(" {remark}"));
+            Some(format!("gets “{}” on {test}, which is not permitted for it.{remark}", run.verdict.label()))
+        } else if kept.is_none() && !solution.required.is_empty() {
+            let required: Vec<_> = solution.required.iter().map(|judgement| in_words(*judgement)).collect();
+            Some(format!("should {} on some test, and does not.", required.join(" or ")))
+        } else if let Err(error) = &scored {
+            Some(format!("cannot be scored: {error:#}"))
+        } else if solution.folder == "partially_accepted" && !is_partial {
+            let got = score.map_or("the problem has no groups".into(), |score| format!("it scores {score} of 100"));
+            Some(format!("should earn some of the points, but {got}."))
+        } else {
+            None
+        };
+        match (&complaint, score) {
+            (Some(complaint), _) => report.fail(Check::Solutions, format!("{name} {complaint}")),
+            (None, Some(score @ ..100)) if solution.is_reference() => {
+                report.warn(Check::Solutions, format!("{name} passes every test but scores only {score} of 100."));
+            }
+            _ => {}
+        }
+        let by_tests = deciding.map_or(Verdict::Accepted, |(_, run)| run.verdict);
+        report.solutions.push(SolutionReport {
+            name,
+            verdict: earned.filter(|_| broken.is_none()).unwrap_or(by_tests),
+            as_expected: complaint.is_none(),
+            test: deciding.map(|(test, _)| test.to_owned()),
+            score,
+            slowest_ms: self.runs().map(|run| run.cpu.as_millis() as u64).max().unwrap_or(0),
+        });
+    }
+}
+
+fn in_words(judgement: Judgement) -> &'static str {
+    match judgement {
+        Judgement::Accepted => "be accepted",
+        Judgement::WrongAnswer => "give a wrong answer",
+        Judgement::TimeLimit => "exceed the time limit",
+        Judgement::RuntimeError => "crash",
+    }
+}
