@@ -56,7 +56,7 @@ impl StoredProblem {
     }
 
     pub fn statement_html(&self) -> &str {
-        self.statement_html.get_or_init(|| markdown::render(&self.prose.statement))
+        self.statement_html.get_or_init(|| markdown::render_for(&self.slug, &self.prose.statement))
     }
 
     pub fn hints_html(&self) -> &[String] {
@@ -68,7 +68,7 @@ impl StoredProblem {
     }
 
     pub fn editorial_html(&self) -> &str {
-        self.editorial_html.get_or_init(|| markdown::render(&self.prose.editorial))
+        self.editorial_html.get_or_init(|| markdown::render_for(&self.slug, &self.prose.editorial))
     }
 }
 

@@ -1,10 +1,16 @@
 //! A problem's examples, as the statement page and the API both give them.
 
+use std::io::{self, Read};
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Spec, markdown};
+use super::{Content, Spec, TestData, markdown};
+use crate::db::FileStore;
 use crate::game::solver;
+
+const MAX_SAMPLES: usize = 20;
+const MAX_SAMPLE_BYTES: usize = 8 << 10;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Example {
@@ -20,7 +26,40 @@ pub struct Example {
     pub row: Vec<i64>,
 }
 
+/// A sample test of a general problem, as far as a page shows it.
+pub struct Sample {
+    pub input: String,
+    pub answer: String,
+    /// Whether either file goes on past what is shown.
+    pub is_cut: bool,
+    pub explanation_html: String,
+}
+
+/// The start of a file, and whether there is more.
+fn excerpt(content: &Content, files: &FileStore) -> io::Result<(String, bool)> {
+    let mut bytes = Vec::new();
+    content.open(files)?.take(MAX_SAMPLE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    let is_cut = bytes.len() > MAX_SAMPLE_BYTES;
+    bytes.truncate(MAX_SAMPLE_BYTES);
+    Ok((String::from_utf8_lossy(&bytes).into_owned(), is_cut))
+}
+
 impl Spec {
+    /// An interactive problem shows none: its test files are the interactor's secrets.
+    pub fn shown_samples(&self, slug: &str, files: &FileStore) -> io::Result<Vec<Sample>> {
+        let mut samples = Vec::new();
+        for test in self.samples().filter(|_| !self.is_interactive()).take(MAX_SAMPLES) {
+            let TestData::Files { input, answer } = &test.data else { continue };
+            let ((input, input_is_cut), (answer, answer_is_cut)) = (excerpt(input, files)?, excerpt(answer, files)?);
+            let explanation_html = match test.explanation.as_str() {
+                "" => String::new(),
+                explanation => markdown::render_for(slug, explanation),
+            };
+            samples.push(Sample { input, answer, is_cut: input_is_cut || answer_is_cut, explanation_html });
+        }
+        Ok(samples)
+    }
+
     pub fn examples(&self) -> Vec<Example> {
         let Some(task) = &self.game else { return Vec::new() };
         let rows = self.samples().flat_map(|test| test.rows().iter().map(move |row| (row, test)));

@@ -50,10 +50,30 @@ static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
 
 /// Never fails: a formula that cannot be converted is shown as code, and so is a whole text.
 pub fn render(source: &str) -> String {
+    render_linking(source, None)
+}
+
+/// For a problem's own texts, in which a relative address names one of its files.
+pub fn render_for(slug: &str, source: &str) -> String {
+    render_linking(source, Some(slug))
+}
+
+/// Where the site serves one of a problem's files.
+pub fn file_address(slug: &str, name: &str) -> String {
+    format!("/problems/{slug}/files/{}", percent_encoded(&name.replace('%', "%25")))
+}
+
+/// Leaves alone what is encoded already.
+fn percent_encoded(name: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"._-%".contains(&byte);
+    name.bytes().map(|byte| if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") }).collect()
+}
+
+fn render_linking(source: &str, slug: Option<&str>) -> String {
     // A thread of its own has a stack of known size, and contains a panic in either converter.
     let rendered = thread::scope(|scope| {
         let renderer = thread::Builder::new().stack_size(RENDER_STACK_BYTES);
-        renderer.spawn_scoped(scope, || to_html(source)).ok()?.join().ok()
+        renderer.spawn_scoped(scope, || to_html(source, slug)).ok()?.join().ok()
     });
     rendered.unwrap_or_else(|| {
         let block = Tag::CodeBlock(CodeBlockKind::Indented);
@@ -82,7 +102,7 @@ pub fn fences<'a>(html: &'a str, info: &str) -> impl Iterator<Item = (Range<usiz
     })
 }
 
-fn to_html(source: &str) -> String {
+fn to_html(source: &str, slug: Option<&str>) -> String {
     let options = Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH;
     let mut events = Vec::new();
     // What ends each open element; nothing, if it was flattened.
@@ -100,7 +120,12 @@ fn to_html(source: &str) -> String {
                 events.extend(listing(&texts.collect::<String>(), &info, deadline));
             }
             Event::Start(_) if open.len() >= MAX_NESTING => open.push(None),
-            Event::Start(tag) => {
+            Event::Start(mut tag) => {
+                if let (Some(slug), Tag::Image { dest_url, .. } | Tag::Link { dest_url, .. }) = (slug, &mut tag)
+                    && let Some(name) = file_name(dest_url)
+                {
+                    *dest_url = (file_address(slug, "") + &percent_encoded(name)).into();
+                }
                 let tag = fit_for_page(tag);
                 if matches!(tag, Tag::Table(_)) {
                     events.push(Event::Html(r#"<div class="scroll" tabindex="0">"#.into()));
@@ -150,6 +175,12 @@ fn fit_for_page(tag: Tag<'_>) -> Tag<'_> {
         Tag::HtmlBlock => Tag::Paragraph,
         other => other,
     }
+}
+
+/// The file that a relative address names. A problem's files have no folders, and an e-mail address is none of them.
+fn file_name(address: &str) -> Option<&str> {
+    let is_relative = !address.starts_with(['/', '#', '?']) && !address.contains([':', '@']);
+    address.rsplit('/').next().filter(|name| is_relative && !name.is_empty())
 }
 
 /// Browsers skip tabs and line ends in an address and read `\` as `/`, so only plain paths pass.
@@ -212,6 +243,16 @@ mod tests {
             let source = format!("![plot]({address})");
             assert_eq!((count(&source, "img"), count(&source, "a")), (0, 1), "{address}");
         }
+    }
+
+    #[test]
+    fn a_relative_address_names_one_of_the_problems_files() {
+        let page =
+            render_for("sum", "![a](<./my map.png>) [b](my%20tool.py) [c](/problems) [d](https://example.org/d)");
+        for address in ["/problems/sum/files/my%20map.png", "/problems/sum/files/my%20tool.py", "/problems"] {
+            assert!(page.contains(&format!("=\"{address}\"")), "{page}");
+        }
+        assert!(page.contains("<img") && page.contains("\"https://example.org/d\""), "{page}");
     }
 
     #[test]

@@ -12,7 +12,7 @@ mod parts;
 pub mod signature;
 pub mod tokens;
 
-pub use example::Example;
+pub use example::{Example, Sample};
 pub use guide::{Difficulty, Guide};
 pub use model::*;
 pub use parts::*;

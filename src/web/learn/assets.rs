@@ -1,3 +1,37 @@
-use actix_web::web::ServiceConfig;
+//! The files that go with a statement. They come from packages, so none may act as a page of this site.
 
-pub fn routes(_: &mut ServiceConfig) {}
+use actix_web::HttpResponse;
+use actix_web::http::header::{self, ContentDisposition};
+use actix_web::web::{Data, Path, ServiceConfig, get};
+
+use crate::error::Error;
+use crate::web::App;
+use crate::web::page::Reply;
+use crate::web::visitor::Visitor;
+
+/// An SVG opened by itself keeps its styles, but runs no script and has an origin of its own.
+const INERT: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
+/// Browsers show no PDF in a sandbox.
+const FRAMED_HERE_ONLY: &str = "default-src 'none'; object-src 'self'; frame-ancestors 'self'";
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.route("/problems/{slug}/files/{name}", get().to(show));
+}
+
+async fn show(app: Data<App>, visitor: Visitor, path: Path<(String, String)>) -> Reply {
+    let (slug, name) = path.into_inner();
+    let problem = app.policy.problem(visitor.user(), &slug).await?;
+    let content = problem.assets.get(&name).ok_or(Error::NotFound("file"))?.clone();
+    let files = app.db.files().clone();
+    let bytes = tokio::task::spawn_blocking(move || content.bytes(&files)).await??;
+    let mut response = HttpResponse::Ok();
+    let kind = mime_guess::from_path(&name).first_raw().unwrap_or_default();
+    match kind {
+        "image/png" | "image/jpeg" | "image/gif" | "image/webp" | "image/svg+xml" | "application/pdf" => {
+            response.content_type(kind)
+        }
+        _ => response.content_type("application/octet-stream").insert_header(ContentDisposition::attachment(name)),
+    };
+    let policy = if kind == "application/pdf" { FRAMED_HERE_ONLY } else { INERT };
+    Ok(response.insert_header((header::CONTENT_SECURITY_POLICY, policy)).body(bytes))
+}

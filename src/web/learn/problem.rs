@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use actix_web::http::header::{CONTENT_SECURITY_POLICY, HeaderValue};
 use actix_web::web::{Data, Path, Query};
 use askama::Template;
 use serde::Deserialize;
@@ -14,6 +15,7 @@ use crate::game::Ask;
 use crate::judge::Verdict;
 use crate::judge::language::Language;
 use crate::judge::suite::{MAX_CASES, MAX_CATCHING_LEN};
+use crate::problem::{Group, Sample, markdown};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 use crate::submission::question::Question;
 use crate::submission::search::Filter;
@@ -27,6 +29,10 @@ use crate::web::visitor::Visitor;
 const RECENT_SUBMISSIONS: usize = 5;
 /// Most runs end within this, so their page needs no refresh.
 const TRIAL_PATIENCE: Duration = Duration::from_secs(5);
+const PDF_STATEMENT: &str = "statement.pdf";
+/// The site's usual policy, which also lets a page embed the site's own files.
+const EMBEDDING_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+    connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; object-src 'self'; frame-src 'self'";
 
 /// What the learner has typed into the page's forms.
 #[derive(Default, Deserialize)]
@@ -63,6 +69,7 @@ impl From<Work> for Typed {
 pub struct ProblemPage<'a> {
     visitor: &'a Visitor,
     problem: &'a StoredProblem,
+    samples: Vec<Sample>,
     way: Kind,
     progress: Progress,
     question: Option<Question>,
@@ -85,6 +92,8 @@ impl<'a> ProblemPage<'a> {
         way: Kind,
         typed: Typed,
     ) -> Result<Self> {
+        let way = if way.is_offered(&problem.spec) { way } else { Kind::Code };
+        let samples = problem.spec.shown_samples(&problem.slug, app.db.files())?;
         let (mut question, mut recent, mut languages) = (None, Vec::new(), Vec::new());
         if let Some(user) = visitor.user() {
             if matches!(way, Kind::Answer | Kind::Table) {
@@ -104,6 +113,7 @@ impl<'a> ProblemPage<'a> {
         Ok(Self {
             visitor,
             problem,
+            samples,
             way,
             progress,
             question,
@@ -143,10 +153,39 @@ impl<'a> ProblemPage<'a> {
     }
 
     fn own_input(&self) -> &str {
-        match self.problem.examples().first() {
-            Some(example) if self.typed.input.is_empty() => &example.input,
-            _ => &self.typed.input,
+        let example = self.problem.examples().first().map(|example| &example.input);
+        let sample = self.samples.iter().find(|sample| !sample.is_cut).map(|sample| &sample.input);
+        example.or(sample).filter(|_| self.typed.input.is_empty()).unwrap_or(&self.typed.input)
+    }
+
+    fn pdf_address(&self) -> Option<String> {
+        self.problem
+            .assets
+            .contains_key(PDF_STATEMENT)
+            .then(|| markdown::file_address(&self.problem.slug, PDF_STATEMENT))
+    }
+
+    /// The name and address of each file that no text of the problem shows or links.
+    fn attachments(&self) -> Vec<(&str, String)> {
+        let problem = self.problem;
+        let mut texts = vec![problem.statement_html(), problem.editorial_html()];
+        texts.extend(self.samples.iter().map(|sample| sample.explanation_html.as_str()));
+        let files = problem.assets.keys().map(|name| (name.as_str(), markdown::file_address(&problem.slug, name)));
+        files.filter(|(_, address)| !texts.iter().any(|html| html.contains(&format!("{address}\"")))).collect()
+    }
+
+    /// The name and points of each group that earns some. One that only adds up others gives way to them.
+    fn groups(&self) -> Vec<(&str, f64)> {
+        fn earning(group: &Group) -> Vec<(&str, f64)> {
+            let inner = group.groups.iter().filter(|inner| inner.counts && inner.max_points > 0.0);
+            let inner: Vec<_> = inner.flat_map(earning).collect();
+            if inner.is_empty() || inner.iter().map(|(_, points)| points).sum::<f64>() > group.max_points + 1e-9 {
+                let name = group.name.trim_start_matches("secret").trim_start_matches('/');
+                return vec![(if name.is_empty() { "All tests" } else { name }, group.max_points)];
+            }
+            inner
         }
+        self.problem.spec.scoring.as_ref().map(earning).unwrap_or_default()
     }
 
     /// How a claim is written for this problem.
@@ -179,5 +218,9 @@ pub async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, choice: 
         _ => Default::default(),
     };
     let way = choice.way.unwrap_or(Kind::Answer);
-    page(ProblemPage { trial, ..ProblemPage::load(&app, &visitor, &problem, way, typed).await? })
+    let mut response = page(ProblemPage { trial, ..ProblemPage::load(&app, &visitor, &problem, way, typed).await? })?;
+    if problem.assets.contains_key(PDF_STATEMENT) {
+        response.headers_mut().insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static(EMBEDDING_POLICY));
+    }
+    Ok(response)
 }
