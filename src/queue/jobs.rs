@@ -29,11 +29,33 @@ pub async fn push(tx: &mut Transaction, user_id: i64, job: &impl Serialize) -> R
     line_up(tx, user_id).await
 }
 
+/// Adds background jobs, in order. `batch` is the caller's name for them.
+pub async fn push_batch(tx: &mut Transaction, user_id: i64, batch: i64, jobs: &[impl Serialize]) -> Result<()> {
+    let payloads = jobs.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
+    let (payloads, now) = (serde_json::to_string(&payloads)?, Time::now());
+    sqlx::query!(
+        "INSERT INTO jobs (user_id, batch, created_at, payload) SELECT ?, ?, ?, value FROM json_each(?) ORDER BY key",
+        user_id,
+        batch,
+        now,
+        payloads,
+    )
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
+}
+
+/// Jobs that are being done run to their end, but their results are not taken.
+pub async fn cancel_batch(tx: &mut Transaction, batch: i64) -> Result<()> {
+    sqlx::query!("DELETE FROM jobs WHERE batch = ?", batch).execute(&mut **tx).await?;
+    Ok(())
+}
+
 /// Puts the user's oldest job at the back of the shared line, unless one of theirs is waiting there.
 async fn line_up(tx: &mut Transaction, user_id: i64) -> Result<()> {
     sqlx::query!(
         "UPDATE jobs SET place = (SELECT coalesce(max(place), 0) + 1 FROM jobs)
-         WHERE id = (SELECT min(id) FROM jobs WHERE user_id = ?1 AND place IS NULL)
+         WHERE id = (SELECT min(id) FROM jobs WHERE user_id = ?1 AND place IS NULL AND batch IS NULL)
            AND NOT EXISTS (SELECT 1 FROM jobs WHERE user_id = ?1 AND place IS NOT NULL AND lease IS NULL)",
         user_id,
     )
@@ -42,12 +64,13 @@ async fn line_up(tx: &mut Transaction, user_id: i64) -> Result<()> {
     Ok(())
 }
 
-/// Takes the first job in line that nobody holds.
+/// Takes the first job in line that nobody holds, or else the oldest such background job.
 pub async fn claim(db: &Db, now: Time) -> Result<Option<Lease>> {
     let mut tx = db.write().await?;
     let next = sqlx::query!(
-        "SELECT id, user_id, payload, attempts FROM jobs
-         WHERE place IS NOT NULL AND (lease IS NULL OR lease_until < ?) ORDER BY place LIMIT 1",
+        "SELECT id, user_id, payload, attempts FROM jobs WHERE id = coalesce(
+            (SELECT id FROM jobs WHERE place IS NOT NULL AND (lease IS NULL OR lease_until < ?1) ORDER BY place LIMIT 1),
+            (SELECT id FROM jobs WHERE batch IS NOT NULL AND (lease IS NULL OR lease_until < ?1) ORDER BY id LIMIT 1))",
         now,
     );
     let Some(job) = next.fetch_optional(&mut *tx).await? else { return Ok(None) };

@@ -1,7 +1,7 @@
 //! Durable jobs with leases. The queue is handed what to do with a job, and knows nothing of judging.
 //!
 //! Users take turns: each has one job in the shared line, and their next joins the back when that one is taken.
-//! Someone who floods the queue therefore delays only themselves.
+//! Someone who floods the queue therefore delays only themselves. Batches of background jobs wait until the line is empty.
 
 mod jobs;
 #[cfg(test)]
@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use tokio::sync::{Notify, watch};
 
-pub use jobs::push;
+pub use jobs::{cancel_batch, push, push_batch};
 pub use worker::Handler;
 
 use crate::db::Db;

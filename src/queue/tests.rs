@@ -1,7 +1,7 @@
 use jiff::SignedDuration;
 use tempfile::TempDir;
 
-use super::jobs::{LEASE, Lease, claim, depth, push, release_all};
+use super::jobs::{LEASE, Lease, cancel_batch, claim, depth, push, push_batch, release_all};
 use crate::db::{Db, Time};
 use crate::game::rng::Rng;
 
@@ -49,6 +49,24 @@ async fn users_take_turns_and_each_keeps_their_own_order() {
         add(&db, user_id, number).await;
     }
     assert_eq!(drain(&db).await, [11, 21, 31, 12, 22, 13, 14]);
+}
+
+#[tokio::test]
+async fn background_jobs_wait_for_all_live_ones_and_can_be_cancelled() {
+    let (_folder, db) = open().await;
+    let mut tx = db.write().await.unwrap();
+    push_batch(&mut tx, 1, 7, &[71, 72]).await.unwrap();
+    push_batch(&mut tx, 1, 8, &[81, 82]).await.unwrap();
+    tx.commit().await.unwrap();
+    let running = claim(&db, Time::now()).await.unwrap().unwrap();
+    for (user_id, number) in [(1, 11), (1, 12), (2, 21)] {
+        add(&db, user_id, number).await;
+    }
+    let mut tx = db.write().await.unwrap();
+    cancel_batch(&mut tx, 7).await.unwrap();
+    tx.commit().await.unwrap();
+    assert!(!finish(&db, &running).await);
+    assert_eq!(drain(&db).await, [11, 21, 12, 81, 82]);
 }
 
 #[tokio::test]

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::live::{Live, Status};
-use super::{Work, store, trial};
+use super::{Work, rejudge, store, trial};
 use crate::catalog::Catalog;
-use crate::db::{Db, PublicId, Transaction};
-use crate::error::Result;
+use crate::db::{Db, FileStore, PublicId, Transaction};
+use crate::error::{Error, Result};
 use crate::judge::code::Judge;
-use crate::judge::{Report, TrialReport, Verdict};
+use crate::judge::suite::Case;
+use crate::judge::{Report, TrialReport, Verdict, suite};
+use crate::problem::Spec;
 use crate::queue::Handler;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -18,11 +20,12 @@ use crate::queue::Handler;
 pub enum Job {
     Submission(PublicId),
     Trial(PublicId),
+    Rejudge { rejudge_id: i64, submission: PublicId },
 }
 
 impl Job {
     fn subject(self) -> PublicId {
-        let (Self::Submission(id) | Self::Trial(id)) = self;
+        let (Self::Submission(id) | Self::Trial(id) | Self::Rejudge { submission: id, .. }) = self;
         id
     }
 }
@@ -40,7 +43,8 @@ pub struct Worker {
 }
 
 impl Worker {
-    async fn judge_submission(&self, id: PublicId) -> Result<Option<Outcome>> {
+    async fn judge_submission(&self, job: Job) -> Result<Option<Outcome>> {
+        let (id, is_live) = (job.subject(), matches!(job, Job::Submission(_)));
         let submission = store::find(&self.db, id).await?;
         let (work, files) = (submission.work, self.db.files().clone());
         let problem = self.catalog.find(&submission.summary.problem_slug).await?;
@@ -48,9 +52,13 @@ impl Worker {
         on_own_thread(move || {
             let report = match &work {
                 Work::Code(code) => judge.judge(&problem.spec, &files, code, &|stage| {
-                    status.send_replace(Status::Judging(stage));
+                    if is_live {
+                        status.send_replace(Status::Judging(stage));
+                    }
                 }),
-                Work::Tests { cases } => judge.mark_suite(&problem.spec, &files, cases),
+                Work::Tests { cases } if is_live => judge.mark_suite(&problem.spec, &files, cases),
+                Work::Tests { cases } => mark_suite_again(&judge, &problem.spec, &files, cases)
+                    .unwrap_or_else(|_| Report::new(Verdict::JudgeError, 0)),
                 // These are marked when they arrive, and never queued.
                 Work::Answer { .. } | Work::Table { .. } | Work::Play { .. } => Report::new(Verdict::JudgeError, 0),
             };
@@ -74,7 +82,7 @@ impl Handler for Worker {
 
     async fn work(&self, job: &Job) -> Result<Outcome> {
         let outcome = match *job {
-            Job::Submission(id) => self.judge_submission(id).await?,
+            Job::Submission(_) | Job::Rejudge { .. } => self.judge_submission(*job).await?,
             Job::Trial(id) => self.run_trial(id).await?,
         };
         match outcome {
@@ -86,7 +94,7 @@ impl Handler for Worker {
     async fn give_up(&self, job: &Job) -> Result<Outcome> {
         tracing::error!(id = %job.subject(), "a job could not be done, and gets a judge error");
         Ok(match *job {
-            Job::Submission(id) => {
+            Job::Submission(id) | Job::Rejudge { submission: id, .. } => {
                 let problem = self.catalog.find(&store::find(&self.db, id).await?.summary.problem_slug).await?;
                 Outcome::Judging {
                     version_id: problem.version_id,
@@ -99,15 +107,29 @@ impl Handler for Worker {
 
     async fn record(&self, tx: &mut Transaction, job: &Job, outcome: Outcome) -> Result<()> {
         match outcome {
-            Outcome::Judging { version_id, report } => {
-                store::record_judging(tx, job.subject(), version_id, &report).await
-            }
+            Outcome::Judging { version_id, report } => match *job {
+                Job::Rejudge { rejudge_id, submission } => {
+                    rejudge::record(tx, rejudge_id, submission, version_id, &report).await
+                }
+                _ => store::record_judging(tx, job.subject(), version_id, &report).await,
+            },
             Outcome::Trial(report) => trial::record(tx, job.subject(), &report).await,
         }
     }
 
     fn announce(&self, job: &Job) {
-        self.live.channel(job.subject()).send_replace(Status::Done);
+        if !matches!(job, Job::Rejudge { .. }) {
+            self.live.channel(job.subject()).send_replace(Status::Done);
+        }
+    }
+}
+
+/// Fails if the problem, as it now stands, would refuse the cases.
+fn mark_suite_again(judge: &Judge, spec: &Spec, files: &FileStore, cases: &[Case]) -> Result<Report> {
+    match &spec.game {
+        Some(task) => Ok(suite::mark(task, cases)?),
+        None if !spec.takes_test_cases() => Err(Error::invalid("This problem takes no test cases.")),
+        None => judge.check_suite(spec, files, cases).map(|()| judge.mark_suite(spec, files, cases)),
     }
 }
 

@@ -1,3 +1,144 @@
-use actix_web::web::ServiceConfig;
+//! Starting a rejudge, previewing it, and applying or discarding it.
 
-pub fn routes(_: &mut ServiceConfig) {}
+use std::sync::Arc;
+
+use actix_web::web::{Data, Path, Query, ServiceConfig, get, post};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::catalog::StoredProblem;
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::judge::Verdict;
+use crate::submission::rejudge::{self, Change, Effect, Rejudge};
+use crate::submission::search::Filter;
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::learn::history::FilterForm;
+use crate::web::page::{Reply, page, redirect, refused};
+use crate::web::visitor::{Instructor, Visitor};
+
+const LISTED: i64 = 50;
+const CHANGES_PER_PAGE: i64 = 200;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/admin/rejudges", get().to(list))
+        .route("/admin/rejudges", post().to(start))
+        .route("/admin/rejudges/{id}", get().to(show))
+        .route("/admin/rejudges/{id}/apply", post().to(apply))
+        .route("/admin/rejudges/{id}/discard", post().to(discard));
+}
+
+#[derive(Template)]
+#[template(path = "teach/rejudges.html")]
+struct ListPage<'a> {
+    visitor: &'a Visitor,
+    problems: Vec<Arc<StoredProblem>>,
+    form: &'a FilterForm,
+    rejudges: Vec<Rejudge>,
+    message: Option<String>,
+}
+
+impl<'a> ListPage<'a> {
+    async fn load(app: &App, who: &'a Instructor, form: &'a FilterForm) -> Result<Self> {
+        let problems = app.policy.problems(Some(&who.user)).await?;
+        let rejudges = rejudge::latest(&app.db, LISTED).await?;
+        Ok(Self { visitor: &who.visitor, problems, form, rejudges, message: None })
+    }
+}
+
+async fn list(app: Data<App>, who: Instructor, form: Query<FilterForm>) -> Reply {
+    page(ListPage::load(&app, &who, &form).await?)
+}
+
+#[derive(Deserialize)]
+struct Single {
+    submission: Option<PublicId>,
+}
+
+async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, single: Form<Single>) -> Reply {
+    let starting = async {
+        let (filter, scope) = match single.submission {
+            Some(id) => {
+                let summary = app.policy.submission(&who.user, id).await?.summary;
+                let scope = format!("One submission to {} by {}", summary.problem_title, summary.user_name);
+                (Filter { id: Some(id), ..Filter::default() }, scope)
+            }
+            None => {
+                let filter = form.filter()?;
+                let scope = describe(&form, &filter);
+                (filter, scope)
+            }
+        };
+        rejudge::start(&app.desk, who.user.id, &filter, &scope).await
+    };
+    match starting.await {
+        Ok(id) => Ok(redirect(&address(id))),
+        Err(error) => {
+            let list = ListPage::load(&app, &who, &form).await?;
+            refused(error, |message| ListPage { message: Some(message), ..list })
+        }
+    }
+}
+
+fn describe(form: &FilterForm, filter: &Filter) -> String {
+    let parts = [
+        ("to", form.problem.trim()),
+        ("by", form.user.trim()),
+        ("of the way", filter.kind.map_or("", |kind| kind.label())),
+        ("judged", filter.verdict.map_or("", Verdict::label)),
+        ("from", form.from.trim()),
+        ("until", form.to.trim()),
+    ];
+    let given = parts.into_iter().filter(|(_, value)| !value.is_empty());
+    given.fold("All submissions".into(), |words, (word, value)| format!("{words} {word} {value}"))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Position {
+    skip: u32,
+}
+
+#[derive(Template)]
+#[template(path = "teach/rejudge.html")]
+struct PreviewPage<'a> {
+    visitor: &'a Visitor,
+    rejudge: Rejudge,
+    changes: Vec<Change>,
+    /// How many changes the next page skips, if there is one.
+    next: Option<i64>,
+    message: Option<String>,
+}
+
+impl<'a> PreviewPage<'a> {
+    async fn load(app: &App, who: &'a Instructor, id: PublicId, skip: i64) -> Result<Self> {
+        let rejudge = rejudge::find(&app.db, id).await?;
+        let changes = rejudge::changes(&app.db, id, skip, CHANGES_PER_PAGE).await?;
+        let next = Some(skip + CHANGES_PER_PAGE).filter(|&next| next < rejudge.changed + rejudge.kept);
+        Ok(Self { visitor: &who.visitor, rejudge, changes, next, message: None })
+    }
+}
+
+async fn show(app: Data<App>, who: Instructor, id: Path<PublicId>, position: Query<Position>) -> Reply {
+    page(PreviewPage::load(&app, &who, *id, position.skip.into()).await?)
+}
+
+async fn apply(app: Data<App>, who: Instructor, id: Path<PublicId>) -> Reply {
+    after_closing(&app, &who, *id, rejudge::apply(&app.db, *id).await).await
+}
+
+async fn discard(app: Data<App>, who: Instructor, id: Path<PublicId>) -> Reply {
+    after_closing(&app, &who, *id, rejudge::discard(&app.db, *id).await).await
+}
+
+async fn after_closing(app: &App, who: &Instructor, id: PublicId, closed: Result<()>) -> Reply {
+    let Err(error) = closed else { return Ok(redirect(&address(id))) };
+    let preview = PreviewPage::load(app, who, id, 0).await?;
+    refused(error, |message| PreviewPage { message: Some(message), ..preview })
+}
+
+fn address(id: PublicId) -> String {
+    format!("/admin/rejudges/{id}")
+}

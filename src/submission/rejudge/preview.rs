@@ -1,0 +1,126 @@
+//! How far a rejudge has come, and what applying it changes.
+
+use crate::db::{Db, PublicId, Time};
+use crate::error::{Error, Result};
+use crate::judge::Verdict;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
+#[sqlx(rename_all = "snake_case")]
+pub enum State {
+    Open,
+    Applied,
+    Discarded,
+}
+
+/// Why a submission is worth a line in the preview.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
+#[sqlx(rename_all = "snake_case")]
+pub enum Effect {
+    Changed,
+    /// The new result is a judge error, so the old one stays.
+    Failed,
+    /// The submission has since been judged on a newer version, and that result stays.
+    Overtaken,
+}
+
+pub struct Rejudge {
+    pub id: PublicId,
+    pub scope: String,
+    pub started_by: String,
+    pub created_at: Time,
+    pub state: State,
+    pub total: i64,
+    pub judged: i64,
+    pub changed: i64,
+    /// Failed or overtaken.
+    pub kept: i64,
+    /// Results on a version that is no longer their problem's current one.
+    pub outdated: i64,
+}
+
+impl Rejudge {
+    pub fn is_open(&self) -> bool {
+        self.state == State::Open
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.is_open() && self.judged < self.total
+    }
+
+    pub fn status(&self) -> &'static str {
+        match self.state {
+            State::Open if self.is_running() => "Running",
+            State::Open => "Ready to apply",
+            State::Applied => "Applied",
+            State::Discarded => "Discarded",
+        }
+    }
+}
+
+pub struct Change {
+    pub submission: PublicId,
+    pub user_name: String,
+    pub problem_title: String,
+    pub effect: Effect,
+    pub old_verdict: Verdict,
+    pub old_score: i64,
+    pub new_verdict: Verdict,
+    pub new_score: i64,
+}
+
+pub async fn find(db: &Db, id: PublicId) -> Result<Rejudge> {
+    let query = sqlx::query_as!(
+        Rejudge,
+        r#"SELECT r.public_id AS "id!: PublicId", r.scope AS "scope!", u.name AS "started_by!",
+                  r.created_at AS "created_at!: Time", r.state AS "state!: State", count(*) AS "total!: i64",
+                  sum(e.effect != 'waiting') AS "judged!: i64", sum(e.effect = 'changed') AS "changed!: i64",
+                  sum(e.effect IN ('failed', 'overtaken')) AS "kept!: i64",
+                  sum(EXISTS (SELECT 1 FROM problem_versions used JOIN problem_versions later USING (problem_id)
+                              WHERE used.id = e.version_id AND later.number > used.number)) AS "outdated!: i64"
+           FROM rejudges r JOIN users u ON u.id = r.user_id JOIN rejudge_effects e ON e.rejudge_id = r.id
+           WHERE r.public_id = ? GROUP BY r.id"#,
+        id,
+    );
+    query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("rejudge"))
+}
+
+/// Those that wait for a decision, and then the closed ones; newest first.
+pub async fn latest(db: &Db, limit: i64) -> Result<Vec<Rejudge>> {
+    let ids = sqlx::query_scalar!(
+        r#"SELECT public_id AS "id!: PublicId" FROM rejudges ORDER BY state = 'open' DESC, rejudges.id DESC LIMIT ?"#,
+        limit,
+    );
+    let mut rejudges = Vec::new();
+    for id in ids.fetch_all(db.read()).await? {
+        rejudges.push(find(db, id).await?);
+    }
+    Ok(rejudges)
+}
+
+/// Changes by user, and then the results that stay as they are.
+pub async fn changes(db: &Db, id: PublicId, offset: i64, limit: i64) -> Result<Vec<Change>> {
+    let query = sqlx::query!(
+        r#"SELECT s.public_id AS "submission!: PublicId", u.name AS "name!", p.title AS "title!",
+                  e.effect AS "effect!: Effect", e.old_verdict AS "old_verdict!: String",
+                  e.old_score AS "old_score!: i64", e.verdict AS "verdict!: String", e.score AS "score!: i64"
+           FROM rejudges r JOIN rejudge_effects e ON e.rejudge_id = r.id JOIN submissions s ON s.id = e.submission_id
+           JOIN users u ON u.id = s.user_id JOIN problems p ON p.id = s.problem_id
+           WHERE r.public_id = ? AND e.effect NOT IN ('waiting', 'same')
+           ORDER BY e.effect, u.name_key, s.id LIMIT ? OFFSET ?"#,
+        id,
+        limit,
+        offset,
+    );
+    let verdict = |id: &str| Verdict::from_id(id).unwrap_or(Verdict::JudgeError);
+    let changes = query.fetch_all(db.read()).await?.into_iter().map(|row| Change {
+        submission: row.submission,
+        user_name: row.name,
+        problem_title: row.title,
+        effect: row.effect,
+        old_verdict: verdict(&row.old_verdict),
+        old_score: row.old_score,
+        new_verdict: verdict(&row.verdict),
+        new_score: row.score,
+    });
+    Ok(changes.collect())
+}
