@@ -1,17 +1,33 @@
 //! The ICPC and Kattis problem package format.
 
+mod config;
+mod data;
+mod groups;
+mod listing;
+mod programs;
+mod statement;
+#[cfg(test)]
+mod tests;
+mod tree;
 mod write;
+mod yaml;
 
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
 pub use write::write;
 
-use super::Problem;
+use self::config::Config;
+use self::tree::Tree;
+use super::{Guide, Problem, Spec};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 
 /// Holds what the format has no place for, in a package that we wrote. `write::restore` reads it back.
 pub const EXTRAS: &str = "counterplay.json";
+
+const MAX_EXTRAS_BYTES: u64 = 64 << 20;
+const MAX_SLUG_CHARS: usize = 60;
 
 pub struct Package {
     /// Its slug comes from the package's name, and is valid.
@@ -40,6 +56,43 @@ impl Default for TimeRule {
     }
 }
 
-pub fn read(_path: &Path, _files: &FileStore) -> Result<Package> {
-    Err(Error::invalid("not built yet"))
+/// Reads a folder or a zip archive, and runs nothing. What the problem needs is put in `files`, even if reading then
+/// fails, so pass a staging store.
+pub fn read(path: &Path, files: &FileStore) -> Result<Package> {
+    let tree = Tree::open(path)?;
+    let config = Config::read(&tree)?;
+    let reader = Reader { tree: &tree, config: &config, files };
+    let (checker, validators) = (reader.checker()?, reader.validators()?);
+    let data = reader.data(&checker, &validators)?;
+    let scoring = config.is_scoring.then(|| reader.scoring(&data.root, &checker)).transpose()?;
+    let solutions = reader.solutions()?;
+    let (prose, assets) = reader.statement(&data.examples)?;
+    let spec =
+        Spec { limits: config.limits, tests: data.tests, checker, validators, solutions, scoring, ..Spec::default() };
+    let guide = Guide { tags: config.keywords.clone(), ..Guide::default() }.tidied();
+    let mut problem = Problem { slug: slug(tree.name()), prose, guide, assets, spec };
+    if tree.has(EXTRAS) {
+        write::restore(&mut problem, &tree.bytes(EXTRAS, MAX_EXTRAS_BYTES)?, files)?;
+    }
+    Ok(Package { problem, time_limit: config.time_rule, warnings: tree.warnings() })
+}
+
+/// What every part of the reading needs. Each module adds the methods for its part.
+struct Reader<'a> {
+    tree: &'a Tree,
+    config: &'a Config,
+    files: &'a FileStore,
+}
+
+fn unsupported(feature: impl std::fmt::Display) -> Error {
+    Error::Invalid(format!("The package uses {feature}, which Counterplay does not support."))
+}
+
+fn slug(name: &str) -> String {
+    let plain: String = name.nfkd().filter(char::is_ascii).take(MAX_SLUG_CHARS).collect();
+    let words = plain.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    match words.collect::<Vec<_>>().join("-").to_ascii_lowercase() {
+        slug if slug.is_empty() || slug == "new" => "new-problem".to_owned(),
+        slug => slug,
+    }
 }

@@ -1,0 +1,183 @@
+//! `problem.yaml`, and the files in which DOMjudge adds to it.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde_json::Value;
+
+use super::tree::{MAX_TEXT_BYTES, Tree};
+use super::yaml::{Settings, scalar};
+use super::{TimeRule, unsupported};
+use crate::error::{Error, Result};
+use crate::problem::Limits;
+
+const KEYS: &str = "problem_format_version type name uuid version credits author source source_url license \
+    rights_owner embargo_until limits keywords languages allow_file_writing constants validation validator_flags \
+    grading scoring";
+const LIMIT_KEYS: &str = "time_multiplier time_safety_margin time_multipliers time_limit time_resolution memory \
+    output code compilation_time compilation_memory validation_time validation_memory validation_output";
+const INI: &str = "domjudge-problem.ini";
+const UNSUPPORTED_FOLDERS: [(&str, &str); 2] =
+    [("include", "included code"), ("static_validator", "a static validator")];
+const MAX_SECONDS: f64 = 300.0;
+const MAX_KEYWORDS: usize = 10;
+
+pub struct Config {
+    pub is_legacy: bool,
+    pub is_scoring: bool,
+    pub is_interactive: bool,
+    /// The words of the legacy `validation` key.
+    pub validation: Vec<String>,
+    /// They come before each test's own arguments for the checker.
+    pub checker_args: Vec<String>,
+    pub keywords: Vec<String>,
+    pub limits: Limits,
+    pub time_rule: TimeRule,
+    /// By language.
+    pub names: BTreeMap<String, String>,
+    /// By `name` and by `name.variant`.
+    constants: BTreeMap<String, String>,
+}
+
+impl Config {
+    pub fn read(tree: &Tree) -> Result<Self> {
+        let text = if tree.has("problem.yaml") { tree.text("problem.yaml")? } else { String::new() };
+        let (yaml, ini) = (Settings::parse("problem.yaml", &text)?, domjudge_settings(tree)?);
+        yaml.warn_of_unknown_keys(KEYS, tree);
+        let is_legacy = match yaml.text("problem_format_version").as_deref() {
+            None | Some("legacy" | "legacy-icpc") => true,
+            Some("2023-07-draft" | "2023-07" | "2025-09" | "2025-09-draft") => false,
+            Some(other) => return Err(unsupported(format!("version `{other}` of the format"))),
+        };
+        let (types, validation) = (types(&yaml, tree)?, yaml.words("validation"));
+        refuse_unsupported(&yaml, &ini, tree)?;
+        let is = |wanted: &str| types.iter().chain(&validation).any(|word| word == wanted);
+        let (limits, time_rule) = limits(&yaml.section("limits")?, &ini, is_legacy, tree)?;
+        if !matches!(yaml.text("languages").as_deref(), None | Some("all")) {
+            tree.warn("The package limits the `languages` of submissions, but all are allowed here.");
+        }
+        let names = match yaml.get("name").or(ini.get("name")) {
+            Some(Value::Object(names)) => names.iter().map(|(code, name)| (code.clone(), scalar(name))).collect(),
+            name => name.map(|name| ("en".to_owned(), scalar(name))).into_iter().collect(),
+        };
+        let mut checker_args = yaml.words("validator_flags");
+        checker_args.extend(ini.words("special_compare_args"));
+        Ok(Self {
+            is_legacy,
+            is_scoring: is("scoring"),
+            is_interactive: is("interactive"),
+            validation,
+            checker_args,
+            keywords: yaml.words("keywords").into_iter().take(MAX_KEYWORDS).collect(),
+            limits,
+            time_rule,
+            names,
+            constants: constants(&yaml.section("constants")?),
+        })
+    }
+
+    /// Fills in each `{{name}}`, and LaTeX's `\constant{name}`. Unknown names stay as they are.
+    pub fn with_constants(&self, text: &str) -> Result<String> {
+        static SEQUENCE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\{\{([a-zA-Z0-9_.]+)\}\}|\\constant\{([a-zA-Z0-9_.]+)\}").expect("the pattern is valid")
+        });
+        if self.constants.is_empty() {
+            return Ok(text.to_owned());
+        }
+        let mut added = 0;
+        let filled = SEQUENCE.replace_all(text, |found: &Captures| {
+            let value = found.get(1).or(found.get(2)).and_then(|name| self.constants.get(name.as_str()));
+            added += value.map_or(0, |value| value.len() as u64);
+            value.filter(|_| added <= MAX_TEXT_BYTES).map_or(&found[0], String::as_str).to_owned()
+        });
+        if added > MAX_TEXT_BYTES {
+            return Err(Error::TooLarge(format!("Constants may add at most {} MiB to a file.", MAX_TEXT_BYTES >> 20)));
+        }
+        Ok(filled.into_owned())
+    }
+}
+
+fn types(yaml: &Settings, tree: &Tree) -> Result<Vec<String>> {
+    let joined = yaml.words("type").join(" ").replace(',', " ");
+    let types: Vec<String> = joined.split_whitespace().map(String::from).collect();
+    if types.len() > 1 && yaml.get("type").is_some_and(Value::is_string) {
+        tree.warn("`type` in `problem.yaml` has several types in one string, which was read as a list.");
+    }
+    if let Some(other) = types.iter().find(|word| !matches!(word.as_str(), "pass-fail" | "scoring" | "interactive")) {
+        return Err(unsupported(format!("the problem type `{other}`")));
+    }
+    if ["pass-fail", "scoring"].iter().all(|wanted| types.iter().any(|word| word == wanted)) {
+        return Err(yaml.wrong("type", "either `pass-fail` or `scoring`, not both"));
+    }
+    Ok(types)
+}
+
+fn refuse_unsupported(yaml: &Settings, ini: &Settings, tree: &Tree) -> Result<()> {
+    let is_known = |word: &String| matches!(word.as_str(), "default" | "custom" | "interactive" | "score");
+    if let Some(other) = yaml.words("validation").into_iter().find(|word| !is_known(word)) {
+        return Err(unsupported(format!("`{other}` validation")));
+    }
+    for key in ["grading", "scoring"] {
+        if yaml.section(key)?.text("objective").as_deref() == Some("min") {
+            return Err(unsupported("a score to minimise (`objective: min`)"));
+        }
+    }
+    if yaml.text("allow_file_writing").as_deref() == Some("true") {
+        return Err(unsupported("file writing (`allow_file_writing`)"));
+    }
+    if let Some((folder, feature)) = UNSUPPORTED_FOLDERS.iter().find(|(folder, _)| tree.has_folder(folder)) {
+        return Err(unsupported(format!("{feature} (`{folder}/`)")));
+    }
+    match ["special_run", "special_compare"].into_iter().find(|key| !ini.words(key).is_empty()) {
+        Some(key) => Err(unsupported(format!("a script that is kept in a DOMjudge server (`{key}`)"))),
+        None => Ok(()),
+    }
+}
+
+fn domjudge_settings(tree: &Tree) -> Result<Settings> {
+    let text = if tree.has(INI) { tree.text(INI)? } else { String::new() };
+    let pairs = text.lines().filter_map(|line| line.split_once('='));
+    let values = pairs.map(|(key, value)| (key.trim().to_owned(), value.trim().trim_matches(['"', '\'']).into()));
+    Ok(Settings { path: INI.to_owned(), values: values.collect() })
+}
+
+fn limits(given: &Settings, ini: &Settings, is_legacy: bool, tree: &Tree) -> Result<(Limits, TimeRule)> {
+    given.warn_of_unknown_keys(LIMIT_KEYS, tree);
+    let seconds_in = |settings: &Settings, key| settings.number_within(key, 0.001, MAX_SECONDS);
+    let mut seconds = seconds_in(given, "time_limit")?.or(seconds_in(ini, "timelimit")?);
+    if seconds.is_none() && tree.has(".timelimit") {
+        let file = Settings::of(".timelimit", serde_json::json!({ "the time limit": tree.text(".timelimit")? }))?;
+        seconds = seconds_in(&file, "the time limit")?;
+    }
+    let multipliers = given.section("time_multipliers")?;
+    let margin = |key, legacy_key| -> Result<Option<f64>> {
+        Ok(multipliers.number_within(key, 1.0, 1000.0)?.or(given.number_within(legacy_key, 1.0, 1000.0)?))
+    };
+    let (accepted_margin, too_slow_margin) = if is_legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+    let time_rule = TimeRule {
+        is_given: seconds.is_some(),
+        accepted_margin: margin("ac_to_time_limit", "time_multiplier")?.unwrap_or(accepted_margin),
+        too_slow_margin: margin("time_limit_to_tle", "time_safety_margin")?.unwrap_or(too_slow_margin),
+        resolution: seconds_in(given, "time_resolution")?.unwrap_or(1.0),
+    };
+    let limits = Limits {
+        time_ms: seconds.map_or(Limits::default().time_ms, |seconds| (seconds * 1000.0).round() as u64),
+        memory_mib: given.number_within("memory", 1.0, 16_384.0)?.unwrap_or(2048.0) as u64,
+        output_mib: given.number_within("output", 1.0, 1024.0)?.unwrap_or(8.0) as u64,
+        scale_by_language: false,
+    };
+    Ok((limits, time_rule))
+}
+
+fn constants(given: &Settings) -> BTreeMap<String, String> {
+    let mut constants = BTreeMap::new();
+    for (name, value) in &given.values {
+        for (variant, text) in value.as_object().into_iter().flatten() {
+            constants.insert(format!("{name}.{variant}"), scalar(text));
+        }
+        let plain = scalar(value.get("value").unwrap_or(value));
+        constants.extend([(format!("{name}.value"), plain.clone()), (name.clone(), plain)]);
+    }
+    constants
+}

@@ -1,0 +1,173 @@
+//! A package's files by their paths, whether they lie in a folder or an archive, and the warnings about them.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::listing::{Archive, Entry, Listing, Place, under};
+use crate::db::FileStore;
+use crate::error::{Error, Result};
+use crate::problem::Content;
+
+pub const MAX_TEXT_BYTES: u64 = 1 << 20;
+const PATHS_IN_A_WARNING: usize = 3;
+
+pub struct Tree {
+    name: String,
+    files: BTreeMap<String, Entry>,
+    archive: Option<RefCell<Archive>>,
+    /// Each sentence, with the paths that it is about.
+    warnings: RefCell<BTreeMap<String, BTreeSet<String>>>,
+}
+
+impl Tree {
+    pub fn open(path: &Path) -> Result<Self> {
+        let found = path.canonicalize();
+        let found = found.map_err(|error| Error::Invalid(format!("Cannot read {}: {error}.", path.display())))?;
+        let (mut listing, archive, name) = if found.is_dir() {
+            (Listing::of_folder(&found)?, None, found.file_name())
+        } else {
+            let (listing, archive) = Listing::of_archive(&found)?;
+            (listing, Some(RefCell::new(archive)), path.file_stem())
+        };
+        let wrapper = listing.unwrap_folder()?;
+        let links: Vec<String> = listing.links.keys().cloned().collect();
+        let dangling = listing.follow_links()?;
+        let name = match &wrapper {
+            Some(folder) => file_name(folder).to_owned(),
+            None => name.unwrap_or_default().to_string_lossy().into_owned(),
+        };
+        let tree = Self { name, files: listing.files, archive, warnings: RefCell::default() };
+        // The format asks for one folder in an archive, named like it.
+        if let Some(folder) = wrapper.filter(|folder| path.file_stem().is_none_or(|stem| stem != folder.as_str())) {
+            tree.warn_of("The problem was found inside a wrapping folder", &folder);
+        }
+        for litter in listing.litter {
+            tree.warn_of("Left out what other tools left behind", litter);
+        }
+        for link in links.iter().filter(|link| !dangling.contains(link)) {
+            tree.warn_of("Symbolic links were replaced by copies", link);
+        }
+        for link in &dangling {
+            tree.warn_of("Left out symbolic links that point at nothing", link);
+        }
+        Ok(tree)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.files.contains_key(path)
+    }
+
+    pub fn has_folder(&self, folder: &str) -> bool {
+        self.files_under(folder).next().is_some()
+    }
+
+    pub fn size(&self, path: &str) -> u64 {
+        self.files.get(path).map_or(0, |entry| entry.size)
+    }
+
+    /// The files at any depth, by their paths from `folder`, in order.
+    pub fn files_under<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        under(&self.files, folder).map(|(path, _)| path)
+    }
+
+    /// The names of the files and folders directly inside.
+    pub fn children(&self, folder: &str) -> BTreeSet<&str> {
+        self.files_under(folder).filter_map(|path| path.split('/').next()).collect()
+    }
+
+    pub fn bytes(&self, path: &str, limit: u64) -> Result<Vec<u8>> {
+        if self.size(path) > limit {
+            return Err(Error::TooLarge(format!("`{path}` may be at most {} MiB.", limit >> 20)));
+        }
+        let mut bytes = Vec::new();
+        self.read(path, |contents| contents.read_to_end(&mut bytes))?;
+        Ok(bytes)
+    }
+
+    /// A file that a person wrote, in whichever encoding they saved it.
+    pub fn text(&self, path: &str) -> Result<String> {
+        let bytes = self.bytes(path, MAX_TEXT_BYTES)?;
+        if encoding_rs::Encoding::for_bom(&bytes).is_some() {
+            self.warn_of("Removed a byte-order mark", path);
+        }
+        let text = crate::text::decode(&bytes);
+        if text.contains("\r\n") {
+            self.warn_of("Changed CRLF line endings to LF", path);
+        }
+        Ok(text.replace("\r\n", "\n"))
+    }
+
+    /// Text loses its byte-order mark and carriage returns. Anything else is kept as it is.
+    pub fn cleaned(&self, path: &str, bytes: Vec<u8>) -> Vec<u8> {
+        let Some(text) = str::from_utf8(&bytes).ok().filter(|_| !bytes.contains(&0)) else { return bytes };
+        let (unmarked, has_crlf) = (text.strip_prefix('\u{feff}'), bytes.contains(&b'\r') && text.contains("\r\n"));
+        if unmarked.is_some() {
+            self.warn_of("Removed a byte-order mark", path);
+        }
+        if has_crlf {
+            self.warn_of("Changed CRLF line endings to LF", path);
+        }
+        if unmarked.is_some() || has_crlf { unmarked.unwrap_or(text).replace("\r\n", "\n").into_bytes() } else { bytes }
+    }
+
+    pub fn store(&self, path: &str, files: &FileStore) -> Result<Content> {
+        Ok(Content::Stored(self.read(path, |contents| files.put(contents))?))
+    }
+
+    /// An archive's header may lie, so no more is read than the size that was counted against the limits.
+    fn read<T>(&self, path: &str, consume: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
+        let entry = self.files.get(path).ok_or_else(|| Error::Invalid(format!("The package has no `{path}`.")))?;
+        let unreadable = |error: io::Error| Error::Invalid(format!("Cannot read `{path}`: {error}."));
+        let mut archive = self.archive.as_ref().map(RefCell::borrow_mut);
+        let contents: Box<dyn Read + '_> = match (&entry.place, archive.as_mut()) {
+            (Place::Disk(file), _) => Box::new(File::open(file).map_err(unreadable)?),
+            (Place::Archive(index), Some(archive)) => {
+                Box::new(archive.by_index(*index).map_err(|error| unreadable(io::Error::other(error)))?)
+            }
+            (Place::Archive(_), None) => return Err(anyhow::anyhow!("`{path}` is in no archive").into()),
+        };
+        let mut bounded = contents.take(entry.size + 1);
+        let consumed = consume(&mut bounded).map_err(unreadable)?;
+        if bounded.limit() != 1 {
+            return Err(Error::Invalid(format!("`{path}` is not of the size that the package declares for it.")));
+        }
+        Ok(consumed)
+    }
+
+    pub fn warn(&self, sentence: impl Into<String>) {
+        self.warnings.borrow_mut().entry(sentence.into()).or_default();
+    }
+
+    /// One warning covers all the paths that it is given for.
+    pub fn warn_of(&self, what: &str, path: &str) {
+        self.warnings.borrow_mut().entry(what.to_owned()).or_default().insert(path.to_owned());
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let sentence = |(what, paths): (&String, &BTreeSet<String>)| {
+            let shown: Vec<String> = paths.iter().take(PATHS_IN_A_WARNING).map(|path| format!("`{path}`")).collect();
+            match paths.len() - shown.len() {
+                _ if paths.is_empty() => what.clone(),
+                0 => format!("{what}: {}.", shown.join(", ")),
+                more => format!("{what}: {} and {more} more.", shown.join(", ")),
+            }
+        };
+        self.warnings.borrow().iter().map(sentence).collect()
+    }
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// In lower case, and empty if there is none.
+pub fn extension(path: &str) -> String {
+    file_name(path).rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase()).unwrap_or_default()
+}
