@@ -78,11 +78,12 @@ impl StoredProblem {
 pub struct Catalog {
     db: Db,
     by_id: Arc<Mutex<HashMap<i64, Arc<StoredProblem>>>>,
+    verifications: Arc<verify::Verifications>,
 }
 
 impl Catalog {
     pub fn new(db: Db) -> Self {
-        Self { db, by_id: Arc::default() }
+        Self { db, by_id: Arc::default(), verifications: Arc::default() }
     }
 
     /// All problems, hidden ones too, oldest first.

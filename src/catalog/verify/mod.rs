@@ -2,6 +2,7 @@
 //!
 //! Everything here blocks, and uses every core.
 
+mod background;
 mod bench;
 mod inputs;
 mod lint;
@@ -11,6 +12,7 @@ mod timing;
 
 use std::sync::Arc;
 
+pub use self::background::{Verification, Verifications};
 use self::bench::Bench;
 pub use self::bench::Progress;
 use self::report::Check;
