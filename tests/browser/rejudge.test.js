@@ -1,0 +1,35 @@
+import { assertText, browserTest, checkPage, follow, press } from "./support/index.js";
+
+// Wrong on the row that the test adds, and on no other.
+const NEARLY_RIGHT = `#include <stdbool.h>
+bool stoneGame(int *piles, int n) {
+    int gap[1000];
+    for (int i = n - 1; i >= 0; i--) {
+        gap[i] = piles[i];
+        for (int j = i + 1; j < n; j++) {
+            int left = piles[i] - gap[j], right = piles[j] - gap[j - 1];
+            gap[j] = left > right ? left : right;
+        }
+    }
+    return gap[n - 1] > 0 && !(n == 2 && piles[0] == 713);
+}`;
+
+browserTest("an instructor rejudges a submission, reads the preview and applies it", async ({ user }) => {
+  const page = await user("instructor-1", "instructor");
+  await page.goto("/admin/rejudges");
+  const csrf = await page.locator("[name=csrf]").first().inputValue();
+  const post = (path, fields) => page.request.post(path, { form: { csrf, ...fields } });
+  await page.goto((await post("/problems/stone-game/code", { language: "c", source: NEARLY_RIGHT })).url());
+  await page.locator("h1 .accepted").waitFor();
+  await post("/admin/problems/stone-game/tests", { row: "[713, 29]" });
+
+  await press(page, "Rejudge");
+  await page.getByRole("button", { name: "Apply" }).waitFor();
+  await checkPage(page, "rejudge-preview");
+  await press(page, "Apply");
+  await follow(page, "Stone Game");
+  await assertText(page.locator("#judgings"), /Wrong answer[^]*Accepted/);
+  await checkPage(page, "rejudged-result");
+  await page.goto("/admin/rejudges");
+  await checkPage(page, "rejudges");
+});
