@@ -34,6 +34,7 @@ pub enum Command {
     /// Add a package to the site, hidden from learners, and print its slug
     Import {
         /// A folder, or a .zip or .kpp file
+        #[arg(id = "package", value_name = "PATH")]
         path: PathBuf,
         /// The problem's name in addresses [default: from the package's name]
         #[arg(long, env = "COUNTERPLAY_SLUG")]
