@@ -6,8 +6,10 @@ mod extras;
 mod game;
 mod output;
 mod rules;
+#[cfg(test)]
+mod tests;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 pub use extras::restore;
@@ -20,6 +22,8 @@ use super::EXTRAS;
 use crate::db::FileStore;
 use crate::error::Result;
 use crate::problem::{Checker, Judgement, Problem, Solution, Sources, markdown};
+
+const IMAGES: [&str; 6] = [".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"];
 
 /// Makes an archive if `path` ends in `.zip` or `.kpp`, and otherwise a folder. It appears whole or not at all.
 pub fn write(problem: &Problem, files: &FileStore, path: &Path) -> Result<()> {
@@ -77,7 +81,7 @@ fn manifest(Problem { slug, prose, guide, spec, .. }: &Problem) -> String {
         limits.memory_mib,
         limits.output_mib
     );
-    if limits.time_ms % 1000 != 0 {
+    if !limits.time_ms.is_multiple_of(1000) {
         text += "  time_resolution: 0.001\n";
     }
     text
@@ -89,8 +93,9 @@ fn write_prose(out: &mut Output, Problem { prose, assets, .. }: &Problem, append
         out.text("solution/solution.en.md", &format!("{}\n", prose.editorial))?;
     }
     for (name, content) in assets {
-        let is_image = mime_guess::from_path(name).first().is_some_and(|mime| mime.type_() == "image");
-        let folder = if is_image && prose.statement.contains(name) { "statement" } else { "attachments" };
+        let is_image = IMAGES.iter().any(|ending| name.ends_with(ending));
+        let is_shown = is_image && prose.statement.contains(&format!("]({name}"));
+        let folder = if is_shown { "statement" } else { "attachments" };
         out.content(&format!("{folder}/{name}"), content)?;
     }
     Ok(())
@@ -133,11 +138,16 @@ impl Programs<'_, '_> {
     }
 
     fn write_solutions(&mut self, solutions: &[Solution]) -> Result<()> {
-        let mut expectations = String::new();
+        let is_usual = |one: &Solution| Solution::in_folder(&one.folder, one.sources.clone()).as_ref() == Some(one);
+        let unusual_folders: BTreeSet<_> =
+            solutions.iter().filter(|one| !is_usual(one)).map(|one| &one.folder).collect();
+        // A rule for one solution can only narrow its folder's, so the folder's is widened first.
+        let widened = |folder: &&String| format!("{}:\n  permitted: [AC, WA, TLE, RTE]\n", json!(file_name(folder)));
+        let mut expectations: String = unusual_folders.iter().map(widened).collect();
         for solution in solutions {
             let folder = file_name(&solution.folder);
             let name = self.write(&format!("submissions/{folder}"), &solution.sources)?;
-            if Solution::in_folder(&folder, solution.sources.clone()).as_ref() != Some(solution) {
+            if unusual_folders.contains(&solution.folder) {
                 expectations += &format!("{folder}/{name}:\n  permitted: [{}]\n", codes(&solution.permitted));
                 if !solution.required.is_empty() {
                     expectations += &format!("  required: [{}]\n", codes(&solution.required));

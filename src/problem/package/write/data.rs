@@ -46,7 +46,7 @@ pub fn write<'a>(out: &mut Output, spec: &'a Spec) -> Result<Layout<'a>> {
 /// Whether the top groups are the format's own two, as in a problem that came from a package.
 fn is_laid_out(root: &Group, spec: &Spec) -> bool {
     root.groups.iter().all(|group| matches!(group.name.as_str(), "sample" | "secret"))
-        && spec.tests.iter().all(|test| test.group != root.name && test.sample == test.group.starts_with("sample"))
+        && spec.tests.iter().all(|test| test.group != root.name && (!test.sample || test.group.starts_with("sample")))
 }
 
 /// Every key is written, since one that is left out is inherited.

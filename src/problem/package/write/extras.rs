@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::data::Layout;
-use super::rules::{check_game, check_signature};
+use super::rules::{check_game, check_guide, check_signature};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::game::Task;
@@ -20,13 +20,13 @@ use crate::problem::{Checker, Group, Guide, Problem, Spec, Test, TestData, forma
 const MAX_BYTES: usize = 8 << 20;
 const MAX_NAME_BYTES: usize = 500;
 /// Rows that no recipe makes are kept in the problem's record, which is read whole.
-const MAX_WRITTEN_VALUES: usize = 4_000_000;
+const MAX_WRITTEN_VALUES: usize = 2_000_000;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Extras {
+    /// Without its tags, which are the package's keywords.
     guide: Guide,
-    editorial: String,
     /// The end of the statement, which our problem page shows by itself.
     appendix: String,
     scale_by_language: bool,
@@ -41,6 +41,8 @@ pub struct Extras {
 #[serde(default)]
 struct TestLabel {
     name: String,
+    /// A test of the sample group is hidden where the statement shows other files for it.
+    hidden: bool,
     #[serde(skip_serializing_if = "String::is_empty")]
     explanation: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,9 +62,10 @@ struct GroupLabel {
 }
 
 impl Extras {
-    pub fn of(Problem { prose, guide, spec, .. }: &Problem, appendix: String, layout: Layout) -> Self {
+    pub fn of(Problem { guide, spec, .. }: &Problem, appendix: String, layout: Layout) -> Self {
         let test_label = |test: &Test| TestLabel {
             name: test.name.clone(),
+            hidden: !test.sample,
             explanation: test.explanation.clone(),
             recipe: if let TestData::Generated(recipe) = &test.data { Some(recipe.clone()) } else { None },
             validator_args: test.validator_args.clone(),
@@ -70,8 +73,7 @@ impl Extras {
         };
         let group_label = |group: &Group| GroupLabel { name: group.name.clone(), requires: group.requires.clone() };
         Self {
-            guide: guide.clone(),
-            editorial: prose.editorial.clone(),
+            guide: Guide { tags: Vec::new(), ..guide.clone() },
             appendix,
             scale_by_language: spec.limits.scale_by_language,
             game: spec.game.clone(),
@@ -111,11 +113,9 @@ fn restored(mut problem: Problem, bytes: &[u8], files: &FileStore) -> Result<Pro
     label_groups(spec, &extras.groups)?;
     (spec.game, spec.signature) = (extras.game, extras.signature);
     spec.limits.scale_by_language = extras.scale_by_language;
-    *guide = extras.guide.tidied();
+    *guide = Guide { tags: std::mem::take(&mut guide.tags), ..extras.guide }.tidied();
+    check_guide(guide)?;
     prose.statement = markdown::tidy(prose.statement.strip_suffix(&extras.appendix).unwrap_or(&prose.statement));
-    if prose.editorial.is_empty() {
-        prose.editorial = markdown::tidy(&extras.editorial);
-    }
     Ok(problem)
 }
 
@@ -164,6 +164,7 @@ fn label_tests(tests: &mut [Test], labels: &BTreeMap<String, TestLabel>) {
         if claim(&mut taken, &label.name) {
             test.name = label.name.clone();
         }
+        test.sample &= !label.hidden;
         test.explanation = label.explanation.clone();
         regroup_args(&mut test.validator_args, &label.validator_args);
         regroup_args(&mut test.checker_args, &label.checker_args);
