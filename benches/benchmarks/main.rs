@@ -10,6 +10,7 @@ mod solve;
 mod stone_solvers;
 #[path = "../../tests/site/support/mod.rs"]
 pub mod support;
+mod verifying;
 
 use std::process::ExitCode;
 
@@ -22,6 +23,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("stone-solvers", stone_solvers::run),
     ("judge-beside-dmoj", judging::beside_dmoj),
     ("judge-wrong-answers", judging::wrong_answers),
+    ("verify-beside-problemtools", verifying::run),
 ];
 
 fn main() -> anyhow::Result<ExitCode> {
