@@ -116,3 +116,14 @@ fn a_checker_with_build_and_run_scripts_decides_and_any_other_status_is_a_judge_
         assert_eq!(submit(&site, "largest", &format!("print({status})"))["verdict"], verdict, "{status}");
     }
 }
+
+#[test]
+fn a_checker_may_keep_its_main_in_a_header() {
+    let site = Site::start();
+    let files = [
+        ("output_validator/check.c", "#include \"frame.h\"\nint decide(void) { return 42; }"),
+        ("output_validator/frame.h", "int decide(void);\nint main(void) { return decide(); }"),
+    ];
+    import_largest(&site, &files);
+    assert_eq!(submit(&site, "largest", "print('anything')")["verdict"], "accepted");
+}

@@ -16,7 +16,6 @@ mod guards;
 mod hints;
 mod languages;
 mod more_games;
-mod packages;
 mod play;
 mod play_pages;
 mod problem_editing;

@@ -72,6 +72,7 @@ impl Runner {
 pub fn input_file(text: impl AsRef<[u8]>) -> anyhow::Result<File> {
     let mut file = sandbox::memory_file()?;
     file.write_all(text.as_ref())?;
+    file.rewind()?;
     Ok(file)
 }
 

@@ -151,6 +151,8 @@ impl Toolchains {
         let tokens = Tokens::new(source, declaration.syntax);
         let function = match shape::classify(declaration, &tokens, signature) {
             Ok(function) => function,
+            // The entry point may be in a header.
+            Err(_) if !others.is_empty() => None,
             Err(messages) => return Ok(Compiled { program: None, messages }),
         };
         let speed_cache = toolchain.entry.speed_cache();
