@@ -1,6 +1,7 @@
 //! What an instructor may change. Each edit reads the problem again inside the write transaction,
 //! so that two edits at once never undo each other.
 
+use super::author::{Grouping, Placing, share_points};
 use super::{Catalog, StoredProblem, store};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Task, reader, solver};
@@ -9,7 +10,7 @@ use crate::text::grouped;
 
 const MAX_TITLE_CHARS: usize = 120;
 const MAX_TEXT_BYTES: usize = 256 * 1024;
-const MAX_EXPLANATION_BYTES: usize = 4 * 1024;
+pub(super) const MAX_EXPLANATION_BYTES: usize = 4 * 1024;
 /// An example is printed whole in the statement.
 pub const MAX_EXAMPLE_VALUES: usize = 50;
 /// Every version holds its own copy of the tests.
@@ -39,6 +40,9 @@ impl Catalog {
 
     pub async fn set_published(&self, id: i64, published: bool) -> Result<()> {
         let mut transaction = self.db.write().await?;
+        if published && store::load(&mut *transaction, id).await?.spec.tests.is_empty() {
+            return Err(Error::invalid("This problem has no tests, so any program would pass. Add one, then publish."));
+        }
         store::set_published(&mut transaction, id, published).await?;
         Ok(transaction.commit().await?)
     }
@@ -57,7 +61,8 @@ impl Catalog {
         // Version numbers never repeat, so a stale page cannot remove a later test by this name.
         let name = format!("added-in-version-{}", stored.version + 1);
         let mut spec = stored.spec.clone();
-        spec.tests.push(Test { sample, explanation, ..Test::hidden(&name, TestData::Rows(vec![row])) });
+        let placing = Placing { sample, explanation, ..Placing::default() };
+        spec.tests.push(placing.test(&stored.spec, &name, TestData::Rows(vec![row]))?);
         store::set_spec(&mut transaction, &stored, &spec).await?;
         transaction.commit().await?;
         Ok(answer)
@@ -68,7 +73,15 @@ impl Catalog {
         let mut transaction = self.db.write().await?;
         let stored = store::load(&mut *transaction, id).await?;
         let mut spec = stored.spec.clone();
-        spec.tests.retain(|test| test.name != name);
+        let Some(position) = spec.tests.iter().position(|test| test.name == name) else { return Ok(()) };
+        let removed = spec.tests.remove(position);
+        if Grouping::earning(&spec).len() < Grouping::earning(&stored.spec).len() {
+            return Err(Error::invalid("This is its group's last test. Remove the group first, under Groups."));
+        }
+        if spec.tests.is_empty() && spec.game.is_none() && stored.published {
+            return Err(Error::invalid("A published problem needs a test. Add another first, or hide the problem."));
+        }
+        share_points(&mut spec, &removed.group);
         store::set_spec(&mut transaction, &stored, &spec).await?;
         Ok(transaction.commit().await?)
     }
@@ -89,7 +102,7 @@ pub fn check_prose(prose: &Prose) -> Result<()> {
     check_size("editorial", &prose.editorial, MAX_TEXT_BYTES)
 }
 
-fn check_size(part: &str, text: &str, limit: usize) -> Result<()> {
+pub(super) fn check_size(part: &str, text: &str, limit: usize) -> Result<()> {
     if text.len() > limit {
         return Err(Error::TooLarge(format!("The {part} is too long: the limit is {} KiB.", limit / 1024)));
     }

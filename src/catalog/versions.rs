@@ -6,7 +6,7 @@ use super::{Catalog, StoredProblem, check_prose, store};
 use crate::error::{Error, Result};
 use crate::problem::Problem;
 
-const MAX_SLUG_CHARS: usize = 60;
+pub(super) const MAX_SLUG_CHARS: usize = 60;
 
 /// A slug is part of addresses and file names, so it is kept plain.
 pub fn check_slug(slug: &str) -> Result<()> {

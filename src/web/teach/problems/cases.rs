@@ -6,15 +6,21 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
+use super::Removal;
+use crate::catalog::author::{Grouping, NewCase, Placing, opening};
 use crate::catalog::{MAX_EXAMPLE_VALUES, NewTest, StoredProblem};
-use crate::error::Result;
+use crate::db::{FileStore, PublicId};
+use crate::error::{Error, Result};
 use crate::game::{Outcome, Task, solver};
-use crate::problem::{Test, TestData, markdown};
+use crate::problem::{Solution, Spec, Test, TestData, markdown};
+use crate::submission::Work;
 use crate::text::grouped;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
 use crate::web::visitor::{Instructor, Visitor};
+
+const SHOWN_BYTES: usize = 200;
 
 #[derive(Template)]
 #[template(path = "teach/problem_tests.html")]
@@ -29,10 +35,13 @@ struct TestsPage {
 struct ListedTest {
     name: String,
     sample: bool,
+    group: String,
     explanation_html: String,
     rows: Vec<ListedRow>,
     /// What a generated test holds, in place of its rows.
     recipe: Option<&'static str>,
+    /// How a test's input and answer files begin.
+    files: Option<(String, String)>,
 }
 
 struct ListedRow {
@@ -45,52 +54,88 @@ struct ListedRow {
 #[serde(default)]
 pub struct Fields {
     row: String,
+    input: String,
+    answer: String,
     sample: bool,
+    group: String,
     explanation: String,
 }
 
 #[derive(Deserialize)]
-pub struct Removal {
-    name: String,
+pub struct Promotion {
+    /// Counts from 1.
+    case: usize,
 }
 
 pub async fn show(instructor: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
-    page(TestsPage::new(instructor.visitor, app.catalog.find(&slug).await?).await?)
+    page(TestsPage::load(&app, instructor.visitor, &slug).await?)
 }
 
 pub async fn add(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Fields>) -> Reply {
     let problem = app.catalog.find(&slug).await?;
-    let test = NewTest { row: form.row.clone(), sample: form.sample, explanation: form.explanation.clone() };
-    match app.catalog.add_test(&problem, test).await {
-        Ok(answer) => {
-            let notice = format!("The test is added. The reference solver's answer is {answer}.");
-            Ok(instructor.visitor.redirect_with_notice(&location(&problem), &notice))
-        }
-        Err(error) => {
-            let listing = TestsPage::new(instructor.visitor, problem).await?;
-            refused(error, |message| TestsPage { typed: form.fields, error: Some(message), ..listing })
-        }
-    }
+    let added = if problem.spec.game.is_some() {
+        let test = NewTest { row: form.row.clone(), sample: form.sample, explanation: form.explanation.clone() };
+        let answer = app.catalog.add_test(&problem, test).await;
+        answer.map(|answer| format!("The test is added. The reference solver's answer is {answer}."))
+    } else {
+        add_general(&app, &problem, &form).await
+    };
+    conclude(&app, instructor.visitor, &problem, added, form.fields).await
+}
+
+async fn add_general(app: &App, problem: &Arc<StoredProblem>, form: &Form<Fields>) -> Result<String> {
+    let sent = super::sent_files(&form.posted);
+    let is_typed = sent.is_empty() || !form.input.trim().is_empty();
+    let mut cases = if sent.is_empty() { Vec::new() } else { NewCase::pair(sent)? };
+    cases.extend(is_typed.then(|| NewCase::Typed { input: form.input.clone(), answer: form.answer.clone() }));
+    let notice = if cases.len() == 1 { "The test is added." } else { "The tests are added." };
+    let placing = Placing { sample: form.sample, group: form.group.clone(), explanation: form.explanation.clone() };
+    app.catalog.add_cases(problem, app.desk.require_judge()?, cases, placing).await?;
+    Ok(notice.into())
 }
 
 pub async fn remove(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Removal>) -> Reply {
     let problem = app.catalog.find(&slug).await?;
-    app.catalog.remove_test(problem.id, &form.name).await?;
-    Ok(instructor.visitor.redirect_with_notice(&location(&problem), "The test is removed."))
+    let removed = app.catalog.remove_test(problem.id, &form.name).await.map(|()| "The test is removed.".into());
+    conclude(&app, instructor.visitor, &problem, removed, Fields::default()).await
 }
 
-fn location(problem: &StoredProblem) -> String {
-    format!("/admin/problems/{}/tests", problem.slug)
+pub async fn refill(instructor: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
+    let problem = app.catalog.find(&slug).await?;
+    let changed = app.catalog.refill_answers(&problem, app.desk.require_judge()?).await;
+    let notice = changed.map(|count| format!("The answers are the reference solution's: {count} changed."));
+    conclude(&app, instructor.visitor, &problem, notice, Fields::default()).await
+}
+
+pub async fn promote(instructor: Instructor, app: Data<App>, id: Path<PublicId>, form: Form<Promotion>) -> Reply {
+    let submission = app.policy.submission(&instructor.user, *id).await?;
+    let Work::Tests { cases } = &submission.work else { return Err(Error::NotFound("test case")) };
+    let case = form.case.checked_sub(1).and_then(|index| cases.get(index)).ok_or(Error::NotFound("test case"))?;
+    let problem = app.catalog.get(submission.summary.problem_id).await?;
+    let promoted = app.catalog.promote(problem.id, app.desk.require_judge(), &case.input).await;
+    let notice = promoted.map(|()| "The case is now a hidden test. Rejudge to hold earlier programs to it.".into());
+    conclude(&app, instructor.visitor, &problem, notice, Fields::default()).await
+}
+
+/// Goes back to the list of tests, with a notice or with why the change was refused.
+async fn conclude(app: &App, visitor: Visitor, problem: &StoredProblem, done: Result<String>, typed: Fields) -> Reply {
+    match done {
+        Ok(notice) => Ok(super::saved(&visitor, problem, "/tests", &notice)),
+        Err(error) => {
+            let listing = TestsPage::load(app, visitor, &problem.slug).await?;
+            refused(error, |message| TestsPage { typed, error: Some(message), ..listing })
+        }
+    }
 }
 
 impl TestsPage {
-    async fn new(visitor: Visitor, problem: Arc<StoredProblem>) -> Result<Self> {
-        let shared = Arc::clone(&problem);
-        let list = move || match &shared.spec.game {
-            Some(task) => shared.spec.tests.iter().map(|test| ListedTest::new(task, test)).collect(),
-            None => Vec::new(),
+    async fn load(app: &App, visitor: Visitor, slug: &str) -> Result<Self> {
+        let problem = app.catalog.find(slug).await?;
+        let (shared, files) = (Arc::clone(&problem), app.db.files().clone());
+        let list = move || -> Result<Vec<_>> {
+            shared.spec.tests.iter().map(|test| ListedTest::new(&shared.spec, &files, test)).collect()
         };
-        let tests = tokio::task::spawn_blocking(list).await?;
+        let tests = tokio::task::spawn_blocking(list).await??;
         Ok(Self { visitor, problem, tests, typed: Fields::default(), error: None })
     }
 
@@ -99,24 +144,43 @@ impl TestsPage {
         let (least, most) = (grouped(bounds.min_value.into()), grouped(bounds.max_value.into()));
         format!("Up to {} values, each from {least} to {most}.", grouped(bounds.max_len as i128))
     }
+
+    fn fills_answers(&self) -> bool {
+        self.problem.spec.solutions.iter().any(Solution::is_reference) && !self.problem.spec.is_interactive()
+    }
+
+    /// The last comes first, since it is where a test goes unless another is chosen.
+    fn group_names(&self) -> Vec<String> {
+        Grouping::earning(&self.problem.spec).into_iter().rev().map(|group| group.name.clone()).collect()
+    }
 }
 
 impl ListedTest {
-    fn new(task: &Task, test: &Test) -> Self {
-        let rows = test.rows().iter().map(|row| ListedRow {
-            opening: row.iter().copied().take(MAX_EXAMPLE_VALUES).collect(),
-            unshown: row.len().saturating_sub(MAX_EXAMPLE_VALUES),
-            answer: task.ask.outcome(solver::margin(&task.rules, row)),
+    fn new(spec: &Spec, files: &FileStore, test: &Test) -> Result<Self> {
+        let rows = test.rows().iter().filter_map(|row| {
+            let task = spec.game.as_ref()?;
+            Some(ListedRow {
+                opening: row.iter().copied().take(MAX_EXAMPLE_VALUES).collect(),
+                unshown: row.len().saturating_sub(MAX_EXAMPLE_VALUES),
+                answer: task.ask.outcome(solver::margin(&task.rules, row)),
+            })
         });
-        Self {
+        let shown = |content| {
+            opening(content, files, SHOWN_BYTES).map(|(text, is_whole)| if is_whole { text } else { text + "…" })
+        };
+        let (recipe, files) = match &test.data {
+            TestData::Generated(recipe) => (Some(recipe.description()), None),
+            TestData::Files { input, answer } => (None, Some((shown(input)?, shown(answer)?))),
+            TestData::Rows(_) => (None, None),
+        };
+        Ok(Self {
             name: test.name.clone(),
             sample: test.sample,
+            group: test.group.clone(),
             explanation_html: markdown::render(&test.explanation),
             rows: rows.collect(),
-            recipe: match &test.data {
-                TestData::Generated(recipe) => Some(recipe.description()),
-                TestData::Rows(_) | TestData::Files { .. } => None,
-            },
-        }
+            recipe,
+            files,
+        })
     }
 }

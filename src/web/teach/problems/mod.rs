@@ -1,24 +1,33 @@
 //! The instructor's list of problems, from which they are published, hidden and edited.
 
+mod assets;
 mod cases;
+mod groups;
 mod guide;
+mod new;
+mod programs;
+mod settings;
 mod text;
 
 use std::sync::Arc;
 
+use actix_web::HttpResponse;
 use actix_web::web::{self, Data, Path, ServiceConfig};
 use askama::Template;
 use serde::Deserialize;
 
 use crate::catalog::StoredProblem;
+use crate::catalog::author::SentFile;
 use crate::web::App;
-use crate::web::form::Form;
+use crate::web::form::{Form, Posted};
 use crate::web::page::{Reply, page};
 use crate::web::visitor::{Instructor, Visitor};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
         .route("/admin/problems", web::get().to(list))
+        .route("/admin/problems/new", web::get().to(new::show))
+        .route("/admin/problems/new", web::post().to(new::create))
         .route("/admin/problems/{slug}", web::get().to(text::show))
         .route("/admin/problems/{slug}", web::post().to(text::save_or_preview))
         .route("/admin/problems/{slug}/hints", web::get().to(guide::show))
@@ -26,7 +35,19 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/admin/problems/{slug}/published", web::post().to(set_published))
         .route("/admin/problems/{slug}/tests", web::get().to(cases::show))
         .route("/admin/problems/{slug}/tests", web::post().to(cases::add))
-        .route("/admin/problems/{slug}/tests/remove", web::post().to(cases::remove));
+        .route("/admin/problems/{slug}/tests/remove", web::post().to(cases::remove))
+        .route("/admin/problems/{slug}/tests/answers", web::post().to(cases::refill))
+        .route("/admin/submissions/{id}/promote", web::post().to(cases::promote))
+        .route("/admin/problems/{slug}/limits", web::get().to(settings::show))
+        .route("/admin/problems/{slug}/limits", web::post().to(settings::save))
+        .route("/admin/problems/{slug}/groups", web::get().to(groups::show))
+        .route("/admin/problems/{slug}/groups", web::post().to(groups::save))
+        .route("/admin/problems/{slug}/programs", web::get().to(programs::show))
+        .route("/admin/problems/{slug}/programs", web::post().to(programs::save))
+        .route("/admin/problems/{slug}/files", web::get().to(assets::show))
+        .route("/admin/problems/{slug}/files", web::post().to(assets::add))
+        .route("/admin/problems/{slug}/programs/remove", web::post().to(programs::remove))
+        .route("/admin/problems/{slug}/files/remove", web::post().to(assets::remove));
 }
 
 #[derive(Template)]
@@ -50,4 +71,18 @@ async fn set_published(instructor: Instructor, app: Data<App>, slug: Path<String
     app.catalog.set_published(problem.id, form.published).await?;
     let state = if form.published { "published" } else { "hidden from learners" };
     Ok(instructor.visitor.redirect_with_notice("/admin/problems", &format!("{} is {state}.", problem.prose.title)))
+}
+
+#[derive(Deserialize)]
+struct Removal {
+    name: String,
+}
+
+/// Back to one of a problem's pages, such as `/tests`.
+fn saved(visitor: &Visitor, problem: &StoredProblem, part: &str, notice: &str) -> HttpResponse {
+    visitor.redirect_with_notice(&format!("/admin/problems/{}{part}", problem.slug), notice)
+}
+
+fn sent_files(posted: &Posted) -> Vec<SentFile> {
+    posted.files("file").map(|sent| SentFile { name: sent.file_name.clone(), path: sent.file.path().into() }).collect()
 }

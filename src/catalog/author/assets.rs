@@ -1,0 +1,51 @@
+//! The images and other files that go with a statement.
+
+use super::{SentFile, plain_name};
+use crate::catalog::Catalog;
+use crate::error::{Error, Result};
+use crate::problem::{Assets, Content};
+
+pub const MAX_ASSET_MIB: u64 = 16;
+const MAX_ASSETS: usize = 200;
+
+impl Catalog {
+    /// Adds all of them or none. A name that is taken is refused unless `replace` is set.
+    pub async fn add_assets(&self, id: i64, sent: Vec<SentFile>, replace: bool) -> Result<()> {
+        if sent.is_empty() {
+            return Err(Error::invalid("Choose a file to upload."));
+        }
+        let files = self.db.files().clone();
+        let store = move || -> Result<Assets> {
+            let (staging, mut assets) = (files.staging()?, Assets::new());
+            for file in sent {
+                let name = plain_name(&file.name)?;
+                assets.insert(name, Content::Stored(staging.put(&*file.read(MAX_ASSET_MIB << 10)?)?));
+            }
+            staging.commit(&files)?;
+            Ok(assets)
+        };
+        let added = tokio::task::spawn_blocking(store).await??;
+        let edit = self.change(id, |problem| {
+            for (name, content) in added {
+                if problem.assets.insert(name.clone(), content.clone()).is_some_and(|old| old != content) && !replace {
+                    return Err(Error::Conflict(format!(
+                        "There is another file named {name}. Rename yours, or tick “Replace” and send it again."
+                    )));
+                }
+            }
+            if problem.assets.len() > MAX_ASSETS {
+                return Err(Error::TooLarge(format!("A statement may have at most {MAX_ASSETS} files.")));
+            }
+            Ok(())
+        });
+        edit.await.map(drop)
+    }
+
+    pub async fn remove_asset(&self, id: i64, name: &str) -> Result<()> {
+        let edit = self.change(id, |problem| {
+            problem.assets.remove(name);
+            Ok(())
+        });
+        edit.await.map(drop)
+    }
+}

@@ -1,0 +1,153 @@
+//! A whole problem from the rules of a row game.
+
+use super::whole_number;
+use crate::error::{Error, Result};
+use crate::game::misconception::{MAX_CATCHING_LEN, values_near_zero};
+use crate::game::rng::Rng;
+use crate::game::{Ask, Bounds, Cost, Ends, MAX_TAKE, Rules, Task, Workload, solver};
+use crate::problem::signature::{Parameter, Signature, Type};
+use crate::problem::{Prose, Spec, Test, TestData};
+
+/// A function takes 32-bit values.
+const MAX_MAGNITUDE: i64 = 1_000_000_000;
+const DRAWS_FOR_EXAMPLES: usize = 200;
+
+/// A game as an instructor typed it.
+#[derive(Clone)]
+pub struct GameDraft {
+    pub ends: Ends,
+    pub counts: String,
+    pub ask: Ask,
+    pub max_len: String,
+    pub min_value: String,
+    pub max_value: String,
+}
+
+impl GameDraft {
+    pub fn build(&self, title: &str) -> Result<(Prose, Spec)> {
+        let task = self.task()?;
+        let (name, returns) = match task.ask {
+            Ask::FirstWins => ("firstWins", Type::Bool),
+            Ask::Winner => ("winner", Type::String),
+            Ask::Margin => ("margin", Type::Long),
+        };
+        let parameters = vec![Parameter { name: "values".into(), kind: Type::IntArray }];
+        let prose = Prose::new(title, &statement(&task), &editorial(&task.rules));
+        let spec = Spec {
+            signature: Some(Signature { name: name.into(), parameters, returns }),
+            tests: examples(&task).into_iter().chain(Test::generated()).collect(),
+            game: Some(task),
+            ..Spec::default()
+        };
+        Ok((prose, spec))
+    }
+
+    fn task(&self) -> Result<Task> {
+        let counts = self.counts.split([',', ';', ' ', '，']).filter(|word| !["", "or", "and"].contains(word));
+        let counts = counts.map(|count| Ok(whole_number("Each count", count, 1, MAX_TAKE as i64)? as usize));
+        let rules = Rules::new(self.ends, counts.collect::<Result<_>>()?).map_err(Error::invalid)?;
+        let (cost, what, longest) = match self.ends {
+            Ends::Left => (Cost::Linear, "The longest row", 1_000_000),
+            Ends::Both => (Cost::Quadratic, "With both ends in play, the longest row", 5_000),
+        };
+        let bounds = Bounds {
+            max_len: whole_number(what, &self.max_len, MAX_CATCHING_LEN as i64, longest)? as usize,
+            min_value: whole_number("The least value", &self.min_value, -MAX_MAGNITUDE, MAX_MAGNITUDE)?,
+            max_value: whole_number("The greatest value", &self.max_value, -MAX_MAGNITUDE, MAX_MAGNITUDE)?,
+        };
+        if bounds.min_value >= bounds.max_value {
+            return Err(Error::invalid("The least value must be below the greatest."));
+        }
+        Ok(Task { rules, ask: self.ask, bounds, workload: Workload { cost, ..Workload::default() } })
+    }
+}
+
+fn statement(task: &Task) -> String {
+    let counts: Vec<_> = task.rules.counts().iter().map(usize::to_string).collect();
+    let take = match counts.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} or {last} values", others.join(", ")),
+        _ => "one value".into(),
+    };
+    let from = match task.rules.ends() {
+        Ends::Left => "from the left end of the row",
+        Ends::Both => "from one end of the row, whichever they choose",
+    };
+    let question = match task.ask {
+        Ask::FirstWins => "Decide whether the first player ends with the larger total. A tie is no win.",
+        Ask::Winner => "Decide who ends with the larger total: `first`, `second`, or `tie` if neither does.",
+        Ask::Margin => "Find the **margin**: the first player's total minus the second player's.",
+    };
+    format!(
+        "A row of integers lies on the table. Two players take turns. In a turn, a player removes {take} {from}, and \
+         adds what they removed to their total. Nobody may pass, and the game ends when the row is empty.\n\n\
+         Both players make their own total as large as they can. {question}"
+    )
+}
+
+fn editorial(rules: &Rules) -> String {
+    let counts = rules.counts().iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
+    let (state, recurrence, order) = match rules.ends() {
+        Ends::Left => (
+            "$f_i$ be the margin of the player to move when the first $i$ values are gone",
+            r"f_i = \max_k \left( v_i + \dots + v_{i+k-1} - f_{i+k} \right)",
+            "Fill the table from the right. The whole row's margin is $f_0$, found in $O(n)$ time.",
+        ),
+        Ends::Both => (
+            "$d_{i,j}$ be the margin of the player to move when values $i$ to $j$ are left",
+            r"d_{i,j} = \max_k \max \left( v_i + \dots + v_{i+k-1} - d_{i+k,j},\ v_{j-k+1} + \dots + v_j - d_{i,j-k} \right)",
+            "Fill the table by rising length. The whole row's margin is $d_{0,n-1}$, found in $O(n^2)$ time.",
+        ),
+    };
+    format!(
+        "A player's margin is their total minus their opponent's. Let {state}. After a move the opponent faces the \
+         same game on a shorter row, so a move is worth what it takes minus the margin of what it leaves:\n\n\
+         $${recurrence}$$\n\n\
+         Here $k$ is any of the allowed counts ({counts}) that fits in what is left, and an empty row has margin 0. \
+         {order} The first player wins when that margin is above zero."
+    )
+}
+
+/// Short rows of small values: a win, a loss and a tie, where the game has them.
+fn examples(task: &Task) -> Vec<Test> {
+    let (low, high) = values_near_zero(&task.bounds, 9).into_inner();
+    let mut rng = Rng::new(1);
+    let rows: Vec<_> = (0..DRAWS_FOR_EXAMPLES).map(|draw| rng.row(4 + draw % 7, low, high)).collect();
+    let example = |(name, sign): (&str, i128)| {
+        let row = rows.iter().filter(|row| solver::margin(&task.rules, row).signum() == sign).min_by_key(|row| row.len())?;
+        let best = solver::solve(&task.rules, row);
+        let explanation = format!("With best play the totals are {} and {}.", best.first_total, best.second_total);
+        Some(Test { sample: true, explanation, ..Test::hidden(name, TestData::Rows(vec![row.clone()])) })
+    };
+    [("example-win", 1), ("example-loss", -1), ("example-tie", 0)].into_iter().filter_map(example).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::game::misconception::testing::seeded;
+    use crate::problem::markdown;
+
+    proptest! {
+        #![proptest_config(seeded(16))]
+        #[test]
+        fn every_game_gets_legal_examples_and_maths_that_converts(
+            both: bool, count in 1..=MAX_TAKE, least in -20..20i64, spread in 1..30i64,
+        ) {
+            let draft = GameDraft {
+                ends: if both { Ends::Both } else { Ends::Left },
+                counts: format!("1 or {count}"),
+                ask: Ask::Winner,
+                max_len: "12".into(),
+                min_value: least.to_string(),
+                max_value: (least + spread).to_string(),
+            };
+            let (prose, spec) = draft.build("Game").unwrap();
+            let bounds = spec.game.as_ref().unwrap().bounds;
+            prop_assert!(spec.samples().count() > 0);
+            prop_assert!(spec.samples().all(|test| bounds.check(&test.rows()[0]).is_ok()));
+            prop_assert_eq!(markdown::render(&prose.editorial).contains("<code"), false);
+        }
+    }
+}

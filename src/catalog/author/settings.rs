@@ -1,0 +1,97 @@
+//! A problem's limits, its function, and how outputs are compared.
+
+use serde::{Deserialize, Serialize};
+
+use super::{fingerprint, overtaken, signature, whole_number};
+use crate::catalog::Catalog;
+use crate::error::{Error, Result};
+use crate::problem::signature::Signature;
+use crate::problem::tokens::TokenChecker;
+use crate::problem::{Checker, Limits, Spec};
+
+/// As they stand in the form.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub seconds: String,
+    pub memory_mib: String,
+    pub output_mib: String,
+    pub scale_by_language: bool,
+    pub signature: String,
+    pub checker_flags: String,
+}
+
+impl Settings {
+    pub fn of(spec: &Spec) -> Self {
+        Self {
+            seconds: (spec.limits.time_ms as f64 / 1000.0).to_string(),
+            memory_mib: spec.limits.memory_mib.to_string(),
+            output_mib: spec.limits.output_mib.to_string(),
+            scale_by_language: spec.limits.scale_by_language,
+            signature: spec.signature.as_ref().map(signature::write).unwrap_or_default(),
+            checker_flags: spec.usual_args().1.join(" "),
+        }
+    }
+
+    pub fn fingerprint(&self) -> String {
+        fingerprint(self)
+    }
+
+    fn limits(&self) -> Result<Limits> {
+        let seconds = self.seconds.trim().trim_end_matches('s').trim().replace(',', ".").parse::<f64>();
+        let seconds = seconds.ok().filter(|seconds| (0.1..=60.0).contains(seconds)).ok_or_else(|| {
+            Error::Invalid(format!("The time limit must be from 0.1 to 60 seconds, not “{}”.", self.seconds.trim()))
+        })?;
+        Ok(Limits {
+            time_ms: (seconds * 1000.0).round() as u64,
+            memory_mib: whole_number("The memory limit in MiB", &self.memory_mib, 32, 4096)? as u64,
+            output_mib: whole_number("The output limit in MiB", &self.output_mib, 1, 256)? as u64,
+            scale_by_language: self.scale_by_language,
+        })
+    }
+
+    fn apply(&self, spec: &mut Spec) -> Result<()> {
+        spec.limits = self.limits()?;
+        let signature = signature::read(&self.signature)?;
+        let types = |signature: &Option<Signature>| {
+            let signature = signature.as_ref()?;
+            Some((signature.returns, signature.parameters.iter().map(|each| each.kind).collect::<Vec<_>>()))
+        };
+        if spec.game.is_some() && types(&signature) != types(&spec.signature) {
+            return Err(Error::invalid("A game's function keeps its types. You may change the names."));
+        }
+        if spec.is_interactive() && signature.is_some() {
+            return Err(Error::invalid("An interactive problem takes whole programs, so it cannot have a function."));
+        }
+        spec.signature = signature;
+
+        let flags: Vec<_> = self.checker_flags.split_whitespace().map(str::to_owned).collect();
+        // A package may give each group its own flags, which stay unless this field was edited.
+        if spec.game.is_some() || flags.join(" ") == spec.usual_args().1.join(" ") {
+            return Ok(());
+        }
+        if spec.tests.is_empty() {
+            return Err(Error::invalid("Checker flags are kept with the tests. Add a test first."));
+        }
+        if spec.checker == Checker::Tokens {
+            TokenChecker::new(&flags).map_err(|cause| Error::Invalid(format!("The checker flags are wrong: {cause}")))?;
+        }
+        spec.tests.iter_mut().for_each(|test| test.checker_args.clone_from(&flags));
+        Ok(())
+    }
+}
+
+impl Catalog {
+    /// `seen` is the fingerprint of the settings that the editor was shown.
+    pub async fn save_settings(&self, id: i64, seen: &str, settings: &Settings) -> Result<()> {
+        let edit = self.change(id, |problem| {
+            let before = Settings::of(&problem.spec);
+            settings.apply(&mut problem.spec)?;
+            if before.fingerprint() != seen && before != Settings::of(&problem.spec) {
+                return Err(overtaken("these settings"));
+            }
+            Ok(())
+        });
+        edit.await.map(drop)
+    }
+}

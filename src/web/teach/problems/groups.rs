@@ -1,0 +1,66 @@
+//! Putting a problem's tests into groups with points.
+
+use std::sync::Arc;
+
+use actix_web::web::{Data, Path};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::catalog::StoredProblem;
+use crate::catalog::author::Grouping;
+use crate::error::Error;
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::visitor::{Instructor, Visitor};
+
+const BLANK_ROWS: usize = 3;
+
+#[derive(Template)]
+#[template(path = "teach/problem_groups.html")]
+struct GroupsPage {
+    visitor: Visitor,
+    problem: Arc<StoredProblem>,
+    typed: Grouping,
+    seen: String,
+    error: Option<String>,
+}
+
+impl GroupsPage {
+    fn new(visitor: Visitor, problem: Arc<StoredProblem>) -> Self {
+        let (mut typed, seen) = (Grouping::of(&problem.spec), Grouping::fingerprint(&problem.spec));
+        typed.groups.resize(typed.groups.len() + BLANK_ROWS, Default::default());
+        Self { visitor, problem, typed, seen, error: None }
+    }
+
+    /// Counted from 1, as the page shows it, and 0 for none.
+    fn group_number(&self, test: &str) -> usize {
+        self.typed.members.get(test).map_or(0, |position| position.saturating_add(1))
+    }
+}
+
+/// The rest are repeated fields: `name` and `points` for each group, `test` and `member` for each test.
+#[derive(Deserialize)]
+pub struct Fields {
+    seen: String,
+}
+
+pub async fn show(instructor: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
+    page(GroupsPage::new(instructor.visitor, app.catalog.find(&slug).await?))
+}
+
+pub async fn save(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Fields>) -> Reply {
+    let problem = app.catalog.find(&slug).await?;
+    let values = |field| form.posted.values(field).map(str::to_owned);
+    let members = values("test").zip(values("member"));
+    let typed = Grouping {
+        groups: values("name").zip(values("points")).collect(),
+        members: members.filter_map(|(test, position)| Some((test, position.parse().ok()?))).collect(),
+    };
+    let Err(error) = app.catalog.save_groups(problem.id, &form.seen, &typed).await else {
+        return Ok(super::saved(&instructor.visitor, &problem, "/groups", "The groups are saved."));
+    };
+    let editor = GroupsPage::new(instructor.visitor, app.catalog.find(&slug).await?);
+    let seen = if matches!(error, Error::Conflict(_)) { &editor.seen } else { &form.seen }.clone();
+    refused(error, |message| GroupsPage { typed, seen, error: Some(message), ..editor })
+}

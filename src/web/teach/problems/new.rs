@@ -1,0 +1,93 @@
+//! Starting a problem: a row game from its rules, or a general one from its statement.
+
+use actix_web::web::{Data, Query};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::catalog::author::GameDraft;
+use crate::error::Result;
+use crate::game::{Ask, Ends};
+use crate::problem::{Prose, Spec};
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::visitor::{Instructor, Visitor};
+
+#[derive(Template)]
+#[template(path = "teach/problem_new.html")]
+struct NewPage {
+    visitor: Visitor,
+    typed: Fields,
+    error: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(default)]
+pub struct Fields {
+    general: bool,
+    title: String,
+    slug: String,
+    statement: String,
+    ends: Ends,
+    counts: String,
+    ask: Ask,
+    max_len: String,
+    min_value: String,
+    max_value: String,
+}
+
+impl Default for Fields {
+    fn default() -> Self {
+        Self {
+            general: false,
+            title: String::new(),
+            slug: String::new(),
+            statement: String::new(),
+            ends: Ends::Left,
+            counts: "1, 2".into(),
+            ask: Ask::Margin,
+            max_len: "1,000".into(),
+            min_value: "1".into(),
+            max_value: "10,000".into(),
+        }
+    }
+}
+
+impl Fields {
+    fn draft(&self) -> Result<(Prose, Spec)> {
+        if self.general {
+            return Ok((Prose::new(&self.title, &self.statement, ""), Spec::default()));
+        }
+        let game = GameDraft {
+            ends: self.ends,
+            counts: self.counts.clone(),
+            ask: self.ask,
+            max_len: self.max_len.clone(),
+            min_value: self.min_value.clone(),
+            max_value: self.max_value.clone(),
+        };
+        game.build(&self.title)
+    }
+}
+
+pub async fn show(instructor: Instructor, query: Query<Fields>) -> Reply {
+    page(NewPage { visitor: instructor.visitor, typed: query.into_inner(), error: None })
+}
+
+pub async fn create(instructor: Instructor, app: Data<App>, form: Form<Fields>) -> Reply {
+    let created = async {
+        let (prose, spec) = form.draft()?;
+        app.catalog.create_draft(&form.slug, prose, spec).await
+    };
+    let (part, notice) = if form.general {
+        ("/programs", "The draft is saved. Add a reference solution here, or go on to Tests and type the answers.")
+    } else {
+        ("", "The draft is saved, with its examples and tests. Try it as a learner, then publish it.")
+    };
+    match created.await {
+        Ok(problem) => Ok(super::saved(&instructor.visitor, &problem, part, notice)),
+        Err(error) => {
+            refused(error, |message| NewPage { visitor: instructor.visitor, typed: form.fields, error: Some(message) })
+        }
+    }
+}
