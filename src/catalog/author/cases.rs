@@ -42,7 +42,9 @@ impl NewCase {
             let side = match ending.to_lowercase().as_str() {
                 "in" => &mut inputs,
                 "ans" | "out" => &mut answers,
-                _ => return Err(Error::Invalid(format!("{name} is neither an input (.in) nor an answer (.ans, .out)."))),
+                _ => {
+                    return Err(Error::Invalid(format!("{name} is neither an input (.in) nor an answer (.ans, .out).")));
+                }
             };
             if side.insert(stem.to_owned(), file).is_some() {
                 return Err(Error::Invalid(format!("{name} is the second file of its kind for the test {stem}.")));
@@ -211,7 +213,8 @@ impl Catalog {
             for (test, number) in shared.spec.tests.iter().zip(1..) {
                 let TestData::Files { input, answer } = &test.data else { continue };
                 let printed = examiner.answer(&input.bytes(&files)?)?;
-                let printed = printed.map_err(|cause| Error::Invalid(format!("Test {number} got no answer. {cause}")))?;
+                let printed =
+                    printed.map_err(|cause| Error::Invalid(format!("Test {number} got no answer. {cause}")))?;
                 if printed != answer.bytes(&files)? {
                     let answer = Content::Stored(staging.put(&*printed)?);
                     changes.push((test.data.clone(), TestData::Files { input: input.clone(), answer }));

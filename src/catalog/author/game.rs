@@ -113,7 +113,8 @@ fn examples(task: &Task) -> Vec<Test> {
     let mut rng = Rng::new(1);
     let rows: Vec<_> = (0..DRAWS_FOR_EXAMPLES).map(|draw| rng.row(4 + draw % 7, low, high)).collect();
     let example = |(name, sign): (&str, i128)| {
-        let row = rows.iter().filter(|row| solver::margin(&task.rules, row).signum() == sign).min_by_key(|row| row.len())?;
+        let row =
+            rows.iter().filter(|row| solver::margin(&task.rules, row).signum() == sign).min_by_key(|row| row.len())?;
         let best = solver::solve(&task.rules, row);
         let explanation = format!("With best play the totals are {} and {}.", best.first_total, best.second_total);
         Some(Test { sample: true, explanation, ..Test::hidden(name, TestData::Rows(vec![row.clone()])) })

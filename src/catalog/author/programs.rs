@@ -151,7 +151,10 @@ impl NewProgram {
 
     fn compile_and_store(&self, judge: &Judge, spec: &Spec, files: &FileStore) -> Result<Sources> {
         if self.source.len() > MAX_SOURCE_BYTES {
-            return Err(Error::TooLarge(format!("The source is too long: the limit is {} KiB.", MAX_SOURCE_BYTES >> 10)));
+            return Err(Error::TooLarge(format!(
+                "The source is too long: the limit is {} KiB.",
+                MAX_SOURCE_BYTES >> 10
+            )));
         }
         let (staging, mut sources) = (files.staging()?, Sources { name: self.saved_name()?, files: [].into() });
         if !self.source.trim().is_empty() {
@@ -196,7 +199,8 @@ impl Catalog {
         }
         let (role, seen) = (new.role, new.seen.clone());
         let (shared, files) = (Arc::clone(problem), self.db.files().clone());
-        let sources = tokio::task::spawn_blocking(move || new.compile_and_store(&judge, &shared.spec, &files)).await??;
+        let sources =
+            tokio::task::spawn_blocking(move || new.compile_and_store(&judge, &shared.spec, &files)).await??;
         let edit = self.change(problem.id, |problem| {
             let present = programs(&problem.spec);
             let old = present.iter().find(|old| gives_way((old.0, &old.1.name), (role, &sources.name)));

@@ -74,7 +74,8 @@ impl Settings {
             return Err(Error::invalid("Checker flags are kept with the tests. Add a test first."));
         }
         if spec.checker == Checker::Tokens {
-            TokenChecker::new(&flags).map_err(|cause| Error::Invalid(format!("The checker flags are wrong: {cause}")))?;
+            TokenChecker::new(&flags)
+                .map_err(|cause| Error::Invalid(format!("The checker flags are wrong: {cause}")))?;
         }
         spec.tests.iter_mut().for_each(|test| test.checker_args.clone_from(&flags));
         Ok(())

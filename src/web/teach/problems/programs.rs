@@ -62,8 +62,14 @@ pub async fn save(instructor: Instructor, app: Data<App>, slug: Path<String>, fo
         seen: form.seen.clone(),
     };
     let name = program.saved_name().unwrap_or_default();
-    let Err(error) = async { app.catalog.save_program(&problem, app.desk.require_judge()?, program).await }.await else {
-        return Ok(super::saved(&instructor.visitor, &problem, "/programs", &format!("{name} compiles, and is saved.")));
+    let Err(error) = async { app.catalog.save_program(&problem, app.desk.require_judge()?, program).await }.await
+    else {
+        return Ok(super::saved(
+            &instructor.visitor,
+            &problem,
+            "/programs",
+            &format!("{name} compiles, and is saved."),
+        ));
     };
     let (editor, mut typed) = (ProgramsPage::load(&app, instructor.visitor, &slug).await?, form.fields);
     let rival = editor.programs.iter().find(|each| each.gives_way_to(typed.role, &name));
