@@ -1,12 +1,13 @@
 //! Times commands, and prints each ratio beside its target.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 
-const ROUNDS: usize = 5;
+const USUAL_ROUNDS: usize = 5;
 
 pub struct Timing {
     pub median: Duration,
@@ -36,7 +37,8 @@ pub fn time_rounds<const N: usize>(
 ) -> anyhow::Result<[Timing; N]> {
     let mut times = [(); N].map(|()| Vec::new());
     let mut outputs = [const { String::new() }; N];
-    for round in 0..=ROUNDS {
+    let rounds = std::env::var("ROUNDS").map_or(Ok(USUAL_ROUNDS), |text| text.parse().map(NonZeroUsize::get))?;
+    for round in 0..=rounds {
         for index in 0..N {
             let start = Instant::now();
             outputs[index] = job(index)?;
@@ -47,7 +49,7 @@ pub fn time_rounds<const N: usize>(
     }
     Ok(std::array::from_fn(|index| {
         times[index].sort();
-        Timing { median: times[index][ROUNDS / 2], output: std::mem::take(&mut outputs[index]) }
+        Timing { median: times[index][rounds / 2], output: std::mem::take(&mut outputs[index]) }
     }))
 }
 

@@ -186,7 +186,7 @@ fn an_instructor_uploads_verifies_publishes_and_downloads_a_package() {
     learner.get("/problems/double").expect(404);
 
     let mut page = instructor.post("/admin/problems/double/verify", &[]).follow();
-    while page.has("#verifying") {
+    while page.has("#running") {
         std::thread::sleep(Duration::from_millis(100));
         page = instructor.get("/admin/problems/double/verify");
     }

@@ -43,7 +43,9 @@ impl NewCase {
                 "in" => &mut inputs,
                 "ans" | "out" => &mut answers,
                 _ => {
-                    return Err(Error::Invalid(format!("{name} is neither an input (.in) nor an answer (.ans, .out).")));
+                    return Err(Error::Invalid(format!(
+                        "{name} is neither an input (.in) nor an answer (.ans, .out)."
+                    )));
                 }
             };
             if side.insert(stem.to_owned(), file).is_some() {

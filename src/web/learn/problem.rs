@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use actix_web::http::header::{CONTENT_SECURITY_POLICY, HeaderValue};
 use actix_web::web::{Data, Path, Query};
 use askama::Template;
 use serde::Deserialize;
@@ -30,9 +29,6 @@ const RECENT_SUBMISSIONS: usize = 5;
 /// Most runs end within this, so their page needs no refresh.
 const TRIAL_PATIENCE: Duration = Duration::from_secs(5);
 const PDF_STATEMENT: &str = "statement.pdf";
-/// The site's usual policy, which also lets a page embed the site's own files.
-const EMBEDDING_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-    connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; object-src 'self'; frame-src 'self'";
 
 /// What the learner has typed into the page's forms.
 #[derive(Default, Deserialize)]
@@ -52,12 +48,8 @@ pub struct Typed {
 
 impl From<Work> for Typed {
     fn from(work: Work) -> Self {
-        let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         match work {
-            Work::Tests { cases } => {
-                let lines = cases.iter().map(|case| format!("{} => {}\n", one_line(&case.input), case.expected));
-                Self { cases: lines.collect(), ..Self::default() }
-            }
+            Work::Tests { cases } => Self { cases: super::suite_text::write(&cases), ..Self::default() },
             Work::Code(code) => Self { language: Some(code.language), source: Some(code.source), ..Self::default() },
             Work::Answer { .. } | Work::Table { .. } | Work::Play { .. } => Self::default(),
         }
@@ -218,9 +210,5 @@ pub async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, choice: 
         _ => Default::default(),
     };
     let way = choice.way.unwrap_or(Kind::Answer);
-    let mut response = page(ProblemPage { trial, ..ProblemPage::load(&app, &visitor, &problem, way, typed).await? })?;
-    if problem.assets.contains_key(PDF_STATEMENT) {
-        response.headers_mut().insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static(EMBEDDING_POLICY));
-    }
-    Ok(response)
+    page(ProblemPage { trial, ..ProblemPage::load(&app, &visitor, &problem, way, typed).await? })
 }
