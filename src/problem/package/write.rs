@@ -88,7 +88,9 @@ fn manifest(Problem { slug, prose, guide, spec, .. }: &Problem) -> String {
 }
 
 fn write_prose(out: &mut Output, Problem { prose, assets, .. }: &Problem, appendix: &str) -> Result<()> {
-    out.text("statement/problem.en.md", &(markdown::tidy(&format!("{}\n\n{appendix}", prose.statement)) + "\n"))?;
+    // problemtools cannot typeset a code block that names a language, and `text` says nothing.
+    let statement = prose.statement.replace("```text\n", "```\n");
+    out.text("statement/problem.en.md", &(markdown::tidy(&format!("{statement}\n\n{appendix}")) + "\n"))?;
     if !prose.editorial.is_empty() {
         out.text("solution/solution.en.md", &format!("{}\n", prose.editorial))?;
     }
