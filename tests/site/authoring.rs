@@ -150,7 +150,7 @@ fn a_stale_form_overwrites_nothing_and_keeps_what_was_typed() {
 }
 
 #[test]
-fn a_signature_and_checker_flags_decide_verdicts() {
+fn a_signature_flags_a_checker_and_an_interactor_each_decide_verdicts() {
     let site = Site::start();
     let author = start_sum(&site);
     let api = site.api("instructor-1");
@@ -165,4 +165,11 @@ fn a_signature_and_checker_flags_decide_verdicts() {
     settings("double third(int n)", "float_tolerance 0.01").expect(303);
     assert_eq!(verdict("def third(n):\n    return 1 / n\n"), "accepted");
     settings("", "").expect(303);
+
+    save_program(&author, "checker", "any.py", "exit(42 if input() == 'any' else 43)", "").expect(303);
+    assert_eq!(verdict("print('any')"), "accepted");
+    let echo = "print(7, flush=True)\nexit(42 if input() == '7' else 43)";
+    let warned = save_program(&author, "interactor", "echo.py", echo, "").expect(409);
+    save_program(&author, "interactor", "echo.py", echo, &warned.field("seen")).expect(303);
+    assert_eq!(verdict("print(input())"), "accepted");
 }
