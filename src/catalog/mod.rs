@@ -16,7 +16,6 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use edit::{MAX_EXAMPLE_VALUES, NewTest, check_prose};
-pub use guide::MAX_HINTS;
 pub use search::Search;
 pub use versions::check_slug;
 

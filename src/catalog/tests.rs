@@ -99,7 +99,7 @@ async fn upgrades_keep_every_edit_and_update_the_rest() {
 fn every_builtin_has_a_full_guide_that_its_editor_would_accept() {
     for Problem { slug, guide, .. } in builtin::all() {
         assert!(!guide.summary.is_empty() && !guide.tags.is_empty() && guide.hints.len() >= 3, "{slug}");
-        guide::check_guide(guide).unwrap();
+        guide.check().unwrap();
     }
 }
 

@@ -4,6 +4,13 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::markdown;
+use crate::error::{Error, Result};
+
+const MAX_SUMMARY_CHARS: usize = 200;
+const MAX_TAGS: usize = 10;
+const MAX_TAG_CHARS: usize = 30;
+pub const MAX_HINTS: usize = 8;
+const MAX_HINT_BYTES: usize = 4 * 1024;
 
 /// Like the prose, editing it never changes a verdict.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +25,23 @@ pub struct Guide {
 }
 
 impl Guide {
+    pub fn check(&self) -> Result<()> {
+        let excess = if self.summary.chars().count() > MAX_SUMMARY_CHARS {
+            format!("The summary is too long: the limit is {MAX_SUMMARY_CHARS} characters.")
+        } else if self.tags.len() > MAX_TAGS {
+            format!("A problem may have at most {MAX_TAGS} tags.")
+        } else if let Some(index) = self.tags.iter().position(|tag| tag.chars().count() > MAX_TAG_CHARS) {
+            format!("Tag {} is too long: the limit is {MAX_TAG_CHARS} characters. Put commas between tags.", index + 1)
+        } else if self.hints.len() > MAX_HINTS {
+            format!("A problem may have at most {MAX_HINTS} hints.")
+        } else if let Some(index) = self.hints.iter().position(|hint| hint.len() > MAX_HINT_BYTES) {
+            format!("Hint {} is too long: the limit is {} KiB.", index + 1, MAX_HINT_BYTES / 1024)
+        } else {
+            return Ok(());
+        };
+        Err(Error::TooLarge(excess))
+    }
+
     /// Evens out spacing and the case of tags, and drops blank hints and blank or repeated tags.
     pub fn tidied(self) -> Self {
         let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -13,6 +13,6 @@ pub mod signature;
 pub mod tokens;
 
 pub use example::{Example, Sample};
-pub use guide::{Difficulty, Guide};
+pub use guide::{Difficulty, Guide, MAX_HINTS};
 pub use model::*;
 pub use parts::*;

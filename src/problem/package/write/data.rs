@@ -117,7 +117,7 @@ impl<'a> Data<'a, '_, '_> {
         }
         let own_flags = match parts[..] {
             [part]
-                if !settings.is_empty() || !(part[0].validator_args.is_empty() && part[0].checker_args.is_empty()) =>
+                if !(settings.is_empty() && part[0].validator_args.is_empty() && part[0].checker_args.is_empty()) =>
             {
                 flags(part[0])
             }

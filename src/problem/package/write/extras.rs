@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::data::Layout;
-use super::rules::{check_game, check_guide, check_signature};
+use super::rules::{check_game, check_signature};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::game::Task;
@@ -114,7 +114,7 @@ fn restored(mut problem: Problem, bytes: &[u8], files: &FileStore) -> Result<Pro
     (spec.game, spec.signature) = (extras.game, extras.signature);
     spec.limits.scale_by_language = extras.scale_by_language;
     *guide = Guide { tags: std::mem::take(&mut guide.tags), ..extras.guide }.tidied();
-    check_guide(guide)?;
+    guide.check()?;
     prose.statement = markdown::tidy(prose.statement.strip_suffix(&extras.appendix).unwrap_or(&prose.statement));
     Ok(problem)
 }

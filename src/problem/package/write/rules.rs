@@ -5,16 +5,12 @@ use std::collections::HashSet;
 use crate::error::{Error, Result};
 use crate::game::solver::Solver;
 use crate::game::{Ask, Bounds, Cost, Task};
-use crate::problem::Guide;
 use crate::problem::signature::{Signature, Type};
 
 const MAX_LINEAR_LEN: usize = 1_000_000;
 const MAX_QUADRATIC_LEN: usize = 10_000;
 const MAX_LARGEST_CASES: u8 = 10;
 const MAX_PARAMETERS: usize = 32;
-const MAX_SUMMARY_CHARS: usize = 200;
-const MAX_HINTS: usize = 8;
-const MAX_HINT_KIB: usize = 4;
 
 fn require(holds: bool, rule: impl ToString) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::invalid(rule)) }
@@ -43,17 +39,6 @@ pub fn check_game(task: &Task, signature: Option<&Signature>) -> Result<()> {
         takes_row && gives_result
     };
     require(signature.is_none_or(fits), "its function must take one row and return what its game asks for")
-}
-
-pub fn check_guide(Guide { summary, hints, .. }: &Guide) -> Result<()> {
-    require(
-        summary.chars().count() <= MAX_SUMMARY_CHARS,
-        format!("its summary must have at most {MAX_SUMMARY_CHARS} characters"),
-    )?;
-    require(
-        hints.len() <= MAX_HINTS && hints.iter().all(|hint| hint.len() <= MAX_HINT_KIB << 10),
-        format!("it may have at most {MAX_HINTS} hints of {MAX_HINT_KIB} KiB"),
-    )
 }
 
 /// The names are pasted into drivers and starter code.

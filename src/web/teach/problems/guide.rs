@@ -6,8 +6,9 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::catalog::{MAX_HINTS, StoredProblem};
+use crate::catalog::StoredProblem;
 use crate::error::{Error, Result};
+use crate::problem::MAX_HINTS;
 use crate::problem::{Difficulty, Guide};
 use crate::submission::hint;
 use crate::web::App;

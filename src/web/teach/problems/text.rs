@@ -63,7 +63,7 @@ pub async fn save_or_preview(instructor: Instructor, app: Data<App>, slug: Path<
         beside: Beside::Saved,
     };
     let error = if form.preview.is_some() {
-        match preview(editor.draft.clone()).await {
+        match preview(slug.to_string(), editor.draft.clone()).await {
             Ok(beside) => return page(TextPage { beside, ..editor }),
             Err(error) => error,
         }
@@ -82,11 +82,11 @@ pub async fn save_or_preview(instructor: Instructor, app: Data<App>, slug: Path<
     refused(error, |message| TextPage { error: Some(message), ..editor })
 }
 
-async fn preview(draft: Prose) -> Result<Beside> {
+async fn preview(slug: String, draft: Prose) -> Result<Beside> {
     check_prose(&draft)?;
     let render = move || Beside::Preview {
-        statement: markdown::render(&draft.statement),
-        editorial: markdown::render(&draft.editorial),
+        statement: markdown::render_for(&slug, &draft.statement),
+        editorial: markdown::render_for(&slug, &draft.editorial),
     };
     Ok(tokio::task::spawn_blocking(render).await?)
 }
