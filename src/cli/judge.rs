@@ -93,7 +93,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 /// A built-in problem's slug wins over a folder of that name, which `./` reaches.
 fn open(name: &str) -> anyhow::Result<Opened> {
-    let files = Staging::temporary()?;
+    let files = Staging::temporary();
     if let Some(problem) = builtin::find(name) {
         let package = Package { problem: problem.clone(), time_limit: TimeRule::default(), warnings: Vec::new() };
         return Ok(Opened { package, files });

@@ -74,7 +74,7 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
 }
 
 fn verify(path: &Path, json: bool, settings: &code::Settings) -> anyhow::Result<ExitCode> {
-    let Opened { package, files } = Opened::read(path, Staging::temporary()?).map_err(refusal)?;
+    let Opened { package, files } = Opened::read(path, Staging::temporary()).map_err(refusal)?;
     let judge = Judge::new(settings).map_err(|reason| anyhow!("code judging is off: {reason}"))?;
     let report = verify::verify(&judge, &package.problem.spec, &files, package.time_limit, &progress_shown())
         .with_package_warnings(&package.warnings);
@@ -117,7 +117,7 @@ fn export(slug: &str, file: &Path, data: &DataFolder) -> anyhow::Result<()> {
     });
     match (stored.transpose()?.flatten(), builtin::find(slug)) {
         (Some((problem, files)), _) => package::write(&problem, &files, file)?,
-        (None, Some(problem)) => package::write(problem, &*Staging::temporary()?, file)?,
+        (None, Some(problem)) => package::write(problem, &Staging::temporary(), file)?,
         (None, None) => anyhow::bail!("there is no problem {slug:?} in {}, nor a built-in one", data.path.display()),
     }
     eprintln!("Wrote {}.", file.display());

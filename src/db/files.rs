@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::NamedTempFile;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
@@ -62,29 +62,30 @@ impl FileStore {
     /// An empty store whose files join this one only if it is committed.
     pub fn staging(&self) -> io::Result<Staging> {
         fs::create_dir_all(&self.folder)?;
-        Ok(Staging::inside(TempDir::with_prefix_in("staging-", &self.folder)?))
+        Ok(Staging::inside(&self.folder))
     }
 }
 
-/// A store that is deleted when it is dropped.
-pub struct Staging {
-    store: FileStore,
-    folder: TempDir,
-}
+/// A store that is deleted when it is dropped. Its folder is made with its first file, so an empty one leaves
+/// nothing behind even if the process is killed.
+pub struct Staging(FileStore);
 
 impl Staging {
     /// For a command that has no data folder.
-    pub fn temporary() -> io::Result<Self> {
-        Ok(Self::inside(TempDir::new()?))
+    pub fn temporary() -> Self {
+        Self::inside(&std::env::temp_dir())
     }
 
-    fn inside(folder: TempDir) -> Self {
-        Self { store: FileStore { folder: folder.path().to_owned(), syncs: false }, folder }
+    fn inside(parent: &Path) -> Self {
+        Self(FileStore { folder: parent.join(format!("staging-{}", uuid::Uuid::new_v4())), syncs: false })
     }
 
     /// Moves every file into the store that this one was made from.
     pub fn commit(self, into: &FileStore) -> io::Result<()> {
-        for entry in fs::read_dir(self.folder.path())? {
+        if !self.folder.exists() {
+            return Ok(());
+        }
+        for entry in fs::read_dir(&self.folder)? {
             let entry = entry?;
             fs::File::open(entry.path())?.sync_data()?;
             fs::rename(entry.path(), into.folder.join(entry.file_name()))?;
@@ -97,7 +98,13 @@ impl Deref for Staging {
     type Target = FileStore;
 
     fn deref(&self) -> &FileStore {
-        &self.store
+        &self.0
+    }
+}
+
+impl Drop for Staging {
+    fn drop(&mut self) {
+        fs::remove_dir_all(&self.folder).ok();
     }
 }
 

@@ -107,7 +107,7 @@ mod tests {
 
     fn contents(cache: &Path, slug: &str) -> (String, String) {
         let spec = &builtin::find(slug).unwrap().spec;
-        let files = crate::db::Staging::temporary().unwrap();
+        let files = crate::db::Staging::temporary();
         let mut test = TestFiles::new(cache).open(spec, &files, spec.test("medium-rows").unwrap()).unwrap();
         test.input.rewind().unwrap();
         (io::read_to_string(test.input).unwrap(), String::from_utf8(test.answer).unwrap())

@@ -39,7 +39,7 @@ fn zipped(prefix: &str, changes: &Files) -> Vec<u8> {
 }
 
 fn read_archive(bytes: &[u8]) -> Result<(Package, Staging)> {
-    let (folder, files) = (TempDir::new()?, Staging::temporary()?);
+    let (folder, files) = (TempDir::new()?, Staging::temporary());
     let path = folder.path().join("Sum Två.kpp");
     fs::write(&path, bytes)?;
     Ok((read(&path, &files)?, files))
@@ -122,7 +122,7 @@ fn what_cannot_be_judged_or_leaves_the_package_is_refused_by_name() {
 #[cfg(unix)]
 #[test]
 fn a_folder_reads_like_its_archive_and_its_links_stay_inside() {
-    let (folder, files) = (TempDir::new().unwrap(), Staging::temporary().unwrap());
+    let (folder, files) = (TempDir::new().unwrap(), Staging::temporary());
     let root = folder.path().join("sum-tva");
     for (path, contents) in BASE {
         fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();

@@ -15,7 +15,7 @@ fn text(text: &str) -> Content {
 
 /// Writes the problem under this name, lets `edit` at it, and reads it back.
 fn round_trip(problem: &Problem, name: &str, edit: impl FnOnce(&Path)) -> (Result<package::Package>, Staging) {
-    let (folder, files) = (tempfile::tempdir().unwrap(), Staging::temporary().unwrap());
+    let (folder, files) = (tempfile::tempdir().unwrap(), Staging::temporary());
     let path = folder.path().join(name);
     write(problem, &files, &path).unwrap();
     edit(&path);
@@ -127,7 +127,7 @@ fn a_test_edited_after_export_wins_over_its_recipe() {
 
 #[test]
 fn a_failed_export_leaves_nothing_and_a_full_folder_is_not_touched() {
-    let (folder, files) = (tempfile::tempdir().unwrap(), Staging::temporary().unwrap());
+    let (folder, files) = (tempfile::tempdir().unwrap(), Staging::temporary());
     let mut broken = general();
     broken.assets.insert("lost.txt".into(), Content::Stored("0".repeat(64).try_into().unwrap()));
     assert!(write(&broken, &files, &folder.path().join("broken.zip")).is_err());
