@@ -50,6 +50,19 @@ fn an_interactive_program_that_misbehaves_gets_its_verdict_and_hangs_nothing() {
     }
 }
 
+#[test]
+fn no_starter_code_waits_for_the_end_of_an_interaction() {
+    let site = Site::start();
+    let api = site.api("learner-1");
+    let offered = api.get("/problems/beat-the-engine/languages").json();
+    assert_eq!(offered["items"].as_array().unwrap().len(), 6);
+    for language in offered["items"].as_array().unwrap() {
+        let (id, source) = (&language["id"], &language["starter"]);
+        let body = json!({"problem": "beat-the-engine", "kind": "code", "language": id, "source": source});
+        assert_eq!(judged(&api, api.post("/submissions", body).location())["verdict"], "wrong_answer", "{id}");
+    }
+}
+
 /// Imports "print the largest of a line of digits", with `more` files.
 fn import_largest(site: &Site, more: &[(&str, &str)]) {
     let folder = tempfile::tempdir().unwrap();

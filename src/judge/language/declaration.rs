@@ -28,6 +28,7 @@ pub struct Declaration {
     pub reads_input: &'static [&'static str],
     /// What the runtime writes to standard error when it dies for want of memory.
     pub out_of_memory: &'static [&'static str],
+    /// Never reads to the end of its input, which in an interactive problem would wait for ever.
     pub program_starter: &'static str,
     pub function_starter: fn(&Signature) -> String,
     pub build: fn(&Job) -> Build,

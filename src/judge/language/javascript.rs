@@ -18,7 +18,14 @@ pub const DECLARATION: Declaration = Declaration {
     compiles_each_file: false,
     reads_input: &["stdin", "readFileSync ( 0", "readSync ( 0", "readFile ( 0"],
     out_of_memory: &["heap out of memory", "Array buffer allocation failed", "Fatal JavaScript invalid size error"],
-    program_starter: "const tokens = require(\"fs\").readFileSync(0, \"utf8\").trim().split(/\\s+/);\n",
+    program_starter: "const lines = require(\"readline\").createInterface(process.stdin)[Symbol.asyncIterator]();
+
+async function main() {
+    const line = (await lines.next()).value;
+}
+
+main().then(() => process.stdin.destroy());
+",
     function_starter,
     build,
     launch,

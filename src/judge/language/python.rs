@@ -18,7 +18,7 @@ pub const DECLARATION: Declaration = Declaration {
     compiles_each_file: false,
     reads_input: &["input (", "stdin", "open ( 0", "read ( 0", "fileinput"],
     out_of_memory: &["\nMemoryError"],
-    program_starter: "import sys\n\ntokens = sys.stdin.read().split()\n",
+    program_starter: "line = input()\n",
     function_starter,
     build,
     launch,

@@ -22,7 +22,7 @@ pub const DECLARATION: Declaration = Declaration {
     compiles_each_file: false,
     reads_input: &["stdin", "from_raw_fd ( 0"],
     out_of_memory: &["memory allocation of "],
-    program_starter: "fn main() {\n    let input = std::io::read_to_string(std::io::stdin()).unwrap();\n    \n}\n",
+    program_starter: "fn main() {\n    let line = std::io::stdin().lines().next().unwrap().unwrap();\n    \n}\n",
     function_starter,
     build,
     launch: launch_executable,
