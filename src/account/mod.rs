@@ -1,5 +1,7 @@
 //! Users and their ways of signing in.
 
+pub mod audit;
+pub mod invite;
 pub mod manage;
 pub mod name;
 pub mod password;

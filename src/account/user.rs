@@ -82,7 +82,7 @@ impl User {
         select_users!("WHERE public_id = ?", id).fetch_optional(connection).await?.ok_or(Error::NotFound("user"))
     }
 
-    pub(super) async fn insert(transaction: &mut Transaction, name: Name, role: Role) -> Result<Self> {
+    pub async fn insert(transaction: &mut Transaction, name: Name, role: Role) -> Result<Self> {
         let (public_id, created_at) = (PublicId::random(), Time::now());
         let id = sqlx::query_scalar!(
             "INSERT INTO users (public_id, name, name_key, role, created_at) VALUES (?, ?, ?, ?, ?)

@@ -35,6 +35,9 @@ pub struct StoredProblem {
     /// Rises when anything changes.
     pub revision: i64,
     pub published: bool,
+    /// None for a problem that belongs to the admins.
+    pub owner_id: Option<i64>,
+    pub shared_with: Vec<i64>,
     pub slug: String,
     pub prose: Prose,
     pub guide: Guide,

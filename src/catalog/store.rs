@@ -12,7 +12,9 @@ use crate::problem::{Assets, Guide, Problem, Prose, Spec};
 pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem> {
     let query = sqlx::query!(
         r#"SELECT slug, title, statement, editorial, published AS "published: bool", revision, prose_revision,
-                  guide, guide_revision, assets, versions.id AS version_id, number, spec
+                  guide, guide_revision, assets, versions.id AS version_id, number, spec, owner_id,
+                  (SELECT json_group_array(user_id) FROM problem_shares WHERE problem_id = problems.id)
+                      AS "shared_with!: String"
            FROM problems JOIN problem_versions AS versions ON versions.problem_id = problems.id
            WHERE problems.id = ? ORDER BY number DESC LIMIT 1"#,
         id
@@ -26,6 +28,8 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
         prose_revision: row.prose_revision,
         guide_revision: row.guide_revision,
         published: row.published,
+        owner_id: row.owner_id,
+        shared_with: serde_json::from_str(&row.shared_with)?,
         slug: row.slug,
         prose: Prose { title: row.title, statement: row.statement, editorial: row.editorial },
         guide: serde_json::from_str(&row.guide)?,

@@ -3,6 +3,7 @@
 mod doctor;
 mod judge;
 mod problem;
+mod roster;
 mod serve;
 mod solve;
 mod token;
@@ -37,6 +38,9 @@ enum Command {
     /// Verify, import and export problem packages
     #[command(subcommand)]
     Problem(problem::Command),
+    /// Check a class roster
+    #[command(subcommand)]
+    Roster(roster::Command),
     /// Manage users
     #[command(subcommand)]
     User(user::Command),
@@ -75,6 +79,7 @@ pub fn run() -> ExitCode {
         Command::Judge(args) => judge::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Problem(command) => problem::run(command),
+        Command::Roster(command) => roster::run(command),
         Command::User(command) => user::run(command),
         Command::Token(command) => token::run(command),
     };

@@ -17,12 +17,18 @@ pub struct Time(pub Timestamp);
 
 impl Time {
     pub fn now() -> Self {
-        Self::from(Timestamp::now().as_millisecond())
+        Self::from(test_clock().unwrap_or_else(Timestamp::now).as_millisecond())
     }
 
     pub fn plus(self, duration: SignedDuration) -> Self {
         Self(self.0.saturating_add(duration).unwrap_or(self.0))
     }
+}
+
+/// Tests set the time of a debug build by writing it to a file. A release build has no such door.
+fn test_clock() -> Option<Timestamp> {
+    let file = cfg!(debug_assertions).then(|| std::env::var_os("COUNTERPLAY_TEST_CLOCK"))??;
+    std::fs::read_to_string(file).ok()?.parse().ok()
 }
 
 impl From<i64> for Time {

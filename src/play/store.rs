@@ -79,7 +79,13 @@ async fn record_result(tx: &mut Transaction, game: &Game) -> Result<PublicId> {
     let (user_id, problem_id) = (game.user_id, game.problem_id);
     let id = submission::insert(
         tx,
-        NewSubmission { user_id, problem_id, question_id: None, received_at: Time::now(), work: &work },
+        NewSubmission {
+            user_id,
+            problem_id,
+            question_id: None,
+            receipt: submission::Receipt { at: Time::now(), assignment_id: None },
+            work: &work,
+        },
     )
     .await?;
     submission::record_judging(tx, id, game.version_id, &report).await?;

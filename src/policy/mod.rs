@@ -1,16 +1,23 @@
 //! Who may see or submit what: the one place that decides. Pages and the API both ask here.
 
+mod authoring;
+mod classes;
+mod comments;
 mod hints;
 mod leaderboard;
+mod people;
 mod play;
 mod problems;
+mod rejudges;
 mod submissions;
 
 use std::num::NonZeroU32;
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
-use crate::account::User;
+pub use authoring::may_edit;
+pub use classes::{Need, Seat};
+
 use crate::catalog::Catalog;
 use crate::db::Db;
 use crate::submission::Desk;
@@ -35,8 +42,4 @@ impl Policy {
             .map(|per_minute| Pace { per_minute, limiter: RateLimiter::keyed(Quota::per_minute(per_minute)) });
         Self { db, catalog, desk, pace }
     }
-}
-
-fn may_see_work_of(user: &User, author_id: i64) -> bool {
-    user.id == author_id || user.is_staff()
 }

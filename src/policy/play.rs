@@ -22,7 +22,8 @@ impl Policy {
 
     pub async fn game(&self, user: &User, id: PublicId) -> Result<Game> {
         let game = play::find(&self.db, id).await?;
-        if super::may_see_work_of(user, game.user_id) { Ok(game) } else { Err(Error::NotFound("game")) }
+        let may_see = game.user_id == user.id || self.teaches(user, game.user_id).await?;
+        if may_see { Ok(game) } else { Err(Error::NotFound("game")) }
     }
 
     /// Staff may watch, but only its learner plays a game, and only while they can see its problem.

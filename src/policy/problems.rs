@@ -10,7 +10,7 @@ use crate::submission::editorial;
 use crate::submission::progress::Progress;
 
 fn may_read(user: Option<&User>, problem: &StoredProblem) -> bool {
-    problem.published || user.is_some_and(User::is_staff)
+    problem.published || user.is_some_and(|user| super::may_edit(user, problem))
 }
 
 impl Policy {

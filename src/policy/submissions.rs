@@ -22,7 +22,9 @@ impl Policy {
 
     pub async fn submit(&self, user: &User, problem: &StoredProblem, attempt: Attempt) -> Result<PublicId> {
         self.keep_pace(user)?;
-        self.desk.receive(user.id, problem, attempt).await
+        self.desk
+            .receive(user.id, problem, attempt, submission::Receipt { at: crate::db::Time::now(), assignment_id: None })
+            .await
     }
 
     /// A run takes a worker as a submission does, so it counts towards the same limit.
@@ -56,13 +58,9 @@ impl Policy {
 
     /// A learner sees only their own, and cannot tell whether another's exists.
     pub async fn submission(&self, user: &User, id: PublicId) -> Result<Submission> {
-        let mut submission = submission::find(&self.db, id).await?;
+        let mut submission = submission::find_seen_by(&self.db, id, seen_by(user)).await?;
         redact(user, &mut submission.summary);
-        if super::may_see_work_of(user, submission.summary.user_id) {
-            Ok(submission)
-        } else {
-            Err(Error::NotFound("submission"))
-        }
+        Ok(submission)
     }
 
     pub async fn own_submissions(
@@ -83,13 +81,16 @@ impl Policy {
         before: Option<PublicId>,
         size: usize,
     ) -> Result<Page> {
-        if !user.is_staff() {
-            filter.user_id = Some(user.id);
-        }
+        filter.seen_by = seen_by(user);
         let mut page = search::page(&self.db, &filter, before, size).await?;
         page.items.iter_mut().for_each(|summary| redact(user, summary));
         Ok(page)
     }
+}
+
+/// An admin sees all.
+pub(super) fn seen_by(user: &User) -> Option<i64> {
+    (!user.is_admin()).then_some(user.id)
 }
 
 /// A checker's message may quote a hidden test's answer, so it is for staff alone.

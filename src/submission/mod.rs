@@ -18,4 +18,4 @@ mod worker;
 
 pub use desk::{Desk, LanguageStatus};
 pub use model::*;
-pub use store::{NewSubmission, find, insert, record_judging};
+pub use store::{NewSubmission, Receipt, find, find_seen_by, insert, record_judging};

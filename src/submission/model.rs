@@ -109,8 +109,17 @@ pub struct Summary {
     pub kind: Kind,
     pub language: Option<Language>,
     pub created_at: Time,
+    pub assignment: Option<AssignmentName>,
     /// None until it is judged.
     pub judging: Option<Judging>,
+}
+
+/// The assignment that a submission belongs to.
+#[derive(Clone, Debug)]
+pub struct AssignmentName {
+    pub id: PublicId,
+    pub title: String,
+    pub class_id: i64,
 }
 
 #[derive(Clone, Debug)]

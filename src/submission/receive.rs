@@ -1,18 +1,23 @@
 //! From an attempt to a stored submission.
 
 use super::question;
-use super::store::{self, NewSubmission};
+use super::store::{self, NewSubmission, Receipt};
 use super::worker::Job;
 use super::{Attempt, Desk, Kind, Work};
 use crate::catalog::StoredProblem;
-use crate::db::{PublicId, Time};
+use crate::db::PublicId;
 use crate::error::Result;
 use crate::{judge, queue};
 
 impl Desk {
     /// Stores the attempt with its report, or with a job if it needs the sandbox. On return it is on disk.
-    pub async fn receive(&self, user_id: i64, problem: &StoredProblem, attempt: Attempt) -> Result<PublicId> {
-        let received_at = Time::now();
+    pub async fn receive(
+        &self,
+        user_id: i64,
+        problem: &StoredProblem,
+        attempt: Attempt,
+        receipt: Receipt,
+    ) -> Result<PublicId> {
         let (work, report, question_id) = match attempt {
             Attempt::Answer { question, first_wins, margin } => {
                 let (question_id, row) = question::find(&self.db, user_id, problem.id, Kind::Answer, question).await?;
@@ -43,7 +48,7 @@ impl Desk {
         if let Some(question_id) = question_id {
             question::close(&mut tx, question_id).await?;
         }
-        let new = NewSubmission { user_id, problem_id: problem.id, question_id, received_at, work: &work };
+        let new = NewSubmission { user_id, problem_id: problem.id, question_id, receipt, work: &work };
         let id = store::insert(&mut tx, new).await?;
         match &report {
             Some(report) => store::record_judging(&mut tx, id, problem.version_id, report).await?,

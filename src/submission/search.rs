@@ -3,20 +3,29 @@
 use sqlx::types::Json;
 use sqlx::{QueryBuilder, Sqlite};
 
-use super::{Judging, Kind, Summary};
+use super::{AssignmentName, Judging, Kind, Summary};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
 use crate::judge::language::Language;
 use crate::judge::{Report, Verdict};
+
+const SEEN_BY: &str = "EXISTS (
+    SELECT 1 FROM users viewer WHERE viewer.id = ? AND (
+        s.user_id = viewer.id
+        OR EXISTS (SELECT 1 FROM members WHERE class_id = a.class_id AND user_id = viewer.id AND role != 'learner')
+        OR a.id IS NULL AND EXISTS (SELECT 1 FROM taught WHERE instructor_id = viewer.id AND learner_id = s.user_id)))";
 
 /// Each part that is set narrows the list.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
     pub id: Option<PublicId>,
     pub user_id: Option<i64>,
+    /// Keeps this user's own work, what was sent to classes that they staff, and their learners' practice.
+    pub seen_by: Option<i64>,
     /// Part of a user's name, already folded as names are.
     pub name_key: Option<String>,
     pub problem_slug: Option<String>,
+    pub assignment: Option<PublicId>,
     pub kind: Option<Kind>,
     pub verdict: Option<Verdict>,
     pub from: Option<Time>,
@@ -40,6 +49,9 @@ struct Row {
     kind: Kind,
     language: Option<String>,
     created_at: Time,
+    assignment: Option<PublicId>,
+    assignment_title: Option<String>,
+    class_id: Option<i64>,
     version_id: Option<i64>,
     report: Option<Json<Report>>,
 }
@@ -50,17 +62,20 @@ pub async fn page(db: &Db, filter: &Filter, before: Option<PublicId>, size: usiz
     // CROSS JOIN keeps submissions outermost, so that they come in order without a sort.
     let mut query = QueryBuilder::<Sqlite>::new(
         "SELECT s.public_id, s.user_id, u.name, s.problem_id, p.slug, p.title, s.kind, s.language, s.created_at,
-                j.version_id, j.report
+                a.public_id AS assignment, a.title AS assignment_title, a.class_id, j.version_id, j.report
          FROM submissions s
          CROSS JOIN users u ON u.id = s.user_id
          CROSS JOIN problems p ON p.id = s.problem_id
+         LEFT JOIN assignments a ON a.id = s.assignment_id
          LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
          WHERE TRUE",
     );
     narrow(&mut query, "s.public_id = ?", filter.id);
+    narrow(&mut query, SEEN_BY, filter.seen_by);
     narrow(&mut query, "s.user_id = ?", filter.user_id);
     narrow(&mut query, "instr(u.name_key, ?)", filter.name_key.as_deref());
     narrow(&mut query, "p.slug = ?", filter.problem_slug.as_deref());
+    narrow(&mut query, "s.assignment_id = (SELECT id FROM assignments WHERE public_id = ?)", filter.assignment);
     narrow(&mut query, "s.kind = ?", filter.kind);
     narrow(&mut query, "j.verdict = ?", filter.verdict.map(Verdict::id));
     narrow(&mut query, "s.created_at >= ?", filter.from);
@@ -96,6 +111,8 @@ impl From<Row> for Summary {
             kind: row.kind,
             language: row.language.as_deref().and_then(Language::from_id),
             created_at: row.created_at,
+            assignment: (row.assignment.zip(row.assignment_title).zip(row.class_id))
+                .map(|((id, title), class_id)| AssignmentName { id, title, class_id }),
             judging: row
                 .version_id
                 .zip(row.report)

@@ -8,11 +8,18 @@ use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::judge::Report;
 
+/// When work arrived, and what it then belonged to.
+#[derive(Clone, Copy, Debug)]
+pub struct Receipt {
+    pub at: Time,
+    pub assignment_id: Option<i64>,
+}
+
 pub struct NewSubmission<'a> {
     pub user_id: i64,
     pub problem_id: i64,
     pub question_id: Option<i64>,
-    pub received_at: Time,
+    pub receipt: Receipt,
     pub work: &'a Work,
 }
 
@@ -20,15 +27,17 @@ pub async fn insert(tx: &mut Transaction, new: NewSubmission<'_>) -> Result<Publ
     let (public_id, kind, work) = (PublicId::random(), new.work.kind(), Json(new.work));
     let language = if let Work::Code(code) = new.work { Some(code.language.id()) } else { None };
     sqlx::query!(
-        "INSERT INTO submissions (public_id, user_id, problem_id, kind, language, question_id, created_at, work)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO submissions (public_id, user_id, problem_id, kind, language, question_id, created_at,
+                                  assignment_id, work)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         public_id,
         new.user_id,
         new.problem_id,
         kind,
         language,
         new.question_id,
-        new.received_at,
+        new.receipt.at,
+        new.receipt.assignment_id,
         work,
     )
     .execute(&mut **tx)
@@ -57,7 +66,12 @@ pub async fn record_judging(tx: &mut Transaction, id: PublicId, version_id: i64,
 }
 
 pub async fn find(db: &Db, id: PublicId) -> Result<Submission> {
-    let found = search::page(db, &Filter { id: Some(id), ..Filter::default() }, None, 1).await?;
+    find_seen_by(db, id, None).await
+}
+
+/// `seen_by` narrows as it does in a [`Filter`].
+pub async fn find_seen_by(db: &Db, id: PublicId, seen_by: Option<i64>) -> Result<Submission> {
+    let found = search::page(db, &Filter { id: Some(id), seen_by, ..Filter::default() }, None, 1).await?;
     let summary = found.items.into_iter().next().ok_or(Error::NotFound("submission"))?;
     let work = sqlx::query_scalar!(r#"SELECT work AS "work: Json<Work>" FROM submissions WHERE public_id = ?"#, id);
     Ok(Submission { summary, work: work.fetch_one(db.read()).await?.0 })

@@ -4,6 +4,7 @@ mod account;
 mod api;
 mod assets;
 mod client;
+mod course;
 mod explore;
 mod failure;
 mod form;
@@ -64,6 +65,7 @@ fn routes(config: &mut ServiceConfig) {
     explore::routes(config);
     play::routes(config);
     account::routes(config);
+    course::routes(config);
     teach::routes(config);
     api::routes(config);
 }

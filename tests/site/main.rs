@@ -3,19 +3,27 @@
 
 mod support;
 
+mod access;
 mod accounts;
 mod answers;
 mod api;
+mod assignments;
 mod authoring;
+mod classes;
 mod code;
 mod counterexamples;
+mod deadlines;
 mod explorer;
 mod export;
 mod general;
+mod gradebook;
 mod guards;
 mod hints;
+mod insight;
 mod languages;
+mod locks;
 mod more_games;
+mod personal_data;
 mod play;
 mod play_pages;
 mod problem_editing;
@@ -24,8 +32,10 @@ mod progress;
 mod queue;
 mod rejudge;
 mod results;
+mod roster;
 mod routes;
 mod serving;
+mod similarity;
 mod solve;
 mod statements;
 mod suites;

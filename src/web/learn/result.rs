@@ -18,6 +18,7 @@ use crate::submission::live::Status;
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress, Standing};
 use crate::submission::{Summary, Work};
 use crate::web::App;
+use crate::web::course::comments::Comments;
 use crate::web::page::{Reply, page};
 use crate::web::visitor::{SignedIn, Visitor};
 
@@ -34,6 +35,7 @@ struct ResultPage<'a> {
     is_game: bool,
     is_staff: bool,
     judgings: Judgings,
+    comments: Comments,
     status: Status,
     standing: Standing,
     /// Of the row that matters most: the one dealt, or the one that shows a mistake.
@@ -99,6 +101,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         work: &submission.work,
         status,
         judgings: Judgings::load(&app, &who.user, summary).await?,
+        comments: Comments::load(&app, &who, summary).await?,
         is_game,
         is_staff: who.user.is_staff(),
         is_own: summary.user_id == who.user.id,

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -24,6 +24,7 @@ export class Site {
   setupPath;
   log = "";
   #data = mkdtempSync(path.join(tmpdir(), "counterplay-"));
+  #clock = path.join(this.#data, "clock");
   #args;
   #server;
 
@@ -35,7 +36,10 @@ export class Site {
 
   async start() {
     const args = ["serve", "--data", this.#data, "--listen", new URL(this.origin).host, ...this.#args];
-    this.#server = spawn(BINARY, args, { env, stdio: ["ignore", "pipe", "pipe"] });
+    this.#server = spawn(BINARY, args, {
+      env: { ...env, COUNTERPLAY_TEST_CLOCK: this.#clock },
+      stdio: ["ignore", "pipe", "pipe"],
+    });
     this.#server.stderr.on("data", (chunk) => (this.log += chunk));
     this.setupPath = undefined;
     this.origin = await new Promise((resolve, reject) => {
@@ -61,6 +65,12 @@ export class Site {
   /** Runs `counterplay ARGS --data DIR` and returns what it printed. */
   command(args, input = "") {
     return counterplay([...args, "--data", this.#data], input);
+  }
+
+  /** Stops the server's clock at an RFC 3339 instant. */
+  setClock(instant) {
+    writeFileSync(`${this.#clock}.new`, instant);
+    renameSync(`${this.#clock}.new`, this.#clock);
   }
 
   addUser(name, role) {

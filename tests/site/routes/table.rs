@@ -6,7 +6,7 @@ use std::fs;
 use super::source::{Route, files_under};
 use crate::support::Reply;
 
-/// The columns of a table, in order. What a row refers to belongs to `Owner`.
+/// The columns of a table, in order. What a row refers to belongs to `Owner`, a learner in `Instructor`'s class.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Actor {
     Visitor,
@@ -14,10 +14,22 @@ pub enum Actor {
     OtherLearner,
     Instructor,
     Admin,
+    /// A learner of the site who assists in the class.
+    Assistant,
+    /// The instructor of another class.
+    Stranger,
 }
 
 impl Actor {
-    pub const ALL: [Self; 5] = [Self::Visitor, Self::Owner, Self::OtherLearner, Self::Instructor, Self::Admin];
+    pub const ALL: [Self; 7] = [
+        Self::Visitor,
+        Self::Owner,
+        Self::OtherLearner,
+        Self::Instructor,
+        Self::Admin,
+        Self::Assistant,
+        Self::Stranger,
+    ];
 }
 
 /// A cell of a table. A form's success and a demand to sign in are both 303, so the latter has its own word.

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::fixtures;
 use super::table::{Actor, Row};
-use crate::support::{Api, Client, Reply, Site};
+use crate::support::{Api, Class, Client, Reply, Site};
 
 /// What a request offers besides the actor's cookies.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,8 +18,10 @@ pub enum Proof {
 
 pub struct World {
     pub site: Site,
-    browsers: [Client; 5],
-    apis: [Api; 5],
+    /// Holds both learners, the instructor and the assistant.
+    pub class: Class,
+    browsers: [Client; 7],
+    apis: [Api; 7],
 }
 
 impl World {
@@ -30,7 +32,13 @@ impl World {
         }
         let apis =
             Actor::ALL.map(|actor| account(actor).map_or_else(|| site.anonymous_api(), |(name, _)| site.api(name)));
-        Self { browsers: Actor::ALL.map(|actor| new_browser(&site, actor)), apis, site }
+        let browsers = Actor::ALL.map(|actor| new_browser(&site, actor));
+        let class = Class::new(new_browser(&site, Actor::Instructor), "Europe/Berlin");
+        class.admit(&browsers[Actor::Owner as usize]);
+        class.admit(&browsers[Actor::OtherLearner as usize]);
+        class.add_staff("assistant-1", "assistant");
+        Class::new(new_browser(&site, Actor::Stranger), "UTC");
+        Self { browsers, apis, site, class }
     }
 
     pub fn browser(&self, actor: Actor) -> &Client {
@@ -97,6 +105,8 @@ pub fn account(actor: Actor) -> Option<(&'static str, &'static str)> {
         Actor::OtherLearner => Some(("learner-2", "learner")),
         Actor::Instructor => Some(("instructor-1", "instructor")),
         Actor::Admin => Some(("admin-1", "admin")),
+        Actor::Assistant => Some(("assistant-1", "learner")),
+        Actor::Stranger => Some(("instructor-2", "instructor")),
     }
 }
 

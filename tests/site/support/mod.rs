@@ -13,11 +13,13 @@
 mod api;
 mod client;
 mod command;
+mod course;
 mod reply;
 mod site;
 
 pub use api::Api;
 pub use client::Client;
 pub use command::{Finished, counterplay, run};
+pub use course::{Class, assignment_form};
 pub use reply::Reply;
 pub use site::{PASSWORD, Site};

@@ -120,6 +120,16 @@ impl Site {
         self.folder.path().join("data")
     }
 
+    /// Stops the server's clock at an RFC 3339 instant. Sessions age by that clock too.
+    pub fn set_clock(&self, instant: &str) {
+        let draft = self.folder.path().join("clock.new");
+        fs::write(&draft, instant).and_then(|()| fs::rename(draft, self.clock_path())).expect("the clock is set");
+    }
+
+    fn clock_path(&self) -> PathBuf {
+        self.folder.path().join("clock")
+    }
+
     /// The `/setup/TOKEN` path that the latest start printed, if it printed one.
     pub fn setup_path(&self) -> Option<String> {
         let start = self.banner.find("/setup/")?;
@@ -204,6 +214,7 @@ impl Site {
             .args(["serve", "--listen", "127.0.0.1:0", "--data"])
             .arg(self.data_dir())
             .args(&self.settings.args)
+            .env("COUNTERPLAY_TEST_CLOCK", self.clock_path())
             .envs(self.settings.env.iter().cloned())
             .stdin(Stdio::null())
             .stdout(Stdio::piped())

@@ -1,0 +1,1 @@
+//! Accounts that a roster makes, and their first sign-in.

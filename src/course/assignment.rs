@@ -1,0 +1,148 @@
+//! What an assignment asks for, and on what terms.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Points;
+use crate::db::{Db, PublicId, Time};
+use crate::error::{Error, Result};
+use crate::submission::Kind;
+
+#[derive(Clone, Debug)]
+pub struct Assignment {
+    pub id: i64,
+    pub public_id: PublicId,
+    pub class_id: i64,
+    pub title: String,
+    pub terms: Terms,
+    pub parts: Vec<Part>,
+}
+
+/// One way of solving one problem.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Part {
+    pub problem_id: i64,
+    pub problem_slug: String,
+    pub problem_title: String,
+    pub kind: Kind,
+    pub points: Points,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Terms {
+    pub opens_at: Time,
+    pub due_at: Time,
+    /// The cut-off, after which nothing is taken.
+    pub closes_at: Time,
+    pub late_percent_per_day: u8,
+    pub counting: Counting,
+    /// For each part.
+    pub attempt_limit: Option<u32>,
+    pub window_minutes: Option<u32>,
+    pub feedback: Feedback,
+    pub editorials: bool,
+    pub hints: bool,
+    pub explorer: bool,
+}
+
+/// Which attempt gives a part its points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum Counting {
+    Best,
+    Last,
+}
+
+/// How much of a report a learner is shown, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum Feedback {
+    Verdict,
+    Samples,
+    Full,
+}
+
+impl Assignment {
+    pub async fn find(db: &Db, id: PublicId) -> Result<Self> {
+        let query = sqlx::query_scalar!("SELECT id FROM assignments WHERE public_id = ?", id);
+        Self::get(db, query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("assignment"))?).await
+    }
+
+    pub async fn get(db: &Db, id: i64) -> Result<Self> {
+        Self::with_ids(db, &[id]).await?.pop().ok_or(Error::NotFound("assignment"))
+    }
+
+    /// By due time.
+    pub async fn of_class(db: &Db, class_id: i64) -> Result<Vec<Self>> {
+        let ids = sqlx::query_scalar!("SELECT id FROM assignments WHERE class_id = ?", class_id);
+        Self::with_ids(db, &ids.fetch_all(db.read()).await?).await
+    }
+
+    /// By due time.
+    pub async fn with_ids(db: &Db, ids: &[i64]) -> Result<Vec<Self>> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let ids = serde_json::to_string(ids)?;
+        let rows = sqlx::query!(
+            r#"SELECT id, public_id AS "public_id: PublicId", class_id, title, opens_at, due_at, closes_at,
+                      late_percent_per_day AS "late_percent_per_day: u8", counting AS "counting: Counting",
+                      attempt_limit AS "attempt_limit: u32", window_minutes AS "window_minutes: u32",
+                      feedback AS "feedback: Feedback", editorials, hints, explorer
+               FROM assignments WHERE id IN (SELECT value FROM json_each(?)) ORDER BY due_at, id"#,
+            ids,
+        );
+        let rows = rows.fetch_all(db.read()).await?;
+        let parts = sqlx::query!(
+            r#"SELECT a.assignment_id, a.problem_id, p.slug, p.title, a.kind AS "kind: Kind", a.points
+               FROM assignment_parts a JOIN problems p ON p.id = a.problem_id
+               WHERE a.assignment_id IN (SELECT value FROM json_each(?)) ORDER BY a.position"#,
+            ids,
+        );
+        let parts = parts.fetch_all(db.read()).await?;
+        let parts_of = |id: i64| {
+            parts.iter().filter(move |part| part.assignment_id == id).map(|part| Part {
+                problem_id: part.problem_id,
+                problem_slug: part.slug.clone(),
+                problem_title: part.title.clone(),
+                kind: part.kind,
+                points: Points(part.points),
+            })
+        };
+        let assignments = rows.into_iter().map(|row| Self {
+            id: row.id,
+            public_id: row.public_id,
+            class_id: row.class_id,
+            title: row.title,
+            parts: parts_of(row.id).collect(),
+            terms: Terms {
+                opens_at: row.opens_at.into(),
+                due_at: row.due_at.into(),
+                closes_at: row.closes_at.into(),
+                late_percent_per_day: row.late_percent_per_day,
+                counting: row.counting,
+                attempt_limit: row.attempt_limit,
+                window_minutes: row.window_minutes,
+                feedback: row.feedback,
+                editorials: row.editorials != 0,
+                hints: row.hints != 0,
+                explorer: row.explorer != 0,
+            },
+        });
+        Ok(assignments.collect())
+    }
+
+    pub fn points(&self) -> Points {
+        self.parts.iter().map(|part| part.points).sum()
+    }
+
+    pub fn has_problem(&self, problem_id: i64) -> bool {
+        self.parts.iter().any(|part| part.problem_id == problem_id)
+    }
+
+    pub fn path(&self) -> String {
+        format!("/assignments/{}", self.public_id)
+    }
+}

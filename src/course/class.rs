@@ -1,0 +1,143 @@
+//! A class and the people in it.
+
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+use sqlx::SqliteExecutor;
+
+use crate::db::{Db, PublicId, Time};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub struct Class {
+    pub id: i64,
+    pub public_id: PublicId,
+    pub name: String,
+    pub time_zone: String,
+    pub join_code: Option<String>,
+    /// An archived class can be read, but takes no work and no changes.
+    pub archived: bool,
+}
+
+/// Each role may see all that the ones before it may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum ClassRole {
+    Learner,
+    Assistant,
+    Instructor,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub user_id: i64,
+    pub public_id: PublicId,
+    pub user_name: String,
+    pub role: ClassRole,
+    pub full_name: String,
+    pub email: String,
+    pub student_id: String,
+    pub section: String,
+    pub accepted: bool,
+}
+
+impl Member {
+    pub fn name(&self) -> &str {
+        if self.full_name.is_empty() { &self.user_name } else { &self.full_name }
+    }
+}
+
+/// Whether the learner is in a class that the instructor runs.
+pub async fn teaches(db: &Db, instructor_id: i64, learner_id: i64) -> Result<bool> {
+    let query = sqlx::query!(
+        "SELECT learner_id FROM taught WHERE instructor_id = ? AND learner_id = ? LIMIT 1",
+        instructor_id,
+        learner_id,
+    );
+    Ok(query.fetch_optional(db.read()).await?.is_some())
+}
+
+/// A checked query for whole classes, given what follows `FROM classes c`.
+macro_rules! select_classes {
+    ($rest:literal $(, $argument:expr)*) => {
+        sqlx::query_as!(
+            $crate::course::Class,
+            r#"SELECT c.id AS "id!", c.public_id AS "public_id!: _", c.name AS "name!", c.time_zone AS "time_zone!",
+                      c.join_code, c.archived AS "archived!: _" FROM classes c "# + $rest
+            $(, $argument)*
+        )
+    };
+}
+
+macro_rules! select_members {
+    ($rest:literal $(, $argument:expr)*) => {
+        sqlx::query_as!(
+            Member,
+            r#"SELECT m.user_id AS "user_id!", u.public_id AS "public_id!: _", u.name AS "user_name!", m.role AS "role!: _",
+                      m.full_name AS "full_name!", m.email AS "email!", m.student_id AS "student_id!",
+                      m.section AS "section!", m.accepted AS "accepted!: _"
+               FROM members m JOIN users u ON u.id = m.user_id "# + $rest
+            $(, $argument)*
+        )
+    };
+}
+
+impl Class {
+    pub async fn find(db: &Db, id: PublicId) -> Result<Self> {
+        select_classes!("WHERE public_id = ?", id).fetch_optional(db.read()).await?.ok_or(Error::NotFound("class"))
+    }
+
+    pub async fn get(db: &Db, id: i64) -> Result<Self> {
+        select_classes!("WHERE id = ?", id).fetch_optional(db.read()).await?.ok_or(Error::NotFound("class"))
+    }
+
+    pub async fn with_join_code(db: &Db, code: &str) -> Result<Option<Self>> {
+        Ok(select_classes!("WHERE join_code = ? AND NOT archived", code).fetch_optional(db.read()).await?)
+    }
+
+    /// Newest first, and archived ones last.
+    pub async fn all(db: &Db) -> Result<Vec<Self>> {
+        Ok(select_classes!("ORDER BY archived, id DESC").fetch_all(db.read()).await?)
+    }
+
+    /// In the order of [`Self::all`], with those that the user has yet to accept.
+    pub async fn of_user(db: &Db, user_id: i64) -> Result<Vec<Self>> {
+        let query = select_classes!(
+            "JOIN members m ON m.class_id = c.id WHERE m.user_id = ? ORDER BY archived, id DESC",
+            user_id
+        );
+        Ok(query.fetch_all(db.read()).await?)
+    }
+
+    /// Staff too, by name.
+    pub async fn members(&self, db: impl SqliteExecutor<'_>) -> Result<Vec<Member>> {
+        let mut members = select_members!("WHERE m.class_id = ?", self.id).fetch_all(db).await?;
+        members.sort_by_cached_key(|member| (member.name().to_lowercase(), member.user_id));
+        Ok(members)
+    }
+
+    pub async fn learners(&self, db: &Db) -> Result<Vec<Member>> {
+        let mut members = self.members(db.read()).await?;
+        members.retain(|member| member.role == ClassRole::Learner);
+        Ok(members)
+    }
+
+    pub async fn member(&self, db: &Db, user: PublicId) -> Result<Option<Member>> {
+        let query = select_members!("WHERE m.class_id = ? AND u.public_id = ?", self.id, user);
+        Ok(query.fetch_optional(db.read()).await?)
+    }
+
+    /// The zones are built in, and a name is checked before it is stored.
+    pub fn zone(&self) -> TimeZone {
+        TimeZone::get(&self.time_zone).unwrap_or(TimeZone::UTC)
+    }
+
+    /// An instant on the class's own clock, such as `Sun 28 Mar 2027, 23:59 CEST`.
+    pub fn local(&self, instant: &Time) -> String {
+        instant.0.to_zoned(self.zone()).strftime("%a %-d %b %Y, %H:%M %Z").to_string()
+    }
+
+    pub fn path(&self) -> String {
+        format!("/classes/{}", self.public_id)
+    }
+}

@@ -1,0 +1,1 @@
+//! Course: edit_class.

@@ -1,0 +1,21 @@
+//! Classes, their assignments, and the grades that come of them.
+
+pub mod assignment;
+pub mod class;
+pub mod comment;
+pub mod edit_assignment;
+pub mod edit_class;
+pub mod extension;
+pub mod grade;
+pub mod gradebook;
+pub mod insight;
+pub mod personal_data;
+mod points;
+pub mod roster;
+pub mod schedule;
+pub mod similarity;
+
+pub use assignment::{Assignment, Counting, Feedback, Part, Terms};
+pub use class::{Class, ClassRole, Member};
+pub use points::Points;
+pub use schedule::{Phase, Schedule, Schedules};

@@ -1,0 +1,1 @@
+//! Course: personal_data.

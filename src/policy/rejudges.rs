@@ -1,0 +1,1 @@
+//! Who may start, see and apply a rejudge.

@@ -1,0 +1,5 @@
+//! Course pages: audit.
+
+use actix_web::web::ServiceConfig;
+
+pub fn routes(_config: &mut ServiceConfig) {}

@@ -1,0 +1,5 @@
+//! Course pages: extensions.
+
+use actix_web::web::ServiceConfig;
+
+pub fn routes(_config: &mut ServiceConfig) {}

@@ -1,0 +1,5 @@
+//! Course pages: insight.
+
+use actix_web::web::ServiceConfig;
+
+pub fn routes(_config: &mut ServiceConfig) {}
