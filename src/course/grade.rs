@@ -1,1 +1,147 @@
-//! Course: grade.
+//! How one learner's attempts at one assignment become a grade.
+
+#[cfg(test)]
+mod tests;
+
+use jiff::tz::TimeZone;
+
+use super::{Assignment, Counting, Part, Points, Schedule};
+use crate::db::{PublicId, Time};
+use crate::judge::Verdict;
+use crate::submission::Kind;
+
+/// A submission that belongs to the assignment.
+#[derive(Clone, Copy, Debug)]
+pub struct Attempt {
+    pub id: i64,
+    pub public_id: PublicId,
+    pub problem_id: i64,
+    pub kind: Kind,
+    pub received_at: Time,
+    /// The verdict and the score. None until it is judged.
+    pub result: Option<(Verdict, u8)>,
+}
+
+/// What became of an attempt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// It gives its part its points.
+    Counted,
+    /// Another attempt is better, or later.
+    PassedOver,
+    Waiting,
+    /// A compile error or a judge error.
+    NoAttempt,
+    NotAPart,
+    TooLate,
+    OverLimit,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Weighed {
+    pub attempt: Attempt,
+    pub fate: Fate,
+    pub days_late: u32,
+    /// What it earns if it is the one that counts.
+    pub worth: Points,
+}
+
+#[derive(Clone, Debug)]
+pub struct Override {
+    pub points: Points,
+    pub reason: String,
+    pub created_at: Time,
+}
+
+#[derive(Clone, Debug)]
+pub struct Grade {
+    /// The override if there is one, and else what was earned.
+    pub points: Points,
+    pub earned: Points,
+    pub overridden: Option<Override>,
+    pub schedule: Schedule,
+    /// In order of receipt.
+    pub attempts: Vec<Weighed>,
+}
+
+impl Grade {
+    /// `attempts` come in order of receipt.
+    pub fn work_out(
+        assignment: &Assignment,
+        schedule: Schedule,
+        zone: &TimeZone,
+        attempts: &[Attempt],
+        overridden: Option<Override>,
+    ) -> Self {
+        let terms = &assignment.terms;
+        let unplaced = |&attempt: &Attempt| Weighed {
+            attempt,
+            fate: Fate::NotAPart,
+            days_late: schedule.days_late(attempt.received_at, zone),
+            worth: Points(0),
+        };
+        let mut attempts: Vec<Weighed> = attempts.iter().map(unplaced).collect();
+        for part in &assignment.parts {
+            let (mut used, mut counted) = (0, None::<&mut Weighed>);
+            for weighed in attempts.iter_mut().filter(|weighed| weighed.is_at(part)) {
+                weighed.fate = match weighed.attempt.result {
+                    Some((Verdict::CompileError | Verdict::JudgeError, _)) => Fate::NoAttempt,
+                    _ if weighed.attempt.received_at > schedule.ends_at() => Fate::TooLate,
+                    _ if terms.attempt_limit.is_some_and(|limit| used >= limit) => Fate::OverLimit,
+                    None => Fate::Waiting,
+                    Some(_) => Fate::PassedOver,
+                };
+                used += u32::from(matches!(weighed.fate, Fate::Waiting | Fate::PassedOver));
+                if let (Fate::PassedOver, Some((_, score))) = (weighed.fate, weighed.attempt.result) {
+                    weighed.worth = worth(part.points, score, penalty(terms.late_percent_per_day, weighed.days_late));
+                    if terms.counting == Counting::Last
+                        || counted.as_ref().is_none_or(|best| weighed.worth > best.worth)
+                    {
+                        counted = Some(weighed);
+                    }
+                }
+            }
+            if let Some(counted) = counted {
+                counted.fate = Fate::Counted;
+            }
+        }
+        let counted = attempts.iter().filter(|weighed| weighed.fate == Fate::Counted);
+        let earned = counted.map(|weighed| weighed.worth).sum();
+        let points = overridden.as_ref().map_or(earned, |overridden| overridden.points);
+        Self { points, earned, overridden, schedule, attempts }
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.attempts.iter().any(|weighed| weighed.fate == Fate::Counted && weighed.days_late > 0)
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.attempts.iter().any(|weighed| weighed.fate == Fate::Waiting)
+    }
+
+    /// False until an attempt counts or an override is set.
+    pub fn is_given(&self) -> bool {
+        self.overridden.is_some() || self.attempts.iter().any(|weighed| weighed.fate == Fate::Counted)
+    }
+
+    pub fn earned_at(&self, part: &Part) -> Points {
+        let counted = self.attempts.iter().find(|weighed| weighed.fate == Fate::Counted && weighed.is_at(part));
+        counted.map_or(Points(0), |weighed| weighed.worth)
+    }
+}
+
+impl Weighed {
+    pub fn is_at(&self, part: &Part) -> bool {
+        (self.attempt.problem_id, self.attempt.kind) == (part.problem_id, part.kind)
+    }
+}
+
+/// The percentage that lateness takes off.
+pub fn penalty(percent_per_day: u8, days_late: u32) -> u32 {
+    days_late.saturating_mul(percent_per_day.into()).min(100)
+}
+
+/// Rounded half up, once.
+fn worth(points: Points, score: u8, penalty: u32) -> Points {
+    Points((points.0 * i64::from(score) * i64::from(100 - penalty) + 5_000) / 10_000)
+}

@@ -1,1 +1,124 @@
-//! Course: gradebook.
+//! Grades, worked out afresh from what is stored, so that none can be stale.
+
+use std::collections::HashMap;
+
+use jiff::tz::TimeZone;
+
+use super::grade::{Attempt, Grade, Override};
+use super::{Assignment, Class, Member, Points, Schedules};
+use crate::db::{Db, PublicId, Time};
+use crate::error::Result;
+use crate::judge::Verdict;
+use crate::submission::Kind;
+
+/// All that some learners' grades at some assignments depend on. Loading costs one index look-up for each pair.
+pub struct Records {
+    zone: TimeZone,
+    schedules: Schedules,
+    /// By assignment and user, as are the overrides.
+    attempts: HashMap<(i64, i64), Vec<Attempt>>,
+    overrides: HashMap<(i64, i64), Override>,
+}
+
+impl Records {
+    pub async fn load(db: &Db, class: &Class, assignments: &[Assignment], learners: &[Member]) -> Result<Self> {
+        let assignment_ids = json_list(assignments.iter().map(|assignment| assignment.id))?;
+        let user_ids = json_list(learners.iter().map(|learner| learner.user_id))?;
+        let rows = sqlx::query!(
+            r#"SELECT s.id AS "id!", s.public_id AS "public_id!: PublicId", s.assignment_id AS "assignment_id!",
+                      s.user_id AS "user_id!", s.problem_id AS "problem_id!", s.kind AS "kind!: Kind",
+                      s.created_at AS "created_at!: Time", j.verdict AS "verdict?", j.score AS "score?: u8"
+               FROM submissions s INDEXED BY submissions_by_assignment
+               LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
+               WHERE s.assignment_id IS NOT NULL AND s.assignment_id IN (SELECT value FROM json_each(?))
+                 AND s.user_id IN (SELECT value FROM json_each(?))"#,
+            assignment_ids,
+            user_ids,
+        );
+        let mut attempts: HashMap<_, Vec<_>> = HashMap::new();
+        for row in rows.fetch_all(db.read()).await? {
+            attempts.entry((row.assignment_id, row.user_id)).or_default().push(Attempt {
+                id: row.id,
+                public_id: row.public_id,
+                problem_id: row.problem_id,
+                kind: row.kind,
+                received_at: row.created_at,
+                result: row.verdict.as_deref().and_then(Verdict::from_id).zip(row.score),
+            });
+        }
+        attempts.values_mut().for_each(|list| list.sort_by_key(|attempt| (attempt.received_at, attempt.id)));
+
+        let rows = sqlx::query!(
+            "SELECT assignment_id, user_id, points, reason, created_at FROM grade_overrides
+             WHERE assignment_id IN (SELECT value FROM json_each(?)) AND user_id IN (SELECT value FROM json_each(?))",
+            assignment_ids,
+            user_ids,
+        );
+        let overrides = rows.fetch_all(db.read()).await?.into_iter().map(|row| {
+            let set = Override { points: Points(row.points), reason: row.reason, created_at: row.created_at.into() };
+            ((row.assignment_id, row.user_id), set)
+        });
+        let only_user = if let [learner] = learners { Some(learner.user_id) } else { None };
+        let schedules = Schedules::load(db, assignments, only_user).await?;
+        Ok(Self { zone: class.zone(), schedules, attempts, overrides: overrides.collect() })
+    }
+
+    pub fn grade(&self, assignment: &Assignment, learner: &Member) -> Grade {
+        self.grade_from(assignment, learner, self.attempts(assignment, learner))
+    }
+
+    fn attempts(&self, assignment: &Assignment, learner: &Member) -> &[Attempt] {
+        self.attempts.get(&(assignment.id, learner.user_id)).map_or(&[], Vec::as_slice)
+    }
+
+    fn grade_from(&self, assignment: &Assignment, learner: &Member, attempts: &[Attempt]) -> Grade {
+        let schedule = self.schedules.of(assignment, learner.user_id, &learner.section);
+        let overridden = self.overrides.get(&(assignment.id, learner.user_id)).cloned();
+        Grade::work_out(assignment, schedule, &self.zone, attempts, overridden)
+    }
+}
+
+fn json_list(ids: impl Iterator<Item = i64>) -> Result<String> {
+    Ok(serde_json::to_string(&ids.collect::<Vec<_>>())?)
+}
+
+/// One grade for each assignment, in their order.
+pub async fn grades_of(db: &Db, class: &Class, assignments: &[Assignment], learner: &Member) -> Result<Vec<Grade>> {
+    let records = Records::load(db, class, assignments, std::slice::from_ref(learner)).await?;
+    Ok(assignments.iter().map(|assignment| records.grade(assignment, learner)).collect())
+}
+
+/// `before` and `after` are what the attempts earn. If `overridden`, the grade itself stays as it is.
+#[derive(Clone, Debug)]
+pub struct GradeChange {
+    pub learner: Member,
+    pub assignment_title: String,
+    pub before: Points,
+    pub after: Points,
+    pub overridden: bool,
+}
+
+/// What would change if the submissions with these row ids had these results, by learner's name.
+pub async fn changes_if(db: &Db, class: &Class, results: &HashMap<i64, (Verdict, u8)>) -> Result<Vec<GradeChange>> {
+    let (assignments, learners) = (Assignment::of_class(db, class.id).await?, class.learners(db).await?);
+    let records = Records::load(db, class, &assignments, &learners).await?;
+    let supposed = |old: &Attempt| Attempt { result: results.get(&old.id).copied().or(old.result), ..*old };
+    let mut changes = Vec::new();
+    for learner in &learners {
+        for assignment in &assignments {
+            let attempts: Vec<_> = records.attempts(assignment, learner).iter().map(supposed).collect();
+            let before = records.grade(assignment, learner);
+            let after = records.grade_from(assignment, learner, &attempts);
+            if before.earned != after.earned {
+                changes.push(GradeChange {
+                    learner: learner.clone(),
+                    assignment_title: assignment.title.clone(),
+                    before: before.earned,
+                    after: after.earned,
+                    overridden: before.overridden.is_some(),
+                });
+            }
+        }
+    }
+    Ok(changes)
+}
