@@ -1,5 +1,14 @@
-//! Course pages: assignments.
+//! A class's assignments: the list, one assignment, and the form that sets it.
 
-use actix_web::web::ServiceConfig;
+mod form;
 
-pub fn routes(_config: &mut ServiceConfig) {}
+use actix_web::web::{ServiceConfig, get, post};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/classes/{id}/assignments/new", get().to(form::show_new))
+        .route("/classes/{id}/assignments/new", post().to(form::create))
+        .route("/assignments/{id}/edit", get().to(form::show_edit))
+        .route("/assignments/{id}/edit", post().to(form::update))
+        .route("/assignments/{id}/delete", post().to(form::delete));
+}

@@ -1,0 +1,100 @@
+//! Setting, editing and deleting an assignment.
+
+use std::sync::Arc;
+
+use actix_web::web::{Data, Path};
+use askama::Template;
+
+use crate::catalog::StoredProblem;
+use crate::course::edit_assignment::{self, Draft};
+use crate::course::{Assignment, Counting, Feedback};
+use crate::db::PublicId;
+use crate::error::{Error, Result};
+use crate::policy::{Need, Seat};
+use crate::submission::Kind;
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::visitor::{SignedIn, Visitor};
+
+#[derive(Template)]
+#[template(path = "course/assignment_new.html")]
+struct NewPage {
+    visitor: Visitor,
+    seat: Seat,
+    problems: Vec<Arc<StoredProblem>>,
+    draft: Draft,
+    error: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "course/assignment_edit.html")]
+struct EditPage {
+    visitor: Visitor,
+    seat: Seat,
+    assignment: Assignment,
+    holds_work: bool,
+    problems: Vec<Arc<StoredProblem>>,
+    draft: Draft,
+    error: Option<String>,
+}
+
+impl EditPage {
+    async fn load(me: &SignedIn, app: &App, id: PublicId) -> Result<Self> {
+        let (seat, assignment) = app.policy.assignment(&me.user, id, Need::Change).await?;
+        Ok(Self {
+            visitor: me.visitor.clone(),
+            holds_work: edit_assignment::holds_work(&app.db, &assignment).await?,
+            problems: app.policy.problems(Some(&me.user)).await?,
+            draft: Draft::of(&assignment, &seat.class.zone()),
+            seat,
+            assignment,
+            error: None,
+        })
+    }
+}
+
+pub async fn show_new(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
+    let seat = app.policy.class(&me.user, *id, Need::Change).await?;
+    let problems = app.policy.problems(Some(&me.user)).await?;
+    page(NewPage { visitor: me.visitor, draft: Draft::suggested(&seat.class.zone()), seat, problems, error: None })
+}
+
+pub async fn create(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
+    let seat = app.policy.class(&me.user, *id, Need::Change).await?;
+    let problems = app.policy.problems(Some(&me.user)).await?;
+    match edit_assignment::create(&app.db, &me.user, &seat.class, &form, &problems).await {
+        Ok(assignment) => Ok(me.visitor.redirect_with_notice(&assignment.path(), "The assignment is set.")),
+        Err(error) => refused(error, |message| NewPage {
+            visitor: me.visitor,
+            seat,
+            problems,
+            draft: form.fields,
+            error: Some(message),
+        }),
+    }
+}
+
+pub async fn show_edit(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
+    page(EditPage::load(&me, &app, *id).await?)
+}
+
+pub async fn update(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
+    let editor = EditPage::load(&me, &app, *id).await?;
+    let (class, assignment) = (&editor.seat.class, &editor.assignment);
+    let Err(error) = edit_assignment::update(&app.db, &me.user, class, assignment.id, &form, &editor.problems).await
+    else {
+        return Ok(me.visitor.redirect_with_notice(&assignment.path(), "The assignment is saved."));
+    };
+    let mut draft = form.fields;
+    if matches!(error, Error::Conflict(_)) {
+        draft.seen.clone_from(&editor.draft.seen);
+    }
+    refused(error, |message| EditPage { draft, error: Some(message), ..editor })
+}
+
+pub async fn delete(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
+    let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Change).await?;
+    edit_assignment::delete(&app.db, &me.user, &seat.class, &assignment).await?;
+    Ok(me.visitor.redirect_with_notice(&seat.class.path(), "The assignment is deleted."))
+}
