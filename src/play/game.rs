@@ -31,6 +31,8 @@ pub struct Game {
     pub revision: i64,
     /// The result of a finished game that counts.
     pub submission: Option<PublicId>,
+    /// The one that was open to the learner when the game began.
+    pub assignment_id: Option<i64>,
     pub created_at: Time,
 }
 
@@ -71,6 +73,7 @@ impl Game {
             hint_shown: false,
             revision: 1,
             submission: None,
+            assignment_id: None,
             created_at: Time::now(),
         };
         if !learner_first {

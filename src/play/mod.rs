@@ -16,6 +16,7 @@ use crate::game::deal::{Preferences, deal};
 use crate::game::engine::Engine;
 use crate::game::rng::Rng;
 use crate::game::{Bounds, Move, Task, reader};
+use crate::submission::Receipt;
 
 /// What fits on a board, whatever the problem's own constraints.
 pub const OWN_ROWS: Bounds = Bounds { max_len: 40, min_value: -1_000_000_000, max_value: 1_000_000_000 };
@@ -33,11 +34,19 @@ pub struct Setup {
     /// `perfect`, or the id of a misconception that chooses moves.
     #[schema(example = "perfect")]
     pub engine: String,
+    /// The assignment to play for. Without one, it is chosen as for a submission.
+    pub assignment: Option<PublicId>,
+}
+
+impl Setup {
+    pub fn could_count(&self) -> bool {
+        self.row.is_none() && self.engine == Engine::Perfect.id()
+    }
 }
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { row: None, learner_first: true, engine: Engine::Perfect.id().into() }
+        Self { row: None, learner_first: true, engine: Engine::Perfect.id().into(), assignment: None }
     }
 }
 
@@ -54,7 +63,13 @@ pub enum Action {
     Retry,
 }
 
-pub async fn start(db: &Db, user_id: i64, problem: &StoredProblem, setup: &Setup) -> Result<Game> {
+pub async fn start(
+    db: &Db,
+    user_id: i64,
+    problem: &StoredProblem,
+    setup: &Setup,
+    assignment_id: Option<i64>,
+) -> Result<Game> {
     let task = problem.task()?;
     let engine = Engine::find(&task.rules, &setup.engine).ok_or_else(|| {
         let known: Vec<_> = Engine::all(&task.rules).into_iter().map(Engine::id).collect();
@@ -69,7 +84,7 @@ pub async fn start(db: &Db, user_id: i64, problem: &StoredProblem, setup: &Setup
             dealt_game(task, &seen, |row| on(row, true))?
         }
     };
-    store::insert(db, game).await
+    store::insert(db, Game { assignment_id, ..game }).await
 }
 
 fn own_row(typed: &str) -> Result<Vec<i64>> {
@@ -87,8 +102,8 @@ fn dealt_game(task: &Task, seen_rows: &[Vec<i64>], on: impl Fn(Vec<i64>) -> Game
     Ok(others.chain([first.clone()]).min_by_key(Game::strategies_that_succeed).unwrap_or(first))
 }
 
-/// Does nothing unless the game is still at `revision`. A retry returns the new game.
-pub async fn act(db: &Db, mut game: Game, revision: i64, action: Action) -> Result<Game> {
+/// Does nothing unless the game is still at `revision`. A retry returns the new game. `receipt` is for its result.
+pub async fn act(db: &Db, mut game: Game, revision: i64, action: Action, receipt: Receipt) -> Result<Game> {
     if revision != game.revision {
         return Err(store::stale());
     }
@@ -98,5 +113,5 @@ pub async fn act(db: &Db, mut game: Game, revision: i64, action: Action) -> Resu
         Action::Hint => game.show_hint()?,
         Action::Retry => return store::insert(db, Game { id: PublicId::random(), ..game.rewound()? }).await,
     }
-    store::update(db, game).await
+    store::update(db, game, receipt).await
 }

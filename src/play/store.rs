@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::game::engine::Engine;
 use crate::game::{Move, Rules};
 use crate::judge::{Counterexample, Report, Verdict};
-use crate::submission::{self, NewSubmission, Work};
+use crate::submission::{self, NewSubmission, Receipt, Work};
 
 pub fn stale() -> Error {
     Error::Conflict("The game had moved on, so that changed nothing.".into())
@@ -20,8 +20,8 @@ pub async fn insert(db: &Db, game: Game) -> Result<Game> {
     let mut tx = db.write().await?;
     sqlx::query!(
         "INSERT INTO games (public_id, user_id, problem_id, version_id, row, dealt, learner_first, engine, moves,
-                            assisted, finished, created_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                            assisted, finished, assignment_id, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         game.id,
         game.user_id,
         game.problem_id,
@@ -33,6 +33,7 @@ pub async fn insert(db: &Db, game: Game) -> Result<Game> {
         moves,
         game.assisted,
         finished,
+        game.assignment_id,
         game.created_at,
     )
     .execute(&mut *tx)
@@ -42,11 +43,11 @@ pub async fn insert(db: &Db, game: Game) -> Result<Game> {
 }
 
 /// Saves the game unless another request has changed it since it was read. Its last move stores its result too.
-pub async fn update(db: &Db, mut game: Game) -> Result<Game> {
+pub async fn update(db: &Db, mut game: Game, receipt: Receipt) -> Result<Game> {
     let finished = game.is_finished();
     let mut tx = db.write().await?;
     if finished && game.practice().is_none() {
-        game.submission = Some(record_result(&mut tx, &game).await?);
+        game.submission = Some(record_result(&mut tx, &game, receipt).await?);
     }
     let moves = Json(&game.moves);
     let query = sqlx::query!(
@@ -67,7 +68,7 @@ pub async fn update(db: &Db, mut game: Game) -> Result<Game> {
     Ok(Game { revision: game.revision + 1, ..game })
 }
 
-async fn record_result(tx: &mut Transaction, game: &Game) -> Result<PublicId> {
+async fn record_result(tx: &mut Transaction, game: &Game, receipt: Receipt) -> Result<PublicId> {
     let (margin, best) = (game.margin(), game.best_margin());
     let mut report = Report::new(Verdict::Accepted, 100);
     if margin < best {
@@ -77,17 +78,8 @@ async fn record_result(tx: &mut Transaction, game: &Game) -> Result<PublicId> {
     let (row, moves) = (game.row.clone(), game.moves.clone());
     let work = Work::Play { game: game.id, row, learner_first: game.learner_first, moves };
     let (user_id, problem_id) = (game.user_id, game.problem_id);
-    let id = submission::insert(
-        tx,
-        NewSubmission {
-            user_id,
-            problem_id,
-            question_id: None,
-            receipt: submission::Receipt { at: Time::now(), assignment_id: None },
-            work: &work,
-        },
-    )
-    .await?;
+    let id =
+        submission::insert(tx, NewSubmission { user_id, problem_id, question_id: None, receipt, work: &work }).await?;
     submission::record_judging(tx, id, game.version_id, &report).await?;
     Ok(id)
 }
@@ -98,7 +90,7 @@ pub async fn find(db: &Db, id: PublicId) -> Result<Game> {
                   g.row AS "row: Json<Vec<i64>>", g.dealt AS "dealt: bool", g.learner_first AS "learner_first: bool",
                   g.engine, g.moves AS "moves: Json<Vec<Move>>", g.assisted AS "assisted: bool",
                   g.hint_shown AS "hint_shown: bool", g.revision, g.submission AS "submission: PublicId",
-                  g.created_at AS "created_at: Time"
+                  g.assignment_id, g.created_at AS "created_at: Time"
            FROM games g JOIN problems p ON p.id = g.problem_id JOIN problem_versions v ON v.id = g.version_id
            WHERE g.public_id = ?"#,
         id,
@@ -121,6 +113,7 @@ pub async fn find(db: &Db, id: PublicId) -> Result<Game> {
         hint_shown: found.hint_shown,
         revision: found.revision,
         submission: found.submission,
+        assignment_id: found.assignment_id,
         created_at: found.created_at,
     })
 }

@@ -6,6 +6,7 @@ mod comments;
 mod hints;
 mod leaderboard;
 mod people;
+mod placement;
 mod play;
 mod problems;
 mod rejudges;

@@ -3,16 +3,24 @@
 use super::Policy;
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::db::PublicId;
+use crate::course::Phase;
+use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::play::{self, Action, Game, Setup};
+use crate::submission::attempts::Attempts;
+use crate::submission::{Kind, Receipt};
 
 const GAMES_LISTED: i64 = 5;
 
 impl Policy {
     pub async fn start_game(&self, user: &User, problem: &StoredProblem, setup: &Setup) -> Result<Game> {
         self.keep_pace(user)?;
-        play::start(&self.db, user.id, problem, setup).await
+        let assignment_id = self.receipt(user, problem.id, Kind::Play, setup.assignment).await?.assignment_id;
+        if let Some(assignment_id) = assignment_id.filter(|_| setup.could_count()) {
+            let attempts = Attempts { assignment_id, user_id: user.id, problem_id: problem.id, kind: Kind::Play };
+            attempts.require_one_left(self.db.read()).await?;
+        }
+        play::start(&self.db, user.id, problem, setup, assignment_id).await
     }
 
     /// The user's latest few games on a problem, the open ones first.
@@ -36,6 +44,10 @@ impl Policy {
         if let Action::Retry = action {
             self.keep_pace(user)?;
         }
-        play::act(&self.db, game, revision, action).await
+        // A game counts only for an assignment that is open both when it begins and when it ends.
+        let at = Time::now();
+        let open = self.duties(user.id, at).await?.into_iter().filter(|duty| duty.phase == Phase::Open);
+        let assignment_id = open.map(|duty| duty.assignment.id).find(|id| game.assignment_id == Some(*id));
+        play::act(&self.db, game, revision, action, Receipt { at, assignment_id }).await
     }
 }

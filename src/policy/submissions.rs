@@ -20,11 +20,16 @@ impl Policy {
         question::open(&self.db, user.id, problem, kind).await
     }
 
-    pub async fn submit(&self, user: &User, problem: &StoredProblem, attempt: Attempt) -> Result<PublicId> {
+    pub async fn submit(
+        &self,
+        user: &User,
+        problem: &StoredProblem,
+        attempt: Attempt,
+        assignment: Option<PublicId>,
+    ) -> Result<PublicId> {
         self.keep_pace(user)?;
-        self.desk
-            .receive(user.id, problem, attempt, submission::Receipt { at: crate::db::Time::now(), assignment_id: None })
-            .await
+        let receipt = self.receipt(user, problem.id, attempt.kind(), assignment).await?;
+        self.desk.receive(user.id, problem, attempt, receipt).await
     }
 
     /// A run takes a worker as a submission does, so it counts towards the same limit.

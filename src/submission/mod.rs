@@ -1,5 +1,6 @@
 //! What learners send, how it was judged, and the progress that adds up to.
 
+pub mod attempts;
 mod desk;
 pub mod editorial;
 pub mod hint;

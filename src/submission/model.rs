@@ -74,6 +74,17 @@ pub enum Attempt {
     Code(Code),
 }
 
+impl Attempt {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Answer { .. } => Kind::Answer,
+            Self::Table { .. } => Kind::Table,
+            Self::Tests { .. } => Kind::Tests,
+            Self::Code(_) => Kind::Code,
+        }
+    }
+}
+
 /// An attempt as it is kept, whole in itself.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]

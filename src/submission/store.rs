@@ -2,6 +2,7 @@
 
 use sqlx::types::Json;
 
+use super::attempts::Attempts;
 use super::search::{self, Filter};
 use super::{Submission, Work};
 use crate::db::{Db, PublicId, Time, Transaction};
@@ -23,8 +24,13 @@ pub struct NewSubmission<'a> {
     pub work: &'a Work,
 }
 
+/// The attempt limit is checked here, under the write lock, so that parallel requests cannot pass it.
 pub async fn insert(tx: &mut Transaction, new: NewSubmission<'_>) -> Result<PublicId> {
     let (public_id, kind, work) = (PublicId::random(), new.work.kind(), Json(new.work));
+    if let Some(assignment_id) = new.receipt.assignment_id {
+        let attempts = Attempts { assignment_id, user_id: new.user_id, problem_id: new.problem_id, kind };
+        attempts.require_one_left(&mut **tx).await?;
+    }
     let language = if let Work::Code(code) = new.work { Some(code.language.id()) } else { None };
     sqlx::query!(
         "INSERT INTO submissions (public_id, user_id, problem_id, kind, language, question_id, created_at,

@@ -23,6 +23,8 @@ pub struct NewSubmission {
     /// The problem's slug.
     #[schema(example = "stone-game")]
     problem: String,
+    /// Without one, the work belongs to your open assignment on this problem that is due first, if you have any.
+    assignment: Option<PublicId>,
     #[serde(flatten)]
     attempt: Attempt,
 }
@@ -36,6 +38,8 @@ pub struct Submission {
     #[serde(skip_serializing_if = "Option::is_none")]
     language: Option<Language>,
     created_at: Time,
+    /// The assignment that it belongs to; null for practice.
+    assignment: Option<PublicId>,
     #[serde(flatten)]
     report: ReportSoFar,
     /// What was sent. Lists leave it out.
@@ -71,7 +75,8 @@ impl From<Summary> for Submission {
             None => ReportSoFar::Waiting(Waiting::default()),
         };
         let Summary { id, problem_slug: problem, kind, language, created_at, .. } = summary;
-        Self { id, problem, kind, language, created_at, report, work: None }
+        let assignment = summary.assignment.map(|assignment| assignment.id);
+        Self { id, problem, kind, language, created_at, assignment, report, work: None }
     }
 }
 
@@ -90,9 +95,9 @@ pub async fn create(
     body: actix_web::Result<Json<NewSubmission>>,
 ) -> actix_web::Result<HttpResponse> {
     // The body's error waits until here, so that a bad token is always the first thing reported.
-    let NewSubmission { problem, attempt } = body?.into_inner();
+    let NewSubmission { problem, assignment, attempt } = body?.into_inner();
     let problem = app.policy.problem(Some(&user), &problem).await?;
-    let id = app.policy.submit(&user, &problem, attempt).await?;
+    let id = app.policy.submit(&user, &problem, attempt, assignment).await?;
     let submission = Submission::from(app.policy.submission(&user, id).await?);
     Ok(HttpResponse::Created().insert_header((LOCATION, format!("/api/v1/submissions/{id}"))).json(submission))
 }
@@ -103,6 +108,8 @@ pub struct ListQuery {
     /// Only this problem's slug.
     problem: Option<String>,
     kind: Option<Kind>,
+    /// Only work for this assignment.
+    assignment: Option<PublicId>,
     /// Only submissions older than this one.
     before: Option<PublicId>,
     #[param(minimum = 1, maximum = 200, default = 50)]
@@ -119,7 +126,12 @@ pub async fn list(app: Data<App>, Caller(user): Caller, request: HttpRequest, qu
     if !(1..=MAX_PAGE_SIZE).contains(&size) {
         return Err(Error::Invalid(format!("`limit` must be from 1 to {MAX_PAGE_SIZE}.")));
     }
-    let filter = Filter { problem_slug: query.problem.clone(), kind: query.kind, ..Filter::default() };
+    let filter = Filter {
+        problem_slug: query.problem.clone(),
+        kind: query.kind,
+        assignment: query.assignment,
+        ..Filter::default()
+    };
     let found = app.policy.own_submissions(&user, filter, query.before, size).await?;
     let url = format!("{}{}", app.deployment.base_url(&request), request.path());
     let next = found.next.map(|last| link(&url, ListQuery { before: Some(last), ..query.0.clone() }));

@@ -41,6 +41,7 @@ pub struct Typed {
     /// None stands for the starter code.
     pub source: Option<String>,
     pub input: String,
+    pub assignment: Option<PublicId>,
     /// A table's cells, in the order in which they are filled.
     #[serde(skip)]
     pub cells: Vec<String>,

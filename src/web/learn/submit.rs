@@ -38,10 +38,11 @@ impl AnswerForm {
 
 pub async fn answer(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<AnswerForm>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
-    let error = match async { app.policy.submit(&who.user, &problem, form.attempt()?).await }.await {
-        Ok(id) => return Ok(redirect(&format!("/submissions/{id}"))),
-        Err(error) => error,
-    };
+    let error =
+        match async { app.policy.submit(&who.user, &problem, form.attempt()?, form.typed.assignment).await }.await {
+            Ok(id) => return Ok(redirect(&format!("/submissions/{id}"))),
+            Err(error) => error,
+        };
     // After a double click or from a second tab, the learner wants to see the answer that counted.
     if let Some(id) = question::answer(&app.db, who.user.id, form.question).await? {
         let notice = "You had answered this row already. This is your first answer, which is the one that counts.";
@@ -59,7 +60,9 @@ pub async fn tests(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form
         typed.cases = format!("{before}{}{}", if before.is_empty() { "" } else { "\n" }, upload.text().await?);
     }
     let submit = async {
-        app.policy.submit(&who.user, &problem, Attempt::Tests { cases: suite_text::read(&typed.cases)? }).await
+        app.policy
+            .submit(&who.user, &problem, Attempt::Tests { cases: suite_text::read(&typed.cases)? }, typed.assignment)
+            .await
     };
     match submit.await {
         Ok(id) => Ok(redirect(&format!("/submissions/{id}"))),

@@ -29,12 +29,13 @@ pub fn routes(config: &mut ServiceConfig) {
 #[derive(Deserialize)]
 struct TableForm {
     question: PublicId,
+    assignment: Option<PublicId>,
 }
 
 async fn submit(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<TableForm>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
     let cells: Vec<String> = form.posted.values("cell").map(str::to_owned).collect();
-    let error = match hand_in(&app, &who.user, &problem, form.question, &cells).await {
+    let error = match hand_in(&app, &who.user, &problem, &form.fields, &cells).await {
         Ok(id) => return Ok(redirect(&format!("/submissions/{id}"))),
         Err(error) => error,
     };
@@ -43,12 +44,19 @@ async fn submit(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<Ta
         let notice = "You had filled in this table already. This is your first try, which is the one that counts.";
         return Ok(who.visitor.redirect_with_notice(&format!("/submissions/{id}"), notice));
     }
-    ProblemPage::refusing(&app, &who.visitor, &problem, Kind::Table, Typed { cells, ..Typed::default() }, error).await
+    let typed = Typed { cells, assignment: form.assignment, ..Typed::default() };
+    ProblemPage::refusing(&app, &who.visitor, &problem, Kind::Table, typed, error).await
 }
 
-async fn hand_in(app: &App, user: &User, problem: &StoredProblem, id: PublicId, typed: &[String]) -> Result<PublicId> {
+async fn hand_in(
+    app: &App,
+    user: &User,
+    problem: &StoredProblem,
+    form: &TableForm,
+    typed: &[String],
+) -> Result<PublicId> {
     let open = app.policy.question(user, problem, Kind::Table).await?;
-    if open.id != id {
+    if open.id != form.question {
         return Err(Error::NotFound("question"));
     }
     let spans = spans(&problem.task()?.rules, open.row.len());
@@ -59,7 +67,7 @@ async fn hand_in(app: &App, user: &User, problem: &StoredProblem, id: PublicId, 
         })
     };
     let cells = typed.iter().enumerate().map(read).collect::<Result<_>>()?;
-    app.policy.submit(user, problem, Attempt::Table { question: id, cells }).await
+    app.policy.submit(user, problem, Attempt::Table { question: open.id, cells }, form.assignment).await
 }
 
 /// The error ends a sentence that begins with the cell's name.

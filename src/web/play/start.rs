@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::words;
 use crate::catalog::StoredProblem;
+use crate::db::PublicId;
 use crate::error::Result;
 use crate::game::engine::Engine;
 use crate::play::{Game, Setup};
@@ -29,6 +30,7 @@ pub struct Choices {
     row: String,
     seat: Seat,
     engine: Option<String>,
+    assignment: Option<PublicId>,
 }
 
 impl Choices {
@@ -38,7 +40,12 @@ impl Choices {
 
     fn setup(&self) -> Setup {
         let row = (!self.row.trim().is_empty()).then(|| self.row.clone());
-        Setup { row, learner_first: self.seat == Seat::First, engine: self.engine().into() }
+        Setup {
+            row,
+            learner_first: self.seat == Seat::First,
+            engine: self.engine().into(),
+            assignment: self.assignment,
+        }
     }
 }
 

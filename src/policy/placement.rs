@@ -1,0 +1,137 @@
+//! Which assignment a learner's work belongs to.
+
+use super::{Need, Policy};
+use crate::account::User;
+use crate::course::{Assignment, Class, ClassRole, Phase, Schedule, Schedules};
+use crate::db::{PublicId, Time};
+use crate::error::{Error, Result};
+use crate::submission::attempts::{Allowance, Attempts};
+use crate::submission::{Kind, Receipt};
+
+/// An assignment between its opening and one learner's cut-off.
+#[derive(Clone, Debug)]
+pub struct Duty {
+    pub class: Class,
+    pub assignment: Assignment,
+    pub schedule: Schedule,
+    pub phase: Phase,
+}
+
+impl Duty {
+    pub fn counts(&self, problem_id: i64, kind: Kind) -> bool {
+        self.assignment.parts.iter().any(|part| part.problem_id == problem_id && part.kind == kind)
+    }
+
+    fn require_open(&self) -> Result<()> {
+        let (title, ended) = (&self.assignment.title, self.class.local(&self.schedule.ends_at()));
+        Err(Error::Conflict(match self.phase {
+            Phase::Open => return Ok(()),
+            Phase::Upcoming => format!("“{title}” has not opened yet."),
+            Phase::Unstarted => {
+                format!("“{title}” is timed. Start it on its page before you send work for this problem.")
+            }
+            Phase::TimeUp => format!("Your time for “{title}” ran out on {ended}."),
+            Phase::Closed => format!("“{title}” closed on {ended}."),
+        }))
+    }
+}
+
+/// Where work on one way of solving a problem would go now.
+pub struct Placement {
+    pub duty: Duty,
+    /// Whether this way earns points.
+    pub counts: bool,
+    pub allowance: Option<Allowance>,
+}
+
+impl Policy {
+    /// By the learner's own due time. Staff and archived classes have none. For most users this is one query.
+    pub(super) async fn duties(&self, user_id: i64, now: Time) -> Result<Vec<Duty>> {
+        let rows = sqlx::query!(
+            "SELECT a.id, m.section FROM members m
+             JOIN classes c ON c.id = m.class_id JOIN assignments a ON a.class_id = m.class_id
+             WHERE m.user_id = ?1 AND m.role = 'learner' AND m.accepted AND NOT c.archived AND a.opens_at <= ?2
+               AND (a.closes_at >= ?2 OR EXISTS (
+                   SELECT 1 FROM extensions e WHERE e.assignment_id = a.id AND (e.user_id = ?1 OR e.section = m.section)
+                     AND (e.due_at >= ?2 OR e.closes_at >= ?2)))",
+            user_id,
+            now,
+        );
+        let rows = rows.fetch_all(self.db.read()).await?;
+        let assignments = Assignment::with_ids(&self.db, &rows.iter().map(|row| row.id).collect::<Vec<_>>()).await?;
+        let schedules = Schedules::load(&self.db, &assignments, Some(user_id)).await?;
+        let mut duties: Vec<Duty> = Vec::new();
+        for assignment in assignments {
+            let section = rows.iter().find(|row| row.id == assignment.id).map_or("", |row| &row.section);
+            let schedule = schedules.of(&assignment, user_id, section);
+            let class = match duties.iter().find(|duty| duty.class.id == assignment.class_id) {
+                Some(duty) => duty.class.clone(),
+                None => Class::get(&self.db, assignment.class_id).await?,
+            };
+            duties.push(Duty { class, assignment, schedule, phase: schedule.phase(now) });
+        }
+        duties.sort_by_key(|duty| duty.schedule.due_at);
+        Ok(duties)
+    }
+
+    /// Work belongs to the assignment that it names, or else to an open one on its problem, or else is practice.
+    pub(super) async fn receipt(
+        &self,
+        user: &User,
+        problem_id: i64,
+        kind: Kind,
+        named: Option<PublicId>,
+    ) -> Result<Receipt> {
+        let at = Time::now();
+        let duty = match named {
+            Some(id) => Some(self.named_duty(user, problem_id, id, at).await?),
+            None => first_in_line(self.duties(user.id, at).await?, problem_id, kind, None)
+                .filter(|duty| duty.phase != Phase::TimeUp),
+        };
+        duty.as_ref().map(Duty::require_open).transpose()?;
+        Ok(Receipt { at, assignment_id: duty.map(|duty| duty.assignment.id) })
+    }
+
+    async fn named_duty(&self, user: &User, problem_id: i64, id: PublicId, now: Time) -> Result<Duty> {
+        let (seat, assignment) = self.assignment(user, id, Need::Attend).await.map_err(|error| match error {
+            Error::NotFound(_) => Error::invalid("You have no such assignment."),
+            other => other,
+        })?;
+        let title = &assignment.title;
+        let Some(member) = seat.member.filter(|member| member.role == ClassRole::Learner) else {
+            return Err(Error::Invalid(format!("Only the class's learners can send work for “{title}”.")));
+        };
+        if !assignment.has_problem(problem_id) {
+            return Err(Error::Invalid(format!("This problem is not part of “{title}”.")));
+        }
+        if seat.class.archived {
+            return Err(Error::Conflict(format!("“{title}” takes no more work, because its class is archived.")));
+        }
+        let schedules = Schedules::load(&self.db, std::slice::from_ref(&assignment), Some(user.id)).await?;
+        let schedule = schedules.of(&assignment, user.id, &member.section);
+        Ok(Duty { class: seat.class, assignment, schedule, phase: schedule.phase(now) })
+    }
+
+    /// For showing before work is sent. A `preferred` assignment that is not running is passed over.
+    pub async fn placement(
+        &self,
+        user: &User,
+        problem_id: i64,
+        kind: Kind,
+        preferred: Option<PublicId>,
+    ) -> Result<Option<Placement>> {
+        let duties = self.duties(user.id, Time::now()).await?;
+        let Some(duty) = first_in_line(duties, problem_id, kind, preferred) else { return Ok(None) };
+        let attempts = Attempts { assignment_id: duty.assignment.id, user_id: user.id, problem_id, kind };
+        let allowance = attempts.allowance(self.db.read()).await?;
+        Ok(Some(Placement { counts: duty.counts(problem_id, kind), duty, allowance }))
+    }
+}
+
+/// Of the open ones, the first due among those where this way earns points.
+fn first_in_line(duties: Vec<Duty>, problem_id: i64, kind: Kind, preferred: Option<PublicId>) -> Option<Duty> {
+    duties.into_iter().filter(|duty| duty.assignment.has_problem(problem_id)).min_by_key(|duty| {
+        let passed_over = preferred != Some(duty.assignment.public_id);
+        (duty.phase == Phase::TimeUp, passed_over, duty.phase != Phase::Open, !duty.counts(problem_id, kind))
+    })
+}

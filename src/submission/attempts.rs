@@ -1,0 +1,49 @@
+//! An assignment's limit on attempts, which holds for each of its parts.
+
+use sqlx::SqliteExecutor;
+
+use super::Kind;
+use crate::error::{Error, Result};
+
+/// One learner's work on one way of solving one problem, for one assignment.
+#[derive(Clone, Copy)]
+pub struct Attempts {
+    pub assignment_id: i64,
+    pub user_id: i64,
+    pub problem_id: i64,
+    pub kind: Kind,
+}
+
+pub struct Allowance {
+    pub limit: u32,
+    pub left: u32,
+}
+
+impl Attempts {
+    /// None where there is no limit. Work in the queue takes an attempt, and a compile or judge error gives it back.
+    pub async fn allowance(self, db: impl SqliteExecutor<'_>) -> Result<Option<Allowance>> {
+        let query = sqlx::query!(
+            r#"SELECT a.attempt_limit AS "limit!: u32",
+                      (SELECT count(*) FROM submissions s LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
+                       WHERE s.assignment_id = a.id AND s.user_id = ? AND s.problem_id = p.problem_id AND s.kind = p.kind
+                         AND coalesce(j.verdict, '') NOT IN ('compile_error', 'judge_error')) AS "used!: u32"
+               FROM assignments a JOIN assignment_parts p ON p.assignment_id = a.id
+               WHERE a.id = ? AND p.problem_id = ? AND p.kind = ? AND a.attempt_limit IS NOT NULL"#,
+            self.user_id,
+            self.assignment_id,
+            self.problem_id,
+            self.kind,
+        );
+        let found = query.fetch_optional(db).await?;
+        Ok(found.map(|row| Allowance { limit: row.limit, left: row.limit.saturating_sub(row.used) }))
+    }
+
+    pub async fn require_one_left(self, db: impl SqliteExecutor<'_>) -> Result<()> {
+        match self.allowance(db).await? {
+            Some(Allowance { limit, left: 0 }) => Err(Error::Conflict(format!(
+                "You have no attempts left at this part of the assignment. Its limit is {limit}."
+            ))),
+            _ => Ok(()),
+        }
+    }
+}
