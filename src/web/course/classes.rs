@@ -1,5 +1,76 @@
-//! Course pages: classes.
+//! The list of a user's classes, and making one.
 
-use actix_web::web::ServiceConfig;
+mod joining;
+mod people;
+mod settings;
 
-pub fn routes(_config: &mut ServiceConfig) {}
+use actix_web::web::{Data, ServiceConfig, get, post};
+use askama::Template;
+
+use crate::account::User;
+use crate::course::edit_class::joining::Invitation;
+use crate::course::edit_class::{self, Settings};
+use crate::course::{Class, ClassRole};
+use crate::policy::Seat;
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::visitor::{Instructor, SignedIn, Visitor};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/classes", get().to(list))
+        .route("/classes/new", get().to(new))
+        .route("/classes/new", post().to(create));
+    joining::routes(config);
+    people::routes(config);
+    settings::routes(config);
+}
+
+#[derive(Template)]
+#[template(path = "course/classes.html")]
+struct ListPage<'a> {
+    visitor: &'a Visitor,
+    viewer: &'a User,
+    seats: Vec<Seat>,
+    invitations: Vec<Invitation>,
+}
+
+#[derive(Template)]
+#[template(path = "course/class_new.html")]
+struct NewPage<'a> {
+    visitor: &'a Visitor,
+    settings: &'a Settings,
+    error: Option<String>,
+}
+
+fn role_label(role: &ClassRole) -> &'static str {
+    match role {
+        ClassRole::Learner => "Learner",
+        ClassRole::Assistant => "Assistant",
+        ClassRole::Instructor => "Instructor",
+    }
+}
+
+async fn list(app: Data<App>, who: SignedIn) -> Reply {
+    let SignedIn { user, visitor } = &who;
+    let classes = if user.is_admin() { Class::all(&app.db).await? } else { Class::of_user(&app.db, user.id).await? };
+    let mut seats = Vec::new();
+    for class in classes {
+        seats.extend(app.policy.seat(user, class).await?);
+    }
+    let invitations = edit_class::joining::invitations(&app.db, user).await?;
+    page(ListPage { visitor, viewer: user, seats, invitations })
+}
+
+async fn new(staff: Instructor) -> Reply {
+    page(NewPage { visitor: &staff.visitor, settings: &Settings::default(), error: None })
+}
+
+async fn create(app: Data<App>, staff: Instructor, form: Form<Settings>) -> Reply {
+    let visitor = &staff.visitor;
+    match edit_class::create(&app.db, &staff.user, &form).await {
+        Ok(class) => Ok(visitor.redirect_with_notice(&class.path(), "The class is made. Its code is under People.")),
+        Err(error) => refused(error, |message| NewPage { visitor, settings: &form, error: Some(message) }),
+    }
+}

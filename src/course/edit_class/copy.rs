@@ -1,0 +1,103 @@
+//! Copying a class to a new term.
+
+use jiff::Span;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use serde::Deserialize;
+
+use super::{Settings, change, insert};
+use crate::account::User;
+use crate::account::audit::Topic;
+use crate::course::{Assignment, Class};
+use crate::db::{Db, PublicId, Time};
+use crate::error::{Error, Result};
+
+const YEARS: std::ops::RangeInclusive<i16> = 2000..=2199;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct NewTerm {
+    pub name: String,
+    /// The day on which the first assignment opens. Not needed if there is none.
+    pub first_day: String,
+}
+
+/// The day, on the class's clock, on which its first assignment opens.
+pub fn first_day(class: &Class, assignments: &[Assignment]) -> Option<Date> {
+    let first = assignments.iter().map(|assignment| assignment.terms.opens_at).min()?;
+    Some(class.zone().to_datetime(first.0).date())
+}
+
+/// Copies the staff and the assignments, and nothing about any learner.
+pub async fn to_new_term(db: &Db, actor: &User, class: &Class, term: &NewTerm) -> Result<Class> {
+    let settings = Settings { name: term.name.clone(), time_zone: class.time_zone.clone() }.checked()?;
+    let assignments = Assignment::of_class(db, class.id).await?;
+    let days = match first_day(class, &assignments) {
+        Some(old) => day_typed(&term.first_day)?.duration_since(old).as_hours() / 24,
+        None => 0,
+    };
+    let (zone, now) = (class.zone(), Time::now());
+    let mut tx = db.write().await?;
+    let copy = insert(&mut tx, settings).await?;
+    sqlx::query!(
+        "INSERT INTO members (class_id, user_id, role, full_name, email, created_at)
+         SELECT ?, user_id, role, full_name, email, ? FROM members WHERE class_id = ? AND role != 'learner'",
+        copy.id,
+        now,
+        class.id,
+    )
+    .execute(&mut *tx)
+    .await?;
+    for Assignment { id, title, terms, .. } in &assignments {
+        let times = [terms.opens_at, terms.due_at, terms.closes_at].map(|time| shifted(time, days, &zone));
+        let [Some(opens_at), Some(due_at), Some(closes_at)] = times else {
+            return Err(Error::Invalid(format!("“{title}” would end after the year 9999. Choose an earlier day.")));
+        };
+        if opens_at >= due_at || due_at > closes_at {
+            return Err(Error::Invalid(format!(
+                "A clock change would put the times of “{title}” out of order. Choose another first day."
+            )));
+        }
+        let public_id = PublicId::random();
+        let inserted = sqlx::query!(
+            "INSERT INTO assignments (public_id, class_id, opens_at, due_at, closes_at, created_at, title,
+                 late_percent_per_day, counting, attempt_limit, window_minutes, feedback, editorials, hints, explorer)
+             SELECT ?, ?, ?, ?, ?, ?, title,
+                 late_percent_per_day, counting, attempt_limit, window_minutes, feedback, editorials, hints, explorer
+             FROM assignments WHERE id = ?",
+            public_id,
+            copy.id,
+            opens_at,
+            due_at,
+            closes_at,
+            now,
+            id,
+        );
+        let new_id = inserted.execute(&mut *tx).await?.last_insert_rowid();
+        sqlx::query!(
+            "INSERT INTO assignment_parts (assignment_id, problem_id, kind, position, points)
+             SELECT ?, problem_id, kind, position, points FROM assignment_parts WHERE assignment_id = ?",
+            new_id,
+            id,
+        )
+        .execute(&mut *tx)
+        .await?;
+    }
+    let text = format!("Copied the staff and assignments of “{}”, moving dates by {days} days.", class.name);
+    change(actor, &copy, Topic::Deadlines, None, text).record(&mut tx).await?;
+    tx.commit().await?;
+    Ok(copy)
+}
+
+fn day_typed(typed: &str) -> Result<Date> {
+    typed.trim().parse().ok().filter(|day: &Date| YEARS.contains(&day.year())).ok_or_else(|| {
+        let (first, last) = YEARS.into_inner();
+        Error::Invalid(format!("Give the first day as a date from {first} to {last}, such as 2027-09-06."))
+    })
+}
+
+/// The same time on the clock, `days` later. One that a clock change skips or repeats becomes the later choice.
+fn shifted(time: Time, days: i64, zone: &TimeZone) -> Option<Time> {
+    let on_the_clock = zone.to_datetime(time.0).checked_add(Span::new().try_days(days).ok()?).ok()?;
+    zone.to_ambiguous_timestamp(on_the_clock).later().ok().map(Time)
+}

@@ -1,0 +1,231 @@
+//! Changing who is in a class, and the class's record of them.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+
+use super::{change, optional_line};
+use crate::account::audit::Topic;
+use crate::account::{User, name};
+use crate::course::{Class, ClassRole, Member};
+use crate::db::{Db, PublicId, Time, Transaction};
+use crate::error::{Error, Result};
+
+pub(super) const MAX_FULL_NAME: usize = 200;
+const MAX_EMAIL: usize = 254;
+const MAX_STUDENT_ID: usize = 100;
+const MAX_SECTION: usize = 200;
+
+/// What a class knows of a person, as typed.
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct Record {
+    pub full_name: String,
+    pub email: String,
+    pub student_id: String,
+    pub section: String,
+}
+
+impl Record {
+    pub fn of(member: &Member) -> Self {
+        let Member { full_name, email, student_id, section, .. } = member.clone();
+        Self { full_name, email, student_id, section }
+    }
+
+    fn checked(&self) -> Result<Self> {
+        let email = optional_line(&self.email, "An email address", MAX_EMAIL)?.to_lowercase();
+        let has_both_sides = email.split_once('@').is_some_and(|(user, host)| !user.is_empty() && !host.is_empty());
+        if !email.is_empty() && (!has_both_sides || email.contains(' ')) {
+            return Err(Error::Invalid(format!("“{email}” is not an email address.")));
+        }
+        Ok(Self {
+            full_name: optional_line(&self.full_name, "A full name", MAX_FULL_NAME)?,
+            email,
+            student_id: optional_line(&self.student_id, "A student ID", MAX_STUDENT_ID)?,
+            section: self.section.clone(),
+        })
+    }
+}
+
+/// Those with every word of `search` somewhere in their record, whatever its letter case.
+pub fn matching(mut members: Vec<Member>, search: &str) -> Vec<Member> {
+    let search = name::key(&search.replace(',', " "));
+    if !search.is_empty() {
+        members.retain(|member| {
+            // An invited account's name is not the class's to know yet.
+            let user_name = if member.accepted { member.user_name.as_str() } else { "" };
+            let texts = [&member.full_name, user_name, &member.email, &member.student_id].map(name::key);
+            search.split(' ').all(|word| texts.iter().any(|text| text.contains(word)))
+        });
+    }
+    members
+}
+
+pub async fn find(db: &Db, class: &Class, user: PublicId) -> Result<Member> {
+    class.member(db, user).await?.ok_or(Error::NotFound("member of this class"))
+}
+
+/// Adds a user to the staff, or changes their role. Nobody is made a learner this way: that would hand their account
+/// to the class's instructors without their consent.
+pub async fn set_staff(db: &Db, actor: &User, class: &Class, user_name: &str, role: ClassRole) -> Result<User> {
+    let user_name = name::tidy_line(user_name, "An account name", MAX_FULL_NAME)?;
+    let user = User::named(db, &user_name).await?;
+    let user = user.ok_or_else(|| Error::Invalid(format!("No account is named “{user_name}”.")))?;
+    let text = match role {
+        ClassRole::Learner => return Err(Error::invalid("Learners join with the code, or come from a roster.")),
+        ClassRole::Instructor if !user.is_staff() => {
+            return Err(Error::Invalid(format!(
+                "{} is not an instructor of this site. Add them as an assistant, or ask an admin to change their role.",
+                user.name
+            )));
+        }
+        ClassRole::Instructor => "Made an instructor of the class.",
+        ClassRole::Assistant => "Made an assistant of the class.",
+    };
+    let now = Time::now();
+    let mut tx = db.write().await?;
+    let instructors_before = instructors(&mut tx, class).await?;
+    let stored = sqlx::query!(
+        "INSERT INTO members (class_id, user_id, role, created_at) VALUES (?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET role = excluded.role, accepted = 1 WHERE role != excluded.role",
+        class.id,
+        user.id,
+        role,
+        now,
+    );
+    if stored.execute(&mut *tx).await?.rows_affected() > 0 {
+        keep_an_instructor(&mut tx, class, instructors_before).await?;
+        change(actor, class, Topic::Roles, Some(user.id), text).record(&mut tx).await?;
+    }
+    tx.commit().await?;
+    Ok(user)
+}
+
+/// Their work, extensions and overrides stay, and count again if they come back.
+pub async fn remove(db: &Db, actor: &User, class: &Class, member: &Member) -> Result<()> {
+    let mut tx = db.write().await?;
+    let instructors_before = instructors(&mut tx, class).await?;
+    let deleted = sqlx::query!("DELETE FROM members WHERE class_id = ? AND user_id = ?", class.id, member.user_id);
+    if deleted.execute(&mut *tx).await?.rows_affected() > 0 {
+        keep_an_instructor(&mut tx, class, instructors_before).await?;
+        let text = if member.accepted { "Removed from the class." } else { "Withdrew an invitation." };
+        change(actor, class, Topic::Roles, subject(member), text).record(&mut tx).await?;
+    }
+    Ok(tx.commit().await?)
+}
+
+/// How many can really run the class.
+async fn instructors(tx: &mut Transaction, class: &Class) -> Result<i64> {
+    let query = sqlx::query_scalar!(
+        "SELECT count(*) FROM members m JOIN users u ON u.id = m.user_id
+         WHERE m.class_id = ? AND m.role = 'instructor' AND u.role != 'learner' AND NOT u.disabled",
+        class.id,
+    );
+    Ok(query.fetch_one(&mut **tx).await?)
+}
+
+async fn keep_an_instructor(tx: &mut Transaction, class: &Class, before: i64) -> Result<()> {
+    if before > 0 && instructors(tx, class).await? == 0 {
+        return Err(Error::Conflict("This is the class's last instructor. Add another one first.".into()));
+    }
+    Ok(())
+}
+
+/// Rosters and grade exports find a learner by student ID or email, so no two members share either.
+pub async fn edit(db: &Db, actor: &User, class: &Class, member: &Member, typed: &Record) -> Result<()> {
+    let mut record = typed.checked()?;
+    let mut tx = db.write().await?;
+    let members = class.members(&mut *tx).await?;
+    let others: Vec<Member> = members.into_iter().filter(|other| other.user_id != member.user_id).collect();
+    record.section = section_named(&others, &record.section)?;
+    let same = |ours: &str, theirs: &str| !ours.is_empty() && ours.to_lowercase() == theirs.to_lowercase();
+    for other in &others {
+        if same(&record.student_id, &other.student_id) {
+            return Err(Error::Conflict(format!("{} already has this student ID.", other.name())));
+        }
+        if same(&record.email, &other.email) {
+            return Err(Error::Conflict(format!("{} already has this email address.", other.name())));
+        }
+    }
+    sqlx::query!(
+        "UPDATE members SET full_name = ?, email = ?, student_id = ? WHERE class_id = ? AND user_id = ?",
+        record.full_name,
+        record.email,
+        record.student_id,
+        class.id,
+        member.user_id,
+    )
+    .execute(&mut *tx)
+    .await?;
+    let fields = [
+        ("name", record.full_name != member.full_name),
+        ("email address", record.email != member.email),
+        ("student ID", record.student_id != member.student_id),
+    ];
+    let changed: Vec<&str> = fields.into_iter().filter(|(_, differs)| *differs).map(|(field, _)| field).collect();
+    if !changed.is_empty() {
+        let text = format!("Changed the class's record: {}.", changed.join(", "));
+        change(actor, class, Topic::Roles, subject(member), text).record(&mut tx).await?;
+    }
+    set_section(&mut tx, actor, class, member, &record.section).await?;
+    Ok(tx.commit().await?)
+}
+
+/// An empty `section` takes them out of theirs. Returns how many were chosen.
+pub async fn move_to_section(
+    db: &Db,
+    actor: &User,
+    class: &Class,
+    chosen: &HashSet<String>,
+    section: &str,
+) -> Result<usize> {
+    if chosen.is_empty() {
+        return Err(Error::invalid("Tick the learners to move."));
+    }
+    let mut tx = db.write().await?;
+    let members = class.members(&mut *tx).await?;
+    let (moving, staying): (Vec<_>, Vec<_>) =
+        members.into_iter().partition(|member| chosen.contains(&member.public_id.to_string()));
+    if moving.len() < chosen.len() {
+        return Err(Error::Conflict("Someone you ticked is not in the class any more, so nobody was moved.".into()));
+    }
+    let section = section_named(&staying, section)?;
+    for member in &moving {
+        set_section(&mut tx, actor, class, member, &section).await?;
+    }
+    tx.commit().await?;
+    Ok(moving.len())
+}
+
+/// Spelled as the class already spells it, so that "lab a" does not become a second "Lab A".
+fn section_named(members: &[Member], typed: &str) -> Result<String> {
+    let typed = optional_line(typed, "A section", MAX_SECTION)?;
+    let lower = typed.to_lowercase();
+    let sections = || members.iter().map(|member| &member.section);
+    let known = sections().find(|known| **known == typed);
+    Ok(known.or_else(|| sections().find(|known| known.to_lowercase() == lower)).unwrap_or(&typed).clone())
+}
+
+/// Logged with the deadlines, since a section's extensions follow whoever is in it.
+async fn set_section(tx: &mut Transaction, actor: &User, class: &Class, member: &Member, section: &str) -> Result<()> {
+    if member.section == section {
+        return Ok(());
+    }
+    sqlx::query!(
+        "UPDATE members SET section = ? WHERE class_id = ? AND user_id = ?",
+        section,
+        class.id,
+        member.user_id
+    )
+    .execute(&mut **tx)
+    .await?;
+    let named =
+        |section: &str| if section.is_empty() { "no section".into() } else { format!("section “{section}”") };
+    let text = format!("Moved from {} to {}.", named(&member.section), named(section));
+    change(actor, class, Topic::Deadlines, subject(member), text).record(tx).await
+}
+
+/// The log does not tie an account to a class that it has not accepted.
+fn subject(member: &Member) -> Option<i64> {
+    member.accepted.then_some(member.user_id)
+}

@@ -1,0 +1,220 @@
+//! The people of a class.
+
+use std::collections::{BTreeSet, HashSet};
+
+use actix_web::HttpRequest;
+use actix_web::web::{Data, Path, Query, ServiceConfig, get, post};
+use askama::Template;
+use serde::{Deserialize, Serialize};
+
+use super::role_label;
+use crate::course::edit_class::joining;
+use crate::course::edit_class::people::{self, Record};
+use crate::course::{ClassRole, Member};
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::policy::{Need, Seat};
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, link, page, refused};
+use crate::web::visitor::{SignedIn, Visitor};
+
+const PAGE_SIZE: usize = 100;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/classes/{id}/people", get().to(list))
+        .route("/classes/{id}/staff", post().to(set_staff))
+        .route("/classes/{id}/sections", post().to(move_to_section))
+        .route("/classes/{id}/people/{user}", get().to(show))
+        .route("/classes/{id}/people/{user}", post().to(edit))
+        .route("/classes/{id}/people/{user}/remove", post().to(remove));
+}
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(default)]
+struct Search {
+    search: String,
+    section: String,
+    page: usize,
+}
+
+#[derive(Clone, Deserialize)]
+struct NewStaff {
+    name: String,
+    role: ClassRole,
+}
+
+#[derive(Deserialize)]
+struct Move {
+    to: String,
+}
+
+#[derive(Template)]
+#[template(path = "course/people.html")]
+struct ListPage<'a> {
+    visitor: &'a Visitor,
+    seat: Seat,
+    base_url: String,
+    search: Search,
+    staff: Vec<Member>,
+    /// This page of those found.
+    learners: Vec<Member>,
+    found: usize,
+    total: usize,
+    sections: BTreeSet<String>,
+    new_staff: NewStaff,
+    ticked: HashSet<String>,
+    move_to: String,
+    error: Option<String>,
+}
+
+impl<'a> ListPage<'a> {
+    async fn load(app: &App, who: &'a SignedIn, request: &HttpRequest, seat: Seat, mut search: Search) -> Result<Self> {
+        let members = seat.class.members(app.db.read()).await?;
+        let sections = sections_of(&members);
+        let (mut learners, staff): (Vec<_>, Vec<_>) =
+            members.into_iter().partition(|member| member.role == ClassRole::Learner);
+        let total = learners.len();
+        learners.retain(|learner| search.section.is_empty() || learner.section == search.section);
+        let learners = people::matching(learners, &search.search);
+        let found = learners.len();
+        search.page = search.page.min(found.div_ceil(PAGE_SIZE)).max(1);
+        Ok(Self {
+            visitor: &who.visitor,
+            seat,
+            base_url: app.deployment.base_url(request),
+            learners: learners.into_iter().skip((search.page - 1) * PAGE_SIZE).take(PAGE_SIZE).collect(),
+            search,
+            staff,
+            found,
+            total,
+            sections,
+            new_staff: NewStaff { name: String::new(), role: ClassRole::Assistant },
+            ticked: HashSet::new(),
+            move_to: String::new(),
+            error: None,
+        })
+    }
+
+    fn code(&self) -> Option<String> {
+        self.seat.class.join_code.as_deref().map(joining::shown)
+    }
+
+    fn pages(&self) -> usize {
+        self.found.div_ceil(PAGE_SIZE)
+    }
+
+    /// The link to the page that lies `step` from this one, if there is such a page.
+    fn neighbour(&self, step: isize) -> Option<String> {
+        let page = self.search.page.checked_add_signed(step).filter(|page| (1..=self.pages()).contains(page))?;
+        Some(link(&list_path(&self.seat), Search { page, ..self.search.clone() }))
+    }
+
+    /// Carries the search along, to come back to it.
+    fn move_action(&self) -> String {
+        link(&format!("{}/sections", self.seat.class.path()), &self.search)
+    }
+
+    fn is_ticked(&self, learner: &Member) -> bool {
+        self.ticked.contains(&learner.public_id.to_string())
+    }
+}
+
+#[derive(Template)]
+#[template(path = "course/person.html")]
+struct PersonPage<'a> {
+    visitor: &'a Visitor,
+    seat: Seat,
+    member: Member,
+    record: Record,
+    sections: BTreeSet<String>,
+    error: Option<String>,
+}
+
+impl<'a> PersonPage<'a> {
+    async fn load(app: &App, who: &'a SignedIn, (id, user): (PublicId, PublicId)) -> Result<Self> {
+        let seat = app.policy.class(&who.user, id, Need::Change).await?;
+        let member = people::find(&app.db, &seat.class, user).await?;
+        let sections = sections_of(&seat.class.members(app.db.read()).await?);
+        Ok(Self { visitor: &who.visitor, seat, record: Record::of(&member), member, sections, error: None })
+    }
+}
+
+fn sections_of(members: &[Member]) -> BTreeSet<String> {
+    members.iter().map(|member| member.section.clone()).filter(|section| !section.is_empty()).collect()
+}
+
+fn list_path(seat: &Seat) -> String {
+    format!("{}/people", seat.class.path())
+}
+
+async fn list(app: Data<App>, who: SignedIn, request: HttpRequest, id: Path<PublicId>, search: Query<Search>) -> Reply {
+    let seat = app.policy.class(&who.user, *id, Need::Assist).await?;
+    page(ListPage::load(&app, &who, &request, seat, search.into_inner()).await?)
+}
+
+async fn set_staff(
+    app: Data<App>,
+    who: SignedIn,
+    request: HttpRequest,
+    id: Path<PublicId>,
+    form: Form<NewStaff>,
+) -> Reply {
+    let seat = app.policy.class(&who.user, *id, Need::Change).await?;
+    match people::set_staff(&app.db, &who.user, &seat.class, &form.name, form.role).await {
+        Ok(user) => {
+            let notice = format!("{} is now an {}.", user.name, role_label(&form.role).to_lowercase());
+            Ok(who.visitor.redirect_with_notice(&list_path(&seat), &notice))
+        }
+        Err(error) => {
+            let list = ListPage::load(&app, &who, &request, seat, Search::default()).await?;
+            refused(error, |message| ListPage { new_staff: form.fields, error: Some(message), ..list })
+        }
+    }
+}
+
+async fn move_to_section(
+    app: Data<App>,
+    who: SignedIn,
+    request: HttpRequest,
+    id: Path<PublicId>,
+    search: Query<Search>,
+    form: Form<Move>,
+) -> Reply {
+    let seat = app.policy.class(&who.user, *id, Need::Change).await?;
+    let ticked = form.posted.values("learner").map(str::to_owned).collect();
+    match people::move_to_section(&app.db, &who.user, &seat.class, &ticked, &form.to).await {
+        Ok(count) => {
+            let notice = format!("Moved {count} learner{}.", if count == 1 { "" } else { "s" });
+            Ok(who.visitor.redirect_with_notice(&link(&list_path(&seat), &*search), &notice))
+        }
+        Err(error) => {
+            let list = ListPage::load(&app, &who, &request, seat, search.into_inner()).await?;
+            refused(error, |message| ListPage { ticked, move_to: form.fields.to, error: Some(message), ..list })
+        }
+    }
+}
+
+async fn show(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>) -> Reply {
+    page(PersonPage::load(&app, &who, *ids).await?)
+}
+
+async fn edit(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>, form: Form<Record>) -> Reply {
+    let person = PersonPage::load(&app, &who, *ids).await?;
+    match people::edit(&app.db, &who.user, &person.seat.class, &person.member, &form).await {
+        Ok(()) => Ok(who.visitor.redirect_with_notice(&list_path(&person.seat), "The record is saved.")),
+        Err(error) => refused(error, |message| PersonPage { record: form.fields, error: Some(message), ..person }),
+    }
+}
+
+async fn remove(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>) -> Reply {
+    let person = PersonPage::load(&app, &who, *ids).await?;
+    match people::remove(&app.db, &who.user, &person.seat.class, &person.member).await {
+        Ok(()) if person.member.user_id == who.user.id => {
+            Ok(who.visitor.redirect_with_notice("/classes", "You have left the class."))
+        }
+        Ok(()) => Ok(who.visitor.redirect_with_notice(&list_path(&person.seat), "Removed from the class.")),
+        Err(error) => refused(error, |message| PersonPage { error: Some(message), ..person }),
+    }
+}

@@ -1,0 +1,76 @@
+//! A class's name and zone, and the end of its term.
+
+use actix_web::web::{Data, Path, ServiceConfig, get, post};
+use askama::Template;
+use jiff::civil::Date;
+use serde::Deserialize;
+
+use crate::course::edit_class::copy::{self, NewTerm};
+use crate::course::edit_class::{self, Settings};
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::policy::{Need, Seat};
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::visitor::{SignedIn, Visitor};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/classes/{id}/settings", get().to(show))
+        .route("/classes/{id}/settings", post().to(save))
+        .route("/classes/{id}/archived", post().to(set_archived))
+        .route("/classes/{id}/copy", post().to(copy_to_new_term));
+}
+
+#[derive(Deserialize)]
+struct Archiving {
+    archived: bool,
+}
+
+#[derive(Template)]
+#[template(path = "course/class_settings.html")]
+struct SettingsPage<'a> {
+    visitor: &'a Visitor,
+    seat: Seat,
+    settings: Settings,
+    term: NewTerm,
+    first_day: Option<Date>,
+    error: Option<String>,
+}
+
+impl<'a> SettingsPage<'a> {
+    async fn load(app: &App, who: &'a SignedIn, id: PublicId, need: Need) -> Result<Self> {
+        let seat = app.policy.class(&who.user, id, need).await?;
+        let first_day = copy::first_day(&seat.class, &app.policy.assignments(&seat).await?);
+        let settings = Settings::of(&seat.class);
+        Ok(Self { visitor: &who.visitor, seat, settings, term: NewTerm::default(), first_day, error: None })
+    }
+}
+
+async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
+    page(SettingsPage::load(&app, &who, *id, Need::Oversee).await?)
+}
+
+async fn save(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Settings>) -> Reply {
+    let shown = SettingsPage::load(&app, &who, *id, Need::Change).await?;
+    match edit_class::update(&app.db, &who.user, &shown.seat.class, &form).await {
+        Ok(()) => Ok(who.visitor.redirect_with_notice(&who.visitor.path, "The settings are saved.")),
+        Err(error) => refused(error, |message| SettingsPage { settings: form.fields, error: Some(message), ..shown }),
+    }
+}
+
+async fn set_archived(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Archiving>) -> Reply {
+    let seat = app.policy.class(&who.user, *id, Need::Oversee).await?;
+    edit_class::set_archived(&app.db, &who.user, &seat.class, form.archived).await?;
+    let notice = if form.archived { "The class is archived." } else { "The class is open again." };
+    Ok(who.visitor.redirect_with_notice(&format!("{}/settings", seat.class.path()), notice))
+}
+
+async fn copy_to_new_term(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<NewTerm>) -> Reply {
+    let shown = SettingsPage::load(&app, &who, *id, Need::Oversee).await?;
+    match copy::to_new_term(&app.db, &who.user, &shown.seat.class, &form).await {
+        Ok(class) => Ok(who.visitor.redirect_with_notice(&class.path(), "This is the copy. Check its dates.")),
+        Err(error) => refused(error, |message| SettingsPage { term: form.fields, error: Some(message), ..shown }),
+    }
+}
