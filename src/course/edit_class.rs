@@ -30,7 +30,11 @@ impl Settings {
     }
 
     fn checked(&self) -> Result<Self> {
-        Ok(Self { name: tidy_line(&self.name, "A class's name", MAX_NAME)?, time_zone: zone_named(&self.time_zone)? })
+        let name = tidy_line(&self.name, "A class's name", MAX_NAME)?;
+        if name.is_empty() {
+            return Err(Error::invalid("Give the class a name."));
+        }
+        Ok(Self { name, time_zone: zone_named(&self.time_zone)? })
     }
 }
 
@@ -128,11 +132,6 @@ fn change<'a>(
     text: impl ToString,
 ) -> Change<'a> {
     Change { actor, topic, class_id: Some(class.id), subject_id, text: text.to_string() }
-}
-
-/// A line of text that may be left empty.
-fn optional_line(typed: &str, what: &str, max_characters: usize) -> Result<String> {
-    if typed.trim().is_empty() { Ok(String::new()) } else { tidy_line(typed, what, max_characters) }
 }
 
 #[cfg(test)]

@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
+use super::change;
 use super::people::MAX_FULL_NAME;
-use super::{change, optional_line};
 use crate::account::User;
 use crate::account::audit::Topic;
+use crate::account::name::tidy_line;
 use crate::course::Class;
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
@@ -76,7 +77,7 @@ pub async fn look_up(db: &Db, user: &User, typed: &str) -> Result<Class> {
 /// Someone who is in the class already keeps their role and record. Someone who was invited accepts.
 pub async fn join(db: &Db, user: &User, typed: &str, full_name: &str) -> Result<Class> {
     let class = look_up(db, user, typed).await?;
-    let (full_name, now) = (optional_line(full_name, "A full name", MAX_FULL_NAME)?, Time::now());
+    let (full_name, now) = (tidy_line(full_name, "A full name", MAX_FULL_NAME)?, Time::now());
     let mut tx = db.write().await?;
     let joined = sqlx::query!(
         "INSERT INTO members (class_id, user_id, role, full_name, created_at) VALUES (?, ?, 'learner', ?, ?)
@@ -116,8 +117,8 @@ impl Invitation {
 /// Those that the user has yet to answer.
 pub async fn invitations(db: &Db, user: &User) -> Result<Vec<Invitation>> {
     let ids = sqlx::query_scalar!(
-        "SELECT m.class_id FROM members m JOIN classes c ON c.id = m.class_id
-         WHERE m.user_id = ? AND NOT m.accepted AND NOT c.archived ORDER BY c.id DESC",
+        r#"SELECT m.class_id AS "id!" FROM members m JOIN classes c ON c.id = m.class_id
+         WHERE m.user_id = ? AND NOT m.accepted AND NOT c.archived ORDER BY c.id DESC"#,
         user.id,
     );
     let mut invitations = Vec::new();

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::{change, optional_line};
+use super::change;
 use crate::account::audit::Topic;
+use crate::account::name::tidy_line;
 use crate::account::{User, name};
 use crate::course::{Class, ClassRole, Member};
 use crate::db::{Db, PublicId, Time, Transaction};
@@ -33,15 +34,15 @@ impl Record {
     }
 
     fn checked(&self) -> Result<Self> {
-        let email = optional_line(&self.email, "An email address", MAX_EMAIL)?.to_lowercase();
+        let email = tidy_line(&self.email, "An email address", MAX_EMAIL)?.to_lowercase();
         let has_both_sides = email.split_once('@').is_some_and(|(user, host)| !user.is_empty() && !host.is_empty());
         if !email.is_empty() && (!has_both_sides || email.contains(' ')) {
             return Err(Error::Invalid(format!("“{email}” is not an email address.")));
         }
         Ok(Self {
-            full_name: optional_line(&self.full_name, "A full name", MAX_FULL_NAME)?,
+            full_name: tidy_line(&self.full_name, "A full name", MAX_FULL_NAME)?,
             email,
-            student_id: optional_line(&self.student_id, "A student ID", MAX_STUDENT_ID)?,
+            student_id: tidy_line(&self.student_id, "A student ID", MAX_STUDENT_ID)?,
             section: self.section.clone(),
         })
     }
@@ -68,7 +69,7 @@ pub async fn find(db: &Db, class: &Class, user: PublicId) -> Result<Member> {
 /// Adds a user to the staff, or changes their role. Nobody is made a learner this way: that would hand their account
 /// to the class's instructors without their consent.
 pub async fn set_staff(db: &Db, actor: &User, class: &Class, user_name: &str, role: ClassRole) -> Result<User> {
-    let user_name = name::tidy_line(user_name, "An account name", MAX_FULL_NAME)?;
+    let user_name = tidy_line(user_name, "An account name", MAX_FULL_NAME)?;
     let user = User::named(db, &user_name).await?;
     let user = user.ok_or_else(|| Error::Invalid(format!("No account is named “{user_name}”.")))?;
     let text = match role {
@@ -199,7 +200,7 @@ pub async fn move_to_section(
 
 /// Spelled as the class already spells it, so that "lab a" does not become a second "Lab A".
 fn section_named(members: &[Member], typed: &str) -> Result<String> {
-    let typed = optional_line(typed, "A section", MAX_SECTION)?;
+    let typed = tidy_line(typed, "A section", MAX_SECTION)?;
     let lower = typed.to_lowercase();
     let sections = || members.iter().map(|member| &member.section);
     let known = sections().find(|known| **known == typed);
