@@ -34,6 +34,15 @@ pub struct Game {
     /// The one that was open to the learner when the game began.
     pub assignment_id: Option<i64>,
     pub created_at: Time,
+    pub withheld: Withheld,
+}
+
+/// What the policy keeps from whoever is looking at a game, each with why and until when.
+#[derive(Clone, Debug, Default)]
+pub struct Withheld {
+    pub moves: Option<String>,
+    pub hint: Option<String>,
+    pub review: Option<String>,
 }
 
 /// Why a game does not count towards solving its problem.
@@ -75,6 +84,7 @@ impl Game {
             submission: None,
             assignment_id: None,
             created_at: Time::now(),
+            withheld: Withheld::default(),
         };
         if !learner_first {
             game.reply();
@@ -91,13 +101,19 @@ impl Game {
         self.span().is_empty()
     }
 
+    /// Not before the game is over, since a review gives the best moves away.
+    pub fn has_review(&self) -> bool {
+        self.is_finished() && self.withheld.review.is_none()
+    }
+
     pub fn legal_moves(&self) -> Vec<Move> {
         self.rules.moves(self.span().len()).collect()
     }
 
     /// The best moves now, if the learner has asked for them.
     pub fn hint(&self) -> Option<Vec<Move>> {
-        self.hint_shown.then(|| solver::solve(&self.rules, &self.row[self.span()]).best_moves)
+        (self.hint_shown && self.withheld.hint.is_none())
+            .then(|| solver::solve(&self.rules, &self.row[self.span()]).best_moves)
     }
 
     /// Every move so far. Its cost and best moves are as good as a hint, so show them only once the game is finished.

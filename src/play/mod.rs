@@ -6,7 +6,7 @@ mod store;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-pub use game::{Game, Practice};
+pub use game::{Game, Practice, Withheld};
 pub use store::{find, recent};
 
 use crate::catalog::StoredProblem;

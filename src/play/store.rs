@@ -3,7 +3,7 @@
 use anyhow::Context;
 use sqlx::types::Json;
 
-use super::Game;
+use super::{Game, Withheld};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::game::engine::Engine;
@@ -115,6 +115,7 @@ pub async fn find(db: &Db, id: PublicId) -> Result<Game> {
         submission: found.submission,
         assignment_id: found.assignment_id,
         created_at: found.created_at,
+        withheld: Withheld::default(),
     })
 }
 

@@ -1,6 +1,7 @@
 //! Who may read which of a problem's hints.
 
 use super::Policy;
+use super::locks::require_unlocked;
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::error::{Error, Result};
@@ -8,7 +9,9 @@ use crate::submission::hint;
 
 impl Policy {
     /// How many hints, from the first, this user may read. Never more than the problem now has.
+    /// While they are locked, even those opened before are refused.
     pub async fn hints_open(&self, user: &User, problem: &StoredProblem) -> Result<usize> {
+        require_unlocked(&self.locked(Some(user), problem).await?.hints)?;
         Ok(hint::count_opened(&self.db, user.id, problem.id).await?.min(problem.guide.hints.len()))
     }
 

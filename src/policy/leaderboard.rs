@@ -36,9 +36,11 @@ impl Policy {
         leaderboard::set_listed(&self.db, user.id, listed).await
     }
 
-    /// Those met on problems that the user can still see.
+    /// Those met on problems that the user can still see, and whose reports are not locked.
     pub async fn misconceptions(&self, user: &User) -> Result<Vec<Met>> {
-        insight::misconceptions(&self.db, user.id, user.is_staff()).await
+        let (locks, problems) = (self.locks(user).await?, self.problems(Some(user)).await?);
+        let told = problems.iter().filter(|problem| locks.on(problem).reports.is_none());
+        insight::misconceptions(&self.db, user.id, Some(&told.map(|problem| problem.id).collect::<Vec<_>>())).await
     }
 
     pub async fn activity(&self, user: &User) -> Result<Vec<Day>> {

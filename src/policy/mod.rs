@@ -3,8 +3,10 @@
 mod authoring;
 mod classes;
 mod comments;
+mod feedback;
 mod hints;
 mod leaderboard;
+mod locks;
 mod people;
 mod placement;
 mod play;
@@ -18,6 +20,8 @@ use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 pub use authoring::may_edit;
 pub use classes::{Need, Seat};
+pub use locks::Locked;
+pub use placement::Placement;
 
 use crate::catalog::Catalog;
 use crate::db::Db;

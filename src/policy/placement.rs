@@ -38,10 +38,18 @@ impl Duty {
 
 /// Where work on one way of solving a problem would go now.
 pub struct Placement {
+    pub kind: Kind,
     pub duty: Duty,
     /// Whether this way earns points.
     pub counts: bool,
     pub allowance: Option<Allowance>,
+}
+
+impl Placement {
+    /// None once the learner's time is up, when work is practice again.
+    pub fn assignment(&self) -> Option<PublicId> {
+        (self.duty.phase != Phase::TimeUp).then_some(self.duty.assignment.public_id)
+    }
 }
 
 impl Policy {
@@ -85,7 +93,7 @@ impl Policy {
         let at = Time::now();
         let duty = match named {
             Some(id) => Some(self.named_duty(user, problem_id, id, at).await?),
-            None => first_in_line(self.duties(user.id, at).await?, problem_id, kind, None)
+            None => first_in_line(&self.duties(user.id, at).await?, problem_id, kind, None)
                 .filter(|duty| duty.phase != Phase::TimeUp),
         };
         duty.as_ref().map(Duty::require_open).transpose()?;
@@ -113,25 +121,32 @@ impl Policy {
     }
 
     /// For showing before work is sent. A `preferred` assignment that is not running is passed over.
-    pub async fn placement(
+    pub async fn placements(
         &self,
         user: &User,
         problem_id: i64,
-        kind: Kind,
+        kinds: &[Kind],
         preferred: Option<PublicId>,
-    ) -> Result<Option<Placement>> {
-        let duties = self.duties(user.id, Time::now()).await?;
-        let Some(duty) = first_in_line(duties, problem_id, kind, preferred) else { return Ok(None) };
-        let attempts = Attempts { assignment_id: duty.assignment.id, user_id: user.id, problem_id, kind };
-        let allowance = attempts.allowance(self.db.read()).await?;
-        Ok(Some(Placement { counts: duty.counts(problem_id, kind), duty, allowance }))
+    ) -> Result<Vec<Placement>> {
+        let (duties, mut placements) = (self.duties(user.id, Time::now()).await?, Vec::new());
+        for &kind in kinds {
+            let Some(duty) = first_in_line(&duties, problem_id, kind, preferred) else { continue };
+            let attempts = Attempts { assignment_id: duty.assignment.id, user_id: user.id, problem_id, kind };
+            let allowance = attempts.allowance(self.db.read()).await?;
+            placements.push(Placement { kind, counts: duty.counts(problem_id, kind), duty, allowance });
+        }
+        Ok(placements)
     }
 }
 
 /// Of the open ones, the first due among those where this way earns points.
-fn first_in_line(duties: Vec<Duty>, problem_id: i64, kind: Kind, preferred: Option<PublicId>) -> Option<Duty> {
-    duties.into_iter().filter(|duty| duty.assignment.has_problem(problem_id)).min_by_key(|duty| {
-        let passed_over = preferred != Some(duty.assignment.public_id);
-        (duty.phase == Phase::TimeUp, passed_over, duty.phase != Phase::Open, !duty.counts(problem_id, kind))
-    })
+fn first_in_line(duties: &[Duty], problem_id: i64, kind: Kind, preferred: Option<PublicId>) -> Option<Duty> {
+    duties
+        .iter()
+        .filter(|duty| duty.assignment.has_problem(problem_id))
+        .min_by_key(|duty| {
+            let passed_over = preferred != Some(duty.assignment.public_id);
+            (duty.phase == Phase::TimeUp, passed_over, duty.phase != Phase::Open, !duty.counts(problem_id, kind))
+        })
+        .cloned()
 }

@@ -1,12 +1,13 @@
 //! Who may play a game, and who may look at one.
 
 use super::Policy;
+use super::locks::{Locks, require_unlocked};
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::course::Phase;
+use crate::course::{Assignment, Class, Phase};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
-use crate::play::{self, Action, Game, Setup};
+use crate::play::{self, Action, Game, Setup, Withheld};
 use crate::submission::attempts::Attempts;
 use crate::submission::{Kind, Receipt};
 
@@ -15,12 +16,16 @@ const GAMES_LISTED: i64 = 5;
 impl Policy {
     pub async fn start_game(&self, user: &User, problem: &StoredProblem, setup: &Setup) -> Result<Game> {
         self.keep_pace(user)?;
+        let locks = self.locks(user).await?;
+        if setup.row.is_some() {
+            require_unlocked(&locks.on(problem).own_rows)?;
+        }
         let assignment_id = self.receipt(user, problem.id, Kind::Play, setup.assignment).await?.assignment_id;
         if let Some(assignment_id) = assignment_id.filter(|_| setup.could_count()) {
             let attempts = Attempts { assignment_id, user_id: user.id, problem_id: problem.id, kind: Kind::Play };
             attempts.require_one_left(self.db.read()).await?;
         }
-        play::start(&self.db, user.id, problem, setup, assignment_id).await
+        Ok(under(&locks, play::start(&self.db, user.id, problem, setup, assignment_id).await?))
     }
 
     /// The user's latest few games on a problem, the open ones first.
@@ -30,8 +35,15 @@ impl Policy {
 
     pub async fn game(&self, user: &User, id: PublicId) -> Result<Game> {
         let game = play::find(&self.db, id).await?;
-        let may_see = game.user_id == user.id || self.teaches(user, game.user_id).await?;
-        if may_see { Ok(game) } else { Err(Error::NotFound("game")) }
+        let may_see = game.user_id == user.id || self.staffs_game(user, &game).await?;
+        if may_see { Ok(under(&self.locks(user).await?, game)) } else { Err(Error::NotFound("game")) }
+    }
+
+    /// As with submissions, a game for an assignment is seen by that class's staff, and practice by the player's instructors.
+    async fn staffs_game(&self, user: &User, game: &Game) -> Result<bool> {
+        let Some(id) = game.assignment_id else { return self.teaches(user, game.user_id).await };
+        let class = Class::get(&self.db, Assignment::get(&self.db, id).await?.class_id).await?;
+        Ok(self.seat(user, class).await?.is_some_and(|seat| seat.assists()))
     }
 
     /// Staff may watch, but only its learner plays a game, and only while they can see its problem.
@@ -41,6 +53,12 @@ impl Policy {
             return Err(Error::forbidden("This is someone else's game."));
         }
         self.problem(Some(user), &game.problem_slug).await?;
+        require_unlocked(match action {
+            Action::Move(_) | Action::Undo => &game.withheld.moves,
+            Action::Hint => &game.withheld.hint,
+            // Where a retry begins shows the first mistake.
+            Action::Retry => &game.withheld.review,
+        })?;
         if let Action::Retry = action {
             self.keep_pace(user)?;
         }
@@ -50,4 +68,11 @@ impl Policy {
         let assignment_id = open.map(|duty| duty.assignment.id).find(|id| game.assignment_id == Some(*id));
         play::act(&self.db, game, revision, action, Receipt { at, assignment_id }).await
     }
+}
+
+fn under(locks: &Locks, game: Game) -> Game {
+    let locked = locks.on_game(game.problem_id, Some(&game.rules));
+    let moves = locked.own_rows.filter(|_| !game.dealt);
+    let review = locked.game_reviews.or_else(|| moves.clone());
+    Game { withheld: Withheld { moves, hint: locked.game_hints, review }, ..game }
 }

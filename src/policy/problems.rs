@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use super::Policy;
+use super::locks::require_unlocked;
 use crate::account::User;
 use crate::catalog::StoredProblem;
+use crate::db::Time;
 use crate::error::{Error, Result};
 use crate::submission::editorial;
 use crate::submission::progress::Progress;
 
+/// Whatever their classes.
 fn may_read(user: Option<&User>, problem: &StoredProblem) -> bool {
     problem.published || user.is_some_and(|user| super::may_edit(user, problem))
 }
@@ -16,17 +19,39 @@ fn may_read(user: Option<&User>, problem: &StoredProblem) -> bool {
 impl Policy {
     pub async fn problems(&self, user: Option<&User>) -> Result<Vec<Arc<StoredProblem>>> {
         let mut problems = self.catalog.list().await?;
-        problems.retain(|problem| may_read(user, problem));
+        if !problems.iter().all(|problem| may_read(user, problem)) {
+            let assigned = self.assigned_problems(user).await?;
+            problems.retain(|problem| may_read(user, problem) || assigned.contains(&problem.id));
+        }
         Ok(problems)
     }
 
     pub async fn problem(&self, user: Option<&User>, slug: &str) -> Result<Arc<StoredProblem>> {
         let problem = self.catalog.find(slug).await?;
-        if may_read(user, &problem) { Ok(problem) } else { Err(Error::NotFound("problem")) }
+        let is_readable = may_read(user, &problem) || self.assigned_problems(user).await?.contains(&problem.id);
+        if is_readable { Ok(problem) } else { Err(Error::NotFound("problem")) }
+    }
+
+    /// A class's staff read its problems at once; its learners from the opening, or from starting a timed window.
+    async fn assigned_problems(&self, user: Option<&User>) -> Result<Vec<i64>> {
+        let Some(user) = user else { return Ok(Vec::new()) };
+        let now = Time::now();
+        let query = sqlx::query_scalar!(
+            "SELECT DISTINCT p.problem_id FROM members m
+             JOIN assignments a ON a.class_id = m.class_id JOIN assignment_parts p ON p.assignment_id = a.id
+             WHERE m.user_id = ? AND m.accepted AND (m.role != 'learner' OR a.opens_at <= ? AND (
+                 a.window_minutes IS NULL
+                 OR EXISTS (SELECT 1 FROM window_starts w WHERE w.assignment_id = a.id AND w.user_id = m.user_id)))",
+            user.id,
+            now,
+        );
+        Ok(query.fetch_all(self.db.read()).await?)
     }
 
     /// An editorial is open to staff, and to a learner who has solved the problem or asked for it.
+    /// While it is locked, even they are refused.
     pub async fn editorial_is_open(&self, user: &User, problem: &StoredProblem) -> Result<bool> {
+        require_unlocked(&self.locked(Some(user), problem).await?.editorial)?;
         Ok(user.is_staff()
             || editorial::opened_at(&self.db, user.id, problem.id).await?.is_some()
             || self.progress(Some(user)).await?.has_solved(problem.id))

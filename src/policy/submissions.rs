@@ -1,10 +1,11 @@
 //! Who may submit, and who may see a submission.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::time::Duration;
 
 use governor::clock::Clock;
 
-use super::Policy;
+use super::{Policy, feedback, may_edit};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::db::PublicId;
@@ -16,7 +17,9 @@ use crate::submission::trial::{self, Trial};
 use crate::submission::{self, Attempt, Kind, Submission, Summary};
 
 impl Policy {
+    /// No row is dealt before a timed window is started.
     pub async fn question(&self, user: &User, problem: &StoredProblem, kind: Kind) -> Result<Question> {
+        self.receipt(user, problem.id, kind, None).await?;
         question::open(&self.db, user.id, problem, kind).await
     }
 
@@ -44,7 +47,12 @@ impl Policy {
             let trial = trial::find(&self.db, id).await?;
             if trial.user_id == user.id { Ok(trial) } else { Err(Error::NotFound("run")) }
         };
-        self.desk.wait_for(id, patience, read, |trial| trial.report.is_some()).await
+        let mut trial = self.desk.wait_for(id, patience, read, |trial| trial.report.is_some()).await?;
+        let problem = self.catalog.find(&trial.problem_slug).await?;
+        if let Some(why) = self.locked(Some(user), &problem).await?.reference {
+            trial.report = trial.report.map(|report| feedback::without_reference(report, &why));
+        }
+        Ok(trial)
     }
 
     /// Waits up to `patience` for the submission to be judged.
@@ -64,7 +72,7 @@ impl Policy {
     /// A learner sees only their own, and cannot tell whether another's exists.
     pub async fn submission(&self, user: &User, id: PublicId) -> Result<Submission> {
         let mut submission = submission::find_seen_by(&self.db, id, seen_by(user)).await?;
-        redact(user, &mut submission.summary);
+        self.redact(user, std::slice::from_mut(&mut submission.summary)).await?;
         Ok(submission)
     }
 
@@ -88,19 +96,40 @@ impl Policy {
     ) -> Result<Page> {
         filter.seen_by = seen_by(user);
         let mut page = search::page(&self.db, &filter, before, size).await?;
-        page.items.iter_mut().for_each(|summary| redact(user, summary));
+        self.redact(user, &mut page.items).await?;
         Ok(page)
+    }
+
+    /// Takes out of each report what this user may not read. Locks cover old work and practice too.
+    async fn redact(&self, user: &User, summaries: &mut [Summary]) -> Result<()> {
+        if summaries.is_empty() {
+            return Ok(());
+        }
+        let (locks, mut problems) = (self.locks(user).await?, HashMap::new());
+        for summary in summaries {
+            // A checker's message may quote a hidden test's answer. Whoever sees another's work is its staff.
+            let has_message = summary.report().and_then(|it| it.code.as_ref()?.judge_message.as_ref()).is_some();
+            let guards_message = has_message && summary.user_id == user.id;
+            if locks.is_empty() && !guards_message {
+                continue;
+            }
+            let problem = match problems.entry(summary.problem_id) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(unknown) => unknown.insert(self.catalog.get(summary.problem_id).await?),
+            };
+            let locked = locks.on(problem);
+            summary.withheld = locked.reports;
+            let Some(judging) = &mut summary.judging else { continue };
+            judging.report = feedback::limited(&judging.report, locked.feedback, problem.spec.game.is_some());
+            if let Some(code) = &mut judging.report.code {
+                code.judge_message.take_if(|_| guards_message && !may_edit(user, problem));
+            }
+        }
+        Ok(())
     }
 }
 
 /// An admin sees all.
 pub(super) fn seen_by(user: &User) -> Option<i64> {
     (!user.is_admin()).then_some(user.id)
-}
-
-/// A checker's message may quote a hidden test's answer, so it is for staff alone.
-fn redact(user: &User, summary: &mut Summary) {
-    if let Some(code) = summary.judging.as_mut().and_then(|judging| judging.report.code.as_mut()) {
-        code.judge_message.take_if(|_| !user.is_staff());
-    }
 }

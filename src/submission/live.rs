@@ -12,7 +12,16 @@ use crate::judge::Stage;
 pub enum Status {
     Queued,
     Judging(Stage),
+    /// Not done, with the stage kept back.
+    Untold,
     Done,
+}
+
+impl Status {
+    /// The last test to run is the one that failed, so stages go untold where a report is withheld.
+    pub fn told(self, withheld: bool) -> Self {
+        if withheld && self != Self::Done { Self::Untold } else { self }
+    }
 }
 
 impl std::fmt::Display for Status {
@@ -20,6 +29,7 @@ impl std::fmt::Display for Status {
         match self {
             Self::Queued => out.write_str("Waiting in the queue"),
             Self::Judging(stage) => stage.fmt(out),
+            Self::Untold => out.write_str("Waiting for the verdict"),
             Self::Done => out.write_str("Judged"),
         }
     }

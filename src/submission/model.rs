@@ -123,6 +123,8 @@ pub struct Summary {
     pub assignment: Option<AssignmentName>,
     /// None until it is judged.
     pub judging: Option<Judging>,
+    /// Why and until when the policy keeps part of the report from its reader.
+    pub withheld: Option<String>,
 }
 
 /// The assignment that a submission belongs to.

@@ -86,7 +86,7 @@ async fn deal_row(
     .await?;
     let recent_targets: Vec<String> = earlier.iter().filter_map(|question| question.target.clone()).collect();
     let seen_rows: Vec<Vec<i64>> = earlier.into_iter().map(|question| question.row.0).collect();
-    let met = insight::misconceptions(db, user_id, true).await?;
+    let met = insight::misconceptions(db, user_id, None).await?;
     let open: Vec<_> = met.iter().filter(|met| met.is_open()).map(|met| met.misconception).collect();
     let preferences = Preferences {
         seen_rows: &seen_rows,

@@ -111,6 +111,7 @@ impl From<Row> for Summary {
             kind: row.kind,
             language: row.language.as_deref().and_then(Language::from_id),
             created_at: row.created_at,
+            withheld: None,
             assignment: (row.assignment.zip(row.assignment_title).zip(row.class_id))
                 .map(|((id, title), class_id)| AssignmentName { id, title, class_id }),
             judging: row

@@ -76,7 +76,8 @@ impl Record {
 }
 
 /// The open ones first, and then the most recently met.
-pub async fn misconceptions(db: &Db, user_id: i64, with_hidden_problems: bool) -> Result<Vec<Met>> {
+pub async fn misconceptions(db: &Db, user_id: i64, only_problems: Option<&[i64]>) -> Result<Vec<Met>> {
+    let only_problems = only_problems.map(serde_json::to_string).transpose()?;
     let query = sqlx::query!(
         r#"SELECT s.public_id AS "id: PublicId", s.kind AS "kind: Kind", p.slug, j.misconception, q.target AS "target?",
                   CASE WHEN j.misconception IS NOT NULL THEN j.report ->> '$.counterexample.row' END
@@ -88,10 +89,11 @@ pub async fn misconceptions(db: &Db, user_id: i64, with_hidden_problems: bool) -
            JOIN problems p ON p.id = s.problem_id
            JOIN problem_versions v ON v.id = j.version_id
            LEFT JOIN questions q ON q.id = s.question_id
-           WHERE s.user_id = ? AND (p.published OR ?) AND (j.verdict = 'accepted' OR j.misconception IS NOT NULL)
+           WHERE s.user_id = ?1 AND (?2 IS NULL OR p.id IN (SELECT value FROM json_each(?2)))
+             AND (j.verdict = 'accepted' OR j.misconception IS NOT NULL)
            ORDER BY s.id"#,
         user_id,
-        with_hidden_problems,
+        only_problems,
     );
     let mut record = Record::default();
     for judged in query.fetch_all(db.read()).await? {

@@ -34,8 +34,10 @@ pub struct Game {
     finished: bool,
     /// Why the game does not count, or null while it does.
     practice: Option<Practice>,
-    /// Null until the game is finished.
+    /// Null until the game is finished, and while it is withheld.
     review: Option<Review>,
+    /// Why and until when the review is locked; null if it is not.
+    withheld: Option<String>,
     /// The result of a finished game that counts.
     submission: Option<PublicId>,
 }
@@ -53,7 +55,7 @@ struct Review {
 impl From<play::Game> for Game {
     fn from(game: play::Game) -> Self {
         let (learner_total, engine_total) = game.totals();
-        let review = game.is_finished().then(|| Review {
+        let review = game.has_review().then(|| Review {
             margin: game.margin(),
             best_margin: game.best_margin(),
             costs: game.turns().iter().map(|reviewed| reviewed.cost).collect(),
@@ -71,6 +73,7 @@ impl From<play::Game> for Game {
             finished: game.is_finished(),
             practice: game.practice(),
             review,
+            withheld: game.withheld.review,
             submission: game.submission,
             problem: game.problem_slug,
             row: game.row,

@@ -6,8 +6,10 @@ use super::List;
 use super::caller::{Anyone, Caller};
 use crate::account::User;
 use crate::catalog::{Search, StoredProblem};
+use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::game::Task;
+use crate::policy::{Locked, Placement};
 use crate::problem::signature::Signature;
 use crate::problem::{Difficulty, Example};
 use crate::submission::Kind;
@@ -65,6 +67,37 @@ pub struct Problem {
     signature: Option<Signature>,
     /// What a whole program reads and prints.
     program_format: Option<String>,
+    /// Where work would go now, for each way of solving. Empty when it would be practice.
+    assignments: Vec<Destination>,
+    locks: Locked,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Destination {
+    kind: Kind,
+    assignment: PublicId,
+    title: String,
+    /// Whether this way earns points.
+    counts: bool,
+    due_at: Time,
+    /// The last instant at which your work is taken.
+    ends_at: Time,
+    /// Null where there is no limit.
+    attempts_left: Option<u32>,
+}
+
+impl Destination {
+    fn of(placement: Placement) -> Option<Self> {
+        Some(Self {
+            kind: placement.kind,
+            assignment: placement.assignment()?,
+            counts: placement.counts,
+            due_at: placement.duty.schedule.due_at,
+            ends_at: placement.duty.schedule.ends_at(),
+            attempts_left: placement.allowance.map(|allowance| allowance.left),
+            title: placement.duty.assignment.title,
+        })
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -89,7 +122,13 @@ pub async fn list(app: Data<App>, Anyone(user): Anyone, search: Query<Search>) -
 pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> Result<Json<Problem>> {
     let problem = app.policy.problem(user.as_ref(), &slug).await?;
     let statement = problem.prose.statement.clone();
+    let placements = match &user {
+        Some(user) => app.policy.placements(user, problem.id, &Kind::offered(&problem.spec), None).await?,
+        None => Vec::new(),
+    };
     Ok(Json(Problem {
+        assignments: placements.into_iter().filter_map(Destination::of).collect(),
+        locks: app.policy.locked(user.as_ref(), &problem).await?,
         summary: (&*problem).into(),
         statement,
         constraints: problem.spec.constraints(),
@@ -124,7 +163,7 @@ pub async fn question(
 
 /// Read an editorial
 ///
-/// Refused with 403 until you have solved the problem or asked for its editorial.
+/// Refused with 403 until you have solved the problem or asked for its editorial, and while an assignment locks it.
 #[utoipa::path(get, path = "/api/v1/problems/{slug}/editorial", operation_id = "get_editorial",
     params(("slug" = String, Path, example = "stone-game")),
     responses((status = 200, description = "The editorial", body = Editorial)))]

@@ -42,6 +42,9 @@ pub struct Submission {
     assignment: Option<PublicId>,
     #[serde(flatten)]
     report: ReportSoFar,
+    /// Why and until when part of the report is locked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    withheld: Option<String>,
     /// What was sent. Lists leave it out.
     #[serde(skip_serializing_if = "Option::is_none")]
     work: Option<Work>,
@@ -74,9 +77,9 @@ impl From<Summary> for Submission {
             Some(judging) => ReportSoFar::Judged(Box::new(judging.report)),
             None => ReportSoFar::Waiting(Waiting::default()),
         };
-        let Summary { id, problem_slug: problem, kind, language, created_at, .. } = summary;
+        let Summary { id, problem_slug: problem, kind, language, created_at, withheld, .. } = summary;
         let assignment = summary.assignment.map(|assignment| assignment.id);
-        Self { id, problem, kind, language, created_at, assignment, report, work: None }
+        Self { id, problem, kind, language, created_at, assignment, report, withheld, work: None }
     }
 }
 

@@ -59,6 +59,7 @@ struct Solved {
 async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, address: Query<Address>) -> Reply {
     let problem = app.policy.problem(visitor.user(), &slug).await?;
     let rules = &problem.spec.game.as_ref().ok_or(Error::NotFound("game"))?.rules;
+    app.policy.require_explorer(visitor.user(), &problem).await?;
     let typed = address.row.as_deref().unwrap_or(SAMPLE_ROW);
     let step = address.step.as_deref().and_then(|step| step.trim().parse().ok());
     let projector = address.view.as_deref() == Some("projector");

@@ -18,15 +18,16 @@ struct EditorialPage<'a> {
     visitor: &'a Visitor,
     problem: &'a StoredProblem,
     is_open: bool,
+    explorer_locked: bool,
 }
 
 impl EditorialPage<'_> {
     /// The editorial's HTML in runs, each with the explorer that follows it.
-    /// An `explorer` block whose row cannot be read or drawn stays as code.
+    /// An `explorer` block whose row cannot be read or drawn stays as code, as all do while the explorer is locked.
     fn passages(&self) -> Vec<(&str, Option<Explorer>)> {
         let html = self.problem.editorial_html();
         let explorers = markdown::fences(html, "explorer").filter_map(|(place, text)| {
-            let rules = &self.problem.spec.game.as_ref()?.rules;
+            let rules = &self.problem.spec.game.as_ref().filter(|_| !self.explorer_locked)?.rules;
             Some((place, Explorer::of(&self.problem.slug, rules, &reader::read_row(&text).ok()?)?))
         });
         let (mut passages, mut start) = (Vec::new(), 0);
@@ -42,7 +43,8 @@ impl EditorialPage<'_> {
 pub async fn show(app: Data<App>, who: SignedIn, slug: Path<String>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
     let is_open = app.policy.editorial_is_open(&who.user, &problem).await?;
-    page(EditorialPage { visitor: &who.visitor, problem: &problem, is_open })
+    let explorer_locked = app.policy.locked(Some(&who.user), &problem).await?.explorer.is_some();
+    page(EditorialPage { visitor: &who.visitor, problem: &problem, is_open, explorer_locked })
 }
 
 pub async fn open(app: Data<App>, who: SignedIn, slug: Path<String>) -> Reply {

@@ -19,19 +19,22 @@ const REPEAT_EVERY: Duration = Duration::from_secs(15);
 /// Sends `stage` events, then one `done`.
 pub async fn stream(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let channel = app.desk.status(*id);
-    let is_judged = app.policy.submission(&who.user, *id).await?.summary.judging.is_some();
-    let mut receiver = channel.subscribe();
-    receiver.mark_changed();
+    let summary = app.policy.submission(&who.user, *id).await?.summary;
+    let (is_judged, withheld) = (summary.judging.is_some(), summary.withheld.is_some());
+    let receiver = channel.subscribe();
 
-    let events = stream::unfold(Some((app, channel, receiver)), move |state| async move {
-        let (app, channel, mut receiver) = state?;
+    let events = stream::unfold(Some((app, channel, receiver, None)), move |state| async move {
+        let (app, channel, mut receiver, last) = state?;
         tokio::select! {
-            _ = tokio::time::timeout(REPEAT_EVERY, receiver.changed()) => {}
+            _ = tokio::time::timeout(REPEAT_EVERY, receiver.wait_for(|status| Some(status.told(withheld)) != last)) => {}
             () = app.desk.queue.stopped() => return None,
         }
-        let status = if is_judged { Status::Done } else { *receiver.borrow_and_update() };
-        let (name, next) =
-            if status == Status::Done { ("done", None) } else { ("stage", Some((app, channel, receiver))) };
+        let status = if is_judged { Status::Done } else { receiver.borrow().told(withheld) };
+        let (name, next) = if status == Status::Done {
+            ("done", None)
+        } else {
+            ("stage", Some((app, channel, receiver, Some(status))))
+        };
         Some((Ok::<_, Infallible>(Bytes::from(format!("event: {name}\ndata: {status}\n\n"))), next))
     });
     // nginx would otherwise hold the events back.

@@ -1,10 +1,12 @@
 //! The hints under a problem's statement.
 
 use actix_web::web::{Data, Path, ServiceConfig, post};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::catalog::StoredProblem;
+use crate::db::PublicId;
 use crate::error::Result;
+use crate::policy::Locked;
 use crate::submission::Kind;
 use crate::web::App;
 use crate::web::form::Form;
@@ -21,8 +23,8 @@ pub struct Hints {
 }
 
 impl Hints {
-    pub async fn load(app: &App, visitor: &Visitor, problem: &StoredProblem) -> Result<Self> {
-        let open = match visitor.user() {
+    pub async fn load(app: &App, visitor: &Visitor, problem: &StoredProblem, locked: &Locked) -> Result<Self> {
+        let open = match visitor.user().filter(|_| locked.hints.is_none()) {
             Some(user) => app.policy.hints_open(user, problem).await?,
             None => 0,
         };
@@ -34,16 +36,17 @@ impl Hints {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Fields {
     /// The tab to come back to.
     way: Option<Kind>,
+    assignment: Option<PublicId>,
 }
 
 async fn open(app: Data<App>, who: SignedIn, path: Path<(String, usize)>, form: Form<Fields>) -> Reply {
     let (slug, number) = path.into_inner();
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
     app.policy.open_hint(&who.user, &problem, number).await?;
-    let page = link(&format!("/problems/{}", problem.slug), [("way", form.way.map(|way| way.id()))]);
+    let page = link(&format!("/problems/{}", problem.slug), &form.fields);
     Ok(redirect(&format!("{page}#hint-{number}")))
 }

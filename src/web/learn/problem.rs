@@ -8,12 +8,14 @@ use serde::Deserialize;
 
 use super::hints::Hints;
 use crate::catalog::StoredProblem;
+use crate::course::Phase;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::game::Ask;
 use crate::judge::Verdict;
 use crate::judge::language::Language;
 use crate::judge::suite::{MAX_CASES, MAX_CATCHING_LEN};
+use crate::policy::{Locked, Placement, may_edit};
 use crate::problem::{Group, Sample, markdown};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 use crate::submission::question::Question;
@@ -73,6 +75,8 @@ pub struct ProblemPage<'a> {
     trial: Option<Trial>,
     play: Option<StartForm>,
     hints: Hints,
+    placement: Option<Placement>,
+    locked: Locked,
     typed: Typed,
     error: Option<String>,
 }
@@ -88,8 +92,11 @@ impl<'a> ProblemPage<'a> {
         let way = if way.is_offered(&problem.spec) { way } else { Kind::Code };
         let samples = problem.spec.shown_samples(&problem.slug, app.db.files())?;
         let (mut question, mut recent, mut languages) = (None, Vec::new(), Vec::new());
+        let mut placement = None;
         if let Some(user) = visitor.user() {
-            if matches!(way, Kind::Answer | Kind::Table) {
+            placement = app.policy.placements(user, problem.id, &[way], typed.assignment).await?.pop();
+            let unstarted = placement.as_ref().is_some_and(|placement| placement.duty.phase == Phase::Unstarted);
+            if matches!(way, Kind::Answer | Kind::Table) && !unstarted {
                 question = Some(app.policy.question(user, problem, way).await?);
             }
             if way == Kind::Code {
@@ -100,8 +107,11 @@ impl<'a> ProblemPage<'a> {
             recent = app.policy.own_submissions(user, filter, None, RECENT_SUBMISSIONS).await?.items;
         }
         let progress = app.policy.progress(visitor.user()).await?;
-        let play = if way == Kind::Play { Some(StartForm::load(app, visitor, problem).await?) } else { None };
-        let hints = Hints::load(app, visitor, problem).await?;
+        let assignment = placement.as_ref().and_then(Placement::assignment);
+        let play =
+            if way == Kind::Play { Some(StartForm::load(app, visitor, problem, assignment).await?) } else { None };
+        let locked = app.policy.locked(visitor.user(), problem).await?;
+        let hints = Hints::load(app, visitor, problem, &locked).await?;
         let judging = app.desk.judge.clone().map(drop);
         Ok(Self {
             visitor,
@@ -116,6 +126,8 @@ impl<'a> ProblemPage<'a> {
             trial: None,
             play,
             hints,
+            placement,
+            locked,
             typed,
             error: None,
         })
@@ -132,6 +144,19 @@ impl<'a> ProblemPage<'a> {
     ) -> Reply {
         let form = Self::load(app, visitor, problem, way, typed).await?;
         refused(error, |message| Self { error: Some(message), ..form })
+    }
+
+    /// The forms name it, so that work sent just too late is refused and not quietly taken as practice.
+    fn assignment(&self) -> Option<PublicId> {
+        self.placement.as_ref().and_then(Placement::assignment)
+    }
+
+    fn way_address(&self, way: &Kind) -> String {
+        way_address(&self.problem.slug, *way, self.typed.assignment)
+    }
+
+    fn may_edit(&self) -> bool {
+        self.visitor.user().is_some_and(|user| may_edit(user, self.problem))
     }
 
     /// The one just used, else the one last submitted in, else the gentlest on offer.
@@ -191,8 +216,14 @@ impl<'a> ProblemPage<'a> {
     }
 }
 
+pub fn way_address(slug: &str, way: Kind, assignment: Option<PublicId>) -> String {
+    let assignment = assignment.map(|id| format!("&assignment={id}"));
+    format!("/problems/{slug}?way={}{}", way.id(), assignment.unwrap_or_default())
+}
+
 #[derive(Deserialize)]
 pub struct Choice {
+    assignment: Option<PublicId>,
     way: Option<Kind>,
     /// An earlier submission to start from.
     from: Option<PublicId>,
@@ -210,6 +241,7 @@ pub async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, choice: 
         }
         _ => Default::default(),
     };
+    let typed = Typed { assignment: choice.assignment, ..typed };
     let way = choice.way.unwrap_or(Kind::Answer);
     page(ProblemPage { trial, ..ProblemPage::load(&app, &visitor, &problem, way, typed).await? })
 }

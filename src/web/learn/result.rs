@@ -6,17 +6,20 @@ use askama::Template;
 use super::best_play::BestPlay;
 use super::growth_plot::GrowthPlot;
 use super::judgings::Judgings;
+use super::problem::way_address;
 use super::table::{Sheet, Working};
+use crate::course::Phase;
 use crate::db::PublicId;
 use crate::game::reader::read_row;
 use crate::game::solver::{self, Solution};
 use crate::judge::suite::{Case, MAX_CATCHING_LEN};
 use crate::judge::table::CellMark;
 use crate::judge::{SuiteReport, Verdict, WrongSolutionReport};
+use crate::policy::{Locked, Placement, may_edit};
 use crate::problem::markdown::highlight;
 use crate::submission::live::Status;
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress, Standing};
-use crate::submission::{Summary, Work};
+use crate::submission::{Kind, Summary, Work};
 use crate::web::App;
 use crate::web::course::comments::Comments;
 use crate::web::page::{Reply, page};
@@ -33,7 +36,10 @@ struct ResultPage<'a> {
     work: &'a Work,
     is_own: bool,
     is_game: bool,
-    is_staff: bool,
+    may_promote: bool,
+    locked: Locked,
+    /// Where more work of this kind would go, if that is this submission's own assignment.
+    placement: Option<Placement>,
     judgings: Judgings,
     comments: Comments,
     status: Status,
@@ -48,6 +54,19 @@ struct ResultPage<'a> {
 }
 
 impl ResultPage<'_> {
+    /// The form for more work of this kind, for the same assignment.
+    fn again(&self) -> String {
+        way_address(
+            &self.summary.problem_slug,
+            self.summary.kind,
+            self.placement.as_ref().and_then(Placement::assignment),
+        )
+    }
+
+    fn offers_editorial(&self) -> bool {
+        self.standing.solved && self.locked.editorial.is_none()
+    }
+
     fn linked_row(&self, case: &Case) -> Option<Vec<i64>> {
         // Spares reading megabytes only to find them too long.
         let input = Some(&case.input).filter(|input| self.is_game && input.len() <= 32 * LONGEST_LINKED_ROW)?;
@@ -70,7 +89,13 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let submission = app.policy.submission(&who.user, *id).await?;
     let summary = &submission.summary;
     let (mut solution, mut best_play, mut sheet, mut working) = (None, None, None, None);
-    let mut is_game = false;
+    let problem = app.catalog.get(summary.problem_id).await?;
+    let locked = app.policy.locked(Some(&who.user), &problem).await?;
+    let (is_own, mut is_game, mut placement) = (summary.user_id == who.user.id, false, None);
+    if let Some(assignment) = summary.assignment.as_ref().filter(|_| is_own) {
+        let next = app.policy.placements(&who.user, problem.id, &[summary.kind], Some(assignment.id)).await?.pop();
+        placement = next.filter(|next| next.counts && next.assignment() == Some(assignment.id));
+    }
     if let Some(judging) = &summary.judging {
         let spec = app.catalog.version(judging.version_id).await?;
         is_game = spec.game.is_some();
@@ -78,7 +103,9 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
             Work::Answer { row, .. } | Work::Table { row, .. } | Work::Play { row, .. } => Some(row),
             Work::Tests { .. } | Work::Code(_) => judging.report.counterexample.as_ref().map(|example| &example.row),
         };
-        if let (Some(row), Some(task)) = (row, &spec.game) {
+        // A suite's rows are the learner's own choice, so best play on them would stand in for the explorer.
+        let is_locked = summary.withheld.is_some() || summary.kind == Kind::Tests && locked.explorer.is_some();
+        if let (Some(row), Some(task)) = (row.filter(|_| !is_locked), &spec.game) {
             best_play = BestPlay::of(&task.rules, row);
             solution = best_play.is_some().then(|| solver::solve(&task.rules, row));
             if let (Work::Table { cells, .. }, Some(table)) = (&submission.work, &judging.report.table) {
@@ -93,7 +120,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         _ => String::new(),
     };
     // Copied out, since the borrow holds a lock that the worker needs.
-    let status = *channel.borrow();
+    let status = channel.borrow().told(summary.withheld.is_some());
     page(ResultPage {
         source_html,
         visitor: &who.visitor,
@@ -103,8 +130,10 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         judgings: Judgings::load(&app, &who.user, summary).await?,
         comments: Comments::load(&app, &who, summary).await?,
         is_game,
-        is_staff: who.user.is_staff(),
-        is_own: summary.user_id == who.user.id,
+        may_promote: may_edit(&who.user, &problem),
+        locked,
+        placement,
+        is_own,
         standing: Progress::of(&app.db, summary.user_id).await?.standing(summary.problem_id, summary.kind),
         solution,
         best_play,

@@ -27,9 +27,8 @@ pub struct Line {
 }
 
 impl Review {
-    /// None until the game is over, since a review gives the best moves away.
     pub fn of(game: &Game) -> Option<Self> {
-        if !game.is_finished() {
+        if !game.has_review() {
             return None;
         }
         let (best_margin, mut span, mut lead) = (game.best_margin(), 0..game.row.len(), 0);

@@ -58,10 +58,17 @@ pub struct StartForm {
     engines: Vec<Engine>,
     games: Vec<Game>,
     choices: Choices,
+    /// Why only dealt rows can be played.
+    own_rows_lock: Option<String>,
 }
 
 impl StartForm {
-    pub async fn load(app: &App, visitor: &Visitor, problem: &StoredProblem) -> Result<Self> {
+    pub async fn load(
+        app: &App,
+        visitor: &Visitor,
+        problem: &StoredProblem,
+        assignment: Option<PublicId>,
+    ) -> Result<Self> {
         let rules = &problem.task()?.rules;
         let games = match visitor.user() {
             Some(user) => app.policy.recent_games(user, problem).await?,
@@ -73,7 +80,8 @@ impl StartForm {
             rules: words::rules(rules),
             engines: Engine::all(rules),
             games,
-            choices: Choices::default(),
+            choices: Choices { assignment, ..Choices::default() },
+            own_rows_lock: app.policy.locked(visitor.user(), problem).await?.own_rows,
         })
     }
 }
@@ -89,7 +97,7 @@ struct StartPage<'a> {
 
 impl<'a> StartPage<'a> {
     async fn load(app: &App, visitor: &'a Visitor, problem: &'a StoredProblem, choices: Choices) -> Result<Self> {
-        let form = StartForm { choices, ..StartForm::load(app, visitor, problem).await? };
+        let form = StartForm { choices, ..StartForm::load(app, visitor, problem, None).await? };
         Ok(Self { visitor, problem, form, error: None })
     }
 }

@@ -1,0 +1,151 @@
+//! What is kept from a user while graded work is running, why, and until when.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Policy;
+use super::placement::Duty;
+use crate::account::User;
+use crate::catalog::StoredProblem;
+use crate::course::Feedback;
+use crate::db::Time;
+use crate::error::{Error, Result};
+use crate::game::Rules;
+
+/// The terms that one event sets for one problem, and so for every problem of the same game.
+#[derive(Clone, Debug)]
+struct Lock {
+    problem_id: i64,
+    rules: Option<Rules>,
+    feedback: Feedback,
+    editorials: bool,
+    hints: bool,
+    explorer: bool,
+    until: Time,
+    /// Ends a sentence such as "Hints are locked …".
+    why: String,
+}
+
+/// All that hold for one user now.
+#[derive(Debug, Default)]
+pub struct Locks(Vec<Lock>);
+
+/// What the locks come to on one problem. Each text is null where nothing is locked, and else says why and until when.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Locked {
+    /// How much of a report is shown.
+    pub feedback: Feedback,
+    pub reports: Option<String>,
+    pub editorial: Option<String>,
+    pub hints: Option<String>,
+    pub explorer: Option<String>,
+    /// The reference result of a run on your own input.
+    pub reference: Option<String>,
+    /// Games on a row of your own.
+    pub own_rows: Option<String>,
+    pub game_hints: Option<String>,
+    /// What each move of a game cost.
+    pub game_reviews: Option<String>,
+}
+
+impl Locks {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn on(&self, problem: &StoredProblem) -> Locked {
+        self.on_game(problem.id, rules_of(problem))
+    }
+
+    /// The strictest lock wins, and the one that lasts longest gives the reason.
+    pub(super) fn on_game(&self, problem_id: i64, rules: Option<&Rules>) -> Locked {
+        let covers = |lock: &&Lock| lock.problem_id == problem_id || rules.is_some() && lock.rules.as_ref() == rules;
+        let covering = || self.0.iter().filter(covers);
+        let explain = |what: &str, applies: &dyn Fn(&Lock) -> bool| {
+            let longest = covering().filter(|lock| applies(lock)).max_by_key(|lock| lock.until);
+            longest.map(|lock| format!("{what} {}.", lock.why))
+        };
+        let feedback = covering().map(|lock| lock.feedback).min().unwrap_or(Feedback::Full);
+        let shown = match feedback {
+            Feedback::Samples => "Results show only the verdict, the score and the examples",
+            _ => "Results show only the verdict and the score",
+        };
+        let limits_feedback = |lock: &Lock| lock.feedback < Feedback::Full;
+        // Whatever solves a row of the learner's choice is the explorer by another name.
+        let hides_solver = |lock: &Lock| rules.is_some() && !lock.explorer;
+        Locked {
+            feedback,
+            reports: explain(shown, &|lock| limits_feedback(lock) && lock.feedback == feedback),
+            editorial: explain("The editorial is locked", &|lock| !lock.editorials),
+            hints: explain("Hints are locked", &|lock| !lock.hints),
+            explorer: explain("The explorer is locked", &hides_solver),
+            reference: explain("The reference result is locked", &|lock| limits_feedback(lock) || hides_solver(lock)),
+            own_rows: explain("Games on your own row are locked", &hides_solver),
+            game_hints: explain("Hints in a game are locked", &|lock| !lock.hints || hides_solver(lock)),
+            game_reviews: explain("The cost of each move is locked", &limits_feedback),
+        }
+    }
+}
+
+/// Refuses with the lock's own words.
+pub(super) fn require_unlocked(lock: &Option<String>) -> Result<()> {
+    lock.as_ref().map_or(Ok(()), |why| Err(Error::forbidden(why)))
+}
+
+fn rules_of(problem: &StoredProblem) -> Option<&Rules> {
+    problem.spec.game.as_ref().map(|task| &task.rules)
+}
+
+impl Policy {
+    pub async fn locks(&self, user: &User) -> Result<Locks> {
+        let mut locks = Vec::new();
+        for Duty { class, assignment, schedule, .. } in self.duties(user.id, Time::now()).await? {
+            let (terms, until) = (&assignment.terms, schedule.closes_at);
+            let why = format!("until {}, because of “{}” in {}", class.local(&until), assignment.title, class.name);
+            let mut problem_ids: Vec<_> = assignment.parts.iter().map(|part| part.problem_id).collect();
+            problem_ids.dedup();
+            for problem_id in problem_ids {
+                locks.push(Lock {
+                    problem_id,
+                    rules: rules_of(&*self.catalog.get(problem_id).await?).cloned(),
+                    feedback: terms.feedback,
+                    editorials: terms.editorials,
+                    hints: terms.hints,
+                    explorer: terms.explorer,
+                    until,
+                    why: why.clone(),
+                });
+            }
+        }
+        Ok(Locks(locks))
+    }
+
+    /// A visitor has no locks of their own.
+    pub async fn locked(&self, user: Option<&User>, problem: &StoredProblem) -> Result<Locked> {
+        Ok(match user {
+            Some(user) => self.locks(user).await?.on(problem),
+            None => Locks::default().on(problem),
+        })
+    }
+
+    /// Signing out must not lift a lock, so while the game is locked for anyone, a visitor has to sign in.
+    pub async fn require_explorer(&self, user: Option<&User>, problem: &StoredProblem) -> Result<()> {
+        if user.is_some() {
+            return require_unlocked(&self.locked(user, problem).await?.explorer);
+        }
+        let now = Time::now();
+        let locked = sqlx::query_scalar!(
+            "SELECT DISTINCT p.problem_id FROM assignments a
+             JOIN classes c ON c.id = a.class_id JOIN assignment_parts p ON p.assignment_id = a.id
+             WHERE NOT a.explorer AND NOT c.archived AND a.opens_at <= ?1 AND (a.closes_at >= ?1 OR EXISTS (
+                 SELECT 1 FROM extensions e WHERE e.assignment_id = a.id AND (e.due_at >= ?1 OR e.closes_at >= ?1)))",
+            now,
+        );
+        for id in locked.fetch_all(self.db.read()).await? {
+            if rules_of(&*self.catalog.get(id).await?) == rules_of(problem) {
+                return Err(Error::SignInRequired);
+            }
+        }
+        Ok(())
+    }
+}
