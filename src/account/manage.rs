@@ -2,7 +2,8 @@
 
 use sqlx::SqliteExecutor;
 
-use super::user::select_users;
+use super::audit::{Change, Topic};
+use super::user::{ERASED_KEY, select_users};
 use super::{Role, User, name, reset, session};
 use crate::db::{Db, PublicId, Transaction};
 use crate::error::{Error, Result};
@@ -19,19 +20,52 @@ pub struct Found {
 }
 
 /// Users whose name holds `text`, by name. A page past either end gives the nearest one.
-pub async fn search(db: &Db, text: &str, page: i64) -> Result<Found> {
+/// `taught_by` keeps one instructor's learners.
+pub async fn search(db: &Db, taught_by: Option<i64>, text: &str, page: i64) -> Result<Found> {
     let key = name::key(text);
-    let count = sqlx::query_scalar!("SELECT count(*) FROM users WHERE instr(name_key, ?)", key);
+    let count = sqlx::query_scalar!(
+        "SELECT count(*) FROM users WHERE instr(name_key, ?1) AND name_key != ?2
+           AND (?3 IS NULL OR id IN (SELECT learner_id FROM taught WHERE instructor_id = ?3))",
+        key,
+        ERASED_KEY,
+        taught_by
+    );
     let total = count.fetch_one(db.read()).await?;
     let pages = (total - 1).max(0) / PAGE_SIZE + 1;
     let page = page.clamp(1, pages);
     let skipped = (page - 1) * PAGE_SIZE;
-    let query = select_users!("WHERE instr(name_key, ?) ORDER BY name_key LIMIT ? OFFSET ?", key, PAGE_SIZE, skipped);
+    let query = select_users!(
+        "WHERE instr(name_key, ?1) AND name_key != ?2
+           AND (?3 IS NULL OR id IN (SELECT learner_id FROM taught WHERE instructor_id = ?3))
+         ORDER BY name_key LIMIT ?4 OFFSET ?5",
+        key,
+        ERASED_KEY,
+        taught_by,
+        PAGE_SIZE,
+        skipped
+    );
     Ok(Found { users: query.fetch_all(db.read()).await?, total, page, pages })
 }
 
 pub async fn find(db: &Db, id: PublicId) -> Result<User> {
     User::with_id(db.read(), id).await
+}
+
+/// By name.
+pub async fn with_row_ids(db: &Db, ids: &[i64]) -> Result<Vec<User>> {
+    let ids = serde_json::to_string(ids)?;
+    let query = select_users!("WHERE id IN (SELECT value FROM json_each(?)) ORDER BY name_key", ids);
+    Ok(query.fetch_all(db.read()).await?)
+}
+
+pub async fn staffs_a_class_not_run_by(db: &Db, user: &User, instructor: &User) -> Result<bool> {
+    let classes = sqlx::query_scalar!(
+        "SELECT count(*) FROM members WHERE user_id = ? AND role != 'learner'
+           AND class_id NOT IN (SELECT class_id FROM members WHERE user_id = ? AND role = 'instructor')",
+        user.id,
+        instructor.id
+    );
+    Ok(classes.fetch_one(db.read()).await? > 0)
 }
 
 pub async fn set_role(db: &Db, admin: &User, id: PublicId, role: Role) -> Result<User> {
@@ -40,6 +74,8 @@ pub async fn set_role(db: &Db, admin: &User, id: PublicId, role: Role) -> Result
     sqlx::query!("UPDATE users SET role = ? WHERE id = ?", role, user.id).execute(&mut *transaction).await?;
     if role != user.role {
         reset::cancel(&mut transaction, &user).await?;
+        let text = format!("Changed the site role from {} to {}.", user.role.id(), role.id());
+        change_to(&user, admin, text).record(&mut transaction).await?;
     }
     commit_if_an_admin_remains(transaction).await?;
     tracing::info!(by = %admin.public_id, user = %id, role = role.id(), "role set");
@@ -54,10 +90,16 @@ pub async fn set_disabled(db: &Db, admin: &User, id: PublicId, disabled: bool) -
     if disabled != user.disabled {
         session::end_all(&mut transaction, &user).await?;
         reset::cancel(&mut transaction, &user).await?;
+        let text = if disabled { "Disabled the account." } else { "Enabled the account." };
+        change_to(&user, admin, text.into()).record(&mut transaction).await?;
     }
     commit_if_an_admin_remains(transaction).await?;
     tracing::info!(by = %admin.public_id, user = %id, disabled, "access set");
     Ok(User { disabled, ..user })
+}
+
+pub(super) fn change_to<'a>(user: &User, actor: &'a User, text: String) -> Change<'a> {
+    Change { actor, topic: Topic::Roles, class_id: None, subject_id: Some(user.id), text }
 }
 
 pub(super) async fn has_admin(connection: impl SqliteExecutor<'_>) -> Result<bool> {
@@ -66,7 +108,7 @@ pub(super) async fn has_admin(connection: impl SqliteExecutor<'_>) -> Result<boo
 }
 
 /// Checked inside the transaction, so that two admins cannot demote each other at once.
-async fn commit_if_an_admin_remains(mut transaction: Transaction) -> Result<()> {
+pub async fn commit_if_an_admin_remains(mut transaction: Transaction) -> Result<()> {
     if !has_admin(&mut *transaction).await? {
         return Err(Error::Conflict("This is the last admin. Make someone else an admin first.".into()));
     }

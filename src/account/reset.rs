@@ -40,6 +40,9 @@ pub async fn create(db: &Db, instructor: &User, learner: PublicId) -> Result<Lin
     )
     .execute(&mut *transaction)
     .await?;
+    super::manage::change_to(&learner, instructor, "Made a password reset link.".into())
+        .record(&mut transaction)
+        .await?;
     transaction.commit().await?;
     tracing::info!(by = %instructor.public_id, user = %learner.public_id, "reset link made");
     Ok(Link { learner, secret, expires_at })

@@ -21,6 +21,9 @@ macro_rules! select_users {
 }
 pub(super) use select_users;
 
+/// Of the row that stands for every erased user. No name has this key, since keys are trimmed.
+pub(super) const ERASED_KEY: &str = " erased";
+
 /// Each role may do all that the ones before it may.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, sqlx::Type, clap::ValueEnum,
@@ -79,7 +82,21 @@ impl User {
     }
 
     pub(super) async fn with_id(connection: impl SqliteExecutor<'_>, id: PublicId) -> Result<Self> {
-        select_users!("WHERE public_id = ?", id).fetch_optional(connection).await?.ok_or(Error::NotFound("user"))
+        let query = select_users!("WHERE public_id = ? AND name_key != ?", id, ERASED_KEY);
+        query.fetch_optional(connection).await?.ok_or(Error::NotFound("user"))
+    }
+
+    /// The row to which what erased users wrote for others is attributed. Nobody can sign in as it.
+    pub async fn stand_in_for_erased(transaction: &mut Transaction) -> Result<i64> {
+        let public_id = PublicId::random();
+        let query = sqlx::query_scalar!(
+            "INSERT INTO users (public_id, name, name_key, role, disabled, created_at)
+             VALUES (?, 'an erased user', ?, 'learner', 1, 0)
+             ON CONFLICT (name_key) DO UPDATE SET disabled = 1 RETURNING id",
+            public_id,
+            ERASED_KEY
+        );
+        Ok(query.fetch_one(&mut **transaction).await?)
     }
 
     pub async fn insert(transaction: &mut Transaction, name: Name, role: Role) -> Result<Self> {

@@ -8,7 +8,7 @@ use crate::game::{Outcome, Task, reader, solver};
 use crate::problem::{Prose, Spec, Test, TestData, markdown};
 use crate::text::grouped;
 
-const MAX_TITLE_CHARS: usize = 120;
+pub(super) const MAX_TITLE_CHARS: usize = 120;
 const MAX_TEXT_BYTES: usize = 256 * 1024;
 pub(super) const MAX_EXPLANATION_BYTES: usize = 4 * 1024;
 /// An example is printed whole in the statement.
@@ -35,16 +35,17 @@ impl Catalog {
             return Err(Error::Conflict("The text was changed after you opened it, so yours was not saved.".into()));
         }
         store::set_prose(&mut transaction, &stored, prose).await?;
-        Ok(transaction.commit().await?)
+        self.commit_edit(transaction, &stored).await
     }
 
     pub async fn set_published(&self, id: i64, published: bool) -> Result<()> {
         let mut transaction = self.db.write().await?;
-        if published && store::load(&mut *transaction, id).await?.spec.tests.is_empty() {
+        let stored = store::load(&mut *transaction, id).await?;
+        if published && stored.spec.tests.is_empty() {
             return Err(Error::invalid("This problem has no tests, so any program would pass. Add one, then publish."));
         }
         store::set_published(&mut transaction, id, published).await?;
-        Ok(transaction.commit().await?)
+        self.commit_edit(transaction, &stored).await
     }
 
     /// Adds a test in a new version, and returns the reference solver's answer to it.
@@ -64,7 +65,7 @@ impl Catalog {
         let placing = Placing { sample, explanation, ..Placing::default() };
         spec.tests.push(placing.test(&stored.spec, &name, TestData::Rows(vec![row]))?);
         store::set_spec(&mut transaction, &stored, &spec).await?;
-        transaction.commit().await?;
+        self.commit_edit(transaction, &stored).await?;
         Ok(answer)
     }
 
@@ -83,7 +84,7 @@ impl Catalog {
         }
         share_points(&mut spec, &removed.group);
         store::set_spec(&mut transaction, &stored, &spec).await?;
-        Ok(transaction.commit().await?)
+        self.commit_edit(transaction, &stored).await
     }
 }
 

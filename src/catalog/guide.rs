@@ -18,6 +18,6 @@ impl Catalog {
             ));
         }
         store::set_guide(&mut transaction, &stored, guide).await?;
-        Ok(transaction.commit().await?)
+        self.commit_edit(transaction, &stored).await
     }
 }

@@ -59,6 +59,7 @@ impl Catalog {
         &self,
         path: &Path,
         options: Options,
+        may_replace: impl Fn(&StoredProblem) -> bool,
         judge: Option<Arc<Judge>>,
         progress: impl Fn(Progress) + Send + Sync + 'static,
     ) -> Result<Imported> {
@@ -73,7 +74,13 @@ impl Catalog {
         check_slug(&problem.slug)?;
         check_prose(&problem.prose)?;
         let existing = match self.find(&problem.slug).await {
-            Ok(existing) if options.replace => Some(existing),
+            Ok(existing) if options.replace && may_replace(&existing) => Some(existing),
+            Ok(existing) if options.replace => {
+                return Err(Error::Conflict(format!(
+                    "The problem with the slug “{}” is not yours to replace. Give another slug.",
+                    existing.slug
+                )));
+            }
             Ok(existing) => {
                 return Err(Error::Conflict(format!(
                     "There is a problem with the slug “{}” already. Give another slug, or choose to replace it.",

@@ -1,10 +1,13 @@
 //! Stored problems and their versions.
 
 pub mod author;
+mod changes;
 mod edit;
 mod guide;
 pub mod import;
 mod install;
+pub mod openings;
+mod ownership;
 mod search;
 mod store;
 #[cfg(test)]
@@ -16,9 +19,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use edit::{MAX_EXAMPLE_VALUES, NewTest, check_prose};
+pub use ownership::Sharing;
 pub use search::Search;
 pub use versions::check_slug;
 
+use crate::account::User;
 use crate::db::Db;
 use crate::error::{Error, Result};
 use crate::game::Task;
@@ -81,11 +86,18 @@ pub struct Catalog {
     db: Db,
     by_id: Arc<Mutex<HashMap<i64, Arc<StoredProblem>>>>,
     verifications: Arc<verify::Verifications>,
+    /// Who makes the changes. None for a command run on the server.
+    author_id: Option<i64>,
 }
 
 impl Catalog {
     pub fn new(db: Db) -> Self {
-        Self { db, by_id: Arc::default(), verifications: Arc::default() }
+        Self { db, by_id: Arc::default(), verifications: Arc::default(), author_id: None }
+    }
+
+    /// The same catalog, through which `author` owns what is made and is recorded for what is changed.
+    pub fn by(&self, author: &User) -> Self {
+        Self { author_id: Some(author.id), ..self.clone() }
     }
 
     /// All problems, hidden ones too, oldest first.

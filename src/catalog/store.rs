@@ -110,6 +110,25 @@ pub async fn set_published(transaction: &mut Transaction, id: i64, published: bo
     Ok(())
 }
 
+pub async fn set_owner(transaction: &mut Transaction, id: i64, owner_id: Option<i64>) -> Result<()> {
+    let query = sqlx::query!("UPDATE problems SET owner_id = ?, revision = revision + 1 WHERE id = ?", owner_id, id);
+    query.execute(&mut **transaction).await?;
+    Ok(())
+}
+
+/// Returns whether that changed anything.
+pub async fn set_shared(transaction: &mut Transaction, id: i64, user_id: i64, shared: bool) -> Result<bool> {
+    let done = if shared {
+        let query = sqlx::query!("INSERT OR IGNORE INTO problem_shares VALUES (?, ?)", id, user_id);
+        query.execute(&mut **transaction).await?
+    } else {
+        let query = sqlx::query!("DELETE FROM problem_shares WHERE problem_id = ? AND user_id = ?", id, user_id);
+        query.execute(&mut **transaction).await?
+    };
+    sqlx::query!("UPDATE problems SET revision = revision + 1 WHERE id = ?", id).execute(&mut **transaction).await?;
+    Ok(done.rows_affected() > 0)
+}
+
 /// Makes a new version, unless the specification is unchanged.
 pub async fn set_spec(transaction: &mut Transaction, problem: &StoredProblem, spec: &Spec) -> Result<()> {
     if *spec != problem.spec {

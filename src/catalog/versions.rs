@@ -44,6 +44,9 @@ impl Catalog {
         }
         let id = store::insert(&mut transaction, problem).await?;
         store::set_published(&mut transaction, id, published).await?;
+        store::set_owner(&mut transaction, id, self.author_id).await?;
+        let state = if published { "published" } else { "hidden" };
+        self.record(&mut transaction, None, format!("Made the problem {}, {state}.", problem.slug)).await?;
         transaction.commit().await?;
         self.get(id).await
     }
@@ -60,7 +63,7 @@ impl Catalog {
         store::set_guide(&mut transaction, &stored, &problem.guide).await?;
         store::set_assets(&mut transaction, id, &problem.assets).await?;
         store::set_spec(&mut transaction, &stored, &problem.spec).await?;
-        transaction.commit().await?;
+        self.commit_edit(transaction, &stored).await?;
         self.get(id).await
     }
 }

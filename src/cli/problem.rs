@@ -92,7 +92,7 @@ fn import(path: &Path, options: Options, data: &DataFolder, settings: &code::Set
         // In a new data folder, a package must not take a built-in problem's slug unasked.
         catalog.install_builtins().await?;
         let judge = Judge::new(settings).ok().map(Arc::new);
-        catalog.import(path, options, judge, progress_shown()).await.map_err(refusal)
+        catalog.import(path, options, |_| true, judge, progress_shown()).await.map_err(refusal)
     })?;
     for warning in warnings {
         eprintln!("Warning: {}", printable(&warning));

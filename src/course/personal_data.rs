@@ -1,1 +1,7 @@
-//! Course: personal_data.
+//! What is stored about one user: a copy for them, and its erasure.
+
+mod erase;
+mod records;
+
+pub use erase::{Erased, erase};
+pub use records::{records, submission_ids};

@@ -28,19 +28,19 @@ browserTestWithAndWithoutScripts("a refused suite comes back filled in, and a fi
   assert.deepEqual(await page.locator("#claims .verdict").allTextContents(), ["Confirmed", "Confirmed"]);
 });
 
-browserTestWithAndWithoutScripts("an instructor previews an edit before learners see it", async ({ user, visitor }) => {
-  const instructor = await user("instructor-1", "instructor");
+browserTestWithAndWithoutScripts("an admin previews an edit before learners see it", async ({ user, visitor }) => {
+  const admin = await user("admin-1", "admin");
   const reader = await visitor();
-  await instructor.goto("/problems/stone-game");
-  await follow(instructor, /^Edit$/);
-  await instructor.locator("textarea[name=statement]").fill("Mind the gap $d_{i,j}$.");
-  await press(instructor, "Preview");
-  await assertText(instructor.locator("#preview"), /Mind the gap/);
-  await checkPage(instructor, "edit-preview");
+  await admin.goto("/problems/stone-game");
+  await follow(admin, /^Edit$/);
+  await admin.locator("textarea[name=statement]").fill("Mind the gap $d_{i,j}$.");
+  await press(admin, "Preview");
+  await assertText(admin.locator("#preview"), /Mind the gap/);
+  await checkPage(admin, "edit-preview");
   await reader.goto("/problems/stone-game");
   assert.equal(await reader.getByText("Mind the gap").count(), 0);
 
-  await press(instructor, "Save");
+  await press(admin, "Save");
   await reader.reload();
   assert.equal(await reader.getByText("Mind the gap").locator("math").count(), 1);
 });

@@ -25,8 +25,8 @@ browserTest("opening a hint keeps what the learner has typed", async ({ user }) 
   assert.equal(await page.locator("textarea[name=cases]").inputValue(), "[1, 2] => true");
 });
 
-browserTest("an instructor adds a hint", async ({ user }) => {
-  const page = await user("instructor-1", "instructor");
+browserTest("an admin adds a hint", async ({ user }) => {
+  const page = await user("admin-1", "admin");
   await page.goto("/admin/problems/stone-game/hints");
   await page.getByLabel("Hint 5").fill("Draw the *triangle*.");
   await page.getByRole("button", { name: "Save" }).click();

@@ -8,7 +8,7 @@ import { answerDealtRow, register, submitCases } from "./support/learner.js";
 const COINS = "coins-in-a-line-ii";
 const STONES = "stone-game";
 
-browserTestWithAndWithoutScripts("a learner's work is checked, kept and shown to an instructor", async (tools) => {
+browserTestWithAndWithoutScripts("a learner's work is checked, kept and shown to an admin", async (tools) => {
   const learner = await tools.visitor();
   const results = new Map();
   const remember = async () => results.set(learner.url(), await learner.getByRole("main").innerText());
@@ -59,25 +59,25 @@ browserTestWithAndWithoutScripts("a learner's work is checked, kept and shown to
   assert.match(history.join(), /^Accepted,Wrong answer,Wrong answer,Part[^,]*,Part[^,]*$/);
   await checkPage(learner, "history");
 
-  const instructor = await tools.user("instructor-1", "instructor");
-  await follow(instructor, "Teach");
-  await checkPage(instructor, "teach-overview");
-  await follow(instructor, /^Results$/);
-  assert.deepEqual(await verdicts(instructor), history);
-  await checkPage(instructor, "teach-results");
+  const admin = await tools.user("admin-1", "admin");
+  await follow(admin, "Teach");
+  await checkPage(admin, "teach-overview");
+  await follow(admin, /^Results$/);
+  assert.deepEqual(await verdicts(admin), history);
+  await checkPage(admin, "teach-results");
 
-  await instructor.getByRole("textbox", { name: "User" }).fill("learner-1");
-  await instructor.getByRole("combobox", { name: "Problem" }).selectOption(COINS);
-  await press(instructor, "Filter");
-  assert.equal((await verdicts(instructor)).length, 2);
+  await admin.getByRole("textbox", { name: "User" }).fill("learner-1");
+  await admin.getByRole("combobox", { name: "Problem" }).selectOption(COINS);
+  await press(admin, "Filter");
+  assert.equal((await verdicts(admin)).length, 2);
 
   const [download] = await Promise.all([
-    instructor.waitForEvent("download"),
-    instructor.getByRole("link", { name: "CSV" }).click(),
+    admin.waitForEvent("download"),
+    admin.getByRole("link", { name: "CSV" }).click(),
   ]);
   const lines = (await readFile(await download.path(), "utf8")).split("\n");
   assert.equal(lines.filter((line) => line.includes("learner-1")).length, 2);
 
-  await follow(instructor, "Wrong answer", instructor.locator("table.submissions"));
-  await assertText(instructor.getByRole("main"), /learner-1.*best play gives false/i);
+  await follow(admin, "Wrong answer", admin.locator("table.submissions"));
+  await assertText(admin.getByRole("main"), /learner-1.*best play gives false/i);
 });

@@ -96,7 +96,7 @@ fn asking_for_an_editorial_opens_it_and_is_recorded_once() {
     api.post(path, json!({})).expect(200);
     assert!(api.get(path).expect(200).text.contains("parity"));
     site.api("learner-2").get(path).expect(403);
-    let openings = site.instructor("instructor-1").get("/admin").select("#openings tbody tr");
+    let openings = site.admin("admin-1").get("/admin").select("#openings tbody tr");
     assert!(openings.len() == 1 && openings[0].text.starts_with("learner-1"));
 }
 

@@ -118,6 +118,7 @@ fn a_general_problem_validates_and_answers_its_tests_and_scores_by_groups() {
 fn a_stale_form_overwrites_nothing_and_keeps_what_was_typed() {
     let site = Site::start();
     let (first, second) = (start_sum(&site), site.instructor("instructor-2"));
+    first.post(&at("sharing"), &[("name", "instructor-2")]).expect(303);
     let opened = first.get(&at("limits")).field("seen");
     let limits = |author: &Client, seconds, seen: &str| {
         author.post(&at("limits"), &[("seconds", seconds), ("memory_mib", "256"), ("output_mib", "8"), ("seen", seen)])

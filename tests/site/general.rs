@@ -31,7 +31,7 @@ fn a_lost_game_against_the_engine_is_replayed_and_the_jurys_message_is_for_staff
     let page = site.sign_in("learner-1").get(&page_of(&lost));
     assert_eq!(page.select("#replay tbody tr").len(), 4);
     assert!(page.text_of("#replay tbody tr").contains("cost 12"), "{}", page.text_of("#replay"));
-    assert!(!page.has("#judge-message") && site.instructor("instructor-1").get(&page_of(&lost)).has("#judge-message"));
+    assert!(!page.has("#judge-message") && site.admin("admin-1").get(&page_of(&lost)).has("#judge-message"));
 }
 
 #[test]

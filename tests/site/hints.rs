@@ -16,11 +16,11 @@ fn shown(client: &Client) -> Vec<String> {
 }
 
 /// Sends the form on `page`, with these tags and hints.
-fn save(instructor: &Client, page: &Reply, tags: &str, hints: &[&str]) -> Reply {
+fn save(admin: &Client, page: &Reply, tags: &str, hints: &[&str]) -> Reply {
     let revision = page.field("revision");
     let fields = [("summary", "Piles <b>"), ("difficulty", "hard"), ("tags", tags), ("revision", &revision)];
     let hints = hints.iter().map(|hint| ("hint", *hint));
-    instructor.post(EDITOR, &fields.into_iter().chain(hints).collect::<Vec<_>>())
+    admin.post(EDITOR, &fields.into_iter().chain(hints).collect::<Vec<_>>())
 }
 
 #[test]
@@ -64,12 +64,12 @@ fn the_api_and_the_page_share_the_hints_that_are_open() {
 #[test]
 fn an_edit_reaches_the_list_and_a_learner_who_had_opened_more_hints_than_remain() {
     let site = Site::start();
-    let (instructor, learner) = (site.instructor("instructor-1"), site.learner("learner-1"));
-    for (client, number) in [(&learner, 1), (&learner, 2), (&instructor, 1)] {
+    let (admin, learner) = (site.admin("admin-1"), site.learner("learner-1"));
+    for (client, number) in [(&learner, 1), (&learner, 2), (&admin, 1)] {
         open(client, number).expect(303);
     }
     let tags = " Week  3, C++ & co;week 3,";
-    let saved = save(&instructor, &instructor.get(EDITOR), tags, &["", "*Look* <b>", " "]).expect(303).follow();
+    let saved = save(&admin, &admin.get(EDITOR), tags, &["", "*Look* <b>", " "]).expect(303).follow();
     assert_eq!(saved.field("tags"), "week 3, c++ & co");
     assert_eq!(saved.text_of("#saved h3"), "Hint 1 · opened by 1 learner");
     assert_eq!(saved.text_of("[aria-label='This problem'] [aria-current]"), "Hints and tags");
@@ -79,15 +79,15 @@ fn an_edit_reaches_the_list_and_a_learner_who_had_opened_more_hints_than_remain(
     let list = learner.get(tagged.attr("href").unwrap());
     assert_eq!((list.text_of(".summary"), list.text_of(".difficulty")), ("Piles <b>".into(), "Hard".into()));
 
-    save(&instructor, &saved, "", &[]).expect(303);
+    save(&admin, &saved, "", &[]).expect(303);
     assert!(!learner.get(PROBLEM).has("#hints"));
 }
 
 #[test]
 fn a_stale_or_oversized_edit_comes_back_filled_in() {
     let site = Site::start();
-    let instructor = site.instructor("instructor-1");
-    let opened = instructor.get(EDITOR);
+    let admin = site.admin("admin-1");
+    let opened = admin.get(EDITOR);
     let (long_tag, long_hint) = ("t".repeat(31), "h".repeat(4097));
     for (tags, hints, cause) in [
         (long_tag.as_str(), &["One"][..], "30 characters"),
@@ -95,15 +95,15 @@ fn a_stale_or_oversized_edit_comes_back_filled_in() {
         ("a", &[long_hint.as_str()], "Hint 1 is too long: the limit is 4 KiB"),
         ("a", &["One"; 9], "8 hints"),
     ] {
-        let refusal = save(&instructor, &opened, tags, hints).expect(413);
+        let refusal = save(&admin, &opened, tags, hints).expect(413);
         assert!(refusal.alert().contains(cause), "{refusal:?}");
         assert_eq!(refusal.field("tags"), tags);
         assert_eq!(refusal.first("[name=hint]").text, hints[0]);
     }
     for _double_click in 0..2 {
-        save(&instructor, &opened, "sooner", &[]).expect(303);
+        save(&admin, &opened, "sooner", &[]).expect(303);
     }
-    let refusal = save(&instructor, &opened, "later", &[]).expect(409);
+    let refusal = save(&admin, &opened, "later", &[]).expect(409);
     assert_eq!((refusal.field("tags"), refusal.text_of("#saved .tag")), ("later".into(), "sooner".into()));
-    assert_eq!(save(&instructor, &refusal, "later", &[]).expect(303).follow().field("tags"), "later");
+    assert_eq!(save(&admin, &refusal, "later", &[]).expect(303).follow().field("tags"), "later");
 }

@@ -1,1 +1,124 @@
-//! personal_data
+//! A user downloads their data, and an admin erases them.
+
+use std::fs;
+
+use sqlx::Connection;
+
+use crate::support::{Class, Client, Reply, Site};
+
+const NAME: &str = "learner-to-forget";
+const LABEL: &str = "a-token-label-to-forget";
+
+fn erase(admin: &Client, name: &str, typed: &str) -> Reply {
+    let found = admin.get(&format!("/admin/users?search={name}"));
+    admin.post(&format!("{}/erase", found.first("tbody a").attr("href").unwrap()), &[("name", typed)])
+}
+
+/// Leaves a trace in most tables, and returns a submission's path.
+fn work(learner: &Client) -> String {
+    learner.post("/account/tokens", &[("label", LABEL)]).expect(200);
+    learner.get("/problems/stone-game").expect(200);
+    for action in ["editorial", "hints/1", "play"] {
+        learner.post(&format!("/problems/stone-game/{action}"), &[]).expect(303);
+    }
+    learner.post("/problems/stone-game/trials", &[("language", "python"), ("source", "("), ("input", "1")]).expect(303);
+    learner.post("/leaderboard/listed", &[("on", "false")]).expect(303);
+    learner.post("/problems/stone-game/tests", &[("cases", "[1, 9173] => true")]).location().into()
+}
+
+fn files_hold(site: &Site, text: &str) -> bool {
+    let files = fs::read_dir(site.data_dir()).unwrap().filter_map(|entry| fs::read(entry.unwrap().path()).ok());
+    files.into_iter().any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
+}
+
+#[test]
+fn a_download_holds_ones_own_data_and_nobody_elses() {
+    let site = Site::start();
+    let class = Class::new(site.instructor("instructor-1"), "UTC");
+    let (learner, other) = (class.learner(&site, NAME), class.learner(&site, "learner-2"));
+    let submission = work(&learner);
+
+    let data = learner.get("/account/data.json").expect(200).json();
+    assert_eq!(data["account"]["name"], NAME);
+    data["account"]["created_at"].as_str().unwrap().parse::<jiff::Timestamp>().unwrap();
+    assert_eq!(data["classes"][0]["class"], "Algorithms");
+    assert_eq!(data["api_tokens"][0]["label"], LABEL);
+    assert_eq!(data["runs"][0]["code"]["source"], "(");
+    assert!(submission.ends_with(data["submissions"][0]["id"].as_str().unwrap()));
+    assert!(data["submissions"][0]["work"].to_string().contains("9173"));
+    let others = other.get("/account/data.json").json();
+    for part in ["submissions", "games", "runs", "questions", "judgings", "hints_opened", "editorials_opened"] {
+        assert_eq!([&data, &others].map(|data| data[part].as_array().unwrap().len()), [1, 0], "{part}");
+    }
+}
+
+#[test]
+fn a_download_shows_no_more_of_a_report_than_an_assignment_allows() {
+    let site = Site::start();
+    let class = Class::new(site.instructor("instructor-1"), "UTC");
+    let learner = class.learner(&site, NAME);
+    learner.post("/problems/stone-game/tests", &[("cases", "[1, 1] => true")]).expect(303);
+    let report = || learner.get("/account/data.json").json()["submissions"][0]["report"].clone();
+    let full = report();
+    class.assign(&[("points.stone-game.tests", "5"), ("feedback", "verdict")]);
+    let locked = report();
+    assert_eq!(locked["verdict"], "wrong_answer");
+    assert!(!full["counterexample"].is_null() && locked["counterexample"].is_null(), "{full} {locked}");
+}
+
+#[test]
+fn an_erased_user_is_gone_from_the_files_and_what_they_made_for_others_stays() {
+    let site = Site::start();
+    let (admin, class) = (site.admin("admin-1"), Class::new(site.instructor("instructor-to-forget"), "UTC"));
+    let (learner, other) = (class.learner(&site, NAME), class.learner(&site, "learner-2"));
+    let kept = other.post("/problems/stone-game/tests", &[("cases", "[1] => true")]).location().to_owned();
+    let submission = work(&learner);
+    admin.post("/admin/rejudges", &[("user", NAME)]).expect(303);
+    class.instructor.post("/admin/problems/stone-game/copy", &[]).expect(303);
+
+    erase(&admin, "admin-1", "admin-1").expect(409);
+    assert_eq!(erase(&admin, NAME, "learner-2").expect(422).field("name"), "learner-2");
+    assert!(files_hold(&site, NAME) && files_hold(&site, LABEL));
+    for name in [NAME, "instructor-to-forget"] {
+        assert!(erase(&admin, name, name).follow().text.contains("The user is erased."));
+    }
+    assert!(!files_hold(&site, "to-forget"));
+
+    learner.get("/account").expect(303);
+    admin.get(&submission).expect(404);
+    other.get(&kept).expect(200);
+    assert_eq!(admin.get("/admin/users").select("tbody a").len(), 2);
+    assert!(admin.get("/admin/problems/stone-game-copy/sharing").text_of("#owner").contains("the admins"));
+    assert!(admin.get("/admin/audit").text.contains("an erased user"));
+}
+
+#[test]
+fn erasing_and_downloading_cover_every_table_that_refers_to_a_user_or_their_work() {
+    let site = Site::start();
+    let references = async {
+        let address = format!("sqlite://{}?mode=ro", site.data_dir().join("counterplay.db").display());
+        let mut connection = sqlx::SqliteConnection::connect(&address).await?;
+        let query = sqlx::query_as::<_, (String, String)>(
+            r#"SELECT t.name, k."from" FROM sqlite_schema t, pragma_foreign_key_list(t.name) k
+               WHERE t.type = 'table' AND k."table" IN ('users', 'submissions')"#,
+        );
+        query.fetch_all(&mut connection).await
+    };
+    let references = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(references);
+    let references = references.unwrap();
+    assert!(references.contains(&("comments".into(), "author_id".into())));
+
+    let erasing = include_str!("../../src/course/personal_data/erase.rs");
+    let downloading = include_str!("../../src/course/personal_data/records.rs");
+    // Work in progress, and a copy of what the judgings say.
+    let not_downloaded = ["jobs", "rejudge_results", "leaderboard_points"];
+    for (table, column) in references {
+        let statements = [format!("DELETE FROM {table} WHERE {column} "), format!("UPDATE {table} SET {column} ")];
+        // A game's submission is its own learner's.
+        let is_erased =
+            statements.iter().any(|sql| erasing.contains(sql)) || (&*table, &*column) == ("games", "submission");
+        assert!(is_erased, "erasing a user forgets {table}.{column}");
+        let is_read = ["FROM", "JOIN"].iter().any(|word| downloading.contains(&format!("{word} {table}")));
+        assert!(is_read || not_downloaded.contains(&&*table), "the download forgets {table}");
+    }
+}

@@ -1,4 +1,4 @@
-//! An instructor edits, publishes and hides problems, and adds tests.
+//! An admin edits, publishes and hides problems, and adds tests.
 
 use crate::support::{Client, Reply, Site};
 
@@ -17,9 +17,9 @@ fn send(client: &Client, page: &Reply, changes: &[(&str, &str)]) -> Reply {
 #[test]
 fn an_edit_reaches_visitors_and_survives_a_restart() {
     let mut site = Site::start();
-    let instructor = site.instructor("instructor-1");
+    let admin = site.admin("admin-1");
     let changes = [("title", "Piles <b>"), ("statement", "Take $p_i$ pebbles.\r\n\r\n</textarea><script>x</script>")];
-    let saved = send(&instructor, &instructor.get(EDITOR), &changes).expect(303).follow();
+    let saved = send(&admin, &admin.get(EDITOR), &changes).expect(303).follow();
     assert_eq!(saved.field("statement"), "Take $p_i$ pebbles.\n\n</textarea><script>x</script>");
 
     site.restart();
@@ -32,48 +32,48 @@ fn an_edit_reaches_visitors_and_survives_a_restart() {
 #[test]
 fn a_preview_shows_the_draft_and_saves_nothing() {
     let site = Site::start();
-    let instructor = site.instructor("instructor-1");
-    let opened = instructor.get(EDITOR);
+    let admin = site.admin("admin-1");
+    let opened = admin.get(EDITOR);
     let changes = [("statement", "*Draft*"), ("editorial", "$$x^2$$"), ("preview", "true")];
-    let preview = send(&instructor, &opened, &changes).expect(200);
+    let preview = send(&admin, &opened, &changes).expect(200);
     assert_eq!(preview.text_of("#preview em"), "Draft");
     assert!(preview.has("#preview math msup"));
     assert_eq!(preview.field("statement"), "*Draft*");
-    assert_eq!(instructor.get(EDITOR).field("statement"), opened.field("statement"));
+    assert_eq!(admin.get(EDITOR).field("statement"), opened.field("statement"));
 }
 
 #[test]
 fn a_stale_save_is_refused_with_both_texts_even_after_a_preview() {
     let site = Site::start();
-    let instructor = site.instructor("instructor-1");
-    let opened = instructor.get(EDITOR);
+    let admin = site.admin("admin-1");
+    let opened = admin.get(EDITOR);
     for _double_click in 0..2 {
-        send(&instructor, &opened, &[("statement", "Sooner")]).expect(303);
+        send(&admin, &opened, &[("statement", "Sooner")]).expect(303);
     }
-    let preview = send(&instructor, &opened, &[("statement", "Later"), ("preview", "true")]);
-    let refusal = send(&instructor, &preview, &[]).expect(409);
+    let preview = send(&admin, &opened, &[("statement", "Later"), ("preview", "true")]);
+    let refusal = send(&admin, &preview, &[]).expect(409);
     assert!(refusal.alert().contains("changed after you opened it"));
     assert_eq!(refusal.field("statement"), "Later");
     assert_eq!(refusal.text_of("#preview textarea"), "Sooner");
-    assert_eq!(instructor.get(EDITOR).field("statement"), "Sooner");
+    assert_eq!(admin.get(EDITOR).field("statement"), "Sooner");
 
-    assert_eq!(send(&instructor, &refusal, &[]).expect(303).follow().field("statement"), "Later");
+    assert_eq!(send(&admin, &refusal, &[]).expect(303).follow().field("statement"), "Later");
 }
 
 #[test]
 fn changing_the_tests_does_not_make_an_open_editor_stale() {
     let site = Site::start();
-    let instructor = site.instructor("instructor-1");
-    let opened = instructor.get(EDITOR);
-    instructor.post(TESTS, &[("row", "7")]).expect(303);
-    assert_eq!(send(&instructor, &opened, &[("title", "Piles")]).expect(303).follow().text_of("h1"), "Piles");
+    let admin = site.admin("admin-1");
+    let opened = admin.get(EDITOR);
+    admin.post(TESTS, &[("row", "7")]).expect(303);
+    assert_eq!(send(&admin, &opened, &[("title", "Piles")]).expect(303).follow().text_of("h1"), "Piles");
 }
 
 #[test]
 fn refused_text_comes_back_with_the_cause() {
     let site = Site::start();
-    let instructor = site.instructor("instructor-1");
-    let opened = instructor.get(EDITOR);
+    let admin = site.admin("admin-1");
+    let opened = admin.get(EDITOR);
     let (long_title, long_text) = ("t".repeat(121), "e".repeat(256 * 1024 + 1));
     for (field, value, status, cause) in [
         ("title", "", 422, "title is empty"),
@@ -81,28 +81,28 @@ fn refused_text_comes_back_with_the_cause() {
         ("title", long_title.as_str(), 413, "120 characters"),
         ("editorial", long_text.as_str(), 413, "256 KiB"),
     ] {
-        let refusal = send(&instructor, &opened, &[(field, value)]).expect(status);
+        let refusal = send(&admin, &opened, &[(field, value)]).expect(status);
         assert!(refusal.alert().contains(cause), "{refusal:?}");
         assert_eq!(refusal.field(field), value);
     }
-    assert_eq!(instructor.get(EDITOR).field("revision"), opened.field("revision"));
+    assert_eq!(admin.get(EDITOR).field("revision"), opened.field("revision"));
 }
 
 #[test]
 fn a_hidden_problem_is_for_staff_until_it_is_published() {
     let site = Site::start();
-    let (instructor, learner) = (site.instructor("instructor-1"), site.learner("learner-1"));
+    let (admin, learner) = (site.admin("admin-1"), site.learner("learner-1"));
     let switch = "/admin/problems/stone-game/published";
     let link = format!("a[href='{STATEMENT}']");
     learner.post(switch, &[("published", "false")]).expect(403);
 
-    let list = instructor.post(switch, &[("published", "false")]).follow();
+    let list = admin.post(switch, &[("published", "false")]).follow();
     assert_eq!(list.first(&format!("form[action='{switch}'] [name=published]")).attr("value"), Some("true"));
     learner.get(STATEMENT).expect(404);
     assert!(!learner.get("/problems").has(&link));
-    instructor.get(STATEMENT).expect(200);
+    admin.get(STATEMENT).expect(200);
 
-    instructor.post(switch, &[("published", "true")]).expect(303);
+    admin.post(switch, &[("published", "true")]).expect(303);
     learner.get(STATEMENT).expect(200);
     assert!(learner.get("/problems").has(&link));
 }
@@ -110,12 +110,12 @@ fn a_hidden_problem_is_for_staff_until_it_is_published() {
 #[test]
 fn added_tests_are_answered_by_the_solver_and_only_examples_are_public() {
     let site = Site::start();
-    let instructor = site.instructor("instructor-1");
+    let admin = site.admin("admin-1");
     let public = || site.visitor().get(STATEMENT).expect(200).text;
-    let page = instructor.post(TESTS, &[("row", "piles = [1, 7771, 2]"), ("explanation", "Staff note")]).follow();
+    let page = admin.post(TESTS, &[("row", "piles = [1, 7771, 2]"), ("explanation", "Staff note")]).follow();
     assert!(page.text_of(".notice").ends_with("answer is false."));
     let example = [("row", "8881 2"), ("sample", "true"), ("explanation", "Take the *big* pile.")];
-    let page = instructor.post(TESTS, &example).follow();
+    let page = admin.post(TESTS, &example).follow();
     assert!(page.text_of("#tests").contains("[8881, 2] has the answer true"));
     assert!(page.text_of("#tests").contains("Generated. The longest rows"));
     assert!(page.text_of(".eyebrow").starts_with("Version 3"));
@@ -124,7 +124,7 @@ fn added_tests_are_answered_by_the_solver_and_only_examples_are_public() {
 
     let name = page.first("#tests form:last-child [name=name]").attr("value").unwrap().to_owned();
     for _double_click in 0..2 {
-        let page = instructor.post(&format!("{TESTS}/remove"), &[("name", &name)]).follow();
+        let page = admin.post(&format!("{TESTS}/remove"), &[("name", &name)]).follow();
         assert!(page.text_of(".eyebrow").starts_with("Version 4"));
         assert!(page.text_of("#tests").contains("[1, 7771, 2]"));
     }
@@ -134,7 +134,7 @@ fn added_tests_are_answered_by_the_solver_and_only_examples_are_public() {
 #[test]
 fn a_refused_test_comes_back_with_the_cause() {
     let site = Site::start();
-    let instructor = site.instructor("instructor-1");
+    let admin = site.admin("admin-1");
     let long_row = "1 ".repeat(51);
     for (row, status, cause) in [
         ("1 1.5", 422, "1.5"),
@@ -142,11 +142,10 @@ fn a_refused_test_comes_back_with_the_cause() {
         ("5 3 4 5", 409, "already"),
         (long_row.as_str(), 413, "at most 50 values"),
     ] {
-        let refusal =
-            instructor.post(TESTS, &[("row", row), ("sample", "true"), ("explanation", "Why")]).expect(status);
+        let refusal = admin.post(TESTS, &[("row", row), ("sample", "true"), ("explanation", "Why")]).expect(status);
         assert!(refusal.alert().contains(cause), "{refusal:?}");
         assert_eq!((refusal.field("row"), refusal.field("explanation")), (row.into(), "Why".into()));
         assert!(refusal.has("[name=sample][value=true][checked]"));
     }
-    assert!(instructor.get(TESTS).text_of(".eyebrow").starts_with("Version 1"));
+    assert!(admin.get(TESTS).text_of(".eyebrow").starts_with("Version 1"));
 }

@@ -46,11 +46,11 @@ fn the_form_keeps_what_was_asked_even_when_it_is_refused() {
 #[test]
 fn a_hidden_problem_shows_in_neither_the_search_nor_the_tags() {
     let site = Site::start();
-    let instructor = site.instructor("instructor-1");
-    instructor.post("/admin/problems/stone-game-linear/published", &[("published", "false")]).expect(303);
+    let admin = site.admin("admin-1");
+    admin.post("/admin/problems/stone-game-linear/published", &[("published", "false")]).expect(303);
     assert!(found(&site, "tag=stack").is_empty());
     assert!(!site.visitor().get("/problems").has("option[value=stack]"));
-    assert!(instructor.get("/problems?tag=stack").text_of(".problem-list li").contains("Hidden"));
+    assert!(admin.get("/problems?tag=stack").text_of(".problem-list li").contains("Hidden"));
 }
 
 #[test]

@@ -99,7 +99,7 @@ fn accepted_code_overcomes_a_misconception_and_a_hidden_problem_shows_none() {
     assert_eq!(judged(&api, &format!("/submissions/{}", id.as_str().unwrap()))["verdict"], "accepted");
     assert_eq!(greedy(&api)["overcome_by"], id);
 
-    site.instructor("instructor-1").post("/admin/problems/stone-game/published", &[("published", "false")]).expect(303);
+    site.admin("admin-1").post("/admin/problems/stone-game/published", &[("published", "false")]).expect(303);
     assert_eq!(api.get("/misconceptions").json()["items"], json!([]));
 }
 
@@ -116,7 +116,7 @@ fn the_leaderboard_ranks_learners_on_published_problems_and_ties_share_a_rank() 
     learners[1..].iter().for_each(solve_margin_problem);
     assert_eq!(board(&instructor), ["1 learner-2 2 2", "1 learner-3 2 2", "3 learner-1 1 1"]);
 
-    instructor.post("/admin/problems/stone-game/published", &[("published", "false")]).expect(303);
+    site.admin("admin-1").post("/admin/problems/stone-game/published", &[("published", "false")]).expect(303);
     assert_eq!(board(&instructor), ["1 learner-2 1 1", "1 learner-3 1 1"]);
 }
 

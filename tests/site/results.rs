@@ -15,11 +15,11 @@ fn an_acknowledged_result_survives_a_crash() {
 }
 
 #[test]
-fn an_instructor_filters_everyones_results() {
+fn an_admin_filters_everyones_results() {
     let site = Site::start();
     submit(&site.api("Learner-Ä"), "stone-game", &[("[1,1]", "true")]).expect(201);
     submit(&site.api("learner-2"), "coins-margin", &[("[1,1]", "2")]).expect(201);
-    let instructor = site.instructor("instructor-1");
+    let admin = site.admin("admin-1");
     for (query, count) in [
         ("user=&problem=&kind=&verdict=&from=&to=", 2),
         ("user=LEARNER-ä", 1),
@@ -30,12 +30,12 @@ fn an_instructor_filters_everyones_results() {
         ("from=2000-01-01&to=2000-01-02", 0),
         ("from=2000-01-01", 2),
     ] {
-        let page = instructor.get(&format!("/admin/results?{query}")).expect(200);
+        let page = admin.get(&format!("/admin/results?{query}")).expect(200);
         assert_eq!(page.select(".submissions tbody tr").len(), count, "{query}");
-        let download = instructor.get(&format!("/admin/results.csv?{query}")).expect(200);
+        let download = admin.get(&format!("/admin/results.csv?{query}")).expect(200);
         assert_eq!(download.text.lines().count(), count + 1, "{query}");
     }
-    assert!(instructor.get("/admin/results?from=yesterday").expect(422).alert().contains("yesterday"));
+    assert!(admin.get("/admin/results?from=yesterday").expect(422).alert().contains("yesterday"));
 }
 
 #[test]
@@ -43,10 +43,10 @@ fn a_name_stays_text_in_pages_and_spreadsheets() {
     let site = Site::start();
     let name = r#"=1+1;<b>"x""#;
     submit(&site.api(name), "stone-game", &[("[1,1]", "true")]).expect(201);
-    let instructor = site.instructor("instructor-1");
-    assert_eq!(instructor.get("/admin/results").text_of(".submissions bdi"), name);
+    let admin = site.admin("admin-1");
+    assert_eq!(admin.get("/admin/results").text_of(".submissions bdi"), name);
 
-    let download = instructor.get("/admin/results.csv").text;
+    let download = admin.get("/admin/results.csv").text;
     assert!(download.starts_with('\u{feff}'));
     let record = csv::Reader::from_reader(download.as_bytes()).records().next().unwrap().unwrap();
     assert_eq!(

@@ -60,11 +60,11 @@ fn an_imported_problem_shows_its_statement_samples_limits_and_files() {
 fn a_hidden_problems_pdf_statement_is_shown_to_staff_only() {
     let site = Site::start();
     import(&site, &[], &[("problem_statement/problem.en.pdf", "%PDF-1.4\n")]);
-    let instructor = site.instructor("instructor-1");
-    let page = instructor.get("/problems/echo").expect(200);
+    let admin = site.admin("admin-1");
+    let page = admin.get("/problems/echo").expect(200);
     assert!(page.header("content-security-policy").unwrap().contains("object-src 'self'"));
     let address = page.first("object").attr("data").unwrap().to_owned();
-    assert_eq!(instructor.get(&address).expect(200).header("content-type"), Some("application/pdf"));
+    assert_eq!(admin.get(&address).expect(200).header("content-type"), Some("application/pdf"));
     site.learner("learner-1").get(&address).expect(404);
 }
 

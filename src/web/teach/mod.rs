@@ -1,5 +1,6 @@
 //! The pages under `/admin`, for instructors and admins.
 
+mod author;
 mod judging;
 mod packages;
 mod problems;

@@ -14,6 +14,7 @@ use serde::Deserialize;
 use tempfile::TempDir;
 use tokio::task::spawn_blocking;
 
+use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::catalog::import::{Imported, Options};
 use crate::catalog::verify::{Level, Verification};
@@ -22,6 +23,7 @@ use crate::problem::package;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, redirect, refused};
+use crate::web::teach::author::Author;
 use crate::web::visitor::{Instructor, Visitor};
 
 const CHUNK_BYTES: u64 = 1 << 18;
@@ -64,13 +66,13 @@ async fn show_import(instructor: Instructor) -> Reply {
 
 async fn import(instructor: Instructor, app: Data<App>, form: Form<ImportForm>) -> Reply {
     let visitor = instructor.visitor;
-    match import_upload(&app, &form).await {
+    match import_upload(&app, &instructor.user, &form).await {
         Ok(Imported { problem, warnings }) => page(ImportedPage { visitor, problem, warnings }),
         Err(error) => refused(error, |message| ImportPage { visitor, form: form.fields, error: Some(message) }),
     }
 }
 
-async fn import_upload(app: &App, form: &Form<ImportForm>) -> Result<Imported> {
+async fn import_upload(app: &App, user: &User, form: &Form<ImportForm>) -> Result<Imported> {
     let upload = form.posted.file("package").ok_or_else(|| Error::invalid("Choose a .zip or .kpp file."))?;
     // A package's file name gives its slug, so the upload is linked under a harmless form of that name.
     let stem = std::path::Path::new(&upload.file_name).file_stem().unwrap_or_default().to_string_lossy();
@@ -83,7 +85,7 @@ async fn import_upload(app: &App, form: &Form<ImportForm>) -> Result<Imported> {
     }
     let slug = Some(form.slug.trim().to_owned()).filter(|slug| !slug.is_empty());
     let options = Options { slug, replace: form.replace, publish: false };
-    app.catalog.import(&path, options, app.desk.require_judge().ok(), |_| ()).await
+    app.policy.import(user, &path, options).await
 }
 
 #[derive(Template)]
@@ -95,18 +97,17 @@ struct VerifyPage {
     error: Option<String>,
 }
 
-async fn show_verification(instructor: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
-    let problem = app.catalog.find(&slug).await?;
-    let verification = app.catalog.verification(problem.id);
-    page(VerifyPage { visitor: instructor.visitor, problem, verification, error: None })
+async fn show_verification(Author { visitor, problem, catalog }: Author) -> Reply {
+    let verification = catalog.verification(problem.id);
+    page(VerifyPage { visitor, problem, verification, error: None })
 }
 
-async fn start_verifying(instructor: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
-    let (visitor, problem) = (instructor.visitor, app.catalog.find(&slug).await?);
+async fn start_verifying(Author { visitor, problem, catalog }: Author, app: Data<App>) -> Reply {
     match app.desk.require_judge() {
         Ok(judge) => {
-            app.catalog.start_verifying(problem, judge);
-            Ok(redirect(&format!("/admin/problems/{slug}/verify")))
+            let location = format!("/admin/problems/{}/verify", problem.slug);
+            catalog.start_verifying(problem, judge);
+            Ok(redirect(&location))
         }
         Err(error) => {
             refused(error, |message| VerifyPage { visitor, problem, verification: None, error: Some(message) })
@@ -114,8 +115,9 @@ async fn start_verifying(instructor: Instructor, app: Data<App>, slug: Path<Stri
     }
 }
 
-async fn export(_: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
-    let (problem, files) = (app.catalog.find(&slug).await?.to_problem(), app.db.files().clone());
+async fn export(app: Data<App>, instructor: Instructor, slug: Path<String>) -> Reply {
+    let problem = app.policy.problem_to_copy(&instructor.user, &slug).await?.to_problem();
+    let files = app.db.files().clone();
     let (name, folder) = (format!("{}.zip", problem.slug), TempDir::new()?);
     let path = folder.path().join(&name);
     let file = File::open(spawn_blocking(move || package::write(&problem, &files, &path).map(|()| path)).await??)?;

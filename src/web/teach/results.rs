@@ -1,4 +1,4 @@
-//! Everyone's results: an overview, a list and a download.
+//! The results of an instructor's learners: an overview, a list and a download.
 
 use std::sync::Arc;
 
@@ -8,9 +8,9 @@ use futures_util::{StreamExt, stream};
 
 use super::judging::JudgingState;
 use crate::catalog::StoredProblem;
+use crate::catalog::openings::Opening;
 use crate::error::Result;
 use crate::judge::Verdict;
-use crate::submission::editorial::{self, Opening};
 use crate::submission::search::{Filter, Page};
 use crate::submission::{Kind, Summary};
 use crate::web::learn::history::{FilterForm, PAGE_SIZE};
@@ -40,7 +40,7 @@ struct OverviewPage<'a> {
 
 async fn overview(app: Data<App>, who: Instructor) -> Reply {
     let latest = app.policy.submissions(&who.user, Filter::default(), None, OVERVIEW_ROWS).await?.items;
-    let openings = editorial::latest_openings(&app.db, OVERVIEW_ROWS as i64).await?;
+    let openings = app.policy.editorial_openings(&who.user, OVERVIEW_ROWS as i64).await?;
     page(OverviewPage { visitor: &who.visitor, latest, openings, judging: JudgingState::of(&app.desk).await? })
 }
 

@@ -73,7 +73,16 @@ struct UserPage<'a> {
     visitor: &'a Visitor,
     viewer: &'a User,
     subject: User,
+    assists_elsewhere: bool,
     error: Option<String>,
+}
+
+impl<'a> UserPage<'a> {
+    async fn load(app: &App, visitor: &'a Visitor, viewer: &'a User, id: PublicId) -> Result<Self> {
+        let subject = app.policy.user(viewer, id).await?;
+        let assists_elsewhere = app.policy.assists_elsewhere(viewer, &subject).await?;
+        Ok(Self { visitor, viewer, subject, assists_elsewhere, error: None })
+    }
 }
 
 #[derive(Template)]
@@ -89,18 +98,17 @@ async fn list(app: Data<App>, staff: Instructor, query: Query<Search>) -> Reply 
         visitor: &staff.visitor,
         viewer: &staff.user,
         search: &query.search,
-        found: manage::search(&app.db, &query.search, query.page).await?,
+        found: app.policy.users(&staff.user, &query.search, query.page).await?,
         registration_is_open: registration::is_open(&app.db).await?,
     })
 }
 
 async fn show(app: Data<App>, staff: Instructor, id: Path<PublicId>) -> Reply {
-    let subject = manage::find(&app.db, *id).await?;
-    page(UserPage { visitor: &staff.visitor, viewer: &staff.user, subject, error: None })
+    page(UserPage::load(&app, &staff.visitor, &staff.user, *id).await?)
 }
 
 async fn make_reset_link(app: Data<App>, staff: Instructor, request: HttpRequest, id: Path<PublicId>) -> Reply {
-    let link = reset::create(&app.db, &staff.user, *id).await?;
+    let link = app.policy.reset_link(&staff.user, *id).await?;
     page(ResetLinkPage { visitor: &staff.visitor, link, base_url: app.deployment.base_url(&request) })
 }
 
@@ -125,13 +133,13 @@ async fn report_change(app: &App, admin: &Admin, id: PublicId, changed: Result<U
     let Admin { user: viewer, visitor } = admin;
     match changed {
         // An admin who steps down can no longer open the page that they came from.
-        Ok(user) if user.id == viewer.id && (user.disabled || !user.is_staff()) => {
+        Ok(user) if user.id == viewer.id && (user.disabled || !user.is_admin()) => {
             Ok(visitor.redirect_with_notice("/problems", notice))
         }
         Ok(_) => Ok(visitor.redirect_with_notice(&format!("{LIST}/{id}"), notice)),
         Err(error) => {
-            let subject = manage::find(&app.db, id).await?;
-            refused(error, |message| UserPage { visitor, viewer, subject, error: Some(message) })
+            let shown = UserPage::load(app, visitor, viewer, id).await?;
+            refused(error, |message| UserPage { error: Some(message), ..shown })
         }
     }
 }

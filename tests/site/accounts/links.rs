@@ -45,9 +45,9 @@ fn a_setup_link_ends_with_a_restart_or_an_admin_made_in_the_shell() {
 #[test]
 fn a_reset_link_sets_the_password_once_and_shuts_out_whoever_was_in() {
     let site = Site::start();
-    let (old_browser, instructor) = (site.learner("learner-1"), site.instructor("instructor-1"));
+    let (old_browser, admin) = (site.learner("learner-1"), site.admin("admin-1"));
     let token = create_token(&site, "learner-1");
-    let (replaced, link) = (reset_link(&instructor, "learner-1"), reset_link(&instructor, "learner-1"));
+    let (replaced, link) = (reset_link(&admin, "learner-1"), reset_link(&admin, "learner-1"));
     assert!(link.starts_with(&site.url("/reset/")), "{link}");
 
     let browser = site.visitor();
@@ -65,12 +65,12 @@ fn a_reset_link_sets_the_password_once_and_shuts_out_whoever_was_in() {
 #[test]
 fn nobody_can_make_a_reset_link_for_staff() {
     let site = Site::start();
-    for staff in [site.instructor("instructor-1"), site.admin("admin-1")] {
-        for name in ["instructor-1", "admin-1"] {
-            let path = user_path(&staff, name);
-            assert!(!staff.get(&path).expect(200).has("form[action$='/reset']"));
-            staff.post(&format!("{path}/reset"), &[]).expect(403);
-        }
+    let (instructor, admin) = (site.instructor("instructor-1"), site.admin("admin-1"));
+    for name in ["instructor-1", "admin-1"] {
+        let path = user_path(&admin, name);
+        assert!(!admin.get(&path).expect(200).has("form[action$='/reset']"));
+        admin.post(&format!("{path}/reset"), &[]).expect(403);
+        instructor.post(&format!("{path}/reset"), &[]).expect(404);
     }
 }
 

@@ -73,18 +73,18 @@ fn closed_registration_lasts_over_a_restart_and_spares_the_shell() {
 #[test]
 fn users_are_searched_as_plain_text_and_paged() {
     let site = Site::start();
-    let instructor = site.instructor("instructor-1");
+    let admin = site.admin("admin-1");
     let learners: Vec<String> = (0..51).map(|index| format!("r&d-{index:02}")).collect();
     for name in learners.iter().map(String::as_str).chain(["100% É"]) {
         site.visitor().post("/register", &[("name", name), ("password", PASSWORD)]).expect(303);
     }
     let names = |page: &Reply| page.select("tbody a").into_iter().map(|link| link.text).collect::<Vec<_>>();
-    let first = instructor.get("/admin/users?search=R%26D");
-    let second = instructor.get(first.first("a[rel=next]").attr("href").unwrap());
+    let first = admin.get("/admin/users?search=R%26D");
+    let second = admin.get(first.first("a[rel=next]").attr("href").unwrap());
     assert_eq!([names(&first), names(&second)], [&learners[..50], &learners[50..]]);
     assert!(!first.has("a[rel=prev]") && !second.has("a[rel=next]"));
 
-    assert_eq!(names(&instructor.get("/admin/users?search=%25")), ["100% É"]);
-    assert_eq!(names(&instructor.get("/admin/users?search=%C3%A9&page=9223372036854775807")), ["100% É"]);
-    assert!(instructor.get("/admin/users?search=_").text_of("main").contains("No name contains"));
+    assert_eq!(names(&admin.get("/admin/users?search=%25")), ["100% É"]);
+    assert_eq!(names(&admin.get("/admin/users?search=%C3%A9&page=9223372036854775807")), ["100% É"]);
+    assert!(admin.get("/admin/users?search=_").text_of("main").contains("No name contains"));
 }

@@ -154,8 +154,8 @@ fn no_secret_reaches_the_data_folder_or_the_log() {
     site.add_user("learner-1", "learner");
     let signed_in = try_sign_in(&site.visitor(), "learner-1", PASSWORD);
     let token = super::create_token(&site, "learner-1");
-    let instructor = site.instructor("instructor-1");
-    let reset = instructor.post(&format!("{}/reset", super::user_path(&instructor, "learner-1")), &[]).field("link");
+    let admin = site.admin("admin-1");
+    let reset = admin.post(&format!("{}/reset", super::user_path(&admin, "learner-1")), &[]).field("link");
     site.visitor().get(&reset).expect(200);
     site.stop();
 

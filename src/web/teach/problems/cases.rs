@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::Removal;
 use crate::catalog::author::{Grouping, NewCase, Placing, opening};
-use crate::catalog::{MAX_EXAMPLE_VALUES, NewTest, StoredProblem};
+use crate::catalog::{Catalog, MAX_EXAMPLE_VALUES, NewTest, StoredProblem};
 use crate::db::{FileStore, PublicId};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Task, solver};
@@ -18,6 +18,7 @@ use crate::text::grouped;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
+use crate::web::teach::author::Author;
 use crate::web::visitor::{Instructor, Visitor};
 
 const SHOWN_BYTES: usize = 200;
@@ -67,54 +68,56 @@ pub struct Promotion {
     case: usize,
 }
 
-pub async fn show(instructor: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
-    page(TestsPage::load(&app, instructor.visitor, &slug).await?)
+pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>) -> Reply {
+    page(TestsPage::load(&app, visitor, &problem.slug).await?)
 }
 
-pub async fn add(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Fields>) -> Reply {
-    let problem = app.catalog.find(&slug).await?;
+pub async fn add(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
     let added = if problem.spec.game.is_some() {
         let test = NewTest { row: form.row.clone(), sample: form.sample, explanation: form.explanation.clone() };
-        let answer = app.catalog.add_test(&problem, test).await;
+        let answer = catalog.add_test(&problem, test).await;
         answer.map(|answer| format!("The test is added. The reference solver's answer is {answer}."))
     } else {
-        add_general(&app, &problem, &form).await
+        add_general(&app, &catalog, &problem, &form).await
     };
-    conclude(&app, instructor.visitor, &problem, added, form.fields).await
+    conclude(&app, visitor, &problem, added, form.fields).await
 }
 
-async fn add_general(app: &App, problem: &Arc<StoredProblem>, form: &Form<Fields>) -> Result<String> {
+async fn add_general(
+    app: &App,
+    catalog: &Catalog,
+    problem: &Arc<StoredProblem>,
+    form: &Form<Fields>,
+) -> Result<String> {
     let sent = super::sent_files(&form.posted);
     let is_typed = sent.is_empty() || !form.input.trim().is_empty();
     let mut cases = if sent.is_empty() { Vec::new() } else { NewCase::pair(sent)? };
     cases.extend(is_typed.then(|| NewCase::Typed { input: form.input.clone(), answer: form.answer.clone() }));
     let notice = if cases.len() == 1 { "The test is added." } else { "The tests are added." };
     let placing = Placing { sample: form.sample, group: form.group.clone(), explanation: form.explanation.clone() };
-    app.catalog.add_cases(problem, app.desk.require_judge()?, cases, placing).await?;
+    catalog.add_cases(problem, app.desk.require_judge()?, cases, placing).await?;
     Ok(notice.into())
 }
 
-pub async fn remove(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Removal>) -> Reply {
-    let problem = app.catalog.find(&slug).await?;
-    let removed = app.catalog.remove_test(problem.id, &form.name).await.map(|()| "The test is removed.".into());
-    conclude(&app, instructor.visitor, &problem, removed, Fields::default()).await
+pub async fn remove(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Removal>) -> Reply {
+    let removed = catalog.remove_test(problem.id, &form.name).await.map(|()| "The test is removed.".into());
+    conclude(&app, visitor, &problem, removed, Fields::default()).await
 }
 
-pub async fn refill(instructor: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
-    let problem = app.catalog.find(&slug).await?;
-    let changed = app.catalog.refill_answers(&problem, app.desk.require_judge()?).await;
+pub async fn refill(Author { visitor, problem, catalog }: Author, app: Data<App>) -> Reply {
+    let changed = catalog.refill_answers(&problem, app.desk.require_judge()?).await;
     let notice = changed.map(|count| format!("The answers are the reference solution's: {count} changed."));
-    conclude(&app, instructor.visitor, &problem, notice, Fields::default()).await
+    conclude(&app, visitor, &problem, notice, Fields::default()).await
 }
 
 pub async fn promote(instructor: Instructor, app: Data<App>, id: Path<PublicId>, form: Form<Promotion>) -> Reply {
     let submission = app.policy.submission(&instructor.user, *id).await?;
+    let Author { visitor, problem, catalog } = Author::of(&app, instructor, &submission.summary.problem_slug).await?;
     let Work::Tests { cases } = &submission.work else { return Err(Error::NotFound("test case")) };
     let case = form.case.checked_sub(1).and_then(|index| cases.get(index)).ok_or(Error::NotFound("test case"))?;
-    let problem = app.catalog.get(submission.summary.problem_id).await?;
-    let promoted = app.catalog.promote(problem.id, app.desk.require_judge(), &case.input).await;
+    let promoted = catalog.promote(problem.id, app.desk.require_judge(), &case.input).await;
     let notice = promoted.map(|()| "The case is now a hidden test. Rejudge to hold earlier programs to it.".into());
-    conclude(&app, instructor.visitor, &problem, notice, Fields::default()).await
+    conclude(&app, visitor, &problem, notice, Fields::default()).await
 }
 
 /// Goes back to the list of tests, with a notice or with why the change was refused.

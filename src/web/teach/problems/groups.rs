@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
 use crate::catalog::StoredProblem;
 use crate::catalog::author::Grouping;
 use crate::error::Error;
-use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
-use crate::web::visitor::{Instructor, Visitor};
+use crate::web::teach::author::Author;
+use crate::web::visitor::Visitor;
 
 const BLANK_ROWS: usize = 3;
 
@@ -45,22 +44,21 @@ pub struct Fields {
     seen: String,
 }
 
-pub async fn show(instructor: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
-    page(GroupsPage::new(instructor.visitor, app.catalog.find(&slug).await?))
+pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
+    page(GroupsPage::new(visitor, problem))
 }
 
-pub async fn save(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Fields>) -> Reply {
-    let problem = app.catalog.find(&slug).await?;
+pub async fn save(Author { visitor, problem, catalog }: Author, form: Form<Fields>) -> Reply {
     let values = |field| form.posted.values(field).map(str::to_owned);
     let members = values("test").zip(values("member"));
     let typed = Grouping {
         groups: values("name").zip(values("points")).collect(),
         members: members.filter_map(|(test, position)| Some((test, position.parse().ok()?))).collect(),
     };
-    let Err(error) = app.catalog.save_groups(problem.id, &form.seen, &typed).await else {
-        return Ok(super::saved(&instructor.visitor, &problem, "/groups", "The groups are saved."));
+    let Err(error) = catalog.save_groups(problem.id, &form.seen, &typed).await else {
+        return Ok(super::saved(&visitor, &problem, "/groups", "The groups are saved."));
     };
-    let editor = GroupsPage::new(instructor.visitor, app.catalog.find(&slug).await?);
+    let editor = GroupsPage::new(visitor, catalog.get(problem.id).await?);
     let seen = if matches!(error, Error::Conflict(_)) { &editor.seen } else { &form.seen }.clone();
     refused(error, |message| GroupsPage { typed, seen, error: Some(message), ..editor })
 }

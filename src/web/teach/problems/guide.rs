@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use actix_web::web::{Data, Path};
+use actix_web::web::Data;
 use askama::Template;
 use serde::Deserialize;
 
@@ -14,7 +14,8 @@ use crate::submission::hint;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
-use crate::web::visitor::{Instructor, Visitor};
+use crate::web::teach::author::Author;
+use crate::web::visitor::Visitor;
 
 const BLANK_HINT_BOXES: usize = 2;
 
@@ -59,20 +60,19 @@ pub struct Fields {
     revision: i64,
 }
 
-pub async fn show(instructor: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
-    page(GuidePage::load(&app, instructor.visitor, &slug).await?)
+pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>) -> Reply {
+    page(GuidePage::load(&app, visitor, &problem.slug).await?)
 }
 
-pub async fn save(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Fields>) -> Reply {
-    let problem = app.catalog.find(&slug).await?;
+pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
     let tags = form.tags.split([',', ';', '，', '、']).map(str::to_owned).collect();
     let hints = form.posted.values("hint").map(str::to_owned).collect();
     let draft = Guide { summary: form.summary.clone(), difficulty: form.difficulty, tags, hints }.tidied();
-    let Err(error) = app.catalog.save_guide(problem.id, form.revision, &draft).await else {
+    let Err(error) = catalog.save_guide(problem.id, form.revision, &draft).await else {
         let location = format!("/admin/problems/{}/hints", problem.slug);
-        return Ok(instructor.visitor.redirect_with_notice(&location, "The hints and tags are saved."));
+        return Ok(visitor.redirect_with_notice(&location, "The hints and tags are saved."));
     };
-    let editor = GuidePage::load(&app, instructor.visitor, &slug).await?;
+    let editor = GuidePage::load(&app, visitor, &problem.slug).await?;
     let revision = if matches!(error, Error::Conflict(_)) { editor.revision } else { form.revision };
     refused(error, |message| GuidePage { draft, revision, error: Some(message), ..editor })
 }

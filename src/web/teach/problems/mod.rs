@@ -7,6 +7,7 @@ mod guide;
 mod new;
 mod programs;
 mod settings;
+mod sharing;
 mod text;
 
 use std::sync::Arc;
@@ -21,6 +22,7 @@ use crate::catalog::author::SentFile;
 use crate::web::App;
 use crate::web::form::{Form, Posted};
 use crate::web::page::{Reply, page};
+use crate::web::teach::author::Author;
 use crate::web::visitor::{Instructor, Visitor};
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -30,6 +32,10 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/admin/problems/new", web::post().to(new::create))
         .route("/admin/problems/{slug}", web::get().to(text::show))
         .route("/admin/problems/{slug}", web::post().to(text::save_or_preview))
+        .route("/admin/problems/{slug}/copy", web::post().to(copy))
+        .route("/admin/problems/{slug}/sharing", web::get().to(sharing::show))
+        .route("/admin/problems/{slug}/sharing", web::post().to(sharing::add))
+        .route("/admin/problems/{slug}/sharing/remove", web::post().to(sharing::remove))
         .route("/admin/problems/{slug}/hints", web::get().to(guide::show))
         .route("/admin/problems/{slug}/hints", web::post().to(guide::save))
         .route("/admin/problems/{slug}/published", web::post().to(set_published))
@@ -55,10 +61,18 @@ pub fn routes(config: &mut ServiceConfig) {
 struct ListPage {
     visitor: Visitor,
     problems: Vec<Arc<StoredProblem>>,
+    to_copy: Vec<Arc<StoredProblem>>,
 }
 
 async fn list(instructor: Instructor, app: Data<App>) -> Reply {
-    page(ListPage { visitor: instructor.visitor, problems: app.catalog.list().await? })
+    let (problems, to_copy) = app.policy.problems_to_author(&instructor.user).await?;
+    page(ListPage { visitor: instructor.visitor, problems, to_copy })
+}
+
+async fn copy(app: Data<App>, instructor: Instructor, slug: Path<String>) -> Reply {
+    let original = app.policy.problem_to_copy(&instructor.user, &slug).await?;
+    let copy = app.catalog.by(&instructor.user).copy(&original).await?;
+    Ok(saved(&instructor.visitor, &copy, "", "This copy is yours. It is hidden until you publish or assign it."))
 }
 
 #[derive(Deserialize)]
@@ -66,11 +80,10 @@ struct Visibility {
     published: bool,
 }
 
-async fn set_published(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Visibility>) -> Reply {
-    let problem = app.catalog.find(&slug).await?;
-    app.catalog.set_published(problem.id, form.published).await?;
+async fn set_published(Author { visitor, problem, catalog }: Author, form: Form<Visibility>) -> Reply {
+    catalog.set_published(problem.id, form.published).await?;
     let state = if form.published { "published" } else { "hidden from learners" };
-    Ok(instructor.visitor.redirect_with_notice("/admin/problems", &format!("{} is {state}.", problem.prose.title)))
+    Ok(visitor.redirect_with_notice("/admin/problems", &format!("{} is {state}.", problem.prose.title)))
 }
 
 #[derive(Deserialize)]

@@ -77,7 +77,7 @@ pub async fn show(instructor: Instructor, query: Query<Fields>) -> Reply {
 pub async fn create(instructor: Instructor, app: Data<App>, form: Form<Fields>) -> Reply {
     let created = async {
         let (prose, spec) = form.draft()?;
-        app.catalog.create_draft(&form.slug, prose, spec).await
+        app.catalog.by(&instructor.user).create_draft(&form.slug, prose, spec).await
     };
     let (part, notice) = if form.general {
         ("/programs", "The draft is saved. Add a reference solution here, or go on to Tests and type the answers.")

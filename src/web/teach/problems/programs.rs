@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use actix_web::web::{Data, Path, Query};
+use actix_web::web::{Data, Query};
 use askama::Template;
 use serde::Deserialize;
 
@@ -12,7 +12,8 @@ use crate::error::{Error, Result};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
-use crate::web::visitor::{Instructor, Visitor};
+use crate::web::teach::author::Author;
+use crate::web::visitor::Visitor;
 
 #[derive(Template)]
 #[template(path = "teach/problem_programs.html")]
@@ -43,8 +44,8 @@ impl ProgramsPage {
     }
 }
 
-pub async fn show(instructor: Instructor, app: Data<App>, slug: Path<String>, query: Query<Fields>) -> Reply {
-    let mut editor = ProgramsPage::load(&app, instructor.visitor, &slug).await?;
+pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>, query: Query<Fields>) -> Reply {
+    let mut editor = ProgramsPage::load(&app, visitor, &problem.slug).await?;
     if let Some(opened) = editor.programs.iter().find(|each| each.role == query.role && each.name == query.name) {
         let source = opened.source.clone().unwrap_or_default();
         editor.typed = Fields { source, seen: opened.fingerprint.clone(), ..query.into_inner() };
@@ -52,8 +53,7 @@ pub async fn show(instructor: Instructor, app: Data<App>, slug: Path<String>, qu
     page(editor)
 }
 
-pub async fn save(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Fields>) -> Reply {
-    let problem = app.catalog.find(&slug).await?;
+pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
     let program = NewProgram {
         role: form.role,
         name: form.name.clone(),
@@ -62,16 +62,10 @@ pub async fn save(instructor: Instructor, app: Data<App>, slug: Path<String>, fo
         seen: form.seen.clone(),
     };
     let name = program.saved_name().unwrap_or_default();
-    let Err(error) = async { app.catalog.save_program(&problem, app.desk.require_judge()?, program).await }.await
-    else {
-        return Ok(super::saved(
-            &instructor.visitor,
-            &problem,
-            "/programs",
-            &format!("{name} compiles, and is saved."),
-        ));
+    let Err(error) = async { catalog.save_program(&problem, app.desk.require_judge()?, program).await }.await else {
+        return Ok(super::saved(&visitor, &problem, "/programs", &format!("{name} compiles, and is saved.")));
     };
-    let (editor, mut typed) = (ProgramsPage::load(&app, instructor.visitor, &slug).await?, form.fields);
+    let (editor, mut typed) = (ProgramsPage::load(&app, visitor, &problem.slug).await?, form.fields);
     let rival = editor.programs.iter().find(|each| each.gives_way_to(typed.role, &name));
     if let (Error::Conflict(_), Some(rival)) = (&error, rival) {
         typed.seen.clone_from(&rival.fingerprint);
@@ -79,11 +73,10 @@ pub async fn save(instructor: Instructor, app: Data<App>, slug: Path<String>, fo
     refused(error, |message| ProgramsPage { typed, error: Some(message), ..editor })
 }
 
-pub async fn remove(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Fields>) -> Reply {
-    let problem = app.catalog.find(&slug).await?;
-    let Err(error) = app.catalog.remove_program(problem.id, form.role, &form.seen).await else {
-        return Ok(super::saved(&instructor.visitor, &problem, "/programs", "The program is removed."));
+pub async fn remove(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
+    let Err(error) = catalog.remove_program(problem.id, form.role, &form.seen).await else {
+        return Ok(super::saved(&visitor, &problem, "/programs", "The program is removed."));
     };
-    let editor = ProgramsPage::load(&app, instructor.visitor, &slug).await?;
+    let editor = ProgramsPage::load(&app, visitor, &problem.slug).await?;
     refused(error, |message| ProgramsPage { error: Some(message), ..editor })
 }

@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use actix_web::web::{Data, Path};
 use askama::Template;
 
 use crate::catalog::StoredProblem;
 use crate::catalog::author::Settings;
 use crate::error::Error;
-use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
-use crate::web::visitor::{Instructor, Visitor};
+use crate::web::teach::author::Author;
+use crate::web::visitor::Visitor;
 
 #[derive(Template)]
 #[template(path = "teach/problem_settings.html")]
@@ -31,17 +30,16 @@ impl SettingsPage {
     }
 }
 
-pub async fn show(instructor: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
-    page(SettingsPage::new(instructor.visitor, app.catalog.find(&slug).await?))
+pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
+    page(SettingsPage::new(visitor, problem))
 }
 
-pub async fn save(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Settings>) -> Reply {
-    let problem = app.catalog.find(&slug).await?;
+pub async fn save(Author { visitor, problem, catalog }: Author, form: Form<Settings>) -> Reply {
     let seen = form.posted.values("seen").next().unwrap_or_default().to_owned();
-    let Err(error) = app.catalog.save_settings(problem.id, &seen, &form).await else {
-        return Ok(super::saved(&instructor.visitor, &problem, "/limits", "The settings are saved."));
+    let Err(error) = catalog.save_settings(problem.id, &seen, &form).await else {
+        return Ok(super::saved(&visitor, &problem, "/limits", "The settings are saved."));
     };
-    let editor = SettingsPage::new(instructor.visitor, app.catalog.find(&slug).await?);
+    let editor = SettingsPage::new(visitor, catalog.get(problem.id).await?);
     let seen = if matches!(error, Error::Conflict(_)) { editor.seen.clone() } else { seen };
     refused(error, |message| SettingsPage { typed: form.fields, seen, error: Some(message), ..editor })
 }

@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
 use crate::catalog::{StoredProblem, check_prose};
 use crate::error::{Error, Result};
 use crate::problem::{Prose, markdown};
-use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
-use crate::web::visitor::{Instructor, Visitor};
+use crate::web::teach::author::Author;
+use crate::web::visitor::Visitor;
 
 #[derive(Template)]
 #[template(path = "teach/problem_text.html")]
@@ -47,35 +46,34 @@ pub struct Fields {
     preview: Option<String>,
 }
 
-pub async fn show(instructor: Instructor, app: Data<App>, slug: Path<String>) -> Reply {
-    let problem = app.catalog.find(&slug).await?;
+pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
     let (draft, revision) = (problem.prose.clone(), problem.revision);
-    page(TextPage { visitor: instructor.visitor, problem, draft, revision, error: None, beside: Beside::Saved })
+    page(TextPage { visitor, problem, draft, revision, error: None, beside: Beside::Saved })
 }
 
-pub async fn save_or_preview(instructor: Instructor, app: Data<App>, slug: Path<String>, form: Form<Fields>) -> Reply {
+pub async fn save_or_preview(Author { visitor, problem, catalog }: Author, form: Form<Fields>) -> Reply {
     let mut editor = TextPage {
-        visitor: instructor.visitor,
-        problem: app.catalog.find(&slug).await?,
+        visitor,
+        problem,
         draft: Prose::new(&form.title, &form.statement, &form.editorial),
         revision: form.revision,
         error: None,
         beside: Beside::Saved,
     };
     let error = if form.preview.is_some() {
-        match preview(slug.to_string(), editor.draft.clone()).await {
+        match preview(editor.problem.slug.clone(), editor.draft.clone()).await {
             Ok(beside) => return page(TextPage { beside, ..editor }),
             Err(error) => error,
         }
     } else {
         let location = format!("/admin/problems/{}", editor.problem.slug);
-        match app.catalog.save_prose(editor.problem.id, form.revision, &editor.draft).await {
+        match catalog.save_prose(editor.problem.id, form.revision, &editor.draft).await {
             Ok(()) => return Ok(editor.visitor.redirect_with_notice(&location, "The text is saved.")),
             Err(error) => error,
         }
     };
     if matches!(error, Error::Conflict(_)) {
-        editor.problem = app.catalog.find(&slug).await?;
+        editor.problem = catalog.get(editor.problem.id).await?;
         editor.revision = editor.problem.revision;
         editor.beside = Beside::Conflict;
     }

@@ -1,0 +1,61 @@
+//! What the audit log says of problems. An edit is described by comparing, so no kind of edit can go unrecorded.
+
+use super::{Catalog, StoredProblem, store};
+use crate::account::audit::Topic;
+use crate::db::{Time, Transaction};
+use crate::error::Result;
+
+impl Catalog {
+    /// Ends an edit of the problem that stood as `before` when the transaction began.
+    pub(super) async fn commit_edit(&self, mut transaction: Transaction, before: &StoredProblem) -> Result<()> {
+        let after = store::load(&mut *transaction, before.id).await?;
+        for text in describe(before, &after) {
+            self.record(&mut transaction, None, text).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    pub(super) async fn record(&self, tx: &mut Transaction, subject_id: Option<i64>, text: String) -> Result<()> {
+        let now = Time::now();
+        let query = sqlx::query!(
+            "INSERT INTO audit_log (created_at, actor_id, topic, subject_id, text) VALUES (?, ?, ?, ?, ?)",
+            now,
+            self.author_id,
+            Topic::Problems,
+            subject_id,
+            text,
+        );
+        query.execute(&mut **tx).await?;
+        Ok(())
+    }
+}
+
+fn describe(before: &StoredProblem, after: &StoredProblem) -> Vec<String> {
+    let (slug, old, new) = (&after.slug, &before.spec, &after.spec);
+    let parts = [
+        ("title", before.prose.title != after.prose.title),
+        ("statement", before.prose.statement != after.prose.statement),
+        ("editorial", before.prose.editorial != after.prose.editorial),
+        ("hints and tags", before.guide != after.guide),
+        ("files", before.assets != after.assets),
+        ("game", old.game != new.game),
+        ("limits", old.limits != new.limits),
+        ("signature", old.signature != new.signature),
+        ("checker", old.checker != new.checker),
+        ("validators", old.validators != new.validators),
+        ("solutions", old.solutions != new.solutions),
+        ("groups", old.scoring != new.scoring),
+        ("tests", old.tests != new.tests),
+    ];
+    let changed: Vec<_> = parts.into_iter().filter_map(|(part, differs)| differs.then_some(part)).collect();
+    let mut sentences = Vec::new();
+    if after.version != before.version {
+        sentences.push(format!("Changed the problem {slug} to version {}: {}.", after.version, changed.join(", ")));
+    } else if !changed.is_empty() {
+        sentences.push(format!("Changed the problem {slug}: {}.", changed.join(", ")));
+    }
+    if after.published != before.published {
+        sentences.push(format!("{} the problem {slug}.", if after.published { "Published" } else { "Hid" }));
+    }
+    sentences
+}

@@ -1,0 +1,24 @@
+//! Who lately asked for an editorial before solving its problem.
+
+use crate::db::{Db, Time};
+use crate::error::Result;
+
+pub struct Opening {
+    pub user_name: String,
+    pub problem_title: String,
+    pub created_at: Time,
+}
+
+/// `taught_by` keeps one instructor's learners.
+pub async fn latest(db: &Db, taught_by: Option<i64>, count: i64) -> Result<Vec<Opening>> {
+    let query = sqlx::query_as!(
+        Opening,
+        r#"SELECT u.name AS "user_name!", p.title AS "problem_title!", o.created_at AS "created_at!: Time"
+           FROM editorial_openings o JOIN users u ON u.id = o.user_id JOIN problems p ON p.id = o.problem_id
+           WHERE ?1 IS NULL OR u.id IN (SELECT learner_id FROM taught WHERE instructor_id = ?1)
+           ORDER BY o.created_at DESC LIMIT ?2"#,
+        taught_by,
+        count,
+    );
+    Ok(query.fetch_all(db.read()).await?)
+}

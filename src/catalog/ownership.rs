@@ -1,0 +1,66 @@
+//! Sharing a problem with other instructors, and copying one.
+
+use std::sync::Arc;
+
+use super::edit::MAX_TITLE_CHARS;
+use super::versions::MAX_SLUG_CHARS;
+use super::{Catalog, StoredProblem, store};
+use crate::account::{User, manage};
+use crate::db::PublicId;
+use crate::error::{Error, Result};
+
+/// The people, besides admins, who edit a problem.
+pub struct Sharing {
+    pub owner: Option<User>,
+    pub shared_with: Vec<User>,
+}
+
+impl Catalog {
+    pub async fn sharing(&self, problem: &StoredProblem) -> Result<Sharing> {
+        Ok(Sharing {
+            owner: manage::with_row_ids(&self.db, problem.owner_id.as_slice()).await?.pop(),
+            shared_with: manage::with_row_ids(&self.db, &problem.shared_with).await?,
+        })
+    }
+
+    pub async fn share(&self, problem: &StoredProblem, name: &str) -> Result<()> {
+        let instructor = User::named(&self.db, name).await?.filter(User::is_staff).ok_or_else(|| {
+            Error::Invalid(format!("No instructor is named “{}”. Type the name that they sign in with.", name.trim()))
+        })?;
+        if problem.owner_id == Some(instructor.id) {
+            return Err(Error::Invalid(format!("“{}” owns this problem.", instructor.name)));
+        }
+        self.set_shared(problem, &instructor, true).await
+    }
+
+    pub async fn unshare(&self, problem: &StoredProblem, instructor: PublicId) -> Result<()> {
+        self.set_shared(problem, &manage::find(&self.db, instructor).await?, false).await
+    }
+
+    async fn set_shared(&self, problem: &StoredProblem, instructor: &User, shared: bool) -> Result<()> {
+        let mut transaction = self.db.write().await?;
+        if store::set_shared(&mut transaction, problem.id, instructor.id, shared).await? {
+            let text = format!("{} the problem {}.", if shared { "Shared" } else { "Stopped sharing" }, problem.slug);
+            self.record(&mut transaction, Some(instructor.id), text).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    /// Makes a hidden copy of the present version, under the first free slug.
+    pub async fn copy(&self, original: &StoredProblem) -> Result<Arc<StoredProblem>> {
+        let (mut copy, mut number) = (original.to_problem(), 1);
+        loop {
+            let mark = if number == 1 { "copy".into() } else { format!("copy {number}") };
+            copy.slug = ending_in(&original.slug, &format!("-{}", mark.replace(' ', "-")), MAX_SLUG_CHARS);
+            copy.prose.title = ending_in(&original.prose.title, &format!(" ({mark})"), MAX_TITLE_CHARS);
+            match self.create(&copy, false).await {
+                Err(Error::Conflict(_)) => number += 1,
+                made => return made,
+            }
+        }
+    }
+}
+
+fn ending_in(text: &str, ending: &str, max_chars: usize) -> String {
+    text.chars().take(max_chars - ending.len()).chain(ending.chars()).collect()
+}

@@ -1,0 +1,136 @@
+//! Removing a user for good. No foreign key cascades, so a table that is forgotten here stops the erasure whole.
+
+use sqlx::{ConnectOptions, Connection, Row};
+
+use crate::account::audit::{Change, Topic};
+use crate::account::{User, manage, name};
+use crate::db::{Db, Transaction};
+use crate::error::{Error, Result};
+
+/// Runs checked statements that all take the same arguments.
+macro_rules! run_each {
+    ($tx:ident, $arguments:tt, $($sql:literal,)+) => { $(run_each!(@one $tx, $sql, $arguments);)+ };
+    (@one $tx:ident, $sql:literal, ($($argument:expr),+)) => {
+        sqlx::query!($sql, $($argument),+).execute(&mut **$tx).await?
+    };
+}
+
+pub enum Erased {
+    Wholly,
+    /// The rows are gone, but the database's files may hold old copies of them until the next erasure.
+    WithTraces,
+}
+
+/// `typed_name` is the admin's confirmation.
+pub async fn erase(db: &Db, admin: &User, user: &User, typed_name: &str) -> Result<Erased> {
+    if user.id == admin.id {
+        return Err(Error::Conflict("You cannot erase your own account. Ask another admin.".into()));
+    }
+    if name::key(typed_name) != name::key(&user.name) {
+        return Err(Error::Invalid(format!("Nothing was erased. Type “{}” to confirm.", user.name)));
+    }
+    let mut transaction = db.write().await?;
+    // Row ids are reused, so a repeated request must not meet a newcomer's.
+    let present = sqlx::query!("SELECT id FROM users WHERE public_id = ?", user.public_id);
+    present.fetch_optional(&mut *transaction).await?.ok_or(Error::NotFound("user"))?;
+    sqlx::query("PRAGMA secure_delete = ON").execute(&mut *transaction).await?;
+    disown(&mut transaction, user.id).await?;
+    delete_work(&mut transaction, user).await?;
+    delete_account(&mut transaction, user.id).await?;
+    let text = format!("Erased an account with the role {}.", user.role.id());
+    let change = Change { actor: admin, topic: Topic::Roles, class_id: None, subject_id: None, text };
+    change.record(&mut transaction).await?;
+    manage::commit_if_an_admin_remains(transaction).await?;
+    tracing::info!(by = %admin.public_id, user = %user.public_id, "user erased");
+    Ok(rewrite_files(db).await.unwrap_or_else(|error| {
+        tracing::error!(%error, "the database could not be rewritten after an erasure");
+        Erased::WithTraces
+    }))
+}
+
+/// What they made for others stays, without their name.
+async fn disown(tx: &mut Transaction, user_id: i64) -> Result<()> {
+    let nobody = User::stand_in_for_erased(tx).await?;
+    run_each!(
+        tx,
+        (nobody, user_id),
+        "UPDATE comments SET author_id = ? WHERE author_id = ?",
+        "UPDATE rejudges SET user_id = ? WHERE user_id = ?",
+        "UPDATE jobs SET user_id = ? WHERE user_id = ? AND batch IS NOT NULL",
+        "UPDATE audit_log SET actor_id = ? WHERE actor_id = ?",
+    );
+    run_each!(
+        tx,
+        (user_id),
+        "UPDATE problems SET owner_id = NULL, revision = revision + 1 WHERE owner_id = ?",
+        "UPDATE problems SET revision = revision + 1
+         WHERE id IN (SELECT problem_id FROM problem_shares WHERE user_id = ?)",
+        "DELETE FROM problem_shares WHERE user_id = ?",
+    );
+    Ok(())
+}
+
+async fn delete_work(tx: &mut Transaction, user: &User) -> Result<()> {
+    let (user_id, name) = (user.id, &user.name);
+    run_each!(
+        tx,
+        (user_id, name),
+        "UPDATE rejudges SET scope = 'A selection that named an erased user'
+         WHERE id IN (SELECT rejudge_id FROM rejudge_results JOIN submissions s ON s.id = submission_id
+                      WHERE s.user_id = ?)
+           AND instr(lower(scope), lower(?))",
+    );
+    run_each!(
+        tx,
+        (user_id),
+        "DELETE FROM jobs WHERE user_id = ?1
+            OR payload ->> '$.rejudge.submission' IN (SELECT public_id FROM submissions WHERE user_id = ?1)",
+        "DELETE FROM rejudge_results WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
+        "DELETE FROM comments WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
+        "DELETE FROM judgings WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
+        "DELETE FROM games WHERE user_id = ?",
+        "DELETE FROM submissions WHERE user_id = ?",
+        "DELETE FROM questions WHERE user_id = ?",
+        "DELETE FROM trials WHERE user_id = ?",
+        "DELETE FROM hint_openings WHERE user_id = ?",
+        "DELETE FROM editorial_openings WHERE user_id = ?",
+        "DELETE FROM leaderboard_points WHERE user_id = ?",
+    );
+    let emptied = sqlx::query!("DELETE FROM rejudges WHERE id NOT IN (SELECT rejudge_id FROM rejudge_results)");
+    emptied.execute(&mut **tx).await?;
+    // The next judgings may take the ids of deleted ones, and must still be counted.
+    let mark = sqlx::query!(
+        "UPDATE leaderboard SET counted_judging = min(counted_judging, (SELECT coalesce(max(id), 0) FROM judgings))"
+    );
+    mark.execute(&mut **tx).await?;
+    Ok(())
+}
+
+async fn delete_account(tx: &mut Transaction, user_id: i64) -> Result<()> {
+    run_each!(
+        tx,
+        (user_id),
+        "DELETE FROM audit_log WHERE subject_id = ?",
+        "DELETE FROM grade_overrides WHERE user_id = ?",
+        "DELETE FROM window_starts WHERE user_id = ?",
+        "DELETE FROM extensions WHERE user_id = ?",
+        "DELETE FROM members WHERE user_id = ?",
+        "DELETE FROM leaderboard_absences WHERE user_id = ?",
+        "DELETE FROM reset_links WHERE user_id = ?",
+        "DELETE FROM api_tokens WHERE user_id = ?",
+        "DELETE FROM sessions WHERE user_id = ?",
+        "DELETE FROM passwords WHERE user_id = ?",
+        "DELETE FROM users WHERE id = ?",
+    );
+    Ok(())
+}
+
+/// Earlier edits leave copies of rows in free space and in the write-ahead log, which no delete reaches.
+async fn rewrite_files(db: &Db) -> sqlx::Result<Erased> {
+    // A connection of its own, since neither statement can run inside a transaction.
+    let mut connection = db.read().connect_options().as_ref().clone().pragma("query_only", "off").connect().await?;
+    sqlx::query("VACUUM").execute(&mut connection).await?;
+    let was_busy: bool = sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&mut connection).await?.try_get(0)?;
+    connection.close().await?;
+    Ok(if was_busy { Erased::WithTraces } else { Erased::Wholly })
+}

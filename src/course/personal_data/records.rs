@@ -1,0 +1,96 @@
+//! Everything stored about a user except their submissions' work and reports, which the policy must see first.
+
+use serde_json::{Map, Value};
+
+use crate::account::User;
+use crate::db::{Db, PublicId, Time};
+use crate::error::Result;
+
+/// Oldest first.
+pub async fn submission_ids(db: &Db, user: &User) -> Result<Vec<PublicId>> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT public_id AS "id!: PublicId" FROM submissions WHERE user_id = ? ORDER BY submissions.id"#,
+        user.id
+    );
+    Ok(query.fetch_all(db.read()).await?)
+}
+
+/// Leaves out secrets, other people's names, and whatever would give an answer away.
+pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT json_object(
+            'account', json_object('id', u.public_id, 'name', u.name, 'role', u.role, 'created_at', u.created_at,
+                'has_password', json(iif(u.id IN (SELECT user_id FROM passwords), 'true', 'false')),
+                'on_leaderboard', json(iif(u.id IN (SELECT user_id FROM leaderboard_absences), 'false', 'true')),
+                'reset_link_expires_at', (SELECT expires_at FROM reset_links WHERE user_id = u.id)),
+            'sessions', json((SELECT json_group_array(json_object('expires_at', expires_at))
+                FROM sessions WHERE user_id = u.id)),
+            'api_tokens', json((SELECT json_group_array(json_object('label', label, 'created_at', created_at))
+                FROM api_tokens WHERE user_id = u.id)),
+            'classes', json((SELECT json_group_array(json_object('class', c.name, 'role', m.role,
+                    'full_name', full_name, 'email', email, 'student_id', student_id, 'section', section,
+                    'accepted', json(iif(accepted, 'true', 'false')), 'created_at', m.created_at))
+                FROM members m JOIN classes c ON c.id = class_id WHERE user_id = u.id)),
+            'extensions', json((SELECT json_group_array(json_object('assignment', a.public_id, 'due_at', e.due_at,
+                    'closes_at', e.closes_at, 'extra_minutes', extra_minutes))
+                FROM extensions e JOIN assignments a ON a.id = assignment_id WHERE user_id = u.id)),
+            'timed_windows', json((SELECT json_group_array(json_object('assignment', a.public_id, 'title', title,
+                    'started_at', started_at))
+                FROM window_starts JOIN assignments a ON a.id = assignment_id WHERE user_id = u.id)),
+            'grade_overrides', json((SELECT json_group_array(json_object('assignment', a.public_id, 'title', title,
+                    'points', points / 100.0, 'reason', reason, 'created_at', o.created_at))
+                FROM grade_overrides o JOIN assignments a ON a.id = assignment_id WHERE user_id = u.id)),
+            'comments_received', json((SELECT json_group_array(json_object('submission', s.public_id, 'text', text,
+                    'created_at', c.created_at))
+                FROM submissions s JOIN comments c ON c.submission_id = s.id WHERE s.user_id = u.id)),
+            'comments_written', json((SELECT json_group_array(json_object('text', text, 'created_at', created_at))
+                FROM comments WHERE author_id = u.id)),
+            'judgings', json((SELECT json_group_array(json_object('submission', s.public_id, 'verdict', verdict,
+                    'score', score, 'created_at', j.created_at))
+                FROM submissions s JOIN judgings j ON j.submission_id = s.id WHERE s.user_id = u.id)),
+            'questions', json((SELECT json_group_array(json_object('id', q.public_id, 'problem', slug, 'kind', kind,
+                    'row', json(q.row), 'created_at', q.created_at))
+                FROM questions q JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
+            'games', json((SELECT json_group_array(json_object('id', g.public_id, 'problem', slug, 'row', json(g.row),
+                    'learner_first', json(iif(learner_first, 'true', 'false')), 'engine', engine,
+                    'moves', json(moves), 'submission', submission, 'created_at', g.created_at))
+                FROM games g JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
+            'runs', json((SELECT json_group_array(json_object('problem', slug, 'input', typed_input,
+                    'code', json(code), 'created_at', t.created_at))
+                FROM trials t JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
+            'hints_opened', json((SELECT json_group_array(json_object('problem', slug, 'number', number,
+                    'created_at', o.created_at))
+                FROM hint_openings o JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
+            'editorials_opened', json((SELECT json_group_array(json_object('problem', slug, 'created_at', o.created_at))
+                FROM editorial_openings o JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
+            'problems_owned', json((SELECT json_group_array(slug) FROM problems WHERE owner_id = u.id)),
+            'problems_shared', json((SELECT json_group_array(slug)
+                FROM problem_shares JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
+            'rejudges_started', json((SELECT json_group_array(json_object('id', public_id, 'created_at', created_at))
+                FROM rejudges WHERE user_id = u.id)),
+            'changes_concerning_you', json((SELECT json_group_array(json_object('topic', topic, 'text', text,
+                    'created_at', created_at))
+                FROM audit_log WHERE subject_id = u.id)),
+            'changes_made', json((SELECT json_group_array(json_object('topic', topic, 'created_at', created_at))
+                FROM audit_log WHERE actor_id = u.id))
+        ) AS "records!: String" FROM users u WHERE u.id = ?"#,
+        user.id
+    );
+    let mut records: Map<String, Value> = serde_json::from_str(&query.fetch_one(db.read()).await?)?;
+    records.values_mut().for_each(spell_out_times);
+    Ok(records)
+}
+
+fn spell_out_times(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(spell_out_times),
+        Value::Object(fields) => {
+            for (_, field) in fields.iter_mut().filter(|(name, _)| name.ends_with("_at")) {
+                if let Some(Ok(time)) = field.as_i64().map(jiff::Timestamp::from_millisecond) {
+                    *field = serde_json::json!(Time(time));
+                }
+            }
+        }
+        _ => {}
+    }
+}

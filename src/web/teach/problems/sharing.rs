@@ -1,0 +1,66 @@
+//! Choosing which other instructors edit a problem.
+
+use std::sync::Arc;
+
+use actix_web::web::{Data, Path};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::catalog::{Sharing, StoredProblem};
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::policy::Policy;
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::teach::author::Author;
+use crate::web::visitor::{Instructor, Visitor};
+
+#[derive(Template)]
+#[template(path = "teach/problem_sharing.html")]
+struct SharingPage {
+    visitor: Visitor,
+    problem: Arc<StoredProblem>,
+    sharing: Sharing,
+    may_share: bool,
+    name: String,
+    error: Option<String>,
+}
+
+impl SharingPage {
+    async fn load(app: &App, visitor: Visitor, problem: Arc<StoredProblem>) -> Result<Self> {
+        let sharing = app.catalog.sharing(&problem).await?;
+        let may_share = visitor.user().is_some_and(|user| Policy::may_share(user, &problem));
+        Ok(Self { visitor, problem, sharing, may_share, name: String::new(), error: None })
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Addition {
+    #[serde(default)]
+    name: String,
+}
+
+#[derive(Deserialize)]
+pub struct Removal {
+    user: PublicId,
+}
+
+pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>) -> Reply {
+    page(SharingPage::load(&app, visitor, problem).await?)
+}
+
+pub async fn add(owner: Instructor, app: Data<App>, slug: Path<String>, form: Form<Addition>) -> Reply {
+    let problem = app.policy.problem_to_share(&owner.user, &slug).await?;
+    let Err(error) = app.catalog.by(&owner.user).share(&problem, &form.name).await else {
+        return Ok(super::saved(&owner.visitor, &problem, "/sharing", "The problem is shared."));
+    };
+    let shown = SharingPage::load(&app, owner.visitor, problem).await?;
+    refused(error, |message| SharingPage { name: form.fields.name, error: Some(message), ..shown })
+}
+
+pub async fn remove(owner: Instructor, app: Data<App>, slug: Path<String>, form: Form<Removal>) -> Reply {
+    let problem = app.policy.problem_to_share(&owner.user, &slug).await?;
+    app.catalog.by(&owner.user).unshare(&problem, form.user).await?;
+    Ok(super::saved(&owner.visitor, &problem, "/sharing", "They can no longer edit the problem."))
+}
