@@ -16,7 +16,7 @@ mod rust;
 mod shape;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
-mod tokens;
+pub mod tokens;
 mod toolchain;
 
 use serde::{Deserialize, Serialize};
@@ -69,6 +69,10 @@ impl Language {
     pub fn from_extension(extension: &str) -> Option<Language> {
         let extension = extension.to_ascii_lowercase();
         Self::ALL.into_iter().find(|language| language.declaration().extensions.contains(&extension.as_str()))
+    }
+
+    pub fn tokens(self, source: &str) -> tokens::Tokens<'_> {
+        tokens::Tokens::new(source, self.declaration().syntax)
     }
 
     /// What a problem's time limit is multiplied by.

@@ -1,5 +1,109 @@
-//! Course pages: insight.
+//! An assignment's plots, for the class's staff.
 
-use actix_web::web::ServiceConfig;
+mod plot;
 
-pub fn routes(_config: &mut ServiceConfig) {}
+use actix_web::web::{Data, Path, Query, ServiceConfig, get};
+use askama::Template;
+use serde::Deserialize;
+
+use self::plot::{Bar, BarPlot};
+use crate::course::Assignment;
+use crate::course::insight::{Insight, MOST_ATTEMPTS_SHOWN, PartProgress, ProblemMistakes, STUCK_AFTER};
+use crate::db::PublicId;
+use crate::game::Winner;
+use crate::game::misconception::Prediction;
+use crate::policy::{Need, Seat};
+use crate::web::App;
+use crate::web::page::{Reply, page};
+use crate::web::visitor::{SignedIn, Visitor};
+
+const MOST_TESTS_NAMED: usize = 6;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.route("/assignments/{id}/insight", get().to(show));
+}
+
+#[derive(Template)]
+#[template(path = "course/insight.html")]
+struct InsightPage<'a> {
+    visitor: &'a Visitor,
+    seat: Seat,
+    assignment: Assignment,
+    sections: Vec<String>,
+    chosen_section: String,
+    insight: Insight,
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    #[serde(default)]
+    section: String,
+}
+
+async fn show(
+    app: Data<App>,
+    SignedIn { user, visitor }: SignedIn,
+    id: Path<PublicId>,
+    choice: Query<Choice>,
+) -> Reply {
+    let (seat, assignment) = app.policy.assignment(&user, *id, Need::Assist).await?;
+    let mut learners = seat.class.learners(&app.db).await?;
+    let mut sections: Vec<_> = learners.iter().map(|learner| learner.section.clone()).collect();
+    sections.retain(|section| !section.is_empty());
+    sections.sort();
+    sections.dedup();
+    let chosen_section = Some(choice.into_inner().section).filter(|it| sections.contains(it)).unwrap_or_default();
+    learners.retain(|learner| chosen_section.is_empty() || learner.section == chosen_section);
+    let insight = Insight::of(&app.db, &app.catalog, &assignment, learners).await?;
+    page(InsightPage { visitor: &visitor, seat, assignment, sections, chosen_section, insight })
+}
+
+impl InsightPage<'_> {
+    fn standings_plot(&self) -> BarPlot {
+        let standings = &self.insight.standings;
+        BarPlot::new([
+            Bar::new("Not started", standings.not_started.len()),
+            Bar::new("Stuck", standings.stuck.len()),
+            Bar::new("Working", standings.working.len()),
+            Bar::new("Solved everything", standings.finished.len()),
+        ])
+    }
+
+    fn attempt_label(&self, earlier_attempts: &usize) -> String {
+        match earlier_attempts + 1 {
+            MOST_ATTEMPTS_SHOWN => format!("Attempt {MOST_ATTEMPTS_SHOWN} or later"),
+            number => format!("Attempt {number}"),
+        }
+    }
+
+    fn attempts_plot(&self, progress: &PartProgress) -> BarPlot {
+        let solved = progress.solved_at.iter().enumerate().map(|(i, who)| Bar::new(self.attempt_label(&i), who.len()));
+        BarPlot::new(solved.chain([Bar::new("Tried, not solved", progress.unsolved.len())]))
+    }
+
+    fn misconceptions_plot(&self, mistakes: &ProblemMistakes) -> BarPlot {
+        let bars = mistakes.misconceptions.iter();
+        BarPlot::new(bars.map(|held| Bar::of_mistake(held.misconception.name, &held.learners)))
+    }
+
+    fn failures_plot(&self, mistakes: &ProblemMistakes) -> BarPlot {
+        let groups = mistakes.failures.iter().zip(1..);
+        BarPlot::new(groups.map(|(group, number)| {
+            Bar::of_mistake(format!("Group {number}: {}", group.verdict.label()), &group.learners)
+        }))
+    }
+
+    fn test_names(&self, tests: &[String]) -> String {
+        let (named, others) = tests.split_at(tests.len().min(MOST_TESTS_NAMED));
+        if others.is_empty() { named.join(", ") } else { format!("{} and {} more", named.join(", "), others.len()) }
+    }
+
+    fn in_words(&self, prediction: &Prediction) -> String {
+        let winner = match prediction.winner {
+            Winner::First => "the first player wins",
+            Winner::Second => "the second player wins",
+            Winner::Tie => "it is a tie",
+        };
+        prediction.margin.map_or_else(|| winner.to_owned(), |margin| format!("{winner} (margin {margin})"))
+    }
+}

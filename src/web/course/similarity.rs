@@ -1,5 +1,82 @@
-//! Course pages: similarity.
+//! An assignment's similar programs, as a list and side by side.
 
-use actix_web::web::ServiceConfig;
+use actix_web::web::{Data, Path, ServiceConfig, get};
+use askama::Template;
 
-pub fn routes(_config: &mut ServiceConfig) {}
+use crate::course::Assignment;
+use crate::course::similarity::{self, Comparison, Entry, MOST_PAIRS, ProblemPairs};
+use crate::db::PublicId;
+use crate::policy::{Need, Seat};
+use crate::web::App;
+use crate::web::page::{Reply, page};
+use crate::web::visitor::{SignedIn, Visitor};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/assignments/{id}/similarity", get().to(list))
+        .route("/assignments/{id}/similarity/{slug}/{first}/{second}", get().to(compare));
+}
+
+#[derive(Template)]
+#[template(path = "course/similarity.html")]
+struct ListPage<'a> {
+    visitor: &'a Visitor,
+    seat: Seat,
+    assignment: Assignment,
+    report: Vec<ProblemPairs>,
+}
+
+#[derive(Template)]
+#[template(path = "course/similarity_pair.html")]
+struct PairPage<'a> {
+    visitor: &'a Visitor,
+    seat: Seat,
+    assignment: Assignment,
+    comparison: Comparison,
+}
+
+/// Source that is not shared, and the shared stretch after it, if any.
+struct Piece {
+    own: String,
+    shared: String,
+}
+
+async fn list(app: Data<App>, SignedIn { user, visitor }: SignedIn, id: Path<PublicId>) -> Reply {
+    let (seat, assignment) = app.policy.assignment(&user, *id, Need::Assist).await?;
+    let learners = seat.class.learners(&app.db).await?;
+    let report = similarity::report(&app.db, &app.catalog, &assignment, &learners).await?;
+    page(ListPage { visitor: &visitor, seat, assignment, report })
+}
+
+async fn compare(
+    app: Data<App>,
+    SignedIn { user, visitor }: SignedIn,
+    path: Path<(PublicId, String, PublicId, PublicId)>,
+) -> Reply {
+    let (id, slug, first, second) = path.into_inner();
+    let (seat, assignment) = app.policy.assignment(&user, id, Need::Assist).await?;
+    let learners = seat.class.learners(&app.db).await?;
+    let comparison = similarity::compare(&app.db, &app.catalog, &assignment, &learners, &slug, [first, second]).await?;
+    page(PairPage { visitor: &visitor, seat, assignment, comparison })
+}
+
+impl PairPage<'_> {
+    fn sides(&self) -> Vec<(&Entry, Vec<Piece>)> {
+        let sides = self.comparison.pair.entries.iter().zip(&self.comparison.shared).map(|(entry, stretches)| {
+            let (source, mut pieces, mut done) = (&entry.code.source, Vec::new(), 0);
+            for stretch in stretches {
+                pieces
+                    .push(Piece { own: shown(&source[done..stretch.start]), shared: shown(&source[stretch.clone()]) });
+                done = stretch.end;
+            }
+            pieces.push(Piece { own: shown(&source[done..]), shared: String::new() });
+            (entry, pieces)
+        });
+        sides.collect()
+    }
+}
+
+/// Direction controls would make the code read differently from how it runs.
+fn shown(source: &str) -> String {
+    source.replace(|symbol| matches!(symbol, '\0' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'), "\u{fffd}")
+}
