@@ -1,5 +1,79 @@
-//! Course pages: audit.
+//! The audit log of a class, and of the site.
 
-use actix_web::web::ServiceConfig;
+use actix_web::web::{Data, Path, Query, ServiceConfig, get};
+use askama::Template;
+use serde::Deserialize;
 
-pub fn routes(_config: &mut ServiceConfig) {}
+use crate::account::audit::{self, Entries, Scope, Topic};
+use crate::course::Class;
+use crate::db::PublicId;
+use crate::error::{Error, Result};
+use crate::policy::{Need, Seat};
+use crate::web::App;
+use crate::web::page::{Reply, link, page};
+use crate::web::visitor::{Instructor, SignedIn, Visitor};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.route("/classes/{id}/audit", get().to(of_class)).route("/admin/audit", get().to(of_site));
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Filter {
+    topic: String,
+    before: Option<i64>,
+}
+
+/// What both pages list.
+struct Log {
+    scope: Scope,
+    /// The class on whose clock times are shown.
+    class: Option<Class>,
+    filter: Filter,
+    entries: Entries,
+}
+
+impl Log {
+    async fn read(app: &App, scope: Scope, class: Option<Class>, filter: Filter) -> Result<Self> {
+        let topic = Topic::ALL.into_iter().find(|topic| topic.id() == filter.topic);
+        if topic.is_none() && !filter.topic.is_empty() {
+            return Err(Error::Invalid(format!("The topics are {}.", Topic::ALL.map(Topic::id).join(", "))));
+        }
+        let entries = audit::read(&app.db, scope, topic, filter.before).await?;
+        Ok(Self { scope, class, filter, entries })
+    }
+
+    fn newest(&self, path: &str) -> Option<String> {
+        self.filter.before.map(|_| link(path, [("topic", &self.filter.topic)]))
+    }
+
+    fn older(&self, path: &str) -> Option<String> {
+        self.entries.older.map(|before| link(path, (("topic", &self.filter.topic), ("before", before))))
+    }
+}
+
+#[derive(Template)]
+#[template(path = "course/audit.html")]
+struct ClassPage<'a> {
+    visitor: &'a Visitor,
+    seat: Seat,
+    log: Log,
+}
+
+#[derive(Template)]
+#[template(path = "course/audit_site.html")]
+struct SitePage<'a> {
+    visitor: &'a Visitor,
+    log: Log,
+}
+
+async fn of_class(app: Data<App>, who: SignedIn, id: Path<PublicId>, filter: Query<Filter>) -> Reply {
+    let seat = app.policy.class(&who.user, *id, Need::Oversee).await?;
+    let log = Log::read(&app, Scope::Class(seat.class.id), Some(seat.class.clone()), filter.into_inner()).await?;
+    page(ClassPage { visitor: &who.visitor, seat, log })
+}
+
+async fn of_site(app: Data<App>, staff: Instructor, filter: Query<Filter>) -> Reply {
+    let log = Log::read(&app, Scope::of_staff(&staff.user), None, filter.into_inner()).await?;
+    page(SitePage { visitor: &staff.visitor, log })
+}
