@@ -1,5 +1,7 @@
 //! Making a class, who is in it, its next term, and its audit log.
 
+use sqlx::{Connection, SqliteConnection};
+
 use crate::support::{Class, Client, PASSWORD, Reply, Site};
 
 fn class_in_berlin(site: &Site) -> Class {
@@ -33,12 +35,12 @@ fn join(learner: &Client, code: &str) -> Reply {
 }
 
 /// For states that would take a roster, or a hundred password hashes, to reach.
-fn store(site: &Site, sql: &str) {
-    let script = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])";
-    let database = site.data_dir().join("counterplay.db");
-    assert!(
-        std::process::Command::new("python3").args(["-c", script]).arg(database).arg(sql).status().unwrap().success()
-    );
+fn store(site: &Site, sql: &'static str) {
+    let url = format!("sqlite:{}", site.data_dir().join("counterplay.db").display());
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+        let mut database = SqliteConnection::connect(&url).await.unwrap();
+        sqlx::raw_sql(sql).execute(&mut database).await.unwrap();
+    });
 }
 
 #[test]
@@ -161,6 +163,26 @@ fn records_are_edited_searched_and_removed_and_the_log_says_so() {
     assert!(site.admin("admin-1").get("/admin/audit").text_of("#audit").contains("Removed from the class."));
     assert!(!class.instructor.get("/admin/audit?topic=roles").expect(200).has("#audit"));
     assert_eq!(open(&Class::new(site.instructor("instructor-2"), "UTC"), "/audit").select("#audit tbody tr").len(), 1);
+}
+
+#[test]
+fn a_search_of_a_large_class_is_paged_without_gaps() {
+    let site = Site::start();
+    let class = class_in_berlin(&site);
+    store(
+        &site,
+        "WITH RECURSIVE numbers(number) AS (SELECT 1000 UNION ALL SELECT number + 1 FROM numbers WHERE number < 1299)
+         INSERT INTO users (id, public_id, name, name_key, role, created_at)
+         SELECT number, '00000000-0000-4000-8000-00000000' || number, number, number, 'learner', 0 FROM numbers;
+         INSERT INTO members (class_id, user_id, role, section, created_at)
+         SELECT 1, id, 'learner', iif(id < 1150, 'A & B', 'C'), 0 FROM users WHERE role = 'learner'",
+    );
+    let first = open(&class, "/people?section=A+%26+B");
+    assert_eq!(first.text_of("#count"), "150 of 300 learners.");
+    let second = class.instructor.get(&target(&first, "[rel=next]"));
+    let listed = [first, second].map(|page| texts(&page, "#learners a")).concat();
+    assert_eq!(listed, (1000..1150).map(|number| number.to_string()).collect::<Vec<_>>());
+    assert_eq!(learners(&class, "?page=99").last().unwrap(), "1299");
 }
 
 #[test]
