@@ -3,9 +3,11 @@
 //! `cargo bench` runs every benchmark, and `cargo bench --bench benchmarks -- NAME` those whose names contain NAME.
 
 mod dmoj;
+mod gradebook;
 mod judging;
 mod measure;
 mod rows;
+mod site;
 mod solve;
 mod stone_solvers;
 #[path = "../../tests/site/support/mod.rs"]
@@ -24,6 +26,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("judge-beside-dmoj", judging::beside_dmoj),
     ("judge-wrong-answers", judging::wrong_answers),
     ("verify-beside-problemtools", verifying::run),
+    ("gradebook", gradebook::run),
 ];
 
 fn main() -> anyhow::Result<ExitCode> {

@@ -1,1 +1,71 @@
-//! Course: comment.
+//! What staff write on a submission, for its author to read.
+
+use std::collections::HashMap;
+
+use crate::db::{Db, PublicId, Time};
+use crate::error::{Error, Result};
+
+const MAX_CHARACTERS: usize = 10_000;
+
+pub struct Comment {
+    pub id: i64,
+    pub author_id: i64,
+    pub author_name: String,
+    pub text: String,
+    pub created_at: Time,
+}
+
+/// Oldest first.
+pub async fn on(db: &Db, submission: PublicId) -> Result<Vec<Comment>> {
+    let query = sqlx::query_as!(
+        Comment,
+        r#"SELECT c.id AS "id!", c.author_id, u.name AS author_name, c.text, c.created_at AS "created_at: Time"
+           FROM comments c JOIN users u ON u.id = c.author_id
+           WHERE c.submission_id = (SELECT id FROM submissions WHERE public_id = ?) ORDER BY c.id"#,
+        submission,
+    );
+    Ok(query.fetch_all(db.read()).await?)
+}
+
+/// How many there are on each of a learner's submissions to an assignment, by the submission's row id.
+pub async fn counts(db: &Db, assignment_id: i64, user_id: i64) -> Result<HashMap<i64, i64>> {
+    let query = sqlx::query!(
+        r#"SELECT c.submission_id AS "id!", count(*) AS "count!: i64"
+           FROM submissions s JOIN comments c ON c.submission_id = s.id
+           WHERE s.assignment_id = ? AND s.user_id = ? GROUP BY c.submission_id"#,
+        assignment_id,
+        user_id,
+    );
+    Ok(query.fetch_all(db.read()).await?.into_iter().map(|row| (row.id, row.count)).collect())
+}
+
+pub async fn add(db: &Db, submission: PublicId, author_id: i64, typed: &str) -> Result<()> {
+    // The first line keeps its indentation, as it may be code.
+    let text = typed.trim_end().trim_start_matches('\n');
+    let length = text.chars().count();
+    if length == 0 {
+        return Err(Error::invalid("The comment is empty."));
+    }
+    if length > MAX_CHARACTERS {
+        let message = format!("A comment may have at most {MAX_CHARACTERS} characters, and this one has {length}.");
+        return Err(Error::Invalid(message));
+    }
+    let (mut tx, now) = (db.write().await?, Time::now());
+    sqlx::query!(
+        "INSERT INTO comments (submission_id, author_id, text, created_at)
+         SELECT id, ?, ?, ? FROM submissions WHERE public_id = ?",
+        author_id,
+        text,
+        now,
+        submission,
+    )
+    .execute(&mut *tx)
+    .await?;
+    Ok(tx.commit().await?)
+}
+
+pub async fn delete(db: &Db, comment: &Comment) -> Result<()> {
+    let mut tx = db.write().await?;
+    sqlx::query!("DELETE FROM comments WHERE id = ?", comment.id).execute(&mut *tx).await?;
+    Ok(tx.commit().await?)
+}

@@ -1,5 +1,9 @@
 //! Grades, worked out afresh from what is stored, so that none can be stale.
 
+pub mod export;
+pub mod overrides;
+pub mod sheet;
+
 use std::collections::HashMap;
 
 use jiff::tz::TimeZone;

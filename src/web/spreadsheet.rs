@@ -18,7 +18,11 @@ pub fn download(file_name: &str) -> HttpResponseBuilder {
 }
 
 pub fn header(columns: &[&str]) -> Result<Bytes> {
-    Ok([BYTE_ORDER_MARK, &rows([columns])?].concat().into())
+    Ok(for_excel(&rows([columns])?))
+}
+
+pub fn for_excel(rows: &[u8]) -> Bytes {
+    [BYTE_ORDER_MARK, rows].concat().into()
 }
 
 pub fn rows(rows: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<str>>>) -> Result<Bytes> {
@@ -34,8 +38,8 @@ pub fn rows(rows: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<s
     Ok(writer.into_inner().map_err(|error| error.into_error())?.into())
 }
 
-/// A leading apostrophe stops a cell from being run as a formula.
+/// A leading apostrophe stops a cell from being run as a formula. A lone dash is none, and tells Moodle "no grade".
 fn as_text(cell: &str) -> Cow<'_, str> {
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    let is_formula = cell != "-" && cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     if is_formula || cell.starts_with(['\t', '\r', '\n']) { format!("'{cell}").into() } else { cell.into() }
 }

@@ -1,19 +1,74 @@
-//! Course pages: comments.
+//! Comments, as part of a submission's page.
 
-use actix_web::web::ServiceConfig;
+use actix_web::web::{Data, Path, ServiceConfig, post};
+use askama::Template;
+use serde::Deserialize;
 
-pub fn routes(_config: &mut ServiceConfig) {}
+use crate::course::comment::{self, Comment};
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::policy::Policy;
+use crate::submission::Summary;
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, redirect, refused};
+use crate::web::visitor::{SignedIn, Visitor};
 
-#[derive(askama::Template)]
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/submissions/{id}/comments", post().to(add))
+        .route("/submissions/{id}/comments/{comment}/delete", post().to(delete));
+}
+
+#[derive(Template)]
 #[template(path = "course/comments.html")]
-pub struct Comments {}
+pub struct Comments {
+    visitor: Visitor,
+    submission: PublicId,
+    comments: Vec<Comment>,
+    may_write: bool,
+}
 
 impl Comments {
-    pub async fn load(
-        _app: &crate::web::App,
-        _who: &crate::web::visitor::SignedIn,
-        _summary: &crate::submission::Summary,
-    ) -> crate::error::Result<Self> {
-        Ok(Self {})
+    pub async fn load(app: &App, who: &SignedIn, summary: &Summary) -> Result<Self> {
+        Ok(Self {
+            visitor: who.visitor.clone(),
+            submission: summary.id,
+            comments: comment::on(&app.db, summary.id).await?,
+            may_write: app.policy.may_comment(&who.user, summary).await?,
+        })
     }
+
+    fn may_delete(&self, comment: &Comment) -> bool {
+        self.may_write && self.visitor.user().is_some_and(|user| Policy::may_delete_comment(user, comment))
+    }
+}
+
+#[derive(Deserialize)]
+struct CommentForm {
+    #[serde(default)]
+    text: String,
+}
+
+#[derive(Template)]
+#[template(path = "course/comment_refused.html")]
+struct RefusedPage<'a> {
+    visitor: &'a Visitor,
+    submission: PublicId,
+    draft: &'a str,
+    error: Option<String>,
+}
+
+async fn add(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<CommentForm>) -> Reply {
+    let (visitor, submission) = (&who.visitor, *id);
+    match app.policy.comment(&who.user, submission, &form.text).await {
+        Ok(()) => Ok(redirect(&format!("/submissions/{submission}#comments"))),
+        Err(error) => refused(error, |why| RefusedPage { visitor, submission, draft: &form.text, error: Some(why) }),
+    }
+}
+
+async fn delete(app: Data<App>, who: SignedIn, path: Path<(PublicId, i64)>) -> Reply {
+    let (submission, comment) = *path;
+    app.policy.delete_comment(&who.user, submission, comment).await?;
+    Ok(who.visitor.redirect_with_notice(&format!("/submissions/{submission}"), "The comment is deleted."))
 }

@@ -1,0 +1,30 @@
+//! A server whose database is filled in bulk, for sizes that its forms would take too long to reach.
+
+use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
+
+use crate::support::Site;
+
+/// An SQL expression for a new public id.
+pub const NEW_ID: &str = "lower(printf('%s-%s-%s-%s-%s', hex(randomblob(4)), hex(randomblob(2)), hex(randomblob(2)),
+                                       hex(randomblob(2)), hex(randomblob(6))))";
+
+/// An SQL table of the numbers from 1 to `last`, in a column named `number`.
+pub fn numbers(last: usize) -> String {
+    format!(
+        "(WITH RECURSIVE counted (number) AS (SELECT 1 UNION ALL SELECT number + 1 FROM counted WHERE number < {last})
+          SELECT number FROM counted)"
+    )
+}
+
+/// Runs `script` in one transaction while the server is stopped. Clients stay signed in.
+pub fn seed(site: &mut Site, script: &str) -> anyhow::Result<()> {
+    site.stop();
+    let address = format!("sqlite://{}", site.data_dir().join("counterplay.db").display());
+    tokio::runtime::Runtime::new()?.block_on(async {
+        let mut database = SqliteConnection::connect(&address).await?;
+        sqlx::raw_sql(AssertSqlSafe(format!("BEGIN; {script}; COMMIT"))).execute(&mut database).await?;
+        database.close().await
+    })?;
+    site.restart();
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! Learners by assignments.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::{Records, json_list};
+use crate::account::name;
+use crate::course::grade::Grade;
+use crate::course::{Assignment, Class, Member, Points};
+use crate::db::{Db, Time};
+use crate::error::Result;
+
+pub struct Sheet {
+    pub assignments: Vec<Assignment>,
+    pub rows: Vec<Row>,
+}
+
+pub struct Row {
+    pub learner: Member,
+    /// One for each assignment.
+    pub cells: Vec<Cell>,
+}
+
+pub struct Cell {
+    pub grade: Grade,
+    /// The learner opened one of its editorials before solving that problem, and before their time was over.
+    pub opened_editorial: bool,
+}
+
+impl Sheet {
+    /// Takes time in proportion to the cells and their attempts, and a fixed number of queries.
+    pub async fn load(db: &Db, class: &Class, assignments: Vec<Assignment>, learners: Vec<Member>) -> Result<Self> {
+        let records = Records::load(db, class, &assignments, &learners).await?;
+        let openings = editorial_openings(db, &learners).await?;
+        let cell = |assignment: &Assignment, learner: &Member| {
+            let grade = records.grade(assignment, learner);
+            let mut opened =
+                assignment.parts.iter().filter_map(|part| openings.get(&(learner.user_id, part.problem_id)));
+            Cell { opened_editorial: opened.any(|time| *time <= grade.schedule.ends_at()), grade }
+        };
+        let row = |learner: Member| Row {
+            cells: assignments.iter().map(|assignment| cell(assignment, &learner)).collect(),
+            learner,
+        };
+        let rows = learners.into_iter().map(row).collect();
+        Ok(Self { assignments, rows })
+    }
+
+    pub fn points_possible(&self) -> Points {
+        self.assignments.iter().map(Assignment::points).sum()
+    }
+}
+
+impl Row {
+    pub fn total(&self) -> Points {
+        self.cells.iter().map(|cell| cell.grade.points).sum()
+    }
+}
+
+/// By user and problem. What someone did before accepting the class is not shown to it until they accept.
+async fn editorial_openings(db: &Db, learners: &[Member]) -> Result<HashMap<(i64, i64), Time>> {
+    let user_ids = json_list(learners.iter().filter(|learner| learner.accepted).map(|learner| learner.user_id))?;
+    let query = sqlx::query!(
+        "SELECT user_id, problem_id, created_at FROM editorial_openings
+         WHERE user_id IN (SELECT value FROM json_each(?))",
+        user_ids,
+    );
+    let rows = query.fetch_all(db.read()).await?.into_iter();
+    Ok(rows.map(|row| ((row.user_id, row.problem_id), row.created_at.into())).collect())
+}
+
+pub fn sections(learners: &[Member]) -> Vec<String> {
+    let sections: BTreeSet<_> = learners.iter().map(|learner| learner.section.as_str()).collect();
+    sections.into_iter().filter(|section| !section.is_empty()).map(String::from).collect()
+}
+
+/// Keeps those in `section` who match every word of `search`. An empty one keeps all.
+pub fn narrow(learners: &mut Vec<Member>, section: &str, search: &str) {
+    learners.retain(|learner| section.is_empty() || learner.section == section);
+    let words: Vec<_> = search.replace(',', " ").split_whitespace().map(name::key).collect();
+    if !words.is_empty() {
+        learners.retain(|learner| {
+            let texts = [&learner.full_name, &learner.user_name, &learner.email, &learner.student_id];
+            let keys = texts.map(|text| name::key(text));
+            words.iter().all(|word| keys.iter().any(|key| key.contains(word)))
+        });
+    }
+}

@@ -1,0 +1,131 @@
+//! How one grade came about, and the form that overrides it.
+
+use std::collections::HashMap;
+
+use actix_web::web::{Data, Path};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::course::grade::{self, Fate, Weighed};
+use crate::course::gradebook::overrides::Target;
+use crate::course::gradebook::sheet::{Cell, Sheet};
+use crate::course::{Assignment, Counting, Member, Part, comment};
+use crate::db::PublicId;
+use crate::error::{Error, Result};
+use crate::policy::{Need, Seat};
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::visitor::{SignedIn, Visitor};
+
+/// The assignment's id and the learner's.
+type Ids = Path<(PublicId, PublicId)>;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct OverrideForm {
+    points: String,
+    reason: String,
+}
+
+#[derive(Template)]
+#[template(path = "course/grade.html")]
+struct GradePage<'a> {
+    visitor: &'a Visitor,
+    seat: Seat,
+    assignment: Assignment,
+    learner: Member,
+    cell: Cell,
+    comments: HashMap<i64, i64>,
+    form: OverrideForm,
+    error: Option<String>,
+}
+
+impl<'a> GradePage<'a> {
+    async fn load(app: &App, who: &'a SignedIn, ids: &Ids, need: Need) -> Result<Self> {
+        let (seat, assignment) = app.policy.assignment(&who.user, ids.0, need).await?;
+        let learner = app.policy.graded_learner(&seat, ids.1).await?;
+        let sheet = Sheet::load(&app.db, &seat.class, vec![assignment.clone()], vec![learner.clone()]).await?;
+        let cell = sheet.rows.into_iter().flat_map(|row| row.cells).next().ok_or(Error::NotFound("grade"))?;
+        let form = (cell.grade.overridden.as_ref())
+            .map(|set| OverrideForm { points: set.points.to_string(), reason: set.reason.clone() })
+            .unwrap_or_default();
+        let comments = comment::counts(&app.db, assignment.id, learner.user_id).await?;
+        Ok(Self { visitor: &who.visitor, seat, assignment, learner, cell, comments, form, error: None })
+    }
+
+    fn target(&self) -> Target<'_> {
+        Target { class: &self.seat.class, assignment: &self.assignment, learner: &self.learner }
+    }
+
+    fn path(&self) -> String {
+        format!("{}/grades/{}", self.assignment.path(), self.learner.public_id)
+    }
+
+    /// A timed assignment's problems are a secret until its window is started.
+    fn hides_parts(&self) -> bool {
+        let grade = &self.cell.grade;
+        let is_unstarted = grade.schedule.window_minutes.is_some() && grade.schedule.started_at.is_none();
+        is_unstarted && grade.attempts.is_empty() && !self.seat.assists()
+    }
+
+    /// Each part with its attempts, and then, if there are any, the submissions that are at no part.
+    fn groups(&self) -> Vec<(Option<&Part>, Vec<&Weighed>)> {
+        let attempts = || self.cell.grade.attempts.iter();
+        let at_part = |part| (Some(part), attempts().filter(|weighed| weighed.is_at(part)).collect());
+        let others: Vec<_> = attempts().filter(|weighed| weighed.fate == Fate::NotAPart).collect();
+        self.assignment.parts.iter().map(at_part).chain((!others.is_empty()).then_some((None, others))).collect()
+    }
+
+    fn comment_count(&self, weighed: &Weighed) -> Option<i64> {
+        self.comments.get(&weighed.attempt.id).copied()
+    }
+
+    fn counting(&self) -> &'static str {
+        if self.assignment.terms.counting == Counting::Best { "best" } else { "last" }
+    }
+
+    /// The sum that gives an attempt its worth, if it has one.
+    fn working(&self, weighed: &Weighed) -> Option<String> {
+        let part = self.assignment.parts.iter().find(|part| weighed.is_at(part))?;
+        let (_, score) = weighed.attempt.result.filter(|_| matches!(weighed.fate, Fate::Counted | Fate::PassedOver))?;
+        let penalty = grade::penalty(self.assignment.terms.late_percent_per_day, weighed.days_late);
+        let kept = if penalty == 0 { String::new() } else { format!(" × {}%", 100 - penalty) };
+        Some(format!("{} × {score}%{kept} = {}", part.points, weighed.worth))
+    }
+
+    fn fate(&self, weighed: &Weighed) -> &'static str {
+        match weighed.fate {
+            Fate::Counted => "Counts",
+            Fate::PassedOver if self.assignment.terms.counting == Counting::Best => "Another is worth as much or more",
+            Fate::PassedOver => "A later one counts",
+            Fate::Waiting => "Waiting to be judged",
+            Fate::NoAttempt => "Uses no attempt",
+            Fate::NotAPart => "Not a way that earns points",
+            Fate::TooLate => "Received after the time was over",
+            Fate::OverLimit => "Past the attempt limit",
+        }
+    }
+}
+
+pub async fn show(app: Data<App>, who: SignedIn, ids: Ids) -> Reply {
+    page(GradePage::load(&app, &who, &ids, Need::Attend).await?)
+}
+
+pub async fn set_override(app: Data<App>, who: SignedIn, ids: Ids, form: Form<OverrideForm>) -> Reply {
+    let shown = GradePage::load(&app, &who, &ids, Need::Change).await?;
+    let outcome = shown.target().set(&app.db, &who.user, &form.points, &form.reason).await;
+    match outcome {
+        Ok(points) => {
+            let notice = format!("The grade is now {points} of {}.", shown.assignment.points());
+            Ok(who.visitor.redirect_with_notice(&shown.path(), &notice))
+        }
+        Err(error) => refused(error, |message| GradePage { form: form.fields, error: Some(message), ..shown }),
+    }
+}
+
+pub async fn remove_override(app: Data<App>, who: SignedIn, ids: Ids) -> Reply {
+    let shown = GradePage::load(&app, &who, &ids, Need::Change).await?;
+    shown.target().remove(&app.db, &who.user).await?;
+    Ok(who.visitor.redirect_with_notice(&shown.path(), "The grade is again what the attempts earn."))
+}
