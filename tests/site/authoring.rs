@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Api, Client, Reply, Site};
+use crate::support::{Api, Class, Client, Reply, Site};
 
 const NEW: &str = "/admin/problems/new";
 const SUM: &str = "print(sum(map(int, input().split())))";
@@ -53,7 +53,7 @@ fn a_game_made_from_its_rules_is_a_draft_that_can_be_solved_in_every_way() {
         author.get(&format!("/problems/one-or-three{way}")).expect(200);
     }
     author.post("/admin/problems/one-or-three/published", &[("published", "true")]).expect(303);
-    site.add_user("learner-1", "learner");
+    Class::new(site.sign_in("instructor-1"), "UTC").learner(&site, "learner-1");
     let learner = site.api("learner-1");
     let right = "def margin(values):\n    n = len(values)\n    f = [0] * (n + 1)\n    for i in reversed(range(n)):\n        \
                  f[i] = max(sum(values[i:i + k]) - f[i + k] for k in (1, 3) if i + k <= n)\n    return f[0]\n";
@@ -101,7 +101,7 @@ fn a_general_problem_validates_and_answers_its_tests_and_scores_by_groups() {
     author.post(&at("tests/remove"), &[("name", names[2].attr("value").unwrap())]).expect(422);
 
     author.post(&at("published"), &[("published", "true")]).expect(303);
-    site.add_user("learner-1", "learner");
+    Class::new(site.sign_in("instructor-1"), "UTC").learner(&site, "learner-1");
     let learner = site.api("learner-1");
     assert_eq!(judged(&learner, python("sum", SUM_OF_SIZES))["score"], 30);
     let suite = json!({"problem": "sum", "kind": "tests", "cases": [{"input": "-1 -1", "expected": "-2"}]});
