@@ -12,13 +12,16 @@ use crate::text::plain_char;
 
 const MAX_NAME: usize = 200;
 const MAX_EMAIL: usize = 254;
-const MAX_STUDENT_ID: usize = 64;
+const MAX_STUDENT_ID: usize = 100;
 const MAX_SECTION: usize = 200;
 
 static EMAIL: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^\s@,;<>]+@[^\s@,;<>]+$"));
 static ROUNDED_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[0-9]([.,][0-9]+)?[eE]\+[0-9]+$"));
-static REMARK: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)^(#|//)|:|^(grand total|totals?|count|overall average|average|end of \w+)$|^(total|page|generated|exported|printed)\b.*[0-9]|^[0-9]+ \w+$"));
+static REMARK: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)^(#|//)|:( |$)|^(grand total|totals?|count|overall average|average|end of \w+)$|^(total|page|generated|exported|printed)\b.*[0-9]|^[0-9]+ (students|learners|rows|records)$",
+    )
+});
 static STAFF_ROLE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)teacher|instructor|assistant|observer|designer|manager|^ta(enrollment)?$"));
 static NAME_SUFFIX: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?i:jr|sr|ii|iii|iv|ph\.?d)\.?$"));
@@ -64,13 +67,15 @@ impl Entry {
         // An apostrophe is how one tells a spreadsheet to keep the zeros.
         let student_id: String = value(Field::StudentId).trim_start_matches('\'').chars().map(plain_char).collect();
         if ROUNDED_NUMBER.is_match(&student_id) {
-            return Err("A spreadsheet has rounded its student ID. Format that column as text and fill it again.".into());
+            return Err(
+                "A spreadsheet has rounded its student ID. Format that column as text and fill it again.".into()
+            );
         }
         Ok(Self {
             line: row.line,
             name,
             email: tidy(&email, "An email", MAX_EMAIL)?,
-            student_id: tidy(&student_id, "A student ID", MAX_STUDENT_ID)?,
+            student_id: tidy(without_zero_fraction(&student_id), "A student ID", MAX_STUDENT_ID)?,
             section: tidy(value(Field::Section), "A section", MAX_SECTION)?,
         })
     }
@@ -84,15 +89,15 @@ fn why_no_learner(row: &Row, columns: &Columns) -> Option<String> {
     let (last_column, _) = row.cells.last()?;
     let first = &row.cells.first()?.1;
     let value = |field| columns.value(row, field);
-    let is_bare = !value(Field::Email).contains('@') && (row.cells.len() <= 2 || value(Field::StudentId).is_empty());
+    let has_no_email = !row.cells.iter().any(|(_, cell)| cell.contains('@'));
     let name = value(Field::Name).to_lowercase();
     let reason = if first.eq_ignore_ascii_case("points possible") {
         "It is Canvas's “Points Possible” row."
-    } else if name == "student, test" || name == "test student" && !value(Field::Email).contains('@') && is_bare {
+    } else if name == "student, test" || name == "test student" && has_no_email && value(Field::StudentId).is_empty() {
         "It is Canvas's test student."
     } else if columns.is_repeated_by(row) {
         "It repeats the header."
-    } else if is_bare && REMARK.is_match(first) {
+    } else if has_no_email && REMARK.is_match(first) {
         "It is a remark or a total."
     } else if columns.header.width.is_some_and(|width| *last_column >= width) {
         "It has more cells than the header. Put quotation marks around a name that holds a comma."
@@ -104,9 +109,16 @@ fn why_no_learner(row: &Row, columns: &Columns) -> Option<String> {
     Some(reason.into())
 }
 
+/// A program that takes IDs for numbers writes `1001.0`.
+fn without_zero_fraction(id: &str) -> &str {
+    id.strip_suffix(".0").filter(|whole| whole.bytes().all(|byte| byte.is_ascii_digit())).unwrap_or(id)
+}
+
 /// What people and programs write for “none”.
 fn is_placeholder(cell: &str) -> bool {
-    ["-", "--", "–", "—", "n/a", "#n/a", "na", "none", "null", "nan", "no groups"].iter().any(|word| cell.eq_ignore_ascii_case(word))
+    ["-", "--", "–", "—", "n/a", "#n/a", "na", "none", "null", "nan", "no groups"]
+        .iter()
+        .any(|word| cell.eq_ignore_ascii_case(word))
 }
 
 /// Given name first.

@@ -28,7 +28,9 @@ pub async fn apply(db: &Db, actor: &User, class: &Class, roster: Roster, fingerp
     let mut tx = db.write().await?;
     let plan = plan(&mut tx, actor, class, roster).await?;
     if plan.fingerprint() != fingerprint {
-        return Err(Error::Conflict("The class has changed since the preview, so nothing was stored. Here is a new preview.".into()));
+        return Err(Error::Conflict(
+            "The class has changed since the preview, so nothing was stored. Here is a new preview.".into(),
+        ));
     }
     let record = |topic, subject_id, text| Change { actor, topic, class_id: Some(class.id), subject_id, text };
     let (mut accounts, mut links) = (invite::Accounts::default(), Vec::new());

@@ -97,7 +97,9 @@ pub async fn still_open(db: &Db, class: &Class, secrets: impl Iterator<Item = &s
     };
     let links: Vec<_> = newcomers(db.read(), class).await?.into_iter().filter_map(with_link).collect();
     if links.is_empty() {
-        return Err(Error::Conflict("These links are used, replaced or expired. Make new ones on the Roster page.".into()));
+        return Err(Error::Conflict(
+            "These links are used, replaced or expired. Make new ones on the Roster page.".into(),
+        ));
     }
     Ok(links)
 }

@@ -56,13 +56,15 @@ impl Step {
 
 impl Plan {
     /// `accounts` are by the email that they were made with.
-    pub(super) fn new(roster: Roster, members: &[Member], mut accounts: HashMap<String, Account>) -> Self {
+    pub(super) fn new(mut roster: Roster, members: &[Member], mut accounts: HashMap<String, Account>) -> Self {
+        spell_sections_alike(&mut roster.learners, members);
         let mut matching = Matching::new(&roster.learners, members);
         matching.by_student_id();
         matching.by_email(&accounts);
         matching.by_name();
         let Matching { found, claimed, .. } = matching;
-        let is_unlisted = |member: &&Member| member.role == ClassRole::Learner && !claimed.contains_key(&member.user_id);
+        let is_unlisted =
+            |member: &&Member| member.role == ClassRole::Learner && !claimed.contains_key(&member.user_id);
         let unlisted = members.iter().filter(is_unlisted).count();
         let mut plan = Self { steps: Vec::new(), unchanged: 0, skipped: roster.skipped, unlisted, notes: roster.notes };
         for (entry, found) in roster.learners.iter().cloned().zip(found) {
@@ -93,6 +95,15 @@ impl Plan {
     /// Equal for two plans that do the same.
     pub fn fingerprint(&self) -> String {
         secret::digest(&format!("{:?}", self.steps))
+    }
+}
+
+/// So that “lab a” does not become a second “Lab A”, and miss that section's extensions.
+fn spell_sections_alike(entries: &mut [Entry], members: &[Member]) {
+    let known = members.iter().map(|member| (member.section.to_lowercase(), member.section.clone()));
+    let mut spellings: HashMap<_, _> = known.collect();
+    for Entry { section, .. } in entries {
+        *section = spellings.entry(section.to_lowercase()).or_insert_with(|| section.clone()).clone();
     }
 }
 
@@ -191,7 +202,10 @@ impl<'a> Matching<'a> {
 }
 
 /// Leaves out the items whose key is empty.
-fn grouped_by<'a, T>(items: impl IntoIterator<Item = &'a T>, key: impl Fn(&T) -> String) -> HashMap<String, Vec<&'a T>> {
+fn grouped_by<'a, T>(
+    items: impl IntoIterator<Item = &'a T>,
+    key: impl Fn(&T) -> String,
+) -> HashMap<String, Vec<&'a T>> {
     let mut groups = HashMap::<_, Vec<_>>::new();
     for item in items {
         groups.entry(key(item)).or_default().push(item);

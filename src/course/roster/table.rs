@@ -1,5 +1,9 @@
 //! The rows of a file, before any has a meaning.
 
+use std::borrow::Cow;
+
+use encoding_rs::WINDOWS_1252;
+
 use super::columns::{Columns, HEADER_WITHIN};
 use super::{MAX_ROWS, no_header, too_many_rows};
 use crate::error::{Error, Result};
@@ -7,6 +11,7 @@ use crate::text;
 
 /// The earlier wins a tie, so that a lone column of `Last, First` is not split.
 const SEPARATORS: [u8; 4] = *b"\t;|,";
+const WESTERN_NOTE: &str = "The file is read as Windows-1252. If accents look wrong, save it as UTF-8 or xlsx.";
 const EXCERPT_CHARACTERS: usize = 80;
 
 #[derive(Default)]
@@ -52,7 +57,9 @@ fn is_noise(symbol: char) -> bool {
 impl Table {
     /// The separator is the one that yields the best header.
     pub fn from_text(file: &[u8]) -> Result<Self> {
-        let text = text::lines(&text::decode(file)).collect::<Vec<_>>().join("\n");
+        let western = as_western(file);
+        let note = western.is_some().then(|| WESTERN_NOTE.to_owned());
+        let text = text::lines(&western.unwrap_or_else(|| text::decode(file))).collect::<Vec<_>>().join("\n");
         if text.trim().is_empty() {
             return Err(Error::invalid("The file is empty."));
         }
@@ -61,7 +68,7 @@ impl Table {
             Columns::find(&top).map(|columns| columns.count())
         };
         let separator = SEPARATORS.into_iter().rev().max_by_key(fields_found).ok_or_else(no_header)?;
-        let mut table = Self::default();
+        let mut table = Self { rows: Vec::new(), note };
         for row in rows(&text, separator) {
             table.push(row?)?;
         }
@@ -77,9 +84,22 @@ impl Table {
     }
 }
 
+/// Names are too short for an encoding detector, which takes “Anaïs” for Latvian. So Windows-1252 wins wherever it
+/// gives a few accents among plain letters; other scripts give long runs or stray symbols.
+fn as_western(file: &[u8]) -> Option<Cow<'_, str>> {
+    if str::from_utf8(file).is_ok() || file.contains(&0) || file.starts_with("\u{feff}".as_bytes()) {
+        return None;
+    }
+    let text = WINDOWS_1252.decode_without_bom_handling(file).0;
+    let is_usual = |symbol: char| symbol.is_alphabetic() || "’‘“”–—°´·\u{a0}".contains(symbol);
+    let is_accents = |run: &str| run.chars().count() <= 3 && run.chars().all(is_usual);
+    text.split(|symbol: char| symbol.is_ascii()).all(is_accents).then_some(text)
+}
+
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
     let bytes = text.as_bytes();
-    let mut reader = csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(bytes);
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(bytes);
     let (mut record, mut offset, mut line) = (csv::StringRecord::new(), 0, 1);
     std::iter::from_fn(move || {
         // Text that is in memory and valid UTF-8 gives the reader nothing to fail on.
@@ -91,7 +111,9 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
             let first_line = line + source.iter().take_while(|&&byte| byte == b'\n').count();
             line += count(b'\n');
             if count(b'"') % 2 == 1 && record.as_slice().contains('\n') {
-                return Some(Err(Error::Invalid(format!("Line {first_line} opens a quotation mark and does not close it."))));
+                return Some(Err(Error::Invalid(format!(
+                    "Line {first_line} opens a quotation mark and does not close it."
+                ))));
             }
             let mut row = Row { line: first_line, cells: Vec::new(), width: Some(record.len()) };
             for (column, cell) in record.iter().enumerate() {

@@ -36,7 +36,8 @@ pub fn read(file: &[u8]) -> Result<Table> {
         let mut table = read_sheet(&mut workbook, &sheet.name, &mut budget)?;
         let count = Columns::find(&table.rows).map_or(0, |columns| columns.count());
         if count > best_count {
-            table.note = (sheets.len() > 1).then(|| format!("Of {} sheets, only “{}” is read.", sheets.len(), sheet.name));
+            table.note =
+                (sheets.len() > 1).then(|| format!("Of {} sheets, only “{}” is read.", sheets.len(), sheet.name));
             (best, best_count) = (Some(table), count);
         }
     }
@@ -47,7 +48,8 @@ struct Budget(usize);
 
 impl Budget {
     fn spend(&mut self, bytes: usize) -> Result<()> {
-        let too_large = || Error::TooLarge(format!("A workbook may unpack to at most {} MiB.", MAX_UNPACKED_BYTES >> 20));
+        let too_large =
+            || Error::TooLarge(format!("A workbook may unpack to at most {} MiB.", MAX_UNPACKED_BYTES >> 20));
         self.0 = self.0.checked_sub(bytes).ok_or_else(too_large)?;
         Ok(())
     }

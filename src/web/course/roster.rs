@@ -71,7 +71,12 @@ async fn show(app: Data<App>, SignedIn { user, visitor }: SignedIn, id: Path<Pub
     page(RosterPage { visitor, seat, newcomers, error: None })
 }
 
-async fn preview(app: Data<App>, SignedIn { user, visitor }: SignedIn, id: Path<PublicId>, form: Form<Fields>) -> Reply {
+async fn preview(
+    app: Data<App>,
+    SignedIn { user, visitor }: SignedIn,
+    id: Path<PublicId>,
+    form: Form<Fields>,
+) -> Reply {
     let seat = app.policy.class(&user, *id, Need::Change).await?;
     match preview_upload(&app, &user, &seat, form.posted.file("roster")).await {
         Ok((plan, file)) => page(PreviewPage { visitor, seat, plan, file, error: None }),
@@ -93,7 +98,13 @@ async fn read(file: &str) -> Result<Roster> {
     spawn_blocking(move || roster::read(&bytes)).await?
 }
 
-async fn apply(app: Data<App>, caller: SignedIn, request: HttpRequest, id: Path<PublicId>, form: Form<Fields>) -> Reply {
+async fn apply(
+    app: Data<App>,
+    caller: SignedIn,
+    request: HttpRequest,
+    id: Path<PublicId>,
+    form: Form<Fields>,
+) -> Reply {
     let SignedIn { user, visitor } = caller;
     let seat = app.policy.class(&user, *id, Need::Change).await?;
     match roster::apply(&app.db, &user, &seat.class, read(&form.file).await?, &form.fingerprint).await {
@@ -111,13 +122,25 @@ async fn apply(app: Data<App>, caller: SignedIn, request: HttpRequest, id: Path<
     }
 }
 
-async fn renew_links(app: Data<App>, caller: SignedIn, request: HttpRequest, id: Path<PublicId>, form: Form<Fields>) -> Reply {
+async fn renew_links(
+    app: Data<App>,
+    caller: SignedIn,
+    request: HttpRequest,
+    id: Path<PublicId>,
+    form: Form<Fields>,
+) -> Reply {
     let seat = app.policy.class(&caller.user, *id, Need::Change).await?;
     let links = links::renew(&app.db, &caller.user, &seat.class, form.learner).await?;
     page(LinksPage { visitor: caller.visitor, seat, summary: None, links, base_url: app.deployment.base_url(&request) })
 }
 
-async fn download_links(app: Data<App>, caller: SignedIn, request: HttpRequest, id: Path<PublicId>, form: Form<Fields>) -> Reply {
+async fn download_links(
+    app: Data<App>,
+    caller: SignedIn,
+    request: HttpRequest,
+    id: Path<PublicId>,
+    form: Form<Fields>,
+) -> Reply {
     let class = app.policy.class(&caller.user, *id, Need::Oversee).await?.class;
     let base_url = app.deployment.base_url(&request);
     let rows = links::still_open(&app.db, &class, form.secrets.split_whitespace()).await?.into_iter().map(|row| {
