@@ -1,1 +1,179 @@
-//! Course: extension.
+//! More time on an assignment, for one learner or one section.
+
+use serde::Deserialize;
+
+use super::edit_assignment::duration;
+use super::edit_assignment::fields::{MAX_MINUTES, count, local_time};
+use super::schedule::MoreTime;
+use super::{Assignment, Class, Member};
+use crate::account::User;
+use crate::account::audit::{Change, Topic};
+use crate::db::{Db, Time};
+use crate::error::{Error, Result};
+
+pub enum Holder<'a> {
+    Learner(&'a Member),
+    Section(String),
+}
+
+pub struct Extension<'a> {
+    pub holder: Holder<'a>,
+    pub more: MoreTime,
+}
+
+/// An extension as it is typed. Revoking one needs only `learner` or `section`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Draft {
+    pub learner: String,
+    pub section: String,
+    pub due_at: String,
+    pub closes_at: String,
+    pub extra_minutes: String,
+}
+
+/// Sections first, and then those of `learners`, in their order.
+pub async fn list<'a>(db: &Db, assignment: &Assignment, learners: &'a [Member]) -> Result<Vec<Extension<'a>>> {
+    let query = sqlx::query!(
+        r#"SELECT user_id, section, due_at AS "due_at: Time", closes_at AS "closes_at: Time",
+                  extra_minutes AS "extra_minutes: u32"
+           FROM extensions WHERE assignment_id = ? ORDER BY section"#,
+        assignment.id,
+    );
+    let (mut extensions, mut by_user) = (Vec::new(), std::collections::HashMap::new());
+    for row in query.fetch_all(db.read()).await? {
+        let more = MoreTime { due_at: row.due_at, closes_at: row.closes_at, extra_minutes: row.extra_minutes };
+        extensions.extend(row.section.map(|section| Extension { holder: Holder::Section(section), more }));
+        by_user.extend(row.user_id.map(|user_id| (user_id, more)));
+    }
+    let own = |learner: &'a Member| {
+        by_user.get(&learner.user_id).map(|&more| Extension { holder: Holder::Learner(learner), more })
+    };
+    extensions.extend(learners.iter().filter_map(own));
+    Ok(extensions)
+}
+
+/// Replaces any that the learner or the section had.
+pub async fn grant(db: &Db, actor: &User, class: &Class, assignment: &Assignment, draft: &Draft) -> Result<()> {
+    let learners = class.learners(db).await?;
+    let holder = draft.holder(&learners)?;
+    if let Holder::Section(section) = &holder
+        && !learners.iter().any(|learner| learner.section == *section)
+    {
+        return Err(Error::Invalid(format!("No learner of this class is in a section “{section}”.")));
+    }
+    let more = draft.more_time(class, assignment)?;
+    let (user_id, section) = holder.columns();
+    let mut tx = db.write().await?;
+    let insert = sqlx::query!(
+        "INSERT OR REPLACE INTO extensions (assignment_id, user_id, section, due_at, closes_at, extra_minutes)
+         VALUES (?, ?, ?, ?, ?, ?)",
+        assignment.id,
+        user_id,
+        section,
+        more.due_at,
+        more.closes_at,
+        more.extra_minutes,
+    );
+    insert.execute(&mut *tx).await?;
+    let text = format!("Extended “{}”{}: {}.", assignment.title, holder.mention(), more.in_words(class));
+    Change { actor, topic: Topic::Deadlines, class_id: Some(class.id), subject_id: user_id, text }.record(&mut tx).await?;
+    Ok(tx.commit().await?)
+}
+
+pub async fn revoke(db: &Db, actor: &User, class: &Class, assignment: &Assignment, draft: &Draft) -> Result<()> {
+    let learners = class.learners(db).await?;
+    let holder = draft.holder(&learners)?;
+    let (user_id, section) = holder.columns();
+    let mut tx = db.write().await?;
+    let delete = sqlx::query!(
+        "DELETE FROM extensions WHERE assignment_id = ? AND user_id IS ? AND section IS ?",
+        assignment.id,
+        user_id,
+        section,
+    );
+    if delete.execute(&mut *tx).await?.rows_affected() == 0 {
+        return Err(Error::NotFound("extension"));
+    }
+    let text = format!("Revoked the extension of “{}”{}.", assignment.title, holder.mention());
+    Change { actor, topic: Topic::Deadlines, class_id: Some(class.id), subject_id: user_id, text }.record(&mut tx).await?;
+    Ok(tx.commit().await?)
+}
+
+impl Holder<'_> {
+    fn columns(&self) -> (Option<i64>, Option<&str>) {
+        match self {
+            Self::Learner(learner) => (Some(learner.user_id), None),
+            Self::Section(section) => (None, Some(section)),
+        }
+    }
+
+    /// The audit log names a learner by id, never in its text.
+    fn mention(&self) -> String {
+        self.columns().1.map(|section| format!(" for section “{section}”")).unwrap_or_default()
+    }
+}
+
+impl MoreTime {
+    pub fn in_words(&self, class: &Class) -> String {
+        let granted = [
+            self.due_at.map(|due_at| format!("due {}", class.local(&due_at))),
+            self.closes_at.map(|closes_at| format!("cut-off {}", class.local(&closes_at))),
+            (self.extra_minutes > 0).then(|| format!("{} extra", duration(&self.extra_minutes))),
+        ];
+        granted.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    }
+}
+
+impl Draft {
+    fn holder<'a>(&self, learners: &'a [Member]) -> Result<Holder<'a>> {
+        match (self.learner.trim(), self.section.trim()) {
+            ("", "") => Err(Error::invalid("Name a learner or choose a section.")),
+            ("", section) => Ok(Holder::Section(section.into())),
+            (learner, "") => find_learner(learners, learner).map(Holder::Learner),
+            _ => Err(Error::invalid("An extension is for one learner or for one section, not both.")),
+        }
+    }
+
+    fn more_time(&self, class: &Class, assignment: &Assignment) -> Result<MoreTime> {
+        let (terms, zone) = (&assignment.terms, class.zone());
+        let due_at = local_time("due time", &self.due_at, &zone)?;
+        let closes_at = local_time("cut-off", &self.closes_at, &zone)?;
+        let extra_minutes = count("extra time, in minutes,", &self.extra_minutes, 0..=MAX_MINUTES)?.unwrap_or_default();
+        let earliest_cut_off = due_at.map_or(terms.closes_at, |due_at| due_at.max(terms.closes_at));
+        let moves = due_at > Some(terms.due_at) || closes_at > Some(terms.closes_at);
+        let refusal = if due_at.is_some_and(|due_at| due_at < terms.due_at) {
+            format!("An extension cannot bring the due time forward from {}.", class.local(&terms.due_at))
+        } else if closes_at.is_some_and(|closes_at| closes_at < earliest_cut_off) {
+            format!("The cut-off cannot come before {}.", class.local(&earliest_cut_off))
+        } else if extra_minutes > 0 && terms.window_minutes.is_none() {
+            "This assignment has no timed window to add minutes to. Give a later due time instead.".into()
+        } else if !moves && extra_minutes == 0 {
+            "Give a later due time, a later cut-off or extra time.".into()
+        } else {
+            return Ok(MoreTime { due_at, closes_at, extra_minutes });
+        };
+        Err(Error::Invalid(refusal))
+    }
+}
+
+/// By user name or id, which are unique, and else by what the class has on record.
+fn find_learner<'a>(learners: &'a [Member], typed: &str) -> Result<&'a Member> {
+    let wanted = typed.to_lowercase();
+    let is_wanted = |text: &str| text.to_lowercase() == wanted;
+    let by_account = |learner: &&Member| is_wanted(&learner.user_name) || is_wanted(&learner.public_id.to_string());
+    if let Some(learner) = learners.iter().find(by_account) {
+        return Ok(learner);
+    }
+    let mut found = learners
+        .iter()
+        .filter(|learner| is_wanted(&learner.full_name) || is_wanted(&learner.student_id) || is_wanted(&learner.email));
+    match (found.next(), found.next()) {
+        (Some(learner), None) => Ok(learner),
+        (None, _) => Err(Error::Invalid(format!("This class has no learner “{typed}”."))),
+        (Some(one), Some(other)) => Err(Error::Invalid(format!(
+            "“{typed}” fits more than one learner. Give the user name, such as {} or {}.",
+            one.user_name, other.user_name
+        ))),
+    }
+}

@@ -1,11 +1,18 @@
 //! An assignment's times as they hold for one learner, with extensions and the timed window taken into account.
 
+pub mod agenda;
+#[cfg(test)]
+mod tests;
+pub mod window;
+
 use std::collections::HashMap;
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, ToSpan};
+use serde::Serialize;
+use utoipa::ToSchema;
 
-use super::{Assignment, Terms};
+use super::{Assignment, Class, Terms};
 use crate::db::{Db, Time};
 use crate::error::Result;
 
@@ -20,7 +27,8 @@ pub struct Schedule {
     pub extended: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Phase {
     Upcoming,
     /// Open, but the learner has not started their timed window.
@@ -33,11 +41,27 @@ pub enum Phase {
 }
 
 impl Schedule {
+    /// For someone with no extension who has not started.
+    pub fn as_set(terms: &Terms) -> Self {
+        let Terms { opens_at, due_at, closes_at, window_minutes, .. } = *terms;
+        Self { opens_at, due_at, closes_at, window_minutes, started_at: None, extended: false }
+    }
+
     /// The last instant at which work is taken.
     pub fn ends_at(&self) -> Time {
         let window = self.started_at.zip(self.window_minutes);
         let window_end = window.map(|(start, minutes)| start.plus(SignedDuration::from_mins(minutes.into())));
         window_end.map_or(self.closes_at, |end| end.min(self.closes_at))
+    }
+
+    /// The last instant at which work is on time.
+    pub fn on_time_until(&self) -> Time {
+        self.due_at.min(self.ends_at())
+    }
+
+    /// A timed assignment keeps its problems back until the learner starts, or it is over.
+    pub fn shows_problems(&self, now: Time) -> bool {
+        !matches!(self.phase(now), Phase::Upcoming | Phase::Unstarted)
     }
 
     pub fn phase(&self, now: Time) -> Phase {
@@ -51,6 +75,21 @@ impl Schedule {
             Phase::TimeUp
         } else {
             Phase::Open
+        }
+    }
+
+    /// Where the learner stands, in a sentence.
+    pub fn in_words(&self, class: &Class, now: &Time) -> String {
+        let (phase, end) = (self.phase(*now), class.local(&self.ends_at()));
+        let timed = if phase == Phase::Unstarted { "Timed, and not started. " } else { "" };
+        match phase {
+            _ if class.archived => "The class is archived, and takes no more work.".into(),
+            Phase::Upcoming => format!("Opens {}.", class.local(&self.opens_at)),
+            Phase::Closed => format!("Closed {}.", class.local(&self.closes_at)),
+            Phase::TimeUp => format!("Your time ended {end}."),
+            _ if *now > self.due_at => format!("{timed}Past due. Late work is taken until {end}."),
+            _ if self.ends_at() < self.due_at => format!("Your time ends {end}."),
+            _ => format!("{timed}Due {}.", class.local(&self.due_at)),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The JSON API, under `/api/v1`.
 
 mod caller;
+mod classes;
 mod code;
 mod openapi;
 mod play;
@@ -23,6 +24,7 @@ const BODY_LIMIT: usize = 2 * suite::MAX_BYTES;
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
 pub fn routes(config: &mut ServiceConfig) {
+    classes::routes(config);
     problems::routes(config);
     progress::routes(config);
     // A forgotten Content-Type is no reason to refuse: without cookies there is no request to forge.

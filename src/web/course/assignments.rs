@@ -1,11 +1,15 @@
 //! A class's assignments: the list, one assignment, and the form that sets it.
 
 mod form;
+mod overview;
 
 use actix_web::web::{ServiceConfig, get, post};
 
 pub fn routes(config: &mut ServiceConfig) {
     config
+        .route("/classes/{id}", get().to(overview::list))
+        .route("/assignments/{id}", get().to(overview::show))
+        .route("/assignments/{id}/start", post().to(overview::start))
         .route("/classes/{id}/assignments/new", get().to(form::show_new))
         .route("/classes/{id}/assignments/new", post().to(form::create))
         .route("/assignments/{id}/edit", get().to(form::show_edit))

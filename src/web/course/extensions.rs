@@ -1,5 +1,78 @@
-//! Course pages: extensions.
+//! An assignment's extensions.
 
-use actix_web::web::ServiceConfig;
+use std::collections::BTreeSet;
 
-pub fn routes(_config: &mut ServiceConfig) {}
+use actix_web::web::{Data, Path, ServiceConfig, get, post};
+use askama::Template;
+
+use crate::course::extension::{self, Draft, Extension, Holder};
+use crate::course::{Assignment, Member};
+use crate::db::PublicId;
+use crate::error::Error;
+use crate::policy::{Need, Seat};
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::visitor::{SignedIn, Visitor};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/assignments/{id}/extensions", get().to(show))
+        .route("/assignments/{id}/extensions", post().to(grant))
+        .route("/assignments/{id}/extensions/revoke", post().to(revoke));
+}
+
+#[derive(Template)]
+#[template(path = "course/extensions.html")]
+struct ExtensionsPage<'a> {
+    visitor: Visitor,
+    seat: Seat,
+    assignment: Assignment,
+    extensions: Vec<Extension<'a>>,
+    learners: &'a [Member],
+    sections: BTreeSet<String>,
+    draft: Draft,
+    error: Option<String>,
+}
+
+async fn render(app: &App, visitor: Visitor, seat: Seat, assignment: Assignment, refusal: Option<(Draft, Error)>) -> Reply {
+    let learners = seat.class.learners(&app.db).await?;
+    let sections = learners.iter().map(|learner| &learner.section).filter(|section| !section.is_empty());
+    let blank = ExtensionsPage {
+        extensions: extension::list(&app.db, &assignment, &learners).await?,
+        sections: sections.cloned().collect(),
+        learners: &learners,
+        visitor,
+        seat,
+        assignment,
+        draft: Draft::default(),
+        error: None,
+    };
+    match refusal {
+        None => page(blank),
+        Some((draft, error)) => refused(error, |message| ExtensionsPage { draft, error: Some(message), ..blank }),
+    }
+}
+
+async fn show(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
+    let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Assist).await?;
+    render(&app, me.visitor, seat, assignment, None).await
+}
+
+async fn grant(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
+    let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Change).await?;
+    let Err(error) = extension::grant(&app.db, &me.user, &seat.class, &assignment, &form).await else {
+        return Ok(me.visitor.redirect_with_notice(&path(&assignment), "The extension is granted."));
+    };
+    render(&app, me.visitor, seat, assignment, Some((form.fields, error))).await
+}
+
+async fn revoke(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
+    let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Change).await?;
+    extension::revoke(&app.db, &me.user, &seat.class, &assignment, &form).await?;
+    Ok(me.visitor.redirect_with_notice(&path(&assignment), "The extension is revoked."))
+}
+
+fn path(assignment: &Assignment) -> String {
+    format!("{}/extensions", assignment.path())
+}

@@ -10,6 +10,8 @@ use askama::Template;
 use self::activity_plot::ActivityPlot;
 use crate::account::User;
 use crate::catalog::StoredProblem;
+use crate::course::schedule::agenda::{self, Entry};
+use crate::db::Time;
 use crate::submission::Kind;
 use crate::submission::insight::{self, Met, Reason, Step};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
@@ -34,6 +36,8 @@ struct HomePage<'a> {
     user: &'a User,
     problems: &'a [Arc<StoredProblem>],
     progress: &'a Progress,
+    due: Vec<Entry>,
+    now: Time,
     solved: usize,
     steps: Vec<Step<'a>>,
     met: &'a [Met],
@@ -49,7 +53,10 @@ pub async fn home(app: Data<App>, visitor: Visitor) -> Reply {
     };
     let progress = app.policy.progress(Some(user)).await?;
     let met = app.policy.misconceptions(user).await?;
+    let now = Time::now();
     page(HomePage {
+        due: agenda::due(&app.db, user, now).await?,
+        now,
         visitor: &visitor,
         user,
         problems: &problems,

@@ -1,0 +1,117 @@
+use actix_web::web::{Data, Json, Path, ServiceConfig, get, post};
+use serde::Serialize;
+use utoipa::{OpenApi, ToSchema};
+
+use super::List;
+use super::caller::Caller;
+use crate::course::schedule::agenda::{self, Entry};
+use crate::course::schedule::window;
+use crate::course::{Counting, Feedback, Part, Phase};
+use crate::db::{PublicId, Time};
+use crate::error::Result;
+use crate::policy::Need;
+use crate::submission::Kind;
+use crate::web::App;
+
+#[derive(OpenApi)]
+#[openapi(paths(list, start))]
+pub struct Api;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.route("/api/v1/assignments", get().to(list)).route("/api/v1/assignments/{id}/start", post().to(start));
+}
+
+/// An assignment with your own times, extensions included.
+#[derive(Serialize, ToSchema)]
+pub struct AssignmentItem {
+    id: PublicId,
+    title: String,
+    class: String,
+    /// The zone whose calendar counts the days of lateness.
+    time_zone: String,
+    phase: Phase,
+    opens_at: Time,
+    due_at: Time,
+    closes_at: Time,
+    /// The last instant at which your work is taken: the cut-off, or the end of your window if that comes first.
+    ends_at: Time,
+    window_minutes: Option<u32>,
+    started_at: Option<Time>,
+    extended: bool,
+    late_percent_per_day: u8,
+    counting: Counting,
+    /// For each part.
+    attempt_limit: Option<u32>,
+    feedback: Feedback,
+    editorials: bool,
+    hints: bool,
+    explorer: bool,
+    points: f64,
+    /// Empty while a timed window waits to be started.
+    parts: Vec<AssignmentPart>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct AssignmentPart {
+    problem: String,
+    kind: Kind,
+    points: f64,
+}
+
+impl AssignmentItem {
+    fn new(Entry { class, assignment, schedule }: Entry, now: Time) -> Self {
+        let terms = &assignment.terms;
+        let shown = if schedule.shows_problems(now) { &assignment.parts[..] } else { &[] };
+        let part = |part: &Part| AssignmentPart {
+            problem: part.problem_slug.clone(),
+            kind: part.kind,
+            points: part.points.as_f64(),
+        };
+        Self {
+            id: assignment.public_id,
+            title: assignment.title.clone(),
+            class: class.name,
+            time_zone: class.time_zone,
+            phase: schedule.phase(now),
+            opens_at: schedule.opens_at,
+            due_at: schedule.due_at,
+            closes_at: schedule.closes_at,
+            ends_at: schedule.ends_at(),
+            window_minutes: schedule.window_minutes,
+            started_at: schedule.started_at,
+            extended: schedule.extended,
+            late_percent_per_day: terms.late_percent_per_day,
+            counting: terms.counting,
+            attempt_limit: terms.attempt_limit,
+            feedback: terms.feedback,
+            editorials: terms.editorials,
+            hints: terms.hints,
+            explorer: terms.explorer,
+            points: assignment.points().as_f64(),
+            parts: shown.iter().map(part).collect(),
+        }
+    }
+}
+
+/// List your assignments
+///
+/// Those that have opened in the classes that you attend, by your due time. Archived classes are left out.
+#[utoipa::path(get, path = "/api/v1/assignments", operation_id = "list_assignments",
+    responses((status = 200, description = "Your assignments", body = List<AssignmentItem>)))]
+pub async fn list(app: Data<App>, Caller(user): Caller) -> Result<Json<List<AssignmentItem>>> {
+    let now = Time::now();
+    let entries = agenda::of(&app.db, &user, now).await?;
+    Ok(Json(entries.into_iter().map(|entry| AssignmentItem::new(entry, now)).collect()))
+}
+
+/// Start your timed window
+///
+/// It cannot be paused. Starting again changes nothing.
+#[utoipa::path(post, path = "/api/v1/assignments/{id}/start", operation_id = "start_assignment",
+    params(("id" = PublicId, Path)),
+    responses((status = 200, description = "The assignment, with its parts", body = AssignmentItem)))]
+pub async fn start(app: Data<App>, Caller(user): Caller, id: Path<PublicId>) -> Result<Json<AssignmentItem>> {
+    let (seat, assignment) = app.policy.assignment(&user, *id, Need::Attend).await?;
+    let schedule = window::start(&app.db, &seat.class, &assignment, seat.member.as_ref()).await?;
+    Ok(Json(AssignmentItem::new(Entry { class: seat.class, assignment, schedule }, Time::now())))
+}

@@ -1,0 +1,126 @@
+//! A class's assignments and the terms of one, as they hold for whoever looks.
+
+use actix_web::web::{Data, Path};
+use askama::Template;
+
+use crate::course::edit_assignment::duration;
+use crate::course::grade::Grade;
+use crate::course::schedule::window;
+use crate::course::{Assignment, ClassRole, Counting, Feedback, Member, Phase, Points, Schedule, gradebook};
+use crate::db::{PublicId, Time};
+use crate::error::Result;
+use crate::policy::{Need, Seat};
+use crate::web::App;
+use crate::web::page::{Reply, page};
+use crate::web::visitor::{SignedIn, Visitor};
+
+struct Row {
+    assignment: Assignment,
+    schedule: Schedule,
+    /// None for staff.
+    grade: Option<Grade>,
+}
+
+#[derive(Template)]
+#[template(path = "course/assignments.html")]
+struct ListPage<'a> {
+    visitor: Visitor,
+    seat: &'a Seat,
+    learner: Option<&'a Member>,
+    rows: Vec<Row>,
+    now: Time,
+}
+
+impl ListPage<'_> {
+    /// For the class as a whole, extensions aside.
+    fn state(&self, schedule: &Schedule) -> &'static str {
+        match schedule.phase(self.now) {
+            Phase::Upcoming => "Not open yet",
+            Phase::Closed => "Closed",
+            _ if self.seat.class.archived => "Closed",
+            _ if self.now > schedule.due_at => "Taking late work",
+            _ => "Open",
+        }
+    }
+
+    fn earned(&self) -> Points {
+        self.rows.iter().filter_map(|row| row.grade.as_ref()).map(|grade| grade.points).sum()
+    }
+
+    fn possible(&self) -> Points {
+        self.rows.iter().map(|row| row.assignment.points()).sum()
+    }
+}
+
+#[derive(Template)]
+#[template(path = "course/assignment.html")]
+struct AssignmentPage<'a> {
+    visitor: Visitor,
+    seat: &'a Seat,
+    learner: Option<&'a Member>,
+    assignment: Assignment,
+    schedule: Schedule,
+    grade: Option<Grade>,
+    now: Time,
+}
+
+impl AssignmentPage<'_> {
+    fn shows_problems(&self) -> bool {
+        self.seat.assists() || self.schedule.shows_problems(self.now)
+    }
+
+    fn is_in(&self, phase: Phase) -> bool {
+        self.learner.is_some() && !self.seat.class.archived && self.schedule.phase(self.now) == phase
+    }
+
+    fn takes_work(&self) -> bool {
+        self.is_in(Phase::Open)
+    }
+
+    fn awaits_start(&self) -> bool {
+        self.is_in(Phase::Unstarted)
+    }
+}
+
+fn learner(seat: &Seat) -> Option<&Member> {
+    seat.member.as_ref().filter(|member| member.role == ClassRole::Learner)
+}
+
+/// None for staff.
+async fn grades(app: &App, seat: &Seat, assignments: &[Assignment]) -> Result<Vec<Grade>> {
+    match learner(seat) {
+        Some(learner) => gradebook::grades_of(&app.db, &seat.class, assignments, learner).await,
+        None => Ok(Vec::new()),
+    }
+}
+
+impl Row {
+    fn new(assignment: Assignment, grade: Option<Grade>) -> Self {
+        let schedule = grade.as_ref().map_or_else(|| Schedule::as_set(&assignment.terms), |grade| grade.schedule);
+        Self { assignment, schedule, grade }
+    }
+}
+
+pub async fn list(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
+    let seat = app.policy.class(&me.user, *id, Need::Attend).await?;
+    let assignments = app.policy.assignments(&seat).await?;
+    let mut grades = grades(&app, &seat, &assignments).await?.into_iter();
+    let mut rows: Vec<_> = assignments.into_iter().map(|assignment| Row::new(assignment, grades.next())).collect();
+    rows.sort_by_key(|row| row.schedule.due_at);
+    page(ListPage { visitor: me.visitor, seat: &seat, learner: learner(&seat), rows, now: Time::now() })
+}
+
+pub async fn show(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
+    let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Attend).await?;
+    let grade = grades(&app, &seat, std::slice::from_ref(&assignment)).await?.pop();
+    let Row { assignment, schedule, grade } = Row::new(assignment, grade);
+    let (visitor, learner) = (me.visitor, learner(&seat));
+    page(AssignmentPage { visitor, seat: &seat, learner, assignment, schedule, grade, now: Time::now() })
+}
+
+pub async fn start(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
+    let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Attend).await?;
+    let schedule = window::start(&app.db, &seat.class, &assignment, seat.member.as_ref()).await?;
+    let notice = format!("Your time ends on {}.", seat.class.local(&schedule.ends_at()));
+    Ok(me.visitor.redirect_with_notice(&assignment.path(), &notice))
+}
