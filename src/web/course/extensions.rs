@@ -35,7 +35,13 @@ struct ExtensionsPage<'a> {
     error: Option<String>,
 }
 
-async fn render(app: &App, visitor: Visitor, seat: Seat, assignment: Assignment, refusal: Option<(Draft, Error)>) -> Reply {
+async fn render(
+    app: &App,
+    visitor: Visitor,
+    seat: Seat,
+    assignment: Assignment,
+    refusal: Option<(Draft, Error)>,
+) -> Reply {
     let learners = seat.class.learners(&app.db).await?;
     let sections = learners.iter().map(|learner| &learner.section).filter(|section| !section.is_empty());
     let blank = ExtensionsPage {
