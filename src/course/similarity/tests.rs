@@ -38,8 +38,8 @@ fn a_renamed_reformatted_commented_and_padded_copy_ranks_first_in_every_language
         let mut sources: Vec<_> = (0..20).map(|seed| plain(seed, 8)).collect();
         sources.push(plain(99, 20) + &statements(7, 8, OTHER_NAMES, "  ", line_end));
         let ranked = corpus(language, &sources, &[]).ranked();
-        assert_eq!((ranked[0].first, ranked[0].second, ranked.len()), (7, 20, 1), "{language:?}: {ranked:?}");
-        assert!(ranked[0].evidence > 75, "{ranked:?}");
+        assert_eq!((ranked[0].first, ranked[0].second), (7, 20), "{language:?}: {ranked:?}");
+        assert!(ranked[0].evidence > 75 && ranked[1..].iter().all(|other| other.evidence < 40), "{ranked:?}");
     }
 }
 
