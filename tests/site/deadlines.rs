@@ -63,7 +63,7 @@ pub fn detail(reply: Reply, status: u16) -> String {
 /// Each learner's total, by name.
 fn totals(class: &Class) -> Vec<f64> {
     let csv = class.instructor.get(&class.path("/gradebook.csv?format=plain")).expect(200).text;
-    csv.lines().skip(1).map(|line| line.rsplit(',').next().unwrap().parse().unwrap()).collect()
+    csv.lines().skip(1).map(|line| line.rsplit(',').next().unwrap().trim_matches('"').parse().unwrap()).collect()
 }
 
 /// One learner answers rightly at each instant, for 10 points less 10% a day.
