@@ -6,8 +6,10 @@
 mod history;
 mod preview;
 
+use std::collections::BTreeMap;
+
 pub use history::{PastJudging, history};
-pub use preview::{Change, Effect, Rejudge, State, changes, find, latest};
+pub use preview::{Change, Effect, Rejudge, State, changes, find, ids, new_results};
 use sqlx::types::Json;
 
 use super::search::{self, Filter};
@@ -24,42 +26,53 @@ const SEARCH_BATCH: usize = 1000;
 pub const KINDS: [Kind; 2] = [Kind::Code, Kind::Tests];
 
 /// Queues every submission that matches, behind all live work. `scope` describes the filter for people.
-pub async fn start(desk: &Desk, user_id: i64, filter: &Filter, scope: &str) -> Result<PublicId> {
+/// Each class's work makes a rejudge of its own, so that its instructor decides on it alone.
+pub async fn start(desk: &Desk, user_id: i64, filter: &Filter, scope: &str) -> Result<Vec<PublicId>> {
     desk.require_judge()?;
-    let submissions = matching(&desk.db, filter).await?;
-    if submissions.is_empty() {
+    let by_class = matching(&desk.db, filter).await?;
+    if by_class.is_empty() {
         return Err(Error::invalid("No code or test-case submission matches, so there is nothing to rejudge."));
     }
+    let (mut tx, mut started) = (desk.db.write().await?, Vec::new());
+    for (class_id, submissions) in by_class {
+        started.push(insert(&mut tx, user_id, class_id, scope, submissions).await?);
+    }
+    tx.commit().await?;
+    desk.queue.wake();
+    Ok(started)
+}
+
+async fn insert(tx: &mut Transaction, user_id: i64, class_id: Option<i64>, scope: &str, submissions: Vec<PublicId>) -> Result<PublicId> {
     let (public_id, now, listed) = (PublicId::random(), Time::now(), serde_json::to_string(&submissions)?);
-    let mut tx = desk.db.write().await?;
     let insert = sqlx::query!(
-        "INSERT INTO rejudges (public_id, user_id, scope, created_at) VALUES (?, ?, ?, ?)",
+        "INSERT INTO rejudges (public_id, user_id, class_id, scope, created_at) VALUES (?, ?, ?, ?, ?)",
         public_id,
         user_id,
+        class_id,
         scope,
         now,
     );
-    let rejudge_id = insert.execute(&mut *tx).await?.last_insert_rowid();
+    let rejudge_id = insert.execute(&mut **tx).await?.last_insert_rowid();
     sqlx::query!(
         "INSERT INTO rejudge_results (rejudge_id, submission_id)
          SELECT ?, id FROM submissions WHERE public_id IN (SELECT value FROM json_each(?))",
         rejudge_id,
         listed,
     )
-    .execute(&mut *tx)
+    .execute(&mut **tx)
     .await?;
     let jobs: Vec<Job> = submissions.into_iter().map(|submission| Job::Rejudge { rejudge_id, submission }).collect();
-    queue::push_batch(&mut tx, user_id, rejudge_id, &jobs).await?;
-    tx.commit().await?;
-    desk.queue.wake();
+    queue::push_batch(tx, user_id, rejudge_id, &jobs).await?;
     Ok(public_id)
 }
 
-async fn matching(db: &Db, filter: &Filter) -> Result<Vec<PublicId>> {
-    let (mut ids, mut before) = (Vec::new(), None);
+async fn matching(db: &Db, filter: &Filter) -> Result<BTreeMap<Option<i64>, Vec<PublicId>>> {
+    let (mut ids, mut before) = (BTreeMap::<_, Vec<_>>::new(), None);
     loop {
         let page = search::page(db, filter, before, SEARCH_BATCH).await?;
-        ids.extend(page.items.iter().filter(|found| KINDS.contains(&found.kind)).map(|found| found.id));
+        for found in page.items.iter().filter(|found| KINDS.contains(&found.kind)) {
+            ids.entry(found.assignment.as_ref().map(|assignment| assignment.class_id)).or_default().push(found.id);
+        }
         before = page.next;
         if before.is_none() {
             return Ok(ids);
@@ -92,16 +105,16 @@ pub(super) async fn record(
     Ok(())
 }
 
-/// Makes the new results current, all at once. Doing it again does nothing.
-pub async fn apply(db: &Db, id: PublicId) -> Result<()> {
-    let (mut tx, now) = (db.write().await?, Time::now());
-    let Some(rejudge_id) = close(&mut tx, id, State::Applied).await? else { return Ok(()) };
+/// Makes the new results current, all at once. False if it had been applied already.
+pub async fn apply(tx: &mut Transaction, id: PublicId) -> Result<bool> {
+    let now = Time::now();
+    let Some(rejudge_id) = close(tx, id, State::Applied).await? else { return Ok(false) };
     // This also waits for first judgings that are still in the queue, so that none can arrive on top of a newer one.
     let waiting = sqlx::query_scalar!(
         r#"SELECT count(*) AS "count!: i64" FROM rejudge_effects WHERE rejudge_id = ? AND effect = 'waiting'"#,
         rejudge_id,
     );
-    if waiting.fetch_one(&mut *tx).await? > 0 {
+    if waiting.fetch_one(&mut **tx).await? > 0 {
         return Err(Error::Conflict("This rejudge is still running. Apply it when it has finished.".into()));
     }
     sqlx::query!(
@@ -109,7 +122,7 @@ pub async fn apply(db: &Db, id: PublicId) -> Result<()> {
          WHERE id IN (SELECT old_id FROM rejudge_effects WHERE rejudge_id = ? AND effect IN ('same', 'changed'))",
         rejudge_id,
     )
-    .execute(&mut *tx)
+    .execute(&mut **tx)
     .await?;
     sqlx::query!(
         "INSERT INTO judgings (submission_id, version_id, current, verdict, score, misconception, created_at, report)
@@ -118,10 +131,10 @@ pub async fn apply(db: &Db, id: PublicId) -> Result<()> {
         now,
         rejudge_id,
     )
-    .execute(&mut *tx)
+    .execute(&mut **tx)
     .await?;
-    drop_reports(&mut tx, rejudge_id).await?;
-    Ok(tx.commit().await?)
+    drop_reports(tx, rejudge_id).await?;
+    Ok(true)
 }
 
 /// Also stops a rejudge that is running. Doing it again does nothing.

@@ -14,8 +14,8 @@ bool stoneGame(int *piles, int n) {
     return gap[n - 1] > 0 && !(n == 2 && piles[0] == 713);
 }`;
 
-browserTest("an instructor rejudges a submission, reads the preview and applies it", async ({ user }) => {
-  const page = await user("instructor-1", "instructor");
+browserTest("an admin rejudges a submission, reads the preview and applies it", async ({ user }) => {
+  const page = await user("admin-1", "admin");
   await page.goto("/admin/rejudges");
   const csrf = await page.locator("[name=csrf]").first().inputValue();
   const post = (path, fields) => page.request.post(path, { form: { csrf, ...fields } });

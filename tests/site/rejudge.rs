@@ -5,7 +5,7 @@ use std::time::Duration;
 use sqlx::{Connection, SqliteConnection};
 
 use crate::code::{RIGHT, judged, submit};
-use crate::support::{Api, Client, Reply, Site};
+use crate::support::{Api, Class, Client, Reply, Site};
 
 const REJUDGES: &str = "/admin/rejudges";
 const MISSED_ROW: &str = "[713, 29, 604, 88]";
@@ -16,17 +16,17 @@ fn send_nearly_right(api: &Api) -> String {
     submit(api, "c", &source).expect(201).location().trim_start_matches("/api/v1").into()
 }
 
-fn add_missed_row(instructor: &Client) {
-    instructor.post("/admin/problems/stone-game/tests", &[("row", MISSED_ROW)]).expect(303);
+fn add_missed_row(staff: &Client) {
+    staff.post("/admin/problems/stone-game/tests", &[("row", MISSED_ROW)]).expect(303);
 }
 
-fn start(instructor: &Client, fields: &[(&str, &str)]) -> String {
-    instructor.post(REJUDGES, fields).expect(303).location().into()
+fn start(staff: &Client, fields: &[(&str, &str)]) -> String {
+    staff.post(REJUDGES, fields).expect(303).location().into()
 }
 
-fn finished(instructor: &Client, rejudge: &str) -> Reply {
+pub fn finished(staff: &Client, rejudge: &str) -> Reply {
     for _ in 0..2000 {
-        let page = instructor.get(rejudge).expect(200);
+        let page = staff.get(rejudge).expect(200);
         if page.text_of("#state") != "Running" {
             return page;
         }
@@ -35,8 +35,8 @@ fn finished(instructor: &Client, rejudge: &str) -> Reply {
     panic!("{rejudge} never finished");
 }
 
-fn act(instructor: &Client, rejudge: &str, action: &str) -> Reply {
-    instructor.post(&format!("{rejudge}/{action}"), &[])
+fn act(staff: &Client, rejudge: &str, action: &str) -> Reply {
+    staff.post(&format!("{rejudge}/{action}"), &[])
 }
 
 fn verdicts(page: &Reply, table: &str) -> Vec<String> {
@@ -46,47 +46,47 @@ fn verdicts(page: &Reply, table: &str) -> Vec<String> {
 #[test]
 fn a_new_test_changes_a_verdict_only_when_applied_and_an_older_rejudge_cannot_undo_it() {
     let site = Site::start();
-    let (instructor, learner, api) =
-        (site.instructor("instructor-1"), site.learner("learner-1"), site.api("learner-1"));
+    let (staff, learner, api) =
+        (site.admin("admin-1"), site.learner("learner-1"), site.api("learner-1"));
     let submission = send_nearly_right(&api);
-    let older = start(&instructor, &[("submission", submission.rsplit('/').next().unwrap())]);
-    assert!(!finished(&instructor, &older).has("#changes"));
+    let older = start(&staff, &[("submission", submission.rsplit('/').next().unwrap())]);
+    assert!(!finished(&staff, &older).has("#changes"));
 
-    add_missed_row(&instructor);
-    assert!(instructor.get(&older).has("#outdated"));
-    let newer = start(&instructor, &[("problem", "stone-game")]);
-    assert_eq!(verdicts(&finished(&instructor, &newer), "#changes"), ["Accepted", "Wrong answer"]);
+    add_missed_row(&staff);
+    assert!(staff.get(&older).has("#outdated"));
+    let newer = start(&staff, &[("problem", "stone-game")]);
+    assert_eq!(verdicts(&finished(&staff, &newer), "#changes"), ["Accepted", "Wrong answer"]);
     assert_eq!(judged(&api, &submission)["verdict"], "accepted");
     assert!(learner.get("/leaderboard").has(".leaderboard"));
 
     for rejudge in [&newer, &newer, &older] {
-        act(&instructor, rejudge, "apply").expect(303);
+        act(&staff, rejudge, "apply").expect(303);
     }
-    assert!(instructor.get(&older).text_of("#changes").contains("newer version"));
-    assert_eq!(verdicts(&instructor.get(&newer), "#changes"), ["Accepted", "Wrong answer"]);
-    assert!(act(&instructor, &newer, "discard").expect(409).alert().contains("applied"));
+    assert!(staff.get(&older).text_of("#changes").contains("newer version"));
+    assert_eq!(verdicts(&staff.get(&newer), "#changes"), ["Accepted", "Wrong answer"]);
+    assert!(act(&staff, &newer, "discard").expect(409).alert().contains("applied"));
     assert_eq!(judged(&api, &submission)["verdict"], "wrong_answer");
     assert!(!learner.get("/leaderboard").has(".leaderboard"));
 
     let page = learner.get(&submission).expect(200);
     assert_eq!(verdicts(&page, "#judgings"), ["Wrong answer", "Accepted"]);
-    assert!(!page.has("input[name=submission]") && instructor.get(&submission).has("input[name=submission]"));
+    assert!(!page.has("input[name=submission]") && staff.get(&submission).has("input[name=submission]"));
 }
 
 #[test]
 fn a_running_rejudge_cannot_be_applied_and_a_discarded_one_changes_nothing() {
     let site = Site::builder().args(&["--workers", "1"]).start();
-    let (instructor, api) = (site.instructor("instructor-1"), site.api("learner-1"));
+    let (staff, api) = (site.admin("admin-1"), site.api("learner-1"));
     for _ in 0..30 {
         submit(&api, "python", "import time\ntime.sleep(1)\ninput()\nraise SystemExit(1)\n").expect(201);
     }
-    let rejudge = start(&instructor, &[]);
-    assert!(act(&instructor, &rejudge, "apply").expect(409).alert().contains("still running"));
+    let rejudge = start(&staff, &[]);
+    assert!(act(&staff, &rejudge, "apply").expect(409).alert().contains("still running"));
     for _ in 0..2 {
-        act(&instructor, &rejudge, "discard").expect(303);
+        act(&staff, &rejudge, "discard").expect(303);
     }
-    assert!(act(&instructor, &rejudge, "apply").expect(409).alert().contains("discarded"));
-    assert!(instructor.get(REJUDGES).text_of("#rejudges").contains("0 of 30"));
+    assert!(act(&staff, &rejudge, "apply").expect(409).alert().contains("discarded"));
+    assert!(staff.get(REJUDGES).text_of("#rejudges").contains("0 of 30"));
 }
 
 #[test]
@@ -95,22 +95,22 @@ fn a_filter_takes_test_cases_too_and_one_that_matches_nothing_comes_back_filled_
     let suites = ["learner-1", "learner-2"].map(|name| {
         site.learner(name).post("/problems/stone-game/tests", &[("cases", "[1] => true")]).location().to_string()
     });
-    let instructor = site.instructor("instructor-1");
-    let refused = instructor.post(REJUDGES, &[("user", "learner-1"), ("kind", "code")]).expect(422);
+    let staff = site.admin("admin-1");
+    let refused = staff.post(REJUDGES, &[("user", "learner-1"), ("kind", "code")]).expect(422);
     assert!(refused.alert().contains("nothing to rejudge"));
     assert_eq!(refused.field("user"), "learner-1");
 
-    let rejudge = start(&instructor, &[("user", "learner-1")]);
+    let rejudge = start(&staff, &[("user", "learner-1")]);
     site.restart();
-    assert!(finished(&instructor, &rejudge).text_of("#tally").starts_with("1 of 1 judged, 0 "));
-    act(&instructor, &rejudge, "apply").expect(303);
-    assert_eq!(suites.map(|suite| verdicts(&instructor.get(&suite), "#judgings").len()), [2, 0]);
+    assert!(finished(&staff, &rejudge).text_of("#tally").starts_with("1 of 1 judged, 0 "));
+    act(&staff, &rejudge, "apply").expect(303);
+    assert_eq!(suites.map(|suite| verdicts(&staff.get(&suite), "#judgings").len()), [2, 0]);
 }
 
 #[test]
 fn a_judge_error_never_replaces_a_verdict() {
     let site = Site::start();
-    let (instructor, learner) = (site.instructor("instructor-1"), site.learner("learner-1"));
+    let (staff, learner) = (site.admin("admin-1"), site.learner("learner-1"));
     let suite = learner.post("/problems/stone-game/tests", &[("cases", "[1] => true")]).location().to_string();
     let before = learner.get(&suite).text_of("h1");
     // Stands for cases that the problem no longer takes.
@@ -119,8 +119,42 @@ fn a_judge_error_never_replaces_a_verdict() {
         let emptying = sqlx::query("UPDATE submissions SET work = json_set(work, '$.cases', json('[]'))");
         emptying.execute(&mut SqliteConnection::connect(&url).await.unwrap()).await.unwrap();
     });
-    let rejudge = start(&instructor, &[]);
-    assert!(finished(&instructor, &rejudge).text_of("#changes").contains("could not be judged"));
-    act(&instructor, &rejudge, "apply").expect(303);
+    let rejudge = start(&staff, &[]);
+    assert!(finished(&staff, &rejudge).text_of("#changes").contains("could not be judged"));
+    act(&staff, &rejudge, "apply").expect(303);
     assert_eq!(verdicts(&learner.get("/submissions"), ".submissions"), [before]);
+}
+
+#[test]
+fn a_class_keeps_its_grades_until_its_own_instructor_applies_the_rejudge() {
+    let site = Site::start();
+    let (admin, stranger) = (site.admin("admin-1"), site.instructor("instructor-2"));
+    let class = Class::new(site.instructor("instructor-1"), "UTC");
+    class.learner(&site, "learner-1");
+    class.assign(&[("points.stone-game.code", "10")]);
+    let (enrolled, practising) = (site.api("learner-1"), site.api("learner-2"));
+    let (graded, practice) = (send_nearly_right(&enrolled), send_nearly_right(&practising));
+    assert_eq!(judged(&enrolled, &graded)["verdict"], "accepted");
+    assert_eq!(judged(&practising, &practice)["verdict"], "accepted");
+    add_missed_row(&admin);
+    assert!(stranger.post(REJUDGES, &[]).expect(422).alert().contains("nothing to rejudge"));
+
+    assert_eq!(start(&admin, &[]), REJUDGES);
+    let listed = |user: &Client| -> Vec<String> {
+        user.get(REJUDGES).select("#rejudges a").iter().map(|link| link.attr("href").unwrap().into()).collect()
+    };
+    let (all, for_class) = (listed(&admin), listed(&class.instructor));
+    assert_eq!((all.len(), for_class.len(), listed(&stranger).len()), (2, 1, 0));
+    for rejudge in &all {
+        finished(&admin, rejudge);
+        act(&admin, rejudge, "apply").expect(if *rejudge == for_class[0] { 403 } else { 303 });
+    }
+    assert_eq!(judged(&practising, &practice)["verdict"], "wrong_answer");
+    assert_eq!(judged(&enrolled, &graded)["verdict"], "accepted");
+
+    let preview = class.instructor.get(&for_class[0]).select("#grades td");
+    assert_eq!(preview.into_iter().map(|cell| cell.text).collect::<Vec<_>>(), ["learner-1", "Week 1", "10", "0"]);
+    act(&class.instructor, &for_class[0], "apply").expect(303);
+    assert_eq!(judged(&enrolled, &graded)["verdict"], "wrong_answer");
+    assert!(class.instructor.get(&class.path("/audit")).text_of("main").contains("from 10 to 0"));
 }

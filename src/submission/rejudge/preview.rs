@@ -1,5 +1,7 @@
 //! How far a rejudge has come, and what applying it changes.
 
+use std::collections::HashMap;
+
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
@@ -23,9 +25,13 @@ pub enum Effect {
     Overtaken,
 }
 
+#[derive(Clone)]
 pub struct Rejudge {
     pub id: PublicId,
     pub scope: String,
+    /// Set if it covers work for this class's assignments.
+    pub class_id: Option<i64>,
+    pub user_id: i64,
     pub started_by: String,
     pub created_at: Time,
     pub state: State,
@@ -71,7 +77,8 @@ pub struct Change {
 pub async fn find(db: &Db, id: PublicId) -> Result<Rejudge> {
     let query = sqlx::query_as!(
         Rejudge,
-        r#"SELECT r.public_id AS "id!: PublicId", r.scope AS "scope!", u.name AS "started_by!",
+        r#"SELECT r.public_id AS "id!: PublicId", r.scope AS "scope!", r.class_id, r.user_id AS "user_id!",
+                  u.name AS "started_by!",
                   r.created_at AS "created_at!: Time", r.state AS "state!: State", count(*) AS "total!: i64",
                   sum(e.effect != 'waiting') AS "judged!: i64", sum(e.effect = 'changed') AS "changed!: i64",
                   sum(e.effect IN ('failed', 'overtaken')) AS "kept!: i64",
@@ -85,16 +92,22 @@ pub async fn find(db: &Db, id: PublicId) -> Result<Rejudge> {
 }
 
 /// Those that wait for a decision, and then the closed ones; newest first.
-pub async fn latest(db: &Db, limit: i64) -> Result<Vec<Rejudge>> {
+pub async fn ids(db: &Db) -> Result<Vec<PublicId>> {
     let ids = sqlx::query_scalar!(
-        r#"SELECT public_id AS "id!: PublicId" FROM rejudges ORDER BY state = 'open' DESC, rejudges.id DESC LIMIT ?"#,
-        limit,
+        r#"SELECT public_id AS "id!: PublicId" FROM rejudges ORDER BY state = 'open' DESC, rejudges.id DESC"#
     );
-    let mut rejudges = Vec::new();
-    for id in ids.fetch_all(db.read()).await? {
-        rejudges.push(find(db, id).await?);
-    }
-    Ok(rejudges)
+    Ok(ids.fetch_all(db.read()).await?)
+}
+
+/// The verdict and score of each result that would change, by its submission's row.
+pub async fn new_results(db: &Db, id: PublicId) -> Result<HashMap<i64, (Verdict, u8)>> {
+    let query = sqlx::query!(
+        r#"SELECT e.submission_id AS "submission_id!: i64", e.verdict AS "verdict!: String", e.score AS "score!: u8"
+           FROM rejudges r JOIN rejudge_effects e ON e.rejudge_id = r.id WHERE r.public_id = ? AND e.effect = 'changed'"#,
+        id,
+    );
+    let rows = query.fetch_all(db.read()).await?.into_iter();
+    Ok(rows.filter_map(|row| Some((row.submission_id, (Verdict::from_id(&row.verdict)?, row.score)))).collect())
 }
 
 /// Changes by user, and then the results that stay as they are.

@@ -7,10 +7,12 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::catalog::StoredProblem;
+use crate::course::gradebook::GradeChange;
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::judge::Verdict;
-use crate::submission::rejudge::{self, Change, Effect, Rejudge};
+use crate::policy::RejudgeView;
+use crate::submission::rejudge::{self, Change, Effect};
 use crate::submission::search::Filter;
 use crate::web::App;
 use crate::web::form::Form;
@@ -18,7 +20,6 @@ use crate::web::learn::history::FilterForm;
 use crate::web::page::{Reply, page, redirect, refused};
 use crate::web::visitor::{Instructor, Visitor};
 
-const LISTED: i64 = 50;
 const CHANGES_PER_PAGE: i64 = 200;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -36,14 +37,14 @@ struct ListPage<'a> {
     visitor: &'a Visitor,
     problems: Vec<Arc<StoredProblem>>,
     form: &'a FilterForm,
-    rejudges: Vec<Rejudge>,
+    rejudges: Vec<RejudgeView>,
     message: Option<String>,
 }
 
 impl<'a> ListPage<'a> {
     async fn load(app: &App, who: &'a Instructor, form: &'a FilterForm) -> Result<Self> {
         let problems = app.policy.problems(Some(&who.user)).await?;
-        let rejudges = rejudge::latest(&app.db, LISTED).await?;
+        let rejudges = app.policy.rejudges(&who.user).await?;
         Ok(Self { visitor: &who.visitor, problems, form, rejudges, message: None })
     }
 }
@@ -62,7 +63,7 @@ async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, single: 
         let (filter, scope) = match single.submission {
             Some(id) => {
                 let summary = app.policy.submission(&who.user, id).await?.summary;
-                let scope = format!("One submission to {} by {}", summary.problem_title, summary.user_name);
+                let scope = format!("One submission to {}", summary.problem_title);
                 (Filter { id: Some(id), ..Filter::default() }, scope)
             }
             None => {
@@ -71,10 +72,14 @@ async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, single: 
                 (filter, scope)
             }
         };
-        rejudge::start(&app.desk, who.user.id, &filter, &scope).await
+        app.policy.start_rejudges(&who.user, filter, &scope).await
     };
     match starting.await {
-        Ok(id) => Ok(redirect(&address(id))),
+        Ok(started) if started.len() == 1 => Ok(redirect(&address(started[0]))),
+        Ok(started) => {
+            let notice = format!("{} rejudges have started: each class's work, and practice, is decided apart.", started.len());
+            Ok(who.visitor.redirect_with_notice("/admin/rejudges", &notice))
+        }
         Err(error) => {
             let list = ListPage::load(&app, &who, &form).await?;
             refused(error, |message| ListPage { message: Some(message), ..list })
@@ -85,7 +90,8 @@ async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, single: 
 fn describe(form: &FilterForm, filter: &Filter) -> String {
     let parts = [
         ("to", form.problem.trim()),
-        ("by", form.user.trim()),
+        // A name is left out, so that erasing its user leaves no trace here.
+        ("by", if filter.name_key.is_some() { "chosen users" } else { "" }),
         ("of the way", filter.kind.map_or("", |kind| kind.label())),
         ("judged", filter.verdict.map_or("", Verdict::label)),
         ("from", form.from.trim()),
@@ -105,7 +111,8 @@ struct Position {
 #[template(path = "teach/rejudge.html")]
 struct PreviewPage<'a> {
     visitor: &'a Visitor,
-    rejudge: Rejudge,
+    view: RejudgeView,
+    grades: Vec<GradeChange>,
     changes: Vec<Change>,
     /// How many changes the next page skips, if there is one.
     next: Option<i64>,
@@ -114,10 +121,11 @@ struct PreviewPage<'a> {
 
 impl<'a> PreviewPage<'a> {
     async fn load(app: &App, who: &'a Instructor, id: PublicId, skip: i64) -> Result<Self> {
-        let rejudge = rejudge::find(&app.db, id).await?;
+        let view = app.policy.rejudge(&who.user, id).await?;
+        let grades = app.policy.grade_changes(&view).await?;
         let changes = rejudge::changes(&app.db, id, skip, CHANGES_PER_PAGE).await?;
-        let next = Some(skip + CHANGES_PER_PAGE).filter(|&next| next < rejudge.changed + rejudge.kept);
-        Ok(Self { visitor: &who.visitor, rejudge, changes, next, message: None })
+        let next = Some(skip + CHANGES_PER_PAGE).filter(|&next| next < view.rejudge.changed + view.rejudge.kept);
+        Ok(Self { visitor: &who.visitor, view, grades, changes, next, message: None })
     }
 }
 
@@ -126,11 +134,11 @@ async fn show(app: Data<App>, who: Instructor, id: Path<PublicId>, position: Que
 }
 
 async fn apply(app: Data<App>, who: Instructor, id: Path<PublicId>) -> Reply {
-    after_closing(&app, &who, *id, rejudge::apply(&app.db, *id).await).await
+    after_closing(&app, &who, *id, app.policy.apply_rejudge(&who.user, *id).await).await
 }
 
 async fn discard(app: Data<App>, who: Instructor, id: Path<PublicId>) -> Reply {
-    after_closing(&app, &who, *id, rejudge::discard(&app.db, *id).await).await
+    after_closing(&app, &who, *id, app.policy.discard_rejudge(&who.user, *id).await).await
 }
 
 async fn after_closing(app: &App, who: &Instructor, id: PublicId, closed: Result<()>) -> Reply {
