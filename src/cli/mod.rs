@@ -1,5 +1,6 @@
 //! Commands and wiring.
 
+mod demo;
 mod doctor;
 mod judge;
 mod problem;
@@ -35,6 +36,8 @@ enum Command {
     Judge(judge::Args),
     /// Try the sandbox and each language, and say how to fix what is missing
     Doctor(doctor::Args),
+    /// Fill a new data folder with a synthetic class, to look around in
+    Demo(demo::Args),
     /// Verify, import and export problem packages
     #[command(subcommand)]
     Problem(problem::Command),
@@ -78,6 +81,7 @@ pub fn run() -> ExitCode {
         Command::Solve(args) => solve::run(args),
         Command::Judge(args) => judge::run(args),
         Command::Doctor(args) => doctor::run(args),
+        Command::Demo(args) => demo::run(args),
         Command::Problem(command) => problem::run(command),
         Command::Roster(command) => roster::run(command),
         Command::User(command) => user::run(command),

@@ -13,6 +13,7 @@ mod classes;
 mod code;
 mod counterexamples;
 mod deadlines;
+mod demo;
 mod explorer;
 mod export;
 mod general;

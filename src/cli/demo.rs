@@ -1,0 +1,81 @@
+//! `counterplay demo`: a data folder with a synthetic class in it, so that every page has something to show.
+
+mod class;
+mod programs;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+
+use super::DataFolder;
+use crate::account::{Role, User, registration, secret};
+use crate::catalog::Catalog;
+use crate::db::Db;
+use crate::judge::code::{self, Judge};
+use crate::submission::Desk;
+
+const PASSWORD_CHARACTERS: usize = 12;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    data: DataFolder,
+    #[command(flatten)]
+    judge: code::Settings,
+}
+
+/// What each part of the demo is made with.
+struct Stage {
+    db: Db,
+    catalog: Catalog,
+    desk: Desk,
+    instructor: User,
+    password: String,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let folder = &args.data.path;
+    let is_used = folder.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+    anyhow::ensure!(!is_used, "{} is not empty. The demo needs a new folder: name one with --data", folder.display());
+    let settings = code::Settings { hidden: vec![folder.clone()], ..args.judge.clone() };
+    let judge = Judge::new(&settings).map_err(|reason| anyhow::anyhow!("the demo's programs cannot be judged: {reason}"))?;
+    if let Err(reason) = judge.toolchains().status(programs::LANGUAGE) {
+        anyhow::bail!("the demo's programs need {}: {reason}", programs::LANGUAGE.label());
+    }
+    let _only_server = crate::db::lock_for_serving(folder)?;
+    let password: String = secret::generate().chars().take(PASSWORD_CHARACTERS).collect();
+    args.data.with_db(async |db| fill(db, judge, &password).await)?;
+    println!("The demo is ready. Start it with: counterplay serve --data {}", folder.display());
+    println!("Sign in as demo-instructor, demo-assistant, demo-admin or {}.", class::FIRST_LEARNER);
+    println!("Password: {password}");
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn fill(db: &Db, judge: Judge, password: &str) -> anyhow::Result<()> {
+    let catalog = Catalog::new(db.clone());
+    catalog.install_builtins().await?;
+    let workers = std::thread::available_parallelism().map_or(1, usize::from);
+    let desk = Desk::open(db.clone(), catalog.clone(), Ok(judge), workers).await?;
+    registration::add(db, "demo-admin", password, Role::Admin).await?;
+    let instructor = registration::add(db, "demo-instructor", password, Role::Instructor).await?;
+    let stage = Stage { db: db.clone(), catalog, desk, instructor, password: password.into() };
+    class::fill(&stage).await?;
+    stage.desk.queue.stop();
+    Ok(())
+}
+
+impl Stage {
+    async fn wait_for_the_judge(&self) -> anyhow::Result<()> {
+        let unjudged = async || self.desk.queue.depth().await.map(|depth| (depth.waiting + depth.running) as u64);
+        let total = unjudged().await?;
+        eprintln!("Judging programs ({total})");
+        let bar = ProgressBar::new(total);
+        while let left @ 1.. = unjudged().await? {
+            bar.set_position(total.saturating_sub(left));
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+        bar.finish_and_clear();
+        Ok(())
+    }
+}
