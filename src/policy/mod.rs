@@ -22,6 +22,7 @@ pub use authoring::may_edit;
 pub use classes::{Need, Seat};
 pub use locks::Locked;
 pub use placement::Placement;
+pub use rejudges::RejudgeView;
 
 use crate::catalog::Catalog;
 use crate::db::Db;

@@ -14,9 +14,10 @@ pub mod similarity;
 use actix_web::web::ServiceConfig;
 
 pub fn routes(config: &mut ServiceConfig) {
+    // First, since `/classes/{id}` would take `/classes/new`.
+    classes::routes(config);
     assignments::routes(config);
     audit::routes(config);
-    classes::routes(config);
     extensions::routes(config);
     gradebook::routes(config);
     insight::routes(config);
