@@ -130,7 +130,7 @@ fn start_site() -> (Site, Api) {
 /// Replaces the problem's tests as an instructor would.
 fn site_with_tests(rows: &[String]) -> (Site, Api) {
     let (site, api) = start_site();
-    let (instructor, page) = (site.instructor("instructor-1"), format!("/admin/problems/{PROBLEM}/tests"));
+    let (instructor, page) = (site.admin("instructor-1"), format!("/admin/problems/{PROBLEM}/tests"));
     while let listing = instructor.get(&page)
         && listing.has("#tests [name=name]")
     {

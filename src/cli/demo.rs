@@ -39,7 +39,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let is_used = folder.read_dir().is_ok_and(|mut entries| entries.next().is_some());
     anyhow::ensure!(!is_used, "{} is not empty. The demo needs a new folder: name one with --data", folder.display());
     let settings = code::Settings { hidden: vec![folder.clone()], ..args.judge.clone() };
-    let judge = Judge::new(&settings).map_err(|reason| anyhow::anyhow!("the demo's programs cannot be judged: {reason}"))?;
+    let judge =
+        Judge::new(&settings).map_err(|reason| anyhow::anyhow!("the demo's programs cannot be judged: {reason}"))?;
     if let Err(reason) = judge.toolchains().status(programs::LANGUAGE) {
         anyhow::bail!("the demo's programs need {}: {reason}", programs::LANGUAGE.label());
     }

@@ -6,6 +6,7 @@ use super::Policy;
 use super::locks::require_unlocked;
 use crate::account::User;
 use crate::catalog::StoredProblem;
+use crate::course::Assignment;
 use crate::db::Time;
 use crate::error::{Error, Result};
 use crate::submission::editorial;
@@ -23,6 +24,13 @@ impl Policy {
             let assigned = self.assigned_problems(user).await?;
             problems.retain(|problem| may_read(user, problem) || assigned.contains(&problem.id));
         }
+        Ok(problems)
+    }
+
+    /// Those that the user could read outside any class, and those that this class has been set already.
+    pub async fn assignable_problems(&self, user: &User, class_id: i64) -> Result<Vec<Arc<StoredProblem>>> {
+        let (mut problems, set) = (self.catalog.list().await?, Assignment::of_class(&self.db, class_id).await?);
+        problems.retain(|problem| may_read(Some(user), problem) || set.iter().any(|it| it.has_problem(problem.id)));
         Ok(problems)
     }
 

@@ -81,7 +81,8 @@ impl Policy {
         if rejudge::apply(&mut tx, id).await? {
             for change in changes {
                 let GradeChange { learner, assignment_title, before, after, .. } = change;
-                let text = format!("A rejudge changed the points earned in “{assignment_title}” from {before} to {after}.");
+                let text =
+                    format!("A rejudge changed the points earned in “{assignment_title}” from {before} to {after}.");
                 let (class_id, subject_id) = (view.rejudge.class_id, Some(learner.user_id));
                 Change { actor: user, topic: Topic::Grades, class_id, subject_id, text }.record(&mut tx).await?;
             }

@@ -42,7 +42,13 @@ pub async fn start(desk: &Desk, user_id: i64, filter: &Filter, scope: &str) -> R
     Ok(started)
 }
 
-async fn insert(tx: &mut Transaction, user_id: i64, class_id: Option<i64>, scope: &str, submissions: Vec<PublicId>) -> Result<PublicId> {
+async fn insert(
+    tx: &mut Transaction,
+    user_id: i64,
+    class_id: Option<i64>,
+    scope: &str,
+    submissions: Vec<PublicId>,
+) -> Result<PublicId> {
     let (public_id, now, listed) = (PublicId::random(), Time::now(), serde_json::to_string(&submissions)?);
     let insert = sqlx::query!(
         "INSERT INTO rejudges (public_id, user_id, class_id, scope, created_at) VALUES (?, ?, ?, ?, ?)",

@@ -30,7 +30,8 @@ fn the_demo_fills_only_a_new_folder_and_its_class_has_really_been_judged() {
     };
     let class = links("/classes", "/classes/").into_iter().find(|link| link != "/classes/new").unwrap();
     let assignments = links(&class, "/assignments/").into_iter().filter(|link| link.matches('/').count() == 2);
-    let pairs: Vec<_> = assignments.map(|at| links(&format!("{at}/similarity"), &format!("{at}/similarity/")).len()).collect();
+    let pairs: Vec<_> =
+        assignments.map(|at| links(&format!("{at}/similarity"), &format!("{at}/similarity/")).len()).collect();
     assert_eq!((pairs.len(), pairs.iter().filter(|&&count| count > 0).count()), (3, 1));
     assert_eq!(instructor.get(&format!("{class}/gradebook")).select("tbody tr").len(), 14);
 }

@@ -46,8 +46,7 @@ fn verdicts(page: &Reply, table: &str) -> Vec<String> {
 #[test]
 fn a_new_test_changes_a_verdict_only_when_applied_and_an_older_rejudge_cannot_undo_it() {
     let site = Site::start();
-    let (staff, learner, api) =
-        (site.admin("admin-1"), site.learner("learner-1"), site.api("learner-1"));
+    let (staff, learner, api) = (site.admin("admin-1"), site.learner("learner-1"), site.api("learner-1"));
     let submission = send_nearly_right(&api);
     let older = start(&staff, &[("submission", submission.rsplit('/').next().unwrap())]);
     assert!(!finished(&staff, &older).has("#changes"));

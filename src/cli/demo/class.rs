@@ -47,8 +47,8 @@ pub async fn fill(stage: &Stage) -> anyhow::Result<Class> {
     people::set_staff(db, instructor, &class, &assistant.name, ClassRole::Assistant).await?;
     let learners = enrol(stage, &class).await?;
 
-    let first = assign(stage, &class, "Week 1: one end", -14, &format!("points.{COINS}.answer=4&points.{COINS}.tests=6"));
-    let first = first.await?;
+    let first = format!("points.{COINS}.answer=4&points.{COINS}.tests=6");
+    let first = assign(stage, &class, "Week 1: one end", -14, &first).await?;
     let second = format!("points.{STONES}.answer=3&points.{STONES}.code=12");
     let second = assign(stage, &class, "Week 2: both ends", -4, &second).await?;
     assign(stage, &class, "Week 3: quiz", 3, "points.coins-margin.code=10&window_minutes=45&attempt_limit=3").await?;
@@ -70,7 +70,8 @@ pub async fn fill(stage: &Stage) -> anyhow::Result<Class> {
     }
     let last_program = last_program.context("no learner sent a program")?;
     editorial::record_opening(db, learners[10].user_id, stage.catalog.find(STONES).await?.id).await?;
-    comment::add(db, last_program, assistant.id, "Play the failing row against the engine. Where does it beat you?").await?;
+    comment::add(db, last_program, assistant.id, "Play the failing row against the engine. Where does it beat you?")
+        .await?;
     let later = format!("learner={}&due_at={}T23:59", learners[3].user_name, day(&class, -6));
     extension::grant(db, instructor, &class, &first, &serde_urlencoded::from_str(&later)?).await?;
     let target = Target { class: &class, assignment: &first, learner: &learners[SIGNED_IN] };

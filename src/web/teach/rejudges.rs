@@ -77,7 +77,8 @@ async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, single: 
     match starting.await {
         Ok(started) if started.len() == 1 => Ok(redirect(&address(started[0]))),
         Ok(started) => {
-            let notice = format!("{} rejudges have started: each class's work, and practice, is decided apart.", started.len());
+            let notice =
+                format!("{} rejudges have started: each class's work, and practice, is decided apart.", started.len());
             Ok(who.visitor.redirect_with_notice("/admin/rejudges", &notice))
         }
         Err(error) => {

@@ -45,7 +45,7 @@ impl EditPage {
         Ok(Self {
             visitor: me.visitor.clone(),
             holds_work: edit_assignment::holds_work(&app.db, &assignment).await?,
-            problems: app.policy.problems(Some(&me.user)).await?,
+            problems: app.policy.assignable_problems(&me.user, seat.class.id).await?,
             draft: Draft::of(&assignment, &seat.class.zone()),
             seat,
             assignment,
@@ -56,13 +56,13 @@ impl EditPage {
 
 pub async fn show_new(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
     let seat = app.policy.class(&me.user, *id, Need::Change).await?;
-    let problems = app.policy.problems(Some(&me.user)).await?;
+    let problems = app.policy.assignable_problems(&me.user, seat.class.id).await?;
     page(NewPage { visitor: me.visitor, draft: Draft::suggested(&seat.class.zone()), seat, problems, error: None })
 }
 
 pub async fn create(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
     let seat = app.policy.class(&me.user, *id, Need::Change).await?;
-    let problems = app.policy.problems(Some(&me.user)).await?;
+    let problems = app.policy.assignable_problems(&me.user, seat.class.id).await?;
     match edit_assignment::create(&app.db, &me.user, &seat.class, &form, &problems).await {
         Ok(assignment) => Ok(me.visitor.redirect_with_notice(&assignment.path(), "The assignment is set.")),
         Err(error) => refused(error, |message| NewPage {
