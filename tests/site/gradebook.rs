@@ -91,7 +91,8 @@ fn downloads_keep_to_what_canvas_and_moodle_read() {
         &site,
         "UPDATE members SET full_name = '=Ünal, A', email = 'a@example.org', student_id = '007', section = 'A'
          WHERE role = 'learner';
-         INSERT INTO users VALUES (90, '00000000-0000-4000-8000-000000000090', 'learner-2', 'learner-2', 'learner', 0, 0);
+         INSERT INTO users (id, public_id, name, name_key, role, disabled, created_at)
+         VALUES (90, '00000000-0000-4000-8000-000000000090', 'learner-2', 'learner-2', 'learner', 0, 0);
          INSERT INTO members (class_id, user_id, role, full_name, created_at)
          SELECT id, 90, 'learner', 'Points Possible', 0 FROM classes",
     );
@@ -135,7 +136,7 @@ fn a_large_class_is_paged_searched_and_narrowed_to_a_section() {
     run_sql(
         &site,
         "WITH RECURSIVE ids (id) AS (SELECT 101 UNION ALL SELECT id + 1 FROM ids WHERE id < 330)
-         INSERT INTO users
+         INSERT INTO users (id, public_id, name, name_key, role, disabled, created_at)
          SELECT id, printf('00000000-0000-4000-8000-%012d', id), 'learner-' || id, 'learner-' || id, 'learner', 0, 0 FROM ids;
          INSERT INTO members (class_id, user_id, role, full_name, section, created_at)
          SELECT c.id, u.id, 'learner', 'Élève ' || u.id, iif(u.id % 2, 'A & B', 'C'), 0 FROM classes c, users u WHERE u.id > 100",

@@ -20,6 +20,7 @@ pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
     let query = sqlx::query_scalar!(
         r#"SELECT json_object(
             'account', json_object('id', u.public_id, 'name', u.name, 'role', u.role, 'created_at', u.created_at,
+                'roster_email', u.roster_email,
                 'has_password', json(iif(u.id IN (SELECT user_id FROM passwords), 'true', 'false')),
                 'on_leaderboard', json(iif(u.id IN (SELECT user_id FROM leaderboard_absences), 'false', 'true')),
                 'reset_link_expires_at', (SELECT expires_at FROM reset_links WHERE user_id = u.id)),

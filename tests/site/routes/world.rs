@@ -72,6 +72,9 @@ impl World {
         // The form may have signed the actor in or out, and the next row must meet them as they were.
         if reply.cookies().iter().any(|cookie| cookie.contains("session=")) {
             self.browsers[actor as usize] = new_browser(&self.site, actor);
+            if actor == Actor::Instructor {
+                self.class.instructor = new_browser(&self.site, actor);
+            }
         }
         reply
     }
