@@ -19,7 +19,7 @@ fn site_and_class() -> (Site, Class) {
 fn answer(learner: &Client, is_right: bool) -> String {
     let page = learner.get(PROBLEM).expect(200);
     let row: Vec<i64> = page.select("#dealt .coin").iter().map(|coin| coin.text.parse().unwrap()).collect();
-    let margin = stones_margin(&row) * if is_right { 1 } else { -1 };
+    let margin = stones_margin(&row) + if is_right { 0 } else { 1 };
     let (question, wins, margin) = (page.field("question"), (margin > 0).to_string(), margin.to_string());
     let fields = [("question", &*question), ("first_wins", &wins), ("margin", &margin)];
     learner.post(&format!("{PROBLEM}/answer"), &fields).expect(303).location().into()
