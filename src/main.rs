@@ -1,6 +1,7 @@
 mod account;
 mod catalog;
 mod cli;
+mod contest;
 mod course;
 mod db;
 mod error;

@@ -7,6 +7,7 @@ mod problem;
 mod roster;
 mod serve;
 mod solve;
+mod submit;
 mod token;
 mod user;
 
@@ -34,6 +35,8 @@ enum Command {
     Solve(solve::Args),
     /// Judge a source file with no server, and print the report
     Judge(judge::Args),
+    /// Send a source file to a server, and wait for the verdict
+    Submit(submit::Args),
     /// Try the sandbox and each language, and say how to fix what is missing
     Doctor(doctor::Args),
     /// Fill a new data folder with a synthetic class, to look around in
@@ -80,6 +83,7 @@ pub fn run() -> ExitCode {
         Command::Serve(args) => serve::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Judge(args) => judge::run(args),
+        Command::Submit(args) => submit::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Demo(args) => demo::run(args),
         Command::Problem(command) => problem::run(command),

@@ -11,6 +11,8 @@ use tracing_subscriber::EnvFilter;
 use super::DataFolder;
 use crate::account::{self, SignInThrottle};
 use crate::catalog::Catalog;
+use crate::contest::board::Boards;
+use crate::contest::live::Watchers;
 use crate::db::Db;
 use crate::judge::code::{self, Judge};
 use crate::policy::Policy;
@@ -76,7 +78,10 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
     let catalog = Catalog::new(db.clone());
     catalog.install_builtins().await?;
     let desk = open_desk(args, db, &catalog).await?;
+    let boards = Boards::new(db.clone());
     let app = App {
+        watchers: Watchers::new(db.clone(), boards.clone()),
+        boards,
         db: db.clone(),
         policy: Policy::new(db.clone(), catalog.clone(), desk.clone(), args.submissions_per_minute),
         desk: desk.clone(),

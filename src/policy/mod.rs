@@ -3,7 +3,10 @@
 mod authoring;
 mod classes;
 mod comments;
+mod contest_work;
+mod contests;
 mod feedback;
+mod hacks;
 mod hints;
 mod leaderboard;
 mod locks;
@@ -20,6 +23,7 @@ use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 pub use authoring::may_edit;
 pub use classes::{Need, Seat};
+pub use contests::Pass;
 pub use locks::Locked;
 pub use placement::Placement;
 pub use rejudges::RejudgeView;

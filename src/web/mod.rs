@@ -3,7 +3,9 @@
 mod account;
 mod api;
 mod assets;
+mod ccs;
 mod client;
+mod contest;
 mod course;
 mod explore;
 mod failure;
@@ -28,6 +30,8 @@ pub use client::{Deployment, PublicUrl};
 
 use crate::account::SignInThrottle;
 use crate::catalog::Catalog;
+use crate::contest::board::Boards;
+use crate::contest::live::Watchers;
 use crate::db::Db;
 use crate::error::Error;
 use crate::policy::Policy;
@@ -41,6 +45,8 @@ pub struct App {
     pub catalog: Catalog,
     pub desk: Desk,
     pub policy: Policy,
+    pub boards: Boards,
+    pub watchers: Watchers,
     pub deployment: Deployment,
     pub sign_in_throttle: SignInThrottle,
 }
@@ -66,6 +72,8 @@ fn routes(config: &mut ServiceConfig) {
     play::routes(config);
     account::routes(config);
     course::routes(config);
+    contest::routes(config);
+    ccs::routes(config);
     teach::routes(config);
     api::routes(config);
 }

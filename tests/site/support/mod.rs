@@ -13,6 +13,7 @@
 mod api;
 mod client;
 mod command;
+mod contest;
 mod course;
 mod reply;
 mod site;
@@ -20,6 +21,7 @@ mod site;
 pub use api::Api;
 pub use client::Client;
 pub use command::{Finished, counterplay, run};
+pub use contest::{BEFORE_START, Contest, at_minute};
 pub use course::{Class, assignment_form};
 pub use reply::Reply;
 pub use site::{PASSWORD, Site};

@@ -1,0 +1,15 @@
+//! Contests: their teams, standings, clarifications and hacks.
+
+pub mod board;
+pub mod clarification;
+pub mod edit;
+pub mod entering;
+pub mod feed;
+pub mod hack;
+pub mod live;
+mod model;
+pub mod standings;
+mod team;
+
+pub use model::{Contest, ContestProblem, Entry, Scoring, Stage};
+pub use team::Team;

@@ -1,0 +1,5 @@
+//! Contest pages: entering.
+
+use actix_web::web::ServiceConfig;
+
+pub fn routes(_config: &mut ServiceConfig) {}

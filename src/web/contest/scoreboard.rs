@@ -1,0 +1,5 @@
+//! Contest pages: scoreboard.
+
+use actix_web::web::ServiceConfig;
+
+pub fn routes(_config: &mut ServiceConfig) {}
