@@ -82,6 +82,9 @@ impl Catalog {
         if spec.tests.is_empty() && spec.game.is_none() && stored.published {
             return Err(Error::invalid("A published problem needs a test. Add another first, or hide the problem."));
         }
+        if spec.tests.is_empty() && stored.contest_id.is_some() {
+            return Err(Error::invalid("A contest's problem needs a test. Add another first."));
+        }
         share_points(&mut spec, &removed.group);
         store::set_spec(&mut transaction, &stored, &spec).await?;
         self.commit_edit(transaction, &stored).await

@@ -40,6 +40,8 @@ pub struct StoredProblem {
     /// Rises when anything changes.
     pub revision: i64,
     pub published: bool,
+    /// Until this contest ends, it decides who reads the problem, whatever `published` says.
+    pub contest_id: Option<i64>,
     /// None for a problem that belongs to the admins.
     pub owner_id: Option<i64>,
     pub shared_with: Vec<i64>,

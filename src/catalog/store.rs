@@ -13,6 +13,7 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
     let query = sqlx::query!(
         r#"SELECT slug, title, statement, editorial, published AS "published: bool", revision, prose_revision,
                   guide, guide_revision, assets, versions.id AS version_id, number, spec, owner_id,
+                  (SELECT contest_id FROM contest_problems WHERE problem_id = problems.id) AS "contest_id?: i64",
                   (SELECT json_group_array(user_id) FROM problem_shares WHERE problem_id = problems.id)
                       AS "shared_with!: String"
            FROM problems JOIN problem_versions AS versions ON versions.problem_id = problems.id
@@ -28,6 +29,7 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
         prose_revision: row.prose_revision,
         guide_revision: row.guide_revision,
         published: row.published,
+        contest_id: row.contest_id,
         owner_id: row.owner_id,
         shared_with: serde_json::from_str(&row.shared_with)?,
         slug: row.slug,

@@ -20,7 +20,8 @@ impl Policy {
 
     /// A copy or an export shows the hidden tests, so another instructor's problem must be shared first.
     pub fn may_copy(user: &User, problem: &StoredProblem) -> bool {
-        may_edit(user, problem) || user.is_staff() && problem.published && problem.owner_id.is_none()
+        let is_common = problem.published && problem.owner_id.is_none() && problem.contest_id.is_none();
+        may_edit(user, problem) || user.is_staff() && is_common
     }
 
     pub async fn problem_to_edit(&self, user: &User, slug: &str) -> Result<Arc<StoredProblem>> {

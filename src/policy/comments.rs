@@ -21,6 +21,9 @@ impl Policy {
         if summary.user_id == user.id {
             return Ok(false);
         }
+        if let Some(contest) = &summary.contest {
+            return self.is_juror(user, contest.row_id).await;
+        }
         let Some(assignment) = &summary.assignment else { return Ok(user.is_staff()) };
         let seat = self.seat(user, Class::get(&self.db, assignment.class_id).await?).await?;
         Ok(seat.is_some_and(|seat| seat.assists() && !seat.class.archived))

@@ -1,4 +1,4 @@
-//! What is kept from a user while graded work is running, why, and until when.
+//! What is kept from a user while graded work or a contest is running, why, and until when.
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -7,6 +7,7 @@ use super::Policy;
 use super::placement::Duty;
 use crate::account::User;
 use crate::catalog::StoredProblem;
+use crate::contest::{Contest, Scoring};
 use crate::course::Feedback;
 use crate::db::Time;
 use crate::error::{Error, Result};
@@ -18,6 +19,8 @@ struct Lock {
     problem_id: i64,
     rules: Option<Rules>,
     feedback: Feedback,
+    /// Whether the points of each test group are shown, however little else is.
+    groups: bool,
     editorials: bool,
     hints: bool,
     explorer: bool,
@@ -35,6 +38,8 @@ pub struct Locks(Vec<Lock>);
 pub struct Locked {
     /// How much of a report is shown.
     pub feedback: Feedback,
+    #[serde(skip)]
+    pub(super) shows_groups: bool,
     pub reports: Option<String>,
     pub editorial: Option<String>,
     pub hints: Option<String>,
@@ -66,15 +71,18 @@ impl Locks {
             longest.map(|lock| format!("{what} {}.", lock.why))
         };
         let feedback = covering().map(|lock| lock.feedback).min().unwrap_or(Feedback::Full);
+        let limits_feedback = |lock: &Lock| lock.feedback < Feedback::Full;
+        let shows_groups = covering().all(|lock| lock.groups || !limits_feedback(lock));
         let shown = match feedback {
+            Feedback::Samples if shows_groups => "Results show only the verdict, each group's points and the examples",
             Feedback::Samples => "Results show only the verdict, the score and the examples",
             _ => "Results show only the verdict and the score",
         };
-        let limits_feedback = |lock: &Lock| lock.feedback < Feedback::Full;
         // Whatever solves a row of the learner's choice is the explorer by another name.
         let hides_solver = |lock: &Lock| rules.is_some() && !lock.explorer;
         Locked {
             feedback,
+            shows_groups,
             reports: explain(shown, &|lock| limits_feedback(lock) && lock.feedback == feedback),
             editorial: explain("The editorial is locked", &|lock| !lock.editorials),
             hints: explain("Hints are locked", &|lock| !lock.hints),
@@ -98,8 +106,11 @@ fn rules_of(problem: &StoredProblem) -> Option<&Rules> {
 
 impl Policy {
     pub async fn locks(&self, user: &User) -> Result<Locks> {
-        let mut locks = Vec::new();
-        for Duty { class, assignment, schedule, .. } in self.duties(user.id, Time::now()).await? {
+        let (mut locks, now) = (Vec::new(), Time::now());
+        for (contest, until) in self.races(user.id, now).await? {
+            locks.extend(self.contest_locks(&contest, until).await?);
+        }
+        for Duty { class, assignment, schedule, .. } in self.duties(user.id, now).await? {
             let (terms, until) = (&assignment.terms, schedule.closes_at);
             let why = format!("until {}, because of “{}” in {}", class.local(&until), assignment.title, class.name);
             let mut problem_ids: Vec<_> = assignment.parts.iter().map(|part| part.problem_id).collect();
@@ -109,6 +120,7 @@ impl Policy {
                     problem_id,
                     rules: rules_of(&*self.catalog.get(problem_id).await?).cloned(),
                     feedback: terms.feedback,
+                    groups: false,
                     editorials: terms.editorials,
                     hints: terms.hints,
                     explorer: terms.explorer,
@@ -118,6 +130,37 @@ impl Policy {
             }
         }
         Ok(Locks(locks))
+    }
+
+    async fn contest_locks(&self, contest: &Contest, until: Time) -> Result<Vec<Lock>> {
+        let mut problems = Vec::new();
+        for problem in contest.problems(&self.db).await? {
+            problems.push(self.catalog.get(problem.id).await?);
+        }
+        // A contest's problem is often a copy. With no game to tie them, its original is known by the statement.
+        if problems.iter().any(|problem| problem.spec.game.is_none()) {
+            let mut twins = self.catalog.list().await?;
+            twins.retain(|other| {
+                other.contest_id != Some(contest.id)
+                    && problems
+                        .iter()
+                        .any(|own| own.prose.statement == other.prose.statement && own.assets == other.assets)
+            });
+            problems.extend(twins);
+        }
+        let why = format!("until {}, because of “{}”", until.0.strftime("%a %-d %b %Y, %H:%M UTC"), contest.title);
+        let locks = problems.iter().map(|problem| Lock {
+            problem_id: problem.id,
+            rules: rules_of(problem).cloned(),
+            feedback: Feedback::Samples,
+            groups: contest.scoring == Scoring::Ioi,
+            editorials: false,
+            hints: false,
+            explorer: false,
+            until,
+            why: why.clone(),
+        });
+        Ok(locks.collect())
     }
 
     /// A visitor has no locks of their own.
@@ -141,7 +184,14 @@ impl Policy {
                  SELECT 1 FROM extensions e WHERE e.assignment_id = a.id AND (e.due_at >= ?1 OR e.closes_at >= ?1)))",
             now,
         );
-        for id in locked.fetch_all(self.db.read()).await? {
+        let mut locked = locked.fetch_all(self.db.read()).await?;
+        let contested = sqlx::query_scalar!(
+            "SELECT p.problem_id FROM contests c JOIN contest_problems p ON p.contest_id = c.id
+             WHERE c.starts_at <= ?1 AND c.ends_at > ?1",
+            now,
+        );
+        locked.extend(contested.fetch_all(self.db.read()).await?);
+        for id in locked {
             if rules_of(&*self.catalog.get(id).await?) == rules_of(problem) {
                 return Err(Error::SignInRequired);
             }

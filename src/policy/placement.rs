@@ -1,7 +1,8 @@
-//! Which assignment a learner's work belongs to.
+//! Which assignment or team a learner's work belongs to.
 
 use super::{Need, Policy};
 use crate::account::User;
+use crate::catalog::StoredProblem;
 use crate::course::{Assignment, Class, ClassRole, Phase, Schedule, Schedules};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
@@ -82,22 +83,27 @@ impl Policy {
         Ok(duties)
     }
 
-    /// Work belongs to the assignment that it names, or else to an open one on its problem, or else is practice.
+    /// Work belongs to the assignment that it names, or else to the user's team while that competes on its problem,
+    /// or else to an open assignment on its problem, or else is practice.
     pub(super) async fn receipt(
         &self,
         user: &User,
-        problem_id: i64,
+        problem: &StoredProblem,
         kind: Kind,
         named: Option<PublicId>,
     ) -> Result<Receipt> {
-        let at = Time::now();
+        let (at, problem_id) = (Time::now(), problem.id);
+        let team_id = self.team_for(user, problem, kind, at).await?;
+        if team_id.is_some() && named.is_none() {
+            return Ok(Receipt { at, assignment_id: None, team_id });
+        }
         let duty = match named {
             Some(id) => Some(self.named_duty(user, problem_id, id, at).await?),
             None => first_in_line(&self.duties(user.id, at).await?, problem_id, kind, None)
                 .filter(|duty| duty.phase != Phase::TimeUp),
         };
         duty.as_ref().map(Duty::require_open).transpose()?;
-        Ok(Receipt { at, assignment_id: duty.map(|duty| duty.assignment.id) })
+        Ok(Receipt { at, assignment_id: duty.map(|duty| duty.assignment.id), team_id: None })
     }
 
     async fn named_duty(&self, user: &User, problem_id: i64, id: PublicId, now: Time) -> Result<Duty> {

@@ -20,7 +20,7 @@ impl Policy {
         if setup.row.is_some() {
             require_unlocked(&locks.on(problem).own_rows)?;
         }
-        let assignment_id = self.receipt(user, problem.id, Kind::Play, setup.assignment).await?.assignment_id;
+        let assignment_id = self.receipt(user, problem, Kind::Play, setup.assignment).await?.assignment_id;
         if let Some(assignment_id) = assignment_id.filter(|_| setup.could_count()) {
             let attempts = Attempts { assignment_id, user_id: user.id, problem_id: problem.id, kind: Kind::Play };
             attempts.require_one_left(self.db.read()).await?;
@@ -66,7 +66,7 @@ impl Policy {
         let at = Time::now();
         let open = self.duties(user.id, at).await?.into_iter().filter(|duty| duty.phase == Phase::Open);
         let assignment_id = open.map(|duty| duty.assignment.id).find(|id| game.assignment_id == Some(*id));
-        play::act(&self.db, game, revision, action, Receipt { at, assignment_id }).await
+        play::act(&self.db, game, revision, action, Receipt { at, assignment_id, team_id: None }).await
     }
 }
 

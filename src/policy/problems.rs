@@ -1,8 +1,10 @@
 //! Who may read a problem and its editorial.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Policy;
+use super::contest_work::Access;
 use super::locks::require_unlocked;
 use crate::account::User;
 use crate::catalog::StoredProblem;
@@ -12,32 +14,57 @@ use crate::error::{Error, Result};
 use crate::submission::editorial;
 use crate::submission::progress::Progress;
 
-/// Whatever their classes.
+/// Whatever their classes and contests.
 fn may_read(user: Option<&User>, problem: &StoredProblem) -> bool {
-    problem.published || user.is_some_and(|user| super::may_edit(user, problem))
+    problem.published && problem.contest_id.is_none() || user.is_some_and(|user| super::may_edit(user, problem))
 }
 
 impl Policy {
     pub async fn problems(&self, user: Option<&User>) -> Result<Vec<Arc<StoredProblem>>> {
-        let mut problems = self.catalog.list().await?;
-        if !problems.iter().all(|problem| may_read(user, problem)) {
-            let assigned = self.assigned_problems(user).await?;
-            problems.retain(|problem| may_read(user, problem) || assigned.contains(&problem.id));
-        }
-        Ok(problems)
+        self.readable(user, self.catalog.list().await?).await
     }
 
-    /// Those that the user could read outside any class, and those that this class has been set already.
+    /// Those that the user could read outside any class or contest, and those that this class has been set already.
+    /// Not even its owner can set a contest's problem before the end.
     pub async fn assignable_problems(&self, user: &User, class_id: i64) -> Result<Vec<Arc<StoredProblem>>> {
         let (mut problems, set) = (self.catalog.list().await?, Assignment::of_class(&self.db, class_id).await?);
-        problems.retain(|problem| may_read(Some(user), problem) || set.iter().any(|it| it.has_problem(problem.id)));
+        let now = Time::now();
+        let unended = sqlx::query_scalar!("SELECT id FROM contests WHERE ends_at > ?", now);
+        let unended = unended.fetch_all(self.db.read()).await?;
+        problems.retain(|problem| {
+            let is_sealed = problem.contest_id.is_some_and(|id| unended.contains(&id));
+            !is_sealed && (problem.published || super::may_edit(user, problem))
+                || set.iter().any(|it| it.has_problem(problem.id))
+        });
         Ok(problems)
     }
 
     pub async fn problem(&self, user: Option<&User>, slug: &str) -> Result<Arc<StoredProblem>> {
-        let problem = self.catalog.find(slug).await?;
-        let is_readable = may_read(user, &problem) || self.assigned_problems(user).await?.contains(&problem.id);
-        if is_readable { Ok(problem) } else { Err(Error::NotFound("problem")) }
+        self.readable(user, vec![self.catalog.find(slug).await?]).await?.pop().ok_or(Error::NotFound("problem"))
+    }
+
+    async fn readable(
+        &self,
+        user: Option<&User>,
+        mut problems: Vec<Arc<StoredProblem>>,
+    ) -> Result<Vec<Arc<StoredProblem>>> {
+        let (mut accesses, mut asks_classes) = (HashMap::new(), false);
+        for problem in problems.iter().filter(|problem| !may_read(user, problem)) {
+            if let Some(id) = problem.contest_id.filter(|id| !accesses.contains_key(id)) {
+                accesses.insert(id, self.access(user, id).await?);
+            }
+            asks_classes |= problem.contest_id.is_none_or(|id| accesses[&id] == Access::Lapsed);
+        }
+        let assigned = if asks_classes { self.assigned_problems(user).await? } else { Vec::new() };
+        problems.retain(|problem| {
+            may_read(user, problem)
+                || match problem.contest_id.map(|id| accesses[&id]) {
+                    Some(Access::Granted) => true,
+                    Some(Access::Sealed) => false,
+                    Some(Access::Lapsed) | None => problem.published || assigned.contains(&problem.id),
+                }
+        });
+        Ok(problems)
     }
 
     /// A class's staff read its problems at once; its learners from the opening, or from starting a timed window.

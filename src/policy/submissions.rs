@@ -19,7 +19,7 @@ use crate::submission::{self, Attempt, Kind, Submission, Summary};
 impl Policy {
     /// No row is dealt before a timed window is started.
     pub async fn question(&self, user: &User, problem: &StoredProblem, kind: Kind) -> Result<Question> {
-        self.receipt(user, problem.id, kind, None).await?;
+        self.receipt(user, problem, kind, None).await?;
         question::open(&self.db, user.id, problem, kind).await
     }
 
@@ -31,7 +31,7 @@ impl Policy {
         assignment: Option<PublicId>,
     ) -> Result<PublicId> {
         self.keep_pace(user)?;
-        let receipt = self.receipt(user, problem.id, attempt.kind(), assignment).await?;
+        let receipt = self.receipt(user, problem, attempt.kind(), assignment).await?;
         self.desk.receive(user.id, problem, attempt, receipt).await
     }
 
@@ -69,9 +69,9 @@ impl Policy {
         })
     }
 
-    /// A learner sees only their own, and cannot tell whether another's exists.
+    /// A learner sees only their own and their team's, and cannot tell whether another's exists.
     pub async fn submission(&self, user: &User, id: PublicId) -> Result<Submission> {
-        let mut submission = submission::find_seen_by(&self.db, id, seen_by(user)).await?;
+        let mut submission = submission::find_seen_by(&self.db, id, Some(user.id)).await?;
         self.redact(user, std::slice::from_mut(&mut submission.summary)).await?;
         Ok(submission)
     }
@@ -94,7 +94,7 @@ impl Policy {
         before: Option<PublicId>,
         size: usize,
     ) -> Result<Page> {
-        filter.seen_by = seen_by(user);
+        filter.seen_by = Some(user.id);
         let mut page = search::page(&self.db, &filter, before, size).await?;
         self.redact(user, &mut page.items).await?;
         Ok(page)
@@ -107,9 +107,14 @@ impl Policy {
         }
         let (locks, mut problems) = (self.locks(user).await?, HashMap::new());
         for summary in summaries {
-            // A checker's message may quote a hidden test's answer. Whoever sees another's work is its staff.
+            // A checker's message may quote a hidden test's answer. Whoever sees another's work is its staff,
+            // its jury or a teammate.
             let has_message = summary.report().and_then(|it| it.code.as_ref()?.judge_message.as_ref()).is_some();
-            let guards_message = has_message && summary.user_id == user.id;
+            let guards_message = has_message
+                && match &summary.contest {
+                    Some(contest) => !self.is_juror(user, contest.row_id).await?,
+                    None => summary.user_id == user.id,
+                };
             if locks.is_empty() && !guards_message {
                 continue;
             }
@@ -120,16 +125,13 @@ impl Policy {
             let locked = locks.on(problem);
             summary.withheld = locked.reports;
             let Some(judging) = &mut summary.judging else { continue };
+            let groups = judging.report.code.as_ref().filter(|_| locked.shows_groups).map(|code| code.groups.clone());
             judging.report = feedback::limited(&judging.report, locked.feedback, problem.spec.game.is_some());
             if let Some(code) = &mut judging.report.code {
+                code.groups = groups.unwrap_or_default();
                 code.judge_message.take_if(|_| guards_message && !may_edit(user, problem));
             }
         }
         Ok(())
     }
-}
-
-/// An admin sees all.
-pub(super) fn seen_by(user: &User) -> Option<i64> {
-    (!user.is_admin()).then_some(user.id)
 }

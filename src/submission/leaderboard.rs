@@ -1,4 +1,5 @@
 //! The practice leaderboard: a point for each published problem in each way that it is solved.
+//! A team's work in a contest never counts.
 //!
 //! Points are kept in a table. A reading first recounts only the users who were judged since the last one.
 
@@ -77,7 +78,7 @@ async fn recount(db: &Db) -> Result<()> {
 async fn store_points(db: &Db, user_ids: &[i64]) -> Result<()> {
     let mut counted = Vec::new();
     for &user_id in user_ids {
-        counted.push((user_id, Progress::of(db, user_id).await?.ways_solved()));
+        counted.push((user_id, Progress::outside_contests(db, user_id).await?.ways_solved()));
     }
     let mut tx = db.write().await?;
     for (user_id, solved) in counted {

@@ -121,6 +121,8 @@ pub struct Summary {
     pub language: Option<Language>,
     pub created_at: Time,
     pub assignment: Option<AssignmentName>,
+    /// Set for a team's work. Upsolving is practice.
+    pub contest: Option<ContestName>,
     /// None until it is judged.
     pub judging: Option<Judging>,
     /// Why and until when the policy keeps part of the report from its reader.
@@ -133,6 +135,15 @@ pub struct AssignmentName {
     pub id: PublicId,
     pub title: String,
     pub class_id: i64,
+}
+
+/// The contest and the team that a submission belongs to.
+#[derive(Clone, Debug)]
+pub struct ContestName {
+    pub id: PublicId,
+    pub row_id: i64,
+    pub title: String,
+    pub team_name: String,
 }
 
 #[derive(Clone, Debug)]

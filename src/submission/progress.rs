@@ -40,11 +40,21 @@ pub struct Progress(HashMap<(i64, Kind), Standing>);
 
 impl Progress {
     pub async fn of(db: &Db, user_id: i64) -> Result<Self> {
+        Self::load(db, user_id, true).await
+    }
+
+    /// For whatever others get to see, since a contest's verdicts may be secret.
+    pub async fn outside_contests(db: &Db, user_id: i64) -> Result<Self> {
+        Self::load(db, user_id, false).await
+    }
+
+    async fn load(db: &Db, user_id: i64, with_contests: bool) -> Result<Self> {
         let judged = sqlx::query!(
             r#"SELECT s.problem_id, s.kind AS "kind: Kind", j.verdict, j.score AS "score: u8"
                FROM submissions s JOIN judgings j ON j.submission_id = s.id AND j.current
-               WHERE s.user_id = ? ORDER BY s.id"#,
+               WHERE s.user_id = ? AND (? OR s.team_id IS NULL) ORDER BY s.id"#,
             user_id,
+            with_contests,
         );
         let mut progress = Self::default();
         for row in judged.fetch_all(db.read()).await? {

@@ -25,17 +25,24 @@ const SEARCH_BATCH: usize = 1000;
 /// The other ways are marked against the row that was dealt or played, which no new version changes.
 pub const KINDS: [Kind; 2] = [Kind::Code, Kind::Tests];
 
+/// What a submission was sent to. Practice has neither.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Home {
+    class_id: Option<i64>,
+    contest_id: Option<i64>,
+}
+
 /// Queues every submission that matches, behind all live work. `scope` describes the filter for people.
-/// Each class's work makes a rejudge of its own, so that its instructor decides on it alone.
+/// Each class's work and each contest's makes a rejudge of its own, so that its instructor or jury decides on it alone.
 pub async fn start(desk: &Desk, user_id: i64, filter: &Filter, scope: &str) -> Result<Vec<PublicId>> {
     desk.require_judge()?;
-    let by_class = matching(&desk.db, filter).await?;
-    if by_class.is_empty() {
+    let by_home = matching(&desk.db, filter).await?;
+    if by_home.is_empty() {
         return Err(Error::invalid("No code or test-case submission matches, so there is nothing to rejudge."));
     }
     let (mut tx, mut started) = (desk.db.write().await?, Vec::new());
-    for (class_id, submissions) in by_class {
-        started.push(insert(&mut tx, user_id, class_id, scope, submissions).await?);
+    for (home, submissions) in by_home {
+        started.push(insert(&mut tx, user_id, home, scope, submissions).await?);
     }
     tx.commit().await?;
     desk.queue.wake();
@@ -45,16 +52,17 @@ pub async fn start(desk: &Desk, user_id: i64, filter: &Filter, scope: &str) -> R
 async fn insert(
     tx: &mut Transaction,
     user_id: i64,
-    class_id: Option<i64>,
+    home: Home,
     scope: &str,
     submissions: Vec<PublicId>,
 ) -> Result<PublicId> {
     let (public_id, now, listed) = (PublicId::random(), Time::now(), serde_json::to_string(&submissions)?);
     let insert = sqlx::query!(
-        "INSERT INTO rejudges (public_id, user_id, class_id, scope, created_at) VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO rejudges (public_id, user_id, class_id, contest_id, scope, created_at) VALUES (?, ?, ?, ?, ?, ?)",
         public_id,
         user_id,
-        class_id,
+        home.class_id,
+        home.contest_id,
         scope,
         now,
     );
@@ -72,12 +80,14 @@ async fn insert(
     Ok(public_id)
 }
 
-async fn matching(db: &Db, filter: &Filter) -> Result<BTreeMap<Option<i64>, Vec<PublicId>>> {
+async fn matching(db: &Db, filter: &Filter) -> Result<BTreeMap<Home, Vec<PublicId>>> {
     let (mut ids, mut before) = (BTreeMap::<_, Vec<_>>::new(), None);
     loop {
         let page = search::page(db, filter, before, SEARCH_BATCH).await?;
         for found in page.items.iter().filter(|found| KINDS.contains(&found.kind)) {
-            ids.entry(found.assignment.as_ref().map(|assignment| assignment.class_id)).or_default().push(found.id);
+            let class_id = found.assignment.as_ref().map(|assignment| assignment.class_id);
+            let contest_id = found.contest.as_ref().map(|contest| contest.row_id);
+            ids.entry(Home { class_id, contest_id }).or_default().push(found.id);
         }
         before = page.next;
         if before.is_none() {

@@ -3,29 +3,45 @@
 use sqlx::types::Json;
 use sqlx::{QueryBuilder, Sqlite};
 
-use super::{AssignmentName, Judging, Kind, Summary};
+use super::{AssignmentName, ContestName, Judging, Kind, Summary};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
 use crate::judge::language::Language;
 use crate::judge::{Report, Verdict};
 
+/// Whoever has entered a contest sees only their own team's work in it, even an admin.
 const SEEN_BY: &str = "EXISTS (
-    SELECT 1 FROM users viewer WHERE viewer.id = ? AND (
-        s.user_id = viewer.id
+    SELECT 1 FROM users viewer WHERE viewer.id = ? AND (s.user_id = viewer.id OR CASE WHEN t.id IS NULL THEN
+        viewer.role = 'admin'
         OR EXISTS (SELECT 1 FROM members WHERE class_id = a.class_id AND user_id = viewer.id AND role != 'learner')
-        OR a.id IS NULL AND EXISTS (SELECT 1 FROM taught WHERE instructor_id = viewer.id AND learner_id = s.user_id)))";
+        OR a.id IS NULL AND EXISTS (SELECT 1 FROM taught WHERE instructor_id = viewer.id AND learner_id = s.user_id)
+    ELSE coalesce(
+        (SELECT team_id = t.id FROM team_members WHERE user_id = viewer.id AND contest_id = c.id),
+        viewer.role = 'admin' OR EXISTS (SELECT 1 FROM jurors WHERE contest_id = c.id AND user_id = viewer.id))
+    END))";
+
+const REJUDGED_BY: &str =
+    "c.finalized_at IS NULL AND NOT EXISTS (SELECT 1 FROM team_members WHERE user_id = ? AND contest_id = c.id)";
+
+const IN_CONTEST: &str =
+    "s.team_id IN (SELECT teams.id FROM teams JOIN contests ON contests.id = contest_id WHERE contests.public_id = ?)";
 
 /// Each part that is set narrows the list.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
     pub id: Option<PublicId>,
     pub user_id: Option<i64>,
-    /// Keeps this user's own work, what was sent to classes that they staff, and their learners' practice.
+    /// Keeps this user's own work and their team's, what was sent to classes that they staff and to contests that they
+    /// judge, and their learners' practice. An admin staffs everything.
     pub seen_by: Option<i64>,
+    /// Leaves out the work in contests that this user has entered, and in those that are final.
+    pub rejudged_by: Option<i64>,
     /// Part of a user's name, already folded as names are.
     pub name_key: Option<String>,
     pub problem_slug: Option<String>,
     pub assignment: Option<PublicId>,
+    /// Keeps the work of this contest's teams.
+    pub contest: Option<PublicId>,
     pub kind: Option<Kind>,
     pub verdict: Option<Verdict>,
     pub from: Option<Time>,
@@ -52,6 +68,10 @@ struct Row {
     assignment: Option<PublicId>,
     assignment_title: Option<String>,
     class_id: Option<i64>,
+    contest: Option<PublicId>,
+    contest_id: Option<i64>,
+    contest_title: Option<String>,
+    team_name: Option<String>,
     version_id: Option<i64>,
     report: Option<Json<Report>>,
 }
@@ -62,16 +82,21 @@ pub async fn page(db: &Db, filter: &Filter, before: Option<PublicId>, size: usiz
     // CROSS JOIN keeps submissions outermost, so that they come in order without a sort.
     let mut query = QueryBuilder::<Sqlite>::new(
         "SELECT s.public_id, s.user_id, u.name, s.problem_id, p.slug, p.title, s.kind, s.language, s.created_at,
-                a.public_id AS assignment, a.title AS assignment_title, a.class_id, j.version_id, j.report
+                a.public_id AS assignment, a.title AS assignment_title, a.class_id, j.version_id, j.report,
+                c.public_id AS contest, t.contest_id, c.title AS contest_title, t.name AS team_name
          FROM submissions s
          CROSS JOIN users u ON u.id = s.user_id
          CROSS JOIN problems p ON p.id = s.problem_id
          LEFT JOIN assignments a ON a.id = s.assignment_id
+         LEFT JOIN teams t ON t.id = s.team_id
+         LEFT JOIN contests c ON c.id = t.contest_id
          LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
          WHERE TRUE",
     );
     narrow(&mut query, "s.public_id = ?", filter.id);
     narrow(&mut query, SEEN_BY, filter.seen_by);
+    narrow(&mut query, REJUDGED_BY, filter.rejudged_by);
+    narrow(&mut query, IN_CONTEST, filter.contest);
     narrow(&mut query, "s.user_id = ?", filter.user_id);
     narrow(&mut query, "instr(u.name_key, ?)", filter.name_key.as_deref());
     narrow(&mut query, "p.slug = ?", filter.problem_slug.as_deref());
@@ -114,6 +139,8 @@ impl From<Row> for Summary {
             withheld: None,
             assignment: (row.assignment.zip(row.assignment_title).zip(row.class_id))
                 .map(|((id, title), class_id)| AssignmentName { id, title, class_id }),
+            contest: (row.contest.zip(row.contest_id).zip(row.contest_title.zip(row.team_name)))
+                .map(|((id, row_id), (title, team_name))| ContestName { id, row_id, title, team_name }),
             judging: row
                 .version_id
                 .zip(row.report)

@@ -14,6 +14,7 @@ use crate::judge::Report;
 pub struct Receipt {
     pub at: Time,
     pub assignment_id: Option<i64>,
+    pub team_id: Option<i64>,
 }
 
 pub struct NewSubmission<'a> {
@@ -34,8 +35,8 @@ pub async fn insert(tx: &mut Transaction, new: NewSubmission<'_>) -> Result<Publ
     let language = if let Work::Code(code) = new.work { Some(code.language.id()) } else { None };
     sqlx::query!(
         "INSERT INTO submissions (public_id, user_id, problem_id, kind, language, question_id, created_at,
-                                  assignment_id, work)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                  assignment_id, team_id, work)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         public_id,
         new.user_id,
         new.problem_id,
@@ -44,6 +45,7 @@ pub async fn insert(tx: &mut Transaction, new: NewSubmission<'_>) -> Result<Publ
         new.question_id,
         new.receipt.at,
         new.receipt.assignment_id,
+        new.receipt.team_id,
         work,
     )
     .execute(&mut **tx)

@@ -31,6 +31,8 @@ pub struct Rejudge {
     pub scope: String,
     /// Set if it covers work for this class's assignments.
     pub class_id: Option<i64>,
+    /// Set if it covers the work of this contest's teams.
+    pub contest_id: Option<i64>,
     pub user_id: i64,
     pub started_by: String,
     pub created_at: Time,
@@ -78,7 +80,7 @@ pub async fn find(db: &Db, id: PublicId) -> Result<Rejudge> {
     let query = sqlx::query_as!(
         Rejudge,
         r#"SELECT r.public_id AS "id!: PublicId", r.scope AS "scope!", r.class_id, r.user_id AS "user_id!",
-                  u.name AS "started_by!",
+                  r.contest_id, u.name AS "started_by!",
                   r.created_at AS "created_at!: Time", r.state AS "state!: State", count(*) AS "total!: i64",
                   sum(e.effect != 'waiting') AS "judged!: i64", sum(e.effect = 'changed') AS "changed!: i64",
                   sum(e.effect IN ('failed', 'overtaken')) AS "kept!: i64",

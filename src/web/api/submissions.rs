@@ -40,6 +40,9 @@ pub struct Submission {
     created_at: Time,
     /// The assignment that it belongs to; null for practice.
     assignment: Option<PublicId>,
+    /// The contest that it counts in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    contest: Option<PublicId>,
     #[serde(flatten)]
     report: ReportSoFar,
     /// Why and until when part of the report is locked.
@@ -79,7 +82,8 @@ impl From<Summary> for Submission {
         };
         let Summary { id, problem_slug: problem, kind, language, created_at, withheld, .. } = summary;
         let assignment = summary.assignment.map(|assignment| assignment.id);
-        Self { id, problem, kind, language, created_at, assignment, report, withheld, work: None }
+        let contest = summary.contest.map(|contest| contest.id);
+        Self { id, problem, kind, language, created_at, assignment, contest, report, withheld, work: None }
     }
 }
 

@@ -16,7 +16,7 @@ impl Judgings {
     pub async fn load(app: &App, user: &User, summary: &Summary) -> Result<Self> {
         Ok(Self {
             history: rejudge::history(&app.db, summary.id).await?,
-            may_rejudge: user.is_staff() && rejudge::KINDS.contains(&summary.kind),
+            may_rejudge: app.policy.may_rejudge(user, summary).await?,
         })
     }
 }

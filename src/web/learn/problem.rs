@@ -15,7 +15,7 @@ use crate::game::Ask;
 use crate::judge::Verdict;
 use crate::judge::language::Language;
 use crate::judge::suite::{MAX_CASES, MAX_CATCHING_LEN};
-use crate::policy::{Locked, Placement, may_edit};
+use crate::policy::{Locked, Pass, Placement, may_edit};
 use crate::problem::{Group, Sample, markdown};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 use crate::submission::question::Question;
@@ -65,6 +65,9 @@ pub struct ProblemPage<'a> {
     visitor: &'a Visitor,
     problem: &'a StoredProblem,
     samples: Vec<Sample>,
+    /// Of the contest that the problem is in.
+    pass: Option<Pass>,
+    ways: Vec<Kind>,
     way: Kind,
     progress: Progress,
     question: Option<Question>,
@@ -89,12 +92,17 @@ impl<'a> ProblemPage<'a> {
         way: Kind,
         typed: Typed,
     ) -> Result<Self> {
-        let way = if way.is_offered(&problem.spec) { way } else { Kind::Code };
+        let pass = app.policy.pass_for(visitor.user(), problem).await?;
+        let competes = pass.as_ref().is_some_and(|pass| pass.competing_team().is_some());
+        let ways = if competes { vec![Kind::Code] } else { Kind::offered(&problem.spec) };
+        let way = if ways.contains(&way) { way } else { Kind::Code };
         let samples = problem.spec.shown_samples(&problem.slug, app.db.files())?;
         let (mut question, mut recent, mut languages) = (None, Vec::new(), Vec::new());
         let mut placement = None;
         if let Some(user) = visitor.user() {
-            placement = app.policy.placements(user, problem.id, &[way], typed.assignment).await?.pop();
+            if !competes {
+                placement = app.policy.placements(user, problem.id, &[way], typed.assignment).await?.pop();
+            }
             let unstarted = placement.as_ref().is_some_and(|placement| placement.duty.phase == Phase::Unstarted);
             if matches!(way, Kind::Answer | Kind::Table) && !unstarted {
                 question = Some(app.policy.question(user, problem, way).await?);
@@ -117,6 +125,8 @@ impl<'a> ProblemPage<'a> {
             visitor,
             problem,
             samples,
+            pass,
+            ways,
             way,
             progress,
             question,

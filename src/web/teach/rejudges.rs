@@ -7,6 +7,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::catalog::StoredProblem;
+use crate::contest::Contest;
 use crate::course::gradebook::GradeChange;
 use crate::db::PublicId;
 use crate::error::Result;
@@ -36,6 +37,8 @@ pub fn routes(config: &mut ServiceConfig) {
 struct ListPage<'a> {
     visitor: &'a Visitor,
     problems: Vec<Arc<StoredProblem>>,
+    /// Those that the user may rejudge.
+    contests: Vec<Contest>,
     form: &'a FilterForm,
     rejudges: Vec<RejudgeView>,
     message: Option<String>,
@@ -45,7 +48,9 @@ impl<'a> ListPage<'a> {
     async fn load(app: &App, who: &'a Instructor, form: &'a FilterForm) -> Result<Self> {
         let problems = app.policy.problems(Some(&who.user)).await?;
         let rejudges = app.policy.rejudges(&who.user).await?;
-        Ok(Self { visitor: &who.visitor, problems, form, rejudges, message: None })
+        let judged = app.policy.contests(Some(&who.user)).await?.into_iter().filter(|pass| pass.is_juror);
+        let contests = judged.map(|pass| pass.contest).filter(|contest| contest.finalized_at.is_none()).collect();
+        Ok(Self { visitor: &who.visitor, problems, contests, form, rejudges, message: None })
     }
 }
 
@@ -77,8 +82,10 @@ async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, single: 
     match starting.await {
         Ok(started) if started.len() == 1 => Ok(redirect(&address(started[0]))),
         Ok(started) => {
-            let notice =
-                format!("{} rejudges have started: each class's work, and practice, is decided apart.", started.len());
+            let notice = format!(
+                "{} rejudges have started: each class, each contest and practice is decided apart.",
+                started.len()
+            );
             Ok(who.visitor.redirect_with_notice("/admin/rejudges", &notice))
         }
         Err(error) => {

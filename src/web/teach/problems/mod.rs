@@ -82,7 +82,12 @@ struct Visibility {
 
 async fn set_published(Author { visitor, problem, catalog }: Author, form: Form<Visibility>) -> Reply {
     catalog.set_published(problem.id, form.published).await?;
-    let state = if form.published { "published" } else { "hidden from learners" };
+    let state = match (form.published, problem.contest_id) {
+        (true, None) => "published",
+        (true, Some(_)) => "published from its contest's end",
+        (false, None) => "hidden from learners",
+        (false, Some(_)) => "hidden from learners outside its contest",
+    };
     Ok(visitor.redirect_with_notice("/admin/problems", &format!("{} is {state}.", problem.prose.title)))
 }
 
