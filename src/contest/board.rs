@@ -1,11 +1,26 @@
 //! Standings, kept for as long as nothing changes.
 
-use std::sync::Arc;
+mod load;
+pub mod reveal;
+#[cfg(test)]
+mod tests;
 
-use super::Contest;
-use super::standings::Standings;
-use crate::db::Db;
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::standings::{Progress, Record, Sight, Standings};
+use super::{Contest, Stage, Team};
+use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
+
+const MAX_KEPT: usize = 64;
+/// A board that has this many attempts and took this long is served for `REST` times as long again, so that a
+/// stream of verdicts cannot keep a core busy. The count keeps a small board exact on a busy machine.
+const COSTLY_ATTEMPTS: usize = 1_000;
+const COSTLY_TIME: Duration = Duration::from_millis(20);
+const REST: u32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum View {
@@ -16,22 +31,147 @@ pub enum View {
 
 pub struct Board {
     pub standings: Standings,
+    pub progress: Progress,
     /// Of what is shown and of nothing else, so that it gives no hidden verdict away.
     pub fingerprint: String,
+    record: Arc<Record>,
+    rendered_rows: Vec<OnceLock<String>>,
 }
+
+impl Board {
+    async fn compute(record: Arc<Record>, sight: Sight, phase: Phase) -> Result<Arc<Self>> {
+        let work = move || {
+            let (standings, progress) = record.standings(sight);
+            let fingerprint = fingerprint(&standings, progress, phase);
+            let rendered_rows = vec![OnceLock::new(); standings.rows.len()];
+            Arc::new(Self { standings, progress, fingerprint, record, rendered_rows })
+        };
+        Ok(tokio::task::spawn_blocking(work).await?)
+    }
+
+    /// A row as `render` gave it to the first reader.
+    pub fn rendered_row(&self, index: usize, render: impl FnOnce() -> Result<String>) -> Result<&str> {
+        let kept = &self.rendered_rows[index];
+        if let Some(text) = kept.get() {
+            return Ok(text);
+        }
+        let text = render()?;
+        Ok(kept.get_or_init(|| text))
+    }
+}
+
+fn fingerprint(standings: &Standings, progress: Progress, phase: Phase) -> String {
+    let mut hasher = DefaultHasher::new();
+    (progress, phase).hash(&mut hasher);
+    for problem in &standings.problems {
+        (&problem.slug, &problem.title).hash(&mut hasher);
+    }
+    for row in &standings.rows {
+        (row.rank, row.team.public_id, &row.team.name, row.penalty, row.points.to_bits(), row.hacks).hash(&mut hasher);
+        for cell in &row.cells {
+            (cell.judged, cell.pending, cell.solved_at, cell.first_to_solve, cell.points.to_bits()).hash(&mut hasher);
+        }
+    }
+    format!("{:016x}", hasher.finish())
+}
+
+/// What a board may show. One that was made in another phase is never served, however costly it was.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Phase {
+    has_started: bool,
+    is_over: bool,
+    frozen_since: Option<Time>,
+    revealed: i64,
+}
+
+impl Phase {
+    fn at(contest: &Contest, now: Time) -> Self {
+        let stage = contest.stage(now);
+        Self {
+            has_started: stage > Stage::Upcoming,
+            is_over: stage == Stage::Over,
+            frozen_since: contest.frozen_since(now),
+            revealed: contest.revealed,
+        }
+    }
+}
+
+/// Takes no notice of the clock, so a freeze that begins while the record is being read hides all that it should.
+fn sight(contest: &Contest, view: View) -> Sight {
+    let freeze = contest.freezes_at.filter(|_| view == View::Public && contest.thawed_at.is_none());
+    Sight {
+        freeze: freeze.map(|freeze| freeze.0.duration_since(contest.starts_at.0)),
+        revealed: contest.revealed as usize,
+        ..Sight::default()
+    }
+}
+
+struct Kept {
+    board: Arc<Board>,
+    revision: i64,
+    phase: Phase,
+    rests_until: Instant,
+}
+
+/// Locked while its board is computed, so that readers who arrive meanwhile share the result.
+type Slot = Arc<tokio::sync::Mutex<Option<Kept>>>;
+/// Each with when it was last asked for.
+type Slots = HashMap<(PublicId, View), (Instant, Slot)>;
 
 #[derive(Clone)]
 pub struct Boards {
     db: Db,
+    slots: Arc<Mutex<Slots>>,
 }
 
 impl Boards {
     pub fn new(db: Db) -> Self {
-        Self { db }
+        Self { db, slots: Arc::default() }
     }
 
-    pub async fn current(&self, contest: &Contest, _view: View) -> Result<Arc<Board>> {
-        let standings = Standings { problems: contest.problems(&self.db).await?, rows: Vec::new() };
-        Ok(Arc::new(Board { standings, fingerprint: String::new() }))
+    /// A large board may lag a moment behind `contest.revision`, so a poller asks again even if that has not changed.
+    /// Before the start, the public one has no problems.
+    pub async fn current(&self, contest: &Contest, view: View) -> Result<Arc<Board>> {
+        let slot = self.slot(contest, view);
+        let mut slot = slot.lock().await;
+        let (began, phase) = (Instant::now(), Phase::at(contest, Time::now()));
+        if let Some(kept) = slot.as_ref()
+            && kept.phase == phase
+            && (kept.revision >= contest.revision || began < kept.rests_until)
+        {
+            return Ok(kept.board.clone());
+        }
+        let is_secret = view == View::Public && !phase.has_started;
+        let problems = if is_secret { Vec::new() } else { contest.problems(&self.db).await? };
+        let record = load::record(&self.db, contest, problems).await?;
+        let attempts: usize = record.entrants.iter().flat_map(|entrant| &entrant.attempts).map(Vec::len).sum();
+        let board = Board::compute(Arc::new(record), sight(contest, view), phase).await?;
+        let took = began.elapsed();
+        let rest = if attempts >= COSTLY_ATTEMPTS && took > COSTLY_TIME { took * REST } else { Duration::ZERO };
+        *slot =
+            Some(Kept { board: board.clone(), revision: contest.revision, phase, rests_until: Instant::now() + rest });
+        Ok(board)
+    }
+
+    /// The recorded standings as they were at a virtual team's own elapsed time, with that team ranked among them.
+    pub async fn beside(&self, contest: &Contest, team: &Team, now: Time) -> Result<Arc<Board>> {
+        let record = self.current(contest, View::Public).await?.record.clone();
+        let until = (now < team.ends_at(contest)).then(|| now.0.duration_since(team.starts_at(contest).0));
+        let sight = Sight { until, guest: Some(team.id), ..sight(contest, View::Public) };
+        Board::compute(record, sight, Phase::at(contest, now)).await
+    }
+
+    fn slot(&self, contest: &Contest, view: View) -> Slot {
+        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
+        let now = Instant::now();
+        let (asked, slot) = slots.entry((contest.public_id, view)).or_insert_with(|| (now, Slot::default()));
+        *asked = now;
+        let slot = slot.clone();
+        if slots.len() > MAX_KEPT
+            && let Some(oldest) = slots.iter().min_by_key(|(_, (asked, _))| *asked).map(|(key, _)| *key)
+        {
+            slots.remove(&oldest);
+        }
+        slot
     }
 }

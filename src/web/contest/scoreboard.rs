@@ -1,5 +1,193 @@
-//! Contest pages: scoreboard.
+//! The scoreboard: its page, the projector view, the download and the reveal.
 
-use actix_web::web::ServiceConfig;
+mod download;
+mod table;
 
-pub fn routes(_config: &mut ServiceConfig) {}
+use std::sync::Arc;
+
+use actix_web::web::{Data, Path, Query, ServiceConfig, get, post};
+use askama::Template;
+use serde::{Deserialize, Serialize};
+
+use crate::contest::board::reveal::{self, Extent};
+use crate::contest::board::{Board, View};
+use crate::contest::{Stage, Team};
+use crate::db::{PublicId, Time};
+use crate::error::Result;
+use crate::policy::Pass;
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, link, page, redirect};
+use crate::web::visitor::{SignedIn, Visitor};
+use table::Table;
+
+const PAGE_SIZE: usize = 50;
+/// Few enough to fit on a screen, since nobody scrolls a projector during the reveal.
+const ROWS_IN_REVEAL: usize = 8;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/contests/{id}/scoreboard", get().to(show))
+        .route("/contests/{id}/projector", get().to(project))
+        .route("/contests/{id}/standings.csv", get().to(download::standings))
+        .route("/contests/{id}/reveal", post().to(advance_reveal));
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Choice {
+    /// Without one, the page on which the reveal stands, or else the first.
+    page: Option<usize>,
+    view: Option<Wish>,
+}
+
+/// For jurors and virtual teams, who otherwise see a board of their own.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Wish {
+    Public,
+}
+
+impl Choice {
+    fn view(self, pass: &Pass) -> View {
+        self.view.map_or(pass.view(), |Wish::Public| View::Public)
+    }
+
+    fn virtual_team(self, pass: &Pass) -> Option<&Team> {
+        pass.team.as_ref().filter(|team| team.virtual_start.is_some() && self.view.is_none())
+    }
+
+    async fn board(self, app: &App, pass: &Pass) -> Result<Arc<Board>> {
+        match self.virtual_team(pass) {
+            Some(team) => app.boards.beside(&pass.contest, team, pass.now).await,
+            None => app.boards.current(&pass.contest, self.view(pass)).await,
+        }
+    }
+}
+
+/// What the page and the projector view share.
+struct Shown<'a> {
+    pass: &'a Pass,
+    board: &'a Board,
+    choice: Choice,
+    path: &'a str,
+}
+
+impl<'a> Shown<'a> {
+    fn pages(&self) -> usize {
+        self.board.standings.rows.len().div_ceil(PAGE_SIZE).max(1)
+    }
+
+    fn number(&self) -> usize {
+        let of_reveal = self.board.progress.opened.map(|(row, _)| row / PAGE_SIZE + 1);
+        self.choice.page.or(of_reveal).unwrap_or(1).clamp(1, self.pages())
+    }
+
+    fn table(&self, own: Option<&Team>) -> Result<Table<'a>> {
+        let first = (self.number() - 1) * PAGE_SIZE;
+        Table::new(&self.pass.contest, self.board, first..first + PAGE_SIZE, own)
+    }
+
+    fn address(&self) -> String {
+        link(self.path, self.choice)
+    }
+
+    /// The link to the page that lies `step` from this one, if there is such a page.
+    fn neighbour(&self, step: isize) -> Option<String> {
+        let number = self.number().checked_add_signed(step).filter(|number| (1..=self.pages()).contains(number))?;
+        Some(link(self.path, Choice { page: Some(number), ..self.choice }))
+    }
+
+    fn frozen_since(&self) -> Option<Time> {
+        self.pass.contest.frozen_since(self.pass.now)
+    }
+
+    fn is_jury_view(&self) -> bool {
+        self.choice.view(self.pass) == View::Jury
+    }
+
+    fn offers_reveal(&self) -> bool {
+        self.pass.is_juror && self.frozen_since().is_some() && self.pass.stage() == Stage::Over
+    }
+
+    /// The latest step of the reveal, in words.
+    fn opened(&self) -> Option<String> {
+        let (index, column) = self.board.progress.opened?;
+        let (row, label) = (&self.board.standings.rows[index], self.board.standings.problems[column].label);
+        Some(format!("Just opened: problem {label} of {}, now at rank {}.", row.team.name, row.rank))
+    }
+}
+
+#[derive(Template)]
+#[template(path = "contest/scoreboard/page.html")]
+struct ScoreboardPage<'a> {
+    visitor: &'a Visitor,
+    pass: &'a Pass,
+    shown: &'a Shown<'a>,
+    table: Table<'a>,
+}
+
+impl ScoreboardPage<'_> {
+    fn download(&self) -> String {
+        link(&format!("{}/standings.csv", self.pass.contest.path()), Choice { page: None, ..self.shown.choice })
+    }
+
+    fn is_virtual(&self) -> bool {
+        self.pass.team.as_ref().is_some_and(|team| team.virtual_start.is_some())
+    }
+
+    /// How far a virtual team has come, while it competes.
+    fn virtual_minute(&self) -> Option<i64> {
+        let (contest, now) = (&self.pass.contest, self.pass.now);
+        let team = self.shown.choice.virtual_team(self.pass).filter(|team| team.is_competing(contest, now))?;
+        Some(now.0.duration_since(team.starts_at(contest).0).as_mins())
+    }
+}
+
+#[derive(Template)]
+#[template(path = "contest/scoreboard/projector.html")]
+struct ProjectorPage<'a> {
+    visitor: &'a Visitor,
+    pass: &'a Pass,
+    shown: &'a Shown<'a>,
+    table: Table<'a>,
+}
+
+async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
+    let pass = app.policy.contest(visitor.user(), *id).await?;
+    let board = choice.board(&app, &pass).await?;
+    let shown = Shown { pass: &pass, board: &board, choice: *choice, path: &visitor.path };
+    page(ScoreboardPage { visitor: &visitor, pass: &pass, table: shown.table(pass.team.as_ref())?, shown: &shown })
+}
+
+/// Always the public view: it is often a juror's browser that faces the room.
+async fn project(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
+    let pass = app.policy.contest(visitor.user(), *id).await?;
+    let choice = Choice { view: Some(Wish::Public), ..*choice };
+    let board = choice.board(&app, &pass).await?;
+    let shown = Shown { pass: &pass, board: &board, choice, path: &visitor.path };
+    let table = match board.progress.opened.filter(|_| choice.page.is_none()) {
+        Some((row, _)) => {
+            let end = (row + ROWS_IN_REVEAL / 2).max(ROWS_IN_REVEAL).min(board.standings.rows.len());
+            Table::new(&pass.contest, &board, end.saturating_sub(ROWS_IN_REVEAL)..end, None)?
+        }
+        None => shown.table(None)?,
+    };
+    page(ProjectorPage { visitor: &visitor, pass: &pass, shown: &shown, table })
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RevealForm {
+    /// How many cells were open when the form was shown.
+    step: i64,
+    all: Option<String>,
+    projector: Option<String>,
+}
+
+async fn advance_reveal(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<RevealForm>) -> Reply {
+    let pass = app.policy.contest_as_juror(&who.user, *id).await?;
+    let extent = if form.all.is_some() { Extent::All } else { Extent::CellAfter(form.step) };
+    reveal::advance(&app.db, &who.user, &pass.contest, extent, pass.now).await?;
+    let back = if form.projector.is_some() { "projector" } else { "scoreboard?view=public" };
+    Ok(redirect(&format!("{}/{back}", pass.contest.path())))
+}

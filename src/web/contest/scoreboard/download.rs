@@ -1,0 +1,48 @@
+//! The standings as CSV.
+
+use actix_web::web::{Data, Path, Query};
+
+use super::Choice;
+use super::table::Columns;
+use crate::contest::ContestProblem;
+use crate::contest::standings::Row;
+use crate::db::PublicId;
+use crate::web::page::Reply;
+use crate::web::visitor::Visitor;
+use crate::web::{App, spreadsheet};
+
+pub(super) async fn standings(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
+    let pass = app.policy.contest(visitor.user(), *id).await?;
+    let board = choice.board(&app, &pass).await?;
+    let columns = Columns::of(&pass.contest);
+    let lines = board.standings.rows.iter().map(|row| line(columns, row));
+    let rows = spreadsheet::rows([header(columns, &board.standings.problems)].into_iter().chain(lines))?;
+    Ok(spreadsheet::download("standings.csv").body(spreadsheet::for_excel(&rows)))
+}
+
+fn header(columns: Columns, problems: &[ContestProblem]) -> Vec<String> {
+    let (totals, figure): (&[&str], _) =
+        if columns.is_icpc { (&["Solved", "Penalty"], "minute") } else { (&["Points"], "points") };
+    let mut names: Vec<_> = ["Rank", "Team"].iter().chain(totals).map(|name| name.to_string()).collect();
+    names.extend(columns.has_hacks.then(|| "Hacks".to_owned()));
+    for problem in problems {
+        names.extend([figure, "tries", "pending"].map(|name| format!("{} {name}", problem.label)));
+    }
+    names
+}
+
+fn line(columns: Columns, row: &Row) -> Vec<String> {
+    let mut values = vec![row.rank.to_string(), row.team.name.clone()];
+    if columns.is_icpc {
+        values.extend([row.solved.to_string(), row.penalty.to_string()]);
+    } else {
+        values.push(row.points.to_string());
+    }
+    values.extend(columns.has_hacks.then(|| row.hacks.to_string()));
+    for cell in &row.cells {
+        let minute = cell.solved_at.map(|minute| minute.to_string()).unwrap_or_default();
+        let figure = if columns.is_icpc { minute } else { cell.points.to_string() };
+        values.extend([figure, cell.judged.to_string(), cell.pending.to_string()]);
+    }
+    values
+}
