@@ -1,1 +1,122 @@
-//! Contest: feed.
+//! A contest as the ICPC Contest API describes it, in the spec's version 2023-06.
+
+mod attempts;
+mod changes;
+mod clock;
+mod scoreboard;
+mod setup;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub use attempts::source_archive;
+pub use changes::Follower;
+pub use setup::{contest_object, information};
+
+use super::board::View;
+use super::{Contest, Scoring};
+use crate::catalog::Catalog;
+use crate::db::{Db, Time};
+use crate::error::{Error, Result};
+
+/// What one reader may see of a contest at one instant.
+pub struct Feed<'a> {
+    pub db: &'a Db,
+    pub catalog: &'a Catalog,
+    pub contest: Contest,
+    pub view: View,
+    pub knows_problems: bool,
+    pub now: Time,
+}
+
+/// Each refers only to those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Collection {
+    JudgementTypes,
+    Languages,
+    Problems,
+    Groups,
+    Organizations,
+    Teams,
+    Submissions,
+    Judgements,
+}
+
+impl Collection {
+    const ALL: [Self; 8] = [
+        Self::JudgementTypes,
+        Self::Languages,
+        Self::Problems,
+        Self::Groups,
+        Self::Organizations,
+        Self::Teams,
+        Self::Submissions,
+        Self::Judgements,
+    ];
+
+    fn properties(self, scoring: Scoring) -> Vec<&'static str> {
+        let names = match (self, scoring) {
+            (Self::JudgementTypes, Scoring::Icpc) => "id name solved penalty",
+            (Self::JudgementTypes, Scoring::Ioi) => "id name solved",
+            (Self::Languages, _) => "id name entry_point_required extensions",
+            (Self::Problems, Scoring::Icpc) => "id label name ordinal time_limit test_data_count",
+            (Self::Problems, Scoring::Ioi) => "id label name ordinal time_limit test_data_count max_score",
+            (Self::Groups | Self::Organizations, _) => "id name",
+            (Self::Teams, _) => "id name label organization_id group_ids",
+            (Self::Submissions, _) => "id language_id problem_id team_id time contest_time entry_point files",
+            (Self::Judgements, Scoring::Icpc) => {
+                "id submission_id judgement_type_id start_time start_contest_time end_time end_contest_time"
+            }
+            (Self::Judgements, Scoring::Ioi) => {
+                "id submission_id judgement_type_id start_time start_contest_time end_time end_contest_time score"
+            }
+        };
+        names.split(' ').collect()
+    }
+}
+
+impl Feed<'_> {
+    /// The objects that pass every filter. As the spec has it, an empty value asks for null.
+    pub async fn list(&self, collection: Collection, filters: &[(String, String)]) -> Result<Vec<Value>> {
+        let properties = collection.properties(self.contest.scoring);
+        let filters: Vec<_> = filters.iter().filter(|(name, _)| name.ends_with("_id")).collect();
+        if let Some((name, _)) = filters.iter().find(|(name, _)| !properties.contains(&name.as_str())) {
+            return Err(Error::invalid(format!("These objects have no `{name}` to filter by.")));
+        }
+        let mut objects = self.objects(collection).await?;
+        objects.retain(|object| filters.iter().all(|(name, id)| object[name].as_str().unwrap_or_default() == id));
+        Ok(objects)
+    }
+
+    pub async fn item(&self, collection: Collection, id: &str) -> Result<Value> {
+        self.objects(collection).await?.into_iter().find(|object| object["id"] == id).ok_or(Error::NotFound("object"))
+    }
+
+    pub fn access(&self) -> Value {
+        let names = |object: Value| object.as_object().map(|object| object.keys().cloned().collect::<Vec<_>>());
+        let mut endpoints = vec![
+            json!({"type": "contest", "properties": names(contest_object(&self.contest))}),
+            json!({"type": "state", "properties": names(self.state())}),
+            json!({"type": "scoreboard", "properties": ["time", "contest_time", "state", "rows"]}),
+            json!({"type": "event-feed", "properties": ["type", "id", "data"]}),
+        ];
+        let scoring = self.contest.scoring;
+        endpoints.extend(Collection::ALL.map(|kind| json!({"type": kind, "properties": kind.properties(scoring)})));
+        json!({"capabilities": [], "endpoints": endpoints})
+    }
+
+    async fn objects(&self, collection: Collection) -> Result<Vec<Value>> {
+        Ok(match collection {
+            Collection::JudgementTypes => self.judgement_types(),
+            Collection::Languages => setup::languages(),
+            Collection::Problems => self.problems().await?,
+            Collection::Groups | Collection::Organizations => Vec::new(),
+            Collection::Teams => self.teams().await?,
+            Collection::Submissions => self.attempts().await?.iter().map(|attempt| self.submission(attempt)).collect(),
+            Collection::Judgements => {
+                self.attempts().await?.iter().filter_map(|attempt| self.judgement(attempt)).collect()
+            }
+        })
+    }
+}

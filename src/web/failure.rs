@@ -1,4 +1,4 @@
-//! How an error reaches its sender: as a page, or as RFC 9457 problem details.
+//! How an error reaches its sender: as a page, as RFC 9457 problem details, or as the Contest API has it.
 
 use std::rc::Rc;
 
@@ -7,8 +7,10 @@ use actix_web::http::header::{self, ContentType};
 use actix_web::{HttpMessage, HttpRequest, HttpResponse, ResponseError};
 use askama::Template;
 use serde::Serialize;
+use serde_json::json;
 use utoipa::ToSchema;
 
+use super::ccs;
 use super::form::Posted;
 use super::page::{link, redirect};
 use super::visitor::Visitor;
@@ -67,6 +69,15 @@ pub fn explain(request: &HttpRequest, error: &actix_web::Error) -> HttpResponse 
     let mut response = HttpResponse::build(status);
     if let Some(wait) = error.error_response().headers().get(header::RETRY_AFTER) {
         response.insert_header((header::RETRY_AFTER, wait));
+    }
+
+    if ccs::serves(request.path()) {
+        if status == StatusCode::UNAUTHORIZED {
+            response.insert_header((header::WWW_AUTHENTICATE, r#"Basic realm="Counterplay""#));
+            detail =
+                "Send a valid API token as the password, or as a bearer token. Make one on your account page.".into();
+        }
+        return response.json(json!({"code": status.as_u16(), "message": detail}));
     }
 
     let extensions = request.extensions();

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use actix_web::body::BoxBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::http::Method;
 use actix_web::http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use actix_web::middleware::Next;
 use actix_web::web::Data;
@@ -13,7 +14,7 @@ use actix_web::{HttpMessage, HttpResponse};
 use super::client::header_text;
 use super::form::Posted;
 use super::visitor::Visitor;
-use super::{App, failure};
+use super::{App, ccs, failure};
 use crate::error::Result;
 
 /// These take no cookie into account, so they need no CSRF check.
@@ -38,7 +39,11 @@ pub async fn around_request(
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
     let started = Instant::now();
+    let is_contest_api = ccs::serves(request.path());
     let handled = match prepare(&app, &mut request).await {
+        Ok(()) if is_contest_api && request.method() == Method::OPTIONS => {
+            request.into_response(HttpResponse::NoContent().finish())
+        }
         Ok(()) => next.call(request).await?,
         Err(error) => request.error_response(error),
     };
@@ -50,6 +55,9 @@ pub async fn around_request(
         visitor.after_page(&mut response);
     }
     add_default_headers(response.headers_mut());
+    if is_contest_api {
+        ccs::allow_other_origins(response.headers_mut());
+    }
 
     // The pattern and not the path, since a path may hold a one-time link's secret.
     let route = request.match_pattern();

@@ -63,7 +63,7 @@ fn the_api_treats_a_session_cookie_as_no_sign_in() {
 fn the_openapi_document_describes_every_api_route_and_no_other() {
     let document = Site::start().anonymous_api().get("/openapi.json").expect(200).json();
     let root = document["servers"][0]["url"].as_str().unwrap_or_default();
-    let mut described: BTreeSet<_> = registered_routes().into_iter().filter(|route| !route.is_api()).collect();
+    let mut described: BTreeSet<_> = registered_routes().into_iter().filter(|route| !route.is_own_api()).collect();
     for (path, operations) in document["paths"].as_object().unwrap() {
         let methods = operations.as_object().unwrap().keys();
         described.extend(methods.map(|method| Route::new(method, &format!("{root}{path}"))));

@@ -33,6 +33,11 @@ impl Route {
     pub fn is_api(&self) -> bool {
         self.path.starts_with("/api/")
     }
+
+    /// The Contest API is described by its own spec, and not by our OpenAPI document.
+    pub fn is_own_api(&self) -> bool {
+        self.is_api() && !self.path.starts_with("/api/ccs")
+    }
 }
 
 impl fmt::Display for Route {

@@ -1,0 +1,135 @@
+//! The objects that stand before anything is submitted.
+
+use jiff::SignedDuration;
+use serde_json::{Value, json};
+
+use super::Feed;
+use super::clock::{absolute, between, relative};
+use crate::contest::{Contest, ContestProblem, Scoring, Team};
+use crate::error::Result;
+use crate::judge::Verdict;
+use crate::judge::language::Language;
+
+/// Those in the spec's table of languages, of which each language lists the ones that the judge reads as its own.
+const EXTENSIONS: [&str; 9] = ["c", "cpp", "cc", "cxx", "c++", "java", "js", "py", "rs"];
+
+pub fn information() -> Value {
+    json!({
+        "version": "2023-06",
+        "version_url": "https://ccs-specs.icpc.io/2023-06/contest_api",
+        "provider": {"name": "Counterplay", "version": env!("CARGO_PKG_VERSION")},
+    })
+}
+
+pub fn contest_object(contest: &Contest) -> Value {
+    let mut object = json!({
+        "id": contest.public_id,
+        "name": contest.title,
+        "formal_name": contest.title,
+        "start_time": absolute(contest.starts_at),
+        "duration": relative(contest.length()),
+        "scoreboard_freeze_duration": contest.freezes_at.map(|freeze| between(freeze, contest.ends_at)),
+        "scoreboard_type": if contest.scoring == Scoring::Icpc { "pass-fail" } else { "score" },
+    });
+    if contest.scoring == Scoring::Icpc {
+        object["penalty_time"] = contest.penalty_minutes.into();
+    }
+    object
+}
+
+pub fn languages() -> Vec<Value> {
+    let describe = |language: Language| {
+        let extensions: Vec<_> = extensions(language).collect();
+        json!({"id": language_id(language), "name": language.label(), "entry_point_required": false, "extensions": extensions})
+    };
+    Language::ALL.map(describe).into()
+}
+
+pub fn extensions(language: Language) -> impl Iterator<Item = &'static str> {
+    EXTENSIONS.into_iter().filter(move |extension| Language::from_extension(extension) == Some(language))
+}
+
+pub fn language_id(language: Language) -> &'static str {
+    if language == Language::Python { "python3" } else { language.id() }
+}
+
+pub fn judgement_type_id(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "AC",
+        // The spec has no type for part of the points; "rejected" says only that the problem is not solved.
+        Verdict::Partial => "RE",
+        Verdict::WrongAnswer => "WA",
+        Verdict::TimeLimit => "TLE",
+        Verdict::MemoryLimit => "MLE",
+        Verdict::OutputLimit => "OLE",
+        Verdict::RuntimeError => "RTE",
+        Verdict::CompileError => "CE",
+        Verdict::JudgeError => "JE",
+    }
+}
+
+impl Feed<'_> {
+    pub fn state(&self) -> Value {
+        let contest = &self.contest;
+        let once_past = |time| (time <= self.now).then(|| absolute(time));
+        let frozen = contest.freezes_at.and_then(once_past);
+        let thawed = frozen.as_ref().and(contest.thawed_at);
+        // The spec wants the end of updates strictly after everything else.
+        let end_of_updates = contest.finalized_at.map(|time| time.plus(SignedDuration::from_millis(1)));
+        json!({
+            "started": once_past(contest.starts_at),
+            "frozen": frozen,
+            "ended": once_past(contest.ends_at),
+            "thawed": thawed.map(absolute),
+            "finalized": contest.finalized_at.map(absolute),
+            "end_of_updates": end_of_updates.map(absolute),
+        })
+    }
+
+    pub(super) fn judgement_types(&self) -> Vec<Value> {
+        let describe = |verdict: Verdict| {
+            let solved = verdict == Verdict::Accepted;
+            let mut object = json!({"id": judgement_type_id(verdict), "name": verdict.label(), "solved": solved});
+            if self.contest.scoring == Scoring::Icpc {
+                object["penalty"] = (!solved && !matches!(verdict, Verdict::CompileError | Verdict::JudgeError)).into();
+            }
+            object
+        };
+        Verdict::ALL.map(describe).into()
+    }
+
+    pub(super) async fn known_problems(&self) -> Result<Vec<ContestProblem>> {
+        if self.knows_problems { self.contest.problems(self.db).await } else { Ok(Vec::new()) }
+    }
+
+    /// The letter serves as the id, since a slug may be longer than the spec allows.
+    pub(super) async fn problems(&self) -> Result<Vec<Value>> {
+        let mut objects = Vec::new();
+        for (ordinal, problem) in self.known_problems().await?.into_iter().enumerate() {
+            let stored = self.catalog.get(problem.id).await?;
+            let mut object = json!({
+                "id": problem.label,
+                "label": problem.label,
+                "name": problem.title,
+                "ordinal": ordinal,
+                "time_limit": stored.spec.limits.time_ms as f64 / 1000.0,
+                "test_data_count": stored.spec.tests.len(),
+            });
+            if self.contest.scoring == Scoring::Ioi {
+                object["max_score"] = stored.spec.scoring.as_ref().map_or(100.0, |root| root.max_points).into();
+            }
+            objects.push(object);
+        }
+        Ok(objects)
+    }
+
+    pub(super) async fn teams(&self) -> Result<Vec<Value>> {
+        // Numbered first, so that a disqualification changes nobody's label.
+        let numbered = Team::all(self.db, &self.contest).await?.into_iter().zip(1_u32..);
+        let describe = |(team, number): (Team, u32)| {
+            let label = number.to_string();
+            json!({"id": team.public_id, "name": team.name, "label": label, "organization_id": null, "group_ids": []})
+        };
+        Ok(numbered.filter(|(team, _)| team.is_ranked()).map(describe).collect())
+    }
+}

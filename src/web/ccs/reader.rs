@@ -1,0 +1,67 @@
+//! Who is reading the Contest API.
+
+use std::future::{Ready, ready};
+
+use actix_web::dev::Payload;
+use actix_web::http::header::AUTHORIZATION;
+use actix_web::{FromRequest, HttpRequest};
+
+use crate::account::{User, token};
+use crate::contest::feed::Feed;
+use crate::db::PublicId;
+use crate::error::{Error, Result};
+use crate::web::App;
+
+/// Keeps the token and not the user, so that an open feed notices when it is revoked.
+pub struct Reader {
+    token: Option<String>,
+}
+
+impl Reader {
+    /// A token that is sent must be valid, even for what is public.
+    pub async fn user(&self, app: &App) -> Result<Option<User>> {
+        let Some(secret) = &self.token else { return Ok(None) };
+        token::user(&app.db, secret).await?.map(Some).ok_or(Error::SignInRequired)
+    }
+
+    pub async fn feed<'a>(&self, app: &'a App, id: PublicId) -> Result<Feed<'a>> {
+        let pass = app.policy.contest(self.user(app).await?.as_ref(), id).await?;
+        let (view, knows_problems) = (pass.view(), pass.knows_problems());
+        Ok(Feed { db: &app.db, catalog: &app.catalog, view, knows_problems, now: pass.now, contest: pass.contest })
+    }
+}
+
+impl FromRequest for Reader {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let header = request.headers().get(AUTHORIZATION);
+        let token = header.map(|header| header.to_str().ok().and_then(token_in).ok_or(Error::SignInRequired));
+        ready(token.transpose().map(|token| Self { token }))
+    }
+}
+
+/// A bearer token, or the password of HTTP Basic, which the spec requires.
+fn token_in(header: &str) -> Option<String> {
+    let (scheme, credentials) = header.split_once(' ')?;
+    match scheme.to_ascii_lowercase().as_str() {
+        "bearer" => Some(credentials.trim().to_owned()),
+        "basic" => Some(String::from_utf8_lossy(&decode_base64(credentials.trim())?).split_once(':')?.1.to_owned()),
+        _ => None,
+    }
+}
+
+fn decode_base64(text: &str) -> Option<Vec<u8>> {
+    const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let (mut bytes, mut bits, mut held) = (Vec::new(), 0_usize, 0);
+    for digit in text.trim_end_matches('=').chars() {
+        bits = (bits << 6) | DIGITS.find(digit)?;
+        held += 6;
+        if held >= 8 {
+            held -= 8;
+            bytes.push((bits >> held) as u8);
+        }
+    }
+    Some(bytes)
+}
