@@ -149,7 +149,7 @@ fn an_ioi_contest_gives_scores_and_a_disqualified_team_leaves_with_its_work() {
     let mut events = round.follow(public);
     until(&mut events, "state");
     let team = row["team_id"].as_str().unwrap();
-    round.contest.juror.post(&round.contest.path(&format!("/teams/{team}/disqualify")), &[]).expect(303);
+    round.contest.juror.post(&round.contest.path("/teams"), &[("team", team), ("action", "disqualify")]).expect(303);
     let deletions = until(&mut events, "teams");
     assert_eq!(column(&deletions, "type"), ["judgements", "submissions", "teams"]);
     assert!(deletions.iter().all(|event| event["data"].is_null()));
