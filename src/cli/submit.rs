@@ -1,10 +1,110 @@
-//! `counterplay submit`.
+//! `counterplay submit`: sends a source file to a server and waits for the verdict.
+
+mod server;
 
 use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use clap::builder::BoolishValueParser;
+use indicatif::ProgressBar;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use self::server::Server;
+use super::judge::report;
+use super::judge::source::Source;
+use super::problem::printable;
+use crate::game::Task;
+use crate::judge::Report;
+use crate::web::PublicUrl;
+
+const RETRIES: u32 = 15;
+const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "COUNTERPLAY_TOKEN must hold an API token, which you make on your account page.")]
+pub struct Args {
+    /// The problem's slug: the last part of its address
+    problem: String,
+    #[command(flatten)]
+    source: Source,
+    /// The site's address, such as https://judge.example.edu
+    #[arg(long, env = "COUNTERPLAY_SERVER", value_name = "URL")]
+    server: PublicUrl,
+    /// The assignment that the work is for [default: your open one that is due first]
+    #[arg(long, env = "COUNTERPLAY_ASSIGNMENT", value_name = "ID")]
+    assignment: Option<Uuid>,
+    /// Print the submission as JSON
+    #[arg(long, env = "COUNTERPLAY_JSON", value_parser = BoolishValueParser::new())]
+    json: bool,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("not built yet")
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let code = args.source.read()?;
+    let site = args.server.as_str();
+    let server = Server::new(site, &token(site)?);
+    let sent = server.post(
+        "/submissions",
+        &json!({
+            "problem": args.problem,
+            "assignment": args.assignment,
+            "kind": "code",
+            "language": code.language,
+            "source": code.source,
+        }),
+    )?;
+    let id = Uuid::deserialize(&sent["id"]).context("the server's reply names no submission")?;
+    let page = format!("{site}/submissions/{id}");
+    eprintln!("Received: {page}");
+
+    // Draws nothing unless standard error is a terminal.
+    let spinner = ProgressBar::new_spinner().with_message("Waiting for the verdict");
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    let judged = wait_for_verdict(&server, id);
+    spinner.finish_and_clear();
+    let judged = judged.with_context(|| format!("the submission is stored, and its verdict will be at {page}"))?;
+
+    let report = Report::deserialize(&judged).context("cannot read the server's report")?;
+    if args.json {
+        return report::conclude(&judged.to_string(), report.verdict);
+    }
+    let game = report.counterexample.as_ref().and_then(|_| game_of(&server, &judged));
+    let mut text = report::as_text(game.as_ref(), &report)?;
+    if let Some(reason) = judged["withheld"].as_str() {
+        text = format!("{}\n\n{}", text.trim_end(), printable(reason));
+    }
+    report::conclude(&text, report.verdict)
+}
+
+/// Never a flag, which other users of the machine could read in the list of processes.
+fn token(site: &str) -> anyhow::Result<String> {
+    let token = std::env::var("COUNTERPLAY_TOKEN").unwrap_or_default().trim().to_owned();
+    ensure!(!token.is_empty(), "set COUNTERPLAY_TOKEN to an API token. Make one at {site}/account");
+    ensure!(
+        token.chars().all(|symbol| symbol.is_ascii_graphic()),
+        "COUNTERPLAY_TOKEN holds a space or another character that no token has. Copy the token again"
+    );
+    Ok(token)
+}
+
+/// Outlasts a restart of the server, which keeps its queue.
+fn wait_for_verdict(server: &Server, id: Uuid) -> anyhow::Result<Value> {
+    let mut failures = 0;
+    loop {
+        match server.get(&format!("/submissions/{id}?wait=25")) {
+            Ok(submission) if !submission["verdict"].is_null() => return Ok(submission),
+            Ok(_) => failures = 0,
+            Err(failure) if failure.may_pass() && failures < RETRIES => failures += 1,
+            Err(failure) => return Err(failure.into()),
+        }
+        std::thread::sleep(RETRY_AFTER);
+    }
+}
+
+/// Only the lines on best play need it, so a verdict is printed even if this fails.
+fn game_of(server: &Server, submission: &Value) -> Option<Task> {
+    let problem = server.get(&format!("/problems/{}", submission["problem"].as_str()?)).ok()?;
+    Task::deserialize(&problem["game"]).ok()
 }

@@ -1,1 +1,111 @@
-//! Contest: clarification.
+//! Teams' questions, the jury's answers and announcements, and who reads which.
+
+mod write;
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+pub use write::{Answer, MAX_CHARACTERS, announce, answer, ask, may_ask};
+
+use super::Contest;
+use crate::db::{Db, PublicId, Time};
+use crate::error::Result;
+
+const NOTICE_CHARACTERS: usize = 240;
+
+pub struct Clarification {
+    pub id: PublicId,
+    pub team_id: Option<i64>,
+    pub team_name: Option<String>,
+    pub problem_id: Option<i64>,
+    /// None for an announcement.
+    pub question: Option<String>,
+    pub answer: Option<String>,
+    pub public: bool,
+    pub changed_at: Time,
+    pub serial: i64,
+}
+
+/// Latest change first.
+pub async fn all(db: &Db, contest: &Contest) -> Result<Vec<Clarification>> {
+    let query = sqlx::query_as!(
+        Clarification,
+        r#"SELECT c.public_id AS "id!: PublicId", c.team_id, t.name AS "team_name?", c.problem_id, c.question, c.answer,
+                  c.public AS "public: bool", coalesce(c.answered_at, c.created_at) AS "changed_at!: Time", c.serial
+           FROM clarifications c LEFT JOIN teams t ON t.id = c.team_id WHERE c.contest_id = ? ORDER BY c.serial DESC"#,
+        contest.id,
+    );
+    Ok(query.fetch_all(db.read()).await?)
+}
+
+/// Changes whenever [`all`] would, at far less cost.
+pub async fn stamp(db: &Db, contest: &Contest) -> Result<(i64, i64)> {
+    let query = sqlx::query!(
+        r#"SELECT count(*) AS "count!: i64", coalesce(max(serial), 0) AS "latest!: i64"
+           FROM clarifications WHERE contest_id = ?"#,
+        contest.id,
+    );
+    let row = query.fetch_one(db.read()).await?;
+    Ok((row.count, row.latest))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reader {
+    pub is_juror: bool,
+    pub team_id: Option<i64>,
+    pub reads_problems: bool,
+}
+
+/// What an open page is told about the clarifications that its reader may see.
+#[derive(Debug, PartialEq, Eq, Serialize)]
+pub struct News {
+    pub version: String,
+    pub notice: Option<String>,
+}
+
+impl Reader {
+    pub fn asked(&self, clarification: &Clarification) -> bool {
+        self.team_id.is_some() && self.team_id == clarification.team_id
+    }
+
+    /// What is said of a problem is as secret as its statement.
+    pub fn sees(&self, clarification: &Clarification) -> bool {
+        self.is_juror
+            || self.asked(clarification)
+            || clarification.public && (self.reads_problems || clarification.problem_id.is_none())
+    }
+
+    pub fn news(&self, all: &[Clarification]) -> News {
+        let seen = || all.iter().filter(|clarification| self.sees(clarification));
+        let mut digest = Sha256::new();
+        for clarification in seen() {
+            digest.update(clarification.serial.to_le_bytes());
+        }
+        let notice = if self.is_juror {
+            match seen().filter(|clarification| clarification.answer.is_none()).count() {
+                0 => None,
+                1 => Some("1 question is waiting for an answer.".into()),
+                count => Some(format!("{count} questions are waiting for an answer.")),
+            }
+        } else {
+            seen().find_map(|clarification| self.notice(clarification))
+        };
+        News { version: hex::encode(&digest.finalize()[..8]), notice }
+    }
+
+    fn notice(&self, clarification: &Clarification) -> Option<String> {
+        let answer = shortened(clarification.answer.as_ref()?);
+        Some(match clarification.question.as_deref().map(shortened) {
+            None => format!("Announcement: {answer}"),
+            Some(question) if self.asked(clarification) => format!("You asked “{question}” The jury: {answer}"),
+            Some(question) => format!("A team asked “{question}” The jury: {answer}"),
+        })
+    }
+}
+
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(NOTICE_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}

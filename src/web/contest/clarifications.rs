@@ -1,5 +1,142 @@
-//! Contest pages: clarifications.
+//! The page on which teams ask and the jury answers and announces.
 
-use actix_web::web::ServiceConfig;
+use actix_web::web::{Data, Path, ServiceConfig, get, post};
+use askama::Template;
+use serde::Deserialize;
 
-pub fn routes(_config: &mut ServiceConfig) {}
+use crate::contest::ContestProblem;
+use crate::contest::clarification::{self, Answer, Clarification, Reader};
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::policy::Pass;
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::visitor::{SignedIn, Visitor};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/contests/{id}/clarifications", get().to(show))
+        .route("/contests/{id}/clarifications", post().to(ask))
+        .route("/contests/{id}/clarifications/{clarification}", post().to(answer))
+        .route("/contests/{id}/announcements", post().to(announce));
+}
+
+pub(super) fn reader(pass: &Pass) -> Reader {
+    let team_id = pass.team.as_ref().map(|team| team.id);
+    Reader { is_juror: pass.is_juror, team_id, reads_problems: pass.reads_problems() }
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Draft {
+    text: String,
+    problem: String,
+    public: bool,
+    seen: Option<i64>,
+}
+
+#[derive(Template)]
+#[template(path = "contest/clarifications.html")]
+struct ClarificationsPage<'a> {
+    visitor: &'a Visitor,
+    pass: &'a Pass,
+    reader: Reader,
+    problems: Vec<ContestProblem>,
+    clarifications: Vec<Clarification>,
+    version: String,
+    /// Why this reader cannot ask.
+    no_asking: Option<String>,
+    /// A new question or announcement that was refused.
+    draft: Draft,
+    refused_answer: Option<(PublicId, Draft)>,
+    error: Option<String>,
+}
+
+impl<'a> ClarificationsPage<'a> {
+    async fn load(app: &App, visitor: &'a Visitor, pass: &'a Pass) -> Result<Self> {
+        let (reader, mut clarifications) = (reader(pass), clarification::all(&app.db, &pass.contest).await?);
+        let version = reader.news(&clarifications).version;
+        clarifications.retain(|clarification| reader.sees(clarification));
+        // Waiting questions come first, in the order in which they were asked.
+        clarifications.sort_by_key(|item| if item.answer.is_none() { item.serial } else { i64::MAX });
+        Ok(Self {
+            visitor,
+            pass,
+            reader,
+            problems: if pass.knows_problems() { pass.contest.problems(&app.db).await? } else { Vec::new() },
+            clarifications,
+            version,
+            no_asking: clarification::may_ask(&pass.contest, pass.team.as_ref()).err().map(|why| why.to_string()),
+            draft: Draft::default(),
+            refused_answer: None,
+            error: None,
+        })
+    }
+
+    fn subject(&self, clarification: &Clarification) -> String {
+        let problem = self.problems.iter().find(|problem| Some(problem.id) == clarification.problem_id);
+        problem.map_or("General".into(), |problem| format!("{}. {}", problem.label, problem.title))
+    }
+
+    fn refused_for(&self, clarification: &Clarification) -> Option<&Draft> {
+        self.refused_answer.as_ref().filter(|(id, _)| *id == clarification.id).map(|(_, draft)| draft)
+    }
+
+    fn answer_draft(&self, clarification: &Clarification) -> Draft {
+        self.refused_for(clarification).cloned().unwrap_or_else(|| Draft {
+            text: clarification.answer.clone().unwrap_or_default(),
+            public: clarification.public,
+            ..Draft::default()
+        })
+    }
+}
+
+async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>) -> Reply {
+    let pass = app.policy.contest(visitor.user(), *id).await?;
+    page(ClarificationsPage::load(&app, &visitor, &pass).await?)
+}
+
+async fn ask(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
+    let pass = app.policy.contest(Some(&who.user), *id).await?;
+    let team = clarification::may_ask(&pass.contest, pass.team.as_ref())?;
+    let asked = clarification::ask(&app.db, &pass.contest, team, &who.user, &form.problem, &form.text).await;
+    reply(&app, &who, &pass, asked.map(|()| "Your question is with the jury."), None, form.fields).await
+}
+
+async fn announce(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
+    let pass = app.policy.contest_as_juror(&who.user, *id).await?;
+    let announced = clarification::announce(&app.db, &pass.contest, &who.user, &form.problem, &form.text).await;
+    reply(&app, &who, &pass, announced.map(|()| "The announcement is out."), None, form.fields).await
+}
+
+async fn answer(app: Data<App>, who: SignedIn, path: Path<(PublicId, PublicId)>, form: Form<Draft>) -> Reply {
+    let (contest, id) = *path;
+    let pass = app.policy.contest_as_juror(&who.user, contest).await?;
+    let answer = Answer { text: &form.text, public: form.public, seen: form.seen };
+    let answered = clarification::answer(&app.db, &pass.contest, &who.user, id, answer).await;
+    reply(&app, &who, &pass, answered.map(|()| "The answer is sent."), Some(id), form.fields).await
+}
+
+/// Back to the page: with a notice, or with the draft in the form that it came from.
+async fn reply(
+    app: &App,
+    who: &SignedIn,
+    pass: &Pass,
+    outcome: Result<&str>,
+    answering: Option<PublicId>,
+    draft: Draft,
+) -> Reply {
+    let error = match outcome {
+        Ok(notice) => {
+            return Ok(who.visitor.redirect_with_notice(&format!("{}/clarifications", pass.contest.path()), notice));
+        }
+        Err(error) => error,
+    };
+    let mut again = ClarificationsPage::load(app, &who.visitor, pass).await?;
+    match answering {
+        Some(id) => again.refused_answer = Some((id, draft)),
+        None => again.draft = draft,
+    }
+    refused(error, |why| ClarificationsPage { error: Some(why), ..again })
+}

@@ -1,5 +1,156 @@
-//! Contest pages: events.
+//! A contest's changes, as server-sent events.
 
-use actix_web::web::ServiceConfig;
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-pub fn routes(_config: &mut ServiceConfig) {}
+use actix_web::HttpResponse;
+use actix_web::web::{Bytes, Data, Path, Query, ServiceConfig, get};
+use futures_util::{StreamExt, stream};
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::watch;
+
+use super::clarifications::reader;
+use crate::contest::clarification::{News, Reader};
+use crate::contest::live::{Clock, Pulse};
+use crate::db::PublicId;
+use crate::policy::Pass;
+use crate::web::App;
+use crate::web::page::Reply;
+use crate::web::visitor::Visitor;
+
+/// Saying the time again corrects countdowns, keeps proxies from closing the stream, and finds readers who have gone.
+const CLOCK_EVERY: Duration = Duration::from_secs(15);
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.route("/contests/{id}/events", get().to(events));
+}
+
+#[derive(Deserialize)]
+struct Options {
+    /// `false` ends the reply after its opening.
+    stream: Option<bool>,
+}
+
+async fn events(app: Data<App>, visitor: Visitor, id: Path<PublicId>, options: Query<Options>) -> Reply {
+    let pass = app.policy.contest(visitor.user(), *id).await?;
+    let pulses = app.watchers.watch(&pass.contest, pass.view()).await?;
+    let listener = Listener::new(app, visitor, pass, pulses);
+    let mut response = HttpResponse::Ok();
+    // nginx would otherwise hold the events back.
+    response.content_type("text/event-stream").insert_header(("x-accel-buffering", "no"));
+    let opening = listener.opening();
+    if options.stream == Some(false) {
+        return Ok(response.body(opening));
+    }
+    let changes = stream::unfold(listener, |mut listener| async move { Some((listener.next().await?, listener)) });
+    Ok(response.streaming(stream::iter([opening]).chain(changes).map(|text| Ok::<_, Infallible>(Bytes::from(text)))))
+}
+
+/// One open page, and what it was last told. A pulse that changes none of that sends no byte, so not even the timing of
+/// events gives a hidden verdict away.
+struct Listener {
+    app: Data<App>,
+    visitor: Visitor,
+    pass: Pass,
+    pulses: watch::Receiver<Arc<Pulse>>,
+    pulse: Arc<Pulse>,
+    reader: Reader,
+    board: String,
+    news: News,
+    clock: Clock,
+    clock_sent: Instant,
+}
+
+impl Listener {
+    fn new(app: Data<App>, visitor: Visitor, pass: Pass, mut pulses: watch::Receiver<Arc<Pulse>>) -> Self {
+        let (pulse, reader) = (pulses.borrow_and_update().clone(), reader(&pass));
+        Self {
+            board: pulse.board_version(pass.team.as_ref()),
+            news: reader.news(&pulse.clarifications),
+            clock: Clock::of(&pass.contest, pass.team.as_ref(), pass.now),
+            clock_sent: Instant::now(),
+            app,
+            visitor,
+            pass,
+            pulses,
+            pulse,
+            reader,
+        }
+    }
+
+    /// The whole state, by which a page that comes back can tell what it has missed.
+    fn opening(&self) -> String {
+        let ready = json!({ "board": self.board, "news": self.news });
+        format!("retry: 2000\n{}{}", self.clock_event(), event("ready", ready))
+    }
+
+    fn clock_event(&self) -> String {
+        let mut clock = json!(self.clock);
+        clock["now"] = json!(self.pass.now);
+        event("clock", clock)
+    }
+
+    /// The next events, or none if the stream is to end.
+    async fn next(&mut self) -> Option<String> {
+        loop {
+            tokio::select! {
+                changed = self.pulses.changed() => changed.ok()?,
+                () = self.app.desk.queue.stopped() => return None,
+            }
+            let pulse = self.pulses.borrow_and_update().clone();
+            let (events, is_personal) = self.catch_up(pulse);
+            if is_personal && !self.keeps_part().await {
+                return None;
+            }
+            if !events.is_empty() {
+                return Some(events);
+            }
+        }
+    }
+
+    /// The events that `pulse` calls for, and whether they rest on the reader's part in the contest.
+    fn catch_up(&mut self, pulse: Arc<Pulse>) -> (String, bool) {
+        // The first pulse may have been read before the pass was.
+        if pulse.contest.revision > self.pass.contest.revision {
+            self.pass.contest = pulse.contest.clone();
+        }
+        self.pass.now = self.pass.now.max(pulse.now);
+        let mut events = String::new();
+
+        let clock = Clock::of(&self.pass.contest, self.pass.team.as_ref(), self.pass.now);
+        if clock != self.clock || self.clock_sent.elapsed() >= CLOCK_EVERY {
+            (self.clock, self.clock_sent) = (clock, Instant::now());
+            events += &self.clock_event();
+        }
+        let mut is_personal = false;
+        let board = pulse.board_version(self.pass.team.as_ref());
+        if board != self.board {
+            events += &event("board", &board);
+            (self.board, is_personal) = (board, self.pass.is_juror);
+        }
+        let reader = reader(&self.pass);
+        if reader != self.reader || !Arc::ptr_eq(&pulse.clarifications, &self.pulse.clarifications) {
+            let news = reader.news(&pulse.clarifications);
+            if news != self.news {
+                events += &event("news", json!(news));
+                (self.news, is_personal) = (news, true);
+            }
+        }
+        (self.pulse, self.reader) = (pulse, reader);
+        (events, is_personal)
+    }
+
+    /// Someone who has left the jury or their team must connect anew, as what they are now.
+    async fn keeps_part(&self) -> bool {
+        let present = self.app.policy.contest(self.visitor.user(), self.pass.contest.public_id).await;
+        present.is_ok_and(|pass| {
+            (pass.is_juror, pass.team.map(|team| team.id)) == (self.reader.is_juror, self.reader.team_id)
+        })
+    }
+}
+
+fn event(name: &str, data: impl std::fmt::Display) -> String {
+    format!("event: {name}\ndata: {data}\n\n")
+}

@@ -1,0 +1,50 @@
+//! A source file named on the command line.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+
+use crate::judge::code::{Code, MAX_SOURCE_BYTES};
+use crate::judge::language::Language;
+use crate::text;
+
+#[derive(clap::Args)]
+pub struct Source {
+    /// A file that holds a whole program, or just the function
+    source: PathBuf,
+    /// The language, where the file's extension does not tell
+    #[arg(long, env = "COUNTERPLAY_LANGUAGE", value_parser = language_named)]
+    language: Option<Language>,
+}
+
+impl Source {
+    pub fn read(&self) -> anyhow::Result<Code> {
+        read_code(&self.source, self.language).with_context(|| self.source.display().to_string())
+    }
+}
+
+fn language_ids() -> String {
+    Language::ALL.map(Language::id).join(", ")
+}
+
+fn language_named(id: &str) -> Result<Language, String> {
+    let named = Language::ALL.into_iter().find(|language| language.id().eq_ignore_ascii_case(id));
+    named.ok_or_else(|| format!("choose from: {}", language_ids()))
+}
+
+fn read_code(path: &Path, language: Option<Language>) -> anyhow::Result<Code> {
+    // UTF-16 takes up to twice the room, and a byte-order mark.
+    const MAX_FILE_BYTES: usize = 2 * MAX_SOURCE_BYTES + 2;
+    let mut bytes = Vec::new();
+    let file = File::open(path).context("cannot open the file")?;
+    file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).context("cannot read the file")?;
+    ensure!(bytes.len() <= MAX_FILE_BYTES, "The source is too long: the limit is {} KiB.", MAX_SOURCE_BYTES / 1024);
+    let language = language.or_else(|| Language::from_extension(path.extension()?.to_str()?)).with_context(|| {
+        format!("the file's extension names no language. Give --language with one of: {}", language_ids())
+    })?;
+    let code = Code { language, source: text::decode(&bytes).into_owned() };
+    code.check()?;
+    Ok(code)
+}
