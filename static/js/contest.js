@@ -207,3 +207,6 @@ function connect() {
 
 document.addEventListener("visibilitychange", connect);
 connect();
+
+// Tells the type checker that this is a module, with a scope of its own.
+export {};
