@@ -1,5 +1,48 @@
-//! Contest pages: entering.
+//! The overview's forms: entering, leaving and a virtual run.
 
-use actix_web::web::ServiceConfig;
+use actix_web::web::{Data, Path, ServiceConfig, post};
 
-pub fn routes(_config: &mut ServiceConfig) {}
+use super::overview::Overview;
+use crate::contest::entering::{self, Application};
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::policy::Pass;
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, refused};
+use crate::web::visitor::{SignedIn, Visitor};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/contests/{id}/enter", post().to(enter))
+        .route("/contests/{id}/leave", post().to(leave))
+        .route("/contests/{id}/virtual", post().to(start_virtual));
+}
+
+async fn enter(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Application>) -> Reply {
+    let pass = app.policy.contest(Some(&who.user), *id).await?;
+    let outcome = entering::enter(&app.db, &pass.contest, &who.user, pass.is_juror, &form).await;
+    answer(&app, &who.visitor, &pass, outcome.map(|()| "You have entered."), form.fields).await
+}
+
+async fn leave(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
+    let pass = app.policy.contest(Some(&who.user), *id).await?;
+    let outcome = entering::leave(&app.db, &pass.contest, &who.user).await;
+    answer(&app, &who.visitor, &pass, outcome.map(|()| "You have left the contest."), Application::default()).await
+}
+
+async fn start_virtual(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
+    let pass = app.policy.contest(Some(&who.user), *id).await?;
+    let outcome = entering::start_virtual(&app.db, &pass.contest, &who.user, pass.is_juror).await;
+    answer(&app, &who.visitor, &pass, outcome.map(|()| "Your clock has started."), Application::default()).await
+}
+
+async fn answer(app: &App, visitor: &Visitor, pass: &Pass, notice: Result<&str>, typed: Application) -> Reply {
+    match notice {
+        Ok(notice) => Ok(visitor.redirect_with_notice(&pass.contest.path(), notice)),
+        Err(error) => {
+            let overview = Overview::of(app, visitor, pass).await?;
+            refused(error, |message| Overview { typed, error: Some(message), ..overview })
+        }
+    }
+}

@@ -1,5 +1,79 @@
-//! Contest pages: overview.
+//! The list of contests, and a contest's first page.
 
-use actix_web::web::ServiceConfig;
+use actix_web::web::{Data, Path, ServiceConfig, get};
+use askama::Template;
 
-pub fn routes(_config: &mut ServiceConfig) {}
+use crate::contest::entering::{self, Application, Effort, Lineup};
+use crate::contest::{ContestProblem, Entry, Scoring, Stage};
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::policy::Pass;
+use crate::web::App;
+use crate::web::page::{Reply, page};
+use crate::web::visitor::Visitor;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.route("/contests", get().to(list)).route("/contests/{id}", get().to(show));
+}
+
+#[derive(Template)]
+#[template(path = "contest/list.html")]
+struct ListPage<'a> {
+    visitor: &'a Visitor,
+    may_make: bool,
+    /// Each with its heading. None is empty.
+    groups: Vec<(&'static str, Vec<Pass>)>,
+}
+
+#[derive(Template)]
+#[template(path = "contest/overview.html")]
+pub(super) struct Overview<'a> {
+    pub visitor: &'a Visitor,
+    pub pass: &'a Pass,
+    pub problems: Vec<(ContestProblem, Effort)>,
+    pub lineup: Option<Lineup>,
+    pub typed: Application,
+    pub error: Option<String>,
+}
+
+impl<'a> Overview<'a> {
+    pub async fn of(app: &App, visitor: &'a Visitor, pass: &'a Pass) -> Result<Self> {
+        let problems = if pass.knows_problems() { pass.contest.problems(&app.db).await? } else { Vec::new() };
+        let (lineup, mut efforts) = match &pass.team {
+            Some(team) => (Some(Lineup::of(&app.db, team.clone()).await?), entering::efforts(&app.db, team).await?),
+            None => Default::default(),
+        };
+        let with_effort = |problem: ContestProblem| {
+            let effort = efforts.remove(&problem.id).unwrap_or_default();
+            (problem, effort)
+        };
+        let problems = problems.into_iter().map(with_effort).collect();
+        Ok(Self { visitor, pass, problems, lineup, typed: Application::default(), error: None })
+    }
+
+    /// What stands in the way of the kind of entry that fits the stage.
+    fn obstacle(&self) -> Option<&'static str> {
+        entering::obstacle(&self.pass.contest, self.pass.is_juror, self.pass.stage() > Stage::Running, self.pass.now)
+    }
+}
+
+async fn list(app: Data<App>, visitor: Visitor) -> Reply {
+    let (mut now, mut upcoming, mut past) = (Vec::new(), Vec::new(), Vec::new());
+    for pass in app.policy.contests(visitor.user()).await? {
+        match pass.stage() {
+            Stage::Upcoming => upcoming.push(pass),
+            Stage::Running | Stage::Hacking => now.push(pass),
+            Stage::Over => past.push(pass),
+        }
+    }
+    upcoming.reverse();
+    let mut groups = vec![("Now", now), ("Upcoming", upcoming), ("Past", past)];
+    groups.retain(|(_, passes)| !passes.is_empty());
+    page(ListPage { visitor: &visitor, may_make: visitor.user().is_some_and(|user| user.is_staff()), groups })
+}
+
+async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>) -> Reply {
+    let pass = app.policy.contest(visitor.user(), *id).await?;
+    let overview = Overview::of(&app, &visitor, &pass).await?;
+    page(overview)
+}

@@ -1,0 +1,106 @@
+//! Choosing a contest's problems and their order.
+
+use super::commit;
+use crate::account::User;
+use crate::account::audit::Topic;
+use crate::catalog::{Catalog, StoredProblem};
+use crate::contest::{Contest, Stage};
+use crate::db::{Db, PublicId, Time, Transaction};
+use crate::error::{Error, Result};
+
+/// How much of the original's slug a copy keeps, before its random ending.
+const STEM_CHARACTERS: usize = 40;
+
+/// Takes a hidden problem that the juror may edit and that nothing else uses, and a hidden copy of any other.
+pub async fn add(
+    db: &Db,
+    catalog: &Catalog,
+    juror: &User,
+    contest: &Contest,
+    problem: &StoredProblem,
+    may_edit: bool,
+) -> Result<()> {
+    if contest.stage(Time::now()) > Stage::Running {
+        return Err(Error::Conflict("The contest has ended, so it takes no more problems.".into()));
+    }
+    if problem.spec.tests.is_empty() {
+        return Err(Error::invalid("This problem has no tests, so any program would pass. Add one first."));
+    }
+    let mut tx = db.write().await?;
+    let present = room_for(&mut tx, contest).await?;
+    if present.contains(&problem.id) {
+        return Err(Error::Conflict("This problem is in the contest already.".into()));
+    }
+    let in_use = sqlx::query!(
+        "SELECT problem_id FROM contest_problems WHERE problem_id = ?1
+         UNION ALL SELECT problem_id FROM assignment_parts WHERE problem_id = ?1",
+        problem.id,
+    );
+    let mut id = problem.id;
+    if problem.published || !may_edit || in_use.fetch_optional(&mut *tx).await?.is_some() {
+        tx.rollback().await?;
+        let mut copy = problem.to_problem();
+        let stem: String = problem.slug.chars().take(STEM_CHARACTERS).collect();
+        copy.slug = format!("{}-{:.6}", stem.trim_end_matches('-'), PublicId::random().to_string());
+        id = catalog.by(juror).create(&copy, false).await?.id;
+        tx = db.write().await?;
+        room_for(&mut tx, contest).await?;
+    }
+    let added = sqlx::query!(
+        "INSERT INTO contest_problems (problem_id, contest_id, position)
+         SELECT ?1, ?2, coalesce(max(position), 0) + 1 FROM contest_problems WHERE contest_id = ?2",
+        id,
+        contest.id,
+    );
+    added.execute(&mut *tx).await?;
+    commit(tx, juror, contest, Topic::Problems, None, "Added a problem.").await
+}
+
+/// The problem stays in the catalog, hidden.
+pub async fn remove(db: &Db, juror: &User, contest: &Contest, slug: &str) -> Result<()> {
+    let id = movable(db, contest, slug).await?;
+    let mut tx = db.write().await?;
+    sqlx::query!("UPDATE clarifications SET problem_id = NULL WHERE problem_id = ?", id).execute(&mut *tx).await?;
+    sqlx::query!("DELETE FROM contest_problems WHERE problem_id = ?", id).execute(&mut *tx).await?;
+    commit(tx, juror, contest, Topic::Problems, None, "Removed a problem.").await
+}
+
+/// Swaps the problem with the one before it.
+pub async fn move_up(db: &Db, contest: &Contest, slug: &str) -> Result<()> {
+    let id = movable(db, contest, slug).await?;
+    let mut tx = db.write().await?;
+    let mut order = in_order(&mut tx, contest).await?;
+    if let Some(index) = order.iter().position(|other| *other == id) {
+        order.swap(index.saturating_sub(1), index);
+    }
+    for (position, id) in (1_i64..).zip(order) {
+        let placed = sqlx::query!("UPDATE contest_problems SET position = ? WHERE problem_id = ?", position, id);
+        placed.execute(&mut *tx).await?;
+    }
+    Ok(tx.commit().await?)
+}
+
+async fn movable(db: &Db, contest: &Contest, slug: &str) -> Result<i64> {
+    if contest.stage(Time::now()) != Stage::Upcoming {
+        return Err(Error::Conflict("The contest has started, so its problems keep their letters.".into()));
+    }
+    let problem = contest.problems(db).await?.into_iter().find(|problem| problem.slug == slug);
+    Ok(problem.ok_or(Error::NotFound("problem in this contest"))?.id)
+}
+
+async fn in_order(tx: &mut Transaction, contest: &Contest) -> Result<Vec<i64>> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT problem_id AS "id!" FROM contest_problems WHERE contest_id = ? ORDER BY position"#,
+        contest.id
+    );
+    Ok(query.fetch_all(&mut **tx).await?)
+}
+
+/// The present problems, if one more fits.
+async fn room_for(tx: &mut Transaction, contest: &Contest) -> Result<Vec<i64>> {
+    let present = in_order(tx, contest).await?;
+    if present.len() >= Contest::MAX_PROBLEMS {
+        return Err(Error::Invalid(format!("A contest may have at most {} problems.", Contest::MAX_PROBLEMS)));
+    }
+    Ok(present)
+}

@@ -1,0 +1,70 @@
+//! The jury's list of teams.
+
+use actix_web::web::{Data, Path, ServiceConfig, get, post};
+use askama::Template;
+use serde::Deserialize;
+
+use super::Jury;
+use crate::contest::edit::people;
+use crate::contest::entering::Lineup;
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::policy::Pass;
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::visitor::{SignedIn, Visitor};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.route("/contests/{id}/teams", get().to(list)).route("/contests/{id}/teams", post().to(change));
+}
+
+#[derive(Template)]
+#[template(path = "contest/teams.html")]
+struct TeamsPage<'a> {
+    visitor: &'a Visitor,
+    pass: &'a Pass,
+    lineups: Vec<Lineup>,
+    error: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Decision {
+    team: PublicId,
+    action: Action,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Action {
+    Disqualify,
+    Reinstate,
+    Remove,
+}
+
+async fn teams(jury: &Jury) -> Result<TeamsPage<'_>> {
+    let lineups = Lineup::all(&jury.app.db, &jury.pass.contest).await?;
+    Ok(TeamsPage { visitor: &jury.who.visitor, pass: &jury.pass, lineups, error: None })
+}
+
+async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
+    let jury = Jury::of(app, who, id).await?;
+    let listed = teams(&jury).await?;
+    page(listed)
+}
+
+async fn change(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Decision>) -> Reply {
+    let jury = Jury::of(app, who, id).await?;
+    let (db, juror, contest) = (&jury.app.db, &jury.who.user, &jury.pass.contest);
+    let (outcome, done) = match form.action {
+        Action::Disqualify => (people::set_disqualified(db, juror, contest, form.team, true).await, "disqualified"),
+        Action::Reinstate => (people::set_disqualified(db, juror, contest, form.team, false).await, "reinstated"),
+        Action::Remove => (people::remove_team(db, juror, contest, form.team).await, "removed"),
+    };
+    let Err(error) = outcome else {
+        let here = format!("{}/teams", contest.path());
+        return Ok(jury.who.visitor.redirect_with_notice(&here, &format!("The team is {done}.")));
+    };
+    let listed = teams(&jury).await?;
+    refused(error, |message| TeamsPage { error: Some(message), ..listed })
+}
