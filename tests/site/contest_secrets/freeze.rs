@@ -14,6 +14,7 @@ use crate::deadlines::judged;
 use crate::support::{Class, Client, Site, at_minute};
 
 const VERDICTS: [&str; 5] = ["accepted", "wrong_answer", "time_limit", "compile_error", "judge_error"];
+const COLLECTIONS: [&str; 4] = ["problems", "teams", "submissions", "judgements"];
 /// Each rival sends two programs after the freeze.
 const RIVALS: usize = 2;
 
@@ -85,6 +86,7 @@ fn hidden_verdicts_change_no_byte_that_a_learner_a_visitor_or_another_instructor
 
     let values = |before: &str, name: &str| match (before.trim_end_matches('/').rsplit('/').next().unwrap(), name) {
         (_, "slug") => vec![slug.clone()],
+        (_, "collection") => COLLECTIONS.map(String::from).into(),
         ("contests", _) => vec![contest.id.clone()],
         ("classes", _) => vec![class.id.clone()],
         ("assignments", _) => vec![assignment.clone()],
