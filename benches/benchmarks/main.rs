@@ -5,8 +5,10 @@
 mod dmoj;
 mod gradebook;
 mod judging;
+mod load;
 mod measure;
 mod rows;
+mod scoreboard;
 mod site;
 mod solve;
 mod stone_solvers;
@@ -27,6 +29,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("judge-wrong-answers", judging::wrong_answers),
     ("verify-beside-problemtools", verifying::run),
     ("gradebook", gradebook::run),
+    ("scoreboard", scoreboard::run),
 ];
 
 fn main() -> anyhow::Result<ExitCode> {

@@ -31,13 +31,17 @@ pub fn time_in_turns<const N: usize>(mut commands: [Command; N]) -> anyhow::Resu
     })
 }
 
+pub fn rounds() -> anyhow::Result<usize> {
+    Ok(std::env::var("ROUNDS").map_or(Ok(USUAL_ROUNDS), |text| text.parse().map(NonZeroUsize::get))?)
+}
+
 /// Wall-clock times of `N` jobs after a round of warming up. They take turns, so a busy spell slows them all alike.
 pub fn time_rounds<const N: usize>(
     mut job: impl FnMut(usize) -> anyhow::Result<String>,
 ) -> anyhow::Result<[Timing; N]> {
     let mut times = [(); N].map(|()| Vec::new());
     let mut outputs = [const { String::new() }; N];
-    let rounds = std::env::var("ROUNDS").map_or(Ok(USUAL_ROUNDS), |text| text.parse().map(NonZeroUsize::get))?;
+    let rounds = rounds()?;
     for round in 0..=rounds {
         for index in 0..N {
             let start = Instant::now();
