@@ -1,1 +1,199 @@
-//! Policy: hacks.
+//! Who may read whose accepted code, send a case against it, and see what came of that.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Pass, Policy, Seat, may_edit};
+use crate::account::User;
+use crate::catalog::StoredProblem;
+use crate::contest::hack::final_judging::{self, Additions};
+use crate::contest::hack::{Arena, Hack, Place, Target, guarded_problems, practice};
+use crate::contest::{Contest, Stage};
+use crate::course::Class;
+use crate::db::{PublicId, Time};
+use crate::error::{Error, Result};
+use crate::judge::code::Code;
+use crate::judge::code::hack::{Breakage, Finding};
+use crate::submission::hack::NewHack;
+use crate::submission::search::Filter;
+use crate::submission::{self, Work};
+
+const GUARDED: &str =
+    "Code for this problem is kept back while it, or another of the same game, has an open assignment or contest.";
+const NO_JURY: &str = "This problem cannot be hacked: it has no way to validate and answer a new case.";
+const CASE_IS_SECRET: &str = "The case and its smallest form are shown once the hacking phase is over.";
+
+impl Policy {
+    pub fn contest_arena(user: &User, pass: &Pass) -> Result<Arena> {
+        let (contest, stage) = (&pass.contest, pass.stage());
+        let closed = match &pass.team {
+            None if !pass.is_juror => return Err(Error::forbidden("Hacks are for the contest's teams and its jury.")),
+            _ if contest.hack_minutes == 0 => Some("This contest has no hacking phase."),
+            _ if stage < Stage::Hacking => Some("The hacking phase starts when the contest ends."),
+            _ if stage > Stage::Hacking => Some("The hacking phase is over."),
+            None => Some("The hacking phase is running. The jury watches, and sends no hacks."),
+            Some(team) if !team.is_ranked() => Some("Only teams in the official standings can hack."),
+            Some(_) => None,
+        };
+        Ok(Arena {
+            place: Place::Contest(contest.id),
+            title: contest.title.clone(),
+            path: format!("{}/hacks", contest.path()),
+            user_id: user.id,
+            team_id: pass.team.as_ref().map(|team| team.id),
+            oversees: pass.is_juror,
+            closed: closed.map(String::from),
+            frozen_since: contest.frozen_since(pass.now).filter(|_| !pass.is_juror),
+            shares_cases: stage == Stage::Over,
+            now: pass.now,
+        })
+    }
+
+    pub async fn class_arena(&self, user: &User, seat: &Seat) -> Result<Arena> {
+        let closed = match practice::is_allowed(&self.db, &seat.class).await? {
+            false => Some("Hacks are off in this class. Its instructor can turn them on in its settings."),
+            true => seat.class.archived.then_some("This class is archived, and takes no more hacks."),
+        };
+        Ok(Arena {
+            place: Place::Class(seat.class.id),
+            title: seat.class.name.clone(),
+            path: format!("{}/hacks", seat.class.path()),
+            user_id: user.id,
+            team_id: None,
+            oversees: seat.assists(),
+            closed: closed.map(String::from),
+            frozen_since: None,
+            shares_cases: true,
+            now: Time::now(),
+        })
+    }
+
+    /// Those that the user has solved and may read, each with why its code is kept back, if it is.
+    pub async fn problems_to_hack(
+        &self,
+        user: &User,
+        arena: &Arena,
+    ) -> Result<Vec<(Arc<StoredProblem>, Option<&'static str>)>> {
+        if arena.closed.is_some() {
+            return Ok(Vec::new());
+        }
+        let solved = arena.solved_problems(&self.db).await?;
+        let mut guarded = Vec::new();
+        for id in guarded_problems(&self.db, user.id, arena.now).await? {
+            guarded.push(self.catalog.get(id).await?);
+        }
+        let mut problems = Vec::new();
+        for id in solved {
+            let problem = match self.problem(Some(user), &self.catalog.get(id).await?.slug).await {
+                Err(Error::NotFound(_) | Error::Forbidden(_)) => continue,
+                found => found?,
+            };
+            let kept_back = match guarded.iter().any(|other| is_same_game(&problem, other)) {
+                true => Some(GUARDED),
+                false => (!problem.spec.takes_test_cases()).then_some(NO_JURY),
+            };
+            problems.push((problem, kept_back));
+        }
+        Ok(problems)
+    }
+
+    /// A submission that is no target for this user does not exist, whatever the reason.
+    pub async fn hack_target(
+        &self,
+        user: &User,
+        arena: &Arena,
+        id: PublicId,
+    ) -> Result<(Target, Arc<StoredProblem>, Code)> {
+        arena.require_open()?;
+        let missing = || Error::NotFound("program to hack");
+        let submission = match submission::find(&self.db, id).await {
+            Err(Error::NotFound(_)) => return Err(missing()),
+            found => found?,
+        };
+        let mut problems = self.problems_to_hack(user, arena).await?;
+        problems.retain(|(problem, kept_back)| problem.id == submission.summary.problem_id && kept_back.is_none());
+        let (Some((problem, _)), Work::Code(code)) = (problems.pop(), submission.work) else { return Err(missing()) };
+        let target = arena.targets(&self.db, problem.id).await?.into_iter().find(|target| target.public_id == id);
+        Ok((target.ok_or_else(missing)?, problem, code))
+    }
+
+    /// A hack takes a worker as a submission does, so it counts towards the same limit.
+    pub async fn send_hack(&self, user: &User, arena: &Arena, target: PublicId, typed: String) -> Result<PublicId> {
+        let (target, problem, _) = self.hack_target(user, arena, target).await?;
+        self.keep_pace(user)?;
+        let (team_id, class_id) = (arena.team_id, arena.place.class_id());
+        let new = NewHack { user_id: user.id, team_id, class_id, target_id: target.id, at: arena.now, typed };
+        self.desk.start_hack(&problem, new).await
+    }
+
+    /// Waits up to `patience` for it to be judged.
+    pub async fn hack(&self, user: &User, id: PublicId, patience: Duration) -> Result<(Arena, Hack)> {
+        let arena = match Place::of_hack(&self.db, id).await? {
+            Place::Contest(contest_id) => {
+                let pass = self.pass(Some(user), Contest::get(&self.db, contest_id).await?).await?;
+                pass.and_then(|pass| Self::contest_arena(user, &pass).ok())
+            }
+            Place::Class(class_id) => match self.seat(user, Class::get(&self.db, class_id).await?).await? {
+                Some(seat) => Some(self.class_arena(user, &seat).await?),
+                None => None,
+            },
+        };
+        let arena = arena.ok_or(Error::NotFound("hack"))?;
+        let read = async || arena.hack(&self.db, id).await;
+        let hack = self.desk.wait_for(id, patience, read, |hack| hack.outcome.is_some()).await?;
+        Ok((arena, hack))
+    }
+
+    /// The case, what the judge found, and why part of those is left out.
+    pub async fn hack_evidence(
+        &self,
+        user: &User,
+        arena: &Arena,
+        hack: &Hack,
+    ) -> Result<(Option<String>, Option<Finding>, Option<String>)> {
+        let (case, mut finding) = hack.case_and_finding(&self.db).await?;
+        let problem = self.catalog.get(hack.problem_id).await?;
+        let withheld = match arena.shares_cases || arena.oversees {
+            true => self.locked(Some(user), &problem).await?.reference,
+            false => Some(CASE_IS_SECRET.to_owned()),
+        };
+        let withheld = withheld.filter(|_| hack.broke_its_target());
+        if let (Some(Finding::Broken(breakage)), Some(_)) = (&mut finding, &withheld) {
+            *breakage = Breakage { verdict: breakage.verdict, smallest: None, diagnosis: None, notes: Vec::new() };
+        }
+        Ok(((hack.is_own || withheld.is_none()).then_some(case), finding, withheld))
+    }
+
+    /// A contest's hacks join its tests all together, in the final judging.
+    pub async fn may_add_hack(&self, user: &User, arena: &Arena, hack: &Hack) -> Result<bool> {
+        let problem = self.catalog.get(hack.problem_id).await?;
+        Ok(arena.place.class_id().is_some() && hack.broke_its_target() && may_edit(user, &problem))
+    }
+
+    /// False if the case was among the problem's tests already.
+    pub async fn add_hack_to_tests(&self, user: &User, id: PublicId) -> Result<bool> {
+        let (arena, hack) = self.hack(user, id, Duration::ZERO).await?;
+        if !self.may_add_hack(user, &arena, &hack).await? {
+            return Err(Error::forbidden("Only an editor of the problem can add a successful practice hack to it."));
+        }
+        let (case, _) = hack.case_and_finding(&self.db).await?;
+        final_judging::add_case(&self.catalog.by(user), &self.desk, hack.problem_id, &case).await
+    }
+
+    /// Also gives the rejudge, which changes nothing until the jury applies it.
+    pub async fn start_final_judging(&self, user: &User, id: PublicId) -> Result<(Additions, Option<PublicId>)> {
+        let Pass { contest, now, .. } = self.contest_as_juror(user, id).await?;
+        if let Some(obstacle) = final_judging::obstacle(&self.db, &contest, now).await? {
+            return Err(Error::Conflict(obstacle.into()));
+        }
+        let additions = final_judging::add_cases(&self.db, &self.catalog, &self.desk, user, &contest).await?;
+        let filter = Filter { contest: Some(id), ..Filter::default() };
+        let mut started = self.start_rejudges(user, filter, &format!("Final judging of “{}”", contest.title)).await?;
+        Ok((additions, started.pop()))
+    }
+}
+
+fn is_same_game(problem: &StoredProblem, other: &StoredProblem) -> bool {
+    let games = problem.spec.game.as_ref().zip(other.spec.game.as_ref());
+    problem.id == other.id || games.is_some_and(|(task, other)| task.rules == other.rules)
+}

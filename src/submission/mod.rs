@@ -3,6 +3,7 @@
 pub mod attempts;
 mod desk;
 pub mod editorial;
+pub mod hack;
 pub mod hint;
 pub mod insight;
 pub mod leaderboard;

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::live::{Live, Status};
-use super::{Work, rejudge, store, trial};
+use super::{Work, hack, rejudge, store, trial};
 use crate::catalog::Catalog;
 use crate::db::{Db, FileStore, PublicId, Transaction};
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
+use crate::judge::code::hack::Finding;
 use crate::judge::suite::Case;
 use crate::judge::{Report, TrialReport, Verdict, suite};
 use crate::problem::Spec;
@@ -20,12 +21,13 @@ use crate::queue::Handler;
 pub enum Job {
     Submission(PublicId),
     Trial(PublicId),
+    Hack(PublicId),
     Rejudge { rejudge_id: i64, submission: PublicId },
 }
 
 impl Job {
     fn subject(self) -> PublicId {
-        let (Self::Submission(id) | Self::Trial(id) | Self::Rejudge { submission: id, .. }) = self;
+        let (Self::Submission(id) | Self::Trial(id) | Self::Hack(id) | Self::Rejudge { submission: id, .. }) = self;
         id
     }
 }
@@ -33,6 +35,7 @@ impl Job {
 pub enum Outcome {
     Judging { version_id: i64, report: Box<Report> },
     Trial(TrialReport),
+    Hack(Box<Finding>),
 }
 
 pub struct Worker {
@@ -74,6 +77,13 @@ impl Worker {
         on_own_thread(move || Outcome::Trial(judge.trial(&problem.spec, &files, &trial.code, &trial.program_input)))
             .await
     }
+
+    async fn run_hack(&self, id: PublicId) -> Result<Option<Outcome>> {
+        let Some(duel) = hack::duel(&self.db, id).await? else { return Ok(None) };
+        let problem = self.catalog.get(duel.problem_id).await?;
+        let (judge, files) = (Arc::clone(&self.judge), self.db.files().clone());
+        on_own_thread(move || Outcome::Hack(Box::new(judge.hack(&problem.spec, &files, &duel.code, &duel.case)))).await
+    }
 }
 
 impl Handler for Worker {
@@ -84,6 +94,7 @@ impl Handler for Worker {
         let outcome = match *job {
             Job::Submission(_) | Job::Rejudge { .. } => self.judge_submission(*job).await?,
             Job::Trial(id) => self.run_trial(id).await?,
+            Job::Hack(id) => self.run_hack(id).await?,
         };
         match outcome {
             Some(outcome) => Ok(outcome),
@@ -102,6 +113,7 @@ impl Handler for Worker {
                 }
             }
             Job::Trial(_) => Outcome::Trial(TrialReport::not_run(Verdict::JudgeError)),
+            Job::Hack(_) => Outcome::Hack(Box::new(Finding::JudgeError)),
         })
     }
 
@@ -114,6 +126,7 @@ impl Handler for Worker {
                 _ => store::record_judging(tx, job.subject(), version_id, &report).await,
             },
             Outcome::Trial(report) => trial::record(tx, job.subject(), &report).await,
+            Outcome::Hack(finding) => hack::record(tx, job.subject(), &finding).await,
         }
     }
 

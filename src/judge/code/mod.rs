@@ -5,6 +5,7 @@ mod examiner;
 mod explain;
 mod general_suite;
 mod growth;
+pub mod hack;
 mod jury;
 mod runner;
 pub mod scoring;

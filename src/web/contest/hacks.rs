@@ -1,5 +1,42 @@
-//! Contest pages: hacks.
+//! Hacks, in a contest's hacking phase and in a class's practice.
 
-use actix_web::web::ServiceConfig;
+mod duel;
+mod list;
 
-pub fn routes(_config: &mut ServiceConfig) {}
+use actix_web::web::{Data, Path, ServiceConfig, get, post};
+
+use crate::db::PublicId;
+use crate::web::App;
+use crate::web::page::Reply;
+use crate::web::visitor::SignedIn;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/contests/{id}/hacks", get().to(list::of_contest))
+        .route("/contests/{id}/hacks/{target}", get().to(duel::contest_target))
+        .route("/contests/{id}/hacks/{target}", post().to(duel::send_in_contest))
+        .route("/contests/{id}/final-judging", post().to(start_final_judging))
+        .route("/classes/{id}/hacks", get().to(list::of_class))
+        .route("/classes/{id}/hacks/{target}", get().to(duel::class_target))
+        .route("/classes/{id}/hacks/{target}", post().to(duel::send_in_class))
+        .route("/hacks/{id}", get().to(duel::result))
+        .route("/hacks/{id}/test", post().to(add_to_tests));
+}
+
+async fn start_final_judging(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
+    let (additions, rejudge) = app.policy.start_final_judging(&who.user, *id).await?;
+    let mut notice = format!("The final judging has started. New tests from hacks: {}.", additions.added);
+    if let Some(why) = additions.refusals.first() {
+        notice += &format!(" Cases that could not be added: {}. {why}", additions.refusals.len());
+    }
+    let next = rejudge.map_or_else(|| "/admin/rejudges".into(), |id| format!("/admin/rejudges/{id}"));
+    Ok(who.visitor.redirect_with_notice(&next, &notice))
+}
+
+async fn add_to_tests(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
+    let notice = match app.policy.add_hack_to_tests(&who.user, *id).await? {
+        true => "The case is now a hidden test. Earlier verdicts stand until you rejudge.",
+        false => "The case is among the problem's tests already.",
+    };
+    Ok(who.visitor.redirect_with_notice(&format!("/hacks/{}", *id), notice))
+}

@@ -1,10 +1,11 @@
-//! A class's name and zone, and the end of its term.
+//! A class's name and zone, whether it allows hacks, and the end of its term.
 
 use actix_web::web::{Data, Path, ServiceConfig, get, post};
 use askama::Template;
 use jiff::civil::Date;
 use serde::Deserialize;
 
+use crate::contest::hack::practice;
 use crate::course::edit_class::copy::{self, NewTerm};
 use crate::course::edit_class::{self, Settings};
 use crate::db::PublicId;
@@ -19,6 +20,7 @@ pub fn routes(config: &mut ServiceConfig) {
     config
         .route("/classes/{id}/settings", get().to(show))
         .route("/classes/{id}/settings", post().to(save))
+        .route("/classes/{id}/hacking", post().to(allow_hacks))
         .route("/classes/{id}/archived", post().to(set_archived))
         .route("/classes/{id}/copy", post().to(copy_to_new_term));
 }
@@ -28,12 +30,18 @@ struct Archiving {
     archived: bool,
 }
 
+#[derive(Deserialize)]
+struct Hacking {
+    allowed: bool,
+}
+
 #[derive(Template)]
 #[template(path = "course/class_settings.html")]
 struct SettingsPage<'a> {
     visitor: &'a Visitor,
     seat: Seat,
     settings: Settings,
+    allows_hacks: bool,
     term: NewTerm,
     first_day: Option<Date>,
     error: Option<String>,
@@ -43,8 +51,16 @@ impl<'a> SettingsPage<'a> {
     async fn load(app: &App, who: &'a SignedIn, id: PublicId, need: Need) -> Result<Self> {
         let seat = app.policy.class(&who.user, id, need).await?;
         let first_day = copy::first_day(&seat.class, &app.policy.assignments(&seat).await?);
-        let settings = Settings::of(&seat.class);
-        Ok(Self { visitor: &who.visitor, seat, settings, term: NewTerm::default(), first_day, error: None })
+        let (settings, allows_hacks) = (Settings::of(&seat.class), practice::is_allowed(&app.db, &seat.class).await?);
+        Ok(Self {
+            visitor: &who.visitor,
+            seat,
+            settings,
+            allows_hacks,
+            term: NewTerm::default(),
+            first_day,
+            error: None,
+        })
     }
 }
 
@@ -58,6 +74,13 @@ async fn save(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Sett
         Ok(()) => Ok(who.visitor.redirect_with_notice(&who.visitor.path, "The settings are saved.")),
         Err(error) => refused(error, |message| SettingsPage { settings: form.fields, error: Some(message), ..shown }),
     }
+}
+
+async fn allow_hacks(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Hacking>) -> Reply {
+    let seat = app.policy.class(&who.user, *id, Need::Change).await?;
+    practice::allow(&app.db, &who.user, &seat.class, form.allowed).await?;
+    let notice = if form.allowed { "Hacks are on." } else { "Hacks are off." };
+    Ok(who.visitor.redirect_with_notice(&format!("{}/settings", seat.class.path()), notice))
 }
 
 async fn set_archived(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Archiving>) -> Reply {

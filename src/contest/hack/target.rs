@@ -1,0 +1,103 @@
+//! Which programs there are to hack.
+
+use super::{Arena, Place};
+use crate::db::{Db, PublicId, Time};
+use crate::error::Result;
+use crate::judge::language::Language;
+
+/// One team's or classmate's latest accepted code for a problem.
+pub struct Target {
+    pub id: i64,
+    pub public_id: PublicId,
+    pub author: String,
+    language: Option<String>,
+    pub is_hacked: bool,
+}
+
+impl Target {
+    pub fn language(&self) -> &'static str {
+        self.language.as_deref().and_then(Language::from_id).map_or("", Language::label)
+    }
+}
+
+impl Arena {
+    /// The ids of the problems that the user, or in a contest their team, has solved with code.
+    pub async fn solved_problems(&self, db: &Db) -> Result<Vec<i64>> {
+        let user_id = self.place.class_id().map(|_| self.user_id);
+        let query = sqlx::query_scalar!(
+            r#"SELECT DISTINCT s.problem_id AS "problem_id!" FROM submissions s
+               JOIN judgings j ON j.submission_id = s.id AND j.current
+               WHERE (s.team_id = ? OR s.user_id = ?) AND s.kind = 'code' AND j.verdict = 'accepted' ORDER BY 1"#,
+            self.team_id,
+            user_id,
+        );
+        Ok(query.fetch_all(db.read()).await?)
+    }
+
+    /// Oldest first.
+    pub async fn targets(&self, db: &Db, problem_id: i64) -> Result<Vec<Target>> {
+        Ok(match self.place {
+            Place::Contest(contest_id) => {
+                let query = sqlx::query_as!(
+                    Target,
+                    r#"SELECT s.id AS "id!", s.public_id AS "public_id!: _", t.name AS "author!", s.language,
+                              EXISTS (SELECT 1 FROM hacks WHERE target_id = s.id AND outcome = 'successful')
+                                  AS "is_hacked!: bool"
+                       FROM submissions s JOIN teams t ON t.id = s.team_id
+                       WHERE t.contest_id = ?1 AND t.id != ?2 AND NOT t.disqualified AND t.virtual_start IS NULL
+                         AND s.id IN (
+                           SELECT max(sent.id) FROM submissions sent
+                           JOIN judgings j ON j.submission_id = sent.id AND j.current AND j.verdict = 'accepted'
+                           WHERE sent.problem_id = ?3 AND sent.kind = 'code' AND (?4 IS NULL OR sent.created_at < ?4)
+                           GROUP BY sent.team_id)
+                       ORDER BY s.id"#,
+                    contest_id,
+                    self.team_id,
+                    problem_id,
+                    self.frozen_since,
+                );
+                query.fetch_all(db.read()).await?
+            }
+            Place::Class(class_id) => {
+                let query = sqlx::query_as!(
+                    Target,
+                    r#"SELECT s.id AS "id!", s.public_id AS "public_id!: _", u.name AS "author!", s.language,
+                              EXISTS (SELECT 1 FROM hacks WHERE target_id = s.id AND class_id = ?1
+                                        AND outcome = 'successful') AS "is_hacked!: bool"
+                       FROM submissions s JOIN users u ON u.id = s.user_id
+                       WHERE s.id IN (
+                           SELECT max(sent.id) FROM members m JOIN submissions sent ON sent.user_id = m.user_id
+                           JOIN judgings j ON j.submission_id = sent.id AND j.current AND j.verdict = 'accepted'
+                           WHERE m.class_id = ?1 AND m.role = 'learner' AND m.accepted AND m.user_id != ?2
+                             AND sent.problem_id = ?3 AND sent.kind = 'code'
+                             AND sent.assignment_id IS NULL AND sent.team_id IS NULL
+                           GROUP BY m.user_id)
+                       ORDER BY s.id"#,
+                    class_id,
+                    self.user_id,
+                    problem_id,
+                );
+                query.fetch_all(db.read()).await?
+            }
+        })
+    }
+}
+
+/// The ids of the problems on which anyone can still earn a grade or a rank, and of this user's virtual contest.
+pub async fn guarded_problems(db: &Db, user_id: i64, now: Time) -> Result<Vec<i64>> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT id AS "id!" FROM problems WHERE id IN (
+               SELECT p.problem_id FROM assignments a
+               JOIN classes c ON c.id = a.class_id JOIN assignment_parts p ON p.assignment_id = a.id
+               WHERE NOT c.archived AND a.opens_at <= ?1 AND (a.closes_at >= ?1 OR EXISTS (
+                   SELECT 1 FROM extensions e WHERE e.assignment_id = a.id AND (e.due_at >= ?1 OR e.closes_at >= ?1)))
+           ) OR id IN (
+               SELECT p.problem_id FROM contests c JOIN contest_problems p ON p.contest_id = c.id
+               WHERE c.starts_at <= ?1 AND c.ends_at > ?1 OR EXISTS (
+                   SELECT 1 FROM team_members m JOIN teams t ON t.id = m.team_id
+                   WHERE m.user_id = ?2 AND m.contest_id = c.id AND t.virtual_start + c.ends_at - c.starts_at > ?1))"#,
+        now,
+        user_id,
+    );
+    Ok(query.fetch_all(db.read()).await?)
+}

@@ -1,0 +1,139 @@
+//! Taking in a test case against someone's accepted code, and storing what came of it.
+
+use std::sync::Arc;
+
+use sqlx::types::Json;
+
+use super::worker::Job;
+use super::{Desk, Work};
+use crate::catalog::StoredProblem;
+use crate::db::{Db, PublicId, Time, Transaction};
+use crate::error::{Error, Result};
+use crate::judge::code::Code;
+use crate::judge::code::hack::{Finding, tidy_case};
+use crate::queue;
+
+pub const MAX_CASE_MIB: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
+#[sqlx(rename_all = "snake_case")]
+pub enum Outcome {
+    Successful,
+    /// It broke a program that an earlier hack had broken.
+    Duplicate,
+    Failed,
+    Invalid,
+    JudgeError,
+}
+
+impl Outcome {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Successful => "Successful",
+            Self::Duplicate => "Duplicate",
+            Self::Failed => "Failed",
+            Self::Invalid => "Invalid",
+            Self::JudgeError => "Judge error",
+        }
+    }
+}
+
+/// A contest's hack has a team, and a practice hack a class.
+pub struct NewHack {
+    pub user_id: i64,
+    pub team_id: Option<i64>,
+    pub class_id: Option<i64>,
+    pub target_id: i64,
+    pub at: Time,
+    pub typed: String,
+}
+
+/// All that judging a hack takes.
+pub(super) struct Duel {
+    pub problem_id: i64,
+    pub code: Code,
+    pub case: String,
+}
+
+impl Desk {
+    /// The same case sent again, as by a double click, leads to the first hack.
+    pub async fn start_hack(&self, problem: &Arc<StoredProblem>, new: NewHack) -> Result<PublicId> {
+        self.require_judge()?;
+        let NewHack { user_id, team_id, class_id, target_id, at, typed } = new;
+        if typed.len() > MAX_CASE_MIB << 20 {
+            return Err(Error::TooLarge(format!("The case is too long: the limit is {MAX_CASE_MIB} MiB.")));
+        }
+        let problem = Arc::clone(problem);
+        let case = tokio::task::spawn_blocking(move || tidy_case(&problem.spec, &typed)).await??;
+
+        let mut tx = self.db.write().await?;
+        let earlier = sqlx::query_scalar!(
+            r#"SELECT public_id AS "public_id: PublicId" FROM hacks
+               WHERE target_id = ? AND user_id = ? AND class_id IS ? AND outcome IS NOT 'judge_error' AND input = ?"#,
+            target_id,
+            user_id,
+            class_id,
+            case,
+        );
+        if let Some(id) = earlier.fetch_optional(&mut *tx).await? {
+            return Ok(id);
+        }
+        let id = PublicId::random();
+        sqlx::query!(
+            "INSERT INTO hacks (public_id, user_id, team_id, class_id, target_id, created_at, input)
+             VALUES (?, ?, ?, ?, ?, ?, ?)",
+            id,
+            user_id,
+            team_id,
+            class_id,
+            target_id,
+            at,
+            case,
+        )
+        .execute(&mut *tx)
+        .await?;
+        queue::push(&mut tx, user_id, &Job::Hack(id)).await?;
+        tx.commit().await?;
+        self.queue.wake();
+        Ok(id)
+    }
+}
+
+/// None if the hacker or the author was erased while the hack waited.
+pub(super) async fn duel(db: &Db, id: PublicId) -> Result<Option<Duel>> {
+    let query = sqlx::query!(
+        r#"SELECT s.problem_id, s.work AS "work: Json<Work>", h.input
+           FROM hacks h JOIN submissions s ON s.id = h.target_id WHERE h.public_id = ?"#,
+        id,
+    );
+    Ok(query.fetch_optional(db.read()).await?.and_then(|row| match row.work.0 {
+        Work::Code(code) => Some(Duel { problem_id: row.problem_id, code, case: row.input }),
+        _ => None,
+    }))
+}
+
+pub(super) async fn record(tx: &mut Transaction, id: PublicId, finding: &Finding) -> Result<()> {
+    let outcome = match finding {
+        Finding::Broken(_) => Outcome::Successful,
+        Finding::Survived => Outcome::Failed,
+        Finding::Invalid { .. } => Outcome::Invalid,
+        Finding::JudgeError => Outcome::JudgeError,
+    };
+    let report = Json(finding);
+    sqlx::query!("UPDATE hacks SET outcome = ?, report = ? WHERE public_id = ?", outcome, report, id)
+        .execute(&mut **tx)
+        .await?;
+    // Of the hacks that broke this program, or this team's problem, the first received keeps the success, whichever
+    // was judged first.
+    sqlx::query!(
+        "UPDATE hacks SET outcome = 'duplicate' WHERE id IN (
+             SELECT rival.id FROM hacks h JOIN submissions target ON target.id = h.target_id
+             JOIN submissions s ON s.id = target.id OR s.team_id = target.team_id AND s.problem_id = target.problem_id
+             JOIN hacks rival ON rival.target_id = s.id AND rival.class_id IS h.class_id
+             WHERE h.public_id = ? AND rival.outcome = 'successful' ORDER BY rival.id LIMIT -1 OFFSET 1)",
+        id,
+    )
+    .execute(&mut **tx)
+    .await?;
+    Ok(())
+}

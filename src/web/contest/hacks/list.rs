@@ -1,0 +1,90 @@
+//! The programs that there are to hack, and the hacks so far.
+
+use std::sync::Arc;
+
+use actix_web::web::{Data, Path, Query};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::account::User;
+use crate::catalog::StoredProblem;
+use crate::contest::hack::{Arena, HackPage, Target, final_judging};
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::policy::{Need, Pass, Policy, Seat};
+use crate::web::App;
+use crate::web::page::{Reply, page};
+use crate::web::visitor::{SignedIn, Visitor};
+
+const TARGETS_SHOWN: usize = 50;
+
+#[derive(Deserialize)]
+pub struct Choice {
+    problem: Option<String>,
+    /// How many targets to pass over.
+    #[serde(default)]
+    skip: usize,
+    before: Option<PublicId>,
+}
+
+struct Listing {
+    arena: Arena,
+    problems: Vec<Arc<StoredProblem>>,
+    chosen: Option<Chosen>,
+    hacks: HackPage,
+}
+
+struct Chosen {
+    problem: Arc<StoredProblem>,
+    kept_back: Option<&'static str>,
+    targets: Vec<Target>,
+    next_skip: Option<usize>,
+}
+
+impl Listing {
+    async fn load(app: &App, user: &User, arena: Arena, choice: &Choice) -> Result<Self> {
+        let problems = app.policy.problems_to_hack(user, &arena).await?;
+        let named = problems.iter().find(|(problem, _)| Some(&problem.slug) == choice.problem.as_ref());
+        let first_open = problems.iter().min_by_key(|(_, kept_back)| kept_back.is_some());
+        let mut chosen = None;
+        if let Some((problem, kept_back)) = named.or(first_open).cloned() {
+            let all = if kept_back.is_none() { arena.targets(&app.db, problem.id).await? } else { Vec::new() };
+            let next_skip = Some(choice.skip.saturating_add(TARGETS_SHOWN)).filter(|&next| next < all.len());
+            let targets = all.into_iter().skip(choice.skip).take(TARGETS_SHOWN).collect();
+            chosen = Some(Chosen { problem, kept_back, targets, next_skip });
+        }
+        let hacks = arena.hacks(&app.db, choice.before).await?;
+        Ok(Self { arena, problems: problems.into_iter().map(|(problem, _)| problem).collect(), chosen, hacks })
+    }
+}
+
+#[derive(Template)]
+#[template(path = "contest/hacks/of_contest.html")]
+struct ContestPage<'a> {
+    visitor: &'a Visitor,
+    pass: Pass,
+    listing: Listing,
+    /// To the final judging. Only the jury is told.
+    obstacle: Option<&'static str>,
+}
+
+#[derive(Template)]
+#[template(path = "contest/hacks/of_class.html")]
+struct ClassPage<'a> {
+    visitor: &'a Visitor,
+    seat: Seat,
+    listing: Listing,
+}
+
+pub async fn of_contest(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
+    let pass = app.policy.contest(Some(&who.user), *id).await?;
+    let listing = Listing::load(&app, &who.user, Policy::contest_arena(&who.user, &pass)?, &choice).await?;
+    let obstacle = if pass.is_juror { final_judging::obstacle(&app.db, &pass.contest, pass.now).await? } else { None };
+    page(ContestPage { visitor: &who.visitor, pass, listing, obstacle })
+}
+
+pub async fn of_class(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
+    let seat = app.policy.class(&who.user, *id, Need::Attend).await?;
+    let listing = Listing::load(&app, &who.user, app.policy.class_arena(&who.user, &seat).await?, &choice).await?;
+    page(ClassPage { visitor: &who.visitor, seat, listing })
+}
