@@ -107,7 +107,11 @@ impl Watchers {
 
     async fn read(&self, (id, view): Topic, last: Option<&Pulse>) -> Result<Pulse> {
         let contest = Contest::find(&self.db, id).await?;
-        let fingerprint = self.boards.current(&contest, view).await?.fingerprint.clone();
+        let mut fingerprint = self.boards.current(&contest, view).await?.fingerprint.clone();
+        // A juror may be showing the public board, which can change while the jury's does not.
+        if view == View::Jury && contest.frozen_since(Time::now()).is_some() {
+            fingerprint.push_str(&self.boards.current(&contest, View::Public).await?.fingerprint);
+        }
         let stamp = clarification::stamp(&self.db, &contest).await?;
         let clarifications = match last.filter(|last| last.stamp == stamp) {
             Some(last) => last.clarifications.clone(),

@@ -170,7 +170,8 @@ fn a_verdict_behind_the_freeze_changes_only_the_jurys_stream() {
     announce(&contest, "", "Ten minutes left.");
     assert_eq!(public.next_notice(), "Announcement: Ten minutes left.");
     assert_eq!(Events::open(&contest, &site.visitor()).1["board"], pending);
-    assert_ne!(Events::open(&contest, &contest.juror).1["board"], pending);
+    let jurys = Events::open(&contest, &contest.juror).1["board"].as_str().unwrap().to_owned();
+    assert!(jurys.ends_with(&pending) && !jurys.starts_with(&pending), "{jurys} must cover both boards");
 }
 
 #[test]
