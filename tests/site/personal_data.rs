@@ -4,7 +4,7 @@ use std::fs;
 
 use sqlx::Connection;
 
-use crate::support::{Class, Client, Reply, Site};
+use crate::support::{BEFORE_START, Class, Client, Contest, Reply, Site, at_minute};
 
 const NAME: &str = "learner-to-forget";
 const LABEL: &str = "a-token-label-to-forget";
@@ -90,6 +90,32 @@ fn an_erased_user_is_gone_from_the_files_and_what_they_made_for_others_stays() {
     assert_eq!(admin.get("/admin/users").select("tbody a").len(), 2);
     assert!(admin.get("/admin/problems/stone-game-copy/sharing").text_of("#owner").contains("the admins"));
     assert!(admin.get("/admin/audit").text.contains("an erased user"));
+}
+
+#[test]
+fn a_contestant_is_erased_from_teams_and_standings_and_teammates_stay() {
+    let site = Site::start();
+    site.set_clock(BEFORE_START);
+    let (admin, juror) = (site.admin("admin-1"), site.instructor("instructor-to-forget"));
+    let (alone, paired) = (Contest::new(juror.clone(), &[]), Contest::new(juror, &[("team_size", "2")]));
+    let slug = alone.add_problem("stone-game");
+    let (learner, mate) = (alone.contestant(&site, NAME), site.learner("learner-2"));
+    let made = learner.post(&paired.path("/enter"), &[("team_name", &format!("{NAME} and friend"))]).follow();
+    mate.post(&paired.path("/enter"), &[("code", &made.text_of("#team-code"))]).expect(303);
+    at_minute(&site, 1);
+    learner.post(&format!("/problems/{slug}/code"), &[("language", "python"), ("source", "(")]).expect(303);
+    learner.post(&alone.path("/clarifications"), &[("text", "A question-to-forget?")]).expect(303);
+
+    let data = learner.get("/account/data.json").expect(200).json();
+    assert_eq!(data["contests_entered"].as_array().unwrap().len(), 2);
+    assert_eq!(data["clarifications"][0]["question"], "A question-to-forget?");
+    assert!(admin.get(&alone.path("/scoreboard")).text.contains(NAME));
+    for name in [NAME, "instructor-to-forget"] {
+        assert!(erase(&admin, name, name).follow().text.contains("The user is erased."));
+    }
+    assert!(!files_hold(&site, "to-forget"));
+    assert!(!admin.get(&alone.path("/teams")).expect(200).has("tbody tr"));
+    assert!(mate.get(&paired.path("")).text_of("#entry strong").starts_with("Team "));
 }
 
 #[test]

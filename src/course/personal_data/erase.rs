@@ -36,6 +36,7 @@ pub async fn erase(db: &Db, admin: &User, user: &User, typed_name: &str) -> Resu
     sqlx::query("PRAGMA secure_delete = ON").execute(&mut *transaction).await?;
     disown(&mut transaction, user.id).await?;
     delete_work(&mut transaction, user).await?;
+    leave_contests(&mut transaction, user).await?;
     delete_account(&mut transaction, user.id).await?;
     let text = format!("Erased an account with the role {}.", user.role.id());
     let change = Change { actor: admin, topic: Topic::Roles, class_id: None, subject_id: None, text };
@@ -85,6 +86,10 @@ async fn delete_work(tx: &mut Transaction, user: &User) -> Result<()> {
         (user_id),
         "DELETE FROM jobs WHERE user_id = ?1
             OR payload ->> '$.rejudge.submission' IN (SELECT public_id FROM submissions WHERE user_id = ?1)",
+        "DELETE FROM jobs WHERE payload ->> '$.hack' IN
+            (SELECT h.public_id FROM hacks h JOIN submissions s ON s.id = h.target_id WHERE s.user_id = ?)",
+        "DELETE FROM hacks WHERE user_id = ?",
+        "DELETE FROM hacks WHERE target_id IN (SELECT id FROM submissions WHERE user_id = ?)",
         "DELETE FROM rejudge_results WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
         "DELETE FROM comments WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
         "DELETE FROM judgings WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
@@ -103,6 +108,40 @@ async fn delete_work(tx: &mut Transaction, user: &User) -> Result<()> {
         "UPDATE leaderboard SET counted_judging = min(counted_judging, (SELECT coalesce(max(id), 0) FROM judgings))"
     );
     mark.execute(&mut **tx).await?;
+    Ok(())
+}
+
+/// A team goes with its last member. A question that was answered to everyone stays, without its asker.
+async fn leave_contests(tx: &mut Transaction, user: &User) -> Result<()> {
+    let teams = sqlx::query!(
+        r#"SELECT t.id AS "id!", t.name, (SELECT count(*) FROM team_members WHERE team_id = t.id) AS "size!: i64"
+           FROM team_members m JOIN teams t ON t.id = m.team_id WHERE m.user_id = ?"#,
+        user.id
+    );
+    let (teams, user_id) = (teams.fetch_all(&mut **tx).await?, user.id);
+    run_each!(
+        tx,
+        (user_id),
+        "DELETE FROM clarifications WHERE asker_id = ? AND NOT public",
+        "UPDATE clarifications SET asker_id = NULL WHERE asker_id = ?",
+        "DELETE FROM team_members WHERE user_id = ?",
+        "DELETE FROM contest_invitations WHERE user_id = ?",
+        "DELETE FROM jurors WHERE user_id = ?",
+    );
+    for team in teams {
+        let team_id = team.id;
+        if team.size == 1 {
+            run_each!(
+                tx,
+                (team_id),
+                "DELETE FROM clarifications WHERE team_id = ? AND NOT public",
+                "UPDATE clarifications SET team_id = NULL WHERE team_id = ?",
+                "DELETE FROM teams WHERE id = ?",
+            );
+        } else if name::key(&team.name).contains(&name::key(&user.name)) {
+            run_each!(tx, (team_id), "UPDATE teams SET name = 'Team ' || substr(public_id, 1, 8) WHERE id = ?",);
+        }
+    }
     Ok(())
 }
 

@@ -64,6 +64,20 @@ pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
                 FROM hint_openings o JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
             'editorials_opened', json((SELECT json_group_array(json_object('problem', slug, 'created_at', o.created_at))
                 FROM editorial_openings o JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
+            'contests_entered', json((SELECT json_group_array(json_object('contest', c.title, 'team', t.name,
+                    'disqualified', json(iif(disqualified, 'true', 'false')), 'virtual_start_at', virtual_start))
+                FROM team_members m JOIN teams t ON t.id = m.team_id JOIN contests c ON c.id = m.contest_id
+                WHERE m.user_id = u.id)),
+            'contest_invitations', json((SELECT json_group_array(title)
+                FROM contest_invitations JOIN contests c ON c.id = contest_id WHERE user_id = u.id)),
+            'juries', json((SELECT json_group_array(title)
+                FROM jurors JOIN contests c ON c.id = contest_id WHERE user_id = u.id)),
+            'clarifications', json((SELECT json_group_array(json_object('contest', c.title, 'question', question,
+                    'answer', answer, 'created_at', q.created_at))
+                FROM clarifications q JOIN contests c ON c.id = q.contest_id WHERE asker_id = u.id)),
+            'hacks', json((SELECT json_group_array(json_object('id', public_id, 'input', input, 'outcome', outcome,
+                    'created_at', created_at))
+                FROM hacks WHERE user_id = u.id)),
             'problems_owned', json((SELECT json_group_array(slug) FROM problems WHERE owner_id = u.id)),
             'problems_shared', json((SELECT json_group_array(slug)
                 FROM problem_shares JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),

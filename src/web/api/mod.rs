@@ -3,6 +3,7 @@
 mod caller;
 mod classes;
 mod code;
+mod contests;
 mod openapi;
 mod play;
 mod problems;
@@ -25,6 +26,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
 pub fn routes(config: &mut ServiceConfig) {
     classes::routes(config);
+    contests::routes(config);
     problems::routes(config);
     progress::routes(config);
     // A forgotten Content-Type is no reason to refuse: without cookies there is no request to forge.

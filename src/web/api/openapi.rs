@@ -5,7 +5,7 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{ContentBuilder, Ref, ResponseBuilder};
 use utoipa::{Modify, OpenApi};
 
-use super::{classes, code, play, problems, progress, submissions};
+use super::{classes, code, contests, play, problems, progress, submissions};
 use crate::web::failure::ProblemDetails;
 
 #[derive(OpenApi)]
@@ -47,6 +47,7 @@ impl Modify for Conventions {
 pub async fn document() -> HttpResponse {
     let mut api = Api::openapi().merge_from(problems::Api::openapi()).merge_from(progress::Api::openapi());
     api.merge(classes::Api::openapi());
+    api.merge(contests::Api::openapi());
     Conventions.modify(&mut api);
     HttpResponse::Ok().json(api)
 }

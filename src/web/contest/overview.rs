@@ -1,5 +1,7 @@
 //! The list of contests, and a contest's first page.
 
+mod submissions;
+
 use actix_web::web::{Data, Path, ServiceConfig, get};
 use askama::Template;
 
@@ -13,7 +15,10 @@ use crate::web::page::{Reply, page};
 use crate::web::visitor::Visitor;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.route("/contests", get().to(list)).route("/contests/{id}", get().to(show));
+    config
+        .route("/contests", get().to(list))
+        .route("/contests/{id}", get().to(show))
+        .route("/contests/{id}/submissions", get().to(submissions::list));
 }
 
 #[derive(Template)]

@@ -1,0 +1,126 @@
+use actix_web::web::{Data, Json, Path, ServiceConfig, get, post};
+use serde::Serialize;
+use utoipa::{OpenApi, ToSchema};
+
+use super::List;
+use super::caller::{Anyone, Caller};
+use crate::contest::entering::{self, Application, Lineup};
+use crate::contest::{ContestProblem, Entry, Scoring};
+use crate::db::{Db, PublicId, Time};
+use crate::error::Result;
+use crate::policy::Pass;
+use crate::web::App;
+
+#[derive(OpenApi)]
+#[openapi(paths(list, enter))]
+pub struct Api;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.route("/api/v1/contests", get().to(list)).route("/api/v1/contests/{id}/entries", post().to(enter));
+}
+
+/// A contest, with your part in it.
+#[derive(Serialize, ToSchema)]
+pub struct ContestItem {
+    id: PublicId,
+    title: String,
+    entry: Entry,
+    team_size: i64,
+    scoring: Scoring,
+    starts_at: Time,
+    ends_at: Time,
+    freezes_at: Option<Time>,
+    hack_minutes: i64,
+    is_juror: bool,
+    /// Null unless you have entered.
+    team: Option<OwnTeam>,
+    /// Empty until you may read them.
+    problems: Vec<LetteredProblem>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct OwnTeam {
+    id: PublicId,
+    name: String,
+    members: Vec<String>,
+    /// What teammates join with.
+    code: Option<String>,
+    disqualified: bool,
+    /// The start of your own clock, in a virtual run.
+    virtual_start: Option<Time>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct LetteredProblem {
+    label: String,
+    slug: String,
+    title: String,
+}
+
+impl From<Lineup> for OwnTeam {
+    fn from(Lineup { team, members, code }: Lineup) -> Self {
+        let (disqualified, virtual_start) = (team.disqualified, team.virtual_start);
+        Self { id: team.public_id, name: team.name, members, code, disqualified, virtual_start }
+    }
+}
+
+impl From<ContestProblem> for LetteredProblem {
+    fn from(problem: ContestProblem) -> Self {
+        Self { label: problem.label.into(), slug: problem.slug, title: problem.title }
+    }
+}
+
+impl ContestItem {
+    async fn of(db: &Db, pass: Pass) -> Result<Self> {
+        let problems = if pass.reads_problems() { pass.contest.problems(db).await? } else { Vec::new() };
+        let Pass { contest, is_juror, team, .. } = pass;
+        let team = match team {
+            Some(team) => Some(Lineup::of(db, team).await?.into()),
+            None => None,
+        };
+        Ok(Self {
+            id: contest.public_id,
+            title: contest.title,
+            entry: contest.entry,
+            team_size: contest.team_size,
+            scoring: contest.scoring,
+            starts_at: contest.starts_at,
+            ends_at: contest.ends_at,
+            freezes_at: contest.freezes_at,
+            hack_minutes: contest.hack_minutes,
+            is_juror,
+            team,
+            problems: problems.into_iter().map(LetteredProblem::from).collect(),
+        })
+    }
+}
+
+/// List the contests
+///
+/// Those that you can see, latest start first.
+#[utoipa::path(get, path = "/api/v1/contests", operation_id = "list_contests", security((), ("token" = [])),
+    responses((status = 200, description = "The contests", body = List<ContestItem>)))]
+pub async fn list(app: Data<App>, Anyone(user): Anyone) -> Result<Json<List<ContestItem>>> {
+    let mut items = Vec::new();
+    for pass in app.policy.contests(user.as_ref()).await? {
+        items.push(ContestItem::of(&app.db, pass).await?);
+    }
+    Ok(Json(items.into_iter().collect()))
+}
+
+/// Enter a contest
+///
+/// Send `{}` to enter alone. While the contest runs, the code that you submit for its problems counts for your team.
+#[utoipa::path(post, path = "/api/v1/contests/{id}/entries", operation_id = "enter_contest",
+    params(("id" = PublicId, Path)), request_body = Application,
+    responses((status = 200, description = "The contest, with your team", body = ContestItem)))]
+pub async fn enter(
+    app: Data<App>,
+    Caller(user): Caller,
+    id: Path<PublicId>,
+    application: Json<Application>,
+) -> Result<Json<ContestItem>> {
+    let pass = app.policy.contest(Some(&user), *id).await?;
+    entering::enter(&app.db, &pass.contest, &user, pass.is_juror, &application).await?;
+    Ok(Json(ContestItem::of(&app.db, app.policy.contest(Some(&user), *id).await?).await?))
+}

@@ -1,0 +1,38 @@
+//! A team's submissions; everyone's for the jury.
+
+use actix_web::web::{Data, Path, Query};
+use askama::Template;
+
+use crate::contest::ContestProblem;
+use crate::db::PublicId;
+use crate::error::Error;
+use crate::judge::Verdict;
+use crate::policy::Pass;
+use crate::submission::search::{Filter, Page};
+use crate::web::App;
+use crate::web::learn::history::{FilterForm, PAGE_SIZE};
+use crate::web::page::{Reply, page};
+use crate::web::visitor::{SignedIn, Visitor};
+
+#[derive(Template)]
+#[template(path = "contest/submissions.html")]
+struct SubmissionsPage<'a> {
+    visitor: &'a Visitor,
+    pass: &'a Pass,
+    here: &'a str,
+    form: &'a FilterForm,
+    problems: Vec<ContestProblem>,
+    found: Page,
+}
+
+pub async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Query<FilterForm>) -> Reply {
+    let pass = app.policy.contest(Some(&who.user), *id).await?;
+    if !pass.is_juror && pass.team.is_none() {
+        return Err(Error::forbidden("Enter the contest to send work to it."));
+    }
+    let filter = Filter { contest: Some(*id), ..form.filter()? };
+    let found = app.policy.submissions(&who.user, filter, form.before, PAGE_SIZE).await?;
+    let problems = if pass.knows_problems() { pass.contest.problems(&app.db).await? } else { Vec::new() };
+    let here = format!("{}/submissions", pass.contest.path());
+    page(SubmissionsPage { visitor: &who.visitor, pass: &pass, here: &here, form: &form, problems, found })
+}
