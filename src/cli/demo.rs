@@ -1,6 +1,7 @@
-//! `counterplay demo`: a data folder with a synthetic class in it, so that every page has something to show.
+//! `counterplay demo`: a data folder with a synthetic class and a contest in it, so that every page has something to show.
 
 mod class;
+mod contest;
 mod programs;
 
 use std::process::ExitCode;
@@ -62,6 +63,8 @@ async fn fill(db: &Db, judge: Judge, password: &str) -> anyhow::Result<()> {
     let instructor = registration::add(db, "demo-instructor", password, Role::Instructor).await?;
     let stage = Stage { db: db.clone(), catalog, desk, instructor, password: password.into() };
     class::fill(&stage).await?;
+    contest::fill(&stage).await?;
+    stage.wait_for_the_judge().await?;
     stage.desk.queue.stop();
     Ok(())
 }

@@ -28,6 +28,9 @@ fn the_demo_fills_only_a_new_folder_and_its_class_has_really_been_judged() {
         let found = instructor.get(path).expect(200).select(&format!("main a[href^='{prefix}']"));
         found.iter().map(|link| link.attr("href").unwrap().into()).collect()
     };
+    let contest = links("/contests", "/contests/").into_iter().find(|link| link != "/contests/new").unwrap();
+    let solved = learner.get(&format!("{contest}/scoreboard")).select("#standings td.total");
+    assert_eq!(solved.into_iter().map(|cell| cell.text).collect::<Vec<_>>(), ["2", "1", "0"]);
     let class = links("/classes", "/classes/").into_iter().find(|link| link != "/classes/new").unwrap();
     let assignments = links(&class, "/assignments/").into_iter().filter(|link| link.matches('/').count() == 2);
     let pairs: Vec<_> =

@@ -39,7 +39,7 @@ const PROGRAMS: [&[&str]; 14] = [
 ];
 const SIGNED_IN: usize = PROGRAMS.len() - 2;
 
-pub async fn fill(stage: &Stage) -> anyhow::Result<Class> {
+pub async fn fill(stage: &Stage) -> anyhow::Result<()> {
     let Stage { db, instructor, .. } = stage;
     let settings = Settings { name: "Demo: Dynamic Programming".into(), time_zone: "Europe/Berlin".into() };
     let class = edit_class::create(db, instructor, &settings).await?;
@@ -78,8 +78,7 @@ pub async fn fill(stage: &Stage) -> anyhow::Result<Class> {
     target.set(db, instructor, "8", "Joined late, and solved it on paper.").await?;
     let filter = Filter { id: Some(last_program), ..Filter::default() };
     rejudge::start(&stage.desk, instructor.id, &filter, "One submission to Stone Game").await?;
-    stage.wait_for_the_judge().await?;
-    Ok(class)
+    Ok(())
 }
 
 async fn enrol(stage: &Stage, class: &Class) -> anyhow::Result<Vec<Member>> {

@@ -1,4 +1,4 @@
-//! Programs for Stone Game, such as learners write.
+//! Programs such as learners write.
 
 use crate::judge::code::Code;
 use crate::judge::language::Language;
@@ -67,4 +67,15 @@ pub const GREEDY: &str = "def stoneGame(piles):
 
 pub const PAST_THE_END: &str = "def stoneGame(piles):
     return piles[0] > piles[len(piles)]
+";
+
+pub const COINS_BY_GAP: &str = "def margin(values):
+    gap, later = values[-1], 0
+    for i in range(len(values) - 2, -1, -1):
+        gap, later = max(values[i] - gap, values[i] + values[i + 1] - later), gap
+    return gap
+";
+
+pub const COINS_TWO_AT_A_TIME: &str = "def margin(values):
+    return sum(value if i % 4 < 2 else -value for i, value in enumerate(values))
 ";

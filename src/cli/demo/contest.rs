@@ -1,0 +1,49 @@
+//! The demo's contest, which has been running for an hour.
+
+use anyhow::Context;
+use jiff::SignedDuration;
+
+use super::Stage;
+use super::programs::{self, COINS_BY_GAP, COINS_TWO_AT_A_TIME};
+use crate::account::User;
+use crate::contest::Team;
+use crate::contest::edit::{self, Draft};
+use crate::contest::entering::{self, Application};
+use crate::db::Time;
+use crate::submission::{Attempt, Receipt};
+
+/// Each problem, with the function that turns a program's `margin` into what it asks for.
+const PROBLEMS: [(&str, &str); 2] = [
+    ("coins-in-a-line-ii", "def firstWillWin(values):\n    return margin(values) > 0\n"),
+    ("coins-margin", "def coinsMargin(values):\n    return margin(values)\n"),
+];
+
+/// What each contestant sends: the minute, the problem and the program.
+const CONTESTANTS: [(&str, &[(i64, usize, &str)]); 3] = [
+    ("learner-02", &[(9, 0, COINS_BY_GAP), (41, 1, COINS_BY_GAP)]),
+    ("learner-03", &[(6, 0, COINS_TWO_AT_A_TIME), (23, 0, COINS_BY_GAP)]),
+    ("learner-04", &[(35, 1, COINS_TWO_AT_A_TIME)]),
+];
+
+pub async fn fill(stage: &Stage) -> anyhow::Result<()> {
+    let Stage { db, catalog, desk, instructor, .. } = stage;
+    let starts_at = Time::now().plus(SignedDuration::from_hours(-1)).0.strftime("%Y-%m-%dT%H:%M").to_string();
+    let draft = Draft { title: "Demo round".into(), starts_at, hack_minutes: "60".into(), ..Draft::default() };
+    let contest = edit::create(db, instructor, &draft).await?;
+    for (slug, _) in PROBLEMS {
+        edit::problems::add(db, catalog, instructor, &contest, &*catalog.find(slug).await?, false).await?;
+    }
+    let copies = contest.problems(db).await?;
+    for (name, attempts) in CONTESTANTS {
+        let user = User::named(db, name).await?.context("the class has no such learner")?;
+        entering::enter(db, &contest, &user, false, &Application::default()).await?;
+        let team_id = Team::of_user(db, &contest, user.id).await?.map(|team| team.id);
+        for &(minute, index, program) in attempts {
+            let at = contest.starts_at.plus(SignedDuration::from_mins(minute));
+            let attempt = Attempt::Code(programs::code(&format!("{program}\n\n{}", PROBLEMS[index].1)));
+            let problem = catalog.get(copies[index].id).await?;
+            desk.receive(user.id, &problem, attempt, Receipt { at, assignment_id: None, team_id }).await?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,112 @@
+// A small contest, from registration to the reveal.
+
+import assert from "node:assert/strict";
+import { assertText, browserTest, checkPage, follow, press } from "./support/index.js";
+import { register } from "./support/learner.js";
+
+const program = (slip) => `def stoneGame(piles):
+    gaps = list(piles)
+    for length in range(1, len(piles)):
+        gaps = [max(a - d, b - c) for a, b, c, d in zip(piles, piles[length:], gaps, gaps[1:])]
+    return gaps[0] > 0 and ${slip} not in piles[:1 if len(piles) < 9 else 0]
+`;
+const RIGHT = program(0);
+// No test has a short row that starts with this value.
+const HACKABLE = program(7131);
+
+async function fill(page, fields) {
+  for (const [name, value] of Object.entries(fields)) await page.locator(`main [name="${name}"]`).fill(value);
+}
+
+async function submit(page, home, source) {
+  await page.goto(home);
+  await follow(page, "Stone Game");
+  await page.locator("[name=language]").selectOption("python");
+  await page.locator("[name=file]").setInputFiles({ name: "a.py", mimeType: "text/plain", buffer: Buffer.from(source) });
+  await page.getByText("zip(piles").first().waitFor();
+  await press(page, "Submit my code");
+  await page.locator("h1 .accepted").waitFor();
+}
+
+/** Each row's name, problems solved and penalty. */
+async function standings(page) {
+  const rows = await page.locator("#standings tbody tr").all();
+  return Promise.all(rows.map(async (row) => (await row.locator("th, .total, .penalty").allInnerTexts()).join(" ")));
+}
+
+browserTest("a contest runs from registration to the reveal, with a question and a hack", async ({ site, user, visitor }) => {
+  const at = (time) => site.setClock(`2027-03-01T${time}:00Z`);
+  at("09:00");
+  const jury = await user("instructor-1", "instructor");
+  await jury.goto("/contests/new");
+  const terms = { starts_at: "2027-03-01T10:00", time_zone: "UTC", minutes: "120", freeze_minutes: "60" };
+  await fill(jury, { title: "Spring round", ...terms, hack_minutes: "30", hack_points: "10" });
+  await checkPage(jury, "contest-form");
+  await press(jury, "Make the contest");
+  const home = jury.url();
+  await follow(jury, "Settings");
+  await jury.locator("select[name=problem]").selectOption("stone-game");
+  await press(jury, "Add the problem");
+
+  const contestants = [];
+  for (const name of ["learner-1", "learner-2", "learner-3"]) {
+    const page = await visitor();
+    await register(page, name);
+    await follow(page, "Contests");
+    await follow(page, "Spring round");
+    await press(page, "Enter");
+    contestants.push(page);
+  }
+  const [hacker, victim, closer] = contestants;
+  assert.equal(await hacker.getByText("Stone Game").count(), 0);
+  await checkPage(hacker, "contest-upcoming");
+  at("10:05");
+  await hacker.getByRole("link", { name: "Stone Game" }).waitFor();
+
+  await follow(hacker, "Clarifications");
+  await jury.goto(`${home}/clarifications`);
+  await fill(hacker, { text: "Is a tie a win?" });
+  await press(hacker, "Ask");
+  await jury.locator("#clarifications textarea").fill("A tie is no win.");
+  await jury.locator("[name=public]").check();
+  await press(jury, "Send the answer");
+  await hacker.locator("#clarifications").getByText("A tie is no win.").waitFor();
+  await victim.locator("#contest-notice").getByText("A tie is no win.").waitFor();
+  await checkPage(hacker, "contest-clarifications");
+
+  const audience = await visitor();
+  await audience.goto(`${home}/projector`);
+  await submit(victim, home, HACKABLE);
+  await audience.getByRole("img", { name: /first/i }).waitFor();
+  at("10:55");
+  await submit(hacker, home, RIGHT);
+  at("11:10");
+  await submit(closer, home, RIGHT);
+  await audience.getByRole("img", { name: /pending/i }).waitFor();
+  assert.deepEqual(await standings(audience), ["learner-2 1 5", "learner-1 1 55", "learner-3 0 0"]);
+  await checkPage(audience, "contest-projector");
+
+  at("12:10");
+  await hacker.goto(`${home}/hacks`);
+  assert.equal(await hacker.locator("#targets").getByText("learner-3").count(), 0);
+  await follow(hacker, "learner-2");
+  await fill(hacker, { input: "[7131, 3, 4, 5]" });
+  await checkPage(hacker, "contest-hack");
+  await press(hacker, "Send the hack");
+  await hacker.locator("h1 .accepted").waitFor();
+
+  at("12:40");
+  await victim.goto(`${home}/hacks`);
+  await follow(victim, "Stone Game", victim.locator("#hacks"));
+  await assertText(victim.locator("#counterexample pre"), /^\[7131\]$/);
+  await checkPage(victim, "contest-hacked");
+  await jury.goto(`${home}/hacks`);
+  await press(jury, "Start the final judging");
+  await jury.getByRole("button", { name: "Apply" }).waitFor();
+  await press(jury, "Apply");
+  await jury.goto(`${home}/scoreboard?view=public`);
+  await checkPage(jury, "contest-frozen");
+  await press(jury, "Reveal the next cell");
+  await audience.locator("#freeze").waitFor({ state: "detached" });
+  assert.deepEqual(await standings(audience), ["learner-1 1 45", "learner-3 1 70", "learner-2 0 0"]);
+});
