@@ -149,9 +149,7 @@ impl Record {
 
     fn row(&self, entrant: &Entrant, tallies: &[Tally], sight: Sight) -> Row {
         let cells: Vec<_> = tallies.iter().map(|tally| tally.cell).collect();
-        // Only someone who has solved a problem can hack it, so a hack would give a hidden solve away.
-        let shows_hacks = sight.until.is_none() && !tallies.iter().any(|tally| tally.is_hidden);
-        let hacks = if shows_hacks { entrant.hacks } else { 0 };
+        let hacks = if sight.until.is_none() { entrant.hacks } else { 0 };
         let bonus = i64::from(hacks) * self.hack_points;
         let cost = |cell: &Cell| Some(cell.solved_at? + i64::from(cell.judged - 1) * self.penalty_minutes);
         let (penalty, points) = match self.scoring {

@@ -16,6 +16,8 @@ pub struct Class {
     pub join_code: Option<String>,
     /// An archived class can be read, but takes no work and no changes.
     pub archived: bool,
+    /// Whether classmates may hack each other's practice code.
+    pub allows_hacks: bool,
 }
 
 /// Each role may see all that the ones before it may.
@@ -63,7 +65,7 @@ macro_rules! select_classes {
         sqlx::query_as!(
             $crate::course::Class,
             r#"SELECT c.id AS "id!", c.public_id AS "public_id!: _", c.name AS "name!", c.time_zone AS "time_zone!",
-                      c.join_code, c.archived AS "archived!: _" FROM classes c "# + $rest
+                      c.join_code, c.archived AS "archived!: _", c.hacks AS "allows_hacks!: _" FROM classes c "# + $rest
             $(, $argument)*
         )
     };

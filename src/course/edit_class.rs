@@ -97,7 +97,7 @@ async fn insert(tx: &mut Transaction, Settings { name, time_zone }: Settings) ->
         now,
     );
     let id = inserted.execute(&mut **tx).await?.last_insert_rowid();
-    Ok(Class { id, public_id, name, time_zone, join_code: Some(code), archived: false })
+    Ok(Class { id, public_id, name, time_zone, join_code: Some(code), archived: false, allows_hacks: false })
 }
 
 /// Deadlines keep their instants under a new zone.

@@ -7,7 +7,7 @@ use super::{Pass, Policy, Seat, may_edit};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::contest::hack::final_judging::{self, Additions};
-use crate::contest::hack::{Arena, Hack, Place, Target, guarded_problems, practice};
+use crate::contest::hack::{Arena, Hack, Place, Target, guarded_problems};
 use crate::contest::{Contest, Stage};
 use crate::course::Class;
 use crate::db::{PublicId, Time};
@@ -50,7 +50,7 @@ impl Policy {
     }
 
     pub async fn class_arena(&self, user: &User, seat: &Seat) -> Result<Arena> {
-        let closed = match practice::is_allowed(&self.db, &seat.class).await? {
+        let closed = match seat.class.allows_hacks {
             false => Some("Hacks are off in this class. Its instructor can turn them on in its settings."),
             true => seat.class.archived.then_some("This class is archived, and takes no more hacks."),
         };

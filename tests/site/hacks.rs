@@ -62,7 +62,8 @@ fn a_contest_hack_counts_once_is_secret_until_the_phase_ends_and_joins_the_final
 
     at_minute(&site, 120);
     assert_eq!(texts(&hacker.get(&list), "#targets tbody a"), ["learner-1"]);
-    assert_eq!(texts(&late.get(&list), "#targets tbody a"), ["learner-1", "learner-2"]);
+    assert!(!late.get(&list).has("#targets tbody a"));
+    late.post(&target, &[("input", LONG_CASE)]).expect(404);
     hacker.get(&format!("{list}/{after_freeze}")).expect(404);
     hacker.get(&format!("{list}/{sound}")).expect(404);
     idle.get(&target).expect(404);
@@ -76,11 +77,11 @@ fn a_contest_hack_counts_once_is_secret_until_the_phase_ends_and_joins_the_final
     let (successful, page) = hack(&hacker, &target, LONG_CASE);
     assert_eq!(page.text_of("h1"), "Successful");
     assert_eq!(hack(&hacker, &target, "5 3 713 713 9 1").0, successful);
-    assert_eq!(outcome(&late, &target, "713 713 1"), "Duplicate");
+    assert_eq!(outcome(&hacker, &target, "713 713 1"), "Duplicate");
     late.get(&successful).expect(404);
     let secret = author.get(&successful).expect(200);
     assert!(secret.has("#withheld") && !secret.has("#case, #counterexample"));
-    assert!(!secret.text_of("#parties").contains("learner-2"));
+    assert!(secret.text_of("#parties").contains("learner-2"));
     let final_judging = contest.path("/final-judging");
     juror.post(&final_judging, &[]).expect(409);
 

@@ -136,7 +136,7 @@ impl Model {
                     points: if is_icpc { 0.0 } else { points.into() },
                 });
             }
-            let hacks = if hidden.iter().any(|cell| cell.0 == team) { 0 } else { self.hacks[team] };
+            let hacks = self.hacks[team];
             let bonus = i64::from(hacks) * HACK_POINTS;
             let solved: Vec<_> =
                 cells.iter().filter_map(|cell| Some((cell.solved_at?, i64::from(cell.judged)))).collect();

@@ -60,7 +60,7 @@ pub async fn add(
 pub async fn remove(db: &Db, juror: &User, contest: &Contest, slug: &str) -> Result<()> {
     let id = movable(db, contest, slug).await?;
     let mut tx = db.write().await?;
-    sqlx::query!("UPDATE clarifications SET problem_id = NULL WHERE problem_id = ?", id).execute(&mut *tx).await?;
+    sqlx::query!("DELETE FROM clarifications WHERE problem_id = ?", id).execute(&mut *tx).await?;
     sqlx::query!("DELETE FROM contest_problems WHERE problem_id = ?", id).execute(&mut *tx).await?;
     commit(tx, juror, contest, Topic::Problems, None, "Removed a problem.").await
 }

@@ -6,11 +6,6 @@ use crate::course::Class;
 use crate::db::Db;
 use crate::error::Result;
 
-pub async fn is_allowed(db: &Db, class: &Class) -> Result<bool> {
-    let query = sqlx::query_scalar!(r#"SELECT hacks AS "hacks: bool" FROM classes WHERE id = ?"#, class.id);
-    Ok(query.fetch_one(db.read()).await?)
-}
-
 pub async fn allow(db: &Db, actor: &User, class: &Class, allowed: bool) -> Result<()> {
     let mut tx = db.write().await?;
     let update = sqlx::query!("UPDATE classes SET hacks = ?1 WHERE id = ?2 AND hacks != ?1", allowed, class.id);

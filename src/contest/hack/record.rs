@@ -15,8 +15,7 @@ pub struct Hack {
     pub created_at: Time,
     /// None until it is judged.
     pub outcome: Option<Outcome>,
-    /// None while the scoreboard is frozen, since only someone who has solved a problem can hack it.
-    pub hacker: Option<String>,
+    pub hacker: String,
     pub author: String,
     pub target: PublicId,
     pub problem_id: i64,
@@ -51,7 +50,7 @@ impl Arena {
         let query = sqlx::query_as!(
             Hack,
             r#"SELECT h.public_id AS "id!: _", h.created_at AS "created_at!: _", h.outcome AS "outcome?: _",
-                      coalesce(team.name, hacker.name) AS "hacker?: String",
+                      coalesce(team.name, hacker.name) AS "hacker!: String",
                       coalesce(target_team.name, author.name) AS "author!: String", s.public_id AS "target!: _",
                       s.problem_id AS "problem_id!", p.title AS "problem_title!",
                       coalesce(h.team_id = ?4, h.user_id = ?3) AS "is_own!: bool",
@@ -74,11 +73,7 @@ impl Arena {
             before,
             limit,
         );
-        let mut hacks = query.fetch_all(db.read()).await?;
-        for hack in hacks.iter_mut().filter(|hack| self.frozen_since.is_some() && !hack.is_own) {
-            hack.hacker = None;
-        }
-        Ok(hacks)
+        Ok(query.fetch_all(db.read()).await?)
     }
 }
 

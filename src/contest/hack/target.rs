@@ -22,14 +22,17 @@ impl Target {
 
 impl Arena {
     /// The ids of the problems that the user, or in a contest their team, has solved with code.
+    /// A solve behind the freeze does not count, since the hack that it allowed would give it away.
     pub async fn solved_problems(&self, db: &Db) -> Result<Vec<i64>> {
         let user_id = self.place.class_id().map(|_| self.user_id);
         let query = sqlx::query_scalar!(
             r#"SELECT DISTINCT s.problem_id AS "problem_id!" FROM submissions s
                JOIN judgings j ON j.submission_id = s.id AND j.current
-               WHERE (s.team_id = ? OR s.user_id = ?) AND s.kind = 'code' AND j.verdict = 'accepted' ORDER BY 1"#,
+               WHERE (s.team_id = ? OR s.user_id = ?) AND s.kind = 'code' AND j.verdict = 'accepted'
+                 AND s.created_at < coalesce(?, s.created_at + 1) ORDER BY 1"#,
             self.team_id,
             user_id,
+            self.frozen_since,
         );
         Ok(query.fetch_all(db.read()).await?)
     }

@@ -5,6 +5,7 @@ use std::future::{Ready, ready};
 use actix_web::dev::Payload;
 use actix_web::http::header::AUTHORIZATION;
 use actix_web::{FromRequest, HttpRequest};
+use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::account::{User, token};
 use crate::contest::feed::Feed;
@@ -47,21 +48,9 @@ fn token_in(header: &str) -> Option<String> {
     let (scheme, credentials) = header.split_once(' ')?;
     match scheme.to_ascii_lowercase().as_str() {
         "bearer" => Some(credentials.trim().to_owned()),
-        "basic" => Some(String::from_utf8_lossy(&decode_base64(credentials.trim())?).split_once(':')?.1.to_owned()),
+        "basic" => Some(
+            String::from_utf8_lossy(&BASE64_STANDARD.decode(credentials.trim()).ok()?).split_once(':')?.1.to_owned(),
+        ),
         _ => None,
     }
-}
-
-fn decode_base64(text: &str) -> Option<Vec<u8>> {
-    const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let (mut bytes, mut bits, mut held) = (Vec::new(), 0_usize, 0);
-    for digit in text.trim_end_matches('=').chars() {
-        bits = (bits << 6) | DIGITS.find(digit)?;
-        held += 6;
-        if held >= 8 {
-            held -= 8;
-            bytes.push((bits >> held) as u8);
-        }
-    }
-    Some(bytes)
 }

@@ -41,7 +41,6 @@ struct SettingsPage<'a> {
     visitor: &'a Visitor,
     seat: Seat,
     settings: Settings,
-    allows_hacks: bool,
     term: NewTerm,
     first_day: Option<Date>,
     error: Option<String>,
@@ -51,16 +50,8 @@ impl<'a> SettingsPage<'a> {
     async fn load(app: &App, who: &'a SignedIn, id: PublicId, need: Need) -> Result<Self> {
         let seat = app.policy.class(&who.user, id, need).await?;
         let first_day = copy::first_day(&seat.class, &app.policy.assignments(&seat).await?);
-        let (settings, allows_hacks) = (Settings::of(&seat.class), practice::is_allowed(&app.db, &seat.class).await?);
-        Ok(Self {
-            visitor: &who.visitor,
-            seat,
-            settings,
-            allows_hacks,
-            term: NewTerm::default(),
-            first_day,
-            error: None,
-        })
+        let settings = Settings::of(&seat.class);
+        Ok(Self { visitor: &who.visitor, seat, settings, term: NewTerm::default(), first_day, error: None })
     }
 }
 
