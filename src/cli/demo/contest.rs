@@ -18,8 +18,10 @@ const PROBLEMS: [(&str, &str); 2] = [
     ("coins-margin", "def coinsMargin(values):\n    return margin(values)\n"),
 ];
 
-/// What each contestant sends: the minute, the problem and the program.
-const CONTESTANTS: [(&str, &[(i64, usize, &str)]); 3] = [
+/// The minute, the problem and the program.
+type Sent = (i64, usize, &'static str);
+
+const CONTESTANTS: [(&str, &[Sent]); 3] = [
     ("learner-02", &[(9, 0, COINS_BY_GAP), (41, 1, COINS_BY_GAP)]),
     ("learner-03", &[(6, 0, COINS_TWO_AT_A_TIME), (23, 0, COINS_BY_GAP)]),
     ("learner-04", &[(35, 1, COINS_TWO_AT_A_TIME)]),
