@@ -1,5 +1,6 @@
 //! Commands and wiring.
 
+mod backup;
 mod demo;
 mod doctor;
 mod judge;
@@ -39,6 +40,10 @@ enum Command {
     Submit(submit::Args),
     /// Try the sandbox and each language, and say how to fix what is missing
     Doctor(doctor::Args),
+    /// Write the database and the test files to one file; the server may be running
+    Backup(backup::BackupArgs),
+    /// Check a backup, and make a data folder from it
+    Restore(backup::RestoreArgs),
     /// Fill a new data folder with a synthetic class, to look around in
     Demo(demo::Args),
     /// Verify, import and export problem packages
@@ -85,6 +90,8 @@ pub fn run() -> ExitCode {
         Command::Judge(args) => judge::run(args),
         Command::Submit(args) => submit::run(args),
         Command::Doctor(args) => doctor::run(args),
+        Command::Backup(args) => backup::backup(args),
+        Command::Restore(args) => backup::restore(args),
         Command::Demo(args) => demo::run(args),
         Command::Problem(command) => problem::run(command),
         Command::Roster(command) => roster::run(command),

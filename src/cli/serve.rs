@@ -34,6 +34,8 @@ pub struct Args {
     workers: Option<NonZeroUsize>,
     #[command(flatten)]
     judge: code::Settings,
+    #[command(flatten)]
+    metrics: web::metrics::Settings,
     /// The site's address as users see it; https:// makes cookies secure
     #[arg(long, env = "COUNTERPLAY_PUBLIC_URL", value_name = "URL")]
     public_url: Option<PublicUrl>,
@@ -82,6 +84,7 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
     let app = App {
         watchers: Watchers::new(db.clone(), boards.clone()),
         boards,
+        metrics: web::metrics::Metrics::new(&args.metrics),
         db: db.clone(),
         policy: Policy::new(db.clone(), catalog.clone(), desk.clone(), args.submissions_per_minute),
         desk: desk.clone(),

@@ -1,7 +1,9 @@
 //! The data folder: one SQLite database, with one writer and many readers, and a store of files.
 
+pub mod backup;
 mod column;
 mod files;
+mod upgrade;
 
 use std::fs::{DirBuilder, File, TryLockError};
 use std::path::Path;
@@ -38,14 +40,14 @@ impl Db {
             .foreign_keys(true)
             .synchronous(SqliteSynchronous::Full)
             .busy_timeout(Duration::from_secs(30));
+        upgrade::migrate(&options, folder).await.with_context(|| format!("cannot open {}", file.display()))?;
         // One connection, so that writers wait their turn in the pool instead of polling SQLite's lock.
         let writer = SqlitePoolOptions::new()
             .max_connections(1)
             .test_before_acquire(false)
-            .connect_with(options.clone().create_if_missing(true).journal_mode(SqliteJournalMode::Wal))
+            .connect_with(options.clone().journal_mode(SqliteJournalMode::Wal))
             .await
             .with_context(|| format!("cannot open {}", file.display()))?;
-        sqlx::migrate!().run(&writer).await.with_context(|| format!("cannot migrate {}", file.display()))?;
         let reader = SqlitePoolOptions::new()
             .max_connections(READERS)
             .test_before_acquire(false)

@@ -3,6 +3,7 @@
 //! Users take turns: each has one job in the shared line, and their next joins the back when that one is taken.
 //! Someone who floods the queue therefore delays only themselves. Batches of background jobs wait until the line is empty.
 
+pub mod crew;
 mod jobs;
 #[cfg(test)]
 mod tests;
@@ -21,6 +22,7 @@ use crate::error::Result;
 #[derive(Clone)]
 pub struct Queue {
     db: Db,
+    pub crew: crew::Crew,
     arrivals: Arc<Notify>,
     stopping: watch::Sender<bool>,
 }
@@ -32,7 +34,7 @@ pub struct Depth {
 
 impl Queue {
     pub fn new(db: Db) -> Self {
-        Self { db, arrivals: Arc::default(), stopping: watch::Sender::new(false) }
+        Self { db, crew: crew::Crew::default(), arrivals: Arc::default(), stopping: watch::Sender::new(false) }
     }
 
     /// Starts `count` workers. The caller must be the only server on this database, so any lease is a dead one's.

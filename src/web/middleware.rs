@@ -18,7 +18,7 @@ use super::{App, ccs, failure};
 use crate::error::Result;
 
 /// These take no cookie into account, so they need no CSRF check.
-const NOT_PAGES: [&str; 3] = ["/api/", "/static/", "/healthz"];
+const NOT_PAGES: [&str; 4] = ["/api/", "/static/", "/healthz", "/metrics"];
 
 /// Each is set unless the handler chose its own.
 const DEFAULT_HEADERS: [(HeaderName, &str); 5] = [
@@ -61,9 +61,11 @@ pub async fn around_request(
 
     // The pattern and not the path, since a path may hold a one-time link's secret.
     let route = request.match_pattern();
+    let route = route.as_deref().unwrap_or("unknown");
+    app.metrics.record(request.method(), route, response.status(), started.elapsed());
     tracing::info!(
         method = %request.method(),
-        route = route.as_deref().unwrap_or("unknown"),
+        route,
         status = response.status().as_u16(),
         micros = started.elapsed().as_micros() as u64,
         "request"

@@ -12,6 +12,7 @@ mod failure;
 mod form;
 mod health;
 mod learn;
+pub mod metrics;
 mod middleware;
 mod page;
 mod play;
@@ -47,6 +48,7 @@ pub struct App {
     pub policy: Policy,
     pub boards: Boards,
     pub watchers: Watchers,
+    pub metrics: metrics::Metrics,
     pub deployment: Deployment,
     pub sign_in_throttle: SignInThrottle,
 }
@@ -67,6 +69,7 @@ pub fn server(app: App, listener: TcpListener) -> std::io::Result<Server> {
 fn routes(config: &mut ServiceConfig) {
     assets::routes(config);
     health::routes(config);
+    metrics::routes(config);
     learn::routes(config);
     explore::routes(config);
     play::routes(config);
