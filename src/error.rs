@@ -1,5 +1,6 @@
 //! Why a feature did not do what it was asked. Pages, the API and commands each show these their own way.
 
+use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -28,9 +29,11 @@ pub enum Error {
     /// This server cannot do it for anyone at present.
     #[error("{0}")]
     Unavailable(String),
+    #[error("The server's disk is full, so nothing could be saved. Try again once its administrator has made room.")]
+    DiskFull,
     /// A fault of ours: logged, and never shown to a visitor.
     #[error(transparent)]
-    Internal(#[from] anyhow::Error),
+    Internal(anyhow::Error),
 }
 
 impl Error {
@@ -43,14 +46,36 @@ impl Error {
     }
 }
 
+impl From<anyhow::Error> for Error {
+    fn from(error: anyhow::Error) -> Self {
+        if !error.chain().any(means_disk_full) {
+            return Self::Internal(error);
+        }
+        tracing::error!(error = format!("{error:#}"), "the disk is full");
+        Self::DiskFull
+    }
+}
+
+fn means_disk_full(cause: &(dyn std::error::Error + 'static)) -> bool {
+    const SQLITE_FULL: &str = "13";
+    /// The index of the write-ahead log could not grow.
+    const SQLITE_IOERR_SHMSIZE: &str = "4874";
+    if let Some(sqlx::Error::Database(error)) = cause.downcast_ref() {
+        return matches!(error.code().as_deref(), Some(SQLITE_FULL | SQLITE_IOERR_SHMSIZE));
+    }
+    let kind = cause.downcast_ref().map(io::Error::kind);
+    matches!(kind, Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded))
+        || matches!(cause.downcast_ref(), Some(Error::DiskFull))
+}
+
 macro_rules! internal_errors {
     ($($source:ty),*) => {$(
         impl From<$source> for Error {
             fn from(error: $source) -> Self {
-                Self::Internal(error.into())
+                anyhow::Error::from(error).into()
             }
         }
     )*};
 }
 
-internal_errors!(sqlx::Error, serde_json::Error, std::io::Error, tokio::task::JoinError, askama::Error);
+internal_errors!(sqlx::Error, serde_json::Error, io::Error, tokio::task::JoinError, askama::Error);
