@@ -1,17 +1,60 @@
 //! `counterplay backup` and `counterplay restore`.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub struct BackupArgs {}
+use anyhow::Context;
+use clap::builder::BoolishValueParser;
+
+use super::DataFolder;
+use super::problem::progress_shown;
+use crate::catalog::verify::Progress;
+use crate::db::backup;
 
 #[derive(clap::Args)]
-pub struct RestoreArgs {}
-
-pub fn backup(_args: BackupArgs) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("not built yet")
+pub struct BackupArgs {
+    /// The zip archive to make; it must not exist
+    file: PathBuf,
+    #[command(flatten)]
+    data: DataFolder,
 }
 
-pub fn restore(_args: RestoreArgs) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("not built yet")
+#[derive(clap::Args)]
+pub struct RestoreArgs {
+    /// An archive that `counterplay backup` made
+    file: PathBuf,
+    /// Replace the data that the folder holds; its database is kept in the folder's backups
+    #[arg(long, env = "COUNTERPLAY_FORCE", value_parser = BoolishValueParser::new())]
+    force: bool,
+    #[command(flatten)]
+    data: DataFolder,
+}
+
+pub fn backup(BackupArgs { file, data }: BackupArgs) -> anyhow::Result<ExitCode> {
+    with_progress(async |progress| backup::write(&data.path, &file, progress).await)
+        .with_context(|| format!("cannot back up to {}", file.display()))?;
+    eprintln!("Wrote {}.", file.display());
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn restore(RestoreArgs { file, force, data }: RestoreArgs) -> anyhow::Result<ExitCode> {
+    let restored = with_progress(async |progress| backup::restore(&file, &data.path, force, progress).await)
+        .with_context(|| format!("cannot restore {}", file.display()))?;
+    eprintln!(
+        "Restored {} to how it was at {}, under release {}.",
+        data.path.display(),
+        restored.manifest.created_at.strftime("%Y-%m-%d %H:%M:%S UTC"),
+        restored.manifest.release.escape_debug()
+    );
+    if let Some(kept) = restored.replaced {
+        eprintln!("The database that it replaced is in {}.", kept.display());
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Not `DataFolder::with_db`, which would create and migrate the folder.
+fn with_progress<T>(work: impl AsyncFnOnce(backup::Progress<'_>) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    let show = progress_shown();
+    let progress = |stage: &'static str, done: usize, total: usize| show(Progress { stage, done, total });
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work(&progress))
 }

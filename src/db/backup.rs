@@ -1,1 +1,135 @@
-//! Backups.
+//! A backup is a zip archive of the database, the stored files and a manifest of their hashes.
+
+mod restore;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use serde::{Deserialize, Serialize};
+use sqlx::{Connection, SqliteConnection};
+use tempfile::NamedTempFile;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+pub use restore::restore;
+
+use super::files::{copy_and_hash, sync_folder};
+use super::upgrade::connect_to_read;
+use super::{DATABASE_FILE, FILES_FOLDER, FileId, FileStore, Time, create_folder};
+
+const MANIFEST_FILE: &str = "manifest.json";
+/// Of the archive's layout. The database records its own format.
+const LAYOUT: u32 = 1;
+const BACKUPS_FOLDER: &str = "backups";
+const DRAFT_PREFIX: &str = "unfinished-backup-";
+
+/// Is told the stage, and how many of how many steps are done.
+pub type Progress<'a> = &'a (dyn Fn(&'static str, usize, usize) + Sync);
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    layout: u32,
+    pub release: String,
+    pub created_at: jiff::Timestamp,
+    /// By their names in the archive.
+    entries: BTreeMap<String, Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    bytes: u64,
+    sha256: FileId,
+}
+
+/// Copies `folder` as it stands at one instant into the new file `target`. A server may be writing to it.
+pub async fn write(folder: &Path, target: &Path, progress: Progress<'_>) -> anyhow::Result<()> {
+    let database = folder.join(DATABASE_FILE);
+    ensure!(database.try_exists()?, "there is no database in {}. Name the data folder with --data", folder.display());
+    let mut connection = connect_to_read(&database).await?;
+    let written = write_from(&mut connection, folder, target, progress).await;
+    connection.close().await?;
+    written
+}
+
+pub(super) async fn write_from(
+    connection: &mut SqliteConnection,
+    folder: &Path,
+    target: &Path,
+    progress: Progress<'_>,
+) -> anyhow::Result<()> {
+    ensure!(target.symlink_metadata().is_err(), "it exists already. Choose another name, or remove it first");
+    let target = std::path::absolute(target)?;
+    let beside = target.parent().context("it is not a file's name")?;
+    ensure!(beside.is_dir(), "there is no folder {}", beside.display());
+    // Only their owner can read these, and the archive keeps that mode.
+    let snapshot = NamedTempFile::with_prefix_in(DRAFT_PREFIX, beside)?;
+    let draft = NamedTempFile::with_prefix_in(DRAFT_PREFIX, beside)?;
+
+    progress("Copying the database", 0, 1);
+    let created_at = Time::now().0;
+    let snapshot_name = snapshot.path().to_str().context("its folder's name is not UTF-8")?;
+    sqlx::query("VACUUM INTO ?").bind(snapshot_name).execute(connection).await?;
+    check_database(snapshot.path()).await?;
+
+    // A file is stored before any row names it and is never removed, so a later listing has all that the copy needs.
+    let store = FileStore::new(folder.join(FILES_FOLDER));
+    let ids = store.list()?;
+    let mut archive = ZipWriter::new(BufWriter::new(draft.as_file()));
+    progress("Packing files", 0, ids.len() + 1);
+    let mut entries = BTreeMap::from([(DATABASE_FILE.to_owned(), pack(&mut archive, DATABASE_FILE, snapshot.path())?)]);
+    for (index, id) in ids.iter().enumerate() {
+        progress("Packing files", index + 1, ids.len() + 1);
+        let (name, path) = (format!("{FILES_FOLDER}/{id}"), store.path(id));
+        let entry = pack(&mut archive, &name, &path)?;
+        ensure!(
+            entry.sha256 == *id,
+            "{} is damaged: it no longer has the hash in its name. Replace it from an earlier backup, or remove it",
+            path.display()
+        );
+        entries.insert(name, entry);
+    }
+    let manifest = Manifest { layout: LAYOUT, release: env!("CARGO_PKG_VERSION").into(), created_at, entries };
+    archive.start_file(MANIFEST_FILE, entry_options())?;
+    archive.write_all(&serde_json::to_vec_pretty(&manifest)?)?;
+    archive.finish()?.flush()?;
+
+    draft.as_file().sync_all()?;
+    draft.persist_noclobber(&target).map_err(|failure| failure.error)?;
+    Ok(sync_folder(beside)?)
+}
+
+fn entry_options() -> SimpleFileOptions {
+    SimpleFileOptions::default().compression_level(Some(3)).large_file(true).unix_permissions(0o600)
+}
+
+fn pack(archive: &mut ZipWriter<BufWriter<&File>>, name: &str, path: &Path) -> anyhow::Result<Entry> {
+    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+    archive.start_file(name, entry_options())?;
+    Ok(Entry { bytes: file.metadata()?.len(), sha256: copy_and_hash(file, archive)? })
+}
+
+/// Both ends run this, so that no backup is written which a restore would refuse.
+async fn check_database(file: &Path) -> anyhow::Result<()> {
+    let mut connection = connect_to_read(file).await?;
+    let faults = sqlx::query_scalar::<_, String>(
+        "SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check != 'ok'
+         UNION ALL SELECT format('a row of %s names a missing row of %s', \"table\", parent) FROM pragma_foreign_key_check
+         LIMIT 1",
+    );
+    let fault = faults.fetch_optional(&mut connection).await;
+    connection.close().await?;
+    match fault.context("the database cannot be checked")? {
+        Some(fault) => bail!("the database is damaged: {fault}"),
+        None => Ok(()),
+    }
+}
+
+/// An unused name in the data folder's own `backups`.
+pub(super) fn new_path(folder: &Path, occasion: &str) -> anyhow::Result<PathBuf> {
+    let backups = folder.join(BACKUPS_FOLDER);
+    create_folder(&backups)?;
+    Ok(backups.join(format!("{occasion}-{}", jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S-%3f"))))
+}

@@ -1,6 +1,7 @@
 //! Files addressed by the SHA-256 of their contents, such as tests. A stored file never changes.
 
-use std::fs;
+use std::fmt;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -8,6 +9,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
+
+const DRAFT_PREFIX: &str = ".tmp";
+const STAGING_PREFIX: &str = "staging-";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String")]
@@ -23,6 +27,12 @@ impl TryFrom<String> for FileId {
     }
 }
 
+impl fmt::Display for FileId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct FileStore {
     folder: PathBuf,
@@ -31,7 +41,7 @@ pub struct FileStore {
 }
 
 impl FileStore {
-    pub(super) fn new(folder: PathBuf) -> Self {
+    pub fn new(folder: PathBuf) -> Self {
         Self { folder, syncs: true }
     }
 
@@ -40,15 +50,11 @@ impl FileStore {
     }
 
     /// Blocks until the file is on disk.
-    pub fn put(&self, mut contents: impl Read) -> io::Result<FileId> {
+    pub fn put(&self, contents: impl Read) -> io::Result<FileId> {
         fs::create_dir_all(&self.folder)?;
-        let (mut draft, mut digest, mut buffer) =
-            (NamedTempFile::new_in(&self.folder)?, Sha256::new(), vec![0; 1 << 16]);
-        while let filled @ 1.. = contents.read(&mut buffer)? {
-            digest.update(&buffer[..filled]);
-            draft.write_all(&buffer[..filled])?;
-        }
-        let id = FileId(hex::encode(digest.finalize()));
+        let _writing = self.hold_off_sweeps();
+        let mut draft = NamedTempFile::with_prefix_in(DRAFT_PREFIX, &self.folder)?;
+        let id = copy_and_hash(contents, &mut draft)?;
         if self.syncs {
             draft.as_file().sync_data()?;
         }
@@ -62,22 +68,54 @@ impl FileStore {
     /// An empty store whose files join this one only if it is committed.
     pub fn staging(&self) -> io::Result<Staging> {
         fs::create_dir_all(&self.folder)?;
-        Ok(Staging::inside(&self.folder))
+        Ok(Staging::inside(&self.folder, self.hold_off_sweeps()))
+    }
+
+    pub(super) fn list(&self) -> io::Result<Vec<FileId>> {
+        let mut ids = Vec::new();
+        if self.folder.try_exists()? {
+            for entry in fs::read_dir(&self.folder)? {
+                ids.extend(FileId::try_from(entry?.file_name().to_string_lossy().into_owned()));
+            }
+        }
+        Ok(ids)
+    }
+
+    /// Removes the drafts and staging folders that killed processes left. Does nothing while a live one is writing.
+    pub fn sweep(&self) {
+        let Some(_alone) = File::open(&self.folder).ok().filter(|folder| folder.try_lock().is_ok()) else { return };
+        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            if name.to_string_lossy().starts_with(STAGING_PREFIX) {
+                fs::remove_dir_all(entry.path()).ok();
+            } else if name.to_string_lossy().starts_with(DRAFT_PREFIX) {
+                fs::remove_file(entry.path()).ok();
+            }
+        }
+    }
+
+    /// The lock dies with its process. Where a folder cannot be locked, no sweep can lock it either.
+    fn hold_off_sweeps(&self) -> Option<File> {
+        File::open(&self.folder).ok().filter(|folder| folder.lock_shared().is_ok())
     }
 }
 
 /// A store that is deleted when it is dropped. Its folder is made with its first file, so an empty one leaves
 /// nothing behind even if the process is killed.
-pub struct Staging(FileStore);
+pub struct Staging {
+    store: FileStore,
+    _writing: Option<File>,
+}
 
 impl Staging {
     /// For a command that has no data folder.
     pub fn temporary() -> Self {
-        Self::inside(&std::env::temp_dir())
+        Self::inside(&std::env::temp_dir(), None)
     }
 
-    fn inside(parent: &Path) -> Self {
-        Self(FileStore { folder: parent.join(format!("staging-{}", uuid::Uuid::new_v4())), syncs: false })
+    fn inside(parent: &Path, writing: Option<File>) -> Self {
+        let folder = parent.join(format!("{STAGING_PREFIX}{}", uuid::Uuid::new_v4()));
+        Self { store: FileStore { folder, syncs: false }, _writing: writing }
     }
 
     /// Moves every file into the store that this one was made from.
@@ -87,7 +125,7 @@ impl Staging {
         }
         for entry in fs::read_dir(&self.folder)? {
             let entry = entry?;
-            fs::File::open(entry.path())?.sync_data()?;
+            File::open(entry.path())?.sync_data()?;
             fs::rename(entry.path(), into.folder.join(entry.file_name()))?;
         }
         sync_folder(&into.folder)
@@ -98,7 +136,7 @@ impl Deref for Staging {
     type Target = FileStore;
 
     fn deref(&self) -> &FileStore {
-        &self.0
+        &self.store
     }
 }
 
@@ -108,7 +146,16 @@ impl Drop for Staging {
     }
 }
 
+pub(super) fn copy_and_hash(mut from: impl Read, mut to: impl Write) -> io::Result<FileId> {
+    let (mut digest, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
+    while let filled @ 1.. = from.read(&mut buffer)? {
+        digest.update(&buffer[..filled]);
+        to.write_all(&buffer[..filled])?;
+    }
+    Ok(FileId(hex::encode(digest.finalize())))
+}
+
 /// A rename is durable only once its folder is.
-fn sync_folder(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
+pub(super) fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
