@@ -1,1 +1,78 @@
-//! crashes
+//! `kill -9` at seeded random moments, under submissions. `CRASH_ROUNDS` and `CRASH_SEED` choose another run.
+
+mod load;
+mod traces;
+
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+pub use load::Load;
+pub use traces::Traces;
+
+use crate::support::Site;
+
+/// A seeded source of pauses (SplitMix64).
+pub struct Dice(u64);
+
+impl Dice {
+    pub fn seeded() -> Self {
+        Self(setting("CRASH_SEED", 8))
+    }
+
+    fn roll(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ (mixed >> 31)
+    }
+
+    pub fn pause(&mut self, most_millis: u64) {
+        sleep(Duration::from_millis(self.roll() % most_millis));
+    }
+}
+
+pub fn rounds(usual: u64) -> u64 {
+    setting("CRASH_ROUNDS", usual)
+}
+
+fn setting(name: &str, usual: u64) -> u64 {
+    std::env::var(name).map_or(usual, |text| text.parse().expect("a whole number"))
+}
+
+/// The deadline only turns a hang into a failure.
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !holds() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        sleep(Duration::from_millis(20));
+    }
+}
+
+#[test]
+fn every_acknowledged_submission_outlives_crashes_and_nothing_of_the_sandbox_does() {
+    let scratch = tempfile::tempdir().unwrap();
+    let mut site = Site::builder()
+        .args(&["--submissions-per-minute", "0", "--workers", "2", "--log", "warn"])
+        .env("TMPDIR", scratch.path().to_str().unwrap())
+        .start();
+    let (mut load, mut dice) = (Load::new(&site), Dice::seeded());
+    for round in 0..rounds(5) {
+        let traces = load.during(|| {
+            dice.pause(800);
+            let mut traces = Traces::of(site.process_id(), scratch.path());
+            // However slow the machine, one crash catches a learner's program running.
+            if round == 0 {
+                wait_until("a program runs", || {
+                    traces = Traces::of(site.process_id(), scratch.path());
+                    traces.include_a_lingering_program()
+                });
+            }
+            site.kill();
+            traces.with_folders_now()
+        });
+        site.restart();
+        traces.assert_gone();
+    }
+    load.assert_each_judged_once(&site);
+}

@@ -1,1 +1,67 @@
-//! full_disk
+//! A server whose data folder is a small file system that fills up.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::answers::{answer, deal};
+use crate::code::{ALWAYS_TRUE, judged, submit};
+use crate::crashes::wait_until;
+use crate::support::Site;
+
+/// The working directory stays on the covered folder, so its files can be copied up. The last step gives up being root.
+const ON_A_SMALL_DISK: &str = r#"cd "$0" && mount -t tmpfs -o size=16m tmpfs "$0" && cp -R . "$0" && cd / &&
+    exec unshare --map-user=1000 --map-group=1000 "$@""#;
+const SLOW: &str = "import time\ntime.sleep(1)\ninput()\nraise SystemExit(1)\n";
+
+/// Takes all the room that is left, and returns the file to remove.
+fn fill_disk(site: &Site) -> PathBuf {
+    let ballast = PathBuf::from(format!("/proc/{}/root{}/ballast", site.process_id(), site.data_dir().display()));
+    let filling = io::copy(&mut io::repeat(0).take(17 << 20), &mut File::create(&ballast).unwrap());
+    assert_eq!(filling.unwrap_err().kind(), ErrorKind::StorageFull);
+    ballast
+}
+
+#[test]
+fn a_full_disk_refuses_work_clearly_loses_none_and_needs_no_restart() {
+    let mut site = Site::builder().args(&["--workers", "1"]).start();
+    site.set_clock("2027-03-01T09:00:00Z");
+    let (browser, api) = (site.learner("learner-1"), site.api("learner-1"));
+    let folder = site.data_dir();
+    site.restart_under(&[
+        "unshare",
+        "--map-root-user",
+        "--mount",
+        "sh",
+        "-c",
+        ON_A_SMALL_DISK,
+        folder.to_str().unwrap(),
+    ]);
+    let (question, _) = deal(&api);
+    let queued = [SLOW, ALWAYS_TRUE].map(|source| submit(&api, "python", source).expect(201).location().to_owned());
+
+    let ballast = fill_disk(&site);
+    wait_until("the judge meets the full disk", || site.log().contains("the disk is full"));
+    for refusal in [answer(&api, &question, 1), submit(&api, "python", ALWAYS_TRUE)] {
+        assert!(refusal.expect(503).json()["detail"].as_str().unwrap().contains("disk is full"));
+    }
+    let form =
+        browser.post("/problems/stone-game/code", &[("language", "python"), ("source", ALWAYS_TRUE)]).expect(503);
+    assert!(form.alert().contains("disk is full"));
+    assert_eq!(form.field("source"), ALWAYS_TRUE);
+    for page in ["/", "/problems", "/problems/stone-game", "/problems/coins-margin?way=code", "/submissions"] {
+        browser.get(page).expect(200);
+    }
+    assert_eq!(api.get(&queued[1]).expect(200).json()["verdict"], Value::Null);
+
+    fs::remove_file(ballast).unwrap();
+    // Past the lease of the job whose result could not be stored.
+    site.set_clock("2027-03-01T09:05:00Z");
+    answer(&api, &question, 1).expect(201);
+    let later = submit(&api, "python", ALWAYS_TRUE).expect(201);
+    assert_eq!(queued.map(|location| judged(&api, &location)["verdict"].clone()), ["runtime_error", "wrong_answer"]);
+    assert_eq!(judged(&api, later.location())["verdict"], "wrong_answer");
+    assert_eq!(api.get("/submissions").json()["items"].as_array().unwrap().len(), 4);
+}

@@ -8,6 +8,8 @@ use std::sync::{Arc, RwLock, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Row};
 use tempfile::TempDir;
 
 use super::{Api, Client, Finished, counterplay, run};
@@ -40,6 +42,7 @@ impl Origin {
 pub struct SiteBuilder {
     args: Vec<String>,
     env: Vec<(String, String)>,
+    wrapper: Vec<String>,
 }
 
 impl SiteBuilder {
@@ -54,10 +57,15 @@ impl SiteBuilder {
     }
 
     pub fn start(self) -> Site {
-        let folder = TempDir::new().expect("a temporary folder");
-        let mut site = Site { settings: self, folder, origin: Origin::default(), server: None, banner: String::new() };
+        let mut site = self.stopped();
         site.launch();
         site
+    }
+
+    /// A site with no data folder yet, which [`Site::restart`] starts.
+    pub fn stopped(self) -> Site {
+        let folder = TempDir::new().expect("a temporary folder");
+        Site { settings: self, folder, origin: Origin::default(), server: None, banner: String::new() }
     }
 }
 
@@ -87,6 +95,16 @@ impl Site {
             assert!(status.success(), "the server did not stop cleanly: {status}");
         }
         self.launch();
+    }
+
+    /// Restarts the server as the last arguments of `wrapper`, a command that ends by becoming them.
+    pub fn restart_under(&mut self, wrapper: &[&str]) {
+        self.settings.wrapper = wrapper.iter().map(|word| word.to_string()).collect();
+        self.restart();
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.server.as_ref().expect("the server is running").id()
     }
 
     /// Sends SIGTERM and waits for the server to end.
@@ -150,6 +168,18 @@ impl Site {
         run(counterplay().args(args).arg("--data").arg(self.data_dir()), input)
     }
 
+    /// Runs SQL on the database, which is made if it is missing, and returns the first column of each row as text.
+    pub fn sql(&self, statements: &str) -> Vec<String> {
+        let options =
+            SqliteConnectOptions::new().filename(self.data_dir().join("counterplay.db")).create_if_missing(true);
+        tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+            let mut connection = options.connect().await.expect("the database opens");
+            let rows = sqlx::raw_sql(AssertSqlSafe(statements)).fetch_all(&mut connection).await.expect("the SQL runs");
+            connection.close().await.expect("the database closes");
+            rows.iter().map(|row| row.get_unchecked(0)).collect()
+        })
+    }
+
     /// Adds a user whose password is [`PASSWORD`].
     pub fn add_user(&self, name: &str, role: &str) {
         self.command_with_input(&["user", "add", name, "--role", role, "--password-stdin"], PASSWORD).success();
@@ -208,9 +238,21 @@ impl Site {
         self.folder.path().join("server.log")
     }
 
+    fn server_command(&self) -> Command {
+        let plain = counterplay();
+        let Some((program, args)) = self.settings.wrapper.split_first() else { return plain };
+        let mut wrapped = Command::new(program);
+        wrapped.args(args).arg(plain.get_program());
+        for (removed, _) in plain.get_envs() {
+            wrapped.env_remove(removed);
+        }
+        wrapped
+    }
+
     fn launch(&mut self) {
         let log = File::options().create(true).append(true).open(self.log_path()).expect("a log file");
-        let server = counterplay()
+        let server = self
+            .server_command()
             .args(["serve", "--listen", "127.0.0.1:0", "--data"])
             .arg(self.data_dir())
             .args(&self.settings.args)
