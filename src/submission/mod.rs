@@ -4,6 +4,7 @@ pub mod attempts;
 mod desk;
 pub mod editorial;
 pub mod hack;
+pub mod health;
 pub mod hint;
 pub mod insight;
 pub mod leaderboard;

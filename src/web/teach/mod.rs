@@ -6,6 +6,7 @@ mod packages;
 mod problems;
 mod rejudges;
 mod results;
+mod status;
 mod users;
 
 use actix_web::web::ServiceConfig;
@@ -15,5 +16,6 @@ pub fn routes(config: &mut ServiceConfig) {
     rejudges::routes(config);
     problems::routes(config);
     results::routes(config);
+    status::routes(config);
     users::routes(config);
 }

@@ -1,0 +1,138 @@
+//! How judging is doing, for the status page and for Prometheus.
+
+use std::time::Duration;
+
+use super::Desk;
+use crate::db::{Db, PublicId, Time};
+use crate::error::Result;
+use crate::queue::crew::{JobTimes, WorkerStatus};
+
+/// How far back judge errors are looked for, so that a look costs the same however much is stored.
+pub const JUDGINGS_SEARCHED: i64 = 10_000;
+
+pub struct Health {
+    pub backlog: Backlog,
+    pub workers: Vec<WorkerStatus>,
+    /// Since the server started.
+    pub jobs_done: u64,
+    /// How many jobs `waits` and `runs` describe.
+    pub jobs_timed: usize,
+    pub waits: Option<Spread>,
+    pub runs: Option<Spread>,
+    /// Those that still stand, newest first.
+    pub judge_errors: Vec<JudgeError>,
+    pub database_bytes: u64,
+    pub free_disk_bytes: Option<u64>,
+}
+
+pub struct Backlog {
+    /// Jobs that someone is waiting for.
+    pub waiting: i64,
+    /// Rejudges, which wait until nothing else does.
+    pub background: i64,
+    pub running: i64,
+    /// The age of the oldest job that someone is waiting for.
+    pub longest_wait: Duration,
+}
+
+pub struct JudgeError {
+    pub submission: PublicId,
+    pub problem_title: String,
+    pub language: Option<String>,
+    pub judged_at: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spread {
+    pub median: Duration,
+    pub p95: Duration,
+    pub longest: Duration,
+}
+
+impl Spread {
+    /// By nearest rank, so that each figure is a time that some job took.
+    fn of(mut times: Vec<Duration>) -> Option<Self> {
+        times.sort_unstable();
+        let longest = *times.last()?;
+        let percentile = |percent: usize| times[(times.len() * percent).div_ceil(100) - 1];
+        Some(Self { median: percentile(50), p95: percentile(95), longest })
+    }
+}
+
+impl Health {
+    pub async fn of(desk: &Desk) -> Result<Self> {
+        let crew = desk.queue.crew.record().clone();
+        let spread = |time: fn(&JobTimes) -> Duration| Spread::of(crew.latest_jobs.iter().map(time).collect());
+        let (waits, runs) = (spread(|job| job.waited), spread(|job| job.ran));
+        let database = desk.db.read().connect_options().get_filename().to_owned();
+        Ok(Self {
+            backlog: backlog(&desk.db).await?,
+            workers: crew.workers,
+            jobs_done: crew.jobs_done,
+            jobs_timed: crew.latest_jobs.len(),
+            waits,
+            runs,
+            judge_errors: judge_errors(&desk.db).await?,
+            database_bytes: tokio::fs::metadata(&database).await?.len(),
+            free_disk_bytes: free_bytes(&database),
+        })
+    }
+}
+
+async fn backlog(db: &Db) -> Result<Backlog> {
+    let query = sqlx::query!(
+        r#"SELECT count(*) FILTER (WHERE lease IS NULL AND batch IS NULL) AS "waiting!: i64",
+                  count(*) FILTER (WHERE lease IS NULL AND batch IS NOT NULL) AS "background!: i64",
+                  count(lease) AS "running!: i64",
+                  min(created_at) FILTER (WHERE lease IS NULL AND batch IS NULL) AS "oldest?: Time"
+           FROM jobs"#
+    );
+    let jobs = query.fetch_one(db.read()).await?;
+    let age = jobs.oldest.and_then(|oldest| Duration::try_from(Time::now().0.duration_since(oldest.0)).ok());
+    Ok(Backlog {
+        waiting: jobs.waiting,
+        background: jobs.background,
+        running: jobs.running,
+        longest_wait: age.unwrap_or_default(),
+    })
+}
+
+async fn judge_errors(db: &Db) -> Result<Vec<JudgeError>> {
+    // CROSS JOIN keeps the range of judgings outermost.
+    let query = sqlx::query_as!(
+        JudgeError,
+        r#"SELECT s.public_id AS "submission!: _", p.title AS "problem_title!", s.language,
+                  j.created_at AS "judged_at!: _"
+           FROM judgings j
+           CROSS JOIN submissions s ON s.id = j.submission_id
+           CROSS JOIN problems p ON p.id = s.problem_id
+           WHERE j.id > (SELECT max(id) FROM judgings) - ? AND j.verdict = 'judge_error' AND j.current = 1
+           ORDER BY j.id DESC"#,
+        JUDGINGS_SEARCHED,
+    );
+    Ok(query.fetch_all(db.read()).await?)
+}
+
+#[cfg(target_os = "linux")]
+fn free_bytes(file: &std::path::Path) -> Option<u64> {
+    rustix::fs::statvfs(file).ok().map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn free_bytes(_: &std::path::Path) -> Option<u64> {
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spread_is_made_of_times_that_jobs_took() {
+        let of = |count: u64| {
+            let spread = Spread::of((1..=count).rev().map(Duration::from_secs).collect())?;
+            Some([spread.median, spread.p95, spread.longest].map(|time| time.as_secs()))
+        };
+        assert_eq!([of(0), of(1), of(3), of(100)], [None, Some([1, 1, 1]), Some([2, 3, 3]), Some([50, 95, 100])]);
+    }
+}
