@@ -36,10 +36,10 @@ pub struct Deployment {
 }
 
 impl Deployment {
-    /// The header is believed from anyone, since it can only make the sender's own cookies stricter.
     pub fn is_https(&self, request: &HttpRequest) -> bool {
         self.public_url.as_ref().is_some_and(|url| url.0.starts_with("https:"))
-            || header_text(request, "x-forwarded-proto").is_some_and(|scheme| scheme.starts_with("https"))
+            || header_text(request, "x-forwarded-proto")
+                .is_some_and(|scheme| scheme.starts_with("https") && self.is_trusted(peer_address(request)))
     }
 
     /// The start of a link that will be copied out of the site.
@@ -54,17 +54,25 @@ impl Deployment {
 
     /// Follows `X-Forwarded-For` from the right for as long as the hop that wrote it is a trusted proxy.
     pub fn client_address(&self, request: &HttpRequest) -> IpAddr {
-        let mut address = request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip().to_canonical());
+        let mut address = peer_address(request);
         let headers = request.headers().get_all("x-forwarded-for").filter_map(|value| value.to_str().ok());
         let hops: Vec<&str> = headers.flat_map(|value| value.split(',')).collect();
         for hop in hops.into_iter().rev() {
             match hop.trim().parse::<IpAddr>() {
-                Ok(earlier) if self.trusted_proxies.contains(&address) => address = earlier.to_canonical(),
+                Ok(earlier) if self.is_trusted(address) => address = earlier.to_canonical(),
                 _ => break,
             }
         }
         address
     }
+
+    fn is_trusted(&self, address: IpAddr) -> bool {
+        self.trusted_proxies.iter().any(|proxy| proxy.to_canonical() == address)
+    }
+}
+
+fn peer_address(request: &HttpRequest) -> IpAddr {
+    request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip().to_canonical())
 }
 
 pub fn header_text<'a>(request: &'a HttpRequest, name: &str) -> Option<&'a str> {

@@ -112,7 +112,7 @@ fn a_form_without_this_browsers_token_changes_nothing() {
 
 #[test]
 fn cookies_are_secure_exactly_when_users_reach_the_site_by_https() {
-    let plain = Site::start();
+    let plain = Site::builder().args(&["--trusted-proxy", "127.0.0.1"]).start();
     let proxied = Site::builder().args(&["--public-url", "https://judge.invalid"]).start();
     plain.add_user("learner-1", "learner");
     proxied.add_user("learner-1", "learner");
