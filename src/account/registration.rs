@@ -1,14 +1,20 @@
 //! Making users who sign in with a password.
 
+use std::net::IpAddr;
+
 use sqlx::SqliteExecutor;
 
 use super::name::Name;
-use super::{Role, User, password, password_hash};
+use super::{Role, SignInThrottle, User, password, password_hash};
 use crate::db::{Db, Transaction};
 use crate::error::{Error, Result};
 
 /// Adds a learner at their own request.
-pub async fn register(db: &Db, name: &str, password: &str) -> Result<User> {
+pub async fn register(db: &Db, throttle: &SignInThrottle, address: IpAddr, name: &str, password: &str) -> Result<User> {
+    throttle.registering(address, add_learner_if_open(db, name, password)).await
+}
+
+async fn add_learner_if_open(db: &Db, name: &str, password: &str) -> Result<User> {
     require_open(db.read()).await?;
     let applicant = Applicant::parse(name, password).await?;
     let mut transaction = db.write().await?;

@@ -1,4 +1,4 @@
-//! Slows password guessing without giving anyone a way to lock others out.
+//! Slows password guessing without giving anyone a way to lock others out, and slows mass registration.
 //!
 //! Only a pair of an address and a name is ever refused. Many failures from one address, or against one name,
 //! shrink each pair's allowance but never to nothing. So a classroom behind one address keeps signing in,
@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use super::name;
 use crate::error::{Error, Result};
+use crate::text::grouped;
 
 const WINDOW: Duration = Duration::from_secs(10 * 60);
 const ALLOWANCE: u32 = 10;
@@ -19,6 +20,9 @@ const ALLOWANCE: u32 = 10;
 const SUSPICIOUS: u32 = 100;
 const REDUCED_ALLOWANCE: u32 = 3;
 const MAX_TALLIES: usize = 50_000;
+/// Room for the largest lecture hall behind one address.
+const REGISTRATIONS_AN_HOUR: u32 = 1000;
+const HOUR: Duration = Duration::from_secs(60 * 60);
 
 #[derive(Default)]
 pub struct SignInThrottle {
@@ -29,7 +33,7 @@ pub struct SignInThrottle {
 
 #[derive(Clone, Copy)]
 struct Tally {
-    failures: u32,
+    count: u32,
     ends: Instant,
 }
 
@@ -50,8 +54,33 @@ impl SignInThrottle {
         let mut tallies = self.lock();
         tallies.remove(&attempt.pair);
         for key in [attempt.address, attempt.name] {
-            tallies.entry(key).and_modify(|tally| tally.failures = tally.failures.saturating_sub(1));
+            tallies.entry(key).and_modify(|tally| tally.count = tally.count.saturating_sub(1));
         }
+    }
+
+    /// Counts a new account. Only those that are made stand, so mistakes in the form lock no classroom out.
+    pub(super) async fn registering<T>(&self, address: IpAddr, register: impl Future<Output = Result<T>>) -> Result<T> {
+        let key = self.count_registration_at(Instant::now(), address)?;
+        register.await.inspect_err(|_| {
+            self.lock().entry(key).and_modify(|tally| tally.count = tally.count.saturating_sub(1));
+        })
+    }
+
+    fn count_registration_at(&self, now: Instant, address: IpAddr) -> Result<u64> {
+        let key = self.hasher.hash_one(("registration", network_of(address)));
+        let mut tallies = self.lock();
+        let fresh = Tally { count: 0, ends: now + HOUR };
+        let tally = tallies.get(&key).copied().filter(|tally| tally.ends > now).unwrap_or(fresh);
+        if tally.count >= REGISTRATIONS_AN_HOUR {
+            let limit = grouped(REGISTRATIONS_AN_HOUR.into());
+            let reason = format!("One network address may register at most {limit} accounts an hour.");
+            return Err(Error::Throttled { reason, wait: tally.ends - now });
+        }
+        if tallies.len() >= MAX_TALLIES {
+            make_room(&mut tallies, now);
+        }
+        tallies.insert(key, Tally { count: tally.count + 1, ..tally });
+        Ok(key)
     }
 
     fn count_at(&self, now: Instant, address: IpAddr, name: &str) -> Result<Counted> {
@@ -64,12 +93,12 @@ impl SignInThrottle {
         };
 
         let mut tallies = self.lock();
-        let fresh = Tally { failures: 0, ends: now + WINDOW };
+        let fresh = Tally { count: 0, ends: now + WINDOW };
         let keys = [attempt.pair, attempt.address, attempt.name];
         let current = keys.map(|key| tallies.get(&key).copied().filter(|tally| tally.ends > now).unwrap_or(fresh));
         let [pair, by_address, by_name] = current;
-        let suspicious = by_address.failures.max(by_name.failures) >= SUSPICIOUS;
-        if pair.failures >= if suspicious { REDUCED_ALLOWANCE } else { ALLOWANCE } {
+        let suspicious = by_address.count.max(by_name.count) >= SUSPICIOUS;
+        if pair.count >= if suspicious { REDUCED_ALLOWANCE } else { ALLOWANCE } {
             let reason = "There have been too many wrong passwords for this name.".into();
             return Err(Error::Throttled { reason, wait: pair.ends - now });
         }
@@ -78,7 +107,7 @@ impl SignInThrottle {
             make_room(&mut tallies, now);
         }
         for (key, tally) in keys.into_iter().zip(current) {
-            tallies.insert(key, Tally { failures: tally.failures.saturating_add(1), ..tally });
+            tallies.insert(key, Tally { count: tally.count.saturating_add(1), ..tally });
         }
         Ok(attempt)
     }
@@ -88,10 +117,10 @@ impl SignInThrottle {
     }
 }
 
-/// Keeps the half with the most failures, so that a flood of made-up names does not free a refused guesser.
+/// Keeps the half with the highest counts, so that a flood of made-up names does not free a refused guesser.
 fn make_room(tallies: &mut HashMap<u64, Tally>, now: Instant) {
     let mut live: Vec<_> = tallies.drain().filter(|(_, tally)| tally.ends > now).collect();
-    live.sort_unstable_by_key(|(_, tally)| std::cmp::Reverse(tally.failures));
+    live.sort_unstable_by_key(|(_, tally)| std::cmp::Reverse(tally.count));
     tallies.extend(live.into_iter().take(MAX_TALLIES / 2));
 }
 
@@ -143,6 +172,22 @@ mod tests {
             throttle.forgive(throttle.count_at(now, address(1), "learner-1").unwrap());
         }
         assert_eq!(guesses(&throttle, now, address(1), "learner-1"), ALLOWANCE);
+    }
+
+    #[tokio::test]
+    async fn an_address_may_register_a_lecture_hall_an_hour_whatever_its_mistakes() {
+        let throttle = SignInThrottle::default();
+        for _ in 0..REGISTRATIONS_AN_HOUR {
+            let taken = throttle.registering(address(1), async { Err::<(), _>(Error::invalid("Taken.")) }).await;
+            assert!(matches!(taken, Err(Error::Invalid(_))));
+            throttle.registering(address(1), async { Ok(()) }).await.unwrap();
+        }
+        let refusal = throttle.registering(address(1), async { Ok(()) }).await.unwrap_err().to_string();
+        assert!(refusal.contains("1,000 accounts an hour"), "{refusal}");
+        let now = Instant::now();
+        assert_eq!(guesses(&throttle, now, address(1), "learner-1"), ALLOWANCE);
+        assert!(throttle.count_registration_at(now, address(2)).is_ok());
+        assert!(throttle.count_registration_at(now + HOUR, address(1)).is_ok());
     }
 
     #[test]

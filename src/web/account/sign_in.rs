@@ -63,9 +63,17 @@ pub(super) async fn register_page(app: Data<App>, visitor: Visitor, arrival: Que
     page(RegisterPage { visitor: &visitor, is_open, name: "", next: &arrival.next, error: None })
 }
 
-pub(super) async fn register(app: Data<App>, visitor: Visitor, form: Form<Credentials>) -> Reply {
+pub(super) async fn register(app: Data<App>, request: HttpRequest, visitor: Visitor, form: Form<Credentials>) -> Reply {
     let Credentials { name, password, next } = &form.fields;
-    match registration::register(&app.db, name, password).await {
+    match registration::register(
+        &app.db,
+        &app.sign_in_throttle,
+        app.deployment.client_address(&request),
+        name,
+        password,
+    )
+    .await
+    {
         Ok(user) => {
             let welcome = visitor.redirect_with_notice(next.path(), &format!("Welcome, {}.", user.name));
             switch_session(&app, &visitor, &session::start(&app.db, &user).await?, welcome).await
