@@ -44,8 +44,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         bail!("the {} solver cannot play {}. Choose from: {}", solver.name(), args.problem, suitable.join(", "));
     }
     let row = match args.file.filter(|path| path != Path::new("-")) {
-        Some(path) => row_in_file(&path).with_context(|| path.display().to_string())?,
-        None => row_in_standard_input()?,
+        Some(path) => row_in_file(&path, solver).with_context(|| path.display().to_string())?,
+        None => row_in_standard_input(solver)?,
     };
     ensure!(
         row.len() <= solver.max_len(),
@@ -72,31 +72,63 @@ fn rules_of(slug: &str) -> anyhow::Result<&'static Rules> {
     })
 }
 
-fn row_in_file(path: &Path) -> anyhow::Result<Vec<i64>> {
+fn row_in_file(path: &Path, solver: Solver) -> anyhow::Result<Vec<i64>> {
     let file = File::open(path).context("cannot open the file")?;
     let size = file.metadata()?.len();
-    row_in(file, size)
+    row_in(file, size, solver)
 }
 
-fn row_in_standard_input() -> anyhow::Result<Vec<i64>> {
+fn row_in_standard_input(solver: Solver) -> anyhow::Result<Vec<i64>> {
     if io::stdin().is_terminal() {
         eprintln!("Type a row such as [1, 2, 4], then Enter and Ctrl-D.");
     }
-    row_in(io::stdin().lock(), 0)
+    row_in(io::stdin().lock(), 0, solver)
 }
 
 /// `known_size` is 0 for a pipe, whose size shows only by reading it.
-fn row_in(input: impl Read, known_size: u64) -> anyhow::Result<Vec<i64>> {
+fn row_in(mut input: impl Read, known_size: u64, solver: Solver) -> anyhow::Result<Vec<i64>> {
     const MAX_BYTES: u64 = MAX_INPUT_GIB << 30;
     let check_size = |size| {
         ensure!(size <= MAX_BYTES, "the input is larger than the limit of {MAX_INPUT_GIB} GiB");
         Ok(())
     };
     check_size(known_size)?;
-    let mut bytes = Vec::with_capacity(known_size as usize);
-    input.take(MAX_BYTES + 1).read_to_end(&mut bytes).context("cannot read the input")?;
-    check_size(bytes.len() as u64)?;
-    Ok(reader::read_row(&text::decode(&bytes))?)
+    // Read in doubling stages, so that a row far past the limit is refused before it fills the memory.
+    let max_len = solver.max_len().min(reader::MAX_VALUES);
+    let (mut bytes, mut stage_end) = (Vec::new(), (2 * max_len as u64).next_power_of_two().max(1 << 20));
+    loop {
+        let wanted = stage_end.min(MAX_BYTES + 1) - bytes.len() as u64;
+        bytes.try_reserve_exact(wanted.min(known_size) as usize).context("cannot read the input")?;
+        let read = input.by_ref().take(wanted).read_to_end(&mut bytes).context("cannot read the input")?;
+        check_size(bytes.len() as u64)?;
+        if (read as u64) < wanted {
+            return Ok(reader::read_row(&text::decode(&bytes))?);
+        }
+        ensure!(
+            !surely_has_more_values(&bytes, max_len),
+            "the row has too many values: the {} solver takes at most {}",
+            solver.name(),
+            grouped(max_len as i128)
+        );
+        stage_end *= 2;
+    }
+}
+
+/// Counts the numbers that follow a plain separator, which is far cheaper than reading them.
+fn surely_has_more_values(start: &[u8], max_len: usize) -> bool {
+    // A label such as `Row 1:` may hold a few numbers that are not values, and a comment any number of them.
+    const IN_LABELS: usize = 1000;
+    let (mut numbers, mut after_separator) = (0, true);
+    for &byte in start {
+        match byte {
+            b'#' | b'/' => return false,
+            b'-' => {}
+            b' ' | b',' | b';' | b'\t' | b'\n' | b'\r' => after_separator = true,
+            b'0'..=b'9' if after_separator => (numbers, after_separator) = (numbers + 1, false),
+            _ => after_separator = false,
+        }
+    }
+    numbers > max_len + IN_LABELS
 }
 
 /// Written straight from a struct, because `serde_json::Value` cannot hold a number past 64 bits.

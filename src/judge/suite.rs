@@ -38,7 +38,7 @@ fn as_typed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Err
         scalar @ (Value::Bool(_) | Value::Number(_)) => Ok(scalar.to_string()),
         // With a space after each comma, `[1,200]` cannot be taken for one thousand two hundred.
         Value::Array(values) if values.iter().all(Value::is_number) => {
-            Ok(format!("[{}]", values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")))
+            Ok(Value::Array(values).to_string().replace(',', ", "))
         }
         _ => Err(de::Error::custom(
             "a case's input must be text or an array of integers, \

@@ -17,6 +17,7 @@ use super::client::header_text;
 use super::visitor::Visitor;
 use crate::account::User;
 use crate::error::{Error, Result};
+use crate::text::grouped;
 
 const MIB: usize = 1 << 20;
 /// Room for the largest test suite, which percent-encoding can triple.
@@ -26,6 +27,8 @@ const VISITOR_LIMIT: usize = MIB;
 /// Room for the largest package. Files go to disk as they arrive.
 const STAFF_FILES_LIMIT: usize = 513 * MIB;
 const MAX_FILES: usize = 200;
+/// A field takes some fifty bytes of memory however short it is.
+const MAX_FIELDS: usize = 100_000;
 
 /// A posted form's fields as `T`. `posted` has its files and repeated fields.
 pub struct Form<T> {
@@ -67,6 +70,13 @@ pub struct Upload {
 impl Upload {
     /// The file's text, in whatever encoding it was saved.
     pub async fn text(&self) -> Result<String> {
+        // Staff may send files the size of a package, which must stay on disk.
+        if self.file.as_file().metadata()?.len() > SIGNED_IN_LIMIT as u64 {
+            return Err(Error::TooLarge(
+                "The file is too large: source may be at most 256 KiB, and a test suite or a case at most 4 MiB."
+                    .into(),
+            ));
+        }
         Ok(crate::text::decode(&tokio::fs::read(self.file.path()).await?).into_owned())
     }
 }
@@ -89,6 +99,7 @@ impl Posted {
                 budget.spend(chunk.len())?;
                 body.extend_from_slice(&chunk);
             }
+            check_field_count(body.split(|&byte| byte == b'&').take(MAX_FIELDS + 1).count())?;
             posted.fields = serde_urlencoded::from_bytes(&body).map_err(unreadable)?;
         }
         // Browsers send every line break as CRLF.
@@ -115,6 +126,7 @@ impl Posted {
                 }
                 self.files.push(Upload { field, file_name, file });
             } else {
+                check_field_count(self.fields.len() + 1)?;
                 let mut value = Vec::new();
                 while let Some(chunk) = part.try_next().await.map_err(unreadable)? {
                     budget.spend(chunk.len())?;
@@ -178,6 +190,13 @@ impl Budget {
             self.limit / MIB
         )))
     }
+}
+
+fn check_field_count(count: usize) -> Result<()> {
+    if count > MAX_FIELDS {
+        return Err(Error::TooLarge(format!("A form may carry at most {} fields.", grouped(MAX_FIELDS as i128))));
+    }
+    Ok(())
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {
