@@ -1,6 +1,7 @@
 //! Commands and wiring.
 
 mod backup;
+mod daemon;
 mod demo;
 mod doctor;
 mod judge;
@@ -11,6 +12,7 @@ mod solve;
 mod submit;
 mod token;
 mod user;
+mod worker;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -32,6 +34,8 @@ struct Cli {
 enum Command {
     /// Serve the site (the default)
     Serve(serve::Args),
+    /// Judge for a server that was started with the same --nats
+    Worker(worker::Args),
     /// Solve one row by a problem's game, free of its constraints
     Solve(solve::Args),
     /// Judge a source file with no server, and print the report
@@ -86,6 +90,7 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(args) => serve::run(args),
+        Command::Worker(args) => worker::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Judge(args) => judge::run(args),
         Command::Submit(args) => submit::run(args),

@@ -1,21 +1,23 @@
 //! `counterplay serve`: wires the site together, and stops it cleanly.
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::net::{IpAddr, TcpListener};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use anyhow::Context;
-use tracing_subscriber::EnvFilter;
 
-use super::DataFolder;
+use super::{DataFolder, daemon};
 use crate::account::{self, SignInThrottle};
 use crate::catalog::Catalog;
 use crate::contest::board::Boards;
 use crate::contest::live::Watchers;
 use crate::db::Db;
 use crate::judge::code::{self, Judge};
+use crate::judge::language::Language;
 use crate::policy::Policy;
+use crate::queue::nats::Credentials;
 use crate::submission::Desk;
 use crate::web::{self, App, Deployment, PublicUrl};
 
@@ -32,6 +34,15 @@ pub struct Args {
     /// How many programs are judged at once [default: one for each core]
     #[arg(long, env = "COUNTERPLAY_WORKERS", value_name = "N")]
     workers: Option<NonZeroUsize>,
+    /// Hand all judging to `counterplay worker` through this NATS server: nats://USER:PASSWORD@HOST:PORT
+    #[arg(long, env = "COUNTERPLAY_NATS", value_name = "URL", hide_env_values = true)]
+    nats: Option<String>,
+    #[command(flatten)]
+    credentials: Credentials,
+    /// With --nats, how long a worker may be silent before its jobs go to another
+    #[arg(long, env = "COUNTERPLAY_WORKER_TIMEOUT", value_name = "SECONDS", default_value_t = 30)]
+    #[arg(value_parser = clap::value_parser!(u64).range(2..=3600))]
+    worker_timeout: u64,
     #[command(flatten)]
     judge: code::Settings,
     #[command(flatten)]
@@ -42,22 +53,13 @@ pub struct Args {
     /// A reverse proxy whose X-Forwarded-For is believed; may be repeated
     #[arg(long, env = "COUNTERPLAY_TRUSTED_PROXY", value_name = "IP", value_delimiter = ',')]
     trusted_proxy: Vec<IpAddr>,
-    /// What to log to standard error: a level, or a filter such as "warn,counterplay=info"
-    #[arg(long, env = "COUNTERPLAY_LOG", value_name = "FILTER", default_value = "warn,counterplay=info")]
-    log: String,
-    /// How to write log lines
-    #[arg(long, env = "COUNTERPLAY_LOG_FORMAT", value_enum, default_value_t = LogFormat::Text)]
-    log_format: LogFormat,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum LogFormat {
-    Text,
-    Json,
+    #[command(flatten)]
+    logging: daemon::Logging,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    start_logging(&args)?;
+    daemon::start_logging(&args.logging)?;
+    daemon::raise_open_file_limit();
     let listener = TcpListener::bind(&args.listen).with_context(|| format!("cannot listen on {}", args.listen))?;
     let _only_server = crate::db::lock_for_serving(&args.data.path)?;
     args.data.with_db(async |db| serve(&args, db, listener).await)?;
@@ -65,18 +67,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn start_logging(args: &Args) -> anyhow::Result<()> {
-    let filter = EnvFilter::try_new(&args.log).with_context(|| format!("cannot read --log {}", args.log))?;
-    let logger = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(std::io::stderr);
-    match args.log_format {
-        LogFormat::Text => logger.with_ansi(std::io::stderr().is_terminal()).init(),
-        LogFormat::Json => logger.json().flatten_event(true).init(),
-    }
-    Ok(())
-}
-
 async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()> {
-    let stop_requested = stop_signal()?;
+    let stop_requested = daemon::stop_signal()?;
     let catalog = Catalog::new(db.clone());
     catalog.install_builtins().await?;
     let desk = open_desk(args, db, &catalog).await?;
@@ -114,33 +106,29 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
 }
 
 async fn open_desk(args: &Args, db: &Db, catalog: &Catalog) -> anyhow::Result<Desk> {
-    let workers = args.workers.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
-    let settings = code::Settings { hidden: vec![args.data.path.clone()], ..args.judge.clone() };
-    let judge = Judge::new(&settings).map_err(|reason| reason.to_string());
+    let hidden = std::iter::once(&args.data.path).chain(&args.credentials.nats_creds).cloned().collect();
+    let judge = Judge::new(&code::Settings { hidden, ..args.judge.clone() }).map_err(|reason| reason.to_string());
+    if let Some(url) = &args.nats {
+        let (client, patience) = (args.credentials.connect(url).await?, Duration::from_secs(args.worker_timeout));
+        tracing::info!("code judging is left to workers");
+        return Ok(Desk::open_with_nats(db.clone(), catalog.clone(), judge, client, patience).await?);
+    }
+    let workers = daemon::slots(args.workers);
     let desk = Desk::open(db.clone(), catalog.clone(), judge, workers).await?;
     match desk.judge.clone() {
         Ok(judge) => {
             tracing::info!(sandbox = judge.sandbox().level().label(), workers, "code judging is on");
-            std::thread::spawn(move || judge.toolchains().warm_up());
+            let crew = desk.queue.crew.clone();
+            std::thread::spawn(move || {
+                for language in
+                    Language::ALL.into_iter().filter(|&language| judge.toolchains().status(language).is_ok())
+                {
+                    crew.update_own(|own| own.languages.push(language.id().into()));
+                }
+                judge.toolchains().warm_up();
+            });
         }
         Err(reason) => tracing::warn!(reason, "code judging is off"),
     }
     Ok(desk)
-}
-
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

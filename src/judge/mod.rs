@@ -6,5 +6,6 @@ pub mod language;
 mod report;
 pub mod suite;
 pub mod table;
+pub mod task;
 
 pub use report::*;

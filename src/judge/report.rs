@@ -231,7 +231,7 @@ impl TrialReport {
 }
 
 /// How far the judging of a program has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stage {
     Compiling,
     /// Test `number`, counted from 1.

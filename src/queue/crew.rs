@@ -29,7 +29,7 @@ pub struct Crew(Arc<Mutex<Record>>);
 
 #[derive(Clone, Default)]
 pub struct Record {
-    /// The server's own workers, and those that report over NATS.
+    /// The server's own worker, or else those that report over NATS.
     pub workers: Vec<WorkerStatus>,
     /// Oldest first.
     pub latest_jobs: VecDeque<JobTimes>,
@@ -39,6 +39,14 @@ pub struct Record {
 impl Crew {
     pub fn record(&self) -> MutexGuard<'_, Record> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// For a server that judges by itself, whose only worker is its own.
+    pub fn update_own(&self, change: impl FnOnce(&mut WorkerStatus)) {
+        if let Some(own) = self.record().workers.first_mut() {
+            change(own);
+            own.seen_at = Time::now();
+        }
     }
 
     pub fn job_done(&self, times: JobTimes) {

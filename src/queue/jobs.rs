@@ -18,6 +18,7 @@ pub struct Lease {
     pub payload: String,
     /// Counts this one.
     pub attempts: i64,
+    pub queued_at: Time,
 }
 
 /// Adds a job in the caller's transaction, so that it is stored with what it is about or not at all.
@@ -68,7 +69,7 @@ async fn line_up(tx: &mut Transaction, user_id: i64) -> Result<()> {
 pub async fn claim(db: &Db, now: Time) -> Result<Option<Lease>> {
     let mut tx = db.write().await?;
     let next = sqlx::query!(
-        "SELECT id, user_id, payload, attempts FROM jobs WHERE id = coalesce(
+        "SELECT id, user_id, payload, attempts, created_at FROM jobs WHERE id = coalesce(
             (SELECT id FROM jobs WHERE place IS NOT NULL AND (lease IS NULL OR lease_until < ?1) ORDER BY place LIMIT 1),
             (SELECT id FROM jobs WHERE batch IS NOT NULL AND (lease IS NULL OR lease_until < ?1) ORDER BY id LIMIT 1))",
         now,
@@ -86,7 +87,7 @@ pub async fn claim(db: &Db, now: Time) -> Result<Option<Lease>> {
     .await?;
     line_up(&mut tx, job.user_id).await?;
     tx.commit().await?;
-    Ok(Some(Lease { job_id: job.id, token, payload: job.payload, attempts }))
+    Ok(Some(Lease { job_id: job.id, token, payload: job.payload, attempts, queued_at: job.created_at.into() }))
 }
 
 impl Lease {

@@ -1,10 +1,11 @@
-//! Durable jobs with leases. The queue is handed what to do with a job, and knows nothing of judging.
+//! Durable jobs with leases. The queue is handed what to do with a job; only `nats` knows that it is judging.
 //!
 //! Users take turns: each has one job in the shared line, and their next joins the back when that one is taken.
 //! Someone who floods the queue therefore delays only themselves. Batches of background jobs wait until the line is empty.
 
 pub mod crew;
 mod jobs;
+pub mod nats;
 #[cfg(test)]
 mod tests;
 mod worker;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use tokio::sync::{Notify, watch};
 
 pub use jobs::{cancel_batch, push, push_batch};
-pub use worker::Handler;
+pub use worker::{Handler, on_own_thread};
 
 use crate::db::Db;
 use crate::error::Result;
@@ -37,13 +38,10 @@ impl Queue {
         Self { db, crew: crew::Crew::default(), arrivals: Arc::default(), stopping: watch::Sender::new(false) }
     }
 
-    /// Starts `count` workers. The caller must be the only server on this database, so any lease is a dead one's.
-    pub async fn start<H: Handler>(&self, handler: H, count: usize) -> Result<()> {
+    /// Starts handing out jobs. The caller must be the only server on this database, so any lease is a dead one's.
+    pub async fn start<H: Handler>(&self, handler: H) -> Result<()> {
         jobs::release_all(&self.db).await?;
-        let handler = Arc::new(handler);
-        for _ in 0..count {
-            tokio::spawn(worker::run(self.clone(), Arc::clone(&handler)));
-        }
+        tokio::spawn(worker::run(self.clone(), Arc::new(handler)));
         Ok(())
     }
 

@@ -1,25 +1,31 @@
-//! A worker: claim a job, do it while keeping the lease, store the result.
+//! Claims jobs while there is room for them, does each while keeping its lease, and stores its result.
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
+use tokio::task::JoinSet;
 
 use super::Queue;
+use super::crew::JobTimes;
 use super::jobs::{self, LEASE, Lease};
 use crate::db::{Time, Transaction};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// A job whose lease has run out this often is not tried again.
 const MAX_ATTEMPTS: i64 = 3;
 /// Nothing announces that a lease has run out, so an idle worker looks now and then.
 const IDLE_CHECK: Duration = Duration::from_secs(5);
+const STORE_AGAIN: Duration = Duration::from_secs(1);
 
 /// What to do with a job. `work` may run more than once for a job; exactly one outcome is recorded.
 pub trait Handler: Send + Sync + 'static {
     type Job: DeserializeOwned + Send + Sync;
-    type Outcome: Send;
+    type Outcome: Send + Sync;
+
+    /// Whether to claim another job while `claimed` are being done. Wake the queue when the answer may have changed.
+    fn has_room(&self, claimed: usize) -> bool;
 
     fn work(&self, job: &Self::Job) -> impl Future<Output = Result<Self::Outcome>> + Send;
 
@@ -31,7 +37,7 @@ pub trait Handler: Send + Sync + 'static {
         &self,
         tx: &mut Transaction,
         job: &Self::Job,
-        outcome: Self::Outcome,
+        outcome: &Self::Outcome,
     ) -> impl Future<Output = Result<()>> + Send;
 
     /// Runs once the outcome is on disk.
@@ -39,14 +45,23 @@ pub trait Handler: Send + Sync + 'static {
 }
 
 pub async fn run<H: Handler>(queue: Queue, handler: Arc<H>) {
+    let mut claimed = JoinSet::new();
     let forever = async {
         loop {
-            match step(&queue, &*handler).await {
-                Ok(true) => continue,
-                Ok(false) => {}
-                Err(error) => tracing::error!(error = format!("{error:#}"), "a job failed and will be tried again"),
+            while handler.has_room(claimed.len()) {
+                match jobs::claim(&queue.db, Time::now()).await {
+                    Ok(Some(lease)) => drop(claimed.spawn(see_through(queue.clone(), Arc::clone(&handler), lease))),
+                    Ok(None) => break,
+                    Err(error) => {
+                        tracing::error!(error = format!("{error:#}"), "no job can be claimed at present");
+                        break;
+                    }
+                }
             }
-            tokio::time::timeout(IDLE_CHECK, queue.arrivals.notified()).await.ok();
+            tokio::select! {
+                Some(_) = claimed.join_next() => {}
+                _ = tokio::time::timeout(IDLE_CHECK, queue.arrivals.notified()) => {}
+            }
         }
     };
     tokio::select! {
@@ -55,26 +70,52 @@ pub async fn run<H: Handler>(queue: Queue, handler: Arc<H>) {
     }
 }
 
-/// Does one job. False if there was none.
-async fn step<H: Handler>(queue: &Queue, handler: &H) -> Result<bool> {
-    let Some(lease) = jobs::claim(&queue.db, Time::now()).await? else { return Ok(false) };
-    // Several arrivals may have left only one wake-up, so pass it on.
-    queue.wake();
-    let job: H::Job = serde_json::from_str(&lease.payload)?;
+async fn see_through<H: Handler>(queue: Queue, handler: Arc<H>, lease: Lease) {
+    if let Err(error) = attempt(&queue, &*handler, &lease).await {
+        tracing::error!(error = format!("{error:#}"), "a job failed and will be tried again");
+    }
+}
+
+async fn attempt<H: Handler>(queue: &Queue, handler: &H, lease: &Lease) -> Result<()> {
+    let waited = Time::now().0.duration_since(lease.queued_at.0).try_into().unwrap_or_default();
+    let (job, start) = (serde_json::from_str::<H::Job>(&lease.payload)?, Instant::now());
     let outcome = if lease.attempts > MAX_ATTEMPTS {
         handler.give_up(&job).await?
     } else {
         tokio::select! {
             outcome = handler.work(&job) => outcome?,
-            never = keep(queue, &lease) => match never {},
+            never = keep(queue, lease) => match never {},
         }
     };
-    let mut tx = queue.db.write().await?;
-    if lease.finish(&mut tx).await? {
-        handler.record(&mut tx, &job, outcome).await?;
-        tx.commit().await?;
+    let times = JobTimes { waited, ran: start.elapsed() };
+    // A full disk is not the job's fault, so the outcome waits for room and no attempt is used up.
+    let is_stored = loop {
+        match store(queue, handler, lease, &job, &outcome).await {
+            Err(Error::DiskFull) => tokio::time::sleep(STORE_AGAIN).await,
+            stored => break stored?,
+        }
+    };
+    if is_stored {
+        queue.crew.job_done(times);
         handler.announce(&job);
     }
+    Ok(())
+}
+
+/// False if the job has been cancelled or has passed to another worker.
+async fn store<H: Handler>(
+    queue: &Queue,
+    handler: &H,
+    lease: &Lease,
+    job: &H::Job,
+    outcome: &H::Outcome,
+) -> Result<bool> {
+    let mut tx = queue.db.write().await?;
+    if !lease.finish(&mut tx).await? {
+        return Ok(false);
+    }
+    handler.record(&mut tx, job, outcome).await?;
+    tx.commit().await?;
     Ok(true)
 }
 
@@ -85,4 +126,11 @@ async fn keep(queue: &Queue, lease: &Lease) -> Infallible {
             tracing::warn!(error = format!("{error:#}"), "a lease was not renewed");
         }
     }
+}
+
+/// None if `work` panics. Not `spawn_blocking`, whose threads a stopping process would have to wait for.
+pub async fn on_own_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<Option<T>> {
+    let (sender, result) = tokio::sync::oneshot::channel();
+    std::thread::Builder::new().name("judge".into()).spawn(move || drop(sender.send(work())))?;
+    Ok(result.await.ok())
 }

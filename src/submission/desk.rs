@@ -4,23 +4,27 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::live::{Channel, Live, Status};
-use super::worker::Worker;
+use super::worker::{Venue, Worker};
 use crate::catalog::Catalog;
-use crate::db::{Db, PublicId};
+use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::code::{Code, Judge};
 use crate::judge::language::Language;
 use crate::judge::suite::Case;
 use crate::problem::Spec;
 use crate::queue::Queue;
+use crate::queue::crew::WorkerStatus;
+use crate::queue::nats::Hub;
 
 #[derive(Clone)]
 pub struct Desk {
     pub(super) db: Db,
     pub queue: Queue,
     pub(super) live: Live,
-    /// Or why code judging is off.
+    /// This machine's own, or why it has none.
     pub judge: Result<Arc<Judge>, String>,
+    /// Set when workers elsewhere do the queue's jobs.
+    hub: Option<Arc<Hub>>,
 }
 
 /// A language with its toolchain's version, or with why it is not offered.
@@ -28,17 +32,60 @@ pub type LanguageStatus = (Language, Result<String, String>);
 
 impl Desk {
     pub async fn open(db: Db, catalog: Catalog, judge: Result<Judge, String>, workers: usize) -> Result<Self> {
-        let desk = Self { queue: Queue::new(db.clone()), db, live: Live::default(), judge: judge.map(Arc::new) };
+        let desk = Self::new(db, judge);
         // Without a sandbox, queued programs wait for a start that has one.
         if let Ok(judge) = desk.judge.clone() {
-            let worker = Worker { db: desk.db.clone(), catalog, live: desk.live.clone(), judge };
-            desk.queue.start(worker, workers).await?;
+            desk.queue.crew.record().workers.push(WorkerStatus {
+                name: "this server".into(),
+                slots: workers,
+                busy: 0,
+                languages: Vec::new(),
+                sandbox: judge.sandbox().level().label().into(),
+                seen_at: Time::now(),
+            });
+            desk.start(catalog, Venue::Here { judge, slots: workers }).await?;
         }
         Ok(desk)
     }
 
+    /// Hands every job to workers. `judge` serves only the runs outside the queue, such as an author's.
+    pub async fn open_with_nats(
+        db: Db,
+        catalog: Catalog,
+        judge: Result<Judge, String>,
+        client: async_nats::Client,
+        patience: Duration,
+    ) -> Result<Self> {
+        let mut desk = Self::new(db, judge);
+        let hub = Hub::start(client, desk.queue.clone(), desk.db.files().clone(), patience).await?;
+        desk.hub = Some(Arc::clone(&hub));
+        desk.start(catalog, Venue::Nats(hub)).await?;
+        Ok(desk)
+    }
+
+    fn new(db: Db, judge: Result<Judge, String>) -> Self {
+        Self { queue: Queue::new(db.clone()), db, live: Live::default(), judge: judge.map(Arc::new), hub: None }
+    }
+
+    async fn start(&self, catalog: Catalog, venue: Venue) -> Result<()> {
+        let (db, live, crew) = (self.db.clone(), self.live.clone(), self.queue.crew.clone());
+        self.queue.start(Worker { db, catalog, live, crew, venue }).await
+    }
+
+    /// Whether queued jobs get done, here or by workers; or else why not.
+    pub fn judging(&self) -> Result<(), String> {
+        if self.hub.is_some() { Ok(()) } else { self.judge.clone().map(drop) }
+    }
+
+    pub fn require_judging(&self) -> Result<()> {
+        self.judging().map_err(judging_is_off)
+    }
+
     /// Empty when code judging is off.
     pub async fn languages(&self) -> Result<Vec<LanguageStatus>> {
+        if let Some(hub) = &self.hub {
+            return Ok(Language::ALL.into_iter().map(|language| (language, hub.status(language))).collect());
+        }
         let Ok(judge) = self.judge.clone() else { return Ok(Vec::new()) };
         let status = move |language| {
             let toolchain = judge.toolchains().status(language);
@@ -48,8 +95,9 @@ impl Desk {
         Ok(tokio::task::spawn_blocking(move || Language::ALL.into_iter().map(status).collect()).await?)
     }
 
+    /// For runs outside the queue, which need a sandbox on this machine.
     pub fn require_judge(&self) -> Result<Arc<Judge>> {
-        self.judge.clone().map_err(|reason| Error::Unavailable(format!("Code judging is off on this server. {reason}")))
+        self.judge.clone().map_err(judging_is_off)
     }
 
     /// Validates a general problem's suite before it is stored, so that a refusal comes back with the form.
@@ -70,9 +118,14 @@ impl Desk {
 
     /// Refuses code that could not be judged, before it is stored.
     pub(super) async fn check(&self, code: &Code) -> Result<()> {
-        let judge = self.require_judge()?;
+        self.require_judging()?;
         code.check()?;
         let language = code.language;
+        if let Some(hub) = &self.hub {
+            let missing = |_| Error::Invalid(format!("{} is not installed on any worker.", language.label()));
+            return hub.status(language).map(drop).map_err(missing);
+        }
+        let judge = self.require_judge()?;
         if !tokio::task::spawn_blocking(move || judge.toolchains().status(language).is_ok()).await? {
             return Err(Error::Invalid(format!("{} is not installed on this server.", language.label())));
         }
@@ -104,4 +157,8 @@ impl Desk {
         }
         read().await
     }
+}
+
+fn judging_is_off(reason: String) -> Error {
+    Error::Unavailable(format!("Code judging is off on this server. {reason}"))
 }

@@ -58,7 +58,7 @@ pub(super) struct Duel {
 impl Desk {
     /// The same case sent again, as by a double click, leads to the first hack.
     pub async fn start_hack(&self, problem: &Arc<StoredProblem>, new: NewHack) -> Result<PublicId> {
-        self.require_judge()?;
+        self.require_judging()?;
         let NewHack { user_id, team_id, class_id, target_id, at, typed } = new;
         if typed.len() > MAX_CASE_MIB << 20 {
             return Err(Error::TooLarge(format!("The case is too long: the limit is {MAX_CASE_MIB} MiB.")));

@@ -7,14 +7,15 @@ use serde::{Deserialize, Serialize};
 use super::live::{Live, Status};
 use super::{Work, hack, rejudge, store, trial};
 use crate::catalog::Catalog;
-use crate::db::{Db, FileStore, PublicId, Transaction};
-use crate::error::{Error, Result};
+use crate::db::{Db, PublicId, Transaction};
+use crate::error::Result;
 use crate::judge::code::Judge;
 use crate::judge::code::hack::Finding;
-use crate::judge::suite::Case;
-use crate::judge::{Report, TrialReport, Verdict, suite};
-use crate::problem::Spec;
-use crate::queue::Handler;
+use crate::judge::task::{Action, Done, Task};
+use crate::judge::{Report, TrialReport, Verdict};
+use crate::queue::crew::Crew;
+use crate::queue::nats::Hub;
+use crate::queue::{Handler, on_own_thread};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,57 +33,72 @@ impl Job {
     }
 }
 
-pub enum Outcome {
-    Judging { version_id: i64, report: Box<Report> },
-    Trial(TrialReport),
-    Hack(Box<Finding>),
+pub struct Outcome {
+    /// The problem's version that it was judged by.
+    version_id: i64,
+    done: Done,
+}
+
+/// Where tasks are done.
+#[derive(Clone)]
+pub enum Venue {
+    Here { judge: Arc<Judge>, slots: usize },
+    Nats(Arc<Hub>),
 }
 
 pub struct Worker {
     pub db: Db,
     pub catalog: Catalog,
     pub live: Live,
-    pub judge: Arc<Judge>,
+    pub crew: Crew,
+    pub venue: Venue,
 }
 
 impl Worker {
-    async fn judge_submission(&self, job: Job) -> Result<Option<Outcome>> {
-        let (id, is_live) = (job.subject(), matches!(job, Job::Submission(_)));
-        let submission = store::find(&self.db, id).await?;
-        let (work, files) = (submission.work, self.db.files().clone());
-        let problem = self.catalog.find(&submission.summary.problem_slug).await?;
-        let (judge, status) = (Arc::clone(&self.judge), self.live.channel(id));
-        on_own_thread(move || {
-            let report = match &work {
-                Work::Code(code) => judge.judge(&problem.spec, &files, code, &|stage| {
-                    if is_live {
-                        status.send_replace(Status::Judging(stage));
-                    }
-                }),
-                Work::Tests { cases } if is_live => judge.mark_suite(&problem.spec, &files, cases),
-                Work::Tests { cases } => mark_suite_again(&judge, &problem.spec, &files, cases)
-                    .unwrap_or_else(|_| Report::new(Verdict::JudgeError, 0)),
-                // These are marked when they arrive, and never queued.
-                Work::Answer { .. } | Work::Table { .. } | Work::Play { .. } => Report::new(Verdict::JudgeError, 0),
-            };
-            Outcome::Judging { version_id: problem.version_id, report: Box::new(report) }
-        })
-        .await
+    /// The task and its problem's version. None for a job that has nothing left to run.
+    async fn prepare(&self, job: Job) -> Result<Option<(Task, i64)>> {
+        let (problem, action) = match job {
+            Job::Submission(id) | Job::Rejudge { submission: id, .. } => {
+                let submission = store::find(&self.db, id).await?;
+                let action = match submission.work {
+                    Work::Code(code) => Action::Judge(code),
+                    Work::Tests { cases } if matches!(job, Job::Submission(_)) => Action::MarkSuite(cases),
+                    Work::Tests { cases } => Action::MarkSuiteAgain(cases),
+                    // These are marked when they arrive, and never queued.
+                    Work::Answer { .. } | Work::Table { .. } | Work::Play { .. } => return Ok(None),
+                };
+                (self.catalog.find(&submission.summary.problem_slug).await?, action)
+            }
+            Job::Trial(id) => {
+                let trial = trial::find(&self.db, id).await?;
+                let problem = self.catalog.find(&trial.problem_slug).await?;
+                (problem, Action::Trial { code: trial.code, input: trial.program_input })
+            }
+            Job::Hack(id) => {
+                let Some(duel) = hack::duel(&self.db, id).await? else { return Ok(None) };
+                (self.catalog.get(duel.problem_id).await?, Action::Hack { code: duel.code, case: duel.case })
+            }
+        };
+        Ok(Some((Task { spec: problem.spec.clone(), action }, problem.version_id)))
     }
 
-    async fn run_trial(&self, id: PublicId) -> Result<Option<Outcome>> {
-        let trial = trial::find(&self.db, id).await?;
-        let problem = self.catalog.find(&trial.problem_slug).await?;
-        let (judge, files) = (Arc::clone(&self.judge), self.db.files().clone());
-        on_own_thread(move || Outcome::Trial(judge.trial(&problem.spec, &files, &trial.code, &trial.program_input)))
-            .await
-    }
-
-    async fn run_hack(&self, id: PublicId) -> Result<Option<Outcome>> {
-        let Some(duel) = hack::duel(&self.db, id).await? else { return Ok(None) };
-        let problem = self.catalog.get(duel.problem_id).await?;
-        let (judge, files) = (Arc::clone(&self.judge), self.db.files().clone());
-        on_own_thread(move || Outcome::Hack(Box::new(judge.hack(&problem.spec, &files, &duel.code, &duel.case)))).await
+    async fn perform(&self, job: Job, task: Task) -> Result<Option<Done>> {
+        let status = matches!(job, Job::Submission(_)).then(|| self.live.channel(job.subject()));
+        let progress = move |stage| {
+            if let Some(status) = &status {
+                status.send_replace(Status::Judging(stage));
+            }
+        };
+        match &self.venue {
+            Venue::Nats(hub) => hub.perform(task, progress).await,
+            Venue::Here { judge, .. } => {
+                let (judge, files) = (Arc::clone(judge), self.db.files().clone());
+                self.crew.update_own(|own| own.busy += 1);
+                let done = on_own_thread(move || task.perform(&judge, &files, &progress)).await;
+                self.crew.update_own(|own| own.busy -= 1);
+                done
+            }
+        }
     }
 }
 
@@ -90,43 +106,50 @@ impl Handler for Worker {
     type Job = Job;
     type Outcome = Outcome;
 
-    async fn work(&self, job: &Job) -> Result<Outcome> {
-        let outcome = match *job {
-            Job::Submission(_) | Job::Rejudge { .. } => self.judge_submission(*job).await?,
-            Job::Trial(id) => self.run_trial(id).await?,
-            Job::Hack(id) => self.run_hack(id).await?,
-        };
-        match outcome {
-            Some(outcome) => Ok(outcome),
-            None => self.give_up(job).await,
+    fn has_room(&self, claimed: usize) -> bool {
+        match &self.venue {
+            Venue::Nats(hub) => hub.has_room(claimed),
+            Venue::Here { slots, .. } => {
+                // The queue asks even when it is idle, so this is the sign of life.
+                self.crew.update_own(|_| ());
+                claimed < *slots
+            }
         }
+    }
+
+    async fn work(&self, job: &Job) -> Result<Outcome> {
+        if let Some((task, version_id)) = self.prepare(*job).await?
+            && let Some(done) = self.perform(*job, task).await?
+        {
+            return Ok(Outcome { version_id, done });
+        }
+        self.give_up(job).await
     }
 
     async fn give_up(&self, job: &Job) -> Result<Outcome> {
         tracing::error!(id = %job.subject(), "a job could not be done, and gets a judge error");
-        Ok(match *job {
+        // Only a judging names its version.
+        let mut version_id = 0;
+        let done = match *job {
             Job::Submission(id) | Job::Rejudge { submission: id, .. } => {
-                let problem = self.catalog.find(&store::find(&self.db, id).await?.summary.problem_slug).await?;
-                Outcome::Judging {
-                    version_id: problem.version_id,
-                    report: Box::new(Report::new(Verdict::JudgeError, 0)),
-                }
+                let slug = store::find(&self.db, id).await?.summary.problem_slug;
+                version_id = self.catalog.find(&slug).await?.version_id;
+                Done::Report(Box::new(Report::new(Verdict::JudgeError, 0)))
             }
-            Job::Trial(_) => Outcome::Trial(TrialReport::not_run(Verdict::JudgeError)),
-            Job::Hack(_) => Outcome::Hack(Box::new(Finding::JudgeError)),
-        })
+            Job::Trial(_) => Done::Trial(TrialReport::not_run(Verdict::JudgeError)),
+            Job::Hack(_) => Done::Hack(Box::new(Finding::JudgeError)),
+        };
+        Ok(Outcome { version_id, done })
     }
 
-    async fn record(&self, tx: &mut Transaction, job: &Job, outcome: Outcome) -> Result<()> {
-        match outcome {
-            Outcome::Judging { version_id, report } => match *job {
-                Job::Rejudge { rejudge_id, submission } => {
-                    rejudge::record(tx, rejudge_id, submission, version_id, &report).await
-                }
-                _ => store::record_judging(tx, job.subject(), version_id, &report).await,
-            },
-            Outcome::Trial(report) => trial::record(tx, job.subject(), &report).await,
-            Outcome::Hack(finding) => hack::record(tx, job.subject(), &finding).await,
+    async fn record(&self, tx: &mut Transaction, job: &Job, outcome: &Outcome) -> Result<()> {
+        match (&outcome.done, *job) {
+            (Done::Report(report), Job::Rejudge { rejudge_id, submission }) => {
+                rejudge::record(tx, rejudge_id, submission, outcome.version_id, report).await
+            }
+            (Done::Report(report), _) => store::record_judging(tx, job.subject(), outcome.version_id, report).await,
+            (Done::Trial(report), _) => trial::record(tx, job.subject(), report).await,
+            (Done::Hack(finding), _) => hack::record(tx, job.subject(), finding).await,
         }
     }
 
@@ -135,20 +158,4 @@ impl Handler for Worker {
             self.live.channel(job.subject()).send_replace(Status::Done);
         }
     }
-}
-
-/// Fails if the problem, as it now stands, would refuse the cases.
-fn mark_suite_again(judge: &Judge, spec: &Spec, files: &FileStore, cases: &[Case]) -> Result<Report> {
-    match &spec.game {
-        Some(task) => Ok(suite::mark(task, cases)?),
-        None if !spec.takes_test_cases() => Err(Error::invalid("This problem takes no test cases.")),
-        None => judge.check_suite(spec, files, cases).map(|()| judge.mark_suite(spec, files, cases)),
-    }
-}
-
-/// None if `work` panics. Not `spawn_blocking`, whose threads a stopping server would have to wait for.
-async fn on_own_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<Option<T>> {
-    let (sender, result) = tokio::sync::oneshot::channel();
-    std::thread::Builder::new().name("judge".into()).spawn(move || drop(sender.send(work())))?;
-    Ok(result.await.ok())
 }

@@ -1,1 +1,204 @@
-//! nats
+//! Judging by `counterplay worker`, through a real NATS server.
+
+mod parties;
+
+use std::fs;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use serde_json::{Value, json};
+
+use self::parties::{IN_TOUCH, MAX_PAYLOAD, Nats, PASSWORD};
+use crate::code::{RIGHT, judged, submit};
+use crate::crashes::{Dice, Load, rounds, wait_until};
+use crate::support::{Api, Site, counterplay, run};
+
+const TOOK: &str = "took a job";
+/// Both end as a runtime error on the first test, which needs little explaining.
+const QUICK: &str = "input()\nraise SystemExit(1)\n";
+const SLOW: &str = "import time\ntime.sleep(0.5)\ninput()\nraise SystemExit(1)\n";
+
+fn queue(api: &Api, language: &str, source: &str) -> String {
+    submit(api, language, source).expect(201).location().to_owned()
+}
+
+#[track_caller]
+fn assert_one_result_each(site: &Site, api: &Api, locations: &[String]) {
+    for location in locations {
+        assert_eq!(judged(api, location)["verdict"], "runtime_error");
+    }
+    assert_eq!(site.sql("SELECT count(*) FROM judgings"), [locations.len().to_string()]);
+    assert_eq!(site.sql("SELECT count(*) FROM jobs"), ["0"]);
+}
+
+#[test]
+fn a_job_waits_for_a_worker_with_its_language_and_holds_up_no_other() {
+    let nats = Nats::start();
+    let site = nats.site(&[]);
+    let api = site.api("learner-1");
+    let in_c = [RIGHT, RIGHT].map(|source| queue(&api, "c", source));
+    let python = nats.worker("python");
+    assert_eq!(judged(&api, &queue(&api, "python", QUICK))["verdict"], "runtime_error");
+    assert_eq!((python.count(TOOK), &api.get(&in_c[0]).json()["verdict"]), (1, &Value::Null));
+    assert!(submit(&api, "rust", "fn main() {}").expect(422).text.contains("Rust is not installed on any worker"));
+
+    let _c = nats.worker("c");
+    assert_eq!(in_c.map(|location| judged(&api, &location)["verdict"].clone()), ["accepted", "accepted"]);
+    let offered = api.get("/problems/stone-game/languages").json();
+    let offered: Vec<_> = offered["items"].as_array().unwrap().iter().map(|language| &language["id"]).collect();
+    assert_eq!(offered, ["c", "python"]);
+}
+
+#[test]
+fn files_tasks_and_results_larger_than_a_message_arrive_whole_and_files_are_fetched_once() {
+    let nats = Nats::start();
+    let site = nats.site(&[]);
+    let numbers: Vec<_> = (0..MAX_PAYLOAD).map(|number| number.to_string()).collect();
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [
+        ("problem.yaml", "problem_format_version: 2025-09\nname: Sum\nlimits: {time_limit: 5}\n".to_owned()),
+        ("statement/problem.en.md", "Print the sum.".into()),
+        ("data/sample/1.in", "1 2\n".into()),
+        ("data/sample/1.ans", "3\n".into()),
+        ("data/secret/1.in", numbers.join(" ") + "\n"),
+        ("data/secret/1.ans", format!("{}\n", (0..MAX_PAYLOAD).sum::<usize>())),
+        ("input_validators/validate.py", "raise SystemExit(42)".into()),
+        ("submissions/accepted/sum.py", "print(sum(map(int, input().split())))".into()),
+    ] {
+        let path = folder.path().join("sum").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    site.command(&["problem", "import", folder.path().join("sum").to_str().unwrap(), "--publish"]).success();
+    let (worker, api) = (nats.worker("python"), site.api("learner-1"));
+    let source = format!("# {}\nprint(sum(map(int, input().split())))", "x".repeat(3 * MAX_PAYLOAD));
+    let fetched = [(); 2].map(|()| {
+        let body = json!({"problem": "sum", "kind": "code", "language": "python", "source": source});
+        assert_eq!(judged(&api, api.post("/submissions", body).expect(201).location())["verdict"], "accepted");
+        worker.count("fetched a file")
+    });
+    assert!(fetched[0] > 0 && fetched[1] == fetched[0], "{fetched:?}");
+
+    // JSON takes six bytes for each of these characters.
+    let noisy = "import sys\nprint('\\1' * 9000)\nprint('\\1' * 9000, file=sys.stderr)";
+    let trial = api.post("/problems/sum/trials", json!({"language": "python", "source": noisy, "input": "20 22"}));
+    let report = judged(&api, trial.expect(201).location())["report"].clone();
+    assert_eq!((&report["verdict"], &report["expected"]), (&json!("wrong_answer"), &json!("42")));
+    assert!(report.to_string().len() > MAX_PAYLOAD);
+}
+
+#[test]
+fn a_job_delivered_twice_is_done_once() {
+    let nats = Nats::start();
+    let site = nats.site(&[]);
+    let (api, workers) = (site.api("learner-1"), [nats.worker("python"), nats.worker("python")]);
+    let first = tokio::runtime::Runtime::new().unwrap().block_on(async {
+        let options = async_nats::ConnectOptions::with_user_and_password("judge".into(), PASSWORD.into());
+        let client = options.connect(&nats.address).await.unwrap();
+        let mut offers = client.subscribe("counterplay.jobs.python").await.unwrap();
+        let jetstream = async_nats::jetstream::new(client);
+        // Its reply shows that NATS has the subscription.
+        jetstream.query_account().await.unwrap();
+        let first = tokio::task::block_in_place(|| queue(&api, "python", SLOW));
+        let offer = tokio::time::timeout(Duration::from_secs(120), offers.next()).await.unwrap().unwrap();
+        jetstream.publish(offer.subject, offer.payload).await.unwrap().await.unwrap();
+        first
+    });
+    assert_one_result_each(&site, &api, &[first, queue(&api, "python", QUICK)]);
+    let count = |words| workers.iter().map(|worker| worker.count(words)).sum::<usize>();
+    assert_eq!((count(TOOK), count("an offer is dropped")), (2, 1));
+}
+
+#[test]
+fn the_late_result_of_a_worker_given_up_for_dead_is_turned_down() {
+    let nats = Nats::start();
+    let site = nats.site(&["--worker-timeout", "2"]);
+    let (api, frozen) = (site.api("learner-1"), nats.worker("python"));
+    let locations = [queue(&api, "python", SLOW)];
+    let (learner, page) = (site.sign_in("learner-1"), locations[0].trim_start_matches("/api/v1"));
+    wait_until("the worker's progress shows", || learner.get(page).text_of("#stage") != "Waiting in the queue");
+    frozen.signal("STOP");
+    let _other = nats.worker("python");
+    assert_one_result_each(&site, &api, &locations);
+    frozen.signal("CONT");
+    frozen.wait_for("the job is no longer open", 1);
+    assert_one_result_each(&site, &api, &locations);
+}
+
+#[test]
+fn restarts_of_nats_of_the_server_and_of_a_worker_leave_one_result_each() {
+    let mut nats = Nats::start();
+    // So long that no job here is saved by the timeout.
+    let mut site = nats.site(&["--worker-timeout", "3600"]);
+    let (api, worker) = (site.api("learner-1"), nats.worker("python"));
+    let mut locations = vec![queue(&api, "python", SLOW)];
+    worker.wait_for(TOOK, 1);
+    nats.server.kill();
+    site.kill();
+    site.restart();
+    locations.push(queue(&api, "python", QUICK));
+    nats.server.revive(Nats::READY);
+    assert_one_result_each(&site, &api, &locations);
+
+    let taken = worker.count(TOOK);
+    locations.push(queue(&api, "python", SLOW));
+    worker.wait_for(TOOK, taken + 1);
+    nats.server.kill();
+    nats.server.revive(Nats::READY);
+    assert_one_result_each(&site, &api, &locations);
+    assert_eq!(worker.count(TOOK), taken + 1, "a restart of NATS alone repeats no work");
+
+    locations.push(queue(&api, "python", SLOW));
+    worker.wait_for(TOOK, taken + 2);
+    worker.signal("TERM");
+    let _next = nats.worker("python");
+    assert_one_result_each(&site, &api, &locations);
+}
+
+#[test]
+fn wrong_credentials_are_refused_and_no_secret_is_printed() {
+    let nats = Nats::start();
+    let mut site = nats.site(&["--log", "debug"]);
+    site.stop();
+    for secret in ["judge:s3cret-but-wrong@", "s3cret-token@", ""] {
+        let url = format!("nats://{secret}{}", nats.address);
+        let worker = run(counterplay().args(["worker", "--languages", "python", "--log", "debug", "--nats", &url]), "");
+        for said in [worker.failure(), site.command(&["serve", "--listen", "127.0.0.1:0", "--nats", &url]).failure()] {
+            assert!(said.contains("refused the credentials") && !said.contains("s3cret"), "{said}");
+        }
+    }
+    let help = run(counterplay().args(["worker", "--help"]).env("COUNTERPLAY_NATS", nats.url()), "").success();
+    assert!(!help.contains("s3cret") && !site.log().contains("s3cret"));
+}
+
+#[test]
+fn every_acknowledged_submission_outlives_crashes_of_three_workers_nats_and_the_server() {
+    let mut nats = Nats::start();
+    let mut site = nats.site(&["--worker-timeout", "3"]);
+    let mut workers = [(); 3].map(|()| nats.worker("python"));
+    let (mut load, mut dice) = (Load::new(&site), Dice::seeded());
+    for round in 0..rounds(5) as usize {
+        load.during(|| {
+            dice.pause(800);
+            match round % 5 {
+                3 => {
+                    nats.server.kill();
+                    dice.pause(300);
+                    nats.server.revive(Nats::READY);
+                }
+                4 => site.kill(),
+                turn => {
+                    let traces = workers[turn].traces();
+                    workers[turn].kill();
+                    let traces = traces.with_folders_now();
+                    workers[turn].revive(IN_TOUCH);
+                    traces.assert_gone();
+                }
+            }
+        });
+        if round % 5 == 4 {
+            site.restart();
+        }
+    }
+    load.assert_each_judged_once(&site);
+}

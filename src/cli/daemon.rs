@@ -1,0 +1,67 @@
+//! What the long-running commands share: logging, limits and the signal to stop.
+
+use std::io::IsTerminal;
+use std::num::NonZeroUsize;
+
+use anyhow::Context;
+use tracing_subscriber::EnvFilter;
+
+#[derive(clap::Args)]
+pub struct Logging {
+    /// What to log to standard error: a level, or a filter such as "warn,counterplay=info"
+    #[arg(long, env = "COUNTERPLAY_LOG", value_name = "FILTER", default_value = "warn,counterplay=info")]
+    log: String,
+    /// How to write log lines
+    #[arg(long, env = "COUNTERPLAY_LOG_FORMAT", value_enum, default_value_t = LogFormat::Text)]
+    log_format: LogFormat,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+pub fn start_logging(args: &Logging) -> anyhow::Result<()> {
+    let filter = EnvFilter::try_new(&args.log).with_context(|| format!("cannot read --log {}", args.log))?;
+    let logger = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(std::io::stderr);
+    match args.log_format {
+        LogFormat::Text => logger.with_ansi(std::io::stderr().is_terminal()).init(),
+        LogFormat::Json => logger.json().flatten_event(true).init(),
+    }
+    Ok(())
+}
+
+/// How many programs to judge at once: one for each core unless told.
+pub fn slots(asked: Option<NonZeroUsize>) -> usize {
+    asked.or(std::thread::available_parallelism().ok()).map_or(1, usize::from)
+}
+
+/// Every open page holds a socket, and the usual soft limit is 1,024. The sandbox sets a limit of its own.
+pub fn raise_open_file_limit() {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        if let Err(error) = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }) {
+            tracing::warn!(%error, "cannot raise the limit on open files");
+        }
+    }
+}
+
+#[cfg(unix)]
+pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

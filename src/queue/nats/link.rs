@@ -1,0 +1,122 @@
+//! A worker's requests to the server and to the work queue.
+
+use std::io::{Seek, Write};
+use std::time::Duration;
+
+use anyhow::{anyhow, ensure};
+use async_nats::connection::State;
+use async_nats::jetstream::consumer::PullConsumer;
+use async_nats::{Client, Message, Request};
+use futures_util::StreamExt;
+use uuid::Uuid;
+
+use super::wire::{self, Answer, Ask};
+use crate::db::{FileId, FileStore};
+
+const REPLY_WAIT: Duration = Duration::from_secs(5);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Trouble {
+    #[error("the server does not answer: {0}")]
+    Silence(String),
+    #[error("the server said no: {0}")]
+    Refusal(String),
+}
+
+pub struct Link {
+    pub client: Client,
+    pub worker: Uuid,
+}
+
+impl Link {
+    pub async fn ask(&self, ask: &Ask, bytes: &[u8]) -> Result<(Answer, Vec<u8>), Trouble> {
+        let exchange = async {
+            let reply = self.request(wire::ASK.into(), wire::pack(ask, bytes)?).await?;
+            let (answer, bytes) = wire::unpack::<Answer>(&reply.payload)?;
+            anyhow::Ok((answer, bytes.to_vec()))
+        };
+        match exchange.await {
+            Ok((Answer::No(reason), _)) => Err(Trouble::Refusal(reason)),
+            Ok(answer) => Ok(answer),
+            Err(error) => Err(Trouble::Silence(error.to_string())),
+        }
+    }
+
+    /// Asks until the server answers, through any restart of it or of NATS.
+    async fn insist(&self, ask: Ask, bytes: &[u8]) -> Result<Vec<u8>, Trouble> {
+        loop {
+            match self.ask(&ask, bytes).await {
+                Err(Trouble::Silence(_)) => tokio::time::sleep(wire::HEARTBEAT).await,
+                answered => return answered.map(|(_, bytes)| bytes),
+            }
+        }
+    }
+
+    async fn request(&self, subject: String, payload: Vec<u8>) -> anyhow::Result<Message> {
+        // The library would keep a request for later, when it is stale.
+        ensure!(self.client.connection_state() == State::Connected, "NATS is away");
+        Ok(self.client.send_request(subject, Request::new().payload(payload.into()).timeout(Some(REPLY_WAIT))).await?)
+    }
+
+    /// Takes the lane's first ticket that the server lets this worker have. None if there is none at present.
+    pub async fn take(&self, lane: &str) -> anyhow::Result<Option<Uuid>> {
+        let jetstream = async_nats::jetstream::new(self.client.clone());
+        let consumer: PullConsumer = jetstream.get_consumer_from_stream(lane, wire::STREAM).await?;
+        loop {
+            let mut batch = consumer.fetch().max_messages(1).messages().await?;
+            let Some(offer) = tokio::time::timeout(REPLY_WAIT, batch.next()).await? else {
+                return Ok(None);
+            };
+            let offer = offer.map_err(|error| anyhow!(error))?;
+            let ticket = Uuid::try_parse_ascii(&offer.payload).unwrap_or_default();
+            let is_ours = match self.ask(&Ask::Begin { ticket, worker: self.worker }, &[]).await {
+                Ok(_) => true,
+                Err(Trouble::Refusal(reason)) => {
+                    tracing::info!(%ticket, reason, "an offer is dropped");
+                    false
+                }
+                Err(silence) => return Err(silence.into()),
+            };
+            // If this is lost, the offer comes again and is refused.
+            offer.ack().await.ok();
+            if is_ours {
+                return Ok(Some(ticket));
+            }
+        }
+    }
+
+    /// Copies out the ticket's task, or one of its files.
+    pub async fn read(&self, ticket: Uuid, file: Option<&FileId>, out: &mut impl Write) -> anyhow::Result<()> {
+        let mut offset = 0;
+        loop {
+            let chunk = self.insist(Ask::Read { ticket, file: file.cloned(), offset }, &[]).await?;
+            if chunk.is_empty() {
+                return Ok(());
+            }
+            out.write_all(&chunk)?;
+            offset += chunk.len() as u64;
+        }
+    }
+
+    /// The store names a file by what it holds, so a damaged copy never takes the place of the real one.
+    pub async fn fetch(&self, ticket: Uuid, id: &FileId, store: &FileStore) -> anyhow::Result<()> {
+        let (mut draft, store) = (tempfile::tempfile()?, store.clone());
+        self.read(ticket, Some(id), &mut draft).await?;
+        let bytes = draft.stream_position()?;
+        draft.rewind()?;
+        let stored = tokio::task::spawn_blocking(move || store.put(draft)).await??;
+        ensure!(stored == *id, "a file does not match its hash");
+        tracing::info!(bytes, "fetched a file");
+        Ok(())
+    }
+
+    pub async fn write(&self, ticket: Uuid, result: &[u8]) -> Result<(), Trouble> {
+        let mut offset = 0;
+        for chunk in result.chunks(wire::chunk_bytes(&self.client)) {
+            let is_last = offset + chunk.len() == result.len();
+            self.insist(Ask::Write { ticket, worker: self.worker, offset, is_last }, chunk).await?;
+            offset += chunk.len();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! What the server and its workers say to each other. A message is a line of JSON, and then any raw bytes.
+
+use std::time::Duration;
+
+use async_nats::Client;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use crate::db::FileId;
+use crate::judge::Stage;
+use crate::judge::language::Language;
+
+pub const STREAM: &str = "COUNTERPLAY_JOBS";
+/// Followed by a dot and a lane.
+pub const JOBS: &str = "counterplay.jobs";
+pub const ASK: &str = "counterplay.ask";
+/// Tells workers to report now.
+pub const NUDGE: &str = "counterplay.nudge";
+pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
+/// A worker reports at least this often.
+pub const HEARTBEAT: Duration = Duration::from_secs(1);
+
+const ROOM_FOR_JSON: usize = 512;
+const MAX_CHUNK_BYTES: usize = 512 * 1024;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ask {
+    Report(Heartbeat),
+    /// Asks for a ticket that came out of the work queue.
+    Begin {
+        ticket: Uuid,
+        worker: Uuid,
+    },
+    /// A chunk of one of the task's files, or of the task itself. An empty chunk ends it.
+    Read {
+        ticket: Uuid,
+        file: Option<FileId>,
+        offset: u64,
+    },
+    /// A chunk of the result. Sending one twice does no harm.
+    Write {
+        ticket: Uuid,
+        worker: Uuid,
+        offset: usize,
+        is_last: bool,
+    },
+    /// The worker is stopping, and drops its tickets.
+    Leave {
+        worker: Uuid,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    /// Those in which a ticket waits for such a worker, the longest wait first.
+    Lanes(Vec<String>),
+    Yes,
+    No(String),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Heartbeat {
+    /// New with each start.
+    pub worker: Uuid,
+    pub name: String,
+    pub release: String,
+    pub slots: usize,
+    /// With their toolchains' versions.
+    pub languages: Vec<(Language, String)>,
+    pub sandbox: String,
+    pub holding: Vec<(Uuid, Option<Stage>)>,
+}
+
+impl Heartbeat {
+    pub fn has(&self, needs: &[Language]) -> bool {
+        needs.iter().all(|need| self.languages.iter().any(|(language, _)| language == need))
+    }
+}
+
+/// Tickets that need the same languages share a subject and a consumer, such as `python` or `cpp-python`.
+pub fn lane(needs: &[Language]) -> String {
+    let ids: Vec<_> = Language::ALL.into_iter().filter(|language| needs.contains(language)).map(Language::id).collect();
+    if ids.is_empty() { "any".into() } else { ids.join("-") }
+}
+
+pub fn chunk_bytes(client: &Client) -> usize {
+    client.max_payload().saturating_sub(ROOM_FOR_JSON).clamp(1, MAX_CHUNK_BYTES)
+}
+
+pub fn pack(head: &impl Serialize, bytes: &[u8]) -> serde_json::Result<Vec<u8>> {
+    Ok([&serde_json::to_vec(head)?, b"\n".as_slice(), bytes].concat())
+}
+
+pub fn unpack<T: DeserializeOwned>(message: &[u8]) -> serde_json::Result<(T, &[u8])> {
+    let mut parts = message.splitn(2, |&byte| byte == b'\n');
+    Ok((serde_json::from_slice(parts.next().unwrap_or_default())?, parts.next().unwrap_or_default()))
+}

@@ -1,0 +1,161 @@
+//! A worker on another machine: reports, takes tickets, and judges them. It has no database.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::bail;
+use async_nats::Client;
+use futures_util::{FutureExt, StreamExt};
+use tokio::sync::Notify;
+use uuid::Uuid;
+
+use super::link::{Link, Trouble};
+use super::wire::{self, Answer, Ask, Heartbeat};
+use crate::db::FileStore;
+use crate::judge::Stage;
+use crate::judge::code::Judge;
+use crate::judge::language::Language;
+use crate::judge::task::{Done, Task};
+use crate::queue::on_own_thread;
+
+pub struct Outfit {
+    pub name: String,
+    pub slots: usize,
+    /// With their toolchains' versions.
+    pub languages: Vec<(Language, String)>,
+    pub judge: Arc<Judge>,
+    pub files: FileStore,
+}
+
+struct Worker {
+    outfit: Outfit,
+    link: Link,
+    holding: Mutex<HashMap<Uuid, Option<Stage>>>,
+    /// There is something to report.
+    news: Notify,
+    /// Held while fetching, so that a rush on one problem fetches its files once.
+    fetching: tokio::sync::Mutex<()>,
+}
+
+/// Works until `stop`, and then hands its jobs back.
+pub async fn run(client: Client, outfit: Outfit, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
+    let worker = Arc::new(Worker {
+        outfit,
+        link: Link { client, worker: Uuid::new_v4() },
+        holding: Mutex::default(),
+        news: Notify::new(),
+        fetching: Default::default(),
+    });
+    tokio::select! {
+        ended = worker.keep_reporting() => ended?,
+        () = stop => {}
+    }
+    worker.link.ask(&Ask::Leave { worker: worker.link.worker }, &[]).await.ok();
+    Ok(())
+}
+
+impl Worker {
+    fn holding(&self) -> MutexGuard<'_, HashMap<Uuid, Option<Stage>>> {
+        self.holding.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    async fn keep_reporting(self: &Arc<Self>) -> anyhow::Result<()> {
+        let mut nudges = self.link.client.subscribe(wire::NUDGE).await?;
+        let mut was_heard = None;
+        loop {
+            // One report answers all the nudges so far.
+            while nudges.next().now_or_never().flatten().is_some() {}
+            match self.link.ask(&Ask::Report(self.heartbeat()), &[]).await {
+                Ok((answer, _)) => {
+                    if was_heard.replace(true) != Some(true) {
+                        tracing::info!("in touch with the server");
+                    }
+                    if let Answer::Lanes(lanes) = answer {
+                        self.take_one(&lanes).await;
+                    }
+                }
+                Err(Trouble::Refusal(reason)) => bail!(reason),
+                Err(silence) if was_heard.replace(false) != Some(false) => tracing::warn!("{silence}"),
+                Err(_) => {}
+            }
+            tokio::select! {
+                Some(_) = nudges.next() => {}
+                () = self.news.notified() => {}
+                () = tokio::time::sleep(wire::HEARTBEAT) => {}
+            }
+        }
+    }
+
+    fn heartbeat(&self) -> Heartbeat {
+        Heartbeat {
+            worker: self.link.worker,
+            name: self.outfit.name.clone(),
+            release: wire::RELEASE.into(),
+            slots: self.outfit.slots,
+            languages: self.outfit.languages.clone(),
+            sandbox: self.outfit.judge.sandbox().level().label().into(),
+            holding: self.holding().clone().into_iter().collect(),
+        }
+    }
+
+    async fn take_one(self: &Arc<Self>, lanes: &[String]) {
+        if self.holding().len() >= self.outfit.slots {
+            return;
+        }
+        for lane in lanes {
+            match self.link.take(lane).await {
+                Ok(Some(ticket)) => return self.start(ticket),
+                Ok(None) => {}
+                // As when the server has yet to make the lane.
+                Err(error) => tracing::debug!(lane, error = format!("{error:#}"), "cannot take a job"),
+            }
+        }
+    }
+
+    fn start(self: &Arc<Self>, ticket: Uuid) {
+        self.news.notify_one();
+        let mut holding = self.holding();
+        // A worker that was given up for dead may be offered the job that it is still doing.
+        if holding.contains_key(&ticket) {
+            return;
+        }
+        holding.insert(ticket, None);
+        let worker = Arc::clone(self);
+        tokio::spawn(async move {
+            tracing::info!(%ticket, "took a job");
+            match worker.work(ticket).await {
+                Ok(()) => tracing::info!(%ticket, "handed in a result"),
+                Err(error) => tracing::warn!(%ticket, reason = format!("{error:#}"), "dropped a job"),
+            }
+            worker.holding().remove(&ticket);
+            worker.news.notify_one();
+        });
+    }
+
+    async fn work(self: &Arc<Self>, ticket: Uuid) -> anyhow::Result<()> {
+        let mut task = Vec::new();
+        self.link.read(ticket, None, &mut task).await?;
+        let task: Task = serde_json::from_slice(&task)?;
+        self.fetch_files(ticket, &task).await?;
+        let worker = Arc::clone(self);
+        let done: Option<Done> = on_own_thread(move || {
+            task.perform(&worker.outfit.judge, &worker.outfit.files, &|stage| {
+                worker.holding().insert(ticket, Some(stage));
+                worker.news.notify_one();
+            })
+        })
+        .await?;
+        Ok(self.link.write(ticket, &serde_json::to_vec(&done)?).await?)
+    }
+
+    async fn fetch_files(&self, ticket: Uuid, task: &Task) -> anyhow::Result<()> {
+        let store = &self.outfit.files;
+        for id in task.files().into_iter().filter(|id| !store.path(id).exists()).collect::<Vec<_>>() {
+            let _turn = self.fetching.lock().await;
+            if !store.path(&id).exists() {
+                self.link.fetch(ticket, &id, store).await?;
+            }
+        }
+        Ok(())
+    }
+}
