@@ -29,13 +29,10 @@ pub fn time_per_request<const N: usize>(site: &Site, cookie: &str, paths: [&str;
             times.push(Duration::from_secs_f64(requests_per_second(&site.url(path), cookie)?.recip()));
         }
     }
-    Ok(std::array::from_fn(|index| {
-        times[index].sort();
-        Timing { median: times[index][times[index].len() / 2], output: pages[index].clone() }
-    }))
+    Ok(std::array::from_fn(|index| Timing { output: pages[index].clone(), ..Timing::median_of(times[index].clone()) }))
 }
 
-fn requests_per_second(url: &str, cookie: &str) -> anyhow::Result<f64> {
+pub fn requests_per_second(url: &str, cookie: &str) -> anyhow::Result<f64> {
     let mut command = Command::new("wrk");
     command.args(["-t", "1", "-c", CONNECTIONS, "-d", SECONDS, "-H", &format!("Cookie: {cookie}"), url]);
     let output = command.output().context("cannot start wrk. Is it installed?")?;

@@ -2,15 +2,20 @@
 //!
 //! `cargo bench` runs every benchmark, and `cargo bench --bench benchmarks -- NAME` those whose names contain NAME.
 
+mod answers;
+mod crowd;
 mod dmoj;
 mod gradebook;
+mod history;
 mod judging;
 mod load;
 mod measure;
 mod rows;
+mod rush;
 mod scoreboard;
 mod site;
 mod solve;
+mod statement;
 mod stone_solvers;
 #[path = "../../tests/site/support/mod.rs"]
 pub mod support;
@@ -30,6 +35,10 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("verify-beside-problemtools", verifying::run),
     ("gradebook", gradebook::run),
     ("scoreboard", scoreboard::run),
+    ("site-statement", statement::run),
+    ("site-answers", answers::run),
+    ("site-rush", rush::run),
+    ("site-history", history::run),
 ];
 
 fn main() -> anyhow::Result<ExitCode> {

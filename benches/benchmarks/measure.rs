@@ -15,6 +15,13 @@ pub struct Timing {
     pub output: String,
 }
 
+impl Timing {
+    pub fn median_of(mut times: Vec<Duration>) -> Self {
+        times.sort();
+        Self { median: times[times.len() / 2], output: String::new() }
+    }
+}
+
 /// `counterplay solve PROBLEM FILE --json`, by the fastest solver.
 pub fn solve_command(problem: &str, file: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_counterplay"));
@@ -68,6 +75,12 @@ impl Report {
         let met = measured.median.div_duration_f64(baseline.median) <= target;
         self.missed += usize::from(!met);
         println!("{}   at most {target}x: {}", line(label, measured, baseline), if met { "met" } else { "MISSED" });
+    }
+
+    pub fn at_most_mib(&mut self, label: &str, kib: u64, target: u64) {
+        let (met, mib) = (kib <= target * 1024, kib as f64 / 1024.0);
+        self.missed += usize::from(!met);
+        println!("  {label:<58} {mib:>6.1} MiB   at most {target} MiB: {}", if met { "met" } else { "MISSED" });
     }
 
     /// A ratio with no target.

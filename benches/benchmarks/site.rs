@@ -19,12 +19,24 @@ pub fn numbers(last: usize) -> String {
 /// Runs `script` in one transaction while the server is stopped. Clients stay signed in.
 pub fn seed(site: &mut Site, script: &str) -> anyhow::Result<()> {
     site.stop();
-    let address = format!("sqlite://{}", site.data_dir().join("counterplay.db").display());
     tokio::runtime::Runtime::new()?.block_on(async {
-        let mut database = SqliteConnection::connect(&address).await?;
+        let mut database = SqliteConnection::connect(&address(site)).await?;
         sqlx::raw_sql(AssertSqlSafe(format!("BEGIN; {script}; COMMIT"))).execute(&mut database).await?;
         database.close().await
     })?;
     site.restart();
     Ok(())
+}
+
+/// How many rows `from` gives, while the server runs.
+pub fn count(site: &Site, from: &str) -> anyhow::Result<usize> {
+    tokio::runtime::Runtime::new()?.block_on(async {
+        let mut database = SqliteConnection::connect(&address(site)).await?;
+        let query = sqlx::query_scalar::<_, i64>(AssertSqlSafe(format!("SELECT count(*) FROM {from}")));
+        Ok(query.fetch_one(&mut database).await?.try_into()?)
+    })
+}
+
+fn address(site: &Site) -> String {
+    format!("sqlite://{}", site.data_dir().join("counterplay.db").display())
 }

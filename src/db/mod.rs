@@ -1,33 +1,53 @@
 //! The data folder: one SQLite database, with one writer and many readers, and a store of files.
 
 pub mod backup;
+mod batch;
 mod column;
 mod files;
+mod transaction;
 mod upgrade;
 
 use std::fs::{DirBuilder, File, TryLockError};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use anyhow::Context;
+use sqlx::SqlitePool;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{Sqlite, SqlitePool};
 
+pub use batch::Write;
 pub use column::{PublicId, Time};
 pub use files::{FileId, FileStore, Staging};
+pub use transaction::Transaction;
+
+use batch::Batcher;
+use transaction::Advance;
 
 const DATABASE_FILE: &str = "counterplay.db";
 const FILES_FOLDER: &str = "files";
 const LOCK_FILE: &str = "server.lock";
 const READERS: u32 = 4;
 
-pub type Transaction = sqlx::Transaction<'static, Sqlite>;
-
 #[derive(Clone)]
 pub struct Db {
     reader: SqlitePool,
-    writer: SqlitePool,
+    writer: Writer,
+    batcher: Batcher,
+    generation: Arc<AtomicU64>,
     files: FileStore,
+}
+
+#[derive(Clone)]
+struct Writer(SqlitePool);
+
+impl Writer {
+    async fn begin(&self, advance: Option<Advance>) -> sqlx::Result<Transaction> {
+        // A command may share the file with the server, and a deferred lock cannot wait to be upgraded.
+        let inner = self.0.begin_with("BEGIN IMMEDIATE").await?;
+        Ok(Transaction { inner, _advance: advance })
+    }
 }
 
 impl Db {
@@ -52,7 +72,14 @@ impl Db {
             .max_connections(READERS)
             .test_before_acquire(false)
             .connect_lazy_with(options.pragma("query_only", "on"));
-        Ok(Self { reader, writer, files: FileStore::new(folder.join(FILES_FOLDER)) })
+        let (batcher, writer) = (Batcher::start(Writer(writer.clone())), Writer(writer));
+        Ok(Self {
+            reader,
+            writer,
+            batcher,
+            generation: Arc::default(),
+            files: FileStore::new(folder.join(FILES_FOLDER)),
+        })
     }
 
     pub fn files(&self) -> &FileStore {
@@ -65,8 +92,17 @@ impl Db {
 
     /// Starts the one write transaction. Keep it short: every other writer waits for it.
     pub async fn write(&self) -> sqlx::Result<Transaction> {
-        // A command may share the file with the server, and a deferred lock cannot wait to be upgraded.
-        self.writer.begin_with("BEGIN IMMEDIATE").await
+        self.writer.begin(Some(Advance(Arc::clone(&self.generation)))).await
+    }
+
+    /// For learners' work, which comes in crowds. It does not raise the generation.
+    pub async fn write_batched<W: Write>(&self, write: W) -> crate::error::Result<W::Output> {
+        self.batcher.store(write).await
+    }
+
+    /// Rises after each of this process's transactions, so that what was read before one can be known as stale.
+    pub fn generation(&self) -> u64 {
+        self.generation.load(Ordering::SeqCst)
     }
 
     /// Fails if the database cannot be read.
@@ -77,7 +113,7 @@ impl Db {
     /// Closes the writer last, so that it folds the write-ahead log into the database.
     pub async fn close(&self) {
         self.reader.close().await;
-        self.writer.close().await;
+        self.writer.0.close().await;
     }
 }
 

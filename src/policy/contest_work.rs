@@ -62,7 +62,7 @@ impl Policy {
         Ok(Some(team.id))
     }
 
-    /// Each contest in which the user's clock is running, with when it stops. For most users this is one query.
+    /// Each contest in which the user's clock is running, with when it stops.
     pub(super) async fn races(&self, user_id: i64, now: Time) -> Result<Vec<(Contest, Time)>> {
         let running = sqlx::query!(
             r#"SELECT m.contest_id, coalesce(t.virtual_start, c.starts_at) + c.ends_at - c.starts_at AS "until!: Time"

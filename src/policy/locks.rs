@@ -1,5 +1,7 @@
 //! What is kept from a user while graded work or a contest is running, why, and until when.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -105,12 +107,16 @@ fn rules_of(problem: &StoredProblem) -> Option<&Rules> {
 }
 
 impl Policy {
-    pub async fn locks(&self, user: &User) -> Result<Locks> {
-        let (mut locks, now) = (Vec::new(), Time::now());
-        for (contest, until) in self.races(user.id, now).await? {
-            locks.extend(self.contest_locks(&contest, until).await?);
+    pub async fn locks(&self, user: &User) -> Result<Arc<Locks>> {
+        Ok(Arc::clone(&self.engagements(user.id, Time::now()).await?.locks))
+    }
+
+    pub(super) async fn load_locks(&self, duties: &[Duty], races: &[(Contest, Time)]) -> Result<Locks> {
+        let mut locks = Vec::new();
+        for (contest, until) in races {
+            locks.extend(self.contest_locks(contest, *until).await?);
         }
-        for Duty { class, assignment, schedule, .. } in self.duties(user.id, now).await? {
+        for Duty { class, assignment, schedule, .. } in duties {
             let (terms, until) = (&assignment.terms, schedule.closes_at);
             let why = format!("until {}, because of “{}” in {}", class.local(&until), assignment.title, class.name);
             let mut problem_ids: Vec<_> = assignment.parts.iter().map(|part| part.problem_id).collect();

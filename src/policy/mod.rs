@@ -5,6 +5,7 @@ mod classes;
 mod comments;
 mod contest_work;
 mod contests;
+mod engagements;
 mod feedback;
 mod hacks;
 mod hints;
@@ -37,6 +38,7 @@ pub struct Policy {
     catalog: Catalog,
     desk: Desk,
     pace: Option<Pace>,
+    remembered: engagements::Remembered,
 }
 
 /// How fast each user may submit.
@@ -50,6 +52,6 @@ impl Policy {
     pub fn new(db: Db, catalog: Catalog, desk: Desk, submissions_per_minute: u32) -> Self {
         let pace = NonZeroU32::new(submissions_per_minute)
             .map(|per_minute| Pace { per_minute, limiter: RateLimiter::keyed(Quota::per_minute(per_minute)) });
-        Self { db, catalog, desk, pace }
+        Self { db, catalog, desk, pace, remembered: Default::default() }
     }
 }

@@ -54,8 +54,8 @@ impl Placement {
 }
 
 impl Policy {
-    /// By the learner's own due time. Staff and archived classes have none. For most users this is one query.
-    pub(super) async fn duties(&self, user_id: i64, now: Time) -> Result<Vec<Duty>> {
+    /// By the learner's own due time. Staff and archived classes have none.
+    pub(super) async fn load_duties(&self, user_id: i64, now: Time) -> Result<Vec<Duty>> {
         let rows = sqlx::query!(
             "SELECT a.id, m.section FROM members m
              JOIN classes c ON c.id = m.class_id JOIN assignments a ON a.class_id = m.class_id
@@ -99,7 +99,7 @@ impl Policy {
         }
         let duty = match named {
             Some(id) => Some(self.named_duty(user, problem_id, id, at).await?),
-            None => first_in_line(&self.duties(user.id, at).await?, problem_id, kind, None)
+            None => first_in_line(&self.engagements(user.id, at).await?.duties, problem_id, kind, None)
                 .filter(|duty| duty.phase != Phase::TimeUp),
         };
         duty.as_ref().map(Duty::require_open).transpose()?;
@@ -134,9 +134,9 @@ impl Policy {
         kinds: &[Kind],
         preferred: Option<PublicId>,
     ) -> Result<Vec<Placement>> {
-        let (duties, mut placements) = (self.duties(user.id, Time::now()).await?, Vec::new());
+        let (engagements, mut placements) = (self.engagements(user.id, Time::now()).await?, Vec::new());
         for &kind in kinds {
-            let Some(duty) = first_in_line(&duties, problem_id, kind, preferred) else { continue };
+            let Some(duty) = first_in_line(&engagements.duties, problem_id, kind, preferred) else { continue };
             let attempts = Attempts { assignment_id: duty.assignment.id, user_id: user.id, problem_id, kind };
             let allowance = attempts.allowance(self.db.read()).await?;
             placements.push(Placement { kind, counts: duty.counts(problem_id, kind), duty, allowance });

@@ -64,7 +64,8 @@ impl Policy {
         }
         // A game counts only for an assignment that is open both when it begins and when it ends.
         let at = Time::now();
-        let open = self.duties(user.id, at).await?.into_iter().filter(|duty| duty.phase == Phase::Open);
+        let open =
+            self.engagements(user.id, at).await?.duties.clone().into_iter().filter(|duty| duty.phase == Phase::Open);
         let assignment_id = open.map(|duty| duty.assignment.id).find(|id| game.assignment_id == Some(*id));
         play::act(&self.db, game, revision, action, Receipt { at, assignment_id, team_id: None }).await
     }

@@ -89,7 +89,7 @@ impl Policy {
         require_unlocked(&self.locked(Some(user), problem).await?.editorial)?;
         Ok(user.is_staff()
             || editorial::opened_at(&self.db, user.id, problem.id).await?.is_some()
-            || self.progress(Some(user)).await?.has_solved(problem.id))
+            || self.progress_on(Some(user), problem).await?.has_solved(problem.id))
     }
 
     /// Opens the editorial on request, and records that it was.
@@ -98,6 +98,13 @@ impl Policy {
             editorial::record_opening(&self.db, user.id, problem.id).await?;
         }
         Ok(())
+    }
+
+    pub async fn progress_on(&self, user: Option<&User>, problem: &StoredProblem) -> Result<Progress> {
+        match user {
+            Some(user) => Progress::on_problem(&self.db, user.id, problem.id).await,
+            None => Ok(Progress::default()),
+        }
     }
 
     /// A visitor has made none.

@@ -1,6 +1,7 @@
 //! How far a learner has come. It is always worked out from their judgings, so it cannot drift from them.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -40,20 +41,29 @@ pub struct Progress(HashMap<(i64, Kind), Standing>);
 
 impl Progress {
     pub async fn of(db: &Db, user_id: i64) -> Result<Self> {
-        Self::load(db, user_id, true).await
+        Self::load(db, user_id, 0..=i64::MAX, true).await
+    }
+
+    /// Knows nothing of other problems, and so costs the same however many the learner has tried.
+    pub async fn on_problem(db: &Db, user_id: i64, problem_id: i64) -> Result<Self> {
+        Self::load(db, user_id, problem_id..=problem_id, true).await
     }
 
     /// For whatever others get to see, since a contest's verdicts may be secret.
     pub async fn outside_contests(db: &Db, user_id: i64) -> Result<Self> {
-        Self::load(db, user_id, false).await
+        Self::load(db, user_id, 0..=i64::MAX, false).await
     }
 
-    async fn load(db: &Db, user_id: i64, with_contests: bool) -> Result<Self> {
+    async fn load(db: &Db, user_id: i64, problems: RangeInclusive<i64>, with_contests: bool) -> Result<Self> {
+        let (first, last) = problems.into_inner();
         let judged = sqlx::query!(
             r#"SELECT s.problem_id, s.kind AS "kind: Kind", j.verdict, j.score AS "score: u8"
                FROM submissions s JOIN judgings j ON j.submission_id = s.id AND j.current
-               WHERE s.user_id = ? AND (? OR s.team_id IS NULL) ORDER BY s.id"#,
+               WHERE s.user_id = ? AND s.problem_id BETWEEN ? AND ? AND (? OR s.team_id IS NULL)
+               ORDER BY s.problem_id, s.id"#,
             user_id,
+            first,
+            last,
             with_contests,
         );
         let mut progress = Self::default();

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::{Kind, insight};
 use crate::catalog::StoredProblem;
-use crate::db::{Db, PublicId, Time, Transaction};
+use crate::db::{Db, PublicId, Time, Transaction, Write};
 use crate::error::{Error, Result};
 use crate::game::deal::{Preferences, deal};
 use crate::game::rng::Rng;
@@ -31,26 +31,41 @@ pub async fn open(db: &Db, user_id: i64, problem: &StoredProblem, kind: Kind) ->
         return Ok(question);
     }
     let (row, target) = deal_row(db, user_id, problem, kind).await?;
-    let mut tx = db.write().await?;
-    // Another tab may have been dealt one in the meantime.
-    if let Some(question) = find_open(&mut *tx, user_id, problem.id, kind).await? {
-        return Ok(question);
+    db.write_batched(Deal { user_id, problem_id: problem.id, kind, row, target }).await
+}
+
+struct Deal {
+    user_id: i64,
+    problem_id: i64,
+    kind: Kind,
+    row: Vec<i64>,
+    target: Option<&'static str>,
+}
+
+impl Write for Deal {
+    type Output = Question;
+
+    async fn apply(&self, tx: &mut Transaction) -> Result<Question> {
+        // Another tab may have been dealt one in the meantime.
+        if let Some(question) = find_open(&mut **tx, self.user_id, self.problem_id, self.kind).await? {
+            return Ok(question);
+        }
+        let (id, now, json) = (PublicId::random(), Time::now(), Json(&self.row));
+        sqlx::query!(
+            "INSERT INTO questions (public_id, user_id, problem_id, kind, row, target, created_at)
+             VALUES (?, ?, ?, ?, ?, ?, ?)",
+            id,
+            self.user_id,
+            self.problem_id,
+            self.kind,
+            json,
+            self.target,
+            now,
+        )
+        .execute(&mut **tx)
+        .await?;
+        Ok(Question { id, row: self.row.clone() })
     }
-    let (id, now, json) = (PublicId::random(), Time::now(), Json(&row));
-    sqlx::query!(
-        "INSERT INTO questions (public_id, user_id, problem_id, kind, row, target, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        id,
-        user_id,
-        problem.id,
-        kind,
-        json,
-        target,
-        now,
-    )
-    .execute(&mut *tx)
-    .await?;
-    tx.commit().await?;
-    Ok(Question { id, row })
 }
 
 async fn find_open(

@@ -5,8 +5,9 @@ use super::store::{self, NewSubmission, Receipt};
 use super::worker::Job;
 use super::{Attempt, Desk, Kind, Work};
 use crate::catalog::StoredProblem;
-use crate::db::PublicId;
+use crate::db::{PublicId, Transaction, Write};
 use crate::error::Result;
+use crate::judge::Report;
 use crate::{judge, queue};
 
 impl Desk {
@@ -44,19 +45,41 @@ impl Desk {
             }
         };
 
-        let mut tx = self.db.write().await?;
-        if let Some(question_id) = question_id {
-            question::close(&mut tx, question_id).await?;
-        }
-        let new = NewSubmission { user_id, problem_id: problem.id, question_id, receipt, work: &work };
-        let id = store::insert(&mut tx, new).await?;
-        match &report {
-            Some(report) => store::record_judging(&mut tx, id, problem.version_id, report).await?,
-            None => queue::push(&mut tx, user_id, &Job::Submission(id)).await?,
-        }
-        tx.commit().await?;
-        if report.is_none() {
+        let (problem_id, version_id, is_queued) = (problem.id, problem.version_id, report.is_none());
+        let id = self
+            .db
+            .write_batched(Arrival { user_id, problem_id, version_id, question_id, receipt, work, report })
+            .await?;
+        if is_queued {
             self.queue.wake();
+        }
+        Ok(id)
+    }
+}
+
+struct Arrival {
+    user_id: i64,
+    problem_id: i64,
+    version_id: i64,
+    question_id: Option<i64>,
+    receipt: Receipt,
+    work: Work,
+    report: Option<Report>,
+}
+
+impl Write for Arrival {
+    type Output = PublicId;
+
+    async fn apply(&self, tx: &mut Transaction) -> Result<PublicId> {
+        let &Self { user_id, problem_id, version_id, question_id, receipt, .. } = self;
+        if let Some(question_id) = question_id {
+            question::close(tx, question_id).await?;
+        }
+        let id =
+            store::insert(tx, NewSubmission { user_id, problem_id, question_id, receipt, work: &self.work }).await?;
+        match &self.report {
+            Some(report) => store::record_judging(tx, id, version_id, report).await?,
+            None => queue::push(tx, user_id, &Job::Submission(id)).await?,
         }
         Ok(id)
     }

@@ -114,7 +114,7 @@ impl<'a> ProblemPage<'a> {
             let filter = Filter { problem_slug: Some(problem.slug.clone()), ..Filter::default() };
             recent = app.policy.own_submissions(user, filter, None, RECENT_SUBMISSIONS).await?.items;
         }
-        let progress = app.policy.progress(visitor.user()).await?;
+        let progress = app.policy.progress_on(visitor.user(), problem).await?;
         let assignment = placement.as_ref().and_then(Placement::assignment);
         let play =
             if way == Kind::Play { Some(StartForm::load(app, visitor, problem, assignment).await?) } else { None };

@@ -134,7 +134,9 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         locked,
         placement,
         is_own,
-        standing: Progress::of(&app.db, summary.user_id).await?.standing(summary.problem_id, summary.kind),
+        standing: Progress::on_problem(&app.db, summary.user_id, summary.problem_id)
+            .await?
+            .standing(summary.problem_id, summary.kind),
         solution,
         best_play,
         sheet,
