@@ -33,7 +33,7 @@ impl Records {
                       s.user_id AS "user_id!", s.problem_id AS "problem_id!", s.kind AS "kind!: Kind",
                       s.created_at AS "created_at!: Time", j.verdict AS "verdict?", j.score AS "score?: u8"
                FROM submissions s INDEXED BY submissions_by_assignment
-               LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
+               LEFT JOIN judgings j INDEXED BY current_results ON j.submission_id = s.id AND j.current
                WHERE s.assignment_id IS NOT NULL AND s.assignment_id IN (SELECT value FROM json_each(?))
                  AND s.user_id IN (SELECT value FROM json_each(?))"#,
             assignment_ids,

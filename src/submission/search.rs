@@ -106,7 +106,8 @@ pub async fn page(db: &Db, filter: &Filter, before: Option<PublicId>, size: usiz
     narrow(&mut query, "s.created_at >= ?", filter.from);
     narrow(&mut query, "s.created_at < ?", filter.until);
     narrow(&mut query, "s.id < (SELECT id FROM submissions WHERE public_id = ?)", before);
-    query.push(" ORDER BY s.id DESC LIMIT ").push_bind(size as i64 + 1);
+    // SQLite plans a query again for each value that is bound as its limit.
+    query.push(" ORDER BY s.id DESC LIMIT ").push(size + 1);
 
     let rows: Vec<Row> = query.build_query_as().fetch_all(db.read()).await?;
     let has_more = rows.len() > size;
