@@ -36,7 +36,7 @@ impl Policy {
     pub async fn game(&self, user: &User, id: PublicId) -> Result<Game> {
         let game = play::find(&self.db, id).await?;
         let may_see = game.user_id == user.id || self.staffs_game(user, &game).await?;
-        if may_see { Ok(under(&self.locks(user).await?, game)) } else { Err(Error::NotFound("game")) }
+        if may_see { Ok(under(&*self.locks(user).await?, game)) } else { Err(Error::NotFound("game")) }
     }
 
     /// As with submissions, a game for an assignment is seen by that class's staff, and practice by the player's instructors.
