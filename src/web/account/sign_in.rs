@@ -65,15 +65,8 @@ pub(super) async fn register_page(app: Data<App>, visitor: Visitor, arrival: Que
 
 pub(super) async fn register(app: Data<App>, request: HttpRequest, visitor: Visitor, form: Form<Credentials>) -> Reply {
     let Credentials { name, password, next } = &form.fields;
-    match registration::register(
-        &app.db,
-        &app.sign_in_throttle,
-        app.deployment.client_address(&request),
-        name,
-        password,
-    )
-    .await
-    {
+    let address = app.deployment.client_address(&request);
+    match registration::register(&app.db, &app.sign_in_throttle, address, name, password).await {
         Ok(user) => {
             let welcome = visitor.redirect_with_notice(next.path(), &format!("Welcome, {}.", user.name));
             switch_session(&app, &visitor, &session::start(&app.db, &user).await?, welcome).await
