@@ -96,9 +96,9 @@ fn a_job_delivered_twice_is_done_once() {
         let options = async_nats::ConnectOptions::with_user_and_password("judge".into(), PASSWORD.into());
         let client = options.connect(&nats.address).await.unwrap();
         let mut offers = client.subscribe("counterplay.jobs.python").await.unwrap();
-        let jetstream = async_nats::jetstream::new(client);
         // Its reply shows that NATS has the subscription.
-        jetstream.query_account().await.unwrap();
+        client.request("$JS.API.INFO", "".into()).await.unwrap();
+        let jetstream = async_nats::jetstream::new(client);
         let first = tokio::task::block_in_place(|| queue(&api, "python", SLOW));
         let offer = tokio::time::timeout(Duration::from_secs(120), offers.next()).await.unwrap().unwrap();
         jetstream.publish(offer.subject, offer.payload).await.unwrap().await.unwrap();
