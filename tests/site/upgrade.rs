@@ -1,5 +1,6 @@
 //! Data folders of other releases.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -9,6 +10,7 @@ use sqlx::{ConnectOptions, Connection, SqliteConnection};
 use tokio::runtime::Runtime;
 
 use crate::backup::contents;
+use crate::code::judged;
 use crate::support::Site;
 
 const SERVE: [&str; 3] = ["serve", "--listen", "127.0.0.1:0"];
@@ -72,5 +74,69 @@ fn a_newer_database_is_refused_untouched_after_a_stop_or_a_crash() {
             assert!(message.contains("newer release") && message.contains("9999"), "{message}");
             assert_eq!(contents(&site.data_dir()), before);
         }
+    }
+}
+
+/// The pages that show the stored rows.
+const PAGES: &str = "
+    SELECT '/submissions/' || public_id FROM submissions;
+    SELECT '/games/' || public_id FROM games;
+    SELECT '/hacks/' || public_id FROM hacks;
+    SELECT '/admin/rejudges/' || public_id FROM rejudges;
+    SELECT '/admin/users/' || public_id FROM users;
+    SELECT '/problems/' || slug || '?way=code' FROM problems;
+    SELECT '/problems/' || slug || '/files/' || key FROM problems, json_each(assets);
+    SELECT '/assignments/' || public_id || value FROM assignments, json_each(json_array('', '/extensions', '/insight'));
+    SELECT '/classes/' || public_id || value
+        FROM classes, json_each(json_array('', '/people', '/gradebook', '/hacks', '/audit'));
+    SELECT '/contests/' || public_id || value
+        FROM contests, json_each(json_array('', '/scoreboard', '/clarifications', '/teams', '/settings'));
+    VALUES ('/leaderboard'), ('/admin/audit'), ('/admin/results.csv')";
+const RESULTS: &str = "SELECT public_id || ' ' || verdict || ' ' || score
+    FROM submissions JOIN judgings ON submission_id = submissions.id AND current";
+
+fn site_from(fixture: &Path) -> Site {
+    let site = Site::builder().stopped();
+    let files = site.data_dir().join("files");
+    fs::create_dir_all(&files).unwrap();
+    for file in fs::read_dir(fixture.join("files")).unwrap().flatten() {
+        fs::copy(file.path(), files.join(file.file_name())).unwrap();
+    }
+    site.sql(&fs::read_to_string(fixture.join("counterplay.sql")).unwrap());
+    site.set_clock(&site.sql("SELECT strftime('%FT%TZ', max(created_at) / 1000 + 1, 'unixepoch') FROM submissions")[0]);
+    site
+}
+
+#[test]
+fn the_data_folder_of_each_release_opens_and_reads_whole() {
+    let folders = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures")).unwrap().flatten();
+    let folders = folders.filter(|entry| entry.file_name().to_string_lossy().starts_with("format-"));
+    let fixtures: BTreeSet<_> = folders.map(|entry| entry.path()).collect();
+    assert!(!fixtures.is_empty());
+    for fixture in fixtures {
+        let mut site = site_from(&fixture);
+        let results = site.sql(RESULTS);
+        let unjudged =
+            site.sql("SELECT public_id FROM submissions WHERE id NOT IN (SELECT submission_id FROM judgings)");
+        site.restart();
+
+        let (admin, api) = (site.sign_in("demo-admin"), site.api("demo-admin"));
+        for page in site.sql(PAGES) {
+            admin.get(&page).expect(200);
+        }
+        assert!(results.len() > 40);
+        for result in results {
+            let (id, stored) = result.split_once(' ').unwrap();
+            let read = api.get(&format!("/submissions/{id}")).expect(200).json();
+            assert_eq!(format!("{} {}", read["verdict"].as_str().unwrap(), read["score"]), stored);
+        }
+        let (learner, learners_api) = (site.sign_in("learner-01"), site.api("learner-01"));
+        for page in ["/", "/account", "/account/data.json", "/problems/stone-game"] {
+            learner.get(page).expect(200);
+        }
+        learners_api.get(&site.sql("SELECT '/trials/' || public_id FROM trials")[0]).expect(200);
+        assert_eq!(judged(&learners_api, &format!("/submissions/{}", unjudged[0]))["verdict"], "wrong_answer");
+        assert!(!learner.get("/problems/stone-game").text.contains("An earlier statement"));
+        assert_eq!(site.sql("PRAGMA integrity_check; PRAGMA foreign_key_check"), ["ok"]);
     }
 }
