@@ -11,6 +11,8 @@ pub use traces::Traces;
 
 use crate::support::Site;
 
+const ANSWERS_STORED: &str = "SELECT count(*) FROM submissions WHERE kind = 'answer'";
+
 /// A seeded source of pauses (SplitMix64).
 pub struct Dice(u64);
 
@@ -58,8 +60,11 @@ fn every_acknowledged_submission_outlives_crashes_and_nothing_of_the_sandbox_doe
         .start();
     let (mut load, mut dice) = (Load::new(&site), Dice::seeded());
     for round in 0..rounds(5) {
+        let before = site.sql(ANSWERS_STORED);
         let traces = load.during(|| {
-            dice.pause(800);
+            // On a busy machine, a pause counted from the start would end before any work arrived.
+            wait_until("answers arrive", || site.sql(ANSWERS_STORED) != before);
+            dice.pause(500);
             let mut traces = Traces::of(site.process_id(), scratch.path());
             // However slow the machine, one crash catches a learner's program running.
             if round == 0 {

@@ -27,7 +27,6 @@ fn fill_disk(site: &Site) -> PathBuf {
 #[test]
 fn a_full_disk_refuses_work_clearly_loses_none_and_needs_no_restart() {
     let mut site = Site::builder().args(&["--workers", "1"]).start();
-    site.set_clock("2027-03-01T09:00:00Z");
     let (browser, api) = (site.learner("learner-1"), site.api("learner-1"));
     let folder = site.data_dir();
     site.restart_under(&[
@@ -57,8 +56,6 @@ fn a_full_disk_refuses_work_clearly_loses_none_and_needs_no_restart() {
     assert_eq!(api.get(&queued[1]).expect(200).json()["verdict"], Value::Null);
 
     fs::remove_file(ballast).unwrap();
-    // Past the lease of the job whose result could not be stored.
-    site.set_clock("2027-03-01T09:05:00Z");
     answer(&api, &question, 1).expect(201);
     let later = submit(&api, "python", ALWAYS_TRUE).expect(201);
     assert_eq!(queued.map(|location| judged(&api, &location)["verdict"].clone()), ["runtime_error", "wrong_answer"]);
