@@ -156,6 +156,14 @@ fn restarts_of_nats_of_the_server_and_of_a_worker_leave_one_result_each() {
 }
 
 #[test]
+fn a_job_travels_over_tls_with_a_token() {
+    let nats = Nats::start_with_tls();
+    let site = nats.site(&[]);
+    let (api, _worker) = (site.api("learner-1"), nats.worker("python"));
+    assert_one_result_each(&site, &api, &[queue(&api, "python", QUICK)]);
+}
+
+#[test]
 fn wrong_credentials_are_refused_and_no_secret_is_printed() {
     let nats = Nats::start();
     let mut site = nats.site(&["--log", "debug"]);

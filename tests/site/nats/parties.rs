@@ -80,18 +80,36 @@ impl Drop for Party {
 pub struct Nats {
     pub server: Party,
     pub address: String,
+    url_start: String,
+    /// What a client needs beside the URL.
+    flags: Vec<String>,
 }
 
 impl Nats {
     pub const READY: &str = "Server is ready";
 
     pub fn start() -> Self {
+        let access = format!("authorization {{ user: judge, password: {PASSWORD:?} }}");
+        Self::start_with(TempDir::new().unwrap(), &access, format!("nats://judge:{ESCAPED_PASSWORD}"), Vec::new())
+    }
+
+    /// With a token, and a throwaway certificate that is its own authority.
+    pub fn start_with_tls() -> Self {
         let folder = TempDir::new().unwrap();
+        let request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem \
+                       -days 1 -subj /CN=nats -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+        run(Command::new("openssl").args(request.split_whitespace()).current_dir(folder.path()), "").success();
+        let [certificate, key] = ["cert.pem", "key.pem"].map(|name| folder.path().join(name).display().to_string());
+        let access =
+            format!("authorization {{ token: \"s3cret\" }}\ntls {{ cert_file: {certificate:?}, key_file: {key:?} }}");
+        Self::start_with(folder, &access, "tls://s3cret".into(), vec!["--nats-ca".into(), certificate])
+    }
+
+    fn start_with(folder: TempDir, access: &str, url_start: String, flags: Vec<String>) -> Self {
         let (settings, store) = (folder.path().join("nats.conf"), folder.path().join("store"));
         let configure = |address: &str| {
             let text = format!(
-                "listen: \"{address}\"\nmax_payload: {MAX_PAYLOAD}\njetstream {{ store_dir: {store:?} }}\n\
-                 authorization {{ user: judge, password: {PASSWORD:?} }}\n"
+                "listen: \"{address}\"\nmax_payload: {MAX_PAYLOAD}\njetstream {{ store_dir: {store:?} }}\n{access}\n"
             );
             fs::write(&settings, text).unwrap();
         };
@@ -105,17 +123,18 @@ impl Nats {
         let address = log.split_once("client connections on ").unwrap().1.lines().next().unwrap().to_owned();
         // It chose a free port, and must come back on the same one.
         configure(&address);
-        Self { server, address }
+        Self { server, address, url_start, flags }
     }
 
     pub fn url(&self) -> String {
-        format!("nats://judge:{ESCAPED_PASSWORD}@{}", self.address)
+        format!("{}@{}", self.url_start, self.address)
     }
 
     /// It has no sandbox, so every verdict on a program is a worker's.
     pub fn site(&self, more: &[&str]) -> Site {
         let args = ["--nats", &self.url(), "--sandbox", "none", "--submissions-per-minute", "0"];
-        Site::builder().args(&args).args(more).start()
+        let flags: Vec<_> = self.flags.iter().map(String::as_str).collect();
+        Site::builder().args(&args).args(&flags).args(more).start()
     }
 
     /// One slot, and a cache of its own. The site knows of it by the time that this returns.
@@ -125,7 +144,7 @@ impl Nats {
         fs::create_dir(&scratch).unwrap();
         let mut command = counterplay();
         command.args(["worker", "--nats", &self.url(), "--workers", "1", "--languages", languages, "--cache"]);
-        command.arg(folder.path().join("cache")).env("TMPDIR", scratch).current_dir(folder.path());
+        command.arg(folder.path().join("cache")).args(&self.flags).env("TMPDIR", scratch).current_dir(folder.path());
         let worker = Party::start(command, folder);
         worker.wait_for(IN_TOUCH, 1);
         worker
