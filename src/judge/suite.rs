@@ -1,7 +1,8 @@
 //! Marks a learner's test cases: checks each claim, then scores the suite by the wrong solutions that it catches.
 
-use serde::{Deserialize, Deserializer, Serialize, de};
-use serde_json::Value;
+mod typed;
+
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{ClaimReport, Counterexample, Diagnosis, Report, SuiteReport, Verdict, WrongSolutionReport};
@@ -22,29 +23,13 @@ const GUESSABLE_MATCHES_NEEDED: usize = 3;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Case {
     /// A row in any usual spelling. A JSON array of integers is accepted too.
-    #[serde(deserialize_with = "as_typed")]
+    #[serde(deserialize_with = "typed::as_typed")]
     #[schema(example = "[1,2,4]")]
     pub input: String,
     /// The result as a program would print it. A JSON boolean or number is accepted too.
-    #[serde(deserialize_with = "as_typed")]
+    #[serde(deserialize_with = "typed::as_typed")]
     #[schema(example = "false")]
     pub expected: String,
-}
-
-/// Turns JSON into the text that a person would type, so that one reader judges both.
-fn as_typed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    match Value::deserialize(deserializer)? {
-        Value::String(text) => Ok(text),
-        scalar @ (Value::Bool(_) | Value::Number(_)) => Ok(scalar.to_string()),
-        // With a space after each comma, `[1,200]` cannot be taken for one thousand two hundred.
-        Value::Array(values) if values.iter().all(Value::is_number) => {
-            Ok(Value::Array(values).to_string().replace(',', ", "))
-        }
-        _ => Err(de::Error::custom(
-            "a case's input must be text or an array of integers, \
-             and its expected result must be text, a boolean or a number",
-        )),
-    }
 }
 
 struct Claim {

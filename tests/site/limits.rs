@@ -164,6 +164,14 @@ fn work_past_a_limit_is_refused() {
 }
 
 #[test]
+fn a_suite_of_millions_of_json_numbers_is_refused() {
+    let site = capped_site(&["--sandbox", "none"]);
+    let row = "1,".repeat(4_000_000);
+    let body = format!(r#"{{"problem":"stone-game","kind":"tests","cases":[{{"expected":true,"input":[{row}1]}}]}}"#);
+    assert_names(site.api("learner-1").post_raw("/submissions", "application/json", body), "4 MiB");
+}
+
+#[test]
 fn a_form_of_too_many_parts_is_refused() {
     let site = capped_site(&["--sandbox", "none"]);
     let learner = site.learner("learner-1");
