@@ -35,7 +35,7 @@ struct Home {
 /// Queues every submission that matches, behind all live work. `scope` describes the filter for people.
 /// Each class's work and each contest's makes a rejudge of its own, so that its instructor or jury decides on it alone.
 pub async fn start(desk: &Desk, user_id: i64, filter: &Filter, scope: &str) -> Result<Vec<PublicId>> {
-    desk.require_judge()?;
+    desk.require_judging()?;
     let by_home = matching(&desk.db, filter).await?;
     if by_home.is_empty() {
         return Err(Error::invalid("No code or test-case submission matches, so there is nothing to rejudge."));

@@ -120,7 +120,7 @@ impl<'a> ProblemPage<'a> {
             if way == Kind::Play { Some(StartForm::load(app, visitor, problem, assignment).await?) } else { None };
         let locked = app.policy.locked(visitor.user(), problem).await?;
         let hints = Hints::load(app, visitor, problem, &locked).await?;
-        let judging = app.desk.judge.clone().map(drop);
+        let judging = app.desk.judging();
         Ok(Self {
             visitor,
             problem,
