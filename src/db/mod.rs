@@ -64,6 +64,8 @@ impl Db {
         // One connection, so that writers wait their turn in the pool instead of polling SQLite's lock.
         let writer = SqlitePoolOptions::new()
             .max_connections(1)
+            // Its lock on the file tells a newer release not to migrate under this one.
+            .min_connections(1)
             .test_before_acquire(false)
             .connect_with(options.clone().journal_mode(SqliteJournalMode::Wal))
             .await

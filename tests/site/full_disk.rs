@@ -50,7 +50,7 @@ fn a_full_disk_refuses_work_clearly_loses_none_and_needs_no_restart() {
         browser.post("/problems/stone-game/code", &[("language", "python"), ("source", ALWAYS_TRUE)]).expect(503);
     assert!(form.alert().contains("disk is full"));
     assert_eq!(form.field("source"), ALWAYS_TRUE);
-    for page in ["/", "/problems", "/problems/stone-game", "/problems/coins-margin?way=code", "/submissions"] {
+    for page in ["/", "/problems", "/problems/stone-game", "/problems/coins-margin", "/submissions"] {
         browser.get(page).expect(200);
     }
     assert_eq!(api.get(&queued[1]).expect(200).json()["verdict"], Value::Null);

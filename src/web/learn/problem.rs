@@ -98,14 +98,18 @@ impl<'a> ProblemPage<'a> {
         let way = if ways.contains(&way) { way } else { Kind::Code };
         let samples = problem.spec.shown_samples(&problem.slug, app.db.files())?;
         let (mut question, mut recent, mut languages) = (None, Vec::new(), Vec::new());
-        let mut placement = None;
+        let (mut placement, mut error) = (None, None);
         if let Some(user) = visitor.user() {
             if !competes {
                 placement = app.policy.placements(user, problem.id, &[way], typed.assignment).await?.pop();
             }
             let unstarted = placement.as_ref().is_some_and(|placement| placement.duty.phase == Phase::Unstarted);
             if matches!(way, Kind::Answer | Kind::Table) && !unstarted {
-                question = Some(app.policy.question(user, problem, way).await?);
+                match app.policy.question(user, problem, way).await {
+                    // Dealing a row is a write, and the statement can be read without one.
+                    Err(full @ Error::DiskFull) => error = Some(full.to_string()),
+                    dealt => question = Some(dealt?),
+                }
             }
             if way == Kind::Code {
                 let statuses = app.desk.languages().await?.into_iter();
@@ -139,7 +143,7 @@ impl<'a> ProblemPage<'a> {
             placement,
             locked,
             typed,
-            error: None,
+            error,
         })
     }
 
