@@ -51,6 +51,8 @@ pub struct Browser {
 impl Browser {
     pub fn new(site: &Site) -> Self {
         let config = ureq::Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
+        // The server closes a connection after five idle seconds. A browser would try again, and this client does not.
+        let config = config.max_idle_age(Duration::from_secs(3));
         Self { agent: config.timeout_global(Some(Duration::from_secs(120))).build().into(), origin: site.url("") }
     }
 
