@@ -92,7 +92,8 @@ fn memory_is_that_of_the_run_alone() {
         let mut launcher = sandbox.launcher().unwrap();
         let mut mebibytes = |run| launcher.run(run).unwrap().memory_bytes >> 20;
         assert!((40..60).contains(&mebibytes(with_python("held = b'x' * (40 << 20)"))));
-        assert!(mebibytes(shell(":")) < 16);
+        // A run starts as a fork of this binary, which in a debug build counts for some 15 MiB.
+        assert!(mebibytes(shell(":")) < 32);
     });
 }
 

@@ -126,6 +126,8 @@ fn a_competing_team_sends_only_code_and_gets_the_verdict_and_the_samples_until_i
 
     // A virtual team is under the same terms, by its own clock.
     run_sql(&site, "UPDATE teams SET virtual_start = (SELECT ends_at FROM contests)");
+    // Locks follow a change made outside the server from the next minute.
+    at_minute(&site, 121);
     api.post("/submissions", &suite).expect(409);
     assert!(api.get(&path_of(&sent)).json()["withheld"].as_str().unwrap().contains("14:00 UTC"));
     run_sql(&site, "UPDATE teams SET disqualified = 1");
@@ -143,6 +145,7 @@ fn group_points_are_shown_during_a_contest_only_under_ioi_scoring() {
     run_sql(&site, &format!("UPDATE judgings SET report = json_set(report, '$.code.groups', json('{groups}'))"));
     assert_eq!(api.get(&path).json()["code"]["groups"], groups);
     run_sql(&site, "UPDATE contests SET scoring = 'icpc'");
+    at_minute(&site, 2);
     assert_eq!(api.get(&path).json()["code"]["groups"], json!([]));
 }
 
