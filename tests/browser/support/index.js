@@ -67,6 +67,13 @@ export function press(page, name, within = page.getByRole("main")) {
   return navigate(page, within.getByRole("button", { name }));
 }
 
+/** Opens the question that `label` asks, and answers it with the button inside. */
+export async function confirm(page, label, within = page.getByRole("main")) {
+  const question = within.locator("details.confirm", { has: page.locator("summary", { hasText: label }) }).first();
+  await question.locator("summary").click();
+  await navigate(page, question.getByRole("button"));
+}
+
 /** Follows the first link of this name. */
 export function follow(page, name, within = page) {
   return navigate(page, within.getByRole("link", { name }).first());
