@@ -113,6 +113,7 @@ impl Catalog {
             Ok(())
         })
         .await?;
+        self.recognise_again(existing.id).await?;
         if options.publish {
             self.set_published(existing.id, true).await?;
         }

@@ -20,13 +20,20 @@ impl Catalog {
             match query.fetch_optional(&mut *transaction).await? {
                 Some(id) => upgrade(&mut transaction, id, problem).await?,
                 None => {
-                    let id = store::insert(&mut transaction, problem).await?;
+                    let family = family_named_by(&mut transaction, problem).await?;
+                    let id = store::insert(&mut transaction, problem, family).await?;
                     record_shipped(&mut transaction, id, problem).await?;
                 }
             }
         }
         Ok(transaction.commit().await?)
     }
+}
+
+async fn family_named_by(transaction: &mut Transaction, problem: &Problem) -> Result<Option<i64>> {
+    let Some(relative) = builtin::relative_of(&problem.slug) else { return Ok(None) };
+    let query = sqlx::query_scalar!("SELECT family FROM problems WHERE slug = ?", relative);
+    Ok(query.fetch_optional(&mut **transaction).await?)
 }
 
 async fn upgrade(transaction: &mut Transaction, id: i64, new: &Problem) -> Result<()> {

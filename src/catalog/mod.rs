@@ -3,6 +3,7 @@
 pub mod author;
 mod changes;
 mod edit;
+mod family;
 mod guide;
 pub mod import;
 mod install;
@@ -38,6 +39,8 @@ pub struct StoredProblem {
     pub version: i64,
     /// Rises when anything changes.
     pub revision: i64,
+    /// Shared by the problems whose solutions give one another away: copies, and those of one game.
+    pub family: i64,
     pub published: bool,
     /// Until this contest ends, it decides who reads the problem, whatever `published` says.
     pub contest_id: Option<i64>,

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use sqlx::SqliteExecutor;
 
-use super::StoredProblem;
+use super::{StoredProblem, family};
 use crate::db::{Time, Transaction};
 use crate::error::{Error, Result};
 use crate::problem::{Assets, Guide, Problem, Prose, Spec};
@@ -12,7 +12,7 @@ use crate::problem::{Assets, Guide, Problem, Prose, Spec};
 pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem> {
     let query = sqlx::query!(
         r#"SELECT slug, title, statement, editorial, published AS "published: bool", revision, prose_revision,
-                  guide, guide_revision, assets, versions.id AS version_id, number, spec, owner_id,
+                  guide, guide_revision, assets, versions.id AS version_id, number, spec, owner_id, family,
                   (SELECT contest_id FROM contest_problems WHERE problem_id = problems.id) AS "contest_id?: i64",
                   (SELECT json_group_array(user_id) FROM problem_shares WHERE problem_id = problems.id)
                       AS "shared_with!: String"
@@ -28,6 +28,7 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
         revision: row.revision,
         prose_revision: row.prose_revision,
         guide_revision: row.guide_revision,
+        family: row.family,
         published: row.published,
         contest_id: row.contest_id,
         owner_id: row.owner_id,
@@ -44,8 +45,8 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
     })
 }
 
-/// Stores a new problem, published, and returns its id.
-pub async fn insert(transaction: &mut Transaction, problem: &Problem) -> Result<i64> {
+/// Stores a new problem, published, and returns its id. Without a known `family`, it is recognised by its content.
+pub async fn insert(transaction: &mut Transaction, problem: &Problem, family: Option<i64>) -> Result<i64> {
     let (prose, guide, now) = (&problem.prose, serde_json::to_string(&problem.guide)?, Time::now());
     let query = sqlx::query!(
         "INSERT INTO problems (slug, title, statement, editorial, guide, published, created_at)
@@ -60,6 +61,10 @@ pub async fn insert(transaction: &mut Transaction, problem: &Problem) -> Result<
     let id = query.execute(&mut **transaction).await?.last_insert_rowid();
     set_assets(transaction, id, &problem.assets).await?;
     insert_version(transaction, id, 1, &problem.spec).await?;
+    match family {
+        Some(family) => family::join(transaction, id, family).await?,
+        None => family::recognise(transaction, id).await?,
+    }
     Ok(id)
 }
 
@@ -137,6 +142,9 @@ pub async fn set_spec(transaction: &mut Transaction, problem: &StoredProblem, sp
         insert_version(transaction, problem.id, problem.version + 1, spec).await?;
         let query = sqlx::query!("UPDATE problems SET revision = revision + 1 WHERE id = ?", problem.id);
         query.execute(&mut **transaction).await?;
+        if spec.rules().is_some() && spec.rules() != problem.spec.rules() {
+            family::recognise(transaction, problem.id).await?;
+        }
     }
     Ok(())
 }

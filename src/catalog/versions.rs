@@ -21,6 +21,15 @@ impl StoredProblem {
 impl Catalog {
     /// Its files must be in the store already.
     pub async fn create(&self, problem: &Problem, published: bool) -> Result<Arc<StoredProblem>> {
+        self.add(problem, published, None).await
+    }
+
+    /// A hidden problem that stays in the family of `original`, however either is edited.
+    pub async fn create_copy(&self, copy: &Problem, original: &StoredProblem) -> Result<Arc<StoredProblem>> {
+        self.add(copy, false, Some(original.family)).await
+    }
+
+    async fn add(&self, problem: &Problem, published: bool, family: Option<i64>) -> Result<Arc<StoredProblem>> {
         slug::check(&problem.slug)?;
         check_prose(&problem.prose)?;
         let mut transaction = self.db.write().await?;
@@ -28,7 +37,7 @@ impl Catalog {
         if taken.fetch_optional(&mut *transaction).await?.is_some() {
             return Err(Error::Conflict(format!("There is a problem with the slug “{}” already.", problem.slug)));
         }
-        let id = store::insert(&mut transaction, problem).await?;
+        let id = store::insert(&mut transaction, problem, family).await?;
         store::set_published(&mut transaction, id, published).await?;
         store::set_owner(&mut transaction, id, self.author_id).await?;
         let state = if published { "published" } else { "hidden" };

@@ -6,7 +6,7 @@ mod record;
 mod target;
 
 pub use record::{Hack, HackPage};
-pub use target::{Target, guarded_problems};
+pub use target::{Target, guarded_families};
 
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};

@@ -7,7 +7,7 @@ use super::{Pass, Policy, Seat, may_edit};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::contest::hack::final_judging::{self, Additions};
-use crate::contest::hack::{Arena, Hack, Place, Target, guarded_problems};
+use crate::contest::hack::{Arena, Hack, Place, Target, guarded_families};
 use crate::contest::{Contest, Stage};
 use crate::course::Class;
 use crate::db::{PublicId, Time};
@@ -18,8 +18,7 @@ use crate::submission::hack::NewHack;
 use crate::submission::search::Filter;
 use crate::submission::{self, Work};
 
-const GUARDED: &str =
-    "Code for this problem is kept back while it, or another of the same game, has an open assignment or contest.";
+const GUARDED: &str = "Code for this problem is kept back while it, or one that its code would give away, has an open assignment or contest.";
 const NO_JURY: &str = "This problem cannot be hacked: it has no way to validate and answer a new case.";
 const CASE_IS_SECRET: &str = "The case and its smallest form are shown once the hacking phase is over.";
 
@@ -78,17 +77,19 @@ impl Policy {
             return Ok(Vec::new());
         }
         let solved = arena.solved_problems(&self.db).await?;
-        let mut guarded = Vec::new();
-        for id in guarded_problems(&self.db, user.id, arena.now).await? {
-            guarded.push(self.catalog.get(id).await?);
-        }
+        let locks = self.locks(user).await?;
+        // A hacking phase cannot wait, so only the reader's own assignments and contests hold it up. Practice can.
+        let guarded = match arena.place {
+            Place::Contest(_) => Vec::new(),
+            Place::Class(_) => guarded_families(&self.db, arena.now).await?,
+        };
         let mut problems = Vec::new();
         for id in solved {
             let problem = match self.problem(Some(user), &self.catalog.get(id).await?.slug).await {
                 Err(Error::NotFound(_) | Error::Forbidden(_)) => continue,
                 found => found?,
             };
-            let kept_back = match guarded.iter().any(|other| is_same_game(&problem, other)) {
+            let kept_back = match locks.binds(&problem) || guarded.contains(&problem.family) {
                 true => Some(GUARDED),
                 false => (!problem.spec.takes_test_cases()).then_some(NO_JURY),
             };
@@ -191,9 +192,4 @@ impl Policy {
         let mut started = self.start_rejudges(user, filter, &format!("Final judging of “{}”", contest.title)).await?;
         Ok((additions, started.pop()))
     }
-}
-
-fn is_same_game(problem: &StoredProblem, other: &StoredProblem) -> bool {
-    let games = problem.spec.game.as_ref().zip(other.spec.game.as_ref());
-    problem.id == other.id || games.is_some_and(|(task, other)| task.rules == other.rules)
 }

@@ -13,13 +13,11 @@ use crate::contest::{Contest, Scoring, Stage};
 use crate::course::{Feedback, in_force};
 use crate::db::Time;
 use crate::error::{Error, Result};
-use crate::game::Rules;
 
-/// The terms that one event sets for one problem, and so for every problem of the same game.
+/// The terms that one event sets for one problem, and so for every problem of its family.
 #[derive(Clone, Debug)]
 struct Lock {
-    problem_id: i64,
-    rules: Option<Rules>,
+    family: i64,
     feedback: Feedback,
     /// Whether the points of each test group are shown, however little else is.
     groups: bool,
@@ -61,14 +59,14 @@ impl Locks {
         self.0.is_empty()
     }
 
-    pub fn on(&self, problem: &StoredProblem) -> Locked {
-        self.on_game(problem.id, rules_of(problem))
+    /// Whether the user can still earn a grade or a rank on a problem of this family.
+    pub(super) fn binds(&self, problem: &StoredProblem) -> bool {
+        self.0.iter().any(|lock| lock.family == problem.family)
     }
 
     /// The strictest lock wins, and the one that lasts longest gives the reason.
-    pub(super) fn on_game(&self, problem_id: i64, rules: Option<&Rules>) -> Locked {
-        let covers = |lock: &&Lock| lock.problem_id == problem_id || rules.is_some() && lock.rules.as_ref() == rules;
-        let covering = || self.0.iter().filter(covers);
+    pub fn on(&self, problem: &StoredProblem) -> Locked {
+        let covering = || self.0.iter().filter(|lock| lock.family == problem.family);
         let explain = |what: &str, applies: &dyn Fn(&Lock) -> bool| {
             let longest = covering().filter(|lock| applies(lock)).max_by_key(|lock| lock.until);
             longest.map(|lock| format!("{what} {}.", lock.why))
@@ -82,7 +80,7 @@ impl Locks {
             _ => "Results show only the verdict and the score",
         };
         // Whatever solves a row of the learner's choice is the explorer by another name.
-        let hides_solver = |lock: &Lock| rules.is_some() && !lock.explorer;
+        let hides_solver = |lock: &Lock| problem.spec.game.is_some() && !lock.explorer;
         Locked {
             feedback,
             shows_groups,
@@ -103,10 +101,6 @@ pub(super) fn require_unlocked(lock: &Option<String>) -> Result<()> {
     lock.as_ref().map_or(Ok(()), |why| Err(Error::forbidden(why)))
 }
 
-fn rules_of(problem: &StoredProblem) -> Option<&Rules> {
-    problem.spec.game.as_ref().map(|task| &task.rules)
-}
-
 impl Policy {
     pub async fn locks(&self, user: &User) -> Result<Arc<Locks>> {
         Ok(Arc::clone(&self.engagements(user.id, Time::now()).await?.locks))
@@ -124,8 +118,7 @@ impl Policy {
             problem_ids.dedup();
             for problem_id in problem_ids {
                 locks.push(Lock {
-                    problem_id,
-                    rules: rules_of(&*self.catalog.get(problem_id).await?).cloned(),
+                    family: self.catalog.get(problem_id).await?.family,
                     feedback: terms.feedback,
                     groups: false,
                     editorials: terms.editorials,
@@ -144,21 +137,9 @@ impl Policy {
         for problem in contest.problems(&self.db).await? {
             problems.push(self.catalog.get(problem.id).await?);
         }
-        // A contest's problem is often a copy. With no game to tie them, its original is known by the statement.
-        if problems.iter().any(|problem| problem.spec.game.is_none()) {
-            let mut twins = self.catalog.list().await?;
-            twins.retain(|other| {
-                other.contest_id != Some(contest.id)
-                    && problems
-                        .iter()
-                        .any(|own| own.prose.statement == other.prose.statement && own.assets == other.assets)
-            });
-            problems.extend(twins);
-        }
         let why = format!("until {}, because of “{}”", until.0.strftime("%a %-d %b %Y, %H:%M UTC"), contest.title);
         let locks = problems.iter().map(|problem| Lock {
-            problem_id: problem.id,
-            rules: rules_of(problem).cloned(),
+            family: problem.family,
             feedback: Feedback::Samples,
             groups: contest.scoring == Scoring::Ioi,
             editorials: false,
@@ -191,7 +172,7 @@ impl Policy {
             }
         }
         for id in locked {
-            if rules_of(&*self.catalog.get(id).await?) == rules_of(problem) {
+            if self.catalog.get(id).await?.family == problem.family {
                 return Err(Error::SignInRequired);
             }
         }

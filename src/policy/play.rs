@@ -1,6 +1,6 @@
 //! Who may play a game, and who may look at one.
 
-use super::locks::{Locks, require_unlocked};
+use super::locks::{Locked, require_unlocked};
 use super::{Policy, sight};
 use crate::account::User;
 use crate::catalog::StoredProblem;
@@ -16,16 +16,16 @@ const GAMES_LISTED: i64 = 5;
 impl Policy {
     pub async fn start_game(&self, user: &User, problem: &StoredProblem, setup: &Setup) -> Result<Game> {
         self.keep_pace(user)?;
-        let locks = self.locks(user).await?;
+        let locked = self.locked(Some(user), problem).await?;
         if setup.row.is_some() {
-            require_unlocked(&locks.on(problem).own_rows)?;
+            require_unlocked(&locked.own_rows)?;
         }
         let assignment_id = self.receipt(user, problem, Kind::Play, setup.assignment).await?.assignment_id;
         if let Some(assignment_id) = assignment_id.filter(|_| setup.could_count()) {
             let attempts = Attempts { assignment_id, user_id: user.id, problem_id: problem.id, kind: Kind::Play };
             attempts.require_one_left(self.db.read()).await?;
         }
-        Ok(under(&locks, play::start(&self.db, user.id, problem, setup, assignment_id).await?))
+        Ok(under(locked, play::start(&self.db, user.id, problem, setup, assignment_id).await?))
     }
 
     /// The user's latest few games on a problem, the open ones first.
@@ -36,7 +36,11 @@ impl Policy {
     pub async fn game(&self, user: &User, id: PublicId) -> Result<Game> {
         let game = play::find(&self.db, id).await?;
         let may_see = game.user_id == user.id || play::is_within(&self.db, id, sight::seen_by(user)).await?;
-        if may_see { Ok(under(&*self.locks(user).await?, game)) } else { Err(Error::NotFound("game")) }
+        if !may_see {
+            return Err(Error::NotFound("game"));
+        }
+        let problem = self.catalog.get(game.problem_id).await?;
+        Ok(under(self.locked(Some(user), &problem).await?, game))
     }
 
     /// Staff may watch, but only its learner plays a game, and only while they can see its problem.
@@ -65,8 +69,7 @@ impl Policy {
     }
 }
 
-fn under(locks: &Locks, game: Game) -> Game {
-    let locked = locks.on_game(game.problem_id, Some(&game.rules));
+fn under(locked: Locked, game: Game) -> Game {
     let moves = locked.own_rows.filter(|_| !game.dealt);
     let review = locked.game_reviews.or_else(|| moves.clone());
     Game { withheld: Withheld { moves, hint: locked.game_hints, review }, ..game }

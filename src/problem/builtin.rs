@@ -32,11 +32,18 @@ pub fn find(slug: &str) -> Option<&'static Problem> {
     all().iter().find(|problem| problem.slug == slug)
 }
 
+/// The slug of an earlier built-in problem whose family this one is in, where no game of its own says so.
+pub fn relative_of(slug: &str) -> Option<String> {
+    let manifest = FOLDERS.get_file(format!("{slug}/problem.toml"))?.contents_utf8()?;
+    toml::from_str::<Manifest>(manifest).ok()?.family
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Manifest {
     title: String,
     position: u32,
+    family: Option<String>,
     summary: String,
     difficulty: Difficulty,
     tags: Vec<String>,

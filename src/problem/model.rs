@@ -5,8 +5,8 @@ use utoipa::ToSchema;
 
 use super::signature::Signature;
 use super::{Checker, Content, Group, Guide, Solution, Sources, markdown};
-use crate::game::Task;
 use crate::game::recipe::Recipe;
+use crate::game::{Rules, Task};
 
 pub const MAX_TITLE_CHARS: usize = 120;
 
@@ -85,6 +85,10 @@ impl Spec {
     /// The tests that the statement shows.
     pub fn samples(&self) -> impl Iterator<Item = &Test> {
         self.tests.iter().filter(|test| test.sample)
+    }
+
+    pub fn rules(&self) -> Option<&Rules> {
+        self.game.as_ref().map(|task| &task.rules)
     }
 
     pub fn is_interactive(&self) -> bool {

@@ -22,6 +22,7 @@ mod deadlines;
 mod demo;
 mod explorer;
 mod export;
+mod families;
 mod full_disk;
 mod general;
 mod gradebook;

@@ -106,7 +106,7 @@ const PAGES: &str = "
 const RESULTS: &str = "SELECT public_id || ' ' || verdict || ' ' || score
     FROM submissions JOIN judgings ON submission_id = submissions.id AND current";
 
-fn site_from(fixture: &Path) -> Site {
+pub fn site_from(fixture: &Path) -> Site {
     let site = Site::builder().stopped();
     let files = site.data_dir().join("files");
     fs::create_dir_all(&files).unwrap();

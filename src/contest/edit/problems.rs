@@ -42,7 +42,7 @@ pub async fn add(
         let mut copy = problem.to_problem();
         let stem: String = problem.slug.chars().take(STEM_CHARACTERS).collect();
         copy.slug = format!("{}-{:.6}", stem.trim_end_matches('-'), PublicId::random().to_string());
-        id = catalog.by(juror).create(&copy, false).await?.id;
+        id = catalog.by(juror).create_copy(&copy, problem).await?.id;
         tx = db.write().await?;
         room_for(&mut tx, contest).await?;
     }

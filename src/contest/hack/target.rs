@@ -86,19 +86,16 @@ impl Arena {
     }
 }
 
-/// The ids of the problems on which anyone can still earn a grade or a rank, and of this user's virtual contest.
-pub async fn guarded_problems(db: &Db, user_id: i64, now: Time) -> Result<Vec<i64>> {
+/// The families in which anyone can still earn a grade or a rank.
+pub async fn guarded_families(db: &Db, now: Time) -> Result<Vec<i64>> {
     let query = sqlx::query_scalar!(
-        r#"SELECT id AS "id!" FROM problems WHERE id IN (
+        r#"SELECT family AS "family!" FROM problems WHERE id IN (
                SELECT p.problem_id FROM open_spans o JOIN assignment_parts p ON p.assignment_id = o.assignment_id
                WHERE o.opens_at <= ?1 AND o.closes_at >= ?1
            ) OR id IN (
                SELECT p.problem_id FROM contests c JOIN contest_problems p ON p.contest_id = c.id
-               WHERE c.starts_at <= ?1 AND c.ends_at > ?1 OR EXISTS (
-                   SELECT 1 FROM team_members m JOIN teams t ON t.id = m.team_id
-                   WHERE m.user_id = ?2 AND m.contest_id = c.id AND t.virtual_start + c.ends_at - c.starts_at > ?1))"#,
+               WHERE c.starts_at <= ?1 AND c.ends_at > ?1)"#,
         now,
-        user_id,
     );
     Ok(query.fetch_all(db.read()).await?)
 }

@@ -185,12 +185,24 @@ async fn delete(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
 async fn add_problem(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Typed>) -> Reply {
     let jury = Jury::of(app, who, id).await?;
     let (app, user) = (&jury.app, &jury.who.user);
-    let outcome = match app.policy.problem_to_copy(user, form.problem.trim()).await {
-        Ok(it) => problems::add(&app.db, &app.catalog, user, &jury.pass.contest, &it, may_edit(user, &it)).await,
-        Err(Error::NotFound(_)) => Err(Error::invalid("Choose a problem from the list.")),
-        Err(error) => Err(error),
+    let added = async {
+        let problem = match app.policy.problem_to_copy(user, form.problem.trim()).await {
+            Err(Error::NotFound(_)) => return Err(Error::invalid("Choose a problem from the list.")),
+            found => found?,
+        };
+        problems::add(&app.db, &app.catalog, user, &jury.pass.contest, &problem, may_edit(user, &problem)).await?;
+        app.catalog.public_relative(&problem).await
     };
-    jury.answer(outcome, "The problem is added.", |page| page.typed = form.fields).await
+    let outcome = added.await;
+    let notice = match &outcome {
+        Ok(Some(public)) => format!(
+            "The problem is added. “{}” gives it away and stays public, with its editorial and hints. They are locked \
+             only for those who compete, and only while they do. Until the start, only the jury knows of the link.",
+            public.prose.title
+        ),
+        _ => "The problem is added.".into(),
+    };
+    jury.answer(outcome.map(drop), &notice, |page| page.typed = form.fields).await
 }
 
 async fn remove_problem(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Typed>) -> Reply {

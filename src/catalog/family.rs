@@ -1,0 +1,65 @@
+//! Families: problems whose solutions give one another away. Locks, hacks and attempt limits treat them as one.
+//!
+//! A problem gets its family when it is made, and editing it changes nothing. Two families never merge, so no author
+//! can tie together the problems of others.
+
+use std::sync::Arc;
+
+use super::{Catalog, StoredProblem};
+use crate::db::Transaction;
+use crate::error::Result;
+
+/// A shorter statement may be a placeholder, so it ties only problems of one title.
+const TELLING_STATEMENT_CHARS: i64 = 100;
+
+impl Catalog {
+    /// A problem of this one's family that anyone can read: itself, if it is one.
+    pub async fn public_relative(&self, problem: &StoredProblem) -> Result<Option<Arc<StoredProblem>>> {
+        let mut relatives = self.list().await?;
+        relatives.retain(|other| other.family == problem.family && other.published && other.contest_id.is_none());
+        Ok(relatives.into_iter().min_by_key(|other| other.id != problem.id))
+    }
+
+    /// After a package has replaced all of a problem. One that has relatives keeps them.
+    pub(super) async fn recognise_again(&self, id: i64) -> Result<()> {
+        let mut transaction = self.db.write().await?;
+        let members = sqlx::query_scalar!(
+            r#"SELECT count(*) AS "count!: i64" FROM problems WHERE family = (SELECT family FROM problems WHERE id = ?)"#,
+            id
+        );
+        if members.fetch_one(&mut *transaction).await? == 1 {
+            recognise(&mut transaction, id).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+}
+
+/// Puts the problem in the family of another with its game, its statement or its tests, or else in a new one.
+pub(super) async fn recognise(transaction: &mut Transaction, id: i64) -> Result<()> {
+    let query = sqlx::query_scalar!(
+        r#"WITH present AS (
+               SELECT p.id, p.family, p.title, p.statement, p.assets, v.spec ->> '$.game.rules' AS rules,
+                      nullif(v.spec ->> '$.tests', '[]') AS tests, v.spec -> '$.checker' AS checker
+               FROM problems p JOIN problem_versions v ON v.problem_id = p.id
+               WHERE v.number = (SELECT max(number) FROM problem_versions WHERE problem_id = p.id))
+           SELECT coalesce((
+               SELECT other.family FROM present own JOIN present other ON other.id != own.id
+               WHERE own.id = ?1 AND coalesce(
+                   other.rules = own.rules,
+                   other.tests = own.tests AND other.checker = own.checker
+                   OR other.statement = own.statement AND other.assets = own.assets
+                      AND (other.title = own.title OR length(own.statement) >= ?2))
+               ORDER BY other.rules IS NULL, other.id LIMIT 1
+           ), (SELECT max(family) + 1 FROM problems)) AS "family!: i64""#,
+        id,
+        TELLING_STATEMENT_CHARS,
+    );
+    let family = query.fetch_one(&mut **transaction).await?;
+    join(transaction, id, family).await
+}
+
+pub(super) async fn join(transaction: &mut Transaction, id: i64, family: i64) -> Result<()> {
+    let query = sqlx::query!("UPDATE problems SET family = ?, revision = revision + 1 WHERE id = ?", family, id);
+    query.execute(&mut **transaction).await?;
+    Ok(())
+}
