@@ -58,14 +58,9 @@ pub async fn with_row_ids(db: &Db, ids: &[i64]) -> Result<Vec<User>> {
     Ok(query.fetch_all(db.read()).await?)
 }
 
-pub async fn staffs_a_class_not_run_by(db: &Db, user: &User, instructor: &User) -> Result<bool> {
-    let classes = sqlx::query_scalar!(
-        "SELECT count(*) FROM members WHERE user_id = ? AND role != 'learner'
-           AND class_id NOT IN (SELECT class_id FROM members WHERE user_id = ? AND role = 'instructor')",
-        user.id,
-        instructor.id
-    );
-    Ok(classes.fetch_one(db.read()).await? > 0)
+/// Whom to ask for what an instructor may not do.
+pub async fn admins(db: &Db) -> Result<Vec<User>> {
+    Ok(select_users!("WHERE role = 'admin' AND NOT disabled ORDER BY name_key").fetch_all(db.read()).await?)
 }
 
 pub async fn set_role(db: &Db, admin: &User, id: PublicId, role: Role) -> Result<User> {

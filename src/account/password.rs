@@ -30,7 +30,7 @@ pub async fn sign_in(db: &Db, throttle: &SignInThrottle, typed: Typed<'_>) -> Re
     Ok(secret)
 }
 
-/// Ends all the user's sessions, and returns the secret of a new one for the browser that asked.
+/// Ends all the user's sessions and tokens, and returns the secret of a new one for the browser that asked.
 pub async fn change(db: &Db, throttle: &SignInThrottle, current: Typed<'_>, new_password: &str) -> Result<String> {
     let wrong = || Error::invalid("The current password is wrong.");
     let (user, old_hash) = verify(db, throttle, &current).await?.ok_or_else(wrong)?;
@@ -48,7 +48,6 @@ pub async fn recover(db: &Db, user: &User, new_password: &str) -> Result<()> {
     let hash = password_hash::create(new_password).await?;
     let mut transaction = db.write().await?;
     store(&mut transaction, user, &hash).await?;
-    token::revoke_all(&mut transaction, user).await?;
     change_to(user, None, "Set the password.".into()).record(&mut transaction).await?;
     Ok(transaction.commit().await?)
 }
@@ -57,12 +56,13 @@ pub async fn is_set(db: &Db, user: &User) -> Result<bool> {
     Ok(stored_hash(db.read(), Some(user)).await?.is_some())
 }
 
-/// Also ends the user's sessions and their reset link.
+/// Also ends every other way in: the user's sessions, API tokens and reset link.
 pub(super) async fn store(transaction: &mut Transaction, user: &User, hash: &str) -> Result<()> {
     sqlx::query!("INSERT OR REPLACE INTO passwords (user_id, hash) VALUES (?, ?)", user.id, hash)
         .execute(&mut **transaction)
         .await?;
     session::end_all(transaction, user).await?;
+    token::revoke_all(transaction, user).await?;
     reset::cancel(transaction, user).await
 }
 
@@ -86,7 +86,7 @@ async fn write_if_unchanged(db: &Db, user: &User, hash: &str) -> Result<Option<T
     Ok((stored.as_deref() == Some(hash)).then_some(transaction))
 }
 
-async fn stored_hash(connection: impl SqliteExecutor<'_>, user: Option<&User>) -> Result<Option<String>> {
+pub(super) async fn stored_hash(connection: impl SqliteExecutor<'_>, user: Option<&User>) -> Result<Option<String>> {
     let id = user.map(|user| user.id);
     Ok(sqlx::query_scalar!("SELECT hash FROM passwords WHERE user_id = ?", id).fetch_optional(connection).await?)
 }

@@ -8,7 +8,7 @@ use super::audit::{Change, Topic};
 use super::manage::change_to;
 use super::name::Name;
 use super::{Role, SignInThrottle, User, password, password_hash};
-use crate::db::{Db, Transaction};
+use crate::db::{Db, Scope, Transaction};
 use crate::error::{Error, Result};
 
 /// Adds a learner at their own request.
@@ -36,19 +36,24 @@ pub async fn add(db: &Db, name: &str, password: &str, role: Role) -> Result<User
     Ok(user)
 }
 
+/// Kept, since every page that a visitor opens asks.
 pub async fn is_open(db: &Db) -> Result<bool> {
-    read_is_open(db.read()).await
+    db.kept("registration", Scope::Site, (), read_is_open(db.read())).await
 }
 
 pub async fn set_open(db: &Db, admin: &User, open: bool) -> Result<()> {
     let mut transaction = db.write().await?;
-    sqlx::query!("UPDATE account_settings SET registration_open = ?", open).execute(&mut *transaction).await?;
-    let text = if open { "Opened registration." } else { "Closed registration." }.into();
-    let change = Change { actor_id: Some(admin.id), topic: Topic::Roles, class_id: None, subject_id: None, text };
-    change.record(&mut transaction).await?;
+    store_open(&mut transaction, admin, open).await?;
     transaction.commit().await?;
     tracing::info!(by = %admin.public_id, open, "registration set");
     Ok(())
+}
+
+pub(super) async fn store_open(transaction: &mut Transaction, admin: &User, open: bool) -> Result<()> {
+    sqlx::query!("UPDATE account_settings SET registration_open = ?", open).execute(&mut **transaction).await?;
+    let text = if open { "Opened registration." } else { "Closed registration." }.into();
+    let change = Change { actor_id: Some(admin.id), topic: Topic::Roles, class_id: None, subject_id: None, text };
+    change.record(transaction).await
 }
 
 async fn read_is_open(connection: impl SqliteExecutor<'_>) -> Result<bool> {
@@ -60,7 +65,7 @@ async fn require_open(connection: impl SqliteExecutor<'_>) -> Result<()> {
     if read_is_open(connection).await? {
         return Ok(());
     }
-    Err(Error::forbidden("Registration is closed. Ask your instructor for an account."))
+    Err(Error::forbidden("Registration is closed. Ask your instructor or an admin for an account."))
 }
 
 /// A valid name and a hashed password: the slow part, done before the write transaction starts.

@@ -1,69 +1,99 @@
-//! One-time links with which a learner chooses a new password.
+//! One-time links with which a user chooses a password.
 //!
-//! Whoever makes a link can use it, so a link for staff would let an instructor become an admin.
+//! Whoever makes a link can use it, so it must open nothing that its maker does not run already. The view
+//! `link_makers` is that rule. It is asked again when the link is used, since an account may gain more meanwhile.
 
 use jiff::SignedDuration;
 use sqlx::SqliteExecutor;
 
 use super::manage::change_to;
 use super::user::select_users;
-use super::{User, password, password_hash, secret, token};
+use super::{User, invite, password, password_hash, secret};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 
 const LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 
 pub struct Link {
-    pub learner: User,
+    pub owner: User,
+    /// The account has no password yet.
+    pub is_first: bool,
     pub secret: String,
     pub expires_at: Time,
 }
 
-/// Replaces the learner's earlier link.
-pub async fn create(db: &Db, instructor: &User, learner: PublicId) -> Result<Link> {
+/// Whether all that this account holds is within what `maker` runs.
+pub async fn may_make(connection: impl SqliteExecutor<'_>, maker: &User, user_id: i64) -> Result<bool> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT count(*) AS "count!: i64" FROM link_makers WHERE maker_id = ? AND user_id = ?"#,
+        maker.id,
+        user_id
+    );
+    Ok(query.fetch_one(connection).await? > 0)
+}
+
+/// Replaces the user's earlier link.
+pub async fn create(db: &Db, maker: &User, owner: PublicId) -> Result<Link> {
     let mut transaction = db.write().await?;
-    let learner = User::with_id(&mut *transaction, learner).await?;
-    if learner.is_staff() {
-        return Err(Error::forbidden(
-            "Reset links are for learners only. Whoever runs the server can set a staff password with `counterplay user password`.",
-        ));
+    let owner = User::with_id(&mut *transaction, owner).await?;
+    if !may_make(&mut *transaction, maker, owner.id).await? {
+        return Err(refusal(&owner));
     }
-    if learner.disabled {
-        return Err(Error::Conflict(format!("The account “{}” is disabled. An admin must enable it.", learner.name)));
-    }
-    let (secret, expires_at) = replace(&mut transaction, learner.id, LIFETIME).await?;
-    change_to(&learner, Some(instructor), "Made a password reset link.".into()).record(&mut transaction).await?;
+    let is_first = password::stored_hash(&mut *transaction, Some(&owner)).await?.is_none();
+    let lifetime = if is_first { invite::LIFETIME } else { LIFETIME };
+    let (secret, expires_at) = replace(&mut transaction, maker, owner.id, lifetime).await?;
+    change_to(&owner, Some(maker), "Made a password reset link.".into()).record(&mut transaction).await?;
     transaction.commit().await?;
-    tracing::info!(by = %instructor.public_id, user = %learner.public_id, "reset link made");
-    Ok(Link { learner, secret, expires_at })
+    tracing::info!(by = %maker.public_id, user = %owner.public_id, "reset link made");
+    Ok(Link { owner, is_first, secret, expires_at })
+}
+
+fn refusal(owner: &User) -> Error {
+    if owner.disabled {
+        Error::Conflict(format!("The account “{}” is disabled. An admin must enable it.", owner.name))
+    } else if owner.is_staff() {
+        Error::forbidden(
+            "Reset links are for learners only. Whoever runs the server can set a staff password with `counterplay user password`.",
+        )
+    } else {
+        Error::forbidden(
+            "This learner's account also reaches a class or a contest that you do not run, so ask an admin.",
+        )
+    }
 }
 
 /// Whose link this is. Asking does not use it up.
-pub async fn learner(db: &Db, secret: &str) -> Result<User> {
+pub async fn owner(db: &Db, secret: &str) -> Result<User> {
     holder(db.read(), secret).await
 }
 
-/// Sets the password, and ends the link and the learner's sessions and tokens.
+/// Sets the password, and ends the link and the user's sessions and tokens.
 pub async fn complete(db: &Db, secret: &str, new_password: &str) -> Result<User> {
-    learner(db, secret).await?;
+    owner(db, secret).await?;
     let hash = password_hash::create(new_password).await?;
     let mut transaction = db.write().await?;
     // The link may have ended while the password was being hashed.
-    let learner = holder(&mut *transaction, secret).await?;
-    password::store(&mut transaction, &learner, &hash).await?;
-    token::revoke_all(&mut transaction, &learner).await?;
+    let owner = holder(&mut *transaction, secret).await?;
+    password::store(&mut transaction, &owner, &hash).await?;
+    change_to(&owner, Some(&owner), "Set the password with a link.".into()).record(&mut transaction).await?;
     transaction.commit().await?;
-    tracing::info!(user = %learner.public_id, "password reset");
-    Ok(learner)
+    tracing::info!(user = %owner.public_id, "password reset");
+    Ok(owner)
 }
 
 /// Gives the secret of the user's one link from now on, and when it ends.
-pub(super) async fn replace(tx: &mut Transaction, user_id: i64, lifetime: SignedDuration) -> Result<(String, Time)> {
+pub(super) async fn replace(
+    tx: &mut Transaction,
+    maker: &User,
+    user_id: i64,
+    lifetime: SignedDuration,
+) -> Result<(String, Time)> {
     let secret = secret::generate();
     let (digest, expires_at) = (secret::digest(&secret), Time::now().plus(lifetime));
     sqlx::query!(
-        "INSERT OR REPLACE INTO reset_links (user_id, digest, expires_at) VALUES (?, ?, ?)",
+        "INSERT OR REPLACE INTO reset_links (user_id, maker_id, digest, expires_at) VALUES (?, ?, ?, ?)",
         user_id,
+        maker.id,
         digest,
         expires_at
     )
@@ -80,12 +110,16 @@ pub(super) async fn cancel(transaction: &mut Transaction, user: &User) -> Result
 async fn holder(connection: impl SqliteExecutor<'_>, secret: &str) -> Result<User> {
     let (digest, now) = (secret::digest(secret), Time::now());
     let query = select_users!(
-        "JOIN reset_links ON user_id = users.id
-         WHERE digest = ? AND expires_at > ? AND role = 'learner' AND NOT disabled",
+        "JOIN reset_links link ON link.user_id = users.id
+         WHERE digest = ? AND expires_at > ?
+           AND EXISTS (SELECT 1 FROM link_makers m WHERE m.maker_id = link.maker_id AND m.user_id = link.user_id)",
         digest,
         now
     );
-    let dead = Error::NotFound("link: it has been used or has expired. Sign in, or ask your instructor for a new one");
+    let dead = Error::NotFound(
+        "link: it has been used or has expired, or the account has since joined a class or a contest that the link's \
+         maker does not run. Sign in, or ask your instructor or an admin for a new one",
+    );
     query.fetch_optional(connection).await?.ok_or(dead)
 }
 
@@ -98,10 +132,10 @@ mod tests {
     async fn a_link_ends_when_its_time_is_up() {
         let folder = tempfile::tempdir().unwrap();
         let db = Db::open(folder.path()).await.unwrap();
-        let instructor = registration::add(&db, "instructor-1", "long enough", Role::Instructor).await.unwrap();
+        let admin = registration::add(&db, "admin-1", "long enough", Role::Admin).await.unwrap();
         let forgetful = registration::add(&db, "learner-1", "long enough", Role::Learner).await.unwrap();
-        let link = create(&db, &instructor, forgetful.public_id).await.unwrap();
-        assert_eq!(learner(&db, &link.secret).await.unwrap().id, forgetful.id);
+        let link = create(&db, &admin, forgetful.public_id).await.unwrap();
+        assert_eq!(owner(&db, &link.secret).await.unwrap().id, forgetful.id);
 
         let mut transaction = db.write().await.unwrap();
         let age = sqlx::query("UPDATE reset_links SET expires_at = expires_at - ?").bind(LIFETIME.as_secs() * 1000);

@@ -2,7 +2,7 @@
 
 use sqlx::SqliteExecutor;
 
-use super::registration::Applicant;
+use super::registration::{self, Applicant};
 use super::{Role, User, manage, secret};
 use crate::db::Db;
 use crate::error::{Error, Result};
@@ -22,13 +22,14 @@ pub async fn check(db: &Db, secret: &str) -> Result<()> {
     require_live(db.read(), secret).await
 }
 
-pub async fn complete(db: &Db, secret: &str, name: &str, password: &str) -> Result<User> {
+pub async fn complete(db: &Db, secret: &str, name: &str, password: &str, registration_open: bool) -> Result<User> {
     check(db, secret).await?;
     let applicant = Applicant::parse(name, password).await?;
     let mut transaction = db.write().await?;
     // Another request may have used the link while the password was being hashed.
     require_live(&mut *transaction, secret).await?;
     let admin = applicant.admit(&mut transaction, Role::Admin).await?;
+    registration::store_open(&mut transaction, &admin, registration_open).await?;
     sqlx::query!("UPDATE account_settings SET setup_digest = NULL").execute(&mut *transaction).await?;
     transaction.commit().await?;
     tracing::info!(user = %admin.public_id, "first admin made");

@@ -1,4 +1,4 @@
-//! API tokens. Each acts as its user until it is revoked.
+//! API tokens. Each acts as its user until it is revoked or their password changes.
 
 use super::name::tidy_line;
 use super::user::select_users;

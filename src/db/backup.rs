@@ -1,5 +1,6 @@
 //! A backup is a zip archive of the database, the stored files and a manifest of their hashes.
 
+mod own;
 mod restore;
 
 use std::collections::BTreeMap;
@@ -24,6 +25,8 @@ const MANIFEST_FILE: &str = "manifest.json";
 /// Of the archive's layout. The database records its own format.
 const LAYOUT: u32 = 1;
 const BACKUPS_FOLDER: &str = "backups";
+pub(super) const BEFORE_UPGRADE: &str = "before-upgrade";
+const BEFORE_RESTORE: &str = "before-restore";
 const DRAFT_PREFIX: &str = "unfinished-backup-";
 
 /// Is told the stage, and how many of how many steps are done.

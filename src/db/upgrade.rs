@@ -45,7 +45,7 @@ pub async fn migrate(options: &SqliteConnectOptions, folder: &Path) -> anyhow::R
 }
 
 async fn back_up_and_upgrade(connection: &mut SqliteConnection, folder: &Path) -> anyhow::Result<()> {
-    let file = backup::new_path(folder, "before-upgrade")?.with_extension("zip");
+    let file = backup::new_path(folder, backup::BEFORE_UPGRADE)?.with_extension("zip");
     // A server's log may be JSON, and a command has none.
     let announce = |message: String| {
         if tracing::dispatcher::has_been_set() { tracing::info!("{message}") } else { eprintln!("{message}") }

@@ -27,15 +27,8 @@ impl Policy {
         openings::latest(&self.db, taught_by(viewer), count).await
     }
 
-    /// Whoever makes a reset link can use it, and would then see the classes in which its learner assists.
-    pub async fn assists_elsewhere(&self, viewer: &User, learner: &User) -> Result<bool> {
-        Ok(!viewer.is_admin() && manage::staffs_a_class_not_run_by(&self.db, learner, viewer).await?)
-    }
-
     pub async fn reset_link(&self, viewer: &User, id: PublicId) -> Result<reset::Link> {
-        if self.assists_elsewhere(viewer, &self.user(viewer, id).await?).await? {
-            return Err(Error::forbidden("This learner assists in a class that you do not run, so ask an admin."));
-        }
+        self.user(viewer, id).await?;
         reset::create(&self.db, viewer, id).await
     }
 }

@@ -28,14 +28,14 @@ pub struct Place {
 /// The leaderboard as one user sees it.
 pub struct Leaderboard {
     pub enabled: bool,
-    /// False if this user has stayed out.
+    /// Whether this user has chosen to be on it.
     pub listed: bool,
     /// The first places, and then the user's own if it is further down.
     pub places: Vec<Place>,
     pub ranked: usize,
 }
 
-/// Ranks the learners who have a point and have not stayed out. Reads no more of them than it shows.
+/// Ranks the learners who have a point and have chosen to be listed. Reads no more of them than it shows.
 pub async fn seen_by(db: &Db, user_id: i64, first_places: u32) -> Result<Leaderboard> {
     recount(db).await?;
     // One statement, so that the places and the counts are of one moment. The plus sign keeps SQLite from walking
@@ -170,17 +170,12 @@ pub async fn set_enabled(db: &Db, enabled: bool) -> Result<()> {
 }
 
 async fn is_listed(db: &Db, user_id: i64) -> Result<bool> {
-    let absence = sqlx::query_scalar!("SELECT user_id FROM leaderboard_absences WHERE user_id = ?", user_id);
-    Ok(absence.fetch_optional(db.read()).await?.is_none())
+    let query = sqlx::query_scalar!(r#"SELECT on_leaderboard AS "listed: bool" FROM users WHERE id = ?"#, user_id);
+    Ok(query.fetch_optional(db.read()).await?.unwrap_or(false))
 }
 
 pub async fn set_listed(db: &Db, user_id: i64, listed: bool) -> Result<()> {
     let mut tx = db.write().await?;
-    if listed {
-        sqlx::query!("DELETE FROM leaderboard_absences WHERE user_id = ?", user_id).execute(&mut *tx).await?;
-    } else {
-        let insert = sqlx::query!("INSERT OR IGNORE INTO leaderboard_absences (user_id) VALUES (?)", user_id);
-        insert.execute(&mut *tx).await?;
-    }
+    sqlx::query!("UPDATE users SET on_leaderboard = ? WHERE id = ?", listed, user_id).execute(&mut *tx).await?;
     Ok(tx.commit().await?)
 }

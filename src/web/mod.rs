@@ -17,6 +17,7 @@ mod middleware;
 mod page;
 mod play;
 mod router;
+mod sent_from;
 mod spreadsheet;
 mod teach;
 mod visitor;

@@ -9,8 +9,9 @@ use actix_web::cookie::{Cookie, SameSite, time};
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpMessage, HttpRequest, HttpResponse};
 
-use super::App;
-use crate::account::{Role, User, secret, session};
+use super::page::link;
+use super::{App, sent_from};
+use crate::account::{Role, User, registration, secret, session};
 use crate::error::{Error, Result};
 
 const SESSION_COOKIE: &str = "session";
@@ -27,6 +28,9 @@ pub struct Browser {
     /// What the previous request wanted the user to be told.
     pub notice: Option<String>,
     pub path: String,
+    /// Nobody is signed in, and registration is open.
+    pub may_register: bool,
+    sent_from: String,
     is_new: bool,
     https: bool,
 }
@@ -49,6 +53,8 @@ impl Visitor {
             None => None,
         };
         Ok(Self(Rc::new(Browser {
+            may_register: user.is_none() && registration::is_open(&app.db).await?,
+            sent_from: sent_from::page(&app.deployment, request).unwrap_or_default(),
             user,
             is_new: held.is_none(),
             session_secret: held.unwrap_or_else(secret::generate),
@@ -60,6 +66,16 @@ impl Visitor {
 
     pub fn user(&self) -> Option<&User> {
         self.user.as_ref()
+    }
+
+    /// The path and query to come back to after signing in. Empty if there is none.
+    pub fn sent_from(&self) -> &str {
+        &self.sent_from
+    }
+
+    /// The address of `/login` or `/register` that leads back here.
+    pub fn back_by(&self, form: &str) -> String {
+        link(form, [("next", Some(self.sent_from()).filter(|page| !page.is_empty()))])
     }
 
     /// Derived from the cookie, which another site can neither read nor guess.

@@ -10,7 +10,7 @@ function greedyMargin(row) {
   return row[0] >= row.at(-1) ? row[0] - greedyMargin(row.slice(1)) : row.at(-1) - greedyMargin(row.slice(0, -1));
 }
 
-browserTest("a learner overcomes a mistake from their home page, and leaves the leaderboard", async ({ user }) => {
+browserTest("a learner overcomes a mistake from their home page, and joins the leaderboard", async ({ user }) => {
   const page = await user("learner-1", "learner");
   for (let deals = 0; !(await page.locator(".diagnosis").isVisible()); deals++) {
     assert.ok(deals < MAX_DEALS, `no mistake was named in ${MAX_DEALS} deals`);
@@ -30,8 +30,9 @@ browserTest("a learner overcomes a mistake from their home page, and leaves the 
   await assertText(page.locator(".mistakes h3"), /Greedy\s+Overcome/);
 
   await follow(page, "Leaderboard");
+  await press(page, "Join the leaderboard");
   await assertText(page.locator(".leaderboard [aria-current]"), /learner-1/);
   await checkPage(page, "leaderboard");
-  await press(page, "Stay out");
+  await press(page, "Leave the leaderboard");
   await assertText(page.locator(".empty"), /Nobody is on the board/);
 });

@@ -1,8 +1,11 @@
 //! Registering, signing in, and looking after accounts.
 
 mod commands;
+mod erased;
 mod links;
 mod managing;
+mod reach;
+mod released;
 mod settings;
 mod sign_in;
 
@@ -33,6 +36,10 @@ fn create_token(site: &Site, name: &str) -> String {
 /// The path of a user's page, found as staff would find it.
 fn user_path(staff: &Client, name: &str) -> String {
     staff.get(&format!("/admin/users?search={name}")).first("tbody a").attr("href").unwrap().to_owned()
+}
+
+fn reset_link(staff: &Client, name: &str) -> String {
+    staff.post(&format!("{}/reset", user_path(staff, name)), &[]).expect(200).field("link")
 }
 
 /// The statuses, in rising order, of requests that are all under way together.

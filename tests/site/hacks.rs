@@ -116,6 +116,16 @@ fn practice_code_is_shown_only_where_allowed_and_never_while_its_game_is_being_g
 
     let (successful, _) = hack(&hacker, &target, LONG_CASE);
     assert_eq!(author.get(&successful).text_of("#counterexample pre"), "[713, 713]");
+    for (reader, other, pages) in
+        [(&hacker, "learner-1", [&target, &successful]), (&author, "learner-2", [&successful; 2])]
+    {
+        for page in pages.into_iter().chain([&class.path("/hacks")]) {
+            assert!(!reader.get(page).expect(200).text.contains(other), "{page} names {other}");
+        }
+    }
+    assert!(
+        class.instructor.get(&successful).text_of("#parties").contains("learner-2 against the program of learner-1")
+    );
     let add = format!("{successful}/test");
     hacker.post(&add, &[]).expect(403);
     for notice in ["now a hidden test", "already"] {

@@ -20,7 +20,7 @@ fn work(learner: &Client) -> String {
         learner.post(&format!("/problems/stone-game/{action}"), &[]).expect(303);
     }
     learner.post("/problems/stone-game/trials", &[("language", "python"), ("source", "("), ("input", "1")]).expect(303);
-    learner.post("/leaderboard/listed", &[("on", "false")]).expect(303);
+    learner.post("/leaderboard/listed", &[("on", "true")]).expect(303);
     learner.post("/problems/stone-game/tests", &[("cases", "[1, 9173] => true")]).location().into()
 }
 

@@ -109,6 +109,7 @@ fn the_leaderboard_ranks_learners_on_published_problems_and_ties_share_a_rank() 
     let instructor = site.instructor("instructor-1");
     answer_rightly(&site.api("instructor-1"), 3);
     let learners = ["learner-1", "learner-2", "learner-3"].map(|name| site.api(name));
+    site.sql("UPDATE users SET on_leaderboard = 1");
     answer_rightly(&learners[0], 2);
     assert!(board(&instructor).is_empty());
 
@@ -127,7 +128,7 @@ const PLAIN_RANKING: &str = "
                format('%d %s %d %d', rank() OVER (ORDER BY sum(ways) DESC), u.name, count(*), sum(ways)) AS line
         FROM leaderboard_points l JOIN users u ON u.id = l.user_id JOIN problems p ON p.id = l.problem_id
         WHERE p.published AND u.role = 'learner' AND NOT u.disabled
-          AND u.id NOT IN (SELECT user_id FROM leaderboard_absences)
+          AND u.on_leaderboard
         GROUP BY u.id)
     WHERE position <= 50 OR name = 'learner-1' ORDER BY position";
 
@@ -140,6 +141,7 @@ fn a_long_leaderboard_shows_its_top_and_ones_own_place_and_follows_every_change_
         "WITH RECURSIVE numbers (id) AS (SELECT 101 UNION ALL SELECT id + 1 FROM numbers WHERE id < 170)
          INSERT INTO users (id, public_id, name, name_key, role, created_at)
          SELECT id, '00000000-0000-4000-8000-000000000' || id, 'crowd-' || id, 'crowd-' || id, 'learner', 0 FROM numbers;
+         UPDATE users SET on_leaderboard = 1;
          INSERT INTO leaderboard_points (user_id, problem_id, ways)
          SELECT u.id, p.id, 1 + u.id * p.id % 3 FROM users u, problems p WHERE u.id > 100 AND p.id <= 2 + u.id % 2",
     );
@@ -155,12 +157,12 @@ fn a_long_leaderboard_shows_its_top_and_ones_own_place_and_follows_every_change_
     for (change, ranked) in [
         ("UPDATE users SET disabled = 1 WHERE id = 101", 70),
         ("UPDATE users SET role = 'instructor' WHERE id = 103", 69),
-        ("INSERT INTO leaderboard_absences VALUES (105)", 68),
+        ("UPDATE users SET on_leaderboard = 0 WHERE id = 105", 68),
         ("UPDATE users SET name = 'Abacus', name_key = 'abacus' WHERE id = 169", 68),
         ("UPDATE problems SET published = 0 WHERE slug = 'stone-game'", 67),
         ("UPDATE users SET disabled = 0, role = 'learner' WHERE id IN (101, 103)", 69),
         ("UPDATE problems SET published = 1 WHERE slug = 'stone-game'", 70),
-        ("DELETE FROM leaderboard_absences", 71),
+        ("UPDATE users SET on_leaderboard = 1", 71),
     ] {
         site.sql(change);
         assert_follows(ranked);
@@ -184,16 +186,15 @@ fn solve_margin_problem(api: &Api) {
 }
 
 #[test]
-fn a_learner_can_stay_out_and_an_admin_can_turn_the_leaderboard_off() {
+fn a_learner_is_listed_only_by_choice_and_an_admin_can_turn_the_leaderboard_off() {
     let site = Site::start();
     let (learner, admin) = (site.learner("learner-1"), site.admin("admin-1"));
     answer_rightly(&site.api("learner-1"), 3);
-    for _ in 0..2 {
-        learner.post("/leaderboard/listed", &[("on", "false")]).expect(303);
-    }
     assert!(board(&admin).is_empty());
     learner.post("/leaderboard/listed", &[("on", "true")]).expect(303);
     assert_eq!(board(&admin), ["1 learner-1 1 1"]);
+    learner.post("/leaderboard/listed", &[("on", "false")]).expect(303);
+    assert!(board(&admin).is_empty());
 
     for (on, status) in [("false", 404), ("true", 200)] {
         admin.post("/leaderboard/enabled", &[("on", on)]).follow().expect(200);

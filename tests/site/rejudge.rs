@@ -54,7 +54,7 @@ fn a_new_test_changes_a_verdict_only_when_applied_and_an_older_rejudge_cannot_un
     let newer = start(&staff, &[("problem", "stone-game")]);
     assert_eq!(verdicts(&finished(&staff, &newer), "#changes"), ["Accepted", "Wrong answer"]);
     assert_eq!(judged(&api, &submission)["verdict"], "accepted");
-    assert!(learner.get("/leaderboard").has(".leaderboard"));
+    assert!(learner.post("/leaderboard/listed", &[("on", "true")]).follow().has(".leaderboard"));
 
     for rejudge in [&newer, &newer, &older] {
         act(&staff, rejudge, "apply").expect(303);

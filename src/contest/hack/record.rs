@@ -44,14 +44,16 @@ impl Arena {
         self.select_hacks(db, Some(id), None).await?.pop().ok_or(Error::NotFound("hack"))
     }
 
-    /// An author hears only of the hacks that broke their program.
+    /// An author hears only of the hacks that broke their program. Only a class's staff learn who its others are.
     async fn select_hacks(&self, db: &Db, id: Option<PublicId>, before: Option<PublicId>) -> Result<Vec<Hack>> {
         let (contest_id, class_id, limit) = (self.place.contest_id(), self.place.class_id(), PAGE_SIZE as i64 + 1);
         let query = sqlx::query_as!(
             Hack,
             r#"SELECT h.public_id AS "id!: _", h.created_at AS "created_at!: _", h.outcome AS "outcome?: _",
-                      coalesce(team.name, hacker.name) AS "hacker!: String",
-                      coalesce(target_team.name, author.name) AS "author!: String", s.public_id AS "target!: _",
+                      coalesce(team.name, iif(?5 OR h.user_id = ?3, hacker.name, 'a classmate')) AS "hacker!: String",
+                      coalesce(target_team.name, iif(?5 OR s.user_id = ?3, author.name, 'a classmate'))
+                          AS "author!: String",
+                      s.public_id AS "target!: _",
                       s.problem_id AS "problem_id!", p.title AS "problem_title!",
                       coalesce(h.team_id = ?4, h.user_id = ?3) AS "is_own!: bool",
                       coalesce(s.team_id = ?4, s.user_id = ?3) AS "is_against_reader!: bool"

@@ -9,6 +9,7 @@ use crate::judge::language::Language;
 pub struct Target {
     pub id: i64,
     pub public_id: PublicId,
+    /// A team's name. A classmate did not choose to be shown, so they have a number.
     pub author: String,
     language: Option<String>,
     pub is_hacked: bool,
@@ -64,10 +65,11 @@ impl Arena {
             Place::Class(class_id) => {
                 let query = sqlx::query_as!(
                     Target,
-                    r#"SELECT s.id AS "id!", s.public_id AS "public_id!: _", u.name AS "author!", s.language,
+                    r#"SELECT s.id AS "id!", s.public_id AS "public_id!: _", s.language,
+                              'Classmate ' || row_number() OVER (ORDER BY s.id) AS "author!: String",
                               EXISTS (SELECT 1 FROM hacks WHERE target_id = s.id AND class_id = ?1
                                         AND outcome = 'successful') AS "is_hacked!: bool"
-                       FROM submissions s JOIN users u ON u.id = s.user_id
+                       FROM submissions s
                        WHERE s.id IN (
                            SELECT max(sent.id) FROM members m JOIN submissions sent ON sent.user_id = m.user_id
                            JOIN judgings j ON j.submission_id = sent.id AND j.current AND j.verdict = 'accepted'

@@ -22,7 +22,7 @@ pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
             'account', json_object('id', u.public_id, 'name', u.name, 'role', u.role, 'created_at', u.created_at,
                 'roster_email', u.roster_email,
                 'has_password', json(iif(u.id IN (SELECT user_id FROM passwords), 'true', 'false')),
-                'on_leaderboard', json(iif(u.id IN (SELECT user_id FROM leaderboard_absences), 'false', 'true')),
+                'on_leaderboard', json(iif(u.on_leaderboard, 'true', 'false')),
                 'reset_link_expires_at', (SELECT expires_at FROM reset_links WHERE user_id = u.id)),
             'sessions', json((SELECT json_group_array(json_object('expires_at', expires_at))
                 FROM sessions WHERE user_id = u.id)),

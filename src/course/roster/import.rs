@@ -45,7 +45,7 @@ pub async fn apply(db: &Db, actor: &User, class: &Class, roster: Roster, fingerp
             Action::Create => {
                 let user = accounts.create(&mut tx, &entry.name, &entry.email).await?;
                 enrolments.push((user.id, true, entry));
-                links.push(SignInLink::new(entry, user.name, invite::link(&mut tx, user.id).await?));
+                links.push(SignInLink::new(entry, user.name, invite::link(&mut tx, actor, user.id).await?));
             }
             Action::Enrol(account) => enrolments.push((account.user_id, account.joins_at_once, entry)),
             Action::Update(member) => {

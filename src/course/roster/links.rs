@@ -82,7 +82,7 @@ pub async fn renew(db: &Db, actor: &User, class: &Class, only: Option<PublicId>)
         .await?;
     let mut links = Vec::new();
     for newcomer in chosen {
-        let link = invite::link(&mut tx, newcomer.user_id).await?;
+        let link = invite::link(&mut tx, actor, newcomer.user_id).await?;
         links.push(newcomer.with(link));
     }
     tx.commit().await?;

@@ -13,7 +13,7 @@ use sqlx::Connection;
 use sqlx::sqlite::SqliteConnectOptions;
 use zip::ZipArchive;
 
-use super::{Entry, LAYOUT, MANIFEST_FILE, Manifest, Progress, check_database, new_path};
+use super::{BEFORE_RESTORE, Entry, LAYOUT, MANIFEST_FILE, Manifest, Progress, check_database, new_path};
 use crate::db::files::sync_folder;
 use crate::db::upgrade::{Format, connect_alone, format_of};
 use crate::db::{DATABASE_FILE, FILES_FOLDER, FileStore, create_folder, lock_for_serving};
@@ -128,7 +128,7 @@ async fn set_old_database_aside(folder: &Path) -> anyhow::Result<Option<PathBuf>
     if names.is_empty() {
         return Ok(None);
     }
-    let kept = new_path(folder, "before-restore")?;
+    let kept = new_path(folder, BEFORE_RESTORE)?;
     create_folder(&kept)?;
     for name in &names {
         link_or_copy(&folder.join(name), &kept.join(name))?;

@@ -75,7 +75,8 @@ pub(super) async fn change_password(
     let current = Typed { name: &asker.user.name, password: &form.current_password, address };
     match password::change(&app.db, &app.sign_in_throttle, current, &form.new_password).await {
         Ok(secret) => {
-            let notice = "Your password is changed, and your other browsers are signed out.";
+            let notice =
+                "Your password is changed. Your other browsers are signed out, and your API tokens are revoked.";
             switch_session(&app, &asker.visitor, &secret, asker.visitor.redirect_with_notice("/account", notice)).await
         }
         Err(error) => {

@@ -61,8 +61,18 @@ fn entry(Submission { summary, work, .. }: &Submission) -> serde_json::Value {
 struct ErasePage<'a> {
     visitor: &'a Visitor,
     subject: User,
+    /// The names of the copies that the server has made by itself.
+    backups: Vec<String>,
     typed: &'a str,
     error: Option<String>,
+}
+
+impl<'a> ErasePage<'a> {
+    fn load(app: &App, visitor: &'a Visitor, subject: User) -> Result<Self> {
+        let paths = app.db.own_backups()?;
+        let backups = paths.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned())).collect();
+        Ok(Self { visitor, subject, backups, typed: "", error: None })
+    }
 }
 
 #[derive(Deserialize)]
@@ -73,18 +83,17 @@ struct Confirmation {
 
 async fn confirm(app: Data<App>, admin: Admin, id: Path<PublicId>) -> Reply {
     let subject = app.policy.user(&admin.user, *id).await?;
-    page(ErasePage { visitor: &admin.visitor, subject, typed: "", error: None })
+    page(ErasePage::load(&app, &admin.visitor, subject)?)
 }
 
 async fn erase(app: Data<App>, admin: Admin, id: Path<PublicId>, form: Form<Confirmation>) -> Reply {
     let (visitor, subject) = (&admin.visitor, app.policy.user(&admin.user, *id).await?);
     let notice = match personal_data::erase(&app.db, &admin.user, &subject, &form.name).await {
         Ok(Erased::Wholly) => "The user is erased.",
-        Ok(Erased::WithTraces) => {
-            "The user is erased, but traces may stay in the database's files until the next erasure."
-        }
+        Ok(Erased::WithTraces) => "The user is erased, but traces may stay in the data folder until the next erasure.",
         Err(error) => {
-            return refused(error, |message| ErasePage { visitor, subject, typed: &form.name, error: Some(message) });
+            let shown = ErasePage::load(&app, visitor, subject)?;
+            return refused(error, |message| ErasePage { typed: &form.name, error: Some(message), ..shown });
         }
     };
     Ok(visitor.redirect_with_notice("/admin/users", notice))

@@ -40,7 +40,7 @@ async fn show(app: Data<App>, SignedIn { user, visitor }: SignedIn) -> Reply {
 
 async fn set_listed(app: Data<App>, SignedIn { user, visitor }: SignedIn, form: Form<Switch>) -> Reply {
     app.policy.set_listed(&user, form.fields.on).await?;
-    let notice = if form.fields.on { "You are back on the leaderboard." } else { "You are off the leaderboard." };
+    let notice = if form.fields.on { "You have joined the leaderboard." } else { "You are off the leaderboard." };
     Ok(visitor.redirect_with_notice(PAGE, notice))
 }
 

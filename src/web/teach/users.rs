@@ -1,4 +1,4 @@
-//! Finding users, helping them back in, and setting what they may do.
+//! Finding and adding users, helping them back in, and setting what they may do.
 
 use actix_web::HttpRequest;
 use actix_web::web::{Data, Path, Query, get, post};
@@ -6,7 +6,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::account::manage::{self, Found};
-use crate::account::{Role, User, registration, reset};
+use crate::account::{Role, User, invite, password, registration, reset};
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::web::App;
@@ -20,6 +20,7 @@ const LIST: &str = "/admin/users";
 pub fn routes(router: &mut Routes) {
     router
         .route("/admin/users", get().to(list))
+        .route("/admin/users", post().to(add))
         .route("/admin/users/registration", post().to(set_registration))
         .route("/admin/users/{id}", get().to(show))
         .route("/admin/users/{id}/reset", post().to(make_reset_link))
@@ -32,6 +33,12 @@ pub fn routes(router: &mut Routes) {
 struct Search {
     search: String,
     page: i64,
+}
+
+#[derive(Deserialize)]
+struct NewUser {
+    name: String,
+    role: Role,
 }
 
 #[derive(Deserialize)]
@@ -57,9 +64,23 @@ struct ListPage<'a> {
     search: &'a str,
     found: Found,
     registration_is_open: bool,
+    new_user: NewUser,
+    error: Option<String>,
 }
 
-impl ListPage<'_> {
+impl<'a> ListPage<'a> {
+    async fn load(app: &App, visitor: &'a Visitor, viewer: &'a User, query: &'a Search) -> Result<Self> {
+        Ok(Self {
+            visitor,
+            viewer,
+            search: &query.search,
+            found: app.policy.users(viewer, &query.search, query.page).await?,
+            registration_is_open: registration::is_open(&app.db).await?,
+            new_user: NewUser { name: String::new(), role: Role::Learner },
+            error: None,
+        })
+    }
+
     /// The link to the page that lies `step` from this one, if there is such a page.
     fn neighbour(&self, step: i64) -> Option<String> {
         let number = self.found.page + step;
@@ -74,15 +95,24 @@ struct UserPage<'a> {
     visitor: &'a Visitor,
     viewer: &'a User,
     subject: User,
-    assists_elsewhere: bool,
+    has_password: bool,
+    may_make_link: bool,
+    admins: Vec<User>,
     error: Option<String>,
 }
 
 impl<'a> UserPage<'a> {
     async fn load(app: &App, visitor: &'a Visitor, viewer: &'a User, id: PublicId) -> Result<Self> {
         let subject = app.policy.user(viewer, id).await?;
-        let assists_elsewhere = app.policy.assists_elsewhere(viewer, &subject).await?;
-        Ok(Self { visitor, viewer, subject, assists_elsewhere, error: None })
+        Ok(Self {
+            visitor,
+            viewer,
+            has_password: password::is_set(&app.db, &subject).await?,
+            may_make_link: reset::may_make(app.db.read(), viewer, subject.id).await?,
+            admins: manage::admins(&app.db).await?,
+            subject,
+            error: None,
+        })
     }
 }
 
@@ -95,13 +125,18 @@ struct ResetLinkPage<'a> {
 }
 
 async fn list(app: Data<App>, staff: Instructor, query: Query<Search>) -> Reply {
-    page(ListPage {
-        visitor: &staff.visitor,
-        viewer: &staff.user,
-        search: &query.search,
-        found: app.policy.users(&staff.user, &query.search, query.page).await?,
-        registration_is_open: registration::is_open(&app.db).await?,
-    })
+    page(ListPage::load(&app, &staff.visitor, &staff.user, &query).await?)
+}
+
+async fn add(app: Data<App>, admin: Admin, request: HttpRequest, form: Form<NewUser>) -> Reply {
+    match invite::add(&app.db, &admin.user, &form.name, form.role).await {
+        Ok(link) => page(ResetLinkPage { visitor: &admin.visitor, link, base_url: app.deployment.base_url(&request) }),
+        Err(error) => {
+            let everyone = Search::default();
+            let shown = ListPage::load(&app, &admin.visitor, &admin.user, &everyone).await?;
+            refused(error, |message| ListPage { new_user: form.fields, error: Some(message), ..shown })
+        }
+    }
 }
 
 async fn show(app: Data<App>, staff: Instructor, id: Path<PublicId>) -> Reply {

@@ -1,11 +1,7 @@
 //! The one-time links that make the first admin and reset a password.
 
-use super::{NEW_PASSWORD, create_token, is_signed_in, race, token_works, try_sign_in, user_path};
-use crate::support::{Client, PASSWORD, Site};
-
-fn reset_link(staff: &Client, name: &str) -> String {
-    staff.post(&format!("{}/reset", user_path(staff, name)), &[]).expect(200).field("link")
-}
+use super::{NEW_PASSWORD, create_token, is_signed_in, race, reset_link, token_works, try_sign_in, user_path};
+use crate::support::{PASSWORD, Site};
 
 #[test]
 fn the_setup_link_survives_being_opened_and_makes_one_admin() {
@@ -20,6 +16,21 @@ fn the_setup_link_survives_being_opened_and_makes_one_admin() {
     site.visitor().get(&link).expect(404);
     site.restart();
     assert_eq!(site.setup_path(), None);
+}
+
+#[test]
+fn the_setup_page_closes_registration_unless_it_is_told_otherwise() {
+    for (open, status) in [("false", 403), ("true", 303)] {
+        let site = Site::start();
+        let link = site.setup_path().unwrap();
+        assert_eq!(site.visitor().get(&link).first("input[checked]").attr("value"), Some("false"));
+        let set_up = |password| {
+            site.visitor().post(&link, &[("name", "admin-1"), ("password", password), ("registration_open", open)])
+        };
+        assert_eq!(set_up("short").expect(422).first("input[checked]").attr("value"), Some(open));
+        set_up(PASSWORD).expect(303);
+        site.visitor().post("/register", &[("name", "learner-1"), ("password", PASSWORD)]).expect(status);
+    }
 }
 
 #[test]

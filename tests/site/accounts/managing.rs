@@ -1,7 +1,7 @@
 //! What staff do on the users' pages.
 
-use super::{create_token, is_signed_in, race, token_works, try_sign_in, user_path};
-use crate::support::{PASSWORD, Reply, Site};
+use super::{create_token, is_signed_in, race, reset_link, token_works, try_sign_in, user_path};
+use crate::support::{Contest, PASSWORD, Reply, Site};
 
 #[test]
 fn only_an_admin_sets_roles_and_a_change_applies_at_once() {
@@ -69,6 +69,40 @@ fn closed_registration_lasts_over_a_restart_and_spares_the_shell() {
 
     admin.post("/admin/users/registration", &[("open", &admin.get("/admin/users").field("open"))]).expect(303);
     register().expect(303);
+}
+
+#[test]
+fn no_page_offers_registration_while_it_is_closed() {
+    let site = Site::start();
+    let admin = site.admin("admin-1");
+    let contest = Contest::new(admin.clone(), &[]).path("");
+    let pages = ["/", "/login", "/problems", "/problems/stone-game", "/contests", &contest, "/no-such-page"];
+    for open in [false, true] {
+        admin.post("/admin/users/registration", &[("open", &open.to_string())]).expect(303);
+        for page in pages {
+            assert_eq!(site.visitor().get(page).has("a[href^='/register']"), open, "{page}");
+        }
+    }
+}
+
+#[test]
+fn an_admin_adds_a_user_who_chooses_their_own_password() {
+    let site = Site::start();
+    let admin = site.admin("admin-1");
+    admin.post("/admin/users/registration", &[("open", "false")]).expect(303);
+    let add = |name| admin.post("/admin/users", &[("name", name), ("role", "instructor")]);
+    let taken = add("Admin-1").expect(409);
+    assert!(taken.alert().contains("taken") && taken.field("name") == "Admin-1", "{taken:?}");
+    assert_eq!(taken.text_of("option[selected]"), "Instructor");
+
+    let lost = add("instructor-1").expect(200).field("link");
+    let link = reset_link(&admin, "instructor-1");
+    let browser = site.visitor();
+    browser.get(&lost).expect(404);
+    browser.post(&link, &[("password", PASSWORD)]).expect(303);
+    browser.get("/admin").expect(200);
+    site.visitor().get(&link).expect(404);
+    admin.post(&format!("{}/reset", user_path(&admin, "instructor-1")), &[]).expect(403);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A user's own password and tokens.
 
-use super::{NEW_PASSWORD, is_signed_in, token_works, try_sign_in};
+use super::{NEW_PASSWORD, create_token, is_signed_in, token_works, try_sign_in};
 use crate::support::{Client, PASSWORD, Reply, Site};
 
 fn change_password(client: &Client, current: &str, new: &str) -> Reply {
@@ -8,15 +8,16 @@ fn change_password(client: &Client, current: &str, new: &str) -> Reply {
 }
 
 #[test]
-fn changing_the_password_needs_the_old_one_and_ends_other_sessions() {
+fn changing_the_password_needs_the_old_one_and_ends_other_sessions_and_tokens() {
     let site = Site::start();
     let (here, elsewhere) = (site.learner("learner-1"), site.sign_in("learner-1"));
+    let token = create_token(&site, "learner-1");
     assert!(change_password(&here, "a guess", NEW_PASSWORD).expect(422).alert().contains("current password"));
     assert!(change_password(&here, PASSWORD, "short").expect(422).alert().contains("at least 8"));
-    assert!(is_signed_in(&elsewhere));
+    assert!(is_signed_in(&elsewhere) && token_works(&site, &token));
 
-    change_password(&here, PASSWORD, NEW_PASSWORD).expect(303);
-    assert!(is_signed_in(&here) && !is_signed_in(&elsewhere));
+    assert!(change_password(&here, PASSWORD, NEW_PASSWORD).follow().text_of(".notice").contains("tokens are revoked"));
+    assert!(is_signed_in(&here) && !is_signed_in(&elsewhere) && !token_works(&site, &token));
     try_sign_in(&elsewhere, "learner-1", PASSWORD).expect(422);
     try_sign_in(&elsewhere, "learner-1", NEW_PASSWORD).expect(303);
 }

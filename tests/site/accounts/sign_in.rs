@@ -87,6 +87,28 @@ fn signing_in_returns_only_to_a_page_of_this_site() {
 }
 
 #[test]
+fn the_headers_links_lead_back_to_the_page_that_one_was_on() {
+    let site = Site::start();
+    let browser = site.visitor();
+    let leads_to = |page: Reply, form: &str| {
+        browser.get(page.first(&format!("header a[href^='{form}']")).attr("href").unwrap()).field("next")
+    };
+    for page in ["/problems/stone-game?kind=code", "/problems/stone-game/explore?row=1%2C2", "/no-such-page?a=1&b=2"] {
+        assert_eq!(leads_to(browser.get(page), "/login"), page);
+        assert_eq!(leads_to(browser.get(page), "/register"), page);
+    }
+    assert_eq!(leads_to(browser.get("/login?next=/contests"), "/register"), "/contests");
+    assert_eq!(leads_to(browser.get("/reset/a-secret"), "/login"), "/problems");
+
+    let tab = "/problems/stone-game?kind=tests";
+    for (referrer, expected) in [(site.url(tab), tab), (format!("https://other.invalid{tab}"), "/problems")] {
+        let sender = browser.with_header("referer", &referrer);
+        let refused = sender.post("/problems/stone-game/tests", &[("cases", "[1, 2] => true")]).expect(401);
+        assert_eq!(leads_to(refused, "/login"), expected);
+    }
+}
+
+#[test]
 fn a_cookie_is_worth_nothing_from_before_signing_in_or_after_signing_out() {
     let site = Site::start();
     site.add_user("learner-1", "learner");

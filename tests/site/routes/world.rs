@@ -79,6 +79,10 @@ impl World {
         // The form may have signed the actor in or out, and the next row must meet them as they were.
         if reply.cookies().iter().any(|cookie| cookie.contains("session=")) {
             self.browsers[actor as usize] = new_browser(&self.site, actor);
+            // A new password ends their tokens too.
+            if let Some((name, _)) = account(actor).filter(|_| path == "/account/password") {
+                self.apis[actor as usize] = self.site.api(name);
+            }
             if actor == Actor::Instructor {
                 self.class.instructor = new_browser(&self.site, actor);
             }
