@@ -1,7 +1,10 @@
 //! Which assignments and problems are in force at an instant, for the policy to decide on.
 
+use sqlx::types::Json;
+
 use crate::db::{Db, Time};
 use crate::error::Result;
+use crate::game::Move;
 
 pub struct OpenAssignment {
     pub id: i64,
@@ -28,8 +31,41 @@ pub async fn problems_without_explorer(db: &Db, now: Time) -> Result<Vec<i64>> {
     let query = sqlx::query_scalar!(
         r#"SELECT DISTINCT p.problem_id AS "problem_id!"
            FROM assignments a JOIN assignment_parts p ON p.assignment_id = a.id
-           WHERE NOT a.explorer
+           WHERE (NOT a.explorer OR a.feedback != 'full')
              AND a.id IN (SELECT assignment_id FROM open_spans WHERE ? BETWEEN opens_at AND closes_at)"#,
+        now,
+    );
+    Ok(query.fetch_all(db.read()).await?)
+}
+
+/// A question or a game that an open assignment would give points for.
+pub struct DealtRow {
+    pub row: Json<Vec<i64>>,
+    /// Those made so far in a game.
+    pub moves: Json<Vec<Move>>,
+    pub assignment_title: String,
+}
+
+/// Those still to be answered or played out in one family: by one learner, or by anyone.
+pub async fn dealt_rows(db: &Db, family: i64, user_id: Option<i64>, now: Time) -> Result<Vec<DealtRow>> {
+    let query = sqlx::query_as!(
+        DealtRow,
+        r#"WITH graded AS MATERIALIZED (
+               SELECT DISTINCT m.user_id, p.problem_id, p.kind, a.id, a.title
+               FROM open_spans o JOIN assignments a ON a.id = o.assignment_id
+               JOIN assignment_parts p ON p.assignment_id = a.id JOIN members m ON m.class_id = o.class_id
+               WHERE ?3 BETWEEN o.opens_at AND o.closes_at AND p.problem_id IN (SELECT id FROM problems WHERE family = ?1)
+                 AND m.role = 'learner' AND coalesce(m.user_id = ?2, TRUE)
+                 AND coalesce(o.user_id = m.user_id, o.section = m.section, TRUE))
+           SELECT q.row AS "row!: Json<Vec<i64>>", '[]' AS "moves!: Json<Vec<Move>>",
+                  graded.title AS "assignment_title!: String"
+           FROM graded JOIN questions q USING (user_id, problem_id, kind) WHERE q.open
+           UNION ALL
+           SELECT g.row, g.moves, graded.title FROM graded JOIN games g USING (user_id, problem_id)
+           WHERE graded.kind = 'play' AND g.assignment_id = graded.id
+             AND g.dealt AND g.engine = 'perfect' AND NOT g.assisted AND NOT g.finished"#,
+        family,
+        user_id,
         now,
     );
     Ok(query.fetch_all(db.read()).await?)

@@ -106,7 +106,7 @@ pub struct Diagnosis {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct SuiteReport {
-    /// One for each case, in order.
+    /// One for each case, in order. While reference results are locked, they end at the first wrong one.
     pub claims: Vec<ClaimReport>,
     /// One for each known-wrong solution that a suite could catch.
     pub wrong_solutions: Vec<WrongSolutionReport>,
@@ -115,7 +115,7 @@ pub struct SuiteReport {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct ClaimReport {
     pub claimed: String,
-    /// The reference solver's result.
+    /// The reference solver's result. Empty while it is locked.
     pub reference: String,
     pub right: bool,
 }
@@ -142,6 +142,9 @@ pub struct CodeReport {
     pub notes: Vec<String>,
     /// What the program wrote to standard error on a sample or the counterexample, never on a hidden test.
     pub error_output: String,
+    /// What it wrote there on the failed sample, where `error_output` is of the counterexample.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub sample_error_output: String,
     /// Measured after a time limit.
     pub growth: Option<Growth>,
     /// The points for each group of a scoring problem.

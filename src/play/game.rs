@@ -33,6 +33,8 @@ pub struct Game {
     pub submission: Option<PublicId>,
     /// The one that was open to the learner when the game began.
     pub assignment_id: Option<i64>,
+    /// Whether it used one of that assignment's attempts when it began.
+    pub takes_attempt: bool,
     pub created_at: Time,
     pub withheld: Withheld,
 }
@@ -43,6 +45,7 @@ pub struct Withheld {
     pub moves: Option<String>,
     pub hint: Option<String>,
     pub review: Option<String>,
+    pub explorer: Option<String>,
 }
 
 /// Why a game does not count towards solving its problem.
@@ -83,6 +86,7 @@ impl Game {
             revision: 1,
             submission: None,
             assignment_id: None,
+            takes_attempt: false,
             created_at: Time::now(),
             withheld: Withheld::default(),
         };
@@ -206,7 +210,14 @@ impl Game {
         }
         let mistake = self.first_mistake().ok_or_else(|| Error::invalid("You made no mistake to retry from."))?;
         self.moves.truncate(mistake);
-        Ok(Self { assisted: true, revision: 1, submission: None, created_at: Time::now(), ..self })
+        Ok(Self {
+            assisted: true,
+            takes_attempt: false,
+            revision: 1,
+            submission: None,
+            created_at: Time::now(),
+            ..self
+        })
     }
 
     fn require_open(&self) -> Result<()> {

@@ -64,7 +64,8 @@ pub enum Action {
     Retry,
 }
 
-/// Starting twice with the same setup and no action between gives one game.
+/// Starting twice with the same setup and no action between gives one game. One that can count uses its attempt now,
+/// or else a game that was going badly could be left, or helped, at no cost.
 pub async fn start(
     db: &Db,
     user_id: i64,
@@ -86,7 +87,8 @@ pub async fn start(
             dealt_game(task, &seen, |row| on(row, true))?
         }
     };
-    store::insert(db, Game { assignment_id, ..game }).await
+    let takes_attempt = assignment_id.is_some() && setup.could_count();
+    store::insert(db, Game { assignment_id, takes_attempt, ..game }).await
 }
 
 fn own_row(typed: &str) -> Result<Vec<i64>> {

@@ -9,8 +9,9 @@ use crate::error::{Error, Result};
 use crate::game::engine::Engine;
 use crate::game::{Move, Rules};
 use crate::judge::{Counterexample, Report, Verdict};
+use crate::submission::attempts::Attempts;
 use crate::submission::search::Restriction;
-use crate::submission::{self, NewSubmission, Receipt, Work};
+use crate::submission::{self, Kind, NewSubmission, Receipt, Work};
 
 pub fn stale() -> Error {
     Error::Conflict("The game had moved on, so that changed nothing.".into())
@@ -24,10 +25,15 @@ pub async fn insert(db: &Db, game: Game) -> Result<Game> {
         tx.commit().await?;
         return find(db, id).await;
     }
+    if let Some(assignment_id) = game.assignment_id.filter(|_| game.takes_attempt) {
+        let attempts = Attempts { assignment_id, user_id: game.user_id, problem_id: game.problem_id, kind: Kind::Play };
+        attempts.require_one_left(&mut *tx).await?;
+        tx.widen(Scope::WorkOf(game.user_id));
+    }
     sqlx::query!(
         "INSERT INTO games (public_id, user_id, problem_id, version_id, row, dealt, learner_first, engine, moves,
-                            assisted, finished, assignment_id, created_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                            assisted, finished, assignment_id, takes_attempt, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         game.id,
         game.user_id,
         game.problem_id,
@@ -40,6 +46,7 @@ pub async fn insert(db: &Db, game: Game) -> Result<Game> {
         game.assisted,
         finished,
         game.assignment_id,
+        game.takes_attempt,
         game.created_at,
     )
     .execute(&mut *tx)
@@ -119,7 +126,7 @@ pub async fn find(db: &Db, id: PublicId) -> Result<Game> {
                   g.row AS "row: Json<Vec<i64>>", g.dealt AS "dealt: bool", g.learner_first AS "learner_first: bool",
                   g.engine, g.moves AS "moves: Json<Vec<Move>>", g.assisted AS "assisted: bool",
                   g.hint_shown AS "hint_shown: bool", g.revision, s.public_id AS "submission?: PublicId",
-                  g.assignment_id, g.created_at AS "created_at: Time"
+                  g.assignment_id, g.takes_attempt AS "takes_attempt: bool", g.created_at AS "created_at: Time"
            FROM games g JOIN problems p ON p.id = g.problem_id JOIN problem_versions v ON v.id = g.version_id
            LEFT JOIN submissions s ON s.id = g.submission_id
            WHERE g.public_id = ?"#,
@@ -144,6 +151,7 @@ pub async fn find(db: &Db, id: PublicId) -> Result<Game> {
         revision: found.revision,
         submission: found.submission,
         assignment_id: found.assignment_id,
+        takes_attempt: found.takes_attempt,
         created_at: found.created_at,
         withheld: Withheld::default(),
     })

@@ -21,13 +21,25 @@ pub(super) fn limited(report: &Report, feedback: Feedback, has_game: bool) -> Re
             if failure.is_some_and(|verdict| !has_game || verdict != Verdict::WrongAnswer) {
                 shown.notes.extend(run.notes.first().cloned());
             }
-            if failure.is_some() && report.counterexample.is_none() {
-                shown.error_output = run.error_output.clone();
+            if failure.is_some() {
+                let own = if report.counterexample.is_some() { &run.sample_error_output } else { &run.error_output };
+                shown.error_output = own.clone();
             }
         }
         shown
     });
     Report { code, ..Report::new(report.verdict, report.score) }
+}
+
+/// A suite's rows are the learner's own choice, so its marking would stand in for the explorer. Of a wrong suite, only
+/// the place of its first wrong claim stays: marks on the rest would let one suite try a hundred guesses.
+pub(super) fn withhold_right_results(report: &mut Report) {
+    let Some(suite) = &mut report.suite else { return };
+    let Some(first_wrong) = suite.claims.iter().position(|claim| !claim.right) else { return };
+    suite.claims.truncate(first_wrong + 1);
+    suite.claims[first_wrong].reference.clear();
+    suite.wrong_solutions.clear();
+    report.counterexample = None;
 }
 
 /// A run as it would be reported if the problem had no reference solution.
@@ -58,6 +70,7 @@ mod tests {
             tests: (0..3).map(test).collect(),
             notes: vec!["It crashed.".into(), "It also fails on [7].".into()],
             error_output: "trace".into(),
+            sample_error_output: "on the sample".into(),
             judge_message: Some("expected 7".into()),
             ..CodeReport::default()
         };
@@ -75,7 +88,7 @@ mod tests {
         assert_eq!(shown(crashed_on(1)), (String::new(), String::new()));
         let smallest = Counterexample { row: vec![7], expected: "7".into(), actual: String::new() };
         let explained = Report { counterexample: Some(smallest), ..crashed_on(0) };
-        assert_eq!(shown(explained), ("It crashed.".into(), String::new()));
+        assert_eq!(shown(explained), ("It crashed.".into(), "on the sample".into()));
     }
 
     #[test]

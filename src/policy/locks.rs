@@ -45,7 +45,7 @@ pub struct Locked {
     pub editorial: Option<String>,
     pub hints: Option<String>,
     pub explorer: Option<String>,
-    /// The reference result in a trial.
+    /// The reference result in a trial, and for a wrong test case.
     pub reference: Option<String>,
     /// Games on a row of your own.
     pub own_rows: Option<String>,
@@ -79,7 +79,7 @@ impl Locks {
             Feedback::Samples => "Results show only the verdict, the score and the samples",
             _ => "Results show only the verdict and the score",
         };
-        // Whatever solves a row of the learner's choice is the explorer by another name.
+        // Whatever solves a row of the learner's choice is the explorer by another name. Limited feedback locks it.
         let hides_solver = |lock: &Lock| problem.spec.game.is_some() && !lock.explorer;
         Locked {
             feedback,
@@ -123,7 +123,7 @@ impl Policy {
                     groups: false,
                     editorials: terms.editorials,
                     hints: terms.hints,
-                    explorer: terms.explorer,
+                    explorer: terms.explorer && terms.feedback == Feedback::Full,
                     until,
                     why: why.clone(),
                 });
@@ -159,7 +159,7 @@ impl Policy {
         })
     }
 
-    /// Signing out must not lift a lock, so while the game is locked for anyone, a visitor has to sign in.
+    /// Signing out must not lift a lock, so while the family is locked for anyone, a visitor has to sign in.
     pub async fn require_explorer(&self, user: Option<&User>, problem: &StoredProblem) -> Result<()> {
         if user.is_some() {
             return require_unlocked(&self.locked(user, problem).await?.explorer);

@@ -5,6 +5,7 @@ mod classes;
 mod comments;
 mod contest_work;
 mod contests;
+mod dealt_rows;
 mod engagements;
 mod feedback;
 mod hacks;

@@ -8,7 +8,6 @@ use crate::course::Phase;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::play::{self, Action, Game, Setup, Withheld};
-use crate::submission::attempts::Attempts;
 use crate::submission::{Kind, Receipt};
 
 const GAMES_LISTED: i64 = 5;
@@ -17,14 +16,11 @@ impl Policy {
     pub async fn start_game(&self, user: &User, problem: &StoredProblem, setup: &Setup) -> Result<Game> {
         self.keep_pace(user)?;
         let locked = self.locked(Some(user), problem).await?;
-        if setup.row.is_some() {
+        if let Some(row) = &setup.row {
             require_unlocked(&locked.own_rows)?;
+            self.require_not_dealt(Some(user), problem, &[row]).await?;
         }
         let assignment_id = self.receipt(user, problem, Kind::Play, setup.assignment).await?.assignment_id;
-        if let Some(assignment_id) = assignment_id.filter(|_| setup.could_count()) {
-            let attempts = Attempts { assignment_id, user_id: user.id, problem_id: problem.id, kind: Kind::Play };
-            attempts.require_one_left(self.db.read()).await?;
-        }
         Ok(under(locked, play::start(&self.db, user.id, problem, setup, assignment_id).await?))
     }
 
@@ -64,13 +60,14 @@ impl Policy {
         let open =
             self.engagements(user.id, at).await?.duties.clone().into_iter().filter(|duty| duty.phase == Phase::Open);
         let assignment_id = open.map(|duty| duty.assignment.id).find(|id| game.assignment_id == Some(*id));
-        play::act(&self.db, game, revision, action, Receipt { at, assignment_id, is_limited: true, team_id: None })
-            .await
+        let receipt = Receipt { at, assignment_id, is_limited: !game.takes_attempt, team_id: None };
+        let withheld = game.withheld.clone();
+        Ok(Game { withheld, ..play::act(&self.db, game, revision, action, receipt).await? })
     }
 }
 
 fn under(locked: Locked, game: Game) -> Game {
     let moves = locked.own_rows.filter(|_| !game.dealt);
     let review = locked.game_reviews.or_else(|| moves.clone());
-    Game { withheld: Withheld { moves, hint: locked.game_hints, review }, ..game }
+    Game { withheld: Withheld { moves, hint: locked.game_hints, review, explorer: locked.explorer }, ..game }
 }

@@ -11,6 +11,7 @@ use crate::catalog::StoredProblem;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
+use crate::judge::suite::MAX_CASES;
 use crate::submission::question::{self, Question};
 use crate::submission::search::{self, Filter, Page};
 use crate::submission::trial::{self, Trial};
@@ -31,6 +32,10 @@ impl Policy {
         assignment: Option<PublicId>,
     ) -> Result<PublicId> {
         self.keep_pace(user)?;
+        if let Attempt::Tests { cases } = &attempt {
+            let rows: Vec<_> = cases.iter().take(MAX_CASES).map(|case| case.input.as_str()).collect();
+            self.require_not_dealt(Some(user), problem, &rows).await?;
+        }
         let receipt = self.receipt(user, problem, attempt.kind(), assignment).await?;
         self.desk.receive(user.id, problem, attempt, receipt).await
     }
@@ -38,6 +43,7 @@ impl Policy {
     /// A trial takes a worker as a submission does, so it counts towards the same limit.
     pub async fn start_trial(&self, user: &User, problem: &StoredProblem, code: Code, input: &str) -> Result<PublicId> {
         self.keep_pace(user)?;
+        self.require_not_dealt(Some(user), problem, &[input]).await?;
         self.desk.start_trial(user.id, problem, code, input).await
     }
 
@@ -130,6 +136,9 @@ impl Policy {
             let Some(judging) = &mut summary.judging else { continue };
             let groups = judging.report.code.as_ref().filter(|_| locked.shows_groups).map(|code| code.groups.clone());
             judging.report = feedback::limited(&judging.report, locked.feedback, problem.spec.game.is_some());
+            if locked.reference.is_some() {
+                feedback::withhold_right_results(&mut judging.report);
+            }
             if let Some(code) = &mut judging.report.code {
                 code.groups = groups.unwrap_or_default();
                 code.judge_message.take_if(|_| guards_message && !may_edit(user, problem));

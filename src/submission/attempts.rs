@@ -23,6 +23,7 @@ pub struct Allowance {
 
 impl Attempts {
     /// None where there is no limit. Work in the queue takes an attempt, and a compile or judge error gives it back.
+    /// A game takes one when it begins.
     pub async fn allowance(self, db: &Db) -> Result<Option<Allowance>> {
         db.kept("allowance", Scope::WorkOf(self.user_id), self, self.count(db.read())).await
     }
@@ -31,10 +32,13 @@ impl Attempts {
         let query = sqlx::query!(
             r#"SELECT a.attempt_limit AS "limit!: u32",
                       (SELECT count(*) FROM submissions s LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
-                       WHERE s.assignment_id = a.id AND s.user_id = ? AND s.problem_id = p.problem_id AND s.kind = p.kind
-                         AND coalesce(j.verdict, '') NOT IN ('compile_error', 'judge_error')) AS "used!: u32"
+                       WHERE s.assignment_id = a.id AND s.user_id = ?1 AND s.problem_id = p.problem_id AND s.kind = p.kind
+                         AND coalesce(j.verdict, '') NOT IN ('compile_error', 'judge_error'))
+                      + (SELECT count(*) FROM games g
+                         WHERE p.kind = 'play' AND g.assignment_id = a.id AND g.user_id = ?1
+                           AND g.problem_id = p.problem_id AND g.takes_attempt AND g.submission_id IS NULL) AS "used!: u32"
                FROM assignments a JOIN assignment_parts p ON p.assignment_id = a.id
-               WHERE a.id = ? AND p.problem_id = ? AND p.kind = ? AND a.attempt_limit IS NOT NULL"#,
+               WHERE a.id = ?2 AND p.problem_id = ?3 AND p.kind = ?4 AND a.attempt_limit IS NOT NULL"#,
             self.user_id,
             self.assignment_id,
             self.problem_id,

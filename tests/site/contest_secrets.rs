@@ -1,6 +1,6 @@
 //! What a contest keeps from whom: its problems, its reports and its teams' work.
 
-mod freeze;
+pub mod freeze;
 
 use serde_json::{Value, json};
 

@@ -53,6 +53,23 @@ fn a_long_row_gets_its_result_and_a_bad_one_comes_back() {
 }
 
 #[test]
+fn the_form_takes_a_row_too_long_for_an_address_and_gives_a_short_one_its_address() {
+    let site = Site::start();
+    let visitor = site.visitor();
+    let form = visitor.get("/problems/stone-game/explore").first("main form[method=post]");
+    let send = |row: &str| visitor.post(form.attr("action").unwrap(), &[("row", row)]);
+    assert_eq!(send("5 3").expect(303).location(), "/problems/stone-game/explore?row=5+3");
+    let row = |len| vec!["1000000"; len].join(", ");
+    assert!(send(&row(9_001)).expect(200).text_of(".explore-result").contains("The margin is 1"));
+    let too_long = send(&row(10_001)).expect(413);
+    assert!(too_long.alert().contains("at most 10,000") && too_long.field("row") == row(10_001));
+
+    Class::new(site.instructor("instructor-1"), "UTC").assign(&[("points.stone-game.code", "5")]);
+    let locked = send(&row(9_000)).expect(409);
+    assert!(locked.alert().contains("needs an account") && locked.field("row") == row(9_000));
+}
+
+#[test]
 fn an_editorial_draws_its_worked_row_from_the_solver() {
     let site = Site::start();
     let page = site.instructor("instructor-1").get("/problems/stone-game/editorial").expect(200);

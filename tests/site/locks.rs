@@ -1,5 +1,7 @@
 //! What an open assignment keeps from its learners, on pages and in the API.
 
+mod every_route;
+
 use serde_json::{Value, json};
 
 use crate::deadlines::{WRONG_PROGRAM, act, detail, enrol, judged, play_out, send_python, send_suite};
@@ -141,6 +143,68 @@ fn a_run_on_your_own_input_is_no_oracle_while_the_explorer_is_locked() {
     assert_eq!(seen(), json!(["accepted", "true", null]));
     site.set_clock(AFTER_THE_CUT_OFF);
     assert_eq!(seen(), json!(["wrong_answer", "true", "false"]));
+}
+
+#[test]
+fn with_the_explorer_off_a_suite_is_told_only_which_claim_is_the_first_wrong_one() {
+    let (site, class, api) = class_of_one();
+    class.assign(&[PART, DUE]);
+    let cases = ["1", "2", "1"].map(|expected| json!({"input": "[5,3,4,5]", "expected": expected}));
+    let sent =
+        api.post("/submissions", json!({"problem": "stone-game-margin", "kind": "tests", "cases": cases})).json();
+    let claims =
+        json!([{"claimed": "1", "reference": "1", "right": true}, {"claimed": "2", "reference": "", "right": false}]);
+    assert_eq!(sent["suite"], json!({"claims": claims, "wrong_solutions": []}));
+    assert!(site.sign_in("learner-1").get(&path_of(&sent)).text_of("#withheld").contains(WHY));
+    site.set_clock(AFTER_THE_CUT_OFF);
+    assert_eq!(api.get(&path_of(&sent)).json()["suite"]["claims"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn nothing_solves_a_row_that_is_dealt_for_points_until_it_is_answered() {
+    let (site, class, api) = class_of_one();
+    class.assign(&[&ALL_ON[..], &[("points.stone-game.answer", "5"), ("points.stone-game.play", "5")]].concat());
+    let learner = site.sign_in("learner-1");
+    let question = api.post("/problems/stone-game/questions", json!({})).json();
+    let game = api.post("/problems/stone-game/games", json!({})).json();
+    let statuses = |row: &Value| {
+        let row = row.to_string();
+        let explorer = format!("/problems/stone-game-linear/explore?row={row}");
+        let trial = json!({"language": "python", "source": WRONG_PROGRAM, "input": row});
+        let suite = json!({"problem": "stone-game-margin", "kind": "tests", "cases": [{"input": row, "expected": 0}]});
+        [
+            site.visitor().get(&explorer),
+            learner.get(&explorer),
+            api.post("/problems/stone-game/trials", trial),
+            api.post("/problems/stone-game-margin/games", json!({"row": row})),
+            api.post("/submissions", suite),
+        ]
+        .map(|reply| reply.status)
+    };
+    let rows = [question["row"].clone(), game["row"].clone()];
+    assert_eq!(rows.each_ref().map(statuses), [[303, 409, 409, 409, 409]; 2]);
+    let answer =
+        json!({"problem": "stone-game", "kind": "answer", "question": question["id"], "first_wins": true, "margin": 1});
+    api.post("/submissions", answer).expect(201);
+    play_out(&api, game);
+    assert_eq!(rows.each_ref().map(statuses), [[200, 200, 201, 201, 201]; 2]);
+}
+
+#[test]
+fn a_game_uses_its_attempt_even_if_it_is_abandoned_or_helped_and_the_last_one_can_be_finished() {
+    let (_site, class, api) = class_of_one();
+    class.assign(&[&ALL_ON[..], &[("points.stone-game.play", "10"), ("attempt_limit", "3")]].concat());
+    let start = |setup: Value| api.post("/problems/stone-game/games", setup);
+    let abandoned = start(json!({})).expect(201).json();
+    act(&api, &abandoned, json!({"action": "move", "end": "left", "count": 1})).expect(200);
+    let helped = act(&api, &start(json!({})).expect(201).json(), json!({"action": "hint"})).expect(200).json();
+    play_out(&api, helped);
+    let last = start(json!({})).expect(201).json();
+    assert_eq!(start(json!({})).expect(201).json()["id"], last["id"]);
+    assert!(detail(start(json!({"learner_first": false})), 409).contains("no attempts left"));
+    start(json!({"row": "[1000000, 2]"})).expect(201);
+    assert!(play_out(&api, last)["submission"].is_string());
+    start(json!({})).expect(409);
 }
 
 #[test]

@@ -234,7 +234,7 @@ fn say_why(
                 }
             }
             if explanation.counterexample.is_some() {
-                details.error_output = explanation.error_output;
+                details.sample_error_output = std::mem::replace(&mut details.error_output, explanation.error_output);
             }
             (report.counterexample, report.diagnosis) = (explanation.counterexample, explanation.diagnosis);
         }

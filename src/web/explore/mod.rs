@@ -5,10 +5,9 @@ mod explorer;
 mod story;
 mod tree;
 
-use actix_web::HttpRequest;
-use actix_web::web::{Data, Path, Query, get};
+use actix_web::web::{Data, Path, Query, get, post};
 use askama::Template;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::catalog::StoredProblem;
 use crate::error::{Error, Result};
@@ -16,7 +15,8 @@ use crate::game::solver::{self, Solver};
 use crate::game::{Rules, reader};
 use crate::text::grouped;
 use crate::web::App;
-use crate::web::page::{Reply, link, page, refused};
+use crate::web::form::Form;
+use crate::web::page::{Reply, link, page, redirect, refused};
 use crate::web::router::Routes;
 use crate::web::visitor::Visitor;
 pub use explorer::Explorer;
@@ -27,17 +27,28 @@ const WHY_SIGN_IN: &str = "An assignment or a contest is using this game, so for
 /// Anyone may ask, so a row must be solved in moments. The lower limit is for a game with only a quadratic solver.
 const MAX_SOLVED: usize = 10_000;
 const MAX_SOLVED_QUADRATIC: usize = 1_000;
+/// The most bytes of a row that go in an address. Common proxies take 4 KiB of a reply's headers, and the way through
+/// the sign-in page encodes the row a second time.
+pub const LONGEST_QUERY: usize = 1_500;
 
 pub fn routes(router: &mut Routes) {
-    router.route("/problems/{slug}/explore", get().to(show));
+    router.route("/problems/{slug}/explore", get().to(show)).route("/problems/{slug}/explore", post().to(send));
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 struct Address {
     row: Option<String>,
     /// Text, so that a mangled link still shows its row.
     step: Option<String>,
     view: Option<String>,
+}
+
+impl Address {
+    /// None if it would be too long.
+    fn link(&self, problem: &StoredProblem) -> Option<String> {
+        let query = link("", self);
+        (query.len() <= LONGEST_QUERY).then(|| format!("/problems/{}/explore{query}", problem.slug))
+    }
 }
 
 #[derive(Template)]
@@ -59,40 +70,54 @@ struct Solved {
     tree: Option<GameTree>,
 }
 
-async fn show(
-    app: Data<App>,
-    request: HttpRequest,
-    visitor: Visitor,
-    slug: Path<String>,
-    address: Query<Address>,
-) -> Reply {
+async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, address: Query<Address>) -> Reply {
+    explore(&app, &visitor, &slug, &address).await
+}
+
+/// The row is posted, since it may not fit in an address. One that does fit gets its address, to share and to reload.
+async fn send(app: Data<App>, visitor: Visitor, slug: Path<String>, form: Form<Address>) -> Reply {
     let problem = app.policy.problem(visitor.user(), &slug).await?;
-    let rules = &problem.spec.game.as_ref().ok_or(Error::NotFound("game"))?.rules;
-    match app.policy.require_explorer(visitor.user(), &problem).await {
-        Err(Error::SignInRequired) => {
-            let sign_in = link("/login", [("next", format!("{}?{}", request.path(), request.query_string()))]);
-            return Ok(visitor.redirect_with_notice(&sign_in, WHY_SIGN_IN));
-        }
-        allowed => allowed?,
+    match form.link(&problem) {
+        Some(address) => Ok(redirect(&address)),
+        None => explore(&app, &visitor, &slug, &form).await,
     }
+}
+
+async fn explore(app: &App, visitor: &Visitor, slug: &str, address: &Address) -> Reply {
+    let problem = app.policy.problem(visitor.user(), slug).await?;
+    let rules = problem.spec.rules().ok_or(Error::NotFound("game"))?;
     let typed = address.row.as_deref().unwrap_or(DEFAULT_ROW);
     let step = address.step.as_deref().and_then(|step| step.trim().parse().ok());
     let projector = address.view.as_deref() == Some("projector");
 
-    let (slug, game, text) = (problem.slug.clone(), rules.clone(), typed.to_owned());
-    let solving = tokio::task::spawn_blocking(move || -> Result<Solved> {
-        let row = read_row(&game, &text)?;
-        let explorer = Explorer::of(&slug, &game, &row).map(|explorer| explorer.on_its_own_page(step, projector));
-        let result = story::result(&game, &solver::solve(&game, &row));
-        Ok(Solved { result, tree: GameTree::of(&game, &row), explorer, row })
-    });
-    let form = ExplorePage { visitor: &visitor, problem: &problem, rules, typed, projector, solved: None, error: None };
-    match solving.await? {
-        Ok(solved) => {
-            page(ExplorePage { projector: projector && solved.explorer.is_some(), solved: Some(solved), ..form })
+    let solving = async {
+        app.policy.require_explorer(visitor.user(), &problem).await?;
+        app.policy.require_not_dealt(visitor.user(), &problem, &[typed]).await?;
+        let slug = problem.slug.clone();
+        let game = rules.clone();
+        let text = typed.to_owned();
+        let solve = move || -> Result<Solved> {
+            let row = read_row(&game, &text)?;
+            let explorer = Explorer::of(&slug, &game, &row).map(|explorer| explorer.on_its_own_page(step, projector));
+            let result = story::result(&game, &solver::solve(&game, &row));
+            Ok(Solved { result, tree: GameTree::of(&game, &row), explorer, row })
+        };
+        tokio::task::spawn_blocking(solve).await?
+    };
+    let form = ExplorePage { visitor, problem: &problem, rules, typed, projector: false, solved: None, error: None };
+    let error = match (solving.await, address.link(&problem)) {
+        (Ok(solved), _) => {
+            let projector = projector && solved.explorer.is_some();
+            return page(ExplorePage { projector, solved: Some(solved), ..form });
         }
-        Err(error) => refused(error, |message| ExplorePage { error: Some(message), projector: false, ..form }),
-    }
+        (Err(Error::SignInRequired), Some(here)) => {
+            return Ok(visitor.redirect_with_notice(&link("/login", [("next", here)]), WHY_SIGN_IN));
+        }
+        // The way back from signing in could not carry this row.
+        (Err(Error::SignInRequired), None) => Error::Conflict(format!("{WHY_SIGN_IN} Copy your row, and sign in.")),
+        (Err(error), _) => error,
+    };
+    refused(error, |message| ExplorePage { error: Some(message), ..form })
 }
 
 fn read_row(rules: &Rules, text: &str) -> Result<Vec<i64>> {

@@ -42,8 +42,16 @@ struct HomePage<'a> {
     solved: usize,
     steps: Vec<Step<'a>>,
     met: &'a [Met],
+    /// The slugs of the problems whose rows cannot be explored now.
+    unexplorable: Vec<&'a str>,
     activity: Option<ActivityPlot>,
     has_leaderboard: bool,
+}
+
+impl HomePage<'_> {
+    fn may_explore(&self, slug: &str) -> bool {
+        !self.unexplorable.contains(&slug)
+    }
 }
 
 pub async fn home(app: Data<App>, visitor: Visitor) -> Reply {
@@ -54,6 +62,8 @@ pub async fn home(app: Data<App>, visitor: Visitor) -> Reply {
     };
     let progress = app.policy.progress(Some(user)).await?;
     let met = app.policy.misconceptions(user).await?;
+    let locks = app.policy.locks(user).await?;
+    let locked = problems.iter().filter(|problem| locks.on(problem).explorer.is_some());
     let now = Time::now();
     page(HomePage {
         due: agenda::due(&app.db, user, now).await?,
@@ -65,6 +75,7 @@ pub async fn home(app: Data<App>, visitor: Visitor) -> Reply {
         solved: problems.iter().filter(|problem| progress.has_solved(problem.id)).count(),
         steps: insight::next_steps(&problems, &progress, &met),
         met: &met,
+        unexplorable: locked.map(|problem| problem.slug.as_str()).collect(),
         activity: ActivityPlot::of(&app.policy.activity(user).await?),
         has_leaderboard: app.policy.may_see_leaderboard(user).await?,
     })

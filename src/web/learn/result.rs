@@ -19,14 +19,12 @@ use crate::policy::{Locked, Placement, may_edit};
 use crate::problem::markdown::highlight;
 use crate::submission::live::Status;
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress, Standing};
-use crate::submission::{Kind, Summary, Work};
+use crate::submission::{Summary, Work};
 use crate::web::App;
 use crate::web::course::comments::Comments;
-use crate::web::page::{Reply, page};
+use crate::web::explore::LONGEST_QUERY;
+use crate::web::page::{Reply, link, page};
 use crate::web::visitor::{SignedIn, Visitor};
-
-/// A link carries its row, and common proxies refuse an address past 8 KiB.
-const LONGEST_LINKED_ROW: usize = 300;
 
 #[derive(Template)]
 #[template(path = "learn/result.html")]
@@ -68,10 +66,15 @@ impl ResultPage<'_> {
         self.standing.solved && self.has_editorial && self.locked.editorial.is_none()
     }
 
+    /// A link carries its row, so a long row gets none.
+    fn links_to(&self, row: &[i64]) -> bool {
+        self.locked.explorer.is_none() && link("", [("row", format!("{row:?}"))]).len() <= LONGEST_QUERY
+    }
+
     fn linked_row(&self, case: &Case) -> Option<Vec<i64>> {
         // Spares reading megabytes only to find them too long.
-        let input = Some(&case.input).filter(|input| self.is_game && input.len() <= 32 * LONGEST_LINKED_ROW)?;
-        read_row(input).ok().filter(|row| row.len() <= LONGEST_LINKED_ROW)
+        let input = Some(&case.input).filter(|input| self.is_game && input.len() <= 4 * LONGEST_QUERY)?;
+        read_row(input).ok().filter(|row| self.links_to(row))
     }
 
     fn caught(suite: &SuiteReport) -> usize {
@@ -104,9 +107,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
             Work::Answer { row, .. } | Work::Table { row, .. } | Work::Play { row, .. } => Some(row),
             Work::Tests { .. } | Work::Code(_) => judging.report.counterexample.as_ref().map(|example| &example.row),
         };
-        // A suite's rows are the learner's own choice, so best play on them would stand in for the explorer.
-        let is_locked = summary.withheld.is_some() || summary.kind == Kind::Tests && locked.explorer.is_some();
-        if let (Some(row), Some(task)) = (row.filter(|_| !is_locked), &spec.game) {
+        if let (Some(row), Some(task)) = (row.filter(|_| summary.withheld.is_none()), &spec.game) {
             best_play = BestPlay::of(&task.rules, row);
             solution = best_play.is_some().then(|| solver::solve(&task.rules, row));
             if let (Work::Table { cells, .. }, Some(table)) = (&submission.work, &judging.report.table) {

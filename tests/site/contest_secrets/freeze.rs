@@ -26,7 +26,7 @@ pub fn readable_routes() -> Vec<String> {
 }
 
 /// The pattern with each of its parameters set to each value that `values` gives for the text before it.
-fn addresses(pattern: &str, values: &impl Fn(&str, &str) -> Vec<String>) -> Vec<String> {
+pub fn addresses(pattern: &str, values: &impl Fn(&str, &str) -> Vec<String>) -> Vec<String> {
     let Some((before, rest)) = pattern.split_once('{') else { return vec![pattern.into()] };
     let (name, after) = rest.split_once('}').unwrap();
     values(before, name).iter().flat_map(|value| addresses(&format!("{before}{value}{after}"), values)).collect()
