@@ -22,11 +22,11 @@ browserTest("the explorer, a game, editorials and results fit a screen of 320 px
   await page.setViewportSize({ width: 320, height: 640 });
 
   await page.goto("/problems/stone-game-margin/explore");
-  await page.getByLabel("Row", { exact: true }).fill("1000000, ".repeat(9000));
+  await page.locator("textarea[name=row]").fill("1000000, ".repeat(9000));
   await press(page, "Explore");
   await assertText(page.locator(".aside"), /9000 values/);
   await checkFits(page, "explorer-long");
-  await page.getByLabel("Row", { exact: true }).fill(WIDE_ROW);
+  await page.locator("textarea[name=row]").fill(WIDE_ROW);
   await press(page, "Explore");
   await page.waitForURL(/row=/);
   await checkFits(page, "explorer");
