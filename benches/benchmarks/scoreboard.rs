@@ -50,7 +50,15 @@ pub fn run(report: &mut Report) -> anyhow::Result<()> {
 fn large_contest() -> anyhow::Result<(Site, Contest, String)> {
     let mut site = Site::start();
     let contest = Contest::new(site.instructor("juror-1"), &[("starts_at", "2099-01-01T10:00"), ("minutes", "300")]);
-    let slugs: Vec<_> = (0..PROBLEMS).map(|_| contest.add_problem("stone-game")).collect();
+    let add_copy = |number| {
+        contest.juror.post("/admin/problems/stone-game/copy", &[]).expect(303);
+        contest.add_problem(&if number == 1 {
+            "stone-game-copy".to_owned()
+        } else {
+            format!("stone-game-copy-{number}")
+        })
+    };
+    let slugs: Vec<_> = (1..=PROBLEMS).map(add_copy).collect();
     contest.contestant(&site, READER);
     let others = CONTESTANTS - 1;
     let (learners, sent) = (numbers(others), numbers(SUBMISSIONS));

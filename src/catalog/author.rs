@@ -5,6 +5,7 @@ mod assets;
 mod cases;
 mod game;
 mod groups;
+mod hacks;
 mod programs;
 mod settings;
 mod signature;

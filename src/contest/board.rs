@@ -107,7 +107,6 @@ impl Phase {
 fn sight(contest: &Contest, view: View) -> Sight {
     Sight {
         freeze: view.hidden_from(contest).map(|freeze| freeze.0.duration_since(contest.starts_at.0)),
-        revealed: contest.revealed as usize,
         ..Sight::default()
     }
 }

@@ -8,6 +8,7 @@ pub use draft::Draft;
 use jiff::SignedDuration;
 
 use super::backlog::Backlog;
+use super::hack::final_judging;
 use super::{Contest, Stage};
 use crate::account::User;
 use crate::account::audit::{Change, Topic};
@@ -146,6 +147,10 @@ pub async fn finalize(db: &Db, juror: &User, contest: &Contest) -> Result<()> {
         return Err(Error::Conflict(why.into()));
     }
     Backlog::of(&mut *tx, contest).await?.require_empty("Closing the contest")?;
+    if final_judging::is_due(&mut *tx, contest).await? {
+        let why = "Not every program has been judged on the successful hacks. Start the final judging under Hacks, and apply it.";
+        return Err(Error::Conflict(why.into()));
+    }
     sqlx::query!("UPDATE contests SET finalized_at = ? WHERE id = ?", now, contest.id).execute(&mut *tx).await?;
     commit(tx, juror, contest, Topic::Grades, None, "Declared the standings final.").await
 }

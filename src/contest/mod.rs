@@ -11,6 +11,7 @@ pub mod live;
 mod model;
 pub mod standings;
 mod team;
+pub mod upgrade;
 
 pub use model::{Contest, ContestProblem, Entry, Scoring, Stage};
 pub use team::Team;

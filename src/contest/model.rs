@@ -23,6 +23,7 @@ pub struct Contest {
     pub hack_minutes: i64,
     /// Added to an IOI score, or taken off an ICPC penalty, for each successful hack.
     pub hack_points: i64,
+    /// How many steps the reveal has taken.
     pub revealed: i64,
     pub thawed_at: Option<Time>,
     pub finalized_at: Option<Time>,
@@ -58,6 +59,8 @@ pub enum Stage {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ContestProblem {
     pub id: i64,
+    /// The problem that this one was copied from for the contest.
+    pub original_id: Option<i64>,
     /// `A` for the first.
     pub label: char,
     pub slug: String,
@@ -114,13 +117,20 @@ impl Contest {
 
     pub async fn problems(&self, db: &Db) -> Result<Vec<ContestProblem>> {
         let query = sqlx::query!(
-            "SELECT c.problem_id, p.slug, p.title FROM contest_problems c JOIN problems p ON p.id = c.problem_id
+            "SELECT c.problem_id, c.original_id, p.slug, p.title
+             FROM contest_problems c JOIN problems p ON p.id = c.problem_id
              WHERE c.contest_id = ? ORDER BY c.position",
             self.id,
         );
         let rows = query.fetch_all(db.read()).await?.into_iter().zip('A'..='Z');
         Ok(rows
-            .map(|(row, label)| ContestProblem { id: row.problem_id, label, slug: row.slug, title: row.title })
+            .map(|(row, label)| ContestProblem {
+                id: row.problem_id,
+                original_id: row.original_id,
+                label,
+                slug: row.slug,
+                title: row.title,
+            })
             .collect())
     }
 

@@ -1,14 +1,17 @@
 //! From submissions to ranks. Pure: the result depends on the current verdicts, never on the order in which they came.
 
+pub mod points;
 mod tally;
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use jiff::SignedDuration;
 
 use super::{ContestProblem, Scoring, Team};
-use crate::judge::Verdict;
+use crate::judge::code::scoring::rounded;
+use crate::judge::{GroupReport, Verdict};
+use points::Carryover;
 use tally::Tally;
 
 /// Everything that a contest's standings are computed from, hidden verdicts included.
@@ -18,6 +21,15 @@ pub struct Record {
     pub hack_points: i64,
     pub problems: Vec<ContestProblem>,
     pub entrants: Vec<Entrant>,
+    pub carryover: Carryover,
+    /// The cells that the reveal has opened, in that order.
+    pub revealed: Vec<CellId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CellId {
+    pub team_id: i64,
+    pub problem_id: i64,
 }
 
 pub struct Entrant {
@@ -34,8 +46,10 @@ pub struct Submission {
     pub elapsed: SignedDuration,
     /// None while it is in the queue.
     pub verdict: Option<Verdict>,
-    /// The points for each test group, by name. Empty for a pass-fail problem.
-    pub groups: Vec<(String, f64)>,
+    /// Of the problem, as it was judged.
+    pub version_id: i64,
+    /// They add up to its points. Only IOI scoring reads them.
+    pub groups: Vec<GroupReport>,
 }
 
 /// How much of a record is shown.
@@ -43,8 +57,6 @@ pub struct Submission {
 pub struct Sight {
     /// Verdicts from this long after the start are hidden.
     pub freeze: Option<SignedDuration>,
-    /// How many hidden cells have been opened.
-    pub revealed: usize,
     /// Later submissions, and all hacks, have not happened yet.
     pub until: Option<SignedDuration>,
     /// The id of a virtual team to rank among the others.
@@ -57,6 +69,8 @@ pub struct Progress {
     pub hidden_cells: usize,
     /// The indices of the row and the cell that were opened last.
     pub opened: Option<(usize, usize)>,
+    /// The leftmost hidden cell of the lowest row that has one.
+    pub next: Option<CellId>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -101,36 +115,23 @@ pub(super) fn counts(verdict: Verdict) -> bool {
 }
 
 /// A team's row while it is being worked out.
-struct Line<'a> {
-    entrant: &'a Entrant,
+struct Line {
     tallies: Vec<Tally>,
     row: Row,
 }
 
-impl Line<'_> {
-    fn first_hidden(&self) -> Option<usize> {
-        self.tallies.iter().position(|tally| tally.is_hidden)
-    }
-}
-
 impl Record {
-    /// O(submissions + teams × problems), and O(log teams + problems) more for each step of the reveal.
+    /// O(submissions + teams × problems), apart from the sorting.
     pub fn standings(&self, sight: Sight) -> (Standings, Progress) {
         let is_shown = |team: &Team| team.is_ranked() || !team.disqualified && sight.guest == Some(team.id);
         let shown = self.entrants.iter().filter(|entrant| is_shown(&entrant.team));
-        let mut lines: Vec<_> = shown.map(|entrant| self.line(entrant, sight)).collect();
-        // The later sorts keep this order among equals.
-        lines.sort_by_cached_key(|line| (line.row.team.name.to_lowercase(), line.row.team.id));
-        let opened = self.reveal(&mut lines, sight);
-        lines.sort_by_key(|line| self.merit(&line.row));
+        let revealed = self.revealed.iter().copied().collect();
+        let mut lines: Vec<_> = shown.map(|entrant| self.line(entrant, sight, &revealed)).collect();
+        lines.sort_by_cached_key(|line| (self.merit(&line.row), line.row.team.name.to_lowercase(), line.row.team.id));
         for problem in 0..self.problems.len() {
             mark_first_solve(&mut lines, problem);
         }
-        let progress = Progress {
-            hidden_cells: lines.iter().flat_map(|line| &line.tallies).filter(|tally| tally.is_hidden).count(),
-            opened: opened
-                .and_then(|(team, problem)| Some((lines.iter().position(|line| line.row.team.id == team)?, problem))),
-        };
+        let progress = if sight.freeze.is_some() { self.progress(&lines) } else { Progress::default() };
         let mut rows: Vec<_> = lines.into_iter().map(|line| line.row).collect();
         let mut ranks = HashMap::new();
         for (row, place) in rows.iter_mut().zip(1..) {
@@ -147,9 +148,13 @@ impl Record {
         }
     }
 
-    fn line<'a>(&self, entrant: &'a Entrant, sight: Sight) -> Line<'a> {
-        let tallies: Vec<_> = entrant.submissions.iter().map(|sent| Tally::of(sent, self.scoring, sight)).collect();
-        Line { entrant, row: self.row(entrant, &tallies, sight), tallies }
+    fn line(&self, entrant: &Entrant, sight: Sight, revealed: &HashSet<CellId>) -> Line {
+        let tally = |(problem, sent): (&ContestProblem, &Vec<Submission>)| {
+            let is_open = revealed.contains(&CellId { team_id: entrant.team.id, problem_id: problem.id });
+            Tally::of(sent, self, Sight { freeze: sight.freeze.filter(|_| !is_open), ..sight })
+        };
+        let tallies: Vec<_> = self.problems.iter().zip(&entrant.submissions).map(tally).collect();
+        Line { row: self.row(entrant, &tallies, sight), tallies }
     }
 
     fn row(&self, entrant: &Entrant, tallies: &[Tally], sight: Sight) -> Row {
@@ -159,7 +164,7 @@ impl Record {
         let cost = |cell: &Cell| Some(cell.solved_at? + i64::from(cell.judged - 1) * self.penalty_minutes);
         let (penalty, points) = match self.scoring {
             Scoring::Icpc => (cells.iter().filter_map(cost).sum::<i64>() - bonus, 0.0),
-            Scoring::Ioi => (0, tally::total(cells.iter().map(|cell| cell.points).chain([bonus as f64]))),
+            Scoring::Ioi => (0, rounded(cells.iter().map(|cell| cell.points).sum::<f64>() + bonus as f64)),
         };
         Row {
             rank: 0,
@@ -173,22 +178,21 @@ impl Record {
         }
     }
 
-    /// Each step opens the leftmost hidden cell of the lowest row that has one. Returns the last step's team id and problem.
-    fn reveal(&self, lines: &mut [Line], sight: Sight) -> Option<(i64, usize)> {
-        let waiting = |index: usize, line: &Line| Some((self.merit(&line.row), index, line.first_hidden()?));
-        let mut lowest: BinaryHeap<_> =
-            lines.iter().enumerate().filter_map(|(index, line)| waiting(index, line)).collect();
-        let mut opened = None;
-        for _ in 0..sight.revealed {
-            let Some((_, index, problem)) = lowest.pop() else { break };
-            let line = &mut lines[index];
-            line.tallies[problem] =
-                Tally::of(&line.entrant.submissions[problem], self.scoring, Sight { freeze: None, ..sight });
-            line.row = self.row(line.entrant, &line.tallies, sight);
-            lowest.extend(waiting(index, line));
-            opened = Some((line.row.team.id, problem));
+    /// `lines` are in their final order.
+    fn progress(&self, lines: &[Line]) -> Progress {
+        let first_hidden = |line: &Line| {
+            let column = line.tallies.iter().position(|tally| tally.is_hidden)?;
+            Some(CellId { team_id: line.row.team.id, problem_id: self.problems[column].id })
+        };
+        let place_of = |cell: &CellId| {
+            let row = lines.iter().position(|line| line.row.team.id == cell.team_id);
+            row.zip(self.problems.iter().position(|problem| problem.id == cell.problem_id))
+        };
+        Progress {
+            hidden_cells: lines.iter().flat_map(|line| &line.tallies).filter(|tally| tally.is_hidden).count(),
+            opened: self.revealed.last().and_then(place_of),
+            next: lines.iter().rev().find_map(first_hidden),
         }
-        opened
     }
 }
 

@@ -147,7 +147,7 @@ pub struct CodeReport {
     pub sample_error_output: String,
     /// Measured after a time limit.
     pub growth: Option<Growth>,
-    /// The points for each group of a scoring problem.
+    /// The points for each row of a scoring problem's table of points. They add up to what the submission earned.
     #[serde(default)]
     pub groups: Vec<GroupReport>,
     /// The game that an interactive program lost.

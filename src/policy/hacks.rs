@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Pass, Policy, Seat, may_edit};
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::contest::hack::final_judging::{self, Additions};
+use crate::contest::hack::final_judging::{self, Additions, State};
 use crate::contest::hack::{Arena, Hack, Place, Target, guarded_families};
 use crate::contest::{Contest, Stage};
 use crate::course::Class;
@@ -181,15 +181,21 @@ impl Policy {
         final_judging::add_case(&self.catalog.by(user), &self.desk, hack.problem_id, &case).await
     }
 
-    /// Also gives the rejudge, which changes nothing until the jury applies it.
-    pub async fn start_final_judging(&self, user: &User, id: PublicId) -> Result<(Additions, Option<PublicId>)> {
+    /// Gives the rejudge, which changes nothing until the jury applies it. There are no additions if it had been
+    /// started already.
+    pub async fn start_final_judging(&self, user: &User, id: PublicId) -> Result<(Option<Additions>, PublicId)> {
         let Pass { contest, now, .. } = self.contest_as_juror(user, id).await?;
-        if let Some(obstacle) = final_judging::obstacle(&self.db, &contest, now).await? {
-            return Err(Error::Conflict(obstacle.into()));
+        let _turn = final_judging::turn().await;
+        match final_judging::state(&self.db, &contest, now).await? {
+            State::Waiting(why) => return Err(Error::Conflict(why.into())),
+            State::Open(rejudge) | State::Applied(rejudge) => return Ok((None, rejudge)),
+            State::Ready => {}
         }
         let additions = final_judging::add_cases(&self.db, &self.catalog, &self.desk, user, &contest).await?;
         let filter = Filter { contest: Some(id), ..Filter::default() };
         let mut started = self.start_rejudges(user, filter, &format!("Final judging of “{}”", contest.title)).await?;
-        Ok((additions, started.pop()))
+        let rejudge = started.pop().ok_or(Error::NotFound("rejudge"))?;
+        final_judging::note_rejudge(&self.db, rejudge).await?;
+        Ok((Some(additions), rejudge))
     }
 }

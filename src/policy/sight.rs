@@ -19,9 +19,9 @@ pub(super) fn seen_by(user: &User) -> Restriction {
     Restriction { condition, user_id: user.id }
 }
 
-/// Leaves out the work in contests that the user has entered, and in those that are final.
+/// Leaves out the work in contests that the user has entered and in those that are final, and work whose source is erased.
 pub(super) fn rejudged_by(user: &User) -> Restriction {
-    let condition =
-        "c.finalized_at IS NULL AND NOT EXISTS (SELECT 1 FROM team_members WHERE user_id = ? AND contest_id = c.id)";
+    let condition = "c.finalized_at IS NULL AND NOT s.erased
+        AND NOT EXISTS (SELECT 1 FROM team_members WHERE user_id = ? AND contest_id = c.id)";
     Restriction { condition, user_id: user.id }
 }

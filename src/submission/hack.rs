@@ -123,17 +123,26 @@ pub(super) async fn record(tx: &mut Transaction, id: PublicId, finding: &Finding
     sqlx::query!("UPDATE hacks SET outcome = ?, report = ? WHERE public_id = ?", outcome, report, id)
         .execute(&mut **tx)
         .await?;
-    // Of the hacks that broke this program, or this team's problem, the first received keeps the success, whichever
-    // was judged first.
-    sqlx::query!(
-        "UPDATE hacks SET outcome = 'duplicate' WHERE id IN (
-             SELECT rival.id FROM hacks h JOIN submissions target ON target.id = h.target_id
-             JOIN submissions s ON s.id = target.id OR s.team_id = target.team_id AND s.problem_id = target.problem_id
-             JOIN hacks rival ON rival.target_id = s.id AND rival.class_id IS h.class_id
-             WHERE h.public_id = ? AND rival.outcome = 'successful' ORDER BY rival.id LIMIT -1 OFFSET 1)",
-        id,
-    )
-    .execute(&mut **tx)
-    .await?;
+    if outcome == Outcome::Successful {
+        let problem = sqlx::query_scalar!(
+            "SELECT s.problem_id FROM hacks h JOIN submissions s ON s.id = h.target_id WHERE h.public_id = ?",
+            id,
+        );
+        if let Some(problem_id) = problem.fetch_optional(&mut **tx).await? {
+            settle_duplicates(tx, problem_id).await?;
+        }
+    }
+    Ok(())
+}
+
+/// Decides afresh which of the hacks that broke programs for this problem came first.
+pub async fn settle_duplicates(tx: &mut Transaction, problem_id: i64) -> Result<()> {
+    let settle = sqlx::query!(
+        "UPDATE hacks SET outcome = (SELECT due FROM hack_precedence WHERE hack_id = hacks.id)
+         WHERE id IN (SELECT p.hack_id FROM hack_precedence p JOIN hacks h ON h.id = p.hack_id
+                      WHERE p.problem_id = ? AND p.due != h.outcome)",
+        problem_id,
+    );
+    settle.execute(&mut **tx).await?;
     Ok(())
 }

@@ -52,6 +52,10 @@ fn problems_are_copied_unless_they_are_free_and_keep_their_order_from_the_start(
     juror.post("/admin/problems/take-three/copy", &[]).expect(303);
     let copied = contest.add_problem("stone-game");
     assert!(copied.starts_with("stone-game-"));
+    let elsewhere = Contest::new(juror.clone(), &[]).add_problem("stone-game");
+    for same in ["stone-game", &copied, &elsewhere] {
+        assert!(send(&contest, juror, "/problems", &[("problem", same)]).expect(409).alert().contains("already"));
+    }
     assert_eq!(contest.add_problem("take-three-copy"), "take-three-copy");
     send(&contest, juror, "/problems", &[("problem", "take-three-copy")]).expect(409);
     assert_ne!(Contest::new(juror.clone(), &[]).add_problem("take-three-copy"), "take-three-copy");

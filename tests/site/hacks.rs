@@ -96,7 +96,6 @@ fn a_contest_hack_counts_once_is_secret_until_the_phase_ends_and_joins_the_final
     juror.post(&format!("{}/apply", started.location()), &[]).expect(303);
     let verdicts = [hacked, sound].map(|id| juror.get(&format!("/submissions/{id}")).text_of("h1"));
     assert_eq!(verdicts, ["Wrong answer", "Accepted"]);
-    assert!(juror.post(&final_judging, &[]).follow().text_of(".notice").ends_with("hacks: 0."));
 }
 
 #[test]

@@ -53,6 +53,7 @@ mod scoreboard;
 mod serving;
 mod similarity;
 mod solve;
+mod standings;
 mod statements;
 mod submit;
 mod suites;

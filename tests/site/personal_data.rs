@@ -7,7 +7,7 @@ use crate::support::{BEFORE_START, Class, Client, Contest, Reply, Site, at_minut
 const NAME: &str = "learner-to-forget";
 const LABEL: &str = "a-token-label-to-forget";
 
-fn erase(admin: &Client, name: &str, typed: &str) -> Reply {
+pub fn erase(admin: &Client, name: &str, typed: &str) -> Reply {
     let found = admin.get(&format!("/admin/users?search={name}"));
     admin.post(&format!("{}/erase", found.first("tbody a").attr("href").unwrap()), &[("name", typed)])
 }
@@ -24,7 +24,7 @@ fn work(learner: &Client) -> String {
     learner.post("/problems/stone-game/tests", &[("cases", "[1, 9173] => true")]).location().into()
 }
 
-fn files_hold(site: &Site, text: &str) -> bool {
+pub fn files_hold(site: &Site, text: &str) -> bool {
     let files = fs::read_dir(site.data_dir()).unwrap().filter_map(|entry| fs::read(entry.unwrap().path()).ok());
     files.into_iter().any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
 }

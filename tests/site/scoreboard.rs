@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::code::{ALWAYS_TRUE, judged};
+use crate::standings::decide;
 use crate::support::{BEFORE_START, Client, Contest, Reply, Site, at_minute};
 
 fn round(fields: &[(&str, &str)]) -> (Site, Contest, String) {
@@ -152,6 +153,34 @@ fn the_reveal_opens_one_cell_at_a_time_from_the_bottom_and_then_thaws() {
     assert_eq!(step("1").follow().text_of("tr.opened th"), "team-2");
     assert!(!step("2").follow().has("#freeze"));
     assert_eq!(rows(&visitor, &contest, "/scoreboard"), true_rows);
+}
+
+#[test]
+fn a_disqualification_or_a_rejudge_during_the_reveal_opens_and_hides_no_other_cell() {
+    let (site, contest, _) = round(&[("freeze_minutes", "60")]);
+    add_teams(&site, &["team-1", "team-2", "team-3", "team-4"]);
+    at_minute(&site, 120);
+    record(&site, &[("team-1", 61, "accepted"), ("team-2", 62, "accepted"), ("team-3", 63, "wrong_answer")]);
+    record(&site, &[("team-4", 5, "wrong_answer"), ("team-4", 64, "wrong_answer")]);
+    let step = |taken: &str| contest.juror.post(&contest.path("/reveal"), &[("step", taken)]).expect(303);
+    let hidden = || {
+        let rows = rows(&site.visitor(), &contest, "/scoreboard").into_iter().filter(|row| row.contains("pending"));
+        rows.map(|row| row.split('|').nth(1).unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    step("0");
+    for action in ["disqualify", "reinstate"] {
+        decide(&contest, "team-4", action);
+        assert_eq!(hidden(), ["team-1", "team-2", "team-3"]);
+    }
+    step("1");
+    // As a rejudge would: the lowest team turns out to have solved it before the freeze, and has no hidden cell.
+    site.sql(
+        "UPDATE judgings SET verdict = 'accepted' WHERE submission_id = (SELECT id FROM submissions ORDER BY created_at);
+         UPDATE contests SET revision = revision + 1",
+    );
+    assert_eq!(hidden(), ["team-1", "team-2"]);
+    step("2");
+    assert_eq!(hidden(), ["team-1"]);
 }
 
 #[test]

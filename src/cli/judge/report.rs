@@ -8,6 +8,7 @@ use anyhow::Context;
 
 use crate::cli::problem::printable;
 use crate::game::{End, Task, solver};
+use crate::judge::code::scoring;
 use crate::judge::{CodeReport, Counterexample, Growth, Replay, Report, Verdict};
 use crate::text::grouped;
 
@@ -85,7 +86,9 @@ fn write_details(out: &mut String, details: &CodeReport) -> fmt::Result {
     }
     writeln!(out)?;
     for group in &details.groups {
-        writeln!(out, "  Group {}: {} of {} points", group.name, group.points, group.max_points)?;
+        let label = scoring::label(&group.name, details.groups.len());
+        let [points, max_points] = [group.points, group.max_points].map(scoring::rounded);
+        writeln!(out, "  Group {label}: {points} of {max_points} points")?;
     }
     for test in &details.tests {
         if let Some(verdict) = test.verdict {

@@ -1,10 +1,12 @@
 //! Reads what the standings are computed from.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
-use crate::contest::standings::{Entrant, Record, Submission};
+use crate::contest::standings::points::{self, Carryover, Layout};
+use crate::contest::standings::{CellId, Entrant, Record, Submission};
 use crate::contest::{Contest, ContestProblem, Scoring, Team};
-use crate::db::{Db, Time};
+use crate::db::{Db, Scope, Time};
 use crate::error::Result;
 use crate::judge::{GroupReport, Verdict};
 
@@ -16,7 +18,7 @@ pub async fn record(db: &Db, contest: &Contest, problems: Vec<ContestProblem>) -
     let needs_groups = contest.scoring == Scoring::Ioi;
     let query = sqlx::query!(
         r#"SELECT s.id AS "id!", t.id AS "team_id!", s.problem_id AS "problem_id!", s.created_at AS "created_at!: Time",
-                  j.verdict AS "verdict?",
+                  j.verdict AS "verdict?", j.version_id AS "version_id?",
                   CASE WHEN ?2 THEN json_extract(j.report, '$.code.groups') END AS "groups?: String"
            FROM teams t JOIN submissions s ON s.team_id = t.id
            LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
@@ -24,16 +26,25 @@ pub async fn record(db: &Db, contest: &Contest, problems: Vec<ContestProblem>) -
         contest.id,
         needs_groups,
     );
+    let mut versions = vec![BTreeSet::new(); problems.len()];
     for sent in query.fetch_all(db.read()).await? {
         let column = problems.iter().position(|problem| problem.id == sent.problem_id);
         let (Some(entrant), Some(column)) = (entrants.get_mut(&sent.team_id), column) else { continue };
-        let groups: Vec<GroupReport> =
+        let verdict = sent.verdict.as_deref().and_then(Verdict::from_id);
+        let mut groups: Vec<GroupReport> =
             sent.groups.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default();
+        if needs_groups {
+            versions[column].extend(sent.version_id);
+            if groups.is_empty() {
+                groups = points::pass_fail(verdict == Some(Verdict::Accepted));
+            }
+        }
         entrant.submissions[column].push(Submission {
             id: sent.id,
             elapsed: sent.created_at.0.duration_since(entrant.team.starts_at(contest).0),
-            verdict: sent.verdict.as_deref().and_then(Verdict::from_id),
-            groups: groups.into_iter().map(|group| (group.name, group.points)).collect(),
+            verdict,
+            version_id: sent.version_id.unwrap_or_default(),
+            groups,
         });
     }
     for submissions in entrants.values_mut().flat_map(|entrant| &mut entrant.submissions) {
@@ -55,5 +66,43 @@ pub async fn record(db: &Db, contest: &Contest, problems: Vec<ContestProblem>) -
         hack_points: contest.hack_points,
         problems,
         entrants: entrants.into_values().collect(),
+        carryover: carryover(db, &versions).await?,
+        revealed: revealed(db, contest).await?,
     })
+}
+
+/// `versions` has, for each problem, those by which its submissions were judged.
+async fn carryover(db: &Db, versions: &[BTreeSet<i64>]) -> Result<Carryover> {
+    let mut carryover = Carryover::default();
+    for ids in versions.iter().filter(|ids| ids.len() > 1) {
+        let mut layouts = Vec::new();
+        for &id in ids {
+            layouts.push((id, layout(db, id).await?));
+        }
+        for (from_id, from) in &layouts {
+            for (to_id, to) in layouts.iter().filter(|(id, _)| id != from_id) {
+                carryover.link((*from_id, from), (*to_id, to));
+            }
+        }
+    }
+    Ok(carryover)
+}
+
+async fn layout(db: &Db, version_id: i64) -> Result<Arc<Layout>> {
+    let read = async {
+        let spec = sqlx::query_scalar!("SELECT spec FROM problem_versions WHERE id = ?", version_id);
+        Ok(Arc::new(Layout::of(&serde_json::from_str(&spec.fetch_one(db.read()).await?)?)))
+    };
+    db.kept("layout of groups", Scope::Site, version_id, read).await
+}
+
+async fn revealed(db: &Db, contest: &Contest) -> Result<Vec<CellId>> {
+    let query = sqlx::query_as!(
+        CellId,
+        r#"SELECT r.team_id AS "team_id!", r.problem_id AS "problem_id!" FROM teams t
+           JOIN revealed_cells r ON r.team_id = t.id WHERE t.contest_id = ? AND r.step <= ? ORDER BY r.step"#,
+        contest.id,
+        contest.revealed,
+    );
+    Ok(query.fetch_all(db.read()).await?)
 }

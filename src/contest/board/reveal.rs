@@ -4,13 +4,14 @@ use super::{View, load, sight};
 use crate::account::User;
 use crate::account::audit::{Change, Topic};
 use crate::contest::backlog::Backlog;
+use crate::contest::standings::CellId;
 use crate::contest::{Contest, Stage};
-use crate::db::{Db, Time};
+use crate::db::{Db, Time, Transaction};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy)]
 pub enum Extent {
-    /// One more cell, if exactly this many are open. So a double click opens one.
+    /// One more cell, if exactly this many steps have been taken. So a double click opens one.
     CellAfter(i64),
     All,
 }
@@ -23,16 +24,18 @@ pub async fn advance(db: &Db, juror: &User, contest: &Contest, extent: Extent, n
     if contest.stage(now) != Stage::Over {
         return Err(Error::Conflict("The reveal waits until the contest, and any hacking phase, is over.".into()));
     }
-    let is_last = match extent {
-        Extent::All => true,
-        Extent::CellAfter(open) if open != contest.revealed => return Ok(()),
+    // Taken first, so that the standings cannot change between choosing the cell and opening it.
+    let mut tx = db.write().await?;
+    let (next, is_last) = match extent {
+        Extent::All => (None, true),
+        Extent::CellAfter(steps) if steps != contest.revealed => return Ok(()),
         Extent::CellAfter(_) => {
             let record = load::record(db, contest, contest.problems(db).await?).await?;
-            record.standings(sight(contest, View::Public)).1.hidden_cells <= 1
+            let (_, progress) = record.standings(sight(contest, View::Public));
+            (progress.next, progress.hidden_cells <= 1)
         }
     };
     let thawed_at = is_last.then_some(now);
-    let mut tx = db.write().await?;
     let step = sqlx::query!(
         "UPDATE contests SET revealed = revealed + 1, thawed_at = ? WHERE id = ? AND revealed = ? AND thawed_at IS NULL",
         thawed_at,
@@ -43,6 +46,9 @@ pub async fn advance(db: &Db, juror: &User, contest: &Contest, extent: Extent, n
         return Ok(());
     }
     Backlog::of(&mut *tx, contest).await?.require_empty("The reveal")?;
+    if let Some(cell) = next {
+        open(&mut tx, cell, contest.revealed + 1).await?;
+    }
     if is_last || contest.revealed == 0 {
         let deed = if is_last { "Thawed" } else { "Began to reveal" };
         let text = format!("{deed} the scoreboard of the contest “{}”.", contest.title);
@@ -51,4 +57,26 @@ pub async fn advance(db: &Db, juror: &User, contest: &Contest, extent: Extent, n
             .await?;
     }
     Ok(tx.commit().await?)
+}
+
+/// Stores the cells of a reveal of which only the number of steps is known.
+pub(in crate::contest) async fn replay(db: &Db, tx: &mut Transaction, contest: &Contest) -> Result<()> {
+    let mut record = load::record(db, contest, contest.problems(db).await?).await?;
+    for step in 1..=contest.revealed {
+        let Some(cell) = record.standings(sight(contest, View::Public)).1.next else { break };
+        open(tx, cell, step).await?;
+        record.revealed.push(cell);
+    }
+    Ok(())
+}
+
+async fn open(tx: &mut Transaction, cell: CellId, step: i64) -> Result<()> {
+    let insert = sqlx::query!(
+        "INSERT INTO revealed_cells (team_id, problem_id, step) VALUES (?, ?, ?)",
+        cell.team_id,
+        cell.problem_id,
+        step,
+    );
+    insert.execute(&mut **tx).await?;
+    Ok(())
 }

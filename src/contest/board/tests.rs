@@ -9,7 +9,7 @@ use sqlx::AssertSqlSafe;
 
 use super::*;
 use crate::contest::Scoring;
-use crate::contest::standings::{Cell, Row};
+use crate::contest::standings::{Cell, CellId, Row};
 use crate::judge::Verdict;
 
 const TEAMS: usize = 4;
@@ -220,8 +220,14 @@ async fn check(db: &Db, scoring: Scoring, events: &[Event]) {
         assert_eq!((&public.standings.rows, public.progress.hidden_cells), (&rows, hidden.len()));
         let next = rows.iter().rev().find_map(|row| hidden.iter().find(|cell| cell.0 as i64 == row.team.id));
         let Some(&next) = next else { break };
+        let (team, problem) = next;
+        assert_eq!(public.progress.next, Some(CellId { team_id: team as i64, problem_id: problem as i64 }));
         opened.insert(next);
-        run(db, "UPDATE contests SET revealed = revealed + 1".into()).await;
+        let step = format!(
+            "UPDATE contests SET revealed = revealed + 1;
+             INSERT INTO revealed_cells SELECT {team}, {problem}, revealed FROM contests"
+        );
+        run(db, step).await;
     }
     assert_eq!(board(View::Public).await.standings, board(View::Jury).await.standings);
 }

@@ -6,6 +6,7 @@ use crate::account::{User, manage};
 use crate::contest::{Contest, Team, entering};
 use crate::db::{Db, PublicId};
 use crate::error::{Error, Result};
+use crate::submission::hack;
 use crate::text::lines;
 
 const MAX_NAMES_AT_ONCE: usize = 2000;
@@ -116,6 +117,12 @@ pub async fn set_disqualified(db: &Db, juror: &User, contest: &Contest, id: Publ
     let team = changeable_team(db, contest, id).await?;
     let mut tx = db.write().await?;
     sqlx::query!("UPDATE teams SET disqualified = ? WHERE id = ?", out, team.id).execute(&mut *tx).await?;
+    // A virtual team sends no hacks, and may be disqualified after the standings are final.
+    if team.virtual_start.is_none() {
+        for problem in contest.problems(db).await? {
+            hack::settle_duplicates(&mut tx, problem.id).await?;
+        }
+    }
     let text = format!("{} the team {id}.", if out { "Disqualified" } else { "Reinstated" });
     commit(tx, juror, contest, Topic::Grades, None, &text).await
 }

@@ -1,10 +1,12 @@
 //! Choosing a contest's problems and their order.
 
+use tokio::sync::Mutex;
+
 use super::commit;
 use crate::account::User;
 use crate::account::audit::Topic;
 use crate::catalog::{Catalog, StoredProblem};
-use crate::contest::{Contest, Stage};
+use crate::contest::{Contest, ContestProblem, Stage};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 
@@ -26,9 +28,16 @@ pub async fn add(
     if problem.spec.tests.is_empty() {
         return Err(Error::invalid("This problem has no tests, so any program would pass. Add one first."));
     }
+    // Making a copy takes a transaction of its own, and another request must not slip in beside it.
+    static ADDING: Mutex<()> = Mutex::const_new(());
+    let _turn = ADDING.lock().await;
     let mut tx = db.write().await?;
-    let present = room_for(&mut tx, contest).await?;
-    if present.contains(&problem.id) {
+    require_room(&mut tx, contest).await?;
+    // Another contest's copy stands for what it was copied from.
+    let copied_from = sqlx::query_scalar!("SELECT original_id FROM contest_problems WHERE problem_id = ?", problem.id);
+    let original_id = copied_from.fetch_optional(&mut *tx).await?.flatten().unwrap_or(problem.id);
+    let is_same = |present: &ContestProblem| present.original_id.unwrap_or(present.id) == original_id;
+    if contest.problems(db).await?.iter().any(is_same) {
         return Err(Error::Conflict("This problem is in the contest already.".into()));
     }
     let in_use = sqlx::query!(
@@ -44,13 +53,13 @@ pub async fn add(
         copy.slug = format!("{}-{:.6}", stem.trim_end_matches('-'), PublicId::random().to_string());
         id = catalog.by(juror).create_copy(&copy, problem).await?.id;
         tx = db.write().await?;
-        room_for(&mut tx, contest).await?;
     }
     let added = sqlx::query!(
-        "INSERT INTO contest_problems (problem_id, contest_id, position)
-         SELECT ?1, ?2, coalesce(max(position), 0) + 1 FROM contest_problems WHERE contest_id = ?2",
+        "INSERT INTO contest_problems (problem_id, contest_id, original_id, position)
+         SELECT ?1, ?2, nullif(?3, ?1), coalesce(max(position), 0) + 1 FROM contest_problems WHERE contest_id = ?2",
         id,
         contest.id,
+        original_id,
     );
     added.execute(&mut *tx).await?;
     commit(tx, juror, contest, Topic::Problems, None, "Added a problem.").await
@@ -96,11 +105,9 @@ async fn in_order(tx: &mut Transaction, contest: &Contest) -> Result<Vec<i64>> {
     Ok(query.fetch_all(&mut **tx).await?)
 }
 
-/// The present problems, if one more fits.
-async fn room_for(tx: &mut Transaction, contest: &Contest) -> Result<Vec<i64>> {
-    let present = in_order(tx, contest).await?;
-    if present.len() >= Contest::MAX_PROBLEMS {
+async fn require_room(tx: &mut Transaction, contest: &Contest) -> Result<()> {
+    if in_order(tx, contest).await?.len() >= Contest::MAX_PROBLEMS {
         return Err(Error::Invalid(format!("A contest may have at most {} problems.", Contest::MAX_PROBLEMS)));
     }
-    Ok(present)
+    Ok(())
 }

@@ -17,6 +17,7 @@ use crate::contest::{Contest, Scoring};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
+use crate::judge::code::scoring::rounded;
 use crate::judge::language::Language;
 use crate::submission::Work;
 
@@ -66,7 +67,7 @@ impl Feed<'_> {
         let problems = self.known_problems().await?;
         let submissions = query.fetch_all(self.db.read()).await?.into_iter().filter_map(|row| {
             let verdict = row.verdict.as_deref().and_then(Verdict::from_id);
-            let points = row.points.unwrap_or_default();
+            let points = rounded(row.points.unwrap_or_default());
             Some(Submission {
                 id: row.id,
                 team: row.team,
@@ -120,7 +121,7 @@ impl Feed<'_> {
 pub async fn source_archive(db: &Db, contest: &Contest, id: PublicId) -> Result<Vec<u8>> {
     let query = sqlx::query_scalar!(
         r#"SELECT s.work AS "work: Json<Work>" FROM submissions s JOIN teams t ON t.id = s.team_id
-           WHERE s.public_id = ? AND t.contest_id = ?"#,
+           WHERE s.public_id = ? AND t.contest_id = ? AND NOT s.erased"#,
         id,
         contest.id,
     );

@@ -1,12 +1,16 @@
-//! Successful hacks join the tests.
+//! Successful hacks join the tests, and the contest's work is judged on them.
+
+use sqlx::SqliteExecutor;
+use tokio::sync::{Mutex, MutexGuard};
 
 use crate::account::User;
 use crate::account::audit::{Change, Topic};
 use crate::catalog::Catalog;
 use crate::contest::backlog::Backlog;
 use crate::contest::{Contest, Stage};
-use crate::db::{Db, Time};
+use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
+use crate::judge::code::valid_row;
 use crate::submission::Desk;
 
 /// What became of a contest's successful cases.
@@ -17,34 +21,82 @@ pub struct Additions {
     pub refusals: Vec<String>,
 }
 
-/// Why the final judging cannot start now.
-pub async fn obstacle(db: &Db, contest: &Contest, now: Time) -> Result<Option<&'static str>> {
+/// Where a contest stands with its final judging.
+pub enum State {
+    /// With the reason why it cannot start now.
+    Waiting(&'static str),
+    Ready,
+    /// Its rejudge is running, or waits to be applied.
+    Open(PublicId),
+    Applied(PublicId),
+}
+
+/// Held from reading the state until the rejudge is noted, so that two jurors start one final judging.
+pub async fn turn() -> MutexGuard<'static, ()> {
+    static STARTING: Mutex<()> = Mutex::const_new(());
+    STARTING.lock().await
+}
+
+pub async fn state(db: &Db, contest: &Contest, now: Time) -> Result<State> {
     if contest.stage(now) < Stage::Over {
-        return Ok(Some("The final judging can start once the hacking phase is over."));
+        return Ok(State::Waiting("The final judging can start once the hacking phase is over."));
     }
     if contest.finalized_at.is_some() {
-        return Ok(Some("The standings are final, so they no longer change."));
+        return Ok(State::Waiting("The standings are final, so they no longer change."));
     }
-    let waiting = "Some of the contest's work is still being judged. Open this page again in a moment.";
-    Ok((Backlog::of(db.read(), contest).await?.queued > 0).then_some(waiting))
+    let latest = sqlx::query!(
+        r#"SELECT public_id AS "id!: PublicId", state = 'open' AS "is_open!: bool" FROM rejudges
+           WHERE contest_id = ? AND is_final_judging AND state != 'discarded'
+           ORDER BY state = 'open' DESC, rejudges.id DESC"#,
+        contest.id,
+    );
+    match latest.fetch_optional(db.read()).await? {
+        Some(rejudge) if rejudge.is_open => return Ok(State::Open(rejudge.id)),
+        Some(rejudge) if !is_due(db.read(), contest).await? => return Ok(State::Applied(rejudge.id)),
+        _ => {}
+    }
+    let backlog = Backlog::of(db.read(), contest).await?;
+    Ok(if backlog.has_open_rejudge {
+        State::Waiting("A rejudge of this contest is open. Apply or discard it first.")
+    } else if backlog.queued > 0 {
+        State::Waiting("Some of the contest's work is still being judged. Open this page again in a moment.")
+    } else {
+        State::Ready
+    })
+}
+
+/// Whether a successful hack has yet to join the tests, or a ranked program with points has yet to be judged on one.
+pub async fn is_due(executor: impl SqliteExecutor<'_>, contest: &Contest) -> Result<bool> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT EXISTS (
+               SELECT 1 FROM teams t JOIN hacks h ON h.team_id = t.id
+               WHERE t.contest_id = ?1 AND h.outcome = 'successful' AND h.id NOT IN (SELECT hack_id FROM hack_tests)
+           ) OR EXISTS (
+               SELECT 1 FROM teams t JOIN submissions s ON s.team_id = t.id
+               JOIN judgings j ON j.submission_id = s.id AND j.current
+               JOIN (SELECT v.problem_id, max(v.id) AS version_id FROM hack_tests
+                     JOIN problem_versions v ON v.id = hack_tests.version_id GROUP BY v.problem_id) hacked
+                   ON hacked.problem_id = s.problem_id
+               WHERE t.contest_id = ?1 AND t.virtual_start IS NULL AND NOT t.disqualified AND NOT s.erased
+                 AND j.score > 0 AND j.version_id < hacked.version_id
+           ) AS "is_due!: bool""#,
+        contest.id,
+    );
+    Ok(query.fetch_one(executor).await?)
+}
+
+pub async fn note_rejudge(db: &Db, id: PublicId) -> Result<()> {
+    let mut tx = db.write().await?;
+    sqlx::query!("UPDATE rejudges SET is_final_judging = 1 WHERE public_id = ?", id).execute(&mut *tx).await?;
+    Ok(tx.commit().await?)
 }
 
 /// A case that is among the tests already is passed over, so this may be done again.
 pub async fn add_cases(db: &Db, catalog: &Catalog, desk: &Desk, juror: &User, contest: &Contest) -> Result<Additions> {
-    let successful = sqlx::query!(
-        r#"SELECT h.id AS "id!", s.problem_id FROM hacks h JOIN teams t ON t.id = h.team_id
-           JOIN submissions s ON s.id = h.target_id WHERE t.contest_id = ? AND h.outcome = 'successful' ORDER BY h.id"#,
-        contest.id,
-    );
-    let (catalog, mut additions) = (catalog.by(juror), Additions::default());
-    for hack in successful.fetch_all(db.read()).await? {
-        // One at a time, since each may be megabytes long.
-        let case = sqlx::query_scalar!("SELECT input FROM hacks WHERE id = ?", hack.id).fetch_one(db.read()).await?;
-        match add_case(&catalog, desk, hack.problem_id, &case).await {
-            Ok(is_new) => additions.added += usize::from(is_new),
-            Err(Error::Invalid(why) | Error::TooLarge(why)) => additions.refusals.push(why),
-            Err(error) => return Err(error),
-        }
+    let catalog = catalog.by(juror);
+    let mut additions = Additions::default();
+    for problem in contest.problems(db).await? {
+        additions.add_to(db, &catalog, desk, problem.id).await?;
     }
     if additions.added > 0 {
         let mut tx = db.write().await?;
@@ -55,6 +107,50 @@ pub async fn add_cases(db: &Db, catalog: &Catalog, desk: &Desk, juror: &User, co
         tx.commit().await?;
     }
     Ok(additions)
+}
+
+impl Additions {
+    async fn add_to(&mut self, db: &Db, catalog: &Catalog, desk: &Desk, problem_id: i64) -> Result<()> {
+        let successful = sqlx::query_scalar!(
+            r#"SELECT h.id AS "id!" FROM hacks h JOIN submissions s ON s.id = h.target_id
+               WHERE s.problem_id = ? AND h.team_id IS NOT NULL AND h.outcome = 'successful'
+                 AND h.id NOT IN (SELECT hack_id FROM hack_tests WHERE version_id IS NOT NULL) ORDER BY h.id"#,
+            problem_id,
+        );
+        let problem = catalog.get(problem_id).await?;
+        let mut rows = Vec::new();
+        let mut dealt_with = Vec::new();
+        for hack_id in successful.fetch_all(db.read()).await? {
+            // One at a time, since each may be megabytes long.
+            let case =
+                sqlx::query_scalar!("SELECT input FROM hacks WHERE id = ?", hack_id).fetch_one(db.read()).await?;
+            let taken = match &problem.spec.game {
+                Some(task) => valid_row(task, &case).map(|row| rows.push(row)),
+                None => {
+                    add_case(catalog, desk, problem_id, &case).await.map(|is_new| self.added += usize::from(is_new))
+                }
+            };
+            dealt_with.push((hack_id, taken.is_ok()));
+            match taken {
+                Ok(()) => {}
+                // The problem's constraints have changed since the hack was judged.
+                Err(Error::Invalid(why)) => self.refusals.push(why),
+                Err(error) => return Err(error),
+            }
+        }
+        if !rows.is_empty() {
+            self.added += catalog.add_hack_rows(problem_id, rows).await?;
+        }
+        let version_id = catalog.get(problem_id).await?.version_id;
+        let mut tx = db.write().await?;
+        for (hack_id, is_test) in dealt_with {
+            let version_id = is_test.then_some(version_id);
+            let noted =
+                sqlx::query!("REPLACE INTO hack_tests (hack_id, version_id) VALUES (?, ?)", hack_id, version_id);
+            noted.execute(&mut *tx).await?;
+        }
+        Ok(tx.commit().await?)
+    }
 }
 
 /// Makes the case a hidden test, in the last group that earns points if there are groups. False if it was one already.

@@ -45,14 +45,16 @@ impl Arena {
                 let query = sqlx::query_as!(
                     Target,
                     r#"SELECT s.id AS "id!", s.public_id AS "public_id!: _", t.name AS "author!", s.language,
-                              EXISTS (SELECT 1 FROM hacks WHERE target_id = s.id AND outcome = 'successful')
+                              EXISTS (SELECT 1 FROM hacks h JOIN teams hacker ON hacker.id = h.team_id
+                                      WHERE h.target_id = s.id AND h.outcome = 'successful' AND NOT hacker.disqualified)
                                   AS "is_hacked!: bool"
                        FROM submissions s JOIN teams t ON t.id = s.team_id
                        WHERE t.contest_id = ?1 AND t.id != ?2 AND NOT t.disqualified AND t.virtual_start IS NULL
                          AND s.id IN (
                            SELECT max(sent.id) FROM submissions sent
                            JOIN judgings j ON j.submission_id = sent.id AND j.current AND j.verdict = 'accepted'
-                           WHERE sent.problem_id = ?3 AND sent.kind = 'code' AND (?4 IS NULL OR sent.created_at < ?4)
+                           WHERE sent.problem_id = ?3 AND sent.kind = 'code' AND NOT sent.erased
+                             AND (?4 IS NULL OR sent.created_at < ?4)
                            GROUP BY sent.team_id)
                        ORDER BY s.id"#,
                     contest_id,

@@ -1,14 +1,10 @@
 //! One team's submissions at one problem, summed up.
 
-use std::collections::BTreeMap;
-
 use jiff::SignedDuration;
 
-use super::{Cell, Sight, Submission, counts};
+use super::{Cell, Record, Sight, Submission, counts};
 use crate::contest::Scoring;
 use crate::judge::Verdict;
-
-const PASS_FAIL_POINTS: f64 = 100.0;
 
 #[derive(Default)]
 pub struct Tally {
@@ -27,9 +23,9 @@ pub struct Claim {
 }
 
 impl Tally {
-    pub fn of(submissions: &[Submission], scoring: Scoring, sight: Sight) -> Self {
+    pub fn of(submissions: &[Submission], record: &Record, sight: Sight) -> Self {
         let mut tally = Self::default();
-        let mut best = BTreeMap::new();
+        let mut scored = Vec::new();
         for submission in
             submissions.iter().take_while(|submission| sight.until.is_none_or(|until| submission.elapsed <= until))
         {
@@ -48,29 +44,15 @@ impl Tally {
                         tally.cell.judged += 1;
                         tally.cell.solved_at = is_solve.then(|| submission.elapsed.as_mins());
                     }
-                    match scoring {
+                    match record.scoring {
                         Scoring::Icpc if is_solve => break,
                         Scoring::Icpc => {}
-                        Scoring::Ioi => keep_best(&mut best, submission, is_solve),
+                        Scoring::Ioi => scored.push(submission),
                     }
                 }
             }
         }
-        tally.cell.points = total(best.into_values());
+        tally.cell.points = record.carryover.points(&scored);
         tally
     }
-}
-
-fn keep_best<'a>(best: &mut BTreeMap<&'a str, f64>, submission: &'a Submission, is_solve: bool) {
-    let whole = (is_solve && submission.groups.is_empty()).then_some(("", PASS_FAIL_POINTS));
-    for (name, points) in submission.groups.iter().map(|(name, points)| (name.as_str(), *points)).chain(whole) {
-        let kept = best.entry(name).or_insert(points);
-        *kept = kept.max(points);
-    }
-}
-
-/// Rounded to hundredths, so that scores that look equal tie.
-pub fn total(points: impl Iterator<Item = f64>) -> f64 {
-    // `sum` gives -0 for nothing.
-    (points.fold(0.0, |sum, each| sum + each) * 100.0).round() / 100.0
 }

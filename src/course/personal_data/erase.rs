@@ -13,6 +13,9 @@ macro_rules! run_each {
     };
 }
 
+// After the macro, which it uses.
+mod standings;
+
 pub enum Erased {
     Wholly,
     /// The rows are gone, but the database's files may hold old copies of them until the next erasure.
@@ -87,10 +90,15 @@ async fn delete_work(tx: &mut Transaction, user: &User) -> Result<()> {
             OR payload ->> '$.rejudge.submission' IN (SELECT public_id FROM submissions WHERE user_id = ?1)",
         "DELETE FROM jobs WHERE payload ->> '$.hack' IN
             (SELECT h.public_id FROM hacks h JOIN submissions s ON s.id = h.target_id WHERE s.user_id = ?)",
-        "DELETE FROM hacks WHERE user_id = ?",
-        "DELETE FROM hacks WHERE target_id IN (SELECT id FROM submissions WHERE user_id = ?)",
         "DELETE FROM rejudge_results WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
         "DELETE FROM comments WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
+    );
+    standings::keep(tx, user_id).await?;
+    run_each!(
+        tx,
+        (user_id),
+        "DELETE FROM hacks WHERE user_id = ?",
+        "DELETE FROM hacks WHERE target_id IN (SELECT id FROM submissions WHERE user_id = ?)",
         "DELETE FROM judgings WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
         "DELETE FROM games WHERE user_id = ?",
         "DELETE FROM submissions WHERE user_id = ?",
@@ -110,7 +118,7 @@ async fn delete_work(tx: &mut Transaction, user: &User) -> Result<()> {
     Ok(())
 }
 
-/// A team goes with its last member. A question that was answered to everyone stays, without its asker.
+/// A team with no place in finished standings goes with its last member. A question that was answered to everyone stays, without its asker.
 async fn leave_contests(tx: &mut Transaction, user: &User) -> Result<()> {
     let teams = sqlx::query!(
         r#"SELECT t.id AS "id!", t.name, (SELECT count(*) FROM team_members WHERE team_id = t.id) AS "size!: i64"

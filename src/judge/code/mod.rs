@@ -196,7 +196,7 @@ pub fn program_input(typed: &str) -> String {
 }
 
 /// A typed row, if it is within the game's constraints.
-fn valid_row(task: &Task, typed: &str) -> Result<Vec<i64>> {
+pub fn valid_row(task: &Task, typed: &str) -> Result<Vec<i64>> {
     let row = reader::read_row(typed).map_err(Error::invalid)?;
     let outside = |violation| Error::Invalid(format!("This is outside the problem's constraints: {violation}."));
     task.bounds.check(&row).map_err(outside)?;

@@ -1,11 +1,17 @@
 //! Which tests of a scoring problem are run, and what they earn together.
 
-use super::jury::Points;
-use crate::judge::{GroupReport, Verdict};
+mod parts;
+
+use std::collections::HashMap;
+
+pub use parts::{label, offers, parts};
+
+pub use super::jury::Points;
+use crate::judge::{CodeReport, GroupReport, Verdict};
 use crate::problem::{Combine, Group, Passes, Test};
 
 /// Sums of thirds and the like may miss the maximum by this share.
-const ROUNDING: f64 = 1e-9;
+pub const ROUNDING: f64 = 1e-9;
 
 /// What the scoring needs to know of one test: whether it was accepted, and the checker's points.
 pub type Mark = (bool, Option<Points>);
@@ -13,7 +19,7 @@ pub type Mark = (bool, Option<Points>);
 pub struct Scored {
     /// From 0 to 1.
     pub share: f64,
-    /// The groups that hold tests and can earn points.
+    /// One for each of the problem's [`parts`], so their points add up to the whole.
     pub groups: Vec<GroupReport>,
 }
 
@@ -34,22 +40,56 @@ pub fn score(
     tests: &[Test],
     run: &mut dyn FnMut(&Test) -> anyhow::Result<Mark>,
 ) -> anyhow::Result<Scored> {
-    let mut scorer = Scorer { tests, run, passed: Vec::new(), groups: Vec::new() };
-    let (_, points) = scorer.group(root)?;
-    anyhow::ensure!(root.max_points > 0.0, "the problem's groups are worth no points");
-    Ok(Scored { share: points / root.max_points, groups: scorer.groups })
+    Scorer { tests, run, settled: &[], outcomes: Outcomes::new() }.score(root)
 }
+
+/// The parts' points for a report from before migration 10, which lists each group that holds tests, nested or not.
+pub fn regroup(root: &Group, tests: &[Test], stored: &CodeReport) -> anyhow::Result<Vec<GroupReport>> {
+    let verdicts: HashMap<_, _> = stored.tests.iter().map(|test| (&test.name, test.verdict)).collect();
+    let run = &mut |test: &Test| Ok((verdicts.get(&test.name) == Some(&Some(Verdict::Accepted)), None));
+    Ok(Scorer { tests, run, settled: &stored.groups, outcomes: Outcomes::new() }.score(root)?.groups)
+}
+
+/// To hundredths, as points are shown and ranked.
+pub fn rounded(points: f64) -> f64 {
+    // Adding zero turns the -0 of an empty sum into 0.
+    (points * 100.0).round() / 100.0 + 0.0
+}
+
+#[derive(Clone, Copy, Default)]
+struct Outcome {
+    passes: bool,
+    points: f64,
+    /// How many of its tests and counting groups were run.
+    members: usize,
+}
+
+/// By group name.
+type Outcomes = HashMap<String, Outcome>;
 
 struct Scorer<'a> {
     tests: &'a [Test],
     run: &'a mut dyn FnMut(&Test) -> anyhow::Result<Mark>,
-    passed: Vec<String>,
-    groups: Vec<GroupReport>,
+    /// Groups whose points are known already.
+    settled: &'a [GroupReport],
+    outcomes: Outcomes,
 }
 
 impl Scorer<'_> {
+    fn score(mut self, root: &Group) -> anyhow::Result<Scored> {
+        let (_, points) = self.group(root)?;
+        anyhow::ensure!(root.max_points > 0.0, "the problem's groups are worth no points");
+        let groups = parts(root, self.tests).into_iter().map(|part| GroupReport {
+            name: part.group.name.clone(),
+            points: part.earned(&self.outcomes),
+            max_points: part.max_points,
+        });
+        let groups = groups.filter(|group| group.max_points > 0.0 || group.points > 0.0).collect();
+        Ok(Scored { share: points / root.max_points, groups })
+    }
+
     fn group(&mut self, group: &Group) -> anyhow::Result<(bool, f64)> {
-        let may_run = group.requires.iter().all(|name| self.passed.contains(name));
+        let may_run = group.requires.iter().all(|name| self.outcomes.get(name).is_some_and(|earlier| earlier.passes));
         let members = if may_run { self.members(group)? } else { Vec::new() };
         let passes = may_run
             && match group.passes {
@@ -64,17 +104,15 @@ impl Scorer<'_> {
             Combine::Max => each.reduce(f64::max),
             Combine::Average => Some(each.sum::<f64>() / members.len().max(1) as f64),
         };
+        let Group { name, max_points, .. } = group;
+        let settled = self.settled.iter().find(|settled| settled.name == *name).map(|settled| settled.points);
         // Adding zero turns the -0 of an empty sum into 0.
-        let points = combined.filter(|_| passes).unwrap_or(0.0) + 0.0;
-        let (name, max_points) = (group.name.clone(), group.max_points);
+        let points = settled.or(combined.filter(|_| passes)).unwrap_or(0.0) + 0.0;
         anyhow::ensure!(
-            points <= max_points * (1.0 + ROUNDING),
+            points <= max_points * (1.0 + ROUNDING) || !self.settled.is_empty(),
             "group `{name}` earned {points} of {max_points} points"
         );
-        if group.counts && max_points > 0.0 && self.tests.iter().any(|test| test.group == name) {
-            self.groups.push(GroupReport { name: name.clone(), points, max_points });
-        }
-        self.passed.extend(passes.then_some(name));
+        self.outcomes.insert(name.clone(), Outcome { passes, points, members: members.len() });
         Ok((passes, points))
     }
 

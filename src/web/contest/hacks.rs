@@ -26,11 +26,14 @@ pub fn routes(router: &mut Routes) {
 
 async fn start_final_judging(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let (additions, rejudge) = app.policy.start_final_judging(&who.user, *id).await?;
+    let next = format!("/admin/rejudges/{rejudge}");
+    let Some(additions) = additions else {
+        return Ok(who.visitor.redirect_with_notice(&next, "The final judging had been started already. This is it."));
+    };
     let mut notice = format!("The final judging has started. New tests from hacks: {}.", additions.added);
     if let Some(why) = additions.refusals.first() {
         notice += &format!(" Cases that could not be added: {}. {why}", additions.refusals.len());
     }
-    let next = rejudge.map_or_else(|| "/admin/rejudges".into(), |id| format!("/admin/rejudges/{id}"));
     Ok(who.visitor.redirect_with_notice(&next, &notice))
 }
 

@@ -99,7 +99,9 @@ impl Jury {
         let problems = contest.problems(db).await?;
         let (mut on_offer, to_copy) = self.app.policy.problems_to_author(&self.who.user).await?;
         on_offer.extend(to_copy);
-        on_offer.retain(|offer| problems.iter().all(|present| present.id != offer.id));
+        on_offer.retain(|offer| {
+            problems.iter().all(|present| present.id != offer.id && present.original_id != Some(offer.id))
+        });
         Ok(SettingsPage {
             visitor: &self.who.visitor,
             pass: &self.pass,

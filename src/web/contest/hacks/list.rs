@@ -8,7 +8,8 @@ use serde::Deserialize;
 
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::contest::hack::{Arena, HackPage, Target, final_judging};
+use crate::contest::hack::final_judging::{self, State};
+use crate::contest::hack::{Arena, HackPage, Target};
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::{Need, Pass, Policy, Seat};
@@ -64,8 +65,8 @@ struct ContestPage<'a> {
     visitor: &'a Visitor,
     pass: Pass,
     listing: Listing,
-    /// To the final judging. Only the jury is told.
-    obstacle: Option<&'static str>,
+    /// Only the jury is told.
+    final_judging: Option<State>,
 }
 
 #[derive(Template)]
@@ -79,8 +80,9 @@ struct ClassPage<'a> {
 pub async fn of_contest(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
     let pass = app.policy.contest(Some(&who.user), *id).await?;
     let listing = Listing::load(&app, &who.user, Policy::contest_arena(&who.user, &pass)?, &choice).await?;
-    let obstacle = if pass.is_juror { final_judging::obstacle(&app.db, &pass.contest, pass.now).await? } else { None };
-    page(ContestPage { visitor: &who.visitor, pass, listing, obstacle })
+    let final_judging =
+        if pass.is_juror { Some(final_judging::state(&app.db, &pass.contest, pass.now).await?) } else { None };
+    page(ContestPage { visitor: &who.visitor, pass, listing, final_judging })
 }
 
 pub async fn of_class(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
