@@ -61,6 +61,8 @@ pub struct Reader {
 pub struct News {
     pub version: String,
     pub notice: Option<String>,
+    /// Tells a notice from an earlier one with the same words.
+    pub notice_id: Option<String>,
 }
 
 impl Reader {
@@ -81,16 +83,21 @@ impl Reader {
         for clarification in seen() {
             digest.update(clarification.serial.to_le_bytes());
         }
-        let notice = if self.is_juror {
-            match seen().filter(|clarification| clarification.answer.is_none()).count() {
-                0 => None,
-                1 => Some("1 question is waiting for an answer.".into()),
-                count => Some(format!("{count} questions are waiting for an answer.")),
-            }
+        let latest = if self.is_juror {
+            let waiting: Vec<_> = seen().filter(|clarification| clarification.answer.is_none()).collect();
+            let notice = match waiting.len() {
+                1 => "1 question is waiting for an answer.".into(),
+                count => format!("{count} questions are waiting for an answer."),
+            };
+            waiting.first().map(|&newest| (notice, newest))
         } else {
-            seen().find_map(|clarification| self.notice(clarification))
+            seen().find_map(|clarification| Some((self.notice(clarification)?, clarification)))
         };
-        News { version: hex::encode(&digest.finalize()[..8]), notice }
+        let (notice, source) = latest.unzip();
+        // Hashed, since serials would count other teams' private questions.
+        let notice_id =
+            source.map(|source| hex::encode(&Sha256::digest(format!("{} {}", source.id, source.serial))[..8]));
+        News { version: hex::encode(&digest.finalize()[..8]), notice, notice_id }
     }
 
     fn notice(&self, clarification: &Clarification) -> Option<String> {

@@ -1,7 +1,7 @@
 // Keeps a contest's page current: the countdown, the jury's newest words, and every element marked `data-live`.
 
 /** @typedef {{ stage: string, label: string, until: string | null, frozen: boolean, now: string }} Clock */
-/** @typedef {{ version: string, notice: string | null }} News */
+/** @typedef {{ version: string, notice: string | null, notice_id: string | null }} News */
 /** @typedef {"board" | "news"} Topic */
 
 const JITTER_MS = 700;
@@ -73,6 +73,8 @@ function hasEdits(within) {
 // The notice.
 
 const dismissedKey = `dismissed ${bar.dataset.contest}`;
+/** @type {string | null} */
+let shownNoticeId = null;
 
 /** @param {News} news */
 function showNews(news) {
@@ -83,8 +85,11 @@ function showNews(news) {
   } catch {
     // Without storage, a dismissed notice returns on the next page.
   }
-  notice.hidden = news.notice === null || news.notice === dismissed;
-  setText(notice.children[0], news.notice ?? "");
+  notice.hidden = news.notice === null || news.notice_id === dismissed;
+  // Written even if the words are the same, so that screen readers speak a repeated announcement.
+  if (news.notice_id !== shownNoticeId) notice.children[0].textContent = news.notice;
+  else setText(notice.children[0], news.notice ?? "");
+  shownNoticeId = news.notice_id;
   noteVersion("news", news.version);
 }
 
@@ -92,7 +97,7 @@ notice.querySelector("button")?.addEventListener("click", () => {
   notice.hidden = true;
   bar.querySelector("a")?.focus();
   try {
-    localStorage.setItem(dismissedKey, notice.children[0].textContent ?? "");
+    localStorage.setItem(dismissedKey, shownNoticeId ?? "");
   } catch {
     // As above.
   }
@@ -162,6 +167,8 @@ function swap(shown, fresh) {
   const drafts = [...shown.querySelectorAll("details[id][open]")].filter(
     (draft) => draft.hasAttribute("data-keep") || draft.contains(focused) || hasEdits(draft),
   );
+  // Once the session has ended, the fresh list has no place for a half-written answer.
+  if (drafts.some((draft) => hasEdits(draft) && !fresh.querySelector(`#${CSS.escape(draft.id)}`))) return;
   shown.replaceWith(fresh);
   for (const draft of drafts) document.getElementById(draft.id)?.replaceWith(draft);
   fresh.querySelectorAll(".scroll").forEach((region, index) => region.scrollTo(scrolled[index] ?? 0, 0));

@@ -164,6 +164,18 @@ fn an_ioi_contest_gives_scores_and_a_disqualified_team_leaves_with_its_work() {
 }
 
 #[test]
+fn a_feed_ends_when_its_token_is_revoked_or_its_reader_leaves_the_jury() {
+    for change in ["DELETE FROM api_tokens", "DELETE FROM jurors"] {
+        let round = Round::new(&[]);
+        let mut events = round.follow(&round.jury);
+        until(&mut events, "state");
+        round.site.sql(change);
+        round.contest.contestant(&round.site, "learner-2");
+        assert_eq!(events.next(), None, "{change}");
+    }
+}
+
+#[test]
 fn a_token_as_the_basic_password_opens_the_jurys_view_and_refusals_take_the_specs_form() {
     let mut round = Round::new(&[]);
     let public = &round.public;

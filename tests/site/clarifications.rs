@@ -6,6 +6,7 @@ use reqwest::Method;
 use reqwest::blocking::Response;
 use serde_json::Value;
 
+use crate::code::ALWAYS_TRUE;
 use crate::scoreboard::{judge, send};
 use crate::support::{BEFORE_START, Client, Contest, Reply, Site, at_minute};
 
@@ -97,7 +98,6 @@ fn words_about_a_problem_are_as_secret_as_its_statement() {
     let (site, contest, slug) = contest(&[]);
     let (team, visitor) = (contest.contestant(&site, "learner-1"), site.visitor());
     announce(&contest, "", "Welcome.");
-    announce(&contest, "", "Welcome.");
     announce(&contest, &slug, "Piles may tie.");
     assert_eq!(shown(&contest, &team), ["Welcome."]);
     assert!(!team.get(&contest.path("/clarifications")).text.contains("Stone Game"));
@@ -151,6 +151,47 @@ fn a_stream_tells_its_reader_only_what_they_may_see_and_ends_with_the_server() {
     assert_ne!(Events::open(&contest, &rival).1["news"]["version"], before["news"]["version"]);
     assert!(site.stop().success());
     assert_eq!(rivals.next_event().filter(|(name, _)| name != "clock"), None);
+}
+
+#[test]
+fn a_second_announcement_with_the_same_words_is_news() {
+    let (site, contest, _) = contest(&[]);
+    announce(&contest, "", "Please be quiet.");
+    let (mut events, ready) = Events::open(&contest, &site.visitor());
+    announce(&contest, "", "Please be quiet.");
+    let news: Value = serde_json::from_str(&events.next_change().1).unwrap();
+    assert_ne!(news["notice_id"], ready["news"]["notice_id"]);
+    assert_eq!(shown(&contest, &site.visitor()), ["Please be quiet."; 2]);
+}
+
+#[test]
+fn a_stream_ends_with_its_session_or_its_readers_role() {
+    let (site, contest, _) = contest(&[]);
+    let asker = contest.contestant(&site, "learner-1");
+    let admin = site.admin("admin-1");
+    ask(&contest, &asker, "May we print?").expect(303);
+    let streams = [&asker, &admin].map(|reader| Events::open(&contest, reader).0);
+    asker.post("/logout", &[]).expect(303);
+    site.sql("UPDATE users SET role = 'instructor' WHERE name = 'admin-1'");
+    contest.juror.post(&answer_form(&contest).0, &[("text", "Only you may.")]).expect(303);
+    for mut events in streams {
+        assert_eq!(events.next_event(), None);
+    }
+}
+
+#[test]
+fn a_results_stream_ends_with_its_session() {
+    let (site, contest, slug) = contest(&[]);
+    let learner = contest.contestant(&site, "learner-1");
+    at_minute(&site, 5);
+    // The program never ends, so its verdict is still to come when the reader signs out.
+    let source = format!("import time\ntime.sleep(600)\n{ALWAYS_TRUE}");
+    let sent = learner.post(&format!("/problems/{slug}/code"), &[("language", "python"), ("source", &source)]);
+    let response = learner.request(Method::GET, &format!("{}/events", sent.location())).send().unwrap();
+    let mut events = Events(BufReader::new(response).lines());
+    assert_eq!(events.next_event().unwrap().0, "stage");
+    site.sql("DELETE FROM sessions");
+    assert!(std::iter::from_fn(|| events.next_event()).all(|(name, _)| name == "stage"));
 }
 
 #[test]

@@ -117,11 +117,9 @@ pub async fn announce(db: &Db, contest: &Contest, juror: &User, problem: &str, t
     let (text, problem_id) = (checked("announcement", typed)?, problem_named(db, contest, problem).await?);
     let mut tx = db.write().await?;
     let (id, now, serial) = (PublicId::random(), Time::now(), next_serial(&mut tx, contest).await?);
-    // A form that is sent twice announces once.
-    let inserted = sqlx::query!(
+    sqlx::query!(
         "INSERT INTO clarifications (public_id, contest_id, problem_id, answer, public, created_at, answered_at, serial)
-         SELECT ?1, ?2, ?3, ?4, 1, ?5, ?5, ?6 WHERE NOT EXISTS (SELECT 1 FROM clarifications
-             WHERE contest_id = ?2 AND serial = ?6 - 1 AND question IS NULL AND problem_id IS ?3 AND answer = ?4)",
+         VALUES (?1, ?2, ?3, ?4, 1, ?5, ?5, ?6)",
         id,
         contest.id,
         problem_id,
@@ -131,9 +129,7 @@ pub async fn announce(db: &Db, contest: &Contest, juror: &User, problem: &str, t
     )
     .execute(&mut *tx)
     .await?;
-    if inserted.rows_affected() > 0 {
-        record(&mut tx, contest, juror, "Made an announcement").await?;
-    }
+    record(&mut tx, contest, juror, "Made an announcement").await?;
     Ok(tx.commit().await?)
 }
 

@@ -50,7 +50,7 @@ pub async fn follow(
     }
     let full = |_| Error::Unavailable(format!("At most {MAX_PUBLIC_FEEDS} public feeds may be open. Try again later."));
     let _place = (feed.view == View::Public).then(|| PUBLIC_FEEDS.try_acquire().map_err(full)).transpose()?;
-    let connection = Connection { app: app.clone(), reader, id: *id, follower, pause: POLL, _place };
+    let connection = Connection { app: app.clone(), reader, id: *id, view: feed.view, follower, pause: POLL, _place };
     let later = stream::unfold(connection, |mut connection| async move {
         let lines = connection.next_lines().await?;
         Some((lines, connection))
@@ -62,6 +62,7 @@ struct Connection {
     app: Data<App>,
     reader: Reader,
     id: PublicId,
+    view: View,
     follower: Follower,
     pause: Duration,
     _place: Option<SemaphorePermit<'static>>,
@@ -92,7 +93,11 @@ impl Connection {
 
     async fn look(&mut self) -> Result<String> {
         let started = Instant::now();
-        let lines = self.follower.catch_up(&self.reader.feed(&self.app, self.id).await?).await?;
+        let feed = self.reader.feed(&self.app, self.id).await?;
+        if feed.view != self.view {
+            return Err(Error::forbidden("The reader has joined or left the jury, and must connect anew."));
+        }
+        let lines = self.follower.catch_up(&feed).await?;
         self.pause = (started.elapsed() * REST_FACTOR).clamp(POLL, KEEP_ALIVE);
         Ok(lines)
     }

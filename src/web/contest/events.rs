@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::watch;
 
+use crate::account::session;
 use crate::contest::clarification::{News, Reader};
 use crate::contest::live::{Clock, Pulse};
 use crate::db::PublicId;
@@ -100,18 +101,15 @@ impl Listener {
                 () = self.app.desk.queue.stopped() => return None,
             }
             let pulse = self.pulses.borrow_and_update().clone();
-            let (events, is_personal) = self.catch_up(pulse);
-            if is_personal && !self.keeps_part().await {
-                return None;
-            }
+            let events = self.catch_up(pulse);
             if !events.is_empty() {
-                return Some(events);
+                return self.keeps_part().await.then_some(events);
             }
         }
     }
 
-    /// The events that `pulse` calls for, and whether they rest on the reader's part in the contest.
-    fn catch_up(&mut self, pulse: Arc<Pulse>) -> (String, bool) {
+    /// The events that `pulse` calls for.
+    fn catch_up(&mut self, pulse: Arc<Pulse>) -> String {
         // The first pulse may have been read before the pass was.
         if pulse.contest.revision > self.pass.contest.revision {
             self.pass.contest = pulse.contest.clone();
@@ -124,27 +122,33 @@ impl Listener {
             (self.clock, self.clock_sent) = (clock, Instant::now());
             events += &self.clock_event();
         }
-        let mut is_personal = false;
         let board = pulse.board_version(self.pass.team.as_ref());
         if board != self.board {
             events += &event("board", &board);
-            (self.board, is_personal) = (board, self.pass.is_juror);
+            self.board = board;
         }
         let reader = self.pass.clarification_reader();
         if reader != self.reader || !Arc::ptr_eq(&pulse.clarifications, &self.pulse.clarifications) {
             let news = reader.news(&pulse.clarifications);
             if news != self.news {
                 events += &event("news", json!(news));
-                (self.news, is_personal) = (news, true);
+                self.news = news;
             }
         }
         (self.pulse, self.reader) = (pulse, reader);
-        (events, is_personal)
+        events
     }
 
-    /// Someone who has left the jury or their team must connect anew, as what they are now.
+    /// Someone whose session has ended, or who has left the jury or their team, must connect anew as what they are now.
     async fn keeps_part(&self) -> bool {
-        let present = self.app.policy.contest(self.visitor.user(), self.pass.contest.public_id).await;
+        let mut user = None;
+        if self.visitor.user().is_some() {
+            let Ok(Some(present)) = session::user(&self.app.db, &self.visitor.session_secret).await else {
+                return false;
+            };
+            user = Some(present);
+        }
+        let present = self.app.policy.contest(user.as_ref(), self.pass.contest.public_id).await;
         present.is_ok_and(|pass| {
             (pass.is_juror, pass.team.map(|team| team.id)) == (self.reader.is_juror, self.reader.team_id)
         })

@@ -7,6 +7,7 @@ use actix_web::HttpResponse;
 use actix_web::web::{Bytes, Data, Path};
 use futures_util::stream;
 
+use crate::account::session;
 use crate::db::PublicId;
 use crate::submission::live::Status;
 use crate::web::App;
@@ -16,24 +17,29 @@ use crate::web::visitor::SignedIn;
 /// Saying the status again keeps proxies from closing the stream, and finds readers who have gone.
 const REPEAT_EVERY: Duration = Duration::from_secs(15);
 
-/// Sends `stage` events, then one `done`.
+/// Sends `stage` events, then one `done`. It ends without one if the reader may no longer see the submission.
 pub async fn stream(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let channel = app.desk.status(*id);
-    let summary = app.policy.submission(&who.user, *id).await?.summary;
-    let (is_judged, withheld) = (summary.judging.is_some(), summary.withheld.is_some());
+    let id = id.into_inner();
+    let channel = app.desk.status(id);
+    let summary = app.policy.submission(&who.user, id).await?.summary;
+    let is_judged = summary.judging.is_some();
+    let withheld = summary.withheld.is_some();
     let receiver = channel.subscribe();
 
-    let events = stream::unfold(Some((app, channel, receiver, None)), move |state| async move {
-        let (app, channel, mut receiver, last) = state?;
+    let events = stream::unfold(Some((app, who.visitor, channel, receiver, withheld, None)), move |state| async move {
+        let (app, visitor, channel, mut receiver, withheld, last) = state?;
         tokio::select! {
             _ = tokio::time::timeout(REPEAT_EVERY, receiver.wait_for(|status| Some(status.told(withheld)) != last)) => {}
             () = app.desk.queue.stopped() => return None,
         }
+        let user = session::user(&app.db, &visitor.session_secret).await.ok()??;
+        let summary = app.policy.submission(&user, id).await.ok()?.summary;
+        let withheld = summary.withheld.is_some();
         let status = if is_judged { Status::Done } else { receiver.borrow().told(withheld) };
         let (name, next) = if status == Status::Done {
             ("done", None)
         } else {
-            ("stage", Some((app, channel, receiver, Some(status))))
+            ("stage", Some((app, visitor, channel, receiver, withheld, Some(status))))
         };
         Some((Ok::<_, Infallible>(Bytes::from(format!("event: {name}\ndata: {status}\n\n"))), next))
     });

@@ -8,6 +8,7 @@ use super::growth_plot::GrowthPlot;
 use super::judgings::Judgings;
 use super::problem::form_address;
 use super::table::{Sheet, Working};
+use crate::contest::Contest;
 use crate::course::Phase;
 use crate::db::PublicId;
 use crate::game::reader::read_row;
@@ -15,7 +16,7 @@ use crate::game::solver::{self, Solution};
 use crate::judge::suite::{Case, MAX_CATCHING_LEN};
 use crate::judge::table::CellMark;
 use crate::judge::{SuiteReport, Verdict, WrongSolutionReport};
-use crate::policy::{Locked, Placement, may_edit};
+use crate::policy::{Locked, Pass, Placement, may_edit};
 use crate::problem::markdown::highlight;
 use crate::submission::live::Status;
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress, Standing};
@@ -39,6 +40,8 @@ struct ResultPage<'a> {
     locked: Locked,
     /// Where more work of this kind would go, if that is this submission's own assignment.
     placement: Option<Placement>,
+    /// For a team's work, so that the page has its contest's clock and announcements.
+    pass: Option<Pass>,
     judgings: Judgings,
     comments: Comments,
     status: Status,
@@ -129,6 +132,10 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         summary,
         work: &submission.work,
         status,
+        pass: match &summary.contest {
+            Some(contest) => app.policy.pass(Some(&who.user), Contest::get(&app.db, contest.row_id).await?).await?,
+            None => None,
+        },
         judgings: Judgings::load(&app, &who.user, summary).await?,
         comments: Comments::load(&app, &who, summary).await?,
         is_game,
