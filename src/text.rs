@@ -103,6 +103,19 @@ pub fn plain_char(symbol: char) -> char {
     }
 }
 
+/// Digits with a decimal point or comma, and no sign or exponent, so that a slip such as `1e3` is no number.
+/// Nor is `1,000`, which is one to some and a thousand to others.
+pub fn decimal(typed: &str, most_decimals: usize) -> Option<f64> {
+    let plain: String = typed.trim().chars().map(plain_char).collect();
+    let (whole, decimals) = plain.split_once(['.', ',']).unwrap_or((&plain, ""));
+    let is_digits = whole.chars().chain(decimals.chars()).all(|symbol| symbol.is_ascii_digit());
+    let may_be_thousands = plain.contains(',') && decimals.len() == 3 && !matches!(whole, "" | "0");
+    if !is_digits || may_be_thousands || decimals.len() > most_decimals {
+        return None;
+    }
+    format!("{whole}.{decimals}").parse().ok()
+}
+
 /// Marks that come along unseen with pasted text: byte-order marks, zero-width spaces, direction marks, Ctrl-Z.
 pub fn is_invisible(symbol: char) -> bool {
     matches!(symbol, '\u{1a}' | '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')

@@ -1,5 +1,6 @@
 //! Stored problems and their versions.
 
+mod assigned;
 pub mod author;
 mod changes;
 mod edit;

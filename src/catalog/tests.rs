@@ -124,7 +124,7 @@ async fn a_new_builtin_leaves_a_problem_with_its_slug_alone() {
     let db = Db::open(folder.path()).await.unwrap();
     let own = upgraded("own");
     let mut transaction = db.write().await.unwrap();
-    store::insert(&mut transaction, &own).await.unwrap();
+    store::insert(&mut transaction, &own, None).await.unwrap();
     transaction.commit().await.unwrap();
     let (_, stored) = start(&folder, &shipped()).await;
     assert_eq!((&stored.prose, &stored.spec), (&own.prose, &own.spec));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Catalog, StoredProblem, check_prose, store};
+use super::{Catalog, StoredProblem, assigned, check_prose, store};
 use crate::error::{Error, Result};
 use crate::problem::{Problem, slug};
 
@@ -54,6 +54,7 @@ impl Catalog {
         let mut problem = stored.to_problem();
         edit(&mut problem)?;
         check_prose(&problem.prose)?;
+        assigned::require_still_earnable(&mut transaction, &stored, &problem.spec).await?;
         store::set_prose(&mut transaction, &stored, &problem.prose).await?;
         store::set_guide(&mut transaction, &stored, &problem.guide).await?;
         store::set_assets(&mut transaction, id, &problem.assets).await?;

@@ -18,6 +18,8 @@ use super::judge::source::Source;
 use super::problem::printable;
 use crate::game::Task;
 use crate::judge::Report;
+use crate::problem::slug;
+use crate::submission::Purpose;
 use crate::web::PublicUrl;
 
 const RETRIES: u32 = 15;
@@ -33,9 +35,12 @@ pub struct Args {
     /// The site's address, such as https://judge.example.edu
     #[arg(long, env = "COUNTERPLAY_SERVER", value_name = "URL")]
     server: PublicUrl,
-    /// The assignment that the work is for [default: your open one that is due first]
+    /// The assignment that the work is for, or `practice` [default: your open one in which it earns most]
     #[arg(long, env = "COUNTERPLAY_ASSIGNMENT", value_name = "ID")]
-    assignment: Option<Uuid>,
+    assignment: Option<Purpose>,
+    /// The contest that the work is for; it is refused, and not taken as practice, once your time is over
+    #[arg(long, env = "COUNTERPLAY_CONTEST", value_name = "ID", conflicts_with = "assignment")]
+    contest: Option<Uuid>,
     /// Print the submission as JSON
     #[arg(long, env = "COUNTERPLAY_JSON", value_parser = BoolishValueParser::new())]
     json: bool,
@@ -45,11 +50,16 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let code = args.source.read()?;
     let site = args.server.as_str();
     let server = Server::new(site, &token(site)?);
+    let assignment = args.assignment.map(|purpose| purpose.to_string());
+    if args.contest.is_none() {
+        describe_choices(&server, &args.problem, assignment.as_deref())?;
+    }
     let sent = server.post(
         "/submissions",
         &json!({
             "problem": args.problem,
-            "assignment": args.assignment,
+            "assignment": assignment,
+            "contest": args.contest,
             "kind": "code",
             "language": code.language,
             "source": code.source,
@@ -76,6 +86,27 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         text = format!("{}\n\n{}", text.trim_end(), printable(reason));
     }
     report::conclude(&text, report.verdict)
+}
+
+/// Says where the work is about to go and what that costs, and how to send it elsewhere.
+fn describe_choices(server: &Server, slug: &str, named: Option<&str>) -> anyhow::Result<()> {
+    // What is no slug must not become part of an address. The submission itself is refused for it.
+    if slug::check(slug).is_err() {
+        return Ok(());
+    }
+    let problem = server.get(&format!("/problems/{slug}"))?;
+    let for_code = |list: &str| problem[list].as_array().into_iter().flatten().filter(|place| place["kind"] == "code");
+    let chosen = named.or_else(|| for_code("assignments").next()?["assignment"].as_str());
+    for place in for_code("assignment_choices") {
+        let text = |field: &str| printable(place[field].as_str().unwrap_or_default());
+        let line = if place["assignment"].as_str() == chosen {
+            format!("Sending to “{}”. {}", text("title"), text("warning"))
+        } else {
+            format!("Also open: “{}”, with --assignment {}. {}", text("title"), text("assignment"), text("warning"))
+        };
+        eprintln!("{}", line.trim_end());
+    }
+    Ok(())
 }
 
 /// So that nobody takes practice for work that counts.

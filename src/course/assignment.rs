@@ -45,6 +45,13 @@ pub struct Terms {
     pub explorer: bool,
 }
 
+impl Terms {
+    /// It solves any row, which would undo limited feedback.
+    pub fn allows_explorer(&self) -> bool {
+        self.explorer && self.feedback == Feedback::Full
+    }
+}
+
 /// Which attempt gives a part its points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]

@@ -1,12 +1,14 @@
 //! Setting, changing and deleting an assignment.
 
 mod draft;
+mod earnable;
 pub mod fields;
 mod words;
 
 use std::sync::Arc;
 
 pub use draft::{Draft, MAX_ATTEMPTS, MAX_TITLE_CHARACTERS};
+pub use earnable::clear_unearnable;
 pub use words::duration;
 
 use super::{Assignment, Class};
@@ -49,6 +51,7 @@ pub async fn create(
     );
     let id = insert.execute(&mut *tx).await?.last_insert_rowid();
     let assignment = Assignment { id, public_id, class_id: class.id, title, terms, parts };
+    earnable::require(&assignment, &[], problems)?;
     store_parts(&mut tx, &assignment).await?;
     let due = class.local(&assignment.terms.due_at);
     let text = format!("Set “{}”, due {due} and worth {} points.", assignment.title, assignment.points());
@@ -96,6 +99,7 @@ pub async fn update(
     );
     update.execute(&mut *tx).await?;
     let after = Assignment { title, terms, parts, ..before.clone() };
+    earnable::require(&after, &before.parts, problems)?;
     store_parts(&mut tx, &after).await?;
     for (topic, text) in words::changes(class, &before, &after) {
         record(&mut tx, actor, class, topic, text).await?;

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::edit_assignment::duration;
-use super::edit_assignment::fields::{MAX_MINUTES, count, local_time};
+use super::edit_assignment::fields::{MAX_MINUTES, count, deadline};
 use super::schedule::MoreTime;
 use super::{Assignment, Class, Member};
 use crate::account::User;
@@ -141,8 +141,8 @@ impl Draft {
 
     fn more_time(&self, class: &Class, assignment: &Assignment) -> Result<MoreTime> {
         let (terms, zone) = (&assignment.terms, class.zone());
-        let due_at = local_time("due time", &self.due_at, &zone)?;
-        let closes_at = local_time("cut-off", &self.closes_at, &zone)?;
+        let due_at = deadline("due time", &self.due_at, &zone)?;
+        let closes_at = deadline("cut-off", &self.closes_at, &zone)?;
         let extra_minutes = count("extra time, in minutes,", &self.extra_minutes, 0..=MAX_MINUTES)?.unwrap_or_default();
         let earliest_cut_off = due_at.map_or(terms.closes_at, |due_at| due_at.max(terms.closes_at));
         let moves = due_at > Some(terms.due_at) || closes_at > Some(terms.closes_at);

@@ -1,10 +1,12 @@
 //! How one learner's attempts at one assignment become a grade.
 
+mod outlook;
 #[cfg(test)]
 mod tests;
 
 use jiff::tz::TimeZone;
 
+pub use self::outlook::Outlook;
 use super::{Assignment, Counting, Part, Points, Schedule};
 use crate::db::{PublicId, Time};
 use crate::judge::Verdict;
@@ -60,6 +62,7 @@ pub struct Grade {
     pub earned: Points,
     pub overridden: Option<Override>,
     pub schedule: Schedule,
+    counting: Counting,
     /// In order of receipt.
     pub attempts: Vec<Weighed>,
 }
@@ -108,7 +111,7 @@ impl Grade {
         let counted = attempts.iter().filter(|weighed| weighed.fate == Fate::Counted);
         let earned = counted.map(|weighed| weighed.worth).sum();
         let points = overridden.as_ref().map_or(earned, |overridden| overridden.points);
-        Self { points, earned, overridden, schedule, attempts }
+        Self { points, earned, overridden, schedule, counting: terms.counting, attempts }
     }
 
     pub fn is_late(&self) -> bool {
@@ -128,15 +131,31 @@ impl Grade {
         let counted = self.attempts.iter().find(|weighed| weighed.fate == Fate::Counted && weighed.is_at(part));
         counted.map_or(Points(0), |weighed| weighed.worth)
     }
+
+    /// The judged attempts that were in time and within the limit.
+    pub fn judged_at(&self, part: &Part) -> impl Iterator<Item = &Weighed> {
+        let is_judged = |weighed: &&Weighed| matches!(weighed.fate, Fate::Counted | Fate::PassedOver);
+        self.attempts.iter().filter(is_judged).filter(move |weighed| weighed.is_at(part))
+    }
+
+    /// Whether an accepted attempt stands. Where the last one counts, a later one takes its place.
+    pub fn solves(&self, part: &Part) -> bool {
+        let stands = |weighed: &Weighed| self.counting == Counting::Best || weighed.fate == Fate::Counted;
+        self.judged_at(part).any(|weighed| weighed.is_accepted() && stands(weighed))
+    }
 }
 
 impl Weighed {
+    pub fn is_accepted(&self) -> bool {
+        matches!(self.attempt.result, Some((Verdict::Accepted, _)))
+    }
+
     pub fn is_at(&self, part: &Part) -> bool {
         (self.attempt.problem_id, self.attempt.kind) == (part.problem_id, part.kind)
     }
 }
 
-pub(super) fn uses_an_attempt(verdict: Verdict) -> bool {
+fn uses_an_attempt(verdict: Verdict) -> bool {
     !matches!(verdict, Verdict::CompileError | Verdict::JudgeError)
 }
 

@@ -5,12 +5,13 @@ pub mod overrides;
 pub mod sheet;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use jiff::tz::TimeZone;
 
 use super::grade::{Attempt, Grade, Override};
-use super::{Assignment, Class, Member, Points, Schedules};
-use crate::db::{Db, PublicId, Time};
+use super::{Assignment, Class, Member, Points, Schedule, Schedules};
+use crate::db::{Db, PublicId, Scope, Time};
 use crate::error::Result;
 use crate::judge::Verdict;
 use crate::submission::Kind;
@@ -19,15 +20,19 @@ use crate::submission::Kind;
 pub struct Records {
     zone: TimeZone,
     schedules: Schedules,
-    /// By assignment and user, as are the overrides.
+    entries: Entries,
+}
+
+/// By assignment and user.
+struct Entries {
     attempts: HashMap<(i64, i64), Vec<Attempt>>,
     overrides: HashMap<(i64, i64), Override>,
 }
 
-impl Records {
-    pub async fn load(db: &Db, class: &Class, assignments: &[Assignment], learners: &[Member]) -> Result<Self> {
-        let assignment_ids = json_list(assignments.iter().map(|assignment| assignment.id))?;
-        let user_ids = json_list(learners.iter().map(|learner| learner.user_id))?;
+impl Entries {
+    async fn load(db: &Db, assignment_ids: &[i64], user_ids: &[i64]) -> Result<Self> {
+        let assignment_ids = serde_json::to_string(assignment_ids)?;
+        let user_ids = serde_json::to_string(user_ids)?;
         let rows = sqlx::query!(
             r#"SELECT s.id AS "id!", s.public_id AS "public_id!: PublicId", s.assignment_id AS "assignment_id!",
                       s.user_id AS "user_id!", s.problem_id AS "problem_id!", s.kind AS "kind!: Kind",
@@ -62,9 +67,22 @@ impl Records {
             let set = Override { points: Points(row.points), reason: row.reason, created_at: row.created_at.into() };
             ((row.assignment_id, row.user_id), set)
         });
+        Ok(Self { attempts, overrides: overrides.collect() })
+    }
+
+    fn attempts(&self, key: (i64, i64)) -> &[Attempt] {
+        self.attempts.get(&key).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Records {
+    pub async fn load(db: &Db, class: &Class, assignments: &[Assignment], learners: &[Member]) -> Result<Self> {
+        let assignment_ids: Vec<_> = assignments.iter().map(|assignment| assignment.id).collect();
+        let user_ids: Vec<_> = learners.iter().map(|learner| learner.user_id).collect();
+        let entries = Entries::load(db, &assignment_ids, &user_ids).await?;
         let only_user = if let [learner] = learners { Some(learner.user_id) } else { None };
         let schedules = Schedules::load(db, assignments, only_user).await?;
-        Ok(Self { zone: class.zone(), schedules, attempts, overrides: overrides.collect() })
+        Ok(Self { zone: class.zone(), schedules, entries })
     }
 
     pub fn grade(&self, assignment: &Assignment, learner: &Member) -> Grade {
@@ -72,14 +90,29 @@ impl Records {
     }
 
     fn attempts(&self, assignment: &Assignment, learner: &Member) -> &[Attempt] {
-        self.attempts.get(&(assignment.id, learner.user_id)).map_or(&[], Vec::as_slice)
+        self.entries.attempts((assignment.id, learner.user_id))
     }
 
     fn grade_from(&self, assignment: &Assignment, learner: &Member, attempts: &[Attempt]) -> Grade {
         let schedule = self.schedules.of(assignment, learner.user_id, &learner.section);
-        let overridden = self.overrides.get(&(assignment.id, learner.user_id)).cloned();
+        let overridden = self.entries.overrides.get(&(assignment.id, learner.user_id)).cloned();
         Grade::work_out(assignment, schedule, &self.zone, attempts, overridden)
     }
+}
+
+/// For a learner whose schedule is known. Each problem's page asks, so what it rests on is kept.
+pub async fn grade_of(
+    db: &Db,
+    class: &Class,
+    assignment: &Assignment,
+    schedule: Schedule,
+    user_id: i64,
+) -> Result<Grade> {
+    let key = (assignment.id, user_id);
+    let read = async { Entries::load(db, &[assignment.id], &[user_id]).await.map(Arc::new) };
+    let entries = db.kept("grade entries", Scope::WorkOf(user_id), key, read).await?;
+    let overridden = entries.overrides.get(&key).cloned();
+    Ok(Grade::work_out(assignment, schedule, &class.zone(), entries.attempts(key), overridden))
 }
 
 fn json_list(ids: impl Iterator<Item = i64>) -> Result<String> {

@@ -9,8 +9,9 @@ pub use mistakes::{Holders, ProblemMistakes};
 pub use progress::{MOST_ATTEMPTS_SHOWN, PartProgress, STUCK_AFTER, Stages};
 use sqlx::types::Json;
 
-use super::grade::uses_an_attempt;
-use super::{Assignment, Member};
+use super::grade::Grade;
+use super::gradebook::Records;
+use super::{Assignment, Class, Member};
 use crate::catalog::Catalog;
 use crate::db::{Db, PublicId};
 use crate::error::Result;
@@ -38,7 +39,10 @@ struct Sent {
 /// One learner's submissions at each of the assignment's parts, oldest first.
 struct Record {
     learner: Member,
+    grade: Grade,
     parts: Vec<Vec<Sent>>,
+    /// For each part, the games that took an attempt and, having had help, can give no result.
+    forfeits: Vec<usize>,
 }
 
 impl Sent {
@@ -49,22 +53,25 @@ impl Sent {
     fn is_failure(&self) -> bool {
         !matches!(self.verdict, None | Some(Verdict::Accepted | Verdict::JudgeError))
     }
-
-    fn is_attempt(&self) -> bool {
-        self.verdict.is_some_and(uses_an_attempt)
-    }
 }
 
 impl Insight {
-    pub async fn of(db: &Db, catalog: &Catalog, assignment: &Assignment, learners: Vec<Member>) -> Result<Self> {
-        let records = records(db, assignment, learners).await?;
+    pub async fn of(
+        db: &Db,
+        catalog: &Catalog,
+        class: &Class,
+        assignment: &Assignment,
+        learners: Vec<Member>,
+    ) -> Result<Self> {
+        let records = records(db, class, assignment, learners).await?;
         let mut problems = Vec::new();
         for problem_id in problem_ids(assignment) {
             problems.push(catalog.get(problem_id).await?);
         }
-        let (parts, attempt_limit) = (assignment.parts.clone(), assignment.terms.attempt_limit);
+        let assignment = assignment.clone();
+        let parts = assignment.parts.clone();
         let study = move || Self {
-            stages: Stages::of(&records, attempt_limit),
+            stages: Stages::of(&records, &assignment),
             parts: parts.iter().enumerate().map(|(i, part)| PartProgress::of(part, i, &records)).collect(),
             mistakes: problems.iter().filter_map(|problem| ProblemMistakes::of(problem, &parts, &records)).collect(),
         };
@@ -83,7 +90,8 @@ fn problem_ids(assignment: &Assignment) -> Vec<i64> {
     ids
 }
 
-async fn records(db: &Db, assignment: &Assignment, learners: Vec<Member>) -> Result<Vec<Record>> {
+async fn records(db: &Db, class: &Class, assignment: &Assignment, learners: Vec<Member>) -> Result<Vec<Record>> {
+    let grades = Records::load(db, class, std::slice::from_ref(assignment), &learners).await?;
     let query = sqlx::query!(
         r#"SELECT s.public_id AS "id: PublicId", s.user_id, s.problem_id, s.kind AS "kind: Kind",
                   j.verdict AS "verdict?", j.misconception AS "misconception?",
@@ -107,10 +115,19 @@ async fn records(db: &Db, assignment: &Assignment, learners: Vec<Member>) -> Res
             failed_tests: row.failed_tests.map(|names| names.0).unwrap_or_default(),
         });
     }
+    let helped = sqlx::query!(
+        "SELECT user_id, problem_id FROM games WHERE assignment_id = ? AND takes_attempt AND assisted",
+        assignment.id,
+    );
+    let mut forfeits: HashMap<_, usize> = HashMap::new();
+    for game in helped.fetch_all(db.read()).await? {
+        *forfeits.entry((game.user_id, game.problem_id, Kind::Play)).or_default() += 1;
+    }
     let records = learners.into_iter().map(|learner| {
-        let keys = assignment.parts.iter().map(|part| (learner.user_id, part.problem_id, part.kind));
-        let parts = keys.map(|key| submissions.remove(&key).unwrap_or_default()).collect();
-        Record { learner, parts }
+        let keys = || assignment.parts.iter().map(|part| (learner.user_id, part.problem_id, part.kind));
+        let parts = keys().map(|key| submissions.remove(&key).unwrap_or_default()).collect();
+        let forfeits = keys().map(|key| forfeits.remove(&key).unwrap_or_default()).collect();
+        Record { grade: grades.grade(assignment, &learner), learner, parts, forfeits }
     });
     Ok(records.collect())
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::iter::Sum;
 
 use crate::error::{Error, Result};
+use crate::text;
 
 const MOST: f64 = 100_000.0;
 
@@ -14,12 +15,10 @@ pub struct Points(pub i64);
 impl Points {
     /// Takes a decimal point or a decimal comma.
     pub fn parse(typed: &str) -> Result<Self> {
-        let number = typed.trim().replace(',', ".");
-        let decimals = number.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-        match number.parse::<f64>() {
-            Ok(points) if (0.0..=MOST).contains(&points) && decimals <= 2 => Ok(Self((points * 100.0).round() as i64)),
+        match text::decimal(typed, 2) {
+            Some(points) if points <= MOST => Ok(Self((points * 100.0).round() as i64)),
             _ => Err(Error::Invalid(format!(
-                "Points are a number from 0 to {MOST} with at most two decimals, and “{}” is not.",
+                "Points are a plain number from 0 to {MOST} with at most two decimals, and “{}” is not.",
                 typed.trim()
             ))),
         }
@@ -48,10 +47,12 @@ mod tests {
 
     #[test]
     fn points_read_back_as_typed_and_what_is_ambiguous_is_refused() {
-        for (typed, shown) in [("10", "10"), (" 2,5 ", "2.5"), ("0.07", "0.07"), ("19.99", "19.99")] {
+        for (typed, shown) in
+            [("10", "10"), (" 2,5 ", "2.5"), ("0.07", "0.07"), (".5", "0.5"), ("７", "7"), ("19.99", "19.99")]
+        {
             assert_eq!(Points::parse(typed).unwrap().to_string(), shown);
         }
-        for typed in ["", "-1", "1,000", "NaN", "inf", "ten"] {
+        for typed in ["", "-1", "1,000", "NaN", "inf", "ten", "1e3", "1.e1", "+5", ".", "1.2.3", "100000.01"] {
             assert!(Points::parse(typed).is_err(), "{typed}");
         }
     }

@@ -1,6 +1,7 @@
 //! Column types that every feature shares.
 
 use std::fmt;
+use std::str::FromStr;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,11 @@ impl Time {
 
     pub fn whole_minute(self) -> Self {
         Self::from(self.0.as_millisecond() / 60_000 * 60_000)
+    }
+
+    /// The last instant at which a clock still shows this minute.
+    pub fn end_of_minute(self) -> Self {
+        self.whole_minute().plus(SignedDuration::from_millis(59_999))
     }
 
     pub fn plus(self, duration: SignedDuration) -> Self {
@@ -72,6 +78,14 @@ pub struct PublicId(Uuid);
 impl PublicId {
     pub fn random() -> Self {
         Self(Uuid::new_v4())
+    }
+}
+
+impl FromStr for PublicId {
+    type Err = uuid::Error;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().map(Self)
     }
 }
 

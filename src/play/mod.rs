@@ -16,7 +16,7 @@ use crate::game::deal::{Preferences, deal};
 use crate::game::engine::Engine;
 use crate::game::rng::Rng;
 use crate::game::{Bounds, Move, Task, reader};
-use crate::submission::Receipt;
+use crate::submission::{Purpose, Receipt};
 
 /// What fits on a board, whatever the problem's own constraints.
 pub const OWN_ROWS: Bounds = Bounds { max_len: 40, min_value: -1_000_000_000, max_value: 1_000_000_000 };
@@ -35,8 +35,9 @@ pub struct Setup {
     /// `perfect`, or the id of a misconception that chooses moves.
     #[schema(example = "perfect")]
     pub engine: String,
-    /// The assignment to play for. Without one, it is chosen as for a submission.
-    pub assignment: Option<PublicId>,
+    /// The assignment to play for, or `practice`. Without one, it is chosen as for a submission.
+    #[schema(value_type = Option<String>, example = "practice")]
+    pub assignment: Option<Purpose>,
 }
 
 impl Setup {

@@ -3,10 +3,10 @@
 use super::{Pass, Policy};
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::contest::{Contest, Stage, Team};
+use crate::contest::{Contest, ContestProblem, Stage, Team};
 use crate::db::Time;
 use crate::error::{Error, Result};
-use crate::submission::Kind;
+use crate::submission::{Kind, Purpose};
 
 /// How far a contest lets one user read its problems.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +18,45 @@ pub(super) enum Access {
     Lapsed,
 }
 
+/// The problem of a contest in which the user is competing, seen from another of its family, such as its original.
+#[derive(Clone)]
+pub struct Counterpart {
+    pub contest: Contest,
+    pub problem: ContestProblem,
+}
+
+impl Counterpart {
+    pub fn refusal(&self) -> String {
+        let ContestProblem { label, title, slug, .. } = &self.problem;
+        format!(
+            "You are competing in “{}”, where code for this problem would not count. Send it to that contest's \
+             problem {label}, {title} ({slug}). This one takes code again when your time is over.",
+            self.contest.title
+        )
+    }
+}
+
 impl Pass {
+    /// Why work that is meant for the contest is not taken, when the user's clock is not running.
+    fn why_not_competing(&self) -> String {
+        let title = &self.contest.title;
+        let Some(team) = &self.team else {
+            return format!("You have not entered “{title}”, so nothing was submitted.");
+        };
+        let event = if team.virtual_start.is_some() {
+            format!("Your virtual run of “{title}”")
+        } else {
+            format!("“{title}”")
+        };
+        if self.now < team.starts_at(&self.contest) {
+            return format!("{event} has not started, so nothing was submitted.");
+        }
+        let end = team.ends_at(&self.contest).0.strftime("%a %-d %b %Y, %H:%M:%S UTC");
+        format!(
+            "{event} ended on {end}, before this arrived, so it was not submitted. You can still send it as practice."
+        )
+    }
+
     /// The user's team, while its clock runs.
     pub fn competing_team(&self) -> Option<&Team> {
         self.team.as_ref().filter(|team| team.is_competing(&self.contest, self.now))
@@ -43,23 +81,58 @@ impl Policy {
     }
 
     /// The team that work received at this instant belongs to. A juror has none, so theirs is practice.
+    /// Work that names a contest is a team's or is refused.
     pub(super) async fn team_for(
         &self,
         user: &User,
         problem: &StoredProblem,
         kind: Kind,
+        purpose: Option<Purpose>,
         at: Time,
     ) -> Result<Option<i64>> {
-        let Some(pass) = self.pass_for(Some(user), problem).await? else { return Ok(None) };
-        let pass = Pass { now: at, ..pass };
-        let (Some(team), title) = (pass.competing_team(), &pass.contest.title) else { return Ok(None) };
+        let pass = self.pass_for(Some(user), problem).await?.map(|pass| Pass { now: at, ..pass });
+        if let Some(Purpose::Contest(id)) = purpose {
+            let named = pass.as_ref().filter(|pass| pass.contest.public_id == id);
+            let named = named.ok_or_else(|| Error::invalid("This problem is not part of that contest."))?;
+            named.competing_team().ok_or_else(|| Error::Conflict(named.why_not_competing()))?;
+        }
+        let Some(pass) = pass else { return Ok(None) };
+        let Some(team) = pass.competing_team() else { return Ok(None) };
+        let title = &pass.contest.title;
         if team.disqualified {
             return Err(Error::Conflict(format!("You are disqualified from “{title}”, so it takes no work of yours.")));
         }
         if kind != Kind::Code {
             return Err(Error::Conflict(format!("“{title}” takes only code. The other ways open when it ends.")));
         }
-        Ok(Some(team.id))
+        match purpose {
+            Some(Purpose::Assignment(_)) => Ok(None),
+            Some(Purpose::Practice) => {
+                Err(Error::Conflict(format!("You are competing in “{title}”, so its problems take no practice.")))
+            }
+            Some(Purpose::Contest(_)) | None => Ok(Some(team.id)),
+        }
+    }
+
+    /// `races` have started, so this gives away nothing that their problem lists do not.
+    pub(super) async fn counterpart(
+        &self,
+        races: &[(Contest, Time)],
+        problem: &StoredProblem,
+        kind: Kind,
+    ) -> Result<Option<Counterpart>> {
+        if kind != Kind::Code || races.iter().any(|(contest, _)| problem.contest_id == Some(contest.id)) {
+            return Ok(None);
+        }
+        let mut found = Vec::new();
+        for (contest, _) in races {
+            for own in contest.problems(&self.db).await? {
+                if self.catalog.get(own.id).await?.family == problem.family {
+                    found.push(Counterpart { contest: contest.clone(), problem: own });
+                }
+            }
+        }
+        Ok(found.into_iter().min_by_key(|counterpart| counterpart.problem.title != problem.prose.title))
     }
 
     /// Each contest in which the user's clock is running, with when it stops.

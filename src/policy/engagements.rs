@@ -8,11 +8,14 @@ use jiff::SignedDuration;
 use super::Policy;
 use super::locks::Locks;
 use super::placement::Duty;
+use crate::contest::Contest;
 use crate::db::{Scope, Time};
 use crate::error::Result;
 
 pub(super) struct Engagements {
     pub duties: Vec<Duty>,
+    /// Each contest in which the user's clock is running, with when it stops.
+    pub races: Vec<(Contest, Time)>,
     pub locks: Arc<Locks>,
     /// Until the next deadline, and never past a whole minute, on which assignments open and contests start.
     holds: Range<Time>,
@@ -30,6 +33,6 @@ impl Policy {
         let changes = deadlines.chain(races.iter().map(|(_, until)| *until)).filter(|&change| change >= now);
         let holds = now..changes.fold(now.whole_minute().plus(SignedDuration::from_mins(1)), Time::min);
         let locks = Arc::new(self.load_locks(&duties, &races).await?);
-        Ok(Arc::new(Engagements { duties, locks, holds }))
+        Ok(Arc::new(Engagements { duties, races, locks, holds }))
     }
 }

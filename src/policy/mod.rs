@@ -11,6 +11,7 @@ mod feedback;
 mod hacks;
 mod hints;
 mod leaderboard;
+mod listing;
 mod locks;
 mod people;
 mod placement;
@@ -28,7 +29,7 @@ pub use authoring::may_edit;
 pub use classes::{Need, Seat};
 pub use contests::Pass;
 pub use locks::Locked;
-pub use placement::Placement;
+pub use placement::{Placement, Placements};
 pub use rejudges::RejudgeView;
 
 use crate::catalog::Catalog;

@@ -1,13 +1,16 @@
 //! Which assignment or team a learner's work belongs to.
 
+mod limits;
+mod options;
+
+pub use self::options::{Placement, Placements};
 use super::{Need, Policy};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::course::{Assignment, Class, ClassRole, Phase, Schedule, Schedules, in_force};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
-use crate::submission::attempts::{Allowance, Attempts};
-use crate::submission::{Kind, Receipt};
+use crate::submission::{Kind, Purpose, Receipt};
 
 /// An assignment between its opening and one learner's cut-off.
 #[derive(Clone, Debug)]
@@ -19,37 +22,27 @@ pub struct Duty {
 }
 
 impl Duty {
-    pub fn counts(&self, problem_id: i64, kind: Kind) -> bool {
-        self.assignment.parts.iter().any(|part| part.problem_id == problem_id && part.kind == kind)
-    }
-
-    fn require_open(&self) -> Result<()> {
-        let (title, ended) = (&self.assignment.title, self.class.local(&self.schedule.ends_at()));
-        Err(Error::Conflict(match self.phase {
-            Phase::Open => return Ok(()),
+    /// None while it takes work.
+    fn why_not_open(&self) -> Option<String> {
+        let title = &self.assignment.title;
+        let ended = || self.class.local(&self.schedule.ends_at());
+        Some(match self.phase {
+            Phase::Open => return None,
             Phase::Upcoming => format!("“{title}” has not opened yet."),
             Phase::Unstarted => {
                 format!("“{title}” is timed. Start it on its page before you send work for this problem.")
             }
-            Phase::TimeUp => format!("Your time for “{title}” ran out on {ended}."),
-            Phase::Closed => format!("“{title}” closed on {ended}."),
-        }))
+            Phase::TimeUp => format!("Your time for “{title}” ran out on {}.", ended()),
+            Phase::Closed => format!("“{title}” closed on {}.", ended()),
+        })
     }
-}
 
-/// Where work on one way of solving a problem would go now.
-pub struct Placement {
-    pub kind: Kind,
-    pub duty: Duty,
-    /// Whether this way earns points.
-    pub counts: bool,
-    pub allowance: Option<Allowance>,
-}
-
-impl Placement {
-    /// None once the learner's time is up, when work is practice again.
-    pub fn assignment(&self) -> Option<PublicId> {
-        (self.duty.phase != Phase::TimeUp).then_some(self.duty.assignment.public_id)
+    fn receipt(&self, at: Time) -> Result<Receipt> {
+        if let Some(why) = self.why_not_open() {
+            return Err(Error::Conflict(why));
+        }
+        let is_limited = self.assignment.terms.attempt_limit.is_some();
+        Ok(Receipt { assignment_id: Some(self.assignment.id), is_limited, ..Receipt::practice(at) })
     }
 }
 
@@ -73,28 +66,55 @@ impl Policy {
         Ok(duties)
     }
 
-    /// Work belongs to the assignment that it names, or else to the user's team while that competes on its problem,
-    /// or else to an open assignment on its problem, or else is practice.
+    /// Work serves the purpose that it names, or else the user's team while that competes on its problem, or else goes
+    /// where it earns most.
     pub(super) async fn receipt(
         &self,
         user: &User,
         problem: &StoredProblem,
         kind: Kind,
-        named: Option<PublicId>,
+        purpose: Option<Purpose>,
     ) -> Result<Receipt> {
-        let (at, problem_id) = (Time::now(), problem.id);
-        let team_id = self.team_for(user, problem, kind, at).await?;
-        if team_id.is_some() && named.is_none() {
-            return Ok(Receipt { team_id, ..Receipt::practice(at) });
+        match self.place(user, problem, kind, purpose).await? {
+            (_, Some(why)) => Err(Error::Conflict(why)),
+            (receipt, None) => Ok(receipt),
         }
-        let duty = match named {
-            Some(id) => Some(self.named_duty(user, problem_id, id, at).await?),
-            None => first_in_line(&self.engagements(user.id, at).await?.duties, problem_id, kind, None)
-                .filter(|duty| duty.phase != Phase::TimeUp),
-        };
-        duty.as_ref().map(Duty::require_open).transpose()?;
-        let is_limited = duty.as_ref().is_some_and(|duty| duty.assignment.terms.attempt_limit.is_some());
-        Ok(Receipt { at, assignment_id: duty.map(|duty| duty.assignment.id), is_limited, team_id: None })
+    }
+
+    /// For what gets no verdict, such as dealing a row or a game on the learner's own.
+    pub(super) async fn unjudged_receipt(
+        &self,
+        user: &User,
+        problem: &StoredProblem,
+        kind: Kind,
+        purpose: Option<Purpose>,
+    ) -> Result<Receipt> {
+        Ok(self.place(user, problem, kind, purpose).await?.0)
+    }
+
+    /// Where the work belongs, and any reason why it may not be judged there.
+    async fn place(
+        &self,
+        user: &User,
+        problem: &StoredProblem,
+        kind: Kind,
+        purpose: Option<Purpose>,
+    ) -> Result<(Receipt, Option<String>)> {
+        let at = Time::now();
+        if let Some(team_id) = self.team_for(user, problem, kind, purpose, at).await? {
+            return Ok((Receipt { team_id: Some(team_id), ..Receipt::practice(at) }, None));
+        }
+        let mut placements = self.placements_at(user, problem, kind, at).await?;
+        let is_offered = purpose.is_some_and(|purpose| placements.choose(purpose));
+        if let Some(Purpose::Assignment(id)) = purpose.filter(|_| !is_offered) {
+            return Ok((self.named_duty(user, problem.id, id, at).await?.receipt(at)?, None));
+        }
+        let Some(placement) = placements.chosen() else { return Ok((Receipt::practice(at), placements.refusal())) };
+        let unasked_loss = (purpose.is_none() && placement.can_only_lose()).then(|| {
+            let title = &placement.duty.assignment.title;
+            format!("More work for “{title}” can only lower your points. Name the assignment to send it anyway.")
+        });
+        Ok((placement.duty.receipt(at)?, placements.refusal().or(unasked_loss)))
     }
 
     async fn named_duty(&self, user: &User, problem_id: i64, id: PublicId, now: Time) -> Result<Duty> {
@@ -116,34 +136,4 @@ impl Policy {
         let schedule = schedules.of(&assignment, user.id, &member.section);
         Ok(Duty { class: seat.class, assignment, schedule, phase: schedule.phase(now) })
     }
-
-    /// For showing before work is sent. A `preferred` assignment that is not running is passed over.
-    pub async fn placements(
-        &self,
-        user: &User,
-        problem_id: i64,
-        kinds: &[Kind],
-        preferred: Option<PublicId>,
-    ) -> Result<Vec<Placement>> {
-        let (engagements, mut placements) = (self.engagements(user.id, Time::now()).await?, Vec::new());
-        for &kind in kinds {
-            let Some(duty) = first_in_line(&engagements.duties, problem_id, kind, preferred) else { continue };
-            let attempts = Attempts { assignment_id: duty.assignment.id, user_id: user.id, problem_id, kind };
-            let allowance = attempts.allowance(&self.db).await?;
-            placements.push(Placement { kind, counts: duty.counts(problem_id, kind), duty, allowance });
-        }
-        Ok(placements)
-    }
-}
-
-/// Of the open ones, the first due among those where this way earns points.
-fn first_in_line(duties: &[Duty], problem_id: i64, kind: Kind, preferred: Option<PublicId>) -> Option<Duty> {
-    duties
-        .iter()
-        .filter(|duty| duty.assignment.has_problem(problem_id))
-        .min_by_key(|duty| {
-            let passed_over = preferred != Some(duty.assignment.public_id);
-            (duty.phase == Phase::TimeUp, passed_over, duty.phase != Phase::Open, !duty.counts(problem_id, kind))
-        })
-        .cloned()
 }

@@ -20,8 +20,12 @@ impl Policy {
             require_unlocked(&locked.own_rows)?;
             self.require_not_dealt(Some(user), problem, &[row]).await?;
         }
-        let assignment_id = self.receipt(user, problem, Kind::Play, setup.assignment).await?.assignment_id;
-        Ok(under(locked, play::start(&self.db, user.id, problem, setup, assignment_id).await?))
+        let receipt = if setup.could_count() {
+            self.receipt(user, problem, Kind::Play, setup.assignment).await?
+        } else {
+            self.unjudged_receipt(user, problem, Kind::Play, setup.assignment).await?
+        };
+        Ok(under(locked, play::start(&self.db, user.id, problem, setup, receipt.assignment_id).await?))
     }
 
     /// The user's latest few games on a problem, the open ones first.

@@ -15,12 +15,12 @@ use crate::judge::suite::MAX_CASES;
 use crate::submission::question::{self, Question};
 use crate::submission::search::{self, Filter, Page};
 use crate::submission::trial::{self, Trial};
-use crate::submission::{self, Attempt, Kind, Submission, Summary};
+use crate::submission::{self, Attempt, Kind, Purpose, Submission, Summary};
 
 impl Policy {
     /// No row is dealt before a timed window is started.
     pub async fn question(&self, user: &User, problem: &StoredProblem, kind: Kind) -> Result<Question> {
-        self.receipt(user, problem, kind, None).await?;
+        self.unjudged_receipt(user, problem, kind, None).await?;
         question::open(&self.db, user.id, problem, kind).await
     }
 
@@ -29,14 +29,14 @@ impl Policy {
         user: &User,
         problem: &StoredProblem,
         attempt: Attempt,
-        assignment: Option<PublicId>,
+        purpose: Option<Purpose>,
     ) -> Result<PublicId> {
         self.keep_pace(user)?;
         if let Attempt::Tests { cases } = &attempt {
             let rows: Vec<_> = cases.iter().take(MAX_CASES).map(|case| case.input.as_str()).collect();
             self.require_not_dealt(Some(user), problem, &rows).await?;
         }
-        let receipt = self.receipt(user, problem, attempt.kind(), assignment).await?;
+        let receipt = self.receipt(user, problem, attempt.kind(), purpose).await?;
         self.desk.receive(user.id, problem, attempt, receipt).await
     }
 
@@ -55,7 +55,8 @@ impl Policy {
         };
         let mut trial = self.desk.wait_for(id, patience, read, |trial| trial.report.is_some()).await?;
         let problem = self.catalog.find(&trial.problem_slug).await?;
-        if let Some(why) = self.locked(Some(user), &problem).await?.reference {
+        let locked = self.locked(Some(user), &problem).await?.reference;
+        if let Some(why) = locked.or(self.limit_on_trials(user.id, &problem).await?) {
             trial.report = trial.report.map(|report| feedback::without_reference(report, &why));
         }
         Ok(trial)

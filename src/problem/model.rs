@@ -101,6 +101,11 @@ impl Spec {
         self.game.is_some() || has_jury && !self.is_interactive()
     }
 
+    /// Whether learners' test cases also have something to catch, without which they score 0.
+    pub fn scores_test_cases(&self) -> bool {
+        self.game.is_some() || self.takes_test_cases() && self.solutions.iter().any(Solution::is_known_wrong)
+    }
+
     /// The validators' and the checker's arguments for an input that is no test: the last test's, since later groups
     /// have the widest constraints.
     pub fn usual_args(&self) -> (&[String], &[String]) {

@@ -12,6 +12,7 @@ pub mod leaderboard;
 pub mod live;
 mod model;
 pub mod progress;
+mod purpose;
 pub mod question;
 mod receive;
 pub mod rejudge;
@@ -22,4 +23,5 @@ mod worker;
 
 pub use desk::{Desk, LanguageStatus};
 pub use model::*;
+pub use purpose::Purpose;
 pub use store::{NewSubmission, Receipt, find, find_within, insert, record_judging};

@@ -53,6 +53,11 @@ impl Kind {
         }
     }
 
+    /// Whether any work of this kind could score above 0.
+    pub fn can_score(self, spec: &Spec) -> bool {
+        if self == Self::Tests { spec.scores_test_cases() } else { self.is_offered(spec) }
+    }
+
     pub fn offered(spec: &Spec) -> Vec<Self> {
         Self::ALL.into_iter().filter(|kind| kind.is_offered(spec)).collect()
     }

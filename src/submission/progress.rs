@@ -11,7 +11,7 @@ use crate::db::{Db, Scope};
 use crate::error::Result;
 use crate::judge::Verdict;
 
-/// One right answer may be luck.
+/// In practice, where one right answer may be luck. The one that earns an assignment's points solves alone.
 pub const ANSWERS_IN_A_ROW: u32 = 3;
 
 /// A learner's record on one problem by one way of solving.
@@ -25,14 +25,14 @@ pub struct Standing {
 }
 
 impl Standing {
-    fn record(&mut self, kind: Kind, verdict: Verdict, score: u8) {
+    fn record(&mut self, needed_in_a_row: u32, verdict: Verdict, score: u8) {
         if verdict == Verdict::JudgeError {
             return;
         }
         self.attempts += 1;
         self.best_score = self.best_score.max(score);
         self.streak = if verdict == Verdict::Accepted { self.streak + 1 } else { 0 };
-        self.solved |= self.streak >= if kind == Kind::Answer { ANSWERS_IN_A_ROW } else { 1 };
+        self.solved |= self.streak >= needed_in_a_row;
     }
 }
 
@@ -58,7 +58,9 @@ impl Progress {
     async fn load(db: &Db, user_id: i64, problems: RangeInclusive<i64>, with_contests: bool) -> Result<Self> {
         let (first, last) = problems.into_inner();
         let judged = sqlx::query!(
-            r#"SELECT s.problem_id, s.kind AS "kind: Kind", j.verdict, j.score AS "score: u8"
+            r#"SELECT s.problem_id, s.kind AS "kind: Kind", j.verdict, j.score AS "score: u8",
+                      EXISTS (SELECT 1 FROM assignment_parts p WHERE p.assignment_id = s.assignment_id
+                              AND p.problem_id = s.problem_id AND p.kind = s.kind) AS "is_graded!: bool"
                FROM submissions s JOIN judgings j ON j.submission_id = s.id AND j.current
                WHERE s.user_id = ? AND s.problem_id BETWEEN ? AND ? AND (? OR s.team_id IS NULL)
                ORDER BY s.problem_id, s.id"#,
@@ -70,7 +72,8 @@ impl Progress {
         let mut progress = Self::default();
         for row in judged.fetch_all(db.read()).await? {
             let verdict = Verdict::from_id(&row.verdict).unwrap_or(Verdict::JudgeError);
-            progress.0.entry((row.problem_id, row.kind)).or_default().record(row.kind, verdict, row.score);
+            let needed = if row.kind == Kind::Answer && !row.is_graded { ANSWERS_IN_A_ROW } else { 1 };
+            progress.0.entry((row.problem_id, row.kind)).or_default().record(needed, verdict, row.score);
         }
         Ok(progress)
     }
@@ -105,7 +108,7 @@ mod tests {
 
     fn after(verdicts: &[Verdict]) -> Standing {
         let mut standing = Standing::default();
-        verdicts.iter().for_each(|&verdict| standing.record(Kind::Answer, verdict, 0));
+        verdicts.iter().for_each(|&verdict| standing.record(ANSWERS_IN_A_ROW, verdict, 0));
         standing
     }
 

@@ -32,6 +32,8 @@ fn a_refused_assignment_names_the_cause_and_comes_back_filled_in() {
         (("attempt_limit", "0"), "from 1 to 1000"),
         (("window_minutes", "1.5"), "from 1 to 43200"),
         (("points.stone-game.answer", "-1"), "Stone Game, Answer"),
+        (("points.stone-game.answer", "1e3"), "plain number"),
+        (("late_percent_per_day", "1e1"), "from 0 to 100"),
         (("points.stone-game.essay", "1"), "cannot be solved by"),
         (("points.stone-game-margin.code", "1"), "no problem “stone-game-margin”"),
     ] {
@@ -94,9 +96,9 @@ fn a_learner_sees_what_is_due_from_its_opening_to_its_cut_off() {
     let link = learner.get(&format!("/assignments/{id}")).first("#parts a");
     assert_eq!(link.attr("href").unwrap(), format!("/problems/stone-game?kind=code&assignment={id}"));
 
-    site.set_clock("2027-03-10T11:00:00.001Z");
+    site.set_clock("2027-03-10T11:01:00Z");
     assert!(learner.get("/").text_of("#due").contains("Late work is taken until Fri 12 Mar 2027, 12:00 CET"));
-    site.set_clock("2027-03-12T11:00:00.001Z");
+    site.set_clock("2027-03-12T11:01:00Z");
     assert!(!learner.get("/").has("#due"));
     assert!(learner.get(&class.path("")).text_of("#assignments tbody").contains("Closed Fri 12 Mar"));
 }
@@ -115,7 +117,10 @@ fn a_timed_assignment_hides_its_problems_until_the_one_start() {
     site.set_clock("2027-03-01T10:30:00Z");
     let again = api.post(&start, json!({})).expect(200).json();
     assert_eq!([&again["phase"], &again["ends_at"]], ["time_up", "2027-03-01T10:00:00Z"]);
-    assert_eq!(again["parts"], json!([{"problem": "stone-game", "kind": "code", "points": 10.0}]));
+    assert_eq!(
+        again["parts"],
+        json!([{"problem": "stone-game", "kind": "code", "points": 10.0, "earned": 0.0, "solved": false}])
+    );
 
     class
         .instructor

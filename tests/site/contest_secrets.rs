@@ -33,9 +33,11 @@ fn publish(contest: &Contest, slug: &str) {
 }
 
 fn reads(client: &Client, slug: &str) -> bool {
-    let is_listed = client.get("/problems?search=stone").has(&format!("a[href='/problems/{slug}']"));
-    assert_eq!(client.get(&format!("/problems/{slug}")).status, if is_listed { 200 } else { 404 });
-    is_listed
+    let status = client.get(&format!("/problems/{slug}")).status;
+    if status == 404 {
+        assert!(!client.get("/problems?search=stone").text.contains(slug));
+    }
+    status == 200
 }
 
 #[test]

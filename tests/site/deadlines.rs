@@ -80,13 +80,15 @@ fn totals_when_sent_at(due_at: &str, closes_at: &str, instants: &[&str]) -> Vec<
 
 #[test]
 fn the_day_on_which_clocks_go_forward_is_late_for_23_hours() {
-    let instants = ["2027-03-27T11:00:00Z", "2027-03-27T11:00:00.001Z", "2027-03-28T10:00:00Z", "2027-03-28T10:00:01Z"];
+    let instants =
+        ["2027-03-27T11:00:59.999Z", "2027-03-27T11:01:00Z", "2027-03-28T10:00:59.999Z", "2027-03-28T10:01:00Z"];
     assert_eq!(totals_when_sent_at("2027-03-27T12:00", "2027-03-30T12:00", &instants), [10.0, 9.0, 9.0, 8.0]);
 }
 
 #[test]
-fn the_day_on_which_clocks_go_back_is_late_for_25_hours_and_the_cut_off_is_exact() {
-    let instants = ["2027-10-31T11:00:00Z", "2027-10-31T11:00:01Z", "2027-11-01T11:00:00Z", "2027-11-01T11:00:00.001Z"];
+fn the_day_on_which_clocks_go_back_is_late_for_25_hours_and_the_cut_off_takes_in_its_minute() {
+    let instants =
+        ["2027-10-31T11:00:59.999Z", "2027-10-31T11:01:00Z", "2027-11-01T11:00:59.999Z", "2027-11-01T11:01:00Z"];
     assert_eq!(totals_when_sent_at("2027-10-30T12:00", "2027-11-01T12:00", &instants), [9.0, 8.0, 8.0, 0.0]);
 }
 
@@ -109,7 +111,7 @@ fn a_program_received_in_time_counts_though_it_is_judged_after_the_cut_off() {
     }";
     let sent =
         api.post("/submissions", json!({"problem": "stone-game", "kind": "code", "language": "c", "source": source}));
-    site.set_clock("2027-01-10T11:00:05Z");
+    site.set_clock("2027-01-10T11:01:05Z");
     let result = judged(&api, sent);
     assert_eq!((&result["verdict"], &result["assignment"]), (&json!("accepted"), &json!(id)), "{result}");
     assert_eq!(totals(&class), [10.0]);
@@ -132,7 +134,7 @@ fn work_goes_to_the_named_assignment_or_else_the_first_due_and_never_to_a_closed
     assert_eq!((placed(None), placed(Some(&later))), (json!(sooner), json!(later)));
     assert!(detail(answer_rightly(&api, Some(&other)), 422).contains("not part of"));
     let page = site.sign_in("learner-1").get(&format!("/problems/stone-game?kind=tests&assignment={later}"));
-    assert_eq!(page.field("assignment"), later);
+    assert_eq!(page.first("[name=assignment][checked]").attr("value"), Some(&*later));
     assert!(page.text_of("#placement").contains("earns no points"));
     assert_eq!(answer_rightly(&site.api("instructor-1"), None).json()["assignment"], Value::Null);
 
@@ -151,7 +153,7 @@ fn an_extension_keeps_the_assignment_and_its_locks_for_that_learner_alone() {
     let grant = [("learner", "learner-1"), ("due_at", "2027-01-07T12:00")];
     class.instructor.post(&format!("/assignments/{id}/extensions"), &grant).expect(303);
 
-    site.set_clock("2027-01-07T11:00:00Z");
+    site.set_clock("2027-01-07T11:00:59Z");
     answer_rightly(&extended, None).expect(201);
     answer_rightly(&other, None).expect(201);
     assert_eq!(totals(&class), [10.0, 0.0]);

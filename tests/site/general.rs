@@ -70,7 +70,7 @@ fn no_starter_code_waits_for_the_end_of_an_interaction() {
 }
 
 /// Imports "print the largest of a line of digits", with `more` files.
-fn import_largest(site: &Site, more: &[(&str, &str)]) {
+pub fn import_largest(site: &Site, more: &[(&str, &str)]) {
     let folder = tempfile::tempdir().unwrap();
     let validator =
         "import re, sys\nsys.exit(42 if re.fullmatch(r'-?\\d( -?\\d)*\\n', sys.stdin.read()) else 'only digits')";

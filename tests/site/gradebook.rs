@@ -48,7 +48,7 @@ fn a_late_grade_is_marked_and_explained_and_an_override_replaces_it_until_remove
     let terms = [("due_at", "2027-03-02T12:00"), ("closes_at", "2027-03-05T12:00"), ("late_percent_per_day", "15")];
     class.assign(&[&terms[..], &[PART]].concat());
     answer(&learner, false);
-    site.set_clock("2027-03-03T12:00:01Z");
+    site.set_clock("2027-03-03T12:01:00Z");
     let counted = answer(&learner, true);
     site.set_clock("2027-03-06T00:00:00Z");
     idle.post(&format!("{PROBLEM}/editorial"), &[]).expect(303);
@@ -71,6 +71,26 @@ fn a_late_grade_is_marked_and_explained_and_an_override_replaces_it_until_remove
     assert_eq!(learner.get(&grade).text_of("#grade"), "7");
     let audit = class.instructor.get(&class.path("/audit")).expect(200).text_of("main");
     assert!(audit.contains("from 7 to 9.5: Was <ill>") && audit.contains("from 9.5 to 7"), "{audit}");
+}
+
+#[test]
+fn an_override_above_the_maximum_has_to_be_meant_and_insight_follows_it() {
+    let (site, class) = site_and_class();
+    let learner = class.learner(&site, "learner-1");
+    let insight = format!("/assignments/{}/insight", class.assign(&[PART]));
+    answer(&learner, true);
+    let grade = first_grade(&class);
+    let set = |points, extra_credit| {
+        class.instructor.post(&grade, &[("points", points), ("extra_credit", extra_credit), ("reason", "Agreed")])
+    };
+    assert!(set("1e3", "true").expect(422).alert().contains("“1e3” is not"));
+    assert!(set("100", "false").expect(422).alert().contains("more than the assignment's 10 points"));
+    assert_eq!(cells(&class, ""), ["10"]);
+    set("12", "true").expect(303);
+    assert_eq!(cells(&class, ""), ["12 O"]);
+    assert!(class.instructor.get(&insight).has("#finished a"));
+    set("0", "false").expect(303);
+    assert!(!class.instructor.get(&insight).has("#finished a"));
 }
 
 #[test]
@@ -169,6 +189,6 @@ fn a_grade_page_names_the_problems_of_an_unstarted_window_only_after_the_cut_off
     let grade = first_grade(&class);
     assert!(class.instructor.get(&grade).has("#part-1"));
     assert!(!learner.get(&grade).expect(200).has("#part-1"));
-    site.set_clock("2027-03-02T12:00:01Z");
+    site.set_clock("2027-03-02T12:01:00Z");
     assert!(learner.get(&grade).expect(200).has("#part-1"));
 }

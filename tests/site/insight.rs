@@ -57,3 +57,15 @@ fn a_learner_with_no_attempt_left_is_stuck() {
     class.learner(&site, "learner-1").post("/problems/stone-game/tests", &[("cases", "[1] => false")]).expect(303);
     assert!(class.instructor.get(&path).text_of("#stuck li").ends_with("no attempt left"));
 }
+
+#[test]
+fn a_learner_whose_only_attempt_was_a_game_with_help_is_stuck() {
+    let site = Site::start();
+    let class = Class::new(site.instructor("instructor-1"), "UTC");
+    let terms = [("points.stone-game.play", "10"), ("attempt_limit", "1"), ("hints", "true"), ("explorer", "true")];
+    let path = format!("/assignments/{}/insight", class.assign(&terms));
+    let api = crate::deadlines::enrol(&site, &class, "learner-1");
+    let game = api.post("/problems/stone-game/games", serde_json::json!({})).expect(201).json();
+    crate::deadlines::act(&api, &game, serde_json::json!({"action": "hint"})).expect(200);
+    assert!(class.instructor.get(&path).text_of("#stuck li").ends_with("no attempt left"));
+}

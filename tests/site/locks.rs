@@ -10,7 +10,7 @@ use crate::support::{Api, Class, Site};
 const PART: (&str, &str) = ("points.stone-game.code", "10");
 const ALL_ON: [(&str, &str); 3] = [("editorials", "true"), ("hints", "true"), ("explorer", "true")];
 const DUE: (&str, &str) = ("due_at", "2027-01-05T12:00");
-const AFTER_THE_CUT_OFF: &str = "2027-01-05T11:00:01Z";
+const AFTER_THE_CUT_OFF: &str = "2027-01-05T11:01:00Z";
 const WHY: &str = "until Tue 5 Jan 2027, 12:00 CET, because of “Week 1” in Algorithms.";
 
 fn class_of_one() -> (Site, Class, Api) {

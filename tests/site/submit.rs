@@ -15,7 +15,7 @@ const RIGHT: &str = "def firstWillWin(values):
 ";
 const PROBLEM: &str = "coins-in-a-line-ii";
 
-fn submit(server: &str, token: &str, problem: &str, source: &str, flags: &[&str]) -> Finished {
+pub fn submit(server: &str, token: &str, problem: &str, source: &str, flags: &[&str]) -> Finished {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("solution.py");
     std::fs::write(&file, source).unwrap();

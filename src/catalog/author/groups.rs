@@ -6,6 +6,7 @@ use super::{fingerprint, overtaken};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::problem::{Combine, Group, Spec};
+use crate::text;
 
 const MAX_GROUPS: usize = 50;
 const MAX_POINTS: f64 = 1_000_000.0;
@@ -66,8 +67,10 @@ impl Grouping {
             if groups.iter().any(|group| group.name == name) {
                 return refuse("has the name of an earlier group");
             }
-            let Some(points) = points.parse().ok().filter(|points| (0.001..=MAX_POINTS).contains(points)) else {
-                return refuse("needs points: a number above 0, up to 1,000,000");
+            // A package's shares, such as a third of 100, come back with all their decimals.
+            let points = text::decimal(points, usize::MAX);
+            let Some(points) = points.filter(|points| (0.001..=MAX_POINTS).contains(points)) else {
+                return refuse("needs points: a plain number above 0, up to 1000000");
             };
             if !self.members.values().any(|member| *member == position) {
                 return refuse("has no tests, so nobody could earn its points");

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::problem::signature::Signature;
 use crate::problem::tokens::TokenChecker;
 use crate::problem::{Checker, Limits, Spec};
+use crate::text;
 
 /// As they stand in the form.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -41,8 +42,8 @@ impl Settings {
     fn limits(&self, now: &Limits) -> Result<Limits> {
         let most_seconds = (now.time_ms as f64 / 1000.0).max(60.0);
         let (most_memory, most_output) = (now.memory_mib.max(4096), now.output_mib.max(256));
-        let seconds = self.seconds.trim().trim_end_matches('s').trim().replace(',', ".").parse::<f64>();
-        let seconds = seconds.ok().filter(|seconds| (0.1..=most_seconds).contains(seconds)).ok_or_else(|| {
+        let seconds = text::decimal(self.seconds.trim().trim_end_matches('s'), usize::MAX);
+        let seconds = seconds.filter(|seconds| (0.1..=most_seconds).contains(seconds)).ok_or_else(|| {
             let typed = self.seconds.trim();
             Error::Invalid(format!("The time limit must be from 0.1 to {most_seconds} seconds, not “{typed}”."))
         })?;

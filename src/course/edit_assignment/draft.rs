@@ -7,7 +7,7 @@ use jiff::ToSpan;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 
-use super::fields::{MAX_MINUTES, count, local_time, time_value};
+use super::fields::{MAX_MINUTES, count, deadline, local_time, time_value};
 use crate::account::secret;
 use crate::catalog::StoredProblem;
 use crate::course::{Assignment, Counting, Feedback, Part, Points, Terms};
@@ -79,12 +79,13 @@ impl Draft {
     pub fn of(assignment: &Assignment, zone: &TimeZone) -> Self {
         let terms = &assignment.terms;
         let optional = |number: Option<u32>| number.map(|number| number.to_string()).unwrap_or_default();
+        let minute = |deadline: Time| time_value(deadline.whole_minute(), zone);
         let points = |part: &Part| (points_field(&part.problem_slug, part.kind), part.points.to_string());
         Self {
             title: assignment.title.clone(),
             opens_at: time_value(terms.opens_at, zone),
-            due_at: time_value(terms.due_at, zone),
-            closes_at: if terms.closes_at == terms.due_at { String::new() } else { time_value(terms.closes_at, zone) },
+            due_at: minute(terms.due_at),
+            closes_at: if terms.closes_at == terms.due_at { String::new() } else { minute(terms.closes_at) },
             late_percent_per_day: terms.late_percent_per_day.to_string(),
             counting: terms.counting,
             attempt_limit: optional(terms.attempt_limit),
@@ -103,6 +104,11 @@ impl Draft {
         self.other_fields.get(&points_field(&problem.slug, *kind)).map_or("", |typed| typed.trim())
     }
 
+    /// Points that were given before the problem changed keep their field, so that saving never drops them unseen.
+    pub fn offers(&self, problem: &StoredProblem, kind: &Kind) -> bool {
+        kind.can_score(&problem.spec) || !self.points(problem, kind).is_empty()
+    }
+
     pub(super) fn parse(&self, zone: &TimeZone, problems: &[Arc<StoredProblem>]) -> Result<(String, Terms, Vec<Part>)> {
         let title = self.title.split_whitespace().collect::<Vec<_>>().join(" ");
         if !(1..=MAX_TITLE_CHARACTERS).contains(&title.chars().count()) || title.contains(char::is_control) {
@@ -112,13 +118,11 @@ impl Draft {
     }
 
     fn terms(&self, zone: &TimeZone) -> Result<Terms> {
-        let required = |field: &str, typed: &str| {
-            local_time(field, typed, zone)?.ok_or_else(|| Error::Invalid(format!("Give the {field}.")))
-        };
-        let opens_at = required("opening time", &self.opens_at)?;
-        let due_at = required("due time", &self.due_at)?;
-        let closes_at = local_time("cut-off", &self.closes_at, zone)?.unwrap_or(due_at);
-        if due_at <= opens_at {
+        let missing = |field: &str| Error::Invalid(format!("Give the {field}."));
+        let opens_at = local_time("opening time", &self.opens_at, zone)?.ok_or_else(|| missing("opening time"))?;
+        let due_at = deadline("due time", &self.due_at, zone)?.ok_or_else(|| missing("due time"))?;
+        let closes_at = deadline("cut-off", &self.closes_at, zone)?.unwrap_or(due_at);
+        if due_at.whole_minute() <= opens_at {
             return Err(Error::invalid("The due time must come after the opening time."));
         }
         if closes_at < due_at {
@@ -149,7 +153,7 @@ impl Draft {
             let problem = problems.iter().find(|problem| problem.slug == slug);
             let problem = problem.ok_or_else(|| Error::Invalid(format!("There is no problem “{slug}” to assign.")))?;
             let title = &problem.prose.title;
-            let kind = Kind::from_id(kind_id).filter(|kind| kind.is_offered(&problem.spec));
+            let kind = Kind::from_id(kind_id);
             let kind = kind.ok_or_else(|| Error::Invalid(format!("{title} cannot be solved by “{kind_id}”.")))?;
             let points =
                 Points::parse(typed).map_err(|cause| Error::Invalid(format!("{title}, {}: {cause}", kind.label())))?;

@@ -41,6 +41,11 @@ pub fn local_time(field: &str, typed: &str, zone: &TimeZone) -> Result<Option<Ti
     Ok(Some(Time(candidates.later().map_err(Error::invalid)?)))
 }
 
+/// A due time or a cut-off, which takes in the whole of its minute.
+pub fn deadline(field: &str, typed: &str, zone: &TimeZone) -> Result<Option<Time>> {
+    Ok(local_time(field, typed, zone)?.map(Time::end_of_minute))
+}
+
 /// As a `datetime-local` input holds it.
 pub fn time_value(instant: Time, zone: &TimeZone) -> String {
     let civil = zone.to_datetime(instant.0);

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{Settings, change, insert};
 use crate::account::User;
 use crate::account::audit::Topic;
-use crate::course::{Assignment, Class};
+use crate::course::{Assignment, Class, edit_assignment};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 
@@ -82,6 +82,7 @@ pub async fn to_new_term(db: &Db, actor: &User, class: &Class, term: &NewTerm) -
         )
         .execute(&mut *tx)
         .await?;
+        edit_assignment::clear_unearnable(&mut tx, actor, &copy, new_id).await?;
     }
     let text = format!("Copied the staff and assignments of “{}”, moving dates by {days} days.", class.name);
     change(actor, &copy, Topic::Deadlines, None, text).record(&mut tx).await?;

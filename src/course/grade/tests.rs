@@ -93,6 +93,27 @@ proptest! {
         prop_assert_eq!(grade.points, naive(&assignment, &attempts));
         prop_assert_eq!(grade.points, assignment.parts.iter().map(|part| grade.earned_at(part)).sum());
     }
+
+    #[test]
+    fn the_next_attempt_does_what_the_outlook_said(
+        points in 0..5_000i64,
+        percent in 0..=60u8,
+        counting in prop_oneof![Just(Counting::Best), Just(Counting::Last)],
+        hour in 0..=CLOSING_HOUR,
+        mut attempts in prop::collection::vec(any_attempt(), 0..8),
+    ) {
+        attempts.retain(|attempt| attempt.received_at <= at_hour(hour));
+        attempts.sort_by_key(|attempt| attempt.received_at);
+        let assignment = assignment(&[points], percent, counting, None);
+        let before = grade(&assignment, &attempts);
+        let outlook = before.outlook(&assignment.parts[0], &assignment.terms, &TimeZone::UTC, at_hour(hour));
+        let [right, wrong] = [(Verdict::Accepted, 100), (Verdict::WrongAnswer, 0)].map(|result| {
+            let next = attempt(hour, 0, Kind::Code, Some(result));
+            grade(&assignment, &[&attempts[..], &[next]].concat()).points
+        });
+        prop_assert_eq!(outlook.gain().0, (right.0 - before.points.0).max(0));
+        prop_assert_eq!(outlook.can_lose(), wrong < before.points);
+    }
 }
 
 #[test]

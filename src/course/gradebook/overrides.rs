@@ -17,9 +17,22 @@ pub struct Target<'a> {
 }
 
 impl Target<'_> {
-    /// More than the assignment's points is allowed, as extra credit.
-    pub async fn set(&self, db: &Db, actor: &User, points: &str, reason: &str) -> Result<Points> {
+    /// More than the assignment's points is more often a slip than extra credit, so it has to be asked for.
+    pub async fn set(
+        &self,
+        db: &Db,
+        actor: &User,
+        points: &str,
+        is_extra_credit: bool,
+        reason: &str,
+    ) -> Result<Points> {
         let points = Points::parse(points)?;
+        let most = self.assignment.points();
+        if points > most && !is_extra_credit {
+            return Err(Error::Invalid(format!(
+                "{points} is more than the assignment's {most} points. If you mean it, tick “Extra credit”."
+            )));
+        }
         let reason = name::tidy_line(reason, "A reason", MAX_REASON_CHARACTERS)?;
         if reason.is_empty() {
             return Err(Error::invalid("An override needs a reason."));

@@ -1,7 +1,8 @@
 //! Who has not started, who is stuck, and how many attempts each part takes.
 
-use super::{Record, Sent};
-use crate::course::{Member, Part};
+use super::Record;
+use crate::course::grade::Weighed;
+use crate::course::{Assignment, Member, Part, Points};
 
 /// Failed submissions on one unsolved part. Compile errors are among them: they cost no attempt, but they need help.
 pub const STUCK_AFTER: usize = 3;
@@ -15,6 +16,8 @@ pub struct Stages {
     /// Those with the most failures first.
     pub stuck: Vec<Stuck>,
     pub working: Vec<Member>,
+    /// Who solved every part, and has lost points to lateness or an override.
+    pub marked_down: Vec<Member>,
     pub finished: Vec<Member>,
 }
 
@@ -35,17 +38,20 @@ pub struct PartProgress {
 }
 
 impl Stages {
-    pub(super) fn of(records: &[Record], attempt_limit: Option<u32>) -> Self {
+    pub(super) fn of(records: &[Record], assignment: &Assignment) -> Self {
         let mut stages = Self::default();
         for record in records {
-            if record.parts.iter().all(Vec::is_empty) {
-                stages.not_started.push(record.learner.clone());
-            } else if record.parts.iter().all(|submissions| is_solved(submissions)) {
-                stages.finished.push(record.learner.clone());
-            } else if let Some(stuck) = Stuck::of(record, attempt_limit) {
+            let learner = record.learner.clone();
+            if record.parts.iter().all(Vec::is_empty) && record.forfeits.iter().all(|&count| count == 0) {
+                stages.not_started.push(learner);
+            } else if let Some(stuck) = Stuck::of(record, assignment) {
                 stages.stuck.push(stuck);
+            } else if unsolved(record, assignment).next().is_some() {
+                stages.working.push(learner);
+            } else if record.grade.points < assignment.points() {
+                stages.marked_down.push(learner);
             } else {
-                stages.working.push(record.learner.clone());
+                stages.finished.push(learner);
             }
         }
         stages.stuck.sort_by_key(|stuck| std::cmp::Reverse(stuck.failures));
@@ -53,18 +59,20 @@ impl Stages {
     }
 
     pub fn learners(&self) -> usize {
-        self.not_started.len() + self.stuck.len() + self.working.len() + self.finished.len()
+        self.not_started.len() + self.stuck.len() + self.working.len() + self.marked_down.len() + self.finished.len()
     }
 }
 
 impl Stuck {
-    fn of(record: &Record, attempt_limit: Option<u32>) -> Option<Self> {
-        let unsolved = record.parts.iter().enumerate().filter(|(_, submissions)| !is_solved(submissions));
-        let efforts = unsolved.map(|(part_index, submissions)| Self {
+    fn of(record: &Record, assignment: &Assignment) -> Option<Self> {
+        let limit = assignment.terms.attempt_limit;
+        let efforts = unsolved(record, assignment).map(|(part_index, part)| Self {
             learner: record.learner.clone(),
             part_index,
-            failures: submissions.iter().filter(|sent| sent.is_failure()).count(),
-            out_of_attempts: attempt_limit.is_some_and(|limit| attempts(submissions) >= limit as usize),
+            failures: record.parts[part_index].iter().filter(|sent| sent.is_failure()).count(),
+            out_of_attempts: limit.is_some_and(|limit| {
+                record.grade.judged_at(part).count() + record.forfeits[part_index] >= limit as usize
+            }),
         });
         efforts.filter(|effort| effort.out_of_attempts || effort.failures >= STUCK_AFTER).max_by_key(|it| it.failures)
     }
@@ -74,11 +82,10 @@ impl PartProgress {
     pub(super) fn of(part: &Part, part_index: usize, records: &[Record]) -> Self {
         let mut progress = Self { part: part.clone(), solved_at: Default::default(), unsolved: Vec::new() };
         for record in records {
-            let submissions = &record.parts[part_index];
-            if let Some(solved) = submissions.iter().position(Sent::is_accepted) {
-                let earlier = attempts(&submissions[..solved]).min(MOST_ATTEMPTS_SHOWN - 1);
-                progress.solved_at[earlier].push(record.learner.clone());
-            } else if !submissions.is_empty() {
+            let first_accepted = record.grade.judged_at(part).position(Weighed::is_accepted);
+            if let Some(earlier) = first_accepted.filter(|_| record.grade.solves(part)) {
+                progress.solved_at[earlier.min(MOST_ATTEMPTS_SHOWN - 1)].push(record.learner.clone());
+            } else if !record.parts[part_index].is_empty() {
                 progress.unsolved.push(record.learner.clone());
             }
         }
@@ -90,10 +97,8 @@ impl PartProgress {
     }
 }
 
-fn is_solved(submissions: &[Sent]) -> bool {
-    submissions.iter().any(Sent::is_accepted)
-}
-
-fn attempts(submissions: &[Sent]) -> usize {
-    submissions.iter().filter(|sent| sent.is_attempt()).count()
+/// With their indexes. Beside parts that have points, one that has none is optional.
+fn unsolved<'a>(record: &Record, assignment: &'a Assignment) -> impl Iterator<Item = (usize, &'a Part)> {
+    let is_required = |part: &Part| part.points > Points(0) || assignment.points() == Points(0);
+    assignment.parts.iter().enumerate().filter(move |(_, part)| is_required(part) && !record.grade.solves(part))
 }

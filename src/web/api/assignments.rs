@@ -6,10 +6,11 @@ use utoipa::{OpenApi, ToSchema};
 
 use super::List;
 use super::caller::Caller;
+use crate::account::User;
 use crate::course::schedule::agenda::{self, Entry};
 use crate::course::schedule::window;
-use crate::course::{Counting, Feedback, Part, Phase};
-use crate::db::{PublicId, Time};
+use crate::course::{Counting, Feedback, Part, Phase, gradebook};
+use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
 use crate::policy::Need;
 use crate::submission::Kind;
@@ -51,6 +52,8 @@ pub struct Assignment {
     hints: bool,
     explorer: bool,
     points: f64,
+    /// Your grade: what your attempts earn, or what an instructor set in its place.
+    grade: f64,
     /// Empty while a timed window waits to be started.
     parts: Vec<AssignmentPart>,
 }
@@ -60,18 +63,25 @@ pub struct AssignmentPart {
     problem: String,
     kind: Kind,
     points: f64,
+    /// What you have of them.
+    earned: f64,
+    solved: bool,
 }
 
 impl Assignment {
-    fn new(Entry { class, assignment, schedule }: Entry, now: Time) -> Self {
+    async fn load(db: &Db, user: &User, entry: Entry, now: Time) -> Result<Self> {
+        let Entry { class, assignment, schedule } = entry;
+        let grade = gradebook::grade_of(db, &class, &assignment, schedule, user.id).await?;
         let terms = &assignment.terms;
         let shown = if schedule.shows_problems(now) { &assignment.parts[..] } else { &[] };
         let part = |part: &Part| AssignmentPart {
             problem: part.problem_slug.clone(),
             kind: part.kind,
             points: part.points.as_f64(),
+            earned: grade.earned_at(part).as_f64(),
+            solved: grade.solves(part),
         };
-        Self {
+        Ok(Self {
             id: assignment.public_id,
             title: assignment.title.clone(),
             class: class.public_id,
@@ -91,10 +101,11 @@ impl Assignment {
             feedback: terms.feedback,
             editorials: terms.editorials,
             hints: terms.hints,
-            explorer: terms.explorer,
+            explorer: terms.allows_explorer(),
             points: assignment.points().as_f64(),
+            grade: grade.points.as_f64(),
             parts: shown.iter().map(part).collect(),
-        }
+        })
     }
 }
 
@@ -105,8 +116,11 @@ impl Assignment {
     responses((status = 200, description = "Your assignments", body = List<Assignment>)))]
 pub async fn list(app: Data<App>, Caller(user): Caller) -> Result<Json<List<Assignment>>> {
     let now = Time::now();
-    let entries = agenda::of(&app.db, &user, now).await?;
-    Ok(Json(entries.into_iter().map(|entry| Assignment::new(entry, now)).collect()))
+    let mut items = Vec::new();
+    for entry in agenda::of(&app.db, &user, now).await? {
+        items.push(Assignment::load(&app.db, &user, entry, now).await?);
+    }
+    Ok(Json(items.into_iter().collect()))
 }
 
 /// Start your timed window
@@ -118,5 +132,6 @@ pub async fn list(app: Data<App>, Caller(user): Caller) -> Result<Json<List<Assi
 pub async fn start(app: Data<App>, Caller(user): Caller, id: Path<PublicId>) -> Result<Json<Assignment>> {
     let (seat, assignment) = app.policy.assignment(&user, *id, Need::Attend).await?;
     let schedule = window::start(&app.db, &seat.class, &assignment, seat.member.as_ref()).await?;
-    Ok(Json(Assignment::new(Entry { class: seat.class, assignment, schedule }, Time::now())))
+    let entry = Entry { class: seat.class, assignment, schedule };
+    Ok(Json(Assignment::load(&app.db, &user, entry, Time::now()).await?))
 }

@@ -7,7 +7,7 @@ use crate::db::PublicId;
 use crate::judge::code::Code;
 use crate::judge::language::Language;
 use crate::judge::suite::Case;
-use crate::submission::{Attempt, Kind};
+use crate::submission::{Attempt, Kind, Purpose};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(try_from = "Fields")]
@@ -15,8 +15,11 @@ pub struct NewSubmission {
     /// The problem's slug.
     #[schema(example = "stone-game")]
     pub problem: String,
-    /// Without one, the work belongs to your open assignment on this problem that is due first, if you have any.
-    pub assignment: Option<PublicId>,
+    /// An assignment's id, or `practice`. Without it, the work goes to your open assignment in which it earns most.
+    #[schema(value_type = Option<String>, example = "practice")]
+    pub assignment: Option<Purpose>,
+    /// The contest that the code is for. It is then refused, and not taken as practice, unless your clock is running.
+    pub contest: Option<PublicId>,
     #[serde(flatten)]
     pub attempt: Attempt,
 }
@@ -26,7 +29,8 @@ pub struct NewSubmission {
 #[serde(expecting = "an object with `problem` and `kind`")]
 struct Fields {
     problem: String,
-    assignment: Option<PublicId>,
+    assignment: Option<Purpose>,
+    contest: Option<PublicId>,
     kind: Kind,
     question: Option<PublicId>,
     first_wins: Option<bool>,
@@ -41,6 +45,9 @@ impl TryFrom<Fields> for NewSubmission {
     type Error = String;
 
     fn try_from(fields: Fields) -> Result<Self, String> {
+        if fields.assignment.is_some() && fields.contest.is_some() {
+            return Err("work is for an `assignment` or for a `contest`, not both".into());
+        }
         let kind = fields.kind;
         let missing = |name: &str| format!("the kind `{}` needs the field `{name}`", kind.id());
         let question = fields.question.ok_or_else(|| missing("question"));
@@ -58,6 +65,6 @@ impl TryFrom<Fields> for NewSubmission {
             }),
             Kind::Play => return Err("a game is not sent but played, starting at /problems/{slug}/games".into()),
         };
-        Ok(Self { problem: fields.problem, assignment: fields.assignment, attempt })
+        Ok(Self { problem: fields.problem, assignment: fields.assignment, contest: fields.contest, attempt })
     }
 }

@@ -8,6 +8,7 @@ use super::List;
 use super::caller::{Anyone, Caller};
 use crate::account::User;
 use crate::catalog::{Search, StoredProblem};
+use crate::course::Phase;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::game::Task;
@@ -72,6 +73,8 @@ pub struct Problem {
     program_format: Option<String>,
     /// Where work would go now, for each way of solving. Empty when it would be practice.
     assignments: Vec<Destination>,
+    /// Every open assignment that work could name, for each way of solving, starting from where it earns most.
+    assignment_choices: Vec<Destination>,
     locks: Locked,
 }
 
@@ -87,19 +90,35 @@ pub struct Destination {
     ends_at: Time,
     /// Null where there is no limit.
     attempts_left: Option<u32>,
+    /// What this way is worth there.
+    points: f64,
+    /// What you have of them.
+    earned: f64,
+    solved: bool,
+    /// What work sent now earns if it scores 100.
+    at_best: f64,
+    /// What sending now costs, or why it is refused; null if there is nothing to say.
+    warning: Option<String>,
 }
 
 impl Destination {
-    fn of(placement: Placement) -> Option<Self> {
-        Some(Self {
-            kind: placement.kind,
-            assignment: placement.assignment()?,
-            counts: placement.counts,
+    fn new(kind: Kind, placement: &Placement) -> Self {
+        // A timed assignment keeps its parts back until it is started.
+        let outlook = placement.outlook.filter(|_| placement.duty.phase == Phase::Open);
+        Self {
+            kind,
+            assignment: placement.id(),
+            title: placement.duty.assignment.title.clone(),
+            counts: placement.outlook.is_some(),
             due_at: placement.duty.schedule.due_at,
             ends_at: placement.duty.schedule.ends_at(),
             attempts_left: placement.allowance.map(|allowance| allowance.left),
-            title: placement.duty.assignment.title,
-        })
+            points: outlook.map_or(0.0, |outlook| outlook.points.as_f64()),
+            earned: outlook.map_or(0.0, |outlook| outlook.earned.as_f64()),
+            solved: outlook.is_some_and(|outlook| outlook.solved),
+            at_best: outlook.map_or(0.0, |outlook| outlook.at_best.as_f64()),
+            warning: placement.warning(),
+        }
     }
 }
 
@@ -114,7 +133,7 @@ pub struct Editorial {
     params(Search),
     responses((status = 200, description = "The problems", body = List<ProblemSummary>)))]
 pub async fn list(app: Data<App>, Anyone(user): Anyone, search: Query<Search>) -> Result<Json<List<ProblemSummary>>> {
-    let problems = app.policy.problems(user.as_ref()).await?;
+    let problems = app.policy.listed_problems(user.as_ref()).await?;
     Ok(Json(search.among(&problems)?.into_iter().map(ProblemSummary::from).collect()))
 }
 
@@ -125,12 +144,18 @@ pub async fn list(app: Data<App>, Anyone(user): Anyone, search: Query<Search>) -
 pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> Result<Json<Problem>> {
     let problem = app.policy.problem(user.as_ref(), &slug).await?;
     let statement = problem.prose.statement.clone();
-    let placements = match &user {
-        Some(user) => app.policy.placements(user, problem.id, &Kind::offered(&problem.spec), None).await?,
-        None => Vec::new(),
-    };
+    let mut assignments = Vec::new();
+    let mut assignment_choices = Vec::new();
+    if let Some(user) = &user {
+        for kind in Kind::offered(&problem.spec) {
+            let placements = app.policy.placements(user, &problem, kind).await?;
+            assignments.extend(placements.chosen().map(|chosen| Destination::new(kind, chosen)));
+            assignment_choices.extend(placements.open().into_iter().map(|open| Destination::new(kind, open)));
+        }
+    }
     Ok(Json(Problem {
-        assignments: placements.into_iter().filter_map(Destination::of).collect(),
+        assignments,
+        assignment_choices,
         locks: app.policy.locked(user.as_ref(), &problem).await?,
         summary: (&*problem).into(),
         statement,

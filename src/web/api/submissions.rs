@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::judge::language::Language;
 use crate::judge::{Counterexample, Diagnosis, Report, Verdict};
 use crate::submission::search::Filter;
-use crate::submission::{self, Kind, Summary, Work};
+use crate::submission::{self, Kind, Purpose, Summary, Work};
 use crate::web::App;
 use crate::web::page::{Reply, link};
 use crate::web::router::Routes;
@@ -99,9 +99,9 @@ impl From<submission::Submission> for Submission {
 #[utoipa::path(post, path = "/api/v1/submissions", operation_id = "create_submission", request_body = NewSubmission,
     responses((status = 201, description = "The stored submission", body = Submission)))]
 pub async fn create(app: Data<App>, Caller(user): Caller, body: Body) -> Result<HttpResponse> {
-    let NewSubmission { problem, assignment, attempt } = body.parse()?;
+    let NewSubmission { problem, assignment, contest, attempt } = body.parse()?;
     let problem = app.policy.problem(Some(&user), &problem).await?;
-    let id = app.policy.submit(&user, &problem, attempt, assignment).await?;
+    let id = app.policy.submit(&user, &problem, attempt, contest.map(Purpose::Contest).or(assignment)).await?;
     let submission = Submission::from(app.policy.submission(&user, id).await?);
     Ok(HttpResponse::Created().insert_header((LOCATION, format!("/api/v1/submissions/{id}"))).json(submission))
 }

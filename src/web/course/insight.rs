@@ -54,7 +54,7 @@ async fn show(
     let sections = member::sections(&learners);
     let chosen_section = Some(choice.into_inner().section).filter(|it| sections.contains(it)).unwrap_or_default();
     let learners = member::in_section(learners, &chosen_section);
-    let insight = Insight::of(&app.db, &app.catalog, &assignment, learners).await?;
+    let insight = Insight::of(&app.db, &app.catalog, &seat.class, &assignment, learners).await?;
     page(InsightPage { visitor: &visitor, seat, assignment, sections, chosen_section, insight })
 }
 
@@ -65,6 +65,7 @@ impl InsightPage<'_> {
             Bar::new("Not started", stages.not_started.len()),
             Bar::new("Stuck", stages.stuck.len()),
             Bar::new("Working", stages.working.len()),
+            Bar::new("Done, with points off", stages.marked_down.len()),
             Bar::new("Solved everything", stages.finished.len()),
         ])
     }

@@ -35,7 +35,7 @@ pub async fn submit(app: Data<App>, who: SignedIn, slug: Path<String>, form: For
         return page(ProblemPage::load(&app, &who.visitor, &problem, Kind::Code, typed).await?);
     }
     let typed = with_upload(form).await?;
-    match async { app.policy.submit(&who.user, &problem, Attempt::Code(code(&typed)?), typed.assignment).await }.await {
+    match async { app.policy.submit(&who.user, &problem, Attempt::Code(code(&typed)?), typed.purpose()).await }.await {
         Ok(id) => Ok(redirect(&format!("/submissions/{id}"))),
         Err(error) => ProblemPage::refusing(&app, &who.visitor, &problem, Kind::Code, typed, error).await,
     }

@@ -55,7 +55,7 @@ impl HomePage<'_> {
 }
 
 pub async fn home(app: Data<App>, visitor: Visitor) -> Reply {
-    let problems = app.policy.problems(visitor.user()).await?;
+    let problems = app.policy.listed_problems(visitor.user()).await?;
     let Some(user) = visitor.user() else {
         let explored = open_to_visitors(&app, &problems).await?;
         return page(WelcomePage { visitor: &visitor, explored });

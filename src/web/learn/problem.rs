@@ -8,20 +8,19 @@ use serde::Deserialize;
 
 use super::hints::Hints;
 use crate::catalog::StoredProblem;
-use crate::course::Phase;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::game::Ask;
 use crate::judge::Verdict;
 use crate::judge::language::Language;
 use crate::judge::suite::{MAX_CASES, MAX_CATCHING_LEN};
-use crate::policy::{Locked, Pass, Placement, may_edit};
+use crate::policy::{Locked, Pass, Placements, may_edit};
 use crate::problem::{Group, Sample, markdown};
 use crate::submission::latest::{self, Latest};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 use crate::submission::question::Question;
 use crate::submission::trial::Trial;
-use crate::submission::{Kind, Work};
+use crate::submission::{Kind, Purpose, Work};
 use crate::web::App;
 use crate::web::page::{Reply, link, page, refused};
 use crate::web::play::StartForm;
@@ -42,10 +41,17 @@ pub struct Typed {
     /// None stands for the starter code.
     pub source: Option<String>,
     pub input: String,
-    pub assignment: Option<PublicId>,
+    pub assignment: Option<Purpose>,
+    pub contest: Option<PublicId>,
     /// A table's cells, in the order in which they are filled.
     #[serde(skip)]
     pub cells: Vec<String>,
+}
+
+impl Typed {
+    pub fn purpose(&self) -> Option<Purpose> {
+        self.contest.map(Purpose::Contest).or(self.assignment)
+    }
 }
 
 impl From<Work> for Typed {
@@ -77,7 +83,7 @@ pub struct ProblemPage<'a> {
     trial: Option<Trial>,
     play: Option<StartForm>,
     hints: Hints,
-    placement: Option<Placement>,
+    placements: Placements,
     locked: Locked,
     typed: Typed,
     error: Option<String>,
@@ -97,13 +103,14 @@ impl<'a> ProblemPage<'a> {
         let kind = if kinds.contains(&kind) { kind } else { Kind::Code };
         let samples = problem.spec.shown_samples(&problem.slug, app.db.files())?;
         let (mut question, mut recent, mut languages) = (None, Vec::new(), Vec::new());
-        let (mut placement, mut error) = (None, None);
+        let mut placements = Placements::default();
+        let mut error = None;
         if let Some(user) = visitor.user() {
             if !competes {
-                placement = app.policy.placements(user, problem.id, &[kind], typed.assignment).await?.pop();
+                placements = app.policy.placements(user, problem, kind).await?;
+                placements.suggest(typed.assignment);
             }
-            let unstarted = placement.as_ref().is_some_and(|placement| placement.duty.phase == Phase::Unstarted);
-            if matches!(kind, Kind::Answer | Kind::Table) && !unstarted {
+            if matches!(kind, Kind::Answer | Kind::Table) && !placements.awaits_start() {
                 match app.policy.question(user, problem, kind).await {
                     // Dealing a row is a write, and the statement can be read without one.
                     Err(full @ Error::DiskFull) => error = Some(full.to_string()),
@@ -117,9 +124,10 @@ impl<'a> ProblemPage<'a> {
             recent = latest::on_problem(&app.db, user.id, problem.id).await?;
         }
         let progress = app.policy.progress_on(visitor.user(), problem).await?;
-        let assignment = placement.as_ref().and_then(Placement::assignment);
-        let play =
-            if kind == Kind::Play { Some(StartForm::load(app, visitor, problem, assignment).await?) } else { None };
+        let play = match kind {
+            Kind::Play => Some(StartForm::load(app, visitor, problem, placements.clone()).await?),
+            _ => None,
+        };
         let locked = app.policy.locked(visitor.user(), problem).await?;
         let hints = Hints::load(app, visitor, problem, &locked).await?;
         let judging = app.desk.judging();
@@ -138,7 +146,7 @@ impl<'a> ProblemPage<'a> {
             trial: None,
             play,
             hints,
-            placement,
+            placements,
             locked,
             typed,
             error,
@@ -154,13 +162,14 @@ impl<'a> ProblemPage<'a> {
         typed: Typed,
         error: Error,
     ) -> Reply {
-        let form = Self::load(app, visitor, problem, kind, typed).await?;
+        let mut form = Self::load(app, visitor, problem, kind, typed).await?;
+        form.placements.prefer(form.typed.assignment);
         refused(error, |message| Self { error: Some(message), ..form })
     }
 
-    /// The forms name it, so that work sent just too late is refused and not quietly taken as practice.
-    fn assignment(&self) -> Option<PublicId> {
-        self.placement.as_ref().and_then(Placement::assignment)
+    /// The code form names it, so that work sent just too late is refused and not quietly taken as practice.
+    fn contest(&self) -> Option<PublicId> {
+        self.pass.as_ref().filter(|pass| pass.competing_team().is_some()).map(|pass| pass.contest.public_id)
     }
 
     fn form_address(&self, kind: &Kind) -> String {
@@ -237,14 +246,14 @@ impl<'a> ProblemPage<'a> {
     }
 }
 
-pub fn form_address(slug: &str, kind: Kind, assignment: Option<PublicId>) -> String {
+pub fn form_address(slug: &str, kind: Kind, assignment: Option<Purpose>) -> String {
     let assignment = assignment.map(|id| format!("&assignment={id}"));
     format!("/problems/{slug}?kind={}{}", kind.id(), assignment.unwrap_or_default())
 }
 
 #[derive(Deserialize)]
 pub struct Choice {
-    assignment: Option<PublicId>,
+    assignment: Option<Purpose>,
     kind: Option<Kind>,
     /// An earlier submission to start from.
     from: Option<PublicId>,

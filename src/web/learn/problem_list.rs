@@ -37,7 +37,7 @@ fn tag_link(tag: &str) -> String {
 }
 
 pub async fn show(app: Data<App>, visitor: Visitor, search: Query<Search>) -> Reply {
-    let problems = app.policy.problems(visitor.user()).await?;
+    let problems = app.policy.listed_problems(visitor.user()).await?;
     let progress = app.policy.progress(visitor.user()).await?;
     let list = ProblemsPage {
         visitor: &visitor,

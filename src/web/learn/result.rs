@@ -9,18 +9,17 @@ use super::judgings::Judgings;
 use super::problem::form_address;
 use super::table::{Sheet, Working};
 use crate::contest::Contest;
-use crate::course::Phase;
 use crate::db::PublicId;
 use crate::game::reader::read_row;
 use crate::game::solver::{self, Solution};
 use crate::judge::suite::{Case, MAX_CATCHING_LEN};
 use crate::judge::table::CellMark;
 use crate::judge::{SuiteReport, Verdict, WrongSolutionReport};
-use crate::policy::{Locked, Pass, Placement, may_edit};
+use crate::policy::{Locked, Pass, Placement, Placements, may_edit};
 use crate::problem::markdown::highlight;
 use crate::submission::live::Status;
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress, Standing};
-use crate::submission::{Summary, Work};
+use crate::submission::{Purpose, Summary, Work};
 use crate::web::App;
 use crate::web::course::comments::Comments;
 use crate::web::explore::LONGEST_QUERY;
@@ -38,8 +37,8 @@ struct ResultPage<'a> {
     has_editorial: bool,
     may_promote: bool,
     locked: Locked,
-    /// Where more work of this kind would go, if that is this submission's own assignment.
-    placement: Option<Placement>,
+    /// Where the reader's next work of this kind would go, if the submission is theirs.
+    placements: Placements,
     /// For a team's work, so that the page has its contest's clock and announcements.
     pass: Option<Pass>,
     judgings: Judgings,
@@ -56,13 +55,16 @@ struct ResultPage<'a> {
 }
 
 impl ResultPage<'_> {
-    /// The form for more work of this kind, for the same assignment.
+    /// The assignment that gives this submission points, while that is open.
+    fn placement(&self) -> Option<&Placement> {
+        let id = self.summary.assignment.as_ref()?.id;
+        self.placements.open().into_iter().find(|open| open.id() == id && open.outlook.is_some())
+    }
+
+    /// The form for more work of this kind, for the same assignment while that has points to give.
     fn again(&self) -> String {
-        form_address(
-            &self.summary.problem_slug,
-            self.summary.kind,
-            self.placement.as_ref().and_then(Placement::assignment),
-        )
+        let same = self.placement().filter(|same| same.gains()).map(|same| Purpose::Assignment(same.id()));
+        form_address(&self.summary.problem_slug, self.summary.kind, same)
     }
 
     fn offers_editorial(&self) -> bool {
@@ -98,10 +100,11 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let (mut solution, mut best_play, mut sheet, mut working) = (None, None, None, None);
     let problem = app.catalog.get(summary.problem_id).await?;
     let locked = app.policy.locked(Some(&who.user), &problem).await?;
-    let (is_own, mut is_game, mut placement) = (summary.user_id == who.user.id, false, None);
-    if let Some(assignment) = summary.assignment.as_ref().filter(|_| is_own) {
-        let next = app.policy.placements(&who.user, problem.id, &[summary.kind], Some(assignment.id)).await?.pop();
-        placement = next.filter(|next| next.counts && next.assignment() == Some(assignment.id));
+    let is_own = summary.user_id == who.user.id;
+    let mut is_game = false;
+    let mut placements = Placements::default();
+    if is_own && summary.contest.is_none() {
+        placements = app.policy.placements(&who.user, &problem, summary.kind).await?;
     }
     if let Some(judging) = &summary.judging {
         let spec = app.catalog.version(judging.version_id).await?;
@@ -142,7 +145,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         has_editorial: !problem.prose.editorial.trim().is_empty(),
         may_promote: may_edit(&who.user, &problem),
         locked,
-        placement,
+        placements,
         is_own,
         standing: Progress::on_problem(&app.db, summary.user_id, summary.problem_id)
             .await?

@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::game::reader::read_outcome;
 use crate::game::table::spans;
 use crate::game::{Ask, Outcome};
-use crate::submission::{Attempt, Kind, question};
+use crate::submission::{Attempt, Kind, Purpose, question};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, redirect};
@@ -30,7 +30,7 @@ pub fn routes(router: &mut Routes) {
 #[derive(Deserialize)]
 struct TableForm {
     question: PublicId,
-    assignment: Option<PublicId>,
+    assignment: Option<Purpose>,
 }
 
 async fn submit(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<TableForm>) -> Reply {

@@ -12,6 +12,8 @@ use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::game::{End, Move};
 use crate::play::{Action, Game};
+use crate::policy::{Placement, Placements};
+use crate::submission::Kind;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, redirect, refused};
@@ -25,6 +27,7 @@ struct GamePage<'a> {
     board: Board,
     review: Option<Review>,
     game: Game,
+    placements: Placements,
     error: Option<String>,
 }
 
@@ -32,7 +35,18 @@ impl<'a> GamePage<'a> {
     async fn load(app: &App, visitor: &'a Visitor, user: &User, id: PublicId) -> Result<Self> {
         let game = app.policy.game(user, id).await?;
         let (board, review) = (Board::of(&game), Review::of(&game));
-        Ok(Self { visitor, is_own: game.user_id == user.id, board, review, game, error: None })
+        let is_own = game.user_id == user.id;
+        let mut placements = Placements::default();
+        if is_own {
+            placements = app.policy.placements(user, &*app.catalog.get(game.problem_id).await?, Kind::Play).await?;
+        }
+        Ok(Self { visitor, is_own, board, review, game, placements, error: None })
+    }
+
+    /// The assignment whose points the next moves decide.
+    fn placement(&self) -> Option<&Placement> {
+        let id = self.game.assignment_id.filter(|_| !self.game.is_finished() && self.game.practice().is_none())?;
+        self.placements.open().into_iter().find(|open| open.duty.assignment.id == id && open.outlook.is_some())
     }
 
     fn heading(&self) -> String {

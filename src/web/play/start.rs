@@ -6,10 +6,11 @@ use serde::Deserialize;
 
 use super::words;
 use crate::catalog::StoredProblem;
-use crate::db::PublicId;
 use crate::error::Result;
 use crate::game::engine::Engine;
 use crate::play::{Game, Setup};
+use crate::policy::Placements;
+use crate::submission::{Kind, Purpose};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, redirect, refused};
@@ -30,7 +31,7 @@ pub struct Choices {
     row: String,
     seat: Seat,
     engine: Option<String>,
-    assignment: Option<PublicId>,
+    assignment: Option<Purpose>,
 }
 
 impl Choices {
@@ -58,17 +59,13 @@ pub struct StartForm {
     engines: Vec<Engine>,
     games: Vec<Game>,
     choices: Choices,
+    placements: Placements,
     /// Why only dealt rows can be played.
     own_rows_lock: Option<String>,
 }
 
 impl StartForm {
-    pub async fn load(
-        app: &App,
-        visitor: &Visitor,
-        problem: &StoredProblem,
-        assignment: Option<PublicId>,
-    ) -> Result<Self> {
+    pub async fn load(app: &App, visitor: &Visitor, problem: &StoredProblem, placements: Placements) -> Result<Self> {
         let rules = &problem.task()?.rules;
         let games = match visitor.user() {
             Some(user) => app.policy.recent_games(user, problem).await?,
@@ -80,7 +77,8 @@ impl StartForm {
             rules: words::rules(rules),
             engines: Engine::all(rules),
             games,
-            choices: Choices { assignment, ..Choices::default() },
+            choices: Choices::default(),
+            placements,
             own_rows_lock: app.policy.locked(visitor.user(), problem).await?.own_rows,
         })
     }
@@ -96,15 +94,18 @@ struct StartPage<'a> {
 }
 
 impl<'a> StartPage<'a> {
-    async fn load(app: &App, visitor: &'a Visitor, problem: &'a StoredProblem, choices: Choices) -> Result<Self> {
-        let form = StartForm { choices, ..StartForm::load(app, visitor, problem, None).await? };
+    async fn load(app: &App, who: &'a SignedIn, problem: &'a StoredProblem, choices: Choices) -> Result<Self> {
+        let visitor = &who.visitor;
+        let mut placements = app.policy.placements(&who.user, problem, Kind::Play).await?;
+        placements.suggest(choices.assignment);
+        let form = StartForm { choices, ..StartForm::load(app, visitor, problem, placements).await? };
         Ok(Self { visitor, problem, form, error: None })
     }
 }
 
 pub async fn show(app: Data<App>, who: SignedIn, slug: Path<String>, choices: Query<Choices>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
-    page(StartPage::load(&app, &who.visitor, &problem, choices.into_inner()).await?)
+    page(StartPage::load(&app, &who, &problem, choices.into_inner()).await?)
 }
 
 pub async fn start(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<Choices>) -> Reply {
@@ -112,7 +113,7 @@ pub async fn start(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form
     match app.policy.start_game(&who.user, &problem, &form.setup()).await {
         Ok(game) => Ok(redirect(&format!("/games/{}", game.id))),
         Err(error) => {
-            let again = StartPage::load(&app, &who.visitor, &problem, form.fields).await?;
+            let again = StartPage::load(&app, &who, &problem, form.fields).await?;
             refused(error, |message| StartPage { error: Some(message), ..again })
         }
     }

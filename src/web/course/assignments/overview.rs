@@ -6,7 +6,7 @@ use askama::Template;
 use crate::course::edit_assignment::duration;
 use crate::course::grade::Grade;
 use crate::course::schedule::window;
-use crate::course::{Assignment, ClassRole, Counting, Feedback, Member, Phase, Points, Schedule, gradebook};
+use crate::course::{Assignment, ClassRole, Counting, Feedback, Member, Part, Phase, Points, Schedule, gradebook};
 use crate::db::{PublicId, Time};
 use crate::error::Result;
 use crate::policy::{Need, Seat};
@@ -73,8 +73,13 @@ impl AssignmentPage<'_> {
         self.learner.is_some() && !self.seat.class.archived && self.schedule.phase(self.now) == phase
     }
 
-    fn takes_work(&self) -> bool {
-        self.is_in(Phase::Open)
+    /// Whether the link to this part should lead to this assignment, and not to wherever work earns most.
+    fn takes_work_at(&self, part: &Part) -> bool {
+        self.is_in(Phase::Open) && !self.is_solved(part)
+    }
+
+    fn is_solved(&self, part: &Part) -> bool {
+        self.grade.as_ref().is_some_and(|grade| grade.solves(part))
     }
 
     fn awaits_start(&self) -> bool {

@@ -25,6 +25,7 @@ type Ids = Path<(PublicId, PublicId)>;
 #[serde(default)]
 pub struct OverrideForm {
     points: String,
+    extra_credit: bool,
     reason: String,
 }
 
@@ -48,7 +49,7 @@ impl<'a> GradePage<'a> {
         let sheet = Sheet::load(&app.db, &seat.class, vec![assignment.clone()], vec![learner.clone()]).await?;
         let cell = sheet.rows.into_iter().flat_map(|row| row.cells).next().ok_or(Error::NotFound("grade"))?;
         let form = (cell.grade.overridden.as_ref())
-            .map(|set| OverrideForm { points: set.points.to_string(), reason: set.reason.clone() })
+            .map(|set| OverrideForm { points: set.points.to_string(), extra_credit: false, reason: set.reason.clone() })
             .unwrap_or_default();
         let comments = comment::counts(&app.db, assignment.id, learner.user_id).await?;
         Ok(Self { visitor: &who.visitor, seat, assignment, learner, cell, comments, form, error: None })
@@ -113,7 +114,7 @@ pub async fn show(app: Data<App>, who: SignedIn, ids: Ids) -> Reply {
 
 pub async fn set_override(app: Data<App>, who: SignedIn, ids: Ids, form: Form<OverrideForm>) -> Reply {
     let shown = GradePage::load(&app, &who, &ids, Need::Change).await?;
-    let outcome = shown.target().set(&app.db, &who.user, &form.points, &form.reason).await;
+    let outcome = shown.target().set(&app.db, &who.user, &form.points, form.extra_credit, &form.reason).await;
     match outcome {
         Ok(points) => {
             let notice = format!("The grade is now {points} of {}.", shown.assignment.points());
