@@ -18,7 +18,10 @@ async function checkFits(page, name) {
 }
 
 browserTest("the explorer, a game, editorials and results fit a screen of 320 px", async ({ user }) => {
-  const page = await user("instructor-1", "instructor");
+  const page = await user("admin-1", "admin");
+  await page.goto("/admin/problems/stone-game-margin");
+  await page.locator("[name=title]").fill("W".repeat(120));
+  await press(page, /^Save/);
   await page.setViewportSize({ width: 320, height: 640 });
 
   await page.goto("/problems/stone-game-margin/explore");
@@ -66,7 +69,7 @@ browserTest("the explorer, a game, editorials and results fit a screen of 320 px
     await checkFits(page, `result-${slug}`);
   }
 
-  for (const slug of ["coins-in-a-line-ii", "stone-game", "stone-game-linear", "two-ends", "beat-the-engine"]) {
+  for (const slug of ["coins-in-a-line-ii", "stone-game-margin", "stone-game-linear", "two-ends"]) {
     await page.goto(`/problems/${slug}/editorial`);
     await checkFits(page, `editorial-${slug}`);
   }

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::json;
 
 use crate::code::RIGHT;
+use crate::contest_secrets::freeze::readable_routes;
 use crate::hacks::solve;
 use crate::support::{BEFORE_START, Class, Client, Contest, Site, at_minute};
 use crate::upgrade::site_from;
@@ -96,6 +97,35 @@ fn a_contests_copy_locks_its_public_original_from_the_start_even_after_a_typo_is
         api.post("/problems/echo/editorial", json!({})).status
     });
     assert_eq!(statuses, [403, 200]);
+}
+
+#[test]
+fn before_the_start_no_route_shows_which_problem_a_contest_has_copied() {
+    let site = Site::start();
+    site.set_clock(BEFORE_START);
+    let contest = Contest::new(site.instructor("juror-1"), &[]);
+    let entrant = contest.contestant(&site, "learner-1");
+    let api = site.api("learner-1");
+    let visitor = site.visitor();
+    let routes = readable_routes();
+    let everything = || {
+        let paths = routes.iter().map(|route| route.replace("{slug}", "stone-game").replace("{id}", &contest.id));
+        let replies = paths.flat_map(|path| {
+            let learner = if path.starts_with("/api/") { api.client() } else { &entrant };
+            [learner.get(&path), visitor.get(&path)]
+        });
+        replies
+            .map(|reply| (reply.path, reply.status, reply.text.to_lowercase().matches("stone").count()))
+            .collect::<Vec<_>>()
+    };
+    let locks = || api.get("/problems/stone-game").json()["locks"].clone();
+    // The first visit deals a row.
+    entrant.get("/problems/stone-game");
+    let before = (everything(), locks());
+    contest.add_problem("stone-game");
+    assert_eq!((everything(), locks()), before);
+    at_minute(&site, 0);
+    assert!(everything() != before.0 && locks() != before.1);
 }
 
 #[test]
