@@ -9,6 +9,7 @@ mod password_hash;
 pub mod registration;
 pub mod reset;
 pub mod secret;
+pub mod sent_form;
 pub mod session;
 pub mod setup;
 mod throttle;

@@ -73,6 +73,7 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
     let stop_requested = daemon::stop_signal()?;
     let catalog = Catalog::new(db.clone());
     catalog.install_builtins().await?;
+    crate::contest::upgrade::finish(db, &catalog).await?;
     let desk = open_desk(args, db, &catalog).await?;
     tokio::spawn(leaderboard::recount_regularly(db.clone()));
     let boards = Boards::new(db.clone());
@@ -86,6 +87,7 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
         catalog,
         deployment: Deployment { public_url: args.public_url.clone(), trusted_proxies: args.trusted_proxy.clone() },
         sign_in_throttle: SignInThrottle::default(),
+        recent_replies: web::RecentReplies::start(),
     };
     let local_url = format!("http://{}", listener.local_addr()?);
     let server = web::server(app, listener)?;

@@ -30,6 +30,16 @@ pub struct Case {
     #[serde(deserialize_with = "typed::as_typed")]
     #[schema(example = "false")]
     pub expected: String,
+    /// Where it starts in the text of a form, for a refusal to name.
+    #[serde(skip)]
+    pub line: Option<usize>,
+}
+
+impl Case {
+    /// Starts a sentence about the case of this index.
+    pub fn name(&self, index: usize) -> String {
+        format!("Case {}{}", index + 1, self.line.map(|line| format!(" (line {line})")).unwrap_or_default())
+    }
 }
 
 struct Claim {
@@ -110,19 +120,19 @@ pub fn check_size(cases: &[Case]) -> Result<()> {
 fn read_claims(task: &Task, cases: &[Case]) -> Result<Vec<Claim>> {
     let mut read = Vec::with_capacity(cases.len());
     for (index, case) in cases.iter().enumerate() {
-        let row = reader::read_row(&case.input).map_err(|cause| refusal(index, cause))?;
-        task.bounds.check(&row).map_err(|cause| refusal(index, cause))?;
-        let claimed = reader::read_outcome(task.ask, &case.expected).map_err(|cause| refusal(index, cause))?;
+        let row = reader::read_row(&case.input).map_err(|cause| refusal(case, index, cause))?;
+        task.bounds.check(&row).map_err(|cause| refusal(case, index, cause))?;
+        let claimed = reader::read_outcome(task.ask, &case.expected).map_err(|cause| refusal(case, index, cause))?;
         read.push((row, claimed));
     }
     let solve = |row: &[i64]| task.ask.outcome(solver::margin(&task.rules, row));
     Ok(read.into_iter().map(|(row, claimed)| Claim { reference: solve(&row), row, claimed }).collect())
 }
 
-fn refusal(index: usize, cause: impl ToString) -> Error {
+fn refusal(case: &Case, index: usize, cause: impl ToString) -> Error {
     let cause = cause.to_string();
     let stop = if cause.ends_with(['.', '?']) { "" } else { "." };
-    Error::Invalid(format!("Case {}: {cause}{stop}", index + 1))
+    Error::Invalid(format!("{}: {cause}{stop}", case.name(index)))
 }
 
 fn try_to_catch(task: &Task, claims: &[Claim], solution: &Misconception) -> WrongSolutionReport {

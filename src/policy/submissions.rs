@@ -32,7 +32,7 @@ impl Policy {
         purpose: Option<Purpose>,
     ) -> Result<PublicId> {
         self.keep_pace(user)?;
-        if let Attempt::Tests { cases } = &attempt {
+        if let Attempt::Tests { cases, .. } = &attempt {
             let rows: Vec<_> = cases.iter().take(MAX_CASES).map(|case| case.input.as_str()).collect();
             self.require_not_dealt(Some(user), problem, &rows).await?;
         }

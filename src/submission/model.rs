@@ -76,7 +76,11 @@ pub enum Attempt {
     /// The margin of every stretch of a dealt row that can arise: shortest first, and then from the left.
     Table { question: PublicId, cells: Vec<i64> },
     /// Rows with the results that the learner expects.
-    Tests { cases: Vec<Case> },
+    Tests {
+        cases: Vec<Case>,
+        #[serde(skip)]
+        text: Option<String>,
+    },
     /// A function or a whole program.
     Code(Code),
 }
@@ -96,11 +100,30 @@ impl Attempt {
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Work {
-    Answer { question: PublicId, row: Vec<i64>, first_wins: bool, margin: i64 },
-    Table { question: PublicId, row: Vec<i64>, cells: Vec<i64> },
-    Tests { cases: Vec<Case> },
+    Answer {
+        question: PublicId,
+        row: Vec<i64>,
+        first_wins: bool,
+        margin: i64,
+    },
+    Table {
+        question: PublicId,
+        row: Vec<i64>,
+        cells: Vec<i64>,
+    },
+    Tests {
+        cases: Vec<Case>,
+        /// The suite as it was typed into the form, where that holds more than the cases, such as comments.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        text: Option<String>,
+    },
     Code(Code),
-    Play { game: PublicId, row: Vec<i64>, learner_first: bool, moves: Vec<Move> },
+    Play {
+        game: PublicId,
+        row: Vec<i64>,
+        learner_first: bool,
+        moves: Vec<Move>,
+    },
 }
 
 impl Work {

@@ -30,14 +30,14 @@ impl Desk {
                 let report = judge::table::mark(problem.task()?, &row, &cells)?;
                 (Work::Table { question, row, cells }, Some(report), Some(question_id))
             }
-            Attempt::Tests { cases } if problem.spec.game.is_none() => {
-                (Work::Tests { cases: self.check_suite(&problem.spec, cases).await? }, None, None)
+            Attempt::Tests { cases, text } if problem.spec.game.is_none() => {
+                (Work::Tests { cases: self.check_suite(&problem.spec, cases).await?, text }, None, None)
             }
-            Attempt::Tests { cases } => {
+            Attempt::Tests { cases, text } => {
                 let task = problem.task()?.clone();
                 let marking = tokio::task::spawn_blocking(move || (judge::suite::mark(&task, &cases), cases));
                 let (report, cases) = marking.await?;
-                (Work::Tests { cases }, Some(report?), None)
+                (Work::Tests { cases, text }, Some(report?), None)
             }
             Attempt::Code(code) => {
                 self.check(&code).await?;

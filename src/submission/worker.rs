@@ -62,8 +62,8 @@ impl Worker {
                 let submission = store::find(&self.db, id).await?;
                 let action = match submission.work {
                     Work::Code(code) => Action::Judge(code),
-                    Work::Tests { cases } if matches!(job, Job::Submission(_)) => Action::MarkSuite(cases),
-                    Work::Tests { cases } => Action::MarkSuiteAgain(cases),
+                    Work::Tests { cases, .. } if matches!(job, Job::Submission(_)) => Action::MarkSuite(cases),
+                    Work::Tests { cases, .. } => Action::MarkSuiteAgain(cases),
                     // These are marked when they arrive, and never queued.
                     Work::Answer { .. } | Work::Table { .. } | Work::Play { .. } => return Ok(None),
                 };

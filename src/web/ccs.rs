@@ -5,7 +5,7 @@ mod reader;
 
 use actix_web::HttpResponse;
 use actix_web::http::header::{self, ContentDisposition, HeaderMap, HeaderValue};
-use actix_web::web::{Data, Json, Path, Query, get};
+use actix_web::web::{Data, Json, Path, get};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -15,6 +15,7 @@ use super::router::Routes;
 use crate::contest::feed::{self, Collection};
 use crate::db::PublicId;
 use crate::error::{Error, Result};
+use crate::web::fields::Query;
 
 pub fn routes(router: &mut Routes) {
     router

@@ -1,7 +1,5 @@
 //! How an error reaches its sender: as a page, as RFC 9457 problem details, or as the Contest API has it.
 
-use std::rc::Rc;
-
 use actix_web::http::StatusCode;
 use actix_web::http::header::{self, ContentType};
 use actix_web::{HttpMessage, HttpRequest, HttpResponse, ResponseError};
@@ -11,8 +9,8 @@ use serde_json::json;
 use utoipa::ToSchema;
 
 use super::ccs;
-use super::form::Posted;
-use super::page::{link, redirect};
+use super::page::redirect;
+use super::unsent::{ResendPage, Unsent};
 use super::visitor::Visitor;
 use crate::error::Error;
 
@@ -59,7 +57,7 @@ struct ErrorPage<'a> {
     status: u16,
     title: &'a str,
     detail: &'a str,
-    unsaved: Vec<(&'a str, &'a str)>,
+    unsaved: Vec<(&'a str, String)>,
 }
 
 pub fn explain(request: &HttpRequest, error: &actix_web::Error) -> HttpResponse {
@@ -90,14 +88,18 @@ pub fn explain(request: &HttpRequest, error: &actix_web::Error) -> HttpResponse 
         return response.content_type("application/problem+json").json(details);
     };
 
-    let unsaved = extensions.get::<Rc<Posted>>().map(|posted| posted.worth_keeping()).unwrap_or_default();
-    if status == StatusCode::UNAUTHORIZED && unsaved.is_empty() {
-        // Only a page that was fetched can be returned to.
-        let next = request.uri().path_and_query().filter(|_| request.method().is_safe());
-        return redirect(&link("/login", [("next", next.map(|target| target.as_str()))]));
-    }
-    let page = ErrorPage { visitor, status: status.as_u16(), title, detail: &detail, unsaved };
-    response.content_type(ContentType::html()).body(page.render().unwrap_or_default())
+    let unsent = Unsent::of(request, visitor);
+    let unsaved = unsent.as_ref().filter(|unsent| unsent.may_show).map(Unsent::writing).unwrap_or_default();
+    let page = match &unsent {
+        Some(unsent) if unsent.may_resend && (status == StatusCode::UNAUTHORIZED || unsent.is_stale) => {
+            ResendPage { visitor, unsent, unsaved, name: "", error: None }.render()
+        }
+        _ if status == StatusCode::UNAUTHORIZED && unsaved.is_empty() => {
+            return redirect(&visitor.back_by("/login"));
+        }
+        _ => ErrorPage { visitor, status: status.as_u16(), title, detail: &detail, unsaved }.render(),
+    };
+    response.content_type(ContentType::html()).body(page.unwrap_or_default())
 }
 
 /// `routed` lists the methods that the address has routes for.

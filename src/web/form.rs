@@ -10,10 +10,12 @@ use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tempfile::NamedTempFile;
 
 use super::client::header_text;
+use super::fields;
 use super::visitor::Visitor;
 use crate::account::User;
 use crate::error::{Error, Result};
@@ -50,8 +52,7 @@ impl<T: DeserializeOwned> FromRequest for Form<T> {
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
         let posted = request.extensions().get::<Rc<Posted>>().cloned().unwrap_or_default();
-        let encoded = serde_urlencoded::to_string(&posted.fields).unwrap_or_default();
-        ready(serde_urlencoded::from_str(&encoded).map(|fields| Self { fields, posted }).map_err(unreadable))
+        ready(fields::read("form", &posted.fields).map(|fields| Self { fields, posted }))
     }
 }
 
@@ -65,6 +66,7 @@ pub struct Upload {
     field: String,
     pub file_name: String,
     pub file: NamedTempFile,
+    digest: [u8; 32],
 }
 
 impl Upload {
@@ -120,11 +122,13 @@ impl Posted {
                     return Err(Error::TooLarge(format!("A form may carry at most {MAX_FILES} files.")));
                 }
                 let mut file = NamedTempFile::new()?;
+                let mut hasher = Sha256::new();
                 while let Some(chunk) = part.try_next().await.map_err(unreadable)? {
                     uploads.spend(chunk.len())?;
+                    hasher.update(&chunk);
                     file.write_all(&chunk)?;
                 }
-                self.files.push(Upload { field, file_name, file });
+                self.files.push(Upload { field, file_name, file, digest: hasher.finalize().into() });
             } else {
                 check_field_count(self.fields.len() + 1)?;
                 let mut value = Vec::new();
@@ -161,11 +165,25 @@ impl Posted {
         self.files.iter().find(|upload| upload.field == name)
     }
 
-    /// The writing that would be lost if the form were dropped.
-    pub(super) fn worth_keeping(&self) -> Vec<(&str, &str)> {
-        let is_secret = |name: &str| name == "csrf" || name.contains("password");
-        let fields = self.fields.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        fields.filter(|(name, value)| !is_secret(name) && (value.len() > 40 || value.contains([' ', '\n']))).collect()
+    pub(super) fn fields(&self) -> &[(String, String)] {
+        &self.fields
+    }
+
+    pub(super) fn has_files(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    /// Of all that was sent but the CSRF token, which changes with the sign-in.
+    pub(super) fn digest(&self) -> String {
+        let fields = self.fields.iter().filter(|(name, _)| name != "csrf");
+        let texts = fields.flat_map(|(name, value)| [name.as_bytes(), value.as_bytes()]);
+        let files = self.files.iter().flat_map(|file| [file.field.as_bytes(), file.file_name.as_bytes(), &file.digest]);
+        let mut hasher = Sha256::new();
+        for part in texts.chain(files) {
+            hasher.update((part.len() as u64).to_le_bytes());
+            hasher.update(part);
+        }
+        hex::encode(hasher.finalize())
     }
 }
 

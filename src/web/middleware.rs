@@ -1,4 +1,4 @@
-//! What happens around every request: HEAD, the session, the CSRF check, error pages, headers and the log.
+//! What happens around every request: HEAD, the session, posted forms, error pages, headers and the log.
 
 use std::io;
 use std::rc::Rc;
@@ -17,7 +17,7 @@ use futures_util::{StreamExt, stream};
 use super::client::header_text;
 use super::form::Posted;
 use super::visitor::Visitor;
-use super::{App, ccs, failure};
+use super::{App, ccs, failure, once};
 use crate::error::Result;
 
 /// Between two pieces of a request's body, so that a large upload may still take its time.
@@ -56,10 +56,11 @@ pub async fn around_request(
     }
     let is_contest_api = ccs::serves(request.path());
     let handled = match prepare(&app, &mut request).await {
-        Ok(()) if is_contest_api && method == Method::OPTIONS => {
+        Ok(_) if is_contest_api && method == Method::OPTIONS => {
             request.into_response(HttpResponse::NoContent().finish())
         }
-        Ok(()) => next.call(request).await?,
+        Ok(None) => next.call(request).await?,
+        Ok(Some((visitor, posted))) => once::handle(app.clone(), visitor, &posted, request, next).await?,
         Err(error) => request.error_response(error),
     };
     let (request, mut response) = handled.into_parts();
@@ -107,23 +108,24 @@ fn failing_after_silence(payload: Payload, silence: Duration) -> Payload {
     Payload::Stream { payload: chunks.fuse().boxed_local() }
 }
 
-async fn prepare(app: &App, request: &mut ServiceRequest) -> Result<()> {
+/// Returns a posted form with its sender. Its CSRF token is still to be checked.
+async fn prepare(app: &App, request: &mut ServiceRequest) -> Result<Option<(Visitor, Rc<Posted>)>> {
     if NOT_PAGES.iter().any(|prefix| request.path().starts_with(prefix)) {
-        return Ok(());
+        return Ok(None);
     }
     let visitor = Visitor::recognise(app, request.request()).await?;
     request.extensions_mut().insert(visitor.clone());
     if request.method().is_safe() {
-        return Ok(());
+        return Ok(None);
     }
     let payload = request.take_payload();
     let posted = Rc::new(Posted::read(request.request(), payload, &visitor).await?);
-    // Another site's words must not be shown back as the user's own.
-    if header_text(request.request(), "sec-fetch-site") != Some("cross-site") {
-        request.extensions_mut().insert(posted.clone());
-        return posted.check_csrf(&visitor);
+    // Another site's words must not be shown back as the user's own. An empty form has no token, and is refused.
+    if header_text(request.request(), "sec-fetch-site") == Some("cross-site") {
+        return Ok(Some((visitor, Rc::default())));
     }
-    Posted::default().check_csrf(&visitor)
+    request.extensions_mut().insert(posted.clone());
+    Ok(Some((visitor, posted)))
 }
 
 fn is_html(response: &HttpResponse) -> bool {

@@ -9,17 +9,20 @@ mod contest;
 mod course;
 mod explore;
 mod failure;
+mod fields;
 mod form;
 mod health;
 mod learn;
 pub mod metrics;
 mod middleware;
+mod once;
 mod page;
 mod play;
 mod router;
 mod sent_from;
 mod spreadsheet;
 mod teach;
+mod unsent;
 mod visitor;
 
 use std::net::TcpListener;
@@ -30,6 +33,7 @@ use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{HttpResponse, HttpServer};
 
 pub use client::{Deployment, PublicUrl};
+pub use once::RecentReplies;
 use router::Routes;
 
 use crate::account::SignInThrottle;
@@ -54,6 +58,7 @@ pub struct App {
     pub metrics: metrics::Metrics,
     pub deployment: Deployment,
     pub sign_in_throttle: SignInThrottle,
+    pub recent_replies: RecentReplies,
 }
 
 /// Serves the site on `listener` until the returned server is told to stop.

@@ -21,6 +21,7 @@ const NOTICE_COOKIE: &str = "notice";
 #[derive(Clone)]
 pub struct Visitor(Rc<Browser>);
 
+#[derive(Clone)]
 pub struct Browser {
     pub user: Option<User>,
     /// Every browser holds one; it names a stored session only while a user is signed in.
@@ -62,6 +63,11 @@ impl Visitor {
             path: request.path().to_owned(),
             https,
         })))
+    }
+
+    /// The same browser once it holds another session's secret.
+    pub fn in_session(&self, secret: &str, user: Option<User>) -> Self {
+        Self(Rc::new(Browser { user, session_secret: secret.to_owned(), ..Browser::clone(self) }))
     }
 
     pub fn user(&self) -> Option<&User> {
@@ -118,6 +124,12 @@ impl Visitor {
             response.headers_mut().append(actix_web::http::header::SET_COOKIE, header);
         }
     }
+}
+
+/// The secret that this reply makes the browser hold, if it changes it.
+pub(super) fn session_set_by<B>(response: &HttpResponse<B>) -> Option<String> {
+    let session = response.cookies().find(|cookie| cookie.name().ends_with(SESSION_COOKIE))?;
+    Some(session.value().to_owned())
 }
 
 /// Browsers let no other host, not even a sibling, set a `__Host-` cookie; the prefix needs HTTPS.

@@ -1,31 +1,11 @@
 // The code form's comforts: an editor, drafts, starter code, files and running in place. It also works without them.
 
+import { CodeDrafts } from "./code-drafts.js";
 import { createEditor } from "./code-editor.js";
 import { languageOf, readSource } from "./code-file.js";
 import { runTrial } from "./code-trial.js";
-
-/** Storage may be full or forbidden. Drafts then last as long as the page. @type {Map<string, string | null>} */
-const remembered = new Map();
-
-/** @param {string} key */
-function recall(key) {
-  try {
-    return remembered.has(key) ? remembered.get(key) : localStorage.getItem(key);
-  } catch {
-    return null;
-  }
-}
-
-/** @param {string} key @param {string | null} value */
-function remember(key, value) {
-  remembered.set(key, value);
-  try {
-    if (value === null) localStorage.removeItem(key);
-    else localStorage.setItem(key, value);
-  } catch (error) {
-    console.warn("Drafts cannot be saved.", error);
-  }
-}
+import { renewKey } from "./drafts.js";
+import { recall, remember } from "./storage.js";
 
 /** @param {unknown} error */
 function alertOf(error) {
@@ -51,50 +31,24 @@ function enliven(form) {
   const run = part("#run", HTMLButtonElement);
   const trial = part("#trial", HTMLElement);
 
-  /** @param {string} name */
-  const key = (name) => `draft/${form.dataset.draftKey}/${name}`;
-  // A problem that has no draft yet opens in the language last used.
-  const usualLanguageKey = `language/${form.dataset.draftKey?.split("/")[0]}`;
-  /** @param {string | null | undefined} id */
-  const isOffered = (id) => [...language.options].some((option) => option.value === id);
-  const starter = () => language.selectedOptions[0].dataset.starter ?? "";
-  const draft = () => recall(key(language.value)) ?? starter();
-
-  function save() {
-    remember(key(language.value), source.value === starter() ? null : source.value);
-    remember(key("language"), language.value);
-    remember(usualLanguageKey, language.value);
-  }
-
-  // What the server put in the form wins, except on coming back to the page, when the draft holds later edits.
-  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  const isReturn = ["reload", "back_forward"].includes(visit?.type) && recall(key("language"));
-  const isTypedIn = !isReturn && source.value !== source.defaultValue;
-  if (isTypedIn || ("restored" in form.dataset && !isReturn)) {
-    save();
-  } else {
-    language.value = [recall(key("language")), recall(usualLanguageKey)].find(isOffered) ?? language.value;
-    source.value = draft();
-    input.value = recall(key("input")) ?? input.value;
-  }
-
+  const drafts = new CodeDrafts(form, language, source);
+  source.closest(".field")?.before(drafts.element);
   const editor = createEditor(source, language.value, form.dataset.editor);
-  source.addEventListener("input", save);
-  input.addEventListener("input", () => remember(key("input"), input.value));
+  drafts.show = editor.open;
 
-  function openDraft() {
-    editor.open(draft(), language.value);
-    save();
-  }
-  language.addEventListener("change", openDraft);
+  if (input.value === input.defaultValue) input.value = recall(drafts.key("input")) ?? input.value;
+  input.addEventListener("input", () => remember(drafts.key("input"), input.value));
 
-  part("#load-starter", HTMLButtonElement).hidden = true;
-  reset.hidden = false;
-  reset.addEventListener("click", () => {
-    editor.replace(starter());
-    // With the focus there, undo brings the code back.
+  /** As an edit, so that undo also brings the code back. @param {string} text */
+  function replaceCode(text) {
+    drafts.setAsideFor(text);
+    editor.replace(text);
     editor.focus();
-  });
+  }
+
+  part("#load-starter", HTMLElement).hidden = true;
+  reset.hidden = false;
+  reset.addEventListener("click", () => replaceCode(drafts.starter()));
 
   /** @type {HTMLElement | undefined} */
   let fileAlert;
@@ -105,12 +59,8 @@ function enliven(form) {
     try {
       const text = await readSource(file);
       const fileLanguage = languageOf(file);
-      if (fileLanguage && fileLanguage !== language.value && isOffered(fileLanguage)) {
-        language.value = fileLanguage;
-        openDraft();
-      }
-      editor.replace(text);
-      editor.focus();
+      if (fileLanguage && fileLanguage !== language.value && drafts.isOffered(fileLanguage)) drafts.openIn(fileLanguage);
+      replaceCode(text);
     } catch (error) {
       fileAlert = alertOf(error);
       (picker.closest(".field") ?? picker).after(fileAlert);
@@ -124,7 +74,12 @@ function enliven(form) {
     // Not `disabled`, which would drop the keyboard's focus.
     if (run.hasAttribute("aria-disabled")) return;
     run.setAttribute("aria-disabled", "true");
-    await runTrial(run.formAction, new FormData(form), trial).catch((error) => trial.replaceChildren(alertOf(error)));
+    try {
+      await runTrial(run.formAction, new FormData(form), trial);
+      renewKey(form);
+    } catch (error) {
+      trial.replaceChildren(alertOf(error));
+    }
     run.removeAttribute("aria-disabled");
     trial.scrollIntoView({ block: "nearest" });
   });

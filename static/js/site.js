@@ -1,5 +1,7 @@
 // Small comforts on every page. Nothing depends on them.
 
+import "./drafts.js";
+
 const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 for (const time of document.querySelectorAll("time")) {
   time.title = time.textContent ?? "";

@@ -25,6 +25,7 @@ mod earnable;
 mod explorer;
 mod export;
 mod families;
+mod forms;
 mod full_disk;
 mod general;
 mod gradebook;

@@ -1,6 +1,7 @@
 //! Walks every route as every kind of user. `docs/testing.md` says how to add a route to the tables.
 
 mod fixtures;
+mod repeats;
 pub mod source;
 mod table;
 mod world;

@@ -150,8 +150,8 @@ impl Sender<'_> {
         let rules = &problem.task()?.rules;
         let case = |number: usize| {
             let row = rng.row(3 + number % 4, 1, 9);
-            Case { input: format!("{row:?}"), expected: (solver::margin(rules, &row) > 0).to_string() }
+            Case { input: format!("{row:?}"), expected: (solver::margin(rules, &row) > 0).to_string(), line: None }
         };
-        self.send(slug, Attempt::Tests { cases: (0..count).map(case).collect() }).await
+        self.send(slug, Attempt::Tests { cases: (0..count).map(case).collect(), text: None }).await
     }
 }

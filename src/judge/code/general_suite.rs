@@ -17,10 +17,11 @@ impl Judge {
     pub fn check_suite(&self, spec: &Spec, files: &FileStore, cases: &[Case]) -> Result<()> {
         suite::check_size(cases)?;
         let mut examiner = self.examiner(spec, files);
-        for (case, number) in cases.iter().zip(1..) {
+        for (index, case) in cases.iter().enumerate() {
             let validated = examiner.validate(program_input(&case.input).as_bytes(), spec.usual_args().0)?;
-            validated
-                .map_err(|refusal| Error::Invalid(format!("Case {number} is outside the constraints: {refusal}")))?;
+            validated.map_err(|refusal| {
+                Error::Invalid(format!("{} is outside the constraints: {refusal}", case.name(index)))
+            })?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use crate::game::rng::Rng;
 const COINS: &str = "coins-in-a-line-ii";
 
 fn case(input: &str, expected: &str) -> Case {
-    Case { input: input.to_owned(), expected: expected.to_owned() }
+    Case { input: input.to_owned(), expected: expected.to_owned(), line: None }
 }
 
 fn mark_typed(slug: &str, cases: &[(&str, &str)]) -> Result<Report> {

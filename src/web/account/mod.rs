@@ -2,6 +2,7 @@
 
 mod links;
 mod next;
+mod resume;
 mod settings;
 mod sign_in;
 
@@ -19,6 +20,7 @@ pub fn routes(router: &mut Routes) {
     router
         .route("/login", get().to(sign_in::login_page))
         .route("/login", post().to(sign_in::login))
+        .route("/login/resume", post().to(resume::resume))
         .route("/register", get().to(sign_in::register_page))
         .route("/register", post().to(sign_in::register))
         .route("/logout", post().to(sign_in::logout))

@@ -1,7 +1,7 @@
 //! Registering, signing in and signing out.
 
 use actix_web::HttpRequest;
-use actix_web::web::{Data, Query};
+use actix_web::web::Data;
 use askama::Template;
 use serde::Deserialize;
 
@@ -10,6 +10,7 @@ use super::{Credentials, switch_session};
 use crate::account::password::{self, Typed};
 use crate::account::{registration, secret, session};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, redirect, refused};
 use crate::web::visitor::Visitor;

@@ -2,7 +2,7 @@
 
 use actix_web::HttpResponse;
 use actix_web::http::header::LOCATION;
-use actix_web::web::{Data, Json, Path, Query, get, post};
+use actix_web::web::{Data, Json, Path, get, post};
 use serde::{Deserialize, Serialize};
 use utoipa::{OpenApi, ToSchema};
 
@@ -15,6 +15,7 @@ use crate::judge::TrialReport;
 use crate::judge::code::Code;
 use crate::judge::language::Language;
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::router::Routes;
 
 #[derive(OpenApi)]

@@ -14,7 +14,7 @@ mod submissions;
 
 use std::time::Duration;
 
-use actix_web::web::{PayloadConfig, QueryConfig, ServiceConfig, get};
+use actix_web::web::{PayloadConfig, ServiceConfig, get};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -35,9 +35,7 @@ pub fn routes(router: &mut Routes) {
 }
 
 pub fn configure_extractors(config: &mut ServiceConfig) {
-    config
-        .app_data(PayloadConfig::new(body::LIMIT))
-        .app_data(QueryConfig::default().error_handler(|error, _| Error::Invalid(format!("{error}.")).into()));
+    config.app_data(PayloadConfig::new(body::LIMIT));
 }
 
 #[derive(Deserialize, IntoParams)]

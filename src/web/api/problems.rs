@@ -1,6 +1,6 @@
 //! Problems, with their questions, hints and editorials.
 
-use actix_web::web::{Data, Json, Path, Query, get, post};
+use actix_web::web::{Data, Json, Path, get, post};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, OpenApi, ToSchema};
 
@@ -18,6 +18,7 @@ use crate::problem::{Difficulty, SampleRow};
 use crate::submission::Kind;
 use crate::submission::question::Question;
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::router::Routes;
 
 #[derive(OpenApi)]

@@ -1,7 +1,7 @@
 //! Sending work, and reading what came of it.
 
 use actix_web::http::header::LOCATION;
-use actix_web::web::{Data, Json, Path, Query, get, post};
+use actix_web::web::{Data, Json, Path, get, post};
 use actix_web::{HttpRequest, HttpResponse};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, OpenApi, ToSchema};
@@ -17,6 +17,7 @@ use crate::judge::{Counterexample, Diagnosis, Report, Verdict};
 use crate::submission::search::Filter;
 use crate::submission::{self, Kind, Purpose, Summary, Work};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::page::{Reply, link};
 use crate::web::router::Routes;
 

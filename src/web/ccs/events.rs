@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use actix_web::HttpResponse;
 use actix_web::error::ErrorBadRequest;
-use actix_web::web::{Bytes, Data, Path, Query};
+use actix_web::web::{Bytes, Data, Path};
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -15,6 +15,7 @@ use crate::contest::feed::Follower;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::web::App;
+use crate::web::fields::Query;
 
 const POLL: Duration = Duration::from_millis(500);
 /// A feed rests for this many times as long as its last look took, so that a large contest leaves time for judging.

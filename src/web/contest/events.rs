@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use actix_web::HttpResponse;
-use actix_web::web::{Bytes, Data, Path, Query, get};
+use actix_web::web::{Bytes, Data, Path, get};
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 use serde_json::json;
@@ -17,6 +17,7 @@ use crate::contest::live::{Clock, Pulse};
 use crate::db::PublicId;
 use crate::policy::Pass;
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::page::Reply;
 use crate::web::router::Routes;
 use crate::web::visitor::Visitor;

@@ -5,7 +5,7 @@ mod table;
 
 use std::sync::Arc;
 
-use actix_web::web::{Data, Path, Query, get, post};
+use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,7 @@ use crate::db::{PublicId, Time};
 use crate::error::Result;
 use crate::policy::Pass;
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::page::{Reply, link, page, redirect};
 use crate::web::router::Routes;

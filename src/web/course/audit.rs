@@ -1,6 +1,6 @@
 //! The audit log of a class, and of the site.
 
-use actix_web::web::{Data, Path, Query, get};
+use actix_web::web::{Data, Path, get};
 use askama::Template;
 use serde::Deserialize;
 
@@ -10,6 +10,7 @@ use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::policy::{Need, Seat};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page};
 use crate::web::router::Routes;
 use crate::web::visitor::{Instructor, SignedIn, Visitor};

@@ -4,7 +4,7 @@ mod plot;
 
 use std::collections::BTreeSet;
 
-use actix_web::web::{Data, Path, Query, get};
+use actix_web::web::{Data, Path, get};
 use askama::Template;
 use serde::Deserialize;
 
@@ -16,6 +16,7 @@ use crate::game::Winner;
 use crate::game::misconception::Prediction;
 use crate::policy::{Need, Seat};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::page::{Reply, page};
 use crate::web::router::Routes;
 use crate::web::visitor::{SignedIn, Visitor};

@@ -5,7 +5,7 @@ mod explorer;
 mod story;
 mod tree;
 
-use actix_web::web::{Data, Path, Query, get, post};
+use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,7 @@ use crate::game::solver::{self, Solver};
 use crate::game::{Rules, reader};
 use crate::text::grouped;
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::page::{Reply, link, page, redirect, refused};
 use crate::web::router::Routes;

@@ -9,6 +9,7 @@ use crate::judge::language::Language;
 use crate::submission::{Attempt, Kind};
 use crate::web::App;
 use crate::web::form::Form;
+use crate::web::once::unchanged;
 use crate::web::page::{Reply, page, redirect};
 use crate::web::visitor::SignedIn;
 
@@ -32,7 +33,7 @@ pub async fn submit(app: Data<App>, who: SignedIn, slug: Path<String>, form: For
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
     if form.posted.values("starter").next().is_some() {
         let typed = Typed { source: None, ..form.fields };
-        return page(ProblemPage::load(&app, &who.visitor, &problem, Kind::Code, typed).await?);
+        return unchanged(page(ProblemPage::load(&app, &who.visitor, &problem, Kind::Code, typed).await?));
     }
     let typed = with_upload(form).await?;
     match async { app.policy.submit(&who.user, &problem, Attempt::Code(code(&typed)?), typed.purpose()).await }.await {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use actix_web::web::{Data, Query};
+use actix_web::web::Data;
 use askama::Template;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -16,6 +16,7 @@ use crate::judge::Verdict;
 use crate::submission::Kind;
 use crate::submission::search::{Filter, Page};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page};
 use crate::web::visitor::{SignedIn, Visitor};
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use actix_web::web::{Data, Path, Query};
+use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
@@ -15,13 +15,14 @@ use crate::judge::Verdict;
 use crate::judge::language::Language;
 use crate::judge::suite::{MAX_CASES, MAX_CATCHING_LEN};
 use crate::policy::{Locked, Pass, Placements, may_edit};
-use crate::problem::{Group, Sample, markdown};
+use crate::problem::{Sample, markdown};
 use crate::submission::latest::{self, Latest};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 use crate::submission::question::Question;
 use crate::submission::trial::Trial;
 use crate::submission::{Kind, Purpose, Work};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page, refused};
 use crate::web::play::StartForm;
 use crate::web::visitor::Visitor;
@@ -57,7 +58,9 @@ impl Typed {
 impl From<Work> for Typed {
     fn from(work: Work) -> Self {
         match work {
-            Work::Tests { cases } => Self { cases: super::suite_text::write(&cases), ..Self::default() },
+            Work::Tests { cases, text } => {
+                Self { cases: text.unwrap_or_else(|| super::suite_text::write(&cases)), ..Self::default() }
+            }
             Work::Code(code) => Self { language: Some(code.language), source: Some(code.source), ..Self::default() },
             Work::Answer { .. } | Work::Table { .. } | Work::Play { .. } => Self::default(),
         }
@@ -220,20 +223,6 @@ impl<'a> ProblemPage<'a> {
         texts.extend(self.samples.iter().map(|sample| sample.explanation_html.as_str()));
         let files = problem.assets.keys().map(|name| (name.as_str(), markdown::file_address(&problem.slug, name)));
         files.filter(|(_, address)| !texts.iter().any(|html| html.contains(&format!("{address}\"")))).collect()
-    }
-
-    /// The name and points of each group that earns some. One that only adds up others gives way to them.
-    fn groups(&self) -> Vec<(&str, f64)> {
-        fn earning(group: &Group) -> Vec<(&str, f64)> {
-            let inner = group.groups.iter().filter(|inner| inner.counts && inner.max_points > 0.0);
-            let inner: Vec<_> = inner.flat_map(earning).collect();
-            if inner.is_empty() || inner.iter().map(|(_, points)| points).sum::<f64>() > group.max_points + 1e-9 {
-                let name = group.name.trim_start_matches("secret").trim_start_matches('/');
-                return vec![(if name.is_empty() { "All tests" } else { name }, group.max_points)];
-            }
-            inner
-        }
-        self.problem.spec.scoring.as_ref().map(earning).unwrap_or_default()
     }
 
     /// How a claim is written for this problem.

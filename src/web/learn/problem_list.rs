@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use actix_web::web::{Data, Query};
+use actix_web::web::Data;
 use askama::Template;
 
 use crate::catalog::{Search, StoredProblem};
@@ -10,6 +10,7 @@ use crate::policy::may_edit;
 use crate::problem::Difficulty;
 use crate::submission::progress::Progress;
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page, refused};
 use crate::web::visitor::Visitor;
 

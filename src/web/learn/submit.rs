@@ -59,11 +59,8 @@ pub async fn tests(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form
         let before = typed.cases.trim_end();
         typed.cases = format!("{before}{}{}", if before.is_empty() { "" } else { "\n" }, upload.text().await?);
     }
-    let submit = async {
-        app.policy
-            .submit(&who.user, &problem, Attempt::Tests { cases: suite_text::read(&typed.cases)? }, typed.assignment)
-            .await
-    };
+    let submit =
+        async { app.policy.submit(&who.user, &problem, suite_text::attempt(&typed.cases)?, typed.assignment).await };
     match submit.await {
         Ok(id) => Ok(redirect(&format!("/submissions/{id}"))),
         Err(error) => ProblemPage::refusing(&app, &who.visitor, &problem, Kind::Tests, typed, error).await,

@@ -6,31 +6,52 @@
 use crate::error::{Error, Result};
 use crate::game::reader::split_suite;
 use crate::judge::suite::{Case, MAX_BYTES};
+use crate::submission::Attempt;
 
 const ARROW: &str = "=>";
 const BETWEEN_BLOCKS: &str = "---";
 
-pub fn read(text: &str) -> Result<Vec<Case>> {
+/// The text is kept too if writing the cases out would not give it back.
+pub fn attempt(text: &str) -> Result<Attempt> {
+    let cases = read(text)?;
+    let text = (write(&cases).trim() != text.trim()).then(|| text.to_owned());
+    Ok(Attempt::Tests { cases, text })
+}
+
+/// A line of the text, with its number.
+type Line<'a> = (usize, &'a str);
+
+fn read(text: &str) -> Result<Vec<Case>> {
     if text.len() > MAX_BYTES {
         return Err(Error::TooLarge(format!("A test suite may be at most {} MiB.", MAX_BYTES >> 20)));
     }
-    let lines: Vec<&str> = text.lines().collect();
-    if !lines.iter().any(|line| line.trim() == ARROW) {
+    if !text.lines().any(|line| line.trim() == ARROW) {
         let cases = split_suite(text).map_err(Error::invalid)?;
-        return Ok(cases.into_iter().map(|(_, input, expected)| Case { input, expected }).collect());
+        return Ok(cases
+            .into_iter()
+            .map(|(line, input, expected)| Case { input, expected, line: Some(line) })
+            .collect());
     }
-    let blocks = lines.split(|line| line.trim() == BETWEEN_BLOCKS).filter(|block| !joined(block).is_empty());
-    let case = |(block, number): (&[&str], usize)| match block.split(|line| line.trim() == ARROW).collect::<Vec<_>>()[..]
-    {
-        [input, expected] => Ok(Case { input: joined(input), expected: joined(expected) }),
-        _ => Err(Error::Invalid(format!(
-            "Case {number} needs exactly one line with only {ARROW}. Put a line with only {BETWEEN_BLOCKS} between cases."
-        ))),
-    };
-    blocks.zip(1..).map(case).collect()
+    let lines: Vec<Line> = (1..).zip(text.lines()).collect();
+    let blocks = lines.split(|(_, line)| line.trim() == BETWEEN_BLOCKS).filter(|block| !joined(block).is_empty());
+    blocks.enumerate().map(|(index, block)| read_block(index, block)).collect()
 }
 
-fn joined(lines: &[&str]) -> String {
+fn read_block(index: usize, block: &[Line]) -> Result<Case> {
+    let line = block.iter().find(|(_, line)| !line.trim().is_empty()).map(|&(number, _)| number);
+    let parts: Vec<_> = block.split(|(_, line)| line.trim() == ARROW).collect();
+    let case = Case { input: joined(parts[0]), expected: joined(parts[parts.len() - 1]), line };
+    if parts.len() != 2 {
+        return Err(Error::Invalid(format!(
+            "{} needs exactly one line with only {ARROW}. Put a line with only {BETWEEN_BLOCKS} between cases.",
+            case.name(index)
+        )));
+    }
+    Ok(case)
+}
+
+fn joined(lines: &[Line]) -> String {
+    let lines: Vec<_> = lines.iter().map(|&(_, line)| line).collect();
     lines.join("\n").trim_matches('\n').trim_end().to_owned()
 }
 
@@ -51,6 +72,7 @@ mod tests {
         let cases = read("\r\n2\r\n1 5\r\n => \r\n6\r\n---\r\n0\r\n=>\r\n\r\n---\r\n").unwrap();
         assert_eq!(write(&cases), "2\n1 5\n=>\n6\n---\n0\n=>\n\n");
         assert_eq!(write(&read(&write(&cases)).unwrap()), write(&cases));
-        assert!(read("1\n=>\n1\n2\n=>\n2").unwrap_err().to_string().starts_with("Case 1 needs exactly one"));
+        let refusal = read("1\n=>\n1\n---\n\n2\n=>\n2\n=>").unwrap_err().to_string();
+        assert!(refusal.starts_with("Case 2 (line 6) needs exactly one"), "{refusal}");
     }
 }

@@ -1,6 +1,6 @@
 //! The form that starts a game, as a tab of the problem page and as a page of its own.
 
-use actix_web::web::{Data, Path, Query};
+use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
@@ -12,6 +12,7 @@ use crate::play::{Game, Setup};
 use crate::policy::Placements;
 use crate::submission::{Kind, Purpose};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, redirect, refused};
 use crate::web::visitor::{SignedIn, Visitor};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use actix_web::web::{Data, Path, Query, get, post};
+use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::Deserialize;
 
@@ -16,6 +16,7 @@ use crate::policy::RejudgeView;
 use crate::submission::rejudge::{self, Change, Effect};
 use crate::submission::search::Filter;
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::learn::history::FilterForm;
 use crate::web::page::{Reply, page, redirect, refused};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use actix_web::web::{Data, Query, get};
+use actix_web::web::{Data, get};
 use askama::Template;
 use futures_util::{StreamExt, stream};
 
@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::judge::Verdict;
 use crate::submission::search::{Filter, Page};
 use crate::submission::{Kind, Summary};
+use crate::web::fields::Query;
 use crate::web::learn::history::{FilterForm, PAGE_SIZE};
 use crate::web::page::{Reply, page};
 use crate::web::router::Routes;

@@ -1,7 +1,7 @@
 //! Finding and adding users, helping them back in, and setting what they may do.
 
 use actix_web::HttpRequest;
-use actix_web::web::{Data, Path, Query, get, post};
+use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::Deserialize;
 
@@ -10,6 +10,7 @@ use crate::account::{Role, User, invite, password, registration, reset};
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::page::{Reply, link, page, refused};
 use crate::web::router::Routes;

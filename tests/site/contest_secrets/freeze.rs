@@ -96,7 +96,7 @@ fn hidden_verdicts_change_no_byte_that_a_learner_a_visitor_or_another_instructor
         let replies = readers.iter().flat_map(|&(who, browser, api)| {
             paths.iter().map(move |path| {
                 let reply = if path.starts_with("/api/") { api.get(path) } else { browser.get(path) };
-                (format!("{who} {path}"), (reply.status, reply.header("etag").map(String::from), reply.text))
+                (format!("{who} {path}"), (reply.status, reply.header("etag").map(String::from), reply.steady_text()))
             })
         });
         replies.collect::<BTreeMap<_, _>>()

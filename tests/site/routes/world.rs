@@ -76,18 +76,22 @@ impl World {
             Proof::CookieOnly => {}
         }
         let reply = client.send(request.form(&fields));
-        // The form may have signed the actor in or out, and the next row must meet them as they were.
+        self.sign_in_again_after(&reply, actor);
+        reply
+    }
+
+    /// A form may have signed the actor in or out, and the next row must meet them as they were.
+    pub fn sign_in_again_after(&mut self, reply: &Reply, actor: Actor) {
         if reply.cookies().iter().any(|cookie| cookie.contains("session=")) {
             self.browsers[actor as usize] = new_browser(&self.site, actor);
             // A new password ends their tokens too.
-            if let Some((name, _)) = account(actor).filter(|_| path == "/account/password") {
+            if let Some((name, _)) = account(actor).filter(|_| reply.path == "/account/password") {
                 self.apis[actor as usize] = self.site.api(name);
             }
             if actor == Actor::Instructor {
                 self.class.instructor = new_browser(&self.site, actor);
             }
         }
-        reply
     }
 
     pub fn fill_in(&self, row: &Row) -> Filled {

@@ -71,11 +71,22 @@ impl Client {
         self.send(self.request(Method::POST, path).multipart(form))
     }
 
-    /// The token in this browser's forms: from the sign-in form, or from the sign-out form once signed in.
+    /// The token in this browser's forms.
     pub fn csrf(&self) -> String {
+        self.page_with_form().field("csrf")
+    }
+
+    /// That token and a new form's key, with which a repeat is known as one.
+    pub fn form_fields(&self) -> Vec<(String, String)> {
+        let page = self.page_with_form();
+        ["csrf", "once"].map(|name| (name.to_owned(), page.field(name))).into()
+    }
+
+    /// The sign-in form, or the sign-out form once signed in.
+    fn page_with_form(&self) -> Reply {
         let page = self.get("/login");
         // A missing page is the cheapest that has the form.
-        if page.header("location").is_some() { self.get("/no-such-page") } else { page }.field("csrf")
+        if page.header("location").is_some() { self.get("/no-such-page") } else { page }
     }
 
     /// Starts any other request; finish it with [`Client::send`].

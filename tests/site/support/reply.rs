@@ -70,6 +70,13 @@ impl Reply {
         Html::parse_document(&self.text).select(&selector).map(Element::new).collect()
     }
 
+    /// The body without its forms' keys, which are new on every page.
+    pub fn steady_text(&self) -> String {
+        let mut parts = self.text.split(r#"name="once" value=""#);
+        let start = parts.next().unwrap_or_default();
+        parts.fold(start.to_owned(), |text, part| text + part.split_once('"').unwrap().1)
+    }
+
     pub fn has(&self, css: &str) -> bool {
         !self.select(css).is_empty()
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use actix_web::web::{Data, Path, Query};
+use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
@@ -14,6 +14,7 @@ use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::{Need, Pass, Policy, Seat};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::page::{Reply, page};
 use crate::web::visitor::{SignedIn, Visitor};
 

@@ -1,6 +1,6 @@
 //! A team's submissions; everyone's for the jury.
 
-use actix_web::web::{Data, Path, Query};
+use actix_web::web::{Data, Path};
 use askama::Template;
 
 use crate::contest::ContestProblem;
@@ -10,6 +10,7 @@ use crate::judge::Verdict;
 use crate::policy::Pass;
 use crate::submission::search::{Filter, Page};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::learn::history::{FilterForm, PAGE_SIZE};
 use crate::web::page::{Reply, page};
 use crate::web::visitor::{SignedIn, Visitor};

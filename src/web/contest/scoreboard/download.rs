@@ -1,12 +1,13 @@
 //! The standings as CSV.
 
-use actix_web::web::{Data, Path, Query};
+use actix_web::web::{Data, Path};
 
 use super::Choice;
 use super::table::Columns;
 use crate::contest::ContestProblem;
 use crate::contest::standings::Row;
 use crate::db::PublicId;
+use crate::web::fields::Query;
 use crate::web::page::Reply;
 use crate::web::visitor::Visitor;
 use crate::web::{App, spreadsheet};

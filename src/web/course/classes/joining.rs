@@ -1,6 +1,6 @@
 //! Joining a class, and opening or closing it to newcomers.
 
-use actix_web::web::{Data, Path, Query, get, post};
+use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::Deserialize;
 
@@ -9,6 +9,7 @@ use crate::course::edit_class::joining::{self, Invitation};
 use crate::db::PublicId;
 use crate::policy::Need;
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, redirect, refused};
 use crate::web::router::Routes;

@@ -83,13 +83,17 @@ struct Visibility {
 
 async fn set_published(Author { visitor, problem, catalog }: Author, form: Form<Visibility>) -> Reply {
     catalog.set_published(problem.id, form.published).await?;
-    let state = match (form.published, problem.contest_id) {
+    let state = visibility(&problem, form.published);
+    Ok(visitor.redirect_with_notice("/admin/problems", &format!("{} is {state}.", problem.prose.title)))
+}
+
+fn visibility(problem: &StoredProblem, published: bool) -> &'static str {
+    match (published, problem.contest_id) {
         (true, None) => "published",
         (true, Some(_)) => "published from its contest's end",
         (false, None) => "hidden from learners",
         (false, Some(_)) => "hidden from learners outside its contest",
-    };
-    Ok(visitor.redirect_with_notice("/admin/problems", &format!("{} is {state}.", problem.prose.title)))
+    }
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,6 @@
 //! Starting a problem: a row game from its rules, or a general one from its statement.
 
-use actix_web::web::{Data, Query};
+use actix_web::web::Data;
 use askama::Template;
 use serde::Deserialize;
 
@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::game::{Ask, Ends};
 use crate::problem::{Prose, Spec};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
 use crate::web::visitor::{Instructor, Visitor};

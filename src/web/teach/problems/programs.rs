@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use actix_web::web::{Data, Query};
+use actix_web::web::Data;
 use askama::Template;
 use serde::Deserialize;
 
@@ -10,6 +10,7 @@ use crate::catalog::StoredProblem;
 use crate::catalog::author::{ListedProgram, NewProgram, Role};
 use crate::error::{Error, Result};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
 use crate::web::teach::author::Author;

@@ -9,6 +9,7 @@ use crate::catalog::{StoredProblem, check_prose};
 use crate::error::{Error, Result};
 use crate::problem::{Prose, markdown};
 use crate::web::form::Form;
+use crate::web::once::unchanged;
 use crate::web::page::{Reply, page, refused};
 use crate::web::teach::author::Author;
 use crate::web::visitor::Visitor;
@@ -44,6 +45,8 @@ pub struct Fields {
     revision: i64,
     /// Present when the preview button sent the form.
     preview: Option<String>,
+    /// Present when the text is to be published as well, since what is published must be what the writer sees.
+    publish: Option<String>,
 }
 
 pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
@@ -62,11 +65,17 @@ pub async fn save_or_preview(Author { visitor, problem, catalog }: Author, form:
     };
     let error = if form.preview.is_some() {
         match preview(editor.problem.slug.clone(), editor.draft.clone()).await {
-            Ok(beside) => return page(TextPage { beside, ..editor }),
+            Ok(beside) => return unchanged(page(TextPage { beside, ..editor })),
             Err(error) => error,
         }
     } else {
         match catalog.save_prose(editor.problem.id, form.revision, &editor.draft).await {
+            Ok(()) if form.publish.is_some() => {
+                catalog.set_published(editor.problem.id, true).await?;
+                let notice =
+                    format!("The text is saved, and the problem is {}.", super::visibility(&editor.problem, true));
+                return Ok(super::saved(&editor.visitor, &editor.problem, "", &notice));
+            }
             Ok(()) => return Ok(super::saved(&editor.visitor, &editor.problem, "", "The text is saved.")),
             Err(error) => error,
         }

@@ -1,0 +1,78 @@
+//! Named values, from an address or a form, read as a type. A refusal names the field and what it held.
+
+use std::future::{Ready, ready};
+use std::ops::Deref;
+
+use actix_web::dev::Payload;
+use actix_web::{FromRequest, HttpRequest};
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+
+const LONGEST_QUOTE: usize = 40;
+
+/// The part of the address after its `?`.
+pub struct Query<T>(pub T);
+
+impl<T> Query<T> {
+    pub fn into_inner(self) -> T {
+        self.0
+    }
+}
+
+impl<T> Deref for Query<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: DeserializeOwned> FromRequest for Query<T> {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let fields: Vec<_> = serde_urlencoded::from_str(request.query_string()).unwrap_or_default();
+        ready(read("address", &fields).map(Self))
+    }
+}
+
+/// `source` is what held the fields: "form" or "address".
+pub fn read<T: DeserializeOwned>(source: &str, fields: &[(String, String)]) -> Result<T> {
+    let parse = |fields: &[(String, String)]| {
+        let encoded = serde_urlencoded::to_string(fields).unwrap_or_default();
+        serde_urlencoded::from_str::<T>(&encoded).map_err(|error| error.to_string())
+    };
+    parse(fields).map_err(|cause| {
+        // serde does not say which field it refused, but it reads them in order and stops there.
+        let is_before_fault = |&last: &usize| parse(&fields[..=last]).err().as_ref() != Some(&cause);
+        let at_fault = (0..fields.len()).collect::<Vec<_>>().partition_point(is_before_fault);
+        Error::Invalid(describe(source, fields.get(at_fault), &cause))
+    })
+}
+
+fn describe(source: &str, field: Option<&(String, String)>, cause: &str) -> String {
+    let plain = |text: &str| text.replace('`', "");
+    if let Some(name) = cause.strip_prefix("missing field ") {
+        return format!("The {source} has no “{}”, which is needed.", plain(name));
+    }
+    let Some((name, value)) = field else { return format!("The {source} could not be read.") };
+    if cause.starts_with("duplicate field ") {
+        return format!("The {source} gives “{name}” more than once.");
+    }
+    let expected = match cause.rsplit_once("`, expected ") {
+        Some((_, choices)) => plain(choices),
+        None if cause.starts_with("UUID") => "an id from one of this site's links".into(),
+        None if cause.contains("`true`") => "true or false".into(),
+        None if cause.starts_with("number too") => "a number nearer to zero".into(),
+        None if cause.contains("digit") || cause.contains("integer") => "a whole number in its range".into(),
+        None if cause.contains("float") => "a number".into(),
+        None => "something else".into(),
+    };
+    format!("In the {source}, “{}” is “{}”, but it must be {expected}.", quoted(name), quoted(value))
+}
+
+fn quoted(text: &str) -> String {
+    text.char_indices().nth(LONGEST_QUOTE).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}

@@ -1,0 +1,146 @@
+//! The replies to the last few minutes' forms, in memory only.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
+
+use actix_web::HttpResponse;
+use actix_web::http::StatusCode;
+use actix_web::http::header::{HeaderName, HeaderValue};
+use actix_web::web::Bytes;
+use jiff::SignedDuration;
+use tokio::sync::OwnedMutexGuard;
+
+use crate::account::secret;
+use crate::db::Time;
+use crate::web::visitor::{Visitor, session_set_by};
+
+const LIFETIME: SignedDuration = SignedDuration::from_mins(10);
+const SWEEP_PAUSE: Duration = Duration::from_secs(60);
+/// Room for a few pages of the largest roster's links.
+const MOST_BYTES: usize = 32 << 20;
+/// About what a reply's headers and digests take.
+const BYTES_BESIDE_BODY: usize = 1 << 10;
+
+pub struct StoredReply {
+    content_digest: String,
+    user_id: Option<i64>,
+    session_digest: String,
+    /// Of the session that the reply gave the browser in place of that one.
+    next_session_digest: Option<String>,
+    expires_at: Time,
+    status: StatusCode,
+    headers: Vec<(HeaderName, HeaderValue)>,
+    body: Bytes,
+}
+
+impl StoredReply {
+    pub fn new(visitor: &Visitor, content_digest: String, head: &HttpResponse<()>, body: Bytes) -> Self {
+        Self {
+            content_digest,
+            user_id: visitor.user().map(|user| user.id),
+            session_digest: secret::digest(&visitor.session_secret),
+            next_session_digest: session_set_by(head).map(|session| secret::digest(&session)),
+            expires_at: Time::now().plus(LIFETIME),
+            status: head.status(),
+            headers: head.headers().iter().map(|(name, value)| (name.clone(), value.clone())).collect(),
+            body,
+        }
+    }
+
+    pub fn switches_session(&self) -> bool {
+        self.next_session_digest.is_some()
+    }
+
+    /// A form that signs in or out is repeated with either cookie, by whether the first reply had arrived.
+    /// With the new one, its CSRF token is already out of date.
+    pub fn is_for(&self, visitor: &Visitor, has_csrf_token: bool) -> bool {
+        let session = secret::digest(&visitor.session_secret);
+        let is_same_user = self.user_id == visitor.user().map(|user| user.id);
+        self.next_session_digest.as_ref() == Some(&session)
+            || has_csrf_token && self.session_digest == session && (is_same_user || self.switches_session())
+    }
+
+    pub fn response(&self) -> HttpResponse {
+        let mut response = HttpResponse::build(self.status);
+        for header in &self.headers {
+            response.append_header(header.clone());
+        }
+        response.body(self.body.clone())
+    }
+
+    fn size(&self) -> usize {
+        self.body.len() + BYTES_BESIDE_BODY
+    }
+}
+
+pub struct RecentReplies(Arc<Mutex<Store>>);
+
+#[derive(Default)]
+struct Store {
+    /// Only a form's latest reply, so that sending A, B and A again ends in A.
+    replies: HashMap<String, Arc<StoredReply>>,
+    oldest_first: VecDeque<(String, Arc<StoredReply>)>,
+    bytes: usize,
+    turns: HashMap<String, Weak<tokio::sync::Mutex<()>>>,
+}
+
+impl RecentReplies {
+    /// Also sweeps on a timer, so that secrets leave an idle server's memory too.
+    pub fn start() -> Self {
+        let store = Arc::<Mutex<Store>>::default();
+        let swept = Arc::downgrade(&store);
+        tokio::spawn(async move {
+            loop {
+                tokio::time::sleep(SWEEP_PAUSE).await;
+                let Some(store) = swept.upgrade() else { return };
+                Self(store).lock().sweep();
+            }
+        });
+        Self(store)
+    }
+
+    /// Waits until no other arrival of this form is being handled.
+    pub(super) async fn turn(&self, digest: &str) -> OwnedMutexGuard<()> {
+        let turn = {
+            let turns = &mut self.lock().turns;
+            turns.retain(|_, turn| turn.strong_count() > 0);
+            let turn = turns.get(digest).and_then(Weak::upgrade).unwrap_or_default();
+            turns.insert(digest.to_owned(), Arc::downgrade(&turn));
+            turn
+        };
+        turn.lock_owned().await
+    }
+
+    pub(super) fn find(&self, digest: &str, content_digest: &str) -> Option<Arc<StoredReply>> {
+        let reply = self.lock().replies.get(digest).cloned()?;
+        (reply.content_digest == content_digest && reply.expires_at > Time::now()).then_some(reply)
+    }
+
+    pub(super) fn store(&self, digest: String, reply: StoredReply) {
+        let reply = Arc::new(reply);
+        let mut store = self.lock();
+        store.bytes += reply.size();
+        store.replies.insert(digest.clone(), Arc::clone(&reply));
+        store.oldest_first.push_back((digest, reply));
+        store.sweep();
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Store> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Store {
+    fn sweep(&mut self) {
+        let now = Time::now();
+        while let Some((digest, reply)) =
+            self.oldest_first.pop_front_if(|(_, reply)| reply.expires_at <= now || self.bytes > MOST_BYTES)
+        {
+            self.bytes -= reply.size();
+            if self.replies.get(&digest).is_some_and(|latest| Arc::ptr_eq(latest, &reply)) {
+                self.replies.remove(&digest);
+            }
+        }
+    }
+}
