@@ -123,7 +123,7 @@ impl Policy {
                     groups: false,
                     editorials: terms.editorials,
                     hints: terms.hints,
-                    explorer: terms.explorer && terms.feedback == Feedback::Full,
+                    explorer: terms.allows_explorer(),
                     until,
                     why: why.clone(),
                 });
