@@ -74,6 +74,7 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
     let catalog = Catalog::new(db.clone());
     catalog.install_builtins().await?;
     crate::contest::upgrade::finish(db, &catalog).await?;
+    crate::contest::upgrade::finish(db, &catalog).await?;
     let desk = open_desk(args, db, &catalog).await?;
     tokio::spawn(leaderboard::recount_regularly(db.clone()));
     let boards = Boards::new(db.clone());

@@ -2,6 +2,7 @@
 
 mod final_judging;
 mod points;
+mod upgrade;
 
 use crate::support::{Client, Contest};
 
