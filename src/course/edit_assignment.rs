@@ -17,6 +17,7 @@ use crate::account::audit::{Change, Topic};
 use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
+use crate::submission::leaderboard;
 
 /// `problems` are those that the actor may choose from.
 pub async fn create(
@@ -101,6 +102,9 @@ pub async fn update(
     let after = Assignment { title, terms, parts, ..before.clone() };
     earnable::require(&after, &before.parts, problems)?;
     store_parts(&mut tx, &after).await?;
+    if after.parts != before.parts {
+        leaderboard::recount_answers_for(&mut tx, id).await?;
+    }
     for (topic, text) in words::changes(class, &before, &after) {
         record(&mut tx, actor, class, topic, text).await?;
     }

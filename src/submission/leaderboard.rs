@@ -74,6 +74,18 @@ pub async fn recount_regularly(db: Db) {
     }
 }
 
+/// Whether one answer solves a problem depends on its assignment's parts, so call this when they change.
+pub async fn recount_answers_for(tx: &mut Transaction, assignment_id: i64) -> Result<()> {
+    let rewind = sqlx::query!(
+        "UPDATE leaderboard SET counted_judging = min(counted_judging, coalesce(
+             (SELECT min(j.id) - 1 FROM submissions s JOIN judgings j ON j.submission_id = s.id
+              WHERE s.assignment_id = ? AND s.kind = 'answer'), counted_judging))",
+        assignment_id,
+    );
+    rewind.execute(&mut **tx).await?;
+    Ok(())
+}
+
 async fn recount(db: &Db) -> Result<()> {
     // One at a time, or a slow recount could write its older points over a newer one's.
     static RECOUNTING: Mutex<()> = Mutex::const_new(());

@@ -18,6 +18,10 @@ async function checkNarrow(page, path, name) {
   for (const summary of await page.locator("main summary").all()) await summary.click();
   await screenshot(page, `narrow-${name}`);
   await checkNoOverflow(page);
+  // A wide table may scroll, but each name in it must fit the screen by itself.
+  for (const cell of await page.locator("main th:visible").all()) {
+    assert.ok((await cell.boundingBox()).width <= 320, `${path} cuts off “${await cell.innerText()}”`);
+  }
 }
 
 browserTestWithAndWithoutScripts("a learner chooses between an overdue assignment and its retake", async ({ site, user }) => {

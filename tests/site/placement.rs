@@ -6,7 +6,7 @@ use crate::answers::stones_margin;
 use crate::deadlines::{WRONG_PROGRAM, detail, judged, play_out, send_python, send_suite};
 use crate::insight::texts;
 use crate::submit::submit;
-use crate::support::{Api, Class, Client, Reply, Site};
+use crate::support::{Api, Class, Client, Reply, Site, assignment_form};
 
 const PROBLEM: &str = "/problems/stone-game";
 const ANSWERS: (&str, &str) = ("points.stone-game.answer", "10");
@@ -57,7 +57,9 @@ fn agreed_standing(class: &Class, learner: &Client, api: &Api, id: &str) -> (Str
     assert_eq!((&choice["earned"], &choice["solved"]), (&listed["grade"], &json!(solved)));
 
     let of_ten = format!("{points} of 10");
-    assert!(learner.get(PROBLEM).text_of("#placement").contains(&format!("You have {of_ten} points")));
+    let page = learner.get(PROBLEM);
+    assert!(page.text_of("#placement").contains(&format!("You have {of_ten} points")));
+    assert_eq!([page.has("article .verdict.accepted"), page.has(".tabs [aria-label=solved]")], [solved; 2]);
     let overview = learner.get(&format!("/assignments/{id}"));
     assert_eq!((overview.text_of("#grade strong"), overview.has("#parts .accepted")), (of_ten, solved));
     assert_eq!(class.instructor.get(&class.path("/gradebook")).text_of("#gradebook td a"), points);
@@ -135,6 +137,20 @@ fn one_right_answer_solves_within_a_limit_of_two() {
     let solved = progress["items"].as_array().unwrap().iter().filter(|item| item["solved"] == true);
     assert_eq!(solved.map(|item| &item["problem"]).collect::<Vec<_>>(), ["stone-game"]);
     assert_eq!(selected(&learner.get(PROBLEM)), "practice");
+}
+
+#[test]
+fn the_leaderboard_follows_whether_one_answer_is_a_part() {
+    let (site, class, learner, _) = class_with_learner();
+    let id = class.assign(&[CODE]);
+    answer_as_offered(&learner, PROBLEM, true);
+    let ways = || {
+        learner.get("/leaderboard").expect(200);
+        site.sql("SELECT count(*) FROM leaderboard_points")
+    };
+    assert_eq!(ways(), ["0"]);
+    class.instructor.post(&format!("/assignments/{id}/edit"), &assignment_form(&[CODE, ANSWERS])).expect(303);
+    assert_eq!(ways(), ["1"]);
 }
 
 #[test]

@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::policy::Policy;
 use crate::policy::contest_work::Counterpart;
 use crate::submission::attempts::{Allowance, Attempts};
+use crate::submission::progress::Progress;
 use crate::submission::{Kind, Purpose};
 
 /// What sending work to one assignment would do now.
@@ -164,6 +165,18 @@ impl Placements {
 }
 
 impl Policy {
+    /// The ways in which a user has solved a problem, but for those that an assignment still waits for.
+    pub async fn settled_ways(&self, user: &User, problem: &StoredProblem, progress: &Progress) -> Result<Vec<Kind>> {
+        let mut settled = Vec::new();
+        for kind in Kind::ALL.into_iter().filter(|&kind| progress.standing(problem.id, kind).solved) {
+            let placements = self.placements(user, problem, kind).await?;
+            if placements.chosen().and_then(|chosen| chosen.outlook).is_none_or(|outlook| outlook.solved) {
+                settled.push(kind);
+            }
+        }
+        Ok(settled)
+    }
+
     pub async fn placements(&self, user: &User, problem: &StoredProblem, kind: Kind) -> Result<Placements> {
         self.placements_at(user, problem, kind, Time::now()).await
     }

@@ -78,6 +78,8 @@ pub struct ProblemPage<'a> {
     kinds: Vec<Kind>,
     kind: Kind,
     progress: Progress,
+    /// The ways that are marked as solved.
+    solved: Vec<Kind>,
     question: Option<Question>,
     recent: Vec<Latest>,
     /// Or why code judging is off.
@@ -127,6 +129,10 @@ impl<'a> ProblemPage<'a> {
             recent = latest::on_problem(&app.db, user.id, problem.id).await?;
         }
         let progress = app.policy.progress_on(visitor.user(), problem).await?;
+        let solved = match visitor.user() {
+            Some(user) => app.policy.settled_ways(user, problem, &progress).await?,
+            None => Vec::new(),
+        };
         let play = match kind {
             Kind::Play => Some(StartForm::load(app, visitor, problem, placements.clone()).await?),
             _ => None,
@@ -142,6 +148,7 @@ impl<'a> ProblemPage<'a> {
             kinds,
             kind,
             progress,
+            solved,
             question,
             recent,
             judging,
@@ -182,6 +189,10 @@ impl<'a> ProblemPage<'a> {
     /// Signing in or registering by `form` leads back to this tab, for the same assignment.
     fn back_here_by(&self, form: &str) -> String {
         link(form, [("next", self.form_address(&self.kind))])
+    }
+
+    fn is_solved_by(&self, kind: &Kind) -> bool {
+        self.solved.contains(kind)
     }
 
     fn offers_editorial(&self) -> bool {
