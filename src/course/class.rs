@@ -3,8 +3,8 @@
 use jiff::tz::TimeZone;
 use sqlx::SqliteExecutor;
 
-use super::{ClassRole, Member};
-use crate::db::{Db, PublicId, Time};
+use super::{ClassRole, Member, member};
+use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -48,11 +48,37 @@ macro_rules! select_members {
             Member,
             r#"SELECT m.user_id AS "user_id!", u.public_id AS "public_id!: _", u.name AS "user_name!", m.role AS "role!: _",
                       m.full_name AS "full_name!", m.email AS "email!", m.student_id AS "student_id!",
-                      m.section AS "section!", m.accepted AS "accepted!: _"
+                      m.section AS "section!", m.canvas_id AS "canvas_id!", m.login AS "login!",
+                      m.moodle_email AS "moodle_email!", m.listed AS "listed!: _", m.accepted AS "accepted!: _",
+                      NULL AS "distinct_name?: String"
                FROM members m JOIN users u ON u.id = m.user_id "# + $rest
             $(, $argument)*
         )
     };
+}
+
+impl Member {
+    /// Stores what the class knows of them, and leaves their role as it is.
+    pub(super) async fn store_record(&self, tx: &mut Transaction, class: &Class) -> Result<()> {
+        sqlx::query!(
+            "UPDATE members SET full_name = ?, email = ?, student_id = ?, section = ?, canvas_id = ?, login = ?,
+                                moodle_email = ?, listed = ?
+             WHERE class_id = ? AND user_id = ?",
+            self.full_name,
+            self.email,
+            self.student_id,
+            self.section,
+            self.canvas_id,
+            self.login,
+            self.moodle_email,
+            self.listed,
+            class.id,
+            self.user_id,
+        )
+        .execute(&mut **tx)
+        .await?;
+        Ok(())
+    }
 }
 
 impl Class {
@@ -96,6 +122,7 @@ impl Class {
     pub async fn members(&self, db: impl SqliteExecutor<'_>) -> Result<Vec<Member>> {
         let mut members = select_members!("WHERE m.class_id = ?", self.id).fetch_all(db).await?;
         members.sort_by_cached_key(|member| (member.name().to_lowercase(), member.user_id));
+        member::tell_namesakes_apart(&mut members);
         Ok(members)
     }
 
@@ -103,6 +130,11 @@ impl Class {
         let mut members = self.members(db.read()).await?;
         members.retain(|member| member.role == ClassRole::Learner);
         Ok(members)
+    }
+
+    /// For showing to staff. Unlike [`Self::member`], it reads the whole class, to know of namesakes.
+    pub async fn member_told_apart(&self, db: &Db, user: PublicId) -> Result<Option<Member>> {
+        Ok(self.members(db.read()).await?.into_iter().find(|member| member.public_id == user))
     }
 
     pub async fn member(&self, db: &Db, user: PublicId) -> Result<Option<Member>> {

@@ -1,7 +1,9 @@
 //! Making and changing a class. The caller has asked the policy whether the actor may.
 
 pub mod copy;
+pub mod former;
 pub mod joining;
+pub mod merge;
 pub mod people;
 
 use jiff::tz::TimeZone;

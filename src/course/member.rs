@@ -1,6 +1,6 @@
 //! A person in a class, and the ways to look through a list of them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
@@ -33,12 +33,58 @@ pub struct Member {
     pub email: String,
     pub student_id: String,
     pub section: String,
+    pub canvas_id: String,
+    /// With which they sign in to the school's platform.
+    pub login: String,
+    /// The address that Moodle's own list gave.
+    pub moodle_email: String,
+    /// A roster has given this record.
+    pub listed: bool,
     pub accepted: bool,
+    /// Set by [`tell_namesakes_apart`].
+    pub distinct_name: Option<String>,
 }
 
 impl Member {
+    /// As staff are shown it: with something that tells it from a namesake's, if the class has one.
     pub fn name(&self) -> &str {
+        self.distinct_name.as_deref().unwrap_or(self.plain_name())
+    }
+
+    pub fn plain_name(&self) -> &str {
         if self.full_name.is_empty() { &self.user_name } else { &self.full_name }
+    }
+
+    /// The first of what the class knows that no other member has.
+    pub fn mark(&self) -> &str {
+        let known = [&self.student_id, &self.email, &self.login].into_iter().find(|mark| !mark.is_empty());
+        // An account that has not accepted keeps its name to itself.
+        known.map_or(if self.accepted { &self.user_name } else { "invited" }, String::as_str)
+    }
+
+    /// Drops each identifier that the other has too.
+    pub fn give_way_to(&mut self, other: &Self) {
+        let pairs = [
+            (&mut self.email, &other.email),
+            (&mut self.student_id, &other.student_id),
+            (&mut self.canvas_id, &other.canvas_id),
+            (&mut self.login, &other.login),
+            (&mut self.moodle_email, &other.moodle_email),
+        ];
+        for (ours, _) in pairs.into_iter().filter(|(ours, theirs)| ours.to_lowercase() == theirs.to_lowercase()) {
+            ours.clear();
+        }
+    }
+}
+
+pub fn tell_namesakes_apart(members: &mut [Member]) {
+    let mut namesakes = HashMap::<_, Vec<_>>::new();
+    for member in members {
+        // Names are stored with their spaces and accents in one form.
+        namesakes.entry(member.plain_name().to_lowercase()).or_default().push(member);
+    }
+    for member in namesakes.into_values().filter(|group| group.len() > 1).flatten() {
+        member.distinct_name = Some(format!("{} ({})", member.plain_name(), member.mark()));
     }
 }
 
@@ -66,7 +112,7 @@ pub fn matching(mut members: Vec<Member>, search: &str) -> Vec<Member> {
         members.retain(|member| {
             // An account that has not accepted is found only by what the roster said.
             let user_name = if member.accepted { member.user_name.as_str() } else { "" };
-            let texts = [&member.full_name, user_name, &member.email, &member.student_id].map(name::key);
+            let texts = [&member.full_name, user_name, &member.email, &member.student_id, &member.login].map(name::key);
             words.iter().all(|word| texts.iter().any(|text| text.contains(word)))
         });
     }

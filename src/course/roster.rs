@@ -4,9 +4,13 @@
 
 mod file;
 mod import;
+pub mod layouts;
 pub mod links;
+mod matching;
 mod plan;
+mod questions;
 
-pub use file::{Entry, Roster, Skipped, load, read};
+pub use file::{Column, Doubts, Entry, Field, Key, Layout, Roster, Sheet, Skipped, load, read};
 pub use import::{apply, preview};
 pub use plan::{Action, Plan};
+pub use questions::{Answer, Answers, Question};

@@ -119,7 +119,7 @@ fn corpus<'a>(problem: &StoredProblem, entries: &'a [Entry], of_family: Language
         let in_statement = problem.prose.statement.split("```").skip(1).step_by(2).map(str::to_owned);
         given.extend(starters.into_iter().chain(in_statement).map(|source| Code { language, source }));
     }
-    let corpus = Corpus::new(peers.iter().map(|entry| &*entry.code), &given);
+    let corpus = Corpus::new(peers.iter().map(|entry| &*entry.code), &given, entries.len());
     (peers, corpus)
 }
 

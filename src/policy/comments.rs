@@ -12,7 +12,7 @@ impl Policy {
     /// The learner, if this seat may see their grades: their own, or that of the class's staff.
     pub async fn graded_learner(&self, seat: &Seat, id: PublicId) -> Result<Member> {
         let may_see = seat.assists() || seat.member.as_ref().is_some_and(|member| member.public_id == id);
-        let member = seat.class.member(&self.db, id).await?;
+        let member = seat.class.member_told_apart(&self.db, id).await?;
         member.filter(|member| may_see && member.role == ClassRole::Learner).ok_or(Error::NotFound("learner"))
     }
 

@@ -121,18 +121,15 @@ fn downloads_keep_to_what_canvas_and_moodle_read() {
     assert_eq!(
         download(&class, "format=canvas"),
         [
-            "Student|ID|SIS User ID|SIS Login ID|Section|final score|final score #2",
-            "Points Possible|||||10|2.5",
-            "'=Ünal, A||007|a@example.org|A|10|",
-            "points possible|||||0|",
+            "Student|ID|SIS User ID|SIS Login ID|Section|final score",
+            "Points Possible|||||10",
+            "'=Ünal, A||007|a@example.org|A|10",
+            "points possible|||||0",
         ]
     );
     assert_eq!(
         download(&class, "format=moodle"),
-        [
-            "Email address|ID number|Username|Full name|Final Score|Final Score #2",
-            "a@example.org|007|learner-1|'=Ünal, A|10|-"
-        ]
+        ["Email address|ID number|Username|Full name|Final Score", "a@example.org|007|learner-1|'=Ünal, A|10"]
     );
     assert!(class.instructor.get(&class.path("/gradebook")).text_of("#left-out").contains("1 learner "));
     assert_eq!(download(&class, "format=plain&section=A").len(), 2);

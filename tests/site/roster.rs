@@ -1,5 +1,11 @@
 //! Importing a roster into a class, and the first sign-in.
 
+mod columns;
+mod exports;
+mod identity;
+mod merge;
+mod upgrade;
+
 use serde_json::json;
 
 use crate::support::{Class, PASSWORD, Reply, Site, counterplay, run};
@@ -7,13 +13,48 @@ use crate::support::{Class, PASSWORD, Reply, Site, counterplay, run};
 const ROSTER: &str = "Algorithms\n\nNAME;E-mail;Student ID;Section\nOne, Learner;learner-1@example.edu;007;A\n\
                       =学生二;;008;B\n;;;\nAgain;;007;A\nLearner Three;;;\n";
 
-fn preview(class: &Class, file: &str) -> Reply {
+pub fn preview(class: &Class, file: &str) -> Reply {
     class.instructor.upload(&class.path("/roster"), &[], &[("roster", "roster.csv", file.as_bytes())])
 }
 
-fn apply(class: &Class, preview: &Reply) -> Reply {
-    let (file, fingerprint) = (preview.field("file"), preview.field("fingerprint"));
-    class.instructor.upload(&class.path("/roster/apply"), &[("file", &file), ("fingerprint", &fingerprint)], &[])
+pub fn apply(class: &Class, preview: &Reply) -> Reply {
+    apply_with(class, preview, &[])
+}
+
+fn apply_with(class: &Class, preview: &Reply, answers: &[(&str, &str)]) -> Reply {
+    let file = preview.field("file");
+    let fingerprint = preview.field("fingerprint");
+    let fields = [&[("file", &*file), ("fingerprint", &*fingerprint)], answers].concat();
+    class.instructor.upload(&class.path("/roster/apply"), &fields, &[])
+}
+
+fn new_class(site: &Site) -> Class {
+    Class::new(site.instructor("instructor-1"), "UTC")
+}
+
+fn user_id(site: &Site, name: &str) -> String {
+    site.sql(&format!("SELECT public_id FROM users WHERE name = '{name}'")).remove(0)
+}
+
+/// Each learner's user name, full name, email and student ID.
+fn records(site: &Site) -> Vec<String> {
+    site.sql(
+        "SELECT concat_ws('|', name, full_name, email, student_id) FROM members JOIN users ON id = user_id
+         WHERE members.role = 'learner' ORDER BY class_id, name",
+    )
+}
+
+fn remove(site: &Site, class: &Class, name: &str) {
+    class.instructor.post(&class.path(&format!("/people/{}/remove", user_id(site, name))), &[]).expect(303);
+}
+
+fn set_grade(site: &Site, class: &Class, assignment: &str, name: &str, points: &str) {
+    let path = format!("/assignments/{assignment}/grades/{}", user_id(site, name));
+    class.instructor.post(&path, &[("points", points), ("reason", "On paper")]).expect(303);
+}
+
+fn grades(class: &Class) -> Vec<String> {
+    texts(&class.instructor.get(&class.path("/gradebook")), "#gradebook td:not(:last-child)")
 }
 
 fn import(class: &Class, file: &str) -> Reply {
@@ -54,8 +95,7 @@ fn a_roster_is_previewed_then_applied_once_and_its_links_sign_learners_in() {
 
     let slips = apply(&class, &shown).expect(200);
     assert_eq!(texts(&slips, ".user-name"), ["learner-1-2", "=学生二", "Learner Three"]);
-    let repeated = apply(&class, &shown).expect(409);
-    assert_eq!(repeated.text_of("#summary"), "0 to add, 0 to change, 3 unchanged, 1 skipped.");
+    assert_eq!(preview(&class, ROSTER).text_of("#summary"), "0 to add, 0 to change, 3 unchanged, 1 skipped.");
 
     let links = link_paths(&slips);
     let download = class.instructor.post(&class.path("/roster/links.csv"), &[("secrets", &slips.field("secrets"))]);
@@ -70,6 +110,44 @@ fn a_roster_is_previewed_then_applied_once_and_its_links_sign_learners_in() {
     assert_eq!([1, 2].map(|index| site.visitor().get(&links[index]).status), [200, 404]);
     assert_eq!(link_paths(&class.instructor.post(&class.path("/roster/links"), &[])).len(), 2);
     site.visitor().get(&links[1]).expect(404);
+}
+
+#[test]
+fn a_form_sent_again_after_a_restart_ends_no_link_and_is_no_failure() {
+    let mut site = Site::start();
+    let class = new_class(&site);
+    let shown = preview(&class, ROSTER);
+    let stale = preview(&class, "Name,Student ID\nLearner One,007");
+    let printed = link_paths(&apply(&class, &shown));
+    site.restart();
+    assert!(apply(&class, &shown).expect(303).follow().text_of(".notice").contains("imported already"));
+    assert!(apply(&class, &stale).expect(409).alert().contains("has changed"));
+    site.visitor().get(&printed[0]).expect(200);
+
+    let page = class.instructor.get(&class.path("/roster"));
+    assert!(!page.has("form[action$='/links'] button:not(details button)"), "each button asks first");
+    let seen = page.field("seen");
+    let renew = || class.instructor.post(&class.path("/roster/links"), &[("seen", &seen)]);
+    let reprinted = link_paths(&renew());
+    site.restart();
+    assert!(renew().expect(303).follow().text_of(".notice").contains("still work"));
+    assert_eq!([&printed[0], &reprinted[0]].map(|link| site.visitor().get(link).status), [404, 200]);
+}
+
+#[test]
+fn no_link_is_made_for_an_account_with_a_grade_in_someone_elses_class() {
+    let site = Site::start();
+    let own = new_class(&site);
+    let shared = Class::new(site.instructor("instructor-2"), "UTC");
+    shared.add_staff("instructor-1", "instructor");
+    let file = "Name,Email\nLearner One,learner-1@example.edu";
+    import(&own, file).expect(200);
+    import(&Class { id: shared.id.clone(), instructor: own.instructor.clone() }, file).expect(303);
+    let offered = || shared.instructor.get(&shared.path("/roster")).has("#newcomers");
+    assert!(offered());
+    set_grade(&site, &own, &own.assign(&[("points.stone-game.tests", "10")]), "learner-1", "7");
+    assert!(!offered());
+    shared.instructor.post(&shared.path("/roster/links"), &[]).expect(409);
 }
 
 #[test]
@@ -88,14 +166,13 @@ fn a_link_lasts_fourteen_days() {
 fn a_later_roster_changes_those_it_finds_and_erases_nothing() {
     let site = Site::start();
     let class = Class::new(site.instructor("instructor-1"), "UTC");
-    class.learner(&site, "learner-4");
     import(&class, ROSTER).expect(200);
-    let later = "Name,Email,ID,Section\nLearner One,LEARNER-1@example.edu,7,a\nLearner Two,,008,C\nlearner-4,,010,\n";
+    let later = "Name,Email,ID,Section\nLearner One,LEARNER-1@example.edu,7,a\nLearner Two,,008,C\n";
     let shown = preview(&class, later);
-    assert_eq!(shown.text_of("#summary"), "0 to add, 2 to change, 1 unchanged, 0 skipped.");
+    assert_eq!(shown.text_of("#summary"), "0 to add, 1 to change, 1 unchanged, 0 skipped.");
     assert!(shown.text_of("#changed tbody").contains("Section: from “B” to “C”"));
     apply(&class, &shown).expect(303);
-    assert_eq!(preview(&class, later).text_of("#summary"), "0 to add, 0 to change, 3 unchanged, 0 skipped.");
+    assert_eq!(preview(&class, later).text_of("#summary"), "0 to add, 0 to change, 2 unchanged, 0 skipped.");
     assert!(class.instructor.get(&class.path("/roster")).text_of("#newcomers").contains("Learner Three"));
     let namesake = preview(&class, "Name,ID\nLearner Two,011");
     assert_eq!(namesake.text_of("#summary"), "1 to add, 0 to change, 0 unchanged, 0 skipped.");

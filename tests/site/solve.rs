@@ -29,6 +29,14 @@ fn json_gives_the_winner_the_totals_and_every_best_move() {
 }
 
 #[test]
+fn an_empty_cell_of_a_spreadsheet_is_refused_with_its_column() {
+    for row in ["1\t\t2\t4\n", "1,,2,4\n"] {
+        let message = solve(&["coins-in-a-line-ii"], row).failure();
+        assert!(message.contains("At column 3") && message.contains("a value is missing"), "{message}");
+    }
+}
+
+#[test]
 fn plain_output_says_the_same_in_words() {
     assert_eq!(
         solve(&["coins-in-a-line-ii", "-"], "1 2 4").success(),

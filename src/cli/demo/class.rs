@@ -88,8 +88,9 @@ async fn enrol(stage: &Stage, class: &Class) -> anyhow::Result<Vec<Member>> {
     };
     let file = format!("Name,Email,Student ID,Section\n{}", (1..=PROGRAMS.len()).map(row).collect::<String>());
     let (db, instructor) = (&stage.db, &stage.instructor);
-    let plan = roster::preview(db, instructor, class, roster::read(file.as_bytes())?).await?;
-    let applied = roster::apply(db, instructor, class, roster::read(file.as_bytes())?, &plan.fingerprint()).await?;
+    let listed = roster::read(file.as_bytes())?;
+    let fingerprint = roster::preview(db, instructor, class, &listed).await?.fingerprint();
+    let applied = roster::apply(db, instructor, class, &listed, &fingerprint, &roster::Answers::default()).await?;
     for slip in applied.links.iter().take(SIGNED_IN) {
         reset::complete(db, &slip.link.secret, &stage.password).await?;
     }

@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
-use super::change;
+use super::{change, former};
 use crate::account::User;
 use crate::account::audit::Topic;
 use crate::account::name::tidy_line;
-use crate::course::Class;
 use crate::course::member::MAX_FULL_NAME;
+use crate::course::{Class, Member};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::text::plain_char;
@@ -74,11 +74,13 @@ pub async fn look_up(db: &Db, user: &User, typed: &str) -> Result<Class> {
     })
 }
 
-/// Someone who is in the class already keeps their role and record. Someone who was invited accepts.
+/// Someone who is in the class already keeps their role and record. Someone who was invited accepts, and someone
+/// who was removed has their record again.
 pub async fn join(db: &Db, user: &User, typed: &str, full_name: &str) -> Result<Class> {
     let class = look_up(db, user, typed).await?;
     let (full_name, now) = (tidy_line(full_name, "A full name", MAX_FULL_NAME)?, Time::now());
     let mut tx = db.write().await?;
+    let record = former::record_of(&mut tx, &class, user.id).await?;
     let joined = sqlx::query!(
         "INSERT INTO members (class_id, user_id, role, full_name, created_at) VALUES (?, ?, 'learner', ?, ?)
          ON CONFLICT DO UPDATE SET accepted = 1 WHERE NOT accepted",
@@ -91,6 +93,10 @@ pub async fn join(db: &Db, user: &User, typed: &str, full_name: &str) -> Result<
         change(user, &class, Topic::Roles, Some(user.id), "Joined with the code, as a learner.")
             .record(&mut tx)
             .await?;
+    }
+    if let Some(record) = record {
+        let full_name = if record.listed || full_name.is_empty() { record.full_name.clone() } else { full_name };
+        Member { full_name, ..record }.store_record(&mut tx, &class).await?;
     }
     tx.commit().await?;
     Ok(class)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::change;
+use super::{change, former};
 use crate::account::User;
 use crate::account::audit::Topic;
 use crate::account::name::tidy_line;
@@ -21,40 +21,65 @@ pub struct Record {
     pub email: String,
     pub student_id: String,
     pub section: String,
+    pub canvas_id: String,
+    pub login: String,
+    pub moodle_email: String,
 }
 
 impl Record {
     pub fn of(member: &Member) -> Self {
-        let Member { full_name, email, student_id, section, .. } = member.clone();
-        Self { full_name, email, student_id, section }
+        let Member { full_name, email, student_id, section, canvas_id, login, moodle_email, .. } = member.clone();
+        Self { full_name, email, student_id, section, canvas_id, login, moodle_email }
     }
 
     fn checked(&self) -> Result<Self> {
-        let email = tidy_line(&self.email, "An email address", MAX_EMAIL)?.to_lowercase();
-        if !email.is_empty() && !is_email(&email) {
-            return Err(Error::Invalid(format!("“{email}” is not one email address.")));
+        let canvas_id = tidy_line(&self.canvas_id, "A Canvas ID", MAX_STUDENT_ID)?;
+        if !canvas_id.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(Error::Invalid(format!("“{canvas_id}” is not a Canvas ID, which has only digits.")));
         }
         Ok(Self {
             full_name: tidy_line(&self.full_name, "A full name", MAX_FULL_NAME)?,
-            email,
+            email: checked_email(&self.email)?,
             student_id: tidy_line(&self.student_id, "A student ID", MAX_STUDENT_ID)?,
             section: self.section.clone(),
+            canvas_id,
+            login: tidy_line(&self.login, "A login", MAX_EMAIL)?,
+            moodle_email: checked_email(&self.moodle_email)?,
         })
+    }
+
+    /// Each with its name in a sentence.
+    fn identifiers(&self) -> [(&'static str, &str); 5] {
+        [
+            ("student ID", &self.student_id),
+            ("email address", &self.email),
+            ("Canvas ID", &self.canvas_id),
+            ("login", &self.login),
+            ("email in Moodle", &self.moodle_email),
+        ]
     }
 }
 
-pub async fn find(db: &Db, class: &Class, user: PublicId) -> Result<Member> {
-    class.member(db, user).await?.ok_or(Error::NotFound("member of this class"))
+fn checked_email(typed: &str) -> Result<String> {
+    let email = tidy_line(typed, "An email address", MAX_EMAIL)?.to_lowercase();
+    if !email.is_empty() && !is_email(&email) {
+        return Err(Error::Invalid(format!("“{email}” is not one email address.")));
+    }
+    Ok(email)
 }
 
-/// Adds a user to the staff, or changes their role. Nobody is made a learner this way: that would hand their account
-/// to the class's instructors without their consent.
+pub async fn find(db: &Db, class: &Class, user: PublicId) -> Result<Member> {
+    class.member_told_apart(db, user).await?.ok_or(Error::NotFound("member of this class"))
+}
+
+/// Adds a user to the staff, or changes their role. Nobody from outside is made a learner this way: that would hand
+/// their account to the class's instructors without their consent.
 pub async fn set_staff(db: &Db, actor: &User, class: &Class, user_name: &str, role: ClassRole) -> Result<User> {
     let user_name = tidy_line(user_name, "A user name", MAX_FULL_NAME)?;
     let user = User::named(db, &user_name).await?;
     let user = user.ok_or_else(|| Error::Invalid(format!("No account is named “{user_name}”.")))?;
     let text = match role {
-        ClassRole::Learner => return Err(Error::invalid("Learners join with the code, or come from a roster.")),
+        ClassRole::Learner => return make_learner(db, actor, class, &user).await.map(|()| user),
         ClassRole::Instructor if !user.is_staff() => {
             return Err(Error::Invalid(format!(
                 "{} is not an instructor of this site. Add them as an assistant, or ask an admin to change their role.",
@@ -69,7 +94,9 @@ pub async fn set_staff(db: &Db, actor: &User, class: &Class, user_name: &str, ro
     let instructors_before = instructors(&mut tx, class).await?;
     let stored = sqlx::query!(
         "INSERT INTO members (class_id, user_id, role, created_at) VALUES (?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET role = excluded.role, accepted = 1 WHERE role != excluded.role",
+         ON CONFLICT DO UPDATE SET role = excluded.role, accepted = 1,
+                                   was_learner = was_learner OR role = 'learner' AND accepted
+         WHERE role != excluded.role",
         class.id,
         user.id,
         role,
@@ -83,10 +110,33 @@ pub async fn set_staff(db: &Db, actor: &User, class: &Class, user_name: &str, ro
     Ok(user)
 }
 
-/// Their work, extensions and overrides stay, and count again if they come back.
+/// Staff who were never learners of the class are only invited, for the same reason.
+async fn make_learner(db: &Db, actor: &User, class: &Class, user: &User) -> Result<()> {
+    let mut tx = db.write().await?;
+    let member = class.member(db, user.public_id).await?.filter(|member| member.accepted);
+    let member = member.ok_or_else(|| Error::invalid("Learners join with the code, or come from a roster."))?;
+    if member.role == ClassRole::Learner {
+        return Ok(());
+    }
+    let instructors_before = instructors(&mut tx, class).await?;
+    let accepted = sqlx::query_scalar!(
+        r#"UPDATE members SET role = 'learner', accepted = was_learner WHERE class_id = ? AND user_id = ?
+           RETURNING accepted AS "accepted!: bool""#,
+        class.id,
+        user.id,
+    );
+    let accepted = accepted.fetch_one(&mut *tx).await?;
+    keep_an_instructor(&mut tx, class, instructors_before).await?;
+    let text = if accepted { "Made a learner again." } else { "Taken off the staff, and invited as a learner." };
+    change(actor, class, Topic::Roles, Some(user.id), text).record(&mut tx).await?;
+    Ok(tx.commit().await?)
+}
+
+/// Their record, work, extensions and overrides stay, and count again if they come back.
 pub async fn remove(db: &Db, actor: &User, class: &Class, member: &Member) -> Result<()> {
     let mut tx = db.write().await?;
     let instructors_before = instructors(&mut tx, class).await?;
+    former::keep(&mut tx, class, member.user_id).await?;
     let deleted = sqlx::query!("DELETE FROM members WHERE class_id = ? AND user_id = ?", class.id, member.user_id);
     if deleted.execute(&mut *tx).await?.rows_affected() > 0 {
         keep_an_instructor(&mut tx, class, instructors_before).await?;
@@ -113,38 +163,38 @@ async fn keep_an_instructor(tx: &mut Transaction, class: &Class, before: i64) ->
     Ok(())
 }
 
-/// Rosters and grade exports find a learner by student ID or email, so no two members share either.
+/// Rosters and grade exports find a learner by an identifier, so no two members share one.
 pub async fn edit(db: &Db, actor: &User, class: &Class, member: &Member, typed: &Record) -> Result<()> {
     let mut record = typed.checked()?;
     let mut tx = db.write().await?;
     let members = class.members(&mut *tx).await?;
     let others: Vec<Member> = members.into_iter().filter(|other| other.user_id != member.user_id).collect();
     record.section = section_named(&others, &record.section)?;
-    let same = |ours: &str, theirs: &str| !ours.is_empty() && ours.to_lowercase() == theirs.to_lowercase();
     for other in &others {
-        if same(&record.student_id, &other.student_id) {
-            return Err(Error::Conflict(format!("{} already has this student ID.", other.name())));
-        }
-        if same(&record.email, &other.email) {
-            return Err(Error::Conflict(format!("{} already has this email address.", other.name())));
+        let theirs = Record::of(other);
+        for ((what, ours), (_, theirs)) in record.identifiers().into_iter().zip(theirs.identifiers()) {
+            if !ours.is_empty() && ours.to_lowercase() == theirs.to_lowercase() {
+                return Err(Error::Conflict(format!(
+                    "{} already has this {what}. If they are the same person, merge the two accounts.",
+                    other.name()
+                )));
+            }
         }
     }
-    sqlx::query!(
-        "UPDATE members SET full_name = ?, email = ?, student_id = ? WHERE class_id = ? AND user_id = ?",
-        record.full_name,
-        record.email,
-        record.student_id,
-        class.id,
-        member.user_id,
-    )
-    .execute(&mut *tx)
-    .await?;
-    let fields = [
-        ("name", record.full_name != member.full_name),
-        ("email address", record.email != member.email),
-        ("student ID", record.student_id != member.student_id),
-    ];
-    let changed: Vec<&str> = fields.into_iter().filter(|(_, differs)| *differs).map(|(field, _)| field).collect();
+    let edited = Member {
+        full_name: record.full_name.clone(),
+        email: record.email.clone(),
+        student_id: record.student_id.clone(),
+        canvas_id: record.canvas_id.clone(),
+        login: record.login.clone(),
+        moodle_email: record.moodle_email.clone(),
+        ..member.clone()
+    };
+    edited.store_record(&mut tx, class).await?;
+    let before = Record::of(member);
+    let identifiers = record.identifiers().into_iter().zip(before.identifiers());
+    let changed = identifiers.filter(|(new, old)| new != old).map(|((what, _), _)| what);
+    let changed: Vec<_> = (record.full_name != member.full_name).then_some("name").into_iter().chain(changed).collect();
     if !changed.is_empty() {
         let text = format!("Changed the class's record: {}.", changed.join(", "));
         change(actor, class, Topic::Roles, subject(member), text).record(&mut tx).await?;

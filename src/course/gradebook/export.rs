@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::sheet::{Row, Sheet};
-use crate::course::grade::Grade;
-use crate::course::{Member, Phase};
-use crate::db::Time;
+use super::sheet::{Cell, Row, Sheet};
+use crate::course::{Member, Phase, Points};
+use crate::db::{PublicId, Time};
+use crate::error::{Error, Result};
 
 /// Canvas takes a row whose name contains this for the assignments' maximums.
 const CANVAS_POINTS_ROW: &str = "Points Possible";
@@ -36,11 +36,40 @@ pub enum Format {
 pub type Table = Vec<Vec<String>>;
 
 impl Format {
-    pub fn table(self, sheet: &Sheet, now: Time) -> Table {
+    /// With `only`, one assignment for the learners who have a grade at it.
+    pub fn table(self, sheet: &Sheet, only: Option<PublicId>, now: Time) -> Result<Table> {
+        let position = |id| sheet.assignments.iter().position(|assignment| assignment.public_id == id);
+        let only = only.map(|id| position(id).ok_or(Error::NotFound("assignment"))).transpose()?;
+        let mut rows = self.rows(sheet);
+        let columns = match only {
+            Some(column) => {
+                rows.retain(|row| is_graded(&row.cells[column], now));
+                vec![column]
+            }
+            // Both importers take a cell without a grade as an order to erase the grade that they have.
+            None => (0..sheet.assignments.len())
+                .filter(|&column| self == Self::Plain || ungraded(&rows, column, now) == 0)
+                .collect(),
+        };
+        let selection = Selection { sheet, rows, columns };
+        Ok(match self {
+            Self::Plain => plain(&selection),
+            Self::Canvas => canvas(&selection),
+            Self::Moodle => moodle(&selection),
+        })
+    }
+
+    /// Moodle stops at a learner whom it does not know, and gives a row with no identifier to the learner above it.
+    pub fn rows(self, sheet: &Sheet) -> Vec<&Row> {
+        let key = MoodleKey::of_sheet(sheet);
+        sheet.rows.iter().filter(|row| self != Self::Moodle || !key.of(&row.learner).is_empty()).collect()
+    }
+
+    pub fn id(self) -> &'static str {
         match self {
-            Self::Plain => plain(sheet),
-            Self::Canvas => canvas(sheet, now),
-            Self::Moodle => moodle(sheet, now),
+            Self::Plain => "plain",
+            Self::Canvas => "canvas",
+            Self::Moodle => "moodle",
         }
     }
 
@@ -53,96 +82,131 @@ impl Format {
     }
 }
 
-fn plain(sheet: &Sheet) -> Table {
-    let mut headings = headings(&["Total", "Name", "Email", "Student ID", "Section"], titles(sheet));
+/// A zero for work that may yet come would pull down the learner's running total in the other system.
+fn is_graded(cell: &Cell, now: Time) -> bool {
+    let grade = &cell.grade;
+    grade.is_given() || matches!(grade.schedule.phase(now), Phase::TimeUp | Phase::Closed) && !grade.is_waiting()
+}
+
+/// How many of these learners have no grade yet at one of the sheet's assignments.
+pub fn ungraded(rows: &[&Row], column: usize, now: Time) -> usize {
+    rows.iter().filter(|row| !is_graded(&row.cells[column], now)).count()
+}
+
+/// The part of a sheet that goes into one file.
+struct Selection<'a> {
+    sheet: &'a Sheet,
+    rows: Vec<&'a Row>,
+    columns: Vec<usize>,
+}
+
+impl Selection<'_> {
+    /// Repeated titles are numbered over the whole sheet, so that an assignment has one heading in every file.
+    fn headings(&self, leading: &[&str], spelled: fn(&str) -> String) -> Vec<String> {
+        let all = headings(leading, self.sheet.assignments.iter().map(|assignment| spelled(&assignment.title)));
+        line(leading, self.columns.iter().map(|column| all[leading.len() + column].clone()))
+    }
+
+    fn points(&self, row: &Row) -> Vec<Points> {
+        self.columns.iter().map(|&column| row.cells[column].grade.points).collect()
+    }
+
+    fn line(&self, leading: &[&str], row: &Row) -> Vec<String> {
+        line(leading, self.points(row).iter().map(Points::to_string))
+    }
+}
+
+fn plain(selection: &Selection) -> Table {
+    let mut headings = selection.headings(&["Total", "Name", "Email", "Student ID", "Section"], str::to_owned);
     headings.rotate_left(1);
-    let rows = sheet.rows.iter().map(|row| {
+    let rows = selection.rows.iter().map(|row| {
         let learner = &row.learner;
-        let points = row.cells.iter().map(|cell| cell.grade.points).chain([row.total()]);
-        line(
-            &[learner.name(), &learner.email, &learner.student_id, &learner.section],
-            points.map(|points| points.to_string()),
-        )
+        let is_identified = !learner.email.is_empty() || !learner.student_id.is_empty();
+        let name = if is_identified { learner.plain_name() } else { learner.name() };
+        let mut line = selection.line(&[name, &learner.email, &learner.student_id, &learner.section], row);
+        line.push(selection.points(row).into_iter().sum::<Points>().to_string());
+        line
     });
     [headings].into_iter().chain(rows).collect()
 }
 
-/// `ID` is Canvas's own number for a user. With it empty, Canvas matches by SIS ID, then login, then name.
-fn canvas(sheet: &Sheet, now: Time) -> Table {
-    let titles = titles(sheet).map(|title| lower_cased(&title, &CANVAS_TOTALS));
-    let headings = headings(&["Student", "ID", "SIS User ID", "SIS Login ID", "Section"], titles);
-    let maximums = sheet.assignments.iter().map(|assignment| assignment.points().to_string());
-    let rows = sheet.rows.iter().map(|row| {
+/// Canvas finds a learner by `ID`, its own number for them, then by SIS ID, then login, and last by name.
+fn canvas(selection: &Selection) -> Table {
+    let leading = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"];
+    let headings = selection.headings(&leading, |title| lower_cased(title, &CANVAS_TOTALS));
+    let maximums = selection.columns.iter().map(|&column| selection.sheet.assignments[column].points().to_string());
+    let rows = selection.rows.iter().map(|row| {
         let learner = &row.learner;
-        let name = lower_cased(learner.name(), &[CANVAS_POINTS_ROW]);
-        line(&[&name, "", &learner.student_id, &learner.email, &learner.section], grades(row, now, ""))
+        let is_from_canvas = !learner.canvas_id.is_empty();
+        // By name it would take the first of two namesakes for both. About a name that it does not know, it asks.
+        let name = if is_from_canvas { learner.plain_name() } else { learner.name() };
+        let name = lower_cased(name, &[CANVAS_POINTS_ROW]);
+        let has_login = !learner.login.is_empty() && (is_from_canvas || learner.email.is_empty());
+        let login = if has_login { &learner.login } else { &learner.email };
+        selection.line(&[&name, &learner.canvas_id, &learner.student_id, login, &learner.section], row)
     });
     [headings, line(&[CANVAS_POINTS_ROW, "", "", "", ""], maximums)].into_iter().chain(rows).collect()
 }
 
-/// Moodle gives a row whose identifier is empty to the learner on the row above, so no such cell is ever written.
-fn moodle(sheet: &Sheet, now: Time) -> Table {
-    let key = MoodleKey::covering_most(sheet.rows.iter().map(|row| &row.learner));
-    let rows: Vec<_> = sheet.rows.iter().filter(|row| !key.of(&row.learner).is_empty()).collect();
-    let is_complete = |key: &MoodleKey| rows.iter().all(|row| !key.of(&row.learner).is_empty());
-    let keys: Vec<_> = MoodleKey::ALL.into_iter().filter(is_complete).collect();
+fn moodle(selection: &Selection) -> Table {
+    let key = MoodleKey::of_sheet(selection.sheet);
+    let email = if key == MoodleKey::ListedEmail { key } else { MoodleKey::Email };
+    let user_name = if key == MoodleKey::Login { key } else { MoodleKey::UserName };
+    let is_complete = |key: &MoodleKey| selection.rows.iter().all(|row| !key.of(&row.learner).is_empty());
+    let keys: Vec<_> = [email, MoodleKey::StudentId, user_name].into_iter().filter(is_complete).collect();
     let leading: Vec<_> = keys.iter().map(|key| key.heading()).chain(["Full name"]).collect();
-    let rows = rows.iter().map(|row| {
+    let rows = selection.rows.iter().map(|row| {
         let leading: Vec<_> = keys.iter().map(|key| key.of(&row.learner)).chain([row.learner.name()]).collect();
-        line(&leading, grades(row, now, "-"))
+        selection.line(&leading, row)
     });
-    [headings(&leading, titles(sheet))].into_iter().chain(rows).collect()
+    [selection.headings(&leading, str::to_owned)].into_iter().chain(rows).collect()
 }
 
 /// A column by which Moodle can find a user.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MoodleKey {
+    /// The only one that Moodle is sure to know, since its own list gave it.
+    ListedEmail,
     Email,
     StudentId,
+    Login,
     UserName,
 }
 
 impl MoodleKey {
-    const ALL: [Self; 3] = [Self::Email, Self::StudentId, Self::UserName];
-
     /// A user name here need not be the one in Moodle, so it is the last resort.
-    pub fn covering_most<'a>(learners: impl Iterator<Item = &'a Member> + Clone) -> Self {
+    pub fn best<'a>(learners: impl Iterator<Item = &'a Member> + Clone) -> Self {
         let covered = |key: Self| learners.clone().filter(|learner| !key.of(learner).is_empty()).count();
         match (covered(Self::Email), covered(Self::StudentId)) {
+            _ if covered(Self::ListedEmail) > 0 => Self::ListedEmail,
+            (0, 0) if learners.clone().any(|learner| !learner.login.is_empty()) => Self::Login,
             (0, 0) => Self::UserName,
             (emails, ids) if emails >= ids => Self::Email,
             _ => Self::StudentId,
         }
     }
 
+    pub fn of_sheet(sheet: &Sheet) -> Self {
+        Self::best(sheet.rows.iter().map(|row| &row.learner))
+    }
+
     pub fn of(self, learner: &Member) -> &str {
         match self {
+            Self::ListedEmail => &learner.moodle_email,
             Self::Email => &learner.email,
             Self::StudentId => &learner.student_id,
+            Self::Login => &learner.login,
             Self::UserName => &learner.user_name,
         }
     }
 
     pub fn heading(self) -> &'static str {
         match self {
-            Self::Email => "Email address",
+            Self::ListedEmail | Self::Email => "Email address",
             Self::StudentId => "ID number",
-            Self::UserName => "Username",
+            Self::Login | Self::UserName => "Username",
         }
     }
-}
-
-/// A zero for work that may yet come would pull down the learner's running total in the other system.
-fn grades<'a>(row: &'a Row, now: Time, ungraded: &'a str) -> impl Iterator<Item = String> + 'a {
-    let is_over = move |grade: &Grade| matches!(grade.schedule.phase(now), Phase::TimeUp | Phase::Closed);
-    row.cells.iter().map(|cell| &cell.grade).map(move |grade| {
-        let is_known = grade.is_given() || is_over(grade) && !grade.is_waiting();
-        if is_known { grade.points.to_string() } else { ungraded.into() }
-    })
-}
-
-fn titles(sheet: &Sheet) -> impl Iterator<Item = String> {
-    sheet.assignments.iter().map(|assignment| assignment.title.clone())
 }
 
 /// Importers find a column by its heading, so a repeated one is numbered. Canvas would read `(2)` as an id.

@@ -161,6 +161,8 @@ async fn delete_account(tx: &mut Transaction, user_id: i64) -> Result<()> {
         "DELETE FROM window_starts WHERE user_id = ?",
         "DELETE FROM extensions WHERE user_id = ?",
         "DELETE FROM members WHERE user_id = ?",
+        "DELETE FROM former_members WHERE user_id = ?",
+        "DELETE FROM roster_layouts WHERE user_id = ?",
         "DELETE FROM reset_links WHERE maker_id = ?",
         "DELETE FROM reset_links WHERE user_id = ?",
         "DELETE FROM api_tokens WHERE user_id = ?",

@@ -30,8 +30,13 @@ pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
                 FROM api_tokens WHERE user_id = u.id)),
             'classes', json((SELECT json_group_array(json_object('class', c.name, 'role', m.role,
                     'full_name', full_name, 'email', email, 'student_id', student_id, 'section', section,
+                    'canvas_id', canvas_id, 'login', login, 'moodle_email', moodle_email,
                     'accepted', json(iif(accepted, 'true', 'false')), 'created_at', m.created_at))
                 FROM members m JOIN classes c ON c.id = class_id WHERE user_id = u.id)),
+            'former_classes', json((SELECT json_group_array(json_object('class', c.name,
+                    'full_name', full_name, 'email', email, 'student_id', student_id, 'section', section,
+                    'canvas_id', canvas_id, 'login', login, 'moodle_email', moodle_email))
+                FROM former_members JOIN classes c ON c.id = class_id WHERE user_id = u.id)),
             'extensions', json((SELECT json_group_array(json_object('assignment', a.public_id, 'due_at', e.due_at,
                     'closes_at', e.closes_at, 'extra_minutes', extra_minutes))
                 FROM extensions e JOIN assignments a ON a.id = assignment_id WHERE user_id = u.id)),
@@ -82,6 +87,7 @@ pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
             'problems_owned', json((SELECT json_group_array(slug) FROM problems WHERE owner_id = u.id)),
             'problems_shared', json((SELECT json_group_array(slug)
                 FROM problem_shares JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
+            'roster_columns', json((SELECT json_group_array(json(layout)) FROM roster_layouts WHERE user_id = u.id)),
             'rejudges_started', json((SELECT json_group_array(json_object('id', public_id, 'created_at', created_at))
                 FROM rejudges WHERE user_id = u.id)),
             'changes_concerning_you', json((SELECT json_group_array(json_object('topic', topic, 'text', text,

@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use sqlx::SqliteConnection;
 
 use super::links::SignInLink;
+use super::matching::Person;
 use super::plan::{Account, Action, Plan, Step};
-use super::{Entry, Roster};
+use super::{Answers, Entry, Roster};
 use crate::account::audit::{Change, Topic};
 use crate::account::{User, invite};
+use crate::course::edit_class::former;
 use crate::course::{Class, Member};
 use crate::db::{Db, Time, Transaction};
 use crate::error::{Error, Result};
@@ -19,59 +21,99 @@ pub struct Applied {
     pub links: Vec<SignInLink>,
 }
 
-pub async fn preview(db: &Db, actor: &User, class: &Class, roster: Roster) -> Result<Plan> {
-    plan(&mut *db.read().acquire().await?, actor, class, roster).await
+pub async fn preview(db: &Db, actor: &User, class: &Class, roster: &Roster) -> Result<Plan> {
+    let mut connection = db.read().acquire().await?;
+    let people = people(&mut connection, class).await?;
+    let accounts = accounts(&mut connection, actor, roster).await?;
+    Plan::new(roster, &people, &accounts, &Answers::default())
 }
 
 /// Stores all of it, or nothing if it would no longer do what the preview with this fingerprint showed.
-pub async fn apply(db: &Db, actor: &User, class: &Class, roster: Roster, fingerprint: &str) -> Result<Applied> {
+pub async fn apply(
+    db: &Db,
+    actor: &User,
+    class: &Class,
+    roster: &Roster,
+    fingerprint: &str,
+    answers: &Answers,
+) -> Result<Applied> {
     let mut tx = db.write().await?;
-    let plan = plan(&mut tx, actor, class, roster).await?;
-    if plan.fingerprint() != fingerprint {
-        return Err(Error::Conflict(
-            "The class has changed since the preview, so nothing was stored. Here is a new preview.".into(),
-        ));
-    }
-    let record = |topic, subject_id, text| Change {
-        actor_id: Some(actor.id),
-        topic,
-        class_id: Some(class.id),
-        subject_id,
-        text,
-    };
-    let (mut accounts, mut links, mut enrolments) = (invite::Accounts::default(), Vec::new(), Vec::new());
-    for Step { entry, action } in &plan.steps {
-        match action {
-            Action::Create => {
-                let user = accounts.create(&mut tx, &entry.name, &entry.email).await?;
-                enrolments.push((user.id, true, entry));
-                links.push(SignInLink::new(entry, user.name, invite::link(&mut tx, actor, user.id).await?));
-            }
-            Action::Enrol(account) => enrolments.push((account.user_id, account.joins_at_once, entry)),
-            Action::Update(member) => {
-                update(&mut tx, class, member, entry).await?;
-                // A section can have deadlines of its own.
-                if member.section != entry.section {
-                    let text = format!("A roster moved the learner to the section “{}”.", entry.section);
-                    record(Topic::Deadlines, Some(member.user_id), text).record(&mut tx).await?;
-                }
-            }
+    let people = people(&mut tx, class).await?;
+    let accounts = accounts(&mut tx, actor, roster).await?;
+    let is_new = note_applied(&mut tx, class, fingerprint).await?;
+    if Plan::new(roster, &people, &accounts, &Answers::default())?.fingerprint() != fingerprint {
+        if is_new {
+            return Err(Error::Conflict(
+                "The class has changed since the preview, so nothing was stored. Here is a new preview.".into(),
+            ));
         }
+        let summary = "This roster is imported already. Its sign-in links still work, but cannot be shown again.";
+        return Ok(Applied { summary: summary.into(), links: Vec::new() });
     }
-    enrol(&mut tx, class, &enrolments).await?;
-    let summary = format!("Imported a roster: {} added, {} changed.", plan.added().len(), plan.changed().len());
+    let plan = Plan::new(roster, &people, &accounts, answers)?;
+    let links = store(&mut tx, actor, class, &plan).await?;
+    let mut summary = format!("Imported a roster: {} added, {} changed.", plan.added().len(), plan.changed().len());
     if !plan.steps.is_empty() {
-        record(Topic::Roles, None, summary.clone()).record(&mut tx).await?;
+        change(actor, class, Topic::Roles, None, summary.clone()).record(&mut tx).await?;
     }
     tx.commit().await?;
+    if plan.undecided > 0 {
+        summary += &format!(" Rows left out until you say who they are: {}. Upload the file again.", plan.undecided);
+    }
     Ok(Applied { summary, links })
 }
 
-async fn plan(connection: &mut SqliteConnection, actor: &User, class: &Class, roster: Roster) -> Result<Plan> {
-    let members = class.members(&mut *connection).await?;
-    let emails = serde_json::to_string(&roster.learners.iter().map(|entry| &entry.email).collect::<Vec<_>>())?;
+async fn store(tx: &mut Transaction, actor: &User, class: &Class, plan: &Plan) -> Result<Vec<SignInLink>> {
+    let mut accounts = invite::Accounts::default();
+    let mut links = Vec::new();
+    let mut enrolments = Vec::new();
+    for step @ Step { entry, action } in &plan.steps {
+        match action {
+            Action::Create => {
+                let known_as = if entry.login.is_empty() { &entry.name } else { &entry.login };
+                let user = accounts.create(tx, known_as, &entry.email).await?;
+                enrolments.push((user.id, true, entry));
+                links.push(SignInLink::new(entry, user.name, invite::link(tx, actor, user.id).await?));
+            }
+            Action::Enrol(account) => enrolments.push((account.user_id, account.joins_at_once, entry)),
+            Action::Return(member) => {
+                enrolments.push((member.user_id, true, entry));
+                let text = "A roster took the learner back into the class.".into();
+                change(actor, class, Topic::Roles, Some(member.user_id), text).record(tx).await?;
+            }
+            Action::Update(member) => update(tx, actor, class, member, step).await?,
+        }
+    }
+    enrol(tx, class, &enrolments).await?;
+    Ok(links)
+}
+
+/// False if it was noted before.
+async fn note_applied(tx: &mut Transaction, class: &Class, fingerprint: &str) -> Result<bool> {
+    let query = sqlx::query!(
+        "INSERT INTO applied_rosters (class_id, fingerprint) VALUES (?, ?) ON CONFLICT DO NOTHING",
+        class.id,
+        fingerprint,
+    );
+    Ok(query.execute(&mut **tx).await?.rows_affected() > 0)
+}
+
+async fn people(connection: &mut SqliteConnection, class: &Class) -> Result<Vec<Person>> {
+    let members = class.members(&mut *connection).await?.into_iter().map(|member| Person::new(member, false));
+    let removed = former::all(connection, class).await?.into_iter().map(|member| Person::new(member, true));
+    Ok(members.chain(removed).collect())
+}
+
+/// By the email under which the actor teaches them in another class, or else by the one that they were made with.
+async fn accounts(
+    connection: &mut SqliteConnection,
+    actor: &User,
+    roster: &Roster,
+) -> Result<HashMap<String, Account>> {
+    let emails = roster.learners.iter().map(|entry| &entry.email).filter(|email| !email.is_empty());
+    let emails = serde_json::to_string(&emails.collect::<Vec<_>>())?;
     // An account that is in no class and was never used is nobody's, as after a removal by mistake.
-    let rows = sqlx::query!(
+    let made = sqlx::query!(
         r#"SELECT u.id AS "id!", u.name AS "name!", u.roster_email AS "email!",
                   (EXISTS (SELECT 1 FROM taught WHERE instructor_id = ? AND learner_id = u.id)
                    OR NOT EXISTS (SELECT 1 FROM members WHERE user_id = u.id)
@@ -80,11 +122,22 @@ async fn plan(connection: &mut SqliteConnection, actor: &User, class: &Class, ro
         actor.id,
         emails,
     );
-    let rows = rows.fetch_all(connection).await?.into_iter();
-    let accounts: HashMap<_, _> = rows
+    let made = made.fetch_all(&mut *connection).await?.into_iter();
+    let mut accounts: HashMap<_, _> = made
         .map(|row| (row.email, Account { user_id: row.id, name: row.name, joins_at_once: row.joins_at_once }))
         .collect();
-    Ok(Plan::new(roster, &members, accounts))
+    let taught = sqlx::query!(
+        r#"SELECT u.id AS "id!", u.name AS "name!", m.email AS "email!"
+           FROM members staff JOIN members m ON m.class_id = staff.class_id JOIN users u ON u.id = m.user_id
+           WHERE staff.user_id = ? AND staff.role = 'instructor' AND m.role = 'learner' AND m.accepted
+             AND m.email IN (SELECT value FROM json_each(?))
+           ORDER BY m.class_id"#,
+        actor.id,
+        emails,
+    );
+    let taught = taught.fetch_all(connection).await?.into_iter();
+    accounts.extend(taught.map(|row| (row.email, Account { user_id: row.id, name: row.name, joins_at_once: true })));
+    Ok(accounts)
 }
 
 /// A user's id, whether they join at once, and their record.
@@ -93,12 +146,16 @@ type Enrolment<'a> = (i64, bool, &'a Entry);
 /// In one statement, since every other writer on the site waits for an import.
 async fn enrol(tx: &mut Transaction, class: &Class, enrolments: &[Enrolment<'_>]) -> Result<()> {
     let rows = enrolments.iter().map(|(user_id, accepted, entry)| {
-        (user_id, accepted, &entry.name, &entry.email, &entry.student_id, &entry.section)
+        let Entry { name, email, student_id, section, canvas_id, login, moodle_email, .. } = entry;
+        (user_id, accepted, name, email, student_id, section, canvas_id, login, moodle_email)
     });
-    let (rows, now) = (serde_json::to_string(&rows.collect::<Vec<_>>())?, Time::now());
+    let rows = serde_json::to_string(&rows.collect::<Vec<_>>())?;
+    let now = Time::now();
     sqlx::query!(
-        "INSERT INTO members (class_id, created_at, role, user_id, accepted, full_name, email, student_id, section)
-         SELECT ?, ?, 'learner', value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5
+        "INSERT INTO members (class_id, created_at, role, listed, user_id, accepted,
+                              full_name, email, student_id, section, canvas_id, login, moodle_email)
+         SELECT ?, ?, 'learner', 1, value ->> 0, value ->> 1,
+                value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8
          FROM json_each(?)",
         class.id,
         now,
@@ -109,17 +166,35 @@ async fn enrol(tx: &mut Transaction, class: &Class, enrolments: &[Enrolment<'_>]
     Ok(())
 }
 
-async fn update(tx: &mut Transaction, class: &Class, member: &Member, entry: &Entry) -> Result<()> {
-    sqlx::query!(
-        "UPDATE members SET full_name = ?, email = ?, student_id = ?, section = ? WHERE class_id = ? AND user_id = ?",
-        entry.name,
-        entry.email,
-        entry.student_id,
-        entry.section,
-        class.id,
-        member.user_id,
-    )
-    .execute(&mut **tx)
+async fn update(tx: &mut Transaction, actor: &User, class: &Class, member: &Member, step: &Step) -> Result<()> {
+    let entry = &step.entry;
+    let listed = member.listed || step.is_from_a_row();
+    Member {
+        full_name: entry.name.clone(),
+        email: entry.email.clone(),
+        student_id: entry.student_id.clone(),
+        section: entry.section.clone(),
+        canvas_id: entry.canvas_id.clone(),
+        login: entry.login.clone(),
+        moodle_email: entry.moodle_email.clone(),
+        listed,
+        ..member.clone()
+    }
+    .store_record(tx, class)
     .await?;
+    let subject = member.accepted.then_some(member.user_id);
+    if listed != member.listed {
+        let text = "Matched the account with a roster's row.".into();
+        change(actor, class, Topic::Roles, subject, text).record(tx).await?;
+    }
+    // A section can have deadlines of its own.
+    if member.section != entry.section {
+        let text = format!("A roster moved the learner to the section “{}”.", entry.section);
+        change(actor, class, Topic::Deadlines, subject, text).record(tx).await?;
+    }
     Ok(())
+}
+
+fn change(actor: &User, class: &Class, topic: Topic, subject_id: Option<i64>, text: String) -> Change {
+    Change { actor_id: Some(actor.id), topic, class_id: Some(class.id), subject_id, text }
 }

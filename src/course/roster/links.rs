@@ -1,6 +1,6 @@
 //! The links with which a class's new learners first sign in.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use sqlx::SqliteExecutor;
 
@@ -11,6 +11,8 @@ use crate::account::{User, secret};
 use crate::course::Class;
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
+
+const TAG_LENGTH: usize = 12;
 
 pub struct SignInLink {
     pub name: String,
@@ -35,21 +37,26 @@ pub struct Newcomer {
     pub user_name: String,
     pub name: String,
     pub email: String,
-    student_id: String,
+    pub student_id: String,
     pub section: String,
     digest: Option<String>,
     pub link_expires_at: Option<Time>,
 }
 
 impl Newcomer {
+    /// Names their working link, and gives nothing of it away.
+    pub fn link_tag(&self) -> Option<String> {
+        self.digest.as_deref().map(|digest| secret::digest(digest)[..TAG_LENGTH].into())
+    }
+
     fn with(self, link: Link) -> SignInLink {
         let Self { name, email, student_id, section, user_name, .. } = self;
         SignInLink { name, email, student_id, section, user_name, link }
     }
 }
 
-/// Whoever makes a link can use it, so these are only accounts that have joined the class and are staff nowhere.
-pub async fn newcomers(db: impl SqliteExecutor<'_>, class: &Class) -> Result<Vec<Newcomer>> {
+/// Whoever makes a link can use it, so these are only accounts that hold nothing beyond what `maker` runs.
+pub async fn newcomers(db: impl SqliteExecutor<'_>, maker: &User, class: &Class) -> Result<Vec<Newcomer>> {
     let now = Time::now();
     let query = sqlx::query_as!(
         Newcomer,
@@ -58,24 +65,35 @@ pub async fn newcomers(db: impl SqliteExecutor<'_>, class: &Class) -> Result<Vec
                   l.digest AS "digest?", l.expires_at AS "link_expires_at?: Time"
            FROM members m JOIN users u ON u.id = m.user_id
            LEFT JOIN reset_links l ON l.user_id = u.id AND l.expires_at > ?
-           WHERE m.class_id = ? AND m.accepted AND u.role = 'learner' AND NOT u.disabled
+           WHERE m.class_id = ? AND m.accepted AND m.role = 'learner' AND u.role = 'learner'
              AND NOT EXISTS (SELECT 1 FROM passwords WHERE user_id = u.id)
-             AND NOT EXISTS (SELECT 1 FROM members WHERE user_id = u.id AND role != 'learner')
+             AND EXISTS (SELECT 1 FROM link_makers WHERE maker_id = ? AND user_id = u.id)
            ORDER BY m.section, m.full_name COLLATE NOCASE, u.id"#,
         now,
         class.id,
+        maker.id,
     );
     Ok(query.fetch_all(db).await?)
 }
 
-/// Replaces the link of one newcomer, or of all.
-pub async fn renew(db: &Db, actor: &User, class: &Class, only: Option<PublicId>) -> Result<Vec<SignInLink>> {
+/// Replaces the link of one newcomer, or of all. With `seen`, the tags of the links that the instructor agreed to end,
+/// any other link is left working. So a form that is sent again, however much later, ends none that it made.
+pub async fn renew(
+    db: &Db,
+    actor: &User,
+    class: &Class,
+    only: Option<PublicId>,
+    seen: Option<HashSet<&str>>,
+) -> Result<Vec<SignInLink>> {
     let mut tx = db.write().await?;
-    let mut chosen = newcomers(&mut *tx, class).await?;
+    let mut chosen = newcomers(&mut *tx, actor, class).await?;
     chosen.retain(|newcomer| only.is_none_or(|id| id == newcomer.public_id));
-    let Some(first) = chosen.first() else {
-        return Err(Error::Conflict("Nobody is waiting for a sign-in link.".into()));
-    };
+    match seen {
+        Some(seen) => chosen.retain(|newcomer| newcomer.link_tag().is_none_or(|tag| seen.contains(tag.as_str()))),
+        None if chosen.is_empty() => return Err(Error::Conflict("Nobody is waiting for a sign-in link.".into())),
+        None => {}
+    }
+    let Some(first) = chosen.first() else { return Ok(Vec::new()) };
     let (subject_id, text) = (only.map(|_| first.user_id), format!("Made new sign-in links: {}.", chosen.len()));
     Change { actor_id: Some(actor.id), topic: Topic::Roles, class_id: Some(class.id), subject_id, text }
         .record(&mut tx)
@@ -90,14 +108,19 @@ pub async fn renew(db: &Db, actor: &User, class: &Class, only: Option<PublicId>)
 }
 
 /// Those of these links that still work. Only digests are stored, so a download has to bring its secrets.
-pub async fn still_open(db: &Db, class: &Class, secrets: impl Iterator<Item = &str>) -> Result<Vec<SignInLink>> {
+pub async fn still_open(
+    db: &Db,
+    actor: &User,
+    class: &Class,
+    secrets: impl Iterator<Item = &str>,
+) -> Result<Vec<SignInLink>> {
     let by_digest: HashMap<_, _> = secrets.map(|secret| (secret::digest(secret), secret)).collect();
     let with_link = |newcomer: Newcomer| {
         let secret = (*by_digest.get(newcomer.digest.as_ref()?)?).to_owned();
         let expires_at = newcomer.link_expires_at?;
         Some(newcomer.with(Link { secret, expires_at }))
     };
-    let links: Vec<_> = newcomers(db.read(), class).await?.into_iter().filter_map(with_link).collect();
+    let links: Vec<_> = newcomers(db.read(), actor, class).await?.into_iter().filter_map(with_link).collect();
     if links.is_empty() {
         return Err(Error::Conflict(
             "These links are used, replaced or expired. Make new ones on the Roster page.".into(),

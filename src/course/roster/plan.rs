@@ -1,16 +1,24 @@
-//! What a roster would change in a class. Rows find members by student ID, then by email, then by name.
+//! What a roster would change in a class.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::{Entry, Roster, Skipped};
-use crate::account::{name, secret};
+use super::matching::{Matching, Person, lost_zeros};
+use super::questions::{self, Answers, Question};
+use super::{Entry, Key, Roster, Skipped};
+use crate::account::secret;
 use crate::course::{ClassRole, Member};
+use crate::error::Result;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Plan {
     pub steps: Vec<Step>,
     pub unchanged: usize,
     pub skipped: Vec<Skipped>,
+    pub questions: Vec<Question>,
+    /// The rows that match nobody for certain, in order.
+    pub unmatched: Vec<Entry>,
+    /// How many rows are left out while a question about them has no answer.
+    pub undecided: usize,
     /// How many of the class's learners the file does not list. They stay.
     pub unlisted: usize,
     pub notes: Vec<String>,
@@ -18,7 +26,7 @@ pub struct Plan {
 
 #[derive(Debug)]
 pub struct Step {
-    /// The class's record as it will be.
+    /// The class's record as it will be. It is on no line if it only gives up what the file gives to someone else.
     pub entry: Entry,
     pub action: Action,
 }
@@ -27,11 +35,13 @@ pub struct Step {
 pub enum Action {
     Create,
     Enrol(Account),
+    /// Takes back a learner who was removed.
+    Return(Member),
     Update(Member),
 }
 
-/// One that an earlier roster made.
-#[derive(Debug)]
+/// One that an earlier roster made or listed.
+#[derive(Clone, Debug)]
 pub struct Account {
     pub user_id: i64,
     pub name: String,
@@ -48,40 +58,92 @@ impl Step {
             ("Email", &member.email, &self.entry.email),
             ("Student ID", &member.student_id, &self.entry.student_id),
             ("Section", &member.section, &self.entry.section),
+            ("Canvas ID", &member.canvas_id, &self.entry.canvas_id),
+            ("Login", &member.login, &self.entry.login),
+            ("Email in Moodle", &member.moodle_email, &self.entry.moodle_email),
         ];
         let changed = fields.into_iter().filter(|(_, before, after)| before != after);
         changed.map(|(label, before, after)| (label, before.as_str(), after.as_str())).collect()
     }
+
+    pub fn is_from_a_row(&self) -> bool {
+        self.entry.line > 0
+    }
 }
 
+type Identifiers = HashSet<(Key, String)>;
+
 impl Plan {
-    /// `accounts` are by the email that they were made with.
-    pub(super) fn new(mut roster: Roster, members: &[Member], mut accounts: HashMap<String, Account>) -> Self {
-        spell_sections_alike(&mut roster.learners, members);
-        let mut matching = Matching::new(&roster.learners, members);
-        matching.by_student_id();
-        matching.by_email(&accounts);
-        matching.by_name();
-        let Matching { found, claimed, .. } = matching;
-        let is_unlisted =
-            |member: &&Member| member.role == ClassRole::Learner && !claimed.contains_key(&member.user_id);
-        let unlisted = members.iter().filter(is_unlisted).count();
-        let mut plan = Self { steps: Vec::new(), unchanged: 0, skipped: roster.skipped, unlisted, notes: roster.notes };
-        for (entry, found) in roster.learners.iter().cloned().zip(found) {
-            match found {
-                None => {
-                    let action = accounts.remove(&entry.email).map_or(Action::Create, Action::Enrol);
-                    plan.steps.push(Step { entry, action });
-                }
-                Some(Ok(member)) => {
-                    let step = Step { entry: merged(entry, member), action: Action::Update(member.clone()) };
-                    if step.differences().is_empty() { plan.unchanged += 1 } else { plan.steps.push(step) }
-                }
-                Some(Err(reason)) => plan.skipped.push(Skipped { line: entry.line, text: entry.name, reason }),
+    /// `accounts` are by email.
+    pub(super) fn new(
+        roster: &Roster,
+        people: &[Person],
+        accounts: &HashMap<String, Account>,
+        answers: &Answers,
+    ) -> Result<Self> {
+        let rows = with_sections_spelled_alike(&roster.learners, people);
+        let mut matching = Matching::of(&rows, people, accounts);
+        let mut plan = Self {
+            skipped: roster.skipped.clone(),
+            questions: questions::ask(&matching),
+            unmatched: matching.unmatched().into_iter().map(|(_, row)| row.clone()).collect(),
+            notes: roster.notes.clone(),
+            ..Self::default()
+        };
+        let waiting = questions::answer(&mut matching, &plan.questions, answers)?;
+        plan.undecided = waiting.len();
+        let mut taken = Vec::new();
+        for (row, found) in rows.iter().zip(&matching.found).filter(|(row, _)| !waiting.contains(&row.line)) {
+            match found.clone().transpose() {
+                Ok(person) => taken.push((row, person)),
+                Err(reason) => plan.skipped.push(Skipped { line: row.line, text: row.name.clone(), reason }),
             }
         }
         plan.skipped.sort_by_key(|skipped| skipped.line);
-        plan
+        let given: Identifiers = taken.iter().flat_map(|(row, _)| row.identifiers()).collect();
+        plan.add_rows(&taken, people, accounts, &given);
+        let is_unlisted = |person: &&Person| !person.removed && !matching.claimed.contains_key(&person.member.user_id);
+        for person in people.iter().filter(is_unlisted) {
+            plan.unlisted += usize::from(person.member.role == ClassRole::Learner);
+            let entry = without(&person.record, &given);
+            if entry != person.record {
+                plan.steps.push(Step { entry, action: Action::Update(person.member.clone()) });
+            }
+        }
+        Ok(plan)
+    }
+
+    fn add_rows(
+        &mut self,
+        rows: &[(&Entry, Option<&Person>)],
+        people: &[Person],
+        accounts: &HashMap<String, Account>,
+        given: &Identifiers,
+    ) {
+        let members = people.iter().filter(|person| !person.removed);
+        let held: Identifiers = members.flat_map(|person| person.record.identifiers()).collect();
+        let mut used: HashSet<_> = people.iter().map(|person| person.member.user_id).collect();
+        for &(row, person) in rows {
+            let Some(Person { member, record, removed }) = person else {
+                let account = accounts.get(&row.email).filter(|account| used.insert(account.user_id));
+                let action = account.cloned().map_or(Action::Create, Action::Enrol);
+                self.steps.push(Step { entry: row.clone(), action });
+                continue;
+            };
+            let kept = without(record, given);
+            let step = if *removed {
+                Step { entry: merged(row, &without(&kept, &held)), action: Action::Return(member.clone()) }
+            } else {
+                Step { entry: merged(row, &kept), action: Action::Update(member.clone()) }
+            };
+            // Storing even an equal name notes that a roster has given it, so that it is not asked about again.
+            let is_known = member.listed || record.is_identified();
+            if !removed && is_known && step.differences().is_empty() {
+                self.unchanged += 1;
+            } else {
+                self.steps.push(step);
+            }
+        }
     }
 
     pub fn added(&self) -> Vec<&Step> {
@@ -92,124 +154,42 @@ impl Plan {
         self.steps.iter().filter(|step| matches!(step.action, Action::Update(_))).collect()
     }
 
-    /// Equal for two plans that do the same.
+    /// Equal for two plans that do the same and ask the same.
     pub fn fingerprint(&self) -> String {
-        secret::digest(&format!("{:?}", self.steps))
+        secret::digest(&format!("{:?}", (&self.steps, &self.questions, &self.unmatched)))
     }
 }
 
 /// So that “lab a” does not become a second “Lab A”, and miss that section's extensions.
-fn spell_sections_alike(entries: &mut [Entry], members: &[Member]) {
-    let known = members.iter().map(|member| (member.section.to_lowercase(), member.section.clone()));
-    let mut spellings: HashMap<_, _> = known.collect();
-    for Entry { section, .. } in entries {
+fn with_sections_spelled_alike(rows: &[Entry], people: &[Person]) -> Vec<Entry> {
+    let known = people.iter().filter(|person| !person.removed).map(|person| &person.record.section);
+    let mut spellings: HashMap<_, _> = known.map(|section| (section.to_lowercase(), section.clone())).collect();
+    let mut rows = rows.to_vec();
+    for Entry { section, .. } in &mut rows {
         *section = spellings.entry(section.to_lowercase()).or_insert_with(|| section.clone()).clone();
     }
+    rows
 }
 
 /// An empty cell erases nothing, and an ID keeps the zeros that a spreadsheet has dropped.
-fn merged(entry: Entry, member: &Member) -> Entry {
-    let or_stored = |new: String, stored: &String| if new.is_empty() { stored.clone() } else { new };
-    let keeps_id = lost_zeros(&entry, member);
-    Entry {
-        email: or_stored(entry.email, &member.email),
-        student_id: if keeps_id { member.student_id.clone() } else { or_stored(entry.student_id, &member.student_id) },
-        section: or_stored(entry.section, &member.section),
-        ..entry
-    }
-}
-
-fn lost_zeros(entry: &Entry, member: &Member) -> bool {
-    member.student_id.trim_start_matches('0') == entry.student_id
-}
-
-struct Matching<'a> {
-    entries: &'a [Entry],
-    members: &'a [Member],
-    /// For each entry: its member, the reason to skip it, or nothing yet.
-    found: Vec<Option<Result<&'a Member, String>>>,
-    /// The entry that each member is, by user id.
-    claimed: HashMap<i64, &'a Entry>,
-}
-
-impl<'a> Matching<'a> {
-    fn new(entries: &'a [Entry], members: &'a [Member]) -> Self {
-        Self { entries, members, found: vec![None; entries.len()], claimed: HashMap::new() }
-    }
-
-    fn by_student_id(&mut self) {
-        let holders = grouped_by(self.members, |member| member.student_id.to_lowercase());
-        for (index, entry) in self.unmatched() {
-            if let Some(members) = holders.get(&entry.student_id.to_lowercase()) {
-                self.settle(index, members, "student ID");
-            }
+fn merged(row: &Entry, record: &Entry) -> Entry {
+    let mut entry = row.clone();
+    for key in Key::ALL {
+        if row.get(key).is_empty() || key == Key::StudentId && lost_zeros(row, record) {
+            *entry.get_mut(key) = record.get(key).into();
         }
     }
-
-    fn by_email(&mut self, accounts: &HashMap<String, Account>) {
-        // A member whom the file gives another email no longer holds the old one.
-        let holders = grouped_by(self.members, |member| match self.claimed.get(&member.user_id) {
-            Some(entry) if !entry.email.is_empty() => entry.email.clone(),
-            _ => member.email.to_lowercase(),
-        });
-        let by_user: HashMap<_, _> = self.members.iter().map(|member| (member.user_id, member)).collect();
-        for (index, entry) in self.unmatched() {
-            if let Some(members) = holders.get(&entry.email) {
-                self.settle(index, members, "email");
-            } else if let Some(member) = accounts.get(&entry.email).and_then(|account| by_user.get(&account.user_id)) {
-                self.settle(index, &[*member], "account");
-            }
-        }
+    if row.section.is_empty() {
+        entry.section.clone_from(&record.section);
     }
-
-    /// A name decides only where no email or student ID says otherwise.
-    fn by_name(&mut self) {
-        let unclaimed = self.members.iter().filter(|member| !self.claimed.contains_key(&member.user_id));
-        let holders = grouped_by(unclaimed, |member| name::key(member.name()));
-        let unmatched = self.unmatched();
-        let namesakes = grouped_by(&unmatched, |(_, entry)| name::key(&entry.name));
-        for (key, rows) in namesakes {
-            let (&[&(index, entry)], Some(members)) = (&rows[..], holders.get(&key)) else { continue };
-            let agrees = |member: &&Member| {
-                (entry.email.is_empty() || member.email.is_empty())
-                    && (entry.student_id.is_empty() || member.student_id.is_empty() || lost_zeros(entry, member))
-            };
-            let members: Vec<_> = members.iter().copied().filter(agrees).collect();
-            if !members.is_empty() {
-                self.settle(index, &members, "name");
-            }
-        }
-    }
-
-    fn unmatched(&self) -> Vec<(usize, &'a Entry)> {
-        self.entries.iter().enumerate().filter(|(index, _)| self.found[*index].is_none()).collect()
-    }
-
-    fn settle(&mut self, index: usize, members: &[&'a Member], what: &str) {
-        let found = match *members {
-            [member] if member.role != ClassRole::Learner => Err("This person is on the class's staff.".into()),
-            [member] => match self.claimed.get(&member.user_id) {
-                Some(other) => Err(format!("Its {what} belongs to the learner on line {}.", other.line)),
-                None => {
-                    self.claimed.insert(member.user_id, &self.entries[index]);
-                    Ok(member)
-                }
-            },
-            _ => Err(format!("Several people in the class have this {what}. Tell them apart on the People page.")),
-        };
-        self.found[index] = Some(found);
-    }
+    entry
 }
 
-/// Leaves out the items whose key is empty.
-fn grouped_by<'a, T>(
-    items: impl IntoIterator<Item = &'a T>,
-    key: impl Fn(&T) -> String,
-) -> HashMap<String, Vec<&'a T>> {
-    let mut groups = HashMap::<_, Vec<_>>::new();
-    for item in items {
-        groups.entry(key(item)).or_default().push(item);
+/// No two members share an identifier, so one that the file gives to somebody leaves whoever had it.
+fn without(record: &Entry, taken: &Identifiers) -> Entry {
+    let mut entry = record.clone();
+    for (key, _) in record.identifiers().filter(|identifier| taken.contains(identifier)) {
+        entry.get_mut(key).clear();
     }
-    groups.remove("");
-    groups
+    entry
 }

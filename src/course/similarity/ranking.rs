@@ -13,8 +13,11 @@ pub const MOST_PAIRS: usize = 50;
 const LEAST_EVIDENCE: u8 = 25;
 /// Added to every program's weight, so that two one-liners are weak evidence however alike they are.
 const DOUBT: f64 = 20.0;
-/// So few are never "most of the class", even if nobody else chose their language.
+/// So few never make code common, however small the class.
 const SMALL_GROUP: usize = 3;
+/// Fewer programs do not show what is usual in a language. So that a ring cannot set the standard by which it is
+/// measured, classmates who chose another language make up the number.
+const LEAST_CROWD: usize = 16;
 
 pub struct Corpus {
     programs: Vec<Program>,
@@ -39,20 +42,15 @@ pub struct Found {
 }
 
 impl Corpus {
-    /// `given` is the code that everyone was handed.
-    pub fn new<'a>(programs: impl Iterator<Item = &'a Code>, given: &[Code]) -> Self {
+    /// `given` is the code that everyone was handed. `class_size` counts the programs in all languages.
+    pub fn new<'a>(programs: impl Iterator<Item = &'a Code>, given: &[Code], class_size: usize) -> Self {
         let fingerprints: Vec<_> = programs.map(Fingerprint::of).collect();
-        let count = fingerprints.len();
-        let mut holders: HashMap<u64, usize> = HashMap::new();
-        for fingerprint in &fingerprints {
-            distinct(fingerprint.runs.iter().copied())
-                .into_iter()
-                .for_each(|run| *holders.entry(run).or_default() += 1);
-        }
+        let crowd = fingerprints.len().max(class_size.min(LEAST_CROWD));
+        let holders = holders(fingerprints.iter().map(|fingerprint| &fingerprint.runs));
         let mut common: HashSet<u64> = given.iter().flat_map(|code| Fingerprint::of(code).runs).collect();
-        common.extend(holders.iter().filter(|(_, held)| **held > SMALL_GROUP.max(count / 2)).map(|(run, _)| *run));
+        common.extend(idioms(&fingerprints, crowd));
         // 1 for a run that at most two programs have, and less the more have it.
-        let rarity = |held: usize| ((count.max(2) + 1) as f64 / held.max(2) as f64).ln();
+        let rarity = |held: usize| ((crowd.max(2) + 1) as f64 / held.max(2) as f64).ln();
         let weight = |run: u64| rarity(holders[&run]) / rarity(2);
         let programs: Vec<_> = fingerprints.into_iter().map(|it| Program::new(it, &common, weight)).collect();
         let mut index: HashMap<u64, Vec<usize>> = HashMap::new();
@@ -113,6 +111,23 @@ impl Program {
     fn has(&self, run: u64) -> bool {
         self.weights.binary_search_by_key(&run, |(run, _)| *run).is_ok()
     }
+}
+
+/// How many of the programs have each run.
+fn holders<'a>(programs: impl Iterator<Item = &'a Vec<u64>>) -> HashMap<u64, usize> {
+    let mut holders = HashMap::new();
+    for run in programs.flat_map(|runs| distinct(runs.iter().copied())) {
+        *holders.entry(run).or_default() += 1;
+    }
+    holders
+}
+
+/// The runs that most of the crowd has. Identical programs count as one, since copying makes no idiom.
+fn idioms(fingerprints: &[Fingerprint], crowd: usize) -> Vec<u64> {
+    let different: HashSet<_> = fingerprints.iter().map(|fingerprint| &fingerprint.runs).collect();
+    let copies = fingerprints.len() - different.len();
+    let most = SMALL_GROUP.max((crowd - copies) / 2);
+    holders(different.into_iter()).into_iter().filter(|(_, held)| *held > most).map(|(run, _)| run).collect()
 }
 
 /// Measured against the lighter program, so that padding a copy does not hide it.

@@ -28,7 +28,7 @@ fn plain(seed: u64, count: usize) -> String {
 
 fn corpus(language: Language, sources: &[String], given: &[String]) -> Corpus {
     let codes = |sources: &[String]| sources.iter().map(|it| Code { language, source: it.clone() }).collect::<Vec<_>>();
-    Corpus::new(codes(sources).iter(), &codes(given))
+    Corpus::new(codes(sources).iter(), &codes(given), sources.len())
 }
 
 #[test]
@@ -67,6 +67,28 @@ fn what_fewer_share_is_stronger_evidence() {
     let sources: Vec<_> = [1, 1, 1, 1, 1, 2, 2].into_iter().chain(10..20).map(|seed| plain(seed, 6)).collect();
     let corpus = corpus(Language::Rust, &sources, &[]);
     assert!(corpus.evidence(5, 6) > corpus.evidence(0, 1) && corpus.evidence(0, 1) > corpus.evidence(0, 5));
+}
+
+#[test]
+fn a_ring_is_listed_however_few_others_chose_its_language() {
+    let code = |source| Code { language: Language::Java, source };
+    // With one more line each, the programs of a ring are no longer identical.
+    for (ring, own_lines, others, class_size) in
+        [(4, 0, 0, 4), (4, 0, 2, 6), (4, 0, 1, 40), (4, 1, 1, 40), (7, 1, 0, 40)]
+    {
+        let copies = (0..ring).map(|seed| plain(50, 8) + &plain(seed, own_lines));
+        let codes: Vec<_> = copies.chain((0..others).map(|seed| plain(20 + seed, 8))).map(code).collect();
+        let ranked = Corpus::new(codes.iter(), &[], class_size).ranked();
+        assert_eq!(ranked.len() as u64, ring * (ring - 1) / 2, "{ring} of {class_size}: {ranked:?}");
+        assert!(ranked.iter().all(|pair| (pair.second as u64) < ring), "{ranked:?}");
+    }
+}
+
+#[test]
+fn the_boilerplate_of_a_language_that_few_chose_makes_no_pair() {
+    let codes: Vec<_> =
+        (0..5).map(|seed| Code { language: Language::Java, source: plain(50, 3) + &plain(seed, 8) }).collect();
+    assert_eq!(Corpus::new(codes.iter(), &[], 40).ranked(), []);
 }
 
 const PIECES: &[&str] = &["a ", "é", "[b+1]", "'é/dev/stdin'", "\"", "/*", "#", "\n", "if(a<b)", "{", ",", "x=y*2-z;"];

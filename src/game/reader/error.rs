@@ -47,7 +47,11 @@ impl Cause {
         const EXCERPT_CHARS: usize = 40;
         let (index, before) = text::lines(&text[..span.start]).enumerate().last().unwrap_or_default();
         let has_many_lines = text::lines(text.trim_end()).nth(1).is_some();
-        let mut blamed = text[span].chars().map(|symbol| if symbol.is_control() { '\u{fffd}' } else { symbol });
+        let mut blamed = text[span].chars().map(|symbol| match symbol {
+            '\t' => '⇥',
+            _ if symbol.is_control() => '\u{fffd}',
+            _ => symbol,
+        });
         let mut excerpt: String = blamed.by_ref().take(EXCERPT_CHARS).collect();
         excerpt.extend(blamed.next().map(|_| '…'));
         let place = Place { line: has_many_lines.then_some(index + 1), column: before.chars().count() + 1, excerpt };

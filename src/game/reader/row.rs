@@ -63,6 +63,9 @@ struct Reader {
     /// Commas and the like since the last value on this line, and where the second one is.
     separators: usize,
     doubled: Option<Range<usize>>,
+    /// The same for tabs, which part a spreadsheet's cells where no comma does.
+    tabs: usize,
+    doubled_tab: Option<Range<usize>>,
     groupings: [Grouping; 3],
     counts: CountLines,
 }
@@ -77,6 +80,8 @@ impl Reader {
             gap: Gap::default(),
             separators: 0,
             doubled: None,
+            tabs: 0,
+            doubled_tab: None,
             groupings: [Kind::Comma, Kind::FixedSpace, Kind::Space].map(Grouping::new),
             counts: CountLines::default(),
         }
@@ -100,8 +105,14 @@ impl Reader {
                     self.doubled = Some(span);
                 }
             }
+            Kind::Tab => {
+                self.tabs += 1;
+                if self.tabs == 2 {
+                    self.doubled_tab = Some(span);
+                }
+            }
             Kind::LineBreak => self.counts.end_line(),
-            Kind::Space | Kind::FixedSpace | Kind::Tab | Kind::Quote => {}
+            Kind::Space | Kind::FixedSpace | Kind::Quote => {}
         }
         self.gap.push(kind);
         Ok(())
@@ -109,7 +120,8 @@ impl Reader {
 
     fn push_value(&mut self, word: &str, span: Range<usize>) -> Result<(), Fault> {
         // Spreadsheets pad the ends of a line with empty cells. Only one between two values hides something.
-        if let Some(doubled) = self.doubled.take().filter(|_| self.counts.on_line > 0) {
+        let doubled_tab = self.doubled_tab.take().filter(|_| self.separators == 0);
+        if let Some(doubled) = self.doubled.take().or(doubled_tab).filter(|_| self.counts.on_line > 0) {
             return Err((Cause::MissingValue, doubled));
         }
         let number = Number::read(word).map_err(|cause| (cause, span.clone()))?;
@@ -123,7 +135,9 @@ impl Reader {
             grouping.push(self.gap, number, span.clone());
         }
         self.counts.push(value, span);
-        (self.gap, self.separators) = (Gap::default(), 0);
+        self.gap = Gap::default();
+        self.separators = 0;
+        self.tabs = 0;
         Ok(())
     }
 

@@ -27,6 +27,7 @@ fn every_spelling_of_one_row_reads_the_same() {
         "\"1\",\"2\",\"4\"", "['1', '2', '4']", "“1 2 4”", "1,2,4,,,\n,,,,,\n", ",1,,\n,2,,\n,4,,", "+1 +2 +4",
         "1.0 2.00 4.0", "01,02,04", "001 002 004", "Values\n1\n2\n4", "\"piles\",\n1,\n2,\n4,", "# one row\n1 2 4 # short",
         "// one row\n[1, 2, 4]", "```json\n[1, 2, 4]\n```\n", "`1 2 4`", "```1 2 4```",
+        "\t\t1\t2\t4\t\t\n", "1\t\t\n\t\t2\n4", "1,\t\t2,\t\t4",
     ];
     for text in spellings {
         assert_eq!(read_row(text), Ok(vec![1, 2, 4]), "{text:?}");
@@ -85,7 +86,10 @@ fn what_is_not_a_row_is_refused_by_its_cause() {
         &["1000000000000000001", "1e19", "1e99", "-9223372036854775808", &"9".repeat(60)],
     );
     assert_refused(Cause::NotANumber, &["x 1 # note: 2", &("a=".repeat(100_000) + "1")]);
-    assert_refused(Cause::MissingValue, &["1,,2", "1; ;2"]);
+    assert_refused(
+        Cause::MissingValue,
+        &["1,,2", "1; ;2", "1\t\t2", "1\t \t2", "1\t\"\"\t2", "1\t2\t3\t4\t5\t6\t7\t8\t\t9"],
+    );
     assert_refused(Cause::Unclosed, &["[1, 2"]);
     assert_refused(Cause::StrayBracket, &["1, 2]", "[1, 2}", "[[1], [2]]", "1 (2) 3", "5\n(3)\n4"]);
     assert_refused(Cause::AfterRow, &["[1] [2]", "a = [1], b = [2]"]);

@@ -1,6 +1,7 @@
 //! The list of a user's classes, and making one.
 
 mod joining;
+mod merge;
 mod people;
 mod settings;
 
@@ -24,6 +25,7 @@ pub fn routes(router: &mut Routes) {
         .route("/classes/new", get().to(new))
         .route("/classes/new", post().to(create));
     joining::routes(router);
+    merge::routes(router);
     people::routes(router);
     settings::routes(router);
 }

@@ -1,36 +1,30 @@
 //! The gradebook and its downloads.
 
+mod downloads;
 mod grade_page;
 
 use actix_web::web::{Data, Path, Query, get, post};
 use askama::Template;
-use serde::Deserialize;
 
 use super::finder::{Finder, Search};
-use crate::course::gradebook::export::{Format, MoodleKey};
+use crate::course::gradebook::export::MoodleKey;
 use crate::course::gradebook::sheet::{Cell, Sheet};
 use crate::course::member;
-use crate::db::{PublicId, Time};
+use crate::db::PublicId;
 use crate::policy::{Need, Seat};
+use crate::web::App;
 use crate::web::page::{Reply, link, page};
 use crate::web::router::Routes;
 use crate::web::visitor::{SignedIn, Visitor};
-use crate::web::{App, spreadsheet};
 
 pub fn routes(router: &mut Routes) {
     router
         .route("/classes/{id}/gradebook", get().to(show))
-        .route("/classes/{id}/gradebook.csv", get().to(download))
+        .route("/classes/{id}/gradebook.csv", get().to(downloads::download))
+        .route("/classes/{id}/gradebook/files", get().to(downloads::list))
         .route("/assignments/{id}/grades/{user}", get().to(grade_page::show))
         .route("/assignments/{id}/grades/{user}", post().to(grade_page::set_override))
         .route("/assignments/{id}/grades/{user}/restore", post().to(grade_page::remove_override));
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Download {
-    section: String,
-    format: Format,
 }
 
 /// A letter beside a grade, so that colour never has to tell.
@@ -64,9 +58,10 @@ impl GradebookPage<'_> {
         MARKS.iter().filter(|mark| (mark.applies)(cell)).collect()
     }
 
-    fn download(&self, format: &str) -> String {
+    /// `ending` says whether it is the file or the page about it.
+    fn download(&self, ending: &str, format: &str) -> String {
         let section = Some(self.finder.asked.section.as_str()).filter(|section| !section.is_empty());
-        link(&format!("{}/gradebook.csv", self.seat.class.path()), [("format", Some(format)), ("section", section)])
+        link(&format!("{}/gradebook{ending}", self.seat.class.path()), [("format", Some(format)), ("section", section)])
     }
 }
 
@@ -74,19 +69,9 @@ async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>, search: Query<S
     let seat = app.policy.class(&who.user, *id, Need::Assist).await?;
     let learners = seat.class.learners(&app.db).await?;
     let downloaded = member::in_section(learners.clone(), &search.section);
-    let moodle_key = MoodleKey::covering_most(downloaded.iter());
+    let moodle_key = MoodleKey::best(downloaded.iter());
     let left_out_of_moodle = downloaded.iter().filter(|learner| moodle_key.of(learner).is_empty()).count();
     let (finder, shown) = Finder::new(format!("{}/gradebook", seat.class.path()), learners, search.into_inner());
     let sheet = Sheet::load(&app.db, &seat.class, app.policy.assignments(&seat).await?, shown).await?;
     page(GradebookPage { visitor: &who.visitor, seat: &seat, finder, sheet, moodle_key, left_out_of_moodle })
-}
-
-async fn download(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Download>) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Assist).await?;
-    let learners = member::in_section(seat.class.learners(&app.db).await?, &choice.section);
-    let sheet = Sheet::load(&app.db, &seat.class, app.policy.assignments(&seat).await?, learners).await?;
-    let rows = spreadsheet::rows(choice.format.table(&sheet, Time::now()))?;
-    // An importer that does not skip a byte-order mark finds a quote in the middle of the first cell.
-    let body = if choice.format == Format::Plain { spreadsheet::for_excel(&rows) } else { rows };
-    Ok(spreadsheet::download(choice.format.file_name()).body(body))
 }

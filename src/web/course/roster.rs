@@ -1,31 +1,46 @@
-//! Importing a roster, and handing out sign-in links.
+//! Importing a roster: its upload, its columns, its preview.
+
+mod columns;
+mod links;
+
+use std::collections::HashMap;
 
 use actix_web::HttpRequest;
 use actix_web::web::{self, Data, Path};
 use askama::Template;
-use serde::Deserialize;
 use tokio::task::spawn_blocking;
 
+use self::columns::ColumnsPage;
+use self::links::LinksPage;
 use crate::account::User;
-use crate::course::roster::links::{self, Newcomer, SignInLink};
-use crate::course::roster::{self, Action, Plan, Roster};
+use crate::course::ClassRole;
+use crate::course::roster::links::{Newcomer, newcomers};
+use crate::course::roster::{self, Action, Answer, Answers, Entry, Layout, Plan, Question, Roster, Sheet, layouts};
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::policy::{Need, Seat};
+use crate::web::App;
 use crate::web::form::{Form, Upload};
+use crate::web::once::unchanged;
 use crate::web::page::{Reply, page, refused};
 use crate::web::router::Routes;
 use crate::web::visitor::{SignedIn, Visitor};
-use crate::web::{App, spreadsheet};
+
+/// Past this many in all, each question offers only the rows that are alike.
+const MOST_CHOICES: usize = 50_000;
 
 pub fn routes(router: &mut Routes) {
     router
         .route("/classes/{id}/roster", web::get().to(show))
-        .route("/classes/{id}/roster", web::post().to(preview))
+        .route("/classes/{id}/roster", web::post().to(upload))
+        .route("/classes/{id}/roster/columns", web::post().to(columns::choose))
         .route("/classes/{id}/roster/apply", web::post().to(apply))
-        .route("/classes/{id}/roster/links", web::post().to(renew_links))
-        .route("/classes/{id}/roster/links.csv", web::post().to(download_links));
+        .route("/classes/{id}/roster/links", web::post().to(links::renew))
+        .route("/classes/{id}/roster/links.csv", web::post().to(links::download));
 }
+
+/// These forms have a field for each column or person, so their names are not known beforehand.
+type Fields = HashMap<String, String>;
 
 #[derive(Template)]
 #[template(path = "course/roster.html")]
@@ -42,73 +57,106 @@ struct PreviewPage {
     visitor: Visitor,
     seat: Seat,
     plan: Plan,
+    answers: Answers,
     /// In hexadecimal. The page carries the file, so that a preview stores nothing.
     file: String,
     error: Option<String>,
 }
 
-#[derive(Template)]
-#[template(path = "course/roster_links.html")]
-struct LinksPage {
-    visitor: Visitor,
-    seat: Seat,
-    summary: Option<String>,
-    links: Vec<SignInLink>,
-    base_url: String,
-}
+impl PreviewPage {
+    async fn show(app: &App, who: SignedIn, seat: Seat, roster: &Roster, file: String) -> Reply {
+        let plan = roster::preview(&app.db, &who.user, &seat.class, roster).await?;
+        unchanged(page(Self { visitor: who.visitor, seat, plan, answers: Answers::default(), file, error: None }))
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Fields {
-    file: String,
-    fingerprint: String,
-    learner: Option<PublicId>,
-    secrets: String,
+    /// The rows that look like the person, and the others that could be theirs.
+    fn choices(&self, question: &Question) -> (Vec<&Entry>, Vec<&Entry>) {
+        let rows = &self.plan.unmatched;
+        if rows.len() * self.plan.questions.len() <= MOST_CHOICES {
+            return rows.iter().partition(|row| question.likely.contains(&row.line));
+        }
+        let found = question.likely.iter().filter_map(|line| rows.binary_search_by_key(line, |row| row.line).ok());
+        (found.map(|index| &rows[index]).collect(), Vec::new())
+    }
+
+    fn is_chosen(&self, question: &Question, answer: Answer) -> bool {
+        self.answers.given.get(&question.person.member.public_id) == Some(&answer)
+    }
 }
 
 async fn show(app: Data<App>, SignedIn { user, visitor }: SignedIn, id: Path<PublicId>) -> Reply {
     let seat = app.policy.class(&user, *id, Need::Oversee).await?;
-    let newcomers = links::newcomers(app.db.read(), &seat.class).await?;
+    let newcomers = newcomers(app.db.read(), &user, &seat.class).await?;
     page(RosterPage { visitor, seat, newcomers, error: None })
 }
 
-async fn preview(
-    app: Data<App>,
-    SignedIn { user, visitor }: SignedIn,
-    id: Path<PublicId>,
-    form: Form<Fields>,
-) -> Reply {
-    let seat = app.policy.class(&user, *id, Need::Change).await?;
-    match preview_upload(&app, &user, &seat, form.posted.file("roster")).await {
-        Ok((plan, file)) => page(PreviewPage { visitor, seat, plan, file, error: None }),
+async fn upload(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Fields>) -> Reply {
+    let seat = app.policy.class(&who.user, *id, Need::Change).await?;
+    let (sheet, file) = match open_upload(form.posted.file("roster")).await {
+        Ok(opened) => opened,
         Err(error) => {
-            let newcomers = links::newcomers(app.db.read(), &seat.class).await?;
-            refused(error, |message| RosterPage { visitor, seat, newcomers, error: Some(message) })
+            let newcomers = newcomers(app.db.read(), &who.user, &seat.class).await?;
+            return refused(error, |message| RosterPage {
+                visitor: who.visitor,
+                seat,
+                newcomers,
+                error: Some(message),
+            });
         }
+    };
+    match layouts::settled(&app.db, &who.user, &sheet).await? {
+        Some(layout) => PreviewPage::show(&app, who, seat, &read(sheet, layout).await?, file).await,
+        None => unchanged(page(ColumnsPage::new(who.visitor, seat, &sheet, None, file))),
     }
 }
 
-async fn preview_upload(app: &App, user: &User, seat: &Seat, upload: Option<&Upload>) -> Result<(Plan, String)> {
+async fn open_upload(upload: Option<&Upload>) -> Result<(Sheet, String)> {
     let path = upload.ok_or_else(|| Error::invalid("Choose a CSV or xlsx file."))?.file.path().to_owned();
     let file = spawn_blocking(move || roster::load(&path).map(hex::encode)).await??;
-    Ok((roster::preview(&app.db, user, &seat.class, read(&file).await?).await?, file))
+    Ok((open(&file).await?, file))
 }
 
-async fn read(file: &str) -> Result<Roster> {
-    let bytes = hex::decode(file).map_err(|_| Error::invalid("The form is damaged. Upload the roster again."))?;
-    spawn_blocking(move || roster::read(&bytes)).await?
+async fn open(file: &str) -> Result<Sheet> {
+    let bytes = hex::decode(file).map_err(|_| damaged())?;
+    spawn_blocking(move || Sheet::open(&bytes)).await?
 }
 
-async fn apply(
-    app: Data<App>,
-    caller: SignedIn,
-    request: HttpRequest,
-    id: Path<PublicId>,
-    form: Form<Fields>,
-) -> Reply {
-    let SignedIn { user, visitor } = caller;
+async fn read(sheet: Sheet, layout: Layout) -> Result<Roster> {
+    Ok(spawn_blocking(move || sheet.read(&layout)).await?)
+}
+
+/// As it was read for the preview. If the instructor has since changed the columns, the fingerprint tells.
+async fn read_again(app: &App, user: &User, file: &str) -> Result<Roster> {
+    let sheet = open(file).await?;
+    let layout = layouts::settled(&app.db, user, &sheet).await?.ok_or_else(damaged)?;
+    read(sheet, layout).await
+}
+
+fn damaged() -> Error {
+    Error::invalid("The form is damaged. Upload the roster again.")
+}
+
+fn answers(fields: &Fields) -> Result<Answers> {
+    let mut answers = Answers { accepts_likely: fields.contains_key("accept_likely"), ..Answers::default() };
+    for (name, value) in fields.iter().filter(|(_, value)| !value.is_empty()) {
+        let Some(person) = name.strip_prefix("who.") else { continue };
+        let person = serde_json::from_value(person.into()).map_err(|_| damaged())?;
+        let answer =
+            if value == "none" { Answer::NotListed } else { Answer::Line(value.parse().map_err(|_| damaged())?) };
+        answers.given.insert(person, answer);
+    }
+    Ok(answers)
+}
+
+async fn apply(app: Data<App>, who: SignedIn, request: HttpRequest, id: Path<PublicId>, form: Form<Fields>) -> Reply {
+    let SignedIn { user, visitor } = who;
     let seat = app.policy.class(&user, *id, Need::Change).await?;
-    match roster::apply(&app.db, &user, &seat.class, read(&form.file).await?, &form.fingerprint).await {
+    let mut fields = form.fields;
+    let file = fields.remove("file").unwrap_or_default();
+    let fingerprint = fields.remove("fingerprint").unwrap_or_default();
+    let answers = answers(&fields)?;
+    let roster = read_again(&app, &user, &file).await?;
+    match roster::apply(&app.db, &user, &seat.class, &roster, &fingerprint, &answers).await {
         Ok(applied) if applied.links.is_empty() => {
             Ok(visitor.redirect_with_notice(&format!("{}/roster", seat.class.path()), &applied.summary))
         }
@@ -117,37 +165,8 @@ async fn apply(
             page(LinksPage { visitor, seat, summary: Some(applied.summary), links: applied.links, base_url })
         }
         Err(error) => {
-            let plan = roster::preview(&app.db, &user, &seat.class, read(&form.file).await?).await?;
-            refused(error, |message| PreviewPage { visitor, seat, plan, file: form.fields.file, error: Some(message) })
+            let plan = roster::preview(&app.db, &user, &seat.class, &roster).await?;
+            refused(error, |message| PreviewPage { visitor, seat, plan, answers, file, error: Some(message) })
         }
     }
-}
-
-async fn renew_links(
-    app: Data<App>,
-    caller: SignedIn,
-    request: HttpRequest,
-    id: Path<PublicId>,
-    form: Form<Fields>,
-) -> Reply {
-    let seat = app.policy.class(&caller.user, *id, Need::Change).await?;
-    let links = links::renew(&app.db, &caller.user, &seat.class, form.learner).await?;
-    page(LinksPage { visitor: caller.visitor, seat, summary: None, links, base_url: app.deployment.base_url(&request) })
-}
-
-async fn download_links(
-    app: Data<App>,
-    caller: SignedIn,
-    request: HttpRequest,
-    id: Path<PublicId>,
-    form: Form<Fields>,
-) -> Reply {
-    let class = app.policy.class(&caller.user, *id, Need::Oversee).await?.class;
-    let base_url = app.deployment.base_url(&request);
-    let rows = links::still_open(&app.db, &class, form.secrets.split_whitespace()).await?.into_iter().map(|row| {
-        let (address, until) = (format!("{base_url}/reset/{}", row.link.secret), class.local(&row.link.expires_at));
-        [row.name, row.email, row.student_id, row.section, row.user_name, address, until]
-    });
-    let header = spreadsheet::header(&["Name", "Email", "Student ID", "Section", "User name", "Link", "Valid until"])?;
-    Ok(spreadsheet::download("sign-in-links.csv").body([header, spreadsheet::rows(rows)?].concat()))
 }

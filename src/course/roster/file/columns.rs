@@ -1,118 +1,148 @@
-//! Which row is the header, and what its columns hold.
+//! Which row is the header, and which of its headings are known.
+
+use std::cmp::Reverse;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::layout::{Field, Layout};
 use super::table::Row;
+use crate::course::member::is_email;
 
 /// How many rows are searched for the header, not counting empty ones.
 pub const HEADER_WITHIN: usize = 50;
 const LONGEST_HEADING: usize = 100;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Field {
-    Name,
-    FirstName,
-    LastName,
-    Email,
-    /// Stands in for a missing email, if it is one.
-    Login,
-    StudentId,
-    Section,
-    Role,
-}
-
-/// Each field's label and its headings, folded. Where a file has several of them, the earliest here wins:
-/// Canvas's `ID` and `Student ID` are its own numbers, and the school's is the SIS one.
-const HEADINGS: [(Field, &str, &str); 8] = [
+/// Each field's plain English headings and those of the platforms, folded. Where a file has several of them, the
+/// earliest here wins. Add none for another language or system: the instructor is asked about those, once.
+const HEADINGS: [(Field, &str); 8] = [
     (
         Field::Name,
-        "name",
         "fullname studentname studentfullname learnername name names student students learner displayname sortablename \
-         participant lastfirst lastnamefirstname namelastfirst firstnamelastname firstnamesurname nomcomplet nom \
-         nombrecompleto nombre nome naam имя фио 姓名 氏名 名前 이름",
+         participant lastfirst lastnamefirstname namelastfirst firstnamelastname firstnamesurname",
     ),
-    (
-        Field::FirstName,
-        "first name",
-        "firstname firstnames studentfirstname givenname givennames forename forenames first fname vorname prenom voornaam",
-    ),
-    (
-        Field::LastName,
-        "last name",
-        "lastname studentlastname surname familyname last lname nachname familienname nomdefamille apellidos apellido \
-         cognome sobrenome achternaam фамилия",
-    ),
+    (Field::FirstName, "firstname firstnames studentfirstname givenname givennames forename forenames first fname"),
+    (Field::LastName, "lastname studentlastname surname familyname last lname"),
     (
         Field::Email,
-        "email",
-        "email emailaddress studentemail studentemailaddress schoolemail universityemail primaryemail emailid mail \
-         emailadresse adresseemail adressedecourriel courriel correo correoelectronico direcciondecorreo 邮箱 почта",
+        "email emailaddress studentemail studentemailaddress schoolemail universityemail primaryemail emailid mail",
     ),
-    (Field::Login, "login", "sisloginid loginid login username"),
+    (Field::Login, "sisloginid loginid login username"),
     (
         Field::StudentId,
-        "student ID",
-        "sisuserid studentsisid sisid studentid studentidnumber studentnumber studentno idnumber idno sid universityid \
-         matriculationnumber registrationnumber rollnumber rollno matrikelnummer idnummer numeroetudiant \
-         numerodidentification numerodeid matricula 学号 学籍番号 id",
+        "sisuserid studentsisid sisid orgdefinedid studentid studentidnumber studentnumber studentno idnumber idno sid \
+         universityid matriculationnumber registrationnumber rollnumber rollno id",
     ),
     (
         Field::Section,
-        "section",
-        "section sections sectionname coursesection classsection labsection sectionnumber group groups groupname \
-         tutorial gruppe gruppen groupe groupes grupo grupos seccion группа",
+        "section sections sectionname coursesection classsection labsection sectionnumber group groups groupname tutorial",
     ),
-    (Field::Role, "role", "role roles"),
+    (Field::Role, "role roles"),
 ];
 
-pub struct Columns<'a> {
-    pub header_index: usize,
-    pub header: &'a Row,
-    /// In the order of [`HEADINGS`].
-    found: Vec<(Field, &'static str, usize)>,
+pub struct Header {
+    /// Among the rows that are not empty.
+    pub index: usize,
+    /// What the known headings say.
+    pub layout: Layout,
+    /// Each column whose heading is short enough to be one, with that heading folded.
+    folded: Vec<(usize, String)>,
 }
 
-impl<'a> Columns<'a> {
-    /// The first of the rows that name the most fields. A title above it may well say “Students”.
-    pub fn find(rows: &'a [Row]) -> Option<Self> {
-        let candidates = rows.iter().enumerate().take(HEADER_WITHIN).map(|(index, row)| Self::of(index, row));
-        let names_people = |columns: &Self| {
-            [Field::Name, Field::FirstName, Field::LastName].into_iter().any(|field| columns.has(field))
-        };
-        candidates.filter(names_people).rev().max_by_key(Self::count)
+impl Header {
+    /// The first of the rows that name the most fields, or else the first that is as wide as the table.
+    pub fn find(rows: &[Row]) -> Option<Self> {
+        let top = &rows[..rows.len().min(HEADER_WITHIN)];
+        let width = usual_width(top);
+        let has_no_email = |index: &usize| !top[*index].cells.iter().any(|(_, cell)| is_email(cell));
+        let is_words = |index: &usize| !top[*index].cells.iter().any(|(_, cell)| is_digits(cell));
+        let is_wide = |index: &usize| top[*index].cells.len() >= width;
+        let candidates = (0..top.len()).filter(has_no_email).map(|index| Self::of(index, &top[index]));
+        let best =
+            candidates.max_by_key(|it| (it.known(), it.layout.names_people(), is_wide(&it.index), Reverse(it.index)));
+        let best = best.filter(|best| best.known() > 0);
+        // One known word proves little: a title may say “Students”, and so may a learner's role.
+        if best.as_ref().is_some_and(|best| best.known() > 1 || is_wide(&best.index) && is_words(&best.index)) {
+            return best;
+        }
+        let first_wide = (0..top.len()).find(is_wide).filter(|index| index + 1 < rows.len());
+        first_wide.filter(has_no_email).filter(is_words).map(|index| Self::of(index, &top[index])).or(best)
     }
 
-    fn of(header_index: usize, header: &'a Row) -> Self {
-        let short = header.cells.iter().filter(|(_, cell)| cell.len() <= LONGEST_HEADING);
-        let folded: Vec<_> = short.map(|(column, cell)| (*column, fold(cell))).collect();
-        let column_of = |heading: &str| folded.iter().find(|(_, cell)| cell == heading).map(|(column, _)| *column);
-        let found = HEADINGS
-            .iter()
-            .filter_map(|&(field, label, headings)| Some((field, label, headings.split(' ').find_map(column_of)?)));
-        Self { header_index, header, found: found.collect() }
+    fn of(index: usize, row: &Row) -> Self {
+        let short = row.cells.iter().filter(|(_, cell)| cell.len() <= LONGEST_HEADING);
+        let folded = short.map(|(column, cell)| (*column, fold(cell))).collect();
+        let mut header = Self { index, layout: Layout::default(), folded };
+        for (field, headings) in HEADINGS {
+            if let Some(column) = headings.split(' ').find_map(|heading| header.column_of(heading)) {
+                header.layout.set(field, column);
+            }
+        }
+        header
     }
 
-    pub fn count(&self) -> usize {
-        self.found.len()
+    fn known(&self) -> usize {
+        self.layout.iter().count()
     }
 
-    pub fn has(&self, field: Field) -> bool {
-        self.found.iter().any(|(found, ..)| *found == field)
+    /// Higher for the likelier reading of a file: by one separator or another, or of one sheet or another.
+    pub fn rank(&self) -> [usize; 4] {
+        let width = self.folded.len();
+        // Two cells may be one name cut at its comma.
+        if self.known() > 1 { [self.known(), 0, 0, 0] } else { [0, width.max(2), self.known(), width] }
     }
 
-    /// Empty if there is no such column.
-    pub fn value<'r>(&self, row: &'r Row, field: Field) -> &'r str {
-        self.found.iter().find(|(found, ..)| *found == field).map_or("", |&(.., column)| row.cell(column))
+    pub fn column_of(&self, folded: &str) -> Option<usize> {
+        self.folded.iter().find(|(_, heading)| heading == folded).map(|(column, _)| *column)
     }
 
-    pub fn is_repeated_by(&self, row: &Row) -> bool {
-        self.found.iter().all(|&(.., column)| row.cell(column) == self.header.cell(column))
+    pub fn folded(&self, column: usize) -> &str {
+        self.folded.iter().find(|(at, _)| *at == column).map_or("", |(_, heading)| heading)
     }
 
-    pub fn describe(&self) -> String {
-        let used = self.found.iter().map(|&(_, label, column)| format!("{label} from “{}”", self.header.cell(column)));
-        format!("The header is on line {}: {}.", self.header.line, used.collect::<Vec<_>>().join(", "))
+    pub fn is_known(&self, column: usize) -> bool {
+        is_known(self.folded(column))
     }
+
+    /// Canvas's own number for a user is `ID` in its gradebook, and `Student ID` in its roster report.
+    pub fn recognise_platform(&mut self, body: &[Row]) {
+        let has = |heading| self.column_of(heading).is_some();
+        let is_gradebook = has("sisuserid") || has("sisloginid") || body.iter().take(3).any(is_points_possible);
+        let own_number = if has("studentsisid") { "studentid" } else { "id" };
+        let canvas_id = self.column_of(own_number).filter(|_| is_gradebook || has("studentsisid"));
+        if let Some(column) = canvas_id {
+            self.layout.set(Field::CanvasId, column);
+        }
+        if let Some(column) = self.column_of("emailaddress").filter(|_| starts_as_moodle_does(&self.layout)) {
+            self.layout.set(Field::MoodleEmail, column);
+        }
+    }
+}
+
+pub fn starts_as_moodle_does(layout: &Layout) -> bool {
+    layout.column(Field::FirstName) == Some(0) && layout.column(Field::LastName) == Some(1)
+}
+
+pub fn is_points_possible(row: &Row) -> bool {
+    row.cells.iter().any(|(_, cell)| cell.eq_ignore_ascii_case("points possible"))
+}
+
+/// Under a title such as “Students”, the header of a lone column of names.
+pub fn is_name_heading(row: &Row) -> bool {
+    matches!(&row.cells[..], [(_, cell)] if fold(cell).ends_with("name") && is_known(&fold(cell)))
+}
+
+fn is_known(folded: &str) -> bool {
+    HEADINGS.iter().flat_map(|(_, headings)| headings.split(' ')).any(|heading| heading == folded)
+}
+
+fn is_digits(cell: &str) -> bool {
+    cell.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The most common number of filled cells, and the larger of two that are as common.
+fn usual_width(rows: &[Row]) -> usize {
+    let widths = || rows.iter().map(|row| row.cells.len());
+    widths().max_by_key(|&width| (widths().filter(|&other| other == width).count(), width)).unwrap_or_default()
 }
 
 /// Lower-case letters and digits only, without accents or a remark in brackets. `#` reads as “number”.

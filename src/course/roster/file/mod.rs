@@ -1,39 +1,48 @@
 //! The learners that a file lists. No SQL.
 
 mod columns;
+mod doubts;
 mod entry;
+mod layout;
 mod table;
 #[cfg(test)]
 mod tests;
 mod workbook;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use entry::Entry;
+pub use doubts::Doubts;
+pub use entry::{Entry, Key};
+pub use layout::{Field, Layout};
 use serde::Serialize;
 
 use crate::account::name;
 use crate::error::{Error, Result};
 use crate::text::grouped;
-use columns::Columns;
-use table::Table;
+use columns::Header;
+use table::{Row, Table};
 
 const MAX_ROWS: usize = 20_000;
 const MAX_BYTES: usize = 5 << 20;
+/// Only so many columns are asked about. A gradebook has hundreds, after those that say who a row is.
+const MAX_ASKED_COLUMNS: usize = 60;
+const EXAMPLES: usize = 3;
 
 #[derive(Debug, Serialize)]
 pub struct Roster {
     pub learners: Vec<Entry>,
     pub skipped: Vec<Skipped>,
+    /// What is ambiguous about columns that were not read, in sentences.
+    pub questions: Vec<String>,
     /// How the file was understood, in sentences.
     #[serde(skip)]
     pub notes: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Skipped {
     pub line: usize,
     /// The start of the row.
@@ -41,42 +50,156 @@ pub struct Skipped {
     pub reason: String,
 }
 
-/// Enough of a file for [`read`] to take it or to refuse it.
+/// Enough of a file for [`Sheet::open`] to take it or to refuse it.
 pub fn load(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
-/// The format is told from the contents, since file names mislead.
+/// By the known headings alone.
 pub fn read(file: &[u8]) -> Result<Roster> {
-    if file.len() > MAX_BYTES {
-        return Err(Error::TooLarge(format!("A roster may be at most {} MiB.", MAX_BYTES >> 20)));
-    }
-    let table = if workbook::is_one(file) { workbook::read(file)? } else { Table::from_text(file)? };
-    let columns = Columns::find(&table.rows).ok_or_else(no_header)?;
-    let body = &table.rows[columns.header_index + 1..];
-    if body.len() > MAX_ROWS {
-        return Err(too_many_rows());
-    }
-    let mut notes = vec![columns.describe()];
-    notes.extend(table.note.clone());
-    let mut roster = Roster { learners: Vec::new(), skipped: Vec::new(), notes };
-    let entries: Vec<_> = body.iter().map(|row| Entry::read(row, &columns)).collect();
-    let mut seen = Seen::new(entries.iter().flatten());
-    for (row, entry) in body.iter().zip(entries) {
-        match entry.and_then(|entry| seen.admit(entry)) {
-            Ok(entry) => roster.learners.push(entry),
-            Err(reason) => roster.skipped.push(Skipped { line: row.line, text: row.excerpt(), reason }),
+    Sheet::open(file)?.read_by_headings()
+}
+
+/// A file's table and its header, before it is settled which column is which.
+pub struct Sheet {
+    table: Table,
+    header: Header,
+    /// A column that is headed `ID`, and only counts the rows.
+    row_numbers: Option<usize>,
+}
+
+/// A column, as it is shown to whoever must say what it holds.
+pub struct Column {
+    pub index: usize,
+    pub heading: String,
+    pub examples: Vec<String>,
+}
+
+impl Sheet {
+    /// The format is told from the contents, since file names mislead.
+    pub fn open(file: &[u8]) -> Result<Self> {
+        if file.len() > MAX_BYTES {
+            return Err(Error::TooLarge(format!("A roster may be at most {} MiB.", MAX_BYTES >> 20)));
         }
+        let table = if workbook::is_one(file) { workbook::read(file)? } else { Table::from_text(file)? };
+        let mut header = Header::find(&table.rows).ok_or_else(no_header)?;
+        let body = &table.rows[header.index + 1..];
+        if body.len() > MAX_ROWS {
+            return Err(too_many_rows());
+        }
+        header.recognise_platform(body);
+        let bare_id = header.layout.column(Field::StudentId).filter(|&column| header.folded(column) == "id");
+        let mut sheet = Self { table, header, row_numbers: None };
+        sheet.row_numbers = bare_id.filter(|&column| doubts::counts_rows(&sheet, column));
+        if sheet.row_numbers.is_some() {
+            sheet.header.layout.remove(Field::StudentId);
+        }
+        Ok(sheet)
     }
-    Ok(roster)
+
+    pub fn doubts(&self) -> Doubts {
+        Doubts::about(self)
+    }
+
+    /// What the known headings say.
+    pub fn known_layout(&self) -> &Layout {
+        &self.header.layout
+    }
+
+    /// Equal for files whose first `width` columns are headed alike. An `ID` that counts rows is not like another.
+    pub fn headings(&self, width: usize) -> String {
+        let leading = self.header_row().cells.iter().filter(|(column, _)| *column < width);
+        let line = |(column, heading): &(usize, String)| {
+            format!("{column} {} {}\n", self.row_numbers == Some(*column), heading.to_lowercase())
+        };
+        leading.map(line).collect()
+    }
+
+    pub fn shown_columns(&self) -> Vec<Column> {
+        let shown = |index| Column {
+            index,
+            heading: table::excerpt(self.header_row().cell(index)),
+            examples: doubts::values(self, index).into_iter().take(EXAMPLES).map(table::excerpt).collect(),
+        };
+        self.columns().into_iter().map(shown).collect()
+    }
+
+    /// Columns that are in doubt stay unread, and are left as questions.
+    fn read_by_headings(&self) -> Result<Roster> {
+        let Doubts { questions, suggested } = self.doubts();
+        if self.header.layout.names_people() {
+            return Ok(Roster { questions, ..self.read(&self.header.layout) });
+        }
+        let columns: Vec<_> = self.columns().into_iter().map(|column| self.describe_column(column)).collect();
+        let flags = suggested.iter().map(|(field, column)| format!(" --column {}={}", column + 1, field.id()));
+        let advice = if suggested.names_people() {
+            format!(
+                "The site asks when you upload the file. Here, say it with flags such as:{}",
+                flags.collect::<String>()
+            )
+        } else {
+            "No column looks like names, and a roster needs one.".into()
+        };
+        let questions = questions.join(" ");
+        Err(Error::Invalid(format!(
+            "It is ambiguous which column is which. {questions}\n{}\n{advice}",
+            columns.join("\n")
+        )))
+    }
+
+    pub fn read(&self, layout: &Layout) -> Roster {
+        let mut roster =
+            Roster { learners: Vec::new(), skipped: Vec::new(), questions: Vec::new(), notes: self.notes(layout) };
+        let entries: Vec<_> = self.body().iter().map(|row| Entry::read(row, self.header_row(), layout)).collect();
+        let mut seen = Seen::new(entries.iter().flatten());
+        for (row, entry) in self.body().iter().zip(entries) {
+            match entry.and_then(|entry| seen.admit(entry)) {
+                Ok(entry) => roster.learners.push(entry),
+                Err(reason) => roster.skipped.push(Skipped { line: row.line, text: row.excerpt(), reason }),
+            }
+        }
+        roster
+    }
+
+    fn notes(&self, layout: &Layout) -> Vec<String> {
+        let header = self.header_row();
+        let used = layout.iter().map(|(field, column)| format!("{} from “{}”", field.label(), header.cell(column)));
+        let mut notes =
+            vec![format!("The header is on line {}: {}.", header.line, used.collect::<Vec<_>>().join(", "))];
+        if let Some(column) = self.row_numbers.filter(|&column| layout.field(column).is_none()) {
+            notes.push(format!("{} only counts the rows, so it gives no student IDs.", self.describe_column(column)));
+        }
+        notes.extend(self.table.note.clone());
+        notes
+    }
+
+    fn header_row(&self) -> &Row {
+        &self.table.rows[self.header.index]
+    }
+
+    fn body(&self) -> &[Row] {
+        &self.table.rows[self.header.index + 1..]
+    }
+
+    /// Those with a heading, and those without one that hold something in the first row.
+    fn columns(&self) -> Vec<usize> {
+        let rows = self.table.rows[self.header.index..].iter().take(2);
+        let filled: BTreeSet<_> = rows.flat_map(|row| &row.cells).map(|(column, _)| *column).collect();
+        let is_in_table = |column: &usize| self.header_row().width.is_none_or(|width| *column < width);
+        filled.into_iter().filter(is_in_table).take(MAX_ASKED_COLUMNS).collect()
+    }
+
+    fn describe_column(&self, column: usize) -> String {
+        format!("Column {} (“{}”)", column + 1, table::excerpt(self.header_row().cell(column)))
+    }
 }
 
 /// Keeps one person from being listed twice.
 struct Seen {
     lines: HashMap<(&'static str, String), usize>,
-    /// The names of those who have an email or a student ID.
+    /// The names of those who have an identifier.
     identified: HashSet<String>,
 }
 
@@ -87,8 +210,7 @@ impl Seen {
     }
 
     fn admit(&mut self, entry: Entry) -> Result<Entry, String> {
-        let mut marks = vec![("student ID", entry.student_id.to_lowercase()), ("email", entry.email.clone())];
-        marks.retain(|(_, value)| !value.is_empty());
+        let mut marks: Vec<_> = entry.identifiers().map(|(key, value)| (key.label(), value)).collect();
         if marks.is_empty() {
             let key = name::key(&entry.name);
             if self.identified.contains(&key) {
@@ -106,7 +228,7 @@ impl Seen {
 
 fn no_header() -> Error {
     Error::Invalid(format!(
-        "No header with a name column is in the first {} rows. Put a row such as “Name, Email, Student ID, Section” \
+        "No header is in the first {} rows. Put a row such as “Name, Email, Student ID, Section” \
          above the learners, and save the file as CSV or xlsx.",
         columns::HEADER_WITHIN
     ))

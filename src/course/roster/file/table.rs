@@ -1,6 +1,6 @@
 //! The rows of a file, before any has a meaning.
 
-use super::columns::{Columns, HEADER_WITHIN};
+use super::columns::{HEADER_WITHIN, Header};
 use super::{MAX_ROWS, no_header, too_many_rows};
 use crate::error::{Error, Result};
 use crate::text;
@@ -40,8 +40,12 @@ impl Row {
 
     pub fn excerpt(&self) -> String {
         let cells: Vec<_> = self.cells.iter().take(5).map(|(_, cell)| cell.as_str()).collect();
-        cells.join(" · ").chars().filter(|symbol| !symbol.is_control()).take(EXCERPT_CHARACTERS).collect()
+        excerpt(&cells.join(" · "))
     }
+}
+
+pub fn excerpt(text: &str) -> String {
+    text.chars().filter(|symbol| !symbol.is_control()).take(EXCERPT_CHARACTERS).collect()
 }
 
 /// Persian and Indic names need the two joiners.
@@ -60,11 +64,11 @@ impl Table {
         if text.trim().is_empty() {
             return Err(Error::invalid("The file is empty."));
         }
-        let fields_found = |separator: &u8| {
+        let rank = |separator: &u8| {
             let top: Vec<_> = rows(&text, *separator).take(HEADER_WITHIN).flatten().collect();
-            Columns::find(&top).map(|columns| columns.count())
+            Header::find(&top).map(|header| header.rank())
         };
-        let separator = SEPARATORS.into_iter().rev().max_by_key(fields_found).ok_or_else(no_header)?;
+        let separator = SEPARATORS.into_iter().rev().max_by_key(rank).ok_or_else(no_header)?;
         let mut table = Self { rows: Vec::new(), note };
         for row in rows(&text, separator) {
             table.push(row?)?;

@@ -21,7 +21,10 @@ fn each_platforms_layout_gives_the_same_learner() {
         "Student Name,Student ID,Student SIS ID,Email,Section Name\nLearner One,55,007,l1@example.edu,A",
         "\"First name\",\"Last name\",\"ID number\",Institution,\"Email address\",Groups\nLearner,One,007,,l1@example.edu,A",
         "Timestamp,Email Address,Full name (as on your card),Student #,Section\n1/2/2027 9:00,L1@Example.edu,Learner  One,'007,A",
-        "sep=;\nName;Vorname;Matrikelnummer;E-Mail;Gruppe\nOne;Learner;=\"007\";Learner <l1@example.edu>;A",
+        "sep=;\nName;First name;Student No.;E-Mail;Group\nOne;Learner;=\"007\";Learner <l1@example.edu>;A",
+        "Section,SIS Login ID,SIS User ID,ID,Student,Week 1 (7)\n,,,,Points Possible,10\n,,,,Pontos possíveis,10\n\
+         A,l1@example.edu,007,55,\"One, Learner\",",
+        "End-of-Line Indicator,Group,Email,First Name,Last Name,OrgDefinedId\n#,A,l1@example.edu,Learner,One,#007",
         "Students\n\nName,Surname,ID,Mail,Group\nLearner,One,007,l1@example.edu,A\nTotal,,7,,1",
     ] {
         assert_eq!(learners(file), ["Learner One|l1@example.edu|007|A"], "{file}");
@@ -33,13 +36,14 @@ fn a_lone_column_of_names_is_turned_round_but_not_split() {
     let file = "Name\nOne, Learner\nLearner Two, Jr.\nThree, Learner, III\n学生四\nدانش\u{200c}آموز";
     let names = ["Learner One", "Learner Two, Jr.", "Learner Three, III", "学生四", "دانش\u{200c}آموز"];
     assert_eq!(learners(file), names.map(|name| format!("{name}|||")));
+    assert_eq!(learners(format!("Students\n{file}")), learners(file));
 }
 
 #[test]
 fn one_name_is_enough_to_tell_a_legacy_encoding() {
     let western = ["João", "Anaïs", "Ñu", "Læ", "Conceição O’Um"].map(|name| (encoding_rs::WINDOWS_1252, name));
     for (encoding, name) in western.into_iter().chain([(encoding_rs::WINDOWS_1251, "Первый Ученик")]) {
-        assert_eq!(learners(encoding.encode(&format!("Name,ID\n{name},1.0")).0), [format!("{name}||1|")]);
+        assert_eq!(learners(encoding.encode(&format!("Name,Student ID\n{name},1.0")).0), [format!("{name}||1|")]);
     }
 }
 
@@ -50,6 +54,43 @@ fn an_identifier_loses_its_marks_however_they_are_typed() {
         assert_eq!(learners(&file), ["Learner|l1@example.edu|007|"], "{file}");
     }
     assert_eq!(learners("Name,Email,ID\nOne,－,’\nTwo,Ｎ／Ａ,'-"), ["One|||", "Two|||"]);
+    assert_eq!(learners("End-of-Line Indicator,Name,OrgDefinedId\n#,One,#007\n# a remark,Two,"), ["One||007|"]);
+}
+
+#[test]
+fn only_a_bare_id_that_counts_the_rows_is_left_unread() {
+    let ids = |heading: &str, ids: [&str; 3]| {
+        let rows = ["One", "Two", "Three"].iter().zip(ids).map(|(name, id)| format!("{name},{id}\n"));
+        let roster = read(format!("Name,{heading}\n{}", rows.collect::<String>()).as_bytes()).unwrap();
+        roster.learners.into_iter().map(|entry| entry.student_id).collect::<String>()
+    };
+    for counted in [["1", "2", "3"], ["3", "1", "5"], ["0", "1", "2"], ["1.0", "2.0", "3.0"]] {
+        assert_eq!(ids("ID", counted), "", "{counted:?}");
+    }
+    assert_eq!(ids("ID", ["01", "02", "03"]), "010203");
+    assert_eq!(ids("ID", ["101", "102", "103"]), "101102103");
+    assert_eq!(ids("Student ID", ["1", "2", "3"]), "123");
+}
+
+#[test]
+fn columns_are_asked_about_only_if_they_may_say_who_a_row_is() {
+    for (file, question) in [
+        ("Name,Email,Score,Born\nLearner One,l1@example.edu,100,2001-02-03", None),
+        ("Name,Notes\nLearner One,sits in front", None),
+        ("Name,Correo\nLearner One,l1@example.edu", Some("Column 2 (“Correo”) may hold emails.")),
+        ("Name,Matrikel\nLearner One,00123", Some("Column 2 (“Matrikel”) may hold student IDs.")),
+        ("Name;Vorname\nOne;Learner", Some("Column 2 (“Vorname”) may hold first names.")),
+        (
+            "Students\nNombre,Curso,Aula\nLearner One,A,B",
+            Some("Line 2 is taken for the header, and has no heading known for the name."),
+        ),
+        (
+            "Name,Email,Email\nLearner One,l1@example.edu,parent@example.org",
+            Some("Column 3 (“Email”) may hold the email, and so may column 2."),
+        ),
+    ] {
+        assert_eq!(Sheet::open(file.as_bytes()).unwrap().doubts().questions, Vec::from_iter(question), "{file}");
+    }
 }
 
 #[test]
@@ -67,14 +108,16 @@ fn a_skipped_row_has_its_line_and_its_reason() {
         (",l3@example.edu,3,", "no name"),
         ("Learner Four,l4 at example.edu,4,", "not one address"),
         ("Learner Five,,1.23457E+11,", "rounded"),
+        ("Learner Five,,#REF!,", "lost"),
         ("Six, Learner,l6@example.edu,6,Student", "more cells"),
-        ("Name,Email,ID,Role", "repeats the header"),
+        ("Name,Email,Student ID,Role", "repeats the header"),
         ("Instructor One,i1@example.edu,,Teacher", "role"),
         ("Exported on 2027-01-02", "remark"),
     ];
     let body = rows.map(|(row, _)| row).join("\r\n\r\n");
     let roster =
-        read(format!("Name,Email,ID,Role\r\n\r\n\"Learner\r\nOne\",l1@example.edu,1,\r\n{body}").as_bytes()).unwrap();
+        read(format!("Name,Email,Student ID,Role\r\n\r\n\"Learner\r\nOne\",l1@example.edu,1,\r\n{body}").as_bytes())
+            .unwrap();
     assert_eq!((roster.learners.len(), roster.skipped.len()), (1, rows.len()));
     for (index, (skipped, (_, reason))) in roster.skipped.iter().zip(rows).enumerate() {
         assert!(skipped.line == 5 + 2 * index && skipped.reason.contains(reason), "{skipped:?}");

@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Style, Xlsx};
 
-use super::columns::Columns;
+use super::columns::Header;
 use super::no_header;
 use super::table::{Row, Table};
 use crate::error::{Error, Result};
@@ -31,14 +31,17 @@ pub fn read(file: &[u8]) -> Result<Table> {
     let mut workbook = Workbook::new(Cursor::new(file)).map_err(unreadable)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible);
-    let (mut best, mut best_count, mut budget) = (None, 0, Budget(MAX_UNPACKED_BYTES));
+    let mut budget = Budget(MAX_UNPACKED_BYTES);
+    let mut best = None;
+    let mut best_rank = None;
     for sheet in &sheets {
         let mut table = read_sheet(&mut workbook, &sheet.name, &mut budget)?;
-        let count = Columns::find(&table.rows).map_or(0, |columns| columns.count());
-        if count > best_count {
+        let rank = Header::find(&table.rows).map(|header| header.rank());
+        if rank > best_rank {
             table.note =
                 (sheets.len() > 1).then(|| format!("Of {} sheets, only “{}” is read.", sheets.len(), sheet.name));
-            (best, best_count) = (Some(table), count);
+            best = Some(table);
+            best_rank = rank;
         }
     }
     best.ok_or_else(no_header)

@@ -8,6 +8,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::role_label;
+use crate::account::registration;
 use crate::course::edit_class::joining;
 use crate::course::edit_class::people::{self, Record};
 use crate::course::{ClassRole, Member, member};
@@ -48,6 +49,7 @@ struct ListPage<'a> {
     visitor: &'a Visitor,
     seat: Seat,
     base_url: String,
+    registration_is_open: bool,
     finder: Finder,
     staff: Vec<Member>,
     /// This page of those found.
@@ -68,6 +70,7 @@ impl<'a> ListPage<'a> {
             visitor: &who.visitor,
             seat,
             base_url: app.deployment.base_url(request),
+            registration_is_open: registration::is_open(&app.db).await?,
             finder,
             staff,
             learners,
@@ -131,7 +134,17 @@ async fn set_staff(
     let seat = app.policy.class(&who.user, *id, Need::Change).await?;
     match people::set_staff(&app.db, &who.user, &seat.class, &form.name, form.role).await {
         Ok(user) => {
-            let notice = format!("{} is now an {}.", user.name, role_label(&form.role).to_lowercase());
+            let has_accepted = seat.class.member(&app.db, user.public_id).await?.is_some_and(|member| member.accepted);
+            let notice = match form.role {
+                ClassRole::Learner if has_accepted => format!("{} is now a learner.", user.name),
+                ClassRole::Learner => {
+                    format!("{} is off the staff, and can accept to be a learner on their Classes page.", user.name)
+                }
+                role => format!("{} is now an {}.", user.name, role_label(&role).to_lowercase()),
+            };
+            if user.id == who.user.id && form.role == ClassRole::Learner {
+                return Ok(who.visitor.redirect_with_notice("/classes", &notice));
+            }
             Ok(who.visitor.redirect_with_notice(&list_path(&seat), &notice))
         }
         Err(error) => {

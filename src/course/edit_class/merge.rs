@@ -1,0 +1,251 @@
+//! Making one learner of two accounts.
+//!
+//! Only what belongs to the class moves. Neither account is changed otherwise, so a merge opens nothing to the
+//! instructor that was not open before: no password, no practice, and no other class or contest.
+
+use super::{change, former};
+use crate::account::User;
+use crate::account::audit::Topic;
+use crate::course::grade::Grade;
+use crate::course::gradebook::grades_of;
+use crate::course::{Assignment, Class, Member, Points};
+use crate::db::{Db, PublicId, Time, Transaction};
+use crate::error::{Error, Result};
+
+const REASON: &str = "Kept from before two accounts were merged.";
+
+/// One of the two accounts, with what tells which the learner uses.
+pub struct Side {
+    pub member: Member,
+    pub removed: bool,
+    pub has_signed_in: bool,
+    /// In this class.
+    pub submissions: i64,
+}
+
+impl Side {
+    /// Work is handed only to an account whose owner is in the class.
+    pub fn may_stay(&self) -> bool {
+        self.member.accepted && !self.removed
+    }
+}
+
+/// The class's learners, and then those who were removed, each with whether they were.
+pub async fn candidates(db: &Db, class: &Class) -> Result<Vec<(Member, bool)>> {
+    let learners = class.learners(db).await?.into_iter().map(|learner| (learner, false));
+    Ok(learners.chain(former::all(db.read(), class).await?.into_iter().map(|former| (former, true))).collect())
+}
+
+pub async fn sides(db: &Db, class: &Class, ids: [PublicId; 2]) -> Result<[Side; 2]> {
+    if ids[0] == ids[1] {
+        return Err(Error::invalid("Choose two different accounts."));
+    }
+    let candidates = candidates(db, class).await?;
+    Ok([side(db, class, &candidates, ids[0]).await?, side(db, class, &candidates, ids[1]).await?])
+}
+
+async fn side(db: &Db, class: &Class, candidates: &[(Member, bool)], id: PublicId) -> Result<Side> {
+    let found = candidates.iter().find(|(member, _)| member.public_id == id);
+    let (member, removed) = found.cloned().ok_or(Error::NotFound("learner of this class"))?;
+    let facts = sqlx::query!(
+        r#"SELECT EXISTS (SELECT 1 FROM passwords WHERE user_id = ?1) AS "has_password!: bool",
+                  (SELECT count(*) FROM submissions s JOIN assignments a ON a.id = s.assignment_id
+                   WHERE s.user_id = ?1 AND a.class_id = ?2) AS "submissions!: i64""#,
+        member.user_id,
+        class.id,
+    );
+    let facts = facts.fetch_one(db.read()).await?;
+    Ok(Side { has_signed_in: member.accepted && facts.has_password, submissions: facts.submissions, member, removed })
+}
+
+pub struct Choice {
+    pub stays: PublicId,
+    pub leaves: PublicId,
+    /// Whose record wins where both say something.
+    pub record: PublicId,
+}
+
+/// Returns the titles of the assignments at which an override now keeps the better of the two grades.
+pub async fn merge(db: &Db, actor: &User, class: &Class, choice: &Choice) -> Result<Vec<String>> {
+    // Nothing else is written meanwhile, so what is read below still holds at the commit.
+    let mut tx = db.write().await?;
+    let [stays, leaves] = sides(db, class, [choice.stays, choice.leaves]).await?;
+    if !stays.may_stay() {
+        return Err(Error::invalid("The account that stays must be in the class now, and not only invited."));
+    }
+    let assignments = Assignment::of_class(db, class.id).await?;
+    let own = grades_of(db, class, &assignments, &stays.member).await?;
+    let other = grades_of(db, class, &assignments, &leaves.member).await?;
+    if own.iter().chain(&other).any(Grade::is_waiting) {
+        return Err(Error::Conflict("Some of this work is still being judged. Try again in a moment.".into()));
+    }
+    let learner = with_both_records(&stays.member, &leaves.member, choice.record, &class.members(&mut *tx).await?);
+    move_work(&mut tx, class, leaves.member.user_id, learner.user_id).await?;
+    move_terms(&mut tx, class, leaves.member.user_id, learner.user_id).await?;
+    former::forget(&mut tx, class, leaves.member.user_id).await?;
+    learner.store_record(&mut tx, class).await?;
+    let mut held = Vec::new();
+    for (assignment, (own, other)) in assignments.iter().zip(own.iter().zip(&other)) {
+        if hold_better_grade(&mut tx, assignment, learner.user_id, [own, other]).await? {
+            held.push((assignment.clone(), own.points.max(other.points)));
+        }
+        for set in [own, other].into_iter().filter_map(|grade| grade.overridden.as_ref()) {
+            if set.points < own.points.max(other.points) {
+                let text = format!("A merge ended the lower override of {} for “{}”.", set.points, assignment.title);
+                change(actor, class, Topic::Grades, Some(learner.user_id), text).record(&mut tx).await?;
+            }
+        }
+    }
+    let text = format!("Merged another account into this one, with its submissions: {}.", leaves.submissions);
+    change(actor, class, Topic::Roles, Some(learner.user_id), text).record(&mut tx).await?;
+    let subject = leaves.member.accepted.then_some(leaves.member.user_id);
+    let text = "Merged into another account, which now has its work in the class.";
+    change(actor, class, Topic::Roles, subject, text).record(&mut tx).await?;
+    tx.commit().await?;
+    release_needless_overrides(db, actor, class, &learner, held).await
+}
+
+fn with_both_records(stays: &Member, leaves: &Member, winner: PublicId, members: &[Member]) -> Member {
+    let mut leaves = leaves.clone();
+    // A removed learner's identifiers may have passed to someone else.
+    let ids = [stays.user_id, leaves.user_id];
+    members.iter().filter(|member| !ids.contains(&member.user_id)).for_each(|member| leaves.give_way_to(member));
+    let [first, second] = if winner == leaves.public_id { [&leaves, stays] } else { [stays, &leaves] };
+    let either = |field: fn(&Member) -> &String| field(if field(first).is_empty() { second } else { first }).clone();
+    Member {
+        full_name: either(|member| &member.full_name),
+        email: either(|member| &member.email),
+        student_id: either(|member| &member.student_id),
+        section: either(|member| &member.section),
+        canvas_id: either(|member| &member.canvas_id),
+        login: either(|member| &member.login),
+        moodle_email: either(|member| &member.moodle_email),
+        listed: first.listed || second.listed,
+        ..stays.clone()
+    }
+}
+
+/// Runs checked statements in which ?1 is the account that leaves, ?2 the one that stays, and ?3 the class.
+macro_rules! run_each {
+    ($tx:ident, $from:ident, $to:ident, $class:ident, $($sql:literal,)+) => {
+        $(sqlx::query!($sql, $from, $to, $class.id).execute(&mut **$tx).await?;)+
+    };
+}
+
+/// Judgings and comments follow their submissions.
+async fn move_work(tx: &mut Transaction, class: &Class, from: i64, to: i64) -> Result<()> {
+    run_each!(
+        tx,
+        from,
+        to,
+        class,
+        "UPDATE questions SET user_id = ?2 WHERE id IN (
+             SELECT question_id FROM submissions s JOIN assignments a ON a.id = s.assignment_id
+             WHERE s.user_id = ?1 AND a.class_id = ?3)",
+        "UPDATE games SET user_id = ?2
+         WHERE user_id = ?1 AND assignment_id IN (SELECT id FROM assignments WHERE class_id = ?3)",
+        "UPDATE submissions SET user_id = ?2
+         WHERE user_id = ?1 AND assignment_id IN (SELECT id FROM assignments WHERE class_id = ?3)",
+        "UPDATE hacks SET user_id = ?2 WHERE user_id = ?1 AND class_id = ?3",
+    );
+    // The leaderboard's points are a copy of what the judgings say, and are counted again from the pair's first.
+    sqlx::query!("DELETE FROM leaderboard_points WHERE user_id = ?", from).execute(&mut **tx).await?;
+    let recount = sqlx::query!(
+        "UPDATE leaderboard SET counted_judging = min(counted_judging, coalesce(
+             (SELECT min(j.id) - 1 FROM submissions s JOIN judgings j ON j.submission_id = s.id
+              WHERE s.user_id IN (?, ?)), counted_judging))",
+        from,
+        to,
+    );
+    recount.execute(&mut **tx).await?;
+    Ok(())
+}
+
+/// Of two extensions or two starts of a timed window, the later times hold, so that no work becomes late.
+async fn move_terms(tx: &mut Transaction, class: &Class, from: i64, to: i64) -> Result<()> {
+    run_each!(
+        tx,
+        from,
+        to,
+        class,
+        "INSERT INTO extensions (assignment_id, user_id, due_at, closes_at, extra_minutes)
+         SELECT e.assignment_id, ?2, e.due_at, e.closes_at, e.extra_minutes
+         FROM extensions e JOIN assignments a ON a.id = e.assignment_id WHERE e.user_id = ?1 AND a.class_id = ?3
+         ON CONFLICT (assignment_id, user_id) DO UPDATE SET
+             due_at = coalesce(max(due_at, excluded.due_at), due_at, excluded.due_at),
+             closes_at = coalesce(max(closes_at, excluded.closes_at), closes_at, excluded.closes_at),
+             extra_minutes = max(extra_minutes, excluded.extra_minutes)",
+        "INSERT INTO window_starts (assignment_id, user_id, started_at)
+         SELECT w.assignment_id, ?2, w.started_at
+         FROM window_starts w JOIN assignments a ON a.id = w.assignment_id WHERE w.user_id = ?1 AND a.class_id = ?3
+         ON CONFLICT DO UPDATE SET started_at = max(started_at, excluded.started_at)",
+        "DELETE FROM extensions WHERE user_id = ?1 AND user_id != ?2
+           AND assignment_id IN (SELECT id FROM assignments WHERE class_id = ?3)",
+        "DELETE FROM window_starts WHERE user_id = ?1 AND user_id != ?2
+           AND assignment_id IN (SELECT id FROM assignments WHERE class_id = ?3)",
+        "DELETE FROM grade_overrides WHERE user_id IN (?1, ?2)
+           AND assignment_id IN (SELECT id FROM assignments WHERE class_id = ?3)",
+        "DELETE FROM members WHERE user_id = ?1 AND user_id != ?2 AND class_id = ?3",
+    );
+    Ok(())
+}
+
+/// Two sets of attempts can earn less together than one did alone, as under a limit on attempts. So the better grade
+/// is held by an override: the instructor's own if that gave it. Returns true if it is one of the merge's making.
+async fn hold_better_grade(
+    tx: &mut Transaction,
+    assignment: &Assignment,
+    user_id: i64,
+    grades: [&Grade; 2],
+) -> Result<bool> {
+    let points = grades[0].points.max(grades[1].points);
+    let set = grades.into_iter().filter_map(|grade| grade.overridden.as_ref()).find(|set| set.points == points);
+    if set.is_none() && points == Points(0) {
+        return Ok(false);
+    }
+    let reason = set.map_or(REASON, |set| set.reason.as_str());
+    let created_at = set.map_or_else(Time::now, |set| set.created_at);
+    sqlx::query!(
+        "INSERT INTO grade_overrides (assignment_id, user_id, points, reason, created_at) VALUES (?, ?, ?, ?, ?)",
+        assignment.id,
+        user_id,
+        points,
+        reason,
+        created_at,
+    )
+    .execute(&mut **tx)
+    .await?;
+    Ok(set.is_none())
+}
+
+/// What the merged attempts earn is known only once they are stored. A crash before this leaves no grade too low.
+async fn release_needless_overrides(
+    db: &Db,
+    actor: &User,
+    class: &Class,
+    learner: &Member,
+    held: Vec<(Assignment, Points)>,
+) -> Result<Vec<String>> {
+    let (assignments, better): (Vec<_>, Vec<_>) = held.into_iter().unzip();
+    let mut tx = db.write().await?;
+    let grades = grades_of(db, class, &assignments, learner).await?;
+    let mut titles = Vec::new();
+    for ((assignment, grade), points) in assignments.into_iter().zip(grades).zip(better) {
+        if grade.earned >= points {
+            let release = sqlx::query!(
+                "DELETE FROM grade_overrides WHERE assignment_id = ? AND user_id = ? AND reason = ?",
+                assignment.id,
+                learner.user_id,
+                REASON,
+            );
+            release.execute(&mut *tx).await?;
+        } else {
+            let text =
+                format!("Overrode the grade for “{}”, from {} to {points}: {REASON}", assignment.title, grade.earned);
+            change(actor, class, Topic::Grades, Some(learner.user_id), text).record(&mut tx).await?;
+            titles.push(assignment.title);
+        }
+    }
+    tx.commit().await?;
+    Ok(titles)
+}

@@ -1,0 +1,141 @@
+//! What the cells suggest where the headings do not say. A suggestion is put to the instructor, and never just used.
+
+use std::collections::HashSet;
+
+use super::Sheet;
+use super::columns::starts_as_moodle_does;
+use super::layout::{Field, Layout};
+use crate::course::member::is_email;
+
+/// How many rows show what a column holds.
+const SAMPLE_ROWS: usize = 200;
+
+#[derive(Default)]
+pub struct Doubts {
+    /// Each is a sentence.
+    pub questions: Vec<String>,
+    /// The known headings, with a guess for the rest.
+    pub suggested: Layout,
+}
+
+impl Doubts {
+    pub(super) fn about(sheet: &Sheet) -> Self {
+        let mut doubts = Self { suggested: sheet.header.layout.clone(), ..Self::default() };
+        let is_unknown = |column: &usize| !sheet.header.is_known(*column);
+        let unknown: Vec<_> = sheet.columns().into_iter().filter(is_unknown).collect();
+        doubts.look_for_names(sheet, &unknown);
+        // All else in a file of Canvas's is grades.
+        if !doubts.suggested.has(Field::CanvasId) {
+            let email = if starts_as_moodle_does(&doubts.suggested) { Field::MoodleEmail } else { Field::Email };
+            if !doubts.suggested.has(Field::Email) && !doubts.suggested.has(Field::MoodleEmail) {
+                doubts.look_for(sheet, &unknown, email, "emails", are_emails);
+            }
+            if !doubts.suggested.has(Field::StudentId) {
+                doubts.look_for(sheet, &unknown, Field::StudentId, "student IDs", are_ids);
+            }
+        }
+        doubts.look_for_twins(sheet);
+        doubts
+    }
+
+    fn look_for_names(&mut self, sheet: &Sheet, unknown: &[usize]) {
+        let is_words = |column: &usize| are_words(&values(sheet, *column));
+        let is_short = |column: usize| most(&values(sheet, column), |value| !value.contains([' ', ',']));
+        // The other half of a name stands next to the first.
+        let beside = |column: usize| unknown.iter().copied().filter(is_words).find(|other| other.abs_diff(column) == 1);
+        let known = [Field::Name, Field::FirstName, Field::LastName].map(|field| self.suggested.column(field));
+        let (field, column) = match known {
+            [None, None, None] => {
+                let line = sheet.header_row().line;
+                self.questions
+                    .push(format!("Line {line} is taken for the header, and has no heading known for the name."));
+                let Some(first) = unknown.iter().copied().find(is_words) else { return };
+                match beside(first).filter(|_| is_short(first)) {
+                    Some(last) => {
+                        self.suggested.set(Field::FirstName, first);
+                        self.suggested.set(Field::LastName, last);
+                    }
+                    None => self.suggested.set(Field::Name, first),
+                }
+                return;
+            }
+            [None, Some(first), None] => (Field::LastName, beside(first)),
+            [None, None, Some(last)] => (Field::FirstName, beside(last)),
+            [Some(whole), None, None] if is_short(whole) => (Field::FirstName, beside(whole)),
+            _ => return,
+        };
+        if let Some(column) = column {
+            self.suggest(sheet, field, column, &format!("{}s", field.label()));
+        }
+    }
+
+    fn look_for(&mut self, sheet: &Sheet, unknown: &[usize], field: Field, what: &str, fits: fn(&[&str]) -> bool) {
+        let is_free = |column: &usize| self.suggested.field(*column).is_none();
+        if let Some(column) = unknown.iter().copied().filter(is_free).find(|column| fits(&values(sheet, *column))) {
+            self.suggest(sheet, field, column, what);
+        }
+    }
+
+    fn suggest(&mut self, sheet: &Sheet, field: Field, column: usize, what: &str) {
+        self.suggested.set(field, column);
+        self.questions.push(format!("{} may hold {what}.", sheet.describe_column(column)));
+    }
+
+    /// Two columns under one heading, such as a learner's email and a parent's.
+    fn look_for_twins(&mut self, sheet: &Sheet) {
+        for (field, column) in sheet.header.layout.iter() {
+            let is_twin = |other: &usize| sheet.header.folded(*other) == sheet.header.folded(column);
+            let adds_something = |other: &usize| {
+                let mut rows = sheet.body().iter().take(SAMPLE_ROWS);
+                rows.any(|row| !row.cell(*other).is_empty() && row.cell(*other) != row.cell(column))
+            };
+            if let Some(other) = sheet.columns().into_iter().filter(is_twin).find(adds_something) {
+                let which = sheet.describe_column(other);
+                self.questions.push(format!(
+                    "{which} may hold the {}, and so may column {}.",
+                    field.label(),
+                    column + 1
+                ));
+            }
+        }
+    }
+}
+
+/// Whether a column counts the rows. It may since have been sorted, or have lost some.
+pub(super) fn counts_rows(sheet: &Sheet, column: usize) -> bool {
+    let cells = sheet.body().iter().map(|row| row.cell(column).trim_end_matches('.'));
+    let numbers: Vec<_> = cells.filter(|cell| cell.contains(|it: char| it.is_ascii_digit())).collect();
+    let is_row_number = |cell: &&str| {
+        let cell = cell.strip_suffix(".0").unwrap_or(cell);
+        cell.parse().is_ok_and(|number: usize| number.to_string() == cell && number <= 2 * numbers.len() + 1)
+    };
+    !numbers.is_empty() && most(&numbers, |cell| is_row_number(&cell))
+}
+
+pub(super) fn values(sheet: &Sheet, column: usize) -> Vec<&str> {
+    sheet.body().iter().take(SAMPLE_ROWS).map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).collect()
+}
+
+/// More than half, since totals and slips of the hand stand among them.
+fn most(values: &[&str], fits: impl Fn(&str) -> bool) -> bool {
+    2 * values.iter().filter(|value| fits(value)).count() > values.len()
+}
+
+fn are_emails(values: &[&str]) -> bool {
+    most(values, is_email)
+}
+
+fn are_ids(values: &[&str]) -> bool {
+    let is_id = |value: &str| {
+        let is_date = value.len() == 10 && value.matches(['-', '/']).count() == 2;
+        let is_plain = value.chars().all(|symbol| symbol.is_alphanumeric() || "-_/#'".contains(symbol));
+        is_plain && !is_date && value.len() > 3 && value.chars().filter(|symbol| symbol.is_numeric()).count() > 2
+    };
+    most(values, is_id) && 2 * values.iter().collect::<HashSet<_>>().len() > values.len()
+}
+
+/// A lone ASCII letter is a section or a mark, and no name.
+fn are_words(values: &[&str]) -> bool {
+    let is_foreign = |symbol: char| symbol.is_numeric() || symbol == '@';
+    most(values, |value| value.len() > 1 && value.contains(char::is_alphabetic) && !value.contains(is_foreign))
+}

@@ -1,0 +1,110 @@
+//! Merging a learner's two accounts.
+
+use actix_web::web::{Data, Path, get, post};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::course::Member;
+use crate::course::edit_class::merge::{self, Choice, Side};
+use crate::course::edit_class::people;
+use crate::db::PublicId;
+use crate::error::Error;
+use crate::policy::{Need, Seat};
+use crate::web::App;
+use crate::web::fields::Query;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::router::Routes;
+use crate::web::visitor::{SignedIn, Visitor};
+
+pub fn routes(router: &mut Routes) {
+    router
+        .route("/classes/{id}/people/{user}/merge", get().to(show))
+        .route("/classes/{id}/people/{user}/merge", post().to(merge));
+}
+
+/// The class's id and the learner's.
+type Ids = Path<(PublicId, PublicId)>;
+
+#[derive(Deserialize)]
+struct Chosen {
+    other: Option<PublicId>,
+}
+
+#[derive(Deserialize)]
+struct Fields {
+    other: PublicId,
+    stays: PublicId,
+    record: PublicId,
+}
+
+#[derive(Template)]
+#[template(path = "course/merge_choose.html")]
+struct ChoosePage<'a> {
+    visitor: &'a Visitor,
+    seat: Seat,
+    member: Member,
+    /// Each with whether they were removed.
+    others: Vec<(Member, bool)>,
+}
+
+#[derive(Template)]
+#[template(path = "course/merge.html")]
+struct MergePage<'a> {
+    visitor: &'a Visitor,
+    seat: Seat,
+    sides: [Side; 2],
+    stays: PublicId,
+    record: PublicId,
+    error: Option<String>,
+}
+
+async fn show(app: Data<App>, who: SignedIn, ids: Ids, chosen: Query<Chosen>) -> Reply {
+    let (id, user) = *ids;
+    let seat = app.policy.class(&who.user, id, Need::Change).await?;
+    let Some(other) = chosen.other else {
+        let member = people::find(&app.db, &seat.class, user).await?;
+        let mut others = merge::candidates(&app.db, &seat.class).await?;
+        others.retain(|(other, _)| other.public_id != user);
+        return page(ChoosePage { visitor: &who.visitor, seat, member, others });
+    };
+    let sides = merge::sides(&app.db, &seat.class, [user, other]).await?;
+    // The account that is in use, with the record that a roster gave.
+    let [in_use, listed] = [
+        sides.iter().rev().max_by_key(|side| (side.may_stay(), side.has_signed_in, side.submissions)),
+        sides.iter().rev().max_by_key(|side| (side.member.listed, !side.removed)),
+    ];
+    let stays = in_use.map_or(user, |side| side.member.public_id);
+    let record = listed.map_or(user, |side| side.member.public_id);
+    page(MergePage { visitor: &who.visitor, seat, sides, stays, record, error: None })
+}
+
+async fn merge(app: Data<App>, who: SignedIn, ids: Ids, form: Form<Fields>) -> Reply {
+    let (id, user) = *ids;
+    let seat = app.policy.class(&who.user, id, Need::Change).await?;
+    let Fields { other, stays, record } = form.fields;
+    if ![user, other].contains(&stays) {
+        return Err(Error::invalid("Choose which of the two accounts stays."));
+    }
+    let choice = Choice { stays, leaves: if stays == user { other } else { user }, record };
+    match merge::merge(&app.db, &who.user, &seat.class, &choice).await {
+        Ok(overridden) => {
+            let mut notice = String::from("The two are one learner now. Tell them to sign in with this account.");
+            if !overridden.is_empty() {
+                notice += " Together the attempts earn less at some assignments, so an override keeps the better grade: see the audit log.";
+            }
+            Ok(who.visitor.redirect_with_notice(&format!("{}/people/{stays}", seat.class.path()), &notice))
+        }
+        Err(error) => {
+            let sides = merge::sides(&app.db, &seat.class, [user, other]).await?;
+            refused(error, |message| MergePage {
+                visitor: &who.visitor,
+                seat,
+                sides,
+                stays,
+                record,
+                error: Some(message),
+            })
+        }
+    }
+}

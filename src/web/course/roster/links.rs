@@ -1,0 +1,69 @@
+//! Handing out sign-in links.
+
+use actix_web::HttpRequest;
+use actix_web::web::{Data, Path};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::course::roster::links::{self, SignInLink};
+use crate::db::PublicId;
+use crate::policy::{Need, Seat};
+use crate::web::form::Form;
+use crate::web::once::unchanged;
+use crate::web::page::{Reply, page};
+use crate::web::visitor::{SignedIn, Visitor};
+use crate::web::{App, spreadsheet};
+
+#[derive(Template)]
+#[template(path = "course/roster_links.html")]
+pub struct LinksPage {
+    pub visitor: Visitor,
+    pub seat: Seat,
+    pub summary: Option<String>,
+    pub links: Vec<SignInLink>,
+    pub base_url: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Fields {
+    learner: Option<PublicId>,
+    /// The tags of the links that worked when the form was shown.
+    seen: Option<String>,
+    secrets: String,
+}
+
+pub async fn renew(
+    app: Data<App>,
+    who: SignedIn,
+    request: HttpRequest,
+    id: Path<PublicId>,
+    form: Form<Fields>,
+) -> Reply {
+    let seat = app.policy.class(&who.user, *id, Need::Change).await?;
+    let seen = form.seen.as_deref().map(|tags| tags.split_whitespace().collect());
+    let links = links::renew(&app.db, &who.user, &seat.class, form.learner, seen).await?;
+    if links.is_empty() {
+        let notice = "These links were made already. They still work, but cannot be shown again.";
+        return Ok(who.visitor.redirect_with_notice(&format!("{}/roster", seat.class.path()), notice));
+    }
+    page(LinksPage { visitor: who.visitor, seat, summary: None, links, base_url: app.deployment.base_url(&request) })
+}
+
+pub async fn download(
+    app: Data<App>,
+    who: SignedIn,
+    request: HttpRequest,
+    id: Path<PublicId>,
+    form: Form<Fields>,
+) -> Reply {
+    let class = app.policy.class(&who.user, *id, Need::Oversee).await?.class;
+    let base_url = app.deployment.base_url(&request);
+    let open = links::still_open(&app.db, &who.user, &class, form.secrets.split_whitespace()).await?;
+    let rows = open.into_iter().map(|row| {
+        let address = format!("{base_url}/reset/{}", row.link.secret);
+        [row.name, row.email, row.student_id, row.section, row.user_name, address, class.local(&row.link.expires_at)]
+    });
+    let header = spreadsheet::header(&["Name", "Email", "Student ID", "Section", "User name", "Link", "Valid until"])?;
+    unchanged(Ok(spreadsheet::download("sign-in-links.csv").body([header, spreadsheet::rows(rows)?].concat())))
+}
