@@ -17,6 +17,7 @@ use crate::text::grouped;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
+use crate::web::once::unchanged;
 use crate::web::page::{Reply, link, page, redirect, refused};
 use crate::web::router::Routes;
 use crate::web::visitor::Visitor;
@@ -78,10 +79,10 @@ async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, address: Que
 /// The row is posted, since it may not fit in an address. One that does fit gets its address, to share and to reload.
 async fn send(app: Data<App>, visitor: Visitor, slug: Path<String>, form: Form<Address>) -> Reply {
     let problem = app.policy.problem(visitor.user(), &slug).await?;
-    match form.link(&problem) {
+    unchanged(match form.link(&problem) {
         Some(address) => Ok(redirect(&address)),
         None => explore(&app, &visitor, &slug, &form).await,
-    }
+    })
 }
 
 async fn explore(app: &App, visitor: &Visitor, slug: &str, address: &Address) -> Reply {
