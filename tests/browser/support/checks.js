@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import axe from "axe-core";
+import { layoutFaults } from "./layout.js";
 
 export const DESKTOP = { width: 1280, height: 900 };
-const PHONE = { width: 360, height: 740 };
+export const PHONE = { width: 320, height: 740 };
 
 /** Fails on any serious or critical axe-core finding. The page must have JavaScript on. */
 export async function checkAccessible(page) {
@@ -21,13 +22,10 @@ export async function checkAccessible(page) {
   assert.ok(findings.length === 0, `axe-core on ${page.url()}:\n${findings.join("\n")}`);
 }
 
-/** Fails if the page scrolls sideways at its present width. */
+/** Fails if, at its present width, the page scrolls sideways or any of it is cut off or pushed out of its box. */
 export async function checkNoOverflow(page) {
-  const { scrollWidth, clientWidth } = await page.evaluate(() => {
-    const { scrollWidth, clientWidth } = document.documentElement;
-    return { scrollWidth, clientWidth };
-  });
-  assert.ok(scrollWidth <= clientWidth, `${page.url()} is ${scrollWidth} px wide on a screen of ${clientWidth} px`);
+  const faults = await layoutFaults(page);
+  assert.ok(faults.length === 0, `the layout of ${page.url()}:\n${faults.join("\n")}`);
 }
 
 /** Saves the whole page as NAME.png in the folder that SCREENSHOTS names, if it names one. */
