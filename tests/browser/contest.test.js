@@ -1,7 +1,7 @@
 // A small contest, from registration to the reveal.
 
 import assert from "node:assert/strict";
-import { assertText, browserTest, checkPage, follow, press } from "./support/index.js";
+import { assertText, browserTest, checkNoOverflow, checkPage, confirm, follow, press, screenshot } from "./support/index.js";
 import { register } from "./support/learner.js";
 
 const program = (slip) => `def stoneGame(piles):
@@ -77,6 +77,13 @@ browserTest("a contest runs from registration to the reveal, with a question and
   const audience = await visitor();
   await audience.goto(`${home}/projector`);
   await submit(victim, home, HACKABLE);
+  // On a result's page, and again after the same words were dismissed.
+  for (let count = 0; count < 2; count++) {
+    await jury.locator("#words").fill("Please be quiet.");
+    await press(jury, "Announce");
+    await victim.locator("#contest-notice").getByText("Please be quiet.").waitFor();
+    await victim.getByRole("button", { name: "Dismiss" }).click();
+  }
   await audience.getByRole("img", { name: /first/i }).waitFor();
   at("10:55");
   await submit(hacker, home, RIGHT);
@@ -103,11 +110,89 @@ browserTest("a contest runs from registration to the reveal, with a question and
   await checkPage(victim, "contest-hacked");
   await jury.goto(`${home}/hacks`);
   await press(jury, "Start the final judging");
-  await jury.getByRole("button", { name: "Apply" }).waitFor();
-  await press(jury, "Apply");
+  await confirm(jury, "Apply");
   await jury.goto(`${home}/scoreboard?view=public`);
   await checkPage(jury, "contest-frozen");
   await press(jury, "Reveal the next cell");
   await audience.locator("#freeze").waitFor({ state: "detached" });
   assert.deepEqual(await standings(audience), ["learner-1 1 45", "learner-3 1 70", "learner-2 0 0"]);
+  await follow(jury, "Settings");
+  await confirm(jury, "Declare the standings final");
+  await assertText(jury.locator("#contest-stage"), /final standings/);
+});
+
+/** Fails if anything reaches past the right edge, apart from the standings, which scroll beside a fixed name. */
+async function checkFitsNarrowPhone(page, address, name) {
+  await page.setViewportSize({ width: 320, height: 640 });
+  await page.goto(address);
+  for (const question of await page.locator("details.confirm > summary").all()) await question.click();
+  await screenshot(page, `contest-narrow-${name}`);
+  await checkNoOverflow(page);
+  const cutOff = await page.locator("main .scroll:not(.standings)").evaluateAll((regions) =>
+    regions.filter((region) => region.scrollWidth > region.clientWidth).map((region) => region.ariaLabel),
+  );
+  assert.deepEqual(cutOff, [], address);
+}
+
+browserTest("a contest's pages fit 320 px with long names, and what cannot be undone asks first", async ({ site, user }) => {
+  const at = (time) => site.setClock(`2027-03-01T${time}:00Z`);
+  const long = (start, length) => start.padEnd(length, "m");
+  at("09:00");
+  const jury = await user(long("instructor", 64), "instructor");
+  await jury.goto("/contests/new");
+  const terms = { starts_at: "2027-03-01T10:00", time_zone: "UTC", minutes: "120", freeze_minutes: "60" };
+  await fill(jury, { title: long("Round", 100), ...terms, hack_minutes: "30", team_size: "2" });
+  await press(jury, "Make the contest");
+  const home = jury.url();
+  await follow(jury, "Settings");
+  await jury.locator("select[name=problem]").selectOption("stone-game");
+  await press(jury, "Add the problem");
+  const slug = (await jury.locator("#problems li a").getAttribute("href")).split("/").pop();
+  await jury.goto(`/admin/problems/${slug}`);
+  await fill(jury, { title: `Stone Game ${long("m", 70)}` });
+  await press(jury, /^Save$/);
+
+  const teams = [];
+  for (const name of ["one", "two", "three"]) {
+    const page = await user(long(name, 64), "learner");
+    await page.goto(home);
+    await fill(page, { team_name: long(`Team${name}`, 60) });
+    await press(page, "Make the team");
+    teams.push(page);
+  }
+  const [hacker, victim, leaver] = teams;
+  await checkFitsNarrowPhone(leaver, home, "entry");
+  await checkFitsNarrowPhone(jury, `${home}/settings`, "settings-before");
+  await leaver.reload();
+  await confirm(leaver, "Leave the contest");
+  await press(leaver, "Enter alone");
+  await jury.goto(`${home}/teams`);
+  await confirm(jury, "Remove", jury.locator("tr", { hasText: "three" }));
+  assert.equal(await jury.locator("tbody tr").count(), 2);
+
+  at("10:05");
+  await submit(victim, home, HACKABLE);
+  await submit(hacker, home, RIGHT);
+  await hacker.goto(`${home}/clarifications`);
+  await fill(hacker, { text: long("Why", 200) });
+  await press(hacker, "Ask");
+  at("12:10");
+  await hacker.goto(`${home}/hacks`);
+  await follow(hacker, "Teamtwo");
+  await checkFitsNarrowPhone(hacker, hacker.url(), "target");
+  await fill(hacker, { input: "[7131, 3, 4, 5]" });
+  await press(hacker, "Send the hack");
+  await hacker.locator("h1 .accepted").waitFor();
+  await checkFitsNarrowPhone(hacker, hacker.url(), "hack");
+  await checkFitsNarrowPhone(hacker, home, "overview");
+  await checkFitsNarrowPhone(hacker, `${home}/hacks`, "targets");
+
+  at("12:40");
+  await checkFitsNarrowPhone(jury, "/contests", "list");
+  for (const page of ["clarifications", "submissions", "hacks", "teams", "settings", "projector", "scoreboard"]) {
+    await checkFitsNarrowPhone(jury, `${home}/${page}`, page);
+  }
+  await jury.reload();
+  await confirm(jury, "Reveal everything");
+  assert.equal(await jury.locator("#freeze").count(), 0);
 });
