@@ -181,7 +181,7 @@ async fn new_contest(db: &Db, scoring: Scoring) -> Vec<Team> {
          INSERT INTO contests (id, public_id, title, entry, team_size, scoring, penalty_minutes, starts_at, ends_at,
                                freezes_at, hack_minutes, hack_points, created_at)
          VALUES (1, '{id}', 'Round', 'open', 1, '{scoring}', {PENALTY}, 0, 300000, {FREEZE_SECOND}000, 1, {HACK_POINTS}, 0);
-         INSERT INTO contest_problems SELECT id, 1, id FROM problems;"
+         INSERT INTO contest_problems (problem_id, contest_id, position) SELECT id, 1, id FROM problems;"
     );
     for team in 0..TEAMS {
         let id = PublicId::random();
