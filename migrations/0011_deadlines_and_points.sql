@@ -3,10 +3,13 @@ UPDATE assignments SET due_at = due_at / 60000 * 60000 + 59999, closes_at = clos
 UPDATE extensions SET due_at = due_at / 60000 * 60000 + 59999, closes_at = closes_at / 60000 * 60000 + 59999;
 
 -- Points for test cases that nobody has earned any of, and that nobody can, come off their assignment's total.
+-- One that has closed is history, and an override may have made up for them, so both stay as they are.
 CREATE TEMP TABLE unearnable AS
 SELECT part.assignment_id, part.problem_id, part.points
 FROM assignment_parts part JOIN problem_versions v ON v.problem_id = part.problem_id
 WHERE part.kind = 'tests' AND part.points > 0
+  AND part.assignment_id IN (SELECT assignment_id FROM open_spans WHERE closes_at >= unixepoch() * 1000)
+  AND part.assignment_id NOT IN (SELECT assignment_id FROM grade_overrides)
   AND v.number = (SELECT max(number) FROM problem_versions WHERE problem_id = part.problem_id)
   AND v.spec ->> '$.game' IS NULL
   AND NOT (

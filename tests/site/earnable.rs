@@ -63,24 +63,40 @@ fn released_deadlines_take_in_their_minute_and_points_that_nobody_can_earn_come_
              INSERT INTO problem_versions (problem_id, number, spec, created_at)
              SELECT {id}, 1, json_object('validators', json_array(spec -> '$.solutions[0].sources'),
                                          'solutions', json_array({solutions})), 0
-             FROM problem_versions WHERE json_array_length(spec, '$.solutions') > 0 LIMIT 1;
-             INSERT INTO assignment_parts VALUES (1, {id}, 'tests', {id}, 250)"
+             FROM problem_versions WHERE json_array_length(spec, '$.solutions') > 0 LIMIT 1"
         ));
     }
+    // The upgrade goes by the real clock, so these close long before it or long after.
+    site.sql(
+        "INSERT INTO classes (id, public_id, name, time_zone, archived, created_at)
+         VALUES (900, '00000000-0000-4000-8000-000000000900', 'Archived', 'UTC', 1, 0);
+         INSERT INTO assignments (id, public_id, class_id, title, opens_at, due_at, closes_at, late_percent_per_day,
+                                  counting, feedback, editorials, hints, explorer, created_at)
+         SELECT column1, '00000000-0000-4000-8000-000000000' || column1, column2, column3, 0,
+                unixepoch(column4) * 1000, unixepoch(column4) * 1000, 0, 'best', 'full', 0, 0, 0, 0
+         FROM (VALUES (911, 1, 'Open', '2999-01-01'), (912, 1, 'Extended', '2020-01-01'), (913, 1, 'Closed', '2020-01-01'),
+                      (914, 1, 'Overridden', '2999-01-01'), (915, 900, 'Archived', '2999-01-01'));
+         INSERT INTO extensions (assignment_id, section, due_at) VALUES (912, 'A', unixepoch('2999-01-01') * 1000);
+         INSERT INTO grade_overrides VALUES (914, 7, 250, 'Nothing to catch', 0);
+         INSERT INTO assignment_parts SELECT id, 901, 'tests', 0, 250 FROM assignments WHERE id > 900;
+         INSERT INTO assignment_parts VALUES (911, 902, 'tests', 1, 250), (911, 1, 'tests', 2, 250)",
+    );
     let overlooked = "UPDATE submissions SET created_at = (SELECT due_at + 30000 FROM assignments WHERE id = 1)
         WHERE assignment_id = 1";
     site.sql(overlooked);
     site.restart();
 
-    let points = "SELECT CAST(points AS TEXT) FROM assignment_parts WHERE assignment_id = 1 ORDER BY position";
-    assert_eq!(site.sql(points), ["400", "600", "0", "250"]);
+    let cleared = "SELECT title || ' ' || problem_id FROM assignment_parts JOIN assignments ON id = assignment_id
+        WHERE points = 0 ORDER BY id";
+    assert_eq!(site.sql(cleared), ["Open 901", "Extended 901"]);
     let deadlines = "SELECT DISTINCT CAST(time % 60000 AS TEXT) FROM (SELECT due_at AS time FROM assignments
         UNION SELECT closes_at FROM assignments UNION SELECT due_at FROM extensions)";
     assert_eq!(site.sql(deadlines), ["59999"]);
     let admin = site.sign_in("demo-admin");
-    let class = format!("/classes/{}", site.sql("SELECT public_id FROM classes")[0]);
+    let class = format!("/classes/{}", site.sql("SELECT public_id FROM classes WHERE id = 1")[0]);
     assert!(admin.get(&format!("{class}/audit")).text_of("main").contains("General (Test cases) from 2.5 to 0 points"));
-    let first_week = admin.get(&format!("{class}/gradebook")).select("#gradebook tbody td:nth-of-type(1)");
+    // Its column follows those of the two that were due in 2020.
+    let first_week = admin.get(&format!("{class}/gradebook")).select("#gradebook tbody td:nth-of-type(3)");
     assert!(first_week.len() > 3 && first_week.iter().all(|cell| !cell.text.contains('L')), "{first_week:?}");
     let edit = format!("/assignments/{}/edit", site.sql("SELECT public_id FROM assignments WHERE id = 1")[0]);
     assert!(admin.get(&edit).field("due_at").ends_with("T23:59"));
