@@ -61,6 +61,9 @@ fn describe(source: &str, field: Option<&(String, String)>, cause: &str) -> Stri
     if cause.starts_with("duplicate field ") {
         return format!("The {source} gives “{name}” more than once.");
     }
+    if cause.starts_with("unknown field ") {
+        return format!("The {source} has “{}”, which means nothing here.", quoted(name));
+    }
     let expected = match cause.rsplit_once("`, expected ") {
         Some((_, choices)) => plain(choices),
         None if cause.starts_with("UUID") => "an id from one of this site's links".into(),

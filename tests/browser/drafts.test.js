@@ -146,8 +146,8 @@ browserTest("a statement outlasts a change of tab, and is not restored over a co
 });
 
 browserTest(
-  "without JavaScript, work outlasts Back and the end of its session",
-  async ({ user }) => {
+  "without JavaScript, work outlasts Back and the end of its session, for its own user only",
+  async ({ site, user }) => {
     const page = await user("learner-1", "learner");
     for (const [kind, field, text] of WAYS) {
       await page.goto(`${PROBLEM}?kind=${kind}`);
@@ -168,6 +168,17 @@ browserTest(
     await checkPage(page, "send-again");
     await press(page, "Send it now");
     await assertText(page.locator("#first-wrong"), /41/);
+
+    site.addUser("learner-2", "learner");
+    await page.goto(`${PROBLEM}?kind=tests`);
+    await page.locator("[name=cases]").fill("# mine");
+    await press(page, "Sign out", page);
+    await page.locator("[name=name]").fill("learner-2");
+    await page.locator("[name=password]").fill(PASSWORD);
+    await press(page, "Sign in");
+    await page.goBack();
+    await page.goBack();
+    assert.equal(await value(page, "[name=cases]"), "");
   },
   { javaScript: false },
 );

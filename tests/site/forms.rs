@@ -24,7 +24,7 @@ impl OpenForm {
     }
 
     fn on(browser: &Client, page: &Reply, css: &str) -> Self {
-        let inputs = page.select(&format!("{css} input[type=hidden]"));
+        let inputs = page.select(&format!("{css} input[type=hidden][value]"));
         let hidden =
             inputs.iter().map(|input| (input.attr("name").unwrap().into(), input.attr("value").unwrap().into()));
         Self {

@@ -26,9 +26,7 @@ pub struct Contest {
 impl Contest {
     /// Runs from 10:00 to 12:00 on the day of [`BEFORE_START`], unless `fields` say otherwise.
     pub fn new(juror: Client, fields: &[(&str, &str)]) -> Self {
-        let defaults = DEFAULTS.into_iter().filter(|(name, _)| fields.iter().all(|(given, _)| given != name));
-        let form: Vec<_> = defaults.chain(fields.iter().copied()).collect();
-        let made = juror.post("/contests/new", &form).expect(303);
+        let made = juror.post("/contests/new", &contest_form(fields)).expect(303);
         Self { id: made.location().trim_start_matches("/contests/").into(), juror }
     }
 
@@ -51,6 +49,11 @@ impl Contest {
         client.post(&self.path("/enter"), &[]).expect(303);
         client
     }
+}
+
+pub fn contest_form<'a>(fields: &[(&'a str, &'a str)]) -> Vec<(&'a str, &'a str)> {
+    let defaults = DEFAULTS.into_iter().filter(|(name, _)| fields.iter().all(|(given, _)| given != name));
+    defaults.chain(fields.iter().copied()).collect()
 }
 
 /// Sets the clock to so many minutes after the default start.

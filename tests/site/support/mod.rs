@@ -21,7 +21,7 @@ mod site;
 pub use api::Api;
 pub use client::Client;
 pub use command::{Finished, counterplay, run};
-pub use contest::{BEFORE_START, Contest, at_minute};
+pub use contest::{BEFORE_START, Contest, at_minute, contest_form};
 pub use course::{Class, assignment_form};
 pub use reply::Reply;
 pub use site::{PASSWORD, Site};
