@@ -53,7 +53,14 @@ async fn regroup_some_reports(db: &Db, catalog: &Catalog) -> Result<bool> {
             Entry::Vacant(unknown) => unknown.insert(catalog.version(version_id).await?),
         };
         let Some(root) = &spec.scoring else { continue };
-        let groups = Json(scoring::regroup(root, &spec.tests, &serde_json::from_str::<CodeReport>(&code)?)?);
+        let groups = match scoring::regroup(root, &spec.tests, &serde_json::from_str::<CodeReport>(&code)?) {
+            Ok(groups) => Json(groups),
+            // One odd report must not keep the whole site from starting.
+            Err(cause) => {
+                tracing::error!(row.judging_id, %cause, "a report keeps its old groups until it is rejudged");
+                continue;
+            }
+        };
         let judging = sqlx::query!(
             "UPDATE judgings SET report = json_set(report, '$.code.groups', json(?)) WHERE id = ?",
             groups,

@@ -76,7 +76,11 @@ impl Unsent {
             let values: Vec<_> = run.iter().map(|(_, value)| value.as_str()).collect();
             (run[0].0.as_str(), values.join(if values.iter().any(|value| value.contains(' ')) { "\n" } else { " " }))
         });
-        let is_writing = |text: &str| text.len() > 40 || text.trim().contains([' ', '\n']);
+        // Forms also carry files, digests and links' secrets, all in hexadecimal.
+        let is_encoded = |word: &str| word.len() >= 32 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let is_writing = |text: &str| {
+            (text.len() > 40 || text.trim().contains([' ', '\n'])) && !text.split_whitespace().all(is_encoded)
+        };
         joined.filter(|(name, text)| *name != "once" && is_writing(text)).collect()
     }
 }

@@ -3,7 +3,7 @@
 mod downloads;
 mod grade_page;
 
-use actix_web::web::{Data, Path, Query, get, post};
+use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 
 use super::finder::{Finder, Search};
@@ -13,6 +13,7 @@ use crate::course::member;
 use crate::db::PublicId;
 use crate::policy::{Need, Seat};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page};
 use crate::web::router::Routes;
 use crate::web::visitor::{SignedIn, Visitor};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use actix_web::HttpRequest;
-use actix_web::web::{Data, Path, Query, get, post};
+use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::Deserialize;
 
@@ -17,6 +17,7 @@ use crate::error::Result;
 use crate::policy::{Need, Seat};
 use crate::web::App;
 use crate::web::course::finder::{Finder, Search};
+use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::page::{Reply, link, page, refused};
 use crate::web::router::Routes;
