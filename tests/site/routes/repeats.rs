@@ -12,8 +12,12 @@ use crate::crashes::wait_until;
 use crate::support::{Client, Reply, Site};
 
 /// These are worked out afresh each time.
-const CHANGE_NOTHING: [&str; 3] =
-    ["/classes/{id}/roster", "/classes/{id}/roster/columns", "/classes/{id}/roster/links.csv"];
+const CHANGE_NOTHING: [&str; 4] = [
+    "/classes/{id}/roster",
+    "/classes/{id}/roster/columns",
+    "/classes/{id}/roster/links.csv",
+    "/problems/{slug}/explore",
+];
 
 /// The forms that are still to be sent twice.
 struct Untried(RefCell<BTreeSet<Route>>);
