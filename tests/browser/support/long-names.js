@@ -137,11 +137,13 @@ export async function fillWithLongNames({ site, user, visitor }) {
   const problems = [problem, `/problems/${three}`, running.problem];
   const contests = [hacked.home, running.home];
   const ownWork = [closed, open, grade, graded, game, ...hacks];
-  const othersWork = [closed, `${open}/extensions`, grade, wrong, rejudge, `/admin/users/${learnerId}`];
+  const othersWork = [closed, `${open}/extensions`, grade, wrong, rejudge];
+  const person = `${home}/people/${learnerId}`;
+  const people = [`/admin/users/${learnerId}`, person, `${person}/merge`, `${person}/merge?other=${await idOf(mate)}`];
   return {
     visitor: { page: await visitor(), starts: [problem, hacked.home, link, "/"] },
     learner: { page: learner, starts: [...problems, ...contests, ...ownWork] },
     outsider: { page: await user(long("Outsider", 64), "learner"), starts: [running.home, `/join?code=${code}`], staysPut: true },
-    admin: { page: admin, starts: [...editors, ...contests, ...othersWork] },
+    admin: { page: admin, starts: [...editors, ...contests, ...othersWork, ...people] },
   };
 }
