@@ -85,6 +85,28 @@ pub async fn is_due(executor: impl SqliteExecutor<'_>, contest: &Contest) -> Res
     Ok(query.fetch_one(executor).await?)
 }
 
+/// Refuses while a final judging needs the user's programs, since one with no source would stay accepted.
+pub async fn require_done_with(db: &Db, user: &User) -> Result<()> {
+    let unfinished = sqlx::query_scalar!(
+        r#"SELECT DISTINCT c.id AS "id!" FROM submissions s JOIN judgings j ON j.submission_id = s.id AND j.current
+           JOIN teams t ON t.id = s.team_id JOIN contests c ON c.id = t.contest_id
+           WHERE s.user_id = ? AND j.score > 0 AND t.virtual_start IS NULL AND NOT t.disqualified
+             AND c.finalized_at IS NULL"#,
+        user.id,
+    );
+    for contest_id in unfinished.fetch_all(db.read()).await? {
+        let contest = Contest::get(db, contest_id).await?;
+        if contest.stage(Time::now()) == Stage::Hacking || is_due(db.read(), &contest).await? {
+            return Err(Error::Conflict(format!(
+                "The final judging of “{}” needs this user's programs. Erase them once it is applied, or once their \
+                 team is disqualified. Until then you can disable the account.",
+                contest.title
+            )));
+        }
+    }
+    Ok(())
+}
+
 pub async fn note_rejudge(db: &Db, id: PublicId) -> Result<()> {
     let mut tx = db.write().await?;
     sqlx::query!("UPDATE rejudges SET is_final_judging = 1 WHERE public_id = ?", id).execute(&mut *tx).await?;

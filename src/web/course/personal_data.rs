@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::account::User;
+use crate::contest::hack::final_judging;
 use crate::course::personal_data::{self, Erased};
 use crate::db::PublicId;
 use crate::error::Result;
@@ -88,7 +89,11 @@ async fn confirm(app: Data<App>, admin: Admin, id: Path<PublicId>) -> Reply {
 
 async fn erase(app: Data<App>, admin: Admin, id: Path<PublicId>, form: Form<Confirmation>) -> Reply {
     let (visitor, subject) = (&admin.visitor, app.policy.user(&admin.user, *id).await?);
-    let notice = match personal_data::erase(&app.db, &admin.user, &subject, &form.name).await {
+    let erasing = async {
+        final_judging::require_done_with(&app.db, &subject).await?;
+        personal_data::erase(&app.db, &admin.user, &subject, &form.name).await
+    };
+    let notice = match erasing.await {
         Ok(Erased::Wholly) => "The user is erased.",
         Ok(Erased::WithTraces) => "The user is erased, but traces may stay in the data folder until the next erasure.",
         Err(error) => {

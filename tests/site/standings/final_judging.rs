@@ -98,11 +98,12 @@ fn erasing_contestants_changes_only_their_names_in_finished_standings() {
     };
     let before = figures();
     assert_eq!(before, ["1,1,10,0,10,1,0", "2,1,20,1,30,1,0", "3,1,30,0,30,1,0"]);
-    erase(&admin, "hacker-to-forget", "hacker-to-forget").expect(303);
+    // With no source, the hacked program would stay accepted.
+    assert!(erase(&admin, "author-to-forget", "author-to-forget").expect(409).alert().contains("final judging"));
     assert_eq!(figures(), before);
 
-    // The erased hacker's case still joins the tests, and their own program, which has no source, keeps its verdict.
     apply(&contest, contest.juror.post(&contest.path("/final-judging"), &[]).expect(303).location());
+    erase(&admin, "hacker-to-forget", "hacker-to-forget").expect(303);
     contest.juror.post(&contest.path("/finalize"), &[]).expect(303);
     let last = figures();
     assert_eq!(last, ["1,1,20,1,30,1,0", "2,1,30,0,30,1,0", "3,0,0,0,,1,0"]);

@@ -1,4 +1,5 @@
-//! What an erased user leaves in a contest that has ended: results without a name or a source, so that no rank moves.
+//! What an erased user leaves in a contest that has ended, or to their teammates: results without a name or a source,
+//! so that no rank moves.
 
 use crate::account::User;
 use crate::db::{Time, Transaction};
@@ -9,7 +10,8 @@ pub async fn keep(tx: &mut Transaction, user_id: i64) -> Result<()> {
     let now = Time::now();
     let teams = sqlx::query_scalar!(
         r#"SELECT t.id AS "id!" FROM team_members m JOIN teams t ON t.id = m.team_id JOIN contests c ON c.id = t.contest_id
-           WHERE m.user_id = ? AND c.ends_at <= ? AND t.virtual_start IS NULL"#,
+           WHERE m.user_id = ? AND (c.ends_at <= ? AND t.virtual_start IS NULL
+                                    OR (SELECT count(*) FROM team_members WHERE team_id = t.id) > 1)"#,
         user_id,
         now,
     );
