@@ -59,7 +59,9 @@ pub(super) async fn recognise(transaction: &mut Transaction, id: i64) -> Result<
 }
 
 pub(super) async fn join(transaction: &mut Transaction, id: i64, family: i64) -> Result<()> {
-    let query = sqlx::query!("UPDATE problems SET family = ?, revision = revision + 1 WHERE id = ?", family, id);
+    // A problem that is being inserted has the family 0, and no cached copy to outdate.
+    let query =
+        sqlx::query!("UPDATE problems SET family = ?, revision = revision + (family != 0) WHERE id = ?", family, id);
     query.execute(&mut **transaction).await?;
     Ok(())
 }
