@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { PASSWORD, assertText, browserTest, checkPage, follow, press } from "./support/index.js";
+import { PASSWORD, assertText, browserTest, checkPage, confirm, follow, press } from "./support/index.js";
 
 const POINTS = 20;
 const LATE_PERCENT = 10;
@@ -103,10 +103,10 @@ browserTest("an instructor runs a term, and exports the grades that its rules gi
   await admin.request.post("/admin/problems/stone-game/tests", { form: { csrf, row: MISSED_ROW } });
   await page.goto("/admin/rejudges");
   await press(page, "Start a rejudge");
-  await page.getByRole("button", { name: "Apply" }).waitFor();
+  await page.locator("summary", { hasText: "Apply" }).waitFor();
   await assertText(page.locator("#grades tbody"), new RegExp(`^Learner Lücke Week 1 ${POINTS} 0$`));
   await checkPage(page, "rejudge-grades");
-  await press(page, "Apply");
+  await confirm(page, "Apply");
 
   await page.goto(home);
   await follow(page, "Gradebook");
