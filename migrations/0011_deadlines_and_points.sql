@@ -35,3 +35,14 @@ DROP TABLE unearnable;
 
 -- One right answer for an assignment now solves its problem, so every learner's solved ways are counted again.
 UPDATE leaderboard SET counted_judging = 0;
+
+-- JSON: the assignments that took the learner's work on the problem when the row was dealt. It counts for no other.
+ALTER TABLE questions ADD COLUMN dealt_during TEXT NOT NULL DEFAULT '[]';
+UPDATE questions SET dealt_during = (
+    SELECT json_group_array(a.id) FROM assignments a
+    JOIN members m ON m.class_id = a.class_id AND m.user_id = questions.user_id
+    LEFT JOIN window_starts w ON w.assignment_id = a.id AND w.user_id = questions.user_id
+    WHERE a.id IN (SELECT assignment_id FROM assignment_parts WHERE problem_id = questions.problem_id)
+      AND max(a.opens_at, a.created_at) <= questions.created_at
+      AND (a.window_minutes IS NULL OR w.started_at <= questions.created_at))
+WHERE open;

@@ -8,7 +8,8 @@ use governor::clock::Clock;
 use super::{Policy, feedback, may_edit, sight};
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::db::PublicId;
+use crate::course::Phase;
+use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
 use crate::judge::suite::MAX_CASES;
@@ -21,7 +22,11 @@ impl Policy {
     /// No row is dealt before a timed window is started.
     pub async fn question(&self, user: &User, problem: &StoredProblem, kind: Kind) -> Result<Question> {
         self.unjudged_receipt(user, problem, kind, None).await?;
-        question::open(&self.db, user.id, problem, kind).await
+        let engagements = self.engagements(user.id, Time::now()).await?;
+        let open = engagements.duties.iter().filter(|duty| duty.phase == Phase::Open);
+        let assignments: Vec<_> =
+            open.filter(|duty| duty.assignment.has_problem(problem.id)).map(|duty| duty.assignment.id).collect();
+        question::open(&self.db, user.id, problem, kind, &assignments).await
     }
 
     pub async fn submit(

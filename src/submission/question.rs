@@ -22,17 +22,32 @@ pub struct Question {
     pub row: Vec<i64>,
 }
 
-/// The learner's open question, dealt now if they have none.
-pub async fn open(db: &Db, user_id: i64, problem: &StoredProblem, kind: Kind) -> Result<Question> {
+/// An open question, with the ids of the assignments that took work when it was dealt.
+#[derive(Clone)]
+struct Dealt {
+    question: Question,
+    during: Vec<i64>,
+}
+
+impl Dealt {
+    /// A row from before an assignment opened could have been solved at leisure, and with every aid.
+    fn for_all_of(self, assignments: &[i64]) -> Option<Question> {
+        assignments.iter().all(|id| self.during.contains(id)).then_some(self.question)
+    }
+}
+
+/// The learner's open question. One is dealt now if they have none that counts for all of `assignments`.
+pub async fn open(db: &Db, user_id: i64, problem: &StoredProblem, kind: Kind, assignments: &[i64]) -> Result<Question> {
     if !matches!(kind, Kind::Answer | Kind::Table) {
         return Err(Error::invalid("A question's kind is `answer` or `table`."));
     }
     let read = find_open(db.read(), user_id, problem.id, kind);
-    if let Some(question) = db.kept("question", Scope::WorkOf(user_id), (user_id, problem.id, kind), read).await? {
+    let dealt = db.kept("question", Scope::WorkOf(user_id), (user_id, problem.id, kind), read).await?;
+    if let Some(question) = dealt.and_then(|dealt| dealt.for_all_of(assignments)) {
         return Ok(question);
     }
     let (row, target) = deal_row(db, user_id, problem, kind).await?;
-    db.write_batched(Deal { user_id, problem_id: problem.id, kind, row, target }).await
+    db.write_batched(Deal { user_id, problem_id: problem.id, kind, row, target, during: assignments.to_vec() }).await
 }
 
 struct Deal {
@@ -41,6 +56,7 @@ struct Deal {
     kind: Kind,
     row: Vec<i64>,
     target: Option<&'static str>,
+    during: Vec<i64>,
 }
 
 impl Write for Deal {
@@ -48,20 +64,27 @@ impl Write for Deal {
 
     async fn apply(&self, tx: &mut Transaction) -> Result<Question> {
         // Another tab may have been dealt one in the meantime.
-        if let Some(question) = find_open(&mut **tx, self.user_id, self.problem_id, self.kind).await? {
-            return Ok(question);
-        }
+        let dealt = find_open(&mut **tx, self.user_id, self.problem_id, self.kind).await?;
         tx.widen(Scope::WorkOf(self.user_id));
+        if let Some(dealt) = dealt {
+            let id = dealt.question.id;
+            if let Some(question) = dealt.for_all_of(&self.during) {
+                return Ok(question);
+            }
+            sqlx::query!("UPDATE questions SET open = 0 WHERE public_id = ?", id).execute(&mut **tx).await?;
+        }
+        let during = Json(&self.during);
         let (id, now, json) = (PublicId::random(), Time::now(), Json(&self.row));
         sqlx::query!(
-            "INSERT INTO questions (public_id, user_id, problem_id, kind, row, target, created_at)
-             VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO questions (public_id, user_id, problem_id, kind, row, target, dealt_during, created_at)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             id,
             self.user_id,
             self.problem_id,
             self.kind,
             json,
             self.target,
+            during,
             now,
         )
         .execute(&mut **tx)
@@ -75,15 +98,16 @@ async fn find_open(
     user_id: i64,
     problem_id: i64,
     kind: Kind,
-) -> Result<Option<Question>> {
+) -> Result<Option<Dealt>> {
     let query = sqlx::query!(
-        r#"SELECT public_id AS "id: PublicId", row AS "row: Json<Vec<i64>>"
+        r#"SELECT public_id AS "id: PublicId", row AS "row: Json<Vec<i64>>", dealt_during AS "during: Json<Vec<i64>>"
            FROM questions WHERE user_id = ? AND problem_id = ? AND kind = ? AND open"#,
         user_id,
         problem_id,
         kind,
     );
-    Ok(query.fetch_optional(db).await?.map(|found| Question { id: found.id, row: found.row.0 }))
+    let found = query.fetch_optional(db).await?;
+    Ok(found.map(|found| Dealt { question: Question { id: found.id, row: found.row.0 }, during: found.during.0 }))
 }
 
 async fn deal_row(
@@ -117,9 +141,17 @@ async fn deal_row(
 }
 
 /// The row id and the values of a question that was dealt to this learner for this problem.
-pub(super) async fn find(db: &Db, user_id: i64, problem_id: i64, kind: Kind, id: PublicId) -> Result<(i64, Vec<i64>)> {
+/// With an assignment, it must have been dealt while that took work.
+pub async fn find(
+    db: &Db,
+    user_id: i64,
+    problem_id: i64,
+    kind: Kind,
+    id: PublicId,
+    assignment_id: Option<i64>,
+) -> Result<(i64, Vec<i64>)> {
     let query = sqlx::query!(
-        r#"SELECT id, row AS "row: Json<Vec<i64>>"
+        r#"SELECT id, row AS "row: Json<Vec<i64>>", dealt_during AS "during: Json<Vec<i64>>"
            FROM questions WHERE public_id = ? AND user_id = ? AND problem_id = ? AND kind = ?"#,
         id,
         user_id,
@@ -127,6 +159,13 @@ pub(super) async fn find(db: &Db, user_id: i64, problem_id: i64, kind: Kind, id:
         kind,
     );
     let found = query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("question"))?;
+    if assignment_id.is_some_and(|id| !found.during.contains(&id)) {
+        return Err(Error::Conflict(
+            "That row was dealt before your assignment began, so it cannot count, and no attempt was used. \
+             Work out the new one."
+                .into(),
+        ));
+    }
     Ok((found.id, found.row.0))
 }
 

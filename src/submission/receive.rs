@@ -19,14 +19,15 @@ impl Desk {
         attempt: Attempt,
         receipt: Receipt,
     ) -> Result<PublicId> {
+        let find = |kind, id| question::find(&self.db, user_id, problem.id, kind, id, receipt.assignment_id);
         let (work, report, question_id) = match attempt {
             Attempt::Answer { question, first_wins, margin } => {
-                let (question_id, row) = question::find(&self.db, user_id, problem.id, Kind::Answer, question).await?;
+                let (question_id, row) = find(Kind::Answer, question).await?;
                 let report = judge::answer::mark(problem.task()?, &row, first_wins, margin);
                 (Work::Answer { question, row, first_wins, margin }, Some(report), Some(question_id))
             }
             Attempt::Table { question, cells } => {
-                let (question_id, row) = question::find(&self.db, user_id, problem.id, Kind::Table, question).await?;
+                let (question_id, row) = find(Kind::Table, question).await?;
                 let report = judge::table::mark(problem.task()?, &row, &cells)?;
                 (Work::Table { question, row, cells }, Some(report), Some(question_id))
             }

@@ -88,6 +88,11 @@ pub fn explain(request: &HttpRequest, error: &actix_web::Error) -> HttpResponse 
         return response.content_type("application/problem+json").json(details);
     };
 
+    let title = match status {
+        StatusCode::UNPROCESSABLE_ENTITY => "That could not be read",
+        StatusCode::CONFLICT => "That cannot be done now",
+        _ => title,
+    };
     let unsent = Unsent::of(request, visitor);
     let unsaved = unsent.as_ref().filter(|unsent| unsent.may_show).map(Unsent::writing).unwrap_or_default();
     let page = match &unsent {

@@ -64,6 +64,7 @@ fn describe(source: &str, field: Option<&(String, String)>, cause: &str) -> Stri
     if cause.starts_with("unknown field ") {
         return format!("The {source} has “{}”, which means nothing here.", quoted(name));
     }
+    let found = format!("In the {source}, “{}” is “{}”", quoted(name), quoted(value));
     let expected = match cause.rsplit_once("`, expected ") {
         Some((_, choices)) => plain(choices),
         None if cause.starts_with("UUID") => "an id from one of this site's links".into(),
@@ -71,9 +72,11 @@ fn describe(source: &str, field: Option<&(String, String)>, cause: &str) -> Stri
         None if cause.starts_with("number too") => "a number nearer to zero".into(),
         None if cause.contains("digit") || cause.contains("integer") => "a whole number in its range".into(),
         None if cause.contains("float") => "a number".into(),
-        None => "something else".into(),
+        None if cause.starts_with("invalid") => "something else".into(),
+        // One of our own types has said why.
+        None => return format!("{found}, but {}.", plain(cause)),
     };
-    format!("In the {source}, “{}” is “{}”, but it must be {expected}.", quoted(name), quoted(value))
+    format!("{found}, but it must be {expected}.")
 }
 
 fn quoted(text: &str) -> String {

@@ -82,6 +82,7 @@ fn routes(config: &mut ServiceConfig) {
     learn::routes(&mut router);
     explore::routes(&mut router);
     play::routes(&mut router);
+    once::routes(&mut router);
     account::routes(&mut router);
     course::routes(&mut router);
     contest::routes(&mut router);

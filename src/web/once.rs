@@ -13,20 +13,22 @@ use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::error::ErrorInternalServerError;
 use actix_web::http::header;
 use actix_web::middleware::Next;
-use actix_web::web::Data;
+use actix_web::web::{Data, Path, get};
 use actix_web::{HttpRequest, HttpResponse};
 use askama::Template;
 
 pub use self::recent::RecentReplies;
 use self::recent::StoredReply;
 use super::App;
+use super::client::header_text;
 use super::form::Posted;
-use super::page::{Reply, page};
-use super::visitor::Visitor;
+use super::page::{Reply, page, redirect};
+use super::router::Routes;
+use super::visitor::{SignedIn, Visitor};
 use crate::account::secret;
 use crate::account::sent_form::SentForm;
 use crate::db::PublicId;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Tells `drafts.js` which form has taken effect.
 const SENT_COOKIE: &str = "counterplay_sent";
@@ -55,6 +57,11 @@ impl FormKey {
         !self.0.starts_with('.')
     }
 
+    /// Whether someone other than its owner is signed in.
+    pub fn is_anothers(&self, visitor: &Visitor) -> bool {
+        self.has_owner() && visitor.user().is_some() && !self.belongs_to(visitor)
+    }
+
     pub fn belongs_to(&self, visitor: &Visitor) -> bool {
         visitor.user().is_some_and(|user| self.0.starts_with(&format!("{}.", user.public_id)))
     }
@@ -79,6 +86,14 @@ pub fn unchanged(reply: Reply) -> Reply {
 #[template(path = "sent_before.html")]
 struct SentBeforePage<'a> {
     visitor: &'a Visitor,
+}
+
+pub fn routes(router: &mut Routes) {
+    router.route("/sent/{digest}", get().to(show_reply));
+}
+
+async fn show_reply(app: Data<App>, who: SignedIn, digest: Path<String>) -> Reply {
+    app.recent_replies.page(&digest, &who.visitor).map_or_else(|| page(SentBeforePage { visitor: &who.visitor }), Ok)
 }
 
 /// One arrival of a form.
@@ -132,6 +147,11 @@ impl Sending {
                 (request, self.remember(response).await)
             }
         };
+        // Back does not return to the reply to a form, so a browser gets such a page from an address of its own.
+        let is_browser = header_text(&request, "accept").is_some_and(|kinds| kinds.contains("text/html"));
+        if is_browser && self.app.recent_replies.page(&self.digest, &self.visitor).is_some() {
+            response = redirect(&format!("/sent/{}", self.digest));
+        }
         self.mark_as_sent(&request, &mut response);
         Ok(ServiceResponse::new(request, response))
     }
@@ -140,6 +160,12 @@ impl Sending {
         let recent = self.app.recent_replies.find(&self.digest, &self.content_digest);
         if let Some(reply) = recent.filter(|reply| reply.is_for(&self.visitor, genuine.is_ok())) {
             return Ok(Some(reply.response()));
+        }
+        if genuine.is_err() && self.key.is_anothers(&self.visitor) {
+            return Err(Error::forbidden(
+                "This form was opened under another account, so it was not sent. Whoever filled it in can sign in \
+                 again and open its page.",
+            ));
         }
         genuine?;
         if !self.key.belongs_to(&self.visitor) {

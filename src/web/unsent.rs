@@ -40,7 +40,7 @@ impl Unsent {
         let posted = request.extensions().get::<Rc<Posted>>().cloned()?;
         let owned_key = Self::held_in(&posted, "").key().or(FormKey::of(&posted)).filter(FormKey::has_owner);
         let is_own = owned_key.as_ref().is_some_and(|key| key.belongs_to(visitor));
-        if owned_key.is_some() && visitor.user().is_some() && !is_own {
+        if owned_key.as_ref().is_some_and(|key| key.is_anothers(visitor)) {
             return None;
         }
         let is_stale = posted.check_csrf(visitor).is_err();

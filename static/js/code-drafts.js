@@ -30,8 +30,11 @@ export class CodeDrafts {
   #last = { language: "", text: "", stored: /** @type {string | null} */ (null) };
   /** What was done to the text since its language was chosen. @type {"nothing" | "typed" | "pasted"} */
   #edited = "nothing";
-  /** Set while the text is as a change of language carried it here. @type {{ draft: string | null } | null} */
-  #displaced = null;
+  #beforePaste = "";
+  /** An arrow key takes the text through every language on its way, and each gets its own draft back. */
+  #isStepping = false;
+  /** @type {{ draft: string | null } | null} */
+  #passed = null;
 
   /** @param {HTMLFormElement} form @param {HTMLSelectElement} select @param {HTMLTextAreaElement} source */
   constructor(form, select, source) {
@@ -63,6 +66,13 @@ export class CodeDrafts {
     }
     source.addEventListener("input", () => this.#noteEdit());
     select.addEventListener("change", () => this.#changeLanguage());
+    select.addEventListener("keydown", () => (this.#isStepping = true));
+    for (const ending of ["blur", "pointerdown"]) {
+      select.addEventListener(ending, () => {
+        this.#isStepping = false;
+        this.#passed = null;
+      });
+    }
   }
 
   /** @param {string} name */
@@ -102,7 +112,7 @@ export class CodeDrafts {
   /** @param {string} language @param {string} text @param {string} next */
   #setAside(language, text, next) {
     if (["", next.trim(), this.starter(language).trim()].includes(text.trim())) return;
-    this.#versions.setAside(`Your earlier ${this.#option(language)?.text} code`, JSON.stringify({ language, text }));
+    this.#versions.setAside(`Your earlier ${this.#option(language)?.text} code`, JSON.stringify({ language, text }), text);
   }
 
   /** @param {string} language @param {string} text */
@@ -111,7 +121,7 @@ export class CodeDrafts {
     this.#select.value = language;
     this.show(text, language);
     this.#edited = "nothing";
-    this.#displaced = null;
+    this.#passed = null;
     this.#offer.replaceChildren();
     this.#settle();
     this.#save();
@@ -122,17 +132,18 @@ export class CodeDrafts {
     const { language: left, text } = this.#last;
     const isWritten = !["", this.starter(left).trim()].includes(text.trim());
     const hasDraft = recall(this.key(language)) !== null;
+    const passed = this.#passed;
     // People paste first and choose the language afterwards.
-    if (isWritten && (this.#edited === "pasted" || (this.#edited === "typed" && !hasDraft))) {
-      const edited = this.#edited;
-      // An arrow key passes through every language on its way, and each gets its own draft back.
-      const passed = this.#displaced;
-      if (passed) remember(this.key(left), passed.draft);
-      if (passed?.draft) this.#versions.forget(JSON.stringify({ language: left, text: passed.draft }));
+    if (isWritten && (passed || this.#edited === "pasted" || (this.#edited === "typed" && !hasDraft))) {
+      if (passed) {
+        remember(this.key(left), passed.draft);
+        this.#versions.forget(JSON.stringify({ language: left, text: passed.draft }));
+      } else if (this.#edited === "pasted") {
+        this.#setAside(left, this.#beforePaste, text);
+      }
       const draft = recall(this.key(language));
       this.#open(language, text);
-      this.#edited = edited;
-      this.#displaced = { draft };
+      this.#passed = this.#isStepping ? { draft } : null;
       return;
     }
     this.openIn(language);
@@ -143,10 +154,14 @@ export class CodeDrafts {
 
   #noteEdit() {
     const text = this.#source.value;
-    this.#displaced = null;
+    this.#passed = null;
     const inserted = insertedLength(this.#last.text, text);
-    if (inserted >= SHORTEST_PASTE && inserted > text.length / 2) this.#edited = "pasted";
-    else if (this.#edited === "nothing") this.#edited = "typed";
+    if (inserted >= SHORTEST_PASTE && inserted > text.length / 2) {
+      this.#edited = "pasted";
+      this.#beforePaste = this.#last.text;
+    } else if (this.#edited === "nothing") {
+      this.#edited = "typed";
+    }
     const stored = recall(this.key(this.#select.value));
     // Another tab has written since this one did.
     if (stored !== null && stored !== this.#last.stored) this.#setAside(this.#select.value, stored, text);

@@ -85,7 +85,8 @@ class Draft {
         const field = this.fields.get(id);
         return field && [value, from, sent].includes(defaultOf(field));
       });
-      if (fits && !this.#isEdited()) return this.#restore(changes);
+      // A form for something new has no saved text to move on, only defaults such as the time.
+      if ((fits || this.key.includes("/new/")) && !this.#isEdited()) return this.#restore(changes);
       this.#setAside(changes);
     }
     // On a slow link, typing starts before this script does.
@@ -116,7 +117,10 @@ class Draft {
 
   /** @param {Record<string, Change>} changes */
   #setAside(changes) {
-    if (Object.keys(changes).length > 0) this.versions.setAside("Other text that you typed here", JSON.stringify(changes));
+    // The id of a ticked field holds its value.
+    const texts = Object.entries(changes).filter(([id]) => !id.includes("=")).map(([, { value }]) => value);
+    if (Object.keys(changes).length === 0) return;
+    this.versions.setAside("Other text that you typed here", JSON.stringify(changes), texts.join("\n"));
   }
 
   /** @param {Record<string, Change>} changes */

@@ -21,7 +21,7 @@ hints?.addEventListener("submit", async (event) => {
   const fresh = await send(form);
   // The second press of a double click finds its form already replaced.
   if (!form.isConnected) return;
-  if (!fresh) return form.submit();
+  if (!fresh) return Object.assign(form, { target: "" }).submit();
   hints.replaceChildren(...fresh.children);
   /** @type {HTMLElement | null} */ (hints.querySelector(".opened-hint:last-of-type"))?.focus();
 });

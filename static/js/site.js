@@ -8,5 +8,13 @@ for (const time of document.querySelectorAll("time")) {
   time.textContent = localTime.format(new Date(time.dateTime));
 }
 
+// The address remembers which assignment was chosen, so that a reload does not send a draft to another.
+document.getElementById("placement")?.addEventListener("change", ({ target }) => {
+  const address = new URL(location.href);
+  if (!(target instanceof HTMLInputElement) || !/^\/problems\/[^/]+(\/play)?$/.test(address.pathname)) return;
+  address.searchParams.set("assignment", target.value);
+  history.replaceState(null, "", address);
+});
+
 // On a phone a refused form can sit far below the top of the page.
 document.querySelector("[role=alert]")?.scrollIntoView({ block: "center" });

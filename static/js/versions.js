@@ -2,9 +2,10 @@
 
 import { recall, remember } from "./storage.js";
 
-/** @typedef {{ at: number, label: string, content: string }} Version */
+/** @typedef {{ at: number, label: string, content: string, preview: string }} Version */
 
 const MOST_VERSIONS = 5;
+const LONGEST_PREVIEW = 4000;
 const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /**
@@ -13,7 +14,7 @@ const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
  * @param {Record<string, () => void>} actions by their labels
  */
 export function note(text, actions) {
-  const line = Object.assign(document.createElement("p"), { className: "aside draft-note", textContent: text });
+  const line = Object.assign(document.createElement("div"), { className: "aside draft-note", textContent: text });
   for (const [textContent, onclick] of Object.entries(actions)) {
     line.append(" ", Object.assign(document.createElement("button"), { type: "button", className: "link", textContent, onclick }));
   }
@@ -34,9 +35,10 @@ export class Versions {
     this.#show();
   }
 
-  /** @param {string} label Starts a sentence. @param {string} content */
-  setAside(label, content) {
-    this.#store([{ at: Date.now(), label, content }, ...this.#without(content)].slice(0, MOST_VERSIONS));
+  /** @param {string} label Starts a sentence. @param {string} content @param {string} text What the reader typed. */
+  setAside(label, content, text) {
+    const version = { at: Date.now(), label, content, preview: text.slice(0, LONGEST_PREVIEW) };
+    this.#store([version, ...this.#without(content)].slice(0, MOST_VERSIONS));
   }
 
   /** @param {string} content */
@@ -61,13 +63,18 @@ export class Versions {
   }
 
   #show() {
-    const lines = this.#all().map(({ at, label, content }) => {
+    const lines = this.#all().map(({ at, label, content, preview }) => {
       const forget = () => this.forget(content);
       const bringBack = () => {
         forget();
         this.bringBack(content);
       };
-      return note(`${label} was set aside on ${clock.format(at)}.`, { "Bring it back": bringBack, "Forget it": forget });
+      const line = note(`${label} was set aside on ${clock.format(at)}.`, { "Bring it back": bringBack, "Forget it": forget });
+      const fold = document.createElement("details");
+      fold.append(Object.assign(document.createElement("summary"), { textContent: "Show it" }));
+      fold.append(Object.assign(document.createElement("pre"), { className: "wrapped", tabIndex: 0, textContent: preview }));
+      line.append(fold);
+      return line;
     });
     this.element.replaceChildren(...lines);
   }

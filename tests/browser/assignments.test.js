@@ -1,6 +1,7 @@
 // Choosing an assignment, and a class's pages on the narrowest screen.
 
 import assert from "node:assert/strict";
+import { scriptless } from "./support/checks.js";
 import { assertText, browserTestWithAndWithoutScripts, checkNoOverflow, checkPage, confirm, press, screenshot } from "./support/index.js";
 
 const LONG = "Donaudampfschifffahrtsgesellschaftskapitaensanwaerterpruefung";
@@ -45,6 +46,7 @@ browserTestWithAndWithoutScripts("a learner chooses between an overdue assignmen
   await checkPage(learner, "choice-of-assignment");
   await learner.getByLabel("Test cases", { exact: true }).fill("[1] => false");
   await learner.getByRole("radio", { name: /late/ }).check();
+  if (!scriptless.has(learner.context())) await learner.reload();
   await press(learner, "Check my test cases");
   await assertText(learner.locator("#assignment"), new RegExp(LONG));
   await checkNarrow(learner, learner.url(), "result");

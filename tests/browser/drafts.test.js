@@ -115,13 +115,19 @@ browserTest("code outlasts choosing its language, editing an older submission an
   assert.equal(await source(page), `${PYTHON}# newer\n`);
 
   await type(page, "#source", CPP);
-  await language.selectOption("c");
-  await language.selectOption("cpp");
-  assert.equal(await source(page), CPP);
-  await page.reload();
-  assert.deepEqual([await language.inputValue(), await source(page)], ["cpp", CPP]);
+  await language.focus();
+  await page.keyboard.press("Home");
+  const passed = await language.inputValue();
+  await page.keyboard.press("ArrowDown");
+  assert.deepEqual([passed, await language.inputValue(), await source(page)], ["c", "cpp", CPP]);
+  await language.blur();
   await language.selectOption("c");
   assert.match(await source(page), /int\* piles/, "a language that was only passed through is as it was");
+  await language.selectOption("cpp");
+  await page.reload();
+  assert.equal(await source(page), CPP);
+  await click(page, "Bring it back");
+  assert.deepEqual([await language.inputValue(), await source(page)], ["python", `${PYTHON}# newer\n`]);
 });
 
 browserTest("a statement outlasts a change of tab, and is not restored over a colleague's", async ({ user }) => {

@@ -63,6 +63,10 @@ browserTest("the first start's link makes an admin, whose pages are accessible",
   });
   await press(page, "Make a token");
   await checkPage(page, "new-token");
+  const token = await page.locator("[name=token]").inputValue();
+  await follow(page, "Back to your account");
+  await page.goBack();
+  assert.equal(await page.locator("[name=token]").inputValue(), token);
 
   await page.goto("/admin/users");
   await follow(page, "learner-1");

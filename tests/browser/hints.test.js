@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 
+import { scriptless } from "./support/checks.js";
 import { browserTest, browserTestWithAndWithoutScripts, checkPage } from "./support/index.js";
 
 browserTestWithAndWithoutScripts("a learner finds a problem and opens its hints", async ({ user }) => {
@@ -10,18 +11,25 @@ browserTestWithAndWithoutScripts("a learner finds a problem and opens its hints"
   await page.getByRole("button", { name: "Filter" }).click();
   await page.getByText("Showing 1 of").waitFor();
   await page.getByRole("link", { name: "Stone Game in Linear Time" }).click();
-  await page.getByRole("button", { name: "Open hint 1 of 4" }).click();
-  await page.getByRole("button", { name: "Open hint 2 of 4" }).click();
-  await page.locator("#hint-2:focus").waitFor();
-  await checkPage(page, "hints");
+  const hinted = await openHint(await openHint(page, 1), 2);
+  await hinted.locator("#hint-2:focus").waitFor();
+  await checkPage(hinted, "hints");
 });
 
-browserTest("opening a hint keeps what the learner has typed", async ({ user }) => {
+/** Gives the page that shows it, which without scripts is a new one. */
+async function openHint(page, number) {
+  const opening = scriptless.has(page.context()) ? page.waitForEvent("popup") : page;
+  await page.getByRole("button", { name: `Open hint ${number} of 4` }).click();
+  const shown = await opening;
+  await shown.locator(`#hint-${number}`).waitFor();
+  return shown;
+}
+
+browserTestWithAndWithoutScripts("opening a hint keeps what the learner has typed", async ({ user }) => {
   const page = await user("learner-1", "learner");
   await page.goto("/problems/stone-game?kind=tests");
   await page.locator("textarea[name=cases]").fill("[1, 2] => true");
-  await page.getByRole("button", { name: "Open hint 1 of 4" }).click();
-  await page.locator("#hint-1").waitFor();
+  await openHint(page, 1);
   assert.equal(await page.locator("textarea[name=cases]").inputValue(), "[1, 2] => true");
 });
 

@@ -129,11 +129,16 @@ fn a_secret_is_shown_again_only_briefly_and_to_the_same_sign_in_and_is_never_mad
     let token = first.field("token");
     assert_eq!(form.send(&label).text, first.text);
 
+    let in_a_browser = OpenForm { browser: learner.with_header("accept", "text/html"), ..form.clone() }.send(&label);
+    assert_eq!(in_a_browser.follow().text, first.text);
+
     let elsewhere = site.sign_in("learner-1");
+    assert_eq!(elsewhere.get(in_a_browser.location()).text_of("h1"), "Already done");
     let repeated = elsewhere.post(&form.action, &[("once", &form.hidden[1].1), label[0]]);
     assert_eq!(repeated.text_of("h1"), "Already done");
 
     site.set_clock("2027-03-01T10:10:00Z");
+    assert_eq!(in_a_browser.follow().text_of("h1"), "Already done");
     assert_eq!(form.send(&label).expect(200).text_of("h1"), "Already done");
     let suite = OpenForm::at(&learner, SUITE);
     let result = suite.send(&[CASES]).location().to_owned();

@@ -253,3 +253,43 @@ fn nothing_gives_a_free_verdict_round_an_attempt_limit_until_the_part_is_solved(
     assert_eq!(send_python(&solver, WRONG_PROGRAM).expect(201).json()["assignment"], Value::Null);
     assert!(reference(&solver));
 }
+
+#[test]
+fn a_row_dealt_before_an_assignment_took_work_never_counts_for_it() {
+    let (site, class, learner, api) = class_with_learner();
+    let id = class.assign(&[ANSWERS, ("opens_at", "2027-03-01T10:00"), ("attempt_limit", "1")]);
+    let early = learner.get(PROBLEM).field("question");
+    site.set_clock("2027-03-01T10:00:00Z");
+    let body = json!({"problem": "stone-game", "kind": "answer", "question": early, "first_wins": true, "margin": 1});
+    assert!(detail(api.post("/submissions", body), 409).contains("dealt before"));
+
+    let page = learner.get(PROBLEM);
+    assert_ne!(page.field("question"), early);
+    assert_eq!(learner.get(PROBLEM).field("question"), page.field("question"));
+    assert_eq!(answer(&learner, &page, &id, true).text_of("#points"), "10 of 10");
+}
+
+#[test]
+fn after_a_solved_retake_a_used_up_assignment_holds_nothing_back() {
+    let (site, class, learner, _) = class_with_learner();
+    class.assign(&[&OVERDUE[..], &[ANSWERS, ("attempt_limit", "1")]].concat());
+    answer_as_offered(&learner, PROBLEM, false);
+    assert!(learner.get(PROBLEM).text_of("#solve").contains("No answer is taken now"));
+    site.set_clock(TWO_DAYS_LATE);
+    class.assign(&[ANSWERS, ("title", "Retake"), ("attempt_limit", "1")]);
+    assert_eq!(learner.get(PROBLEM).select("#placement").len(), 1);
+    answer_as_offered(&learner, PROBLEM, true);
+    assert_eq!(selected(&learner.get(PROBLEM)), "practice");
+    assert!(answer_as_offered(&learner, PROBLEM, false).text_of("#placement").contains("changes no grade"));
+}
+
+#[test]
+fn test_cases_cannot_check_a_guess_at_a_row_with_limited_attempts() {
+    let (_site, class, learner, _) = class_with_learner();
+    class.assign(&[ANSWERS, ("attempt_limit", "1"), ("feedback", "verdict")]);
+    let guess = |slug: &str| learner.post(&format!("/problems/{slug}/tests"), &[("cases", "[70, 20] => 50")]);
+    assert!(guess("stone-game-margin").expect(409).alert().contains("limits your attempts"));
+    guess("coins-margin").expect(303);
+    answer_as_offered(&learner, PROBLEM, false);
+    guess("stone-game-margin").expect(303);
+}

@@ -135,7 +135,8 @@ impl Sender<'_> {
         let problem = self.stage.catalog.find(slug).await?;
         let rules = &problem.task()?.rules;
         for number in 0..mistakes + 3 {
-            let dealt = question::open(&self.stage.db, self.learner.user_id, &problem, Kind::Answer).await?;
+            let during = [self.assignment.id];
+            let dealt = question::open(&self.stage.db, self.learner.user_id, &problem, Kind::Answer, &during).await?;
             let right = solver::margin(rules, &dealt.row);
             let mut beliefs = misconception::catalogue(rules);
             rng.shuffle(&mut beliefs);

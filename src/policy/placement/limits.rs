@@ -1,4 +1,5 @@
 //! An attempt limit is a limit on verdicts, so it reaches to the same way of solving across its problem's family.
+//! With the explorer locked, one on dealt rows also reaches to test cases, whose verdicts would check a guess.
 
 use super::{Duty, Placement};
 use crate::catalog::StoredProblem;
@@ -14,6 +15,7 @@ struct Limit {
     until: String,
     /// Whether it is not yet due, and has attempts left that could earn points.
     comes_first: bool,
+    is_spent: bool,
 }
 
 pub(super) struct Limits(Vec<Limit>);
@@ -68,25 +70,40 @@ impl Policy {
         kind: Kind,
         now: Time,
     ) -> Result<Limits> {
+        if duties.iter().all(|duty| duty.assignment.terms.attempt_limit.is_none()) {
+            return Ok(Limits(Vec::new()));
+        }
         let mut limits = Vec::new();
-        let is_limited = |duty: &&Duty| duty.assignment.terms.attempt_limit.is_some() && duty.phase != Phase::TimeUp;
-        for duty in duties.iter().filter(is_limited) {
-            for part in duty.assignment.parts.iter().filter(|part| part.kind == kind) {
-                if self.catalog.get(part.problem_id).await?.family != problem.family {
+        let mut is_solved = false;
+        for duty in duties {
+            let terms = &duty.assignment.terms;
+            let checks_guesses = kind == Kind::Tests && !terms.allows_explorer();
+            let is_dealt = |kind| matches!(kind, Kind::Answer | Kind::Table | Kind::Play);
+            for part in &duty.assignment.parts {
+                let is_reached = part.kind == kind || checks_guesses && is_dealt(part.kind);
+                if !is_reached || self.catalog.get(part.problem_id).await?.family != problem.family {
                     continue;
                 }
-                let placement = self.placement(duty, user_id, part.problem_id, kind, now).await?;
+                let placement = self.placement(duty, user_id, part.problem_id, part.kind, now).await?;
                 if placement.outlook.is_some_and(|outlook| outlook.solved) {
+                    is_solved |= part.kind == kind;
+                    continue;
+                }
+                let is_spent = placement.allowance.is_some_and(|allowance| allowance.left == 0);
+                if terms.attempt_limit.is_none() || duty.phase == Phase::TimeUp || is_spent && part.kind != kind {
                     continue;
                 }
                 let can_earn = placement.gains() || duty.phase == Phase::Unstarted;
                 limits.push(Limit {
                     title: duty.assignment.title.clone(),
                     until: duty.class.local(&duty.schedule.ends_at()),
-                    comes_first: can_earn && now <= duty.schedule.due_at,
+                    comes_first: part.kind == kind && can_earn && now <= duty.schedule.due_at,
+                    is_spent,
                 });
             }
         }
+        // Someone who has gone on to solve its retake has nothing left to learn that a used-up limit guards.
+        limits.retain(|limit| !(limit.is_spent && is_solved));
         Ok(Limits(limits))
     }
 }

@@ -4,10 +4,9 @@ use actix_web::web::{Data, Path, post};
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::StoredProblem;
-use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::Locked;
-use crate::submission::Kind;
+use crate::submission::{Kind, Purpose};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, link, redirect};
@@ -41,7 +40,7 @@ impl Hints {
 struct Fields {
     /// The tab to come back to.
     kind: Option<Kind>,
-    assignment: Option<PublicId>,
+    assignment: Option<Purpose>,
 }
 
 async fn open(app: Data<App>, who: SignedIn, path: Path<(String, usize)>, form: Form<Fields>) -> Reply {

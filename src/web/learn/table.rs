@@ -56,19 +56,16 @@ async fn hand_in(
     form: &TableForm,
     typed: &[String],
 ) -> Result<PublicId> {
-    let open = app.policy.question(user, problem, Kind::Table).await?;
-    if open.id != form.question {
-        return Err(Error::NotFound("question"));
-    }
-    let spans = spans(&problem.task()?.rules, open.row.len());
+    let (_, row) = question::find(&app.db, user.id, problem.id, Kind::Table, form.question, None).await?;
+    let spans = spans(&problem.task()?.rules, row.len());
     let read = |(index, text): (usize, &String)| {
         read_cell(text).map_err(|fault| {
-            let place = spans.get(index).map(|span| format!(", for {:?},", &open.row[span.clone()]));
+            let place = spans.get(index).map(|span| format!(", for {:?},", &row[span.clone()]));
             Error::invalid(format!("Cell {}{} {fault}.", index + 1, place.unwrap_or_default()))
         })
     };
     let cells = typed.iter().enumerate().map(read).collect::<Result<_>>()?;
-    app.policy.submit(user, problem, Attempt::Table { question: open.id, cells }, form.assignment).await
+    app.policy.submit(user, problem, Attempt::Table { question: form.question, cells }, form.assignment).await
 }
 
 /// The error ends a sentence that begins with the cell's name.

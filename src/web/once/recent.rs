@@ -113,8 +113,17 @@ impl RecentReplies {
     }
 
     pub(super) fn find(&self, digest: &str, content_digest: &str) -> Option<Arc<StoredReply>> {
-        let reply = self.lock().replies.get(digest).cloned()?;
-        (reply.content_digest == content_digest && reply.expires_at > Time::now()).then_some(reply)
+        self.latest(digest).filter(|reply| reply.content_digest == content_digest)
+    }
+
+    /// The page that this form gave this sign-in, if it gave one.
+    pub(super) fn page(&self, digest: &str, visitor: &Visitor) -> Option<HttpResponse> {
+        let reply = self.latest(digest).filter(|reply| reply.status == StatusCode::OK && !reply.switches_session())?;
+        reply.is_for(visitor, true).then(|| reply.response())
+    }
+
+    fn latest(&self, digest: &str) -> Option<Arc<StoredReply>> {
+        self.lock().replies.get(digest).filter(|reply| reply.expires_at > Time::now()).cloned()
     }
 
     pub(super) fn store(&self, digest: String, reply: StoredReply) {

@@ -142,7 +142,7 @@ export async function fillWithLongNames({ site, user, visitor }) {
   const people = [`/admin/users/${learnerId}`, person, `${person}/merge`, `${person}/merge?other=${await idOf(mate)}`];
   return {
     visitor: { page: await visitor(), starts: [problem, hacked.home, link, "/"] },
-    learner: { page: learner, starts: [...problems, ...contests, ...ownWork] },
+    learner: { page: learner, starts: [...problems, ...contests, ...ownWork, "/sent/forgotten"] },
     outsider: { page: await user(long("Outsider", 64), "learner"), starts: [running.home, `/join?code=${code}`], staysPut: true },
     admin: { page: admin, starts: [...editors, ...contests, ...othersWork, ...people] },
   };

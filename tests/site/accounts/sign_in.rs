@@ -61,7 +61,7 @@ fn a_wrong_password_and_an_unknown_name_get_the_same_reply() {
     site.add_user("learner-1", "learner");
     let browser = site.visitor();
     let [known, unknown] = ["learner-1", "learner-2"].map(|name| try_sign_in(&browser, name, "a guess").expect(422));
-    assert_eq!(known.text.replace("learner-1", "learner-2"), unknown.text);
+    assert_eq!(known.steady_text().replace("learner-1", "learner-2"), unknown.steady_text());
     assert_eq!(known.field("name"), "learner-1");
     assert!(!is_signed_in(&browser));
 }
