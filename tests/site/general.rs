@@ -111,7 +111,7 @@ fn test_cases_on_a_general_problem_are_validated_checked_and_scored() {
     assert_eq!(suite(&site, &[("2 1", "1")]), (json!("wrong_answer"), json!(0)));
 
     let refused = site.sign_in("learner-1").post("/problems/largest/tests", &[("cases", "1\n=>\n1\n---\n10\n=>\n10")]);
-    assert_eq!(refused.expect(422).alert(), "Case 2 is outside the constraints: only digits");
+    assert_eq!(refused.expect(422).alert(), "Case 2 (line 5) is outside the constraints: only digits");
 }
 
 #[test]
