@@ -5,7 +5,7 @@ mod erased;
 mod links;
 mod managing;
 mod reach;
-mod released;
+pub mod released;
 mod settings;
 mod sign_in;
 

@@ -193,7 +193,7 @@ fn nothing_solves_a_row_that_is_dealt_for_points_until_it_is_answered() {
 #[test]
 fn a_game_uses_its_attempt_even_if_it_is_abandoned_or_helped_and_the_last_one_can_be_finished() {
     let (_site, class, api) = class_of_one();
-    class.assign(&[&ALL_ON[..], &[("points.stone-game.play", "10"), ("attempt_limit", "3")]].concat());
+    let id = class.assign(&[&ALL_ON[..], &[("points.stone-game.play", "10"), ("attempt_limit", "3")]].concat());
     let start = |setup: Value| api.post("/problems/stone-game/games", setup);
     let abandoned = start(json!({})).expect(201).json();
     act(&api, &abandoned, json!({"action": "move", "end": "left", "count": 1})).expect(200);
@@ -204,7 +204,8 @@ fn a_game_uses_its_attempt_even_if_it_is_abandoned_or_helped_and_the_last_one_ca
     assert!(detail(start(json!({"learner_first": false})), 409).contains("no attempts left"));
     start(json!({"row": "[1000000, 2]"})).expect(201);
     assert!(play_out(&api, last)["submission"].is_string());
-    start(json!({})).expect(409);
+    // By name, since that game may have solved the part, and other games are then practice.
+    start(json!({"assignment": id})).expect(409);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::accounts::released::released_site;
 use crate::answers::stones_margin;
 use crate::deadlines::{WRONG_PROGRAM, detail, judged, play_out, send_python, send_suite};
 use crate::insight::texts;
@@ -292,4 +293,18 @@ fn test_cases_cannot_check_a_guess_at_a_row_with_limited_attempts() {
     guess("coins-margin").expect(303);
     answer_as_offered(&learner, PROBLEM, false);
     guess("stone-game-margin").expect(303);
+}
+
+#[test]
+fn a_released_row_counts_only_for_the_assignments_that_took_work_when_it_was_dealt() {
+    let mut site = released_site();
+    // Only user 7 has started the timed assignment 3, which is on problem 3.
+    site.sql(
+        "INSERT INTO questions (public_id, user_id, problem_id, kind, row, created_at)
+         SELECT column1, column2, 3, column3, '[1, 2]', (SELECT started_at FROM window_starts WHERE user_id = 7) + column4
+         FROM (VALUES ('after', 7, 'answer', 1), ('before', 7, 'table', -1), ('unstarted', 17, 'answer', 1))",
+    );
+    site.restart();
+    let rows = site.sql("SELECT public_id || dealt_during FROM questions WHERE problem_id = 3 AND open ORDER BY id");
+    assert_eq!(rows, ["after[3]", "before[]", "unstarted[]"]);
 }
