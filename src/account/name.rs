@@ -33,6 +33,27 @@ pub fn key(name: &str) -> String {
     single_spaced(&folded.nfkc().collect::<String>())
 }
 
+/// Whether `text` has the name in it as whole words, in any spelling.
+pub fn is_in(name: &str, text: &str) -> bool {
+    let name = key(name);
+    let text = key(text);
+    let runs_on = |left: &str, right: &str| {
+        left.chars().next_back().is_some_and(continues_word) && right.chars().next().is_some_and(continues_word)
+    };
+    text.char_indices().any(|(start, _)| {
+        let (before, rest) = text.split_at(start);
+        rest.strip_prefix(&name).is_some_and(|after| !runs_on(before, &name) && !runs_on(&name, after))
+    })
+}
+
+/// Thai, Lao, Burmese, Khmer, Japanese, Chinese and Korean set no space after a name, so a word may end anywhere.
+fn continues_word(character: char) -> bool {
+    character.is_alphanumeric()
+        && !matches!(character,
+            '\u{E00}'..='\u{EFF}' | '\u{1000}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' | '\u{3040}'..='\u{9FFF}'
+            | '\u{AC00}'..='\u{D7AF}' | '\u{20000}'..='\u{3FFFF}')
+}
+
 /// One short line of visible text. `what` starts the sentence of a refusal.
 pub fn tidy_line(typed: &str, what: &str, max_characters: usize) -> Result<String> {
     let typed = typed.trim_start_matches('\u{FEFF}').trim();

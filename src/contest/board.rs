@@ -166,6 +166,11 @@ impl Boards {
         Board::compute(record, sight, Phase::at(contest, now)).await
     }
 
+    /// What a team knows of its own IOI points, by problem.
+    pub async fn points_of(&self, contest: &Contest, team: &Team) -> Result<HashMap<i64, f64>> {
+        Ok(self.current(contest, View::Public).await?.record.points_of(team))
+    }
+
     fn slot(&self, contest: &Contest, view: View) -> Slot {
         let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
         let now = Instant::now();

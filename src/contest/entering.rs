@@ -37,6 +37,8 @@ pub struct Effort {
     pub sent: i64,
     pub waiting: bool,
     pub solved: bool,
+    /// Under IOI scoring.
+    pub points: Option<f64>,
 }
 
 /// Why someone who can see the contest cannot enter it at present.

@@ -13,5 +13,5 @@ pub mod standings;
 mod team;
 pub mod upgrade;
 
-pub use model::{Contest, ContestProblem, Entry, Scoring, Stage};
+pub use model::{Contest, ContestProblem, Entry, Letters, Scoring, Stage};
 pub use team::Team;

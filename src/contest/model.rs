@@ -67,6 +67,22 @@ pub struct ContestProblem {
     pub title: String,
 }
 
+/// Tells a contest's problems apart on pages that also serve where there is no contest.
+pub struct Letters(Vec<ContestProblem>);
+
+impl Letters {
+    pub async fn of(db: &Db, contest_id: Option<i64>) -> Result<Self> {
+        let Some(id) = contest_id else { return Ok(Self(Vec::new())) };
+        Ok(Self(Contest::get(db, id).await?.problems(db).await?))
+    }
+
+    /// What goes before the problem's title: `A. `, or nothing.
+    pub fn prefix(&self, problem_id: i64) -> String {
+        let problem = self.0.iter().find(|problem| problem.id == problem_id);
+        problem.map(|problem| format!("{}. ", problem.label)).unwrap_or_default()
+    }
+}
+
 /// What ties a user to a contest, apart from a team.
 pub struct Ties {
     pub is_juror: bool,

@@ -140,6 +140,15 @@ impl Record {
         (Standings { problems: self.problems.clone(), rows }, progress)
     }
 
+    /// A team's IOI points by problem, through any freeze.
+    pub fn points_of(&self, team: &Team) -> HashMap<i64, f64> {
+        let Some(entrant) = self.entrants.iter().find(|entrant| entrant.team.id == team.id) else {
+            return HashMap::new();
+        };
+        let points = entrant.submissions.iter().map(|sent| Tally::of(sent, self, Sight::default()).cell.points);
+        self.problems.iter().map(|problem| problem.id).zip(points).collect()
+    }
+
     /// Less is better.
     fn merit(&self, row: &Row) -> (Reverse<i64>, i64, Option<i64>) {
         match self.scoring {

@@ -162,7 +162,9 @@ impl Policy {
         if let (Some(Finding::Broken(breakage)), Some(_)) = (&mut finding, &withheld) {
             *breakage = Breakage { verdict: breakage.verdict, smallest: None, diagnosis: None, notes: Vec::new() };
         }
-        Ok(((hack.is_own || withheld.is_none()).then_some(case), finding, withheld))
+        // Erasing its sender empties a case.
+        let is_shown = !case.is_empty() && (hack.is_own || withheld.is_none());
+        Ok((is_shown.then_some(case), finding, withheld))
     }
 
     /// A contest's hacks join its tests all together, in the final judging.

@@ -185,7 +185,12 @@ async fn close(tx: &mut Transaction, id: PublicId, state: State) -> Result<Optio
 }
 
 async fn drop_reports(tx: &mut Transaction, rejudge_id: i64) -> Result<()> {
-    sqlx::query!("UPDATE rejudge_results SET report = NULL WHERE rejudge_id = ?", rejudge_id)
+    sqlx::query!(
+        "UPDATE rejudge_results AS r SET report = NULL, kept_points = (
+             SELECT points FROM rejudge_effects e WHERE e.rejudge_id = r.rejudge_id AND e.submission_id = r.submission_id)
+         WHERE rejudge_id = ?",
+        rejudge_id,
+    )
         .execute(&mut **tx)
         .await?;
     Ok(())

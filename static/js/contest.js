@@ -103,6 +103,21 @@ notice.querySelector("button")?.addEventListener("click", () => {
   }
 });
 
+// The session. Without it the server answers as to a visitor, whose view must not take the place of the reader's.
+
+let isSignedOut = false;
+
+/** @param {boolean} value */
+function setSignedOut(value) {
+  if (value === isSignedOut) return;
+  isSignedOut = value;
+  byId("contest-signed-out").hidden = !value;
+  document.querySelector(".masthead-account")?.toggleAttribute("hidden", value);
+  if (value) return;
+  refresh("board");
+  refresh("news");
+}
+
 // Live elements.
 
 /** @param {Topic} topic */
@@ -146,13 +161,40 @@ async function refresh(topic) {
 async function refetch(shown) {
   const response = await fetch(shown.getAttribute("data-source") ?? location.href);
   if (response.status >= 500) throw new Error(response.statusText);
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById(shown.id);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = page.getElementById(shown.id);
   if (!fresh) return;
+  if (bar.dataset.user && page.getElementById(bar.id)?.dataset.user !== bar.dataset.user) {
+    setSignedOut(true);
+    if (!shown.hasAttribute("data-public")) return;
+  }
   for (const time of fresh.querySelectorAll("time")) {
     time.title = time.textContent ?? "";
     time.textContent = new Date(time.dateTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   }
-  if (!fresh.isEqualNode(shown)) swap(shown, fresh);
+  keepQuestionsOpen(shown, fresh);
+  if (!withoutFormKeys(fresh).isEqualNode(withoutFormKeys(shown))) swap(shown, fresh);
+}
+
+/**
+ * A form has a new `once` key each time that it is rendered.
+ * @param {Element} region
+ */
+function withoutFormKeys(region) {
+  const copy = /** @type {Element} */ (region.cloneNode(true));
+  for (const key of copy.querySelectorAll("input[name=once]")) key.remove();
+  return copy;
+}
+
+/**
+ * @param {Element} shown
+ * @param {Element} fresh
+ */
+function keepQuestionsOpen(shown, fresh) {
+  /** @param {Element} question */
+  const identify = (question) => `${question.closest("form")?.getAttribute("action")} ${question.firstElementChild?.textContent}`;
+  const open = [...shown.querySelectorAll("details.confirm[open]")].map(identify);
+  for (const question of fresh.querySelectorAll("details.confirm")) question.toggleAttribute("open", open.includes(identify(question)));
 }
 
 /**
@@ -167,7 +209,7 @@ function swap(shown, fresh) {
   const drafts = [...shown.querySelectorAll("details[id][open]")].filter(
     (draft) => draft.hasAttribute("data-keep") || draft.contains(focused) || hasEdits(draft),
   );
-  // Once the session has ended, the fresh list has no place for a half-written answer.
+  // For someone who has left the jury, the fresh list has no place for a half-written answer.
   if (drafts.some((draft) => hasEdits(draft) && !fresh.querySelector(`#${CSS.escape(draft.id)}`))) return;
   shown.replaceWith(fresh);
   for (const draft of drafts) document.getElementById(draft.id)?.replaceWith(draft);
@@ -190,30 +232,36 @@ function counterpart(gone, within) {
 /** @type {EventSource | null} */
 let events = null;
 
-function connect() {
+/** @param {string | undefined} user For whom the stream is to be, or else for whoever is there. */
+function connect(user) {
   events?.close();
   if (document.hidden) return;
-  const source = (events = new EventSource(`${bar.dataset.contest}/events`));
+  const source = (events = new EventSource(`${bar.dataset.contest}/events${user ? `?user=${user}` : ""}`));
+  source.addEventListener("signed_out", () => {
+    setSignedOut(true);
+    if (document.querySelector("[data-public]")) connect(undefined);
+  });
   source.addEventListener("clock", (event) => showClock(JSON.parse(event.data)));
   source.addEventListener("board", (event) => noteVersion("board", event.data));
   source.addEventListener("news", (event) => showNews(JSON.parse(event.data)));
   source.addEventListener("ready", (event) => {
     const { board, news } = JSON.parse(event.data);
     byId("contest-offline").hidden = true;
+    if (user) setSignedOut(false);
     noteVersion("board", board);
     showNews(news);
   });
   source.addEventListener("error", async () => {
-    byId("contest-offline").hidden = false;
+    byId("contest-offline").hidden = isSignedOut;
     // The browser tries again by itself, unless the reply was an error such as a proxy's 502.
     if (source.readyState !== EventSource.CLOSED) return;
     await pause(RETRY_MS);
-    if (events === source) connect();
+    if (events === source) connect(bar.dataset.user);
   });
 }
 
-document.addEventListener("visibilitychange", connect);
-connect();
+document.addEventListener("visibilitychange", () => connect(bar.dataset.user));
+connect(bar.dataset.user);
 
 // Tells the type checker that this is a module, with a scope of its own.
 export {};

@@ -1,7 +1,7 @@
 // A small contest, from registration to the reveal.
 
 import assert from "node:assert/strict";
-import { assertText, browserTest, checkNoOverflow, checkPage, confirm, follow, press, screenshot } from "./support/index.js";
+import { PASSWORD, assertText, browserTest, checkNoOverflow, checkPage, confirm, follow, press, screenshot } from "./support/index.js";
 import { register } from "./support/learner.js";
 
 const program = (slip) => `def stoneGame(piles):
@@ -119,6 +119,47 @@ browserTest("a contest runs from registration to the reveal, with a question and
   await follow(jury, "Settings");
   await confirm(jury, "Declare the standings final");
   await assertText(jury.locator("#contest-stage"), /final standings/);
+});
+
+browserTest("a live page keeps an open question, and says when its session has ended", async ({ site, user }) => {
+  const at = (time) => site.setClock(`2027-03-01T${time}:00Z`);
+  at("09:00");
+  const jury = await user("instructor-1", "instructor");
+  await jury.goto("/contests/new");
+  await fill(jury, { title: "Spring round", starts_at: "2027-03-01T10:00", time_zone: "UTC", minutes: "120", freeze_minutes: "60" });
+  await press(jury, "Make the contest");
+  const home = jury.url();
+  const team = await user("learner-1", "learner");
+  await team.goto(home);
+  await press(team, "Enter");
+  await follow(team, "Clarifications");
+  await fill(team, { text: "Is a tie a win?" });
+  await press(team, "Ask");
+
+  const otherTab = await team.context().newPage();
+  await otherTab.goto("/problems");
+  await press(otherTab, "Sign out");
+  await jury.goto(`${home}/clarifications`);
+  await jury.locator("#words").fill("Please be quiet.");
+  await press(jury, "Announce");
+  await team.getByText("Your session has ended.").waitFor();
+  assert.equal(await team.getByRole("button", { name: "Sign out" }).count(), 0);
+  await assertText(team.locator("#clarifications"), /Is a tie a win/);
+  await checkPage(team, "contest-signed-out");
+  await follow(team, "Sign in again");
+  await fill(team, { name: "learner-1", password: PASSWORD });
+  await press(team, "Sign in");
+  await assertText(team.locator("#clarifications"), /Please be quiet/);
+
+  at("12:10");
+  await jury.goto(`${home}/projector`);
+  await jury.getByText("Reveal everything").click();
+  const teams = await jury.context().newPage();
+  await teams.goto(`${home}/teams`);
+  await press(teams, /Disqualify/);
+  await jury.getByText("Nobody has entered.").waitFor();
+  await press(jury, "Reveal it all now");
+  assert.equal(await jury.locator("#freeze").count(), 0);
 });
 
 /** Fails if anything reaches past the right edge, apart from the standings, which scroll beside a fixed name. */

@@ -118,6 +118,26 @@ fn a_contestant_is_erased_from_teams_and_standings_and_teammates_stay() {
 }
 
 #[test]
+fn a_team_is_renamed_only_if_the_erased_name_is_a_word_of_its_own() {
+    let site = Site::start();
+    site.set_clock(BEFORE_START);
+    let admin = site.admin("admin-1");
+    let leaver = site.learner("ann");
+    let mate = site.learner("learner-2");
+    let teams = [("Planners", true), ("Anna", true), ("Planners of ANN's", false), ("ann队", false)];
+    let contests = teams.map(|(name, _)| {
+        let contest = Contest::new(site.sign_in("admin-1"), &[("team_size", "2")]);
+        let made = leaver.post(&contest.path("/enter"), &[("team_name", name)]).follow();
+        mate.post(&contest.path("/enter"), &[("code", &made.text_of("#team-code"))]).expect(303);
+        contest
+    });
+    erase(&admin, "ann", "ann").expect(303);
+    for (contest, (name, stays)) in contests.iter().zip(teams) {
+        assert_eq!(mate.get(&contest.path("")).text_of("#entry strong") == name, stays, "{name}");
+    }
+}
+
+#[test]
 fn erasing_and_downloading_cover_every_table_that_refers_to_a_user_or_their_work() {
     let site = Site::start();
     let references = site.sql(

@@ -133,7 +133,12 @@ fn the_reveal_opens_one_cell_at_a_time_from_the_bottom_and_then_thaws() {
     let step = |open: &str| contest.juror.post(&contest.path("/reveal"), &[("step", open)]);
     assert!(step("0").expect(409).text.contains("is over"));
     at_minute(&site, 120);
-    assert!(step("0").expect(409).text.contains("waits for the judge"));
+    let on_projector = contest.juror.post(&contest.path("/reveal"), &[("step", "0"), ("projector", "yes")]);
+    for (reply, page) in [(step("0"), "/scoreboard?view=public"), (on_projector, "/projector?view=public")] {
+        let board = reply.expect(409);
+        assert!(board.alert().contains("waits for the judge"));
+        assert_eq!(board.first("#board").attr("data-source"), Some(contest.path(page).as_str()));
+    }
     judge(&site, "accepted", &[]);
 
     let visitor = site.visitor();
@@ -199,4 +204,7 @@ fn a_virtual_team_is_ranked_among_the_recorded_teams_at_its_own_minute() {
     at_minute(&site, 270);
     assert_eq!(rows(&learner, &contest, "/scoreboard"), [leaders[0], leaders[1], "3|team-2|1|90|✓ 90 1 try"]);
     assert_eq!(rows(&learner, &contest, "/scoreboard?view=public"), [leaders[0], "2|team-2|1|90|✓ 90 1 try"]);
+    assert!(learner.get(&contest.path("")).text_of("#entry").contains("lasts until"));
+    at_minute(&site, 300);
+    assert!(learner.get(&contest.path("")).text_of("#entry").contains("ended at"));
 }

@@ -1,20 +1,26 @@
 //! Groups of tests with points.
 
-use std::collections::BTreeMap;
+mod tree;
+
+use std::collections::{BTreeMap, HashMap};
 
 use super::{fingerprint, overtaken};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
+use crate::judge::code::scoring;
 use crate::problem::{Combine, Group, Spec};
 use crate::text;
+use tree::Edit;
 
 const MAX_GROUPS: usize = 50;
 const MAX_POINTS: f64 = 1_000_000.0;
+const KEEPS_ITS_GROUPS: &str =
+    "The package's rules say which groups there are. To add or remove one, first replace the rules with a plain sum.";
 
-/// Groups as they stand in the form. Each earns its points when all of its tests pass.
+/// Groups as they stand in the form. In a package's tree, the rows are its [earning](Self::earning) groups, in order.
 #[derive(Clone, PartialEq)]
 pub struct Grouping {
-    /// Names and points. A row with neither is unused.
+    /// Names, as the statement has them, and points. A row with neither is unused.
     pub groups: Vec<(String, String)>,
     /// By test's name, the position of its group.
     pub members: BTreeMap<String, usize>,
@@ -24,8 +30,11 @@ impl Grouping {
     pub fn of(spec: &Spec) -> Self {
         let groups = Self::earning(spec);
         let position = |name: &str| groups.iter().position(|group| group.name == name);
+        let row = |group: &&Group| {
+            (Self::label(spec, &group.name).to_owned(), tree::own_points(group, &spec.tests).to_string())
+        };
         Self {
-            groups: groups.iter().map(|group| (group.name.clone(), group.max_points.to_string())).collect(),
+            groups: groups.iter().map(row).collect(),
             members: spec.tests.iter().filter_map(|test| Some((test.name.clone(), position(&test.group)?))).collect(),
         }
     }
@@ -43,56 +52,126 @@ impl Grouping {
         found
     }
 
-    /// Whether the problem has rules, from a package, that this form cannot express.
-    pub fn would_simplify(spec: &Spec) -> bool {
-        Self::of(spec).scoring().ok().as_ref() != Some(&spec.scoring)
+    /// What the statement calls the group of this name.
+    pub fn label<'a>(spec: &Spec, name: &'a str) -> &'a str {
+        scoring::label(name, Self::earning(spec).len())
+    }
+
+    /// Whether the problem has a package's tree, which is more than a sum of all-or-nothing groups.
+    pub fn has_rules(spec: &Spec) -> bool {
+        let plain = Self::earning(spec).into_iter().map(|group| Group::all_or_nothing(&group.name, group.max_points));
+        spec.scoring.as_ref().is_some_and(|root| *root != Group::sum_of("", plain.collect()))
+    }
+
+    /// The earning groups as all or nothing, added up. One with a row in the statement keeps that row's points.
+    pub fn plain_sum(spec: &Spec) -> Group {
+        let parts = spec.scoring.as_ref().map(|root| scoring::parts(root, &spec.tests)).unwrap_or_default();
+        let plain = |group: &Group| {
+            let part = parts.iter().find(|part| part.group.name == group.name && part.max_points > 0.0);
+            let points = part.map_or_else(|| tree::own_points(group, &spec.tests), |part| part.max_points);
+            Group::all_or_nothing(&group.name, points)
+        };
+        Group::sum_of("", Self::earning(spec).into_iter().map(plain).collect())
     }
 
     pub fn fingerprint(spec: &Spec) -> String {
         fingerprint(&(&spec.scoring, spec.tests.iter().map(|test| (&test.name, &test.group)).collect::<Vec<_>>()))
     }
 
-    fn scoring(&self) -> Result<Option<Group>> {
-        let mut groups: Vec<Group> = Vec::new();
-        for (position, (name, points)) in self.groups.iter().enumerate() {
-            let (name, points) = (name.trim(), points.trim());
-            if name.is_empty() && points.is_empty() {
+    fn apply(&self, spec: &mut Spec) -> Result<()> {
+        let old = spec.clone();
+        let saved = Self::of(&old);
+        let rows = self.read_rows(&old, &saved)?;
+        let has_rules = Self::has_rules(&old);
+        let is_grouped = rows.iter().any(Option::is_some);
+        let unscored_samples = old.scoring.as_ref().and_then(|root| tree::find(root, "sample"));
+        let unscored_samples = unscored_samples.filter(|group| group.test_points == 0.0);
+        for (test, number) in spec.tests.iter_mut().zip(1..) {
+            let row = self.members.get(&test.name).and_then(|position| rows.get(*position)?.as_ref());
+            let earns_nothing = old.scoring.is_some() && !saved.members.contains_key(&test.name);
+            test.group = match (row, unscored_samples) {
+                (Some(row), _) => row.name.clone(),
+                _ if earns_nothing => continue,
+                (None, Some(samples)) if test.sample => samples.name.clone(),
+                _ if !has_rules && (test.sample || !is_grouped) => String::new(),
+                _ => return Err(Error::Invalid(format!("Test {number} is in no named group, so it would not count."))),
+            };
+        }
+        let rows = rows.into_iter().flatten();
+        spec.scoring = match &old.scoring {
+            Some(root) if has_rules => {
+                let names = Self::earning(&old).into_iter().map(|group| group.name.as_str());
+                let edits: HashMap<_, _> = names.zip(rows).collect();
+                Some(tree::edited(root, &edits, &old.tests, &spec.tests))
+            }
+            _ => {
+                let groups = rows.map(|row| Group::all_or_nothing(&row.name, row.points));
+                is_grouped.then(|| Group::sum_of("", groups.collect()))
+            }
+        };
+        Ok(())
+    }
+
+    /// One for each row of the form, with None for an unused one.
+    fn read_rows(&self, spec: &Spec, saved: &Self) -> Result<Vec<Option<Edit>>> {
+        let earning = Self::earning(spec);
+        let rules = spec.scoring.as_ref().filter(|_| Self::has_rules(spec));
+        let mut rows: Vec<Option<Edit>> = Vec::new();
+        for (position, (label, points)) in self.groups.iter().enumerate() {
+            let (label, points) = (label.trim(), points.trim());
+            let is_unused = label.is_empty() && points.is_empty();
+            if rules.is_some() && is_unused == (position < earning.len()) {
+                return Err(Error::invalid(KEEPS_ITS_GROUPS));
+            }
+            if is_unused {
+                rows.push(None);
                 continue;
             }
             let refuse = |cause: &str| Err(Error::Invalid(format!("Group {} {cause}.", position + 1)));
-            // A package's groups are named by their paths.
-            if !name.split('/').all(|part| super::plain_name(part).is_ok_and(|plain| plain == part)) {
-                return refuse("needs a name of Latin letters, digits and hyphens, with no spaces");
-            }
-            if groups.iter().any(|group| group.name == name) {
+            let namesake = saved.groups.iter().position(|(saved, _)| saved == label);
+            let name = match namesake {
+                Some(index) => earning[index].name.clone(),
+                // A package's groups are named by their paths.
+                None if !label.split('/').all(|part| super::plain_name(part).is_ok_and(|plain| plain == part)) => {
+                    return refuse("needs a name of Latin letters, digits and hyphens, with no spaces");
+                }
+                None if rules.is_some() => format!("secret/{label}"),
+                None => label.to_owned(),
+            };
+            if rows.iter().flatten().any(|row| row.name == name) {
                 return refuse("has the name of an earlier group");
             }
+            let keeps_points = saved.groups.get(position).is_some_and(|(_, saved)| saved == points);
             // A package's shares, such as a third of 100, come back with all their decimals.
             let points = text::decimal(points, usize::MAX);
-            let Some(points) = points.filter(|points| (0.001..=MAX_POINTS).contains(points)) else {
+            let Some(points) = points.filter(|points| keeps_points || (0.001..=MAX_POINTS).contains(points)) else {
                 return refuse("needs points: a plain number above 0, up to 1000000");
             };
-            if !self.members.values().any(|member| *member == position) {
+            if !spec.tests.iter().any(|test| self.members.get(&test.name) == Some(&position)) {
                 return refuse("has no tests, so nobody could earn its points");
             }
-            groups.push(Group::all_or_nothing(name, points));
+            if let Some(root) = rules {
+                let group = earning[position];
+                if name != group.name && !group.name.starts_with("secret/") {
+                    return refuse("is one of the package format's own folders, so it keeps its name");
+                }
+                if namesake.is_none() && tree::find(root, &name).is_some() {
+                    return refuse("has the name of another of the package's groups");
+                }
+                if points != tree::own_points(group, &spec.tests) && tree::is_scored_by_checker(group, &spec.tests) {
+                    return refuse("gets its points from the checker, so they cannot be changed here");
+                }
+            }
+            rows.push(Some(Edit { name, points }));
         }
-        if groups.len() > MAX_GROUPS {
+        let count = rows.iter().flatten().count();
+        if rules.is_some() && count != earning.len() {
+            return Err(Error::invalid(KEEPS_ITS_GROUPS));
+        }
+        if count > MAX_GROUPS.max(earning.len()) {
             return Err(Error::TooLarge(format!("A problem may have at most {MAX_GROUPS} groups.")));
         }
-        Ok((!groups.is_empty()).then(|| Group::sum_of("", groups)))
-    }
-
-    fn apply(&self, spec: &mut Spec) -> Result<()> {
-        spec.scoring = self.scoring()?;
-        for (test, number) in spec.tests.iter_mut().zip(1..) {
-            let row = self.members.get(&test.name).and_then(|position| self.groups.get(*position));
-            test.group = row.map_or("", |(name, _)| name.trim()).to_owned();
-            if spec.scoring.is_some() && test.group.is_empty() && !test.sample {
-                return Err(Error::Invalid(format!("Test {number} is in no named group, so it would not count.")));
-            }
-        }
-        Ok(())
+        Ok(rows)
     }
 }
 
@@ -111,9 +190,26 @@ pub fn share_points(spec: &mut Spec, name: &str) {
 
 impl Catalog {
     pub async fn save_groups(&self, id: i64, seen: &str, typed: &Grouping) -> Result<()> {
+        self.change_groups(id, seen, |spec| typed.apply(spec)).await
+    }
+
+    /// Replaces a package's rules with [`Grouping::plain_sum`].
+    pub async fn flatten_groups(&self, id: i64, seen: &str) -> Result<()> {
+        let flatten = |spec: &mut Spec| {
+            let root = Grouping::plain_sum(spec);
+            for test in spec.tests.iter_mut().filter(|test| tree::find(&root, &test.group).is_none()) {
+                test.group.clear();
+            }
+            spec.scoring = (!root.groups.is_empty()).then_some(root);
+            Ok(())
+        };
+        self.change_groups(id, seen, flatten).await
+    }
+
+    async fn change_groups(&self, id: i64, seen: &str, apply: impl FnOnce(&mut Spec) -> Result<()>) -> Result<()> {
         let edit = self.change(id, |problem| {
             let before = Grouping::fingerprint(&problem.spec);
-            let applied = typed.apply(&mut problem.spec);
+            let applied = apply(&mut problem.spec);
             let is_repeat = applied.is_ok() && before == Grouping::fingerprint(&problem.spec);
             if before != seen && !is_repeat { Err(overtaken("the tests or their groups")) } else { applied }
         });

@@ -23,6 +23,8 @@ pub struct Hack {
     /// Sent by the reader or their team.
     pub is_own: bool,
     pub is_against_reader: bool,
+    /// Of the team that sent it.
+    pub is_disqualified: bool,
 }
 
 /// Newest first.
@@ -56,7 +58,8 @@ impl Arena {
                       s.public_id AS "target!: _",
                       s.problem_id AS "problem_id!", p.title AS "problem_title!",
                       coalesce(h.team_id = ?4, h.user_id = ?3) AS "is_own!: bool",
-                      coalesce(s.team_id = ?4, s.user_id = ?3) AS "is_against_reader!: bool"
+                      coalesce(s.team_id = ?4, s.user_id = ?3) AS "is_against_reader!: bool",
+                      coalesce(team.disqualified, 0) AS "is_disqualified!: bool"
                FROM hacks h JOIN submissions s ON s.id = h.target_id JOIN problems p ON p.id = s.problem_id
                JOIN users hacker ON hacker.id = h.user_id JOIN users author ON author.id = s.user_id
                LEFT JOIN teams team ON team.id = h.team_id LEFT JOIN teams target_team ON target_team.id = s.team_id

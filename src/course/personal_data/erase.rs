@@ -74,15 +74,19 @@ async fn disown(tx: &mut Transaction, user_id: i64) -> Result<()> {
 }
 
 async fn delete_work(tx: &mut Transaction, user: &User) -> Result<()> {
-    let (user_id, name) = (user.id, &user.name);
-    run_each!(
-        tx,
-        (user_id, name),
-        "UPDATE rejudges SET scope = 'A selection that named an erased user'
-         WHERE id IN (SELECT rejudge_id FROM rejudge_results JOIN submissions s ON s.id = submission_id
-                      WHERE s.user_id = ?)
-           AND instr(lower(scope), lower(?))",
+    let user_id = user.id;
+    let rejudges = sqlx::query!(
+        r#"SELECT id AS "id!", scope FROM rejudges
+           WHERE id IN (SELECT rejudge_id FROM rejudge_results JOIN submissions s ON s.id = submission_id
+                        WHERE s.user_id = ?)"#,
+        user_id,
     );
+    for rejudge in rejudges.fetch_all(&mut **tx).await? {
+        if name::is_in(&user.name, &rejudge.scope) {
+            let id = rejudge.id;
+            run_each!(tx, (id), "UPDATE rejudges SET scope = 'A selection that named an erased user' WHERE id = ?",);
+        }
+    }
     run_each!(
         tx,
         (user_id),
@@ -145,7 +149,7 @@ async fn leave_contests(tx: &mut Transaction, user: &User) -> Result<()> {
                 "UPDATE clarifications SET team_id = NULL WHERE team_id = ?",
                 "DELETE FROM teams WHERE id = ?",
             );
-        } else if name::key(&team.name).contains(&name::key(&user.name)) {
+        } else if name::is_in(&user.name, &team.name) {
             run_each!(tx, (team_id), "UPDATE teams SET name = 'Team ' || substr(public_id, 1, 8) WHERE id = ?",);
         }
     }

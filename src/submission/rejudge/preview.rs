@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use sqlx::types::Json;
+
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
@@ -68,12 +70,16 @@ impl Rejudge {
 pub struct Change {
     pub submission: PublicId,
     pub user_name: String,
+    pub problem_id: i64,
     pub problem_title: String,
     pub effect: Effect,
     pub old_verdict: Verdict,
     pub old_score: i64,
     pub new_verdict: Verdict,
     pub new_score: i64,
+    /// Of each group, in an IOI contest.
+    pub old_points: Option<Vec<f64>>,
+    pub new_points: Option<Vec<f64>>,
 }
 
 pub async fn find(db: &Db, id: PublicId) -> Result<Rejudge> {
@@ -117,7 +123,9 @@ pub async fn changes(db: &Db, id: PublicId, offset: i64, limit: i64) -> Result<V
     let query = sqlx::query!(
         r#"SELECT s.public_id AS "submission!: PublicId", u.name AS "name!", p.title AS "title!",
                   e.effect AS "effect!: Effect", e.old_verdict AS "old_verdict!: String",
-                  e.old_score AS "old_score!: i64", e.verdict AS "verdict!: String", e.score AS "score!: i64"
+                  e.old_score AS "old_score!: i64", e.verdict AS "verdict!: String", e.score AS "score!: i64",
+                  s.problem_id AS "problem_id!", e.old_points AS "old_points?: Json<Vec<f64>>",
+                  e.points AS "points?: Json<Vec<f64>>"
            FROM rejudges r JOIN rejudge_effects e ON e.rejudge_id = r.id JOIN submissions s ON s.id = e.submission_id
            JOIN users u ON u.id = s.user_id JOIN problems p ON p.id = s.problem_id
            WHERE r.public_id = ? AND e.effect NOT IN ('waiting', 'same')
@@ -130,12 +138,15 @@ pub async fn changes(db: &Db, id: PublicId, offset: i64, limit: i64) -> Result<V
     let changes = query.fetch_all(db.read()).await?.into_iter().map(|row| Change {
         submission: row.submission,
         user_name: row.name,
+        problem_id: row.problem_id,
         problem_title: row.title,
         effect: row.effect,
         old_verdict: verdict(&row.old_verdict),
         old_score: row.old_score,
         new_verdict: verdict(&row.verdict),
         new_score: row.score,
+        old_points: row.old_points.map(|points| points.0),
+        new_points: row.points.map(|points| points.0),
     });
     Ok(changes.collect())
 }

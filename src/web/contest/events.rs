@@ -33,15 +33,21 @@ pub fn routes(router: &mut Routes) {
 struct Options {
     /// `false` ends the reply after its opening.
     stream: Option<bool>,
+    /// For whom the page was made.
+    user: Option<PublicId>,
 }
 
 async fn events(app: Data<App>, visitor: Visitor, id: Path<PublicId>, options: Query<Options>) -> Reply {
-    let pass = app.policy.contest(visitor.user(), *id).await?;
-    let pulses = app.watchers.watch(&pass.contest, pass.view()).await?;
-    let listener = Listener::new(app, visitor, pass, pulses);
     let mut response = HttpResponse::Ok();
     // nginx would otherwise hold the events back.
     response.content_type("text/event-stream").insert_header(("x-accel-buffering", "no"));
+    if options.user.is_some() && options.user != visitor.user().map(|user| user.public_id) {
+        // The browser keeps asking, and so notices a sign-in from another tab.
+        return Ok(response.body(format!("retry: 10000\n{}", event("signed_out", "{}"))));
+    }
+    let pass = app.policy.contest(visitor.user(), *id).await?;
+    let pulses = app.watchers.watch(&pass.contest, pass.view()).await?;
+    let listener = Listener::new(app, visitor, pass, pulses);
     let opening = listener.opening();
     if options.stream == Some(false) {
         return Ok(response.body(opening));

@@ -49,6 +49,11 @@ impl<'a> Overview<'a> {
             Some(team) => (Some(Lineup::of(&app.db, team.clone()).await?), entering::efforts(&app.db, team).await?),
             None => Default::default(),
         };
+        if let Some(team) = pass.team.as_ref().filter(|_| pass.contest.scoring == Scoring::Ioi) {
+            for (problem_id, points) in app.boards.points_of(&pass.contest, team).await? {
+                efforts.entry(problem_id).and_modify(|effort| effort.points = Some(points));
+            }
+        }
         let with_effort = |problem: ContestProblem| {
             let effort = efforts.remove(&problem.id).unwrap_or_default();
             (problem, effort)

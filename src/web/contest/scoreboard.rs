@@ -13,12 +13,12 @@ use crate::contest::board::reveal::{self, Extent};
 use crate::contest::board::{Board, View};
 use crate::contest::{Stage, Team};
 use crate::db::{PublicId, Time};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::policy::Pass;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
-use crate::web::page::{Reply, link, page, redirect};
+use crate::web::page::{Reply, link, page, redirect, refused};
 use crate::web::router::Routes;
 use crate::web::visitor::{SignedIn, Visitor};
 use table::Table;
@@ -126,6 +126,7 @@ struct ScoreboardPage<'a> {
     pass: &'a Pass,
     shown: &'a Shown<'a>,
     table: Table<'a>,
+    error: Option<String>,
 }
 
 impl ScoreboardPage<'_> {
@@ -152,21 +153,40 @@ struct ProjectorPage<'a> {
     pass: &'a Pass,
     shown: &'a Shown<'a>,
     table: Table<'a>,
+    error: Option<String>,
 }
 
 async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
     let pass = app.policy.contest(visitor.user(), *id).await?;
-    let board = choice.board(&app, &pass).await?;
-    let shown = Shown { pass: &pass, board: &board, choice: *choice, path: &visitor.path };
-    page(ScoreboardPage { visitor: &visitor, pass: &pass, table: shown.table(pass.team.as_ref())?, shown: &shown })
+    scoreboard(&app, &visitor, &pass, *choice, None).await
+}
+
+async fn scoreboard(app: &App, visitor: &Visitor, pass: &Pass, choice: Choice, refusal: Option<Error>) -> Reply {
+    let board = choice.board(app, pass).await?;
+    let path = format!("{}/scoreboard", pass.contest.path());
+    let shown = Shown { pass, board: &board, choice, path: &path };
+    let table = shown.table(pass.team.as_ref())?;
+    reply(refusal, |error| ScoreboardPage { visitor, pass, shown: &shown, table, error })
+}
+
+fn reply<T: Template>(refusal: Option<Error>, with_message: impl FnOnce(Option<String>) -> T) -> Reply {
+    match refusal {
+        Some(error) => refused(error, |message| with_message(Some(message))),
+        None => page(with_message(None)),
+    }
+}
+
+async fn project(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
+    let pass = app.policy.contest(visitor.user(), *id).await?;
+    projector(&app, &visitor, &pass, *choice, None).await
 }
 
 /// Always the public view: it is often a juror's browser that faces the room.
-async fn project(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
-    let pass = app.policy.contest(visitor.user(), *id).await?;
-    let choice = Choice { view: Some(Wish::Public), ..*choice };
-    let board = choice.board(&app, &pass).await?;
-    let shown = Shown { pass: &pass, board: &board, choice, path: &visitor.path };
+async fn projector(app: &App, visitor: &Visitor, pass: &Pass, choice: Choice, refusal: Option<Error>) -> Reply {
+    let choice = Choice { view: Some(Wish::Public), ..choice };
+    let board = choice.board(app, pass).await?;
+    let path = format!("{}/projector", pass.contest.path());
+    let shown = Shown { pass, board: &board, choice, path: &path };
     let table = match board.progress.opened.filter(|_| choice.page.is_none()) {
         Some((row, _)) => {
             let end = (row + ROWS_IN_REVEAL / 2).max(ROWS_IN_REVEAL).min(board.standings.rows.len());
@@ -174,7 +194,7 @@ async fn project(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Q
         }
         None => shown.table(None)?,
     };
-    page(ProjectorPage { visitor: &visitor, pass: &pass, shown: &shown, table })
+    reply(refusal, |error| ProjectorPage { visitor, pass, shown: &shown, table, error })
 }
 
 #[derive(Default, Deserialize)]
@@ -189,7 +209,13 @@ struct RevealForm {
 async fn advance_reveal(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<RevealForm>) -> Reply {
     let pass = app.policy.contest_as_juror(&who.user, *id).await?;
     let extent = if form.all.is_some() { Extent::All } else { Extent::CellAfter(form.step) };
-    reveal::advance(&app.db, &who.user, &pass.contest, extent, pass.now).await?;
+    if let Err(error) = reveal::advance(&app.db, &who.user, &pass.contest, extent, pass.now).await {
+        let public = Choice { page: None, view: Some(Wish::Public) };
+        return match form.projector {
+            Some(_) => projector(&app, &who.visitor, &pass, public, Some(error)).await,
+            None => scoreboard(&app, &who.visitor, &pass, public, Some(error)).await,
+        };
+    }
     let back = if form.projector.is_some() { "projector" } else { "scoreboard?view=public" };
     Ok(redirect(&format!("{}/{back}", pass.contest.path())))
 }

@@ -7,11 +7,13 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::catalog::StoredProblem;
-use crate::contest::Contest;
+use crate::contest::standings::points::pass_fail;
+use crate::contest::{Contest, Letters, Scoring};
 use crate::course::gradebook::GradeChange;
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::judge::Verdict;
+use crate::judge::code::scoring::rounded;
 use crate::policy::RejudgeView;
 use crate::submission::rejudge::{self, Change, Effect};
 use crate::submission::search::Filter;
@@ -124,6 +126,7 @@ struct PreviewPage<'a> {
     view: RejudgeView,
     grades: Vec<GradeChange>,
     changes: Vec<Change>,
+    letters: Letters,
     /// How many changes the next page skips, if there is one.
     next: Option<i64>,
     message: Option<String>,
@@ -135,7 +138,35 @@ impl<'a> PreviewPage<'a> {
         let grades = app.policy.grade_changes(&view).await?;
         let changes = rejudge::changes(&app.db, id, skip, CHANGES_PER_PAGE).await?;
         let next = Some(skip + CHANGES_PER_PAGE).filter(|&next| next < view.rejudge.changed + view.rejudge.kept);
-        Ok(Self { visitor: &who.visitor, view, grades, changes, next, message: None })
+        let letters = Letters::of(&app.db, view.rejudge.contest_id).await?;
+        Ok(Self { visitor: &who.visitor, view, grades, changes, letters, next, message: None })
+    }
+
+    fn measure(&self) -> &'static str {
+        let is_ioi = self.view.contest.as_ref().is_some_and(|contest| contest.scoring == Scoring::Ioi);
+        if is_ioi { "points" } else { "score" }
+    }
+
+    fn before(&self, change: &Change) -> String {
+        self.figure(change.old_verdict, change.old_score, change.old_points.as_deref())
+    }
+
+    fn after(&self, change: &Change) -> String {
+        self.figure(change.new_verdict, change.new_score, change.new_points.as_deref())
+    }
+
+    /// An IOI result's points, with those of each group. Any other's score.
+    fn figure(&self, verdict: Verdict, score: i64, points: Option<&[f64]>) -> String {
+        match points {
+            None if self.measure() == "points" => format!("{score}%"),
+            None => score.to_string(),
+            Some([]) => pass_fail(verdict == Verdict::Accepted)[0].points.to_string(),
+            Some([only]) => rounded(*only).to_string(),
+            Some(groups) => {
+                let each: Vec<_> = groups.iter().map(|points| rounded(*points).to_string()).collect();
+                format!("{} ({})", rounded(groups.iter().sum()), each.join(" + "))
+            }
+        }
     }
 }
 

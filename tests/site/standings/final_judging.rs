@@ -69,8 +69,12 @@ fn the_standings_wait_for_one_final_judging_on_every_hack() {
 #[test]
 fn a_disqualified_teams_hack_makes_no_other_a_duplicate() {
     let (_site, contest, [_, first, second], target) = round(["author-1", "first-1", "second-1"]);
-    hack(&first, &target, "713 713");
+    let (void, _) = hack(&first, &target, "713 713");
+    assert!(!first.get(&void).has("#disqualified"));
     decide(&contest, "first-1", "disqualify");
+    assert!(first.get(&void).has("#disqualified"));
+    assert_eq!(contest.juror.get(&contest.path("/hacks")).text_of("#hacks td"), "Successful Team disqualified");
+    assert_eq!(second.get(&contest.path("/hacks")).text_of(".solved-problems a"), "A. Stone Game");
     assert_eq!(second.get(&contest.path("/hacks")).text_of("#targets tbody td:last-child"), "Standing");
     let (later, page) = hack(&second, &target, "713 713 1");
     assert_eq!(page.text_of("h1"), "Successful");
@@ -82,6 +86,18 @@ fn a_disqualified_teams_hack_makes_no_other_a_duplicate() {
         assert_eq!(second.get(&later).text_of("h1"), outcome);
         assert_eq!(table(&second, &contest.path("")).pop().unwrap(), row);
     }
+}
+
+#[test]
+fn a_hack_whose_case_was_erased_has_no_heading_for_it() {
+    let (site, contest, [_, hacker], target) = round(["author-1", "hacker-1"]);
+    let (address, _) = hack(&hacker, &target, "713 713");
+    at_minute(&site, 150);
+    apply(&contest, contest.juror.post(&contest.path("/final-judging"), &[]).expect(303).location());
+    contest.juror.post(&contest.path("/finalize"), &[]).expect(303);
+    assert!(contest.juror.get(&address).has("#case"));
+    erase(&site.admin("admin-1"), "hacker-1", "hacker-1").expect(303);
+    assert!(!contest.juror.get(&address).expect(200).has("#case"));
 }
 
 #[test]

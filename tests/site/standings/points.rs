@@ -2,13 +2,14 @@
 
 use serde_json::{Value, json};
 
+use super::groups::save;
 use super::table;
 use crate::code::judged;
 use crate::support::{BEFORE_START, Client, Contest, Site, at_minute};
 
-const RIGHT: &str = "print(2 * int(input()))";
+pub(super) const RIGHT: &str = "print(2 * int(input()))";
 /// Passes the sample and the first group.
-const SMALL: &str = "print(2 * (int(input()) % 10))";
+pub(super) const SMALL: &str = "print(2 * (int(input()) % 10))";
 /// Passes the sample and the second group.
 const LARGE: &str = "n = int(input())\nprint(0 if n == 4 else 2 * n)";
 
@@ -17,7 +18,7 @@ fn package(name: &str) -> String {
 }
 
 /// A running contest on these packages, with their slugs in it.
-fn round(packages: &[&str]) -> (Site, Contest, Vec<String>) {
+pub(super) fn round(packages: &[&str]) -> (Site, Contest, Vec<String>) {
     let site = Site::start();
     site.set_clock(BEFORE_START);
     let contest = Contest::new(site.instructor("juror-1"), &[("scoring", "ioi")]);
@@ -30,14 +31,14 @@ fn round(packages: &[&str]) -> (Site, Contest, Vec<String>) {
     (site, contest, slugs)
 }
 
-fn send(site: &Site, name: &str, slug: &str, source: &str) -> Value {
+pub(super) fn send(site: &Site, name: &str, slug: &str, source: &str) -> Value {
     let api = site.api(name);
     let sent =
         api.post("/submissions", json!({"problem": slug, "kind": "code", "language": "python", "source": source}));
     judged(&api, sent.expect(201).location())
 }
 
-fn groups(reader: &Client, page: &str) -> String {
+pub(super) fn groups(reader: &Client, page: &str) -> String {
     let cells = reader.get(page).expect(200).select("#groups tbody tr > *");
     cells.into_iter().map(|cell| cell.text).collect::<Vec<_>>().join("|")
 }
@@ -85,15 +86,7 @@ fn a_group_that_is_renamed_mid_contest_counts_once() {
     let learner = contest.contestant(&site, "learner-1");
     send(&site, "learner-1", &slugs[0], SMALL);
 
-    let address = format!("/admin/problems/{}/groups", slugs[0]);
-    let form = contest.juror.get(&address);
-    let seen = form.field("seen");
-    let tests = form.select("input[name=test]");
-    let mut fields = vec![("seen", &*seen), ("name", "easy"), ("points", "60"), ("name", "hard"), ("points", "40")];
-    for name in tests.iter().map(|test| test.attr("value").unwrap()).filter(|name| name.starts_with("secret")) {
-        fields.extend([("test", name), ("member", if name.contains("group2") { "1" } else { "0" })]);
-    }
-    contest.juror.post(&address, &fields).expect(303);
+    save(&contest.juror, &slugs[0], &[("name", 0, "easy"), ("name", 1, "hard")]).expect(303);
 
     send(&site, "learner-1", &slugs[0], LARGE);
     assert_eq!(table(&learner, &contest.path("")), ["1,learner-1,100,100,2,0"]);

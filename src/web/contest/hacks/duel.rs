@@ -8,6 +8,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::catalog::StoredProblem;
+use crate::contest::Letters;
 use crate::contest::hack::{Arena, Hack, Target};
 use crate::db::PublicId;
 use crate::error::Result;
@@ -39,6 +40,7 @@ struct TargetPage<'a> {
     arena: Arena,
     target: Target,
     problem: Arc<StoredProblem>,
+    letters: Letters,
     source_html: String,
     input: String,
     error: Option<String>,
@@ -48,7 +50,17 @@ impl<'a> TargetPage<'a> {
     async fn load(app: &App, who: &'a SignedIn, arena: Arena, id: PublicId) -> Result<Self> {
         let (target, problem, code) = app.policy.hack_target(&who.user, &arena, id).await?;
         let source_html = tokio::task::spawn_blocking(move || highlight(&code.source, code.language.id())).await?;
-        Ok(Self { visitor: &who.visitor, arena, target, problem, source_html, input: String::new(), error: None })
+        let letters = Letters::of(&app.db, arena.place.contest_id()).await?;
+        Ok(Self {
+            visitor: &who.visitor,
+            arena,
+            target,
+            problem,
+            letters,
+            source_html,
+            input: String::new(),
+            error: None,
+        })
     }
 }
 
@@ -58,6 +70,7 @@ struct ResultPage<'a> {
     visitor: &'a Visitor,
     arena: Arena,
     hack: Hack,
+    letters: Letters,
     case: Option<String>,
     finding: Option<Finding>,
     withheld: Option<String>,
@@ -107,5 +120,6 @@ pub async fn result(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply 
     let (arena, hack) = app.policy.hack(&who.user, *id, PATIENCE).await?;
     let (case, finding, withheld) = app.policy.hack_evidence(&who.user, &arena, &hack).await?;
     let may_add = app.policy.may_add_hack(&who.user, &arena, &hack).await?;
-    page(ResultPage { visitor: &who.visitor, arena, hack, case, finding, withheld, may_add })
+    let letters = Letters::of(&app.db, arena.place.contest_id()).await?;
+    page(ResultPage { visitor: &who.visitor, arena, hack, letters, case, finding, withheld, may_add })
 }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::account::User;
 use crate::catalog::StoredProblem;
+use crate::contest::Letters;
 use crate::contest::hack::final_judging::{self, State};
 use crate::contest::hack::{Arena, HackPage, Target};
 use crate::db::PublicId;
@@ -34,6 +35,7 @@ struct Listing {
     problems: Vec<Arc<StoredProblem>>,
     chosen: Option<Chosen>,
     hacks: HackPage,
+    letters: Letters,
 }
 
 struct Chosen {
@@ -56,7 +58,9 @@ impl Listing {
             chosen = Some(Chosen { problem, kept_back, targets, next_skip });
         }
         let hacks = arena.hacks(&app.db, choice.before).await?;
-        Ok(Self { arena, problems: problems.into_iter().map(|(problem, _)| problem).collect(), chosen, hacks })
+        let letters = Letters::of(&app.db, arena.place.contest_id()).await?;
+        let problems = problems.into_iter().map(|(problem, _)| problem).collect();
+        Ok(Self { arena, problems, chosen, hacks, letters })
     }
 }
 

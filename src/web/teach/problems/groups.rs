@@ -8,6 +8,7 @@ use serde::Deserialize;
 use crate::catalog::StoredProblem;
 use crate::catalog::author::Grouping;
 use crate::error::Error;
+use crate::judge::code::scoring;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
 use crate::web::teach::author::Author;
@@ -28,8 +29,18 @@ struct GroupsPage {
 impl GroupsPage {
     fn new(visitor: Visitor, problem: Arc<StoredProblem>) -> Self {
         let (mut typed, seen) = (Grouping::of(&problem.spec), Grouping::fingerprint(&problem.spec));
-        typed.groups.resize(typed.groups.len() + BLANK_ROWS, Default::default());
+        if !Grouping::has_rules(&problem.spec) {
+            typed.groups.resize(typed.groups.len() + BLANK_ROWS, Default::default());
+        }
         Self { visitor, problem, typed, seen, error: None }
+    }
+
+    fn flattening(&self) -> String {
+        let total = scoring::rounded(Grouping::plain_sum(&self.problem.spec).max_points);
+        format!(
+            "Each group will earn its points only when all of its tests pass, and the groups will add up to {total} \
+             points. The package's rules cannot be brought back here."
+        )
     }
 
     /// Counted from 1, as the page shows it, and 0 for none.
@@ -42,6 +53,7 @@ impl GroupsPage {
 #[derive(Deserialize)]
 pub struct Fields {
     seen: String,
+    flatten: Option<String>,
 }
 
 pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
@@ -49,6 +61,13 @@ pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
 }
 
 pub async fn save(Author { visitor, problem, catalog }: Author, form: Form<Fields>) -> Reply {
+    if form.flatten.is_some() {
+        let Err(error) = catalog.flatten_groups(problem.id, &form.seen).await else {
+            return Ok(super::saved(&visitor, &problem, "/groups", "The groups now add up."));
+        };
+        let editor = GroupsPage::new(visitor, catalog.get(problem.id).await?);
+        return refused(error, |message| GroupsPage { error: Some(message), ..editor });
+    }
     let values = |field| form.posted.values(field).map(str::to_owned);
     let members = values("test").zip(values("member"));
     let typed = Grouping {
