@@ -73,7 +73,8 @@ class Draft {
     const name = `${user}${path}/${form.dataset.draft ?? [...this.fields.values()][0].name}`;
     this.key = `form/${name}`;
     this.versions = new Versions(`versions/${name}`, (content) => this.#replace(JSON.parse(content)));
-    form.prepend(this.versions.element);
+    // Every form has this field, below any heading of its own.
+    form.querySelector("[name=once]")?.after(this.versions.element);
     this.#open();
   }
 
@@ -106,7 +107,7 @@ class Draft {
     this.#restoredNote = note("What you typed here earlier is back. It has not been sent.", {
       "Start again": () => this.#replace({}),
     });
-    this.form.prepend(this.#restoredNote);
+    this.versions.element.before(this.#restoredNote);
     this.form.closest("details")?.setAttribute("open", "");
   }
 

@@ -22,7 +22,7 @@ export function note(text, actions) {
 }
 
 export class Versions {
-  element = document.createElement("div");
+  element = Object.assign(document.createElement("div"), { className: "draft-versions" });
 
   /**
    * @param {string} key
