@@ -138,7 +138,7 @@ browserTest("a live page keeps an open question, and says when its session has e
 
   const otherTab = await team.context().newPage();
   await otherTab.goto("/problems");
-  await press(otherTab, "Sign out");
+  await press(otherTab, "Sign out", otherTab);
   await jury.goto(`${home}/clarifications`);
   await jury.locator("#words").fill("Please be quiet.");
   await press(jury, "Announce");

@@ -1,4 +1,4 @@
-import { assertText, browserTest, checkPage, follow, press } from "./support/index.js";
+import { assertText, browserTest, checkPage, confirm, follow, press } from "./support/index.js";
 
 // Wrong on the row that the test adds, and on no other.
 const NEARLY_RIGHT = `#include <stdbool.h>
@@ -24,9 +24,9 @@ browserTest("an admin rejudges a submission, reads the preview and applies it", 
   await post("/admin/problems/stone-game/tests", { row: "[713, 29]" });
 
   await press(page, "Rejudge");
-  await page.getByRole("button", { name: "Apply" }).waitFor();
+  await page.locator("summary", { hasText: "Apply" }).waitFor();
   await checkPage(page, "rejudge-preview");
-  await press(page, "Apply");
+  await confirm(page, "Apply");
   await follow(page, "Stone Game");
   await assertText(page.locator("#judgings"), /Wrong answer[^]*Accepted/);
   await checkPage(page, "rejudged-result");
