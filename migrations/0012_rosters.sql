@@ -29,6 +29,13 @@ CREATE TRIGGER a_member_is_not_former AFTER INSERT ON members BEGIN
     DELETE FROM former_members WHERE class_id = new.class_id AND user_id = new.user_id;
 END;
 
+-- Accounts that a merge took out of a class, each with the one that stayed.
+CREATE TABLE merged_accounts (
+    user_id INTEGER NOT NULL PRIMARY KEY REFERENCES users,
+    into_id INTEGER NOT NULL REFERENCES users
+) STRICT;
+CREATE INDEX merged_accounts_by_into ON merged_accounts (into_id);
+
 -- An instructor's answer to which column is which. Headings are kept as digests, since they may be a learner's row.
 CREATE TABLE roster_layouts (
     id INTEGER NOT NULL PRIMARY KEY,

@@ -12,8 +12,8 @@ use super::hack::final_judging;
 use super::{Contest, Stage};
 use crate::account::User;
 use crate::account::audit::{Change, Topic};
-use crate::course::Class;
 use crate::course::edit_assignment::fields::MAX_MINUTES;
+use crate::course::{Class, stale};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 
@@ -64,12 +64,13 @@ pub async fn create(db: &Db, maker: &User, draft: &Draft) -> Result<Contest> {
 }
 
 /// Only before the start, so that nobody's work is scored by rules that they did not know.
-pub async fn update(db: &Db, juror: &User, contest: &Contest, draft: &Draft) -> Result<()> {
+pub async fn update(db: &Db, juror: &User, contest: &Contest, draft: &Draft, seen: &str) -> Result<()> {
     if contest.stage(Time::now()) != Stage::Upcoming {
         return Err(Error::Conflict("The contest has started, so its rules stand. You can still extend it.".into()));
     }
-    let terms = draft.checked(&classes_on_offer(db, juror, Some(contest)).await?)?;
     let mut tx = db.write().await?;
+    stale::check(seen, &Draft::of(db, &Contest::get(db, contest.id).await?).await?, "This contest")?;
+    let terms = draft.checked(&classes_on_offer(db, juror, Some(contest)).await?)?;
     let too_large = sqlx::query!(
         "SELECT team_id FROM team_members WHERE contest_id = ? GROUP BY team_id HAVING count(*) > ?",
         contest.id,
@@ -102,9 +103,10 @@ pub async fn update(db: &Db, juror: &User, contest: &Contest, draft: &Draft) -> 
     commit(tx, juror, contest, Topic::Deadlines, None, &text).await
 }
 
-pub async fn rename(db: &Db, juror: &User, contest: &Contest, draft: &Draft) -> Result<()> {
-    let title = draft.checked_title()?;
+pub async fn rename(db: &Db, juror: &User, contest: &Contest, draft: &Draft, seen: &str) -> Result<()> {
     let mut tx = db.write().await?;
+    stale::check(seen, &Contest::get(db, contest.id).await?.title, "The title")?;
+    let title = draft.checked_title()?;
     sqlx::query!("UPDATE contests SET title = ? WHERE id = ?", title, contest.id).execute(&mut *tx).await?;
     commit(tx, juror, contest, Topic::Deadlines, None, &format!("Renamed it “{title}”.")).await
 }

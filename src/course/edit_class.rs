@@ -4,12 +4,13 @@ pub mod copy;
 pub mod former;
 pub mod joining;
 pub mod merge;
+pub mod merged;
 pub mod people;
 
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 
-use super::Class;
+use super::{Class, stale};
 use crate::account::User;
 use crate::account::audit::{Change, Topic};
 use crate::account::name::tidy_line;
@@ -19,7 +20,7 @@ use crate::error::{Error, Result};
 const MAX_NAME: usize = 100;
 
 /// A class's name and zone, as typed.
-#[derive(Default, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     pub name: String,
@@ -103,9 +104,11 @@ async fn insert(tx: &mut Transaction, Settings { name, time_zone }: Settings) ->
 }
 
 /// Deadlines keep their instants under a new zone.
-pub async fn update(db: &Db, actor: &User, class: &Class, settings: &Settings) -> Result<()> {
-    let Settings { name, time_zone } = settings.checked()?;
+pub async fn update(db: &Db, actor: &User, class: &Class, settings: &Settings, seen: &str) -> Result<()> {
     let mut tx = db.write().await?;
+    let stored = sqlx::query_as!(Settings, "SELECT name, time_zone FROM classes WHERE id = ?", class.id);
+    stale::check(seen, &stored.fetch_one(&mut *tx).await?, "This class")?;
+    let Settings { name, time_zone } = settings.checked()?;
     sqlx::query!("UPDATE classes SET name = ?, time_zone = ? WHERE id = ?", name, time_zone, class.id)
         .execute(&mut *tx)
         .await?;

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::edit_assignment::duration;
 use super::edit_assignment::fields::{MAX_MINUTES, count, deadline};
 use super::schedule::MoreTime;
-use super::{Assignment, Class, Member};
+use super::{Assignment, Class, Member, stale};
 use crate::account::User;
 use crate::account::audit::{Change, Topic};
 use crate::db::{Db, Time};
@@ -30,6 +30,8 @@ pub struct Draft {
     pub due_at: String,
     pub closes_at: String,
     pub extra_minutes: String,
+    /// The fingerprints of the extensions that the page listed.
+    pub seen: String,
 }
 
 /// Sections first, and then those of `learners`, in their order.
@@ -65,6 +67,9 @@ pub async fn grant(db: &Db, actor: &User, class: &Class, assignment: &Assignment
     let more = draft.more_time(class, assignment)?;
     let (user_id, section) = holder.columns();
     let mut tx = db.write().await?;
+    if let Some(stored) = holder.extension(db, assignment, &learners).await? {
+        stale::check(&draft.seen, &stored.shown(), "This extension")?;
+    }
     let insert = sqlx::query!(
         "INSERT OR REPLACE INTO extensions (assignment_id, user_id, section, due_at, closes_at, extra_minutes)
          VALUES (?, ?, ?, ?, ?, ?)",
@@ -88,6 +93,10 @@ pub async fn revoke(db: &Db, actor: &User, class: &Class, assignment: &Assignmen
     let holder = draft.holder(&learners)?;
     let (user_id, section) = holder.columns();
     let mut tx = db.write().await?;
+    let stored = holder.extension(db, assignment, &learners).await?;
+    if stored.is_some_and(|stored| stale::is_stale(&draft.seen, &stored.shown())) {
+        return Err(Error::Conflict("The extension was changed after you opened this page, so it stays.".into()));
+    }
     let delete = sqlx::query!(
         "DELETE FROM extensions WHERE assignment_id = ? AND user_id IS ? AND section IS ?",
         assignment.id,
@@ -104,7 +113,27 @@ pub async fn revoke(db: &Db, actor: &User, class: &Class, assignment: &Assignmen
     Ok(tx.commit().await?)
 }
 
+impl Extension<'_> {
+    fn shown(&self) -> ((Option<i64>, Option<&str>), MoreTime) {
+        (self.holder.columns(), self.more)
+    }
+
+    pub fn fingerprint(&self) -> String {
+        stale::fingerprint(&self.shown())
+    }
+}
+
 impl Holder<'_> {
+    async fn extension<'a>(
+        &self,
+        db: &Db,
+        assignment: &Assignment,
+        learners: &'a [Member],
+    ) -> Result<Option<Extension<'a>>> {
+        let extensions = list(db, assignment, learners).await?;
+        Ok(extensions.into_iter().find(|extension| extension.holder.columns() == self.columns()))
+    }
+
     fn columns(&self) -> (Option<i64>, Option<&str>) {
         match self {
             Self::Learner(learner) => (Some(learner.user_id), None),

@@ -16,6 +16,7 @@ mod points;
 pub mod roster;
 pub mod schedule;
 pub mod similarity;
+pub mod stale;
 
 pub use assignment::{Assignment, Counting, Feedback, Part, Terms};
 pub use class::Class;

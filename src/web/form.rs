@@ -157,6 +157,11 @@ impl Posted {
         self.fields.iter().filter(move |(field, _)| field == name).map(|(_, value)| value.as_str())
     }
 
+    /// What the form showed when it was opened, for [`crate::course::stale`].
+    pub fn seen(&self) -> &str {
+        self.values("seen").next().unwrap_or_default()
+    }
+
     pub fn files<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Upload> {
         self.files.iter().filter(move |upload| upload.field == name)
     }

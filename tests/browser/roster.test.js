@@ -40,6 +40,8 @@ browserTestWithAndWithoutScripts("an instructor says which column and which lear
   await page.locator("[name=roster]").setInputFiles({ name: "turma.csv", mimeType: "text/csv", buffer: Buffer.from(ROSTER) });
   await press(page, "Preview");
   await check(page, "roster-columns");
+  await page.locator("[name='column.0']").selectOption("first-name");
+  await page.locator("[name='column.1']").selectOption("last-name");
   await press(page, "Preview");
   await press(page, "Change the columns");
   await page.getByLabel("Grupos").selectOption("section");
@@ -56,6 +58,8 @@ browserTestWithAndWithoutScripts("an instructor says which column and which lear
 
   await follow(page, "People");
   await check(page, "people");
+  await confirm(page, "New code");
+  assert.notEqual(await page.locator("[name=link]").inputValue(), link);
   await follow(page, "nickname");
   await follow(page, "Merge with another account");
   await page.getByLabel("Their other account").selectOption({ label: `Learner ${LONG} (00456)` });

@@ -240,3 +240,12 @@ fn a_copy_keeps_staff_terms_and_clock_times_across_a_clock_change() {
     assert_eq!(texts(&people, "#staff li"), ["assistant-1 Assistant", "instructor-1 Instructor"]);
     assert!(!people.has("#learners"));
 }
+
+#[test]
+fn ending_a_code_asks_first() {
+    let site = Site::start();
+    let class = Class::new(site.instructor("instructor-1"), "UTC");
+    let page = class.instructor.get(&class.path("/people"));
+    assert_eq!(page.select("form[action$='/joining'] details button").len(), 2);
+    assert!(!page.has("form[action$='/joining'] > button"));
+}

@@ -69,3 +69,16 @@ fn a_learner_whose_only_attempt_was_a_game_with_help_is_stuck() {
     crate::deadlines::act(&api, &game, serde_json::json!({"action": "hint"})).expect(200);
     assert!(class.instructor.get(&path).text_of("#stuck li").ends_with("no attempt left"));
 }
+
+#[test]
+fn a_learner_who_was_graded_on_paper_is_not_among_those_who_have_not_started() {
+    let site = Site::start();
+    let class = Class::new(site.instructor("instructor-1"), "UTC");
+    class.learner(&site, "learner-1");
+    let path = format!("/assignments/{}/insight", class.assign(&[("points.stone-game.tests", "10")]));
+    let link = class.instructor.get(&path).first("#not-started a");
+    class.instructor.post(link.attr("href").unwrap(), &[("points", "10"), ("reason", "On paper")]).expect(303);
+    let page = class.instructor.get(&path);
+    assert!(!page.has("#not-started a"));
+    assert_eq!(texts(&page, "#graded a"), ["learner-1"]);
+}

@@ -57,6 +57,7 @@ mod scoreboard;
 mod serving;
 mod similarity;
 mod solve;
+mod stale_forms;
 mod standings;
 mod statements;
 mod submit;

@@ -169,9 +169,10 @@ fn a_later_roster_changes_those_it_finds_and_erases_nothing() {
     import(&class, ROSTER).expect(200);
     let later = "Name,Email,ID,Section\nLearner One,LEARNER-1@example.edu,7,a\nLearner Two,,008,C\n";
     let shown = preview(&class, later);
-    assert_eq!(shown.text_of("#summary"), "0 to add, 1 to change, 1 unchanged, 0 skipped.");
-    assert!(shown.text_of("#changed tbody").contains("Section: from “B” to “C”"));
-    apply(&class, &shown).expect(303);
+    assert_eq!(shown.text_of("#summary"), "0 to add, 0 to change, 1 unchanged, 0 skipped, 1 to decide.");
+    let same_name = preview(&class, &later.replace("Learner Two", "=学生二"));
+    assert!(same_name.text_of("#changed tbody").contains("Section: from “B” to “C”"));
+    apply_with(&class, &shown, &[(&format!("who.{}", user_id(&site, "=学生二")), "3")]).expect(303);
     assert_eq!(preview(&class, later).text_of("#summary"), "0 to add, 0 to change, 2 unchanged, 0 skipped.");
     assert!(class.instructor.get(&class.path("/roster")).text_of("#newcomers").contains("Learner Three"));
     let namesake = preview(&class, "Name,ID\nLearner Two,011");

@@ -75,7 +75,7 @@ pub async fn fill(stage: &Stage) -> anyhow::Result<()> {
     let later = format!("learner={}&due_at={}T23:59", learners[3].user_name, day(&class, -6));
     extension::grant(db, instructor, &class, &first, &serde_urlencoded::from_str(&later)?).await?;
     let target = Target { class: &class, assignment: &first, learner: &learners[SIGNED_IN] };
-    target.set(db, instructor, "8", false, "Joined late, and solved it on paper.").await?;
+    target.set(db, instructor, "8", false, "Joined late, and solved it on paper.", "").await?;
     let filter = Filter { id: Some(last_program), ..Filter::default() };
     rejudge::start(&stage.desk, instructor.id, &filter, "One submission to Stone Game").await?;
     Ok(())

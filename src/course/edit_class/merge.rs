@@ -3,16 +3,19 @@
 //! Only what belongs to the class moves. Neither account is changed otherwise, so a merge opens nothing to the
 //! instructor that was not open before: no password, no practice, and no other class or contest.
 
-use super::{change, former};
+mod grades;
+
+use std::collections::HashMap;
+
+pub use self::grades::GradePair;
+use self::grades::release_needless_overrides;
+use super::{change, former, merged};
 use crate::account::User;
 use crate::account::audit::Topic;
 use crate::course::grade::Grade;
-use crate::course::gradebook::grades_of;
-use crate::course::{Assignment, Class, Member, Points};
-use crate::db::{Db, PublicId, Time, Transaction};
+use crate::course::{Class, Member};
+use crate::db::{Db, PublicId, Transaction};
 use crate::error::{Error, Result};
-
-const REASON: &str = "Kept from before two accounts were merged.";
 
 /// One of the two accounts, with what tells which the learner uses.
 pub struct Side {
@@ -58,43 +61,40 @@ async fn side(db: &Db, class: &Class, candidates: &[(Member, bool)], id: PublicI
     Ok(Side { has_signed_in: member.accepted && facts.has_password, submissions: facts.submissions, member, removed })
 }
 
-pub struct Choice {
+pub struct Choice<'a> {
     pub stays: PublicId,
     pub leaves: PublicId,
     /// Whose record wins where both say something.
     pub record: PublicId,
+    /// By [`GradePair::question`].
+    pub answers: &'a HashMap<String, String>,
 }
 
 /// Returns the titles of the assignments at which an override now keeps the better of the two grades.
-pub async fn merge(db: &Db, actor: &User, class: &Class, choice: &Choice) -> Result<Vec<String>> {
+pub async fn merge(db: &Db, actor: &User, class: &Class, choice: &Choice<'_>) -> Result<Vec<String>> {
     // Nothing else is written meanwhile, so what is read below still holds at the commit.
     let mut tx = db.write().await?;
     let [stays, leaves] = sides(db, class, [choice.stays, choice.leaves]).await?;
     if !stays.may_stay() {
         return Err(Error::invalid("The account that stays must be in the class now, and not only invited."));
     }
-    let assignments = Assignment::of_class(db, class.id).await?;
-    let own = grades_of(db, class, &assignments, &stays.member).await?;
-    let other = grades_of(db, class, &assignments, &leaves.member).await?;
-    if own.iter().chain(&other).any(Grade::is_waiting) {
+    let pairs = GradePair::all(db, class, [&stays.member, &leaves.member]).await?;
+    if pairs.iter().flat_map(|pair| &pair.grades).any(Grade::is_waiting) {
         return Err(Error::Conflict("Some of this work is still being judged. Try again in a moment.".into()));
     }
+    let kept = pairs.iter().map(|pair| pair.kept(choice.answers)).collect::<Result<Vec<_>>>()?;
     let learner = with_both_records(&stays.member, &leaves.member, choice.record, &class.members(&mut *tx).await?);
     move_work(&mut tx, class, leaves.member.user_id, learner.user_id).await?;
     move_terms(&mut tx, class, leaves.member.user_id, learner.user_id).await?;
     former::forget(&mut tx, class, leaves.member.user_id).await?;
     learner.store_record(&mut tx, class).await?;
     let mut held = Vec::new();
-    for (assignment, (own, other)) in assignments.iter().zip(own.iter().zip(&other)) {
-        if hold_better_grade(&mut tx, assignment, learner.user_id, [own, other]).await? {
-            held.push((assignment.clone(), own.points.max(other.points)));
-        }
-        for set in [own, other].into_iter().filter_map(|grade| grade.overridden.as_ref()) {
-            if set.points < own.points.max(other.points) {
-                let text = format!("A merge ended the lower override of {} for “{}”.", set.points, assignment.title);
-                change(actor, class, Topic::Grades, Some(learner.user_id), text).record(&mut tx).await?;
-            }
-        }
+    for (pair, kept) in pairs.iter().zip(kept) {
+        held.extend(pair.store(&mut tx, actor, class, learner.user_id, kept).await?);
+    }
+    // A class has no say over an account that it has only invited.
+    if leaves.member.accepted {
+        merged::note(&mut tx, leaves.member.user_id, learner.user_id).await?;
     }
     let text = format!("Merged another account into this one, with its submissions: {}.", leaves.submissions);
     change(actor, class, Topic::Roles, Some(learner.user_id), text).record(&mut tx).await?;
@@ -188,64 +188,4 @@ async fn move_terms(tx: &mut Transaction, class: &Class, from: i64, to: i64) -> 
         "DELETE FROM members WHERE user_id = ?1 AND user_id != ?2 AND class_id = ?3",
     );
     Ok(())
-}
-
-/// Two sets of attempts can earn less together than one did alone, as under a limit on attempts. So the better grade
-/// is held by an override: the instructor's own if that gave it. Returns true if it is one of the merge's making.
-async fn hold_better_grade(
-    tx: &mut Transaction,
-    assignment: &Assignment,
-    user_id: i64,
-    grades: [&Grade; 2],
-) -> Result<bool> {
-    let points = grades[0].points.max(grades[1].points);
-    let set = grades.into_iter().filter_map(|grade| grade.overridden.as_ref()).find(|set| set.points == points);
-    if set.is_none() && points == Points(0) {
-        return Ok(false);
-    }
-    let reason = set.map_or(REASON, |set| set.reason.as_str());
-    let created_at = set.map_or_else(Time::now, |set| set.created_at);
-    sqlx::query!(
-        "INSERT INTO grade_overrides (assignment_id, user_id, points, reason, created_at) VALUES (?, ?, ?, ?, ?)",
-        assignment.id,
-        user_id,
-        points,
-        reason,
-        created_at,
-    )
-    .execute(&mut **tx)
-    .await?;
-    Ok(set.is_none())
-}
-
-/// What the merged attempts earn is known only once they are stored. A crash before this leaves no grade too low.
-async fn release_needless_overrides(
-    db: &Db,
-    actor: &User,
-    class: &Class,
-    learner: &Member,
-    held: Vec<(Assignment, Points)>,
-) -> Result<Vec<String>> {
-    let (assignments, better): (Vec<_>, Vec<_>) = held.into_iter().unzip();
-    let mut tx = db.write().await?;
-    let grades = grades_of(db, class, &assignments, learner).await?;
-    let mut titles = Vec::new();
-    for ((assignment, grade), points) in assignments.into_iter().zip(grades).zip(better) {
-        if grade.earned >= points {
-            let release = sqlx::query!(
-                "DELETE FROM grade_overrides WHERE assignment_id = ? AND user_id = ? AND reason = ?",
-                assignment.id,
-                learner.user_id,
-                REASON,
-            );
-            release.execute(&mut *tx).await?;
-        } else {
-            let text =
-                format!("Overrode the grade for “{}”, from {} to {points}: {REASON}", assignment.title, grade.earned);
-            change(actor, class, Topic::Grades, Some(learner.user_id), text).record(&mut tx).await?;
-            titles.push(assignment.title);
-        }
-    }
-    tx.commit().await?;
-    Ok(titles)
 }

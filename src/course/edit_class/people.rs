@@ -9,12 +9,12 @@ use crate::account::User;
 use crate::account::audit::Topic;
 use crate::account::name::tidy_line;
 use crate::course::member::{MAX_EMAIL, MAX_FULL_NAME, MAX_SECTION, MAX_STUDENT_ID, is_email};
-use crate::course::{Class, ClassRole, Member};
+use crate::course::{Class, ClassRole, Member, stale};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 
 /// What a class knows of a person, as typed.
-#[derive(Default, Deserialize, PartialEq)]
+#[derive(Debug, Default, Deserialize, PartialEq)]
 #[serde(default)]
 pub struct Record {
     pub full_name: String,
@@ -164,11 +164,13 @@ async fn keep_an_instructor(tx: &mut Transaction, class: &Class, before: i64) ->
 }
 
 /// Rosters and grade exports find a learner by an identifier, so no two members share one.
-pub async fn edit(db: &Db, actor: &User, class: &Class, member: &Member, typed: &Record) -> Result<()> {
-    let mut record = typed.checked()?;
+pub async fn edit(db: &Db, actor: &User, class: &Class, member: &Member, typed: &Record, seen: &str) -> Result<()> {
     let mut tx = db.write().await?;
     let members = class.members(&mut *tx).await?;
-    let others: Vec<Member> = members.into_iter().filter(|other| other.user_id != member.user_id).collect();
+    let (stored, others): (Vec<_>, Vec<_>) = members.into_iter().partition(|other| other.user_id == member.user_id);
+    let member = stored.first().ok_or(Error::NotFound("member of this class"))?;
+    stale::check(seen, &Record::of(member), "This record")?;
+    let mut record = typed.checked()?;
     record.section = section_named(&others, &record.section)?;
     for other in &others {
         let theirs = Record::of(other);

@@ -3,7 +3,8 @@
 use super::grades_of;
 use crate::account::audit::{Change, Topic};
 use crate::account::{User, name};
-use crate::course::{Assignment, Class, Member, Points};
+use crate::course::grade::Grade;
+use crate::course::{Assignment, Class, Member, Points, stale};
 use crate::db::{Db, Time, Transaction};
 use crate::error::{Error, Result};
 
@@ -25,7 +26,11 @@ impl Target<'_> {
         points: &str,
         is_extra_credit: bool,
         reason: &str,
+        seen: &str,
     ) -> Result<Points> {
+        let mut tx = db.write().await?;
+        let grade = self.grade(db).await?;
+        stale::check(seen, &grade.overridden, "This grade")?;
         let points = Points::parse(points)?;
         let most = self.assignment.points();
         if points > most && !is_extra_credit {
@@ -37,9 +42,8 @@ impl Target<'_> {
         if reason.is_empty() {
             return Err(Error::invalid("An override needs a reason."));
         }
-        let (earned, now) = (self.earned(db).await?, Time::now());
-        let mut tx = db.write().await?;
-        let before = self.delete(&mut tx).await?.unwrap_or(earned);
+        let now = Time::now();
+        let before = self.delete(&mut tx).await?.unwrap_or(grade.earned);
         sqlx::query!(
             "INSERT INTO grade_overrides (assignment_id, user_id, points, reason, created_at) VALUES (?, ?, ?, ?, ?)",
             self.assignment.id,
@@ -56,9 +60,12 @@ impl Target<'_> {
         Ok(points)
     }
 
-    pub async fn remove(&self, db: &Db, actor: &User) -> Result<()> {
-        let earned = self.earned(db).await?;
+    pub async fn remove(&self, db: &Db, actor: &User, seen: &str) -> Result<()> {
         let mut tx = db.write().await?;
+        let Grade { earned, overridden, .. } = self.grade(db).await?;
+        if overridden.is_some() && stale::is_stale(seen, &overridden) {
+            return Err(Error::Conflict("The override was changed after you opened this page, so it stays.".into()));
+        }
         if let Some(before) = self.delete(&mut tx).await? {
             let text = format!("Removed the override for “{}”, from {before} to {earned}.", self.assignment.title);
             self.change(actor, text).record(&mut tx).await?;
@@ -66,9 +73,9 @@ impl Target<'_> {
         Ok(tx.commit().await?)
     }
 
-    async fn earned(&self, db: &Db) -> Result<Points> {
+    async fn grade(&self, db: &Db) -> Result<Grade> {
         let grades = grades_of(db, self.class, std::slice::from_ref(self.assignment), self.learner).await?;
-        Ok(grades.iter().map(|grade| grade.earned).sum())
+        grades.into_iter().next().ok_or(Error::NotFound("grade"))
     }
 
     /// Returns the points of the override that there was.

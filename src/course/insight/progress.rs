@@ -13,6 +13,8 @@ pub const MOST_ATTEMPTS_SHOWN: usize = 5;
 #[derive(Default)]
 pub struct Stages {
     pub not_started: Vec<Member>,
+    /// Who has sent nothing and has an override, as for work on paper.
+    pub graded: Vec<Member>,
     /// Those with the most failures first.
     pub stuck: Vec<Stuck>,
     pub working: Vec<Member>,
@@ -43,7 +45,9 @@ impl Stages {
         for record in records {
             let learner = record.learner.clone();
             if record.parts.iter().all(Vec::is_empty) && record.forfeits.iter().all(|&count| count == 0) {
-                stages.not_started.push(learner);
+                let stage =
+                    if record.grade.overridden.is_some() { &mut stages.graded } else { &mut stages.not_started };
+                stage.push(learner);
             } else if let Some(stuck) = Stuck::of(record, assignment) {
                 stages.stuck.push(stuck);
             } else if unsolved(record, assignment).next().is_some() {
@@ -59,7 +63,8 @@ impl Stages {
     }
 
     pub fn learners(&self) -> usize {
-        self.not_started.len() + self.stuck.len() + self.working.len() + self.marked_down.len() + self.finished.len()
+        let lists = [&self.not_started, &self.graded, &self.working, &self.marked_down, &self.finished];
+        self.stuck.len() + lists.into_iter().map(Vec::len).sum::<usize>()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::account::audit::{Change, Topic};
 use crate::account::{User, manage, name};
+use crate::course::edit_class::merged;
 use crate::db::{Db, Transaction};
 use crate::error::{Error, Result};
 
@@ -22,7 +23,7 @@ pub enum Erased {
     WithTraces,
 }
 
-/// `typed_name` is the admin's confirmation.
+/// `typed_name` is the admin's confirmation. Unused accounts that were merged into this one go with it.
 pub async fn erase(db: &Db, admin: &User, user: &User, typed_name: &str) -> Result<Erased> {
     if user.id == admin.id {
         return Err(Error::Conflict("You cannot erase your own account. Ask another admin.".into()));
@@ -35,13 +36,20 @@ pub async fn erase(db: &Db, admin: &User, user: &User, typed_name: &str) -> Resu
     let present = sqlx::query!("SELECT id FROM users WHERE public_id = ?", user.public_id);
     present.fetch_optional(&mut *transaction).await?.ok_or(Error::NotFound("user"))?;
     sqlx::query("PRAGMA secure_delete = ON").execute(&mut *transaction).await?;
-    disown(&mut transaction, user.id).await?;
-    delete_work(&mut transaction, user).await?;
-    leave_contests(&mut transaction, user).await?;
-    delete_account(&mut transaction, user.id).await?;
-    let text = format!("Erased an account with the role {}.", user.role.id());
-    let change = Change { actor_id: Some(admin.id), topic: Topic::Roles, class_id: None, subject_id: None, text };
-    change.record(&mut transaction).await?;
+    let mut accounts = vec![user.clone()];
+    let merged = merged::into_account(&mut *transaction, user.id).await?;
+    for account in merged.into_iter().filter(|account| account.is_unused) {
+        accounts.extend(User::named(db, &account.name).await?);
+    }
+    for account in &accounts {
+        disown(&mut transaction, account.id).await?;
+        delete_work(&mut transaction, account).await?;
+        leave_contests(&mut transaction, account).await?;
+        delete_account(&mut transaction, account.id).await?;
+        let text = format!("Erased an account with the role {}.", account.role.id());
+        let change = Change { actor_id: Some(admin.id), topic: Topic::Roles, class_id: None, subject_id: None, text };
+        change.record(&mut transaction).await?;
+    }
     manage::commit_if_an_admin_remains(transaction).await?;
     tracing::info!(by = %admin.public_id, user = %user.public_id, "user erased");
     let is_scrubbed = db.scrub().await.unwrap_or_else(|error| {
@@ -166,6 +174,8 @@ async fn delete_account(tx: &mut Transaction, user_id: i64) -> Result<()> {
         "DELETE FROM extensions WHERE user_id = ?",
         "DELETE FROM members WHERE user_id = ?",
         "DELETE FROM former_members WHERE user_id = ?",
+        "DELETE FROM merged_accounts WHERE user_id = ?",
+        "DELETE FROM merged_accounts WHERE into_id = ?",
         "DELETE FROM roster_layouts WHERE user_id = ?",
         "DELETE FROM reset_links WHERE maker_id = ?",
         "DELETE FROM reset_links WHERE user_id = ?",

@@ -37,6 +37,9 @@ pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
                     'full_name', full_name, 'email', email, 'student_id', student_id, 'section', section,
                     'canvas_id', canvas_id, 'login', login, 'moodle_email', moodle_email))
                 FROM former_members JOIN classes c ON c.id = class_id WHERE user_id = u.id)),
+            'merges', json_object(
+                'merged_into_another', json(iif(u.id IN (SELECT user_id FROM merged_accounts), 'true', 'false')),
+                'accounts_merged_in', (SELECT count(*) FROM merged_accounts WHERE into_id = u.id)),
             'extensions', json((SELECT json_group_array(json_object('assignment', a.public_id, 'due_at', e.due_at,
                     'closes_at', e.closes_at, 'extra_minutes', extra_minutes))
                 FROM extensions e JOIN assignments a ON a.id = assignment_id WHERE user_id = u.id)),

@@ -51,6 +51,9 @@ pub async fn apply(
         return Ok(Applied { summary: summary.into(), links: Vec::new() });
     }
     let plan = Plan::new(roster, &people, &accounts, answers)?;
+    if plan.steps.is_empty() && plan.undecided > 0 {
+        return Err(Error::invalid("Nothing could be applied yet. Say below which row each person is."));
+    }
     let links = store(&mut tx, actor, class, &plan).await?;
     let mut summary = format!("Imported a roster: {} added, {} changed.", plan.added().len(), plan.changed().len());
     if !plan.steps.is_empty() {
@@ -113,12 +116,18 @@ async fn accounts(
     let emails = roster.learners.iter().map(|entry| &entry.email).filter(|email| !email.is_empty());
     let emails = serde_json::to_string(&emails.collect::<Vec<_>>())?;
     // An account that is in no class and was never used is nobody's, as after a removal by mistake.
+    // One that was merged away stands for the one that stayed, unless it is in use in some class.
     let made = sqlx::query!(
-        r#"SELECT u.id AS "id!", u.name AS "name!", u.roster_email AS "email!",
+        r#"SELECT u.id AS "id!", u.name AS "name!", made.roster_email AS "email!",
                   (EXISTS (SELECT 1 FROM taught WHERE instructor_id = ? AND learner_id = u.id)
                    OR NOT EXISTS (SELECT 1 FROM members WHERE user_id = u.id)
                       AND NOT EXISTS (SELECT 1 FROM passwords WHERE user_id = u.id)) AS "joins_at_once!: bool"
-           FROM users u WHERE u.roster_email IN (SELECT value FROM json_each(?)) ORDER BY u.id"#,
+           FROM users made
+           LEFT JOIN merged_accounts merged ON merged.user_id = made.id
+               AND NOT (EXISTS (SELECT 1 FROM passwords WHERE user_id = made.id)
+                        AND EXISTS (SELECT 1 FROM members WHERE user_id = made.id AND accepted))
+           JOIN users u ON u.id = coalesce(merged.into_id, made.id)
+           WHERE made.roster_email IN (SELECT value FROM json_each(?)) ORDER BY made.id"#,
         actor.id,
         emails,
     );

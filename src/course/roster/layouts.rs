@@ -26,7 +26,7 @@ pub async fn settled(db: &Db, user: &User, sheet: &Sheet) -> Result<Option<Layou
     // An answer also holds for a file with more columns at its end, unless one of those looks worth reading.
     let earlier = answers.into_iter().find(|answer| {
         let width = answer.layout.width();
-        doubts.suggested.width() <= width && answer.leading_headings == digest(sheet, width)
+        doubts.width <= width && answer.leading_headings == digest(sheet, width)
     });
     Ok(earlier.map(|answer| answer.layout.0))
 }

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::plan::Account;
 use super::{Entry, Key};
 use crate::account::name;
@@ -116,7 +118,9 @@ impl<'a> Matching<'a> {
         let has_moved = is_renamed
             && (self.people_names.contains(&row_name) || self.row_names.contains(&person.name_key()))
             || differ(row, record, Key::Email) && self.people_emails.contains(&row.email);
-        is_renamed && others().next().is_some() || key == Key::StudentId && has_moved
+        is_renamed && others().next().is_some()
+            || key == Key::StudentId && has_moved
+            || is_alike_only_by_id(row, person)
     }
 
     pub fn unmatched(&self) -> Vec<(usize, &'a Entry)> {
@@ -171,4 +175,22 @@ fn grouped_by<'a>(
     }
     groups.remove("");
     groups
+}
+
+/// Whether the row has the person's student ID or Canvas ID, and no word of their name. Initials do not count.
+pub fn is_alike_only_by_id(row: &Entry, person: &Person) -> bool {
+    let record = &person.record;
+    let shares = |key| both_have(row, record, key) && !differ(row, record, key);
+    let known = words(&person.member.full_name);
+    let given = words(&row.name);
+    let shares_a_name =
+        given.concat() == known.concat() || given.iter().any(|word| word.len() > 1 && known.contains(word));
+    (shares(Key::StudentId) || shares(Key::CanvasId)) && !known.is_empty() && !shares_a_name
+}
+
+/// In lower case, without accents or punctuation.
+pub fn words(text: &str) -> Vec<String> {
+    let key = name::key(text);
+    let words = key.split([' ', ',', '.', '-', '_']).map(|word| word.nfkd().filter(|symbol| symbol.is_alphanumeric()));
+    words.map(String::from_iter).filter(|word| !word.is_empty()).collect()
 }

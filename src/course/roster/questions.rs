@@ -1,12 +1,9 @@
 //! People whom a roster may list under another guise. Only the instructor can say, so the preview asks.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::matching::{Matching, Person, differ};
+use super::matching::{Matching, Person, differ, is_alike_only_by_id, words};
 use super::{Entry, Key};
-use crate::account::name;
 use crate::course::ClassRole;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
@@ -18,8 +15,10 @@ const MOST_LIKELY_ROWS: usize = 20;
 #[derive(Debug)]
 pub struct Question {
     pub person: Person,
-    /// The lines of the rows that look like them, in order.
+    /// The lines of the rows that look like them: those of the same name first.
     pub likely: Vec<usize>,
+    /// Its one likely row is like nobody else, and like them in more than an ID, so it can be accepted in bulk.
+    pub is_clear: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,13 +51,28 @@ pub fn ask(matching: &Matching) -> Vec<Question> {
         }
         let alike =
             marks.iter().filter_map(|mark| by_trait.get(mark)).flat_map(|rows| rows.iter().take(MOST_LIKELY_ROWS));
-        let lines: BTreeSet<_> = alike.filter(|row| could_be(row, person)).map(|row| row.line).collect();
+        let name = sorted_words(person.member.plain_name());
+        let mut rows: Vec<&Entry> = alike.copied().filter(|row| could_be(row, person)).collect();
+        rows.sort_by_cached_key(|row| (sorted_words(&row.name) != name, row.line));
+        rows.dedup_by_key(|row| row.line);
+        let is_clear = matches!(rows[..], [row] if !is_alike_only_by_id(row, person));
         let is_stranger = person.member.role == ClassRole::Learner
             && !(person.removed || person.member.listed || person.record.is_identified());
-        (!lines.is_empty() || is_stranger && !open.is_empty())
-            .then(|| Question { person: person.clone(), likely: lines.into_iter().collect() })
+        (!rows.is_empty() || is_stranger && !open.is_empty()).then(|| Question {
+            person: person.clone(),
+            likely: rows.iter().map(|row| row.line).collect(),
+            is_clear,
+        })
     };
-    unclaimed.filter_map(question).collect()
+    let mut questions: Vec<_> = unclaimed.filter_map(question).collect();
+    let mut rivals = HashMap::<_, usize>::new();
+    for line in questions.iter().flat_map(|question| &question.likely) {
+        *rivals.entry(*line).or_default() += 1;
+    }
+    for question in &mut questions {
+        question.is_clear &= question.likely.iter().all(|line| rivals[line] == 1);
+    }
+    questions
 }
 
 /// Matches the rows that the answers name. Returns the lines that must wait, since a question about them is open.
@@ -82,15 +96,11 @@ pub fn answer(matching: &mut Matching, questions: &[Question], answers: &Answers
             None => unanswered.push(question),
         }
     }
-    let mut rivals = HashMap::<_, usize>::new();
-    for line in unanswered.iter().flat_map(|question| &question.likely) {
-        *rivals.entry(*line).or_default() += 1;
-    }
     let mut waiting = HashSet::new();
     for question in unanswered {
         let left: Vec<_> = question.likely.iter().copied().filter(|line| open.contains_key(line)).collect();
         match left[..] {
-            [line] if answers.accepts_likely && rivals[&line] == 1 && question.likely.len() == 1 => {
+            [line] if answers.accepts_likely && question.is_clear => {
                 matching.claim(open[&line], by_user[&question.person.member.user_id]);
             }
             _ => waiting.extend(left),
@@ -112,8 +122,7 @@ fn could_be(row: &Entry, person: &Person) -> bool {
 /// What two mentions of one person are likely to have in common, and what they would choose as a user name.
 fn traits(record: &Entry, full_name: &str) -> HashSet<String> {
     let name = words(full_name);
-    let mut sorted = name.clone();
-    sorted.sort();
+    let sorted = sorted_words(full_name);
     let without_middle = name.first().into_iter().chain(name.last()).cloned().collect();
     let mailbox = record.email.split('@').next().unwrap_or_default();
     let identifiers = record.identifiers().map(|(_, value)| words(&value).concat());
@@ -123,9 +132,8 @@ fn traits(record: &Entry, full_name: &str) -> HashSet<String> {
     traits
 }
 
-/// In lower case, without accents or punctuation.
-fn words(text: &str) -> Vec<String> {
-    let key = name::key(text);
-    let words = key.split([' ', ',', '.', '-', '_']).map(|word| word.nfkd().filter(|symbol| symbol.is_alphanumeric()));
-    words.map(String::from_iter).filter(|word| !word.is_empty()).collect()
+fn sorted_words(name: &str) -> Vec<String> {
+    let mut sorted = words(name);
+    sorted.sort();
+    sorted
 }

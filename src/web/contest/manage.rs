@@ -12,7 +12,7 @@ use crate::catalog::StoredProblem;
 use crate::contest::edit::people::{self, Person};
 use crate::contest::edit::{self, Draft, problems};
 use crate::contest::{ContestProblem, Entry, Scoring, Stage};
-use crate::course::Class;
+use crate::course::{Class, stale};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::policy::{Pass, may_edit};
@@ -57,6 +57,8 @@ struct SettingsPage<'a> {
     visitor: &'a Visitor,
     pass: &'a Pass,
     draft: Draft,
+    /// The fingerprints of the stored rules and of the stored title.
+    seen: String,
     typed: Typed,
     classes: Vec<Class>,
     problems: Vec<ContestProblem>,
@@ -102,10 +104,12 @@ impl Jury {
         on_offer.retain(|offer| {
             problems.iter().all(|present| present.id != offer.id && present.original_id != Some(offer.id))
         });
+        let draft = Draft::of(db, contest).await?;
         Ok(SettingsPage {
             visitor: &self.who.visitor,
             pass: &self.pass,
-            draft: Draft::of(db, contest).await?,
+            seen: format!("{} {}", stale::fingerprint(&draft), stale::fingerprint(&contest.title)),
+            draft,
             typed: Typed::default(),
             classes: edit::classes_on_offer(db, &self.who.user, Some(contest)).await?,
             problems,
@@ -154,13 +158,13 @@ async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
 
 async fn save(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
     let jury = Jury::of(app, who, id).await?;
-    let outcome = edit::update(&jury.app.db, &jury.who.user, &jury.pass.contest, &form).await;
+    let outcome = edit::update(&jury.app.db, &jury.who.user, &jury.pass.contest, &form, form.posted.seen()).await;
     jury.answer(outcome, "Saved.", |page| page.draft = form.fields).await
 }
 
 async fn rename(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
     let jury = Jury::of(app, who, id).await?;
-    let outcome = edit::rename(&jury.app.db, &jury.who.user, &jury.pass.contest, &form).await;
+    let outcome = edit::rename(&jury.app.db, &jury.who.user, &jury.pass.contest, &form, form.posted.seen()).await;
     jury.answer(outcome, "Saved.", |page| page.draft.title = form.fields.title).await
 }
 

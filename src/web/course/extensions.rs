@@ -75,7 +75,9 @@ async fn grant(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draf
 
 async fn revoke(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
     let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Change).await?;
-    extension::revoke(&app.db, &me.user, &seat.class, &assignment, &form).await?;
+    if let Err(error) = extension::revoke(&app.db, &me.user, &seat.class, &assignment, &form).await {
+        return render(&app, me.visitor, seat, assignment, Some((Draft::default(), error))).await;
+    }
     Ok(me.visitor.redirect_with_notice(&path(&assignment), "The extension is revoked."))
 }
 

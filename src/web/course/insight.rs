@@ -68,6 +68,7 @@ impl InsightPage<'_> {
             Bar::new("Working", stages.working.len()),
             Bar::new("Done, with points off", stages.marked_down.len()),
             Bar::new("Solved everything", stages.finished.len()),
+            Bar::new("Graded, nothing sent", stages.graded.len()),
         ])
     }
 

@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::account::User;
 use crate::contest::hack::final_judging;
+use crate::course::edit_class::merged::{self, Merged};
 use crate::course::personal_data::{self, Erased};
 use crate::db::PublicId;
 use crate::error::Result;
@@ -64,15 +65,17 @@ struct ErasePage<'a> {
     subject: User,
     /// The names of the copies that the server has made by itself.
     backups: Vec<String>,
+    merged: Vec<Merged>,
     typed: &'a str,
     error: Option<String>,
 }
 
 impl<'a> ErasePage<'a> {
-    fn load(app: &App, visitor: &'a Visitor, subject: User) -> Result<Self> {
+    async fn load(app: &App, visitor: &'a Visitor, subject: User) -> Result<Self> {
         let paths = app.db.own_backups()?;
         let backups = paths.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned())).collect();
-        Ok(Self { visitor, subject, backups, typed: "", error: None })
+        let merged = merged::into_account(app.db.read(), subject.id).await?;
+        Ok(Self { visitor, subject, backups, merged, typed: "", error: None })
     }
 }
 
@@ -84,7 +87,7 @@ struct Confirmation {
 
 async fn confirm(app: Data<App>, admin: Admin, id: Path<PublicId>) -> Reply {
     let subject = app.policy.user(&admin.user, *id).await?;
-    page(ErasePage::load(&app, &admin.visitor, subject)?)
+    page(ErasePage::load(&app, &admin.visitor, subject).await?)
 }
 
 async fn erase(app: Data<App>, admin: Admin, id: Path<PublicId>, form: Form<Confirmation>) -> Reply {
@@ -97,7 +100,7 @@ async fn erase(app: Data<App>, admin: Admin, id: Path<PublicId>, form: Form<Conf
         Ok(Erased::Wholly) => "The user is erased.",
         Ok(Erased::WithTraces) => "The user is erased, but traces may stay in the data folder until the next erasure.",
         Err(error) => {
-            let shown = ErasePage::load(&app, visitor, subject)?;
+            let shown = ErasePage::load(&app, visitor, subject).await?;
             return refused(error, |message| ErasePage { typed: &form.name, error: Some(message), ..shown });
         }
     };

@@ -72,11 +72,19 @@ impl PreviewPage {
     /// The rows that look like the person, and the others that could be theirs.
     fn choices(&self, question: &Question) -> (Vec<&Entry>, Vec<&Entry>) {
         let rows = &self.plan.unmatched;
-        if rows.len() * self.plan.questions.len() <= MOST_CHOICES {
-            return rows.iter().partition(|row| question.likely.contains(&row.line));
-        }
         let found = question.likely.iter().filter_map(|line| rows.binary_search_by_key(line, |row| row.line).ok());
-        (found.map(|index| &rows[index]).collect(), Vec::new())
+        let likely = found.map(|index| &rows[index]).collect();
+        if rows.len() * self.plan.questions.len() > MOST_CHOICES {
+            return (likely, Vec::new());
+        }
+        (likely, rows.iter().filter(|row| !question.likely.contains(&row.line)).collect())
+    }
+
+    /// Where that would match someone, or else answer every question.
+    fn offers_accepting(&self) -> bool {
+        let questions = || self.plan.questions.iter();
+        questions().len() > 1
+            && (questions().any(|question| question.is_clear) || questions().all(|question| question.likely.is_empty()))
     }
 
     fn is_chosen(&self, question: &Question, answer: Answer) -> bool {

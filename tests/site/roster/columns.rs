@@ -39,7 +39,8 @@ fn the_command_reads_each_systems_identifiers() {
 fn the_command_says_what_is_ambiguous_and_takes_the_answer() {
     let message = check("moodle_portuguese.csv", &[]).failure();
     assert!(message.contains("Column 4 (“Endereço de e-mail”) may hold emails."), "{message}");
-    let flags: Vec<_> = message[message.find("--column").unwrap()..].split_whitespace().collect();
+    let flags = message[message.find("--column").unwrap()..].replace("N=name", "1=first-name --column 2=last-name");
+    let flags: Vec<_> = flags.split_whitespace().collect();
     let learners = &checked("moodle_portuguese.csv", &flags)["learners"];
     assert_eq!(each(learners, "name"), json!(["Learner One", "Learner Two"]));
     assert_eq!(each(learners, "email"), json!(["learner-1@example.edu", "learner-2@example.edu"]));
@@ -52,7 +53,7 @@ fn unknown_headings_are_asked_about_once_for_each_instructor() {
     let site = Site::start();
     let class = new_class(&site);
     let asked = preview(&class, PORTUGUESE).expect(200);
-    assert_eq!(texts(&asked, "option[selected]"), ["first name", "last name", "student ID", "email in Moodle"]);
+    assert_eq!(texts(&asked, "option[selected]"), ["student ID", "email"]);
 
     let twice = answer(&class, &asked, &[("column.0", "name"), ("column.1", "name")]).expect(422);
     assert_eq!(twice.alert(), "Columns 1 and 2 cannot both hold the name. Choose one.");
@@ -76,4 +77,24 @@ fn unknown_headings_are_asked_about_once_for_each_instructor() {
         assert!(preview(&next_term, file).text_of("#added").contains("00456"));
     }
     assert!(preview(&Class::new(site.instructor("instructor-2"), "UTC"), PORTUGUESE).has("#doubts"));
+}
+
+#[test]
+fn what_is_only_a_guess_is_asked_about_and_not_filled_in() {
+    let site = Site::start();
+    let class = new_class(&site);
+    for (file, filled_in) in [
+        ("Nachname;Vorname\nGray;Gus\nHunt;Hal\n", &[][..]),
+        ("学号,姓名,班级\n20270001,学生甲,一班\n20270002,学生乙,一班\n", &["student ID"][..]),
+        ("ID,Name\n31,Gus Gray\n32,Hal Hunt\n33,Ida Ives\n", &["name"][..]),
+    ] {
+        let asked = preview(&class, file);
+        assert!(asked.text_of("#doubts").contains("may hold"), "{file}");
+        assert_eq!(texts(&asked, "option[selected]"), filled_in, "{file}");
+    }
+    let asked = preview(&class, "ID,Name\n31,Gus Gray\n32,Hal Hunt\n");
+    assert!(
+        answer(&class, &asked, &[("column.0", "student-id"), ("column.1", "name")]).text_of("#added").contains("31")
+    );
+    assert!(preview(&class, "ID,Name\n1,Gus Gray\n2,Hal Hunt\n").text_of("#notes").contains("only counts the rows"));
 }

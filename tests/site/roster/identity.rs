@@ -24,7 +24,7 @@ fn whoever_joined_by_code_is_asked_about_and_never_taken_by_name() {
     let shown = preview(&class, TWO);
     assert_eq!(shown.text_of("#summary"), "1 to add, 0 to change, 0 unchanged, 0 skipped, 1 to decide.");
     assert_eq!(texts(&shown, "optgroup[label=Alike] option"), ["Learner One, 001 (line 2)"]);
-    assert!(!shown.has("option[selected]"));
+    assert!(!shown.has("option[selected]") && shown.has("[name=accept_likely]"));
 
     let [first, nickname] = ["first", "nickname"].map(|name| question(&site, name));
     let refused = apply_with(&class, &shown, &[(&first, "3"), (&nickname, "3")]).expect(422);
@@ -49,7 +49,8 @@ fn two_who_look_like_one_row_are_not_settled_in_bulk_and_a_namesake_gets_an_acco
     join_as(&site, &class, "second", "Learner One");
     let file = "Name\nLearner One";
     let shown = preview(&class, file);
-    apply_with(&class, &shown, &[("accept_likely", "true")]).expect(303);
+    assert!(!shown.has("[name=accept_likely]"));
+    apply_with(&class, &shown, &[("accept_likely", "true")]).expect(422);
     assert_eq!(site.sql("SELECT count(*) FROM members WHERE listed"), ["0"]);
     let [first, second] = ["first", "second"].map(|name| question(&site, name));
     apply_with(&class, &shown, &[(&first, "none"), (&second, "none")]).expect(200);
@@ -118,7 +119,12 @@ fn numbers_that_follow_the_order_of_a_list_turn_nobody_into_another() {
     let before = records(&site);
     let swapped = preview(&class, "Student ID,Name\n1,Learner One\n2,Learner Three\n");
     assert_eq!(swapped.text_of("#summary"), "0 to add, 0 to change, 0 unchanged, 0 skipped, 2 to decide.");
-    apply(&class, &swapped).expect(303);
+    assert_eq!(
+        texts(&swapped, "optgroup[label=Alike] option:first-child"),
+        ["Learner One, 1 (line 2)", "Learner Three, 2 (line 3)"]
+    );
+    assert!(!swapped.has("[name=accept_likely]"));
+    assert!(apply(&class, &swapped).expect(422).has("#questions"));
     assert_eq!(records(&site), before);
 }
 
@@ -142,4 +148,18 @@ fn an_assistant_is_a_learner_again_at_once_only_if_they_once_agreed_to_be() {
     outsider.post(&class.path("/invitation"), &[("accept", "true")]).expect(303);
     outsider.get(&class.path("")).expect(200);
     class.instructor.post(&class.path("/staff"), &[("name", "instructor-1"), ("role", "learner")]).expect(409);
+}
+
+#[test]
+fn an_id_alone_gives_nobody_the_account_of_someone_with_another_name() {
+    let site = Site::start();
+    let class = new_class(&site);
+    import(&class, "Student ID,Name\n31,Gus Gray\n32,Hal Hunt\n33,Ida Ives\n").expect(200);
+    let shown = preview(&class, "Student ID,Name\n31,Gus Green\n32,Kim King\n33,Jo Jones\n");
+    assert_eq!(shown.text_of("#summary"), "0 to add, 1 to change, 0 unchanged, 0 skipped, 2 to decide.");
+    assert!(!shown.has("[name=accept_likely]"));
+    let [hal, ida] = ["Hal Hunt", "Ida Ives"].map(|name| question(&site, name));
+    apply_with(&class, &shown, &[(&hal, "3"), (&ida, "none")]).expect(200);
+    let expected = ["Gus Gray|Gus Green||31", "Hal Hunt|Kim King||32", "Ida Ives|Ida Ives||", "Jo Jones|Jo Jones||33"];
+    assert_eq!(records(&site), expected);
 }

@@ -1,7 +1,8 @@
 //! Merging a learner's two accounts.
 
-use super::{grades, import, new_class, preview, records, remove, set_grade, texts, user_id};
+use super::{apply, grades, import, new_class, preview, records, remove, set_grade, texts, user_id};
 use crate::answers::stones_margin;
+use crate::personal_data::erase;
 use crate::support::{Class, Client, Reply, Site};
 
 const PROBLEM: &str = "/problems/stone-game";
@@ -17,6 +18,8 @@ const MERGED: &[&str] = &[
     "hacks.user_id",
     "leaderboard_points.user_id",
     "members.user_id",
+    "merged_accounts.into_id",
+    "merged_accounts.user_id",
     "questions.user_id",
     "submissions.user_id",
     "window_starts.user_id",
@@ -46,10 +49,24 @@ const LEFT_ALONE: &[&str] = &[
 ];
 
 fn merge(site: &Site, class: &Class, stays: &str, leaves: &str) -> Reply {
+    merge_with(site, class, stays, leaves, &[])
+}
+
+fn merge_page(site: &Site, class: &Class, stays: &str, leaves: &str) -> Reply {
+    let path = format!("/people/{}/merge?other={}", user_id(site, stays), user_id(site, leaves));
+    class.instructor.get(&class.path(&path)).expect(200)
+}
+
+/// The field of each question about a grade.
+fn questions(page: &Reply) -> Vec<String> {
+    page.select("#grades [value=attempts]").iter().map(|input| input.attr("name").unwrap().to_owned()).collect()
+}
+
+fn merge_with(site: &Site, class: &Class, stays: &str, leaves: &str, answers: &[(&str, &str)]) -> Reply {
     let stays = user_id(site, stays);
     let leaves = user_id(site, leaves);
     let fields = [("other", &*leaves), ("stays", &*stays), ("record", &*leaves)];
-    class.instructor.post(&class.path(&format!("/people/{stays}/merge")), &fields)
+    class.instructor.post(&class.path(&format!("/people/{stays}/merge")), &[&fields, answers].concat())
 }
 
 /// Returns the address of the submission.
@@ -99,7 +116,8 @@ fn a_merge_moves_the_classs_work_and_nothing_else() {
         class.instructor.post(&format!("/assignments/{week}/extensions"), &extension).expect(303);
     }
 
-    merge(&site, &class, "stays", "leaves").expect(303);
+    let asked = questions(&merge_page(&site, &class, "stays", "leaves"));
+    merge_with(&site, &class, "stays", "leaves", &[(&asked[0], "attempts")]).expect(303);
     assert_eq!(grades(&class), ["10 X"]);
     assert_eq!(site.sql("SELECT date(due_at / 1000, 'unixepoch') FROM extensions"), ["2099-03-01"]);
     assert!(stays.get(&right).expect(200).text_of("#comments").contains("Well done"));
@@ -110,11 +128,16 @@ fn a_merge_moves_the_classs_work_and_nothing_else() {
     leaves.get(&foreign.path("")).expect(200);
     class.instructor.post(&format!("/admin/users/{}/reset", user_id(&site, "leaves")), &[]).expect(404);
     let audit = class.instructor.get(&class.path("/audit")).text_of("#audit");
-    assert!(audit.contains("Merged another account into this one") && audit.contains("lower override of 0"), "{audit}");
+    assert!(
+        audit.contains("Merged another account into this one") && audit.contains("ended the override of 0"),
+        "{audit}"
+    );
 
     // Nothing that moved still hangs on the account that left.
-    let erase = format!("/admin/users/{}/erase", user_id(&site, "leaves"));
-    site.admin("admin-1").post(&erase, &[("name", "leaves")]).expect(303);
+    let admin = site.admin("admin-1");
+    let warning = admin.get(&format!("/admin/users/{}/erase", user_id(&site, "stays"))).text_of(".merged");
+    assert!(warning.contains("leaves") && warning.contains("it stays"), "{warning}");
+    erase(&admin, "leaves", "leaves").expect(303);
     assert_eq!(grades(&class), ["10 X"]);
 }
 
@@ -158,4 +181,74 @@ fn the_account_in_use_takes_the_rosters_record_and_outsiders_cannot_be_merged() 
     class.instructor.post(&path, &fields).expect(303);
     assert_eq!(records(&site), ["nickname|Learner One|one@example.edu|001"]);
     assert_eq!(preview(&class, file).text_of("#summary"), "0 to add, 0 to change, 1 unchanged, 0 skipped.");
+}
+
+#[test]
+fn an_override_ends_only_if_the_instructor_who_saw_it_says_so() {
+    let site = Site::start();
+    let class = new_class(&site);
+    let stays = class.learner(&site, "stays");
+    let leaves = class.learner(&site, "leaves");
+    let first = class.assign(&[ANSWER]);
+    let second = class.assign(&[("title", "Week 2"), ("due_at", "2099-02-01T00:00"), OTHER_PART]);
+    let third = class.assign(&[("title", "Week 3"), ("due_at", "2099-03-01T00:00"), ("points.stone-game.code", "10")]);
+    answer(&stays, true);
+    answer(&leaves, true);
+    for (assignment, name, points) in [(&first, "leaves", "0"), (&second, "leaves", "3"), (&third, "leaves", "0")] {
+        set_grade(&site, &class, assignment, name, points);
+    }
+    set_grade(&site, &class, &second, "stays", "8");
+
+    let page = merge_page(&site, &class, "stays", "leaves");
+    assert_eq!(texts(&page, "#grades dd")[..2], ["10 of 10", "0 of 10, overridden from 10: On paper"]);
+    let asked = questions(&page);
+    assert!(asked.len() == 2 && !page.has("#grades [checked]"));
+    assert!(merge(&site, &class, "stays", "leaves").expect(422).alert().contains("Choose which grade holds"));
+
+    set_grade(&site, &class, &second, "stays", "9");
+    let refused = merge_with(&site, &class, "stays", "leaves", &[(&asked[0], "0"), (&asked[1], "3")]).expect(422);
+    assert!(refused.alert().contains("Week 2") && refused.select("#grades [checked]").len() == 1);
+    let asked = questions(&refused);
+    merge_with(&site, &class, "stays", "leaves", &[(&asked[0], "0"), (&asked[1], "3")]).expect(303);
+    assert_eq!(grades(&class), ["0 O", "3 O", "0 O"]);
+}
+
+#[test]
+fn rosters_and_erasure_follow_a_merge() {
+    let site = Site::start();
+    let class = new_class(&site);
+    let file = "Name,Email\nLearner One,one@example.edu\n";
+    import(&class, file).expect(200);
+    class.learner(&site, "between");
+    let learner = class.learner(&site, "nickname");
+    merge(&site, &class, "between", "one").expect(303);
+    merge(&site, &class, "nickname", "between").expect(303);
+
+    let foreign = Class::new(site.instructor("instructor-2"), "UTC");
+    let shown = preview(&foreign, file);
+    assert_eq!(texts(&shown, "#added td:last-child"), ["nickname, who must accept"]);
+    apply(&foreign, &shown).expect(303);
+    learner.get(&foreign.path("")).expect(404);
+    learner.post(&foreign.path("/invitation"), &[("accept", "true")]).expect(303);
+    learner.get(&foreign.path("")).expect(200);
+
+    assert_eq!(learner.get("/account/data.json").json()["merges"]["accounts_merged_in"], 2);
+    let admin = site.admin("admin-1");
+    let named = texts(&admin.get(&format!("/admin/users/{}/erase", user_id(&site, "nickname"))), ".merged");
+    assert!(named[0].contains("it stays") && named[1].contains("is erased too"), "{named:?}");
+    erase(&admin, "nickname", "nickname").expect(303);
+    assert_eq!(site.sql("SELECT name FROM users WHERE name IN ('one', 'between', 'nickname')"), ["between"]);
+}
+
+#[test]
+fn merging_an_invitation_away_redirects_no_roster() {
+    let site = Site::start();
+    let file = "Name,Email\nLearner One,one@example.edu\n";
+    import(&new_class(&site), file).expect(200);
+    let foreign = Class::new(site.instructor("instructor-2"), "UTC");
+    import(&foreign, file).expect(303);
+    foreign.learner(&site, "nickname");
+    merge(&site, &foreign, "nickname", "one").expect(303);
+    let third = Class::new(site.instructor("instructor-3"), "UTC");
+    assert_eq!(texts(&preview(&third, file), "#added td:last-child"), ["one, who must accept"]);
 }

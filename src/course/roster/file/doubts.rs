@@ -9,13 +9,17 @@ use crate::course::member::is_email;
 
 /// How many rows show what a column holds.
 const SAMPLE_ROWS: usize = 200;
+/// IDs that run on from a larger number are more likely a school's own.
+const LARGEST_FIRST_ROW_NUMBER: usize = 999;
 
 #[derive(Default)]
 pub struct Doubts {
     /// Each is a sentence.
     pub questions: Vec<String>,
-    /// The known headings, with a guess for the rest.
+    /// The known headings, with what the cells show of the rest. A column's place alone suggests nothing.
     pub suggested: Layout,
+    /// How many columns there are up to the last that may be worth reading.
+    pub width: usize,
 }
 
 impl Doubts {
@@ -35,6 +39,10 @@ impl Doubts {
             }
         }
         doubts.look_for_twins(sheet);
+        if let Some((column, Numbering::Doubtful)) = sheet.row_numbers {
+            doubts.mention(sheet, column, "student IDs, or only the rows' numbers, since it counts up by one");
+        }
+        doubts.width = doubts.width.max(doubts.suggested.width());
         doubts
     }
 
@@ -51,9 +59,9 @@ impl Doubts {
                     .push(format!("Line {line} is taken for the header, and has no heading known for the name."));
                 let Some(first) = unknown.iter().copied().find(is_words) else { return };
                 match beside(first).filter(|_| is_short(first)) {
-                    Some(last) => {
-                        self.suggested.set(Field::FirstName, first);
-                        self.suggested.set(Field::LastName, last);
+                    Some(second) => {
+                        self.mention(sheet, first, "names, or one half of them");
+                        self.mention(sheet, second, "the other half, or something else");
                     }
                     None => self.suggested.set(Field::Name, first),
                 }
@@ -65,19 +73,20 @@ impl Doubts {
             _ => return,
         };
         if let Some(column) = column {
-            self.suggest(sheet, field, column, &format!("{}s", field.label()));
+            self.mention(sheet, column, &format!("{}s", field.label()));
         }
     }
 
     fn look_for(&mut self, sheet: &Sheet, unknown: &[usize], field: Field, what: &str, fits: fn(&[&str]) -> bool) {
         let is_free = |column: &usize| self.suggested.field(*column).is_none();
         if let Some(column) = unknown.iter().copied().filter(is_free).find(|column| fits(&values(sheet, *column))) {
-            self.suggest(sheet, field, column, what);
+            self.suggested.set(field, column);
+            self.mention(sheet, column, what);
         }
     }
 
-    fn suggest(&mut self, sheet: &Sheet, field: Field, column: usize, what: &str) {
-        self.suggested.set(field, column);
+    fn mention(&mut self, sheet: &Sheet, column: usize, what: &str) {
+        self.width = self.width.max(column + 1);
         self.questions.push(format!("{} may hold {what}.", sheet.describe_column(column)));
     }
 
@@ -101,15 +110,31 @@ impl Doubts {
     }
 }
 
-/// Whether a column counts the rows. It may since have been sorted, or have lost some.
-pub(super) fn counts_rows(sheet: &Sheet, column: usize) -> bool {
+/// How sure it is that a column only counts the rows.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Numbering {
+    /// It starts at about 1.
+    Certain,
+    /// It starts further on, as the second part of a list does.
+    Doubtful,
+}
+
+/// The list may since have been sorted, or have lost some rows.
+pub(super) fn numbering(sheet: &Sheet, column: usize) -> Option<Numbering> {
     let cells = sheet.body().iter().map(|row| row.cell(column).trim_end_matches('.'));
-    let numbers: Vec<_> = cells.filter(|cell| cell.contains(|it: char| it.is_ascii_digit())).collect();
-    let is_row_number = |cell: &&str| {
+    let cells: Vec<_> = cells.filter(|cell| cell.contains(|it: char| it.is_ascii_digit())).collect();
+    let plain_number = |cell: &&str| {
         let cell = cell.strip_suffix(".0").unwrap_or(cell);
-        cell.parse().is_ok_and(|number: usize| number.to_string() == cell && number <= 2 * numbers.len() + 1)
+        cell.parse().ok().filter(|number: &usize| number.to_string() == cell)
     };
-    !numbers.is_empty() && most(&numbers, |cell| is_row_number(&cell))
+    let mut numbers: Vec<_> = cells.iter().filter_map(plain_number).collect();
+    numbers.sort_unstable();
+    if 2 * numbers.partition_point(|&number| number <= 2 * cells.len() + 1) > cells.len() {
+        return Some(Numbering::Certain);
+    }
+    let steps_of_one = numbers.windows(2).filter(|pair| pair[1] - pair[0] == 1).count();
+    let counts_up = steps_of_one > 0 && 2 * (steps_of_one + 1) > cells.len();
+    (counts_up && numbers[0] <= LARGEST_FIRST_ROW_NUMBER).then_some(Numbering::Doubtful)
 }
 
 pub(super) fn values(sheet: &Sheet, column: usize) -> Vec<&str> {

@@ -23,6 +23,7 @@ use crate::account::name;
 use crate::error::{Error, Result};
 use crate::text::grouped;
 use columns::Header;
+use doubts::Numbering;
 use table::{Row, Table};
 
 const MAX_ROWS: usize = 20_000;
@@ -66,8 +67,8 @@ pub fn read(file: &[u8]) -> Result<Roster> {
 pub struct Sheet {
     table: Table,
     header: Header,
-    /// A column that is headed `ID`, and only counts the rows.
-    row_numbers: Option<usize>,
+    /// A column that is headed `ID`, and seems only to count the rows.
+    row_numbers: Option<(usize, Numbering)>,
 }
 
 /// A column, as it is shown to whoever must say what it holds.
@@ -92,7 +93,7 @@ impl Sheet {
         header.recognise_platform(body);
         let bare_id = header.layout.column(Field::StudentId).filter(|&column| header.folded(column) == "id");
         let mut sheet = Self { table, header, row_numbers: None };
-        sheet.row_numbers = bare_id.filter(|&column| doubts::counts_rows(&sheet, column));
+        sheet.row_numbers = bare_id.and_then(|column| Some((column, doubts::numbering(&sheet, column)?)));
         if sheet.row_numbers.is_some() {
             sheet.header.layout.remove(Field::StudentId);
         }
@@ -112,7 +113,8 @@ impl Sheet {
     pub fn headings(&self, width: usize) -> String {
         let leading = self.header_row().cells.iter().filter(|(column, _)| *column < width);
         let line = |(column, heading): &(usize, String)| {
-            format!("{column} {} {}\n", self.row_numbers == Some(*column), heading.to_lowercase())
+            let numbering = self.row_numbers.filter(|(numbered, _)| numbered == column).map(|(_, numbering)| numbering);
+            format!("{column} {numbering:?} {}\n", heading.to_lowercase())
         };
         leading.map(line).collect()
     }
@@ -128,7 +130,7 @@ impl Sheet {
 
     /// Columns that are in doubt stay unread, and are left as questions.
     fn read_by_headings(&self) -> Result<Roster> {
-        let Doubts { questions, suggested } = self.doubts();
+        let Doubts { questions, suggested, .. } = self.doubts();
         if self.header.layout.names_people() {
             return Ok(Roster { questions, ..self.read(&self.header.layout) });
         }
@@ -140,7 +142,11 @@ impl Sheet {
                 flags.collect::<String>()
             )
         } else {
-            "No column looks like names, and a roster needs one.".into()
+            format!(
+                "A roster needs names. The site asks where they are when you upload the file. Here, give N=name, or \
+                 N=first-name and N=last-name, in flags such as: --column N=name{}",
+                flags.collect::<String>()
+            )
         };
         let questions = questions.join(" ");
         Err(Error::Invalid(format!(
@@ -168,7 +174,7 @@ impl Sheet {
         let used = layout.iter().map(|(field, column)| format!("{} from “{}”", field.label(), header.cell(column)));
         let mut notes =
             vec![format!("The header is on line {}: {}.", header.line, used.collect::<Vec<_>>().join(", "))];
-        if let Some(column) = self.row_numbers.filter(|&column| layout.field(column).is_none()) {
+        if let Some((column, _)) = self.row_numbers.filter(|&(column, _)| layout.field(column).is_none()) {
             notes.push(format!("{} only counts the rows, so it gives no student IDs.", self.describe_column(column)));
         }
         notes.extend(self.table.note.clone());

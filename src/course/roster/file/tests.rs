@@ -64,11 +64,12 @@ fn only_a_bare_id_that_counts_the_rows_is_left_unread() {
         let roster = read(format!("Name,{heading}\n{}", rows.collect::<String>()).as_bytes()).unwrap();
         roster.learners.into_iter().map(|entry| entry.student_id).collect::<String>()
     };
-    for counted in [["1", "2", "3"], ["3", "1", "5"], ["0", "1", "2"], ["1.0", "2.0", "3.0"]] {
+    for counted in [["1", "2", "3"], ["3", "1", "5"], ["0", "1", "2"], ["1.0", "2.0", "3.0"], ["31", "32", "33"]] {
         assert_eq!(ids("ID", counted), "", "{counted:?}");
     }
     assert_eq!(ids("ID", ["01", "02", "03"]), "010203");
-    assert_eq!(ids("ID", ["101", "102", "103"]), "101102103");
+    assert_eq!(ids("ID", ["101", "205", "317"]), "101205317");
+    assert_eq!(ids("ID", ["1001", "1002", "1003"]), "100110021003");
     assert_eq!(ids("Student ID", ["1", "2", "3"]), "123");
 }
 

@@ -1,14 +1,16 @@
 //! Merging a learner's two accounts.
 
+use std::collections::HashMap;
+
 use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::Deserialize;
 
 use crate::course::Member;
-use crate::course::edit_class::merge::{self, Choice, Side};
+use crate::course::edit_class::merge::{self, Choice, GradePair, Side};
 use crate::course::edit_class::people;
 use crate::db::PublicId;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::policy::{Need, Seat};
 use crate::web::App;
 use crate::web::fields::Query;
@@ -56,7 +58,34 @@ struct MergePage<'a> {
     sides: [Side; 2],
     stays: PublicId,
     record: PublicId,
+    /// Where either account has a grade.
+    pairs: Vec<GradePair>,
+    answers: HashMap<String, String>,
     error: Option<String>,
+}
+
+impl<'a> MergePage<'a> {
+    async fn load(app: &App, visitor: &'a Visitor, seat: Seat, ids: [PublicId; 2]) -> Result<Self> {
+        let sides = merge::sides(&app.db, &seat.class, ids).await?;
+        let mut pairs = GradePair::all(&app.db, &seat.class, [&sides[0].member, &sides[1].member]).await?;
+        pairs.retain(GradePair::has_a_grade);
+        // The account that is in use, with the record that a roster gave.
+        let in_use = sides.iter().rev().max_by_key(|side| (side.may_stay(), side.has_signed_in, side.submissions));
+        let listed = sides.iter().rev().max_by_key(|side| (side.member.listed, !side.removed));
+        let stays = in_use.map_or(ids[0], |side| side.member.public_id);
+        let record = listed.map_or(ids[0], |side| side.member.public_id);
+        Ok(Self { visitor, seat, sides, stays, record, pairs, answers: HashMap::new(), error: None })
+    }
+
+    /// Each answer's value and label, and whether it is chosen.
+    fn choices(&self, pair: &GradePair) -> Vec<(String, String, bool)> {
+        let overrides = pair.overrides().into_iter();
+        let kept = overrides.map(|set| (set.points.to_string(), format!("Keep the override of {}", set.points)));
+        let earned = format!("No override: what the attempts earn together, at least {}", pair.better_earned());
+        let given = self.answers.get(&pair.question());
+        let choices = kept.chain([(GradePair::ATTEMPTS.to_owned(), earned)]);
+        choices.map(|(value, label)| (value.clone(), label, given == Some(&value))).collect()
+    }
 }
 
 async fn show(app: Data<App>, who: SignedIn, ids: Ids, chosen: Query<Chosen>) -> Reply {
@@ -68,25 +97,24 @@ async fn show(app: Data<App>, who: SignedIn, ids: Ids, chosen: Query<Chosen>) ->
         others.retain(|(other, _)| other.public_id != user);
         return page(ChoosePage { visitor: &who.visitor, seat, member, others });
     };
-    let sides = merge::sides(&app.db, &seat.class, [user, other]).await?;
-    // The account that is in use, with the record that a roster gave.
-    let [in_use, listed] = [
-        sides.iter().rev().max_by_key(|side| (side.may_stay(), side.has_signed_in, side.submissions)),
-        sides.iter().rev().max_by_key(|side| (side.member.listed, !side.removed)),
-    ];
-    let stays = in_use.map_or(user, |side| side.member.public_id);
-    let record = listed.map_or(user, |side| side.member.public_id);
-    page(MergePage { visitor: &who.visitor, seat, sides, stays, record, error: None })
+    page(MergePage::load(&app, &who.visitor, seat, [user, other]).await?)
 }
 
-async fn merge(app: Data<App>, who: SignedIn, ids: Ids, form: Form<Fields>) -> Reply {
+async fn merge(
+    app: Data<App>,
+    who: SignedIn,
+    ids: Ids,
+    form: Form<Fields>,
+    all: Form<HashMap<String, String>>,
+) -> Reply {
     let (id, user) = *ids;
     let seat = app.policy.class(&who.user, id, Need::Change).await?;
     let Fields { other, stays, record } = form.fields;
     if ![user, other].contains(&stays) {
         return Err(Error::invalid("Choose which of the two accounts stays."));
     }
-    let choice = Choice { stays, leaves: if stays == user { other } else { user }, record };
+    let answers = all.fields;
+    let choice = Choice { stays, leaves: if stays == user { other } else { user }, record, answers: &answers };
     match merge::merge(&app.db, &who.user, &seat.class, &choice).await {
         Ok(overridden) => {
             let mut notice = String::from("The two are one learner now. Tell them to sign in with this account.");
@@ -96,15 +124,8 @@ async fn merge(app: Data<App>, who: SignedIn, ids: Ids, form: Form<Fields>) -> R
             Ok(who.visitor.redirect_with_notice(&format!("{}/people/{stays}", seat.class.path()), &notice))
         }
         Err(error) => {
-            let sides = merge::sides(&app.db, &seat.class, [user, other]).await?;
-            refused(error, |message| MergePage {
-                visitor: &who.visitor,
-                seat,
-                sides,
-                stays,
-                record,
-                error: Some(message),
-            })
+            let shown = MergePage::load(&app, &who.visitor, seat, [user, other]).await?;
+            refused(error, |message| MergePage { stays, record, answers, error: Some(message), ..shown })
         }
     }
 }

@@ -11,7 +11,7 @@ use super::role_label;
 use crate::account::registration;
 use crate::course::edit_class::joining;
 use crate::course::edit_class::people::{self, Record};
-use crate::course::{ClassRole, Member, member};
+use crate::course::{ClassRole, Member, member, stale};
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::{Need, Seat};
@@ -103,6 +103,7 @@ struct PersonPage<'a> {
     seat: Seat,
     member: Member,
     record: Record,
+    seen: String,
     sections: BTreeSet<String>,
     error: Option<String>,
 }
@@ -112,7 +113,9 @@ impl<'a> PersonPage<'a> {
         let seat = app.policy.class(&who.user, id, Need::Change).await?;
         let member = people::find(&app.db, &seat.class, user).await?;
         let sections = member::sections(&seat.class.members(app.db.read()).await?);
-        Ok(Self { visitor: &who.visitor, seat, record: Record::of(&member), member, sections, error: None })
+        let record = Record::of(&member);
+        let seen = stale::fingerprint(&record);
+        Ok(Self { visitor: &who.visitor, seat, record, seen, member, sections, error: None })
     }
 }
 
@@ -183,7 +186,7 @@ async fn show(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>) ->
 
 async fn edit(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>, form: Form<Record>) -> Reply {
     let person = PersonPage::load(&app, &who, *ids).await?;
-    match people::edit(&app.db, &who.user, &person.seat.class, &person.member, &form).await {
+    match people::edit(&app.db, &who.user, &person.seat.class, &person.member, &form, form.posted.seen()).await {
         Ok(()) => Ok(who.visitor.redirect_with_notice(&list_path(&person.seat), "The record is saved.")),
         Err(error) => refused(error, |message| PersonPage { record: form.fields, error: Some(message), ..person }),
     }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use crate::contest::hack::practice;
 use crate::course::edit_class::copy::{self, NewTerm};
 use crate::course::edit_class::{self, Settings};
+use crate::course::stale;
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::{Need, Seat};
@@ -42,6 +43,7 @@ struct SettingsPage<'a> {
     visitor: &'a Visitor,
     seat: Seat,
     settings: Settings,
+    seen: String,
     term: NewTerm,
     first_day: Option<Date>,
     error: Option<String>,
@@ -52,7 +54,8 @@ impl<'a> SettingsPage<'a> {
         let seat = app.policy.class(&who.user, id, need).await?;
         let first_day = copy::first_day(&seat.class, &app.policy.assignments(&seat).await?);
         let settings = Settings::of(&seat.class);
-        Ok(Self { visitor: &who.visitor, seat, settings, term: NewTerm::default(), first_day, error: None })
+        let seen = stale::fingerprint(&settings);
+        Ok(Self { visitor: &who.visitor, seat, settings, seen, term: NewTerm::default(), first_day, error: None })
     }
 }
 
@@ -62,7 +65,7 @@ async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
 
 async fn save(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Settings>) -> Reply {
     let shown = SettingsPage::load(&app, &who, *id, Need::Change).await?;
-    match edit_class::update(&app.db, &who.user, &shown.seat.class, &form).await {
+    match edit_class::update(&app.db, &who.user, &shown.seat.class, &form, form.posted.seen()).await {
         Ok(()) => Ok(who.visitor.redirect_with_notice(&who.visitor.path, "The settings are saved.")),
         Err(error) => refused(error, |message| SettingsPage { settings: form.fields, error: Some(message), ..shown }),
     }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::course::grade::{self, Fate, Weighed};
 use crate::course::gradebook::overrides::Target;
 use crate::course::gradebook::sheet::{Cell, Sheet};
-use crate::course::{Assignment, Counting, Member, Part, comment};
+use crate::course::{Assignment, Counting, Member, Part, comment, stale};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::policy::{Need, Seat};
@@ -57,6 +57,10 @@ impl<'a> GradePage<'a> {
 
     fn target(&self) -> Target<'_> {
         Target { class: &self.seat.class, assignment: &self.assignment, learner: &self.learner }
+    }
+
+    fn seen(&self) -> String {
+        stale::fingerprint(&self.cell.grade.overridden)
     }
 
     fn path(&self) -> String {
@@ -114,7 +118,8 @@ pub async fn show(app: Data<App>, who: SignedIn, ids: Ids) -> Reply {
 
 pub async fn set_override(app: Data<App>, who: SignedIn, ids: Ids, form: Form<OverrideForm>) -> Reply {
     let shown = GradePage::load(&app, &who, &ids, Need::Change).await?;
-    let outcome = shown.target().set(&app.db, &who.user, &form.points, form.extra_credit, &form.reason).await;
+    let seen = form.posted.seen();
+    let outcome = shown.target().set(&app.db, &who.user, &form.points, form.extra_credit, &form.reason, seen).await;
     match outcome {
         Ok(points) => {
             let notice = format!("The grade is now {points} of {}.", shown.assignment.points());
@@ -124,8 +129,11 @@ pub async fn set_override(app: Data<App>, who: SignedIn, ids: Ids, form: Form<Ov
     }
 }
 
-pub async fn remove_override(app: Data<App>, who: SignedIn, ids: Ids) -> Reply {
+pub async fn remove_override(app: Data<App>, who: SignedIn, ids: Ids, form: Form<OverrideForm>) -> Reply {
     let shown = GradePage::load(&app, &who, &ids, Need::Change).await?;
-    shown.target().remove(&app.db, &who.user).await?;
+    let outcome = shown.target().remove(&app.db, &who.user, form.posted.seen()).await;
+    if let Err(error) = outcome {
+        return refused(error, |message| GradePage { error: Some(message), ..shown });
+    }
     Ok(who.visitor.redirect_with_notice(&shown.path(), "The grade is again what the attempts earn."))
 }

@@ -1,0 +1,149 @@
+//! What becomes of two accounts' grades. An instructor's override ends only if an instructor says so.
+
+use std::collections::HashMap;
+
+use crate::account::User;
+use crate::account::audit::Topic;
+use crate::course::edit_class::change;
+use crate::course::grade::{Grade, Override};
+use crate::course::gradebook::grades_of;
+use crate::course::{Assignment, Class, Member, Points, stale};
+use crate::db::{Db, Time, Transaction};
+use crate::error::{Error, Result};
+
+const REASON: &str = "Kept from before two accounts were merged.";
+
+/// The two accounts' grades at one assignment.
+pub struct GradePair {
+    pub assignment: Assignment,
+    pub grades: [Grade; 2],
+}
+
+impl GradePair {
+    /// The answer that ends every override. Any other answer is the points of the one to keep.
+    pub const ATTEMPTS: &str = "attempts";
+
+    pub async fn all(db: &Db, class: &Class, accounts: [&Member; 2]) -> Result<Vec<Self>> {
+        let assignments = Assignment::of_class(db, class.id).await?;
+        let first = grades_of(db, class, &assignments, accounts[0]).await?;
+        let second = grades_of(db, class, &assignments, accounts[1]).await?;
+        let pairs = assignments.into_iter().zip(first.into_iter().zip(second));
+        Ok(pairs.map(|(assignment, grades)| Self { assignment, grades: grades.into() }).collect())
+    }
+
+    pub fn has_a_grade(&self) -> bool {
+        self.grades.iter().any(Grade::is_given)
+    }
+
+    /// Those that an instructor set, oldest first.
+    pub fn overrides(&self) -> Vec<&Override> {
+        let mut overrides: Vec<_> = self.grades.iter().filter_map(own_override).collect();
+        overrides.sort_by_key(|set| (set.created_at, set.points));
+        overrides
+    }
+
+    /// Whether an override differs from a grade that the other account has.
+    pub fn is_in_conflict(&self) -> bool {
+        let [first, second] = &self.grades;
+        !self.overrides().is_empty() && first.is_given() && second.is_given() && first.points != second.points
+    }
+
+    /// A name that changes with the overrides, so that no answer ends one that its giver has not seen.
+    pub fn question(&self) -> String {
+        format!("grade.{}", stale::fingerprint(&(self.assignment.id, self.overrides())))
+    }
+
+    /// The better of the two grades, leaving instructors' overrides aside.
+    pub fn better_earned(&self) -> Points {
+        let earned = |grade: &Grade| if own_override(grade).is_some() { grade.earned } else { grade.points };
+        earned(&self.grades[0]).max(earned(&self.grades[1]))
+    }
+
+    /// The override that holds after the merge.
+    pub(super) fn kept(&self, answers: &HashMap<String, String>) -> Result<Option<&Override>> {
+        let mut overrides = self.overrides().into_iter();
+        if !self.is_in_conflict() {
+            return Ok(overrides.next());
+        }
+        let answer = answers.get(&self.question()).map_or("", String::as_str);
+        match overrides.find(|set| set.points.to_string() == answer) {
+            None if answer != Self::ATTEMPTS => Err(Error::Invalid(format!(
+                "Nothing was merged. Choose which grade holds for “{}”, where an override differs from the other \
+                 account's grade.",
+                self.assignment.title
+            ))),
+            kept => Ok(kept),
+        }
+    }
+
+    /// Two sets of attempts can earn less together than one did alone, as under a limit on attempts. So where no
+    /// override is kept, one of the merge's making holds the better grade. Returns what that one holds.
+    pub(super) async fn store(
+        &self,
+        tx: &mut Transaction,
+        actor: &User,
+        class: &Class,
+        user_id: i64,
+        kept: Option<&Override>,
+    ) -> Result<Option<(Assignment, Points)>> {
+        for set in self.overrides() {
+            let fate = if kept.is_some_and(|kept| std::ptr::eq(kept, set)) { "kept" } else { "ended" };
+            let title = &self.assignment.title;
+            let text = format!("A merge {fate} the override of {} for “{title}”: {}", set.points, set.reason);
+            change(actor, class, Topic::Grades, Some(user_id), text).record(tx).await?;
+        }
+        let holding = Override { points: self.better_earned(), reason: REASON.into(), created_at: Time::now() };
+        if kept.is_none() && holding.points == Points(0) {
+            return Ok(None);
+        }
+        let set = kept.unwrap_or(&holding);
+        sqlx::query!(
+            "INSERT INTO grade_overrides (assignment_id, user_id, points, reason, created_at) VALUES (?, ?, ?, ?, ?)",
+            self.assignment.id,
+            user_id,
+            set.points,
+            set.reason,
+            set.created_at,
+        )
+        .execute(&mut **tx)
+        .await?;
+        Ok(kept.is_none().then(|| (self.assignment.clone(), holding.points)))
+    }
+}
+
+/// Not one that an earlier merge made.
+fn own_override(grade: &Grade) -> Option<&Override> {
+    grade.overridden.as_ref().filter(|set| set.reason != REASON)
+}
+
+/// What the merged attempts earn is known only once they are stored. A crash before this leaves no grade too low.
+pub(super) async fn release_needless_overrides(
+    db: &Db,
+    actor: &User,
+    class: &Class,
+    learner: &Member,
+    held: Vec<(Assignment, Points)>,
+) -> Result<Vec<String>> {
+    let (assignments, better): (Vec<_>, Vec<_>) = held.into_iter().unzip();
+    let mut tx = db.write().await?;
+    let grades = grades_of(db, class, &assignments, learner).await?;
+    let mut titles = Vec::new();
+    for ((assignment, grade), points) in assignments.into_iter().zip(grades).zip(better) {
+        if grade.earned >= points {
+            let release = sqlx::query!(
+                "DELETE FROM grade_overrides WHERE assignment_id = ? AND user_id = ? AND reason = ?",
+                assignment.id,
+                learner.user_id,
+                REASON,
+            );
+            release.execute(&mut *tx).await?;
+        } else {
+            let text =
+                format!("Overrode the grade for “{}”, from {} to {points}: {REASON}", assignment.title, grade.earned);
+            change(actor, class, Topic::Grades, Some(learner.user_id), text).record(&mut tx).await?;
+            titles.push(assignment.title);
+        }
+    }
+    tx.commit().await?;
+    Ok(titles)
+}

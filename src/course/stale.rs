@@ -1,0 +1,28 @@
+//! Refusing a form that was opened before someone else's change. It carries a fingerprint of what it showed.
+
+use std::fmt::Debug;
+
+use crate::account::secret;
+use crate::error::{Error, Result};
+
+const FINGERPRINT_CHARACTERS: usize = 16;
+
+pub fn fingerprint(shown: &impl Debug) -> String {
+    secret::digest(&format!("{shown:?}")).chars().take(FINGERPRINT_CHARACTERS).collect()
+}
+
+/// `seen` holds the fingerprints that the form carried, with spaces between. A post with none is never stale.
+pub fn is_stale(seen: &str, stored: &impl Debug) -> bool {
+    let stored = fingerprint(stored);
+    !seen.is_empty() && !seen.split(' ').any(|shown| shown == stored)
+}
+
+/// Read `stored` while no one else can write. `what` starts a sentence.
+pub fn check(seen: &str, stored: &impl Debug, what: &str) -> Result<()> {
+    if is_stale(seen, stored) {
+        return Err(Error::Conflict(format!(
+            "{what} was changed while you were editing it. Save again to replace that change with yours."
+        )));
+    }
+    Ok(())
+}
