@@ -8,7 +8,7 @@ pub mod merged;
 pub mod people;
 
 use jiff::tz::TimeZone;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Class, stale};
 use crate::account::User;
@@ -20,7 +20,7 @@ use crate::error::{Error, Result};
 const MAX_NAME: usize = 100;
 
 /// A class's name and zone, as typed.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     pub name: String,
@@ -107,7 +107,7 @@ async fn insert(tx: &mut Transaction, Settings { name, time_zone }: Settings) ->
 pub async fn update(db: &Db, actor: &User, class: &Class, settings: &Settings, seen: &str) -> Result<()> {
     let mut tx = db.write().await?;
     let stored = sqlx::query_as!(Settings, "SELECT name, time_zone FROM classes WHERE id = ?", class.id);
-    stale::check(seen, &stored.fetch_one(&mut *tx).await?, "This class")?;
+    stale::check_fields(seen, &stored.fetch_one(&mut *tx).await?, settings, "This class")?;
     let Settings { name, time_zone } = settings.checked()?;
     sqlx::query!("UPDATE classes SET name = ?, time_zone = ? WHERE id = ?", name, time_zone, class.id)
         .execute(&mut *tx)

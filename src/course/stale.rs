@@ -2,6 +2,8 @@
 
 use std::fmt::Debug;
 
+use serde::Serialize;
+
 use crate::account::secret;
 use crate::error::{Error, Result};
 
@@ -25,4 +27,17 @@ pub fn check(seen: &str, stored: &impl Debug, what: &str) -> Result<()> {
         )));
     }
     Ok(())
+}
+
+/// As [`check`], for a form of text fields whose page shows only what was typed. The refusal says what is stored instead.
+pub fn check_fields<T: Debug + Serialize>(seen: &str, stored: &T, typed: &T, what: &str) -> Result<()> {
+    let Err(refusal) = check(seen, stored, what) else { return Ok(()) };
+    let typed = serde_json::to_value(typed)?;
+    let stored = serde_json::to_value(stored)?;
+    let differing = stored.as_object().into_iter().flatten().filter(|(name, value)| typed[name] != **value);
+    let lines = differing.map(|(name, value)| match value.as_str().unwrap_or_default() {
+        "" => format!("\nThe saved {} is empty.", name.replace('_', " ")),
+        text => format!("\nThe saved {} is “{text}”.", name.replace('_', " ")),
+    });
+    Err(Error::Conflict(format!("{refusal} First copy over what should stay.{}", lines.collect::<String>())))
 }

@@ -264,8 +264,10 @@ fn a_row_dealt_before_an_assignment_took_work_never_counts_for_it() {
     let body = json!({"problem": "stone-game", "kind": "answer", "question": early, "first_wins": true, "margin": 1});
     assert!(detail(api.post("/submissions", body), 409).contains("dealt before"));
 
-    let page = learner.get(PROBLEM);
+    let old_tab = [("question", &*early), ("first_wins", "true"), ("margin", "1")];
+    let page = learner.post(&format!("{PROBLEM}/answer"), &old_tab).expect(409);
     assert_ne!(page.field("question"), early);
+    assert_eq!(page.field("margin"), "");
     assert_eq!(learner.get(PROBLEM).field("question"), page.field("question"));
     assert_eq!(answer(&learner, &page, &id, true).text_of("#points"), "10 of 10");
 }
@@ -307,4 +309,13 @@ fn a_released_row_counts_only_for_the_assignments_that_took_work_when_it_was_dea
     site.restart();
     let rows = site.sql("SELECT public_id || dealt_during FROM questions WHERE problem_id = 3 AND open ORDER BY id");
     assert_eq!(rows, ["after[3]", "before[]", "unstarted[]"]);
+}
+
+#[test]
+fn homework_that_waits_for_an_unstarted_quiz_says_why() {
+    let (_site, class, learner, _) = class_with_learner();
+    class.assign(&[ANSWERS, ("title", "Homework")]);
+    class.assign(&[ANSWERS, ("title", "Quiz"), ("window_minutes", "20"), ("attempt_limit", "1")]);
+    let note = learner.get(PROBLEM).text_of("#placement");
+    assert!(note.contains("Start it on its page") && note.contains("then “Homework” takes your work"), "{note}");
 }

@@ -9,7 +9,7 @@ fn seen(client: &Client, page: &str, action: &str) -> String {
 }
 
 /// Opens the form, lets a colleague send `theirs`, and then sends `ours` until it is saved.
-fn overtake(client: &Client, path: &str, theirs: &Fields, ours: &Fields, typed: (&str, &str)) {
+fn overtake(client: &Client, path: &str, theirs: &Fields, ours: &Fields, typed: (&str, &str)) -> String {
     let send = |seen: &str| client.post(path, &[ours, &[("seen", seen)]].concat());
     let opened = seen(client, path, path);
     client.post(path, theirs).expect(303);
@@ -20,6 +20,7 @@ fn overtake(client: &Client, path: &str, theirs: &Fields, ours: &Fields, typed: 
     assert_eq!(seen(client, path, path), newer, "{path} keeps the newer change");
     send(refused.first(&format!("form[action='{path}'] [name=seen]")).attr("value").unwrap()).expect(303);
     assert_ne!(seen(client, path, path), newer);
+    refused.alert()
 }
 
 #[test]
@@ -32,7 +33,9 @@ fn a_classs_forms_are_refused_once_and_keep_what_was_typed() {
     let assignment = class.assign(&[("points.stone-game.tests", "10")]);
 
     let ours = [("full_name", "Learner One")];
-    overtake(client, &class.path(&format!("/people/{learner}")), &[("student_id", "007")], &ours, ours[0]);
+    let record = class.path(&format!("/people/{learner}"));
+    let refusal = overtake(client, &record, &[("student_id", "007")], &ours, ours[0]);
+    assert!(refusal.contains("The saved student id is “007”."), "{refusal}");
     let ours = [("name", "Ours"), ("time_zone", "UTC")];
     overtake(client, &class.path("/settings"), &[("name", "Theirs"), ours[1]], &ours, ours[0]);
 

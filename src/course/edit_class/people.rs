@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{change, former};
 use crate::account::User;
@@ -14,7 +14,7 @@ use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 
 /// What a class knows of a person, as typed.
-#[derive(Debug, Default, Deserialize, PartialEq)]
+#[derive(Debug, Default, Serialize, Deserialize, PartialEq)]
 #[serde(default)]
 pub struct Record {
     pub full_name: String,
@@ -169,7 +169,7 @@ pub async fn edit(db: &Db, actor: &User, class: &Class, member: &Member, typed: 
     let members = class.members(&mut *tx).await?;
     let (stored, others): (Vec<_>, Vec<_>) = members.into_iter().partition(|other| other.user_id == member.user_id);
     let member = stored.first().ok_or(Error::NotFound("member of this class"))?;
-    stale::check(seen, &Record::of(member), "This record")?;
+    stale::check_fields(seen, &Record::of(member), typed, "This record")?;
     let mut record = typed.checked()?;
     record.section = section_named(&others, &record.section)?;
     for other in &others {

@@ -44,6 +44,9 @@ pub struct Typed {
     pub input: String,
     pub assignment: Option<Purpose>,
     pub contest: Option<PublicId>,
+    /// The one that an answer or a table was typed for.
+    #[serde(skip)]
+    pub question: Option<PublicId>,
     /// A table's cells, in the order in which they are filled.
     #[serde(skip)]
     pub cells: Vec<String>,
@@ -174,6 +177,10 @@ impl<'a> ProblemPage<'a> {
     ) -> Reply {
         let mut form = Self::load(app, visitor, problem, kind, typed).await?;
         form.placements.prefer(form.typed.assignment);
+        // Under a new row, another's answer would look ready to send.
+        if form.question.as_ref().is_some_and(|dealt| form.typed.question != Some(dealt.id)) {
+            form.typed = Typed { assignment: form.typed.assignment, ..Typed::default() };
+        }
         refused(error, |message| Self { error: Some(message), ..form })
     }
 

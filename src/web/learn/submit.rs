@@ -48,7 +48,8 @@ pub async fn answer(app: Data<App>, who: SignedIn, slug: Path<String>, form: For
         let notice = "You had answered this row already. This is your first answer, which is the one that counts.";
         return Ok(who.visitor.redirect_with_notice(&format!("/submissions/{id}"), notice));
     }
-    ProblemPage::refusing(&app, &who.visitor, &problem, Kind::Answer, form.fields.typed, error).await
+    let typed = Typed { question: Some(form.question), ..form.fields.typed };
+    ProblemPage::refusing(&app, &who.visitor, &problem, Kind::Answer, typed, error).await
 }
 
 pub async fn tests(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<Typed>) -> Reply {

@@ -45,7 +45,7 @@ async fn submit(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<Ta
         let notice = "You had filled in this table already. This is your first attempt, which is the one that counts.";
         return Ok(who.visitor.redirect_with_notice(&format!("/submissions/{id}"), notice));
     }
-    let typed = Typed { cells, assignment: form.assignment, ..Typed::default() };
+    let typed = Typed { cells, question: Some(form.question), assignment: form.assignment, ..Typed::default() };
     ProblemPage::refusing(&app, &who.visitor, &problem, Kind::Table, typed, error).await
 }
 
