@@ -4,14 +4,13 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 
 use super::Judge;
-use super::runner::{self, Run, Runner};
+use super::runner;
 use super::test_files::OpenTest;
 use crate::db::FileStore;
 use crate::judge::Replay;
@@ -55,7 +54,7 @@ pub enum Points {
 }
 
 pub struct Jury<'a> {
-    judge: &'a Judge,
+    pub(super) judge: &'a Judge,
     files: &'a FileStore,
     launcher: Option<Launcher>,
 }
@@ -118,64 +117,16 @@ impl<'a> Jury<'a> {
         }
         feedback.context("the problem has no checker")
     }
-
-    /// Runs the submission and the interactor together. The flag is true if the interactor had rejected the
-    /// submission before it ended, so that whatever became of it afterwards does not count.
-    pub fn interact(
-        &mut self,
-        sources: &Sources,
-        runner: &mut Runner,
-        test: &OpenTest,
-        args: &[String],
-    ) -> anyhow::Result<(Run, Feedback, bool)> {
-        let interactor = self.build(sources, None)?.with_context(|| format!("the interactor {}", sources.name))?;
-        let (call, launcher) = (Call::prepare(self.judge, test, args)?, self.launcher()?);
-        let ((from_jury, to_submission), (from_submission, to_jury)) = (pipe()?, pipe()?);
-        let one_has_ended = AtomicBool::new(false);
-        let (jury, submission) = std::thread::scope(|scope| {
-            let jury = scope.spawn(|| {
-                converse([from_submission, to_submission], &one_has_ended, |ends| call.run(&interactor, launcher, ends))
-            });
-            let submission = converse([from_jury, to_jury], &one_has_ended, |ends| runner.run_connected(ends));
-            (jury.join(), submission)
-        });
-        let (execution, jury_ended_first) = jury.map_err(|_| anyhow!("the interactor's thread panicked"))??;
-        let feedback = call.feedback(&execution)?;
-        let settled = jury_ended_first && !feedback.accepted;
-        Ok((submission?.0, feedback, settled))
-    }
-}
-
-/// Runs one side, and says whether it was the first to end. Its pipes stay open until that is noted, so the other
-/// side cannot react first, and are then drained, so the other side neither blocks nor dies of a broken pipe.
-fn converse<T>(
-    [mut input, output]: [File; 2],
-    one_has_ended: &AtomicBool,
-    run: impl FnOnce([File; 2]) -> anyhow::Result<T>,
-) -> anyhow::Result<(T, bool)> {
-    let result = run([input.try_clone()?, output.try_clone()?]);
-    let ended_first = !one_has_ended.swap(true, Ordering::SeqCst);
-    drop(output);
-    io::copy(&mut input, &mut io::sink())?;
-    Ok((result?, ended_first))
-}
-
-fn pipe() -> io::Result<(File, File)> {
-    #[cfg(unix)]
-    use std::os::fd::OwnedFd as Owned;
-    #[cfg(windows)]
-    use std::os::windows::io::OwnedHandle as Owned;
-    io::pipe().map(|(reader, writer)| (Owned::from(reader).into(), Owned::from(writer).into()))
 }
 
 /// The files of one call: `PROGRAM input answer feedback/ ARGS`. They are copies, as no run may see the data folder.
-struct Call<'a> {
+pub(super) struct Call<'a> {
     scratch: ScratchDir,
     args: &'a [String],
 }
 
 impl<'a> Call<'a> {
-    fn prepare(judge: &Judge, test: &OpenTest, args: &'a [String]) -> io::Result<Self> {
+    pub fn prepare(judge: &Judge, test: &OpenTest, args: &'a [String]) -> io::Result<Self> {
         let scratch = judge.sandbox.scratch_dir()?;
         let given = scratch.path().join("test");
         fs::create_dir(&given)?;
@@ -187,7 +138,7 @@ impl<'a> Call<'a> {
         Ok(Self { scratch, args })
     }
 
-    fn run(&self, program: &Program, launcher: &mut Launcher, streams: [File; 2]) -> anyhow::Result<Execution> {
+    pub fn run(&self, program: &Program, launcher: &mut Launcher, streams: [File; 2]) -> anyhow::Result<Execution> {
         let inside = |name| self.scratch.path().join(name);
         program.run_with(launcher, streams, LIMITS, |run| {
             run.args.extend(["test/input", "test/answer", "feedback/"].map(|name| inside(name).into()));
@@ -197,7 +148,7 @@ impl<'a> Call<'a> {
         })
     }
 
-    fn feedback(&self, execution: &Execution) -> anyhow::Result<Feedback> {
+    pub fn feedback(&self, execution: &Execution) -> anyhow::Result<Feedback> {
         let Ending::Exited(status @ (ACCEPTED | REJECTED)) = execution.ending else {
             bail!(
                 "the checker must exit with 42 or 43, but ended with {:?}: {}",

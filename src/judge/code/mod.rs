@@ -6,6 +6,7 @@ mod explain;
 mod general_suite;
 mod growth;
 pub mod hack;
+mod interaction;
 mod jury;
 mod runner;
 pub mod scoring;
