@@ -52,7 +52,7 @@ impl Catalog {
         super::check_prose(&prose)?;
         let slug = match typed_slug.trim() {
             "" => slug::of(&prose.title).ok_or_else(|| {
-                Error::invalid("The title has no Latin letters or digits to make a slug from. Type a slug.")
+                Error::invalid("The title has no letters or digits to make a slug from. Type a slug.")
             })?,
             typed => typed.to_owned(),
         };

@@ -106,6 +106,7 @@ fn merge_spec(old: &Spec, stored: &Spec, new: &Spec) -> Spec {
         validators: merge(&old.validators, &stored.validators, &new.validators),
         solutions: merge(&old.solutions, &stored.solutions, &new.solutions),
         scoring: merge(&old.scoring, &stored.scoring, &new.scoring),
+        args_without_tests: stored.args_without_tests.clone(),
         tests: new.tests.iter().chain(no_longer_or_never_shipped).filter_map(merged).collect(),
     }
 }

@@ -60,6 +60,9 @@ pub struct Spec {
     pub solutions: Vec<Solution>,
     /// None where a submission must pass every test.
     pub scoring: Option<Group>,
+    /// The validators' and the checker's arguments while there is no test to hold them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub args_without_tests: Option<(Vec<String>, Vec<String>)>,
 }
 
 /// What a program may use on one test.
@@ -109,7 +112,11 @@ impl Spec {
     /// The validators' and the checker's arguments for an input that is no test: the last test's, since later groups
     /// have the widest constraints.
     pub fn usual_args(&self) -> (&[String], &[String]) {
-        self.tests.last().map_or((&[], &[]), |test| (&test.validator_args, &test.checker_args))
+        match (self.tests.last(), &self.args_without_tests) {
+            (Some(test), _) => (&test.validator_args, &test.checker_args),
+            (None, Some((validator_args, checker_args))) => (validator_args, checker_args),
+            (None, None) => (&[], &[]),
+        }
     }
 
     pub fn test(&self, name: &str) -> Option<&Test> {
@@ -132,6 +139,9 @@ pub struct Test {
     pub validator_args: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub checker_args: Vec<String>,
+    /// Whether the reference solution printed the answer on this site, so that the answer changes with it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub follows_reference: bool,
 }
 
 impl Test {
@@ -144,6 +154,7 @@ impl Test {
             group: String::new(),
             validator_args: Vec::new(),
             checker_args: Vec::new(),
+            follows_reference: false,
         }
     }
 

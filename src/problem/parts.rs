@@ -138,6 +138,34 @@ pub struct Group {
     /// False for samples that are run but count neither for nor against.
     pub counts: bool,
     pub groups: Vec<Group>,
+    #[serde(default, skip_serializing_if = "CheckerScores::is_as_given")]
+    pub checker_scores: CheckerScores,
+}
+
+/// What a group makes of the points that a checker gives its tests. The checker does not learn of edits to the group.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckerScores {
+    /// More than the group is worth is then the checker's fault.
+    #[default]
+    AsGiven,
+    /// Multiplied by this, up to what the group is worth.
+    Scaled(f64),
+    Ignored,
+}
+
+impl CheckerScores {
+    pub fn is_as_given(&self) -> bool {
+        *self == Self::AsGiven
+    }
+
+    pub fn times(self, factor: f64) -> Self {
+        match self {
+            Self::AsGiven => Self::Scaled(factor),
+            Self::Scaled(earlier) => Self::Scaled(earlier * factor),
+            Self::Ignored => Self::Ignored,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -171,6 +199,7 @@ impl Group {
             requires: Vec::new(),
             counts: true,
             groups: Vec::new(),
+            checker_scores: CheckerScores::AsGiven,
         }
     }
 

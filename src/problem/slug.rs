@@ -1,7 +1,5 @@
 //! A problem's name in addresses and file names.
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::error::{Error, Result};
 
 pub const MAX_CHARS: usize = 60;
@@ -19,9 +17,10 @@ pub fn check(slug: &str) -> Result<()> {
     )))
 }
 
-/// A valid slug for a title or a package's name. None if that has no Latin letter or digit.
+/// A valid slug for a title or a package's name. Other scripts are spelt in Latin letters. None if it has no letter or
+/// digit.
 pub fn of(name: &str) -> Option<String> {
-    let plain: String = name.nfkd().filter(|symbol| symbol.is_ascii() && *symbol != '\'').collect();
+    let plain = deunicode::deunicode_with_tofu(name, " ").replace('\'', "");
     let words = plain.split(|symbol: char| !symbol.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut slug = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
     slug.truncate(MAX_CHARS);
@@ -46,6 +45,7 @@ mod tests {
             assert_eq!(of(name).as_deref(), Some(slug));
             check(slug).unwrap();
         }
-        assert_eq!(of("硬币"), None);
+        assert_eq!(["硬币", "Сумма", "Größe"].map(|name| of(name).unwrap()), ["ying-bi", "summa", "grosse"]);
+        assert_eq!(of("?!"), None);
     }
 }

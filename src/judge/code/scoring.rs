@@ -8,7 +8,7 @@ pub use parts::{label, offers, parts};
 
 pub use super::jury::Points;
 use crate::judge::{CodeReport, GroupReport, Verdict};
-use crate::problem::{Combine, Group, Passes, Test};
+use crate::problem::{CheckerScores, Combine, Group, Passes, Test};
 
 /// Sums of thirds and the like may miss the maximum by this share.
 pub const ROUNDING: f64 = 1e-9;
@@ -105,6 +105,7 @@ impl Scorer<'_> {
             Combine::Average => Some(each.sum::<f64>() / members.len().max(1) as f64),
         };
         let Group { name, max_points, .. } = group;
+        let combined = combined.map(|sum| if group.checker_scores.is_as_given() { sum } else { sum.min(*max_points) });
         let settled = self.settled.iter().find(|settled| settled.name == *name).map(|settled| settled.points);
         // Adding zero turns the -0 of an empty sum into 0.
         let points = settled.or(combined.filter(|_| passes)).unwrap_or(0.0) + 0.0;
@@ -126,9 +127,11 @@ impl Scorer<'_> {
             }
             members.push(match (self.run)(test)? {
                 (false, _) => (false, 0.0),
-                (true, Some(Points::Exactly(points))) if group.max_points > 0.0 && group.test_points > 0.0 => {
-                    (true, points)
-                }
+                (true, _) if group.checker_scores == CheckerScores::Ignored => (true, group.test_points),
+                (true, Some(Points::Exactly(points))) if group.max_points > 0.0 && group.test_points > 0.0 => (
+                    true,
+                    if let CheckerScores::Scaled(factor) = group.checker_scores { points * factor } else { points },
+                ),
                 (true, Some(Points::Share(share))) => (true, share * group.test_points),
                 (true, _) => (true, group.test_points),
             });

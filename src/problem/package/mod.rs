@@ -14,7 +14,7 @@ mod yaml;
 
 use std::path::Path;
 
-pub use write::write;
+pub use write::{with_game_programs, write};
 
 use self::config::Config;
 use self::tree::Tree;
@@ -28,7 +28,7 @@ pub const EXTRAS: &str = "counterplay.json";
 const MAX_EXTRAS_BYTES: u64 = 64 << 20;
 
 pub struct Package {
-    /// Its slug comes from the package's name, and is valid.
+    /// Its slug comes from the package's name, or else its title. It is empty if neither has a letter or a digit.
     pub problem: Problem,
     pub time_limit: TimeRule,
     /// How the package bends the format, as sentences.
@@ -76,7 +76,7 @@ pub fn read(path: &Path, files: &FileStore) -> Result<Package> {
     let spec =
         Spec { limits: config.limits, tests: data.tests, checker, validators, solutions, scoring, ..Spec::default() };
     let guide = Guide { tags: config.keywords.clone(), ..Guide::default() };
-    let slug = slug::of(tree.name()).unwrap_or_else(|| "new-problem".to_owned());
+    let slug = slug::of(tree.name()).or_else(|| slug::of(&prose.title)).unwrap_or_default();
     let mut problem = Problem { slug, prose, guide, assets, spec };
     if tree.has(EXTRAS) {
         write::restore(&mut problem, &tree.bytes(EXTRAS, MAX_EXTRAS_BYTES)?, files)?;

@@ -13,6 +13,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 pub use extras::restore;
+pub use game::with_game_programs;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 

@@ -15,7 +15,7 @@ use crate::game::Task;
 use crate::game::recipe::Recipe;
 use crate::problem::package::EXTRAS;
 use crate::problem::signature::Signature;
-use crate::problem::{Checker, Group, Guide, Problem, Spec, Test, TestData, format, markdown};
+use crate::problem::{Checker, CheckerScores, Group, Guide, Problem, Spec, Test, TestData, format, markdown};
 
 const MAX_BYTES: usize = 8 << 20;
 const MAX_NAME_BYTES: usize = 500;
@@ -52,6 +52,8 @@ struct TestLabel {
     validator_args: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     checker_args: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    follows_reference: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -59,6 +61,8 @@ struct TestLabel {
 struct GroupLabel {
     name: String,
     requires: Vec<String>,
+    #[serde(skip_serializing_if = "CheckerScores::is_as_given")]
+    checker_scores: CheckerScores,
 }
 
 impl Extras {
@@ -70,8 +74,13 @@ impl Extras {
             recipe: if let TestData::Generated(recipe) = &test.data { Some(recipe.clone()) } else { None },
             validator_args: test.validator_args.clone(),
             checker_args: test.checker_args.clone(),
+            follows_reference: test.follows_reference,
         };
-        let group_label = |group: &Group| GroupLabel { name: group.name.clone(), requires: group.requires.clone() };
+        let group_label = |group: &Group| GroupLabel {
+            name: group.name.clone(),
+            requires: group.requires.clone(),
+            checker_scores: group.checker_scores,
+        };
         Self {
             guide: Guide { tags: Vec::new(), ..guide.clone() },
             appendix,
@@ -165,6 +174,7 @@ fn label_tests(tests: &mut [Test], labels: &BTreeMap<String, TestLabel>) {
             test.name = label.name.clone();
         }
         test.sample &= !label.hidden;
+        test.follows_reference = label.follows_reference;
         test.explanation = label.explanation.clone();
         regroup_args(&mut test.validator_args, &label.validator_args);
         regroup_args(&mut test.checker_args, &label.checker_args);
@@ -177,7 +187,7 @@ fn regroup_args(args: &mut Vec<String>, saved: &[String]) {
     }
 }
 
-/// Points and rules come from the package. Only names and prerequisites come from the labels.
+/// Points and rules come from the package. Only names, prerequisites and the scale of scores come from the labels.
 fn label_groups(spec: &mut Spec, labels: &BTreeMap<String, GroupLabel>) -> Result<()> {
     fn names(group: &Group) -> Vec<String> {
         group.groups.iter().flat_map(names).chain([group.name.clone()]).collect()
@@ -206,6 +216,10 @@ fn label_group(
     let rename = |name: &String| new_names.get(name).unwrap_or(name).clone();
     let saved = labels.get(&group.name).into_iter().flat_map(|label| label.requires.iter().cloned());
     group.requires = group.requires.iter().map(rename).chain(saved).collect();
+    group.checker_scores = labels.get(&group.name).map(|label| label.checker_scores).unwrap_or_default();
+    if matches!(group.checker_scores, CheckerScores::Scaled(factor) if factor <= 0.0) {
+        return Err(Error::invalid(format!("the scale of group {} is not above 0", group.name)));
+    }
     group.name = rename(&group.name);
     if let Some(name) = group.requires.iter().find(|name| !earlier.contains(*name)) {
         return Err(Error::invalid(format!("group {} requires {name}, which is not an earlier group", group.name)));

@@ -7,7 +7,7 @@ use askama::Template;
 use crate::error::Result;
 use crate::game::solver::Solver;
 use crate::game::{Ask, Cost, MAX_CASES, Task};
-use crate::problem::{Content, Solution, Sources, Spec, Test, markdown};
+use crate::problem::{Content, Solution, Sources, Spec, Test, format, markdown};
 
 const VALIDATOR: &str = "game_validator.cpp";
 const ACCEPTED: &str = "game_best_play.cpp";
@@ -64,6 +64,20 @@ pub fn solutions(task: &Task, results: &BTreeSet<String>) -> Result<Vec<Solution
         solutions.extend(Solution::in_folder("wrong_answer", program(WRONG, SameResult { result })?));
     }
     Ok(solutions)
+}
+
+/// The spec with the programs that an export would give its game, where it lacks them.
+pub fn with_game_programs(spec: &Spec) -> Result<Spec> {
+    let mut full = spec.clone();
+    let Some(task) = &spec.game else { return Ok(full) };
+    if !spec.validators.iter().any(is_generated) {
+        full.validators.push(validator(task)?);
+    }
+    let answers: String = spec.tests.iter().map(|test| format::answer_text(task, test.rows())).collect();
+    let made = solutions(task, &answers.lines().map(str::to_owned).collect())?;
+    let is_lacking = |made: &Solution| spec.solutions.iter().all(|own| own.sources.name != made.sources.name);
+    full.solutions.extend(made.into_iter().filter(is_lacking));
+    Ok(full)
 }
 
 /// What our problem page adds to a statement, for judges that show the statement alone.
