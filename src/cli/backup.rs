@@ -9,12 +9,14 @@ use clap::builder::BoolishValueParser;
 use super::DataFolder;
 use super::problem::progress_shown;
 use crate::catalog::verify::Progress;
-use crate::db::backup;
+use crate::db::backup::{self, IfLost};
 
 #[derive(clap::Args)]
 pub struct BackupArgs {
     /// The zip archive to make; it must not exist
     file: PathBuf,
+    #[command(flatten)]
+    lost_files: LostFiles,
     #[command(flatten)]
     data: DataFolder,
 }
@@ -27,19 +29,43 @@ pub struct RestoreArgs {
     #[arg(long, env = "COUNTERPLAY_FORCE", value_parser = BoolishValueParser::new())]
     force: bool,
     #[command(flatten)]
+    lost_files: LostFiles,
+    #[command(flatten)]
     data: DataFolder,
 }
 
-pub fn backup(BackupArgs { file, data }: BackupArgs) -> anyhow::Result<ExitCode> {
-    with_progress(async |progress| backup::write(&data.path, &file, progress).await)
+#[derive(clap::Args)]
+struct LostFiles {
+    /// Go on even if a problem's stored files are missing or damaged
+    #[arg(long, env = "COUNTERPLAY_ALLOW_MISSING_FILES", value_parser = BoolishValueParser::new())]
+    allow_missing_files: bool,
+}
+
+impl LostFiles {
+    fn rule(&self) -> IfLost {
+        if self.allow_missing_files { IfLost::GoOn } else { IfLost::Refuse }
+    }
+}
+
+fn name_lost(lost: &[String]) {
+    for file in lost {
+        eprintln!("Missing or damaged: {file}");
+    }
+}
+
+pub fn backup(BackupArgs { file, lost_files, data }: BackupArgs) -> anyhow::Result<ExitCode> {
+    let lost = with_progress(async |progress| backup::write(&data.path, &file, lost_files.rule(), progress).await)
         .with_context(|| format!("cannot back up to {}", file.display()))?;
+    name_lost(&lost);
     eprintln!("Wrote {}.", file.display());
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn restore(RestoreArgs { file, force, data }: RestoreArgs) -> anyhow::Result<ExitCode> {
-    let restored = with_progress(async |progress| backup::restore(&file, &data.path, force, progress).await)
-        .with_context(|| format!("cannot restore {}", file.display()))?;
+pub fn restore(RestoreArgs { file, force, lost_files, data }: RestoreArgs) -> anyhow::Result<ExitCode> {
+    let restored =
+        with_progress(async |progress| backup::restore(&file, &data.path, force, lost_files.rule(), progress).await)
+            .with_context(|| format!("cannot restore {}", file.display()))?;
+    name_lost(&restored.lost);
     eprintln!(
         "Restored {} to how it was at {}, under release {}.",
         data.path.display(),

@@ -1,11 +1,14 @@
 //! What the long-running commands share: logging, limits and the signal to stop.
 
 use std::io::IsTerminal;
-use std::num::NonZeroUsize;
+use std::time::Duration;
 
 use anyhow::{Context, bail};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
+
+/// How often to look again at what judging needs, and mend what can be mended.
+pub const UPKEEP: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
 pub struct Logging {
@@ -38,9 +41,8 @@ pub fn start_logging(args: &Logging) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// How many programs to judge at once: one for each core unless told.
-pub fn slots(asked: Option<NonZeroUsize>) -> usize {
-    asked.or(std::thread::available_parallelism().ok()).map_or(1, usize::from)
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// Every open page holds a socket, and the usual soft limit is 1,024. The sandbox sets a limit of its own.

@@ -57,8 +57,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 async fn fill(db: &Db, judge: Judge, password: &str) -> anyhow::Result<()> {
     let catalog = Catalog::new(db.clone());
     catalog.install_builtins().await?;
-    let workers = std::thread::available_parallelism().map_or(1, usize::from);
-    let desk = Desk::open(db.clone(), catalog.clone(), Ok(judge), workers).await?;
+    let desk = Desk::here(db.clone(), catalog.clone(), super::daemon::cores());
+    desk.take_judge(Ok(judge)).await?;
     registration::add(db, "demo-admin", password, Role::Admin).await?;
     let instructor = registration::add(db, "demo-instructor", password, Role::Instructor).await?;
     let stage = Stage { db: db.clone(), catalog, desk, instructor, password: password.into() };

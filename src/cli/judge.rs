@@ -46,7 +46,6 @@ struct Judged<'a> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    // The cause of a judge error is only ever logged.
     tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(tracing::Level::WARN).without_time().init();
     let mut opened = open(&args.problem)?;
     let code = args.source.read()?;
@@ -60,12 +59,16 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     // Draws nothing unless standard error is a terminal.
     let spinner = ProgressBar::new_spinner().with_message("Preparing the language");
     spinner.enable_steady_tick(Duration::from_millis(100));
-    if let Err(reason) = judge.toolchains().status(code.language) {
+    if let Err(reason) = judge.toolchains().offered(code.language) {
         spinner.finish_and_clear();
         bail!("{} cannot be judged here: {reason}", code.language.id());
     }
-    let report = judge.judge(&problem.spec, &opened.files, &code, &|stage| spinner.set_message(stage.to_string()));
+    let judged = judge.judge(&problem.spec, &opened.files, &code, &|stage| spinner.set_message(stage.to_string()));
     spinner.finish_and_clear();
+    let report = judged.unwrap_or_else(|fault| {
+        eprintln!("The judge failed: {}", printable(&format!("{fault:#}")));
+        code::judge_error(&problem.spec, code.language)
+    });
 
     let printed = if args.json {
         serde_json::to_string(&Judged {

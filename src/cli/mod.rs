@@ -74,12 +74,16 @@ struct DataFolder {
 impl DataFolder {
     /// Runs `work` on the folder's database, and closes it whatever the result.
     fn with_db<T>(&self, work: impl AsyncFnOnce(&Db) -> anyhow::Result<T>) -> anyhow::Result<T> {
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-            let db = Db::open(&self.path).await?;
-            let result = work(&db).await;
-            db.close().await;
-            result
-        })
+        tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?
+            .block_on(async {
+                let db = Db::open(&self.path).await?;
+                let result = work(&db).await;
+                db.close().await;
+                result
+            })
+            .map_err(|error| crate::db::blame_full_disk(error, &self.path))
     }
 }
 

@@ -15,9 +15,10 @@ use crate::contest::board::Boards;
 use crate::contest::live::Watchers;
 use crate::db::Db;
 use crate::judge::code::{self, Judge};
-use crate::judge::language::Language;
 use crate::policy::Policy;
 use crate::queue::nats::Credentials;
+use crate::queue::on_own_thread;
+use crate::sandbox::Level;
 use crate::submission::{Desk, leaderboard};
 use crate::web::{self, App, Deployment, PublicUrl};
 
@@ -37,7 +38,7 @@ pub struct Args {
     /// How many submissions each user may send a minute; 0 lifts the limit
     #[arg(long, env = "COUNTERPLAY_SUBMISSIONS_PER_MINUTE", value_name = "N", default_value_t = 60)]
     submissions_per_minute: u32,
-    /// How many programs are judged at once [default: one for each core]
+    /// How many programs are judged at once [default: one for each core, and one more]
     #[arg(long, env = "COUNTERPLAY_SLOTS", value_name = "N")]
     slots: Option<NonZeroUsize>,
     #[command(flatten)]
@@ -73,7 +74,6 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
     let stop_requested = daemon::stop_signal()?;
     let catalog = Catalog::new(db.clone());
     catalog.install_builtins().await?;
-    crate::contest::upgrade::finish(db, &catalog).await?;
     crate::contest::upgrade::finish(db, &catalog).await?;
     let desk = open_desk(args, db, &catalog).await?;
     tokio::spawn(leaderboard::recount_regularly(db.clone()));
@@ -113,28 +113,41 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
 
 async fn open_desk(args: &Args, db: &Db, catalog: &Catalog) -> anyhow::Result<Desk> {
     let hidden = std::iter::once(&args.data.path).chain(&args.credentials.nats_creds).cloned().collect();
-    let judge = Judge::new(&code::Settings { hidden, ..args.judge.clone() }).map_err(|reason| reason.to_string());
-    if let Some(url) = &args.nats {
-        let (client, patience) = (args.credentials.connect(url).await?, Duration::from_secs(args.worker_timeout));
-        tracing::info!("code judging is left to workers");
-        return Ok(Desk::open_with_nats(db.clone(), catalog.clone(), judge, client, patience).await?);
-    }
-    let slots = daemon::slots(args.slots);
-    let desk = Desk::open(db.clone(), catalog.clone(), judge, slots).await?;
-    match desk.judge.clone() {
-        Ok(judge) => {
-            tracing::info!(sandbox = judge.sandbox().level().label(), slots, "code judging is on");
-            let crew = desk.queue.crew.clone();
-            std::thread::spawn(move || {
-                for language in
-                    Language::ALL.into_iter().filter(|&language| judge.toolchains().status(language).is_ok())
-                {
-                    crew.update_own(|own| own.languages.push(language.id().into()));
-                }
-                judge.toolchains().warm_up();
-            });
+    let settings = code::Settings { hidden, ..args.judge.clone() };
+    let desk = match &args.nats {
+        Some(url) => {
+            let client = args.credentials.connect(url).await?;
+            tracing::info!("code judging is left to workers");
+            Desk::with_nats(db.clone(), catalog.clone(), client, Duration::from_secs(args.worker_timeout)).await?
         }
-        Err(reason) => tracing::warn!(reason, "code judging is off"),
+        // The last slot is kept for newcomers, so one more lets a lone user or a rejudge have every core.
+        None => Desk::here(db.clone(), catalog.clone(), args.slots.map_or(daemon::cores() + 1, usize::from)),
+    };
+    desk.take_judge(Judge::new(&settings).map_err(|reason| reason.to_string())).await?;
+    if let Err(reason) = desk.judging() {
+        tracing::warn!(reason, "code judging is off");
+    }
+    if settings.sandbox.strongest != Level::None {
+        tokio::spawn(keep_up(desk.clone(), settings));
     }
     Ok(desk)
+}
+
+/// Whatever did not work at the start, or has stopped working, is tried again with no restart.
+async fn keep_up(desk: Desk, settings: code::Settings) {
+    loop {
+        if let Err(error) = look_again(&desk, settings.clone()).await {
+            tracing::warn!(error = format!("{error:#}"), "the sandbox and the languages could not be looked at");
+        }
+        tokio::time::sleep(daemon::UPKEEP).await;
+    }
+}
+
+async fn look_again(desk: &Desk, settings: code::Settings) -> anyhow::Result<()> {
+    if desk.judge().is_err() {
+        let judge = on_own_thread(move || Judge::new(&settings).map_err(|reason| reason.to_string())).await?;
+        desk.take_judge(judge).await?;
+    }
+    let desk = desk.clone();
+    on_own_thread(move || desk.tend_languages()).await
 }

@@ -49,7 +49,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         .map_err(|reason| anyhow!("a worker needs a sandbox: {reason}"))?;
     let outfit = Outfit {
         name: args.name.clone().unwrap_or_else(host_name),
-        slots: daemon::slots(args.slots),
+        slots: args.slots.map_or_else(daemon::cores, usize::from),
         languages: working_languages(&judge, &args.languages)?,
         judge: Arc::new(judge),
         files,
@@ -61,7 +61,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         tracing::info!(sandbox = outfit.judge.sandbox().level().label(), slots = outfit.slots, languages, "started");
         if args.languages.is_empty() {
             let judge = Arc::clone(&outfit.judge);
-            std::thread::spawn(move || judge.toolchains().warm_up());
+            std::thread::spawn(move || {
+                loop {
+                    judge.toolchains().warm_up();
+                    std::thread::sleep(daemon::UPKEEP);
+                }
+            });
         }
         worker::run(client, outfit, stop_requested).await
     })?;
@@ -73,8 +78,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn working_languages(judge: &Judge, asked: &[Language]) -> anyhow::Result<Vec<(Language, String)>> {
     let mut working = Vec::new();
     for language in Language::ALL.into_iter().filter(|language| asked.is_empty() || asked.contains(language)) {
-        match judge.toolchains().status(language) {
-            Ok(toolchain) => working.push((language, toolchain.version.clone())),
+        match judge.toolchains().offered(language) {
+            Ok(version) => working.push((language, version)),
             Err(reason) => ensure!(asked.is_empty(), "{} does not work here: {reason}", language.label()),
         }
     }

@@ -8,6 +8,8 @@ use crate::error::{Error, Result};
 pub struct Backlog {
     /// Submissions, hacks and rejudged submissions that the judge has yet to finish. Virtual teams' work is left out.
     pub queued: i64,
+    /// Submissions with a judge error that a retry may yet replace.
+    pub failed: i64,
     pub has_open_rejudge: bool,
 }
 
@@ -22,6 +24,9 @@ impl Backlog {
                        WHERE t.contest_id = ?1 AND h.outcome IS NULL)
                     + (SELECT count(*) FROM rejudges r JOIN rejudge_results result ON result.rejudge_id = r.id
                        WHERE r.contest_id = ?1 AND r.state = 'open' AND result.verdict IS NULL) AS "queued!: i64",
+                      (SELECT count(*) FROM jobs job CROSS JOIN submissions s ON s.public_id = job.payload ->> '$.submission'
+                       JOIN teams t ON t.id = s.team_id
+                       WHERE job.retry_at IS NOT NULL AND t.contest_id = ?1 AND t.virtual_start IS NULL) AS "failed!: i64",
                       EXISTS (SELECT 1 FROM rejudges WHERE contest_id = ?1 AND state = 'open')
                           AS "has_open_rejudge!: bool""#,
             contest.id,
@@ -33,6 +38,13 @@ impl Backlog {
     pub fn require_empty(&self, step: &str) -> Result<()> {
         if self.has_open_rejudge {
             return Err(Error::Conflict(format!("{step} waits for an open rejudge. Apply or discard it first.")));
+        }
+        if self.failed > 0 {
+            return Err(Error::Conflict(format!(
+                "{step} waits for submissions with a judge error ({}). Each one's page gives the cause: mend that, \
+                 or stop trying there.",
+                self.failed
+            )));
         }
         match self.queued {
             0 => Ok(()),

@@ -22,6 +22,8 @@ pub struct Attempt {
     pub received_at: Time,
     /// The verdict and the score. None until it is judged.
     pub result: Option<(Verdict, u8)>,
+    /// It has had a judge error, which gave its attempt back for good.
+    pub is_free: bool,
 }
 
 /// What became of an attempt.
@@ -90,11 +92,13 @@ impl Grade {
                 weighed.fate = match weighed.attempt.result {
                     Some((verdict, _)) if !uses_an_attempt(verdict) => Fate::NoAttempt,
                     _ if weighed.attempt.received_at > schedule.ends_at() => Fate::TooLate,
-                    _ if terms.attempt_limit.is_some_and(|limit| used >= limit) => Fate::OverLimit,
+                    _ if !weighed.attempt.is_free && terms.attempt_limit.is_some_and(|limit| used >= limit) => {
+                        Fate::OverLimit
+                    }
                     None => Fate::Waiting,
                     Some(_) => Fate::PassedOver,
                 };
-                used += u32::from(matches!(weighed.fate, Fate::Waiting | Fate::PassedOver));
+                used += u32::from(!weighed.attempt.is_free && matches!(weighed.fate, Fate::Waiting | Fate::PassedOver));
                 if let (Fate::PassedOver, Some((_, score))) = (weighed.fate, weighed.attempt.result) {
                     weighed.worth = worth(part.points, score, penalty(terms.late_percent_per_day, weighed.days_late));
                     if terms.counting == Counting::Last

@@ -36,7 +36,9 @@ impl Entries {
         let rows = sqlx::query!(
             r#"SELECT s.id AS "id!", s.public_id AS "public_id!: PublicId", s.assignment_id AS "assignment_id!",
                       s.user_id AS "user_id!", s.problem_id AS "problem_id!", s.kind AS "kind!: Kind",
-                      s.created_at AS "created_at!: Time", j.verdict AS "verdict?", j.score AS "score?: u8"
+                      s.created_at AS "created_at!: Time", j.verdict AS "verdict?", j.score AS "score?: u8",
+                      EXISTS (SELECT 1 FROM judgings e INDEXED BY judge_errors
+                              WHERE e.submission_id = s.id AND e.verdict = 'judge_error') AS "is_free!: bool"
                FROM submissions s INDEXED BY submissions_by_assignment
                LEFT JOIN judgings j INDEXED BY current_results ON j.submission_id = s.id AND j.current
                WHERE s.assignment_id IS NOT NULL AND s.assignment_id IN (SELECT value FROM json_each(?))
@@ -53,6 +55,7 @@ impl Entries {
                 kind: row.kind,
                 received_at: row.created_at,
                 result: row.verdict.as_deref().and_then(Verdict::from_id).zip(row.score),
+                is_free: row.is_free,
             });
         }
         attempts.values_mut().for_each(|list| list.sort_by_key(|attempt| (attempt.received_at, attempt.id)));

@@ -1,11 +1,12 @@
 //! A backup is a zip archive of the database, the stored files and a manifest of their hashes.
 
+mod needed;
 mod own;
 mod restore;
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -15,6 +16,7 @@ use tempfile::NamedTempFile;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+pub use needed::IfLost;
 pub use restore::restore;
 
 use super::files::{copy_and_hash, sync_folder};
@@ -48,11 +50,17 @@ struct Entry {
 }
 
 /// Copies `folder` as it stands at one instant into the new file `target`. A server may be writing to it.
-pub async fn write(folder: &Path, target: &Path, progress: Progress<'_>) -> anyhow::Result<()> {
+/// Describes the files that the copy lacks.
+pub async fn write(
+    folder: &Path,
+    target: &Path,
+    if_lost: IfLost,
+    progress: Progress<'_>,
+) -> anyhow::Result<Vec<String>> {
     let database = folder.join(DATABASE_FILE);
     ensure!(database.try_exists()?, "there is no database in {}. Name the data folder with --data", folder.display());
     let mut connection = connect_to_read(&database).await?;
-    let written = write_from(&mut connection, folder, target, progress).await;
+    let written = write_from(&mut connection, folder, target, if_lost, progress).await;
     connection.close().await?;
     written
 }
@@ -61,8 +69,9 @@ pub(super) async fn write_from(
     connection: &mut SqliteConnection,
     folder: &Path,
     target: &Path,
+    if_lost: IfLost,
     progress: Progress<'_>,
-) -> anyhow::Result<()> {
+) -> anyhow::Result<Vec<String>> {
     ensure!(target.symlink_metadata().is_err(), "it exists already. Choose another name, or remove it first");
     let target = std::path::absolute(target)?;
     let beside = target.parent().context("it is not a file's name")?;
@@ -71,29 +80,32 @@ pub(super) async fn write_from(
     let snapshot = NamedTempFile::with_prefix_in(DRAFT_PREFIX, beside)?;
     let draft = NamedTempFile::with_prefix_in(DRAFT_PREFIX, beside)?;
 
+    let store = FileStore::new(folder.join(FILES_FOLDER));
+    let _reading = store.hold_off_sweeps();
     progress("Copying the database", 0, 1);
     let created_at = Time::now().0;
     let snapshot_name = snapshot.path().to_str().context("its folder's name is not UTF-8")?;
     sqlx::query("VACUUM INTO ?").bind(snapshot_name).execute(connection).await?;
     check_database(snapshot.path()).await?;
 
-    // A file is stored before any row names it and is never removed, so a later listing has all that the copy needs.
-    let store = FileStore::new(folder.join(FILES_FOLDER));
+    // A file is stored before any row names it, so a later listing has all that the copy needs.
     let ids = store.list()?;
     let mut archive = ZipWriter::new(BufWriter::new(draft.as_file()));
     progress("Packing files", 0, ids.len() + 1);
-    let mut entries = BTreeMap::from([(DATABASE_FILE.to_owned(), pack(&mut archive, DATABASE_FILE, snapshot.path())?)]);
+    let database = pack(&mut archive, DATABASE_FILE, File::open(snapshot.path())?)?;
+    let mut entries = BTreeMap::from([(DATABASE_FILE.to_owned(), database)]);
+    let name_of = |id: &FileId| format!("{FILES_FOLDER}/{id}");
     for (index, id) in ids.iter().enumerate() {
         progress("Packing files", index + 1, ids.len() + 1);
-        let (name, path) = (format!("{FILES_FOLDER}/{id}"), store.path(id));
-        let entry = pack(&mut archive, &name, &path)?;
-        ensure!(
-            entry.sha256 == *id,
-            "{} is damaged: it no longer has the hash in its name. Replace it from an earlier backup, or remove it",
-            path.display()
-        );
-        entries.insert(name, entry);
+        let file = match store.open(id) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidData) => continue,
+            opened => opened?,
+        };
+        let entry = pack(&mut archive, &name_of(id), file)?;
+        ensure!(entry.sha256 == *id, "{} changed while it was read", store.path(id).display());
+        entries.insert(name_of(id), entry);
     }
+    let lost = needed::lost_files(snapshot.path(), if_lost, |id| entries.contains_key(&name_of(id))).await?;
     let manifest = Manifest { layout: LAYOUT, release: env!("CARGO_PKG_VERSION").into(), created_at, entries };
     archive.start_file(MANIFEST_FILE, entry_options())?;
     archive.write_all(&serde_json::to_vec_pretty(&manifest)?)?;
@@ -101,15 +113,15 @@ pub(super) async fn write_from(
 
     draft.as_file().sync_all()?;
     draft.persist_noclobber(&target).map_err(|failure| failure.error)?;
-    Ok(sync_folder(beside)?)
+    sync_folder(beside)?;
+    Ok(lost)
 }
 
 fn entry_options() -> SimpleFileOptions {
     SimpleFileOptions::default().compression_level(Some(3)).large_file(true).unix_permissions(0o600)
 }
 
-fn pack(archive: &mut ZipWriter<BufWriter<&File>>, name: &str, path: &Path) -> anyhow::Result<Entry> {
-    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+fn pack(archive: &mut ZipWriter<BufWriter<&File>>, name: &str, file: File) -> anyhow::Result<Entry> {
     archive.start_file(name, entry_options())?;
     Ok(Entry { bytes: file.metadata()?.len(), sha256: copy_and_hash(file, archive)? })
 }

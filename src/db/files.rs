@@ -2,13 +2,16 @@
 
 use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
+
+use super::checked::{Checked, Stamp};
 
 const DRAFT_PREFIX: &str = ".tmp";
 const STAGING_PREFIX: &str = "staging-";
@@ -38,15 +41,44 @@ pub struct FileStore {
     folder: PathBuf,
     /// A staging store leaves syncing to its commit, so that one which is dropped costs none.
     syncs: bool,
+    checked: Arc<Checked>,
 }
 
 impl FileStore {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, syncs: true }
+        Self { folder, syncs: true, checked: Arc::default() }
     }
 
     pub fn path(&self, id: &FileId) -> PathBuf {
         self.folder.join(&id.0)
+    }
+
+    /// Fails, and names the file, unless it still has the hash that is its id. Blocks.
+    pub fn open(&self, id: &FileId) -> io::Result<File> {
+        self.open_checked(id).map_err(|error| {
+            let fault = match error.kind() {
+                ErrorKind::NotFound => "is missing".into(),
+                ErrorKind::InvalidData => "is damaged".into(),
+                _ => format!("cannot be read: {error}"),
+            };
+            io::Error::new(error.kind(), format!("the stored file {} {fault}", self.path(id).display()))
+        })
+    }
+
+    fn open_checked(&self, id: &FileId) -> io::Result<File> {
+        let mut file = File::open(self.path(id))?;
+        let stamp = Stamp::of(&file.metadata()?);
+        if stamp.is_some_and(|stamp| self.checked.has(stamp)) {
+            return Ok(file);
+        }
+        if copy_and_hash(&file, io::sink())? != *id {
+            return Err(ErrorKind::InvalidData.into());
+        }
+        if let Some(stamp) = stamp {
+            self.checked.add(stamp);
+        }
+        file.rewind()?;
+        Ok(file)
     }
 
     /// Blocks until the file is on disk.
@@ -95,7 +127,7 @@ impl FileStore {
     }
 
     /// The lock dies with its process. Where a folder cannot be locked, no sweep can lock it either.
-    fn hold_off_sweeps(&self) -> Option<File> {
+    pub(super) fn hold_off_sweeps(&self) -> Option<File> {
         File::open(&self.folder).ok().filter(|folder| folder.lock_shared().is_ok())
     }
 }
@@ -115,7 +147,7 @@ impl Staging {
 
     fn inside(parent: &Path, writing: Option<File>) -> Self {
         let folder = parent.join(format!("{STAGING_PREFIX}{}", uuid::Uuid::new_v4()));
-        Self { store: FileStore { folder, syncs: false }, _writing: writing }
+        Self { store: FileStore { syncs: false, ..FileStore::new(folder) }, _writing: writing }
     }
 
     /// Moves every file into the store that this one was made from.
@@ -146,7 +178,7 @@ impl Drop for Staging {
     }
 }
 
-pub(super) fn copy_and_hash(mut from: impl Read, mut to: impl Write) -> io::Result<FileId> {
+pub fn copy_and_hash(mut from: impl Read, mut to: impl Write) -> io::Result<FileId> {
     let (mut digest, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
     while let filled @ 1.. = from.read(&mut buffer)? {
         digest.update(&buffer[..filled]);

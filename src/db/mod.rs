@@ -2,9 +2,11 @@
 
 pub mod backup;
 mod batch;
+mod checked;
 mod column;
 mod files;
 mod kept;
+mod room;
 mod scrub;
 mod transaction;
 mod upgrade;
@@ -21,8 +23,9 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 
 pub use batch::Write;
 pub use column::{PublicId, Time};
-pub use files::{FileId, FileStore, Staging};
+pub use files::{FileId, FileStore, Staging, copy_and_hash};
 pub use kept::Scope;
+pub use room::{FULL_BELOW_BYTES, blame_full_disk, free_bytes};
 pub use transaction::Transaction;
 
 use batch::Batcher;

@@ -51,7 +51,8 @@ async fn back_up_and_upgrade(connection: &mut SqliteConnection, folder: &Path) -
         if tracing::dispatcher::has_been_set() { tracing::info!("{message}") } else { eprintln!("{message}") }
     };
     announce(format!("Backing up to {} before upgrading the database.", file.display()));
-    backup::write_from(connection, folder, &file, &|_, _, _| {})
+    // A lost test is no reason to stay on the old release.
+    backup::write_from(connection, folder, &file, backup::IfLost::GoOn, &|_, _, _| {})
         .await
         .context("it was not upgraded, because the backup that comes first failed")?;
     let upgraded = MIGRATOR.run(connection).await;

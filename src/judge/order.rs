@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::code::hack::Finding;
-use super::code::{Code, Judge};
+use super::code::{self, Code, Judge};
 use super::language::Language;
 use super::suite::{self, Case};
 use super::{Report, Stage, TrialReport, Verdict};
@@ -44,18 +44,39 @@ pub enum Done {
     Hack(Box<Finding>),
 }
 
+impl From<Report> for Done {
+    fn from(report: Report) -> Self {
+        Self::Report(Box::new(report))
+    }
+}
+
 impl Order {
-    /// Blocks until it is done. `files` must hold [`Self::files`].
-    pub fn perform(&self, judge: &Judge, files: &FileStore, progress: &dyn Fn(Stage)) -> Done {
-        let (spec, report) = (&self.spec, |report| Done::Report(Box::new(report)));
+    /// Blocks until it is done. `files` must hold [`Self::files`]. An error is a fault of ours.
+    pub fn perform(&self, judge: &Judge, files: &FileStore, progress: &dyn Fn(Stage)) -> anyhow::Result<Done> {
+        let spec = &self.spec;
+        Ok(match &self.action {
+            Action::Judge(code) => judge.judge(spec, files, code, progress)?.into(),
+            Action::MarkSuite(cases) => judge.mark_suite(spec, files, cases)?.into(),
+            Action::MarkSuiteAgain(cases) => match mark_suite_again(judge, spec, files, cases) {
+                // No repair would change this.
+                Err(Error::Invalid(_) | Error::TooLarge(_)) => self.judge_error(),
+                marked => marked?.into(),
+            },
+            Action::Trial { code, input } => Done::Trial(judge.trial(spec, files, code, input)?),
+            Action::Hack { code, case } => Done::Hack(Box::new(judge.hack(spec, files, code, case)?)),
+        })
+    }
+
+    /// What stands in for its result when it cannot be done.
+    pub fn judge_error(&self) -> Done {
         match &self.action {
-            Action::Judge(code) => report(judge.judge(spec, files, code, progress)),
-            Action::MarkSuite(cases) => report(judge.mark_suite(spec, files, cases)),
-            Action::MarkSuiteAgain(cases) => report(
-                mark_suite_again(judge, spec, files, cases).unwrap_or_else(|_| Report::new(Verdict::JudgeError, 0)),
-            ),
-            Action::Trial { code, input } => Done::Trial(judge.trial(spec, files, code, input)),
-            Action::Hack { code, case } => Done::Hack(Box::new(judge.hack(spec, files, code, case))),
+            Action::Judge(code) => code::judge_error(&self.spec, code.language).into(),
+            Action::MarkSuite(_) | Action::MarkSuiteAgain(_) => Report::new(Verdict::JudgeError, 0).into(),
+            Action::Trial { .. } => Done::Trial(TrialReport {
+                notes: vec![code::OUR_FAULT.to_owned()],
+                ..TrialReport::not_run(Verdict::JudgeError)
+            }),
+            Action::Hack { .. } => Done::Hack(Box::new(Finding::JudgeError)),
         }
     }
 
@@ -116,6 +137,9 @@ fn mark_suite_again(judge: &Judge, spec: &Spec, files: &FileStore, cases: &[Case
     match &spec.game {
         Some(task) => Ok(suite::mark(task, cases)?),
         None if !spec.takes_test_cases() => Err(Error::invalid("This problem takes no test cases.")),
-        None => judge.check_suite(spec, files, cases).map(|()| judge.mark_suite(spec, files, cases)),
+        None => {
+            judge.check_suite(spec, files, cases)?;
+            Ok(judge.mark_suite(spec, files, cases)?)
+        }
     }
 }

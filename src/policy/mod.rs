@@ -7,6 +7,7 @@ mod contest_work;
 mod contests;
 mod dealt_rows;
 mod engagements;
+mod faults;
 mod feedback;
 mod hacks;
 mod hints;

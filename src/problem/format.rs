@@ -7,7 +7,7 @@ use crate::game::{Ask, Bounds, Cost, MAX_CASES, Task, solver};
 use crate::text::grouped;
 
 /// The number of cases, then each case's length and values.
-pub fn write_input(out: &mut impl Write, rows: &[Vec<i64>]) -> io::Result<()> {
+fn write_input(out: &mut impl Write, rows: &[Vec<i64>]) -> io::Result<()> {
     writeln!(out, "{}", rows.len())?;
     for row in rows {
         writeln!(out, "{}", row.len())?;

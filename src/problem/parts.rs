@@ -19,7 +19,7 @@ pub enum Content {
 impl Content {
     pub fn open<'a>(&'a self, files: &FileStore) -> io::Result<Box<dyn Read + 'a>> {
         Ok(match self {
-            Self::Stored(id) => Box::new(File::open(files.path(id))?),
+            Self::Stored(id) => Box::new(files.open(id)?),
             Self::Text(text) => Box::new(text.as_bytes()),
         })
     }
@@ -33,7 +33,12 @@ impl Content {
     /// Its start as text, and whether that is all of it.
     pub fn excerpt(&self, files: &FileStore, max_bytes: usize) -> io::Result<(String, bool)> {
         let mut bytes = Vec::new();
-        self.open(files)?.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
+        // A page may show the starts of many long files, so these are not read through for their hashes.
+        let reader: Box<dyn Read> = match self {
+            Self::Stored(id) => Box::new(File::open(files.path(id))?),
+            Self::Text(text) => Box::new(text.as_bytes()),
+        };
+        reader.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
         let is_whole = bytes.len() <= max_bytes;
         bytes.truncate(max_bytes);
         Ok((String::from_utf8_lossy(&bytes).into_owned(), is_whole))

@@ -1,14 +1,22 @@
 //! The queue's rows.
 
+use std::time::Duration;
+
 use jiff::SignedDuration;
 use serde::Serialize;
 
-use super::Depth;
+use super::{Depth, Room};
 use crate::db::{Db, PublicId, Scope, Time, Transaction};
 use crate::error::Result;
 
 /// A worker that has not renewed its lease for this long is given up for dead.
 pub const LEASE: SignedDuration = SignedDuration::from_secs(60);
+
+/// A failed job's wait doubles up to this.
+const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
+/// A job that has failed this often is tried only when nothing else waits.
+const STUBBORN: i64 = 8;
+const MAX_CAUSE_BYTES: usize = 2000;
 
 /// One worker's hold on a job.
 #[derive(Debug)]
@@ -18,6 +26,8 @@ pub struct Lease {
     pub payload: String,
     /// Counts this one.
     pub tries: i64,
+    /// How often it has been put off.
+    pub failures: i64,
     pub queued_at: Time,
 }
 
@@ -56,7 +66,7 @@ pub async fn cancel_batch(tx: &mut Transaction, batch: i64) -> Result<()> {
 async fn line_up(tx: &mut Transaction, user_id: i64) -> Result<()> {
     sqlx::query!(
         "UPDATE jobs SET place = (SELECT coalesce(max(place), 0) + 1 FROM jobs)
-         WHERE id = (SELECT min(id) FROM jobs WHERE user_id = ?1 AND place IS NULL AND batch IS NULL)
+         WHERE id = (SELECT min(id) FROM jobs WHERE user_id = ?1 AND place IS NULL AND batch IS NULL AND retry_at IS NULL)
            AND NOT EXISTS (SELECT 1 FROM jobs WHERE user_id = ?1 AND place IS NOT NULL AND lease IS NULL)",
         user_id,
     )
@@ -65,14 +75,25 @@ async fn line_up(tx: &mut Transaction, user_id: i64) -> Result<()> {
     Ok(())
 }
 
-/// Takes the first job in line that nobody holds, or else the oldest such background job.
-pub async fn claim(db: &Db, now: Time) -> Result<Option<Lease>> {
+/// Takes the first job in line that nobody holds, or else a failed one that is due, or else the oldest of a batch.
+pub async fn claim(db: &Db, now: Time, room: Room) -> Result<Option<Lease>> {
     let mut tx = db.write_within(Scope::Unkept).await?;
+    let is_for_anyone = room == Room::Plenty;
     let next = sqlx::query!(
-        "SELECT id, user_id, payload, tries, created_at FROM jobs WHERE id = coalesce(
-            (SELECT id FROM jobs WHERE place IS NOT NULL AND (lease IS NULL OR lease_until < ?1) ORDER BY place LIMIT 1),
-            (SELECT id FROM jobs WHERE batch IS NOT NULL AND (lease IS NULL OR lease_until < ?1) ORDER BY id LIMIT 1))",
+        "SELECT id, user_id, payload, tries, failures, created_at FROM jobs WHERE id = coalesce(
+            (SELECT id FROM jobs j WHERE place IS NOT NULL AND (lease IS NULL OR lease_until < ?1)
+               AND (?2 OR NOT EXISTS (SELECT 1 FROM jobs held
+                                      WHERE held.user_id = j.user_id AND held.place IS NOT NULL AND held.lease_until >= ?1))
+             ORDER BY place LIMIT 1),
+            (SELECT id FROM jobs WHERE ?2 AND retry_at <= ?1 AND failures < ?3 AND (lease IS NULL OR lease_until < ?1)
+             ORDER BY retry_at LIMIT 1),
+            (SELECT id FROM jobs WHERE ?2 AND batch IS NOT NULL AND retry_at IS NULL AND (lease IS NULL OR lease_until < ?1)
+             ORDER BY id LIMIT 1),
+            (SELECT id FROM jobs WHERE ?2 AND retry_at <= ?1 AND (lease IS NULL OR lease_until < ?1)
+             ORDER BY retry_at LIMIT 1))",
         now,
+        is_for_anyone,
+        STUBBORN,
     );
     let Some(job) = next.fetch_optional(&mut *tx).await? else { return Ok(None) };
     let (token, until, tries) = (PublicId::random(), now.plus(LEASE), job.tries + 1);
@@ -81,7 +102,14 @@ pub async fn claim(db: &Db, now: Time) -> Result<Option<Lease>> {
         .await?;
     line_up(&mut tx, job.user_id).await?;
     tx.commit().await?;
-    Ok(Some(Lease { job_id: job.id, token, payload: job.payload, tries, queued_at: job.created_at.into() }))
+    Ok(Some(Lease {
+        job_id: job.id,
+        token,
+        payload: job.payload,
+        tries,
+        failures: job.failures,
+        queued_at: job.created_at.into(),
+    }))
 }
 
 impl Lease {
@@ -98,6 +126,36 @@ impl Lease {
         let query = sqlx::query!("DELETE FROM jobs WHERE id = ? AND lease = ?", self.job_id, self.token);
         Ok(query.execute(&mut **tx).await?.rows_affected() == 1)
     }
+
+    /// Takes the job out of the line, to be tried again. False as for [`Self::finish`].
+    pub async fn put_off(&self, tx: &mut Transaction, cause: &str, ran: Duration) -> Result<bool> {
+        let cause = &cause[..cause.floor_char_boundary(MAX_CAUSE_BYTES)];
+        let wait = SignedDuration::try_from(backoff(self.failures, ran)).map_err(anyhow::Error::from)?;
+        let retry_at = Time::now().plus(wait);
+        let query = sqlx::query!(
+            "UPDATE jobs SET place = NULL, lease = NULL, lease_until = NULL, tries = 0, failures = failures + 1,
+                             cause = ?, retry_at = ?
+             WHERE id = ? AND lease = ?",
+            cause,
+            retry_at,
+            self.job_id,
+            self.token,
+        );
+        Ok(query.execute(&mut **tx).await?.rows_affected() == 1)
+    }
+}
+
+/// A try that costs little is repeated often. One that costs much takes an ever smaller share of the judge's time.
+fn backoff(earlier_failures: i64, ran: Duration) -> Duration {
+    let count = u32::try_from(earlier_failures).unwrap_or(u32::MAX);
+    Duration::from_secs(2u64.saturating_pow(count)).min(LONGEST_BACKOFF) + ran.saturating_mul(count)
+}
+
+/// Makes every failed job due.
+pub async fn retry_all(db: &Db) -> Result<()> {
+    let mut tx = db.write_within(Scope::Unkept).await?;
+    sqlx::query!("UPDATE jobs SET retry_at = 0 WHERE retry_at IS NOT NULL").execute(&mut *tx).await?;
+    Ok(tx.commit().await?)
 }
 
 /// A stop or a crash is not the job's fault, so the try is not counted.
@@ -112,7 +170,9 @@ pub async fn release_all(db: &Db) -> Result<()> {
 pub async fn depth(db: &Db) -> Result<Depth> {
     let query = sqlx::query_as!(
         Depth,
-        r#"SELECT count(*) - count(lease) AS "waiting!: i64", count(lease) AS "running!: i64" FROM jobs"#
+        r#"SELECT count(*) FILTER (WHERE lease IS NULL AND retry_at IS NULL) AS "waiting!: i64",
+                  count(lease) AS "running!: i64", count(retry_at) AS "failed!: i64"
+           FROM jobs"#
     );
     Ok(query.fetch_one(db.read()).await?)
 }

@@ -1,7 +1,10 @@
+use std::time::Duration;
+
 use jiff::SignedDuration;
 use tempfile::TempDir;
 
-use super::jobs::{LEASE, Lease, cancel_batch, claim, depth, push, push_batch, release_all};
+use super::Room;
+use super::jobs::{self, LEASE, Lease, cancel_batch, depth, push, push_batch, release_all, retry_all};
 use crate::db::{Db, Time};
 use crate::game::rng::Rng;
 
@@ -24,6 +27,17 @@ async fn add(db: &Db, user_id: i64, number: i64) {
     let mut tx = db.write().await.unwrap();
     push(&mut tx, user_id, &number).await.unwrap();
     tx.commit().await.unwrap();
+}
+
+async fn claim(db: &Db, now: Time) -> crate::error::Result<Option<Lease>> {
+    jobs::claim(db, now, Room::Plenty).await
+}
+
+async fn put_off(db: &Db, lease: &Lease) -> bool {
+    let mut tx = db.write().await.unwrap();
+    let is_put_off = lease.put_off(&mut tx, "a fault", Duration::ZERO).await.unwrap();
+    tx.commit().await.unwrap();
+    is_put_off
 }
 
 async fn finish(db: &Db, lease: &Lease) -> bool {
@@ -70,6 +84,39 @@ async fn background_jobs_wait_for_all_live_ones_and_can_be_cancelled() {
 }
 
 #[tokio::test]
+async fn the_last_slot_is_only_for_a_user_who_holds_none() {
+    let (_folder, db) = open().await;
+    let mut tx = db.write().await.unwrap();
+    push_batch(&mut tx, 2, 7, &[71]).await.unwrap();
+    tx.commit().await.unwrap();
+    for number in [11, 12] {
+        add(&db, 1, number).await;
+    }
+    let last = async || jobs::claim(&db, Time::now(), Room::LastSlot).await.unwrap().map(|lease| lease.payload);
+    assert_eq!((last().await, last().await), (Some("11".into()), None));
+    add(&db, 2, 21).await;
+    assert_eq!((last().await, last().await), (Some("21".into()), None));
+    assert_eq!(drain(&db).await, [12, 71]);
+}
+
+#[tokio::test]
+async fn a_failed_job_holds_up_none_of_its_users_others_and_comes_back_when_due() {
+    let (_folder, db) = open().await;
+    for number in [11, 12, 13] {
+        add(&db, 1, number).await;
+    }
+    let start = Time::now();
+    assert!(put_off(&db, &claim(&db, start).await.unwrap().unwrap()).await);
+    for expected in ["12", "13"] {
+        let lease = claim(&db, start).await.unwrap().unwrap();
+        assert!(lease.payload == expected && finish(&db, &lease).await);
+    }
+    assert!(claim(&db, start).await.unwrap().is_none());
+    let again = claim(&db, Time::now().plus(LEASE)).await.unwrap().unwrap();
+    assert_eq!((again.payload.as_str(), again.failures, again.tries), ("11", 1, 1));
+}
+
+#[tokio::test]
 async fn a_lease_that_runs_out_passes_the_job_on_and_voids_the_late_result() {
     let (_folder, db) = open().await;
     add(&db, 1, 1).await;
@@ -86,7 +133,7 @@ async fn a_lease_that_runs_out_passes_the_job_on_and_voids_the_late_result() {
 }
 
 #[tokio::test]
-async fn under_any_mix_of_crashes_every_job_is_finished_exactly_once() {
+async fn under_any_mix_of_crashes_and_faults_every_job_is_finished_exactly_once() {
     let (_folder, db) = open().await;
     let mut rng = Rng::new(7);
     let (mut pushed, mut held, mut done) = (0, Vec::new(), Vec::<i64>::new());
@@ -101,13 +148,16 @@ async fn under_any_mix_of_crashes_every_job_is_finished_exactly_once() {
             _ if held.is_empty() => {}
             _ => {
                 let lease = held.swap_remove(rng.below(held.len()));
-                if finish(&db, &lease).await {
+                if rng.below(4) == 0 {
+                    put_off(&db, &lease).await;
+                } else if finish(&db, &lease).await {
                     done.push(lease.payload.parse().unwrap());
                 }
             }
         }
     }
     release_all(&db).await.unwrap();
+    retry_all(&db).await.unwrap();
     done.extend(drain(&db).await);
     done.sort();
     assert_eq!(done, Vec::from_iter(0..pushed));

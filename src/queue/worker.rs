@@ -7,32 +7,35 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
 
-use super::Queue;
 use super::crew::JobTimes;
 use super::jobs::{self, LEASE, Lease};
+use super::{Queue, Room};
 use crate::db::{Scope, Time, Transaction};
 use crate::error::{Error, Result};
 
-/// A job whose lease has run out this often is not tried again.
+/// A job whose lease has run out this often has failed.
 const MAX_TRIES: i64 = 3;
-/// Nothing announces that a lease has run out, so an idle worker looks now and then.
+/// Nothing announces that a lease has run out or that a failed job is due, so an idle worker looks now and then.
 const IDLE_CHECK: Duration = Duration::from_secs(5);
 const STORE_AGAIN: Duration = Duration::from_secs(1);
 
-/// What to do with a job. `work` may run more than once for a job; exactly one outcome is recorded.
+/// What to do with a job. `work` may run more than once for a job, but only one success is recorded.
 pub trait Handler: Send + Sync + 'static {
     type Job: DeserializeOwned + Send + Sync;
     type Outcome: Send + Sync;
 
     /// Whether to claim another job while `claimed` are being done. Wake the queue when the answer may have changed.
-    fn has_room(&self, claimed: usize) -> bool;
+    fn room(&self, claimed: usize) -> Option<Room>;
 
-    fn work(&self, job: &Self::Job) -> impl Future<Output = Result<Self::Outcome>> + Send;
+    fn work(&self, job: &Self::Job) -> impl Future<Output = anyhow::Result<Self::Outcome>> + Send;
 
-    /// The outcome of a job that cannot be done.
-    fn give_up(&self, job: &Self::Job) -> impl Future<Output = Result<Self::Outcome>> + Send;
+    /// False for a job whose result nobody would look for later.
+    fn is_worth_retrying(&self, job: &Self::Job) -> bool;
 
-    /// Runs in the transaction that deletes the job, and widens it to what it changes.
+    /// What is recorded each time that `work` fails.
+    fn stand_in(&self, job: &Self::Job) -> impl Future<Output = Result<Self::Outcome>> + Send;
+
+    /// Runs in the transaction that deletes the job or puts it off, and widens it to what it changes.
     fn record(
         &self,
         tx: &mut Transaction,
@@ -48,8 +51,8 @@ pub async fn run<H: Handler>(queue: Queue, handler: Arc<H>) {
     let mut claimed = JoinSet::new();
     let forever = async {
         loop {
-            while handler.has_room(claimed.len()) {
-                match jobs::claim(&queue.db, Time::now()).await {
+            while let Some(room) = handler.room(claimed.len()) {
+                match jobs::claim(&queue.db, Time::now(), room).await {
                     Ok(Some(lease)) => drop(claimed.spawn(see_through(queue.clone(), Arc::clone(&handler), lease))),
                     Ok(None) => break,
                     Err(error) => {
@@ -79,27 +82,46 @@ async fn see_through<H: Handler>(queue: Queue, handler: Arc<H>, lease: Lease) {
 async fn try_job<H: Handler>(queue: &Queue, handler: &H, lease: &Lease) -> Result<()> {
     let waited = Time::now().0.duration_since(lease.queued_at.0).try_into().unwrap_or_default();
     let (job, start) = (serde_json::from_str::<H::Job>(&lease.payload)?, Instant::now());
-    let outcome = if lease.tries > MAX_TRIES {
-        handler.give_up(&job).await?
+    let worked = if lease.tries > MAX_TRIES {
+        Err(anyhow::anyhow!("it was begun {MAX_TRIES} times and never finished. The log has more"))
     } else {
         tokio::select! {
-            outcome = handler.work(&job) => outcome?,
+            worked = handler.work(&job) => worked,
             never = keep(queue, lease) => match never {},
         }
     };
     let times = JobTimes { waited, ran: start.elapsed() };
+    let (outcome, failure) = match worked {
+        Ok(outcome) => (outcome, None),
+        Err(error) => {
+            let cause = format!("{error:#}");
+            if lease.failures == 0 {
+                tracing::error!(job = lease.payload, cause, "a job could not be done, and gets a judge error");
+            }
+            let failure = handler.is_worth_retrying(&job).then_some(Failure { cause, ran: times.ran });
+            (handler.stand_in(&job).await?, failure)
+        }
+    };
     // A full disk is not the job's fault, so the outcome waits for room and no try is used up.
     let is_stored = loop {
-        match store(queue, handler, lease, &job, &outcome).await {
+        match store(queue, handler, lease, &job, &outcome, failure.as_ref()).await {
             Err(Error::DiskFull) => tokio::time::sleep(STORE_AGAIN).await,
             stored => break stored?,
         }
     };
     if is_stored {
-        queue.crew.job_done(times);
+        // A retry's wait says nothing of the line.
+        if lease.failures == 0 {
+            queue.crew.job_done(times);
+        }
         handler.announce(&job);
     }
     Ok(())
+}
+
+struct Failure {
+    cause: String,
+    ran: Duration,
 }
 
 /// False if the job has been cancelled or has passed to another worker.
@@ -109,9 +131,14 @@ async fn store<H: Handler>(
     lease: &Lease,
     job: &H::Job,
     outcome: &H::Outcome,
+    failure: Option<&Failure>,
 ) -> Result<bool> {
     let mut tx = queue.db.write_within(Scope::Unkept).await?;
-    if !lease.finish(&mut tx).await? {
+    let is_ours = match failure {
+        Some(Failure { cause, ran }) => lease.put_off(&mut tx, cause, *ran).await?,
+        None => lease.finish(&mut tx).await?,
+    };
+    if !is_ours {
         return Ok(false);
     }
     handler.record(&mut tx, job, outcome).await?;
@@ -128,9 +155,9 @@ async fn keep(queue: &Queue, lease: &Lease) -> Infallible {
     }
 }
 
-/// None if `work` panics. Not `spawn_blocking`, whose threads a stopping process would have to wait for.
-pub async fn on_own_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<Option<T>> {
+/// Not `spawn_blocking`, whose threads a stopping process would have to wait for.
+pub async fn on_own_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> anyhow::Result<T> {
     let (sender, result) = tokio::sync::oneshot::channel();
     std::thread::Builder::new().name("judge".into()).spawn(move || drop(sender.send(work())))?;
-    Ok(result.await.ok())
+    result.await.map_err(|_| anyhow::anyhow!("the judge panicked. The log has more"))
 }

@@ -22,8 +22,8 @@ pub struct Allowance {
 }
 
 impl Attempts {
-    /// None where there is no limit. Work in the queue takes an attempt, and a compile or judge error gives it back.
-    /// A game takes one when it begins.
+    /// None where there is no limit. Work in the queue takes an attempt, and a compile error gives it back.
+    /// So does a judge error, for good, since the learner may spend it before the retry. A game takes one when it begins.
     pub async fn allowance(self, db: &Db) -> Result<Option<Allowance>> {
         db.kept("allowance", Scope::WorkOf(self.user_id), self, self.count(db.read())).await
     }
@@ -33,7 +33,8 @@ impl Attempts {
             r#"SELECT a.attempt_limit AS "limit!: u32",
                       (SELECT count(*) FROM submissions s LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
                        WHERE s.assignment_id = a.id AND s.user_id = ?1 AND s.problem_id = p.problem_id AND s.kind = p.kind
-                         AND coalesce(j.verdict, '') NOT IN ('compile_error', 'judge_error'))
+                         AND j.verdict IS NOT 'compile_error' AND NOT EXISTS
+                             (SELECT 1 FROM judgings e WHERE e.submission_id = s.id AND e.verdict = 'judge_error'))
                       + (SELECT count(*) FROM games g
                          WHERE p.kind = 'play' AND g.assignment_id = a.id AND g.user_id = ?1
                            AND g.problem_id = p.problem_id AND g.takes_attempt AND g.submission_id IS NULL) AS "used!: u32"

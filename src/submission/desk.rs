@@ -1,6 +1,6 @@
 //! Where work is handed in, and where people wait for it to be judged.
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
 use super::live::{Channel, Live, Status};
@@ -16,65 +16,83 @@ use crate::queue::Queue;
 use crate::queue::crew::WorkerStatus;
 use crate::queue::nats::Hub;
 
+const CANNOT_VALIDATE: &str = "The judge cannot check test cases at present. That is no fault of yours, and costs no attempt. Send them again later.";
+
 #[derive(Clone)]
 pub struct Desk {
     pub(super) db: Db,
     pub queue: Queue,
     pub(super) live: Live,
+    catalog: Catalog,
     /// This machine's own, or why it has none.
-    pub judge: Result<Arc<Judge>, String>,
+    judge: Arc<RwLock<Result<Arc<Judge>, String>>>,
     /// Set when workers elsewhere do the queue's jobs.
     hub: Option<Arc<Hub>>,
+    /// For the jobs that are done here.
+    slots: usize,
 }
 
 /// A language with its toolchain's version, or with why it is not offered.
 pub type LanguageStatus = (Language, Result<String, String>);
 
 impl Desk {
-    pub async fn open(db: Db, catalog: Catalog, judge: Result<Judge, String>, slots: usize) -> Result<Self> {
-        let desk = Self::new(db, judge);
-        // Without a sandbox, queued programs wait for a start that has one.
-        if let Ok(judge) = desk.judge.clone() {
-            desk.queue.crew.record().workers.push(WorkerStatus {
-                name: "this server".into(),
-                slots,
-                busy: 0,
-                languages: Vec::new(),
-                sandbox: judge.sandbox().level().label().into(),
-                seen_at: Time::now(),
-            });
-            desk.start(catalog, Venue::Here { judge, slots }).await?;
-        }
-        Ok(desk)
+    /// Queued programs wait until [`Self::take_judge`] is given one.
+    pub fn here(db: Db, catalog: Catalog, slots: usize) -> Self {
+        let judge = Arc::new(RwLock::new(Err("The sandbox has yet to be tried.".into())));
+        Self { queue: Queue::new(db.clone()), db, live: Live::default(), catalog, judge, hub: None, slots }
     }
 
-    /// Hands every job to workers. `judge` serves only the runs outside the queue, such as an author's.
-    pub async fn open_with_nats(
-        db: Db,
-        catalog: Catalog,
-        judge: Result<Judge, String>,
-        client: async_nats::Client,
-        patience: Duration,
-    ) -> Result<Self> {
-        let mut desk = Self::new(db, judge);
+    /// Hands every job to workers. A judge of its own serves only the runs outside the queue, such as an author's.
+    pub async fn with_nats(db: Db, catalog: Catalog, client: async_nats::Client, patience: Duration) -> Result<Self> {
+        let mut desk = Self::here(db, catalog, 0);
         let hub = Hub::start(client, desk.queue.clone(), desk.db.files().clone(), patience).await?;
         desk.hub = Some(Arc::clone(&hub));
-        desk.start(catalog, Venue::Nats(hub)).await?;
+        desk.start(Venue::Nats(hub)).await?;
         Ok(desk)
     }
 
-    fn new(db: Db, judge: Result<Judge, String>) -> Self {
-        Self { queue: Queue::new(db.clone()), db, live: Live::default(), judge: judge.map(Arc::new), hub: None }
+    /// For a desk that has none yet. An error is the reason why not.
+    pub async fn take_judge(&self, judge: Result<Judge, String>) -> Result<()> {
+        let judge = judge.map(Arc::new);
+        if let (Ok(judge), None) = (&judge, &self.hub) {
+            self.start(Venue::Here { judge: Arc::clone(judge), slots: self.slots }).await?;
+            let sandbox = judge.sandbox().level().label();
+            tracing::info!(sandbox, slots = self.slots, "code judging is on");
+            self.queue.crew.record().workers.push(WorkerStatus {
+                name: "this server".into(),
+                slots: self.slots,
+                busy: 0,
+                languages: Vec::new(),
+                sandbox: sandbox.into(),
+                seen_at: Time::now(),
+            });
+        }
+        *self.judge.write().unwrap_or_else(PoisonError::into_inner) = judge;
+        Ok(())
     }
 
-    async fn start(&self, catalog: Catalog, venue: Venue) -> Result<()> {
-        let (db, live, crew) = (self.db.clone(), self.live.clone(), self.queue.crew.clone());
-        self.queue.start(Worker { db, catalog, live, crew, venue }).await
+    async fn start(&self, venue: Venue) -> Result<()> {
+        let crew = self.queue.crew.clone();
+        let worker =
+            Worker { db: self.db.clone(), catalog: self.catalog.clone(), live: self.live.clone(), crew, venue };
+        self.queue.start(worker).await
+    }
+
+    pub fn judge(&self) -> Result<Arc<Judge>, String> {
+        self.judge.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Tries again the languages that do not work here, and rebuilds their caches. Blocks.
+    pub fn tend_languages(&self) {
+        let (Ok(judge), None) = (self.judge(), &self.hub) else { return };
+        let working = judge.toolchains().look_again();
+        self.queue.crew.update_own(|own| own.languages = working.iter().map(|language| language.id().into()).collect());
+        judge.toolchains().warm_up();
     }
 
     /// Whether queued jobs get done, here or by workers; or else why not.
     pub fn judging(&self) -> Result<(), String> {
-        if self.hub.is_some() { Ok(()) } else { self.judge.clone().map(drop) }
+        if self.hub.is_some() { Ok(()) } else { self.judge().map(drop) }
     }
 
     pub fn require_judging(&self) -> Result<()> {
@@ -86,18 +104,15 @@ impl Desk {
         if let Some(hub) = &self.hub {
             return Ok(Language::ALL.into_iter().map(|language| (language, hub.status(language))).collect());
         }
-        let Ok(judge) = self.judge.clone() else { return Ok(Vec::new()) };
-        let status = move |language| {
-            let toolchain = judge.toolchains().status(language);
-            (language, toolchain.map(|toolchain| toolchain.version.clone()).map_err(String::from))
-        };
+        let Ok(judge) = self.judge() else { return Ok(Vec::new()) };
+        let status = move |language| (language, judge.toolchains().offered(language));
         // The first look at a toolchain runs its self-test.
         Ok(tokio::task::spawn_blocking(move || Language::ALL.into_iter().map(status).collect()).await?)
     }
 
     /// For runs outside the queue, which need a sandbox on this machine.
     pub fn require_judge(&self) -> Result<Arc<Judge>> {
-        self.judge.clone().map_err(judging_is_off)
+        self.judge().map_err(judging_is_off)
     }
 
     /// Validates a general problem's suite before it is stored, so that a refusal comes back with the form.
@@ -113,7 +128,13 @@ impl Desk {
             let _turn = turn;
             judge.check_suite(&spec, &files, &cases).map(|()| cases)
         };
-        tokio::task::spawn_blocking(checking).await?
+        tokio::task::spawn_blocking(checking).await?.map_err(|error| match error {
+            Error::Internal(fault) => {
+                tracing::error!(cause = format!("{fault:#}"), "test cases cannot be validated");
+                Error::Unavailable(CANNOT_VALIDATE.into())
+            }
+            refusal => refusal,
+        })
     }
 
     /// Refuses code that could not be judged, before it is stored.
@@ -126,7 +147,7 @@ impl Desk {
             return hub.status(language).map(drop).map_err(missing);
         }
         let judge = self.require_judge()?;
-        if !tokio::task::spawn_blocking(move || judge.toolchains().status(language).is_ok()).await? {
+        if !tokio::task::spawn_blocking(move || judge.toolchains().offered(language).is_ok()).await? {
             return Err(Error::Invalid(format!("{} is not installed on this server.", language.label())));
         }
         Ok(())

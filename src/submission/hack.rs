@@ -69,7 +69,9 @@ impl Desk {
         let mut tx = self.db.write().await?;
         let earlier = sqlx::query_scalar!(
             r#"SELECT public_id AS "public_id: PublicId" FROM hacks
-               WHERE target_id = ? AND user_id = ? AND class_id IS ? AND outcome IS NOT 'judge_error' AND input = ?"#,
+               WHERE target_id = ? AND user_id = ? AND class_id IS ? AND input = ?
+                 AND (outcome IS NOT 'judge_error' OR public_id IN
+                      (SELECT payload ->> '$.hack' FROM jobs WHERE retry_at IS NOT NULL))"#,
             target_id,
             user_id,
             class_id,
@@ -99,11 +101,13 @@ impl Desk {
     }
 }
 
-/// None if the hacker or the author was erased while the hack waited.
+/// None if the hacker or the author was erased while the hack waited, or if a retry comes after the final standings.
 pub(super) async fn duel(db: &Db, id: PublicId) -> Result<Option<Duel>> {
     let query = sqlx::query!(
         r#"SELECT s.problem_id, s.work AS "work: Json<Work>", h.input
-           FROM hacks h JOIN submissions s ON s.id = h.target_id WHERE h.public_id = ?"#,
+           FROM hacks h JOIN submissions s ON s.id = h.target_id
+           WHERE h.public_id = ? AND NOT EXISTS (SELECT 1 FROM teams t JOIN contests c ON c.id = t.contest_id
+                                                 WHERE t.id = h.team_id AND c.finalized_at IS NOT NULL)"#,
         id,
     );
     Ok(query.fetch_optional(db.read()).await?.and_then(|row| match row.work.0 {

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::Desk;
-use crate::db::{Db, PublicId, Time};
+use super::fault::{self, Fault};
+use crate::db::{Db, PublicId, Time, free_bytes};
 use crate::error::Result;
 use crate::queue::crew::{JobTimes, WorkerStatus};
 
@@ -21,6 +22,8 @@ pub struct Health {
     pub runs: Option<Spread>,
     /// Those that still stand, newest first.
     pub judge_errors: Vec<JudgeError>,
+    /// What keeps jobs from being done.
+    pub faults: Vec<Fault>,
     pub database_bytes: u64,
     pub free_disk_bytes: Option<u64>,
 }
@@ -31,6 +34,8 @@ pub struct Backlog {
     /// Rejudges, which wait until nothing else does.
     pub background: i64,
     pub running: i64,
+    /// Jobs that have failed, and are tried again.
+    pub failed: i64,
     /// The age of the oldest job that someone is waiting for.
     pub longest_wait: Duration,
 }
@@ -73,6 +78,7 @@ impl Health {
             waits,
             runs,
             judge_errors: judge_errors(&desk.db).await?,
+            faults: fault::list(&desk.db).await?,
             database_bytes: tokio::fs::metadata(&database).await?.len(),
             free_disk_bytes: free_bytes(&database),
         })
@@ -81,10 +87,10 @@ impl Health {
 
 async fn backlog(db: &Db) -> Result<Backlog> {
     let query = sqlx::query!(
-        r#"SELECT count(*) FILTER (WHERE lease IS NULL AND batch IS NULL) AS "waiting!: i64",
-                  count(*) FILTER (WHERE lease IS NULL AND batch IS NOT NULL) AS "background!: i64",
-                  count(lease) AS "running!: i64",
-                  min(created_at) FILTER (WHERE lease IS NULL AND batch IS NULL) AS "oldest?: Time"
+        r#"SELECT count(*) FILTER (WHERE lease IS NULL AND retry_at IS NULL AND batch IS NULL) AS "waiting!: i64",
+                  count(*) FILTER (WHERE lease IS NULL AND retry_at IS NULL AND batch IS NOT NULL) AS "background!: i64",
+                  count(lease) AS "running!: i64", count(retry_at) AS "failed!: i64",
+                  min(created_at) FILTER (WHERE lease IS NULL AND retry_at IS NULL AND batch IS NULL) AS "oldest?: Time"
            FROM jobs"#
     );
     let jobs = query.fetch_one(db.read()).await?;
@@ -93,6 +99,7 @@ async fn backlog(db: &Db) -> Result<Backlog> {
         waiting: jobs.waiting,
         background: jobs.background,
         running: jobs.running,
+        failed: jobs.failed,
         longest_wait: age.unwrap_or_default(),
     })
 }
@@ -111,16 +118,6 @@ async fn judge_errors(db: &Db) -> Result<Vec<JudgeError>> {
         JUDGINGS_SEARCHED,
     );
     Ok(query.fetch_all(db.read()).await?)
-}
-
-#[cfg(target_os = "linux")]
-fn free_bytes(file: &std::path::Path) -> Option<u64> {
-    rustix::fs::statvfs(file).ok().map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize))
-}
-
-#[cfg(not(target_os = "linux"))]
-fn free_bytes(_: &std::path::Path) -> Option<u64> {
-    None
 }
 
 #[cfg(test)]

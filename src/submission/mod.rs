@@ -3,6 +3,7 @@
 pub mod attempts;
 mod desk;
 pub mod editorial;
+pub mod fault;
 pub mod hack;
 pub mod health;
 pub mod hint;

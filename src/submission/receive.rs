@@ -3,7 +3,7 @@
 use super::question;
 use super::store::{self, NewSubmission, Receipt};
 use super::worker::Job;
-use super::{Attempt, Desk, Kind, Work};
+use super::{Attempt, Desk, Kind, Work, fault};
 use crate::catalog::StoredProblem;
 use crate::db::{PublicId, Transaction, Write};
 use crate::error::Result;
@@ -73,8 +73,11 @@ impl Write for Arrival {
 
     async fn apply(&self, tx: &mut Transaction) -> Result<PublicId> {
         let &Self { user_id, problem_id, version_id, question_id, receipt, .. } = self;
-        let id =
-            store::insert(tx, NewSubmission { user_id, problem_id, question_id, receipt, work: &self.work }).await?;
+        let new = NewSubmission { user_id, problem_id, question_id, receipt, work: &self.work };
+        if let Some(id) = fault::sent_before(tx, &new).await? {
+            return Ok(id);
+        }
+        let id = store::insert(tx, new).await?;
         match &self.report {
             Some(report) => store::record_judging(tx, id, version_id, report).await?,
             None => queue::push(tx, user_id, &Job::Submission(id)).await?,

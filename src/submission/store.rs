@@ -68,7 +68,7 @@ pub async fn insert(tx: &mut Transaction, new: NewSubmission<'_>) -> Result<Publ
     Ok(public_id)
 }
 
-/// Records a submission's first judging.
+/// Records the judging of a submission that has no current one.
 pub async fn record_judging(tx: &mut Transaction, id: PublicId, version_id: i64, report: &Report) -> Result<()> {
     let (verdict, now, json) = (report.verdict.id(), Time::now(), Json(report));
     let misconception = report.diagnosis.as_ref().map(|diagnosis| &diagnosis.id);

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
+use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use super::live::{Live, Status};
-use super::{Work, hack, rejudge, store, trial};
-use crate::catalog::Catalog;
+use super::{Work, fault, hack, rejudge, store, trial};
+use crate::catalog::{Catalog, StoredProblem};
 use crate::db::{Db, PublicId, Scope, Transaction};
 use crate::error::Result;
+use crate::judge::Verdict;
 use crate::judge::code::Judge;
-use crate::judge::code::hack::Finding;
 use crate::judge::order::{Action, Done, Order};
-use crate::judge::{Report, TrialReport, Verdict};
 use crate::queue::crew::Crew;
 use crate::queue::nats::Hub;
-use crate::queue::{Handler, on_own_thread};
+use crate::queue::{Handler, Room, on_own_thread};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -54,12 +54,24 @@ pub struct Worker {
     pub venue: Venue,
 }
 
+/// A job, with all that it needs.
+struct Prepared {
+    order: Order,
+    problem: Arc<StoredProblem>,
+}
+
 impl Worker {
-    /// The order and its problem's version. None for a job that has nothing left to run.
-    async fn prepare(&self, job: Job) -> Result<Option<(Order, i64)>> {
+    /// None for a job that has nothing left to run.
+    async fn prepare(&self, job: Job) -> Result<Option<Prepared>> {
         let (problem, action) = match job {
             Job::Submission(id) | Job::Rejudge { submission: id, .. } => {
                 let submission = store::find(&self.db, id).await?;
+                let has_verdict =
+                    submission.summary.report().is_some_and(|report| report.verdict != Verdict::JudgeError);
+                // A rejudge has overtaken the retry.
+                if has_verdict && matches!(job, Job::Submission(_)) {
+                    return Ok(None);
+                }
                 let action = match submission.work {
                     Work::Code(code) => Action::Judge(code),
                     Work::Tests { cases, .. } if matches!(job, Job::Submission(_)) => Action::MarkSuite(cases),
@@ -79,10 +91,10 @@ impl Worker {
                 (self.catalog.get(duel.problem_id).await?, Action::Hack { code: duel.code, case: duel.case })
             }
         };
-        Ok(Some((Order { spec: problem.spec.clone(), action }, problem.version_id)))
+        Ok(Some(Prepared { order: Order { spec: problem.spec.clone(), action }, problem }))
     }
 
-    async fn perform(&self, job: Job, order: Order) -> Result<Option<Done>> {
+    async fn perform(&self, job: Job, order: Order) -> anyhow::Result<Done> {
         let status = matches!(job, Job::Submission(_)).then(|| self.live.channel(job.subject()));
         let progress = move |stage| {
             if let Some(status) = &status {
@@ -96,7 +108,7 @@ impl Worker {
                 self.crew.update_own(|own| own.busy += 1);
                 let done = on_own_thread(move || order.perform(&judge, &files, &progress)).await;
                 self.crew.update_own(|own| own.busy -= 1);
-                done
+                done?
             }
         }
     }
@@ -104,50 +116,43 @@ impl Worker {
 
 impl Handler for Worker {
     type Job = Job;
-    type Outcome = Outcome;
+    /// None for a job that had nothing left to run.
+    type Outcome = Option<Outcome>;
 
-    fn has_room(&self, claimed: usize) -> bool {
+    fn room(&self, claimed: usize) -> Option<Room> {
         match &self.venue {
-            Venue::Nats(hub) => hub.has_room(claimed),
+            Venue::Nats(hub) => hub.room(claimed),
             Venue::Here { slots, .. } => {
                 // The queue asks even when it is idle, so this is the sign of life.
                 self.crew.update_own(|_| ());
-                claimed < *slots
+                Room::with(*slots, claimed)
             }
         }
     }
 
-    async fn work(&self, job: &Job) -> Result<Outcome> {
-        if let Some((order, version_id)) = self.prepare(*job).await?
-            && let Some(done) = self.perform(*job, order).await?
-        {
-            return Ok(Outcome { version_id, done });
-        }
-        self.give_up(job).await
+    async fn work(&self, job: &Job) -> anyhow::Result<Option<Outcome>> {
+        let Some(Prepared { order, problem }) = self.prepare(*job).await? else { return Ok(None) };
+        let done = self.perform(*job, order).await.with_context(|| problem.slug.clone())?;
+        Ok(Some(Outcome { version_id: problem.version_id, done }))
     }
 
-    async fn give_up(&self, job: &Job) -> Result<Outcome> {
-        tracing::error!(id = %job.subject(), "a job could not be done, and gets a judge error");
-        // Only a judging names its version.
-        let mut version_id = 0;
-        let done = match *job {
-            Job::Submission(id) | Job::Rejudge { submission: id, .. } => {
-                let slug = store::find(&self.db, id).await?.summary.problem_slug;
-                version_id = self.catalog.find(&slug).await?.version_id;
-                Done::Report(Box::new(Report::new(Verdict::JudgeError, 0)))
-            }
-            Job::Trial(_) => Done::Trial(TrialReport::not_run(Verdict::JudgeError)),
-            Job::Hack(_) => Done::Hack(Box::new(Finding::JudgeError)),
-        };
-        Ok(Outcome { version_id, done })
+    fn is_worth_retrying(&self, job: &Job) -> bool {
+        !matches!(job, Job::Trial(_))
     }
 
-    async fn record(&self, tx: &mut Transaction, job: &Job, outcome: &Outcome) -> Result<()> {
+    async fn stand_in(&self, job: &Job) -> Result<Option<Outcome>> {
+        let prepared = self.prepare(*job).await?;
+        Ok(prepared
+            .map(|Prepared { order, problem }| Outcome { version_id: problem.version_id, done: order.judge_error() }))
+    }
+
+    async fn record(&self, tx: &mut Transaction, job: &Job, outcome: &Option<Outcome>) -> Result<()> {
+        let Some(outcome) = outcome else { return Ok(()) };
         match (&outcome.done, *job) {
             (Done::Report(report), Job::Rejudge { rejudge_id, submission }) => {
                 rejudge::record(tx, rejudge_id, submission, outcome.version_id, report).await
             }
-            (Done::Report(report), _) => store::record_judging(tx, job.subject(), outcome.version_id, report).await,
+            (Done::Report(report), _) => fault::record(tx, job.subject(), outcome.version_id, report).await,
             (Done::Trial(report), _) => trial::record(tx, job.subject(), report).await,
             (Done::Hack(finding), _) => {
                 tx.widen(Scope::Site);

@@ -127,7 +127,12 @@ async fn authorise(app: &App, request: &HttpRequest) -> Result<()> {
 
 fn register_jobs(registry: &mut Registry, health: &Health) {
     let backlog = &health.backlog;
-    let states = [("waiting", backlog.waiting), ("background", backlog.background), ("running", backlog.running)];
+    let states = [
+        ("waiting", backlog.waiting),
+        ("background", backlog.background),
+        ("running", backlog.running),
+        ("failed", backlog.failed),
+    ];
     registry.register("jobs", "Jobs in the queue", gauges("state", states.map(|(state, jobs)| (state, jobs as f64))));
     let longest_wait = ConstGauge::new(backlog.longest_wait.as_secs_f64());
     registry.register("oldest_job_age_seconds", "Age of the oldest waiting job, rejudges aside", longest_wait);
@@ -141,7 +146,7 @@ fn register_jobs(registry: &mut Registry, health: &Health) {
         registry.register(name, help, gauges("statistic", times.map(|(name, time)| (name, time.as_secs_f64()))));
     }
     let errors = ConstGauge::new(health.judge_errors.len());
-    registry.register("judge_errors", "Recent judge errors that have not been rejudged", errors);
+    registry.register("judge_errors", "Recent judge errors that still stand", errors);
 }
 
 fn register_resources(registry: &mut Registry, health: &Health) {

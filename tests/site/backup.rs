@@ -12,6 +12,8 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use crate::crashes::{Load, wait_until};
+use crate::faults::stored;
+use crate::general::import_largest;
 use crate::support::Site;
 
 const DATABASE: &str = "counterplay.db";
@@ -128,12 +130,34 @@ fn a_backup_makes_no_data_folder_overwrites_nothing_and_leaves_no_draft() {
 
     site.add_user("learner-1", "learner");
     back_up(&site);
-    fs::write(site.data_dir().join(store_file(&site, b"right")), "rotten").unwrap();
     let before = contents(site.data_dir().parent().unwrap());
     assert!(refusal("term one.zip").contains("exists already"));
     assert!(refusal("missing/new.zip").contains("there is no folder"));
-    assert!(refusal("new.zip").contains("is damaged"));
     assert_eq!(contents(site.data_dir().parent().unwrap()), before);
+}
+
+#[test]
+fn neither_a_backup_nor_a_restore_succeeds_without_a_file_that_a_problem_needs() {
+    let site = Site::builder().stopped();
+    import_largest(&site, &[]);
+    let answer = stored(&site, "2\n");
+    let name = answer.file_name().unwrap().to_str().unwrap();
+    let file = beside(&site, "lacking.zip");
+    for damage in [|path| fs::write(path, "3\n"), fs::remove_file] {
+        damage(&answer).unwrap();
+        let before = contents(site.data_dir().parent().unwrap());
+        let refusal = site.command(&["backup", &file]).failure();
+        assert!(refusal.contains(&format!("files/{name} of the problem largest")), "{refusal}");
+        assert_eq!(contents(site.data_dir().parent().unwrap()), before);
+    }
+    assert!(site.command(&["backup", &file, "--allow-missing-files"]).stderr.contains(name));
+
+    let copy = Site::builder().stopped();
+    assert!(copy.command(&["restore", &file]).failure().contains(name));
+    assert!(!copy.data_dir().exists());
+    copy.command(&["restore", &file, "--allow-missing-files"]).success();
+    fs::write(&answer, "2\n").unwrap();
+    site.command(&["restore", &file, "--force"]).success();
 }
 
 #[test]

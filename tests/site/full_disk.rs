@@ -3,13 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::PathBuf;
+use std::process::Command;
 
 use serde_json::Value;
 
 use crate::answers::{answer, deal};
 use crate::code::{ALWAYS_TRUE, judged, submit};
 use crate::crashes::wait_until;
-use crate::support::Site;
+use crate::support::{Site, counterplay, run};
 
 /// The working directory stays on the covered folder, so its files can be copied up. The last step gives up being root.
 const ON_A_SMALL_DISK: &str = r#"cd "$0" && mount -t tmpfs -o size=16m tmpfs "$0" && cp -R . "$0" && cd / &&
@@ -61,4 +62,16 @@ fn a_full_disk_refuses_work_clearly_loses_none_and_needs_no_restart() {
     assert_eq!(queued.map(|location| judged(&api, &location)["verdict"].clone()), ["runtime_error", "wrong_answer"]);
     assert_eq!(judged(&api, later.location())["verdict"], "wrong_answer");
     assert_eq!(api.get("/submissions").json()["items"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn a_start_on_a_full_disk_says_so() {
+    let site = Site::builder().stopped();
+    site.add_user("learner-1", "learner");
+    let script = r#"cd "$0" && mount -t tmpfs -o size=4m tmpfs "$0" && cp -R . "$0" && cd / &&
+        { cat /dev/zero > "$0/ballast"; exec "$1" serve --listen 127.0.0.1:0 --data "$0"; }"#;
+    let mut command = Command::new("unshare");
+    command.args(["--map-root-user", "--mount", "sh", "-c", script]).arg(site.data_dir());
+    let message = run(command.arg(counterplay().get_program()), "").failure();
+    assert!(message.contains("is full. Make room"), "{message}");
 }

@@ -25,6 +25,7 @@ mod earnable;
 mod explorer;
 mod export;
 mod families;
+mod faults;
 mod forms;
 mod full_disk;
 mod general;

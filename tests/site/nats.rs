@@ -90,6 +90,29 @@ fn files_tasks_and_results_larger_than_a_message_arrive_whole_and_files_are_fetc
 }
 
 #[test]
+fn a_worker_fetches_a_damaged_file_again_and_reports_one_that_the_server_has_lost() {
+    let nats = Nats::start();
+    let site = nats.site(&[]);
+    crate::general::import_largest(&site, &[]);
+    let (worker, api) = (nats.worker("python"), site.api("learner-1"));
+    let body =
+        json!({"problem": "largest", "kind": "code", "language": "python", "source": "print(input().split()[-1])"});
+    let send = || api.post("/submissions", body.clone()).expect(201).location().to_owned();
+    assert_eq!(judged(&api, &send())["verdict"], "accepted");
+
+    let answer = crate::faults::stored(&site, "2\n");
+    fs::write(worker.cache().join("files").join(answer.file_name().unwrap()), "1\n").unwrap();
+    fs::write(&answer, "").unwrap();
+    let sent = send();
+    assert_eq!(judged(&api, &sent)["verdict"], "judge_error");
+    let admin = site.admin("admin-1");
+    assert!(admin.get("/admin/status").text_of("#faults").contains("is damaged"));
+    fs::write(&answer, "2\n").unwrap();
+    admin.post("/admin/status/retry", &[]).expect(303);
+    wait_until("it is judged again", || judged(&api, &sent)["verdict"] == "accepted");
+}
+
+#[test]
 fn a_worker_judges_a_hack_and_the_rejudge_with_its_case() {
     let nats = Nats::start();
     let (site, worker) = (nats.site(&[]), nats.worker("c"));

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::code::{ALWAYS_TRUE, judged, submit};
+use crate::crashes::wait_until;
 use crate::support::{Api, Site};
 
 /// Keeps a worker busy for a while without keeping a core busy.
@@ -43,6 +44,17 @@ fn a_flood_does_not_delay_another_learner_or_the_pages() {
     let page = browser.get(last.trim_start_matches("/api/v1")).expect(200);
     assert_eq!(page.text_of("#stage"), "Waiting in the queue");
     assert!(page.text.contains(r#"<noscript><meta http-equiv="refresh""#));
+}
+
+#[test]
+fn one_learners_long_programs_leave_a_slot_for_another() {
+    let site = Site::builder().args(&["--slots", "3"]).start();
+    let (sleeper, other) = (site.api("learner-1"), site.api("learner-2"));
+    let asleep: Vec<_> = (0..4).map(|_| queue(&sleeper, "import time\ntime.sleep(1000)\n")).collect();
+    wait_until("they are begun", || count(&site, "SELECT count(lease) FROM jobs") >= 2);
+    assert_eq!(judged(&other, &queue(&other, ALWAYS_TRUE))["verdict"], "wrong_answer");
+    assert_eq!(count(&site, "SELECT count(lease) FROM jobs"), 2);
+    assert_eq!(sleeper.get(&asleep[3]).json()["verdict"], Value::Null);
 }
 
 #[test]

@@ -60,6 +60,10 @@ pub async fn state(db: &Db, contest: &Contest, now: Time) -> Result<State> {
         State::Waiting("A rejudge of this contest is open. Apply or discard it first.")
     } else if backlog.queued > 0 {
         State::Waiting("Some of the contest's work is still being judged. Open this page again in a moment.")
+    } else if backlog.failed > 0 {
+        State::Waiting(
+            "Some submissions have a judge error. Each one's page gives the cause: mend that, or stop trying there.",
+        )
     } else {
         State::Ready
     })

@@ -39,7 +39,15 @@ fn assignment(points: &[i64], late_percent_per_day: u8, counting: Counting, atte
 }
 
 fn attempt(hour: i64, problem_id: i64, kind: Kind, result: Option<(Verdict, u8)>) -> Attempt {
-    Attempt { id: hour, public_id: PublicId::random(), problem_id, kind, received_at: at_hour(hour), result }
+    Attempt {
+        id: hour,
+        public_id: PublicId::random(),
+        problem_id,
+        kind,
+        received_at: at_hour(hour),
+        result,
+        is_free: false,
+    }
 }
 
 fn grade(assignment: &Assignment, attempts: &[Attempt]) -> Grade {

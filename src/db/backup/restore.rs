@@ -13,6 +13,7 @@ use sqlx::Connection;
 use sqlx::sqlite::SqliteConnectOptions;
 use zip::ZipArchive;
 
+use super::needed::{IfLost, lost_files};
 use super::{BEFORE_RESTORE, Entry, LAYOUT, MANIFEST_FILE, Manifest, Progress, check_database, new_path};
 use crate::db::files::sync_folder;
 use crate::db::upgrade::{Format, connect_alone, format_of};
@@ -28,9 +29,17 @@ pub struct Restored {
     pub manifest: Manifest,
     /// The folder that now holds the replaced database.
     pub replaced: Option<PathBuf>,
+    /// Describes the files that neither the backup nor the folder had.
+    pub lost: Vec<String>,
 }
 
-pub async fn restore(backup: &Path, folder: &Path, force: bool, progress: Progress<'_>) -> anyhow::Result<Restored> {
+pub async fn restore(
+    backup: &Path,
+    folder: &Path,
+    force: bool,
+    if_lost: IfLost,
+    progress: Progress<'_>,
+) -> anyhow::Result<Restored> {
     let mut archive =
         ZipArchive::new(BufReader::new(File::open(backup)?)).context("it is not a backup, or it is cut short")?;
     let manifest = read_manifest(&mut archive)?;
@@ -43,11 +52,11 @@ pub async fn restore(backup: &Path, folder: &Path, force: bool, progress: Progre
         "{} holds data already. Add --force to replace it, or name a new folder with --data",
         folder.display()
     );
-    let replaced = install(&mut archive, &manifest, folder, progress).await;
-    if replaced.is_err() && is_new {
+    let restored = install(&mut archive, manifest, folder, if_lost, progress).await;
+    if restored.is_err() && is_new {
         fs::remove_dir_all(folder).ok();
     }
-    Ok(Restored { manifest, replaced: replaced? })
+    restored
 }
 
 fn read_manifest(archive: &mut Archive) -> anyhow::Result<Manifest> {
@@ -82,10 +91,11 @@ fn check_names(archive: &Archive, manifest: &Manifest) -> anyhow::Result<()> {
 
 async fn install(
     archive: &mut Archive,
-    manifest: &Manifest,
+    manifest: Manifest,
     folder: &Path,
+    if_lost: IfLost,
     progress: Progress<'_>,
-) -> anyhow::Result<Option<PathBuf>> {
+) -> anyhow::Result<Restored> {
     let store = FileStore::new(folder.join(FILES_FOLDER));
     let (files, aside) = (store.staging()?, store.staging()?);
     for (index, (name, entry)) in manifest.entries.iter().enumerate() {
@@ -97,13 +107,14 @@ async fn install(
     let database = aside.path(&manifest.entries.get(DATABASE_FILE).context("it holds no database")?.sha256);
     ensure!(format_of(&database).await? != Format::Empty, "its database is not one of Counterplay's");
     check_database(&database).await?;
+    let lost = lost_files(&database, if_lost, |id| files.path(id).exists() || store.open(id).is_ok()).await?;
     File::options().write(true).open(&database)?.sync_all()?;
 
     files.commit(&store)?;
     let replaced = set_old_database_aside(folder).await?;
     fs::rename(database, folder.join(DATABASE_FILE))?;
     sync_folder(folder)?;
-    Ok(replaced)
+    Ok(Restored { manifest, replaced, lost })
 }
 
 fn unpack(archive: &mut Archive, name: &str, entry: &Entry, into: &FileStore) -> anyhow::Result<()> {

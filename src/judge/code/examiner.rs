@@ -119,6 +119,9 @@ impl Examiner<'_> {
         };
         let fault = run.fault().filter(|_| !settled);
         let verdict = fault.unwrap_or(if feedback.accepted { Verdict::Accepted } else { Verdict::WrongAnswer });
+        if verdict != Verdict::Accepted {
+            super::require_intact(program)?;
+        }
         let note = match verdict {
             Verdict::Accepted => None,
             _ if fault.is_some() => run.note(),

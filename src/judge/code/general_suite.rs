@@ -26,16 +26,12 @@ impl Judge {
         Ok(())
     }
 
-    /// Marks any problem's suite. One that can no longer be marked, as after a change of constraints, is a judge error.
-    pub fn mark_suite(&self, spec: &Spec, files: &FileStore, cases: &[Case]) -> Report {
-        let marked = match &spec.game {
-            Some(task) => suite::mark(task, cases).map_err(anyhow::Error::from),
+    /// Marks any problem's suite, which has passed [`Self::check_suite`].
+    pub fn mark_suite(&self, spec: &Spec, files: &FileStore, cases: &[Case]) -> anyhow::Result<Report> {
+        match &spec.game {
+            Some(task) => Ok(suite::mark(task, cases)?),
             None => mark(&mut self.examiner(spec, files), spec, cases),
-        };
-        marked.unwrap_or_else(|error| {
-            tracing::error!("cannot mark a test suite: {error:#}");
-            Report::new(Verdict::JudgeError, 0)
-        })
+        }
     }
 }
 

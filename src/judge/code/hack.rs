@@ -40,28 +40,24 @@ pub fn tidy_case(spec: &Spec, typed: &str) -> Result<String> {
 
 impl Judge {
     /// Blocks. `case` comes from [`tidy_case`].
-    pub fn hack(&self, spec: &Spec, files: &FileStore, code: &Code, case: &str) -> Finding {
+    pub fn hack(&self, spec: &Spec, files: &FileStore, code: &Code, case: &str) -> anyhow::Result<Finding> {
         let data = match self.answered(spec, files, case) {
-            Ok(data) => data,
-            Err(Error::Invalid(reason)) => return Finding::Invalid { reason },
-            Err(error) => {
-                tracing::error!("cannot answer a hack: {error:#}");
-                return Finding::JudgeError;
-            }
+            Err(Error::Invalid(reason)) => return Ok(Finding::Invalid { reason }),
+            data => data?,
         };
         let test = Test { checker_args: spec.usual_args().1.to_vec(), ..Test::hidden("hack", data) };
-        let report = self.judge(&Spec { tests: vec![test], scoring: None, ..spec.clone() }, files, code, &|_| ());
-        match report.verdict {
+        let report = self.judge(&Spec { tests: vec![test], scoring: None, ..spec.clone() }, files, code, &|_| ())?;
+        Ok(match report.verdict {
             Verdict::Accepted => Finding::Survived,
             // The program compiled when it was accepted, and no case can change that.
-            Verdict::CompileError | Verdict::JudgeError => Finding::JudgeError,
+            Verdict::CompileError => anyhow::bail!("the accepted program that a hack aims at no longer compiles"),
             verdict => Finding::Broken(Breakage {
                 verdict,
                 smallest: report.counterexample,
                 diagnosis: report.diagnosis,
                 notes: report.code.map(|code| code.notes).unwrap_or_default(),
             }),
-        }
+        })
     }
 
     fn answered(&self, spec: &Spec, files: &FileStore, case: &str) -> Result<TestData> {

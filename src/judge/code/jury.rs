@@ -29,8 +29,8 @@ const MAX_FEEDBACK_BYTES: u64 = 4096;
 const BUILDS_KEPT: usize = 64;
 
 type Build = Result<Arc<Program>, NotBuilt>;
-/// Locked while its program is built, so that several threads build it once.
-type Slot = Arc<Mutex<Option<Build>>>;
+/// Locked while its program is built, so that several threads build it once. A failure is not kept.
+type Slot = Arc<Mutex<Option<Arc<Program>>>>;
 
 #[derive(Default)]
 pub struct Builds(Mutex<HashMap<(Sources, Option<Signature>), Slot>>);
@@ -82,12 +82,14 @@ impl<'a> Jury<'a> {
             Arc::clone(builds.entry((sources.clone(), signature.cloned())).or_default())
         };
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(build) = &*slot {
-            return Ok(build.clone());
+        if let Some(program) = slot.as_ref().filter(|program| program.is_intact()) {
+            return Ok(Ok(Arc::clone(program)));
         }
         let read = sources.files.iter().map(|(name, content)| Ok((name.clone(), content.bytes(self.files)?)));
         let (files, toolchains) = (read.collect::<io::Result<Vec<_>>>()?, &self.judge.toolchains);
-        Ok(slot.insert(toolchains.compile_bundle(self.launcher()?, &files, signature)?.map(Arc::new)).clone())
+        let build = toolchains.compile_bundle(self.launcher()?, &files, signature)?.map(Arc::new);
+        *slot = build.as_ref().ok().cloned();
+        Ok(build)
     }
 
     pub fn check(

@@ -16,6 +16,7 @@ mod trial;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -33,7 +34,8 @@ use crate::sandbox::{self, Ending, Sandbox};
 
 pub const MAX_SOURCE_BYTES: usize = 256 * 1024;
 
-const OUR_FAULT: &str = "The judge failed, through no fault of your program. This does not count against you.";
+pub(super) const OUR_FAULT: &str =
+    "The judge failed, through no fault of your program. This does not count against you.";
 
 #[derive(Clone, clap::Args)]
 #[group(id = "judge_settings")]
@@ -95,25 +97,18 @@ impl Judge {
         &self.toolchains
     }
 
-    /// Blocks until there is a verdict.
-    pub fn judge(&self, spec: &Spec, files: &FileStore, code: &Code, progress: &dyn Fn(Stage)) -> Report {
-        let mut tests: Vec<_> = spec.tests.iter().collect();
-        tests.sort_by_key(|test| !test.sample);
-        let limits = runner::limits(spec, Some(code.language));
-        let mut details = CodeReport {
-            tests: tests.iter().map(|test| not_run(test)).collect(),
-            time_limit_ms: limits.cpu.as_millis() as u64,
-            memory_limit_kib: limits.memory_bytes / 1024,
-            ..CodeReport::default()
-        };
-        let mut examiner = self.examiner(spec, files);
-        let report =
-            self.try_judge(&mut examiner, spec, &tests, code, progress, &mut details).unwrap_or_else(|error| {
-                tracing::error!(language = code.language.id(), "cannot judge a program: {error:#}");
-                details.notes = vec![OUR_FAULT.to_owned()];
-                Report::new(Verdict::JudgeError, 0)
-            });
-        Report { code: Some(details), ..report }
+    /// Blocks until there is a verdict. An error is a fault of ours, for which [`judge_error`] is the report.
+    pub fn judge(
+        &self,
+        spec: &Spec,
+        files: &FileStore,
+        code: &Code,
+        progress: &dyn Fn(Stage),
+    ) -> anyhow::Result<Report> {
+        let tests = samples_first(spec);
+        let mut details = nothing_run(spec, code.language);
+        let report = self.try_judge(&mut self.examiner(spec, files), spec, &tests, code, progress, &mut details)?;
+        Ok(Report { code: Some(details), ..report })
     }
 
     fn try_judge(
@@ -136,7 +131,8 @@ impl Judge {
         let mut run = |test: &Test| {
             let index = tests.iter().position(|listed| listed.name == test.name).unwrap_or_default();
             progress(Stage::Running { number: index + 1, total: tests.len() });
-            let result = examiner.run_test(&program, test, time_limit)?;
+            let result =
+                examiner.run_test(&program, test, time_limit).with_context(|| format!("on the test {}", test.name))?;
             let entry = &mut details.tests[index];
             (entry.verdict, entry.time_ms, entry.memory_kib) =
                 (Some(result.verdict), result.run.time_ms(), result.run.memory_kib());
@@ -175,6 +171,7 @@ impl Judge {
         if let Err(error) = say_why(spec, test, &failure.run, runner, progress, &mut report, details) {
             tracing::error!("cannot explain a verdict: {error:#}");
         }
+        require_intact(&program)?;
         Ok(report)
     }
 
@@ -202,6 +199,34 @@ pub fn valid_row(task: &Task, typed: &str) -> Result<Vec<i64>> {
     let outside = |violation| Error::Invalid(format!("This is outside the problem's constraints: {violation}."));
     task.bounds.check(&row).map_err(outside)?;
     Ok(row)
+}
+
+/// The report on a program that could not be judged.
+pub fn judge_error(spec: &Spec, language: Language) -> Report {
+    let details = CodeReport { notes: vec![OUR_FAULT.to_owned()], ..nothing_run(spec, language) };
+    Report { code: Some(details), ..Report::new(Verdict::JudgeError, 0) }
+}
+
+/// A program that has lost its files fails through no fault of its own.
+fn require_intact(program: &Program) -> anyhow::Result<()> {
+    anyhow::ensure!(program.is_intact(), "a program's files in TMPDIR were removed or changed while it was judged");
+    Ok(())
+}
+
+fn samples_first(spec: &Spec) -> Vec<&Test> {
+    let mut tests: Vec<_> = spec.tests.iter().collect();
+    tests.sort_by_key(|test| !test.sample);
+    tests
+}
+
+fn nothing_run(spec: &Spec, language: Language) -> CodeReport {
+    let limits = runner::limits(spec, Some(language));
+    CodeReport {
+        tests: samples_first(spec).into_iter().map(not_run).collect(),
+        time_limit_ms: limits.cpu.as_millis() as u64,
+        memory_limit_kib: limits.memory_bytes / 1024,
+        ..CodeReport::default()
+    }
 }
 
 fn not_run(test: &Test) -> TestReport {

@@ -1,19 +1,19 @@
 //! Turns a test into a program's input and the answer to it.
 //!
-//! A generated test is made on first use and kept on disk under a hash of all that it depends on. A program reads
-//! that file directly, so a long input never passes through the server's memory again.
+//! A generated test is made on first use and kept in a store of files, with a note, under a hash of all that it
+//! depends on, that names them. A program reads the file directly, so a long input never passes through the server's
+//! memory again.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::Context;
 use sha2::{Digest, Sha256};
-use tempfile::NamedTempFile;
 
 use super::runner::input_file;
-use crate::db::FileStore;
+use crate::db::{FileId, FileStore};
 use crate::game::Task;
 use crate::game::recipe::{EDITION, Recipe};
 use crate::problem::{Content, Spec, Test, TestData, format};
@@ -35,13 +35,15 @@ impl OpenTest {
 
 pub struct TestFiles {
     folder: PathBuf,
+    store: FileStore,
     /// Held while generating, so that many workers do not each build the same long rows at once.
     generating: Mutex<()>,
 }
 
 impl TestFiles {
     pub fn new(cache: &Path) -> Self {
-        Self { folder: cache.join("tests"), generating: Mutex::default() }
+        let folder = cache.join("tests");
+        Self { store: FileStore::new(folder.clone()), folder, generating: Mutex::default() }
     }
 
     pub fn folder(&self) -> &Path {
@@ -55,46 +57,41 @@ impl TestFiles {
             TestData::Generated(recipe) => self.open_generated(task()?, recipe),
             TestData::Files { input, answer } => {
                 let input = match input {
-                    Content::Stored(id) => {
-                        File::open(files.path(id)).with_context(|| format!("the input of {}", test.name))?
-                    }
+                    Content::Stored(id) => files.open(id).context("its input")?,
                     Content::Text(text) => input_file(text)?,
                 };
-                Ok(OpenTest { input, answer: answer.bytes(files)? })
+                Ok(OpenTest { input, answer: answer.bytes(files).context("its answer")? })
             }
         }
     }
 
+    /// What is missing or damaged is made again.
     fn open_generated(&self, task: &Task, recipe: &Recipe) -> anyhow::Result<OpenTest> {
-        let stem = self.folder.join(hex::encode(Sha256::digest(serde_json::to_vec(&(EDITION, task, recipe))?)));
-        let (input, answer) = (stem.with_extension("in"), stem.with_extension("ans"));
-        let cached = || io::Result::Ok(OpenTest { input: File::open(&input)?, answer: fs::read(&answer)? });
-        if let Ok(test) = cached() {
+        let key = hex::encode(Sha256::digest(serde_json::to_vec(&(EDITION, task, recipe))?));
+        let note = self.folder.join(key).with_extension("json");
+        if let Ok(test) = self.cached(&note) {
             return Ok(test);
         }
         let _generating = self.generating.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Ok(test) = cached() {
+        if let Ok(test) = self.cached(&note) {
             return Ok(test);
         }
         let rows = recipe.rows(task);
-        self.store(&input, |out| format::write_input(out, &rows))
-            .and_then(|()| self.store(&answer, |out| out.write_all(format::answer_text(task, &rows).as_bytes())))
-            .and_then(|()| cached())
-            .or_else(|error| {
-                tracing::warn!("cannot keep a generated test in {}: {error}", self.folder.display());
-                OpenTest::in_memory(task, &rows)
-            })
+        self.keep(&note, task, &rows).and_then(|()| self.cached(&note)).or_else(|error| {
+            tracing::warn!("cannot keep a generated test in {}: {error}", self.folder.display());
+            OpenTest::in_memory(task, &rows)
+        })
     }
 
-    /// The file appears whole or not at all, whoever else is writing it and whenever the power fails.
-    fn store(&self, path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
-        fs::create_dir_all(&self.folder)?;
-        let draft = NamedTempFile::new_in(&self.folder)?;
-        let mut out = BufWriter::new(draft.as_file());
-        write(&mut out)?;
-        out.into_inner()?.sync_data()?;
-        draft.persist(path)?;
-        Ok(())
+    fn cached(&self, note: &Path) -> io::Result<OpenTest> {
+        let [input, answer]: [FileId; 2] = serde_json::from_slice(&fs::read(note)?)?;
+        Ok(OpenTest { input: self.store.open(&input)?, answer: Content::Stored(answer).bytes(&self.store)? })
+    }
+
+    fn keep(&self, note: &Path, task: &Task, rows: &[Vec<i64>]) -> io::Result<()> {
+        let input = self.store.put(format::input_text(rows).as_bytes())?;
+        let answer = self.store.put(format::answer_text(task, rows).as_bytes())?;
+        fs::write(note, serde_json::to_vec(&[input, answer])?)
     }
 }
 
@@ -114,16 +111,20 @@ mod tests {
     }
 
     #[test]
-    fn a_generated_test_is_kept_for_its_own_game_and_needs_no_cache() {
+    fn a_generated_test_is_kept_for_its_own_game_made_again_when_damaged_and_needs_no_cache() {
         let cache = tempfile::tempdir().unwrap();
         let made = contents(cache.path(), "stone-game");
         let kept: Vec<_> = fs::read_dir(cache.path().join("tests")).unwrap().map(|file| file.unwrap().path()).collect();
-        let answer = kept.iter().find(|path| path.extension().unwrap() == "ans").unwrap();
-        fs::write(answer, "from the cache").unwrap();
-        assert_eq!(contents(cache.path(), "stone-game").1, "from the cache");
+        assert_eq!(kept.len(), 3);
+        for file in &kept {
+            let whole = fs::read(file).unwrap();
+            fs::write(file, &whole[..whole.len() / 2]).unwrap();
+            assert_eq!(contents(cache.path(), "stone-game"), made);
+            assert_eq!(fs::read(file).unwrap(), whole);
+        }
         assert_ne!(contents(cache.path(), "coins-margin").0, made.0);
 
-        let not_a_folder = answer;
+        let not_a_folder = &kept[0];
         assert_eq!(contents(not_a_folder, "stone-game"), made);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::runner::{MAX_SHOWN_BYTES, input_file, shortened};
 use super::test_files::OpenTest;
-use super::{Code, Examiner, Judge, OUR_FAULT, program_input, valid_row};
+use super::{Code, Examiner, Judge, program_input, valid_row};
 use crate::db::FileStore;
 use crate::error::Result;
 use crate::judge::{TrialReport, Verdict};
@@ -16,14 +16,8 @@ pub fn prepare_input(spec: &Spec, typed: &str) -> Result<String> {
 
 impl Judge {
     /// `input` comes from [`prepare_input`].
-    pub fn trial(&self, spec: &Spec, files: &FileStore, code: &Code, input: &str) -> TrialReport {
-        self.try_trial(&mut self.examiner(spec, files), spec, code, input).unwrap_or_else(|error| {
-            tracing::error!(language = code.language.id(), "cannot try a program: {error:#}");
-            TrialReport { notes: vec![OUR_FAULT.to_owned()], ..TrialReport::not_run(Verdict::JudgeError) }
-        })
-    }
-
-    fn try_trial(&self, examiner: &mut Examiner, spec: &Spec, code: &Code, input: &str) -> anyhow::Result<TrialReport> {
+    pub fn trial(&self, spec: &Spec, files: &FileStore, code: &Code, input: &str) -> anyhow::Result<TrialReport> {
+        let examiner = &mut self.examiner(spec, files);
         let (program, compiler_output) = self.compile(examiner, spec, code)?;
         let Some(program) = program else {
             return Ok(TrialReport { compiler_output, ..TrialReport::not_run(Verdict::CompileError) });

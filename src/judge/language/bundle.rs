@@ -4,7 +4,9 @@ use std::path::{Component, Path};
 
 use anyhow::ensure;
 
+use super::blame::require_room;
 use super::declaration::{Build, Built, Tool};
+use super::discovery::Unusable;
 use super::tokens::Tokens;
 use super::toolchain::{OWN_BUILD_TIME, clean, why_stopped, work_folder};
 use super::{Language, Program, Shape, Toolchains};
@@ -41,12 +43,15 @@ impl Toolchains {
             Ok(found) => found,
             Err(not_built) => return Ok(Err(not_built)),
         };
-        let Ok(toolchain) = self.status(language) else {
-            return Ok(Err(NotBuilt::NoToolchain(language.label().into())));
+        let toolchain = match self.status(language) {
+            Err(Unusable::Missing(_)) => return Ok(Err(NotBuilt::NoToolchain(language.label().into()))),
+            status => status?,
         };
         let others: Vec<_> = files.iter().filter(|file| file.0 != main.0).cloned().collect();
         let source = clean(&text::decode(&main.1));
-        let compiled = self.compile_with(launcher, toolchain, &source, &others, signature, OWN_BUILD_TIME)?;
+        let compiled = self.compile_fairly(launcher, &toolchain, |launcher| {
+            self.compile_with(launcher, &toolchain, &source, &others, signature, OWN_BUILD_TIME)
+        })?;
         Ok(compiled.program.ok_or(NotBuilt::CompileError(compiled.messages)))
     }
 
@@ -61,17 +66,13 @@ impl Toolchains {
         let build = Build { command: command.map(String::from).into(), ..Build::default() };
         let (scratch, ending, mut said) = self.build(launcher, None, &build, files, OWN_BUILD_TIME)?;
         if ending != Ending::Exited(0) {
+            require_room(&said)?;
             said.extend(why_stopped(ending, OWN_BUILD_TIME));
             return Ok(Err(NotBuilt::CompileError(said)));
         }
         let folder = work_folder(&scratch);
         let tool = Tool { program: "/bin/sh".into(), home: folder.clone(), options: Vec::new() };
-        Ok(Ok(Program {
-            language: None,
-            shape: Shape::Program,
-            built: Built { tool, folder, entry: Vec::new() },
-            scratch,
-        }))
+        Ok(Ok(Program::new(None, Shape::Program, Built { tool, folder, entry: Vec::new() }, scratch)?))
     }
 }
 

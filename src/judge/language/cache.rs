@@ -3,10 +3,17 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
 use super::declaration::{Declaration, Tool};
+use super::fingerprint;
+
+const SPEED_CACHE: &str = "speed-cache";
+/// The names of the speed cache's fingerprints.
+const OUTLINE: &str = "speed-cache-outline";
+const CONTENTS: &str = "speed-cache-contents";
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(id = "language-settings")]
@@ -78,21 +85,60 @@ impl Entry {
         let _ = fs::create_dir_all(&self.folder).and_then(|()| fs::write(self.folder.join(name), text));
     }
 
+    pub fn forget(&self, name: &str) {
+        let _ = fs::remove_file(self.folder.join(name));
+    }
+
+    /// How long ago `remember` was given this name.
+    pub fn age_of(&self, name: &str) -> Option<Duration> {
+        fs::metadata(self.folder.join(name)).ok()?.modified().ok()?.elapsed().ok()
+    }
+
     pub fn speed_cache(&self) -> Option<PathBuf> {
-        Some(self.folder.join("speed")).filter(|folder| folder.is_dir())
+        self.speed_cache_outline().map(|_| self.folder.join(SPEED_CACHE))
+    }
+
+    /// None unless there is a speed cache that looks as it did when it was built. Its bytes are read only in doubt.
+    pub fn speed_cache_outline(&self) -> Option<String> {
+        let outline = fingerprint::outline(&self.folder.join(SPEED_CACHE)).ok()?;
+        if self.recall(OUTLINE).as_ref() != Some(&outline) {
+            self.verify_speed_cache(&outline).then(|| self.remember(OUTLINE, &outline))?;
+        }
+        Some(outline)
+    }
+
+    /// Whether it is still the one with this outline, and has the bytes that it was built with. If not, it is removed.
+    pub fn verify_speed_cache(&self, outline: &str) -> bool {
+        let folder = self.folder.join(SPEED_CACHE);
+        if !fingerprint::outline(&folder).is_ok_and(|now| now == outline) {
+            return false;
+        }
+        let is_whole = fingerprint::contents(&folder).is_ok_and(|contents| self.recall(CONTENTS) == Some(contents));
+        if !is_whole {
+            tracing::warn!(folder = %folder.display(), "a damaged speed cache is removed");
+            self.forget(OUTLINE);
+            let _ = fs::remove_dir_all(folder);
+        }
+        is_whole
     }
 
     /// The right to build the speed cache, unless another process has it. It ends with the process.
     pub fn claim(&self) -> Option<File> {
+        fs::create_dir_all(&self.folder).ok()?;
         File::create(self.folder.join("lock")).ok().filter(|lock| lock.try_lock().is_ok())
     }
 
     /// The cache appears whole or not at all.
     pub fn install_speed_cache(&self, _claim: &File, built: &Path) -> io::Result<()> {
         let partial = self.folder.join("partial");
+        let install = || {
+            copy_folder(built, &partial)?;
+            fs::write(self.folder.join(CONTENTS), fingerprint::contents(built)?)?;
+            fs::write(self.folder.join(OUTLINE), fingerprint::outline(&partial)?)?;
+            fs::rename(&partial, self.folder.join(SPEED_CACHE))
+        };
         let _ = fs::remove_dir_all(&partial);
-        copy_folder(built, &partial)?;
-        fs::rename(partial, self.folder.join("speed"))
+        install().inspect_err(|_| drop(fs::remove_dir_all(&partial)))
     }
 }
 

@@ -2,11 +2,14 @@
 //!
 //! Each language is a `Declaration` in a file of its own. The fixed parts of the drivers are in `templates/drivers`.
 
+mod blame;
 mod bundle;
 mod c;
 mod cache;
 mod cpp;
 mod declaration;
+mod discovery;
+mod fingerprint;
 mod java;
 mod javascript;
 mod messages;

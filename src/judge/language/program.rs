@@ -5,7 +5,7 @@ use std::io::{Read, Seek};
 use std::time::Duration;
 
 use super::declaration::Built;
-use super::{Language, Shape, messages};
+use super::{Language, Shape, fingerprint, messages};
 use crate::sandbox::{self, Ending, Launcher, Limits, Run, ScratchDir, Work};
 
 /// Enough for a runtime's own threads.
@@ -16,10 +16,12 @@ const DEBUG_PRINT_BYTES: u64 = 64 << 20;
 
 pub struct Program {
     /// None for a package's own `run` script.
-    pub(super) language: Option<Language>,
-    pub(super) shape: Shape,
-    pub(super) built: Built,
-    pub(super) scratch: ScratchDir,
+    language: Option<Language>,
+    shape: Shape,
+    built: Built,
+    scratch: ScratchDir,
+    /// Of its folder, as it was built.
+    outline: String,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +42,20 @@ pub struct Execution {
 }
 
 impl Program {
+    pub(super) fn new(
+        language: Option<Language>,
+        shape: Shape,
+        built: Built,
+        scratch: ScratchDir,
+    ) -> std::io::Result<Self> {
+        Ok(Self { outline: fingerprint::outline(&built.folder)?, language, shape, built, scratch })
+    }
+
+    /// False if something has removed or changed its files since it was built.
+    pub fn is_intact(&self) -> bool {
+        fingerprint::outline(&self.built.folder).is_ok_and(|outline| outline == self.outline)
+    }
+
     pub fn language(&self) -> Option<Language> {
         self.language
     }

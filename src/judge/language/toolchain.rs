@@ -1,38 +1,36 @@
-//! Finds each language's toolchain, proves that it works in the sandbox, and compiles with it.
+//! Compiles with a language's toolchain, in the sandbox.
 
 use std::fs;
-use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::time::Duration;
-
-use anyhow::{anyhow, bail, ensure};
 
 use super::bundle::BundledFile;
 use super::cache::{Entry, Settings};
 use super::declaration::{Build, Built, Job, Tool};
+use super::discovery::Discovery;
 use super::tokens::Tokens;
-use super::{Language, Program, RunLimits, Shape, messages, shape};
+use super::{Language, Program, Shape, messages, shape};
 use crate::problem::signature::Signature;
 use crate::sandbox::{self, Ending, Launcher, Limits, Run, Sandbox, ScratchDir, Work};
 
 const COMPILER_MEMORY_MIB: u64 = 1024;
 /// For our own sources, whatever learners' compiles are held to.
 pub(super) const OWN_BUILD_TIME: Duration = Duration::from_secs(120);
-const SPEED_CACHE_FAILED: &str = "speed-cache-failed";
+/// The most that a build may write.
+pub(super) const BUILD_BYTES: u64 = 256 << 20;
 
 pub struct Toolchains {
-    sandbox: Sandbox,
-    cache: PathBuf,
+    pub(super) sandbox: Sandbox,
+    pub(super) cache: PathBuf,
     compile_time: Duration,
-    statuses: [OnceLock<Result<Toolchain, String>>; Language::ALL.len()],
+    pub(super) discoveries: [Discovery; Language::ALL.len()],
 }
 
 pub struct Toolchain {
     pub version: String,
-    language: Language,
-    tool: Tool,
-    entry: Entry,
+    pub(super) language: Language,
+    pub(super) tool: Tool,
+    pub(super) entry: Entry,
 }
 
 pub struct Compiled {
@@ -44,18 +42,7 @@ pub struct Compiled {
 impl Toolchains {
     pub fn new(sandbox: Sandbox, settings: &Settings) -> Self {
         let compile_time = Duration::from_secs(settings.compile_seconds);
-        Self { sandbox, cache: settings.cache_dir(), compile_time, statuses: Default::default() }
-    }
-
-    /// The working toolchain, or how to get one. The first call may block for a self-test.
-    pub fn status(&self, language: Language) -> Result<&Toolchain, &str> {
-        self.statuses[language as usize].get_or_init(|| self.find(language)).as_ref().map_err(String::as_str)
-    }
-
-    /// Tries every language, then builds the missing speed caches.
-    pub fn warm_up(&self) {
-        let working: Vec<_> = Language::ALL.into_iter().filter_map(|language| self.status(language).ok()).collect();
-        working.into_iter().for_each(|toolchain| self.speed_up(toolchain));
+        Self { sandbox, cache: settings.cache_dir(), compile_time, discoveries: Default::default() }
     }
 
     /// An error is a fault of ours; the learner's comes back as no program.
@@ -66,74 +53,10 @@ impl Toolchains {
         source: &str,
         signature: Option<&Signature>,
     ) -> anyhow::Result<Compiled> {
-        let toolchain = self.status(language).map_err(|reason| anyhow!("{reason}"))?;
-        self.compile_with(launcher, toolchain, &clean(source), &[], signature, self.compile_time)
-    }
-
-    fn find(&self, language: Language) -> Result<Toolchain, String> {
-        let declaration = language.declaration();
-        let passed = format!("passed-{:?}", self.sandbox.level());
-        let toolchain = |tool: Tool| {
-            let entry = Entry::new(&self.cache, declaration, &tool);
-            Toolchain { version: entry.recall(&passed).unwrap_or_default(), language, tool, entry }
-        };
-        let mut candidates: Vec<_> = (declaration.find)().into_iter().map(toolchain).collect();
-        if let Some(known) = candidates.iter().position(|candidate| !candidate.version.is_empty()) {
-            let known = candidates.swap_remove(known);
-            // The folder has outlived one process, so a speed cache will repay its cost, even with no server.
-            if known.entry.recall(SPEED_CACHE_FAILED).is_none() {
-                self.speed_up(&known);
-            }
-            return Ok(known);
-        }
-        let mut trouble = "it was not found".to_owned();
-        for candidate in candidates {
-            match self.self_test(&candidate) {
-                Ok(version) => {
-                    candidate.entry.remember(&passed, &version);
-                    return Ok(Toolchain { version, ..candidate });
-                }
-                Err(error) => trouble = format!("{} failed its self-test: {error:#}", candidate.tool.program.display()),
-            }
-        }
-        Err(format!("{}. Install {}, and start again.", trouble.trim_end(), declaration.install))
-    }
-
-    /// Gives the version.
-    fn self_test(&self, toolchain: &Toolchain) -> anyhow::Result<String> {
-        let launcher = &mut self.sandbox.launcher()?;
-        let source = toolchain.language.declaration().self_test;
-        let Compiled { program, messages } =
-            self.compile_with(launcher, toolchain, source, &[], None, OWN_BUILD_TIME)?;
-        let Some(program) = program else { bail!("{messages}") };
-        let mut input = sandbox::memory_file()?;
-        input.write_all(b"21\n")?;
-        input.rewind()?;
-        let limits = RunLimits { cpu: Duration::from_secs(10), memory_bytes: 512 << 20, output_bytes: 1 << 20 };
-        let run = program.run(launcher, input, limits)?;
-        let passed = run.ending == Ending::Exited(0) && run.output.trim_ascii() == b"42";
-        ensure!(passed, "a test program ended with {:?}: {}", run.ending, run.error_output);
-
-        let command = vec![toolchain.tool.program.display().to_string(), "--version".to_owned()];
-        let (_, _, said) =
-            self.build(launcher, Some(toolchain), &Build { command, ..Build::default() }, &[], OWN_BUILD_TIME)?;
-        Ok(said.lines().next().unwrap_or("unknown version").to_owned())
-    }
-
-    fn speed_up(&self, toolchain: &Toolchain) {
-        let Some(recipe) = toolchain.language.declaration().speed_cache else { return };
-        let Some(claim) = toolchain.entry.claim().filter(|_| toolchain.entry.speed_cache().is_none()) else { return };
-        let build = || {
-            let launcher = &mut self.sandbox.launcher()?;
-            let (scratch, ending, said) =
-                self.build(launcher, Some(toolchain), &recipe(&toolchain.tool), &[], OWN_BUILD_TIME)?;
-            ensure!(ending == Ending::Exited(0), "{ending:?}: {said}");
-            Ok(toolchain.entry.install_speed_cache(&claim, &work_folder(&scratch))?)
-        };
-        if let Err(error) = build() {
-            tracing::warn!(language = toolchain.language.id(), "compiling stays slow, with no speed cache: {error:#}");
-            toolchain.entry.remember(SPEED_CACHE_FAILED, &error.to_string());
-        }
+        let toolchain = self.status(language)?;
+        self.compile_fairly(launcher, &toolchain, |launcher| {
+            self.compile_with(launcher, &toolchain, &clean(source), &[], signature, self.compile_time)
+        })
     }
 
     /// `others` are the rest of a program that has several files.
@@ -169,7 +92,7 @@ impl Toolchains {
         let shape = if function.is_some() { Shape::Function } else { Shape::Program };
         let built = Built { tool: tool.clone(), folder: work_folder(&scratch), entry: build.entry };
         let program =
-            (ending == Ending::Exited(0)).then_some(Program { language: Some(*language), shape, built, scratch });
+            (ending == Ending::Exited(0)).then(|| Program::new(Some(*language), shape, built, scratch)).transpose()?;
         Ok(Compiled { program, messages })
     }
 
@@ -215,7 +138,7 @@ impl Toolchains {
                 stack_bytes: 64 << 20,
                 processes: 256,
                 output_bytes: 16 << 20,
-                scratch_bytes: 256 << 20,
+                scratch_bytes: BUILD_BYTES,
             },
         })?;
         let hidden: Vec<&Path> = [scratch.path(), &self.cache].into_iter().chain(home.as_deref()).collect();

@@ -20,7 +20,7 @@ use crate::error::Result;
 use crate::judge::Stage;
 use crate::judge::language::Language;
 use crate::judge::order::{Done, Order};
-use crate::queue::Queue;
+use crate::queue::{Queue, Room};
 
 /// Waiting tickets are published again this often, in case NATS lost them. JetStream drops the repeats.
 const OFFER_AGAIN: Duration = Duration::from_secs(3);
@@ -70,8 +70,8 @@ impl Hub {
         Ok(hub)
     }
 
-    /// Waits for as long as it takes. None if the order panics, or keeps outliving its workers.
-    pub async fn perform(&self, order: Order, progress: impl Fn(Stage) + Send + 'static) -> Result<Option<Done>> {
+    /// Waits for as long as it takes. An error is a fault of ours.
+    pub async fn perform(&self, order: Order, progress: impl Fn(Stage) + Send + 'static) -> anyhow::Result<Done> {
         let parcel = Parcel { order: serde_json::to_vec(&order)?, files: order.files() };
         let languages = (order.languages_needed(), order.languages_wanted());
         drop(order);
@@ -80,14 +80,12 @@ impl Hub {
         self.new_offers.notify_one();
         // If no slot can take this one, there is room for another.
         self.queue.wake();
-        match result.await {
-            Ok(result) => Ok(serde_json::from_slice(&result)?),
-            Err(_) => Ok(None),
-        }
+        let result = result.await.ok().context("one worker after another fell silent while doing it")?;
+        serde_json::from_slice::<Result<Done, String>>(&result)?.map_err(anyhow::Error::msg)
     }
 
-    pub fn has_room(&self, claimed: usize) -> bool {
-        self.ledger().has_room(claimed)
+    pub fn room(&self, claimed: usize) -> Option<Room> {
+        self.ledger().room(claimed)
     }
 
     /// The toolchain's version, or why the language is not offered. Until a worker has reported, all are accepted.
@@ -192,7 +190,10 @@ impl Hub {
             return Ok(rest[..rest.len().min(most)].to_vec());
         };
         ensure!(parcel.files.contains(&id), "the job has no such file");
-        let (mut file, mut chunk) = (tokio::fs::File::open(self.files.path(&id)).await?, Vec::new());
+        let path = self.files.path(&id);
+        let mut file =
+            tokio::fs::File::open(&path).await.with_context(|| format!("the stored file {}", path.display()))?;
+        let mut chunk = Vec::new();
         file.seek(SeekFrom::Start(offset)).await?;
         file.take(most as u64).read_to_end(&mut chunk).await?;
         Ok(chunk)

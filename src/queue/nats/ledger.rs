@@ -12,6 +12,7 @@ use super::wire::{self, Heartbeat};
 use crate::db::{FileId, Time};
 use crate::judge::Stage;
 use crate::judge::language::Language;
+use crate::queue::Room;
 use crate::queue::crew::WorkerStatus;
 
 /// A job that has outlived this many workers may be what ends them.
@@ -111,14 +112,14 @@ impl Ledger {
     }
 
     /// Whether another job might find a free slot, with `claimed` jobs out. Claiming no more keeps the fair order.
-    pub fn has_room(&self, claimed: usize) -> bool {
+    pub fn room(&self, claimed: usize) -> Option<Room> {
         let mut by_needs = HashMap::<&[Language], usize>::new();
         for ticket in &self.tickets {
             *by_needs.entry(&ticket.needs).or_default() += 1;
         }
         let stuck: usize = by_needs.into_iter().map(|(needs, open)| open.saturating_sub(self.slots_for(needs))).sum();
         let slots = self.slots_for(&[]);
-        claimed.saturating_sub(stuck) < slots && claimed < slots + MAX_TICKETS
+        Room::with(slots, claimed.saturating_sub(stuck)).filter(|_| claimed < slots + MAX_TICKETS)
     }
 
     fn slots_for(&self, needs: &[Language]) -> usize {

@@ -105,7 +105,7 @@ impl Link {
         let bytes = draft.stream_position()?;
         draft.rewind()?;
         let stored = tokio::task::spawn_blocking(move || store.put(draft)).await??;
-        ensure!(stored == *id, "a file does not match its hash");
+        ensure!(stored == *id, "the server's stored file {id} is damaged");
         tracing::info!(bytes, "fetched a file");
         Ok(())
     }

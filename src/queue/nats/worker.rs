@@ -11,7 +11,7 @@ use uuid::Uuid;
 
 use super::link::{Link, Trouble};
 use super::wire::{self, Answer, Ask, Heartbeat};
-use crate::db::FileStore;
+use crate::db::{FileId, FileStore};
 use crate::judge::Stage;
 use crate::judge::code::Judge;
 use crate::judge::language::Language;
@@ -132,30 +132,45 @@ impl Worker {
         });
     }
 
+    /// A fault is handed in too, so that the server can show its cause.
     async fn work(self: &Arc<Self>, ticket: Uuid) -> anyhow::Result<()> {
+        let done = self.perform(ticket).await.map_err(|fault| format!("on the worker {}: {fault:#}", self.outfit.name));
+        Ok(self.link.write(ticket, &serde_json::to_vec(&done)?).await?)
+    }
+
+    async fn perform(self: &Arc<Self>, ticket: Uuid) -> anyhow::Result<Done> {
         let mut order = Vec::new();
         self.link.read(ticket, None, &mut order).await?;
         let order: Order = serde_json::from_slice(&order)?;
         self.fetch_files(ticket, &order).await?;
         let worker = Arc::clone(self);
-        let done: Option<Done> = on_own_thread(move || {
+        on_own_thread(move || {
             order.perform(&worker.outfit.judge, &worker.outfit.files, &|stage| {
                 worker.holding().insert(ticket, Some(stage));
                 worker.news.notify_one();
             })
         })
-        .await?;
-        Ok(self.link.write(ticket, &serde_json::to_vec(&done)?).await?)
+        .await?
     }
 
     async fn fetch_files(&self, ticket: Uuid, order: &Order) -> anyhow::Result<()> {
-        let store = &self.outfit.files;
-        for id in order.files().into_iter().filter(|id| !store.path(id).exists()).collect::<Vec<_>>() {
+        let wanted = self.not_held(order.files().into_iter().collect()).await?;
+        if !wanted.is_empty() {
             let _turn = self.fetching.lock().await;
-            if !store.path(&id).exists() {
-                self.link.fetch(ticket, &id, store).await?;
+            for id in self.not_held(wanted).await? {
+                self.link.fetch(ticket, &id, &self.outfit.files).await?;
             }
         }
         Ok(())
+    }
+
+    /// Those that are missing or damaged here.
+    async fn not_held(&self, mut ids: Vec<FileId>) -> anyhow::Result<Vec<FileId>> {
+        let store = self.outfit.files.clone();
+        on_own_thread(move || {
+            ids.retain(|id| store.open(id).is_err());
+            ids
+        })
+        .await
     }
 }

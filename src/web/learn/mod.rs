@@ -5,6 +5,7 @@ mod best_play;
 mod code;
 mod editorial;
 mod events;
+mod fault;
 mod growth_plot;
 mod hints;
 pub mod history;
@@ -24,6 +25,7 @@ use crate::web::router::Routes;
 
 pub fn routes(router: &mut Routes) {
     assets::routes(router);
+    fault::routes(router);
     hints::routes(router);
     leaderboard::routes(router);
     table::routes(router);

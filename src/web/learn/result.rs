@@ -4,6 +4,7 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 
 use super::best_play::BestPlay;
+use super::fault::Fault;
 use super::growth_plot::GrowthPlot;
 use super::judgings::Judgings;
 use super::problem::form_address;
@@ -41,6 +42,7 @@ struct ResultPage<'a> {
     placements: Placements,
     /// For a team's work, so that the page has its contest's clock and announcements.
     pass: Option<Pass>,
+    fault: Option<Fault>,
     judgings: Judgings,
     comments: Comments,
     status: Status,
@@ -139,6 +141,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
             Some(contest) => app.policy.pass(Some(&who.user), Contest::get(&app.db, contest.row_id).await?).await?,
             None => None,
         },
+        fault: Fault::load(&app, &who.user, summary).await?,
         judgings: Judgings::load(&app, &who.user, summary).await?,
         comments: Comments::load(&app, &who, summary).await?,
         is_game,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use actix_web::web::{Data, get};
+use actix_web::web::{Data, get, post};
 use askama::Template;
 
 use super::judging::JudgingState;
@@ -10,7 +10,7 @@ use crate::judge::language::Language;
 use crate::submission::health::{Health, JUDGINGS_SEARCHED, JudgeError, Spread};
 use crate::text::grouped;
 use crate::web::App;
-use crate::web::page::{Reply, page};
+use crate::web::page::{Reply, page, redirect};
 use crate::web::router::Routes;
 use crate::web::visitor::{Admin, Visitor};
 
@@ -19,7 +19,7 @@ const ERRORS_SHOWN: usize = 20;
 const LOW_DISK_BYTES: u64 = 2 << 30;
 
 pub fn routes(router: &mut Routes) {
-    router.route("/admin/status", get().to(show));
+    router.route("/admin/status", get().to(show)).route("/admin/status/retry", post().to(retry));
 }
 
 #[derive(Template)]
@@ -70,4 +70,9 @@ impl StatusPage<'_> {
 async fn show(app: Data<App>, who: Admin) -> Reply {
     let judging = JudgingState::of(&app.desk).await?;
     page(StatusPage { visitor: &who.visitor, health: Health::of(&app.desk).await?, judging })
+}
+
+async fn retry(app: Data<App>, _: Admin) -> Reply {
+    app.desk.queue.retry_all().await?;
+    Ok(redirect("/admin/status"))
 }

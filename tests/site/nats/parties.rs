@@ -45,6 +45,10 @@ impl Party {
         run(Command::new("sh").args(["-c", "kill -$0 $1", name, &self.id().to_string()]), "").success();
     }
 
+    pub fn cache(&self) -> std::path::PathBuf {
+        self.folder.path().join("cache")
+    }
+
     pub fn log(&self) -> String {
         fs::read_to_string(self.folder.path().join("log")).unwrap()
     }

@@ -1,0 +1,13 @@
+-- A job that fails through a fault of the judge stays, out of the line, and is tried again at `retry_at`.
+ALTER TABLE jobs ADD COLUMN retry_at INTEGER;
+ALTER TABLE jobs ADD COLUMN failures INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE jobs ADD COLUMN cause TEXT;
+CREATE INDEX failed_jobs ON jobs (retry_at) WHERE retry_at IS NOT NULL;
+
+-- A new version may be the repair. A command can store one too, so the server would not hear of it.
+CREATE TRIGGER retry_on_new_version AFTER INSERT ON problem_versions BEGIN
+    UPDATE jobs SET retry_at = 0 WHERE retry_at IS NOT NULL;
+END;
+
+-- A submission that has ever had one takes no attempt.
+CREATE INDEX judge_errors ON judgings (submission_id) WHERE verdict = 'judge_error';

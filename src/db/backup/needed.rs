@@ -1,0 +1,51 @@
+//! The stored files that a database names, without which its problems cannot be judged or shown.
+
+use std::path::Path;
+
+use anyhow::bail;
+use sqlx::Connection;
+
+use crate::db::FileId;
+use crate::db::upgrade::connect_to_read;
+
+const NAMED_IN_A_REFUSAL: usize = 5;
+
+/// What to do about a file that is needed, but is missing or damaged.
+#[derive(Clone, Copy, PartialEq)]
+pub enum IfLost {
+    Refuse,
+    GoOn,
+}
+
+/// Describes each needed file that `is_there` does not find.
+pub(super) async fn lost_files(
+    database: &Path,
+    if_lost: IfLost,
+    is_there: impl Fn(&FileId) -> bool,
+) -> anyhow::Result<Vec<String>> {
+    let mut connection = connect_to_read(database).await?;
+    // Not `query!`: the database may have any released format.
+    let query = sqlx::query_as::<_, (String, String)>(
+        "SELECT node.atom, min(slug)
+         FROM (SELECT slug, assets AS json FROM problems
+               UNION ALL SELECT slug, spec FROM problem_versions JOIN problems ON problems.id = problem_id) AS holder,
+              json_tree(holder.json) AS node
+         WHERE node.key = 'stored' AND node.type = 'text' GROUP BY node.atom ORDER BY 2, 1",
+    );
+    let needed = query.fetch_all(&mut connection).await;
+    connection.close().await?;
+    let lost: Vec<_> = needed?
+        .into_iter()
+        .filter(|(id, _)| !FileId::try_from(id.clone()).is_ok_and(|id| is_there(&id)))
+        .map(|(id, slug)| format!("files/{} of the problem {}", id.escape_debug(), slug.escape_debug()))
+        .collect();
+    if if_lost == IfLost::Refuse && !lost.is_empty() {
+        bail!(
+            "stored files are missing or damaged ({}):\n  {}\nCopy each from another backup, or import its problem again. \
+             To go on without them, add --allow-missing-files",
+            lost.len(),
+            lost[..lost.len().min(NAMED_IN_A_REFUSAL)].join("\n  ")
+        );
+    }
+    Ok(lost)
+}

@@ -1,0 +1,89 @@
+//! Submissions that the judge failed on. Each has a judge error as its result until a retry gives it a real one.
+
+use sqlx::types::Json;
+
+use super::Work;
+use super::store::{self, NewSubmission};
+use crate::db::{Db, PublicId, Scope, Time, Transaction};
+use crate::error::Result;
+use crate::judge::{Report, Verdict};
+
+const CAUSES_LISTED: i64 = 20;
+
+/// One cause, and the jobs that wait for it to go.
+pub struct Fault {
+    /// It may quote a hidden test, and the machine's paths.
+    pub cause: String,
+    pub jobs: i64,
+    pub since: Time,
+    /// None if only hacks wait.
+    pub example: Option<PublicId>,
+}
+
+/// Records the result of a queued submission. It may take the place of a judge error, and of nothing else.
+pub(super) async fn record(tx: &mut Transaction, id: PublicId, version_id: i64, report: &Report) -> Result<()> {
+    let current = sqlx::query!(
+        r#"SELECT j.id AS "id!", j.verdict FROM submissions s JOIN judgings j ON j.submission_id = s.id AND j.current
+           WHERE s.public_id = ?"#,
+        id,
+    );
+    if let Some(current) = current.fetch_optional(&mut **tx).await? {
+        if current.verdict != Verdict::JudgeError.id() || report.verdict == Verdict::JudgeError {
+            return Ok(());
+        }
+        tx.widen(Scope::Site);
+        sqlx::query!("UPDATE judgings SET current = 0 WHERE id = ?", current.id).execute(&mut **tx).await?;
+    }
+    store::record_judging(tx, id, version_id, report).await
+}
+
+/// The same program, sent for the same purpose, that waits for a retry; it is made due. People send their work again
+/// when the judge fails, and in a contest each wrong copy would cost a penalty.
+pub(super) async fn sent_before(tx: &mut Transaction, new: &NewSubmission<'_>) -> Result<Option<PublicId>> {
+    if !matches!(new.work, Work::Code(_)) {
+        return Ok(None);
+    }
+    let work = Json(new.work);
+    let earlier = sqlx::query!(
+        r#"SELECT job.id AS "job_id!", s.public_id AS "id!: PublicId"
+           FROM jobs job CROSS JOIN submissions s ON s.public_id = job.payload ->> '$.submission'
+           WHERE job.user_id = ? AND job.retry_at IS NOT NULL
+             AND s.problem_id = ? AND s.assignment_id IS ? AND s.team_id IS ? AND s.work = ?
+             AND s.id = (SELECT max(id) FROM submissions WHERE user_id = s.user_id AND problem_id = s.problem_id)"#,
+        new.user_id,
+        new.problem_id,
+        new.receipt.assignment_id,
+        new.receipt.team_id,
+        work,
+    );
+    let Some(earlier) = earlier.fetch_optional(&mut **tx).await? else { return Ok(None) };
+    sqlx::query!("UPDATE jobs SET retry_at = 0 WHERE id = ?", earlier.job_id).execute(&mut **tx).await?;
+    Ok(Some(earlier.id))
+}
+
+/// Why this submission waits for a retry, if it does.
+pub async fn cause(db: &Db, id: PublicId) -> Result<Option<String>> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT cause AS "cause!" FROM jobs WHERE retry_at IS NOT NULL AND payload ->> '$.submission' = ?"#,
+        id,
+    );
+    Ok(query.fetch_optional(db.read()).await?)
+}
+
+/// Leaves the submission with its judge error, until someone rejudges it.
+pub async fn stop_retrying(tx: &mut Transaction, id: PublicId) -> Result<bool> {
+    let query = sqlx::query!("DELETE FROM jobs WHERE retry_at IS NOT NULL AND payload ->> '$.submission' = ?", id);
+    Ok(query.execute(&mut **tx).await?.rows_affected() > 0)
+}
+
+/// The commonest first.
+pub async fn list(db: &Db) -> Result<Vec<Fault>> {
+    let query = sqlx::query_as!(
+        Fault,
+        r#"SELECT cause AS "cause!", count(*) AS "jobs!: i64", min(created_at) AS "since!: Time",
+                  min(coalesce(payload ->> '$.submission', payload ->> '$.rejudge.submission')) AS "example?: PublicId"
+           FROM jobs WHERE retry_at IS NOT NULL GROUP BY cause ORDER BY count(*) DESC, min(id) LIMIT ?"#,
+        CAUSES_LISTED,
+    );
+    Ok(query.fetch_all(db.read()).await?)
+}
