@@ -114,6 +114,7 @@ fn load(folder: &Dir<'static>) -> anyhow::Result<(u32, Problem)> {
             validators: program("validator.py").into_iter().collect(),
             solutions: solutions.collect::<Option<_>>().context("a solution is in an unknown folder")?,
             scoring: None,
+            args_without_tests: None,
         },
     };
     Ok((manifest.position, problem))
