@@ -33,10 +33,11 @@ impl Content {
     /// Its start as text, and whether that is all of it.
     pub fn excerpt(&self, files: &FileStore, max_bytes: usize) -> io::Result<(String, bool)> {
         let mut bytes = Vec::new();
-        // A page may show the starts of many long files, so these are not read through for their hashes.
-        let reader: Box<dyn Read> = match self {
-            Self::Stored(id) => Box::new(File::open(files.path(id))?),
-            Self::Text(text) => Box::new(text.as_bytes()),
+        // A page may show the starts of many long files, so those are not read through for their hashes.
+        let is_long = |id| files.path(id).metadata().is_ok_and(|file| file.len() > 1 << 20);
+        let reader = match self {
+            Self::Stored(id) if is_long(id) => Box::new(File::open(files.path(id))?),
+            short => short.open(files)?,
         };
         reader.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
         let is_whole = bytes.len() <= max_bytes;

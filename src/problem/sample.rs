@@ -1,7 +1,5 @@
 //! A problem's samples, as the statement page and the API both give them.
 
-use std::io;
-
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -36,20 +34,25 @@ pub struct Sample {
 }
 
 impl Spec {
-    /// An interactive problem shows none: its test files are the interactor's secrets.
-    pub fn shown_samples(&self, slug: &str, files: &FileStore) -> io::Result<Vec<Sample>> {
+    /// An interactive problem shows none: its test files are the interactor's secrets. One whose files are lost is
+    /// left out, since the page also has the forms.
+    pub fn shown_samples(&self, slug: &str, files: &FileStore) -> Vec<Sample> {
         let mut samples = Vec::new();
         for test in self.samples().filter(|_| !self.is_interactive()).take(MAX_SAMPLES) {
             let TestData::Files { input, answer } = &test.data else { continue };
-            let (input, input_is_whole) = input.excerpt(files, MAX_SAMPLE_BYTES)?;
-            let (answer, answer_is_whole) = answer.excerpt(files, MAX_SAMPLE_BYTES)?;
+            let excerpts = [input, answer].map(|content| {
+                content
+                    .excerpt(files, MAX_SAMPLE_BYTES)
+                    .inspect_err(|error| tracing::error!(slug, %error, "a sample is left out"))
+            });
+            let [Ok((input, input_is_whole)), Ok((answer, answer_is_whole))] = excerpts else { continue };
             let explanation_html = match test.explanation.as_str() {
                 "" => String::new(),
                 explanation => markdown::render_for(slug, explanation),
             };
             samples.push(Sample { input, answer, is_cut: !(input_is_whole && answer_is_whole), explanation_html });
         }
-        Ok(samples)
+        samples
     }
 
     pub fn sample_rows(&self, slug: &str) -> Vec<SampleRow> {

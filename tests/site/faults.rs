@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::code::judged;
 use crate::crashes::wait_until;
-use crate::general::import_largest;
+use crate::general::{import_largest, import_largest_with};
 use crate::support::{Api, BEFORE_START, Class, Client, Contest, Site, at_minute};
 
 const RIGHT: &str = "print(max(map(int, input().split())))";
@@ -140,6 +140,6 @@ fn a_new_version_that_mends_the_checker_gives_the_waiting_work_its_verdict() {
     let sent = send(&api, "largest", "python", "print('two')");
     assert_eq!(verdict(&api, &sent), "judge_error");
     assert!(site.admin("admin-1").get("/admin/status").text_of("#faults").contains("ValueError"));
-    import_largest(&site, &[("output_validator/check.py", CHECKER)]);
+    import_largest_with(&site, &[("output_validator/check.py", CHECKER)], &["--replace"]);
     assert_eq!(healed(&api, &sent), "wrong_answer");
 }

@@ -71,6 +71,10 @@ fn no_starter_code_waits_for_the_end_of_an_interaction() {
 
 /// Imports "print the largest of a line of digits", with `more` files.
 pub fn import_largest(site: &Site, more: &[(&str, &str)]) {
+    import_largest_with(site, more, &["--publish"]);
+}
+
+pub fn import_largest_with(site: &Site, more: &[(&str, &str)], flags: &[&str]) {
     let folder = tempfile::tempdir().unwrap();
     let validator =
         "import re, sys\nsys.exit(42 if re.fullmatch(r'-?\\d( -?\\d)*\\n', sys.stdin.read()) else 'only digits')";
@@ -89,7 +93,7 @@ pub fn import_largest(site: &Site, more: &[(&str, &str)]) {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
-    site.command(&["problem", "import", folder.path().join("largest").to_str().unwrap(), "--publish"]).success();
+    site.command(&[&["problem", "import", folder.path().join("largest").to_str().unwrap()], flags].concat()).success();
 }
 
 fn suite(site: &Site, cases: &[(&str, &str)]) -> (Value, Value) {

@@ -1,6 +1,7 @@
 //! Finds each language's toolchain, and proves that it works in the sandbox. No failure is final.
 
 use std::io::{self, Seek, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -49,7 +50,12 @@ impl Discovery {
 impl Toolchains {
     /// The working toolchain, or how to get one. It may block for a self-test.
     pub fn status(&self, language: Language) -> Status {
-        self.look_unless(language, |latest| is_ready(latest) || matches!(latest, Err(Unusable::Missing(_))))
+        let toolchain =
+            self.look_unless(language, |latest| is_ready(latest) || matches!(latest, Err(Unusable::Missing(_))))?;
+        if toolchain.wants_speed.swap(false, Ordering::Relaxed) {
+            self.speed_up(&toolchain);
+        }
+        Ok(toolchain)
     }
 
     /// The version, or why the language is not offered. Only the first call blocks.
@@ -108,10 +114,10 @@ impl Toolchains {
         for tool in (declaration.find)() {
             let entry = Entry::new(&self.cache, declaration, &tool);
             let version = entry.recall(&self.pass_note()).unwrap_or_default();
-            let candidate = Toolchain { version, language, tool, entry };
+            // A folder that has outlived one process will repay a speed cache's cost, even with no server.
+            let wants_speed = AtomicBool::new(!version.is_empty());
+            let candidate = Toolchain { version, language, tool, entry, wants_speed };
             if !candidate.version.is_empty() {
-                // The folder has outlived one process, so a speed cache will repay its cost, even with no server.
-                self.speed_up(&candidate);
                 return Ok(candidate);
             }
             match self.try_out(&candidate) {

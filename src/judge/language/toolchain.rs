@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::bundle::BundledFile;
@@ -31,6 +32,8 @@ pub struct Toolchain {
     pub(super) language: Language,
     pub(super) tool: Tool,
     pub(super) entry: Entry,
+    /// Whether to build its speed cache at its first use.
+    pub(super) wants_speed: AtomicBool,
 }
 
 pub struct Compiled {
@@ -141,6 +144,8 @@ impl Toolchains {
                 scratch_bytes: BUILD_BYTES,
             },
         })?;
+        let is_there = |(name, _): &(String, String)| work_folder(&scratch).join(name).exists();
+        anyhow::ensure!(build.files.iter().all(is_there), "a source in TMPDIR was removed while it was compiled");
         let hidden: Vec<&Path> = [scratch.path(), &self.cache].into_iter().chain(home.as_deref()).collect();
         let said = messages::tidy(&messages::read_bounded(&said)?, &hidden);
         Ok((scratch, finished.ending, said))

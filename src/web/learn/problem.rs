@@ -109,7 +109,7 @@ impl<'a> ProblemPage<'a> {
         let competes = pass.as_ref().is_some_and(|pass| pass.competing_team().is_some());
         let kinds = if competes { vec![Kind::Code] } else { Kind::offered(&problem.spec) };
         let kind = if kinds.contains(&kind) { kind } else { Kind::Code };
-        let samples = problem.spec.shown_samples(&problem.slug, app.db.files())?;
+        let samples = problem.spec.shown_samples(&problem.slug, app.db.files());
         let (mut question, mut recent, mut languages) = (None, Vec::new(), Vec::new());
         let mut placements = Placements::default();
         let mut error = None;
