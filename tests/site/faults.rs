@@ -102,7 +102,7 @@ fn a_judge_error_takes_no_attempt_even_once_it_is_judged() {
     retry_now(&admin);
     assert_eq!((healed(&api, &failed), attempts_left()), (json!("wrong_answer"), "1".into()));
     assert_eq!(verdict(&api, &send(&api, "largest", "python", RIGHT)), "accepted");
-    assert_eq!(attempts_left(), "0");
+    assert!(learner.get("/problems/largest?kind=code").text_of("main").contains("Attempts left: 0 of 1"));
     let gradebook = class.instructor.get(&class.path("/gradebook.csv")).expect(200).text;
     assert!(gradebook.trim_end().ends_with(",7"), "{gradebook}");
 }
