@@ -17,8 +17,8 @@ use serde::{Deserialize, Serialize};
 
 #[cfg(target_os = "linux")]
 use linux as system;
-pub use run::{Ending, Fault, Finished, Limits, Run, Work};
-pub use system::{Launcher, ScratchDir, memory_file, run_if_launcher};
+pub use run::{Ending, Fault, Finished, Limits, Role, Run, Work};
+pub use system::{Launcher, Link, ScratchDir, memory_file, run_if_launcher};
 #[cfg(not(target_os = "linux"))]
 use unsupported as system;
 

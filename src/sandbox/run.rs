@@ -10,6 +10,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Link;
+
 #[derive(Debug)]
 pub struct Run {
     /// An absolute path, which is made readable, or a name to look for on the sandbox's `PATH`.
@@ -22,6 +24,14 @@ pub struct Run {
     pub stdout: OwnedFd,
     pub stderr: OwnedFd,
     pub limits: Limits,
+    /// For one side of an interaction.
+    pub link: Option<Link>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Program,
+    Interactor,
 }
 
 /// The working directory: the only place where a run can write.
@@ -36,13 +46,14 @@ pub enum Work {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
-    /// Where a cgroup counts the processor time, this leaves out waiting for a processor.
+    /// Leaves out waiting for a processor, and for the other side of an interaction.
     pub wall: Duration,
     /// Resident memory, of all processes together.
     pub memory_bytes: u64,
     pub stack_bytes: u64,
-    /// Processes and threads at one time.
     pub processes: u32,
+    /// Of all processes together, at one time.
+    pub threads: u32,
     /// For each of standard output and standard error, when it is a file. A pipe is bounded by its reader.
     pub output_bytes: u64,
     /// All that the working directory holds. Each file or folder counts as at least 4 KiB.
@@ -69,7 +80,7 @@ pub enum Ending {
     ProcessLimit,
 }
 
-/// The sandbox failed, or the program could not be started. It says nothing about the program's behaviour.
+/// The sandbox or the machine failed, or the program could not be started. It says nothing about the program's behaviour.
 #[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
 #[error("{0}")]
 pub struct Fault(pub(super) String);

@@ -12,6 +12,7 @@ const LIMITS: Limits = Limits {
     memory_bytes: 512 << 20,
     stack_bytes: 8 << 20,
     processes: 64,
+    threads: 600,
     output_bytes: 1 << 20,
     scratch_bytes: 16 << 20,
 };
@@ -35,6 +36,7 @@ fn shell(script: &str) -> Run {
         stdout: memory_file().unwrap().into(),
         stderr: memory_file().unwrap().into(),
         limits: LIMITS,
+        link: None,
     }
 }
 
@@ -91,10 +93,23 @@ fn a_run_that_crowds_itself_off_the_processors_still_ends_by_the_clock() {
     let spinners = 30 * std::thread::available_parallelism().unwrap().get() as u32;
     let crowd = format!("for n in $(seq {spinners}); do (while :; do :; done) & done; while :; do :; done");
     let wall = Duration::from_millis(200);
-    let limits = Limits { wall, cpu: wall * spinners / 2, processes: spinners + 8, ..LIMITS };
+    let limits = Limits { wall, cpu: wall * spinners / 2, processes: spinners + 8, threads: spinners + 8, ..LIMITS };
     let sandbox = Sandbox::detect(&Settings::default()).unwrap();
     let mut launcher = sandbox.launcher().unwrap();
     assert_eq!(launcher.run(Run { limits, ..shell(&crowd) }).unwrap().ending, Ending::WallLimit);
+}
+
+#[test]
+fn a_crowd_of_busy_processes_is_kept_to_one_processor() {
+    let spinners = std::thread::available_parallelism().unwrap().get() as u32 + 4;
+    let crowd = format!(
+        "import os\nfor _ in range({spinners}):\n  if os.fork() == 0:\n    while True: pass\n\
+         while len(os.sched_getaffinity(0)) > 1: pass\nprint('pinned')"
+    );
+    let limits = Limits { processes: spinners + 8, ..LIMITS };
+    at_each_level(|sandbox| {
+        assert_eq!(printed(&mut sandbox.launcher().unwrap(), Run { limits, ..with_python(&crowd) }), "pinned\n");
+    });
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::{Fault, Finished, Level, Run};
+use super::{Fault, Finished, Level, Role, Run};
 
 #[derive(Clone, Debug)]
 pub enum Protection {}
@@ -25,6 +25,23 @@ impl Launcher {
 
     pub fn run(&mut self, _: Run) -> Result<Finished, Fault> {
         match self.0 {}
+    }
+}
+
+#[derive(Debug)]
+pub struct Link;
+
+impl Link {
+    pub fn new(_: Role) -> io::Result<Link> {
+        Ok(Link)
+    }
+
+    pub fn share(&self, _: Role) -> io::Result<Link> {
+        Ok(Link)
+    }
+
+    pub fn end(&self, _: bool) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -3,6 +3,8 @@
 //! Where the system does not offer a level, the next one down stands in for it.
 
 mod host;
+mod machine;
+mod ordinary;
 mod targets;
 
 use std::fs;
@@ -15,10 +17,23 @@ use host::{Host, User};
 use targets::Targets;
 
 const BEHAVES: &str = "void misbehave(void) {}";
+/// Starts 500 threads. If one is refused, it lingers long enough to be seen, and fails.
+const THREADS: &str = "
+    void misbehave(void) {
+        pthread_t thread;
+        for (int i = 0; i < 500; i++) if (pthread_create(&thread, 0, (void *)pause, 0)) { sleep(1); exit(1); }
+    }";
 
 /// The body of `misbehave`, with its verdict and a part of the note that explains it.
-const EXCESSES: [(&str, &str, &str); 5] = [
+const EXCESSES: [(&str, &str, &str); 7] = [
     ("for (int i = 0; i < 400; i++) if (fork() == 0) pause(); pause();", "runtime_error", "more processes"),
+    ("pthread_t thread; while (pthread_create(&thread, 0, (void *)pause, 0) == 0) {} pause();", "runtime_error", "or threads"),
+    // The kernel's totals leave out the time of these children.
+    (
+        "signal(SIGCHLD, SIG_IGN); for (;;) { if (fork() == 0) { while (clock() < 3000) {} _exit(0); } wait(0); }",
+        "time_limit",
+        "The program",
+    ),
     ("if (fork() == 0) pause(); sleep(600);", "time_limit", "sleeping"),
     ("static char block[65536]; for (;;) fwrite(block, 1, sizeof block, stdout);", "output_limit", "printed more"),
     (
@@ -49,9 +64,10 @@ fn guards_hold(level: &'static str, user: User) {
     let messages = host.expect(&mut host.command(&include), "compile_error")["code"]["compiler_output"].to_string();
     assert!(messages.contains("secret.h") && !messages.contains("the_secret_was_read"), "{messages}");
     targets.assert_untouched();
+    host.expect(&mut host.command_within(20.0, THREADS), "accepted");
 
     for (body, verdict, note) in EXCESSES {
-        // Only the sleeper waits for its time limit; the others must not meet theirs on a busy machine.
+        // Only those that wait for their time limit get a short one.
         let seconds = if verdict == "time_limit" { 0.5 } else { 20.0 };
         let mut command = host.command_within(seconds, &format!("void misbehave(void) {{ {body} }}"));
         let report = host.expect(&mut command, verdict);

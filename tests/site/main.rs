@@ -34,6 +34,7 @@ mod guards;
 mod hacks;
 mod hints;
 mod insight;
+mod interaction;
 mod languages;
 mod layers;
 mod limits;

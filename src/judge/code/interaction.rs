@@ -1,19 +1,22 @@
-//! Runs a submission and an interactor together.
+//! Runs a submission and an interactor together. Once one has settled the verdict, the other is stopped.
 
 use std::fs::File;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 
 use anyhow::{Context, anyhow};
 
-use super::jury::{Call, Feedback, Jury};
+use super::jury::{self, Call, Feedback, Jury};
 use super::runner::{Run, Runner};
 use super::test_files::OpenTest;
+use crate::judge::language::Execution;
 use crate::problem::Sources;
+use crate::sandbox::{Ending, Link, Role};
 
 impl Jury<'_> {
-    /// Runs the submission and the interactor together. The flag is true if the interactor had rejected the
-    /// submission before it ended, so that whatever became of it afterwards does not count.
+    /// The flag is true if the interactor had rejected the submission before it ended, so that whatever became of it
+    /// afterwards does not count.
     pub fn interact(
         &mut self,
         sources: &Sources,
@@ -21,36 +24,80 @@ impl Jury<'_> {
         test: &OpenTest,
         args: &[String],
     ) -> anyhow::Result<(Run, Feedback, bool)> {
+        let (run, feedback, settled) = self.interact_once(sources, runner, test, args)?;
+        if run.deserves_another() && !settled {
+            return self.interact_once(sources, runner, test, args);
+        }
+        Ok((run, feedback, settled))
+    }
+
+    fn interact_once(
+        &mut self,
+        sources: &Sources,
+        runner: &mut Runner,
+        test: &OpenTest,
+        args: &[String],
+    ) -> anyhow::Result<(Run, Feedback, bool)> {
         let interactor = self.build(sources, None)?.with_context(|| format!("the interactor {}", sources.name))?;
-        let (call, launcher) = (Call::prepare(self.judge, test, args)?, self.launcher()?);
-        let ((from_jury, to_submission), (from_submission, to_jury)) = (pipe()?, pipe()?);
-        let one_has_ended = AtomicBool::new(false);
-        let (jury, submission) = std::thread::scope(|scope| {
-            let jury = scope.spawn(|| {
-                converse([from_submission, to_submission], &one_has_ended, |ends| call.run(&interactor, launcher, ends))
-            });
-            let submission = converse([from_jury, to_jury], &one_has_ended, |ends| runner.run_connected(ends));
-            (jury.join(), submission)
-        });
-        let (execution, jury_ended_first) = jury.map_err(|_| anyhow!("the interactor's thread panicked"))??;
-        let feedback = call.feedback(&execution)?;
+        let call = Call::prepare(self.judge, test, args)?;
+        let launcher = self.launcher()?;
+        let (from_jury, to_submission) = pipe()?;
+        let (from_submission, to_jury) = pipe()?;
+        let one_has_ended = &AtomicBool::new(false);
+        let link = Link::new(Role::Program)?;
+        let jury_side = Side::new([from_submission, to_submission], &link, Role::Interactor, one_has_ended)?;
+        let submission_side = Side::new([from_jury, to_jury], &link, Role::Program, one_has_ended)?;
+
+        let (by_jury, by_submission) = thread::scope(|scope| {
+            let by_jury = thread::Builder::new().spawn_scoped(scope, || {
+                let refuses = |execution: &Execution| execution.ending != Ending::Exited(jury::ACCEPTED);
+                jury_side.converse(|pipes, link| call.run(&interactor, launcher, pipes, Some(link)), refuses)
+            })?;
+            let by_submission =
+                submission_side.converse(|pipes, link| runner.run_connected(pipes, link), |run| run.fault().is_some());
+            io::Result::Ok((by_jury.join(), by_submission))
+        })?;
+        let (execution, jury_ended_first) = by_jury.map_err(|_| anyhow!("the interactor's thread panicked"))??;
+        let (run, _) = by_submission?;
+        let feedback = match call.feedback(&execution) {
+            // The interactor was stopped, or tripped over a conversation that broke off.
+            Err(_) if !jury_ended_first && run.fault().is_some() => Feedback::default(),
+            feedback => feedback?,
+        };
         let settled = jury_ended_first && !feedback.accepted;
-        Ok((submission?.0, feedback, settled))
+        Ok((run, feedback, settled))
     }
 }
 
-/// Runs one side, and says whether it was the first to end. Its pipes stay open until that is noted, so the other
-/// side cannot react first, and are then drained, so the other side neither blocks nor dies of a broken pipe.
-fn converse<T>(
-    [mut input, output]: [File; 2],
-    one_has_ended: &AtomicBool,
-    run: impl FnOnce([File; 2]) -> anyhow::Result<T>,
-) -> anyhow::Result<(T, bool)> {
-    let result = run([input.try_clone()?, output.try_clone()?]);
-    let ended_first = !one_has_ended.swap(true, Ordering::SeqCst);
-    drop(output);
-    io::copy(&mut input, &mut io::sink())?;
-    Ok((result?, ended_first))
+struct Side<'a> {
+    pipes: [File; 2],
+    link: Link,
+    /// Copies of both, for the run.
+    given: ([File; 2], Link),
+    one_has_ended: &'a AtomicBool,
+}
+
+impl<'a> Side<'a> {
+    fn new(pipes: [File; 2], link: &Link, role: Role, one_has_ended: &'a AtomicBool) -> io::Result<Self> {
+        let given = ([pipes[0].try_clone()?, pipes[1].try_clone()?], link.share(role)?);
+        Ok(Side { pipes, link: link.share(role)?, given, one_has_ended })
+    }
+
+    /// Runs this side, and says whether it was the first to end. Its pipes stay open until that is noted, so the other
+    /// side cannot react first, and are then drained, so the other side neither blocks nor dies of a broken pipe.
+    fn converse<T>(
+        self,
+        run: impl FnOnce([File; 2], Link) -> anyhow::Result<T>,
+        settles: impl FnOnce(&T) -> bool,
+    ) -> anyhow::Result<(T, bool)> {
+        let [mut input, output] = self.pipes;
+        let result = run(self.given.0, self.given.1);
+        let ended_first = !self.one_has_ended.swap(true, Ordering::SeqCst);
+        self.link.end(result.as_ref().ok().is_none_or(settles))?;
+        drop(output);
+        io::copy(&mut input, &mut io::sink())?;
+        Ok((result?, ended_first))
+    }
 }
 
 fn pipe() -> io::Result<(File, File)> {

@@ -18,7 +18,7 @@ use crate::judge::language::{Execution, NotBuilt, Program, RunLimits};
 use crate::problem::signature::Signature;
 use crate::problem::tokens::{self, TokenChecker};
 use crate::problem::{Checker, Sources};
-use crate::sandbox::{self, Ending, Launcher, ScratchDir, Work};
+use crate::sandbox::{self, Ending, Launcher, Link, ScratchDir, Work};
 
 pub const ACCEPTED: i32 = 42;
 const REJECTED: i32 = 43;
@@ -112,7 +112,7 @@ impl<'a> Jury<'a> {
             let program = self.build(sources, None)?.with_context(|| format!("the checker {}", sources.name))?;
             let call = Call::prepare(self.judge, test, args)?;
             let execution =
-                call.run(&program, self.launcher()?, [runner::input_file(output)?, sandbox::memory_file()?])?;
+                call.run(&program, self.launcher()?, [runner::input_file(output)?, sandbox::memory_file()?], None)?;
             if !feedback.insert(call.feedback(&execution)?).accepted {
                 break;
             }
@@ -140,13 +140,20 @@ impl<'a> Call<'a> {
         Ok(Self { scratch, args })
     }
 
-    pub fn run(&self, program: &Program, launcher: &mut Launcher, streams: [File; 2]) -> anyhow::Result<Execution> {
+    pub fn run(
+        &self,
+        program: &Program,
+        launcher: &mut Launcher,
+        streams: [File; 2],
+        link: Option<Link>,
+    ) -> anyhow::Result<Execution> {
         let inside = |name| self.scratch.path().join(name);
         program.run_with(launcher, streams, LIMITS, |run| {
             run.args.extend(["test/input", "test/answer", "feedback/"].map(|name| inside(name).into()));
             run.args.extend(self.args.iter().map(Into::into));
             run.readable.push(inside("test"));
             run.work = Work::Folder(inside("feedback"));
+            run.link = link;
         })
     }
 

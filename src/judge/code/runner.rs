@@ -9,7 +9,7 @@ use super::compare;
 use crate::judge::Verdict;
 use crate::judge::language::{Execution, Language, Program, RunLimits};
 use crate::problem::{Spec, format};
-use crate::sandbox::{self, Ending, Launcher};
+use crate::sandbox::{self, Ending, Launcher, Link};
 
 pub const MAX_SHOWN_BYTES: usize = 16 * 1024;
 /// A run may go this far past its time limit, to learn whether it was only just over.
@@ -39,22 +39,17 @@ impl Runner {
         self.limits.cpu
     }
 
-    /// A run that is just over the limit is tried again, since a busy machine slows a program down.
     pub fn run_for_verdict(&mut self, input: &File) -> anyhow::Result<Run> {
-        let (limit, stop_at) = (self.limits.cpu, self.limits.cpu.mul_f64(GRACE));
+        let stop_at = self.limits.cpu.mul_f64(GRACE);
         let first = self.run(input, stop_at)?;
-        let deserves_another = match first.execution.ending {
-            Ending::Exited(0) => first.execution.cpu > limit,
-            Ending::WallLimit => !first.was_idle(),
-            _ => false,
-        };
-        if deserves_another { self.run(input, stop_at) } else { Ok(first) }
+        if first.deserves_another() { self.run(input, stop_at) } else { Ok(first) }
     }
 
     /// One run, joined to an interactor by these pipes.
-    pub fn run_connected(&mut self, pipes: [File; 2]) -> anyhow::Result<Run> {
-        let execution = self.program.run_with(&mut self.launcher, pipes, self.limits, |_| ())?;
-        Ok(Run { execution, limits: self.limits })
+    pub fn run_connected(&mut self, pipes: [File; 2], link: Link) -> anyhow::Result<Run> {
+        let limits = RunLimits { cpu: self.limits.cpu.mul_f64(GRACE), ..self.limits };
+        let execution = self.program.run_with(&mut self.launcher, pipes, limits, |run| run.link = Some(link))?;
+        Ok(Run { execution, limits: self.limits, is_connected: true })
     }
 
     pub fn run_rows(&mut self, rows: &[Vec<i64>], stop_at: Duration) -> anyhow::Result<Run> {
@@ -65,7 +60,7 @@ impl Runner {
         let mut stdin = input.try_clone()?;
         stdin.rewind()?;
         let execution = self.program.run(&mut self.launcher, stdin, RunLimits { cpu: stop_at, ..self.limits })?;
-        Ok(Run { execution, limits: self.limits })
+        Ok(Run { execution, limits: self.limits, is_connected: false })
     }
 }
 
@@ -79,9 +74,15 @@ pub fn input_file(text: impl AsRef<[u8]>) -> anyhow::Result<File> {
 pub struct Run {
     pub execution: Execution,
     limits: RunLimits,
+    is_connected: bool,
 }
 
 impl Run {
+    /// A run that is just over the limit is tried again, since a busy machine makes the same work take longer.
+    pub fn deserves_another(&self) -> bool {
+        self.execution.ending == Ending::Exited(0) && self.execution.cpu > self.limits.cpu
+    }
+
     /// The verdict, if how the program ended settles it.
     pub fn fault(&self) -> Option<Verdict> {
         match self.execution.ending {
@@ -111,6 +112,11 @@ impl Run {
                 format!("The program ended with exit status {status}: an uncaught error, or main did not return 0.")
             }
             Ending::Signalled(signal) => describe_signal(signal),
+            Ending::WallLimit if self.is_connected => {
+                "The program was stopped while waiting or sleeping. If it waits for a reply, flush its output after \
+                 each line: until then, the other side has not seen that line."
+                    .into()
+            }
             Ending::WallLimit if self.was_idle() => {
                 "The program was stopped while sleeping or waiting: it used little processor time, but never ended."
                     .into()

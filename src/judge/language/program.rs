@@ -8,8 +8,11 @@ use super::declaration::Built;
 use super::{Language, Shape, fingerprint, messages};
 use crate::sandbox::{self, Ending, Launcher, Limits, Run, ScratchDir, Work};
 
-/// Enough for a runtime's own threads.
 const PROCESSES: u32 = 64;
+/// 500, and room for a runtime's own.
+const THREADS: u32 = 600;
+/// How Java and Python report an error that ended one thread and left the others running.
+const THREAD_DIED: &str = "Exception in thread ";
 const SCRATCH_BYTES: u64 = 16 << 20;
 /// A function's prints are no part of its result, so they get more room than the result does.
 const DEBUG_PRINT_BYTES: u64 = 64 << 20;
@@ -81,12 +84,14 @@ impl Program {
                 memory_bytes: limits.memory_bytes,
                 stack_bytes: limits.memory_bytes,
                 processes: PROCESSES,
+                threads: THREADS,
                 output_bytes: match self.shape {
                     Shape::Function => limits.output_bytes.max(DEBUG_PRINT_BYTES),
                     Shape::Program => limits.output_bytes,
                 },
                 scratch_bytes: SCRATCH_BYTES,
             },
+            link: None,
         }
     }
 
@@ -116,12 +121,13 @@ impl Program {
         let error_output = messages::read_bounded(&stderr)?;
         let error_output = messages::tidy(&error_output, &[self.scratch.path(), &self.built.tool.home]);
         let signs = self.language.map_or(&[][..], |language| language.declaration().out_of_memory);
-        let ending = match finished.ending {
-            Ending::Exited(1..) | Ending::Signalled(_) if signs.iter().any(|it| error_output.contains(it)) => {
-                Ending::MemoryLimit
-            }
-            ending => ending,
+        let died = match finished.ending {
+            Ending::Exited(1..) | Ending::Signalled(_) => true,
+            Ending::Exited(_) | Ending::WallLimit => error_output.contains(THREAD_DIED),
+            _ => false,
         };
+        let out_of_memory = died && signs.iter().any(|sign| error_output.contains(sign));
+        let ending = if out_of_memory { Ending::MemoryLimit } else { finished.ending };
         Ok(Execution {
             ending,
             cpu: finished.cpu,

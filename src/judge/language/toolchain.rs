@@ -140,9 +140,11 @@ impl Toolchains {
                 memory_bytes: COMPILER_MEMORY_MIB << 20,
                 stack_bytes: 64 << 20,
                 processes: 256,
+                threads: 256,
                 output_bytes: 16 << 20,
                 scratch_bytes: BUILD_BYTES,
             },
+            link: None,
         })?;
         let is_there = |(name, _): &(String, String)| work_folder(&scratch).join(name).exists();
         anyhow::ensure!(build.files.iter().all(is_there), "a source in TMPDIR was removed while it was compiled");

@@ -18,6 +18,9 @@ const SERVER_LEAF: &str = "counterplay-server";
 pub const NICENESS: i32 = 10;
 /// Room for page tables and the kernel's other charges.
 const KERNEL_ALLOWANCE: u64 = 16 << 20;
+const KERNEL_BYTES_PER_THREAD: u64 = 48 << 10;
+/// A cgroup that runs out of memory has come at least this near to its limit.
+const LARGEST_CHARGE: u64 = 4 << 20;
 
 /// A folder for each controller. In v2 they are all the same.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -56,9 +59,10 @@ impl Parents {
         }
         let Parents { memory, pids, cpu, .. } = &cgroup.folders;
         // Output and scratch files in memory are charged here too, and have limits of their own.
-        let bytes = [limits.memory_bytes, limits.output_bytes, limits.scratch_bytes];
+        let threads = KERNEL_BYTES_PER_THREAD * u64::from(limits.threads);
+        let bytes = [limits.memory_bytes, limits.output_bytes, limits.scratch_bytes, threads];
         let bytes = bytes.into_iter().fold(KERNEL_ALLOWANCE, u64::saturating_add);
-        write(pids.join("pids.max"), limits.processes)?;
+        write(pids.join("pids.max"), limits.threads)?;
         // The optional files exist only where swap is accounted, or the `cpu` controller is on. With that
         // controller niceness counts only within a cgroup, so the cgroup gets the same weight.
         if self.unified {
@@ -89,8 +93,12 @@ pub struct Cgroup {
 }
 
 /// What the kernel has counted for a run.
+#[derive(Default)]
 pub struct Counters {
     pub cpu: Duration,
+    /// At this cgroup's limit, at one above it, or at the machine's.
+    pub killed_for_memory: bool,
+    /// At this cgroup's limit.
     pub out_of_memory: bool,
     pub refused_a_process: bool,
 }
@@ -114,11 +122,21 @@ impl Cgroup {
             Duration::from_nanos(counter(cpu.join("cpuacct.usage"), "")?)
         };
         let memory_events = memory.join(if *unified { "memory.events" } else { "memory.oom_control" });
+        let killed_for_memory = counter(memory_events, "oom_kill ")? > 0;
         Ok(Counters {
             cpu,
-            out_of_memory: counter(memory_events, "oom_kill ")? > 0,
+            killed_for_memory,
+            out_of_memory: killed_for_memory && self.reached_memory_limit()?,
             refused_a_process: counter(pids.join("pids.events"), "max ")? > 0,
         })
+    }
+
+    fn reached_memory_limit(&self) -> anyhow::Result<bool> {
+        let count = |file, label| counter(self.folders.memory.join(file), label);
+        if self.folders.unified {
+            return Ok(count("memory.events", "oom ")? > 0);
+        }
+        Ok(count("memory.max_usage_in_bytes", "")? + LARGEST_CHARGE >= count("memory.limit_in_bytes", "")?)
     }
 }
 

@@ -141,20 +141,24 @@ impl Confinement {
 fn set_resource_limits(limits: &Limits, shares_user: bool) -> rustix::io::Result<()> {
     let other_tasks = if shares_user { u64::from(rustix::system::sysinfo().procs) + 256 } else { 0 };
     // Every thread reserves a whole stack, and virtual machines reserve far more than they use.
-    let reserved = limits.memory_bytes.saturating_mul(4).saturating_add(limits.stack_bytes.saturating_mul(16));
+    let stacks = limits.stack_bytes.saturating_mul(u64::from(limits.threads) + 16);
+    let reserved = limits.memory_bytes.saturating_mul(4).saturating_add(stacks);
     for (resource, wanted) in [
         (Resource::Cpu, limits.cpu.as_secs().saturating_add(2)),
         (Resource::Stack, limits.stack_bytes),
         (Resource::Data, reserved.saturating_add(4 << 30)),
         (Resource::Fsize, limits.output_bytes.max(limits.scratch_bytes).saturating_add(1)),
-        (Resource::Nproc, u64::from(limits.processes) + other_tasks + 8),
+        (Resource::Nproc, u64::from(limits.threads) + other_tasks + 8),
         (Resource::Nofile, OPEN_FILES),
         (Resource::Sigpending, 1024 + other_tasks),
         // Unlike 0, this value also stops a dump that would be piped to a crash reporter.
         (Resource::Core, 1),
     ] {
-        let limit = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-        process::setrlimit(resource, Rlimit { current: limit, maximum: limit })?;
+        let inherited = process::getrlimit(resource).maximum;
+        let current = Some(wanted.min(inherited.unwrap_or(u64::MAX)));
+        // Programs ask for a stack without limit out of habit. What they use of it counts as memory anyway.
+        let maximum = if resource == Resource::Stack { inherited } else { current };
+        process::setrlimit(resource, Rlimit { current, maximum })?;
     }
     Ok(())
 }
@@ -168,7 +172,7 @@ fn landlock_version() -> i64 {
 
 /// Ends a forked process without the destructors that belong to the other side of the fork.
 #[allow(unsafe_code)]
-pub fn exit_at_once() -> ! {
+pub fn exit_at_once(status: i32) -> ! {
     // SAFETY: `_exit` has no preconditions.
-    unsafe { libc::_exit(0) }
+    unsafe { libc::_exit(status) }
 }

@@ -9,13 +9,14 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use super::watch::MAX_STRETCH;
 use super::wire::{self, Request, Setup};
-use super::{Protection, ScratchDir, supervisor};
+use super::{Protection, ScratchDir, clock, supervisor};
 use crate::sandbox::{Fault, Finished, Run};
 
-/// How long after a run's wall limit a silent launcher is given up.
+/// How long after a run's ceiling a silent launcher is given up.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// In an interaction the other side's time comes on top.
+const PATIENCE_WITH_LINK: Duration = Duration::from_secs(3600);
 
 /// Carries out runs one after another.
 pub struct Launcher {
@@ -54,10 +55,13 @@ impl Launcher {
     }
 
     fn exchange(&self, run: Run) -> io::Result<Result<Finished, Fault>> {
-        let Run { program, args, readable, work, stdin, stdout, stderr, limits } = run;
-        self.socket.set_read_timeout(Some(limits.wall.saturating_mul(MAX_STRETCH).saturating_add(PATIENCE)))?;
-        let request = Request { program, args, readable, work, limits };
-        wire::send(&self.socket, &request, &[stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])?;
+        let Run { program, args, readable, work, stdin, stdout, stderr, limits, link } = run;
+        let patience = if link.is_some() { PATIENCE_WITH_LINK } else { PATIENCE };
+        self.socket.set_read_timeout(Some(clock::ceiling(limits.wall).saturating_add(patience)))?;
+        let request = Request { program, args, readable, work, limits, role: link.as_ref().map(|link| link.role) };
+        let mut descriptors = vec![stdin.as_fd(), stdout.as_fd(), stderr.as_fd()];
+        descriptors.extend(link.as_ref().map(|link| link.board.as_fd()));
+        wire::send(&self.socket, &request, &descriptors)?;
         // Whoever holds the other end of a pipe must see it close when the program ends.
         drop((stdin, stdout, stderr));
         Ok(wire::receive(&self.socket)?.0)

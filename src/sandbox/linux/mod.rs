@@ -12,20 +12,28 @@
 //! Runs can share namespaces because the seccomp filter lets them make nothing there but processes and files. No
 //! process can leave the run's process group, so one signal ends them all; the working directory is then emptied.
 //! When the server dies its socket closes, and the supervisor ends the run in the same way.
+//!
+//! A run must not pay for the machine. `clock.rs` leaves out the time in which `activity.rs` saw it wait for a
+//! processor, or `link.rs` for its interactor, and `shortage.rs` turns an ending that the machine caused into a fault.
 
+mod activity;
 mod cgroup;
+mod clock;
 mod confine;
+mod crowd;
 mod filter;
 mod launcher;
+mod link;
 mod mounts;
 mod scratch;
+mod shortage;
 mod supervisor;
 mod usage;
 mod view;
 mod watch;
 mod wire;
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::time::Duration;
 
@@ -35,6 +43,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Ending, Level, Limits, Run, Work};
 pub use launcher::Launcher;
+pub use link::Link;
 pub use scratch::ScratchDir;
 pub use supervisor::run_if_launcher;
 
@@ -55,10 +64,16 @@ impl Protection {
                 "Give Counterplay a cgroup of its own: set `Delegate=yes` in its systemd unit, or start it with \
                  `systemd-run --user --scope -p Delegate=yes counterplay`",
             ),
+            Level::NoCgroups if apparmor_restricts_namespaces() => (
+                "namespaces",
+                "AppArmor keeps user namespaces from programs that have no profile, as on Ubuntu 24.04. Copy \
+                 `deploy/counterplay.apparmor` to `/etc/apparmor.d/counterplay`, see that it names this binary's \
+                 path, load it with `apparmor_parser -r /etc/apparmor.d/counterplay`, and start Counterplay again",
+            ),
             Level::NoCgroups => (
                 "namespaces",
-                "Allow unprivileged user namespaces (see the sysctls `user.max_user_namespaces` and \
-                 `kernel.apparmor_restrict_unprivileged_userns`), or run outside a container",
+                "Allow unprivileged user namespaces (see the sysctl `user.max_user_namespaces`), or run outside a \
+                 container",
             ),
             Level::NoNamespaces | Level::None => (
                 "the sandbox",
@@ -86,13 +101,23 @@ impl Protection {
                 memory_bytes: 256 << 20,
                 stack_bytes: 8 << 20,
                 processes: 4,
+                threads: 4,
                 output_bytes: 1 << 20,
-                scratch_bytes: 1 << 20,
+                scratch_bytes: 64 << 10,
             },
+            link: None,
         })?;
         ensure!(finished.ending == Ending::Exited(42), "a test program ended with {:?}", finished.ending);
         Ok(protection)
     }
+}
+
+/// The restriction spares root. A process that has a profile, ours or a container's, is failing for another reason.
+fn apparmor_restricts_namespaces() -> bool {
+    let read = |path| fs::read_to_string(path).unwrap_or_default();
+    !rustix::process::geteuid().is_root()
+        && read("/proc/sys/kernel/apparmor_restrict_unprivileged_userns").trim() == "1"
+        && ["", "unconfined"].contains(&read("/proc/self/attr/apparmor/current").trim())
 }
 
 /// A file with no name, for a run's input or output. A run shares its position: rewind it before reading.

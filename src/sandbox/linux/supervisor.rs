@@ -12,8 +12,10 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 
 use super::cgroup::Cgroup;
 use super::confine::{self, Confinement};
+use super::link::{Link, Peer};
+use super::shortage::{Disk, MemoryKills};
 use super::view::{self, View};
-use super::watch::Watch;
+use super::watch::{Surroundings, Watch};
 use super::wire::{self, Request, Setup};
 use super::{mounts, scratch};
 use crate::sandbox::{Fault, Finished, Work};
@@ -78,6 +80,7 @@ fn forget_inheritance() {
 struct Supervisor {
     setup: Setup,
     confinement: Confinement,
+    memory_kills: MemoryKills,
     /// The last run's view of the files, kept because the next run usually wants the same.
     view: Option<View>,
 }
@@ -90,22 +93,32 @@ impl Supervisor {
         setup.hidden.extend(setup.home.parent().map(Into::into));
         setup.hidden = setup.hidden.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
         fs::create_dir(setup.home.join(view::SCRATCH))?;
+        let memory_kills = MemoryKills::open();
         if setup.protection.namespaces {
             mounts::enter_namespaces()?;
             continue_as_init()?;
             mounts::mount_own_proc()?;
         }
         process::set_child_subreaper(Some(process::getpid()))?;
-        Ok(Supervisor { setup, confinement, view: None })
+        Ok(Supervisor { setup, confinement, memory_kills, view: None })
     }
 
-    fn run(&mut self, request: &Request, streams: Vec<OwnedFd>, server: &UnixStream) -> anyhow::Result<Finished> {
+    fn run(&mut self, request: &Request, mut streams: Vec<OwnedFd>, server: &UnixStream) -> anyhow::Result<Finished> {
+        let link = request.role.and_then(|role| Some(Link { role, board: streams.pop()?.into() }));
         let streams: [OwnedFd; 3] = streams.try_into().map_err(|_| anyhow!("a run's streams did not arrive"))?;
         let streams = streams.map(File::from);
         // An error below drops the view, so that no later run gets a working directory that was not emptied.
         let view = View::reuse_or_build(self.view.take(), &self.setup, request)?;
         let parents = self.setup.protection.cgroups.as_ref();
         let cgroup = parents.map(|parents| parents.create(&self.setup.home, &request.limits)).transpose()?;
+        let around = Surroundings {
+            limits: &request.limits,
+            work: view.work_from_outside(),
+            cgroup: cgroup.as_ref(),
+            disk: Disk::before_run(&view, &request.limits)?,
+            memory_kills: cgroup.is_none().then(|| (&self.memory_kills, self.memory_kills.count())),
+            peer: link.map(|link| streams[0].try_clone().map(|input| Peer::new(link, input))).transpose()?,
+        };
 
         let (mut failure_reader, mut failure_writer) = io::pipe()?;
         let (child, in_cgroup) = fork_into(cgroup.as_ref()).context("starting a process")?;
@@ -113,10 +126,10 @@ impl Supervisor {
             let to_join = cgroup.as_ref().filter(|_| !in_cgroup);
             let Err(error) = self.confinement.execute(request, streams, &view, to_join);
             let _ = write!(failure_writer, "{error:#}");
-            confine::exit_at_once();
+            confine::exit_at_once(0);
         };
         drop(failure_writer);
-        let watch = Watch::new(leader, &request.limits, streams, view.work_from_outside(), cgroup.as_ref());
+        let watch = Watch::new(leader, streams, around);
         // The pipe closes with nothing in it when the program starts.
         let mut failure = String::new();
         failure_reader.read_to_string(&mut failure)?;
@@ -138,13 +151,13 @@ impl Supervisor {
 fn continue_as_init() -> io::Result<()> {
     if let Some(init) = fork()? {
         let _ = process::waitpid(Some(init), WaitOptions::empty());
-        confine::exit_at_once();
+        confine::exit_at_once(0);
     }
     Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?)
 }
 
 #[allow(unsafe_code)]
-fn fork() -> io::Result<Option<Pid>> {
+pub fn fork() -> io::Result<Option<Pid>> {
     // SAFETY: this process has one thread, so the child finds no lock held.
     match unsafe { libc::fork() } {
         -1 => Err(io::Error::last_os_error()),

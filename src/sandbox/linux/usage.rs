@@ -12,46 +12,58 @@ use rustix::process::Pid;
 pub struct Usage {
     pub cpu: Duration,
     pub memory_bytes: u64,
-    pub tasks: u64,
+    pub processes: u64,
+    pub threads: u64,
+    /// Each live process's own time, by its id.
+    pub own_cpu: HashMap<i32, Duration>,
     /// The size of each file that is open but has no name, by device and inode.
     pub unlinked_files: HashMap<(u64, u64), u64>,
 }
 
-/// The `/proc` folder of each live process of a process group.
+/// The live processes of a process group.
 #[allow(unsafe_code)]
-fn members(group: Pid) -> io::Result<impl Iterator<Item = DirEntry>> {
-    Ok(fs::read_dir("/proc")?.flatten().filter(move |entry| {
-        let pid = entry.file_name().to_str().and_then(|name| name.parse().ok());
-        // SAFETY: this takes only a number. rustix's version cannot return the 0 of a kernel thread.
-        pid.is_some_and(|pid| unsafe { libc::getpgid(pid) } == group.as_raw_pid())
-    }))
+fn members(group: Pid) -> io::Result<Vec<i32>> {
+    let ids = fs::read_dir("/proc")?.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    // SAFETY: this takes only a number. rustix's version cannot return the 0 of a kernel thread.
+    Ok(ids.filter(|&id| unsafe { libc::getpgid(id) } == group.as_raw_pid()).collect())
 }
 
-fn threads(process: &DirEntry) -> impl Iterator<Item = DirEntry> + use<> {
-    fs::read_dir(process.path().join("task")).into_iter().flatten().flatten()
+/// The `/proc` folder of each of a process's threads.
+pub fn threads(process: i32) -> impl Iterator<Item = DirEntry> {
+    fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten()
 }
 
-/// The longest that one live thread has spent ready to run but without a processor. Zero if the kernel does not say.
-pub fn longest_wait(group: Pid) -> io::Result<Duration> {
-    let waited = |thread: DirEntry| numbers(&fs::read(thread.path().join("schedstat")).ok()?).get(1).copied();
-    let nanoseconds = members(group)?.flat_map(|process| threads(&process)).filter_map(waited).max();
-    Ok(Duration::from_nanos(nanoseconds.unwrap_or(0)))
+/// `/proc` gives this only in ticks, and many processes could each hide one.
+#[allow(unsafe_code)]
+fn own_cpu(process: i32) -> Option<Duration> {
+    let mut clock = 0;
+    // SAFETY: zeroes are a valid `timespec`, and both pointers outlive their calls.
+    unsafe {
+        let mut time: libc::timespec = std::mem::zeroed();
+        let is_read = libc::clock_getcpuclockid(process, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0;
+        is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
 }
 
-/// Adds up the live processes of a process group.
-pub fn sample(group: Pid) -> io::Result<Usage> {
-    let mut usage = Usage::default();
+/// Adds up the live processes of a process group. A flood of more than `most_processes` is only counted.
+pub fn sample(group: Pid, most_processes: u32) -> io::Result<Usage> {
+    let members = members(group)?;
+    let mut usage = Usage { processes: members.len() as u64, ..Usage::default() };
+    if usage.processes > u64::from(most_processes) {
+        return Ok(usage);
+    }
     let (mut ticks, mut private_pages, mut shared_pages) = (0, 0, 0);
-    for entry in members(group)? {
-        let Ok(stat) = fs::read(entry.path().join("stat")) else { continue };
+    for process in members {
+        usage.own_cpu.insert(process, own_cpu(process).unwrap_or_default());
+        let Ok(stat) = fs::read(format!("/proc/{process}/stat")) else { continue };
         // The name before the last `)` is the program's to choose. These fields start at the third of proc(5).
         let fields = numbers(stat.rsplit(|&byte| byte == b')').next().unwrap_or_default());
         let Some(&[user, system, children_user, children_system, _, _, tasks]) = fields.get(11..18) else { continue };
         ticks += user + system + children_user + children_system;
-        usage.tasks += tasks;
+        usage.threads += tasks;
 
         // Once its first thread has exited, a process shows its memory and files only through the others.
-        for thread in threads(&entry) {
+        for thread in threads(process) {
             let pages = numbers(&fs::read(thread.path().join("statm")).unwrap_or_default());
             let [_, resident @ (1..), shared, ..] = pages[..] else { continue };
             private_pages += resident.saturating_sub(shared);
@@ -68,7 +80,7 @@ pub fn sample(group: Pid) -> io::Result<Usage> {
     Ok(usage)
 }
 
-fn numbers(text: &[u8]) -> Vec<u64> {
+pub fn numbers(text: &[u8]) -> Vec<u64> {
     String::from_utf8_lossy(text).split_whitespace().map(|field| field.parse().unwrap_or(0)).collect()
 }
 
@@ -93,6 +105,6 @@ pub fn reap_all(leader: Pid) -> (i32, Usage) {
             usage.cpu += Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64);
         }
         usage.memory_bytes = usage.memory_bytes.max(used.ru_maxrss as u64 * 1024);
-        usage.tasks += 1;
+        usage.processes += 1;
     }
 }

@@ -156,6 +156,15 @@ impl View {
         &self.work_from_outside
     }
 
+    pub fn work_is_scratch(&self) -> bool {
+        self.recipe.folder.is_none()
+    }
+
+    /// None where the working directory is a file system of its own.
+    pub fn work_on_host(&self) -> Option<&Path> {
+        (self.root.is_none() || !self.work_is_scratch()).then_some(&self.work_from_outside)
+    }
+
     pub fn enter(&self) -> io::Result<()> {
         self.root.as_ref().map(Root::enter).transpose()?;
         std::env::set_current_dir(&self.work)

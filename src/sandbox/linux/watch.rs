@@ -1,7 +1,7 @@
 //! Holds a started run to its limits, ends it, and decides how it ended.
 
+use std::collections::HashMap;
 use std::fs::File;
-use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
@@ -13,42 +13,70 @@ use anyhow::ensure;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{self, Pid, PidfdFlags, Signal};
 
-use super::cgroup::Cgroup;
+use super::activity::{Activity, State, Threads};
+use super::cgroup::{Cgroup, Counters};
+use super::clock::{self, Clock, Interval};
+use super::crowd::Crowd;
+use super::link::{Outlook, Peer};
 use super::scratch;
+use super::shortage::{self, Disk, MemoryKills};
 use super::usage::{self, Usage};
 use crate::sandbox::{Ending, Finished, Limits};
 
-const POLL_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
-/// However busy the machine, a run ends at this many times its wall limit.
-pub const MAX_STRETCH: u32 = 5;
+/// What an interactor gets of its own time once its verdict can no longer matter.
+const LAST_WORDS: Duration = Duration::from_secs(1);
+
+/// What a run has around it. This is made before the run starts.
+pub struct Surroundings<'a> {
+    pub limits: &'a Limits,
+    pub work: &'a Path,
+    pub cgroup: Option<&'a Cgroup>,
+    pub disk: Disk<'a>,
+    /// With the count before the run, where no cgroup counts the run's own.
+    pub memory_kills: Option<(&'a MemoryKills, Option<u64>)>,
+    pub peer: Option<Peer>,
+}
 
 pub struct Watch<'a> {
     /// The first process, whose id also names the run's process group.
     leader: Pid,
-    limits: &'a Limits,
+    around: Surroundings<'a>,
     /// Standard input, output and error, where they are files.
     streams: [Option<File>; 3],
-    work: &'a Path,
-    cgroup: Option<&'a Cgroup>,
-    started: Instant,
-    /// The longest wait for a processor seen so far. The kernel forgets a thread's when the thread ends.
-    excused: Duration,
+    clock: Clock,
+    wall: Duration,
+    threads: Threads,
+    crowd: Crowd,
+    /// Each live process's own processor time at the last check.
+    processes: HashMap<i32, Duration>,
+    /// All the time that processes were seen to use. The kernel's totals leave out a child that nobody waits for.
+    seen_cpu: Duration,
+    most_processes: u64,
+    most_threads: u64,
+    counters: Counters,
     cpu: Duration,
     memory_bytes: u64,
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(
-        leader: Pid,
-        limits: &'a Limits,
-        streams: [File; 3],
-        work: &'a Path,
-        cgroup: Option<&'a Cgroup>,
-    ) -> Self {
-        // Keeping a pipe open would hide the program's closing it from the other end.
-        let streams = streams.map(|stream| stream.metadata().is_ok_and(|file| file.is_file()).then_some(stream));
-        let (excused, cpu) = (Duration::ZERO, Duration::ZERO);
-        Watch { leader, limits, streams, work, cgroup, started: Instant::now(), excused, cpu, memory_bytes: 0 }
+    pub fn new(leader: Pid, streams: [File; 3], around: Surroundings<'a>) -> Self {
+        Watch {
+            leader,
+            // Keeping a pipe open would hide the program's closing it from the other end.
+            streams: streams.map(|stream| stream.metadata().is_ok_and(|file| file.is_file()).then_some(stream)),
+            clock: Clock::new(around.limits.wall),
+            wall: around.limits.wall,
+            around,
+            threads: Threads::default(),
+            crowd: Crowd::watch_for(),
+            processes: HashMap::new(),
+            seen_cpu: Duration::ZERO,
+            most_processes: 0,
+            most_threads: 0,
+            counters: Counters::default(),
+            cpu: Duration::ZERO,
+            memory_bytes: 0,
+        }
     }
 
     /// Leaves no process of the run behind, whatever it returns.
@@ -64,61 +92,151 @@ impl<'a> Watch<'a> {
             Some(signal) => Ending::Signalled(signal),
             None => Ending::Exited(status.code().unwrap_or_default()),
         });
+        self.rule_out_shortages(ending)?;
         Ok(Finished { ending, cpu: self.cpu, memory_bytes: self.memory_bytes })
     }
 
     fn until_exit_or_excess(&mut self, server: &UnixStream) -> anyhow::Result<Option<Ending>> {
         let exit = process::pidfd_open(self.leader, PidfdFlags::empty())?;
+        let mut last_check = Instant::now();
         loop {
+            let pause = self.pause();
             let mut events = [PollFd::new(&exit, PollFlags::IN), PollFd::new(server, PollFlags::IN)];
-            rustix::io::retry_on_intr(|| poll(&mut events, Some(&POLL_INTERVAL)))?;
+            rustix::io::retry_on_intr(|| poll(&mut events, Some(&pause)))?;
             ensure!(events[1].revents().is_empty(), "the server has gone");
             if !events[0].revents().is_empty() {
                 return Ok(None);
             }
-            if let Some(ending) = self.excess(&usage::sample(self.leader)?)? {
+            let length = last_check.elapsed();
+            last_check += length;
+            let cpu_before = self.cpu;
+            let usage = usage::sample(self.leader, self.around.limits.processes)?;
+            let lost_a_process = self.follow_processes(&usage);
+            if let Some(ending) = self.excess(&usage)? {
                 return Ok(Some(ending));
             }
-            if self.is_overdue()? {
-                return Ok(Some(Ending::WallLimit));
+            if let Some(ending) = self.advance_clock(length, self.cpu - cpu_before, lost_a_process)? {
+                return Ok(Some(ending));
             }
         }
     }
 
-    /// Runs give way to all else, so on a busy machine a right program would reach the wall limit just by waiting for
-    /// a processor. Without a cgroup that waiting counts all the same: the clock is then the only bound on the time
-    /// of children that are never waited for.
-    fn is_overdue(&mut self) -> io::Result<bool> {
-        let (elapsed, wall) = (self.started.elapsed(), self.limits.wall);
-        if self.cgroup.is_some() {
-            self.excused = self.excused.max(usage::longest_wait(self.leader)?);
+    /// 10 ms on average, and uneven so that a program cannot time its work by it. Many threads take longer to read.
+    fn pause(&self) -> Timespec {
+        let microseconds = 5_000 + getrandom::u64().unwrap_or(5_000) % 10_000 + 20 * self.most_threads;
+        Timespec { tv_sec: 0, tv_nsec: (microseconds.min(100_000) * 1000) as _ }
+    }
+
+    /// Says whether a process has gone since the last check.
+    fn follow_processes(&mut self, usage: &Usage) -> bool {
+        let mut earlier = std::mem::replace(&mut self.processes, usage.own_cpu.clone());
+        for (id, cpu) in &self.processes {
+            self.seen_cpu += cpu.saturating_sub(earlier.remove(id).unwrap_or_default());
         }
-        Ok(elapsed > wall.saturating_add(self.excused).min(wall.saturating_mul(MAX_STRETCH)))
+        !earlier.is_empty()
+    }
+
+    fn activity(&mut self, length: Duration, used: Duration) -> Activity {
+        let most_runnable = self.crowd.most_runnable().filter(|&most| self.most_threads > most as u64);
+        // A run that has had most of a processor has not been kept waiting, so its threads need no reading.
+        let activity = if used >= length * 3 / 4 && most_runnable.is_none() {
+            Some(Activity::working(length))
+        } else {
+            self.threads.observe(self.processes.keys().copied(), length, self.around.peer.is_some(), most_runnable)
+        };
+        if activity.is_none() {
+            self.crowd.choose_processor();
+        }
+        self.crowd.hold(self.processes.keys().copied());
+        activity.unwrap_or(Activity::working(length))
+    }
+
+    fn advance_clock(&mut self, length: Duration, used: Duration, lost_one: bool) -> anyhow::Result<Option<Ending>> {
+        let activity = self.activity(length, used);
+        // Without a cgroup, a process may take the time of its last interval with it. Then only the clock bounds
+        // that time, and the others may have been waiting for that very process.
+        let may_hide_time = lost_one && self.around.cgroup.is_none();
+        let runnable = if may_hide_time { Duration::ZERO } else { activity.runnable };
+        let mut interval =
+            Interval { length, runnable, held_up: Duration::ZERO, on_disk: activity.state == State::OnDisk };
+        let peer = self.around.peer.as_mut();
+        let outlook = peer.map_or(Ok(Outlook::GoOn), |peer| peer.compare(&activity, &mut interval))?;
+        self.clock.add(interval);
+
+        let counted = self.clock.counted(self.cpu);
+        match outlook {
+            Outlook::GoOn => {}
+            Outlook::WrapUp => self.wall = self.wall.min(counted + LAST_WORDS),
+            Outlook::Stop => return Ok(Some(Ending::Signalled(libc::SIGKILL))),
+            Outlook::Deadlock => return Ok(Some(Ending::WallLimit)),
+        }
+        if counted > self.wall {
+            return Ok(Some(Ending::WallLimit));
+        }
+        ensure!(
+            !self.clock.is_past_ceiling(),
+            "the machine is too busy: in {} s a run got only {} ms of processor time",
+            clock::ceiling(self.around.limits.wall).as_secs(),
+            self.cpu.as_millis()
+        );
+        Ok(None)
     }
 
     /// Records `usage`, and names the limit that has been passed. A cause comes before what it may lead to: many
     /// processes or much output also take memory, and all of them take time.
     fn excess(&mut self, usage: &Usage) -> anyhow::Result<Option<Ending>> {
-        let limits = self.limits;
-        let counters = self.cgroup.map(Cgroup::counters).transpose()?;
-        let (refused_a_process, out_of_memory) =
-            counters.as_ref().map_or((false, false), |counters| (counters.refused_a_process, counters.out_of_memory));
-        self.cpu = self.cpu.max(counters.map_or(usage.cpu, |counters| counters.cpu));
+        let limits = self.around.limits;
+        self.counters = match self.around.cgroup {
+            Some(cgroup) => cgroup.counters()?,
+            None => Counters { cpu: usage.cpu.max(self.seen_cpu), ..Counters::default() },
+        };
+        self.cpu = self.cpu.max(self.counters.cpu);
         self.memory_bytes = self.memory_bytes.max(usage.memory_bytes);
+        self.most_processes = self.most_processes.max(usage.processes);
+        self.most_threads = self.most_threads.max(usage.threads);
+        self.around.disk.look()?;
 
         let streams = self.streams.each_ref().map(|stream| stream.as_ref().and_then(|file| file.metadata().ok()));
         let output_bytes = streams[1..].iter().flatten().map(|file| file.len()).max().unwrap_or(0);
         let is_stream = |id: &(u64, u64)| streams.iter().flatten().any(|file| (file.dev(), file.ino()) == *id);
         let unlinked = usage.unlinked_files.iter().filter(|(id, _)| !is_stream(id)).map(|(_, bytes)| *bytes);
-        let scratch_bytes = unlinked.fold(scratch::size(self.work, limits.scratch_bytes), u64::saturating_add);
+        let scratch_bytes = unlinked.fold(scratch::size(self.around.work, limits.scratch_bytes), u64::saturating_add);
 
         let checks = [
-            (refused_a_process || usage.tasks > u64::from(limits.processes), Ending::ProcessLimit),
+            (self.counters.refused_a_process || self.was_seen_crowded(), Ending::ProcessLimit),
             (output_bytes > limits.output_bytes, Ending::OutputLimit),
             (scratch_bytes > limits.scratch_bytes, Ending::ScratchLimit),
-            (out_of_memory || self.memory_bytes > limits.memory_bytes, Ending::MemoryLimit),
+            (self.counters.out_of_memory || self.memory_bytes > limits.memory_bytes, Ending::MemoryLimit),
             (self.cpu > limits.cpu, Ending::CpuLimit),
         ];
         Ok(checks.into_iter().find_map(|(passed, ending)| passed.then_some(ending)))
+    }
+
+    fn was_seen_crowded(&self) -> bool {
+        let limits = self.around.limits;
+        self.most_processes > u64::from(limits.processes) || self.most_threads > u64::from(limits.threads)
+    }
+
+    /// Fails if the ending may be the machine's doing.
+    fn rule_out_shortages(&self, ending: Ending) -> anyhow::Result<()> {
+        let limits = self.around.limits;
+        let failed = shortage::is_failure(ending);
+        let killed_for_memory = match self.around.memory_kills {
+            // The victim was the leader, or else a child such as a compiler's.
+            Some((kills, before)) => {
+                let had_a_victim = ending == Ending::Signalled(libc::SIGKILL) || failed && self.most_processes > 1;
+                had_a_victim && kills.count() > before
+            }
+            None => self.counters.killed_for_memory && !self.counters.out_of_memory && ending != Ending::MemoryLimit,
+        };
+        ensure!(!killed_for_memory, "the machine ran out of memory, and killed a run that was within its limit");
+        self.around.disk.check(ending)?;
+        if self.counters.refused_a_process && !self.was_seen_crowded() {
+            // The refusal may have come from a cgroup above the run's.
+            shortage::check_threads_and_files(limits.threads.into(), limits)?;
+        } else if failed {
+            shortage::check_threads_and_files(self.most_threads, limits)?;
+        }
+        Ok(())
     }
 }

@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Protection;
-use crate::sandbox::{Limits, Work};
+use crate::sandbox::{Limits, Role, Work};
 
 /// The launcher's second argument.
 #[derive(Serialize, Deserialize)]
@@ -27,7 +27,7 @@ pub struct Setup {
     pub hidden: Vec<PathBuf>,
 }
 
-/// A `Run`. Its three streams travel beside it.
+/// A `Run`. Its three streams travel beside it, and then its link if it has a role.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub program: PathBuf,
@@ -35,12 +35,13 @@ pub struct Request {
     pub readable: Vec<PathBuf>,
     pub work: Work,
     pub limits: Limits,
+    pub role: Option<Role>,
 }
 
 pub fn send(mut socket: &UnixStream, message: &impl Serialize, streams: &[BorrowedFd]) -> io::Result<()> {
     let body = serde_json::to_vec(message)?;
     let length = body.len().to_ne_bytes();
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !streams.is_empty() {
         control.push(SendAncillaryMessage::ScmRights(streams));
@@ -53,7 +54,7 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, streams: &[Borrow
 /// Fails with `UnexpectedEof` once the other side has gone.
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
     let mut length = 0usize.to_ne_bytes();
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let received =
         retry_on_intr(|| recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::CMSG_CLOEXEC))?;

@@ -1,5 +1,6 @@
 //! Runs `counterplay judge` with a temporary folder of its own, so that all it leaves behind can be found.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
@@ -44,6 +45,7 @@ pub struct Host {
     binary: PathBuf,
     level: &'static str,
     user: User,
+    wrapper: Vec<String>,
 }
 
 impl Host {
@@ -59,7 +61,12 @@ impl Host {
             run(Command::new("cp").arg(&binary).arg(home.path()), "").success();
             binary = home.path().join("counterplay");
         }
-        Host { home, binary, level, user }
+        Host { home, binary, level, user, wrapper: Vec::new() }
+    }
+
+    /// Starts the judge through this command.
+    pub fn under(self, wrapper: Vec<String>) -> Host {
+        Host { wrapper, ..self }
     }
 
     /// The command that judges a right solution with `misbehave` added.
@@ -72,11 +79,13 @@ impl Host {
         self.command_on(&one_pile::package(self.home.path(), seconds, 64), misbehave)
     }
 
-    fn command_on(&self, problem: &Path, misbehave: &str) -> Command {
+    pub fn command_on(&self, problem: &Path, misbehave: &str) -> Command {
         let source = self.home.path().join("solution.c");
         fs::write(&source, super::program(misbehave)).unwrap();
         self.user.give(&source);
-        let mut command = Command::new(&self.binary);
+        let mut words = self.wrapper.iter().map(OsStr::new).chain([self.binary.as_os_str()]);
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words);
         command.args(["judge", "--json", "--sandbox", self.level]).arg(problem).arg(source);
         command.env_clear().envs([("PATH", "/usr/local/bin:/usr/bin:/bin"), ("GUARD_TEST_SECRET", "set")]);
         command.env("HOME", self.home.path()).env("TMPDIR", self.temporary()).current_dir(self.home.path());

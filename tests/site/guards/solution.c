@@ -1,9 +1,13 @@
 // A right solution to stone-game, which first calls the `misbehave` that a test appends.
 #define _GNU_SOURCE
 #include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 void misbehave(void);
