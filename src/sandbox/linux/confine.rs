@@ -71,7 +71,7 @@ impl Confinement {
         let error = Command::new(&request.program)
             .args(&request.args)
             .env_clear()
-            .envs([("PATH", "/usr/local/bin:/usr/bin:/bin"), ("LANG", "C.UTF-8")])
+            .envs([("PATH", "/usr/local/bin:/usr/bin:/bin"), ("LANG", "C.UTF-8"), ("ONLINE_JUDGE", "1")])
             .envs([("HOME", view.work()), ("TMPDIR", view.work())])
             .stdin(stdin)
             .stdout(stdout)
