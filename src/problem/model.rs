@@ -10,6 +10,13 @@ use crate::game::{Rules, Task};
 
 pub const MAX_TITLE_CHARS: usize = 120;
 
+// The most that a problem can ask for.
+pub const MAX_CODE_KIB: u64 = 256;
+pub const MAX_COMPILATION_MEMORY_MIB: u64 = 1024;
+pub const MAX_SECONDS: u64 = 300;
+pub const MAX_MEMORY_MIB: u64 = 16_384;
+pub const MAX_OUTPUT_MIB: u64 = 1024;
+
 /// Everything that makes a problem, wherever it came from.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
@@ -65,7 +72,8 @@ pub struct Spec {
     pub args_without_tests: Option<(Vec<String>, Vec<String>)>,
 }
 
-/// What a program may use on one test.
+/// What a program may use on one test, and the further limits that a package may set. Those are kept as it gave them,
+/// and held to the ceilings where they are applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
 pub struct Limits {
@@ -76,11 +84,42 @@ pub struct Limits {
     pub output_mib: u64,
     /// Whether a slow language gets more time. A package has one limit for all.
     pub scale_by_language: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code_kib: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compilation_seconds: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compilation_memory_mib: Option<u64>,
+    /// These three are for the checker or the interactor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub validation_seconds: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub validation_memory_mib: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub validation_output_mib: Option<u64>,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time_ms: 2_000, memory_mib: 512, output_mib: 8, scale_by_language: true }
+        Self {
+            time_ms: 2_000,
+            memory_mib: 512,
+            output_mib: 8,
+            scale_by_language: true,
+            code_kib: None,
+            compilation_seconds: None,
+            compilation_memory_mib: None,
+            validation_seconds: None,
+            validation_memory_mib: None,
+            validation_output_mib: None,
+        }
+    }
+}
+
+impl Limits {
+    /// The problem's own limit on a source, where it is below the one for all problems.
+    pub fn own_code_kib(&self) -> Option<u64> {
+        self.code_kib.filter(|kib| *kib < MAX_CODE_KIB)
     }
 }
 

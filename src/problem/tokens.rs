@@ -60,6 +60,32 @@ impl TokenChecker {
     }
 }
 
+/// The legacy format lets a later tolerance replace an earlier one. This says the same in flags that set each once.
+pub fn keep_last_tolerances(args: &mut Vec<String>) {
+    const BOTH: &str = "float_tolerance";
+    const KINDS: [&str; 2] = ["float_absolute_tolerance", "float_relative_tolerance"];
+    if TokenChecker::new(args).is_ok() {
+        return;
+    }
+    let mut values = [None, None];
+    let mut others = Vec::new();
+    let mut given = args.iter();
+    while let Some(flag) = given.next() {
+        let sets = KINDS.map(|kind| flag == kind || flag == BOTH);
+        let Some(value) = sets.contains(&true).then(|| given.next()).flatten() else {
+            others.push(flag.clone());
+            continue;
+        };
+        // A bad value is left for the checker to name.
+        if number(value.as_bytes()).is_none_or(|value| value < 0.0) {
+            return;
+        }
+        values = std::array::from_fn(|i| if sets[i] { Some(value) } else { values[i] });
+    }
+    let tolerances = KINDS.into_iter().zip(values).filter_map(|(kind, value)| Some([kind.to_owned(), value?.clone()]));
+    *args = tolerances.flatten().chain(others).collect();
+}
+
 fn is_space(byte: u8) -> bool {
     byte.is_ascii_whitespace() || byte == 0x0b
 }

@@ -41,6 +41,7 @@ impl Desk {
                 (Work::Tests { cases, text }, Some(report?), None)
             }
             Attempt::Code(code) => {
+                code.check_size(&problem.spec.limits)?;
                 self.check(&code).await?;
                 (Work::Code(code), None, None)
             }

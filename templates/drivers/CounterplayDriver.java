@@ -1,3 +1,6 @@
+// In a package of its own, so that a solution's class named `Number` or `Class` is not taken for the JDK's.
+package counterplay;
+
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.lang.reflect.Array;

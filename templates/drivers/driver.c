@@ -1,3 +1,5 @@
+/* Where the solution's names clash with these headers', CP_SHIELD renames them, and CP_BARE leaves the headers out. */
+#ifndef CP_BARE
 #include <assert.h>
 #include <ctype.h>
 #include <float.h>
@@ -8,7 +10,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#endif
 #include "streams.h"
+#ifdef CP_SHIELD
+#include "renames.h"
+#endif
 #include "solution.c"
 
 /* The linker starts here, so the solution may keep a main of its own. */

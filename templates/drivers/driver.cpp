@@ -1,11 +1,19 @@
+// Where the solution's names clash with the library's, CP_SHIELD gives it a namespace, and CP_BARE leaves the library out.
+#ifndef CP_BARE
 #include <bits/stdc++.h>
+using namespace std;
+#endif
 #include "streams.h"
-static inline void cp_write_String(const std::string &value) { cp_write_String(value.c_str()); }
+template <class Text> static inline auto cp_write_String(const Text &value) -> decltype(void(value.c_str())) {
+    cp_write_String(value.c_str());
+}
 #define CP_WRITE_VECTOR(kind, values) CP_WRITE_ELEMENTS(kind, values, values.size())
 #define CP_READ_VECTOR(kind, element, values) \
     std::vector<element> values(cp_read_Long()); \
     for (auto &cp_value : values) cp_value = cp_read_##kind()
-using namespace std;
+#ifdef CP_SHIELD
+namespace cp_own {
+#endif
 #include "solution.cpp"
 
 // The linker starts here, so the solution may keep a main of its own.
@@ -16,3 +24,6 @@ extern "C" cp_Int __wrap_main() {
     }
     return 0;
 }
+#ifdef CP_SHIELD
+}
+#endif

@@ -82,8 +82,9 @@ def show(kind: str, value: Any) -> str:
 
 def find(name: str, scope: dict[str, Any]) -> Callable[[], Any]:
     """Gives a function that gives the callable for one case."""
-    owners = [scope.get("Solution"), *scope.values()]
-    owner = next((it for it in owners if isinstance(it, type) and hasattr(it, name)), None)
+    classes = [it for it in (scope.get("Solution"), *scope.values()) if isinstance(it, type)]
+    # An imported class may have a method of the same name, such as `count`.
+    owner = next((it for it in classes if it.__module__ == "solution" and hasattr(it, name)), None)
     if owner:
         return lambda: getattr(owner(), name)
     if name not in scope:
@@ -115,8 +116,15 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
     traceback.print_exception(kind, error, trace, limit=-20)
 
 
+def stop(code: object = None) -> None:
+    """`exit` and `quit`, which Python lacks when it starts without `site`."""
+    raise SystemExit(code)
+
+
 def main(mode: str, *arguments: str) -> None:
     sys.excepthook = report
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(0)
     if mode == "--compile":
         with open(FOLDER + "solution.py", encoding="utf-8") as source, open(FOLDER + "solution.code", "wb") as compiled:
             marshal.dump(compile(source.read(), "solution.py", "exec", dont_inherit=True), compiled)
@@ -125,7 +133,7 @@ def main(mode: str, *arguments: str) -> None:
         code = marshal.loads(compiled.read())
     allow_deep_recursion()
     sys.path.append(FOLDER)
-    vars(builtins).update(exit=sys.exit, quit=sys.exit)
+    vars(builtins).update(exit=stop, quit=stop)
     module = type(sys)("solution" if mode == "--function" else "__main__")
     sys.modules["driver"], sys.modules[module.__name__] = sys.modules["__main__"], module
     if mode == "--function":

@@ -1,8 +1,13 @@
 //! Every language, through `counterplay judge`.
 
+mod habits;
+mod java_25;
 mod kits;
 pub mod one_pile;
+mod packages;
 mod pasted;
+
+use std::process::Command;
 
 use serde_json::Value;
 
@@ -10,10 +15,14 @@ use crate::support::{counterplay, run};
 use kits::Kit;
 
 fn judge(problem: &str, extension: &str, source: &str) -> Value {
+    judge_by(&mut counterplay(), problem, extension, source)
+}
+
+fn judge_by(command: &mut Command, problem: &str, extension: &str, source: &str) -> Value {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(format!("solution.{extension}"));
     std::fs::write(&path, source).unwrap();
-    let finished = run(counterplay().args(["judge", problem, "--json"]).arg(path), "");
+    let finished = run(command.args(["judge", problem, "--json"]).arg(path), "");
     serde_json::from_str(&finished.stdout).unwrap_or_else(|_| panic!("no report: {finished:?}"))
 }
 

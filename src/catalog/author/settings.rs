@@ -52,6 +52,7 @@ impl Settings {
             memory_mib: whole_number("The memory limit in MiB", &self.memory_mib, 32, most_memory as _)? as u64,
             output_mib: whole_number("The output limit in MiB", &self.output_mib, 1, most_output as _)? as u64,
             scale_by_language: self.scale_by_language,
+            ..*now
         })
     }
 

@@ -29,10 +29,10 @@ use super::{CodeReport, Report, Stage, TestReport, Verdict};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::game::{Task, reader};
-use crate::problem::{Spec, Test};
+use crate::problem::{Limits, MAX_CODE_KIB, Spec, Test};
 use crate::sandbox::{self, Ending, Sandbox};
 
-pub const MAX_SOURCE_BYTES: usize = 256 * 1024;
+pub const MAX_SOURCE_BYTES: usize = MAX_CODE_KIB as usize * 1024;
 
 pub(super) const OUR_FAULT: &str =
     "The judge failed, through no fault of your program. This does not count against you.";
@@ -66,6 +66,19 @@ impl Code {
             return Err(Error::invalid("The source is empty. Write a function or a whole program."));
         }
         Ok(())
+    }
+
+    /// Holds the source to the problem's own limit.
+    pub fn check_size(&self, limits: &Limits) -> Result<()> {
+        // A browser sends each line break as two bytes.
+        let size = (self.source.len() - self.source.matches("\r\n").count()) as u64;
+        match limits.own_code_kib().filter(|kib| size > kib * 1024) {
+            Some(kib) => Err(Error::TooLarge(format!(
+                "The source is too long: it has {size} bytes, and this problem's limit is {kib} KiB ({} bytes).",
+                kib * 1024
+            ))),
+            None => Ok(()),
+        }
     }
 }
 
@@ -182,8 +195,16 @@ impl Judge {
         spec: &Spec,
         code: &Code,
     ) -> anyhow::Result<(Option<Arc<Program>>, String)> {
-        let compiled =
-            self.toolchains.compile(examiner.launcher()?, code.language, &code.source, spec.signature.as_ref())?;
+        if let Err(refusal) = code.check_size(&spec.limits) {
+            return Ok((None, refusal.to_string()));
+        }
+        let compiled = self.toolchains.compile(
+            examiner.launcher()?,
+            code.language,
+            &code.source,
+            spec.signature.as_ref(),
+            &spec.limits,
+        )?;
         Ok((compiled.program.map(Arc::new), compiled.messages))
     }
 }

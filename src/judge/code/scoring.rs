@@ -127,8 +127,9 @@ impl Scorer<'_> {
             }
             members.push(match (self.run)(test)? {
                 (false, _) => (false, 0.0),
+                (true, _) if group.max_points == 0.0 => (true, 0.0),
                 (true, _) if group.checker_scores == CheckerScores::Ignored => (true, group.test_points),
-                (true, Some(Points::Exactly(points))) if group.max_points > 0.0 && group.test_points > 0.0 => (
+                (true, Some(Points::Exactly(points))) if group.test_points > 0.0 => (
                     true,
                     if let CheckerScores::Scaled(factor) = group.checker_scores { points * factor } else { points },
                 ),

@@ -7,11 +7,11 @@ use anyhow::ensure;
 use super::blame::require_room;
 use super::declaration::{Build, Built, Tool};
 use super::discovery::Unusable;
-use super::tokens::Tokens;
-use super::toolchain::{OWN_BUILD_TIME, clean, why_stopped, work_folder};
+use super::tokens::{Tokens, clean};
+use super::toolchain::{OWN_BUILD, why_stopped, work_folder};
 use super::{Language, Program, Shape, Toolchains};
 use crate::problem::signature::Signature;
-use crate::sandbox::{Ending, Launcher};
+use crate::sandbox::{Ending, Finished, Launcher};
 use crate::text;
 
 /// A path within the program, and the file's bytes.
@@ -48,9 +48,9 @@ impl Toolchains {
             status => status?,
         };
         let others: Vec<_> = files.iter().filter(|file| file.0 != main.0).cloned().collect();
-        let source = clean(&text::decode(&main.1));
+        let source = clean(&text::decode(&main.1), language.declaration().syntax);
         let compiled = self.compile_fairly(launcher, &toolchain, |launcher| {
-            self.compile_with(launcher, &toolchain, &source, &others, signature, OWN_BUILD_TIME)
+            self.compile_with(launcher, &toolchain, &source, &others, signature, OWN_BUILD)
         })?;
         Ok(compiled.program.ok_or(NotBuilt::CompileError(compiled.messages)))
     }
@@ -64,10 +64,10 @@ impl Toolchains {
         let command =
             ["/bin/sh", "-c", "if [ -e build ]; then ./build || exit; fi; [ -e run ] || ! echo 'there is no run file'"];
         let build = Build { command: command.map(String::from).into(), ..Build::default() };
-        let (scratch, ending, mut said) = self.build(launcher, None, &build, files, OWN_BUILD_TIME)?;
+        let (scratch, Finished { ending, .. }, mut said) = self.build(launcher, None, &build, files, OWN_BUILD)?;
         if ending != Ending::Exited(0) {
             require_room(&said)?;
-            said.extend(why_stopped(ending, OWN_BUILD_TIME));
+            said.extend(why_stopped(ending, OWN_BUILD));
             return Ok(Err(NotBuilt::CompileError(said)));
         }
         let folder = work_folder(&scratch);

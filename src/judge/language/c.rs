@@ -1,8 +1,10 @@
 //! C17 with GCC. An array is a pointer and its size; one that is returned sets `returnSize`.
 
+use std::collections::BTreeSet;
+
 use super::declaration::{Build, Declaration, Job, Tool, element, file, launch_executable, parameter_list};
 use super::shape::Function;
-use super::tokens::Syntax;
+use super::tokens::{Syntax, Tokens};
 use crate::problem::signature::{Signature, Type};
 
 pub const DECLARATION: Declaration = Declaration {
@@ -29,16 +31,52 @@ pub const DECLARATION: Declaration = Declaration {
 /// Reading and writing, shared with C++.
 pub const STREAMS: &str = include_str!("../../../templates/drivers/streams.h");
 
-fn build(job: &Job) -> Build {
-    let mut files = vec![file("solution.c", job.source)];
+fn build(job: &Job) -> Result<Build, String> {
+    let mut build = Build { files: vec![file("solution.c", job.source)], ..Build::default() };
     let mut target = "solution.c";
     if let Some(function) = job.function {
         let driver = include_str!("../../../templates/drivers/driver.c").replace("CALL", &call(function));
-        files.extend([file("streams.h", STREAMS), file("driver.c", driver)]);
+        let rename = |name| format!("#undef {name}\n#define {name} cp_own_{name}\n");
+        let renames: String = file_scope_names(job.tokens).into_iter().map(rename).collect();
+        build.files.extend([file("streams.h", STREAMS), file("renames.h", renames), file("driver.c", driver)]);
+        build.retries = &["-DCP_SHIELD", "-DCP_BARE -Werror=implicit-function-declaration"];
         target = "-Wl,--wrap=main driver.c";
+    } else if job.tokens.has_any(&["void main ("]) {
+        build.files.push(file("void_main.c", include_str!("../../../templates/drivers/void_main.c")));
+        target = "-Wl,--wrap=main solution.c void_main.c";
     }
-    let command = job.tool.command(&format!("-std=gnu17 -O2 -pipe -fmax-errors=10 -static -o solution {target} -lm"));
-    Build { files, command, ..Build::default() }
+    build.command = job
+        .tool
+        .command(&format!("-std=gnu17 -O2 -DONLINE_JUDGE -pipe -fmax-errors=10 -static -o solution {target} -lm"));
+    Ok(build)
+}
+
+/// The variables, types and functions that the source defines outside any function.
+fn file_scope_names<'a>(tokens: &Tokens<'a>) -> BTreeSet<&'a str> {
+    let mut names = BTreeSet::new();
+    let mut nesting = 0usize;
+    let mut in_directive = false;
+    let mut in_value = false;
+    for (i, token) in tokens.all.iter().enumerate() {
+        if token.starts_line {
+            in_directive = token.text == "#";
+        }
+        match token.text {
+            _ if in_directive || token.depth > 0 => {}
+            "(" | "[" => nesting += 1,
+            ")" | "]" => nesting = nesting.saturating_sub(1),
+            _ if nesting > 0 => {}
+            "=" | "," | ";" => in_value = token.text == "=",
+            name if token.is_word() && !in_value && name != "main" => {
+                let next = tokens.text(i + 1);
+                if ["[", "=", ",", ";"].contains(&next) || next == "(" && tokens.text(tokens.list(i + 1).1) == "{" {
+                    names.insert(name);
+                }
+            }
+            _ => {}
+        }
+    }
+    names
 }
 
 fn call(function: &Function) -> String {

@@ -28,7 +28,7 @@ pub const DECLARATION: Declaration = Declaration {
 };
 
 /// A precompiled header is used only under the flags that made it.
-const FLAGS: &str = "-std=gnu++20 -O2 -pipe -fno-pie -fmax-errors=10";
+const FLAGS: &str = "-std=gnu++20 -O2 -DONLINE_JUDGE -pipe -fno-pie -fmax-errors=10";
 
 fn precompile_header(tool: &Tool) -> Build {
     let header = include_str!("../../../templates/drivers/precompiled.hpp");
@@ -37,17 +37,20 @@ fn precompile_header(tool: &Tool) -> Build {
     Build { files, command: compiler.command(&format!("{FLAGS} -I. all.hpp -o bits/stdc++.h.gch")), ..Build::default() }
 }
 
-fn build(job: &Job) -> Build {
+fn build(job: &Job) -> Result<Build, String> {
     let mut files = vec![file("solution.cpp", job.source)];
     let mut target = "solution.cpp";
+    let mut retries: &[&str] = &[];
     if let Some(function) = job.function {
         let driver = include_str!("../../../templates/drivers/driver.cpp").replace("CALL", &call(function));
         files.extend([file("streams.h", c::STREAMS), file("driver.cpp", driver)]);
         target = "-Wl,--wrap=main driver.cpp";
+        // A source that includes every header gains nothing from a driver that includes none.
+        retries = if job.tokens.has_any(&["bits / stdc"]) { &["-DCP_SHIELD"] } else { &["-DCP_SHIELD", "-DCP_BARE"] };
     }
     let mut command = job.tool.command(&format!("{FLAGS} -no-pie -o solution {target}"));
     command.extend(job.speed_cache.map(|folder| format!("-I{}", folder.display())));
-    Build { files, command, ..Build::default() }
+    Ok(Build { files, command, retries, ..Build::default() })
 }
 
 fn call(function: &Function) -> String {
@@ -68,7 +71,8 @@ fn call(function: &Function) -> String {
         });
         let pass = |i: usize| match function.parameters.get(i) {
             Some(tokens) if tokens.iter().filter(|token| **token == "&").count() == 1 => format!("cp_{i}"),
-            _ => format!("std::move(cp_{i})"),
+            // This is `std::move`, whose header may be missing.
+            _ => format!("static_cast<decltype(cp_{i})&&>(cp_{i})"),
         };
         (read.collect(), (0..parameters.len()).map(pass).collect())
     };
@@ -92,6 +96,7 @@ fn template_argument(tokens: &[&str]) -> Option<String> {
     match words[..] {
         [] => None,
         ["ll" | "LL" | "i64"] => Some("cp_Long".to_owned()),
+        ["string"] => Some("std::string".to_owned()),
         _ => Some(words.join(" ")),
     }
 }

@@ -31,7 +31,8 @@ pub struct Declaration {
     /// Never reads to the end of its input, which in an interactive problem would wait for ever.
     pub program_starter: &'static str,
     pub function_starter: fn(&Signature) -> String,
-    pub build: fn(&Job) -> Build,
+    /// The error tells the learner why this toolchain cannot build the source.
+    pub build: fn(&Job) -> Result<Build, String>,
     /// The command that runs a built program within so many MiB.
     pub launch: fn(&Built, u64) -> Vec<String>,
     /// Makes a folder that speeds up later builds.
@@ -103,17 +104,22 @@ pub struct Job<'a> {
     /// The function to drive, unless the source is a whole program.
     pub function: Option<&'a Function<'a>>,
     pub speed_cache: Option<&'a Path>,
+    /// Whether the program has more files than this source.
+    pub has_other_files: bool,
 }
 
 /// Files to write to an empty folder, and the command to run there.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Build {
     pub files: Vec<(String, String)>,
     pub command: Vec<String>,
     /// Handed on to `launch`.
     pub entry: Vec<String>,
     /// Text put into one of the learner's lines, which messages must not quote.
-    pub inserted: &'static str,
+    pub inserted: String,
+    /// If the command fails, it is tried with each of these added in turn. They get round a clash between the
+    /// learner's names and those that the driver supplies.
+    pub retries: &'static [&'static str],
 }
 
 pub struct Built {

@@ -10,9 +10,9 @@ use anyhow::{bail, ensure};
 use super::blame::require_room;
 use super::cache::Entry;
 use super::declaration::Build;
-use super::toolchain::{Compiled, OWN_BUILD_TIME, Toolchain, work_folder};
+use super::toolchain::{Compiled, OWN_BUILD, Toolchain, work_folder};
 use super::{Language, RunLimits, Toolchains};
-use crate::sandbox::{self, Ending, Launcher};
+use crate::sandbox::{self, Ending, Finished, Launcher};
 
 const SPEED_CACHE_FAILED: &str = "speed-cache-failed";
 /// A try takes seconds, which a command would otherwise spend at every start.
@@ -147,14 +147,13 @@ impl Toolchains {
         self.self_test(launcher, toolchain)?;
         let command = vec![toolchain.tool.program.display().to_string(), "--version".to_owned()];
         let (_, _, said) =
-            self.build(launcher, Some(toolchain), &Build { command, ..Build::default() }, &[], OWN_BUILD_TIME)?;
+            self.build(launcher, Some(toolchain), &Build { command, ..Build::default() }, &[], OWN_BUILD)?;
         Ok(said.lines().next().unwrap_or("unknown version").to_owned())
     }
 
     fn self_test(&self, launcher: &mut Launcher, toolchain: &Toolchain) -> anyhow::Result<()> {
         let source = toolchain.language.declaration().self_test;
-        let Compiled { program, messages } =
-            self.compile_with(launcher, toolchain, source, &[], None, OWN_BUILD_TIME)?;
+        let Compiled { program, messages } = self.compile_with(launcher, toolchain, source, &[], None, OWN_BUILD)?;
         let Some(program) = program else { bail!("{messages}") };
         let mut input = sandbox::memory_file()?;
         input.write_all(b"21\n")?;
@@ -175,8 +174,8 @@ impl Toolchains {
         let Some(claim) = entry.claim().filter(|_| entry.speed_cache().is_none()) else { return };
         let build = || {
             let launcher = &mut self.sandbox.launcher()?;
-            let (scratch, ending, said) =
-                self.build(launcher, Some(toolchain), &recipe(&toolchain.tool), &[], OWN_BUILD_TIME)?;
+            let (scratch, Finished { ending, .. }, said) =
+                self.build(launcher, Some(toolchain), &recipe(&toolchain.tool), &[], OWN_BUILD)?;
             ensure!(ending == Ending::Exited(0), "{ending:?}: {said}");
             // A writer that ran out of room may not have said so.
             require_room(&said)?;

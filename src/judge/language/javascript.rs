@@ -32,7 +32,7 @@ main().then(() => process.stdin.destroy());
     speed_cache: None,
 };
 
-fn build(job: &Job) -> Build {
+fn build(job: &Job) -> Result<Build, String> {
     let tokens = job.tokens;
     let mut statements = tokens.find("import").chain(tokens.find("export"));
     let is_module = statements.any(|i| tokens.all[i].depth == 0 && tokens.text(i + 1) != "(");
@@ -40,6 +40,10 @@ fn build(job: &Job) -> Build {
     // The syntax is checked without our last line, so that no message points at it.
     let mut source = job.source.to_owned();
     if let Some(function) = job.function {
+        // What is under `require.main === module` is the learner's own test.
+        for main in tokens.find("require . main").map(|i| tokens.all[i + 2]) {
+            source.replace_range(main.offset..main.offset + main.text.len(), "_own");
+        }
         let places = [function.owners.last().unwrap_or(&"Solution"), function.name, "module"];
         let places = places.map(|name| format!("typeof {name} === 'undefined' ? null : {name}")).join(", ");
         source += &format!(";counterplayDrive({:?}, {:?}, {places});\n", function.name, type_names(function.signature));
@@ -50,7 +54,7 @@ fn build(job: &Job) -> Build {
         file("driver.cjs", include_str!("../../../templates/drivers/driver.cjs")),
     ];
     let entry = job.function.map(|_| "driver.cjs".to_owned()).into_iter().chain([format!("run/{name}")]).collect();
-    Build { files, command: job.tool.command(&format!("--check {name}")), entry, inserted: "" }
+    Ok(Build { files, command: job.tool.command(&format!("--check {name}")), entry, ..Build::default() })
 }
 
 fn launch(built: &Built, memory_mib: u64) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! What compilers and runtimes write, made fit for the learner.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -33,7 +34,8 @@ pub fn tidy(text: &str, folders: &[&Path]) -> String {
         }
         text = shortened;
     }
-    text.replace("file://", "")
+    // The last two are what the C++ and C drivers put before the learner's names.
+    ["file://", "cp_own::", "cp_own_"].iter().fold(text, |text, ours| text.replace(ours, ""))
 }
 
 fn leads_into_driver(line: &str) -> bool {
@@ -41,6 +43,14 @@ fn leads_into_driver(line: &str) -> bool {
     let is_frame = line.starts_with("at ")
         && ["node:", "driver.cjs", "Counterplay", ".reflect."].iter().any(|it| line.contains(it));
     is_frame || line.starts_with("In file included from driver.") || line.starts_with("from driver.")
+}
+
+/// Whether a second try at compiling was rid of some errors, and met no new one.
+pub fn has_fewer_errors(second: &str, first: &str) -> bool {
+    let places = |text| str::lines(text).filter_map(|line| Some(line.split_once(" error: ")?.0)).collect();
+    let second: BTreeSet<&str> = places(second);
+    let first: BTreeSet<&str> = places(first);
+    !second.is_empty() && second.len() < first.len() && second.is_subset(&first)
 }
 
 /// Takes text that we put into a line out of its quotation, and moves the caret below it to match.

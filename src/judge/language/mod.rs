@@ -13,8 +13,10 @@ mod fingerprint;
 mod java;
 mod javascript;
 mod messages;
+mod preprocessor;
 mod program;
 mod python;
+mod reading;
 mod rust;
 mod shape;
 #[cfg(all(test, target_os = "linux"))]

@@ -7,13 +7,13 @@ use crate::problem::signature::{Signature, Type};
 pub const DECLARATION: Declaration = Declaration {
     id: "python",
     label: "Python",
-    extensions: &["py"],
+    extensions: &["py", "py3"],
     time_factor: 3,
     install: "Python 3.9 or later (Debian's package `python3`)",
     find: || Tool::find_all("python3"),
     self_test: "from functools import cache\nprint(2 * int(input()))",
     syntax: Syntax::Python,
-    entry_points: &["print (", "stdout", "__name__", "while", "exit (", "import os", "import time"],
+    entry_points: &["print (", "stdout", "__name__", "while", "exit (", "quit (", "import os", "import time"],
     is_script: true,
     compiles_each_file: false,
     reads_input: &["input (", "stdin", "open ( 0", "read ( 0", "fileinput"],
@@ -25,17 +25,17 @@ pub const DECLARATION: Declaration = Declaration {
     speed_cache: None,
 };
 
-fn build(job: &Job) -> Build {
+fn build(job: &Job) -> Result<Build, String> {
     let driver = include_str!("../../../templates/drivers/driver.py");
     let entry = job
         .function
         .map(|function| [vec!["--function".into(), function.name.into()], type_names(function.signature)].concat());
-    Build {
+    Ok(Build {
         files: vec![file("solution.py", job.source), file("driver.py", driver)],
         command: job.tool.command("-I -S driver.py --compile"),
         entry: entry.unwrap_or_else(|| vec!["--program".into()]),
-        inserted: "",
-    }
+        ..Build::default()
+    })
 }
 
 fn launch(built: &Built, _memory_mib: u64) -> Vec<String> {

@@ -40,14 +40,15 @@ fn find() -> Vec<Tool> {
     tools.flat_map(|tool| tool.with_linkers("-Clink-arg=")).collect()
 }
 
-fn build(job: &Job) -> Build {
+fn build(job: &Job) -> Result<Build, String> {
     let mut command = job.tool.command(
-        "--edition=2021 -O -Ccodegen-units=1 -Cstrip=symbols -Clinker=gcc -Adead_code -Anon_snake_case solution.rs",
+        "--edition=2021 -O -Ccodegen-units=1 -Cstrip=symbols -Clinker=gcc -Adead_code -Anon_snake_case \
+         --cfg ONLINE_JUDGE solution.rs",
     );
     // rustc finds its libraries through /proc, which a sandbox may lack.
     command.extend(job.tool.home.is_dir().then(|| format!("--sysroot={}", job.tool.home.display())));
     let Some(function) = job.function else {
-        return Build { files: vec![file("solution.rs", job.source)], command, ..Build::default() };
+        return Ok(Build { files: vec![file("solution.rs", job.source)], command, ..Build::default() });
     };
     let mut source = job.source.to_owned();
     for main in job.tokens.find("fn main (").map(|i| job.tokens.all[i + 1]) {
@@ -56,9 +57,11 @@ fn build(job: &Job) -> Build {
     if function.owners == ["Solution"] && !job.tokens.has_any(&["struct Solution", "enum Solution"]) {
         source += "pub struct Solution; ";
     }
-    source += "mod driver; fn main() { driver::run() }\n";
+    source += "#[path = \"driver.rs\"] mod counterplay_driver; fn main() { counterplay_driver::run() }\n";
+    // The source's own `#![forbid(unsafe_code)]` would hold for the driver too.
+    command.extend(job.tokens.has_any(&["forbid ("]).then(|| "--cap-lints=warn".to_owned()));
     let driver = include_str!("../../../templates/drivers/driver.rs").replace("CALL", &call(function));
-    Build { files: vec![file("solution.rs", source), file("driver.rs", driver)], command, ..Build::default() }
+    Ok(Build { files: vec![file("solution.rs", source), file("driver.rs", driver)], command, ..Build::default() })
 }
 
 /// Types of numbers are inferred from the function, so it may take wider ones.

@@ -1,6 +1,7 @@
 //! Tells a function from a whole program.
 
 use super::declaration::Declaration;
+use super::reading::reads_input;
 use super::tokens::{Syntax, Tokens};
 use crate::problem::signature::Signature;
 
@@ -29,16 +30,14 @@ pub fn classify<'a>(
     signature: Option<&'a Signature>,
 ) -> Result<Option<Function<'a>>, String> {
     let has_entry_point = tokens.has_any(declaration.entry_points);
-    let reads_input = tokens.has_any(declaration.reads_input);
+    let runs = has_entry_point || declaration.is_script;
     let Some(signature) = signature else {
-        let runs = has_entry_point || declaration.is_script;
         return if runs { Ok(None) } else { Err("No main was found. This problem asks for a whole program.".into()) };
     };
-    // A main that reads nothing beside the function is the learner's own test of it.
-    let is_program = reads_input && (has_entry_point || declaration.is_script);
     match find_function(tokens, declaration.syntax, signature) {
-        _ if is_program => Ok(None),
-        Some(function) => Ok(Some(function)),
+        // A main that reads nothing beside the function is the learner's own test of it.
+        Some(function) => Ok(Some(function).filter(|_| !(runs && reads_input(declaration, tokens)))),
+        None if runs && tokens.has_any(declaration.reads_input) => Ok(None),
         None if has_entry_point && !tokens.has_any(&["class Solution"]) => Ok(None),
         None if has_entry_point && !declaration.is_script => Ok(None),
         None => Err(format!(

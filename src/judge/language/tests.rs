@@ -38,7 +38,8 @@ fn every_type_goes_in_and_comes_out_in_every_language() {
         for (parameter, (returns, text)) in parameters.iter().zip(VALUES) {
             let signature = Signature { name: "pickOne".into(), parameters: parameters.clone(), returns };
             let source = returning(language, &signature, &parameter.name, declaration::element(returns).1);
-            let compiled = toolchains.compile(launcher, language, &source, Some(&signature)).unwrap();
+            let compiled =
+                toolchains.compile(launcher, language, &source, Some(&signature), &Default::default()).unwrap();
             let program = compiled.program.unwrap_or_else(|| panic!("{source}\n{}", compiled.messages));
             let mut input = sandbox::memory_file().unwrap();
             write!(input, "2\n{case}\n{case}").unwrap();
@@ -61,7 +62,7 @@ fn a_language_has_one_name_in_json_and_in_forms() {
 #[test]
 fn any_jumble_of_source_is_classified_without_a_panic() {
     const PIECES: &str = "stoneGame stone_game class Solution main def fn impl ( ) { } [ ] < > \" ' ` \"\"\" /* */ // # \\ \n \t \
-                          é 𝄞 ; : , = => . r#\" R\"( package public void cin input self";
+                          é 𝄞 ; : , = => . r#\" R\"( package public void cin input self import IO String define ifdef else endif stdin \u{a0}";
     let pieces: Vec<&str> = PIECES.split(' ').chain([" "; 8]).collect();
     let signature = crate::problem::builtin::find("stone-game").unwrap().spec.signature.as_ref();
     let mut rng = crate::game::rng::Rng::new(3);
@@ -69,7 +70,8 @@ fn any_jumble_of_source_is_classified_without_a_panic() {
     for _ in 0..4000 {
         let source: String = (0..rng.below(30)).map(|_| pieces[rng.below(pieces.len())]).collect();
         for declaration in Language::ALL.map(Language::declaration) {
-            let tokens = tokens::Tokens::new(&source, declaration.syntax);
+            let source = tokens::clean(&source, declaration.syntax);
+            let tokens = preprocessor::compiled_tokens(&source, declaration.syntax);
             if let Ok(Some(function)) = shape::classify(declaration, &tokens, signature) {
                 assert!(source.contains(function.name), "{source:?}");
                 functions_found += 1;
@@ -77,4 +79,39 @@ fn any_jumble_of_source_is_classified_without_a_panic() {
         }
     }
     assert!(functions_found > 0);
+}
+
+#[test]
+fn an_older_jdk_says_which_java_a_source_needs() {
+    let home = tempfile::tempdir().unwrap();
+    std::fs::write(home.path().join("release"), "JAVA_VERSION=\"21.0.2\"\n").unwrap();
+    let tool = &declaration::Tool { program: home.path().join("bin/javac"), home: home.path().into(), options: vec![] };
+    let classic = |body| format!("class A {{ public static void main(String... all) {{ {body} }} }}");
+    for (source, needs) in [
+        ("void main() {}".to_owned(), Some("compact source file")),
+        ("class A { void main() {} }".to_owned(), Some("public static void main")),
+        ("class A { static void main(String[] args) {} }".to_owned(), Some("public static void main")),
+        (format!("import module java.base; {}", classic("")), Some("import module")),
+        (classic("IO.println(1);"), Some("`IO`")),
+        (format!("class IO {{}} {}", classic("IO.println(1);")), None),
+        (format!("public class B {{ void main() {{}} }} {}", classic("new B().main();")), None),
+        ("interface A { static void main(String[] args) {} }".to_owned(), None),
+    ] {
+        let tokens = &Language::Java.tokens(&source);
+        let job = declaration::Job {
+            tool,
+            source: &source,
+            tokens,
+            function: None,
+            speed_cache: None,
+            has_other_files: false,
+        };
+        match ((java::DECLARATION.build)(&job), needs) {
+            (Ok(build), None) => assert_eq!(build.entry, ["A"], "{source}"),
+            (Err(said), Some(feature)) => {
+                assert!(["needs Java 25", feature, "has Java 21"].iter().all(|it| said.contains(it)), "{said}");
+            }
+            (built, _) => panic!("{source}: {:?}", built.err()),
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! Just enough lexing to tell what a source defines: words and marks, without comments and strings.
 
+use std::mem::take;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     /// C, C++ and Java.
@@ -13,6 +15,9 @@ pub enum Syntax {
 pub struct Token<'a> {
     pub text: &'a str,
     pub offset: usize,
+    end: usize,
+    /// Whether it is the first of its line. A backslash joins two lines.
+    pub starts_line: bool,
     /// How many braces are open around it.
     pub depth: usize,
 }
@@ -30,22 +35,24 @@ pub struct Tokens<'a> {
 impl<'a> Tokens<'a> {
     pub fn new(source: &'a str, syntax: Syntax) -> Self {
         let (mut all, mut offset, mut depth) = (Vec::<Token>::new(), 0, 0usize);
+        let mut starts_line = true;
         while let Some(first) = source[offset..].chars().next() {
             let rest = &source[offset..];
             let length = if first.is_whitespace() {
+                starts_line |= first == '\n' && !source[..offset].ends_with('\\');
                 first.len_utf8()
             } else if let Some(length) = comment_length(rest, syntax) {
                 length
             } else if let Some(length) = literal_length(rest, syntax, all.last().map_or("(", |token| token.text)) {
                 // The one string that matters: it is how scripts often open their input.
                 let text = if rest[..length].contains("/dev/stdin") { "stdin" } else { "\"" };
-                all.push(Token { text, offset, depth });
+                all.push(Token { text, offset, end: offset + length, starts_line: take(&mut starts_line), depth });
                 length
             } else {
                 let word = rest.find(|it| !is_word_character(it)).unwrap_or(rest.len());
                 let text = &rest[..word.max(first.len_utf8())];
                 depth = depth.saturating_sub((text == "}").into());
-                all.push(Token { text, offset, depth });
+                all.push(Token { text, offset, end: offset + text.len(), starts_line: take(&mut starts_line), depth });
                 depth += usize::from(text == "{");
                 text.len()
             };
@@ -117,6 +124,23 @@ impl<'a> Tokens<'a> {
         }
         (Vec::new(), self.all.len())
     }
+}
+
+/// Undoes what editors and web pages do to a source. No-break spaces come from copying indented code off a page, but
+/// one inside a literal is the program's data.
+pub(super) fn clean(source: &str, syntax: Syntax) -> String {
+    let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n") + "\n";
+    if !source.contains('\u{a0}') {
+        return source;
+    }
+    let mut cleaned = String::new();
+    let mut copied = 0;
+    for token in Tokens::new(&source, syntax).all {
+        cleaned += &source[copied..token.offset].replace('\u{a0}', " ");
+        cleaned += &source[token.offset..token.end];
+        copied = token.end;
+    }
+    cleaned + &source[copied..].replace('\u{a0}', " ")
 }
 
 fn is_word_character(character: char) -> bool {

@@ -9,14 +9,19 @@ use super::bundle::BundledFile;
 use super::cache::{Entry, Settings};
 use super::declaration::{Build, Built, Job, Tool};
 use super::discovery::Discovery;
-use super::tokens::Tokens;
+use super::preprocessor::compiled_tokens;
+use super::tokens::clean;
 use super::{Language, Program, Shape, messages, shape};
 use crate::problem::signature::Signature;
-use crate::sandbox::{self, Ending, Launcher, Limits, Run, Sandbox, ScratchDir, Work};
+use crate::problem::{self, MAX_COMPILATION_MEMORY_MIB};
+use crate::sandbox::{self, Ending, Finished, Launcher, Limits, Run, Sandbox, ScratchDir, Work};
 
-const COMPILER_MEMORY_MIB: u64 = 1024;
 /// For our own sources, whatever learners' compiles are held to.
-pub(super) const OWN_BUILD_TIME: Duration = Duration::from_secs(120);
+pub(super) const OWN_BUILD: CompileLimits = CompileLimits {
+    cpu: Duration::from_secs(120),
+    wall: Duration::from_secs(360),
+    memory_mib: MAX_COMPILATION_MEMORY_MIB,
+};
 /// The most that a build may write.
 pub(super) const BUILD_BYTES: u64 = 256 << 20;
 
@@ -34,6 +39,13 @@ pub struct Toolchain {
     pub(super) entry: Entry,
     /// Whether to build its speed cache at its first use.
     pub(super) wants_speed: AtomicBool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct CompileLimits {
+    cpu: Duration,
+    wall: Duration,
+    memory_mib: u64,
 }
 
 pub struct Compiled {
@@ -55,10 +67,17 @@ impl Toolchains {
         language: Language,
         source: &str,
         signature: Option<&Signature>,
+        asked: &problem::Limits,
     ) -> anyhow::Result<Compiled> {
         let toolchain = self.status(language)?;
+        let limits = CompileLimits {
+            cpu: asked.compilation_seconds.map_or(Duration::MAX, Duration::from_secs).min(self.compile_time),
+            wall: self.compile_time * 3,
+            memory_mib: asked.compilation_memory_mib.unwrap_or(u64::MAX).min(MAX_COMPILATION_MEMORY_MIB),
+        };
+        let source = clean(source, language.declaration().syntax);
         self.compile_fairly(launcher, &toolchain, |launcher| {
-            self.compile_with(launcher, &toolchain, &clean(source), &[], signature, self.compile_time)
+            self.compile_with(launcher, &toolchain, &source, &[], signature, limits)
         })
     }
 
@@ -70,11 +89,11 @@ impl Toolchains {
         source: &str,
         others: &[BundledFile],
         signature: Option<&Signature>,
-        time: Duration,
+        limits: CompileLimits,
     ) -> anyhow::Result<Compiled> {
         let Toolchain { language, tool, .. } = toolchain;
         let declaration = language.declaration();
-        let tokens = Tokens::new(source, declaration.syntax);
+        let tokens = compiled_tokens(source, declaration.syntax);
         let function = match shape::classify(declaration, &tokens, signature) {
             Ok(function) => function,
             // The entry point may be in a header.
@@ -82,21 +101,59 @@ impl Toolchains {
             Err(messages) => return Ok(Compiled { program: None, messages }),
         };
         let speed_cache = toolchain.entry.speed_cache();
-        let job =
-            Job { tool, source, tokens: &tokens, function: function.as_ref(), speed_cache: speed_cache.as_deref() };
-        let mut build = (declaration.build)(&job);
+        let job = Job {
+            tool,
+            source,
+            tokens: &tokens,
+            function: function.as_ref(),
+            speed_cache: speed_cache.as_deref(),
+            has_other_files: !others.is_empty(),
+        };
+        let mut build = match (declaration.build)(&job) {
+            Ok(build) => build,
+            Err(messages) => return Ok(Compiled { program: None, messages }),
+        };
         if declaration.compiles_each_file {
             let names = others.iter().map(|(name, _)| name).filter(|name| Language::of_file(name) == Some(*language));
             build.command.extend(names.map(|name| format!("./{name}")));
         }
-        let (scratch, ending, said) = self.build(launcher, Some(toolchain), &build, others, time)?;
-        let mut messages = messages::without_inserted(&said, build.inserted);
-        messages.extend(why_stopped(ending, time));
+        let (scratch, ending, said) = self.build_with_retries(launcher, toolchain, &build, others, limits)?;
+        let mut messages = messages::without_inserted(&said, &build.inserted);
+        messages.extend(why_stopped(ending, limits));
         let shape = if function.is_some() { Shape::Function } else { Shape::Program };
         let built = Built { tool: tool.clone(), folder: work_folder(&scratch), entry: build.entry };
         let program =
             (ending == Ending::Exited(0)).then(|| Program::new(Some(*language), shape, built, scratch)).transpose()?;
         Ok(Compiled { program, messages })
+    }
+
+    /// All the tries share the processor time. If none works, the messages are of the one that came nearest.
+    fn build_with_retries(
+        &self,
+        launcher: &mut Launcher,
+        toolchain: &Toolchain,
+        build: &Build,
+        others: &[BundledFile],
+        mut limits: CompileLimits,
+    ) -> anyhow::Result<(ScratchDir, Ending, String)> {
+        let (scratch, first, mut nearest) = self.build(launcher, Some(toolchain), build, others, limits)?;
+        limits.cpu = limits.cpu.saturating_sub(first.cpu);
+        for arguments in build.retries.iter().filter(|_| matches!(first.ending, Ending::Exited(1..))) {
+            if limits.cpu.is_zero() {
+                break;
+            }
+            let mut retry = build.clone();
+            retry.command.extend(arguments.split(' ').map(String::from));
+            let (scratch, finished, said) = self.build(launcher, Some(toolchain), &retry, others, limits)?;
+            if finished.ending == Ending::Exited(0) {
+                return Ok((scratch, finished.ending, said));
+            }
+            if messages::has_fewer_errors(&said, &nearest) {
+                nearest = said;
+            }
+            limits.cpu = limits.cpu.saturating_sub(finished.cpu);
+        }
+        Ok((scratch, first.ending, nearest))
     }
 
     /// Gives the folder, how the command ended and what it said.
@@ -106,8 +163,8 @@ impl Toolchains {
         toolchain: Option<&Toolchain>,
         build: &Build,
         others: &[BundledFile],
-        time: Duration,
-    ) -> anyhow::Result<(ScratchDir, Ending, String)> {
+        limits: CompileLimits,
+    ) -> anyhow::Result<(ScratchDir, Finished, String)> {
         let scratch = self.sandbox.scratch_dir()?;
         let folder = work_folder(&scratch);
         fs::create_dir(&folder)?;
@@ -135,9 +192,9 @@ impl Toolchains {
             stdout: said.try_clone()?.into(),
             stderr: said.try_clone()?.into(),
             limits: Limits {
-                cpu: time,
-                wall: time * 3,
-                memory_bytes: COMPILER_MEMORY_MIB << 20,
+                cpu: limits.cpu,
+                wall: limits.wall,
+                memory_bytes: limits.memory_mib << 20,
                 stack_bytes: 64 << 20,
                 processes: 256,
                 threads: 256,
@@ -150,7 +207,7 @@ impl Toolchains {
         anyhow::ensure!(build.files.iter().all(is_there), "a source in TMPDIR was removed while it was compiled");
         let hidden: Vec<&Path> = [scratch.path(), &self.cache].into_iter().chain(home.as_deref()).collect();
         let said = messages::tidy(&messages::read_bounded(&said)?, &hidden);
-        Ok((scratch, finished.ending, said))
+        Ok((scratch, finished, said))
     }
 }
 
@@ -158,18 +215,12 @@ pub(super) fn work_folder(scratch: &ScratchDir) -> PathBuf {
     scratch.path().join("build")
 }
 
-/// Undoes what editors and web pages do to a source. No-break spaces come from copying indented code off a page.
-pub(super) fn clean(source: &str) -> String {
-    let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    source.replace('\u{a0}', " ") + "\n"
-}
-
-pub(super) fn why_stopped(ending: Ending, time: Duration) -> Option<String> {
+pub(super) fn why_stopped(ending: Ending, limits: CompileLimits) -> Option<String> {
     let reason = match ending {
         Ending::Exited(_) => return None,
         Ending::Signalled(signal) => format!("it crashed with signal {signal}"),
-        Ending::CpuLimit | Ending::WallLimit => format!("it passed its time limit of {} s", time.as_secs()),
-        Ending::MemoryLimit => format!("it passed its memory limit of {COMPILER_MEMORY_MIB} MiB"),
+        Ending::CpuLimit | Ending::WallLimit => format!("it passed its time limit of {} s", limits.cpu.as_secs()),
+        Ending::MemoryLimit => format!("it passed its memory limit of {} MiB", limits.memory_mib),
         Ending::OutputLimit | Ending::ScratchLimit => "it wrote too much".to_owned(),
         Ending::ProcessLimit => "it started too many processes".to_owned(),
     };

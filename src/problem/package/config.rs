@@ -10,7 +10,9 @@ use super::tree::{MAX_TEXT_BYTES, Tree};
 use super::yaml::{Settings, scalar};
 use super::{TimeRule, unsupported};
 use crate::error::{Error, Result};
-use crate::problem::{Guide, Limits};
+use crate::problem::{
+    Guide, Limits, MAX_CODE_KIB, MAX_COMPILATION_MEMORY_MIB, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, MAX_SECONDS,
+};
 
 const KEYS: &str = "problem_format_version type name uuid version credits author source source_url license \
     rights_owner embargo_until limits keywords languages allow_file_writing constants validation validator_flags \
@@ -20,7 +22,6 @@ const LIMIT_KEYS: &str = "time_multiplier time_safety_margin time_multipliers ti
 const INI: &str = "domjudge-problem.ini";
 const UNSUPPORTED_FOLDERS: [(&str, &str); 2] =
     [("include", "included code"), ("static_validator", "a static validator")];
-const MAX_SECONDS: f64 = 300.0;
 
 pub struct Config {
     pub is_legacy: bool,
@@ -135,7 +136,7 @@ fn refuse_unsupported(yaml: &Settings, ini: &Settings, tree: &Tree) -> Result<()
             return Err(unsupported("a score to minimise (`objective: min`)"));
         }
     }
-    if yaml.text("allow_file_writing").as_deref() == Some("true") {
+    if yaml.is_on("allow_file_writing") {
         return Err(unsupported("file writing (`allow_file_writing`)"));
     }
     if let Some((folder, feature)) = UNSUPPORTED_FOLDERS.iter().find(|(folder, _)| tree.has_folder(folder)) {
@@ -156,7 +157,7 @@ fn domjudge_settings(tree: &Tree) -> Result<Settings> {
 
 fn limits(given: &Settings, ini: &Settings, is_legacy: bool, tree: &Tree) -> Result<(Limits, TimeRule)> {
     given.warn_of_unknown_keys(LIMIT_KEYS, tree);
-    let seconds_in = |settings: &Settings, key| settings.number_within(key, 0.001, MAX_SECONDS);
+    let seconds_in = |settings: &Settings, key| settings.number_within(key, 0.001, MAX_SECONDS as f64);
     let mut seconds = seconds_in(given, "time_limit")?.or(seconds_in(ini, "timelimit")?);
     if seconds.is_none() && tree.has(".timelimit") {
         let file = Settings::of(".timelimit", serde_json::json!({ "the time limit": tree.text(".timelimit")? }))?;
@@ -174,11 +175,26 @@ fn limits(given: &Settings, ini: &Settings, is_legacy: bool, tree: &Tree) -> Res
         too_slow_margin: margin("time_limit_to_tle", "time_safety_margin")?.unwrap_or(too_slow_margin),
         resolution: seconds_in(given, "time_resolution")?.unwrap_or(1.0),
     };
+    let own = |key, ceiling: Option<u64>| -> Result<Option<u64>> {
+        let value = given.number(key).ok().filter(|value| *value != Some(0.0));
+        let value = value.ok_or_else(|| given.wrong(key, "a number above 0"))?.map(|value| value.ceil() as u64);
+        if let Some(ceiling) = ceiling.filter(|ceiling| value > Some(*ceiling)) {
+            tree.warn(format!("The limit `{key}` is held to {ceiling}, the most that Counterplay allows."));
+        }
+        Ok(value)
+    };
     let limits = Limits {
         time_ms: seconds.map_or(Limits::default().time_ms, |seconds| (seconds * 1000.0).round() as u64),
-        memory_mib: given.number_within("memory", 1.0, 16_384.0)?.unwrap_or(2048.0) as u64,
-        output_mib: given.number_within("output", 1.0, 1024.0)?.unwrap_or(8.0) as u64,
+        memory_mib: given.number_within("memory", 1.0, MAX_MEMORY_MIB as f64)?.unwrap_or(2048.0) as u64,
+        output_mib: given.number_within("output", 1.0, MAX_OUTPUT_MIB as f64)?.unwrap_or(8.0) as u64,
         scale_by_language: false,
+        code_kib: own("code", Some(MAX_CODE_KIB))?,
+        // Its ceiling is a setting of whichever machine compiles.
+        compilation_seconds: own("compilation_time", None)?,
+        compilation_memory_mib: own("compilation_memory", Some(MAX_COMPILATION_MEMORY_MIB))?,
+        validation_seconds: own("validation_time", Some(MAX_SECONDS))?,
+        validation_memory_mib: own("validation_memory", Some(MAX_MEMORY_MIB))?,
+        validation_output_mib: own("validation_output", Some(MAX_OUTPUT_MIB))?,
     };
     Ok((limits, time_rule))
 }

@@ -6,7 +6,7 @@ use super::tree::extension;
 use super::yaml::{Settings, words};
 use super::{Reader, unsupported};
 use crate::error::{Error, Result};
-use crate::problem::tokens::TokenChecker;
+use crate::problem::tokens::{TokenChecker, keep_last_tolerances};
 use crate::problem::{Checker, Content, Sources, Test, TestData};
 
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score \
@@ -61,7 +61,10 @@ impl Reader<'_> {
         let has_legacy_groups = self.has_legacy_groups(&root);
         self.gather(&mut root, has_legacy_groups, validators, &mut tests)?;
         tests.sort_by(|one, other| one.name.split('/').cmp(other.name.split('/')));
-        for test in tests.iter().filter(|_| *checker == Checker::Tokens) {
+        for test in tests.iter_mut().filter(|_| *checker == Checker::Tokens) {
+            if self.config.is_legacy {
+                keep_last_tolerances(&mut test.checker_args);
+            }
             TokenChecker::new(&test.checker_args)
                 .map_err(|cause| Error::Invalid(format!("Test `{}` cannot be checked: {cause}.", test.name)))?;
         }

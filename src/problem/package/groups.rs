@@ -71,7 +71,7 @@ impl Reader<'_> {
             (group.max_points, group.test_points, group.counts) = (0.0, 0.0, false);
         } else if group.max_points.is_infinite() {
             return Err(unsupported(format!("an unbounded score (no finite `range` for `data/{}`)", folder.name)));
-        } else if checker_scores {
+        } else if checker_scores && group.max_points > 0.0 {
             // A group whose tests are worth nothing would not listen to the checker's scores.
             group.test_points = group.test_points.max(f64::MIN_POSITIVE);
         }

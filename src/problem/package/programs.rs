@@ -15,14 +15,20 @@ const RULES: &str = "submissions/submissions.yaml";
 const RULE_KEYS: &str = "permitted required authors model_solution";
 const MAX_RULES: usize = 1000;
 const COMPILED_ENDINGS: [&str; 7] = ["bin", "exe", "o", "out", "class", "pyc", "jar"];
+/// What lies beside programs and is none. Any other file may be one in a language that we lack, and must not be dropped.
+const DOCUMENT_ENDINGS: [&str; 11] = ["md", "txt", "rst", "pdf", "html", "tex", "yaml", "yml", "json", "h", "hpp"];
+const DOCUMENT_NAMES: [&str; 6] = ["readme", "license", "licence", "copying", "notes", "makefile"];
 
 impl Reader<'_> {
     pub(super) fn checker(&self) -> Result<Checker> {
         let mut programs = self.programs_in("output_validators")?;
         // The folder is itself the program, unless all that it holds is another folder.
         let mut folder = "output_validator".to_owned();
-        if let [only] = Vec::from_iter(self.tree.children(&folder)).as_slice() {
-            folder = format!("{folder}/{only}");
+        let children: Vec<_> = self.tree.children(&folder).iter().map(|name| format!("{folder}/{name}")).collect();
+        if let [only] = Vec::from_iter(children.iter().filter(|path| !self.is_documents(path))).as_slice()
+            && (children.len() == 1 || self.tree.has_folder(only))
+        {
+            folder.clone_from(only);
         }
         programs.extend(self.program(&folder)?);
         let says = |wanted: &str| self.config.validation.iter().any(|word| word == wanted);
@@ -133,8 +139,22 @@ impl Reader<'_> {
         names.filter_map(|name| self.program(&format!("{folder}/{name}")).transpose()).collect()
     }
 
-    /// None where there is nothing but binaries.
+    fn is_documents(&self, path: &str) -> bool {
+        let is_document = |path: &str| {
+            DOCUMENT_ENDINGS.contains(&extension(path).as_str())
+                || DOCUMENT_NAMES.contains(&file_name(path).to_lowercase().as_str())
+        };
+        if self.tree.has(path) { is_document(path) } else { self.tree.files_under(path).all(is_document) }
+    }
+
+    /// None where there is nothing but documents and binaries.
     fn program(&self, path: &str) -> Result<Option<Sources>> {
+        if self.is_documents(path) {
+            if self.tree.has(path) || self.tree.has_folder(path) {
+                self.tree.warn_of("Left out files that are no programs", path);
+            }
+            return Ok(None);
+        }
         let name = file_name(path);
         let single = self.tree.has(path).then(|| (name, path.to_owned()));
         let inside = self.tree.files_under(path).map(|inner| (inner, format!("{path}/{inner}")));

@@ -93,6 +93,16 @@ fn manifest(Problem { slug, prose, guide, spec, .. }: &Problem) -> String {
     if !limits.time_ms.is_multiple_of(1000) {
         text += "  time_resolution: 0.001\n";
     }
+    for (key, value) in [
+        ("code", limits.code_kib),
+        ("compilation_time", limits.compilation_seconds),
+        ("compilation_memory", limits.compilation_memory_mib),
+        ("validation_time", limits.validation_seconds),
+        ("validation_memory", limits.validation_memory_mib),
+        ("validation_output", limits.validation_output_mib),
+    ] {
+        text.extend(value.map(|value| format!("  {key}: {value}\n")));
+    }
     text
 }
 

@@ -5,7 +5,7 @@ use super::kits::{self, Kit};
 
 /// Each frame holds the kit's linear solution at `BODY`.
 #[track_caller]
-fn accepts(kit: &Kit, frames: &[&str]) {
+pub fn accepts(kit: &Kit, frames: &[&str]) {
     for frame in frames {
         expect("accepted", "stone-game", kit.extension, &frame.replace("BODY", kit.linear));
     }
