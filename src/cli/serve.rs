@@ -81,6 +81,7 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
     let app = App {
         watchers: Watchers::new(db.clone(), boards.clone()),
         boards,
+        feed_logs: Default::default(),
         metrics: web::metrics::Metrics::new(&args.metrics),
         db: db.clone(),
         policy: Policy::new(db.clone(), catalog.clone(), desk.clone(), args.submissions_per_minute),

@@ -1,6 +1,6 @@
 //! Standings, kept for as long as nothing changes.
 
-mod load;
+pub(super) mod load;
 pub mod reveal;
 #[cfg(test)]
 mod tests;

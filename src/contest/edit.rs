@@ -137,13 +137,12 @@ pub async fn extend(db: &Db, juror: &User, contest: &Contest, typed: &str, seen_
     commit(tx, juror, contest, Topic::Deadlines, None, &format!("Added {minutes} minutes, until {ends_at}.")).await
 }
 
-/// Declares the standings final.
+/// Declares the standings final. A freeze stays, since a resolver needs final standings that nobody has seen.
 pub async fn finalize(db: &Db, juror: &User, contest: &Contest) -> Result<()> {
     let (mut tx, now) = (db.write().await?, Time::now());
     let obstacles = [
         (contest.finalized_at.is_some(), "The standings are final already."),
         (contest.stage(now) != Stage::Over, "The contest is not over yet."),
-        (contest.frozen_since(now).is_some(), "The scoreboard is still frozen. Reveal it first."),
     ];
     if let Some((_, why)) = obstacles.into_iter().find(|(stands, _)| *stands) {
         return Err(Error::Conflict(why.into()));

@@ -1,15 +1,16 @@
 //! A contest as the ICPC Contest API describes it, in the spec's version 2023-06.
 
-mod changes;
 mod clock;
+mod log;
 mod scoreboard;
+mod scores;
 mod setup;
 mod submissions;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-pub use changes::Follower;
+pub use log::{Log, Logs, Position, SharedLog};
 pub use setup::{contest_object, information};
 pub use submissions::source_archive;
 
@@ -57,13 +58,12 @@ impl Collection {
 
     fn properties(self, scoring: Scoring) -> Vec<&'static str> {
         let names = match (self, scoring) {
-            (Self::JudgementTypes, Scoring::Icpc) => "id name solved penalty",
-            (Self::JudgementTypes, Scoring::Ioi) => "id name solved",
+            (Self::JudgementTypes, _) => "id name solved penalty",
             (Self::Languages, _) => "id name entry_point_required extensions",
             (Self::Problems, Scoring::Icpc) => "id label name ordinal time_limit test_data_count",
             (Self::Problems, Scoring::Ioi) => "id label name ordinal time_limit test_data_count max_score",
             (Self::Groups | Self::Organizations, _) => "id name",
-            (Self::Teams, _) => "id name label organization_id group_ids",
+            (Self::Teams, _) => "id name label organization_id group_ids hidden",
             (Self::Submissions, _) => "id language_id problem_id team_id time contest_time entry_point files",
             (Self::Judgements, Scoring::Icpc) => {
                 "id submission_id judgement_type_id start_time start_contest_time end_time end_contest_time"
@@ -99,7 +99,7 @@ impl Feed<'_> {
             json!({"type": "contest", "properties": names(contest_object(&self.contest))}),
             json!({"type": "state", "properties": names(self.state())}),
             json!({"type": "scoreboard", "properties": ["time", "contest_time", "state", "rows"]}),
-            json!({"type": "event-feed", "properties": ["type", "id", "data"]}),
+            json!({"type": "event-feed", "properties": ["type", "id", "data", "token"]}),
         ];
         let scoring = self.contest.scoring;
         endpoints.extend(Collection::ALL.map(|kind| json!({"type": kind, "properties": kind.properties(scoring)})));
@@ -108,7 +108,7 @@ impl Feed<'_> {
 
     async fn objects(&self, collection: Collection) -> Result<Vec<Value>> {
         Ok(match collection {
-            Collection::JudgementTypes => self.judgement_types(),
+            Collection::JudgementTypes => setup::judgement_types(),
             Collection::Languages => setup::languages(),
             Collection::Problems => self.problems().await?,
             Collection::Groups | Collection::Organizations => Vec::new(),

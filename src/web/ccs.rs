@@ -2,6 +2,7 @@
 
 mod events;
 mod reader;
+mod slots;
 
 use actix_web::HttpResponse;
 use actix_web::http::header::{self, ContentDisposition, HeaderMap, HeaderValue};

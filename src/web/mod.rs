@@ -39,6 +39,7 @@ use router::Routes;
 use crate::account::SignInThrottle;
 use crate::catalog::Catalog;
 use crate::contest::board::Boards;
+use crate::contest::feed::Logs;
 use crate::contest::live::Watchers;
 use crate::db::Db;
 use crate::error::Error;
@@ -55,6 +56,7 @@ pub struct App {
     pub policy: Policy,
     pub boards: Boards,
     pub watchers: Watchers,
+    pub feed_logs: Logs,
     pub metrics: metrics::Metrics,
     pub deployment: Deployment,
     pub sign_in_throttle: SignInThrottle,

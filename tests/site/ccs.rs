@@ -1,5 +1,7 @@
 //! The ICPC Contest API.
 
+mod tools;
+
 use std::io::{BufRead, BufReader, Cursor};
 
 use reqwest::Method;
@@ -130,7 +132,7 @@ fn a_freeze_of_the_whole_contest_begins_strictly_after_its_start() {
 }
 
 #[test]
-fn an_ioi_contest_gives_scores_and_a_disqualified_team_leaves_with_its_work() {
+fn an_ioi_contest_gives_scores_and_a_disqualified_team_is_hidden() {
     let round = Round::new(&[("scoring", "ioi")]);
     let public = &round.public;
     round.submit(7, "c", RIGHT);
@@ -158,9 +160,8 @@ fn an_ioi_contest_gives_scores_and_a_disqualified_team_leaves_with_its_work() {
     until(&mut events, "state");
     let team = row["team_id"].as_str().unwrap();
     round.contest.juror.post(&round.contest.path("/teams"), &[("team", team), ("action", "disqualify")]).expect(303);
-    let deletions = until(&mut events, "teams");
-    assert_eq!(column(&deletions, "type"), ["judgements", "submissions", "teams"]);
-    assert!(deletions.iter().all(|event| event["data"].is_null()));
+    assert_eq!(events.next().unwrap()["data"]["hidden"], true);
+    assert_eq!(round.read(public, "/scoreboard")["rows"], json!([]));
 }
 
 #[test]

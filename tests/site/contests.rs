@@ -149,7 +149,8 @@ fn an_extension_counts_once_and_moves_only_a_freeze_that_is_still_to_come() {
     let latecomer = site.learner("learner-1");
     send(&contest, &latecomer, "/enter", &[]).expect(409);
     assert!(send(&contest, &latecomer, "/virtual", &[]).expect(409).alert().contains("revealed"));
-    assert!(send(&contest, &contest.juror, "/finalize", &[]).expect(409).alert().contains("frozen"));
+    send(&contest, &contest.juror, "/finalize", &[]).expect(303);
+    assert!(send(&contest, &latecomer, "/virtual", &[]).expect(409).alert().contains("revealed"));
 }
 
 #[test]

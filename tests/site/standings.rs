@@ -2,7 +2,7 @@
 
 mod final_judging;
 mod groups;
-mod points;
+pub mod points;
 mod upgrade;
 
 use crate::support::{Client, Contest};

@@ -8,7 +8,7 @@ use crate::contest::standings::{CellId, Entrant, Record, Submission};
 use crate::contest::{Contest, ContestProblem, Scoring, Team};
 use crate::db::{Db, Scope, Time};
 use crate::error::Result;
-use crate::judge::{GroupReport, Verdict};
+use crate::judge::Verdict;
 
 pub async fn record(db: &Db, contest: &Contest, problems: Vec<ContestProblem>) -> Result<Record> {
     let entrant = |team| Entrant { team, submissions: problems.iter().map(|_| Vec::new()).collect(), hacks: 0 };
@@ -31,13 +31,10 @@ pub async fn record(db: &Db, contest: &Contest, problems: Vec<ContestProblem>) -
         let column = problems.iter().position(|problem| problem.id == sent.problem_id);
         let (Some(entrant), Some(column)) = (entrants.get_mut(&sent.team_id), column) else { continue };
         let verdict = sent.verdict.as_deref().and_then(Verdict::from_id);
-        let mut groups: Vec<GroupReport> =
-            sent.groups.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default();
+        let mut groups = Vec::new();
         if needs_groups {
             versions[column].extend(sent.version_id);
-            if groups.is_empty() {
-                groups = points::pass_fail(verdict == Some(Verdict::Accepted));
-            }
+            groups = points::groups_of(sent.groups.as_deref(), verdict)?;
         }
         entrant.submissions[column].push(Submission {
             id: sent.id,
@@ -72,7 +69,7 @@ pub async fn record(db: &Db, contest: &Contest, problems: Vec<ContestProblem>) -
 }
 
 /// `versions` has, for each problem, those by which its submissions were judged.
-async fn carryover(db: &Db, versions: &[BTreeSet<i64>]) -> Result<Carryover> {
+pub async fn carryover(db: &Db, versions: &[BTreeSet<i64>]) -> Result<Carryover> {
     let mut carryover = Carryover::default();
     for ids in versions.iter().filter(|ids| ids.len() > 1) {
         let mut layouts = Vec::new();

@@ -12,7 +12,7 @@ use crate::contest::standings::Row;
 use crate::db::PublicId;
 use crate::error::Result;
 
-/// For each team and problem, the points and the minute of its best submission.
+/// For each team and problem, its points and the minute in which they last rose.
 type Bests = HashMap<(PublicId, char), (f64, i64)>;
 
 impl Feed<'_> {
@@ -40,7 +40,7 @@ impl Feed<'_> {
         let mut bests = Bests::new();
         for submission in self.submissions().await? {
             let minute = submission.received_at.0.duration_since(self.contest.starts_at.0).as_mins().max(0);
-            let points = submission.points();
+            let points = submission.score();
             let best = bests.entry((submission.team, submission.problem)).or_default();
             // The latest submission stands in until one scores, since the reveal shows points before their judgements.
             if points > best.0 || best.0 <= 0.0 {

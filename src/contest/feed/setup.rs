@@ -39,6 +39,17 @@ pub fn contest_object(contest: &Contest) -> Value {
     object
 }
 
+/// The spec asks for `penalty` only under pass-fail scoring, but live-v3 drops a type without it, and the resolver
+/// takes a rejection without it for no attempt at all.
+pub fn judgement_types() -> Vec<Value> {
+    let describe = |verdict: Verdict| {
+        let solved = verdict == Verdict::Accepted;
+        let penalty = !solved && counts(verdict);
+        json!({"id": judgement_type_id(verdict), "name": verdict.label(), "solved": solved, "penalty": penalty})
+    };
+    Verdict::ALL.map(describe).into()
+}
+
 pub fn languages() -> Vec<Value> {
     let describe = |language: Language| {
         let extensions: Vec<_> = extensions(language).collect();
@@ -58,7 +69,7 @@ pub fn language_id(language: Language) -> &'static str {
 pub fn judgement_type_id(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Accepted => "AC",
-        // The spec has no type for part of the points; "rejected" says only that the problem is not solved.
+        // Under pass-fail scoring, part of the points is only "rejected".
         Verdict::Partial => "RE",
         Verdict::WrongAnswer => "WA",
         Verdict::TimeLimit => "TLE",
@@ -74,31 +85,22 @@ impl Feed<'_> {
     pub fn state(&self) -> Value {
         let contest = &self.contest;
         let once_past = |time| (time <= self.now).then(|| absolute(time));
-        // The spec wants the freeze strictly after the start, and the end of updates strictly after everything else.
+        // The spec orders these times strictly.
         let just_after = |time: Time| time.plus(SignedDuration::from_millis(1));
         let frozen = contest.freezes_at.map(|freeze| freeze.max(just_after(contest.starts_at))).and_then(once_past);
-        let thawed = frozen.as_ref().and(contest.thawed_at);
-        let end_of_updates = contest.finalized_at.map(just_after);
+        let after_end = |time: Time| time.max(just_after(contest.ends_at));
+        let thawed = frozen.as_ref().and(contest.thawed_at).map(after_end);
+        let finalized = contest.finalized_at.map(after_end);
+        // Standings may be final behind the freeze, and the thaw is then still to be told.
+        let last_update = finalized.filter(|_| frozen.is_none() || thawed.is_some()).and(finalized.max(thawed));
         json!({
             "started": once_past(contest.starts_at),
             "frozen": frozen,
             "ended": once_past(contest.ends_at),
             "thawed": thawed.map(absolute),
-            "finalized": contest.finalized_at.map(absolute),
-            "end_of_updates": end_of_updates.map(absolute),
+            "finalized": finalized.map(absolute),
+            "end_of_updates": last_update.map(just_after).map(absolute),
         })
-    }
-
-    pub(super) fn judgement_types(&self) -> Vec<Value> {
-        let describe = |verdict: Verdict| {
-            let solved = verdict == Verdict::Accepted;
-            let mut object = json!({"id": judgement_type_id(verdict), "name": verdict.label(), "solved": solved});
-            if self.contest.scoring == Scoring::Icpc {
-                object["penalty"] = (!solved && counts(verdict)).into();
-            }
-            object
-        };
-        Verdict::ALL.map(describe).into()
     }
 
     pub(super) async fn known_problems(&self) -> Result<Vec<ContestProblem>> {
@@ -126,13 +128,19 @@ impl Feed<'_> {
         Ok(objects)
     }
 
+    /// A disqualified team is hidden and not deleted, so that a tool which has met it hears of the change.
     pub(super) async fn teams(&self) -> Result<Vec<Value>> {
-        // Numbered first, so that a disqualification changes nobody's label.
         let numbered = Team::all(self.db, &self.contest).await?.into_iter().zip(1_u32..);
         let describe = |(team, number): (Team, u32)| {
-            let label = number.to_string();
-            json!({"id": team.public_id, "name": team.name, "label": label, "organization_id": null, "group_ids": []})
+            json!({
+                "id": team.public_id,
+                "name": team.name,
+                "label": number.to_string(),
+                "organization_id": null,
+                "group_ids": [],
+                "hidden": team.disqualified,
+            })
         };
-        Ok(numbered.filter(|(team, _)| team.is_ranked()).map(describe).collect())
+        Ok(numbered.filter(|(team, _)| team.virtual_start.is_none()).map(describe).collect())
     }
 }

@@ -11,13 +11,14 @@ use zip::write::SimpleFileOptions;
 
 use super::Feed;
 use super::clock::{absolute, between};
+use super::scores::{self, Cells};
 use super::setup::{extensions, judgement_type_id, language_id};
 use crate::contest::board::View;
+use crate::contest::standings::{self, counts, points};
 use crate::contest::{Contest, Scoring};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
-use crate::judge::code::scoring::rounded;
 use crate::judge::language::Language;
 use crate::submission::Work;
 
@@ -32,49 +33,67 @@ pub(super) struct Submission {
 }
 
 impl Submission {
-    pub fn points(&self) -> f64 {
-        self.judging.as_ref().map_or(0.0, |judging| judging.points)
+    pub fn score(&self) -> f64 {
+        self.judging.as_ref().map_or(0.0, |judging| judging.score)
     }
 }
 
 struct Judging {
     verdict: Verdict,
-    points: f64,
+    /// Under IOI scoring; see [`scores`].
+    score: f64,
     at: Time,
+    is_rejudged: bool,
 }
 
 impl Feed<'_> {
-    /// The ranked teams' work, oldest first.
+    /// The work of all but virtual teams, oldest first.
     pub(super) async fn submissions(&self) -> Result<Vec<Submission>> {
         let contest = &self.contest;
         let hidden_from = self.view.hidden_from(contest);
-        let wants_points = contest.scoring == Scoring::Ioi;
+        let is_scored = contest.scoring == Scoring::Ioi;
         let query = sqlx::query!(
-            r#"SELECT s.public_id AS "id!: PublicId", t.public_id AS "team!: PublicId", s.problem_id AS "problem_id!",
-                      s.language, s.created_at AS "received_at!: Time", j.verdict AS "verdict?: String",
-                      j.created_at AS "judged_at?: Time",
-                      CAST(CASE WHEN ?3 THEN coalesce(
-                          (SELECT sum(json_extract(value, '$.points')) FROM json_each(j.report, '$.code.groups')), j.score
-                      ) END AS REAL) AS "points?: f64"
+            r#"SELECT s.id AS "row_id!", s.public_id AS "id!: PublicId", t.public_id AS "team!: PublicId",
+                      s.problem_id AS "problem_id!", s.language, s.created_at AS "received_at!: Time",
+                      j.verdict AS "verdict?: String", j.created_at AS "judged_at?: Time", j.version_id AS "version_id?",
+                      CASE WHEN ?3 THEN json_extract(j.report, '$.code.groups') END AS "groups?: String",
+                      EXISTS (SELECT 1 FROM judgings old WHERE old.submission_id = s.id AND NOT old.current)
+                          AS "is_rejudged!: bool"
                FROM teams t JOIN submissions s ON s.team_id = t.id
                LEFT JOIN judgings j ON j.submission_id = s.id AND j.current AND (?2 IS NULL OR s.created_at < ?2)
-               WHERE t.contest_id = ?1 AND NOT t.disqualified AND t.virtual_start IS NULL
+               WHERE t.contest_id = ?1 AND t.virtual_start IS NULL
                ORDER BY s.created_at, s.id"#,
             contest.id,
             hidden_from,
-            wants_points,
+            is_scored,
         );
         let problems = self.known_problems().await?;
-        let submissions = query.fetch_all(self.db.read()).await?.into_iter().filter_map(|row| {
+        let rows = query.fetch_all(self.db.read()).await?;
+        let mut cells = Cells::new();
+        for row in rows.iter().filter(|_| is_scored) {
             let verdict = row.verdict.as_deref().and_then(Verdict::from_id);
-            let points = rounded(row.points.unwrap_or_default());
+            if verdict.is_some_and(counts) {
+                cells.entry((row.problem_id, row.team)).or_default().push(standings::Submission {
+                    id: row.row_id,
+                    elapsed: row.received_at.0.duration_since(contest.starts_at.0),
+                    verdict,
+                    version_id: row.version_id.unwrap_or_default(),
+                    groups: points::groups_of(row.groups.as_deref(), verdict)?,
+                });
+            }
+        }
+        let scores = scores::of(self.db, &cells).await?;
+        let submissions = rows.into_iter().filter_map(|row| {
+            let verdict = row.verdict.as_deref().and_then(Verdict::from_id);
+            let score = scores.get(&row.row_id).copied().unwrap_or_default();
+            let judging = |(verdict, at)| Judging { verdict, score, at, is_rejudged: row.is_rejudged };
             Some(Submission {
                 id: row.id,
                 team: row.team,
                 problem: problems.iter().find(|problem| problem.id == row.problem_id)?.label,
                 language: Language::from_id(row.language.as_deref()?)?,
                 received_at: row.received_at,
-                judging: verdict.zip(row.judged_at).map(|(verdict, at)| Judging { verdict, points, at }),
+                judging: verdict.zip(row.judged_at).map(judging),
             })
         });
         Ok(submissions.collect())
@@ -98,20 +117,24 @@ impl Feed<'_> {
     }
 
     pub(super) fn judgement_object(&self, submission: &Submission) -> Option<Value> {
-        let Judging { verdict, points, at } = *submission.judging.as_ref()?;
+        let Judging { verdict, score, at, is_rejudged } = *submission.judging.as_ref()?;
         // Row numbers would count the hidden judgings.
-        let digest = Sha256::digest(format!("{} {at} {} {points}", submission.id, verdict.id()));
+        let digest = Sha256::digest(format!("{} {at} {} {score}", submission.id, verdict.id()));
+        // The resolver counts a score only if its type is a solved one.
+        let kind = if score > 0.0 { Verdict::Accepted } else { verdict };
+        // Where live-v3 has missed the old judgement's deletion, it goes by the later start.
+        let start = if is_rejudged { at } else { submission.received_at };
         let mut object = json!({
             "id": hex::encode(&digest[..16]),
             "submission_id": submission.id,
-            "judgement_type_id": judgement_type_id(verdict),
-            "start_time": absolute(submission.received_at),
-            "start_contest_time": between(self.contest.starts_at, submission.received_at),
+            "judgement_type_id": judgement_type_id(kind),
+            "start_time": absolute(start),
+            "start_contest_time": between(self.contest.starts_at, start),
             "end_time": absolute(at),
             "end_contest_time": between(self.contest.starts_at, at),
         });
         if self.contest.scoring == Scoring::Ioi {
-            object["score"] = points.into();
+            object["score"] = score.into();
         }
         Some(object)
     }

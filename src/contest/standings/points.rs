@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Submission;
-use crate::judge::GroupReport;
 use crate::judge::code::scoring::{self, ROUNDING};
+use crate::judge::{GroupReport, Verdict};
 use crate::problem::{Spec, Test, TestData};
 
 const PASS_FAIL_POINTS: f64 = 100.0;
@@ -18,6 +18,12 @@ const PASS_FAIL_POINTS: f64 = 100.0;
 pub fn pass_fail(is_accepted: bool) -> Vec<GroupReport> {
     let points = if is_accepted { PASS_FAIL_POINTS } else { 0.0 };
     vec![GroupReport { name: String::new(), points, max_points: PASS_FAIL_POINTS }]
+}
+
+/// A result's groups, from the JSON that its report holds.
+pub fn groups_of(stored: Option<&str>, verdict: Option<Verdict>) -> serde_json::Result<Vec<GroupReport>> {
+    let groups: Vec<_> = stored.map(serde_json::from_str).transpose()?.unwrap_or_default();
+    Ok(if groups.is_empty() { pass_fail(verdict == Some(Verdict::Accepted)) } else { groups })
 }
 
 /// Which tests make up each part of one version of a problem.

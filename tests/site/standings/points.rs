@@ -9,16 +9,16 @@ use crate::support::{BEFORE_START, Client, Contest, Site, at_minute};
 
 pub(super) const RIGHT: &str = "print(2 * int(input()))";
 /// Passes the sample and the first group.
-pub(super) const SMALL: &str = "print(2 * (int(input()) % 10))";
+pub const SMALL: &str = "print(2 * (int(input()) % 10))";
 /// Passes the sample and the second group.
-const LARGE: &str = "n = int(input())\nprint(0 if n == 4 else 2 * n)";
+pub const LARGE: &str = "n = int(input())\nprint(0 if n == 4 else 2 * n)";
 
 fn package(name: &str) -> String {
     format!("{}/tests/fixtures/scored/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
 /// A running contest on these packages, with their slugs in it.
-pub(super) fn round(packages: &[&str]) -> (Site, Contest, Vec<String>) {
+pub fn round(packages: &[&str]) -> (Site, Contest, Vec<String>) {
     let site = Site::start();
     site.set_clock(BEFORE_START);
     let contest = Contest::new(site.instructor("juror-1"), &[("scoring", "ioi")]);
@@ -31,7 +31,7 @@ pub(super) fn round(packages: &[&str]) -> (Site, Contest, Vec<String>) {
     (site, contest, slugs)
 }
 
-pub(super) fn send(site: &Site, name: &str, slug: &str, source: &str) -> Value {
+pub fn send(site: &Site, name: &str, slug: &str, source: &str) -> Value {
     let api = site.api(name);
     let sent =
         api.post("/submissions", json!({"problem": slug, "kind": "code", "language": "python", "source": source}));
