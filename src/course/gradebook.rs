@@ -132,6 +132,7 @@ pub async fn grades_of(db: &Db, class: &Class, assignments: &[Assignment], learn
 #[derive(Clone, Debug)]
 pub struct GradeChange {
     pub learner: Member,
+    pub assignment_id: i64,
     pub assignment_title: String,
     pub before: Points,
     pub after: Points,
@@ -152,6 +153,7 @@ pub async fn changes_if(db: &Db, class: &Class, results: &HashMap<i64, (Verdict,
             if before.earned != after.earned {
                 changes.push(GradeChange {
                     learner: learner.clone(),
+                    assignment_id: assignment.id,
                     assignment_title: assignment.title.clone(),
                     before: before.earned,
                     after: after.earned,

@@ -195,8 +195,10 @@ impl Policy {
         }
         let additions = final_judging::add_cases(&self.db, &self.catalog, &self.desk, user, &contest).await?;
         let filter = Filter { contest: Some(id), ..Filter::default() };
-        let mut started = self.start_rejudges(user, filter, &format!("Final judging of “{}”", contest.title)).await?;
-        let rejudge = started.pop().ok_or(Error::NotFound("rejudge"))?;
+        let scope = format!("Final judging of “{}”", contest.title);
+        let reason = "The final judging, in which the successful hacks join the tests.";
+        let rejudge =
+            self.start_rejudges(user, filter, &scope, reason).await?.own.pop().ok_or(Error::NotFound("rejudge"))?;
         final_judging::note_rejudge(&self.db, rejudge).await?;
         Ok((Some(additions), rejudge))
     }

@@ -14,6 +14,7 @@ mod hints;
 mod leaderboard;
 mod listing;
 mod locks;
+mod notices;
 mod people;
 mod placement;
 mod play;
@@ -31,7 +32,7 @@ pub use classes::{Need, Seat};
 pub use contests::Pass;
 pub use locks::Locked;
 pub use placement::{Placement, Placements};
-pub use rejudges::RejudgeView;
+pub use rejudges::{Preview, RejudgeListing, RejudgeView};
 
 use crate::catalog::Catalog;
 use crate::db::Db;

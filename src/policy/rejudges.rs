@@ -1,16 +1,23 @@
 //! Who may start, see and apply a rejudge.
 
-use super::{Policy, Seat, sight};
+mod coverage;
+mod preview;
+
+use std::collections::HashMap;
+
+pub use preview::Preview;
+
+use super::{Policy, Seat};
 use crate::account::User;
 use crate::account::audit::{Change, Topic};
 use crate::contest::Contest;
 use crate::course::gradebook::{self, GradeChange};
 use crate::course::{Class, ClassRole};
-use crate::db::PublicId;
+use crate::db::{PublicId, Transaction};
 use crate::error::{Error, Result};
 use crate::submission::Summary;
-use crate::submission::rejudge::{self, Rejudge};
-use crate::submission::search::Filter;
+use crate::submission::notice::{self, Cause};
+use crate::submission::rejudge::{self, Effect, Rejudge};
 
 const LISTED: usize = 50;
 const FINAL: &str = "This contest's standings are final, so no rejudge can change them.";
@@ -36,20 +43,28 @@ impl RejudgeView {
     pub fn comes_too_late(&self) -> bool {
         self.contest.as_ref().is_some_and(|contest| contest.finalized_at.is_some())
     }
+
+    /// The audit log's entry for a decision. A contest's is no class's, since a class's staff may be competing.
+    fn entry(&self, actor: &User, deed: &str, outcome: &str) -> Change {
+        let (topic, what) = match (&self.contest, &self.seat) {
+            (Some(contest), _) => (Topic::Grades, format!("of the contest “{}”", contest.title)),
+            (None, Some(_)) => (Topic::Grades, "of the class's work".into()),
+            (None, None) => (Topic::Problems, "of practice".into()),
+        };
+        let text = format!("{deed} a rejudge {what} ({}).{outcome}", self.rejudge.scope);
+        Change { actor_id: Some(actor.id), topic, class_id: self.rejudge.class_id, subject_id: None, text }
+    }
+}
+
+/// The rejudges that concern one user: those that wait for a decision, and then the latest closed ones.
+#[derive(Default)]
+pub struct RejudgeListing {
+    pub views: Vec<RejudgeView>,
+    /// Started by them and decided by others. They may know only how each stands.
+    pub handed_over: Vec<Rejudge>,
 }
 
 impl Policy {
-    /// Covers the matching work that the user can see, in one rejudge for each class, each contest and practice.
-    pub async fn start_rejudges(&self, user: &User, filter: Filter, scope: &str) -> Result<Vec<PublicId>> {
-        if let Some(id) = filter.contest
-            && self.contest_as_juror(user, id).await?.contest.finalized_at.is_some()
-        {
-            return Err(Error::Conflict(FINAL.into()));
-        }
-        let filter = Filter { restrictions: vec![sight::seen_by(user), sight::rejudged_by(user)], ..filter };
-        rejudge::start(&self.desk, user.id, &filter, scope).await
-    }
-
     /// For a submission that the user may see.
     pub async fn may_rejudge(&self, user: &User, summary: &Summary) -> Result<bool> {
         if !user.is_staff() || !rejudge::KINDS.contains(&summary.kind) {
@@ -61,11 +76,14 @@ impl Policy {
     }
 
     pub async fn rejudge(&self, user: &User, id: PublicId) -> Result<RejudgeView> {
-        let rejudge = rejudge::find(&self.db, id).await?;
+        self.view_of(user, rejudge::find(&self.db, id).await?).await?.ok_or(Error::NotFound("rejudge"))
+    }
+
+    async fn view_of(&self, user: &User, rejudge: Rejudge) -> Result<Option<RejudgeView>> {
         if let Some(contest_id) = rejudge.contest_id {
             let pass = self.pass(Some(user), Contest::get(&self.db, contest_id).await?).await?;
-            let pass = pass.filter(|pass| pass.is_juror).ok_or(Error::NotFound("rejudge"))?;
-            return Ok(RejudgeView { rejudge, seat: None, contest: Some(pass.contest) });
+            let contest = pass.filter(|pass| pass.is_juror).map(|pass| pass.contest);
+            return Ok(contest.is_some().then_some(RejudgeView { rejudge, seat: None, contest }));
         }
         let seat = match rejudge.class_id {
             Some(class_id) => self.seat(user, Class::get(&self.db, class_id).await?).await?,
@@ -75,23 +93,26 @@ impl Policy {
             Some(_) => seat.as_ref().is_some_and(Seat::assists),
             None => user.is_admin() || rejudge.user_id == user.id,
         };
-        if may_see { Ok(RejudgeView { rejudge, seat, contest: None }) } else { Err(Error::NotFound("rejudge")) }
+        Ok(may_see.then_some(RejudgeView { rejudge, seat, contest: None }))
     }
 
-    /// Those that wait for a decision, and then the latest closed ones.
-    pub async fn rejudges(&self, user: &User) -> Result<Vec<RejudgeView>> {
-        let mut views = Vec::new();
+    pub async fn rejudges(&self, user: &User) -> Result<RejudgeListing> {
+        let mut listing = RejudgeListing::default();
         for id in rejudge::ids(&self.db).await? {
-            match self.rejudge(user, id).await {
-                Ok(view) => views.push(view),
-                Err(Error::NotFound(_)) => {}
-                Err(error) => return Err(error),
-            }
-            if views.len() == LISTED {
+            let rejudge = match rejudge::find(&self.db, id).await {
+                Err(Error::NotFound(_)) => continue,
+                found => found?,
+            };
+            if !rejudge.is_open() && listing.views.len() + listing.handed_over.len() >= LISTED {
                 break;
             }
+            match self.view_of(user, rejudge.clone()).await? {
+                Some(view) => listing.views.push(view),
+                None if rejudge.user_id == user.id => listing.handed_over.push(rejudge),
+                None => {}
+            }
         }
-        Ok(views)
+        Ok(listing)
     }
 
     /// What applying it now would do to its class's grades.
@@ -100,7 +121,8 @@ impl Policy {
         gradebook::changes_if(&self.db, &seat.class, &rejudge::new_results(&self.db, view.rejudge.id).await?).await
     }
 
-    pub async fn apply_rejudge(&self, user: &User, id: PublicId) -> Result<()> {
+    /// `reason` replaces the one given at the start.
+    pub async fn apply_rejudge(&self, user: &User, id: PublicId, reason: Option<&str>) -> Result<()> {
         let view = self.rejudge(user, id).await?;
         if view.comes_too_late() {
             return Err(Error::Conflict(FINAL.into()));
@@ -108,24 +130,29 @@ impl Policy {
         if !view.may_apply() {
             return Err(Error::forbidden("Only an instructor of this class can apply this, while the class is open."));
         }
+        let reason = rejudge::checked_reason(reason.unwrap_or(&view.rejudge.reason))?;
         let mut tx = self.db.write().await?;
-        // Read while this holds the only writer, so that the log says what was in fact applied.
-        let changes = self.grade_changes(&view).await?;
-        if rejudge::apply(&mut tx, id).await? {
-            if let Some(contest) = &view.contest {
-                let text = format!("Applied a rejudge to the contest “{}”.", contest.title);
-                Change { actor_id: Some(user.id), topic: Topic::Grades, class_id: None, subject_id: None, text }
-                    .record(&mut tx)
-                    .await?;
-            }
-            for change in changes {
-                let GradeChange { learner, assignment_title, before, after, .. } = change;
+        // Read while this holds the only writer, so that the log and the notices say what was in fact applied.
+        let grades = self.grade_changes(&view).await?;
+        let mut changes = rejudge::changes(&self.db, id).await?;
+        changes.retain(|change| change.effect == Effect::Changed);
+        if rejudge::apply(&mut tx, id, &reason).await? {
+            tell_learners(&mut tx, &changes, &grades, &reason).await?;
+            let outcome = format!(" Results changed: {} of {}.", changes.len(), view.rejudge.total);
+            view.entry(user, "Applied", &outcome).record(&mut tx).await?;
+            for GradeChange { learner, assignment_title, before, after, .. } in grades {
                 let text =
                     format!("A rejudge changed the points earned in “{assignment_title}” from {before} to {after}.");
-                let (class_id, subject_id) = (view.rejudge.class_id, Some(learner.user_id));
-                Change { actor_id: Some(user.id), topic: Topic::Grades, class_id, subject_id, text }
-                    .record(&mut tx)
-                    .await?;
+                let subject_id = Some(learner.user_id);
+                Change {
+                    actor_id: Some(user.id),
+                    topic: Topic::Grades,
+                    class_id: view.rejudge.class_id,
+                    subject_id,
+                    text,
+                }
+                .record(&mut tx)
+                .await?;
             }
         }
         Ok(tx.commit().await?)
@@ -133,10 +160,32 @@ impl Policy {
 
     pub async fn discard_rejudge(&self, user: &User, id: PublicId) -> Result<()> {
         let view = self.rejudge(user, id).await?;
-        let oversees = view.contest.is_some() || view.seat.is_some_and(|seat| seat.oversees());
+        let oversees = view.contest.is_some() || view.seat.as_ref().is_some_and(Seat::oversees);
         if view.rejudge.user_id != user.id && !oversees && !user.is_admin() {
             return Err(Error::forbidden("Only whoever started this, or an instructor of its class, can discard it."));
         }
-        rejudge::discard(&self.db, id).await
+        let mut tx = self.db.write().await?;
+        if rejudge::discard(&mut tx, id).await? {
+            view.entry(user, "Discarded", "").record(&mut tx).await?;
+        }
+        Ok(tx.commit().await?)
     }
+}
+
+/// A grade that an override holds has not changed, so nothing is said of it.
+async fn tell_learners(
+    tx: &mut Transaction,
+    changes: &[rejudge::Change],
+    grades: &[GradeChange],
+    reason: &str,
+) -> Result<()> {
+    let grades = grades.iter().filter(|grade| !grade.overridden);
+    let grades: HashMap<_, _> =
+        grades.map(|it| ((it.learner.user_id, Some(it.assignment_id)), (it.before.0, it.after.0))).collect();
+    for change in changes {
+        let grade = grades.get(&(change.user_id, change.assignment_id)).copied();
+        notice::send(tx, change.submission, Cause { reason, failed_test: change.failed_test.as_deref(), grade })
+            .await?;
+    }
+    Ok(())
 }

@@ -19,9 +19,11 @@ pub(super) fn seen_by(user: &User) -> Restriction {
     Restriction { condition, user_id: user.id }
 }
 
-/// Leaves out the work in contests that the user has entered and in those that are final, and work whose source is erased.
-pub(super) fn rejudged_by(user: &User) -> Restriction {
-    let condition = "c.finalized_at IS NULL AND NOT s.erased
-        AND NOT EXISTS (SELECT 1 FROM team_members WHERE user_id = ? AND contest_id = c.id)";
+/// All work on the problems that a member of staff may edit, as [`super::may_edit`] has it.
+pub(super) fn on_problems_of(user: &User) -> Restriction {
+    let condition = "s.problem_id IN (
+        SELECT edited.id FROM users editor, problems edited WHERE editor.id = ? AND (editor.role = 'admin'
+            OR edited.owner_id = editor.id
+            OR EXISTS (SELECT 1 FROM problem_shares WHERE problem_id = edited.id AND user_id = editor.id)))";
     Restriction { condition, user_id: user.id }
 }

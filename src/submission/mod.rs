@@ -12,6 +12,7 @@ pub mod latest;
 pub mod leaderboard;
 pub mod live;
 mod model;
+pub mod notice;
 pub mod progress;
 mod purpose;
 pub mod question;

@@ -5,44 +5,47 @@
 
 mod history;
 mod preview;
-
-use std::collections::BTreeMap;
+mod selection;
 
 pub use history::{PastJudging, history};
-pub use preview::{Change, Effect, Rejudge, State, changes, find, ids, new_results};
+pub use preview::{Change, Effect, Rejudge, State, changes, covered_within, find, ids, new_results};
+pub use selection::{Home, Selection, erased_in, matching};
 use sqlx::types::Json;
 
-use super::search::{self, Filter};
 use super::worker::Job;
 use super::{Desk, Kind};
-use crate::db::{Db, PublicId, Time, Transaction};
+use crate::account::name;
+use crate::db::{PublicId, Time, Transaction};
 use crate::error::{Error, Result};
-use crate::judge::Report;
+use crate::judge::{Report, Verdict};
 use crate::queue;
 
-const SEARCH_BATCH: usize = 1000;
+pub const MAX_REASON_CHARACTERS: usize = 500;
 
 /// The other ways are marked against the row that was dealt or played, which no new version changes.
 pub const KINDS: [Kind; 2] = [Kind::Code, Kind::Tests];
 
-/// What a submission was sent to. Practice has neither.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Home {
-    class_id: Option<i64>,
-    contest_id: Option<i64>,
+pub struct Request<'a> {
+    pub user_id: i64,
+    /// Which submissions were asked for, in words.
+    pub scope: &'a str,
+    /// For the learners whose results change.
+    pub reason: &'a str,
+    /// For the starter: what went to others, and what was left out.
+    pub remarks: &'a [&'a str],
 }
 
-/// Queues every submission that matches, behind all live work. `scope` describes the filter for people.
-/// Each class's work and each contest's makes a rejudge of its own, so that its instructor or jury decides on it alone.
-pub async fn start(desk: &Desk, user_id: i64, filter: &Filter, scope: &str) -> Result<Vec<PublicId>> {
-    desk.require_judging()?;
-    let by_home = matching(&desk.db, filter).await?;
-    if by_home.is_empty() {
-        return Err(Error::invalid("No code or test-case submission matches, so there is nothing to rejudge."));
-    }
-    let (mut tx, mut started) = (desk.db.write().await?, Vec::new());
-    for (home, submissions) in by_home {
-        started.push(insert(&mut tx, user_id, home, scope, submissions).await?);
+pub fn checked_reason(typed: &str) -> Result<String> {
+    name::tidy_line(typed, "The reason", MAX_REASON_CHARACTERS)
+}
+
+/// Queues the submissions behind all live work. Each class's work and each contest's makes a rejudge of its own, so
+/// that its instructor or jury decides on it alone.
+pub async fn start(desk: &Desk, request: &Request<'_>, selection: Selection) -> Result<Vec<(Home, PublicId)>> {
+    let mut tx = desk.db.write().await?;
+    let mut started = Vec::new();
+    for (home, submissions) in selection {
+        started.push((home, insert(&mut tx, request, home, submissions).await?));
     }
     tx.commit().await?;
     desk.queue.wake();
@@ -51,19 +54,24 @@ pub async fn start(desk: &Desk, user_id: i64, filter: &Filter, scope: &str) -> R
 
 async fn insert(
     tx: &mut Transaction,
-    user_id: i64,
+    request: &Request<'_>,
     home: Home,
-    scope: &str,
     submissions: Vec<PublicId>,
 ) -> Result<PublicId> {
-    let (public_id, now, listed) = (PublicId::random(), Time::now(), serde_json::to_string(&submissions)?);
+    let public_id = PublicId::random();
+    let now = Time::now();
+    let listed = serde_json::to_string(&submissions)?;
+    let remarks = serde_json::to_string(request.remarks)?;
     let insert = sqlx::query!(
-        "INSERT INTO rejudges (public_id, user_id, class_id, contest_id, scope, created_at) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO rejudges (public_id, user_id, class_id, contest_id, scope, reason, remarks, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         public_id,
-        user_id,
+        request.user_id,
         home.class_id,
         home.contest_id,
-        scope,
+        request.scope,
+        request.reason,
+        remarks,
         now,
     );
     let rejudge_id = insert.execute(&mut **tx).await?.last_insert_rowid();
@@ -76,24 +84,8 @@ async fn insert(
     .execute(&mut **tx)
     .await?;
     let jobs: Vec<Job> = submissions.into_iter().map(|submission| Job::Rejudge { rejudge_id, submission }).collect();
-    queue::push_batch(tx, user_id, rejudge_id, &jobs).await?;
+    queue::push_batch(tx, request.user_id, rejudge_id, &jobs).await?;
     Ok(public_id)
-}
-
-async fn matching(db: &Db, filter: &Filter) -> Result<BTreeMap<Home, Vec<PublicId>>> {
-    let (mut ids, mut before) = (BTreeMap::<_, Vec<_>>::new(), None);
-    loop {
-        let page = search::page(db, filter, before, SEARCH_BATCH).await?;
-        for found in page.items.iter().filter(|found| KINDS.contains(&found.kind)) {
-            let class_id = found.assignment.as_ref().map(|assignment| assignment.class_id);
-            let contest_id = found.contest.as_ref().map(|contest| contest.row_id);
-            ids.entry(Home { class_id, contest_id }).or_default().push(found.id);
-        }
-        before = page.next;
-        if before.is_none() {
-            return Ok(ids);
-        }
-    }
 }
 
 pub(super) async fn record(
@@ -105,13 +97,15 @@ pub(super) async fn record(
 ) -> Result<()> {
     let (verdict, json) = (report.verdict.id(), Json(report));
     let misconception = report.diagnosis.as_ref().map(|diagnosis| &diagnosis.id);
+    let failed_test = failed_test(tx, submission, report).await?;
     sqlx::query!(
-        "UPDATE rejudge_results SET version_id = ?, verdict = ?, score = ?, misconception = ?, report = ?
+        "UPDATE rejudge_results SET version_id = ?, verdict = ?, score = ?, misconception = ?, failed_test = ?, report = ?
          WHERE rejudge_id = ? AND submission_id = (SELECT id FROM submissions WHERE public_id = ?)",
         version_id,
         verdict,
         report.score,
         misconception,
+        failed_test,
         json,
         rejudge_id,
         submission,
@@ -121,8 +115,26 @@ pub(super) async fn record(
     Ok(())
 }
 
+/// The first test that fails now and did not before, or else the first that fails. Of a suite, its first wrong case.
+async fn failed_test(tx: &mut Transaction, submission: PublicId, report: &Report) -> Result<Option<String>> {
+    if let Some(suite) = &report.suite {
+        return Ok(suite.claims.iter().position(|claim| !claim.right).map(|index| format!("case {}", index + 1)));
+    }
+    let failed_before = sqlx::query_scalar!(
+        r#"SELECT test.value ->> 'name' AS "name!: String"
+           FROM submissions s JOIN judgings j ON j.submission_id = s.id AND j.current,
+                json_each(j.report, '$.code.tests') test
+           WHERE s.public_id = ? AND test.value ->> 'verdict' != 'accepted'"#,
+        submission,
+    );
+    let failed_before = failed_before.fetch_all(&mut **tx).await?;
+    let tests = report.code.iter().flat_map(|code| &code.tests);
+    let failed = tests.filter(|test| test.verdict.is_some_and(|verdict| verdict != Verdict::Accepted));
+    Ok(failed.min_by_key(|test| failed_before.contains(&test.name)).map(|test| test.name.clone()))
+}
+
 /// Makes the new results current, all at once. False if it had been applied already.
-pub async fn apply(tx: &mut Transaction, id: PublicId) -> Result<bool> {
+pub async fn apply(tx: &mut Transaction, id: PublicId, reason: &str) -> Result<bool> {
     let now = Time::now();
     let Some(rejudge_id) = close(tx, id, State::Applied).await? else { return Ok(false) };
     // This also waits for first judgings that are still in the queue, so that none can arrive on top of a newer one.
@@ -149,17 +161,16 @@ pub async fn apply(tx: &mut Transaction, id: PublicId) -> Result<bool> {
     )
     .execute(&mut **tx)
     .await?;
+    sqlx::query!("UPDATE rejudges SET reason = ? WHERE id = ?", reason, rejudge_id).execute(&mut **tx).await?;
     drop_reports(tx, rejudge_id).await?;
     Ok(true)
 }
 
-/// Also stops a rejudge that is running. Doing it again does nothing.
-pub async fn discard(db: &Db, id: PublicId) -> Result<()> {
-    let mut tx = db.write().await?;
-    let Some(rejudge_id) = close(&mut tx, id, State::Discarded).await? else { return Ok(()) };
-    queue::cancel_batch(&mut tx, rejudge_id).await?;
-    drop_reports(&mut tx, rejudge_id).await?;
-    Ok(tx.commit().await?)
+/// Also stops a rejudge that is running. False if it had been discarded already.
+pub async fn discard(tx: &mut Transaction, id: PublicId) -> Result<bool> {
+    let Some(rejudge_id) = close(tx, id, State::Discarded).await? else { return Ok(false) };
+    drop_reports(tx, rejudge_id).await?;
+    Ok(true)
 }
 
 /// Sets the state, and pins the comparison to today's judgings. None if the rejudge is in that state already.
@@ -181,6 +192,8 @@ async fn close(tx: &mut Transaction, id: PublicId, state: State) -> Result<Optio
     )
     .execute(&mut **tx)
     .await?;
+    // Even a finished rejudge may have jobs: those that met a judge error wait to be tried again.
+    queue::cancel_batch(tx, found.id).await?;
     Ok(Some(found.id))
 }
 

@@ -26,7 +26,7 @@ pub struct Filter {
     pub id: Option<PublicId>,
     pub user_id: Option<i64>,
     pub restrictions: Vec<Restriction>,
-    /// Part of a user's name, already folded as names are.
+    /// A user's whole name, already folded as names are.
     pub name_key: Option<String>,
     pub problem_slug: Option<String>,
     pub assignment: Option<PublicId>,
@@ -104,7 +104,7 @@ async fn select(db: &Db, filter: &Filter, before: Option<PublicId>, limit: usize
     }
     narrow(&mut query, IN_CONTEST, filter.contest);
     narrow(&mut query, "s.user_id = ?", filter.user_id);
-    narrow(&mut query, "instr(u.name_key, ?)", filter.name_key.as_deref());
+    narrow(&mut query, "u.name_key = ?", filter.name_key.as_deref());
     narrow(&mut query, "p.slug = ?", filter.problem_slug.as_deref());
     narrow(&mut query, "s.assignment_id = (SELECT id FROM assignments WHERE public_id = ?)", filter.assignment);
     narrow(&mut query, "s.kind = ?", filter.kind);

@@ -13,6 +13,7 @@ use super::page::link;
 use super::{App, sent_from};
 use crate::account::{Role, User, registration, secret, session};
 use crate::error::{Error, Result};
+use crate::submission::notice::Waiting;
 
 const SESSION_COOKIE: &str = "session";
 const NOTICE_COOKIE: &str = "notice";
@@ -28,6 +29,7 @@ pub struct Browser {
     pub session_secret: String,
     /// What the previous request wanted the user to be told.
     pub notice: Option<String>,
+    pub waiting: Waiting,
     pub path: String,
     /// Nobody is signed in, and registration is open.
     pub may_register: bool,
@@ -53,7 +55,12 @@ impl Visitor {
             Some(secret) => session::user(&app.db, secret).await?,
             None => None,
         };
+        let waiting = match &user {
+            Some(user) => Waiting::of(&app.db, user.id).await?,
+            None => Waiting::default(),
+        };
         Ok(Self(Rc::new(Browser {
+            waiting,
             may_register: user.is_none() && registration::is_open(&app.db).await?,
             sent_from: sent_from::page(&app.deployment, request).unwrap_or_default(),
             user,
@@ -67,7 +74,12 @@ impl Visitor {
 
     /// The same browser once it holds another session's secret.
     pub fn in_session(&self, secret: &str, user: Option<User>) -> Self {
-        Self(Rc::new(Browser { user, session_secret: secret.to_owned(), ..Browser::clone(self) }))
+        Self(Rc::new(Browser {
+            user,
+            session_secret: secret.to_owned(),
+            waiting: Waiting::default(),
+            ..Browser::clone(self)
+        }))
     }
 
     pub fn user(&self) -> Option<&User> {

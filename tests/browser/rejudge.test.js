@@ -1,4 +1,4 @@
-import { assertText, browserTest, checkPage, confirm, follow, press } from "./support/index.js";
+import { assertText, browserTest, checkPage, follow, press } from "./support/index.js";
 
 // Wrong on the row that the test adds, and on no other.
 const NEARLY_RIGHT = `#include <stdbool.h>
@@ -26,10 +26,16 @@ browserTest("an admin rejudges a submission, reads the preview and applies it", 
   await press(page, "Rejudge");
   await page.locator("summary", { hasText: "Apply" }).waitFor();
   await checkPage(page, "rejudge-preview");
-  await confirm(page, "Apply");
+  await page.locator("summary", { hasText: "Apply" }).click();
+  await page.getByLabel("Reason to give them").fill("A test was missing.");
+  await press(page, "Apply the new results");
   await follow(page, "Stone Game");
   await assertText(page.locator("#judgings"), /Wrong answer[^]*Accepted/);
   await checkPage(page, "rejudged-result");
+  await follow(page, "See what changed, and why");
+  await assertText(page.locator(".rejudge-notice"), /Accepted[^]*Wrong answer[^]*A test was missing/);
+  await checkPage(page, "notices");
+  await press(page, "Mark all as read");
   await page.goto("/admin/rejudges");
   await checkPage(page, "rejudges");
 });

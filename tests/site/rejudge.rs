@@ -1,5 +1,8 @@
 //! Rejudging, through a real server.
 
+mod coverage;
+mod notices;
+
 use std::time::Duration;
 
 use crate::code::{RIGHT, judged, submit};
@@ -8,10 +11,14 @@ use crate::support::{Api, Class, Client, Reply, Site};
 const REJUDGES: &str = "/admin/rejudges";
 const MISSED_ROW: &str = "[713, 29, 604, 88]";
 
-/// Wrong on `MISSED_ROW` alone. Gives the address of its page.
+/// Wrong on `MISSED_ROW` alone.
+fn nearly_right() -> String {
+    RIGHT.replace("int gap[1000];", "int gap[1000]; if (n == 4 && piles[0] == 713) return false;")
+}
+
+/// Gives the address of its page.
 fn send_nearly_right(api: &Api) -> String {
-    let source = RIGHT.replace("int gap[1000];", "int gap[1000]; if (n == 4 && piles[0] == 713) return false;");
-    submit(api, "c", &source).expect(201).location().trim_start_matches("/api/v1").into()
+    submit(api, "c", &nearly_right()).expect(201).location().trim_start_matches("/api/v1").into()
 }
 
 fn add_missed_row(staff: &Client) {
@@ -89,7 +96,7 @@ fn a_running_rejudge_cannot_be_applied_and_a_discarded_one_changes_nothing() {
 #[test]
 fn a_filter_takes_test_cases_too_and_one_that_matches_nothing_comes_back_filled_in() {
     let mut site = Site::start();
-    let suites = ["learner-1", "learner-2"].map(|name| {
+    let suites = ["learner-1", "learner-12"].map(|name| {
         site.learner(name).post("/problems/stone-game/tests", &[("cases", "[1] => true")]).location().to_string()
     });
     let staff = site.admin("admin-1");
@@ -113,8 +120,12 @@ fn a_judge_error_never_replaces_a_verdict() {
     // Stands for cases that the problem no longer takes.
     site.sql("UPDATE submissions SET work = json_set(work, '$.cases', json('[]'))");
     let rejudge = start(&staff, &[]);
-    assert!(finished(&staff, &rejudge).text_of("#changes").contains("could not be judged"));
+    let preview = finished(&staff, &rejudge);
+    assert!(
+        preview.text_of("#changes").contains("a judge error") && preview.text_of("#failed").starts_with("1 could not")
+    );
     act(&staff, &rejudge, "apply").expect(303);
+    assert_eq!(site.sql("SELECT count(*) FROM jobs UNION ALL SELECT count(*) FROM notices"), ["0", "0"]);
     assert_eq!(verdicts(&learner.get("/submissions"), ".submissions"), [before]);
 }
 

@@ -24,6 +24,7 @@ fn an_admin_filters_everyones_results() {
         ("user=&problem=&kind=&verdict=&from=&to=", 2),
         ("user=LEARNER-ä", 1),
         ("user=%25", 0),
+        ("user=learner", 0),
         ("problem=coins-margin", 1),
         ("verdict=wrong_answer", 1),
         ("kind=answer", 0),

@@ -13,6 +13,7 @@ use crate::db::{PublicId, Time};
 use crate::game::rng::Rng;
 use crate::game::{misconception, solver};
 use crate::judge::suite::Case;
+use crate::submission::rejudge::Request;
 use crate::submission::search::Filter;
 use crate::submission::{Attempt, Kind, Receipt, editorial, question, rejudge};
 
@@ -77,7 +78,8 @@ pub async fn fill(stage: &Stage) -> anyhow::Result<()> {
     let target = Target { class: &class, assignment: &first, learner: &learners[SIGNED_IN] };
     target.set(db, instructor, "8", false, "Joined late, and solved it on paper.", "").await?;
     let filter = Filter { id: Some(last_program), ..Filter::default() };
-    rejudge::start(&stage.desk, instructor.id, &filter, "One submission to Stone Game").await?;
+    let request = Request { user_id: instructor.id, scope: "One submission to Stone Game", reason: "", remarks: &[] };
+    rejudge::start(&stage.desk, &request, rejudge::matching(db, &filter).await?).await?;
     Ok(())
 }
 

@@ -144,6 +144,9 @@ async fn move_work(tx: &mut Transaction, class: &Class, from: i64, to: i64) -> R
              WHERE s.user_id = ?1 AND a.class_id = ?3)",
         "UPDATE games SET user_id = ?2
          WHERE user_id = ?1 AND assignment_id IN (SELECT id FROM assignments WHERE class_id = ?3)",
+        "UPDATE notices SET user_id = ?2 WHERE user_id = ?1 AND new_id IN (
+             SELECT j.id FROM submissions s JOIN assignments a ON a.id = s.assignment_id
+             JOIN judgings j ON j.submission_id = s.id WHERE s.user_id = ?1 AND a.class_id = ?3)",
         "UPDATE submissions SET user_id = ?2
          WHERE user_id = ?1 AND assignment_id IN (SELECT id FROM assignments WHERE class_id = ?3)",
         "UPDATE hacks SET user_id = ?2 WHERE user_id = ?1 AND class_id = ?3",

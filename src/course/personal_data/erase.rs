@@ -84,12 +84,21 @@ async fn disown(tx: &mut Transaction, user_id: i64) -> Result<()> {
 async fn delete_work(tx: &mut Transaction, user: &User) -> Result<()> {
     let user_id = user.id;
     let rejudges = sqlx::query!(
-        r#"SELECT id AS "id!", scope FROM rejudges
+        r#"SELECT id AS "id!", scope, reason FROM rejudges
            WHERE id IN (SELECT rejudge_id FROM rejudge_results JOIN submissions s ON s.id = submission_id
                         WHERE s.user_id = ?)"#,
         user_id,
     );
     for rejudge in rejudges.fetch_all(&mut **tx).await? {
+        if name::is_in(&user.name, &rejudge.reason) {
+            let reason = rejudge.reason;
+            run_each!(
+                tx,
+                (reason),
+                "UPDATE rejudges SET reason = '' WHERE reason = ?",
+                "UPDATE notices SET reason = '' WHERE reason = ?",
+            );
+        }
         if name::is_in(&user.name, &rejudge.scope) {
             let id = rejudge.id;
             run_each!(tx, (id), "UPDATE rejudges SET scope = 'A selection that named an erased user' WHERE id = ?",);
@@ -103,6 +112,7 @@ async fn delete_work(tx: &mut Transaction, user: &User) -> Result<()> {
         "DELETE FROM jobs WHERE payload ->> '$.hack' IN
             (SELECT h.public_id FROM hacks h JOIN submissions s ON s.id = h.target_id WHERE s.user_id = ?)",
         "DELETE FROM rejudge_results WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
+        "DELETE FROM notices WHERE user_id = ?",
         "DELETE FROM comments WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
     );
     standings::keep(tx, user_id).await?;

@@ -57,6 +57,11 @@ pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
             'judgings', json((SELECT json_group_array(json_object('submission', s.public_id, 'verdict', verdict,
                     'score', score, 'created_at', j.created_at))
                 FROM submissions s JOIN judgings j ON j.submission_id = s.id WHERE s.user_id = u.id)),
+            'notices', json((SELECT json_group_array(json_object('submission', s.public_id,
+                    'grade_before', grade_before / 100.0, 'grade_after', grade_after / 100.0,
+                    'read', json(iif(is_read, 'true', 'false')), 'created_at', j.created_at))
+                FROM notices n JOIN judgings j ON j.id = n.new_id JOIN submissions s ON s.id = j.submission_id
+                WHERE n.user_id = u.id)),
             'questions', json((SELECT json_group_array(json_object('id', q.public_id, 'problem', slug, 'kind', kind,
                     'row', json(q.row), 'created_at', q.created_at))
                 FROM questions q JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),

@@ -1,12 +1,15 @@
 //! How far a rejudge has come, and what applying it changes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use anyhow::Context;
 use sqlx::types::Json;
+use sqlx::{QueryBuilder, Sqlite};
 
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
+use crate::submission::search::Restriction;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
 #[sqlx(rename_all = "snake_case")]
@@ -17,7 +20,7 @@ pub enum State {
 }
 
 /// Why a submission is worth a line in the preview.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, sqlx::Type)]
 #[sqlx(rename_all = "snake_case")]
 pub enum Effect {
     Changed,
@@ -31,6 +34,8 @@ pub enum Effect {
 pub struct Rejudge {
     pub id: PublicId,
     pub scope: String,
+    pub reason: String,
+    pub remarks: Json<Vec<String>>,
     /// Set if it covers work for this class's assignments.
     pub class_id: Option<i64>,
     /// Set if it covers the work of this contest's teams.
@@ -42,8 +47,8 @@ pub struct Rejudge {
     pub total: i64,
     pub judged: i64,
     pub changed: i64,
-    /// Failed or overtaken.
-    pub kept: i64,
+    /// Judge errors, which are never applied.
+    pub failed: i64,
     /// Results on a version that is no longer their problem's current one.
     pub outdated: i64,
 }
@@ -69,7 +74,9 @@ impl Rejudge {
 
 pub struct Change {
     pub submission: PublicId,
+    pub user_id: i64,
     pub user_name: String,
+    pub assignment_id: Option<i64>,
     pub problem_id: i64,
     pub problem_title: String,
     pub effect: Effect,
@@ -77,6 +84,7 @@ pub struct Change {
     pub old_score: i64,
     pub new_verdict: Verdict,
     pub new_score: i64,
+    pub failed_test: Option<String>,
     /// Of each group, in an IOI contest.
     pub old_points: Option<Vec<f64>>,
     pub new_points: Option<Vec<f64>>,
@@ -89,7 +97,8 @@ pub async fn find(db: &Db, id: PublicId) -> Result<Rejudge> {
                   r.contest_id, u.name AS "started_by!",
                   r.created_at AS "created_at!: Time", r.state AS "state!: State", count(*) AS "total!: i64",
                   sum(e.effect != 'waiting') AS "judged!: i64", sum(e.effect = 'changed') AS "changed!: i64",
-                  sum(e.effect IN ('failed', 'overtaken')) AS "kept!: i64",
+                  sum(e.effect = 'failed') AS "failed!: i64", r.reason AS "reason!",
+                  r.remarks AS "remarks!: Json<Vec<String>>",
                   sum(EXISTS (SELECT 1 FROM problem_versions used JOIN problem_versions later USING (problem_id)
                               WHERE used.id = e.version_id AND later.number > used.number)) AS "outdated!: i64"
            FROM rejudges r JOIN users u ON u.id = r.user_id JOIN rejudge_effects e ON e.rejudge_id = r.id
@@ -119,25 +128,26 @@ pub async fn new_results(db: &Db, id: PublicId) -> Result<HashMap<i64, (Verdict,
 }
 
 /// Changes by user, and then the results that stay as they are.
-pub async fn changes(db: &Db, id: PublicId, offset: i64, limit: i64) -> Result<Vec<Change>> {
+pub async fn changes(db: &Db, id: PublicId) -> Result<Vec<Change>> {
     let query = sqlx::query!(
         r#"SELECT s.public_id AS "submission!: PublicId", u.name AS "name!", p.title AS "title!",
                   e.effect AS "effect!: Effect", e.old_verdict AS "old_verdict!: String",
                   e.old_score AS "old_score!: i64", e.verdict AS "verdict!: String", e.score AS "score!: i64",
                   s.problem_id AS "problem_id!", e.old_points AS "old_points?: Json<Vec<f64>>",
-                  e.points AS "points?: Json<Vec<f64>>"
+                  e.points AS "points?: Json<Vec<f64>>", e.failed_test AS "failed_test?: String",
+                  s.user_id AS "user_id!", s.assignment_id AS "assignment_id?"
            FROM rejudges r JOIN rejudge_effects e ON e.rejudge_id = r.id JOIN submissions s ON s.id = e.submission_id
            JOIN users u ON u.id = s.user_id JOIN problems p ON p.id = s.problem_id
            WHERE r.public_id = ? AND e.effect NOT IN ('waiting', 'same')
-           ORDER BY e.effect, u.name_key, s.id LIMIT ? OFFSET ?"#,
+           ORDER BY e.effect, u.name_key, s.id"#,
         id,
-        limit,
-        offset,
     );
     let verdict = |id: &str| Verdict::from_id(id).unwrap_or(Verdict::JudgeError);
     let changes = query.fetch_all(db.read()).await?.into_iter().map(|row| Change {
         submission: row.submission,
+        user_id: row.user_id,
         user_name: row.name,
+        assignment_id: row.assignment_id,
         problem_id: row.problem_id,
         problem_title: row.title,
         effect: row.effect,
@@ -145,8 +155,22 @@ pub async fn changes(db: &Db, id: PublicId, offset: i64, limit: i64) -> Result<V
         old_score: row.old_score,
         new_verdict: verdict(&row.verdict),
         new_score: row.score,
+        failed_test: row.failed_test,
         old_points: row.old_points.map(|points| points.0),
         new_points: row.points.map(|points| points.0),
     });
     Ok(changes.collect())
+}
+
+/// Those of a rejudge's submissions that a rule of the policy's lets through.
+pub async fn covered_within(db: &Db, id: PublicId, restriction: Restriction) -> Result<HashSet<PublicId>> {
+    let (before, after) = restriction.condition.split_once('?').context("a restriction has no place for its user")?;
+    let mut query = QueryBuilder::<Sqlite>::new(
+        "SELECT s.public_id FROM rejudges r JOIN rejudge_results result ON result.rejudge_id = r.id
+         JOIN submissions s ON s.id = result.submission_id LEFT JOIN assignments a ON a.id = s.assignment_id
+         LEFT JOIN teams t ON t.id = s.team_id LEFT JOIN contests c ON c.id = t.contest_id
+         WHERE r.public_id = ",
+    );
+    query.push_bind(id).push(" AND ").push(before).push_bind(restriction.user_id).push(after);
+    Ok(query.build_query_scalar::<PublicId>().fetch_all(db.read()).await?.into_iter().collect())
 }

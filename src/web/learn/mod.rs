@@ -12,6 +12,7 @@ pub mod history;
 mod home;
 mod judgings;
 mod leaderboard;
+mod notices;
 mod problem;
 mod problem_list;
 mod result;
@@ -28,6 +29,7 @@ pub fn routes(router: &mut Routes) {
     fault::routes(router);
     hints::routes(router);
     leaderboard::routes(router);
+    notices::routes(router);
     table::routes(router);
     router
         .route("/", get().to(home::home))

@@ -14,8 +14,8 @@ use crate::db::PublicId;
 use crate::error::Result;
 use crate::judge::Verdict;
 use crate::judge::code::scoring::rounded;
-use crate::policy::RejudgeView;
-use crate::submission::rejudge::{self, Change, Effect};
+use crate::policy::{Preview, RejudgeListing, RejudgeView};
+use crate::submission::rejudge::{self, Change, Effect, MAX_REASON_CHARACTERS};
 use crate::submission::search::Filter;
 use crate::web::App;
 use crate::web::fields::Query;
@@ -25,7 +25,7 @@ use crate::web::page::{Reply, page, redirect, refused};
 use crate::web::router::Routes;
 use crate::web::visitor::{Instructor, Visitor};
 
-const CHANGES_PER_PAGE: i64 = 200;
+const CHANGES_PER_PAGE: usize = 200;
 
 pub fn routes(router: &mut Routes) {
     router
@@ -44,7 +44,8 @@ struct ListPage<'a> {
     /// Those that the user may rejudge.
     contests: Vec<Contest>,
     form: &'a FilterForm,
-    rejudges: Vec<RejudgeView>,
+    reason: &'a str,
+    rejudges: RejudgeListing,
     message: Option<String>,
 }
 
@@ -54,7 +55,7 @@ impl<'a> ListPage<'a> {
         let rejudges = app.policy.rejudges(&who.user).await?;
         let judged = app.policy.contests(Some(&who.user)).await?.into_iter().filter(|pass| pass.is_juror);
         let contests = judged.map(|pass| pass.contest).filter(|contest| contest.finalized_at.is_none()).collect();
-        Ok(Self { visitor: &who.visitor, problems, contests, form, rejudges, message: None })
+        Ok(Self { visitor: &who.visitor, problems, contests, form, reason: "", rejudges, message: None })
     }
 }
 
@@ -63,13 +64,15 @@ async fn list(app: Data<App>, who: Instructor, form: Query<FilterForm>) -> Reply
 }
 
 #[derive(Deserialize)]
-struct Single {
+struct Start {
     submission: Option<PublicId>,
+    #[serde(default)]
+    reason: String,
 }
 
-async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, single: Form<Single>) -> Reply {
+async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, start: Form<Start>) -> Reply {
     let starting = async {
-        let (filter, scope) = match single.submission {
+        let (filter, scope) = match start.submission {
             Some(id) => {
                 let summary = app.policy.submission(&who.user, id).await?.summary;
                 let scope = format!("One submission to {}", summary.problem_title);
@@ -81,20 +84,18 @@ async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, single: 
                 (filter, scope)
             }
         };
-        app.policy.start_rejudges(&who.user, filter, &scope).await
+        app.policy.start_rejudges(&who.user, filter, &scope, &rejudge::checked_reason(&start.reason)?).await
     };
     match starting.await {
-        Ok(started) if started.len() == 1 => Ok(redirect(&address(started[0]))),
+        Ok(started) if started.own.len() == 1 => Ok(redirect(&address(started.own[0]))),
         Ok(started) => {
-            let notice = format!(
-                "{} rejudges have started: each class, each contest and practice is decided apart.",
-                started.len()
-            );
-            Ok(who.visitor.redirect_with_notice("/admin/rejudges", &notice))
+            let mut notice = vec!["The rejudge has started. Each class, each contest and practice is decided apart."];
+            notice.extend(started.remarks);
+            Ok(who.visitor.redirect_with_notice("/admin/rejudges", &notice.join(" ")))
         }
         Err(error) => {
             let list = ListPage::load(&app, &who, &form).await?;
-            refused(error, |message| ListPage { message: Some(message), ..list })
+            refused(error, |message| ListPage { message: Some(message), reason: &start.reason, ..list })
         }
     }
 }
@@ -103,14 +104,14 @@ fn describe(form: &FilterForm, filter: &Filter) -> String {
     let parts = [
         ("to", form.problem.trim()),
         // A name is left out, so that erasing its user leaves no trace here.
-        ("by", if filter.name_key.is_some() { "chosen users" } else { "" }),
+        ("by", if filter.name_key.is_some() { "one user" } else { "" }),
         ("of the way", filter.kind.map_or("", |kind| kind.label())),
         ("judged", filter.verdict.map_or("", Verdict::label)),
         ("from", form.from.trim()),
         ("until", form.to.trim()),
     ];
     let given = parts.into_iter().filter(|(_, value)| !value.is_empty());
-    given.fold("All submissions".into(), |words, (word, value)| format!("{words} {word} {value}"))
+    given.fold("All code and test cases".into(), |words, (word, value)| format!("{words} {word} {value}"))
 }
 
 #[derive(Default, Deserialize)]
@@ -125,21 +126,28 @@ struct PreviewPage<'a> {
     visitor: &'a Visitor,
     view: RejudgeView,
     grades: Vec<GradeChange>,
-    changes: Vec<Change>,
+    preview: Preview,
+    /// Whether the reader started it, and so is told what it left out.
+    is_starter: bool,
+    /// As it stands in the form.
+    reason: String,
     letters: Letters,
     /// How many changes the next page skips, if there is one.
-    next: Option<i64>,
+    next: Option<usize>,
     message: Option<String>,
 }
 
 impl<'a> PreviewPage<'a> {
-    async fn load(app: &App, who: &'a Instructor, id: PublicId, skip: i64) -> Result<Self> {
+    async fn load(app: &App, who: &'a Instructor, id: PublicId, skip: usize) -> Result<Self> {
         let view = app.policy.rejudge(&who.user, id).await?;
         let grades = app.policy.grade_changes(&view).await?;
-        let changes = rejudge::changes(&app.db, id, skip, CHANGES_PER_PAGE).await?;
-        let next = Some(skip + CHANGES_PER_PAGE).filter(|&next| next < view.rejudge.changed + view.rejudge.kept);
+        let mut preview = app.policy.preview(&who.user, &view).await?;
+        let next = Some(skip + CHANGES_PER_PAGE).filter(|&next| next < preview.changes.len());
+        preview.changes = preview.changes.into_iter().skip(skip).take(CHANGES_PER_PAGE).collect();
         let letters = Letters::of(&app.db, view.rejudge.contest_id).await?;
-        Ok(Self { visitor: &who.visitor, view, grades, changes, letters, next, message: None })
+        let is_starter = view.rejudge.user_id == who.user.id;
+        let reason = view.rejudge.reason.clone();
+        Ok(Self { visitor: &who.visitor, view, grades, preview, is_starter, reason, letters, next, message: None })
     }
 
     fn measure(&self) -> &'static str {
@@ -171,20 +179,29 @@ impl<'a> PreviewPage<'a> {
 }
 
 async fn show(app: Data<App>, who: Instructor, id: Path<PublicId>, position: Query<Position>) -> Reply {
-    page(PreviewPage::load(&app, &who, *id, position.skip.into()).await?)
+    page(PreviewPage::load(&app, &who, *id, position.skip as usize).await?)
 }
 
-async fn apply(app: Data<App>, who: Instructor, id: Path<PublicId>) -> Reply {
-    after_closing(&app, &who, *id, app.policy.apply_rejudge(&who.user, *id).await).await
+#[derive(Deserialize)]
+struct Decision {
+    reason: Option<String>,
+}
+
+async fn apply(app: Data<App>, who: Instructor, id: Path<PublicId>, form: Form<Decision>) -> Reply {
+    let reason = form.reason.as_deref();
+    after_closing(&app, &who, *id, reason, app.policy.apply_rejudge(&who.user, *id, reason).await).await
 }
 
 async fn discard(app: Data<App>, who: Instructor, id: Path<PublicId>) -> Reply {
-    after_closing(&app, &who, *id, app.policy.discard_rejudge(&who.user, *id).await).await
+    after_closing(&app, &who, *id, None, app.policy.discard_rejudge(&who.user, *id).await).await
 }
 
-async fn after_closing(app: &App, who: &Instructor, id: PublicId, closed: Result<()>) -> Reply {
+async fn after_closing(app: &App, who: &Instructor, id: PublicId, typed: Option<&str>, closed: Result<()>) -> Reply {
     let Err(error) = closed else { return Ok(redirect(&address(id))) };
-    let preview = PreviewPage::load(app, who, id, 0).await?;
+    let mut preview = PreviewPage::load(app, who, id, 0).await?;
+    if let Some(reason) = typed {
+        preview.reason = reason.to_owned();
+    }
     refused(error, |message| PreviewPage { message: Some(message), ..preview })
 }
 

@@ -112,7 +112,7 @@ export async function fillWithLongNames({ site, user, visitor }) {
   const learnerId = await idOf(learner);
   const grade = `${closed}/grades/${learnerId}`;
   await post(instructor, grade, { points: 3, reason: long("Reason", 500) });
-  const rejudge = await post(instructor, "/admin/rejudges", { submission: graded.split("/").at(-1) });
+  const rejudge = await post(instructor, "/admin/rejudges", { submission: graded.split("/").at(-1), reason: long("Reason", 500) });
 
   const hacked = await makeContest(instructor, stones, "2027-03-01T10:00", [learner, rival]);
   const running = await makeContest(instructor, three, "2027-03-01T12:00", [learner]);

@@ -20,6 +20,7 @@ const MERGED: &[&str] = &[
     "members.user_id",
     "merged_accounts.into_id",
     "merged_accounts.user_id",
+    "notices.user_id",
     "questions.user_id",
     "submissions.user_id",
     "window_starts.user_id",

@@ -1,0 +1,32 @@
+//! How much a learner is told of why a result changed.
+
+use super::Policy;
+use crate::account::User;
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::submission::notice::{self, Notice};
+
+impl Policy {
+    /// The user's own, as [`notice::list`] gives them. A lock on reports keeps back the failed test, and also the
+    /// reason for a rejudge of practice, whose writer may know nothing of the lock.
+    pub async fn notices(
+        &self,
+        user: &User,
+        about: Option<PublicId>,
+        before: Option<i64>,
+        limit: i64,
+    ) -> Result<Vec<Notice>> {
+        let mut notices = notice::list(&self.db, user.id, about, before, limit).await?;
+        let locks = self.locks(user).await?;
+        for notice in notices.iter_mut().filter(|_| !locks.is_empty()) {
+            notice.withheld = locks.on(&*self.catalog.get(notice.problem_id).await?).reports;
+            if notice.withheld.is_some() {
+                notice.failed_test = None;
+                if notice.sent_to.is_none() {
+                    notice.reason.clear();
+                }
+            }
+        }
+        Ok(notices)
+    }
+}

@@ -1,0 +1,186 @@
+//! Which work a new rejudge covers, whom each part of it goes to, and what is left out.
+//!
+//! Beyond the work that they may see, a problem's editors reach all work on it. They learn nothing of one person's
+//! results or of a freeze by that: a filter that could tell them does not reach such work.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::FINAL;
+use crate::account::User;
+use crate::contest::{Contest, Team};
+use crate::course::Class;
+use crate::db::{PublicId, Time};
+use crate::error::{Error, Result};
+use crate::policy::{Policy, may_edit, sight};
+use crate::submission::rejudge::{self, Home, Request, Selection};
+use crate::submission::search::Filter;
+
+const NOTHING: &str = "No code or test-case submission matches, so there is nothing to rejudge.";
+
+/// What became of some of the matching work, other than going into a rejudge for its starter to see.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Remark {
+    ToInstructors,
+    ToJury,
+    Archived,
+    Final,
+    Entered,
+    Frozen,
+    Erased,
+    NamedUser,
+    OthersProblems,
+}
+
+impl Remark {
+    fn text(self) -> &'static str {
+        match self {
+            Self::ToInstructors => {
+                "Work for classes that you do not teach has gone to their instructors, who decide on it."
+            }
+            Self::ToJury => "Work in contests that you do not judge has gone to their juries, who decide on it.",
+            Self::Archived => "Left out: work for archived classes that you do not teach.",
+            Self::Final => "Left out: work in contests whose standings are final.",
+            Self::Entered => "Left out: work in contests that you have entered. Their juries can rejudge it.",
+            Self::Frozen => {
+                "Left out: work in frozen contests that you do not judge. Choose no verdict to send it to their juries."
+            }
+            Self::Erased => "Left out: the work of erased users, which has no source.",
+            Self::NamedUser => "With a user named, only work that you may see is covered.",
+            Self::OthersProblems => {
+                "On problems that you cannot edit, only work that you may see is covered. Their owners, or an admin, \
+                 can rejudge the rest."
+            }
+        }
+    }
+}
+
+pub struct Started {
+    /// Those that the user may see.
+    pub own: Vec<PublicId>,
+    pub remarks: Vec<&'static str>,
+}
+
+#[derive(Default)]
+struct Coverage {
+    selection: Selection,
+    /// Decided by others, out of the starter's sight.
+    handed_over: BTreeSet<Home>,
+    remarks: BTreeSet<Remark>,
+}
+
+impl Policy {
+    /// Makes one rejudge for each class, each contest and practice. `scope` describes the filter for people.
+    pub async fn start_rejudges(&self, user: &User, filter: Filter, scope: &str, reason: &str) -> Result<Started> {
+        if let Some(id) = filter.contest
+            && self.contest_as_juror(user, id).await?.contest.finalized_at.is_some()
+        {
+            return Err(Error::Conflict(FINAL.into()));
+        }
+        self.desk.require_judging()?;
+        let Coverage { selection, handed_over, remarks } = self.coverage(user, filter).await?;
+        let remarks: Vec<_> = remarks.into_iter().map(Remark::text).collect();
+        if selection.is_empty() {
+            return Err(Error::Invalid([&[NOTHING], &remarks[..]].concat().join(" ")));
+        }
+        let request = Request { user_id: user.id, scope, reason, remarks: &remarks };
+        let started = rejudge::start(&self.desk, &request, selection).await?;
+        let own = started.into_iter().filter(|(home, _)| !handed_over.contains(home)).map(|(_, id)| id).collect();
+        Ok(Started { own, remarks })
+    }
+
+    async fn coverage(&self, user: &User, filter: Filter) -> Result<Coverage> {
+        let mut coverage = Coverage::default();
+        let restricted = |restriction| Filter { restrictions: vec![restriction], ..filter.clone() };
+        let mut found = rejudge::matching(&self.db, &restricted(sight::seen_by(user))).await?;
+        // One submission, or a contest, is chosen from what the user sees whole.
+        if filter.id.is_none() && filter.contest.is_none() {
+            coverage.remarks.extend(self.limit_of_reach(user, &filter).await?);
+            if filter.name_key.is_none() {
+                let edited = restricted(sight::on_problems_of(user));
+                for (home, ids) in rejudge::matching(&self.db, &edited).await? {
+                    let known = found.entry(home).or_default();
+                    let seen: HashSet<_> = known.iter().copied().collect();
+                    known.extend(ids.into_iter().filter(|id| !seen.contains(id)));
+                }
+                if edited.verdict.is_some() {
+                    self.leave_out_freezes(user, edited, &mut found, &mut coverage.remarks).await?;
+                }
+            }
+        }
+        for (home, mut ids) in found {
+            let remark = self.remark_on(user, home).await?;
+            if remark.is_some_and(|remark| !matches!(remark, Remark::ToInstructors | Remark::ToJury)) {
+                coverage.remarks.extend(remark);
+                continue;
+            }
+            if let Some(contest_id) = home.contest_id {
+                let erased = rejudge::erased_in(&self.db, contest_id).await?;
+                if ids.iter().any(|id| erased.contains(id)) {
+                    coverage.remarks.insert(Remark::Erased);
+                    ids.retain(|id| !erased.contains(id));
+                }
+            }
+            if !ids.is_empty() {
+                coverage.remarks.extend(remark);
+                coverage.handed_over.extend(remark.map(|_| home));
+                coverage.selection.insert(home, ids);
+            }
+        }
+        Ok(coverage)
+    }
+
+    /// It depends on the filter alone, so it does not tell whether there is any such work.
+    async fn limit_of_reach(&self, user: &User, filter: &Filter) -> Result<Option<Remark>> {
+        if user.is_admin() {
+            return Ok(None);
+        }
+        if filter.name_key.is_some() {
+            return Ok(Some(Remark::NamedUser));
+        }
+        let edits = match &filter.problem_slug {
+            Some(slug) => self.catalog.find(slug).await.is_ok_and(|problem| may_edit(user, &problem)),
+            None => false,
+        };
+        Ok((!edits).then_some(Remark::OthersProblems))
+    }
+
+    /// Whether any work has a given verdict is a frozen contest's secret, so the remark takes no account of verdicts.
+    async fn leave_out_freezes(
+        &self,
+        user: &User,
+        edited: Filter,
+        found: &mut Selection,
+        remarks: &mut BTreeSet<Remark>,
+    ) -> Result<()> {
+        for contest in Contest::all(&self.db).await? {
+            if contest.frozen_since(Time::now()).is_none() || self.is_juror(user, contest.id).await? {
+                continue;
+            }
+            let whatever_verdict = Filter { contest: Some(contest.public_id), verdict: None, ..edited.clone() };
+            for home in rejudge::matching(&self.db, &whatever_verdict).await?.into_keys() {
+                found.remove(&home);
+                let remark = self.remark_on(user, home).await?.filter(|&remark| remark != Remark::ToJury);
+                remarks.insert(remark.unwrap_or(Remark::Frozen));
+            }
+        }
+        Ok(())
+    }
+
+    /// None for practice, and for a class or a contest whose rejudges the user may see.
+    async fn remark_on(&self, user: &User, home: Home) -> Result<Option<Remark>> {
+        if let Some(id) = home.contest_id {
+            let contest = Contest::get(&self.db, id).await?;
+            return Ok(if contest.finalized_at.is_some() {
+                Some(Remark::Final)
+            } else if Team::of_user(&self.db, &contest, user.id).await?.is_some() {
+                Some(Remark::Entered)
+            } else {
+                (!self.is_juror(user, id).await?).then_some(Remark::ToJury)
+            });
+        }
+        let Some(id) = home.class_id else { return Ok(None) };
+        let class = Class::get(&self.db, id).await?;
+        let remark = if class.archived { Remark::Archived } else { Remark::ToInstructors };
+        Ok(self.seat(user, class).await?.is_none_or(|seat| !seat.assists()).then_some(remark))
+    }
+}

@@ -1,0 +1,58 @@
+//! How much of a rejudge's changes its reader is shown.
+
+use std::collections::HashMap;
+
+use super::RejudgeView;
+use crate::account::User;
+use crate::error::Result;
+use crate::judge::Verdict;
+use crate::policy::{Policy, sight};
+use crate::submission::rejudge::{self, Change, Effect};
+
+pub struct Preview {
+    /// Of work that the reader may see.
+    pub changes: Vec<Change>,
+    /// Of the rest.
+    pub tallies: Vec<Tally>,
+}
+
+/// Changes that are alike, with nothing that tells whose they are.
+pub struct Tally {
+    pub problem_title: String,
+    pub effect: Effect,
+    pub old_verdict: Verdict,
+    pub new_verdict: Verdict,
+    pub failed_test: Option<String>,
+    pub count: usize,
+}
+
+impl Policy {
+    pub async fn preview(&self, user: &User, view: &RejudgeView) -> Result<Preview> {
+        let mut changes = rejudge::changes(&self.db, view.rejudge.id).await?;
+        let locks = self.locks(user).await?;
+        for change in changes.iter_mut().filter(|_| !locks.is_empty()) {
+            let problem = self.catalog.get(change.problem_id).await?;
+            change.failed_test.take_if(|_| locks.on(&problem).reports.is_some());
+        }
+        let seen = rejudge::covered_within(&self.db, view.rejudge.id, sight::seen_by(user)).await?;
+        let (changes, unseen): (Vec<_>, Vec<_>) =
+            changes.into_iter().partition(|change| seen.contains(&change.submission));
+        let mut counts = HashMap::<_, usize>::new();
+        for Change { problem_title, effect, old_verdict, new_verdict, failed_test, .. } in unseen {
+            *counts.entry((problem_title, effect, old_verdict, new_verdict, failed_test)).or_default() += 1;
+        }
+        let tally = |((problem_title, effect, old_verdict, new_verdict, failed_test), count)| Tally {
+            problem_title,
+            effect,
+            old_verdict,
+            new_verdict,
+            failed_test,
+            count,
+        };
+        let mut tallies: Vec<_> = counts.into_iter().map(tally).collect();
+        tallies.sort_by_cached_key(|it| {
+            (it.problem_title.clone(), it.effect, it.old_verdict.id(), it.new_verdict.id(), it.failed_test.clone())
+        });
+        Ok(Preview { changes, tallies })
+    }
+}
