@@ -96,7 +96,12 @@ def drive(code: CodeType, scope: dict[str, Any], name: str, result: str, *parame
     results, sys.stdout = sys.stdout.buffer, sys.stderr
     tokens = iter(sys.stdin.buffer.read().split())
     supply_imports(code)
-    exec(code, scope)
+    try:
+        exec(code, scope)
+    except SystemExit as ended:
+        # The learner's own test of the function may end so.
+        if ended.code:
+            raise
     fresh = find(name, scope)
     for _ in range(int(next(tokens))):
         value = fresh()(*[read(kind, tokens) for kind in parameters])

@@ -59,7 +59,7 @@ impl TestResult {
 
 impl Judge {
     pub fn examiner<'a>(&'a self, spec: &'a Spec, files: &'a FileStore) -> Examiner<'a> {
-        Examiner { judge: self, spec, files, jury: Jury::new(self, files), runner: None }
+        Examiner { judge: self, spec, files, jury: Jury::new(self, files, &spec.limits), runner: None }
     }
 }
 

@@ -39,7 +39,7 @@ impl Jury<'_> {
         args: &[String],
     ) -> anyhow::Result<(Run, Feedback, bool)> {
         let interactor = self.build(sources, None)?.with_context(|| format!("the interactor {}", sources.name))?;
-        let call = Call::prepare(self.judge, test, args)?;
+        let call = Call::prepare(self, test, args)?;
         let launcher = self.launcher()?;
         let (from_jury, to_submission) = pipe()?;
         let (from_submission, to_jury) = pipe()?;

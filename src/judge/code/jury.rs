@@ -17,7 +17,7 @@ use crate::judge::Replay;
 use crate::judge::language::{Execution, NotBuilt, Program, RunLimits};
 use crate::problem::signature::Signature;
 use crate::problem::tokens::{self, TokenChecker};
-use crate::problem::{Checker, Sources};
+use crate::problem::{Checker, Limits, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, MAX_SECONDS, Sources};
 use crate::sandbox::{self, Ending, Launcher, Link, ScratchDir, Work};
 
 pub const ACCEPTED: i32 = 42;
@@ -54,14 +54,22 @@ pub enum Points {
 }
 
 pub struct Jury<'a> {
-    pub(super) judge: &'a Judge,
+    judge: &'a Judge,
     files: &'a FileStore,
     launcher: Option<Launcher>,
+    /// For the checker or the interactor.
+    limits: RunLimits,
 }
 
 impl<'a> Jury<'a> {
-    pub fn new(judge: &'a Judge, files: &'a FileStore) -> Self {
-        Self { judge, files, launcher: None }
+    pub fn new(judge: &'a Judge, files: &'a FileStore, asked: &Limits) -> Self {
+        let bytes = |mib: Option<u64>, most: u64| mib.map(|mib| mib.min(most) << 20);
+        let limits = RunLimits {
+            cpu: asked.validation_seconds.map_or(LIMITS.cpu, |seconds| Duration::from_secs(seconds.min(MAX_SECONDS))),
+            memory_bytes: bytes(asked.validation_memory_mib, MAX_MEMORY_MIB).unwrap_or(LIMITS.memory_bytes),
+            output_bytes: bytes(asked.validation_output_mib, MAX_OUTPUT_MIB).unwrap_or(LIMITS.output_bytes),
+        };
+        Self { judge, files, launcher: None, limits }
     }
 
     pub fn launcher(&mut self) -> io::Result<&mut Launcher> {
@@ -110,7 +118,7 @@ impl<'a> Jury<'a> {
         let mut feedback = None;
         for sources in programs {
             let program = self.build(sources, None)?.with_context(|| format!("the checker {}", sources.name))?;
-            let call = Call::prepare(self.judge, test, args)?;
+            let call = Call::prepare(self, test, args)?;
             let execution =
                 call.run(&program, self.launcher()?, [runner::input_file(output)?, sandbox::memory_file()?], None)?;
             if !feedback.insert(call.feedback(&execution)?).accepted {
@@ -125,11 +133,12 @@ impl<'a> Jury<'a> {
 pub(super) struct Call<'a> {
     scratch: ScratchDir,
     args: &'a [String],
+    limits: RunLimits,
 }
 
 impl<'a> Call<'a> {
-    pub fn prepare(judge: &Judge, test: &OpenTest, args: &'a [String]) -> io::Result<Self> {
-        let scratch = judge.sandbox.scratch_dir()?;
+    pub fn prepare(jury: &Jury, test: &OpenTest, args: &'a [String]) -> io::Result<Self> {
+        let scratch = jury.judge.sandbox.scratch_dir()?;
         let given = scratch.path().join("test");
         fs::create_dir(&given)?;
         fs::create_dir(scratch.path().join("feedback"))?;
@@ -137,7 +146,7 @@ impl<'a> Call<'a> {
         input.rewind()?;
         io::copy(&mut input, &mut File::create(given.join("input"))?)?;
         fs::write(given.join("answer"), &test.answer)?;
-        Ok(Self { scratch, args })
+        Ok(Self { scratch, args, limits: jury.limits })
     }
 
     pub fn run(
@@ -148,7 +157,7 @@ impl<'a> Call<'a> {
         link: Option<Link>,
     ) -> anyhow::Result<Execution> {
         let inside = |name| self.scratch.path().join(name);
-        program.run_with(launcher, streams, LIMITS, |run| {
+        program.run_with(launcher, streams, self.limits, |run| {
             run.args.extend(["test/input", "test/answer", "feedback/"].map(|name| inside(name).into()));
             run.args.extend(self.args.iter().map(Into::into));
             run.readable.push(inside("test"));

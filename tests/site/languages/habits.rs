@@ -25,6 +25,7 @@ fn a_program_can_tell_that_it_is_on_a_judge() {
             "class A { public static void main(String[] a) { System.out.print(Boolean.getBoolean(\"ONLINE_JUDGE\")); } }",
         ),
         ("rs", "fn main() { print!(\"{}\", cfg!(ONLINE_JUDGE)); }"),
+        ("py", "import os\nprint('ONLINE_JUDGE' in os.environ)"),
     ]);
 }
 
@@ -84,7 +85,7 @@ fn a_template_that_only_names_the_input_is_still_a_function() {
     );
     accepts(
         &kits::PYTHON,
-        &["from sys import stdin\ninput = stdin.readline\ndef stoneGame(row):\nBODY\n  return margin > 0"],
+        &["from sys import stdin\ninput = stdin.readline\ndef stoneGame(row):\nBODY\n  return margin > 0\nquit()"],
     );
     accepts(
         &kits::JAVASCRIPT,

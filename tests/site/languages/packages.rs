@@ -125,6 +125,22 @@ fn a_compiler_is_held_to_the_packages_limits_and_never_passes_the_servers() {
 }
 
 #[test]
+fn a_checker_is_held_to_the_packages_limits() {
+    let lines = "import time
+printed = sys.stdin.read().strip()
+while printed == 'time' and time.process_time() < 2: pass
+if printed == 'memory': held = b'x' * (200 << 20)
+if printed == 'output': print('x' * (2 << 20), file=sys.stderr)
+sys.exit(42)";
+    let settings = "validation: custom\nlimits: {validation_time: 1, validation_memory: 100, validation_output: 1}";
+    let limited = Package::checked_by(settings, lines, &[]);
+    limited.gives("accepted", "py", DOUBLES);
+    for costly in ["time", "memory", "output"] {
+        limited.gives("judge_error", "py", &format!("print('{costly}')"));
+    }
+}
+
+#[test]
 fn a_source_over_the_packages_limit_is_handed_back_and_the_limits_are_exported() {
     let limits = [
         "code: 1",

@@ -5,6 +5,9 @@ use std::path::PathBuf;
 
 use crate::judge::language::declaration::Tool;
 
+/// An older one would pass its self-test, and then fail to compile the driver.
+const OLDEST_RELEASE: u32 = 11;
+
 /// The newest first, since it takes the most programs.
 pub fn find() -> Vec<Tool> {
     let named = std::env::var_os("JAVA_HOME").and_then(|home| Tool::at(&PathBuf::from(home).join("bin/javac")));
@@ -12,6 +15,7 @@ pub fn find() -> Vec<Tool> {
     if let Some(named) = named.filter(|named| tools.iter().all(|tool| tool.program != named.program)) {
         tools.push(named);
     }
+    tools.retain(|tool| release(tool).is_none_or(|release| release >= OLDEST_RELEASE));
     tools.sort_by_cached_key(|tool| Reverse(release(tool)));
     tools.into_iter().map(with_conda_libraries).collect()
 }
