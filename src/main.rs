@@ -1,4 +1,5 @@
 mod account;
+mod budget;
 mod catalog;
 mod cli;
 mod contest;

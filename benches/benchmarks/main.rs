@@ -3,8 +3,10 @@
 //! `cargo bench` runs every benchmark, and `cargo bench --bench benchmarks -- NAME` those whose names contain NAME.
 
 mod answers;
+mod cap;
 mod crowd;
 mod dmoj;
+mod floods;
 mod gradebook;
 mod history;
 mod judging;
@@ -41,6 +43,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("site-writer", writer::run),
     ("site-rush", rush::run),
     ("site-history", history::run),
+    ("floods", floods::run),
 ];
 
 fn main() -> anyhow::Result<ExitCode> {

@@ -3,12 +3,11 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 
 use crate::crowd::{Browser, PROBLEM, all_at_once, class_of};
 use crate::measure::{Report, Timing};
-use crate::site::count;
-use crate::support::Site;
+use crate::site::{count, memory_kib};
 
 const LEARNERS: usize = 1_000;
 const PROGRAMS: usize = 300;
@@ -68,10 +67,4 @@ fn browse(browsers: &[Browser]) -> anyhow::Result<Timing> {
     let mut times = times.concat();
     times.sort();
     Ok(Timing { median: times[times.len() * 99 / 100], output: String::new() })
-}
-
-fn memory_kib(site: &Site, field: &str) -> anyhow::Result<u64> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", site.process_id()))?;
-    let line = status.lines().find_map(|line| line.strip_prefix(field)).context("the kernel gave no such figure")?;
-    Ok(line.trim_end_matches("kB").trim().parse()?)
 }

@@ -1,5 +1,6 @@
 //! A server whose database is filled in bulk, for sizes that its forms would take too long to reach.
 
+use anyhow::Context;
 use sqlx::{AssertSqlSafe, Connection, SqliteConnection};
 
 use crate::support::Site;
@@ -35,6 +36,13 @@ pub fn count(site: &Site, from: &str) -> anyhow::Result<usize> {
         let query = sqlx::query_scalar::<_, i64>(AssertSqlSafe(format!("SELECT count(*) FROM {from}")));
         Ok(query.fetch_one(&mut database).await?.try_into()?)
     })
+}
+
+/// A figure from the server's `/proc/PID/status`, such as `VmHWM:`.
+pub fn memory_kib(site: &Site, field: &str) -> anyhow::Result<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", site.process_id()))?;
+    let line = status.lines().find_map(|line| line.strip_prefix(field)).context("the kernel gave no such figure")?;
+    Ok(line.trim_end_matches("kB").trim().parse()?)
 }
 
 fn address(site: &Site) -> String {

@@ -16,5 +16,5 @@ mod throttle;
 pub mod token;
 mod user;
 
-pub use throttle::SignInThrottle;
+pub use throttle::{SignInThrottle, network_of};
 pub use user::{Role, User};

@@ -6,7 +6,7 @@ use sqlx::SqliteExecutor;
 
 use super::manage::change_to;
 pub use super::password_hash::{MAX_CHARACTERS, MIN_CHARACTERS};
-use super::{SignInThrottle, User, password_hash, reset, session, token};
+use super::{SignInThrottle, User, network_of, password_hash, reset, session, token};
 use crate::db::{Db, Transaction};
 use crate::error::{Error, Result};
 
@@ -19,12 +19,12 @@ pub struct Typed<'a> {
 
 /// Returns the new session's secret.
 pub async fn sign_in(db: &Db, throttle: &SignInThrottle, typed: Typed<'_>) -> Result<String> {
-    let wrong = || Error::invalid("The name or the password is wrong.");
-    let (user, hash) = verify(db, throttle, &typed).await?.ok_or_else(wrong)?;
+    let wrong = "The name or the password is wrong.";
+    let (user, hash) = verify(db, throttle, &typed, wrong).await?;
     if user.disabled {
         return Err(Error::invalid("This account is disabled. Ask an admin to enable it."));
     }
-    let mut transaction = write_if_unchanged(db, &user, &hash).await?.ok_or_else(wrong)?;
+    let mut transaction = write_if_unchanged(db, &user, &hash).await?.ok_or_else(|| Error::invalid(wrong))?;
     let secret = session::insert(&mut transaction, &user).await?;
     transaction.commit().await?;
     Ok(secret)
@@ -32,10 +32,10 @@ pub async fn sign_in(db: &Db, throttle: &SignInThrottle, typed: Typed<'_>) -> Re
 
 /// Ends all the user's sessions and tokens, and returns the secret of a new one for the browser that asked.
 pub async fn change(db: &Db, throttle: &SignInThrottle, current: Typed<'_>, new_password: &str) -> Result<String> {
-    let wrong = || Error::invalid("The current password is wrong.");
-    let (user, old_hash) = verify(db, throttle, &current).await?.ok_or_else(wrong)?;
+    let wrong = "The current password is wrong.";
+    let (user, old_hash) = verify(db, throttle, &current, wrong).await?;
     let new_hash = password_hash::create(new_password).await?;
-    let mut transaction = write_if_unchanged(db, &user, &old_hash).await?.ok_or_else(wrong)?;
+    let mut transaction = write_if_unchanged(db, &user, &old_hash).await?.ok_or_else(|| Error::invalid(wrong))?;
     store(&mut transaction, &user, &new_hash).await?;
     let secret = session::insert(&mut transaction, &user).await?;
     transaction.commit().await?;
@@ -66,17 +66,18 @@ pub(super) async fn store(transaction: &mut Transaction, user: &User, hash: &str
     reset::cancel(transaction, user).await
 }
 
-/// The user and the hash that the password matched.
-async fn verify(db: &Db, throttle: &SignInThrottle, typed: &Typed<'_>) -> Result<Option<(User, String)>> {
+/// The user and the hash that the password matched, or else a refusal that says `wrong`.
+async fn verify(db: &Db, throttle: &SignInThrottle, typed: &Typed<'_>, wrong: &str) -> Result<(User, String)> {
     let counted = throttle.count(typed.address, typed.name)?;
     let user = User::named(db, typed.name).await?;
     let hash = stored_hash(db.read(), user.as_ref()).await?;
-    if !password_hash::matches(typed.password, hash.as_deref()).await? {
+    let matches = password_hash::matches(typed.password, hash.as_deref(), network_of(typed.address)).await?;
+    let Some(verified) = user.zip(hash).filter(|_| matches) else {
         tracing::info!(address = %typed.address, "wrong password");
-        return Ok(None);
-    }
+        return Err(throttle.refuse(counted, wrong).await);
+    };
     throttle.forgive(counted);
-    Ok(user.zip(hash))
+    Ok(verified)
 }
 
 /// A password can be replaced while it is being checked, and the old one must not outlive that.

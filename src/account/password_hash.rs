@@ -1,12 +1,15 @@
 //! Argon2id, run off the async threads and a few at a time.
 
+use std::net::IpAddr;
+use std::sync::LazyLock;
+
 use anyhow::{Context, anyhow};
 use argon2::password_hash::phc::{Output, ParamsString, Salt};
 use argon2::{Algorithm, Argon2, Block, Params, PasswordHash, Version};
-use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
 use super::secret::random_bytes;
+use crate::budget::{Turn, Turns};
 use crate::error::{Error, Result};
 
 pub const MIN_CHARACTERS: usize = 8;
@@ -18,8 +21,8 @@ const VERSION: Version = Version::V0x13;
 const COSTS: Params = Params::DEFAULT;
 const SALT_BYTES: usize = 16;
 
-/// Bounds the memory that a crowd signing in can take.
-static RUNNING: Semaphore = Semaphore::const_new(2);
+/// Bounds the memory that a crowd signing in can take. Addresses take turns, and new passwords count as one more.
+static RUNNING: LazyLock<Turns<Option<IpAddr>>> = LazyLock::new(|| Turns::new(2, 2));
 
 /// glibc hands a freed allocation straight back to the system only if it is over 32 MiB, and would otherwise
 /// keep one work area for each thread. The part that is never touched costs nothing.
@@ -38,36 +41,33 @@ pub async fn create(password: &str) -> Result<String> {
         algorithm: ALGORITHM.ident(),
         version: Some(VERSION.into()),
         params: ParamsString::try_from(&COSTS).map_err(fault)?,
-        hash: Some(derive(password, salt.to_vec(), COSTS).await?),
+        hash: Some(derive(password, salt.to_vec(), COSTS, RUNNING.take(None, 1).await).await?),
         salt: Some(salt),
     };
     Ok(hash.to_string())
 }
 
-/// Does the same work when there is no stored hash, so that the time taken does not tell which names exist.
-pub async fn matches(password: &str, stored: Option<&str>) -> Result<bool> {
+/// With no stored hash it waits in the same line but does no work, so the caller must hide how long it took.
+pub async fn matches(password: &str, stored: Option<&str>, network: IpAddr) -> Result<bool> {
     // Decomposed accents can make an allowed password longer, but never this long.
     if password.len() > MAX_CHARACTERS * 16 {
         return Ok(false);
     }
-    let Some(stored) = stored else {
-        derive(password, vec![0; SALT_BYTES], COSTS).await?;
-        return Ok(false);
-    };
+    let turn = RUNNING.take(Some(network), 1).await;
+    let Some(stored) = stored else { return Ok(false) };
     let stored = PasswordHash::new(stored).map_err(fault)?;
     let costs = Params::try_from(&stored).map_err(fault)?;
     let salt = stored.salt.context("a stored password has no salt")?;
     // Outputs are compared in constant time.
-    Ok(Some(derive(password, salt.to_vec(), costs).await?) == stored.hash)
+    Ok(Some(derive(password, salt.to_vec(), costs, turn).await?) == stored.hash)
 }
 
-async fn derive(password: &str, salt: Vec<u8>, costs: Params) -> Result<Output> {
+async fn derive(password: &str, salt: Vec<u8>, costs: Params, turn: Turn) -> Result<Output> {
     // Keyboards differ in how they send an accent or a full-width letter.
     let password: String = password.nfkc().collect();
-    let permit = RUNNING.acquire().await.map_err(fault)?;
     let work = move || {
         // Held here, because the work goes on even if the request is dropped.
-        let _permit = permit;
+        let _turn = turn;
         let mut memory = Vec::with_capacity(RESERVED_BLOCKS);
         memory.resize(costs.block_count(), Block::default());
         let mut output = [0; Params::DEFAULT_OUTPUT_LEN];
@@ -100,8 +100,9 @@ mod tests {
     #[tokio::test]
     async fn only_the_same_password_matches_however_its_accents_are_sent() {
         let hash = create("élève modèle").await.unwrap();
-        assert!(matches("e\u{301}le\u{300}ve mode\u{300}le", Some(&hash)).await.unwrap());
-        assert!(!matches("eleve modele", Some(&hash)).await.unwrap());
-        assert!(!matches("élève modèle", None).await.unwrap());
+        let from = IpAddr::from([192, 0, 2, 1]);
+        assert!(matches("e\u{301}le\u{300}ve mode\u{300}le", Some(&hash), from).await.unwrap());
+        assert!(!matches("eleve modele", Some(&hash), from).await.unwrap());
+        assert!(!matches("élève modèle", None, from).await.unwrap());
     }
 }

@@ -7,7 +7,7 @@ use sqlx::SqliteExecutor;
 use super::audit::{Change, Topic};
 use super::manage::change_to;
 use super::name::Name;
-use super::{Role, SignInThrottle, User, password, password_hash};
+use super::{Role, SignInThrottle, User, password, password_hash, user};
 use crate::db::{Db, Scope, Transaction};
 use crate::error::{Error, Result};
 
@@ -18,6 +18,10 @@ pub async fn register(db: &Db, throttle: &SignInThrottle, address: IpAddr, name:
 
 async fn add_learner_if_open(db: &Db, name: &str, password: &str) -> Result<User> {
     require_open(db.read()).await?;
+    // A refusal is not counted against its address, so it must not cost a hash.
+    if User::named(db, name).await?.is_some() {
+        return Err(user::taken(&Name::parse(name)?));
+    }
     let applicant = Applicant::parse(name, password).await?;
     let mut transaction = db.write().await?;
     require_open(&mut *transaction).await?;

@@ -3,6 +3,9 @@
 //! Only a pair of an address and a name is ever refused. Many failures from one address, or against one name,
 //! shrink each pair's allowance but never to nothing. So a classroom behind one address keeps signing in,
 //! and so does a user whom a stranger is guessing at from elsewhere.
+//!
+//! A made-up name costs no hash, so that no number of them holds up a real one. To hide which was which, every wrong
+//! password is answered only after a pause, and after a longer one from an address with many failures.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -10,7 +13,10 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use tokio::sync::oneshot;
+
 use super::name;
+use crate::budget::Holdings;
 use crate::error::{Error, Result};
 use crate::text::grouped;
 
@@ -19,16 +25,28 @@ const ALLOWANCE: u32 = 10;
 /// Failures from one address, or against one name, after which the reduced allowance applies.
 const SUSPICIOUS: u32 = 100;
 const REDUCED_ALLOWANCE: u32 = 3;
+/// Far longer than a hash takes.
+const PAUSE_SECONDS: u64 = 1;
+const SUSPICIOUS_PAUSE_SECONDS: u64 = 4;
+/// A request stays in memory while it pauses.
+const MOST_PAUSING: usize = 1024;
 const MAX_TALLIES: usize = 50_000;
 /// Room for the largest lecture hall behind one address.
 const REGISTRATIONS_AN_HOUR: u32 = 1000;
 const HOUR: Duration = Duration::from_secs(60 * 60);
 
-#[derive(Default)]
 pub struct SignInThrottle {
     /// Keys are hashed, so that a tally's size does not depend on what was typed.
     hasher: RandomState,
     tallies: Mutex<HashMap<u64, Tally>>,
+    pausing: Holdings<IpAddr>,
+}
+
+impl Default for SignInThrottle {
+    fn default() -> Self {
+        let pausing = Holdings::new(MOST_PAUSING, |_| MOST_PAUSING);
+        Self { hasher: RandomState::new(), tallies: Mutex::default(), pausing }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +60,8 @@ pub(super) struct Counted {
     pair: u64,
     address: u64,
     name: u64,
+    network: IpAddr,
+    at: Instant,
 }
 
 impl SignInThrottle {
@@ -56,6 +76,21 @@ impl SignInThrottle {
         for key in [counted.address, counted.name] {
             tallies.entry(key).and_modify(|tally| tally.count = tally.count.saturating_sub(1));
         }
+    }
+
+    /// The refusal for a wrong password, once a whole number of pauses has passed since it came.
+    pub(super) async fn refuse(&self, counted: Counted, reason: &str) -> Error {
+        let is_suspicious = self.lock().get(&counted.address).is_some_and(|tally| tally.count > SUSPICIOUS);
+        let pause = if is_suspicious { SUSPICIOUS_PAUSE_SECONDS } else { PAUSE_SECONDS };
+        let ends = counted.at + Duration::from_secs((counted.at.elapsed().as_secs() / pause + 1) * pause);
+        let (cut_short, evicted) = oneshot::channel::<()>();
+        let _holding = self.pausing.hold(counted.network, 1, || drop(cut_short));
+        tokio::time::timeout_at(ends.into(), evicted).await.ok();
+        if !is_suspicious {
+            return Error::invalid(reason);
+        }
+        let reason = format!("{reason} Many wrong passwords have come from your network address.");
+        Error::Throttled { reason, wait: Duration::from_secs(pause - 1) }
     }
 
     /// Counts a new account. Only those that are made stand, so mistakes in the form lock no classroom out.
@@ -90,6 +125,8 @@ impl SignInThrottle {
             pair: key(Some(network), Some(&name)),
             address: key(Some(network), None),
             name: key(None, Some(&name)),
+            network,
+            at: now,
         };
 
         let mut tallies = self.lock();
@@ -125,7 +162,7 @@ fn make_room(tallies: &mut HashMap<u64, Tally>, now: Instant) {
 }
 
 /// One IPv6 subscriber has a whole /64 to send from.
-fn network_of(address: IpAddr) -> IpAddr {
+pub fn network_of(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         address => address,

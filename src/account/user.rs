@@ -112,7 +112,11 @@ impl User {
         )
         .fetch_optional(&mut **transaction)
         .await?
-        .ok_or_else(|| Error::Conflict(format!("The name “{}” is taken. Choose another.", name.shown)))?;
+        .ok_or_else(|| taken(&name))?;
         Ok(Self { id, public_id, name: name.shown, role, disabled: false, created_at })
     }
+}
+
+pub(super) fn taken(name: &Name) -> Error {
+    Error::Conflict(format!("The name “{}” is taken. Choose another.", name.shown))
 }

@@ -38,6 +38,9 @@ pub struct Args {
     /// How many submissions each user may send a minute; 0 lifts the limit
     #[arg(long, env = "COUNTERPLAY_SUBMISSIONS_PER_MINUTE", value_name = "N", default_value_t = 60)]
     submissions_per_minute: u32,
+    /// How many MiB of programs, test suites and hacks each user may store; 0 lifts the limit
+    #[arg(long, env = "COUNTERPLAY_STORAGE_PER_USER", value_name = "MIB", default_value_t = 256)]
+    storage_per_user: u32,
     /// How many programs are judged at once [default: one for each core, and one more]
     #[arg(long, env = "COUNTERPLAY_SLOTS", value_name = "N")]
     slots: Option<NonZeroUsize>,
@@ -84,12 +87,19 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
         feed_logs: Default::default(),
         metrics: web::metrics::Metrics::new(&args.metrics),
         db: db.clone(),
-        policy: Policy::new(db.clone(), catalog.clone(), desk.clone(), args.submissions_per_minute),
+        policy: Policy::new(
+            db.clone(),
+            catalog.clone(),
+            desk.clone(),
+            args.submissions_per_minute,
+            args.storage_per_user,
+        ),
         desk: desk.clone(),
         catalog,
         deployment: Deployment { public_url: args.public_url.clone(), trusted_proxies: args.trusted_proxy.clone() },
         sign_in_throttle: SignInThrottle::default(),
         recent_replies: web::RecentReplies::start(),
+        limits: web::Limits::default(),
     };
     let local_url = format!("http://{}", listener.local_addr()?);
     let server = web::server(app, listener)?;

@@ -15,6 +15,7 @@ use super::{Assignment, Class, Member};
 use crate::catalog::Catalog;
 use crate::db::{Db, PublicId};
 use crate::error::Result;
+use crate::game::misconception::MAX_CATCHING_LEN;
 use crate::judge::Verdict;
 use crate::submission::Kind;
 
@@ -92,18 +93,23 @@ fn problem_ids(assignment: &Assignment) -> Vec<i64> {
 
 async fn records(db: &Db, class: &Class, assignment: &Assignment, learners: Vec<Member>) -> Result<Vec<Record>> {
     let grades = Records::load(db, class, std::slice::from_ref(assignment), &learners).await?;
+    // Only a short row is of use, and a suite's report is large only for a long one.
+    let longest_row = MAX_CATCHING_LEN as i64;
     let query = sqlx::query!(
         r#"SELECT s.public_id AS "id: PublicId", s.user_id, s.problem_id, s.kind AS "kind: Kind",
                   j.verdict AS "verdict?", j.misconception AS "misconception?",
-                  CASE WHEN j.misconception IS NOT NULL THEN j.report ->> '$.counterexample.row' END
-                      AS "row?: Json<Vec<i64>>",
+                  CASE WHEN j.misconception IS NULL OR s.kind = 'tests' AND octet_length(j.report) > 65536 THEN NULL
+                       WHEN json_array_length(j.report, '$.counterexample.row') <= ?2
+                       THEN j.report ->> '$.counterexample.row'
+                  END AS "row?: Json<Vec<i64>>",
                   CASE WHEN s.kind = 'code' AND j.verdict != 'accepted' AND j.misconception IS NULL THEN
                       (SELECT json_group_array(value ->> 'name') FROM json_each(j.report, '$.code.tests')
                        WHERE value ->> 'verdict' != 'accepted')
                   END AS "failed_tests?: Json<Vec<String>>"
            FROM submissions s LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
-           WHERE s.assignment_id = ? ORDER BY s.created_at, s.id"#,
+           WHERE s.assignment_id = ?1 ORDER BY s.created_at, s.id"#,
         assignment.id,
+        longest_row,
     );
     let mut submissions: HashMap<_, Vec<Sent>> = HashMap::new();
     for row in query.fetch_all(db.read()).await? {

@@ -4,4 +4,4 @@ mod erase;
 mod records;
 
 pub use erase::{Erased, erase};
-pub use records::{records, submission_ids};
+pub use records::{hack, hack_ids, records, submission_ids};

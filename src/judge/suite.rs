@@ -101,8 +101,12 @@ pub(super) fn scored(suite: SuiteReport, with_nothing_to_catch: usize) -> Report
     Report { suite: Some(suite), ..Report::new(verdict, score) }
 }
 
+pub fn bytes(cases: &[Case]) -> usize {
+    cases.iter().map(|case| case.input.len() + case.expected.len()).sum()
+}
+
 pub fn check_size(cases: &[Case]) -> Result<()> {
-    let bytes: usize = cases.iter().map(|case| case.input.len() + case.expected.len()).sum();
+    let bytes = bytes(cases);
     if cases.is_empty() {
         Err(Error::invalid("The suite has no cases. Add at least one row with the result that you expect."))
     } else if cases.len() > MAX_CASES {

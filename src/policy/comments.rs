@@ -49,7 +49,7 @@ impl Policy {
     }
 
     async fn check_commenter(&self, user: &User, submission: PublicId) -> Result<()> {
-        let summary = self.submission(user, submission).await?.summary;
+        let summary = self.summary(user, submission).await?;
         let refusal = || Error::forbidden("Only a learner's staff can comment, and not in an archived class.");
         self.may_comment(user, &summary).await?.then_some(()).ok_or_else(refusal)
     }

@@ -14,9 +14,9 @@ use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
 use crate::judge::code::hack::{Breakage, Finding};
+use crate::submission::Work;
 use crate::submission::hack::NewHack;
-use crate::submission::search::Filter;
-use crate::submission::{self, Work};
+use crate::submission::search::{self, Filter};
 
 const GUARDED: &str = "Code for this problem is kept back while it, or one that its code would give away, has an open assignment or contest.";
 const NO_JURY: &str = "This problem cannot be hacked: it has no way to validate and answer a new case.";
@@ -107,7 +107,7 @@ impl Policy {
     ) -> Result<(Target, Arc<StoredProblem>, Code)> {
         arena.require_open()?;
         let missing = || Error::NotFound("program to hack");
-        let submission = match submission::find(&self.db, id).await {
+        let submission = match search::whole(&self.db, id, Vec::new(), Some(self.reader(user))).await {
             Err(Error::NotFound(_)) => return Err(missing()),
             found => found?,
         };
@@ -122,6 +122,7 @@ impl Policy {
     pub async fn send_hack(&self, user: &User, arena: &Arena, target: PublicId, typed: String) -> Result<PublicId> {
         let (target, problem, _) = self.hack_target(user, arena, target).await?;
         self.keep_pace(user)?;
+        self.require_room(user, typed.len()).await?;
         let (team_id, class_id) = (arena.team_id, arena.place.class_id());
         let new = NewHack { user_id: user.id, team_id, class_id, target_id: target.id, at: arena.now, typed };
         self.desk.start_hack(&problem, new).await

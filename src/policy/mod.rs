@@ -34,15 +34,21 @@ pub use locks::Locked;
 pub use placement::{Placement, Placements};
 pub use rejudges::{Preview, RejudgeListing, RejudgeView};
 
+use crate::budget::Turns;
 use crate::catalog::Catalog;
 use crate::db::Db;
 use crate::submission::Desk;
+use crate::submission::search::Readers;
 
 pub struct Policy {
     db: Db,
     catalog: Catalog,
     desk: Desk,
     pace: Option<Pace>,
+    storage_mib: u32,
+    /// Test suites are marked outside the queue, so each user's go one at a time.
+    suites: Turns<i64>,
+    readers: Readers,
 }
 
 /// How fast each user may submit.
@@ -52,10 +58,10 @@ struct Pace {
 }
 
 impl Policy {
-    /// `submissions_per_minute` of 0 lifts the limit.
-    pub fn new(db: Db, catalog: Catalog, desk: Desk, submissions_per_minute: u32) -> Self {
+    /// Both limits are for each user, and 0 lifts either.
+    pub fn new(db: Db, catalog: Catalog, desk: Desk, submissions_per_minute: u32, storage_mib: u32) -> Self {
         let pace = NonZeroU32::new(submissions_per_minute)
             .map(|per_minute| Pace { per_minute, limiter: RateLimiter::keyed(Quota::per_minute(per_minute)) });
-        Self { db, catalog, desk, pace }
+        Self { db, catalog, desk, pace, storage_mib, suites: Turns::each(1), readers: Readers::default() }
     }
 }

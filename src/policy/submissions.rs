@@ -14,9 +14,9 @@ use crate::error::{Error, Result};
 use crate::judge::code::Code;
 use crate::judge::suite::MAX_CASES;
 use crate::submission::question::{self, Question};
-use crate::submission::search::{self, Filter, Page};
+use crate::submission::search::{self, Filter, Page, Reader};
 use crate::submission::trial::{self, Trial};
-use crate::submission::{self, Attempt, Kind, Purpose, Submission, Summary};
+use crate::submission::{Attempt, Kind, Purpose, Submission, Summary, storage};
 
 impl Policy {
     /// No row is dealt before a timed window is started.
@@ -42,7 +42,16 @@ impl Policy {
             self.require_not_dealt(Some(user), problem, &rows).await?;
         }
         let receipt = self.receipt(user, problem, attempt.kind(), purpose).await?;
+        // After the receipt, so that the wait makes no work late.
+        let _turn = if attempt.kind() == Kind::Tests { Some(self.suites.take(user.id, 0).await) } else { None };
+        if let Some(bytes) = attempt.typed_bytes() {
+            self.require_room(user, bytes).await?;
+        }
         self.desk.receive(user.id, problem, attempt, receipt).await
+    }
+
+    pub(super) async fn require_room(&self, user: &User, bytes: usize) -> Result<()> {
+        storage::require_room(&self.db, user.id, bytes, self.storage_mib).await
     }
 
     /// A trial takes a worker as a submission does, so it counts towards the same limit.
@@ -54,11 +63,8 @@ impl Policy {
 
     /// Only its author sees a trial. Waits up to `patience` for its result.
     pub async fn trial(&self, user: &User, id: PublicId, patience: Duration) -> Result<Trial> {
-        let read = async || {
-            let trial = trial::find(&self.db, id).await?;
-            if trial.user_id == user.id { Ok(trial) } else { Err(Error::NotFound("trial run")) }
-        };
-        let mut trial = self.desk.wait_for(id, patience, read, |trial| trial.report.is_some()).await?;
+        self.trial_has_run(user, id, patience).await?;
+        let mut trial = trial::find(&self.db, id).await?;
         let problem = self.catalog.find(&trial.problem_slug).await?;
         let locked = self.locked(Some(user), &problem).await?.reference;
         if let Some(why) = locked.or(self.limit_on_trials(user.id, &problem).await?) {
@@ -67,10 +73,16 @@ impl Policy {
         Ok(trial)
     }
 
-    /// Waits up to `patience` for the submission to be judged.
-    pub async fn judged_submission(&self, user: &User, id: PublicId, patience: Duration) -> Result<Submission> {
-        let read = async || self.submission(user, id).await;
-        self.desk.wait_for(id, patience, read, |submission| submission.summary.judging.is_some()).await
+    /// Waits up to `patience` for it, and holds nothing large meanwhile.
+    pub async fn trial_has_run(&self, user: &User, id: PublicId, patience: Duration) -> Result<bool> {
+        let read = async || trial::has_run(&self.db, id, user.id).await;
+        self.desk.wait_for(id, patience, read, |&has_run| has_run).await
+    }
+
+    /// Waits up to `patience` for the submission to be judged, and holds nothing large meanwhile.
+    pub async fn is_judged(&self, user: &User, id: PublicId, patience: Duration) -> Result<bool> {
+        let read = async || Ok(self.summary(user, id).await?.judging.is_some());
+        self.desk.wait_for(id, patience, read, |&is_judged| is_judged).await
     }
 
     pub(super) fn keep_pace(&self, user: &User) -> Result<()> {
@@ -86,9 +98,32 @@ impl Policy {
 
     /// A learner sees only their own and their team's, and cannot tell whether another's exists.
     pub async fn submission(&self, user: &User, id: PublicId) -> Result<Submission> {
-        let mut submission = submission::find_within(&self.db, id, vec![sight::seen_by(user)]).await?;
+        let mut submission = search::whole(&self.db, id, vec![sight::seen_by(user)], Some(self.reader(user))).await?;
         self.redact(user, std::slice::from_mut(&mut submission.summary)).await?;
         Ok(submission)
+    }
+
+    /// As [`Self::submission`], with no more than a list shows of it.
+    pub async fn summary(&self, user: &User, id: PublicId) -> Result<Summary> {
+        let mut found = self.submissions(user, Filter { id: Some(id), ..Filter::default() }, None, 1).await?;
+        found.items.pop().ok_or(Error::NotFound("submission"))
+    }
+
+    pub(super) fn reader(&self, user: &User) -> Reader<'_> {
+        Reader { among: &self.readers, user_id: user.id }
+    }
+
+    pub async fn own_submissions_with_reports(
+        &self,
+        user: &User,
+        filter: Filter,
+        before: Option<PublicId>,
+        size: usize,
+    ) -> Result<Page> {
+        let filter = Filter { user_id: Some(user.id), restrictions: vec![sight::seen_by(user)], ..filter };
+        let mut page = search::page_with_reports(&self.db, &filter, before, size, self.reader(user)).await?;
+        self.redact(user, &mut page.items).await?;
+        Ok(page)
     }
 
     pub async fn own_submissions(

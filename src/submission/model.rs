@@ -1,14 +1,17 @@
 //! The ways of solving, and a submission with its parts.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::budget::Turn;
 use crate::db::{PublicId, Time};
 use crate::game::Move;
 use crate::judge::Report;
 use crate::judge::code::Code;
 use crate::judge::language::Language;
-use crate::judge::suite::Case;
+use crate::judge::suite::{self, Case};
 use crate::problem::Spec;
 
 /// A way of solving a problem.
@@ -92,6 +95,15 @@ impl Attempt {
             Self::Table { .. } => Kind::Table,
             Self::Tests { .. } => Kind::Tests,
             Self::Code(_) => Kind::Code,
+        }
+    }
+
+    /// The bytes of text, for the kinds whose size the learner chooses.
+    pub fn typed_bytes(&self) -> Option<usize> {
+        match self {
+            Self::Answer { .. } | Self::Table { .. } => None,
+            Self::Tests { cases, text } => Some(suite::bytes(cases) + text.as_ref().map_or(0, String::len)),
+            Self::Code(code) => Some(code.source.len()),
         }
     }
 }
@@ -179,6 +191,7 @@ pub struct ContestName {
 #[derive(Clone, Debug)]
 pub struct Judging {
     pub version_id: i64,
+    /// Only the verdict, the score and the diagnosis, unless it was read with its work or asked for.
     pub report: Report,
 }
 
@@ -192,4 +205,6 @@ impl Summary {
 pub struct Submission {
     pub summary: Summary,
     pub work: Work,
+    /// A large submission's place in memory. Its reader gets no other large one until this is dropped.
+    pub turn: Option<Arc<Turn>>,
 }

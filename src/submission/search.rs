@@ -1,13 +1,25 @@
-//! Lists of submissions, newest first.
+//! Lists of submissions, newest first. Work and reports may run to megabytes, so they are read only on request.
 
-use sqlx::types::Json;
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use sqlx::{QueryBuilder, Sqlite};
 
-use super::{AssignmentName, ContestName, Judging, Kind, Submission, Summary, Work};
+use super::{AssignmentName, ContestName, Judging, Kind, Submission, Summary};
+use crate::budget::{Turn, Turns};
 use crate::db::{Db, PublicId, Time};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::game::misconception;
 use crate::judge::language::Language;
 use crate::judge::{Report, Verdict};
+
+/// To read more stored text than this at once takes a turn.
+const LARGE_BYTES: usize = 512 << 10;
+/// A page with whole reports ends early rather than hold more, unless it has only one.
+const REPORT_BYTES_ON_A_PAGE: usize = 2 << 20;
+const READING_BYTES: u32 = 64 << 20;
+/// Stored text is copied as it is fetched, parsed and shown.
+const COPIES_IN_READING: usize = 5;
 
 const IN_CONTEST: &str =
     "s.team_id IN (SELECT teams.id FROM teams JOIN contests ON contests.id = contest_id WHERE contests.public_id = ?)";
@@ -42,6 +54,32 @@ pub struct Page {
     pub items: Vec<Summary>,
     /// Where the next page starts, if there is one.
     pub next: Option<PublicId>,
+    _turn: Option<Arc<Turn>>,
+}
+
+/// Bounds the memory that large submissions take while they are shown. Each user reads one at a time.
+pub struct Readers(Turns<i64>);
+
+impl Default for Readers {
+    fn default() -> Self {
+        Self(Turns::new(1, READING_BYTES))
+    }
+}
+
+/// Whose turn a large reading takes.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    pub among: &'a Readers,
+    pub user_id: i64,
+}
+
+impl Reader<'_> {
+    async fn turn_for(self, bytes: usize) -> Option<Arc<Turn>> {
+        if bytes <= LARGE_BYTES {
+            return None;
+        }
+        Some(Arc::new(self.among.0.take(self.user_id, COPIES_IN_READING * bytes).await))
+    }
 }
 
 #[derive(sqlx::FromRow)]
@@ -63,31 +101,112 @@ struct Row {
     contest_title: Option<String>,
     team_name: Option<String>,
     version_id: Option<i64>,
-    report: Option<Json<Report>>,
-    work: Option<Json<Work>>,
+    judging_id: Option<i64>,
+    verdict: Option<String>,
+    score: Option<u8>,
+    misconception: Option<String>,
+    report_bytes: u32,
+    #[sqlx(default)]
+    work_bytes: u32,
+    #[sqlx(default)]
+    report: Option<String>,
+    #[sqlx(default)]
+    work: Option<String>,
 }
 
-/// Up to `size` submissions that are older than `before`.
+/// Up to `size` submissions that are older than `before`, without their whole reports.
 pub async fn page(db: &Db, filter: &Filter, before: Option<PublicId>, size: usize) -> Result<Page> {
-    let rows = select(db, filter, before, size + 1).await?;
+    paged(select(db, filter, before, size + 1, None).await?, size, None)
+}
+
+/// As [`page`], with whole reports, and so with fewer items where those are large.
+pub async fn page_with_reports(
+    db: &Db,
+    filter: &Filter,
+    before: Option<PublicId>,
+    size: usize,
+    reader: Reader<'_>,
+) -> Result<Page> {
+    let mut rows = select(db, filter, before, size + 1, None).await?;
+    let mut bytes = 0;
+    let mut judging_ids = Vec::new();
+    for row in rows.iter().take(size) {
+        if bytes > 0 && bytes + row.report_bytes as usize > REPORT_BYTES_ON_A_PAGE {
+            break;
+        }
+        bytes += row.report_bytes as usize;
+        judging_ids.push(row.judging_id);
+    }
+    let turn = reader.turn_for(bytes).await;
+    let wanted = serde_json::to_string(&judging_ids)?;
+    let query = sqlx::query!("SELECT id, report FROM judgings WHERE id IN (SELECT value FROM json_each(?))", wanted);
+    let found = query.fetch_all(db.read()).await?;
+    let mut reports: HashMap<i64, String> = found.into_iter().map(|judging| (judging.id, judging.report)).collect();
+    for row in &mut rows {
+        row.report = row.judging_id.and_then(|id| reports.remove(&id));
+    }
+    parse(bytes, move || paged(rows, judging_ids.len(), turn)).await
+}
+
+fn paged(rows: Vec<Row>, size: usize, turn: Option<Arc<Turn>>) -> Result<Page> {
     let has_more = rows.len() > size;
-    let items: Vec<Summary> = rows.into_iter().take(size).map(Summary::from).collect();
-    Ok(Page { next: items.last().filter(|_| has_more).map(|last| last.id), items })
+    let items = rows.into_iter().take(size).map(Summary::try_from).collect::<Result<Vec<_>>>()?;
+    Ok(Page { next: items.last().filter(|_| has_more).map(|last| last.id), items, _turn: turn })
 }
 
-pub(super) async fn one(db: &Db, id: PublicId, restrictions: Vec<Restriction>) -> Result<Option<Submission>> {
-    let found = select(db, &Filter { id: Some(id), restrictions, ..Filter::default() }, None, 1).await?.pop();
-    Ok(found.and_then(|mut row| Some(Submission { work: row.work.take()?.0, summary: row.into() })))
+/// One submission with its work and its whole report. One that a restriction leaves out is not found.
+pub async fn whole(
+    db: &Db,
+    id: PublicId,
+    restrictions: Vec<Restriction>,
+    reader: Option<Reader<'_>>,
+) -> Result<Submission> {
+    let filter = Filter { id: Some(id), restrictions, ..Filter::default() };
+    let missing = || Error::NotFound("submission");
+    let mut row = select(db, &filter, None, 1, Some(LARGE_BYTES)).await?.pop().ok_or_else(missing)?;
+    let bytes = row.work_bytes as usize + row.report_bytes as usize;
+    let turn = match reader {
+        Some(reader) => reader.turn_for(bytes).await,
+        None => None,
+    };
+    if row.work.is_none() {
+        row = select(db, &filter, None, 1, Some(u32::MAX as usize)).await?.pop().ok_or_else(missing)?;
+    }
+    let read = move || {
+        let work = serde_json::from_str(&row.work.take().unwrap_or_default())?;
+        Ok(Submission { work, summary: row.try_into()?, turn })
+    };
+    parse(bytes, read).await
 }
 
-/// Only a search by id reads the work, which may be large.
-async fn select(db: &Db, filter: &Filter, before: Option<PublicId>, limit: usize) -> Result<Vec<Row>> {
+/// Megabytes of JSON would hold up every other request on this thread.
+async fn parse<T: Send + 'static>(bytes: usize, read: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    if bytes > LARGE_BYTES { tokio::task::spawn_blocking(read).await? } else { read() }
+}
+
+/// Reads a row's work and report only if together they have at most `whole_up_to` bytes.
+async fn select(
+    db: &Db,
+    filter: &Filter,
+    before: Option<PublicId>,
+    limit: usize,
+    whole_up_to: Option<usize>,
+) -> Result<Vec<Row>> {
     // Built at run time, since SQLite can use no index for a condition like `? IS NULL OR user_id = ?`.
     // CROSS JOIN keeps submissions outermost, so that they come in order without a sort.
-    let mut query = QueryBuilder::<Sqlite>::new(if filter.id.is_some() { "SELECT s.work" } else { "SELECT NULL" });
+    // `octet_length` of a column does not read the column.
+    let mut query = QueryBuilder::<Sqlite>::new("SELECT ");
+    if let Some(bytes) = whole_up_to {
+        let fits = format!("octet_length(s.work) + coalesce(octet_length(j.report), 0) <= {bytes}");
+        query.push(format_args!(
+            "octet_length(s.work) AS work_bytes,
+             CASE WHEN {fits} THEN s.work END AS work, CASE WHEN {fits} THEN j.report END AS report, "
+        ));
+    }
     query.push(
-        " AS work, s.public_id, s.user_id, u.name, s.problem_id, p.slug, p.title, s.kind, s.language, s.created_at,
-                a.public_id AS assignment, a.title AS assignment_title, a.class_id, j.version_id, j.report,
+        "s.public_id, s.user_id, u.name, s.problem_id, p.slug, p.title, s.kind, s.language, s.created_at,
+                a.public_id AS assignment, a.title AS assignment_title, a.class_id, j.version_id, j.id AS judging_id,
+                j.verdict, j.score, j.misconception, coalesce(octet_length(j.report), 0) AS report_bytes,
                 c.public_id AS contest, t.contest_id, c.title AS contest_title, t.name AS team_name
          FROM submissions s
          CROSS JOIN users u ON u.id = s.user_id
@@ -127,9 +246,28 @@ where
     }
 }
 
-impl From<Row> for Summary {
-    fn from(row: Row) -> Self {
-        Self {
+impl Row {
+    /// Its whole report if that was read, and else as much as the columns tell.
+    fn judging(&self) -> Result<Option<Judging>> {
+        let Some(version_id) = self.version_id else { return Ok(None) };
+        let verdict = self.verdict.as_deref().and_then(Verdict::from_id).unwrap_or(Verdict::JudgeError);
+        let report = match &self.report {
+            Some(json) => serde_json::from_str(json)?,
+            None => Report {
+                diagnosis: self.misconception.as_deref().and_then(misconception::find).map(Into::into),
+                ..Report::new(verdict, self.score.unwrap_or_default())
+            },
+        };
+        Ok(Some(Judging { version_id, report }))
+    }
+}
+
+impl TryFrom<Row> for Summary {
+    type Error = Error;
+
+    fn try_from(row: Row) -> Result<Self> {
+        Ok(Self {
+            judging: row.judging()?,
             id: row.public_id,
             user_id: row.user_id,
             user_name: row.name,
@@ -144,10 +282,6 @@ impl From<Row> for Summary {
                 .map(|((id, title), class_id)| AssignmentName { id, title, class_id }),
             contest: (row.contest.zip(row.contest_id).zip(row.contest_title.zip(row.team_name)))
                 .map(|((id, row_id), (title, team_name))| ContestName { id, row_id, title, team_name }),
-            judging: row
-                .version_id
-                .zip(row.report)
-                .map(|(version_id, report)| Judging { version_id, report: report.0 }),
-        }
+        })
     }
 }

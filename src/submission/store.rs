@@ -3,7 +3,7 @@
 use sqlx::types::Json;
 
 use super::attempts::Attempts;
-use super::search::{self, Restriction};
+use super::search;
 use super::{Submission, Work};
 use crate::db::{Db, PublicId, Scope, Time, Transaction};
 use crate::error::{Error, Result};
@@ -98,11 +98,7 @@ fn widen(tx: &mut Transaction, user_id: i64, team_id: Option<i64>) {
     }
 }
 
+/// However large it is, so it is for the queue's workers, whose number is bounded.
 pub async fn find(db: &Db, id: PublicId) -> Result<Submission> {
-    find_within(db, id, Vec::new()).await
-}
-
-/// One that a restriction leaves out is not found.
-pub async fn find_within(db: &Db, id: PublicId, restrictions: Vec<Restriction>) -> Result<Submission> {
-    search::one(db, id, restrictions).await?.ok_or(Error::NotFound("submission"))
+    search::whole(db, id, Vec::new(), None).await
 }

@@ -1,5 +1,7 @@
 //! A trial: one run on the learner's own input, beside the reference result, which counts for nothing.
 
+use std::time::Duration;
+
 use sqlx::types::Json;
 
 use super::Desk;
@@ -14,10 +16,12 @@ use crate::queue;
 const MAX_INPUT_BYTES: usize = 1 << 20;
 /// For each user.
 const TRIALS_KEPT: i64 = 10;
+/// For each user, in trials that have not run and so cannot be deleted.
+const MAX_WAITING_MIB: i64 = 16;
+const TRY_AGAIN_AFTER: Duration = Duration::from_secs(9);
 
 pub struct Trial {
     pub id: PublicId,
-    pub user_id: i64,
     pub problem_slug: String,
     pub code: Code,
     pub typed_input: String,
@@ -42,6 +46,16 @@ impl Desk {
 
         let (mut tx, id, now, code) =
             (self.db.write_within(Scope::Unkept).await?, PublicId::random(), Time::now(), Json(code));
+        let waiting = sqlx::query_scalar!(
+            r#"SELECT coalesce(sum(octet_length(typed_input) + octet_length(program_input) + octet_length(code)), 0)
+                      AS "bytes!: i64"
+               FROM trials WHERE user_id = ? AND report IS NULL"#,
+            user_id,
+        );
+        if waiting.fetch_one(&mut *tx).await? > MAX_WAITING_MIB << 20 {
+            let reason = format!("Your trial runs that are still waiting hold more than {MAX_WAITING_MIB} MiB.");
+            return Err(Error::Throttled { reason, wait: TRY_AGAIN_AFTER });
+        }
         sqlx::query!(
             "DELETE FROM trials WHERE id IN
              (SELECT id FROM trials WHERE user_id = ? AND report IS NOT NULL ORDER BY id DESC LIMIT -1 OFFSET ?)",
@@ -70,9 +84,19 @@ impl Desk {
     }
 }
 
+/// Another user's trial is not found.
+pub async fn has_run(db: &Db, id: PublicId, user_id: i64) -> Result<bool> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT report IS NOT NULL AS "has_run!: bool" FROM trials WHERE public_id = ? AND user_id = ?"#,
+        id,
+        user_id,
+    );
+    query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("trial run"))
+}
+
 pub async fn find(db: &Db, id: PublicId) -> Result<Trial> {
     let query = sqlx::query!(
-        r#"SELECT user_id, slug, code AS "code: Json<Code>", typed_input, program_input,
+        r#"SELECT slug, code AS "code: Json<Code>", typed_input, program_input,
                   report AS "report: Json<TrialReport>"
            FROM trials JOIN problems ON problems.id = problem_id WHERE public_id = ?"#,
         id,
@@ -80,7 +104,6 @@ pub async fn find(db: &Db, id: PublicId) -> Result<Trial> {
     let row = query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("trial run"))?;
     Ok(Trial {
         id,
-        user_id: row.user_id,
         problem_slug: row.slug,
         code: row.code.0,
         typed_input: row.typed_input,

@@ -8,14 +8,13 @@ use std::rc::Rc;
 use actix_multipart::Multipart;
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
-use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tempfile::NamedTempFile;
 
-use super::client::header_text;
 use super::fields;
+use super::limits::{Arrival, Limits};
 use super::visitor::Visitor;
 use crate::account::User;
 use crate::error::{Error, Result};
@@ -29,8 +28,9 @@ const VISITOR_LIMIT: usize = MIB;
 /// Room for the largest package. Files go to disk as they arrive.
 const STAFF_FILES_LIMIT: usize = 513 * MIB;
 const MAX_FILES: usize = 200;
-/// A field takes some fifty bytes of memory however short it is.
 const MAX_FIELDS: usize = 100_000;
+/// The memory that a field takes however short it is.
+const BYTES_FOR_A_FIELD: usize = 50;
 
 /// A posted form's fields as `T`. `posted` has its files and repeated fields.
 pub struct Form<T> {
@@ -84,25 +84,32 @@ impl Upload {
 }
 
 impl Posted {
-    pub(super) async fn read(request: &HttpRequest, mut payload: Payload, visitor: &Visitor) -> Result<Self> {
-        let mut budget = Budget::new(if visitor.user.is_some() { SIGNED_IN_LIMIT } else { VISITOR_LIMIT });
+    pub(super) async fn read(
+        limits: &Limits,
+        request: &HttpRequest,
+        payload: Payload,
+        visitor: &Visitor,
+    ) -> Result<Self> {
+        let text_limit = if visitor.user.is_some() { SIGNED_IN_LIMIT } else { VISITOR_LIMIT };
         let is_multipart = request.content_type().eq_ignore_ascii_case("multipart/form-data");
-        let may_upload = is_multipart && visitor.user().is_some_and(User::is_staff);
-        let mut in_all = if may_upload { Budget::new(STAFF_FILES_LIMIT) } else { budget.clone() };
-        if let Some(declared) = header_text(request, "content-length").and_then(|length| length.parse().ok()) {
-            in_all.clone().spend(declared)?;
-        }
+        let is_staff = visitor.user().is_some_and(User::is_staff);
+        let limit = if is_multipart && is_staff { STAFF_FILES_LIMIT } else { text_limit };
+        // Staff's forms may run for minutes, and a class's sign-ins wait in a line of their own.
+        let needs_lane = visitor.user.is_some() && !is_staff;
+        let mut arrival = Arrival::start(limits, request, visitor.sender, limit, || too_large(limit)).await?;
         let mut posted = Self::default();
         if is_multipart {
-            posted.read_parts(Multipart::new(request.headers(), payload), budget, &mut in_all).await?;
+            let parts = Multipart::new(request.headers(), payload);
+            posted.read_parts(&mut arrival, parts, Budget::new(text_limit), is_staff).await?;
+            arrival.admit(needs_lane).await?;
         } else {
-            let mut body = Vec::new();
-            while let Some(chunk) = payload.try_next().await.map_err(unreadable)? {
-                budget.spend(chunk.len())?;
-                body.extend_from_slice(&chunk);
-            }
-            check_field_count(body.split(|&byte| byte == b'&').take(MAX_FIELDS + 1).count())?;
-            posted.fields = serde_urlencoded::from_bytes(&body).map_err(unreadable)?;
+            let body = arrival.read_whole(payload, limit, || too_large(limit)).await?;
+            let count = body.split(|&byte| byte == b'&').take(MAX_FIELDS + 1).count();
+            check_field_count(count)?;
+            arrival.count_bytes(count * BYTES_FOR_A_FIELD);
+            arrival.admit(needs_lane).await?;
+            posted.fields = serde_urlencoded::from_bytes(&body)
+                .map_err(|cause| Error::Invalid(format!("The form could not be read: {cause}.")))?;
         }
         // Browsers send every line break as CRLF.
         for (_, value) in posted.fields.iter_mut().filter(|(_, value)| value.contains('\r')) {
@@ -111,20 +118,36 @@ impl Posted {
         Ok(posted)
     }
 
-    async fn read_parts(&mut self, mut parts: Multipart, mut budget: Budget, uploads: &mut Budget) -> Result<()> {
-        while let Some(mut part) = parts.try_next().await.map_err(unreadable)? {
+    async fn read_parts(
+        &mut self,
+        arrival: &mut Arrival<'_>,
+        mut parts: Multipart,
+        mut budget: Budget,
+        is_staff: bool,
+    ) -> Result<()> {
+        let mut staff_files = Budget::new(STAFF_FILES_LIMIT);
+        while let Some(mut part) = arrival.next(&mut parts).await? {
             let field = part.name().unwrap_or_default().to_owned();
             budget.spend(field.len() + 1)?;
+            arrival.count_bytes(field.len() + BYTES_FOR_A_FIELD);
             // A file input that was left empty arrives as a file with no name.
             let file_name = part.content_disposition().and_then(|header| header.get_filename());
             if let Some(file_name) = file_name.filter(|name| !name.is_empty()).map(str::to_owned) {
                 if self.files.len() == MAX_FILES {
                     return Err(Error::TooLarge(format!("A form may carry at most {MAX_FILES} files.")));
                 }
+                arrival.count_file();
                 let mut file = NamedTempFile::new()?;
                 let mut hasher = Sha256::new();
-                while let Some(chunk) = part.try_next().await.map_err(unreadable)? {
-                    uploads.spend(chunk.len())?;
+                while let Some(chunk) = arrival.next(&mut part).await? {
+                    if is_staff {
+                        staff_files.spend(chunk.len())?;
+                        arrival.count_progress(chunk.len());
+                    } else {
+                        // A learner's file is text, which its handler reads whole.
+                        budget.spend(chunk.len())?;
+                        arrival.count_bytes(chunk.len());
+                    }
                     hasher.update(&chunk);
                     file.write_all(&chunk)?;
                 }
@@ -132,8 +155,9 @@ impl Posted {
             } else {
                 check_field_count(self.fields.len() + 1)?;
                 let mut value = Vec::new();
-                while let Some(chunk) = part.try_next().await.map_err(unreadable)? {
+                while let Some(chunk) = arrival.next(&mut part).await? {
                     budget.spend(chunk.len())?;
+                    arrival.count_bytes(chunk.len());
                     value.extend_from_slice(&chunk);
                 }
                 self.fields.push((field, String::from_utf8_lossy(&value).into_owned()));
@@ -192,7 +216,6 @@ impl Posted {
     }
 }
 
-#[derive(Clone)]
 struct Budget {
     limit: usize,
     spent: usize,
@@ -205,14 +228,15 @@ impl Budget {
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
         self.spent = self.spent.saturating_add(bytes);
-        if self.spent <= self.limit {
-            return Ok(());
-        }
-        Err(Error::TooLarge(format!(
-            "A form may carry at most {} MiB in all: a test suite at most 4 MiB, and a package at most 512 MiB.",
-            self.limit / MIB
-        )))
+        if self.spent <= self.limit { Ok(()) } else { Err(too_large(self.limit)) }
     }
+}
+
+fn too_large(limit: usize) -> Error {
+    Error::TooLarge(format!(
+        "A form may carry at most {} MiB in all: a test suite at most 4 MiB, and a package at most 512 MiB.",
+        limit / MIB
+    ))
 }
 
 fn check_field_count(count: usize) -> Result<()> {
@@ -220,8 +244,4 @@ fn check_field_count(count: usize) -> Result<()> {
         return Err(Error::TooLarge(format!("A form may carry at most {} fields.", grouped(MAX_FIELDS as i128))));
     }
     Ok(())
-}
-
-fn unreadable(cause: impl std::fmt::Display) -> Error {
-    Error::Invalid(format!("The form could not be read: {cause}."))
 }

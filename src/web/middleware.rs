@@ -1,30 +1,28 @@
-//! What happens around every request: HEAD, the session, posted forms, error pages, headers and the log.
+//! What happens around every request: HEAD, the session, limits, bodies, error pages, headers and the log.
 
-use std::io;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use actix_web::body::{self, BodySize, BoxBody, MessageBody};
-use actix_web::dev::{Payload, ServiceRequest, ServiceResponse};
-use actix_web::error::PayloadError;
+use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::error::ErrorInternalServerError;
 use actix_web::http::Method;
 use actix_web::http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use actix_web::middleware::Next;
 use actix_web::web::Data;
 use actix_web::{HttpMessage, HttpResponse};
-use futures_util::{StreamExt, stream};
 
 use super::client::header_text;
 use super::form::Posted;
+use super::limits::{self, Sender};
 use super::visitor::Visitor;
-use super::{App, ccs, failure, once};
+use super::{App, api, ccs, failure, once};
 use crate::error::Result;
 
-/// Between two pieces of a request's body, so that a large upload may still take its time.
-const LONGEST_SILENCE: Duration = Duration::from_secs(60);
-
 /// These take no cookie into account, so they need no CSRF check.
-const NOT_PAGES: [&str; 4] = ["/api/", "/static/", "/healthz", "/metrics"];
+const API: &str = "/api/";
+/// Nor do these, which cost too little to count towards anyone's share.
+const SERVICES: [&str; 3] = ["/static/", "/healthz", "/metrics"];
 
 /// Each is set unless the handler chose its own.
 const DEFAULT_HEADERS: [(HeaderName, &str); 5] = [
@@ -50,20 +48,27 @@ pub async fn around_request(
     if method == Method::HEAD {
         request.head_mut().method = Method::GET;
     }
-    if !method.is_safe() {
-        let payload = request.take_payload();
-        request.set_payload(failing_after_silence(payload, LONGEST_SILENCE));
-    }
     let is_contest_api = ccs::serves(request.path());
     let handled = match prepare(&app, &mut request).await {
         Ok(_) if is_contest_api && method == Method::OPTIONS => {
             request.into_response(HttpResponse::NoContent().finish())
         }
-        Ok(None) => next.call(request).await?,
-        Ok(Some((visitor, posted))) => once::handle(app.clone(), visitor, &posted, request, next).await?,
+        Ok(_) if method.is_safe() => next.call(request).await?,
+        Ok(form) => {
+            let app = app.clone();
+            let change = async move {
+                match form {
+                    Some((visitor, posted)) => once::handle(app, visitor, &posted, request, next).await,
+                    None => next.call(request).await,
+                }
+            };
+            // A task of its own, since closing the connection, as a second click does, drops its request.
+            actix_web::rt::spawn(change).await.map_err(ErrorInternalServerError)??
+        }
         Err(error) => request.error_response(error),
     };
     let (request, mut response) = handled.into_parts();
+    limits::release(&request);
     if let Some(error) = response.error() {
         response = failure::explain(&request, error);
     } else if let Some(allowed) = response.headers().get(header::ALLOW) {
@@ -75,6 +80,10 @@ pub async fn around_request(
     }
     if let Some(visitor) = request.extensions().get::<Visitor>().filter(|_| is_html(&response)) {
         visitor.after_page(&mut response);
+    }
+    let sender = request.extensions().get::<Sender>().copied();
+    if let Some(sender) = sender {
+        response = limits::metered(&app, &request, sender, response);
     }
     add_default_headers(response.headers_mut());
     if is_contest_api {
@@ -95,37 +104,48 @@ pub async fn around_request(
     Ok(ServiceResponse::new(request, response))
 }
 
-/// actix-web times only a request's head, and would wait for its body for ever.
-fn failing_after_silence(payload: Payload, silence: Duration) -> Payload {
-    let chunks = stream::unfold(payload, move |mut payload| async move {
-        let next = tokio::time::timeout(silence, payload.next()).await;
-        let chunk = next.unwrap_or_else(|_| {
-            let cause = format!("nothing arrived for {} seconds", silence.as_secs());
-            Some(Err(PayloadError::Io(io::Error::new(io::ErrorKind::TimedOut, cause))))
-        });
-        chunk.map(|chunk| (chunk, payload))
-    });
-    Payload::Stream { payload: chunks.fuse().boxed_local() }
-}
-
 /// Returns a posted form with its sender. Its CSRF token is still to be checked.
 async fn prepare(app: &App, request: &mut ServiceRequest) -> Result<Option<(Visitor, Rc<Posted>)>> {
-    if NOT_PAGES.iter().any(|prefix| request.path().starts_with(prefix)) {
+    if SERVICES.iter().any(|prefix| request.path().starts_with(prefix)) {
         return Ok(None);
+    }
+    if request.path().starts_with(API) {
+        return prepare_call(app, request).await.map(|()| None);
     }
     let visitor = Visitor::recognise(app, request.request()).await?;
     request.extensions_mut().insert(visitor.clone());
+    assign(app, request, visitor.sender);
     if request.method().is_safe() {
+        app.limits.enter_lane(request.request(), visitor.sender).await;
         return Ok(None);
     }
     let payload = request.take_payload();
-    let posted = Rc::new(Posted::read(request.request(), payload, &visitor).await?);
+    let posted = Rc::new(Posted::read(&app.limits, request.request(), payload, &visitor).await?);
     // Another site's words must not be shown back as the user's own. An empty form has no token, and is refused.
     if header_text(request.request(), "sec-fetch-site") == Some("cross-site") {
         return Ok(Some((visitor, Rc::default())));
     }
     request.extensions_mut().insert(posted.clone());
     Ok(Some((visitor, posted)))
+}
+
+/// A body is read only for a valid token, without which no route takes one.
+async fn prepare_call(app: &App, request: &mut ServiceRequest) -> Result<()> {
+    // The route gives the refusal, if it needs a token.
+    let user = api::identify(request.request().clone()).await.ok().flatten();
+    let sender = Sender::new(user.as_ref(), app.deployment.client_address(request.request()));
+    assign(app, request, sender);
+    if request.method().is_safe() || user.is_none() {
+        app.limits.enter_lane(request.request(), sender).await;
+        return Ok(());
+    }
+    let payload = request.take_payload();
+    api::Body::receive(&app.limits, request.request(), payload, sender).await
+}
+
+fn assign(app: &App, request: &ServiceRequest, sender: Sender) {
+    request.extensions_mut().insert(sender);
+    app.limits.assign_connection(request.request(), sender);
 }
 
 fn is_html(response: &HttpResponse) -> bool {
@@ -137,21 +157,5 @@ fn add_default_headers(headers: &mut HeaderMap) {
         if !headers.contains_key(&name) {
             headers.insert(name, HeaderValue::from_static(value));
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use actix_web::web::Bytes;
-
-    use super::*;
-
-    #[tokio::test]
-    async fn a_body_that_stalls_fails_after_what_did_arrive() {
-        let arrived: [Result<Bytes, PayloadError>; 1] = [Ok(Bytes::from_static(b"start"))];
-        let stalled = stream::iter(arrived).chain(stream::pending()).boxed_local();
-        let mut body = failing_after_silence(Payload::Stream { payload: stalled }, Duration::from_millis(1));
-        assert_eq!(body.next().await.unwrap().unwrap(), "start");
-        assert!(body.next().await.unwrap().unwrap_err().to_string().contains("nothing arrived"));
     }
 }

@@ -13,10 +13,12 @@ mod fields;
 mod form;
 mod health;
 mod learn;
+mod limits;
 pub mod metrics;
 mod middleware;
 mod once;
 mod page;
+mod paging;
 mod play;
 mod router;
 mod sent_from;
@@ -33,6 +35,7 @@ use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{HttpResponse, HttpServer};
 
 pub use client::{Deployment, PublicUrl};
+pub use limits::Limits;
 pub use once::RecentReplies;
 use router::Routes;
 
@@ -61,11 +64,13 @@ pub struct App {
     pub deployment: Deployment,
     pub sign_in_throttle: SignInThrottle,
     pub recent_replies: RecentReplies,
+    pub limits: Limits,
 }
 
 /// Serves the site on `listener` until the returned server is told to stop.
 pub fn server(app: App, listener: TcpListener) -> std::io::Result<Server> {
     let app = Data::new(app);
+    let counter = app.clone();
     let server = HttpServer::new(move || {
         actix_web::App::new()
             .app_data(app.clone())
@@ -73,6 +78,11 @@ pub fn server(app: App, listener: TcpListener) -> std::io::Result<Server> {
             .configure(routes)
             .default_service(web::to(|| async { Err::<HttpResponse, _>(Error::NotFound("page")) }))
     });
+    let server = server
+        .max_connections(counter.limits.connections_for_a_thread())
+        // A client that has gone is not waited for, and holds no stream or turn.
+        .h1_allow_half_closed(false)
+        .on_connect(move |stream, data| counter.limits.count_connection(stream, data));
     Ok(server.disable_signals().shutdown_timeout(SHUTDOWN_GRACE_SECONDS).listen(listener)?.run())
 }
 
@@ -91,6 +101,5 @@ fn routes(config: &mut ServiceConfig) {
     ccs::routes(&mut router);
     teach::routes(&mut router);
     api::routes(&mut router);
-    api::configure_extractors(config);
     router.install(config);
 }

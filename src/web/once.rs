@@ -10,7 +10,6 @@ mod recent;
 use actix_web::body::{BoxBody, MessageBody};
 use actix_web::cookie::{Cookie, SameSite, time};
 use actix_web::dev::{ServiceRequest, ServiceResponse};
-use actix_web::error::ErrorInternalServerError;
 use actix_web::http::header;
 use actix_web::middleware::Next;
 use actix_web::web::{Data, Path, get};
@@ -122,8 +121,7 @@ pub(super) async fn handle(
     };
     let digest = secret::digest(&format!("{key} {}", request.uri()));
     let sending = Sending { app, visitor, key, digest, content_digest: posted.digest() };
-    // A task of its own, since a second click closes the first one's connection, and that drops its request.
-    actix_web::rt::spawn(sending.run(genuine, request, next)).await.map_err(ErrorInternalServerError)?
+    sending.run(genuine, request, next).await
 }
 
 impl Sending {

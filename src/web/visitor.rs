@@ -9,6 +9,7 @@ use actix_web::cookie::{Cookie, SameSite, time};
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpMessage, HttpRequest, HttpResponse};
 
+use super::limits::Sender;
 use super::page::link;
 use super::{App, sent_from};
 use crate::account::{Role, User, registration, secret, session};
@@ -31,6 +32,7 @@ pub struct Browser {
     pub notice: Option<String>,
     pub waiting: Waiting,
     pub path: String,
+    pub sender: Sender,
     /// Nobody is signed in, and registration is open.
     pub may_register: bool,
     sent_from: String,
@@ -63,6 +65,7 @@ impl Visitor {
             waiting,
             may_register: user.is_none() && registration::is_open(&app.db).await?,
             sent_from: sent_from::page(&app.deployment, request).unwrap_or_default(),
+            sender: Sender::new(user.as_ref(), app.deployment.client_address(request)),
             user,
             is_new: held.is_none(),
             session_secret: held.unwrap_or_else(secret::generate),

@@ -5,7 +5,7 @@ use std::fs;
 use crate::routes::source::files_under;
 
 /// Each may import only those after it.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "cli",
     "web",
     "policy",
@@ -21,6 +21,7 @@ const LAYERS: [&str; 17] = [
     "sandbox",
     "game",
     "db",
+    "budget",
     "error",
     "text",
 ];

@@ -19,7 +19,7 @@ const CAP: &str = "--data=402653184";
 const CODE: &str = "/problems/stone-game/code";
 const TESTS: &str = "/problems/stone-game/tests";
 
-fn capped_site(args: &[&str]) -> Site {
+pub fn capped_site(args: &[&str]) -> Site {
     let site = Site::builder().args(args).args(&["--slots", "1"]).env("MALLOC_ARENA_MAX", "2").start();
     let data = site.data_dir().display().to_string();
     let mut processes = fs::read_dir("/proc").unwrap().flatten();
@@ -80,7 +80,7 @@ fn reply_to_declared(site: &Site, path: &str, headers: &str, bytes: usize) -> St
     reply
 }
 
-fn session_header(site: &Site, name: &str, role: &str) -> String {
+pub fn session_header(site: &Site, name: &str, role: &str) -> String {
     site.add_user(name, role);
     let signed_in = site.visitor().post("/login", &[("name", name), ("password", PASSWORD)]).expect(303);
     let cookies: Vec<_> = signed_in.cookies().iter().map(|cookie| cookie.split(';').next().unwrap()).collect();

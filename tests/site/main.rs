@@ -26,6 +26,7 @@ mod explorer;
 mod export;
 mod families;
 mod faults;
+mod floods;
 mod forms;
 mod full_disk;
 mod general;

@@ -1,6 +1,7 @@
 //! Everything stored about a user except their submissions' work and reports, which the policy must see first.
+//! Hacks are read one at a time, as each may be large.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::account::User;
 use crate::db::{Db, PublicId, Time};
@@ -13,6 +14,20 @@ pub async fn submission_ids(db: &Db, user: &User) -> Result<Vec<PublicId>> {
         user.id
     );
     Ok(query.fetch_all(db.read()).await?)
+}
+
+/// Oldest first.
+pub async fn hack_ids(db: &Db, user: &User) -> Result<Vec<i64>> {
+    Ok(sqlx::query_scalar!("SELECT id FROM hacks WHERE user_id = ? ORDER BY id", user.id).fetch_all(db.read()).await?)
+}
+
+pub async fn hack(db: &Db, id: i64) -> Result<Value> {
+    let query = sqlx::query!(
+        r#"SELECT public_id, input, outcome, created_at AS "created_at: Time" FROM hacks WHERE id = ?"#,
+        id
+    );
+    let hack = query.fetch_one(db.read()).await?;
+    Ok(json!({ "id": hack.public_id, "input": hack.input, "outcome": hack.outcome, "created_at": hack.created_at }))
 }
 
 /// Leaves out secrets, other people's names, and whatever would give an answer away.
@@ -89,9 +104,6 @@ pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
             'clarifications', json((SELECT json_group_array(json_object('contest', c.title, 'question', question,
                     'answer', answer, 'created_at', q.created_at))
                 FROM clarifications q JOIN contests c ON c.id = q.contest_id WHERE asker_id = u.id)),
-            'hacks', json((SELECT json_group_array(json_object('id', public_id, 'input', input, 'outcome', outcome,
-                    'created_at', created_at))
-                FROM hacks WHERE user_id = u.id)),
             'problems_owned', json((SELECT json_group_array(slug) FROM problems WHERE owner_id = u.id)),
             'problems_shared', json((SELECT json_group_array(slug)
                 FROM problem_shares JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
@@ -117,7 +129,7 @@ fn spell_out_times(value: &mut Value) {
         Value::Object(fields) => {
             for (_, field) in fields.iter_mut().filter(|(name, _)| name.ends_with("_at")) {
                 if let Some(Ok(time)) = field.as_i64().map(jiff::Timestamp::from_millisecond) {
-                    *field = serde_json::json!(Time(time));
+                    *field = json!(Time(time));
                 }
             }
         }

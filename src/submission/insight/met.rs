@@ -78,10 +78,14 @@ impl Record {
 /// The open ones first, and then the most recently met.
 pub async fn misconceptions(db: &Db, user_id: i64, only_problems: Option<&[i64]>) -> Result<Vec<Met>> {
     let only_problems = only_problems.map(serde_json::to_string).transpose()?;
+    // Only a short row is of use, and a suite's report is large only for a long one.
+    let longest_row = MAX_CATCHING_LEN as i64;
     let query = sqlx::query!(
         r#"SELECT s.public_id AS "id: PublicId", s.kind AS "kind: Kind", p.slug, j.misconception, q.target AS "target?",
-                  CASE WHEN j.misconception IS NOT NULL THEN j.report ->> '$.counterexample.row' END
-                      AS "row?: Json<Vec<i64>>",
+                  CASE WHEN j.misconception IS NULL OR s.kind = 'tests' AND octet_length(j.report) > 65536 THEN NULL
+                       WHEN json_array_length(j.report, '$.counterexample.row') <= ?3
+                       THEN j.report ->> '$.counterexample.row'
+                  END AS "row?: Json<Vec<i64>>",
                   CASE WHEN s.kind = 'code' AND j.verdict = 'accepted' THEN v.spec ->> '$.game' END
                       AS "task?: Json<Task>"
            FROM submissions s
@@ -94,12 +98,13 @@ pub async fn misconceptions(db: &Db, user_id: i64, only_problems: Option<&[i64]>
            ORDER BY s.id"#,
         user_id,
         only_problems,
+        longest_row,
     );
     let mut record = Record::default();
     for judged in query.fetch_all(db.read()).await? {
         if let Some(id) = judged.misconception {
             let Some(misconception) = misconception::find(&id) else { continue };
-            let row = judged.row.map(|row| row.0).filter(|row| row.len() <= MAX_CATCHING_LEN);
+            let row = judged.row.map(|row| row.0);
             let sighting = Sighting { submission: judged.id, problem_slug: judged.slug, kind: judged.kind, row };
             record.slip(misconception, sighting);
         } else if let Some(target) = judged.target {

@@ -17,7 +17,7 @@ pub struct Caller(pub User);
 /// For what is public. A token that is sent must still be valid.
 pub struct Anyone(pub Option<User>);
 
-async fn identify(request: HttpRequest) -> Result<Option<User>> {
+pub async fn identify(request: HttpRequest) -> Result<Option<User>> {
     let Some(header) = request.headers().get(AUTHORIZATION) else { return Ok(None) };
     let secret = match header.to_str().unwrap_or_default().split_once(' ') {
         Some((scheme, secret)) if scheme.eq_ignore_ascii_case("bearer") => secret.trim(),

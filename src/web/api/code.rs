@@ -1,8 +1,10 @@
 //! Languages, starter code, and trial runs on the caller's own input.
 
-use actix_web::HttpResponse;
+use std::time::Duration;
+
 use actix_web::http::header::LOCATION;
 use actix_web::web::{Data, Json, Path, get, post};
+use actix_web::{HttpRequest, HttpResponse};
 use serde::{Deserialize, Serialize};
 use utoipa::{OpenApi, ToSchema};
 
@@ -96,7 +98,14 @@ pub async fn start_trial(app: Data<App>, Caller(user): Caller, slug: Path<String
 /// Read a trial
 #[utoipa::path(get, path = "/api/v1/trials/{id}", operation_id = "get_trial", params(("id" = PublicId, Path), Wait),
     responses((status = 200, description = "The trial", body = Trial)))]
-pub async fn trial(app: Data<App>, Caller(user): Caller, id: Path<PublicId>, wait: Query<Wait>) -> Result<Json<Trial>> {
-    let trial = app.policy.trial(&user, *id, wait.patience()?).await?;
+pub async fn trial(
+    app: Data<App>,
+    Caller(user): Caller,
+    id: Path<PublicId>,
+    wait: Query<Wait>,
+    request: HttpRequest,
+) -> Result<Json<Trial>> {
+    wait.until(&app, &request, async |patience| app.policy.trial_has_run(&user, *id, patience).await).await?;
+    let trial = app.policy.trial(&user, *id, Duration::ZERO).await?;
     Ok(Json(Trial { id: trial.id, problem: trial.problem_slug, report: trial.report }))
 }

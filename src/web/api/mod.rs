@@ -14,11 +14,15 @@ mod submissions;
 
 use std::time::Duration;
 
-use actix_web::web::{PayloadConfig, ServiceConfig, get};
+use actix_web::HttpRequest;
+use actix_web::web::get;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+pub use self::body::Body;
+pub use self::caller::identify;
 use crate::error::{Error, Result};
+use crate::web::App;
 use crate::web::router::Routes;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
@@ -34,10 +38,6 @@ pub fn routes(router: &mut Routes) {
     router.route("/api/v1/openapi.json", get().to(openapi::document));
 }
 
-pub fn configure_extractors(config: &mut ServiceConfig) {
-    config.app_data(PayloadConfig::new(body::LIMIT));
-}
-
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Wait {
@@ -47,6 +47,20 @@ pub struct Wait {
 }
 
 impl Wait {
+    /// `is_done` waits for as long as it is told to.
+    async fn until(
+        &self,
+        app: &App,
+        request: &HttpRequest,
+        is_done: impl AsyncFn(Duration) -> Result<bool>,
+    ) -> Result<()> {
+        let patience = self.patience()?;
+        if !patience.is_zero() && !is_done(Duration::ZERO).await? {
+            app.limits.step_aside(request, is_done(patience)).await?;
+        }
+        Ok(())
+    }
+
     fn patience(&self) -> Result<Duration> {
         let seconds = self.wait.unwrap_or_default().clamp(f64::MIN, LONGEST_WAIT.as_secs_f64());
         Duration::try_from_secs_f64(seconds).map_err(|_| Error::invalid("`wait` must be zero or more seconds."))

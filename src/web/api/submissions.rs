@@ -123,7 +123,7 @@ pub struct ListQuery {
 
 /// List your submissions
 ///
-/// Newest first.
+/// Newest first. A page ends early where its reports are large, so follow `next`.
 #[utoipa::path(get, path = "/api/v1/submissions", operation_id = "list_submissions", params(ListQuery),
     responses((status = 200, description = "One page", body = List<Submission>)))]
 pub async fn list(app: Data<App>, Caller(user): Caller, request: HttpRequest, query: Query<ListQuery>) -> Reply {
@@ -137,7 +137,7 @@ pub async fn list(app: Data<App>, Caller(user): Caller, request: HttpRequest, qu
         assignment: query.assignment,
         ..Filter::default()
     };
-    let found = app.policy.own_submissions(&user, filter, query.before, size).await?;
+    let found = app.policy.own_submissions_with_reports(&user, filter, query.before, size).await?;
     let url = format!("{}{}", app.deployment.base_url(&request), request.path());
     let next = found.next.map(|last| link(&url, ListQuery { before: Some(last), ..query.0.clone() }));
     Ok(HttpResponse::Ok().json(List { items: found.items.into_iter().map(Submission::from).collect(), next }))
@@ -151,6 +151,8 @@ pub async fn show(
     Caller(user): Caller,
     id: Path<PublicId>,
     wait: Query<Wait>,
+    request: HttpRequest,
 ) -> Result<Json<Submission>> {
-    Ok(Json(app.policy.judged_submission(&user, *id, wait.patience()?).await?.into()))
+    wait.until(&app, &request, async |patience| app.policy.is_judged(&user, *id, patience).await).await?;
+    Ok(Json(app.policy.submission(&user, *id).await?.into()))
 }

@@ -11,9 +11,13 @@ use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::Pass;
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::page::{Reply, page};
+use crate::web::paging::{PageNumber, Pager};
 use crate::web::router::Routes;
 use crate::web::visitor::Visitor;
+
+const PAST_ON_A_PAGE: usize = 50;
 
 pub fn routes(router: &mut Routes) {
     router
@@ -29,6 +33,8 @@ struct ListPage<'a> {
     may_make: bool,
     /// Each with its heading. None is empty.
     groups: Vec<(&'static str, Vec<Pass>)>,
+    /// Of the past contests.
+    pager: Pager,
 }
 
 #[derive(Template)]
@@ -68,7 +74,7 @@ impl<'a> Overview<'a> {
     }
 }
 
-async fn list(app: Data<App>, visitor: Visitor) -> Reply {
+async fn list(app: Data<App>, visitor: Visitor, asked: Query<PageNumber>) -> Reply {
     let (mut now, mut upcoming, mut past) = (Vec::new(), Vec::new(), Vec::new());
     for pass in app.policy.contests(visitor.user()).await? {
         match pass.stage() {
@@ -78,9 +84,10 @@ async fn list(app: Data<App>, visitor: Visitor) -> Reply {
         }
     }
     upcoming.reverse();
+    let (pager, past) = Pager::cut(past, PAST_ON_A_PAGE, asked.page, "/contests".into());
     let mut groups = vec![("Now", now), ("Upcoming", upcoming), ("Past", past)];
     groups.retain(|(_, passes)| !passes.is_empty());
-    page(ListPage { visitor: &visitor, may_make: visitor.user().is_some_and(|user| user.is_staff()), groups })
+    page(ListPage { visitor: &visitor, may_make: visitor.user().is_some_and(|user| user.is_staff()), groups, pager })
 }
 
 async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>) -> Reply {

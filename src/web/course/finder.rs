@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::course::{Member, member};
 use crate::web::page::link;
+use crate::web::paging::Pager;
 
 const PAGE_SIZE: usize = 100;
 
@@ -24,6 +25,7 @@ pub struct Finder {
     pub sections: BTreeSet<String>,
     pub total: usize,
     pub found: usize,
+    pub pager: Pager,
 }
 
 impl Finder {
@@ -31,19 +33,10 @@ impl Finder {
     pub fn new(path: String, learners: Vec<Member>, mut asked: Search) -> (Self, Vec<Member>) {
         let (sections, total) = (member::sections(&learners), learners.len());
         let found = member::matching(member::in_section(learners, &asked.section), &asked.search);
-        asked.page = asked.page.min(found.len().div_ceil(PAGE_SIZE)).max(1);
-        let skipped = (asked.page - 1) * PAGE_SIZE;
-        let finder = Self { path, asked, sections, total, found: found.len() };
-        (finder, found.into_iter().skip(skipped).take(PAGE_SIZE).collect())
-    }
-
-    pub fn pages(&self) -> usize {
-        self.found.div_ceil(PAGE_SIZE)
-    }
-
-    /// The link to the page that lies `step` from this one, if there is such a page.
-    pub fn neighbour(&self, step: isize) -> Option<String> {
-        let page = self.asked.page.checked_add_signed(step).filter(|page| (1..=self.pages()).contains(page))?;
-        Some(link(&self.path, Search { page, ..self.asked.clone() }))
+        let count = found.len();
+        let address = link(&path, [("search", &asked.search), ("section", &asked.section)]);
+        let (pager, shown) = Pager::cut(found, PAGE_SIZE, asked.page, address);
+        asked.page = pager.number;
+        (Self { path, asked, sections, total, found: count, pager }, shown)
     }
 }

@@ -5,21 +5,25 @@ use actix_web::http::header::ContentDisposition;
 use actix_web::web::{Bytes, Data, Path, get, post};
 use askama::Template;
 use futures_util::{StreamExt, stream};
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::account::User;
 use crate::contest::hack::final_judging;
 use crate::course::edit_class::merged::{self, Merged};
 use crate::course::personal_data::{self, Erased};
-use crate::db::PublicId;
+use crate::db::{PublicId, Time};
 use crate::error::Result;
-use crate::submission::Submission;
+use crate::judge::Report;
+use crate::submission::{Submission, Work};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
 use crate::web::router::Routes;
 use crate::web::visitor::{Admin, SignedIn, Visitor};
+
+/// About the most that a user's trial runs or one hack come to.
+const LARGE_RECORD_BYTES: usize = 8 << 20;
 
 pub fn routes(router: &mut Routes) {
     router
@@ -28,34 +32,63 @@ pub fn routes(router: &mut Routes) {
         .route("/admin/users/{id}/erase", post().to(erase));
 }
 
-/// Streams the submissions, so that a term's work never sits in memory at once.
+/// Streams the hacks and the submissions, so that a term's work never sits in memory at once.
 async fn download(app: Data<App>, asker: SignedIn) -> Reply {
+    let sender = asker.visitor.sender;
+    let hack_ids = personal_data::hack_ids(&app.db, &asker.user).await?;
+    let submission_ids = personal_data::submission_ids(&app.db, &asker.user).await?;
+    let _room = app.limits.room_for(sender, LARGE_RECORD_BYTES).await;
     let records = serde_json::to_string_pretty(&personal_data::records(&app.db, &asker.user).await?)?;
-    let opening = format!("{},\n  \"submissions\": [", records.trim_end_matches('}').trim_end());
-    let ids = personal_data::submission_ids(&app.db, &asker.user).await?;
-    let submissions = stream::iter(ids).enumerate().then(move |(index, id)| {
-        let (app, user) = (app.clone(), asker.user.clone());
+    let opening = format!("{},\n  \"hacks\": [", records.trim_end_matches('}').trim_end());
+
+    let shared = app.clone();
+    let hacks = stream::iter(hack_ids).enumerate().then(move |(index, id)| {
+        let app = shared.clone();
         async move {
-            let entry = entry(&app.policy.submission(&user, id).await?);
-            Result::<_>::Ok(Bytes::from(format!("{}\n    {entry}", if index == 0 { "" } else { "," })))
+            let _room = app.limits.room_for(sender, LARGE_RECORD_BYTES).await;
+            item(index, &personal_data::hack(&app.db, id).await?)
         }
     });
+    let submissions = stream::iter(submission_ids).enumerate().then(move |(index, id)| {
+        let (app, user) = (app.clone(), asker.user.clone());
+        async move { item(index, &Entry::of(&app.policy.submission(&user, id).await?)) }
+    });
     let text = |text: String| stream::iter([Ok(Bytes::from(text))]);
+    let between = text("\n  ],\n  \"submissions\": [".into());
     Ok(HttpResponse::Ok()
         .content_type("application/json")
         .insert_header(ContentDisposition::attachment("counterplay-data.json"))
-        .streaming(text(opening).chain(submissions).chain(text("\n  ]\n}\n".into()))))
+        .streaming(text(opening).chain(hacks).chain(between).chain(submissions).chain(text("\n  ]\n}\n".into()))))
 }
 
-fn entry(Submission { summary, work, .. }: &Submission) -> serde_json::Value {
-    json!({
-        "id": summary.id,
-        "problem": summary.problem_slug,
-        "assignment": summary.assignment.as_ref().map(|named| json!({ "id": named.id, "title": named.title })),
-        "created_at": summary.created_at,
-        "work": work,
-        "report": summary.report(),
-    })
+fn item(index: usize, value: &impl Serialize) -> Result<Bytes> {
+    let mut text = Vec::from(if index == 0 { "\n    " } else { ",\n    " });
+    serde_json::to_writer(&mut text, value)?;
+    Ok(text.into())
+}
+
+/// Written straight out: as JSON values, a long row would take sixteen times the room of its text.
+#[derive(Serialize)]
+struct Entry<'a> {
+    id: PublicId,
+    problem: &'a str,
+    assignment: Option<Value>,
+    created_at: Time,
+    work: &'a Work,
+    report: Option<&'a Report>,
+}
+
+impl<'a> Entry<'a> {
+    fn of(Submission { summary, work, .. }: &'a Submission) -> Self {
+        Self {
+            id: summary.id,
+            problem: &summary.problem_slug,
+            assignment: summary.assignment.as_ref().map(|named| json!({ "id": named.id, "title": named.title })),
+            created_at: summary.created_at,
+            work,
+            report: summary.report(),
+        }
+    }
 }
 
 #[derive(Template)]

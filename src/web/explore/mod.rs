@@ -104,7 +104,7 @@ async fn explore(app: &App, visitor: &Visitor, slug: &str, address: &Address) ->
             let result = story::result(&game, &solver::solve(&game, &row));
             Ok(Solved { result, tree: GameTree::of(&game, &row), explorer, row })
         };
-        tokio::task::spawn_blocking(solve).await?
+        app.limits.compute(visitor.sender, solve).await?
     };
     let form = ExplorePage { visitor, problem: &problem, rules, typed, projector: false, solved: None, error: None };
     let error = match (solving.await, address.link(&problem)) {

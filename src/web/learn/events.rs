@@ -21,7 +21,7 @@ const REPEAT_EVERY: Duration = Duration::from_secs(15);
 pub async fn stream(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let id = id.into_inner();
     let channel = app.desk.status(id);
-    let summary = app.policy.submission(&who.user, id).await?.summary;
+    let summary = app.policy.summary(&who.user, id).await?;
     let is_judged = summary.judging.is_some();
     let withheld = summary.withheld.is_some();
     let receiver = channel.subscribe();
@@ -32,8 +32,9 @@ pub async fn stream(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply 
             _ = tokio::time::timeout(REPEAT_EVERY, receiver.wait_for(|status| Some(status.told(withheld)) != last)) => {}
             () = app.desk.queue.stopped() => return None,
         }
+        let _lane = app.limits.lane(visitor.sender).await;
         let user = session::user(&app.db, &visitor.session_secret).await.ok()??;
-        let summary = app.policy.submission(&user, id).await.ok()?.summary;
+        let summary = app.policy.summary(&user, id).await.ok()?;
         let withheld = summary.withheld.is_some();
         let status = if is_judged { Status::Done } else { receiver.borrow().told(withheld) };
         let (name, next) = if status == Status::Done {

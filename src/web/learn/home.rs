@@ -17,10 +17,13 @@ use crate::submission::Kind;
 use crate::submission::insight::{self, Met, Reason, Step};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::page::{Reply, page};
+use crate::web::paging::{PageNumber, Pager};
 use crate::web::visitor::Visitor;
 
 const SHOWN_ROW: [i64; 4] = [5, 3, 4, 5];
+const PROGRESS_ROWS: usize = 25;
 
 #[derive(Template)]
 #[template(path = "learn/welcome.html")]
@@ -36,6 +39,9 @@ struct HomePage<'a> {
     visitor: &'a Visitor,
     user: &'a User,
     problems: &'a [Arc<StoredProblem>],
+    /// Those on this page of the progress table.
+    shown: Vec<&'a Arc<StoredProblem>>,
+    pager: Pager,
     progress: &'a Progress,
     due: Vec<Entry>,
     now: Time,
@@ -54,7 +60,7 @@ impl HomePage<'_> {
     }
 }
 
-pub async fn home(app: Data<App>, visitor: Visitor) -> Reply {
+pub async fn home(app: Data<App>, visitor: Visitor, asked: Query<PageNumber>) -> Reply {
     let problems = app.policy.listed_problems(visitor.user()).await?;
     let Some(user) = visitor.user() else {
         let explored = open_to_visitors(&app, &problems).await?;
@@ -64,6 +70,11 @@ pub async fn home(app: Data<App>, visitor: Visitor) -> Reply {
     let met = app.policy.misconceptions(user).await?;
     let locks = app.policy.locks(user).await?;
     let locked = problems.iter().filter(|problem| locks.on(problem).explorer.is_some());
+    let mut rows: Vec<_> = problems.iter().collect();
+    if rows.len() > PROGRESS_ROWS {
+        rows.sort_by_key(|problem| !progress.has_tried(problem.id));
+    }
+    let (pager, shown) = Pager::cut(rows, PROGRESS_ROWS, asked.page, "/#progress".into());
     let now = Time::now();
     page(HomePage {
         due: agenda::due(&app.db, user, now).await?,
@@ -71,6 +82,8 @@ pub async fn home(app: Data<App>, visitor: Visitor) -> Reply {
         visitor: &visitor,
         user,
         problems: &problems,
+        shown,
+        pager,
         progress: &progress,
         solved: problems.iter().filter(|problem| progress.has_solved(problem.id)).count(),
         steps: insight::next_steps(&problems, &progress, &met),

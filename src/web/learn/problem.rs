@@ -269,8 +269,13 @@ pub struct Choice {
 
 pub async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, choice: Query<Choice>) -> Reply {
     let problem = app.policy.problem(visitor.user(), &slug).await?;
+    let mut _turn = None;
     let (typed, trial) = match (visitor.user(), choice.from, choice.trial) {
-        (Some(user), Some(id), _) => (Typed::from(app.policy.submission(user, id).await?.work), None),
+        (Some(user), Some(id), _) => {
+            let earlier = app.policy.submission(user, id).await?;
+            _turn = earlier.turn;
+            (Typed::from(earlier.work), None)
+        }
         (Some(user), None, Some(id)) => {
             let trial = app.policy.trial(user, id, TRIAL_PATIENCE).await?;
             (Typed { input: trial.typed_input.clone(), ..Work::Code(trial.code.clone()).into() }, Some(trial))

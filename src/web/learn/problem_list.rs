@@ -12,7 +12,10 @@ use crate::submission::progress::Progress;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page, refused};
+use crate::web::paging::{PageNumber, Pager};
 use crate::web::visitor::Visitor;
+
+const PAGE_SIZE: usize = 50;
 
 #[derive(Template)]
 #[template(path = "learn/problems.html")]
@@ -20,6 +23,8 @@ struct ProblemsPage<'a> {
     visitor: &'a Visitor,
     search: &'a Search,
     found: Vec<&'a StoredProblem>,
+    pager: Pager,
+    matching: usize,
     total: usize,
     solved: usize,
     tags: BTreeSet<&'a str>,
@@ -37,13 +42,15 @@ fn tag_link(tag: &str) -> String {
     link("/problems", Search { tag: tag.to_owned(), ..Search::default() })
 }
 
-pub async fn show(app: Data<App>, visitor: Visitor, search: Query<Search>) -> Reply {
+pub async fn show(app: Data<App>, visitor: Visitor, search: Query<Search>, asked: Query<PageNumber>) -> Reply {
     let problems = app.policy.listed_problems(visitor.user()).await?;
     let progress = app.policy.progress(visitor.user()).await?;
     let list = ProblemsPage {
         visitor: &visitor,
         search: &search,
         found: Vec::new(),
+        pager: Pager::default(),
+        matching: 0,
         total: problems.len(),
         solved: problems.iter().filter(|problem| progress.has_solved(problem.id)).count(),
         tags: problems.iter().flat_map(|problem| &problem.guide.tags).map(String::as_str).collect(),
@@ -51,7 +58,11 @@ pub async fn show(app: Data<App>, visitor: Visitor, search: Query<Search>) -> Re
         error: None,
     };
     match search.among(&problems) {
-        Ok(found) => page(ProblemsPage { found, ..list }),
+        Ok(found) => {
+            let matching = found.len();
+            let (pager, found) = Pager::cut(found, PAGE_SIZE, asked.page, link("/problems", &*search));
+            page(ProblemsPage { found, pager, matching, ..list })
+        }
         Err(error) => refused(error, |message| ProblemsPage { error: Some(message), ..list }),
     }
 }

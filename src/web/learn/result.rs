@@ -125,8 +125,11 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
             }
         }
     }
-    let source_html = match submission.work.clone() {
-        Work::Code(code) => tokio::task::spawn_blocking(move || highlight(&code.source, code.language.id())).await?,
+    let source_html = match &submission.work {
+        Work::Code(code) => {
+            let code = code.clone();
+            app.limits.compute(who.visitor.sender, move || highlight(&code.source, code.language.id())).await?
+        }
         _ => String::new(),
     };
     // Copied out, since the borrow holds a lock that the worker needs.

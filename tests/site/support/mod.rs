@@ -15,6 +15,7 @@ mod client;
 mod command;
 mod contest;
 mod course;
+pub mod flood;
 mod reply;
 mod site;
 

@@ -49,7 +49,8 @@ struct TargetPage<'a> {
 impl<'a> TargetPage<'a> {
     async fn load(app: &App, who: &'a SignedIn, arena: Arena, id: PublicId) -> Result<Self> {
         let (target, problem, code) = app.policy.hack_target(&who.user, &arena, id).await?;
-        let source_html = tokio::task::spawn_blocking(move || highlight(&code.source, code.language.id())).await?;
+        let source_html =
+            app.limits.compute(who.visitor.sender, move || highlight(&code.source, code.language.id())).await?;
         let letters = Letters::of(&app.db, arena.place.contest_id()).await?;
         Ok(Self {
             visitor: &who.visitor,

@@ -1,0 +1,192 @@
+//! A request's body on its way in: its deadline, its place in the budget, and its turn to be handled.
+
+use std::fmt::Display;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use actix_web::dev::Payload;
+use actix_web::{HttpMessage, HttpRequest};
+use futures_util::{Stream, TryStreamExt};
+use tokio::sync::Notify;
+
+use super::{Limits, MIB, Sender};
+use crate::budget::{Holding, Turn};
+use crate::error::{Error, Result};
+use crate::web::client::header_text;
+
+/// How far a body may fall behind the slowest pace. Being ahead of it earns no more than this.
+const PATIENCE: Duration = Duration::from_secs(60);
+const SLOWEST_BYTES_A_SECOND: u32 = 1 << 10;
+/// actix-web's own buffers grow with a body up to about this, whether or not we read it.
+const BUFFERED_BYTES: usize = 256 << 10;
+/// A body up to this size needs no turn, so a sign-in or a usual program never waits for large ones.
+const SMALL_BYTES: usize = 32 << 10;
+/// Stands for its descriptor, since a file's bytes go to disk.
+const BYTES_FOR_A_FILE: usize = 64 << 10;
+const TRY_AGAIN_AFTER: Duration = Duration::from_secs(4);
+
+pub struct Arrival<'a> {
+    limits: &'a Limits,
+    request: &'a HttpRequest,
+    sender: Sender,
+    holding: Holding<Sender>,
+    evicted: Arc<Notify>,
+    upload: Option<Turn>,
+    deadline: Instant,
+    bytes: usize,
+    files: usize,
+}
+
+/// A whole body's turns, kept with its request.
+pub(super) struct Admitted {
+    _upload: Option<Turn>,
+    _room: Option<Turn>,
+}
+
+impl<'a> Arrival<'a> {
+    /// `limit` is the most that the body may hold, and `too_large` the refusal for more.
+    pub async fn start(
+        limits: &'a Limits,
+        request: &'a HttpRequest,
+        sender: Sender,
+        limit: usize,
+        too_large: impl FnOnce() -> Error,
+    ) -> Result<Self> {
+        let declared = header_text(request, "content-length").and_then(|length| length.parse().ok());
+        let is_chunked = request.headers().contains_key("transfer-encoding");
+        let expected: usize = declared.unwrap_or(if is_chunked { limit } else { 0 });
+        if expected > limit {
+            return Err(too_large());
+        }
+        let evicted = Arc::new(Notify::new());
+        let notifier = Arc::clone(&evicted);
+        let holding = limits.arriving.hold(sender, expected.min(BUFFERED_BYTES), move || notifier.notify_one());
+        // One user's large bodies come in one after another, so that they need not evict each other.
+        let upload = if expected > MIB {
+            Some(unless(&evicted, limits.uploads.take(sender, expected / MIB)).await?)
+        } else {
+            None
+        };
+        let deadline = Instant::now() + PATIENCE;
+        Ok(Self { limits, request, sender, holding, evicted, upload, deadline, bytes: 0, files: 0 })
+    }
+
+    /// The next chunk of the body, or the next of its parts. actix-web would wait for it for ever.
+    pub async fn next<T, E: Display>(
+        &self,
+        stream: &mut (impl Stream<Item = Result<T, E>> + Unpin),
+    ) -> Result<Option<T>> {
+        let unreadable = |cause: &dyn Display| Error::Invalid(format!("The request could not be read: {cause}."));
+        let next = tokio::time::timeout_at(self.deadline.into(), stream.try_next());
+        match unless(&self.evicted, next).await? {
+            Ok(item) => item.map_err(|cause| unreadable(&cause)),
+            Err(_) => Err(unreadable(&format_args!(
+                "it stalled for {} seconds, or came at less than 1 KiB a second",
+                PATIENCE.as_secs()
+            ))),
+        }
+    }
+
+    pub async fn read_whole(
+        &mut self,
+        mut payload: Payload,
+        limit: usize,
+        too_large: impl FnOnce() -> Error,
+    ) -> Result<Vec<u8>> {
+        let mut body = Vec::new();
+        while let Some(chunk) = self.next(&mut payload).await? {
+            if body.len() + chunk.len() > limit {
+                return Err(too_large());
+            }
+            self.count_bytes(chunk.len());
+            body.extend_from_slice(&chunk);
+        }
+        Ok(body)
+    }
+
+    /// For what is in memory, or will be when the request is handled.
+    pub fn count_bytes(&mut self, bytes: usize) {
+        self.bytes += bytes;
+        self.count_progress(bytes);
+        self.update_holding();
+    }
+
+    pub fn count_file(&mut self) {
+        self.files += 1;
+        self.update_holding();
+    }
+
+    /// For what stays on disk.
+    pub fn count_progress(&mut self, bytes: usize) {
+        self.deadline = extended(self.deadline, Instant::now(), bytes);
+    }
+
+    fn update_holding(&self) {
+        self.holding.resize(self.bytes + self.bytes.min(BUFFERED_BYTES) + self.files * BYTES_FOR_A_FILE);
+    }
+
+    /// Waits until the body, now whole, may be handled.
+    pub async fn admit(self, needs_lane: bool) -> Result<()> {
+        let Self { limits, request, sender, bytes, .. } = self;
+        let turns = async {
+            if needs_lane {
+                limits.enter_lane(request, sender).await;
+            }
+            if bytes > SMALL_BYTES { Some(limits.room_for(sender, bytes).await) } else { None }
+        };
+        let room = unless(&self.evicted, turns).await?;
+        request.extensions_mut().insert(Admitted { _upload: self.upload, _room: room });
+        Ok(())
+    }
+}
+
+async fn unless<T>(evicted: &Notify, step: impl Future<Output = T>) -> Result<T> {
+    tokio::select! {
+        biased;
+        () = evicted.notified() => Err(Error::Throttled {
+            reason: "Too much is being sent to the server at once, so this was not taken. Go back to keep what you typed."
+                .into(),
+            wait: TRY_AGAIN_AFTER,
+        }),
+        outcome = step => Ok(outcome),
+    }
+}
+
+fn extended(deadline: Instant, now: Instant, bytes: usize) -> Instant {
+    (deadline + Duration::from_secs(bytes as u64) / SLOWEST_BYTES_A_SECOND).min(now + PATIENCE)
+}
+
+#[cfg(test)]
+mod tests {
+    use actix_web::test::TestRequest;
+    use futures_util::stream;
+
+    use super::*;
+
+    /// For how many seconds, up to an hour, a sender keeps to the deadline.
+    fn lasts(first_bytes: usize, bytes_a_second: usize) -> usize {
+        let start = Instant::now();
+        let mut deadline = extended(start + PATIENCE, start, first_bytes);
+        let in_time = (1..=3600).map(|second| start + Duration::from_secs(second)).take_while(|&now| {
+            let is_in_time = now <= deadline;
+            deadline = extended(deadline, now, bytes_a_second);
+            is_in_time
+        });
+        in_time.count()
+    }
+
+    #[test]
+    fn a_slow_link_goes_on_but_a_trickle_ends_however_it_began() {
+        assert_eq!([lasts(0, 1024), lasts(0, 0), lasts(0, 1), lasts(MIB, 1)], [3600, 60, 60, 60]);
+    }
+
+    #[tokio::test]
+    async fn a_body_past_its_deadline_fails() {
+        let limits = Limits::default();
+        let request = TestRequest::default().to_http_request();
+        let mut arrival = Arrival::start(&limits, &request, Sender::User(1), MIB, || unreachable!()).await.unwrap();
+        arrival.deadline = Instant::now();
+        let refusal = arrival.next(&mut stream::pending::<Result<()>>()).await.unwrap_err();
+        assert!(refusal.to_string().contains("stalled for 60 seconds"), "{refusal}");
+    }
+}

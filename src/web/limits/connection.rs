@@ -1,0 +1,83 @@
+//! Open connections, whether idle, waiting for a verdict or streaming events.
+
+use std::any::Any;
+use std::net::{Shutdown, TcpStream};
+use std::sync::Arc;
+
+use actix_web::HttpRequest;
+use actix_web::dev::Extensions;
+
+use super::{Limits, Sender, cores};
+use crate::budget::Holding;
+
+const MOST_OPEN: usize = 8192;
+/// For the database and for judging.
+const RESERVED_DESCRIPTORS: usize = 256;
+/// Two of its own, and some for those that are being closed and for the files that they carry.
+const DESCRIPTORS_EACH: usize = 3;
+const FEWEST_OPEN: usize = 16;
+
+/// A second handle on a connection, since actix-web gives no way to end one.
+#[derive(Clone)]
+pub(super) struct Socket(Arc<TcpStream>);
+
+impl Socket {
+    pub fn close(&self) {
+        // It fails only if the client has closed it first.
+        self.0.shutdown(Shutdown::Both).ok();
+    }
+}
+
+pub(super) struct Connection {
+    pub socket: Socket,
+    holding: Holding<Sender>,
+}
+
+impl Limits {
+    /// Until it sends a request, a connection is its peer's.
+    pub(in crate::web) fn count_connection(&self, stream: &dyn Any, data: &mut Extensions) {
+        let Some(stream) = stream.downcast_ref().and_then(duplicate) else { return };
+        let Ok(peer) = stream.peer_addr() else { return };
+        let socket = Socket(Arc::new(stream));
+        let evicted = socket.clone();
+        let holding = self.connections.hold(Sender::new(None, peer.ip()), 1, move || evicted.close());
+        data.insert(Connection { socket, holding });
+    }
+
+    pub(in crate::web) fn assign_connection(&self, request: &HttpRequest, sender: Sender) {
+        if let Some(connection) = request.conn_data::<Connection>() {
+            connection.holding.renew(sender);
+        }
+    }
+
+    /// Where each of actix-web's threads stops accepting. It is above our own bound, so that there is always a
+    /// newcomer to make room for.
+    pub(in crate::web) fn connections_for_a_thread(&self) -> usize {
+        (self.most_connections + self.most_connections / 4).div_ceil(cores()) + 1
+    }
+}
+
+pub(super) fn most_open() -> usize {
+    (descriptor_limit().saturating_sub(RESERVED_DESCRIPTORS) / DESCRIPTORS_EACH).clamp(FEWEST_OPEN, MOST_OPEN)
+}
+
+#[cfg(target_os = "linux")]
+fn descriptor_limit() -> usize {
+    let limit = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
+    limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn descriptor_limit() -> usize {
+    usize::MAX
+}
+
+#[cfg(unix)]
+fn duplicate(stream: &tokio::net::TcpStream) -> Option<TcpStream> {
+    std::os::fd::AsFd::as_fd(stream).try_clone_to_owned().ok().map(TcpStream::from)
+}
+
+#[cfg(windows)]
+fn duplicate(stream: &tokio::net::TcpStream) -> Option<TcpStream> {
+    std::os::windows::io::AsSocket::as_socket(stream).try_clone_to_owned().ok().map(TcpStream::from)
+}
