@@ -17,7 +17,7 @@ impl Policy {
     }
 
     pub async fn stop_retrying(&self, user: &User, id: PublicId) -> Result<()> {
-        let summary = self.submission(user, id).await?.summary;
+        let summary = self.summary(user, id).await?;
         if !self.may_handle_fault(user, &summary).await? {
             return Err(Error::forbidden("Only an admin, the problem's authors or the contest's jury can do this."));
         }

@@ -27,4 +27,4 @@ mod worker;
 pub use desk::{Desk, LanguageStatus};
 pub use model::*;
 pub use purpose::Purpose;
-pub use store::{NewSubmission, Receipt, find, insert, record_judging};
+pub use store::{NewSubmission, Receipt, insert, record_judging};

@@ -49,23 +49,11 @@ pub async fn around_request(
         request.head_mut().method = Method::GET;
     }
     let is_contest_api = ccs::serves(request.path());
-    let handled = match prepare(&app, &mut request).await {
-        Ok(_) if is_contest_api && method == Method::OPTIONS => {
-            request.into_response(HttpResponse::NoContent().finish())
-        }
-        Ok(_) if method.is_safe() => next.call(request).await?,
-        Ok(form) => {
-            let app = app.clone();
-            let change = async move {
-                match form {
-                    Some((visitor, posted)) => once::handle(app, visitor, &posted, request, next).await,
-                    None => next.call(request).await,
-                }
-            };
-            // A task of its own, since closing the connection, as a second click does, drops its request.
-            actix_web::rt::spawn(change).await.map_err(ErrorInternalServerError)??
-        }
-        Err(error) => request.error_response(error),
+    let handled = if method.is_safe() {
+        handle(app.clone(), request, next).await?
+    } else {
+        // A task of its own, since closing the connection, as a second click does, drops its request.
+        actix_web::rt::spawn(handle(app.clone(), request, next)).await.map_err(ErrorInternalServerError)??
     };
     let (request, mut response) = handled.into_parts();
     limits::release(&request);
@@ -104,6 +92,21 @@ pub async fn around_request(
     Ok(ServiceResponse::new(request, response))
 }
 
+async fn handle(
+    app: Data<App>,
+    mut request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> actix_web::Result<ServiceResponse> {
+    match prepare(&app, &mut request).await {
+        Ok(_) if ccs::serves(request.path()) && request.method() == Method::OPTIONS => {
+            Ok(request.into_response(HttpResponse::NoContent().finish()))
+        }
+        Ok(None) => next.call(request).await,
+        Ok(Some((visitor, posted))) => once::handle(app, visitor, &posted, request, next).await,
+        Err(error) => Ok(request.error_response(error)),
+    }
+}
+
 /// Returns a posted form with its sender. Its CSRF token is still to be checked.
 async fn prepare(app: &App, request: &mut ServiceRequest) -> Result<Option<(Visitor, Rc<Posted>)>> {
     if SERVICES.iter().any(|prefix| request.path().starts_with(prefix)) {
@@ -135,8 +138,11 @@ async fn prepare_call(app: &App, request: &mut ServiceRequest) -> Result<()> {
     let user = api::identify(request.request().clone()).await.ok().flatten();
     let sender = Sender::new(user.as_ref(), app.deployment.client_address(request.request()));
     assign(app, request, sender);
-    if request.method().is_safe() || user.is_none() {
+    if request.method().is_safe() {
         app.limits.enter_lane(request.request(), sender).await;
+        return Ok(());
+    }
+    if user.is_none() {
         return Ok(());
     }
     let payload = request.take_payload();

@@ -1,7 +1,6 @@
 //! The files that go with a statement. They come from packages, so none may act as a page of this site.
 
 use std::io;
-use std::path::PathBuf;
 
 use actix_web::HttpResponse;
 use actix_web::body::{BoxBody, SizedStream};
@@ -11,7 +10,8 @@ use futures_util::stream;
 use tokio::fs::File;
 use tokio::io::AsyncReadExt;
 
-use crate::error::Error;
+use crate::db::{FileId, FileStore};
+use crate::error::{Error, Result};
 use crate::problem::Content;
 use crate::web::App;
 use crate::web::page::Reply;
@@ -32,7 +32,7 @@ async fn show(app: Data<App>, visitor: Visitor, path: Path<(String, String)>) ->
     let (slug, name) = path.into_inner();
     let problem = app.policy.problem(visitor.user(), &slug).await?;
     let body = match problem.assets.get(&name).ok_or(Error::NotFound("file"))? {
-        Content::Stored(id) => streamed(app.db.files().path(id)).await?,
+        Content::Stored(id) => streamed(app.db.files().clone(), id.clone()).await?,
         Content::Text(text) => BoxBody::new(text.clone()),
     };
     let mut response = HttpResponse::Ok();
@@ -48,8 +48,8 @@ async fn show(app: Data<App>, visitor: Visitor, path: Path<(String, String)>) ->
 }
 
 /// A whole class may open a large statement at once.
-async fn streamed(path: PathBuf) -> io::Result<BoxBody> {
-    let file = File::open(path).await?;
+async fn streamed(files: FileStore, id: FileId) -> Result<BoxBody> {
+    let file = File::from_std(tokio::task::spawn_blocking(move || files.open(&id)).await??);
     let length = file.metadata().await?.len();
     let chunks = stream::try_unfold(file, async |mut file| {
         let mut chunk = Vec::with_capacity(CHUNK_BYTES);

@@ -19,6 +19,8 @@ const PATIENCE: Duration = Duration::from_secs(60);
 const SLOWEST_BYTES_A_SECOND: u32 = 1 << 10;
 /// actix-web's own buffers grow with a body up to about this, whether or not we read it.
 const BUFFERED_BYTES: usize = 256 << 10;
+/// A request waits for its turn even if its connection has closed, so one with no body must count too.
+const BYTES_FOR_A_REQUEST: usize = 8 << 10;
 /// A body up to this size needs no turn, so a sign-in or a usual program never waits for large ones.
 const SMALL_BYTES: usize = 32 << 10;
 /// Stands for its descriptor, since a file's bytes go to disk.
@@ -60,7 +62,9 @@ impl<'a> Arrival<'a> {
         }
         let evicted = Arc::new(Notify::new());
         let notifier = Arc::clone(&evicted);
-        let holding = limits.arriving.hold(sender, expected.min(BUFFERED_BYTES), move || notifier.notify_one());
+        let holding = limits
+            .arriving
+            .hold(sender, BYTES_FOR_A_REQUEST + expected.min(BUFFERED_BYTES), move || notifier.notify_one());
         // One user's large bodies come in one after another, so that they need not evict each other.
         let upload = if expected > MIB {
             Some(unless(&evicted, limits.uploads.take(sender, expected / MIB)).await?)
@@ -122,7 +126,8 @@ impl<'a> Arrival<'a> {
     }
 
     fn update_holding(&self) {
-        self.holding.resize(self.bytes + self.bytes.min(BUFFERED_BYTES) + self.files * BYTES_FOR_A_FILE);
+        let beside = BYTES_FOR_A_REQUEST + self.bytes.min(BUFFERED_BYTES) + self.files * BYTES_FOR_A_FILE;
+        self.holding.resize(self.bytes + beside);
     }
 
     /// Waits until the body, now whole, may be handled.

@@ -74,7 +74,7 @@ async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, start: F
     let starting = async {
         let (filter, scope) = match start.submission {
             Some(id) => {
-                let summary = app.policy.submission(&who.user, id).await?.summary;
+                let summary = app.policy.summary(&who.user, id).await?;
                 let scope = format!("One submission to {}", summary.problem_title);
                 (Filter { id: Some(id), ..Filter::default() }, scope)
             }
