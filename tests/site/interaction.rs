@@ -70,6 +70,8 @@ fn a_program_that_does_not_flush_is_told_so() {
 fn a_backlog_of_questions_does_not_turn_a_time_limit_into_a_judge_error() {
     expect("time_limit", 0.1, "", r#"for (int i = 0; i < 10000; i++) puts("1"); fflush(stdout); for (;;);"#);
     expect("time_limit", 0.1, "", r#"for (;;) puts("1");"#);
+    let reads_slowly = "while sys.stdin.buffer.read(65536): time.sleep(0.01)";
+    expect("time_limit", 1.0, reads_slowly, "static char block[65536]; for (;;) write(1, block, sizeof block);");
 }
 
 #[test]

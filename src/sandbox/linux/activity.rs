@@ -29,11 +29,13 @@ pub struct Activity {
     pub runnable: Duration,
     /// A thread has been in one `read` of standard input throughout.
     pub stuck_reading: bool,
+    /// The bytes written so far by a thread that is waiting to write more.
+    pub blocked_after_writing: u64,
 }
 
 impl Activity {
     pub fn working(throughout: Duration) -> Activity {
-        Activity { state: State::Runnable, runnable: throughout, stuck_reading: false }
+        Activity { state: State::Runnable, runnable: throughout, ..Activity::default() }
     }
 }
 
@@ -81,6 +83,10 @@ impl Threads {
                     activity.state = activity.state.max(State::OnStreams);
                 }
                 activity.stuck_reading |= unchanged && matches!(call, Some((libc::SYS_read | libc::SYS_readv, 0)));
+                if let Some((libc::SYS_write | libc::SYS_writev, _)) = call {
+                    let written = bytes_written(&entry.path()).unwrap_or(0);
+                    activity.blocked_after_writing = activity.blocked_after_writing.max(written);
+                }
             }
             self.0.insert(entry.file_name(), now);
         }
@@ -110,6 +116,10 @@ fn blocking_call(folder: &Path) -> Option<(c_long, u64)> {
     let line = fs::read_to_string(folder.join("syscall")).ok()?;
     let mut fields = line.split_whitespace();
     Some((fields.next()?.parse().ok()?, u64::from_str_radix(fields.next()?.strip_prefix("0x")?, 16).ok()?))
+}
+
+fn bytes_written(folder: &Path) -> Option<u64> {
+    fs::read_to_string(folder.join("io")).ok()?.lines().find_map(|line| line.strip_prefix("wchar: ")?.parse().ok())
 }
 
 fn waits_on_streams((call, first_argument): (c_long, u64)) -> bool {

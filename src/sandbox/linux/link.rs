@@ -63,12 +63,13 @@ pub enum Outlook {
 pub struct Peer {
     link: Link,
     input: File,
+    output_bytes: u64,
     both_reading: Duration,
 }
 
 impl Peer {
-    pub fn new(link: Link, input: File) -> Peer {
-        Peer { link, input, both_reading: Duration::ZERO }
+    pub fn new(link: Link, input: File, output_bytes: u64) -> Peer {
+        Peer { link, input, output_bytes, both_reading: Duration::ZERO }
     }
 
     /// Fills in how long the other side held this one up. When both wait, the time is the program's.
@@ -96,8 +97,11 @@ impl Peer {
             ENDED => return Ok(Outlook::GoOn),
             _ => return Ok(Outlook::Stop),
         }
-        // A program that leaves its replies unread is not waiting for one.
-        if activity.state == State::Runnable || rustix::io::ioctl_fionread(&self.input)? == 0 {
+        // A program that leaves its replies unread, or floods the interactor, is not waiting for an answer. It would
+        // keep the interactor busy until that passed its own limit.
+        let is_listening = rustix::io::ioctl_fionread(&self.input)? == 0;
+        let floods = activity.blocked_after_writing > self.output_bytes;
+        if activity.state == State::Runnable || is_listening && !floods {
             let busy = interval.length * u32::from(255 - board[INTERACTOR_WAITS]) / 255;
             interval.held_up = busy.min(interval.not_runnable());
         }

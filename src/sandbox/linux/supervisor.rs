@@ -117,7 +117,10 @@ impl Supervisor {
             cgroup: cgroup.as_ref(),
             disk: Disk::before_run(&view, &request.limits)?,
             memory_kills: cgroup.is_none().then(|| (&self.memory_kills, self.memory_kills.count())),
-            peer: link.map(|link| streams[0].try_clone().map(|input| Peer::new(link, input))).transpose()?,
+            peer: match link {
+                Some(link) => Some(Peer::new(link, streams[0].try_clone()?, request.limits.output_bytes)),
+                None => None,
+            },
         };
 
         let (mut failure_reader, mut failure_writer) = io::pipe()?;
