@@ -148,6 +148,34 @@ impl Drop for Cgroup {
     }
 }
 
+/// How often this process's cgroup, and those above it, have refused a process or a thread.
+pub struct Refusals {
+    files: Vec<PathBuf>,
+    at_start: u64,
+}
+
+impl Refusals {
+    pub fn from_now() -> Refusals {
+        let own = || {
+            let memberships = read("/proc/self/cgroup").ok()?;
+            let mounts = read("/proc/self/mountinfo").ok()?;
+            own_folder(&memberships, &mounts, "pids").or_else(|| own_folder(&memberships, &mounts, ""))
+        };
+        let own = own().unwrap_or_default();
+        let files = own.ancestors().map(|folder| folder.join("pids.events"));
+        let files: Vec<_> = files.filter(|file| file.is_absolute() && file.exists()).collect();
+        Refusals { at_start: Refusals::count(&files), files }
+    }
+
+    pub fn have_risen(&self) -> bool {
+        Refusals::count(&self.files) > self.at_start
+    }
+
+    fn count(files: &[PathBuf]) -> u64 {
+        files.iter().filter_map(|file| counter(file.clone(), "max ").ok()).sum()
+    }
+}
+
 /// This process's folder in the hierarchy of a v1 controller, or in the v2 hierarchy for `""`.
 fn own_folder(memberships: &str, mounts: &str, controller: &str) -> Option<PathBuf> {
     let names_it = |list: &str| list.split(',').any(|name| name == controller);

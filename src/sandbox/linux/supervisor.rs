@@ -10,7 +10,7 @@ use anyhow::{Context, anyhow, bail};
 use rustix::fs::Mode;
 use rustix::process::{self, Pid, Signal, WaitOptions};
 
-use super::cgroup::Cgroup;
+use super::cgroup::{Cgroup, Refusals};
 use super::confine::{self, Confinement};
 use super::link::{Link, Peer};
 use super::shortage::{Disk, MemoryKills};
@@ -81,6 +81,7 @@ struct Supervisor {
     setup: Setup,
     confinement: Confinement,
     memory_kills: MemoryKills,
+    refusals: Refusals,
     /// The last run's view of the files, kept because the next run usually wants the same.
     view: Option<View>,
 }
@@ -94,13 +95,14 @@ impl Supervisor {
         setup.hidden = setup.hidden.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
         fs::create_dir(setup.home.join(view::SCRATCH))?;
         let memory_kills = MemoryKills::open();
+        let refusals = Refusals::from_now();
         if setup.protection.namespaces {
             mounts::enter_namespaces()?;
             continue_as_init()?;
             mounts::mount_own_proc()?;
         }
         process::set_child_subreaper(Some(process::getpid()))?;
-        Ok(Supervisor { setup, confinement, memory_kills, view: None })
+        Ok(Supervisor { setup, confinement, memory_kills, refusals, view: None })
     }
 
     fn run(&mut self, request: &Request, mut streams: Vec<OwnedFd>, server: &UnixStream) -> anyhow::Result<Finished> {
@@ -117,6 +119,7 @@ impl Supervisor {
             cgroup: cgroup.as_ref(),
             disk: Disk::before_run(&view, &request.limits)?,
             memory_kills: cgroup.is_none().then(|| (&self.memory_kills, self.memory_kills.count())),
+            refusals: &self.refusals,
             peer: match link {
                 Some(link) => Some(Peer::new(link, streams[0].try_clone()?, request.limits.output_bytes)),
                 None => None,

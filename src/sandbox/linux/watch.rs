@@ -14,7 +14,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{self, Pid, PidfdFlags, Signal};
 
 use super::activity::{Activity, State, Threads};
-use super::cgroup::{Cgroup, Counters};
+use super::cgroup::{Cgroup, Counters, Refusals};
 use super::clock::{self, Clock, Interval};
 use super::crowd::Crowd;
 use super::link::{Outlook, Peer};
@@ -34,6 +34,7 @@ pub struct Surroundings<'a> {
     pub disk: Disk<'a>,
     /// With the count before the run, where no cgroup counts the run's own.
     pub memory_kills: Option<(&'a MemoryKills, Option<u64>)>,
+    pub refusals: &'a Refusals,
     pub peer: Option<Peer>,
 }
 
@@ -231,8 +232,9 @@ impl<'a> Watch<'a> {
         };
         ensure!(!killed_for_memory, "the machine ran out of memory, and killed a run that was within its limit");
         self.around.disk.check(ending)?;
-        if self.counters.refused_a_process && !self.was_seen_crowded() {
-            // The refusal may have come from a cgroup above the run's.
+        let was_refused = self.counters.refused_a_process || failed && self.around.refusals.have_risen();
+        if was_refused && !self.was_seen_crowded() {
+            // The refusal may have come from a cgroup above the run's, and after any number of threads.
             shortage::check_threads_and_files(limits.threads.into(), limits)?;
         } else if failed {
             shortage::check_threads_and_files(self.most_threads, limits)?;
