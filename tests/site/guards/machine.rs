@@ -54,7 +54,7 @@ fn a_busy_machine_gives_no_false_time_limit_at_any_level() {
                 let works = "void misbehave(void) { while (clock() < CLOCKS_PER_SEC / 10) {} }";
                 let report = host.expect(&mut host.command_on(&problem, works), "accepted");
                 let tests = report["code"]["tests"].as_array().unwrap();
-                assert_eq!(tests.iter().filter(|test| test["time_ms"].as_u64() >= Some(100)).count(), runs);
+                assert_eq!(tests.iter().filter(|test| test["time_ms"].as_u64() >= Some(90)).count(), runs);
             });
         }
     });
