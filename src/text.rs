@@ -143,6 +143,15 @@ pub fn grouped(number: i128) -> String {
     text
 }
 
+/// The first few of a list, and how many more there are.
+pub fn in_short(items: &[String]) -> String {
+    const MAX_LISTED: usize = 6;
+    match items.split_at_checked(MAX_LISTED) {
+        Some((listed, others @ [_, ..])) => format!("{} and {} more", listed.join(", "), others.len()),
+        _ => items.join(", "),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

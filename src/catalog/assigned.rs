@@ -5,30 +5,41 @@ use crate::db::{Time, Transaction};
 use crate::error::{Error, Result};
 use crate::problem::Spec;
 
+/// A problem with no test gives every program a judge error.
+pub(super) async fn require_still_judgeable(tx: &mut Transaction, problem: &StoredProblem, spec: &Spec) -> Result<()> {
+    if !spec.tests.is_empty() || problem.spec.tests.is_empty() {
+        return Ok(());
+    }
+    if problem.published {
+        return Err(Error::invalid("A published problem needs a test. Add another first, or hide the problem."));
+    }
+    if problem.contest_id.is_some() {
+        return Err(Error::invalid("A contest's problem needs a test. Add another first."));
+    }
+    let query = sqlx::query_scalar!(
+        "SELECT a.title FROM assignment_parts part JOIN assignments a ON a.id = part.assignment_id
+         WHERE part.problem_id = ? LIMIT 1",
+        problem.id
+    );
+    let Some(title) = query.fetch_optional(&mut **tx).await? else { return Ok(()) };
+    Err(Error::Invalid(format!("The assignment “{title}” uses this problem, so it needs a test. Add another first.")))
+}
+
 pub(super) async fn require_still_earnable(tx: &mut Transaction, problem: &StoredProblem, spec: &Spec) -> Result<()> {
-    let loses_test_cases = problem.spec.scores_test_cases() && !spec.scores_test_cases();
-    let loses_game = problem.spec.game.is_some() && spec.game.is_none();
-    if !loses_test_cases && !loses_game {
+    if !problem.spec.scores_test_cases() || spec.scores_test_cases() {
         return Ok(());
     }
     let now = Time::now();
-    let query = sqlx::query!(
-        "SELECT a.title, part.kind FROM assignment_parts part JOIN assignments a ON a.id = part.assignment_id
-         WHERE part.problem_id = ? AND part.points > 0 AND part.kind != 'code' AND iif(part.kind = 'tests', ?, ?)
+    let query = sqlx::query_scalar!(
+        "SELECT a.title FROM assignment_parts part JOIN assignments a ON a.id = part.assignment_id
+         WHERE part.problem_id = ? AND part.points > 0 AND part.kind = 'tests'
            AND a.id IN (SELECT assignment_id FROM open_spans WHERE closes_at >= ?)",
         problem.id,
-        loses_test_cases,
-        loses_game,
         now,
     );
-    let Some(part) = query.fetch_optional(&mut **tx).await? else { return Ok(()) };
-    let need = match part.kind.as_str() {
-        "tests" => "test cases, which need a validator, an accepted and a known-wrong solution, and no interactor",
-        _ => "a way of solving that needs this problem's game",
-    };
+    let Some(title) = query.fetch_optional(&mut **tx).await? else { return Ok(()) };
     Err(Error::Conflict(format!(
-        "Nothing was changed: the assignment “{}” gives points for {need}. Take those points off first, or wait for \
-         its cut-off.",
-        part.title
+        "Nothing was changed: the assignment “{title}” gives points for test cases, which need a validator, an \
+         accepted and a known-wrong solution, and no interactor. Take those points off first, or wait for its cut-off."
     )))
 }

@@ -1,11 +1,14 @@
 //! Writing a problem in the browser. Each edit changes only its own part, and one that would overwrite what its
 //! author has not seen is refused.
 
+pub(super) mod answers;
 mod assets;
 mod cases;
 mod game;
 mod groups;
 mod hacks;
+pub mod names;
+pub(super) mod placing;
 mod programs;
 mod settings;
 mod signature;
@@ -13,11 +16,11 @@ mod signature;
 use std::sync::Arc;
 
 pub use assets::MAX_ASSET_MIB;
-pub use cases::{NewCase, Placing};
+pub use cases::{MAX_EDITED_BYTES, Tally, TestEdit, TestPart, TestText, TypedCase, UploadedCase};
 pub use game::GameDraft;
 pub use groups::Grouping;
-pub(super) use groups::share_points;
-pub use programs::{ListedProgram, NewProgram, Role};
+pub use placing::{Placing, test_fingerprint};
+pub use programs::{ListedProgram, NewProgram, Role, Saving};
 use serde::Serialize;
 pub use settings::Settings;
 use sha2::{Digest, Sha256};
@@ -56,7 +59,7 @@ impl Catalog {
             })?,
             typed => typed.to_owned(),
         };
-        self.create(&Problem { slug, prose, guide: Guide::default(), assets: Assets::new(), spec }, false).await
+        self.create(&Problem { slug, prose, guide: Guide::default(), assets: Assets::new(), spec }).await
     }
 }
 
@@ -96,6 +99,13 @@ fn plain_name(typed: &str) -> Result<String> {
         "“{typed}” cannot be a name here. Use up to {MAX_NAME_CHARS} Latin letters, digits, dots, hyphens and \
          underscores, starting with a letter or a digit."
     )))
+}
+
+/// The plain name of an uploaded test or program, which a browser may have called `sum (1).py`.
+fn file_name(sent: &str) -> Result<String> {
+    let latin = deunicode::deunicode_with_tofu(sent, " ");
+    let words = latin.split(|symbol: char| !symbol.is_ascii_alphanumeric() && !"._-".contains(symbol));
+    plain_name(&words.collect::<Vec<_>>().join(" ").replace(" .", "."))
 }
 
 #[cfg(test)]

@@ -8,11 +8,21 @@ use crate::error::Result;
 impl Catalog {
     /// Ends an edit of the problem that stood as `before` when the transaction began.
     pub(super) async fn commit_edit(&self, mut transaction: Transaction, before: &StoredProblem) -> Result<()> {
-        let after = store::load(&mut *transaction, before.id).await?;
-        for text in describe(before, &after) {
-            self.record(&mut transaction, None, text).await?;
-        }
+        self.record_edit(&mut transaction, before).await?;
         Ok(transaction.commit().await?)
+    }
+
+    /// Gives the sentences that it recorded.
+    pub(super) async fn record_edit(
+        &self,
+        transaction: &mut Transaction,
+        before: &StoredProblem,
+    ) -> Result<Vec<String>> {
+        let sentences = describe(before, &store::load(&mut **transaction, before.id).await?);
+        for text in &sentences {
+            self.record(transaction, None, text.clone()).await?;
+        }
+        Ok(sentences)
     }
 
     pub(super) async fn record(&self, tx: &mut Transaction, subject_id: Option<i64>, text: String) -> Result<()> {
@@ -31,7 +41,7 @@ fn describe(before: &StoredProblem, after: &StoredProblem) -> Vec<String> {
         ("game", old.game != new.game),
         ("limits", old.limits != new.limits),
         ("signature", old.signature != new.signature),
-        ("checker", old.checker != new.checker),
+        ("checker", old.checker != new.checker || old.usual_args().1 != new.usual_args().1),
         ("validators", old.validators != new.validators),
         ("solutions", old.solutions != new.solutions),
         ("groups", old.scoring != new.scoring),

@@ -1,7 +1,7 @@
 //! What an instructor may change. Each edit reads the problem again inside the write transaction,
 //! so that two edits at once never undo each other.
 
-use super::author::{Grouping, Placing, share_points};
+use super::author::{Placing, names, placing};
 use super::{Catalog, StoredProblem, store};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Task, reader, solver};
@@ -37,16 +37,6 @@ impl Catalog {
         self.commit_edit(transaction, &stored).await
     }
 
-    pub async fn set_published(&self, id: i64, published: bool) -> Result<()> {
-        let mut transaction = self.db.write().await?;
-        let stored = store::load(&mut *transaction, id).await?;
-        if published && stored.spec.tests.is_empty() {
-            return Err(Error::invalid("This problem has no tests, so any program would pass. Add one, then publish."));
-        }
-        store::set_published(&mut transaction, id, published).await?;
-        self.commit_edit(transaction, &stored).await
-    }
-
     /// Adds a test in a new version, and returns the reference solver's answer to it.
     pub async fn add_test(&self, problem: &StoredProblem, typed: NewTest) -> Result<Outcome> {
         let no_game = || Error::invalid("This problem has no game, so there is no solver to answer a typed row.");
@@ -58,38 +48,13 @@ impl Catalog {
         let mut transaction = self.db.write().await?;
         let stored = store::load(&mut *transaction, problem.id).await?;
         check_room_for(&row, &stored.spec)?;
-        // Version numbers never repeat, so a stale page cannot remove a later test by this name.
-        let name = format!("added-in-version-{}", stored.version + 1);
         let mut spec = stored.spec.clone();
         let placing = Placing { sample, explanation, ..Placing::default() };
-        let test = placing.test(&stored.spec, &name, TestData::Rows(vec![row]))?;
-        let group = test.group.clone();
-        spec.tests.push(test);
-        share_points(&mut spec, &group);
+        let test = placing.test(&spec, &names::typed(&spec, sample), TestData::Rows(vec![row]))?;
+        placing::append(&mut spec, test);
         store::set_spec(&mut transaction, &stored, &spec).await?;
         self.commit_edit(transaction, &stored).await?;
         Ok(answer)
-    }
-
-    /// Removes a test in a new version. One that is gone already is no error.
-    pub async fn remove_test(&self, id: i64, name: &str) -> Result<()> {
-        let mut transaction = self.db.write().await?;
-        let stored = store::load(&mut *transaction, id).await?;
-        let mut spec = stored.spec.clone();
-        let Some(position) = spec.tests.iter().position(|test| test.name == name) else { return Ok(()) };
-        let removed = spec.tests.remove(position);
-        if Grouping::earning(&spec).len() < Grouping::earning(&stored.spec).len() {
-            return Err(Error::invalid("This is its group's last test. Remove the group first, under Groups."));
-        }
-        if spec.tests.is_empty() && stored.published {
-            return Err(Error::invalid("A published problem needs a test. Add another first, or hide the problem."));
-        }
-        if spec.tests.is_empty() && stored.contest_id.is_some() {
-            return Err(Error::invalid("A contest's problem needs a test. Add another first."));
-        }
-        share_points(&mut spec, &removed.group);
-        store::set_spec(&mut transaction, &stored, &spec).await?;
-        self.commit_edit(transaction, &stored).await
     }
 }
 
@@ -115,7 +80,7 @@ pub(super) fn check_size(part: &str, text: &str, limit: usize) -> Result<()> {
     Ok(())
 }
 
-fn read_and_solve(task: &Task, typed: &NewTest) -> Result<(Vec<i64>, Outcome)> {
+pub(super) fn read_and_solve(task: &Task, typed: &NewTest) -> Result<(Vec<i64>, Outcome)> {
     let row = reader::read_row(&typed.row).map_err(Error::invalid)?;
     let outside = |violation| Error::Invalid(format!("This is outside the problem's constraints: {violation}."));
     task.bounds.check(&row).map_err(outside)?;

@@ -19,19 +19,18 @@ impl Catalog {
         relatives.retain(|other| other.family == problem.family && other.published && other.contest_id.is_none());
         Ok(relatives.into_iter().min_by_key(|other| other.id != problem.id))
     }
+}
 
-    /// After a package has replaced all of a problem. One that has relatives keeps them.
-    pub(super) async fn recognise_again(&self, id: i64) -> Result<()> {
-        let mut transaction = self.db.write().await?;
-        let members = sqlx::query_scalar!(
-            r#"SELECT count(*) AS "count!: i64" FROM problems WHERE family = (SELECT family FROM problems WHERE id = ?)"#,
-            id
-        );
-        if members.fetch_one(&mut *transaction).await? == 1 {
-            recognise(&mut transaction, id).await?;
-        }
-        Ok(transaction.commit().await?)
+/// After a package has replaced a problem. One that has relatives keeps them.
+pub(super) async fn recognise_again(transaction: &mut Transaction, id: i64) -> Result<()> {
+    let members = sqlx::query_scalar!(
+        r#"SELECT count(*) AS "count!: i64" FROM problems WHERE family = (SELECT family FROM problems WHERE id = ?)"#,
+        id
+    );
+    if members.fetch_one(&mut **transaction).await? == 1 {
+        recognise(transaction, id).await?;
     }
+    Ok(())
 }
 
 /// Puts the problem in the family of another with its game, its statement or its tests, or else in a new one.

@@ -1,15 +1,23 @@
-//! Brings a package into the catalog. Its files wait in a staging store, so a failed import leaves nothing behind.
+//! Brings a package into the catalog, as a new problem or as a new version of one.
+
+mod merge;
+mod record;
 
 use std::path::Path;
 use std::sync::Arc;
 
+use tokio::task::spawn_blocking;
+
+use self::merge::Merged;
+use super::author::answers;
 use super::verify::{self, Progress};
-use super::{Catalog, StoredProblem, check_prose};
-use crate::db::Staging;
+use super::{Catalog, StoredProblem, check_prose, family, publish, store};
+use crate::db::{FileStore, Staging};
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
-use crate::problem::package::{self, Package};
-use crate::problem::slug;
+use crate::problem::package::{self, Package, TimeRule};
+use crate::problem::{Problem, Spec, slug};
+use crate::text::in_short;
 
 /// A package that has been read, with the store that holds its files.
 pub struct Opened {
@@ -23,12 +31,22 @@ pub struct Options {
     pub slug: Option<String>,
     /// Whether a problem with that slug gets a new version, rather than the import being refused.
     pub replace: bool,
+    /// Whether the package also replaces what was changed on the site.
+    pub overwrite: bool,
     pub publish: bool,
 }
 
 pub struct Imported {
     pub problem: Arc<StoredProblem>,
     pub warnings: Vec<String>,
+    /// For a problem that was replaced, sentences on what changed and what stayed.
+    pub changes: Vec<String>,
+}
+
+/// The problem that a package replaces, and what the last package made of it.
+struct Replaced {
+    stored: Arc<StoredProblem>,
+    last_import: Option<Problem>,
 }
 
 impl Opened {
@@ -38,12 +56,13 @@ impl Opened {
     }
 
     /// Where the package gives no time limit, derives one by timing its solutions. Blocks.
-    pub fn settle_time_limit(&mut self, judge: Option<&Judge>, progress: &(dyn Fn(Progress) + Sync)) {
+    pub fn settle_time_limit(&mut self, judge: Option<&Judge>, progress: &(dyn Fn(Progress) + Sync)) -> Result<()> {
         let Package { problem, time_limit: rule, warnings } = &mut self.package;
         if rule.is_given {
-            return;
+            return Ok(());
         }
-        match judge.and_then(|judge| verify::derive_time_limit(judge, &problem.spec, &self.files, *rule, progress)) {
+        let derive = |judge| verify::derive_time_limit(judge, &problem.spec, &self.files, *rule, progress);
+        match judge.map(derive).transpose()?.flatten() {
             Some(time_ms) => problem.spec.limits.time_ms = time_ms,
             None => warnings.push(format!(
                 "The package gives no time limit, and no accepted solution passes a test here to derive one from. \
@@ -51,72 +70,172 @@ impl Opened {
                 problem.spec.limits.time_ms as f64 / 1000.0
             )),
         }
+        Ok(())
     }
 }
 
 impl Catalog {
     /// A new problem is hidden unless `options` say otherwise. One that is replaced stays as visible as it was.
+    /// A refused import leaves nothing behind.
     pub async fn import(
         &self,
         path: &Path,
         options: Options,
         may_replace: impl Fn(&StoredProblem) -> bool,
-        judge: Option<Arc<Judge>>,
+        judge: Result<Arc<Judge>>,
         progress: impl Fn(Progress) + Send + Sync + 'static,
     ) -> Result<Imported> {
         options.slug.as_deref().map(slug::check).transpose()?;
-        let (path, staging, store) = (path.to_owned(), self.db.files().staging()?, self.db.files().clone());
-        let mut opened = tokio::task::spawn_blocking(move || Opened::read(&path, staging)).await??;
+        let path = path.to_owned();
+        let files = self.db.files().clone();
+        let mut opened = spawn_blocking(move || Opened::read(&path, files.staging()?)).await??;
         let problem = &mut opened.package.problem;
-        if let Some(slug) = options.slug {
-            problem.slug = slug;
+        match &options.slug {
+            Some(slug) => problem.slug.clone_from(slug),
+            None if problem.slug.is_empty() => {
+                return Err(Error::invalid("Neither the package's name nor its title gives a slug. Give one."));
+            }
+            None => {}
         }
-        // All that could refuse the problem is asked before its files join the store.
-        slug::check(&problem.slug)?;
         check_prose(&problem.prose)?;
-        let existing = match self.find(&problem.slug).await {
-            Ok(existing) if options.replace && may_replace(&existing) => Some(existing),
-            Ok(existing) if options.replace => {
-                return Err(Error::Conflict(format!(
-                    "The problem with the slug “{}” is not yours to replace. Give another slug.",
-                    existing.slug
-                )));
-            }
-            Ok(existing) => {
-                return Err(Error::Conflict(format!(
-                    "There is a problem with the slug “{}” already. Give another slug, or choose to replace it.",
-                    existing.slug
-                )));
-            }
-            Err(Error::NotFound(_)) => None,
-            Err(error) => return Err(error),
-        };
-        let Package { problem, warnings, .. } = tokio::task::spawn_blocking(move || {
-            opened.settle_time_limit(judge.as_deref(), &progress);
-            opened.files.commit(&store).map(|()| opened.package)
-        })
-        .await??;
-
-        let Some(existing) = existing else {
-            return Ok(Imported { problem: self.create(&problem, options.publish).await?, warnings });
-        };
-        self.change(existing.id, |stored| {
-            // Hints and an editorial written here outlive a package that brings none.
-            if problem.guide != Default::default() {
-                stored.guide = problem.guide;
-            }
-            if !problem.prose.editorial.is_empty() {
-                stored.prose.editorial = problem.prose.editorial;
-            }
-            (stored.prose.title, stored.prose.statement) = (problem.prose.title, problem.prose.statement);
-            (stored.assets, stored.spec) = (problem.assets, problem.spec);
-            Ok(())
-        })
-        .await?;
-        self.recognise_again(existing.id).await?;
-        if options.publish {
-            self.set_published(existing.id, true).await?;
-        }
-        Ok(Imported { problem: self.get(existing.id).await?, warnings })
+        let replaced = self.replaced_by(problem, &options, may_replace).await?;
+        let imported = self.take_in(opened, replaced, options, judge, progress).await;
+        self.db.remove_unused_files().await;
+        imported
     }
+
+    async fn replaced_by(
+        &self,
+        new: &Problem,
+        options: &Options,
+        may_replace: impl Fn(&StoredProblem) -> bool,
+    ) -> Result<Option<Replaced>> {
+        let slug = &new.slug;
+        let stored = match self.find(slug).await {
+            Err(Error::NotFound(_)) => return Ok(None),
+            found => found?,
+        };
+        if !options.replace {
+            return Err(Error::Conflict(format!(
+                "There is a problem with the slug “{slug}” already. Give another slug, or choose to replace it."
+            )));
+        }
+        if !may_replace(&stored) {
+            return Err(Error::Conflict(format!(
+                "The problem with the slug “{slug}” is not yours to replace. Give another slug."
+            )));
+        }
+        let last_import = record::load(&self.db, &stored).await?;
+        let is_known = last_import.iter().chain([&stored.to_problem()]).any(|old| is_same_problem(old, new));
+        if options.slug.is_none() && !is_known {
+            return Err(Error::Conflict(format!(
+                "The package's name gives the slug “{slug}”, which belongs to “{}”: it has another title, statement \
+                 and tests. Give another slug, or give this one yourself to replace that problem.",
+                stored.prose.title
+            )));
+        }
+        require_same_game(&stored.spec, &new.spec)?;
+        Ok(Some(Replaced { stored, last_import }))
+    }
+
+    async fn take_in(
+        &self,
+        mut opened: Opened,
+        replaced: Option<Replaced>,
+        options: Options,
+        judge: Result<Arc<Judge>>,
+        progress: impl Fn(Progress) + Send + Sync + 'static,
+    ) -> Result<Imported> {
+        let judge = if options.publish { publish::judge_for(&opened.package.problem.spec, judge)? } else { judge.ok() };
+        let files = self.db.files().clone();
+        let before = replaced.as_ref().map(|replaced| Arc::clone(&replaced.stored));
+        let prepare = move || -> Result<_> {
+            opened.settle_time_limit(judge.as_deref(), &progress)?;
+            let Opened { package, files: staging } = opened;
+            let mut merged = match &replaced {
+                Some(Replaced { stored, last_import }) => {
+                    merge::merge(last_import.as_ref(), &stored.to_problem(), &package, options.overwrite)?
+                }
+                None => Merged { problem: package.problem.clone(), kept: Vec::new() },
+            };
+            // While it is held, no file is removed as unused. Every file is stored again, which mends a damaged copy.
+            let hold = files.staging()?;
+            staging.commit(&files)?;
+            let spec = &mut merged.problem.spec;
+            if let (Some(replaced), Some(judge)) = (&replaced, &judge) {
+                answers::follow_reference(judge, &files, &replaced.stored.spec, spec)?;
+            }
+            if options.publish {
+                let rule = TimeRule { is_given: true, ..package.time_limit };
+                require_publishable(judge.as_deref(), spec, &files, rule, &progress)?;
+            }
+            Ok((package, merged, hold))
+        };
+        let (package, Merged { problem, kept }, _hold) = spawn_blocking(prepare).await??;
+
+        let mut transaction = self.db.write().await?;
+        let mut changes = Vec::new();
+        let id = match before {
+            None => self.insert(&mut transaction, &problem, options.publish, None).await?,
+            Some(before) => {
+                let stored = store::load(&mut *transaction, before.id).await?;
+                if stored.to_problem() != before.to_problem() {
+                    return Err(Error::Conflict("Someone changed the problem meanwhile. Import it again.".into()));
+                }
+                store::update(&mut transaction, &stored, &problem).await?;
+                family::recognise_again(&mut transaction, stored.id).await?;
+                if options.publish {
+                    store::set_published(&mut transaction, stored.id, true).await?;
+                }
+                changes = match self.record_edit(&mut transaction, &stored).await?.as_slice() {
+                    [] => vec!["The package changes nothing.".to_owned()],
+                    sentences => sentences.to_vec(),
+                };
+                stored.id
+            }
+        };
+        record::save(&mut transaction, id, &package.problem).await?;
+        transaction.commit().await?;
+        if !kept.is_empty() {
+            changes.push(format!("Kept as the site has them: {}.", in_short(&kept)));
+        }
+        Ok(Imported { problem: self.get(id).await?, warnings: package.warnings, changes })
+    }
+}
+
+/// Blocks.
+fn require_publishable(
+    judge: Option<&Judge>,
+    spec: &Spec,
+    files: &FileStore,
+    rule: TimeRule,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<()> {
+    let report = match judge {
+        Some(judge) => verify::verify(judge, spec, files, rule, progress)?,
+        None => verify::without_running(spec),
+    };
+    publish::require_publishable(&report).map_err(|refusal| Error::Invalid(format!("{refusal} Nothing was imported.")))
+}
+
+/// Archives of different problems often share a name, such as `package.zip` or `A.zip`. They then share little else.
+fn is_same_problem(old: &Problem, new: &Problem) -> bool {
+    let shared = old.spec.tests.iter().filter(|test| new.spec.tests.iter().any(|other| other.data == test.data));
+    old.prose.title == new.prose.title
+        || old.prose.statement == new.prose.statement
+        || old.spec.game.is_none() && 2 * shared.count() > old.spec.tests.len()
+}
+
+/// Learners' answers, tables and games were marked by the rules, and would be shown against others.
+fn require_same_game(old: &Spec, new: &Spec) -> Result<()> {
+    let difference = match (&old.game, &new.game) {
+        (Some(old), Some(new)) if old.rules != new.rules => "is a game with other rules",
+        (Some(old), Some(new)) if old.ask != new.ask => "asks another question of its game",
+        (Some(_), None) => "is no row game, and the problem is one",
+        (None, Some(_)) => "is a row game, and the problem is not",
+        _ => return Ok(()),
+    };
+    Err(Error::Conflict(format!(
+        "Nothing was imported: the package {difference}. A problem's rules cannot change, so give it another slug."
+    )))
 }

@@ -10,6 +10,8 @@ pub mod import;
 mod install;
 pub mod openings;
 mod ownership;
+mod publish;
+mod revise;
 mod search;
 mod store;
 #[cfg(test)]
@@ -91,13 +93,14 @@ pub struct Catalog {
     db: Db,
     by_id: Arc<Mutex<HashMap<i64, Arc<StoredProblem>>>>,
     verifications: Arc<verify::Verifications>,
+    pending: Arc<publish::Pending>,
     /// Who makes the changes. None for a command run on the server.
     author_id: Option<i64>,
 }
 
 impl Catalog {
     pub fn new(db: Db) -> Self {
-        Self { db, by_id: Arc::default(), verifications: Arc::default(), author_id: None }
+        Self { db, by_id: Arc::default(), verifications: Arc::default(), pending: Arc::default(), author_id: None }
     }
 
     /// The same catalog, through which `author` owns what is made and is recorded for what is changed.

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use sqlx::SqliteExecutor;
 
-use super::{StoredProblem, family};
+use super::{StoredProblem, assigned, family};
 use crate::db::{Time, Transaction};
 use crate::error::{Error, Result};
 use crate::problem::{Assets, Guide, Problem, Prose, Spec};
@@ -66,6 +66,16 @@ pub async fn insert(transaction: &mut Transaction, problem: &Problem, family: Op
         None => family::recognise(transaction, id).await?,
     }
     Ok(id)
+}
+
+/// Writes the parts that differ, unless that would take from learners what they have been set.
+pub async fn update(transaction: &mut Transaction, stored: &StoredProblem, problem: &Problem) -> Result<()> {
+    assigned::require_still_judgeable(transaction, stored, &problem.spec).await?;
+    assigned::require_still_earnable(transaction, stored, &problem.spec).await?;
+    set_prose(transaction, stored, &problem.prose).await?;
+    set_guide(transaction, stored, &problem.guide).await?;
+    set_assets(transaction, stored.id, &problem.assets).await?;
+    set_spec(transaction, stored, &problem.spec).await
 }
 
 /// Does nothing if the prose is unchanged.

@@ -76,9 +76,9 @@ async fn upgrades_keep_every_edit_and_update_the_rest() {
     let (catalog, first) = start(&folder, &shipped()).await;
     let edited = Prose { statement: "Our own words.".into(), ..first.prose.clone() };
     catalog.save_prose(first.id, first.revision, &edited).await.unwrap();
-    catalog.set_published(first.id, false).await.unwrap();
+    catalog.hide(first.id).await.unwrap();
     catalog.add_test(&first, hidden("9 9 1")).await.unwrap();
-    catalog.remove_test(first.id, &first.spec.tests[0].name).await.unwrap();
+    catalog.remove_test(first.id, &first.spec.tests[0].name, None).await.unwrap();
     let before = catalog.get(first.id).await.unwrap();
     let added = before.spec.tests.last().unwrap();
 
@@ -169,8 +169,8 @@ async fn a_published_game_keeps_its_last_test() {
     let (catalog, problem) = start(&folder, &shipped()).await;
     let (last, others) = problem.spec.tests.split_last().unwrap();
     for test in others {
-        catalog.remove_test(problem.id, &test.name).await.unwrap();
+        catalog.remove_test(problem.id, &test.name, None).await.unwrap();
     }
-    let refusal = catalog.remove_test(problem.id, &last.name).await.unwrap_err();
+    let refusal = catalog.remove_test(problem.id, &last.name, None).await.unwrap_err();
     assert!(refusal.to_string().contains("needs a test"), "{refusal}");
 }

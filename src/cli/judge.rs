@@ -50,7 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut opened = open(&args.problem)?;
     let code = args.source.read()?;
     let judge = Judge::new(&args.judge).map_err(|reason| anyhow!("code judging is off: {reason}"))?;
-    opened.settle_time_limit(Some(&judge), &progress_shown());
+    opened.settle_time_limit(Some(&judge), &progress_shown()).map_err(refusal)?;
     let Package { problem, warnings, .. } = &opened.package;
     for warning in warnings {
         eprintln!("Warning: {}", printable(warning));

@@ -42,7 +42,10 @@ pub enum Command {
         /// Make it a new version of the problem that has this slug
         #[arg(long, env = "COUNTERPLAY_REPLACE", value_parser = BoolishValueParser::new())]
         replace: bool,
-        /// Show it to learners at once
+        /// With --replace, take the package's side also where the problem was edited on the site
+        #[arg(long, env = "COUNTERPLAY_OVERWRITE", value_parser = BoolishValueParser::new())]
+        overwrite: bool,
+        /// Verify it and show it to learners. Nothing is imported if a right program could be failed
         #[arg(long, env = "COUNTERPLAY_PUBLISH", value_parser = BoolishValueParser::new())]
         publish: bool,
         #[command(flatten)]
@@ -64,9 +67,9 @@ pub enum Command {
 pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Verify { path, json, judge } => return verify(&path, json, &judge),
-        Command::Import { path, slug, replace, publish, data, mut judge } => {
+        Command::Import { path, slug, replace, overwrite, publish, data, mut judge } => {
             judge.hidden.push(data.path.clone());
-            import(&path, Options { slug, replace, publish }, &data, &judge)?;
+            import(&path, Options { slug, replace, overwrite, publish }, &data, &judge)?;
         }
         Command::Export { slug, file, data } => export(&slug, &file, &data)?,
     }
@@ -77,6 +80,7 @@ fn verify(path: &Path, json: bool, settings: &code::Settings) -> anyhow::Result<
     let Opened { package, files } = Opened::read(path, Staging::temporary()).map_err(refusal)?;
     let judge = Judge::new(settings).map_err(|reason| anyhow!("code judging is off: {reason}"))?;
     let report = verify::verify(&judge, &package.problem.spec, &files, package.time_limit, &progress_shown())
+        .map_err(refusal)?
         .with_package_warnings(&package.warnings);
     let printed = if json { serde_json::to_string(&report)? } else { as_text(&package.problem.prose.title, &report)? };
     match writeln!(io::stdout(), "{printed}") {
@@ -87,15 +91,19 @@ fn verify(path: &Path, json: bool, settings: &code::Settings) -> anyhow::Result<
 }
 
 fn import(path: &Path, options: Options, data: &DataFolder, settings: &code::Settings) -> anyhow::Result<()> {
-    let Imported { problem, warnings } = data.with_db(async |db| {
+    let Imported { problem, warnings, changes } = data.with_db(async |db| {
         let catalog = Catalog::new(db.clone());
         // In a new data folder, a package must not take a built-in problem's slug unasked.
         catalog.install_builtins().await?;
-        let judge = Judge::new(settings).ok().map(Arc::new);
+        let judge = Judge::new(settings).map(Arc::new);
+        let judge = judge.map_err(|reason| Error::Unavailable(format!("Code judging is off: {reason}")));
         catalog.import(path, options, |_| true, judge, progress_shown()).await.map_err(refusal)
     })?;
     for warning in warnings {
         eprintln!("Warning: {}", printable(&warning));
+    }
+    for change in changes {
+        eprintln!("{}", printable(&change));
     }
     eprintln!(
         "Imported “{}” as version {}, with a time limit of {} s. It is {}.",
@@ -172,6 +180,9 @@ fn as_text(title: &str, report: &Report) -> Result<String, fmt::Error> {
     writeln!(out)?;
     for finding in &report.findings {
         writeln!(out, "{} [{}]: {}", finding.level, finding.check, finding.message.trim_end().replace('\n', "\n    "))?;
+    }
+    if !report.publishable {
+        writeln!(out, "A right program could be failed, so it cannot be published.")?;
     }
     Ok(printable(&(out + &report.summary())))
 }

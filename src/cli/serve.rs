@@ -80,6 +80,7 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
     crate::contest::upgrade::finish(db, &catalog).await?;
     let desk = open_desk(args, db, &catalog).await?;
     tokio::spawn(leaderboard::recount_regularly(db.clone()));
+    tokio::spawn(db.clone().remove_unused_files_regularly());
     let boards = Boards::new(db.clone());
     let app = App {
         watchers: Watchers::new(db.clone(), boards.clone()),

@@ -26,9 +26,9 @@ use super::{DATABASE_FILE, FILES_FOLDER, FileId, FileStore, Time, create_folder}
 const MANIFEST_FILE: &str = "manifest.json";
 /// Of the archive's layout. The database records its own format.
 const LAYOUT: u32 = 1;
-const BACKUPS_FOLDER: &str = "backups";
+pub(super) const BACKUPS_FOLDER: &str = "backups";
 pub(super) const BEFORE_UPGRADE: &str = "before-upgrade";
-const BEFORE_RESTORE: &str = "before-restore";
+pub(super) const BEFORE_RESTORE: &str = "before-restore";
 const DRAFT_PREFIX: &str = "unfinished-backup-";
 
 /// Is told the stage, and how many of how many steps are done.

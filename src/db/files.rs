@@ -103,6 +103,10 @@ impl FileStore {
         Ok(Staging::inside(&self.folder, self.hold_off_sweeps()))
     }
 
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub(super) fn list(&self) -> io::Result<Vec<FileId>> {
         let mut ids = Vec::new();
         if self.folder.try_exists()? {

@@ -8,7 +8,9 @@ mod files;
 mod kept;
 mod room;
 mod scrub;
+pub mod temporary;
 mod transaction;
+mod unused;
 mod upgrade;
 
 use std::fs::{DirBuilder, File, TryLockError};

@@ -137,7 +137,7 @@ impl Posted {
                     return Err(Error::TooLarge(format!("A form may carry at most {MAX_FILES} files.")));
                 }
                 arrival.count_file();
-                let mut file = NamedTempFile::new()?;
+                let mut file = crate::db::temporary::file()?;
                 let mut hasher = Sha256::new();
                 while let Some(chunk) = arrival.next(&mut part).await? {
                     if is_staff {

@@ -25,6 +25,13 @@ browserTest("an instructor writes a general problem and publishes it", async ({ 
   assert.equal((await page.locator("#tests figure:last-child pre").textContent()).trim(), "42");
   await checkPage(page, "general-tests");
 
+  await page.getByRole("link", { name: "Open test 1" }).click();
+  await checkPage(page, "general-test");
+  await page.locator("textarea[name=input]").fill("50");
+  await page.getByRole("button", { name: "Save the test" }).click();
+  await page.getByText("The test is saved.").waitFor();
+  assert.equal((await page.locator("#tests figure:last-child pre").textContent()).trim(), "100");
+
   await open("Groups");
   await page.getByLabel("Group 1 name").fill("all");
   await page.getByLabel("Group 1 points").fill("10");

@@ -8,7 +8,7 @@ import { layoutFaults } from "./support/layout.js";
 import { fillWithLongNames } from "./support/long-names.js";
 
 const TABLES = new URL("../site/routes/tables/", import.meta.url);
-const NOT_A_PAGE = /^\/(api|static)\/|^\/(healthz|metrics)$|\.(csv|json)$|\/(events|export|files\/\{name\})$/;
+const NOT_A_PAGE = /^\/(api|static)\/|^\/(healthz|metrics)$|\.(csv|json)$|\/(events|export|download|files\/\{name\})$/;
 
 /** The routes of the route test that are pages. Those with fewer parameters come first, as `/classes/new` must. */
 function pageRoutes() {

@@ -113,9 +113,9 @@ fn a_backup_taken_under_load_restores_to_a_working_site() {
 
     let mut copy = Site::builder().stopped();
     copy.command(&["restore", &file]).success();
+    assert_eq!(fs::read(copy.data_dir().join(stored)).unwrap(), b"1 2 4\n");
     copy.restart();
     assert!(copy.sql("SELECT public_id FROM submissions ORDER BY id").starts_with(&before));
-    assert_eq!(fs::read(copy.data_dir().join(stored)).unwrap(), b"1 2 4\n");
     copy.sign_in("answerer-1").get("/submissions").expect(200);
     wait_until("the queued programs are judged", || copy.sql("SELECT id FROM jobs").is_empty());
     assert_eq!(copy.sql("SELECT count(*) FROM judgings"), copy.sql("SELECT count(*) FROM submissions"));

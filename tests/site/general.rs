@@ -133,6 +133,7 @@ fn a_checker_with_build_and_run_scripts_decides_and_any_other_status_is_a_judge_
         ("output_validator/check.c", checker),
         ("output_validator/build", "#!/bin/sh\ngcc -w check.c -o check\n"),
         ("output_validator/run", "#!/bin/sh\nexec \"$(dirname \"$0\")/check\" \"$@\"\n"),
+        ("submissions/accepted/max.py", "print(42)"),
     ];
     import_largest(&site, &scripts);
     for (status, verdict) in [(42, "accepted"), (43, "wrong_answer"), (0, "judge_error"), (1, "judge_error")] {

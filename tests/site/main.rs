@@ -22,6 +22,7 @@ mod crashes;
 mod deadlines;
 mod demo;
 mod earnable;
+mod edits;
 mod explorer;
 mod export;
 mod families;

@@ -120,10 +120,10 @@ fn added_tests_are_answered_by_the_solver_and_only_samples_are_public() {
     assert!(page.text_of("#tests").contains("Generated. The longest rows"));
     assert!(page.text_of(".eyebrow").starts_with("Version 3"));
     assert!(public().contains("<em>big</em>") && public().contains("/files/piles.png"));
-    assert!(page.has("#tests img[src$='/files/piles.png']") && page.text_of("#tests").contains("added-in-version-3"));
+    assert!(page.has("#tests img[src$='/files/piles.png']") && page.text_of("#tests").contains("sample-"));
     assert!(!public().contains("Staff note") && !public().contains("[1, 7771"));
 
-    let name = page.first("#tests form:last-child [name=name]").attr("value").unwrap().to_owned();
+    let name = page.first("#tests form:has(img) [name=name]").attr("value").unwrap().to_owned();
     for _double_click in 0..2 {
         let page = admin.post(&format!("{TESTS}/remove"), &[("name", &name)]).follow();
         assert!(page.text_of(".eyebrow").starts_with("Version 4"));

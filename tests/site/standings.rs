@@ -1,7 +1,7 @@
 //! Standings that stay right: by a problem's groups, through the final judging and the reveal, and after an erasure.
 
 mod final_judging;
-mod groups;
+pub mod groups;
 pub mod points;
 mod upgrade;
 

@@ -15,16 +15,18 @@ impl Catalog {
             return Err(Error::invalid("Choose a file to upload."));
         }
         let files = self.db.files().clone();
-        let store = move || -> Result<Assets> {
+        let store = move || -> Result<_> {
             let (staging, mut assets) = (files.staging()?, Assets::new());
             for file in sent {
                 let name = plain_name(&file.name)?;
                 assets.insert(name, Content::Stored(staging.put(&*file.read(MAX_ASSET_MIB << 10)?)?));
             }
+            // While it is held, no file is removed as unused.
+            let hold = files.staging()?;
             staging.commit(&files)?;
-            Ok(assets)
+            Ok((assets, hold))
         };
-        let added = tokio::task::spawn_blocking(store).await??;
+        let (added, _hold) = tokio::task::spawn_blocking(store).await??;
         let edit = self.change(id, |problem| {
             for (name, content) in added {
                 if problem.assets.insert(name.clone(), content.clone()).is_some_and(|old| old != content) && !replace {

@@ -1,187 +1,256 @@
-//! The tests of a general problem: typed, uploaded, or promoted from a learner's suite.
+//! Adding and correcting the tests of a general problem: typed, uploaded, or promoted from a learner's suite.
 
-use std::collections::BTreeMap;
+mod edit;
+mod upload;
+
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::groups::{Grouping, share_points};
-use super::{SentFile, plain_name};
+pub use edit::{MAX_EDITED_BYTES, TestEdit, TestPart, TestText};
+pub use upload::UploadedCase;
+
+use super::placing::{self, Placing};
+use super::{answers, names};
 use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_size};
-use crate::catalog::{Catalog, NewTest, StoredProblem};
+use crate::catalog::{Catalog, NewTest};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::code::{Examiner, Judge, program_input};
-use crate::problem::{Content, Solution, Spec, Test, TestData, markdown};
-use crate::text;
+use crate::problem::{Checker, Content, Spec, TestData, markdown};
 
-const MAX_FILE_KIB: u64 = 64 << 10;
 const MAX_TESTS: usize = 10_000;
 
-/// A test before it is checked. Without an answer, it gets the reference solution's.
-pub enum NewCase {
-    Typed { input: String, answer: String },
-    Files { name: String, input: SentFile, answer: Option<SentFile> },
+/// A test as it was typed. With a blank answer, it gets the reference solution's.
+pub struct TypedCase {
+    pub input: String,
+    pub answer: String,
 }
 
-/// Where new tests go.
+/// The names of the tests that a form gave, by what became of them.
 #[derive(Default)]
-pub struct Placing {
-    pub sample: bool,
-    /// For hidden tests, the last group unless another is named.
-    pub group: String,
-    pub explanation: String,
+pub struct Tally {
+    pub added: Vec<String>,
+    pub replaced: Vec<String>,
+    pub unchanged: Vec<String>,
 }
 
-impl NewCase {
-    /// Pairs each `NAME.in` with its `NAME.ans` or `NAME.out`.
-    pub fn pair(sent: Vec<SentFile>) -> Result<Vec<Self>> {
-        let (mut inputs, mut answers) = (BTreeMap::new(), BTreeMap::new());
-        for file in sent {
-            let name = plain_name(&file.name)?;
-            let (stem, ending) = name.strip_suffix(".txt").unwrap_or(&name).rsplit_once('.').unwrap_or_default();
-            let side = match ending.to_lowercase().as_str() {
-                "in" => &mut inputs,
-                "ans" | "out" => &mut answers,
-                _ => {
-                    return Err(Error::Invalid(format!(
-                        "{name} is neither an input (.in) nor an answer (.ans, .out)."
-                    )));
-                }
-            };
-            if side.insert(stem.to_owned(), file).is_some() {
-                return Err(Error::Invalid(format!("{name} is the second file of its kind for the test {stem}.")));
-            }
-        }
-        let paired = inputs.into_iter().map(|(name, input)| Self::Files { answer: answers.remove(&name), name, input });
-        let cases: Vec<_> = paired.collect();
-        match answers.into_keys().next() {
-            Some(stem) => Err(Error::Invalid(format!("The answer of {stem} came without {stem}.in."))),
-            None if cases.is_empty() => Err(Error::invalid("Choose the files to upload.")),
-            None => Ok(cases),
-        }
-    }
-
-    fn name(&self) -> &str {
-        match self {
-            Self::Typed { .. } => "added",
-            Self::Files { name, .. } => name,
-        }
-    }
-
-    /// The input and the answer, as a program on this system would write them.
-    fn texts(&self) -> Result<(String, Option<String>)> {
-        let read = |file: &SentFile| Ok::<_, Error>(program_input(&text::decode(&file.read(MAX_FILE_KIB)?)));
-        match self {
-            Self::Typed { input, answer } if input.trim().is_empty() && answer.trim().is_empty() => {
-                Err(Error::invalid("The input is empty. Type what the program should read."))
-            }
-            Self::Typed { input, answer } => {
-                Ok((program_input(input), (!answer.trim().is_empty()).then(|| program_input(answer))))
-            }
-            Self::Files { input, answer, .. } => Ok((read(input)?, answer.as_ref().map(read).transpose()?)),
-        }
-    }
-
-    fn checked(&self, examiner: &mut Examiner, spec: &Spec, args: &[String], into: &FileStore) -> Result<TestData> {
-        let subject = match self {
-            Self::Typed { .. } => "The input",
-            Self::Files { input, .. } => &input.name,
-        };
-        let (input, answer) = self.texts()?;
-        let outside = |refusal| Error::Invalid(format!("{subject} is outside the constraints: {refusal}"));
-        examiner.validate(input.as_bytes(), args)?.map_err(outside)?;
-        let unanswered = |cause: &str| Error::Invalid(format!("{subject} has no answer. {cause}"));
-        let answer = match answer {
-            Some(answer) => answer.into_bytes(),
-            None if spec.is_interactive() => Vec::new(),
-            None if !spec.solutions.iter().any(Solution::is_reference) => {
-                return Err(unanswered("Give one, or first add a reference solution under Programs."));
-            }
-            None => examiner.answer(input.as_bytes())?.map_err(|cause| unanswered(&cause))?,
-        };
-        let (input, answer) = (into.put(input.as_bytes())?, into.put(&*answer)?);
-        Ok(TestData::Files { input: Content::Stored(input), answer: Content::Stored(answer) })
-    }
+/// One edit of a problem's tests. Its methods block.
+struct Batch<'a> {
+    spec: &'a mut Spec,
+    files: &'a FileStore,
+    examiner: Examiner<'a>,
+    tally: Tally,
+    /// The tests whose answers this edit has given.
+    written: BTreeSet<String>,
 }
 
-impl Placing {
-    /// A test in its place: it has the group and the arguments of its nearest neighbour.
-    pub(in crate::catalog) fn test(&self, spec: &Spec, name: &str, data: TestData) -> Result<Test> {
-        let earning = Grouping::earning(spec);
-        let group = match (self.sample, self.group.as_str()) {
-            (true, _) => spec.samples().last().map_or("", |sample| &sample.group),
-            (false, "") => earning.last().map_or("", |group| &group.name),
-            (false, named) if earning.iter().any(|group| group.name == named) => named,
-            (false, named) => return Err(Error::Conflict(format!("There is no longer a group named “{named}”."))),
-        };
-        let neighbour = spec.tests.iter().rfind(|test| test.group == group).or(spec.tests.last());
-        Ok(Test {
-            sample: self.sample,
-            explanation: markdown::tidy(&self.explanation),
-            group: group.to_owned(),
-            validator_args: neighbour.map(|test| test.validator_args.clone()).unwrap_or_default(),
-            checker_args: neighbour.map(|test| test.checker_args.clone()).unwrap_or_default(),
-            ..Test::hidden(name, data)
+/// What was sent for one test, as a program on this system would write it. None where nothing was.
+struct Texts {
+    /// What a refusal calls it.
+    subject: String,
+    input: Option<String>,
+    answer: Option<String>,
+}
+
+impl Batch<'_> {
+    fn run(
+        judge: &Judge,
+        spec: &mut Spec,
+        files: &FileStore,
+        edit: impl FnOnce(&mut Batch) -> Result<()>,
+    ) -> Result<Tally> {
+        if spec.game.is_some() {
+            return Err(Error::invalid("A row game's tests are rows. Type one instead."));
+        }
+        let programs = spec.clone();
+        let examiner = judge.examiner(&programs, files);
+        let mut batch = Batch { spec, files, examiner, tally: Tally::default(), written: BTreeSet::new() };
+        edit(&mut batch)?;
+        batch.correct_twins()?;
+        if batch.spec.tests.len() > MAX_TESTS.max(programs.tests.len()) {
+            return Err(Error::TooLarge(format!("A problem may have at most {MAX_TESTS} tests.")));
+        }
+        Ok(batch.tally)
+    }
+
+    /// Storing a file again mends a damaged copy.
+    fn store(&self, bytes: &[u8]) -> Result<Content> {
+        Ok(Content::Stored(self.files.put(bytes)?))
+    }
+
+    /// The first test that has this input. An interactor's tests may differ in their answer files alone.
+    fn twin(&self, input: &Content, answer: Option<&Content>) -> Option<usize> {
+        self.spec.tests.iter().position(|test| match &test.data {
+            TestData::Files { input: its_input, answer: its_answer } => {
+                its_input == input && (!self.spec.is_interactive() || answer.is_none_or(|answer| answer == its_answer))
+            }
+            _ => false,
         })
     }
-}
 
-/// Inputs are checked and answered outside the transaction, so the programs that did it must not have changed.
-fn check_same_jury(then: &Spec, now: &Spec) -> Result<()> {
-    let reference = |spec: &Spec| spec.solutions.iter().find(|solution| solution.is_reference()).cloned();
-    if then.validators != now.validators || reference(then) != reference(now) {
-        return Err(Error::Conflict("Someone changed the problem's programs just now. Send this again.".into()));
+    fn validate(&mut self, subject: &str, input: &str, args: &[String]) -> Result<()> {
+        let refusal = self.examiner.validate(input.as_bytes(), args)?;
+        refusal.map_err(|refusal| Error::Invalid(format!("{subject} is outside the constraints: {refusal}")))
     }
-    Ok(())
+
+    /// The answer, and whether it is the reference solution's.
+    fn answer(&mut self, subject: &str, input: &Content, given: Option<&str>) -> Result<(Content, bool)> {
+        let unanswered = |cause: &str| Error::Invalid(format!("{subject} has no answer. {cause}"));
+        match given {
+            Some(answer) => Ok((self.store(answer.as_bytes())?, false)),
+            None if self.spec.is_interactive() => Ok((self.store(b"")?, false)),
+            None if answers::references(self.spec).is_empty() => {
+                Err(unanswered("Give one, or first add a reference solution under Programs."))
+            }
+            None => {
+                let printed = self.examiner.answer(&input.bytes(self.files)?)?.map_err(|cause| unanswered(&cause))?;
+                Ok((self.store(&printed)?, true))
+            }
+        }
+    }
+
+    /// Adds a test, named after its file if it has one, or corrects the one that has its input.
+    fn add(&mut self, texts: &Texts, stem: Option<&str>, placing: &Placing) -> Result<()> {
+        let text = texts.input.as_deref().unwrap_or_default();
+        let input = self.store(text.as_bytes())?;
+        let given = texts.answer.as_ref().map(|answer| self.store(answer.as_bytes())).transpose()?;
+        if let Some(position) = self.twin(&input, given.as_ref()) {
+            return self.correct(position, texts, placing);
+        }
+        let mut test = placing.test(self.spec, "", TestData::Rows(Vec::new()))?;
+        self.validate(&texts.subject, text, &test.validator_args)?;
+        let (answer, follows_reference) = self.answer(&texts.subject, &input, texts.answer.as_deref())?;
+        test.data = TestData::Files { input, answer };
+        test.follows_reference = follows_reference;
+        let folder = match test.group.as_str() {
+            _ if test.sample => "sample",
+            "" => "secret",
+            group => group,
+        };
+        test.name = match stem {
+            Some(stem) => names::uploaded(self.spec, stem, folder),
+            None => names::typed(self.spec, test.sample),
+        };
+        self.tally.added.push(test.name.clone());
+        self.written.insert(test.name.clone());
+        if stem.is_some() {
+            placing::sort_in(self.spec, test)
+        } else {
+            placing::append(self.spec, test)
+        }
+        Ok(())
+    }
+
+    /// For the form that adds tests, whose explanation is blank unless one was typed.
+    fn correct(&mut self, position: usize, texts: &Texts, placing: &Placing) -> Result<()> {
+        if !placing.explanation.trim().is_empty() && texts.answer.is_some() {
+            self.spec.tests[position].explanation = markdown::tidy(&placing.explanation);
+        }
+        self.replace(position, texts, false)
+    }
+
+    /// Where no answer is sent, the old one stays only with the old input, and unless it is to be `made_again`.
+    fn replace(&mut self, position: usize, texts: &Texts, made_again: bool) -> Result<()> {
+        let mut test = self.spec.tests[position].clone();
+        let TestData::Files { input, answer } = &mut test.data else { return Err(Error::NotFound("test")) };
+        let mut is_outdated = made_again;
+        if let Some(text) = &texts.input {
+            let sent = self.store(text.as_bytes())?;
+            if sent != *input {
+                self.validate(&texts.subject, text, &test.validator_args)?;
+                *input = sent;
+                is_outdated |= !self.spec.is_interactive();
+            }
+        }
+        if texts.answer.is_some() || is_outdated || test.follows_reference && answer.bytes(self.files).is_err() {
+            let (new, is_made) = self.answer(&texts.subject, input, texts.answer.as_deref())?;
+            // The same answer sent again is still the reference solution's, if it was.
+            if new != *answer || is_outdated {
+                test.follows_reference = is_made;
+            }
+            *answer = new;
+            // An earlier file of the same form must not be undone by a later one.
+            if !self.written.insert(test.name.clone()) && test.data != self.spec.tests[position].data {
+                let subject = &texts.subject;
+                let name = &test.name;
+                return Err(Error::Invalid(format!("{subject} is a second, different answer for the test {name}.")));
+            }
+        }
+        let is_same = test.data == self.spec.tests[position].data;
+        if is_same { &mut self.tally.unchanged } else { &mut self.tally.replaced }.push(test.name.clone());
+        self.spec.tests[position] = test;
+        Ok(())
+    }
+
+    /// Gives a corrected answer to every test with the same input, since no program could pass both answers.
+    fn correct_twins(&mut self) -> Result<()> {
+        if self.spec.is_interactive() {
+            return Ok(());
+        }
+        let mut corrected = HashMap::new();
+        for test in self.spec.tests.iter().filter(|test| self.written.contains(&test.name)) {
+            let TestData::Files { input, answer } = &test.data else { continue };
+            let key = (input.clone(), test.checker_args.clone());
+            if let Some((other, other_answer, _)) = corrected.insert(key, (&test.name, answer, test.follows_reference))
+                && other_answer != answer
+                && self.spec.checker == Checker::Tokens
+            {
+                let name = &test.name;
+                return Err(Error::Invalid(format!(
+                    "The tests {other} and {name} have one input and different answers."
+                )));
+            }
+        }
+        let corrected: HashMap<_, _> =
+            corrected.into_iter().map(|(key, (_, answer, is_made))| (key, (answer.clone(), is_made))).collect();
+        for test in self.spec.tests.iter_mut().filter(|test| !self.written.contains(&test.name)) {
+            let TestData::Files { input, answer } = &mut test.data else { continue };
+            if let Some((right, is_made)) = corrected.get(&(input.clone(), test.checker_args.clone()))
+                && right != answer
+            {
+                *answer = right.clone();
+                test.follows_reference = *is_made;
+                self.tally.replaced.push(test.name.clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn add_typed(&mut self, typed: &TypedCase, placing: &Placing) -> Result<()> {
+        if typed.input.trim().is_empty() && typed.answer.trim().is_empty() {
+            return Err(Error::invalid("The input is empty. Type what the program should read."));
+        }
+        let texts = Texts {
+            subject: "The input".into(),
+            input: Some(program_input(&typed.input)),
+            answer: (!typed.answer.trim().is_empty()).then(|| program_input(&typed.answer)),
+        };
+        self.add(&texts, None, placing)
+    }
 }
 
 impl Catalog {
-    /// Adds all of them in one new version, or none.
+    /// Takes all of them in one new version, or none.
     pub async fn add_cases(
         &self,
-        problem: &Arc<StoredProblem>,
+        id: i64,
         judge: Arc<Judge>,
-        cases: Vec<NewCase>,
+        uploaded: Vec<UploadedCase>,
+        typed: Option<TypedCase>,
         placing: Placing,
-    ) -> Result<()> {
-        if problem.spec.game.is_some() {
-            return Err(Error::invalid("A row game's tests are rows. Type one instead."));
-        }
+    ) -> Result<Tally> {
         check_size("explanation", &placing.explanation, MAX_EXPLANATION_BYTES)?;
-        let args = placing.test(&problem.spec, "", TestData::Rows(Vec::new()))?.validator_args;
-        let (shared, files) = (Arc::clone(problem), self.db.files().clone());
-        let check = move || -> Result<Vec<(String, TestData)>> {
-            let (staging, mut examiner) = (files.staging()?, judge.examiner(&shared.spec, &files));
-            let mut checked = Vec::new();
-            for case in &cases {
-                checked.push((case.name().to_owned(), case.checked(&mut examiner, &shared.spec, &args, &staging)?));
+        let edit = move |spec: &mut Spec, files: &FileStore| {
+            let tally = Batch::run(&judge, spec, files, |batch| {
+                batch.add_uploaded(&uploaded, &placing)?;
+                typed.iter().try_for_each(|typed| batch.add_typed(typed, &placing))
+            })?;
+            if uploaded.is_empty() && tally.added.is_empty() && tally.replaced.is_empty() {
+                return Err(Error::Conflict(format!("This is already the test {}.", tally.unchanged.concat())));
             }
-            staging.commit(&files)?;
-            Ok(checked)
+            Ok(tally)
         };
-        let checked = tokio::task::spawn_blocking(check).await??;
-        let edit = self.change(problem.id, |current| {
-            let spec = &mut current.spec;
-            check_same_jury(&problem.spec, spec)?;
-            let before = spec.tests.len();
-            for (stem, data) in checked {
-                // Named after what it holds, so that a stale page cannot remove another test by this name.
-                let name = format!("{stem}-{}", &super::fingerprint(&data)[..8]);
-                let test = placing.test(spec, &name, data)?;
-                if spec.tests.iter().any(|old| old.data == test.data || old.name == test.name) {
-                    continue;
-                }
-                let group = test.group.clone();
-                let first_hidden = spec.tests.iter().position(|old| !old.sample).filter(|_| test.sample);
-                spec.tests.insert(first_hidden.unwrap_or(spec.tests.len()), test);
-                share_points(spec, &group);
-            }
-            match spec.tests.len() {
-                count if count == before => Err(Error::Conflict("This is already among the problem's tests.".into())),
-                ..=MAX_TESTS => Ok(()),
-                _ => Err(Error::TooLarge(format!("A problem may have at most {MAX_TESTS} tests."))),
-            }
-        });
-        edit.await.map(drop)
+        self.revise(id, edit).await
     }
 
     /// Makes a learner's input a hidden test. Its answer is the problem's own, whatever the learner claimed.
@@ -191,41 +260,8 @@ impl Catalog {
         if problem.spec.game.is_some() {
             return self.add_test(&problem, NewTest { row: input.into(), sample: false, explanation }).await.map(drop);
         }
-        let case = NewCase::Typed { input: input.into(), answer: String::new() };
-        self.add_cases(&problem, judge?, vec![case], Placing { explanation, ..Placing::default() }).await
-    }
-
-    /// Replaces every answer with the reference solution's, and says how many changed.
-    pub async fn refill_answers(&self, problem: &Arc<StoredProblem>, judge: Arc<Judge>) -> Result<usize> {
-        if problem.spec.is_interactive() {
-            return Err(Error::invalid("An interactive problem's solutions print no answers."));
-        }
-        let (shared, files) = (Arc::clone(problem), self.db.files().clone());
-        let answer_all = move || -> Result<Vec<(TestData, TestData)>> {
-            let (staging, mut examiner) = (files.staging()?, judge.examiner(&shared.spec, &files));
-            let mut changes = Vec::new();
-            for (test, number) in shared.spec.tests.iter().zip(1..) {
-                let TestData::Files { input, answer } = &test.data else { continue };
-                let printed = examiner.answer(&input.bytes(&files)?)?;
-                let printed =
-                    printed.map_err(|cause| Error::Invalid(format!("Test {number} got no answer. {cause}")))?;
-                if printed != answer.bytes(&files)? {
-                    let answer = Content::Stored(staging.put(&*printed)?);
-                    changes.push((test.data.clone(), TestData::Files { input: input.clone(), answer }));
-                }
-            }
-            staging.commit(&files)?;
-            Ok(changes)
-        };
-        let changes = tokio::task::spawn_blocking(answer_all).await??;
-        let edit = self.change(problem.id, |current| {
-            for test in &mut current.spec.tests {
-                if let Some((_, new)) = changes.iter().find(|(old, _)| *old == test.data) {
-                    test.data = new.clone();
-                }
-            }
-            check_same_jury(&problem.spec, &current.spec)
-        });
-        edit.await.map(|_| changes.len())
+        let case = TypedCase { input: input.into(), answer: String::new() };
+        let placing = Placing { explanation, ..Placing::default() };
+        self.add_cases(id, judge?, Vec::new(), Some(case), placing).await.map(drop)
     }
 }

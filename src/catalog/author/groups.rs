@@ -8,7 +8,7 @@ use super::{fingerprint, overtaken};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::judge::code::scoring;
-use crate::problem::{Combine, Group, Spec};
+use crate::problem::{Checker, CheckerScores, Combine, Group, Spec};
 use crate::text;
 use tree::Edit;
 
@@ -59,7 +59,10 @@ impl Grouping {
 
     /// Whether the problem has a package's tree, which is more than a sum of all-or-nothing groups.
     pub fn has_rules(spec: &Spec) -> bool {
-        let plain = Self::earning(spec).into_iter().map(|group| Group::all_or_nothing(&group.name, group.max_points));
+        let plain = Self::earning(spec).into_iter().map(|group| Group {
+            checker_scores: group.checker_scores,
+            ..Group::all_or_nothing(&group.name, group.max_points)
+        });
         spec.scoring.as_ref().is_some_and(|root| *root != Group::sum_of("", plain.collect()))
     }
 
@@ -69,7 +72,7 @@ impl Grouping {
         let plain = |group: &Group| {
             let part = parts.iter().find(|part| part.group.name == group.name && part.max_points > 0.0);
             let points = part.map_or_else(|| tree::own_points(group, &spec.tests), |part| part.max_points);
-            Group::all_or_nothing(&group.name, points)
+            Group { checker_scores: CheckerScores::Ignored, ..Group::all_or_nothing(&group.name, points) }
         };
         Group::sum_of("", Self::earning(spec).into_iter().map(plain).collect())
     }
@@ -97,15 +100,25 @@ impl Grouping {
                 _ => return Err(Error::Invalid(format!("Test {number} is in no named group, so it would not count."))),
             };
         }
-        let rows = rows.into_iter().flatten();
+        let earning = Self::earning(&old);
         spec.scoring = match &old.scoring {
             Some(root) if has_rules => {
-                let names = Self::earning(&old).into_iter().map(|group| group.name.as_str());
-                let edits: HashMap<_, _> = names.zip(rows).collect();
-                Some(tree::edited(root, &edits, &old.tests, &spec.tests))
+                let names = earning.iter().map(|group| group.name.as_str());
+                let edits: HashMap<_, _> = names.zip(rows.into_iter().flatten()).collect();
+                Some(tree::edited(root, &edits, &old, &spec.tests))
             }
             _ => {
-                let groups = rows.map(|row| Group::all_or_nothing(&row.name, row.points));
+                let groups = rows.iter().enumerate().filter_map(|(position, row)| {
+                    let Edit { name, points } = row.as_ref()?;
+                    let namesake = earning.iter().find(|group| group.name == *name);
+                    let checker_scores = match namesake.or(earning.get(position)) {
+                        Some(was) if was.max_points == *points => was.checker_scores,
+                        _ if old.checker == Checker::Tokens => CheckerScores::AsGiven,
+                        Some(was) => was.checker_scores.times(points / was.max_points),
+                        None => CheckerScores::Scaled(1.0),
+                    };
+                    Some(Group { checker_scores, ..Group::all_or_nothing(name, *points) })
+                });
                 is_grouped.then(|| Group::sum_of("", groups.collect()))
             }
         };
@@ -176,7 +189,7 @@ impl Grouping {
 }
 
 /// Keeps a group that adds up its tests worth the same in all, after tests joined or left it.
-pub fn share_points(spec: &mut Spec, name: &str) {
+pub(super) fn share_points(spec: &mut Spec, name: &str, count_before: usize) {
     fn find<'a>(group: &'a mut Group, name: &str) -> Option<&'a mut Group> {
         if group.name == name { Some(group) } else { group.groups.iter_mut().find_map(|inner| find(inner, name)) }
     }
@@ -185,6 +198,9 @@ pub fn share_points(spec: &mut Spec, name: &str) {
     if group.combine == Combine::Sum && group.test_points > 0.0 && count > 0 {
         let inner: f64 = group.groups.iter().filter(|inner| inner.counts).map(|inner| inner.max_points).sum();
         group.test_points = (group.max_points - inner).max(0.0) / count as f64;
+        if spec.checker != Checker::Tokens {
+            group.checker_scores = group.checker_scores.times(count_before.max(1) as f64 / count as f64);
+        }
     }
 }
 
@@ -228,7 +244,7 @@ mod tests {
         let test = |name| Test { group: "all".into(), ..Test::hidden(name, TestData::Rows(Vec::new())) };
         let halves = Group { max_points: 100.0, test_points: 50.0, ..Group::sum_of("all", Vec::new()) };
         let mut spec = Spec { scoring: Some(halves), tests: ["a", "b", "c", "d"].map(test).into(), ..Spec::default() };
-        share_points(&mut spec, "all");
+        share_points(&mut spec, "all", 2);
         let scored = score(spec.scoring.as_ref().unwrap(), &spec.tests, &mut |test| Ok((test.name != "a", None)));
         assert_eq!(scored.unwrap().verdict().1, 75);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Placing, fingerprint, share_points};
+use super::{Placing, names, placing};
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::problem::{Test, TestData};
@@ -17,11 +17,8 @@ impl Catalog {
             let mut present: HashSet<_> = spec.tests.iter().flat_map(Test::rows).cloned().collect();
             let placing = Placing { explanation: "From a hack.".into(), ..Placing::default() };
             for row in rows.into_iter().filter(|row| present.insert(row.clone())) {
-                let name = format!("hack-{:.12}", fingerprint(&row));
-                let test = placing.test(spec, &name, TestData::Rows(vec![row]))?;
-                let group = test.group.clone();
-                spec.tests.push(test);
-                share_points(spec, &group);
+                let test = placing.test(spec, &names::numbered(spec, "hack", false), TestData::Rows(vec![row]))?;
+                placing::append(spec, test);
                 added += 1;
             }
             Ok(())

@@ -1,80 +1,22 @@
 //! The programs that judge a general problem. Each must compile before it is saved.
 
+mod role;
+mod source;
+
 use std::sync::Arc;
 
-use serde::Deserialize;
+pub use role::Role;
+use role::programs;
 
-use super::{SentFile, fingerprint, plain_name};
-use crate::catalog::{Catalog, StoredProblem};
+use super::{SentFile, answers, fingerprint};
+use crate::catalog::Catalog;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
-use crate::judge::code::{Judge, MAX_SOURCE_BYTES};
-use crate::problem::tokens::TokenChecker;
-use crate::problem::{Checker, Content, Solution, Sources, Spec};
-use crate::text;
+use crate::judge::code::Judge;
+use crate::judge::language::Language;
+use crate::problem::{Sources, Spec};
 
-/// Room for a header-only library beside the source.
-const MAX_FILE_KIB: u64 = 1024;
 const MAX_PROGRAMS: usize = 200;
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Role {
-    #[default]
-    Reference,
-    Validator,
-    Checker,
-    Interactor,
-    Wrong,
-    Slow,
-}
-
-impl Role {
-    pub const ALL: [Self; 6] =
-        [Self::Reference, Self::Validator, Self::Checker, Self::Interactor, Self::Wrong, Self::Slow];
-
-    /// Its name in a form, its name for people, and what it does.
-    pub fn words(self) -> (&'static str, &'static str, &'static str) {
-        match self {
-            Self::Reference => ("reference", "Reference solution", "Is right. The first one fills in the answers."),
-            Self::Validator => {
-                ("validator", "Input validator", "Reads an input, and exits with 42 if it is within the constraints.")
-            }
-            Self::Checker => (
-                "checker",
-                "Checker",
-                "Gets the paths of the input, the answer and a feedback folder, and reads the learner's output. \
-                 Exits with 42 to accept or 43 to reject.",
-            ),
-            Self::Interactor => {
-                ("interactor", "Interactor", "Is called like a checker, but talks to the learner's running program.")
-            }
-            Self::Wrong => ("wrong", "Known-wrong solution", "Learners' test cases earn points by catching these."),
-            Self::Slow => ("slow", "Too-slow solution", "Should run out of time, which shows that the limit is tight."),
-        }
-    }
-
-    fn of_solution(solution: &Solution) -> Self {
-        match solution.folder.as_str() {
-            _ if solution.is_reference() => Self::Reference,
-            "time_limit_exceeded" | "brute_force" => Self::Slow,
-            _ => Self::Wrong,
-        }
-    }
-
-    fn folder(self) -> Option<&'static str> {
-        match self {
-            Self::Reference => Some("accepted"),
-            Self::Wrong => Some("wrong_answer"),
-            Self::Slow => Some("time_limit_exceeded"),
-            Self::Validator | Self::Checker | Self::Interactor => None,
-        }
-    }
-
-    fn decides(self) -> bool {
-        matches!(self, Self::Checker | Self::Interactor)
-    }
-}
 
 /// Pasted under a file name, or sent as files.
 pub struct NewProgram {
@@ -82,8 +24,15 @@ pub struct NewProgram {
     pub name: String,
     pub source: String,
     pub files: Vec<SentFile>,
-    /// The fingerprint of the program that the editor means to replace.
+    /// The fingerprint of the program that it replaces, whatever that one's name and role. Empty for a new one.
     pub seen: String,
+}
+
+pub enum Saving {
+    /// Sentences on what is now in force.
+    Done(String),
+    /// Nothing was saved. Sending it again with this `seen` would do what `question` says.
+    Unconfirmed { question: String, seen: String },
 }
 
 pub struct ListedProgram {
@@ -91,159 +40,177 @@ pub struct ListedProgram {
     pub name: String,
     pub fingerprint: String,
     pub file_names: Vec<String>,
-    /// Of a program that is one file short enough to edit.
+    /// Of a program whose main file is short enough to edit.
     pub source: Option<String>,
+    pub gives_answers: bool,
+    /// Whether a stored copy of one of its files is missing or damaged.
+    pub is_damaged: bool,
 }
 
 impl ListedProgram {
     /// Blocks.
-    pub fn all(spec: &Spec, files: &FileStore) -> Result<Vec<Self>> {
-        let listed = |(role, sources): (Role, &Sources)| -> Result<Self> {
-            let only = sources.files.get(&sources.name).filter(|_| sources.files.len() == 1);
-            let excerpt = only.map(|content| content.excerpt(files, MAX_SOURCE_BYTES)).transpose()?;
-            Ok(Self {
-                role,
-                name: sources.name.clone(),
-                fingerprint: fingerprint(sources),
-                file_names: sources.files.keys().cloned().collect(),
-                source: excerpt.and_then(|(text, is_whole)| is_whole.then_some(text)),
-            })
+    pub fn all(spec: &Spec, files: &FileStore) -> Vec<Self> {
+        let answering = answers::references(spec).first().copied().filter(|_| !spec.is_interactive());
+        let listed = |(role, sources): (Role, &Sources)| Self {
+            role,
+            name: sources.name.clone(),
+            fingerprint: fingerprint(&(role, sources)),
+            file_names: sources.files.keys().cloned().collect(),
+            source: source::editable(sources, files),
+            gives_answers: role == Role::Reference && answering == Some(sources),
+            is_damaged: sources.files.values().any(|content| content.bytes(files).is_err()),
         };
         programs(spec).into_iter().map(listed).collect()
     }
-
-    /// Whether saving a program of this role and name would replace this one.
-    pub fn gives_way_to(&self, role: Role, name: &str) -> bool {
-        gives_way((self.role, &self.name), (role, name))
-    }
-}
-
-/// A problem has one checker or interactor, and any number of the others.
-fn gives_way(old: (Role, &str), new: (Role, &str)) -> bool {
-    old == new || old.0.decides() && new.0.decides()
-}
-
-fn programs(spec: &Spec) -> Vec<(Role, &Sources)> {
-    let mut all: Vec<_> = spec.solutions.iter().map(|each| (Role::of_solution(each), &each.sources)).collect();
-    all.extend(spec.validators.iter().map(|sources| (Role::Validator, sources)));
-    match &spec.checker {
-        Checker::Tokens => {}
-        Checker::Programs(checkers) => all.extend(checkers.iter().map(|sources| (Role::Checker, sources))),
-        Checker::Interactor(sources) => all.push((Role::Interactor, sources)),
-    }
-    all.sort_by_key(|(role, _)| *role as u8);
-    all
 }
 
 impl NewProgram {
-    /// The name that it is saved under.
-    pub fn saved_name(&self) -> Result<String> {
-        let is_source = |file: &&SentFile| ![".h", ".hpp"].iter().any(|ending| file.name.ends_with(ending));
-        match self.files.iter().find(is_source).filter(|_| self.source.trim().is_empty()) {
-            Some(file) => plain_name(&file.name),
-            None if self.source.trim().is_empty() => Err(Error::invalid("Paste the source, or choose its file.")),
-            None if !self.name.contains('.') => {
-                Err(Error::invalid("Give the source a file name whose ending tells its language, such as sum.py."))
+    /// The name and the text of an upload of one file, for a form that comes back without it. Blocks.
+    pub fn pasted_form(files: &[SentFile]) -> Option<(String, String)> {
+        let [file] = files else { return None };
+        Language::of_file(&file.name)?;
+        Some((super::file_name(&file.name).ok()?, source::read(file).ok()?))
+    }
+
+    /// Blocks.
+    fn save(&self, judge: &Judge, spec: &mut Spec, files: &FileStore) -> Result<Saving> {
+        if spec.game.is_some() {
+            return Err(Error::invalid("A row game is judged by its own solver, so it takes no programs."));
+        }
+        if self.role == Role::Interactor && spec.signature.is_some() {
+            return Err(Error::invalid("An interactive problem takes whole programs. Remove the signature first."));
+        }
+        let before = spec.clone();
+        let present = programs(&before);
+        let opened = present.iter().copied().find(|program| fingerprint(program) == self.seen);
+        let sources = self.store(opened.map(|(_, sources)| sources), files)?;
+        let name = &sources.name;
+        let mut examiner = judge.examiner(&before, files);
+        let built =
+            if self.role.folder().is_some() { examiner.build_solution(&sources) } else { examiner.build(&sources) };
+        built?.map_err(|cause| Error::Invalid(format!("{name} was not saved, because {cause}")))?;
+
+        let is_saved = |program: (Role, &Sources)| program == (self.role, &sources);
+        if opened.map_or_else(|| present.iter().copied().any(is_saved), is_saved) {
+            return Ok(Saving::Done(format!("{name} compiles, and is saved as it was.")));
+        }
+        let mut others = present.iter().copied().filter(|other| Some(*other) != opened);
+        match (opened, others.find(|other| self.displaces(opened, &sources, *other))) {
+            (Some(_), Some((role, rival))) => {
+                let label = role.words().1.to_lowercase();
+                let rival = &rival.name;
+                return Err(Error::Invalid(format!(
+                    "The {label} {rival} is in the way. Remove that first, or edit it instead."
+                )));
             }
-            None => plain_name(&self.name),
+            (None, Some(rival)) => {
+                let question = format!(
+                    "This would replace {}, which you have not opened as it now stands, so nothing was saved. \
+                     Compare it with yours. Saving again replaces it.",
+                    rival.1.name
+                );
+                return Ok(Saving::Unconfirmed { question, seen: fingerprint(&rival) });
+            }
+            (None, None) if !self.seen.is_empty() => {
+                let question = "Someone changed or removed the program after you opened it, so nothing was saved. \
+                                Saving again adds yours beside those that are listed.";
+                return Ok(Saving::Unconfirmed { question: question.into(), seen: String::new() });
+            }
+            (None, None) if present.len() >= MAX_PROGRAMS => {
+                return Err(Error::TooLarge(format!("A problem may have at most {MAX_PROGRAMS} programs.")));
+            }
+            _ => {}
+        }
+        // A second reference solution that disagrees with the first is most likely its correction.
+        if let Some(&first) = answers::references(&before).first()
+            && opened.is_none()
+            && self.role == Role::Reference
+            && let Some(test) = answers::first_disputed(&mut examiner, &sources, answers::maybe_made(&before))
+        {
+            let old = &first.name;
+            let question = format!(
+                "{name} disagrees with {old}, which gives the answers, on the test {test}, so nothing was saved. \
+                 Saving again replaces {old} and its answers."
+            );
+            return Ok(Saving::Unconfirmed { question, seen: fingerprint(&(Role::Reference, first)) });
+        }
+        role::put(spec, opened, self.role, sources.clone());
+        let followed = follow(judge, files, &before, spec)?;
+        Ok(Saving::Done(format!(
+            "{}{followed}{}",
+            self.describe(opened, name, spec),
+            self.dispute(judge, files, spec, &sources)
+        )))
+    }
+
+    /// Whether the two cannot both be kept.
+    fn displaces(&self, opened: Option<(Role, &Sources)>, new: &Sources, (role, other): (Role, &Sources)) -> bool {
+        // A package may bring several checkers, and each can be edited.
+        let keeps_role = opened.is_some_and(|(old_role, _)| old_role == self.role);
+        let is_one_solution = role.folder().is_some() && self.role.folder().is_some() && other == new;
+        role == self.role && other.name == new.name
+            || role.decides() && self.role.decides() && !keeps_role
+            || is_one_solution
+    }
+
+    fn describe(&self, opened: Option<(Role, &Sources)>, name: &str, spec: &Spec) -> String {
+        let label = self.role.words().1.to_lowercase();
+        match (opened, answers::references(spec).first()) {
+            (Some((role, old)), _) if role != self.role => {
+                format!(
+                    "{name} compiles, and is saved as {label}, in place of the {} {}.",
+                    role.words().1.to_lowercase(),
+                    old.name
+                )
+            }
+            (Some((_, old)), _) if old.name != name => {
+                format!("{name} compiles, and is saved in place of {}.", old.name)
+            }
+            (None, Some(first)) if self.role == Role::Reference && first.name != name => {
+                format!("{name} compiles, and is saved beside {}, which still gives the answers.", first.name)
+            }
+            _ => format!("{name} compiles, and is saved."),
         }
     }
 
-    fn compile_and_store(&self, judge: &Judge, spec: &Spec, files: &FileStore) -> Result<Sources> {
-        if self.source.len() > MAX_SOURCE_BYTES {
-            return Err(Error::TooLarge(format!(
-                "The source is too long: the limit is {} KiB.",
-                MAX_SOURCE_BYTES >> 10
-            )));
+    /// Answers that were written or imported are never replaced unasked.
+    fn dispute(&self, judge: &Judge, files: &FileStore, spec: &Spec, sources: &Sources) -> String {
+        let given = spec.tests.iter().filter(|test| self.role == Role::Reference && !test.follows_reference);
+        match answers::first_disputed(&mut judge.examiner(spec, files), sources, given) {
+            Some(test) => format!(
+                " It disagrees with the answer that was given for the test {test}. Given answers stay until you edit \
+                 them or choose “Answer all again” under Tests."
+            ),
+            None => String::new(),
         }
-        let (staging, mut sources) = (files.staging()?, Sources { name: self.saved_name()?, files: [].into() });
-        if !self.source.trim().is_empty() {
-            sources.files.insert(sources.name.clone(), Content::Stored(staging.put(self.source.as_bytes())?));
-        }
-        for file in &self.files {
-            let source = text::decode(&file.read(MAX_FILE_KIB)?).replace("\r\n", "\n");
-            sources.files.insert(plain_name(&file.name)?, Content::Stored(staging.put(source.as_bytes())?));
-        }
-        let mut examiner = judge.examiner(spec, &staging);
-        let built =
-            if self.role.folder().is_some() { examiner.build_solution(&sources) } else { examiner.build(&sources) };
-        drop(examiner);
-        built?.map_err(|cause| Error::Invalid(format!("{} was not saved, because {cause}", sources.name)))?;
-        staging.commit(files)?;
-        Ok(sources)
     }
 }
 
-fn put(spec: &mut Spec, role: Role, sources: Sources) {
-    let is_namesake = |other: &Sources| other.name == sources.name;
-    if let Some(folder) = role.folder() {
-        let old = spec.solutions.iter_mut().find(|old| Role::of_solution(old) == role && is_namesake(&old.sources));
-        match old {
-            Some(old) => old.sources = sources,
-            None => spec.solutions.extend(Solution::in_folder(folder, sources)),
-        }
-    } else if role == Role::Validator {
-        spec.validators.retain(|old| !is_namesake(old));
-        spec.validators.push(sources);
-    } else if role == Role::Checker {
-        spec.checker = Checker::Programs(vec![sources]);
-    } else {
-        spec.checker = Checker::Interactor(sources);
-    }
+/// A sentence to add to a notice, if any answer changed.
+fn follow(judge: &Judge, files: &FileStore, before: &Spec, spec: &mut Spec) -> Result<String> {
+    Ok(match answers::follow_reference(judge, files, before, spec)? {
+        0 => String::new(),
+        1 => " One answer changed with the reference solution.".into(),
+        count => format!(" {count} answers changed with the reference solution."),
+    })
 }
 
 impl Catalog {
-    pub async fn save_program(&self, problem: &Arc<StoredProblem>, judge: Arc<Judge>, new: NewProgram) -> Result<()> {
-        if problem.spec.game.is_some() {
-            return Err(Error::invalid("A row game is judged by its own solver, so it takes no programs."));
-        }
-        let (role, seen) = (new.role, new.seen.clone());
-        let (shared, files) = (Arc::clone(problem), self.db.files().clone());
-        let sources =
-            tokio::task::spawn_blocking(move || new.compile_and_store(&judge, &shared.spec, &files)).await??;
-        let edit = self.change(problem.id, |problem| {
-            let present = programs(&problem.spec);
-            let old = present.iter().find(|old| gives_way((old.0, &old.1.name), (role, &sources.name)));
-            if let Some((_, old)) = old.filter(|(_, old)| **old != sources && fingerprint(old) != seen) {
-                return Err(Error::Conflict(format!(
-                    "This would replace {}, which you have not opened as it now stands, so nothing was saved. \
-                     Compare it with yours. Saving again replaces it.",
-                    old.name
-                )));
-            }
-            if old.is_none() && present.len() >= MAX_PROGRAMS {
-                return Err(Error::TooLarge(format!("A problem may have at most {MAX_PROGRAMS} programs.")));
-            }
-            if role == Role::Interactor && problem.spec.signature.is_some() {
-                return Err(Error::invalid("An interactive problem takes whole programs. Remove the signature first."));
-            }
-            put(&mut problem.spec, role, sources);
-            Ok(())
-        });
-        edit.await.map(drop)
+    pub async fn save_program(&self, id: i64, judge: Arc<Judge>, new: NewProgram) -> Result<Saving> {
+        self.revise(id, move |spec, files| new.save(&judge, spec, files)).await
     }
 
     /// Removes the program with this fingerprint, so never one that someone has edited since.
-    pub async fn remove_program(&self, id: i64, role: Role, seen: &str) -> Result<()> {
-        let edit = self.change(id, |problem| {
-            let spec = &mut problem.spec;
-            let is_it = |its_role: Role, sources: &Sources| its_role == role && fingerprint(sources) == seen;
-            if !programs(spec).into_iter().any(|(role, sources)| is_it(role, sources)) {
+    pub async fn remove_program(&self, id: i64, judge: Option<Arc<Judge>>, seen: String) -> Result<String> {
+        let edit = move |spec: &mut Spec, files: &FileStore| {
+            let before = spec.clone();
+            let Some((role, old)) = programs(&before).into_iter().find(|program| fingerprint(program) == seen) else {
                 return Err(Error::Conflict("That program was changed or removed after you opened this page.".into()));
-            }
-            spec.solutions.retain(|solution| !is_it(Role::of_solution(solution), &solution.sources));
-            spec.validators.retain(|sources| !is_it(Role::Validator, sources));
-            match &mut spec.checker {
-                Checker::Programs(all) if all.len() > 1 => all.retain(|sources| !is_it(Role::Checker, sources)),
-                checker if role.decides() => {
-                    *checker = Checker::Tokens;
-                    let foreign = spec.tests.iter_mut().filter(|test| TokenChecker::new(&test.checker_args).is_err());
-                    foreign.for_each(|test| test.checker_args.clear());
-                }
-                _ => {}
-            }
-            Ok(())
-        });
-        edit.await.map(drop)
+            };
+            role::remove(spec, role, old);
+            let followed = judge.as_ref().map(|judge| follow(judge, files, &before, spec)).transpose()?;
+            Ok(format!("The program is removed.{}", followed.unwrap_or_default()))
+        };
+        self.revise(id, edit).await
     }
 }

@@ -76,12 +76,12 @@ impl Settings {
         if spec.game.is_some() || flags.join(" ") == spec.usual_args().1.join(" ") {
             return Ok(());
         }
-        if spec.tests.is_empty() {
-            return Err(Error::invalid("Checker flags are kept with the tests. Add a test first."));
-        }
         if spec.checker == Checker::Tokens {
             TokenChecker::new(&flags)
                 .map_err(|cause| Error::Invalid(format!("The checker flags are wrong: {cause}")))?;
+        }
+        if spec.tests.is_empty() {
+            spec.args_without_tests.get_or_insert_default().1.clone_from(&flags);
         }
         spec.tests.iter_mut().for_each(|test| test.checker_args.clone_from(&flags));
         Ok(())

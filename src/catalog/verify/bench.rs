@@ -1,10 +1,12 @@
 //! Spreads sandbox work over the cores.
 
 use std::panic::resume_unwind;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use crate::db::FileStore;
+use crate::error::{Error, Result};
 use crate::judge::code::{Examiner, Judge};
 use crate::problem::Spec;
 
@@ -20,9 +22,34 @@ pub struct Bench<'a> {
     pub spec: &'a Spec,
     pub files: &'a FileStore,
     pub progress: &'a (dyn Fn(Progress) + Sync),
+    /// The first failure of the machine. Nothing that was found beside it can be trusted.
+    failure: OnceLock<String>,
 }
 
-impl Bench<'_> {
+impl<'a> Bench<'a> {
+    pub fn new(
+        judge: &'a Judge,
+        spec: &'a Spec,
+        files: &'a FileStore,
+        progress: &'a (dyn Fn(Progress) + Sync),
+    ) -> Self {
+        Self { judge, spec, files, progress, failure: OnceLock::new() }
+    }
+
+    /// Notes a failure of the machine, after which no job is started.
+    pub fn abort(&self, cause: &anyhow::Error) {
+        self.failure.get_or_init(|| format!("{cause:#}"));
+    }
+
+    pub fn unless_aborted<T>(&self, found: T) -> Result<T> {
+        let Some(cause) = self.failure.get() else { return Ok(found) };
+        tracing::error!("cannot verify a problem: {cause}");
+        Err(Error::Unavailable(format!(
+            "The problem's programs could not be run, through a fault of this machine: {cause}. This says nothing \
+             against the problem. Try again once that is mended."
+        )))
+    }
+
     pub fn examiner(&self) -> Examiner<'_> {
         self.judge.examiner(self.spec, self.files)
     }
@@ -40,12 +67,13 @@ impl Bench<'_> {
         }
         let worker = || {
             let (mut examiner, mut results) = (self.examiner(), Vec::new());
-            loop {
+            while self.failure.get().is_none() {
                 let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(job) = jobs.get(index) else { return results };
+                let Some(job) = jobs.get(index) else { break };
                 results.push((index, work(&mut examiner, job)));
                 (self.progress)(Progress { stage, done: finished.fetch_add(1, Ordering::Relaxed) + 1, total });
             }
+            results
         };
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let mut results: Vec<_> = thread::scope(|scope| {

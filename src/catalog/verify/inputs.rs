@@ -41,11 +41,12 @@ pub fn check(bench: &Bench, validators: &[(&str, Arc<Program>)], report: &mut Re
     };
     let mut invalid = 0;
     for (input, refusal) in inputs.iter().zip(bench.each("Validating inputs", &inputs, first_refusal)) {
-        match (input, refusal.unwrap_or_else(|error| Some(format!("met a judge error: {error:#}")))) {
+        let Ok(refusal) = refusal.inspect_err(|error| bench.abort(error)) else { return };
+        match (input, refusal) {
             (Input::Test(test), Some(refusal)) => {
                 invalid += 1;
                 if invalid <= MAX_LISTED {
-                    report.fail(Check::Inputs, format!("The input of {} {refusal}", test.name));
+                    report.block(Check::Inputs, format!("The input of {} {refusal}", test.name));
                 }
             }
             (Input::Junk(name, _), None) => report.warn(Check::LaxValidator, format!("No validator refuses {name}.")),
@@ -53,7 +54,7 @@ pub fn check(bench: &Bench, validators: &[(&str, Arc<Program>)], report: &mut Re
         }
     }
     if invalid > MAX_LISTED {
-        report.fail(Check::Inputs, format!("Inputs refused besides those: {}.", invalid - MAX_LISTED));
+        report.block(Check::Inputs, format!("Inputs refused besides those: {}.", invalid - MAX_LISTED));
     }
     report.valid_inputs = Some(bench.spec.tests.len() - invalid);
 }

@@ -2,6 +2,7 @@
 //!
 //! Everything here blocks, and uses every core.
 
+mod answers;
 mod background;
 mod bench;
 mod inputs;
@@ -19,19 +20,22 @@ use self::report::Check;
 pub use self::report::{Level, Report};
 use self::solutions::Entrant;
 use crate::db::FileStore;
+use crate::error::Result;
 use crate::judge::code::Judge;
 use crate::judge::language::{NotBuilt, Program};
-use crate::problem::package::TimeRule;
+use crate::problem::package::{self, TimeRule};
 use crate::problem::{Checker, Solution, Sources, Spec};
 
+/// Fails only if the machine does.
 pub fn verify(
     judge: &Judge,
     spec: &Spec,
     files: &FileStore,
     rule: TimeRule,
     progress: &(dyn Fn(Progress) + Sync),
-) -> Report {
-    let bench = Bench { judge, spec, files, progress };
+) -> Result<Report> {
+    let spec = &package::with_game_programs(spec)?;
+    let bench = Bench::new(judge, spec, files, progress);
     let mut report = Report { tests: spec.tests.len(), ..Report::default() };
     lint::check(spec, &mut report);
     let built = build(&bench, &spec.validators, spec.solutions.iter(), &mut report);
@@ -45,6 +49,9 @@ pub fn verify(
     solutions::run(&bench, "Running the other solutions", &mut others, time_ms, rule.too_slow_margin);
 
     let ran_accepted = timed.iter().any(|entrant| entrant.solution.is_reference());
+    if !ran_accepted && let Err(error) = answers::check(&bench, &mut report) {
+        bench.abort(&error);
+    }
     if !ran_accepted && spec.game.is_none() && spec.solutions.iter().any(Solution::is_reference) {
         report.warn(Check::Solutions, "No accepted solution was run, so nothing vouches for the answers.");
     }
@@ -52,6 +59,13 @@ pub fn verify(
         entrant.report(spec, &mut report);
         timing::check_margin(entrant, time_ms, rule, &mut report);
     }
+    bench.unless_aborted(report.finish())
+}
+
+/// The checks that need no sandbox.
+pub fn without_running(spec: &Spec) -> Report {
+    let mut report = Report { tests: spec.tests.len(), time_limit_ms: spec.limits.time_ms, ..Report::default() };
+    lint::check(spec, &mut report);
     report.finish()
 }
 
@@ -62,10 +76,11 @@ pub fn derive_time_limit(
     files: &FileStore,
     rule: TimeRule,
     progress: &(dyn Fn(Progress) + Sync),
-) -> Option<u64> {
-    let bench = Bench { judge, spec, files, progress };
+) -> Result<Option<u64>> {
+    let bench = Bench::new(judge, spec, files, progress);
     let timed = spec.solutions.iter().filter(|solution| timing::sets_limit(solution, rule));
-    timing::run_timed(&bench, &mut build(&bench, &[], timed, &mut Report::default()).entrants, rule)
+    let limit = timing::run_timed(&bench, &mut build(&bench, &[], timed, &mut Report::default()).entrants, rule);
+    bench.unless_aborted(limit)
 }
 
 #[derive(Clone, Copy)]
@@ -121,8 +136,12 @@ fn build<'a>(
             (Role::Validator | Role::Solution(_), Ok(Err(missing @ NotBuilt::NoToolchain(_)))) => {
                 report.skip(name, missing);
             }
+            (Role::Checker, Ok(Err(reason))) => report.block(Check::Programs, format!("{name}: {reason}")),
+            (Role::Solution(solution), Ok(Err(reason))) if solution.is_reference() => {
+                report.block(Check::Programs, format!("{name}: {reason}"));
+            }
             (_, Ok(Err(reason))) => report.fail(Check::Programs, format!("{name}: {reason}")),
-            (_, Err(error)) => report.fail(Check::Programs, format!("{name}: judge error: {error:#}")),
+            (_, Err(error)) => bench.abort(&error.context(name)),
         }
     }
     built

@@ -8,6 +8,8 @@ use serde::Serialize;
 pub struct Report {
     /// True if all that ran holds. Warnings do not count against it.
     pub ok: bool,
+    /// True if nothing that was found could fail a right program.
+    pub publishable: bool,
     pub tests: usize,
     /// How many inputs every validator that ran accepts. None if none ran.
     pub valid_inputs: Option<usize>,
@@ -43,6 +45,8 @@ pub struct Finding {
     pub level: Level,
     pub check: &'static str,
     pub message: String,
+    /// Whether it could fail a right program.
+    pub stops_publishing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -68,6 +72,7 @@ pub(super) enum Check {
     TimeMargin,
     MissingPart,
     DuplicateInput,
+    Answers,
 }
 
 impl Check {
@@ -81,6 +86,7 @@ impl Check {
             Self::TimeMargin => "time_margin",
             Self::MissingPart => "missing_part",
             Self::DuplicateInput => "duplicate_input",
+            Self::Answers => "answers",
         }
     }
 }
@@ -117,7 +123,18 @@ impl Report {
     }
 
     pub(super) fn add(&mut self, level: Level, check: Check, message: impl ToString) {
-        self.findings.push(Finding { level, check: check.name(), message: message.to_string() });
+        self.findings.push(Finding {
+            level,
+            check: check.name(),
+            message: message.to_string(),
+            stops_publishing: false,
+        });
+    }
+
+    /// An error through which a right program could be failed.
+    pub(super) fn block(&mut self, check: Check, message: impl ToString) {
+        let message = message.to_string();
+        self.findings.push(Finding { level: Level::Error, check: check.name(), message, stops_publishing: true });
     }
 
     pub(super) fn fail(&mut self, check: Check, message: impl ToString) {
@@ -133,7 +150,8 @@ impl Report {
     }
 
     pub(super) fn finish(mut self) -> Self {
-        self.findings.sort_by_key(|finding| finding.level);
+        self.findings.sort_by_key(|finding| (finding.level, !finding.stops_publishing));
+        self.publishable = !self.findings.iter().any(|finding| finding.stops_publishing);
         self.ok = self.findings.iter().all(|finding| finding.level != Level::Error);
         self
     }

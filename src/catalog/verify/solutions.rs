@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::bench::Bench;
 use super::report::{Check, Report, SolutionReport};
 use crate::judge::Verdict;
-use crate::judge::code::{Examiner, scoring};
+use crate::judge::code::{CheckerFault, Examiner, scoring};
 use crate::judge::language::Program;
 use crate::problem::{CoarseVerdict, Solution, Spec, Test};
 
@@ -54,7 +54,7 @@ pub fn run(bench: &Bench, stage: &'static str, entrants: &mut [Entrant], time_ms
     let last_needed_of = || last_needed.lock().unwrap_or_else(PoisonError::into_inner);
     let finished = bench.each(stage, &jobs, |examiner, &(index, test)| {
         let (entrant, mut runs) = (&shared[index], Vec::new());
-        let mut run_on = |test: &Test| entrant.run_on(examiner, test, time_ms, too_slow_margin);
+        let mut run_on = |test: &Test| entrant.run_on(bench, examiner, test, time_ms, too_slow_margin);
         match (test, &spec.scoring) {
             (Some(test), _) if test <= last_needed_of()[index] => {
                 let run = run_on(&spec.tests[test]);
@@ -106,12 +106,15 @@ impl<'a> Entrant<'a> {
         self.solution.required == [CoarseVerdict::TimeLimit]
     }
 
-    fn run_on(&self, examiner: &mut Examiner, test: &Test, time_ms: u64, too_slow_margin: f64) -> Run {
+    fn run_on(&self, bench: &Bench, examiner: &mut Examiner, test: &Test, time_ms: u64, too_slow_margin: f64) -> Run {
         let limit = Duration::from_millis(time_ms).mul_f64(self.time_factor);
         let allowed = if self.must_be_too_slow() { limit.mul_f64(too_slow_margin.max(1.0)) } else { limit };
         let result = match examiner.run_test(&self.program, test, allowed) {
             Ok(result) => result,
             Err(error) => {
+                if !error.is::<CheckerFault>() {
+                    bench.abort(&error);
+                }
                 let (verdict, remark) = (Verdict::JudgeError, Some(format!("{error:#}")));
                 return Run { coarse: None, verdict, mark: (false, None), cpu: Duration::ZERO, load: 0.0, remark };
             }
@@ -172,6 +175,9 @@ impl<'a> Entrant<'a> {
             None
         };
         match (&complaint, score) {
+            (Some(complaint), _) if solution.is_reference() => {
+                report.block(Check::Solutions, format!("{name} {complaint}"));
+            }
             (Some(complaint), _) => report.fail(Check::Solutions, format!("{name} {complaint}")),
             (None, Some(score @ ..100)) if solution.is_reference() => {
                 report.warn(Check::Solutions, format!("{name} passes every test but scores only {score} of 100."));

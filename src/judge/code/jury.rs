@@ -46,6 +46,11 @@ pub struct Feedback {
     pub replay: Option<Replay>,
 }
 
+/// Marks an error that is the doing of the problem's checker or interactor, not of the machine.
+#[derive(Debug, thiserror::Error)]
+#[error("the checker failed")]
+pub struct CheckerFault;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Points {
     Exactly(f64),
@@ -167,6 +172,10 @@ impl<'a> Call<'a> {
     }
 
     pub fn feedback(&self, execution: &Execution) -> anyhow::Result<Feedback> {
+        self.read_feedback(execution).context(CheckerFault)
+    }
+
+    fn read_feedback(&self, execution: &Execution) -> anyhow::Result<Feedback> {
         let Ending::Exited(status @ (ACCEPTED | REJECTED)) = execution.ending else {
             bail!(
                 "the checker must exit with 42 or 43, but ended with {:?}: {}",

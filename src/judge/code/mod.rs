@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::examiner::Examiner;
+pub use self::jury::CheckerFault;
 use self::runner::{Run, Runner};
 use self::test_files::TestFiles;
 pub use self::trial::prepare_input;

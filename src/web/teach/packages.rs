@@ -1,23 +1,18 @@
 //! Importing a package, verifying a problem, and exporting one.
 
 use std::fs::File;
-use std::io::{self, Read};
 use std::sync::Arc;
 
-use actix_web::HttpResponse;
-use actix_web::body::SizedStream;
-use actix_web::http::header::ContentDisposition;
-use actix_web::web::{self, Bytes, Data, Path};
+use actix_web::web::{self, Data, Path};
 use askama::Template;
-use futures_util::stream;
 use serde::Deserialize;
-use tempfile::TempDir;
 use tokio::task::spawn_blocking;
 
 use crate::account::User;
-use crate::catalog::StoredProblem;
 use crate::catalog::import::{Imported, Options};
-use crate::catalog::verify::{Level, Verification};
+use crate::catalog::verify::{Level, Progress, Verification};
+use crate::catalog::{Catalog, StoredProblem};
+use crate::db::temporary;
 use crate::error::{Error, Result};
 use crate::problem::package;
 use crate::web::App;
@@ -25,9 +20,8 @@ use crate::web::form::Form;
 use crate::web::page::{Reply, page, redirect, refused};
 use crate::web::router::Routes;
 use crate::web::teach::author::Author;
+use crate::web::teach::download::download;
 use crate::web::visitor::{Instructor, Visitor};
-
-const CHUNK_BYTES: u64 = 1 << 18;
 
 pub fn routes(router: &mut Routes) {
     router
@@ -43,6 +37,7 @@ pub fn routes(router: &mut Routes) {
 struct ImportForm {
     slug: String,
     replace: bool,
+    overwrite: bool,
 }
 
 #[derive(Template)]
@@ -59,6 +54,7 @@ struct ImportedPage {
     visitor: Visitor,
     problem: Arc<StoredProblem>,
     warnings: Vec<String>,
+    changes: Vec<String>,
 }
 
 async fn show_import(instructor: Instructor) -> Reply {
@@ -68,7 +64,7 @@ async fn show_import(instructor: Instructor) -> Reply {
 async fn import(instructor: Instructor, app: Data<App>, form: Form<ImportForm>) -> Reply {
     let visitor = instructor.visitor;
     match import_upload(&app, &instructor.user, &form).await {
-        Ok(Imported { problem, warnings }) => page(ImportedPage { visitor, problem, warnings }),
+        Ok(Imported { problem, warnings, changes }) => page(ImportedPage { visitor, problem, warnings, changes }),
         Err(error) => refused(error, |message| ImportPage { visitor, form: form.fields, error: Some(message) }),
     }
 }
@@ -79,13 +75,13 @@ async fn import_upload(app: &App, user: &User, form: &Form<ImportForm>) -> Resul
     let stem = std::path::Path::new(&upload.file_name).file_stem().unwrap_or_default().to_string_lossy();
     let plain: String =
         stem.chars().take(60).map(|symbol| if symbol.is_alphanumeric() { symbol } else { '-' }).collect();
-    let folder = TempDir::new()?;
+    let folder = temporary::Folder::new()?;
     let path = folder.path().join(format!("{plain}.zip"));
     if tokio::fs::hard_link(upload.file.path(), &path).await.is_err() {
         tokio::fs::copy(upload.file.path(), &path).await?;
     }
     let slug = Some(form.slug.trim().to_owned()).filter(|slug| !slug.is_empty());
-    let options = Options { slug, replace: form.replace, publish: false };
+    let options = Options { slug, replace: form.replace, overwrite: form.overwrite, publish: false };
     app.policy.import(user, &path, options).await
 }
 
@@ -95,12 +91,35 @@ struct VerifyPage {
     visitor: Visitor,
     problem: Arc<StoredProblem>,
     verification: Option<Verification>,
+    /// Whether it is published as soon as it is verified.
+    is_pending: bool,
     error: Option<String>,
 }
 
+impl VerifyPage {
+    /// Read in this order, a problem that has just been published is not shown as hidden.
+    async fn load(catalog: &Catalog, visitor: Visitor, id: i64) -> Result<Self> {
+        let is_pending = catalog.is_being_published(id);
+        let verification = catalog.verification(id);
+        Ok(Self { visitor, problem: catalog.get(id).await?, verification, is_pending, error: None })
+    }
+
+    fn progress(&self) -> Option<Progress> {
+        match self.verification {
+            Some(Verification::Running(progress)) => Some(progress),
+            _ => self.is_pending.then_some(Progress { stage: "Publishing", done: 0, total: 0 }),
+        }
+    }
+}
+
+pub(super) async fn refuse_on_verify_tab(catalog: &Catalog, visitor: Visitor, id: i64, error: Error) -> Reply {
+    let mut tab = VerifyPage::load(catalog, visitor, id).await?;
+    tab.verification.take_if(|verification| !matches!(verification, Verification::Finished { .. }));
+    refused(error, |message| VerifyPage { is_pending: false, error: Some(message), ..tab })
+}
+
 async fn show_verification(Author { visitor, problem, catalog }: Author) -> Reply {
-    let verification = catalog.verification(problem.id);
-    page(VerifyPage { visitor, problem, verification, error: None })
+    page(VerifyPage::load(&catalog, visitor, problem.id).await?)
 }
 
 async fn start_verifying(Author { visitor, problem, catalog }: Author, app: Data<App>) -> Reply {
@@ -110,30 +129,15 @@ async fn start_verifying(Author { visitor, problem, catalog }: Author, app: Data
             catalog.start_verifying(problem, judge);
             Ok(redirect(&location))
         }
-        Err(error) => {
-            refused(error, |message| VerifyPage { visitor, problem, verification: None, error: Some(message) })
-        }
+        Err(error) => refuse_on_verify_tab(&catalog, visitor, problem.id, error).await,
     }
 }
 
 async fn export(app: Data<App>, instructor: Instructor, slug: Path<String>) -> Reply {
     let problem = app.policy.problem_to_copy(&instructor.user, &slug).await?.to_problem();
     let files = app.db.files().clone();
-    let (name, folder) = (format!("{}.zip", problem.slug), TempDir::new()?);
+    let (name, folder) = (format!("{}.zip", problem.slug), temporary::Folder::new()?);
     let path = folder.path().join(&name);
     let file = File::open(spawn_blocking(move || package::write(&problem, &files, &path).map(|()| path)).await??)?;
-    let length = file.metadata()?.len();
-    // The folder goes with the stream, and is deleted after it.
-    let chunks = stream::try_unfold((file, folder), async |(file, folder)| {
-        spawn_blocking(move || {
-            let mut chunk = Vec::new();
-            (&file).take(CHUNK_BYTES).read_to_end(&mut chunk)?;
-            io::Result::Ok((!chunk.is_empty()).then(|| (Bytes::from(chunk), (file, folder))))
-        })
-        .await?
-    });
-    Ok(HttpResponse::Ok()
-        .content_type("application/zip")
-        .insert_header(ContentDisposition::attachment(name))
-        .body(SizedStream::new(length, chunks)))
+    download(file, name, "application/zip", folder)
 }

@@ -6,7 +6,7 @@ use crate::rejudge::finished;
 use crate::support::{Client, Reply};
 
 /// Sends the Groups form as it is shown, but for each edit: a field's name, which of that name, and its new value.
-pub(super) fn save(editor: &Client, slug: &str, edits: &[(&str, usize, &str)]) -> Reply {
+pub fn save(editor: &Client, slug: &str, edits: &[(&str, usize, &str)]) -> Reply {
     let address = format!("/admin/problems/{slug}/groups");
     let form = editor.get(&address).expect(200);
     let mut fields = vec![("seen", form.field("seen"))];

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::judge::code::scoring::ROUNDING;
-use crate::problem::{Combine, Group, Test};
+use crate::problem::{Checker, Combine, Group, Spec, Test};
 
 /// What one group is to become.
 pub struct Edit {
@@ -25,18 +25,19 @@ pub fn own_points(group: &Group, tests: &[Test]) -> f64 {
     }
 }
 
-/// Whether it takes the checker's own scores, which no edit here can scale, to reach the group's points.
+/// Whether it takes the checker's own scores, whose range is not known here, to reach the group's points.
 pub fn is_scored_by_checker(group: &Group, tests: &[Test]) -> bool {
     best(group, tests) < group.max_points * (1.0 - ROUNDING)
 }
 
 /// `edits` go by the groups' old names. The tests in `after` name their groups by the new ones.
-pub fn edited(old: &Group, edits: &HashMap<&str, Edit>, before: &[Test], after: &[Test]) -> Group {
+pub fn edited(old: &Group, edits: &HashMap<&str, Edit>, spec: &Spec, after: &[Test]) -> Group {
+    let before = &spec.tests;
     let renamed = |name: &String| edits.get(name.as_str()).map_or(name, |edit| &edit.name).clone();
     let mut group = Group {
         name: renamed(&old.name),
         requires: old.requires.iter().map(renamed).collect(),
-        groups: old.groups.iter().map(|inner| edited(inner, edits, before, after)).collect(),
+        groups: old.groups.iter().map(|inner| edited(inner, edits, spec, after)).collect(),
         ..*old
     };
     if let Some(&Edit { points, .. }) = edits.get(old.name.as_str()) {
@@ -44,6 +45,10 @@ pub fn edited(old: &Group, edits: &HashMap<&str, Edit>, before: &[Test], after: 
         let is_changed = points != own_points(old, before) || count != size(old, before);
         if is_changed && !is_scored_by_checker(old, before) {
             group.test_points = if group.combine == Combine::Sum { points / count as f64 } else { points };
+        }
+        if is_changed && spec.checker != Checker::Tokens {
+            let spread = if group.combine == Combine::Sum { size(old, before) as f64 / count as f64 } else { 1.0 };
+            group.checker_scores = group.checker_scores.times(spread * points / own_points(old, before));
         }
         if group.groups.is_empty() {
             return Group { max_points: points, ..group };

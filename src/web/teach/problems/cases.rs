@@ -7,14 +7,14 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::Removal;
-use crate::catalog::author::{Grouping, NewCase, Placing};
+use crate::catalog::author::{Grouping, Placing, Tally, TypedCase, UploadedCase, test_fingerprint};
 use crate::catalog::{Catalog, MAX_SAMPLE_VALUES, NewTest, StoredProblem};
 use crate::db::{FileStore, PublicId};
 use crate::error::{Error, Result};
 use crate::game::{Outcome, Task, solver};
 use crate::problem::{Content, Solution, Test, TestData, markdown};
 use crate::submission::Work;
-use crate::text::grouped;
+use crate::text::{grouped, in_short};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
@@ -35,6 +35,7 @@ struct TestsPage {
 
 struct ListedTest {
     name: String,
+    fingerprint: String,
     sample: bool,
     group: String,
     explanation_html: String,
@@ -91,21 +92,23 @@ async fn add_general(
 ) -> Result<String> {
     let sent = super::sent_files(&form.posted);
     let is_typed = sent.is_empty() || !form.input.trim().is_empty();
-    let mut cases = if sent.is_empty() { Vec::new() } else { NewCase::pair(sent)? };
-    cases.extend(is_typed.then(|| NewCase::Typed { input: form.input.clone(), answer: form.answer.clone() }));
-    let notice = if cases.len() == 1 { "The test is added." } else { "The tests are added." };
+    let typed = is_typed.then(|| TypedCase { input: form.input.clone(), answer: form.answer.clone() });
     let placing = Placing { sample: form.sample, group: form.group.clone(), explanation: form.explanation.clone() };
-    catalog.add_cases(problem, app.desk.require_judge()?, cases, placing).await?;
-    Ok(notice.into())
+    let adding = catalog.add_cases(problem.id, app.desk.require_judge()?, UploadedCase::pair(sent)?, typed, placing);
+    let Tally { added, replaced, unchanged } = adding.await?;
+    let outcomes = [("Added", added), ("Replaced", replaced), ("There already", unchanged)];
+    let sentences = outcomes.iter().filter(|(_, names)| !names.is_empty());
+    Ok(sentences.map(|(outcome, names)| format!("{outcome}: {}.", in_short(names))).collect::<Vec<_>>().join(" "))
 }
 
 pub async fn remove(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Removal>) -> Reply {
-    let removed = catalog.remove_test(problem.id, &form.name).await.map(|()| "The test is removed.".into());
+    let removed =
+        catalog.remove_test(problem.id, &form.name, form.seen.as_deref()).await.map(|()| "The test is removed.".into());
     conclude(&app, visitor, &problem, removed, Fields::default()).await
 }
 
 pub async fn refill(Author { visitor, problem, catalog }: Author, app: Data<App>) -> Reply {
-    let changed = catalog.refill_answers(&problem, app.desk.require_judge()?).await;
+    let changed = catalog.refill_answers(problem.id, app.desk.require_judge()?).await;
     let notice = changed.map(|count| format!("The answers are the reference solution's: {count} changed."));
     conclude(&app, visitor, &problem, notice, Fields::default()).await
 }
@@ -135,10 +138,8 @@ impl TestsPage {
     async fn load(app: &App, visitor: Visitor, slug: &str) -> Result<Self> {
         let problem = app.catalog.find(slug).await?;
         let (shared, files) = (Arc::clone(&problem), app.db.files().clone());
-        let list = move || -> Result<Vec<_>> {
-            shared.spec.tests.iter().map(|test| ListedTest::new(&shared, &files, test)).collect()
-        };
-        let tests = tokio::task::spawn_blocking(list).await??;
+        let list = move || shared.spec.tests.iter().map(|test| ListedTest::new(&shared, &files, test)).collect();
+        let tests = tokio::task::spawn_blocking(list).await?;
         Ok(Self { visitor, problem, tests, typed: Fields::default(), error: None })
     }
 
@@ -152,14 +153,13 @@ impl TestsPage {
         self.problem.spec.solutions.iter().any(Solution::is_reference) && !self.problem.spec.is_interactive()
     }
 
-    /// The last comes first, since it is where a test goes unless another is chosen.
     fn group_names(&self) -> Vec<String> {
-        Grouping::earning(&self.problem.spec).into_iter().rev().map(|group| group.name.clone()).collect()
+        Grouping::earning(&self.problem.spec).into_iter().map(|group| group.name.clone()).collect()
     }
 }
 
 impl ListedTest {
-    fn new(problem: &StoredProblem, files: &FileStore, test: &Test) -> Result<Self> {
+    fn new(problem: &StoredProblem, files: &FileStore, test: &Test) -> Self {
         let rows = test.rows().iter().filter_map(|row| {
             let task = problem.spec.game.as_ref()?;
             Some(ListedRow {
@@ -168,22 +168,25 @@ impl ListedTest {
                 answer: task.ask.outcome(solver::margin(&task.rules, row)),
             })
         });
-        let shown = |content: &Content| {
-            content.excerpt(files, SHOWN_BYTES).map(|(text, is_whole)| if is_whole { text } else { text + "…" })
+        let shown = |content: &Content| match content.excerpt(files, SHOWN_BYTES) {
+            Ok((text, true)) => text,
+            Ok((text, false)) => text + "…",
+            Err(_) => super::case::UNREADABLE.into(),
         };
         let (recipe, files) = match &test.data {
             TestData::Generated(recipe) => (Some(recipe.description()), None),
-            TestData::Files { input, answer } => (None, Some((shown(input)?, shown(answer)?))),
+            TestData::Files { input, answer } => (None, Some((shown(input), shown(answer)))),
             TestData::Rows(_) => (None, None),
         };
-        Ok(Self {
+        Self {
             name: test.name.clone(),
+            fingerprint: test_fingerprint(test),
             sample: test.sample,
             group: test.group.clone(),
             explanation_html: markdown::render_for(&problem.slug, &test.explanation),
             rows: rows.collect(),
             recipe,
             files,
-        })
+        }
     }
 }

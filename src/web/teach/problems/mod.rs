@@ -1,6 +1,7 @@
 //! The instructor's list of problems, from which they are published, hidden and edited.
 
 mod assets;
+mod case;
 mod cases;
 mod groups;
 mod guide;
@@ -17,13 +18,14 @@ use actix_web::web::{self, Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::catalog::StoredProblem;
 use crate::catalog::author::SentFile;
+use crate::catalog::{Catalog, StoredProblem};
 use crate::web::App;
-use crate::web::form::{Form, Posted};
+use crate::web::form::{Form, Posted, Upload};
 use crate::web::page::{Reply, page};
 use crate::web::router::Routes;
 use crate::web::teach::author::Author;
+use crate::web::teach::packages;
 use crate::web::visitor::{Instructor, Visitor};
 
 pub fn routes(router: &mut Routes) {
@@ -42,6 +44,9 @@ pub fn routes(router: &mut Routes) {
         .route("/admin/problems/{slug}/published", web::post().to(set_published))
         .route("/admin/problems/{slug}/tests", web::get().to(cases::show))
         .route("/admin/problems/{slug}/tests", web::post().to(cases::add))
+        .route("/admin/problems/{slug}/tests/edit", web::get().to(case::show))
+        .route("/admin/problems/{slug}/tests/edit", web::post().to(case::save))
+        .route("/admin/problems/{slug}/tests/download", web::get().to(case::download))
         .route("/admin/problems/{slug}/tests/remove", web::post().to(cases::remove))
         .route("/admin/problems/{slug}/tests/answers", web::post().to(cases::refill))
         .route("/admin/submissions/{id}/promote", web::post().to(cases::promote))
@@ -81,10 +86,23 @@ struct Visibility {
     published: bool,
 }
 
-async fn set_published(Author { visitor, problem, catalog }: Author, form: Form<Visibility>) -> Reply {
-    catalog.set_published(problem.id, form.published).await?;
-    let state = visibility(&problem, form.published);
-    Ok(visitor.redirect_with_notice("/admin/problems", &format!("{} is {state}.", problem.prose.title)))
+async fn set_published(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Visibility>) -> Reply {
+    let notice = format!("{} is {}.", problem.prose.title, visibility(&problem, form.published));
+    let done = visitor.redirect_with_notice("/admin/problems", &notice);
+    if form.published {
+        return publish(&app, &catalog, visitor, &problem, done).await;
+    }
+    catalog.hide(problem.id).await?;
+    Ok(done)
+}
+
+/// Replies with `done`, or else with the Verify tab, where the work goes on or says what it found.
+async fn publish(app: &App, catalog: &Catalog, visitor: Visitor, problem: &StoredProblem, done: HttpResponse) -> Reply {
+    match catalog.publish(problem.id, app.desk.require_judge()).await {
+        Ok(true) => Ok(done),
+        Ok(false) => Ok(saved(&visitor, problem, "/verify", "The problem is verified first, which is taking a while.")),
+        Err(error) => packages::refuse_on_verify_tab(catalog, visitor, problem.id, error).await,
+    }
 }
 
 fn visibility(problem: &StoredProblem, published: bool) -> &'static str {
@@ -99,6 +117,8 @@ fn visibility(problem: &StoredProblem, published: bool) -> &'static str {
 #[derive(Deserialize)]
 struct Removal {
     name: String,
+    /// The fingerprint of what the page showed under that name.
+    seen: Option<String>,
 }
 
 /// Back to one of a problem's pages, such as `/tests`.
@@ -107,5 +127,9 @@ fn saved(visitor: &Visitor, problem: &StoredProblem, part: &str, notice: &str) -
 }
 
 fn sent_files(posted: &Posted) -> Vec<SentFile> {
-    posted.files("file").map(|sent| SentFile { name: sent.file_name.clone(), path: sent.file.path().into() }).collect()
+    posted.files("file").map(sent_file).collect()
+}
+
+fn sent_file(upload: &Upload) -> SentFile {
+    SentFile { name: upload.file_name.clone(), path: upload.file.path().into() }
 }

@@ -7,7 +7,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::catalog::StoredProblem;
-use crate::catalog::author::{ListedProgram, NewProgram, Role};
+use crate::catalog::author::{ListedProgram, NewProgram, Role, Saving};
 use crate::error::{Error, Result};
 use crate::web::App;
 use crate::web::fields::Query;
@@ -40,8 +40,12 @@ impl ProgramsPage {
     async fn load(app: &App, visitor: Visitor, slug: &str) -> Result<Self> {
         let problem = app.catalog.find(slug).await?;
         let (shared, files) = (Arc::clone(&problem), app.db.files().clone());
-        let programs = tokio::task::spawn_blocking(move || ListedProgram::all(&shared.spec, &files)).await??;
+        let programs = tokio::task::spawn_blocking(move || ListedProgram::all(&shared.spec, &files)).await?;
         Ok(Self { visitor, problem, programs, typed: Fields::default(), error: None })
+    }
+
+    fn opened(&self) -> Option<&ListedProgram> {
+        self.programs.iter().find(|program| program.fingerprint == self.typed.seen)
     }
 }
 
@@ -62,22 +66,31 @@ pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, 
         files: super::sent_files(&form.posted),
         seen: form.seen.clone(),
     };
-    let name = program.saved_name().unwrap_or_default();
-    let Err(error) = async { catalog.save_program(&problem, app.desk.require_judge()?, program).await }.await else {
-        return Ok(super::saved(&visitor, &problem, "/programs", &format!("{name} compiles, and is saved.")));
+    let saving = async { catalog.save_program(problem.id, app.desk.require_judge()?, program).await }.await;
+    let sent = super::sent_files(&form.posted);
+    let mut typed = form.fields;
+    let error = match saving {
+        Ok(Saving::Done(notice)) => return Ok(super::saved(&visitor, &problem, "/programs", &notice)),
+        Ok(Saving::Unconfirmed { question, seen }) => {
+            typed.seen = seen;
+            // A browser does not keep a chosen file, and saving again must not send the old source in its place.
+            if let Some((name, source)) = tokio::task::spawn_blocking(move || NewProgram::pasted_form(&sent)).await? {
+                typed = Fields { name, source, ..typed };
+            }
+            Error::Conflict(question)
+        }
+        Err(error) => error,
     };
-    let (editor, mut typed) = (ProgramsPage::load(&app, visitor, &problem.slug).await?, form.fields);
-    let rival = editor.programs.iter().find(|each| each.gives_way_to(typed.role, &name));
-    if let (Error::Conflict(_), Some(rival)) = (&error, rival) {
-        typed.seen.clone_from(&rival.fingerprint);
-    }
+    let editor = ProgramsPage::load(&app, visitor, &problem.slug).await?;
     refused(error, |message| ProgramsPage { typed, error: Some(message), ..editor })
 }
 
 pub async fn remove(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
-    let Err(error) = catalog.remove_program(problem.id, form.role, &form.seen).await else {
-        return Ok(super::saved(&visitor, &problem, "/programs", "The program is removed."));
-    };
-    let editor = ProgramsPage::load(&app, visitor, &problem.slug).await?;
-    refused(error, |message| ProgramsPage { error: Some(message), ..editor })
+    match catalog.remove_program(problem.id, app.desk.require_judge().ok(), form.seen.clone()).await {
+        Ok(notice) => Ok(super::saved(&visitor, &problem, "/programs", &notice)),
+        Err(error) => {
+            let editor = ProgramsPage::load(&app, visitor, &problem.slug).await?;
+            refused(error, |message| ProgramsPage { error: Some(message), ..editor })
+        }
+    }
 }

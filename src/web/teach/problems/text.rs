@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use actix_web::web::Data;
 use askama::Template;
 use serde::Deserialize;
 
 use crate::catalog::{StoredProblem, check_prose};
 use crate::error::{Error, Result};
 use crate::problem::{Prose, markdown};
+use crate::web::App;
 use crate::web::form::Form;
 use crate::web::once::unchanged;
 use crate::web::page::{Reply, page, refused};
@@ -54,7 +56,11 @@ pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
     page(TextPage { visitor, problem, draft, revision, error: None, beside: Beside::Saved })
 }
 
-pub async fn save_or_preview(Author { visitor, problem, catalog }: Author, form: Form<Fields>) -> Reply {
+pub async fn save_or_preview(
+    Author { visitor, problem, catalog }: Author,
+    app: Data<App>,
+    form: Form<Fields>,
+) -> Reply {
     let mut editor = TextPage {
         visitor,
         problem,
@@ -71,10 +77,10 @@ pub async fn save_or_preview(Author { visitor, problem, catalog }: Author, form:
     } else {
         match catalog.save_prose(editor.problem.id, form.revision, &editor.draft).await {
             Ok(()) if form.publish.is_some() => {
-                catalog.set_published(editor.problem.id, true).await?;
                 let notice =
                     format!("The text is saved, and the problem is {}.", super::visibility(&editor.problem, true));
-                return Ok(super::saved(&editor.visitor, &editor.problem, "", &notice));
+                let done = super::saved(&editor.visitor, &editor.problem, "", &notice);
+                return super::publish(&app, &catalog, editor.visitor, &editor.problem, done).await;
             }
             Ok(()) => return Ok(super::saved(&editor.visitor, &editor.problem, "", "The text is saved.")),
             Err(error) => error,

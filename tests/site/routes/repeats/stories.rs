@@ -28,6 +28,8 @@ fn write_problems(untried: &Untried, site: &Site, author: &Client) {
     let saved = post(&at("programs"), &[("role", "reference"), ("name", "echo.py"), ("source", "print(input())")]);
     let seen = attribute(&saved.follow(), "#programs input[name=seen]", "value");
     post(&at("tests"), &[("input", "7"), ("sample", "false")]);
+    let test = author.get(&at("tests/edit?test=test-1")).field("seen");
+    post(&at("tests/edit"), &[("test", "test-1"), ("seen", &test), ("name", "seven"), ("input", "77")]);
     let limits = author.get(&at("limits")).field("seen");
     post(&at("limits"), &[("seen", &limits), ("seconds", "3"), ("memory_mib", "256"), ("output_mib", "8")]);
     untried.upload(site, author, &at("files"), &[], &[("file", "notes.txt", b"Notes")]);

@@ -1,0 +1,171 @@
+//! Reading and editing one test.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::{Batch, Tally, Texts, upload};
+use crate::catalog::author::placing::{self, test_fingerprint};
+use crate::catalog::author::{SentFile, overtaken, plain_name};
+use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_room_for, check_size, read_and_solve};
+use crate::catalog::{Catalog, MAX_SAMPLE_VALUES, NewTest};
+use crate::db::FileStore;
+use crate::error::{Error, Result};
+use crate::judge::code::{Judge, program_input};
+use crate::problem::{Content, Spec, Test, TestData, format, markdown};
+
+/// A longer file is downloaded, and replaced by an upload.
+pub const MAX_EDITED_BYTES: usize = 256 << 10;
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TestPart {
+    #[default]
+    Input,
+    Answer,
+}
+
+/// One of a test's files, as far as a page shows it.
+pub enum TestText {
+    /// A form would give it back as it is.
+    Whole(String),
+    Start(String),
+    /// The stored copy is missing or damaged.
+    Unreadable,
+}
+
+/// A test as it stands in its form.
+pub struct TestEdit {
+    /// Its saved name, and the fingerprint of it that the editor was shown.
+    pub test: String,
+    pub seen: String,
+    pub name: String,
+    pub sample: bool,
+    pub explanation: String,
+    /// For a game, the row. None where the form has no such field.
+    pub input: Option<String>,
+    pub answer: Option<String>,
+    pub input_file: Option<SentFile>,
+    pub answer_file: Option<SentFile>,
+}
+
+impl TestPart {
+    /// The file as a program is given it. Blocks.
+    pub fn of(self, spec: &Spec, test: &Test) -> Result<Content> {
+        let task = || spec.game.as_ref().ok_or(Error::NotFound("test"));
+        let rows = match &test.data {
+            TestData::Files { input, answer } => return Ok(if self == Self::Input { input } else { answer }.clone()),
+            TestData::Rows(rows) => rows,
+            TestData::Generated(recipe) => &recipe.rows(task()?),
+        };
+        Ok(Content::Text(if self == Self::Input {
+            format::input_text(rows)
+        } else {
+            format::answer_text(task()?, rows)
+        }))
+    }
+}
+
+impl TestText {
+    /// Blocks.
+    pub fn of(content: &Content, files: &FileStore) -> Self {
+        let mut bytes = Vec::new();
+        let mut read =
+            || -> io::Result<_> { content.open(files)?.take(MAX_EDITED_BYTES as u64 + 1).read_to_end(&mut bytes) };
+        let Ok(length) = read() else { return Self::Unreadable };
+        match String::from_utf8(bytes) {
+            Ok(text) if length <= MAX_EDITED_BYTES && !text.contains(['\0', '\r']) => Self::Whole(text),
+            Ok(text) => Self::Start(text),
+            Err(error) => Self::Start(String::from_utf8_lossy(error.as_bytes()).into_owned()),
+        }
+    }
+}
+
+impl TestEdit {
+    fn apply(&self, judge: Option<&Judge>, spec: &mut Spec, files: &FileStore) -> Result<Tally> {
+        let position = spec.tests.iter().position(|test| test.name == self.test).ok_or_else(|| {
+            Error::Conflict("Someone removed or renamed this test after you opened it, so nothing was saved.".into())
+        })?;
+        let before = spec.tests[position].clone();
+        let mut tally = Tally::default();
+        if let TestData::Files { input, answer } = &before.data {
+            let judge =
+                judge.ok_or_else(|| Error::Unavailable("Code judging is off, so no test can be checked.".into()))?;
+            tally = Batch::run(judge, spec, files, |batch| self.replace_files(batch, position, input, answer))?;
+        } else {
+            self.replace_row(spec, position)?;
+        }
+        let name = self.name.trim();
+        if name != before.name {
+            let name = name.split('/').map(plain_name).collect::<Result<Vec<_>>>()?.join("/");
+            if name != before.name && spec.test(&name).is_some() {
+                return Err(Error::Invalid(format!("There is another test named {name}.")));
+            }
+            spec.tests[position].name = name;
+        }
+        spec.tests[position].explanation = markdown::tidy(&self.explanation);
+        let is_repeat = spec.tests[position] == before && self.sample == before.sample;
+        if self.seen != test_fingerprint(&before) && !is_repeat {
+            return Err(overtaken("this test"));
+        }
+        placing::set_sample(spec, position, self.sample)?;
+        tally.replaced.retain(|name| *name != before.name);
+        Ok(tally)
+    }
+
+    fn replace_files(&self, batch: &mut Batch, position: usize, input: &Content, answer: &Content) -> Result<()> {
+        let sent = |file: &Option<SentFile>, typed: &Option<String>, saved: &Content| match (file, typed) {
+            (Some(file), _) => upload::read(file).map(Some),
+            (None, None) => Ok(None),
+            (None, Some(typed)) => {
+                let typed = program_input(typed);
+                let is_saved =
+                    matches!(TestText::of(saved, batch.files), TestText::Whole(text) if program_input(&text) == typed);
+                Ok((!is_saved).then_some(typed))
+            }
+        };
+        let mut texts = Texts {
+            subject: "The input".into(),
+            input: sent(&self.input_file, &self.input, input)?,
+            answer: sent(&self.answer_file, &self.answer, answer)?,
+        };
+        let is_cleared = texts.answer.take_if(|text| self.answer_file.is_none() && text.trim().is_empty()).is_some();
+        // An answer that the author wrote, and has left in the form beside a new input, is still theirs.
+        if !is_cleared
+            && texts.input.is_some()
+            && texts.answer.is_none()
+            && !batch.spec.tests[position].follows_reference
+        {
+            texts.answer = self.answer.as_deref().map(program_input);
+        }
+        batch.replace(position, &texts, is_cleared)
+    }
+
+    fn replace_row(&self, spec: &mut Spec, position: usize) -> Result<()> {
+        let task = spec.game.as_ref().ok_or(Error::NotFound("test"))?;
+        if let Some(typed) = self.input.clone().filter(|_| spec.tests[position].rows().len() == 1) {
+            let (row, _) = read_and_solve(task, &NewTest { row: typed, sample: false, explanation: String::new() })?;
+            if row != spec.tests[position].rows()[0] {
+                let old = spec.tests.remove(position);
+                check_room_for(&row, spec)?;
+                spec.tests.insert(position, Test { data: TestData::Rows(vec![row]), ..old });
+            }
+        }
+        let rows = spec.tests[position].rows();
+        if self.sample && (rows.is_empty() || rows.iter().any(|row| row.len() > MAX_SAMPLE_VALUES)) {
+            return Err(Error::TooLarge(format!(
+                "A sample must be a typed row of at most {MAX_SAMPLE_VALUES} values."
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl Catalog {
+    /// Gives the names of the other tests that had its input, and so got its answer.
+    pub async fn edit_test(&self, id: i64, judge: Option<Arc<Judge>>, edit: TestEdit) -> Result<Vec<String>> {
+        check_size("explanation", &edit.explanation, MAX_EXPLANATION_BYTES)?;
+        Ok(self.revise(id, move |spec, files| edit.apply(judge.as_deref(), spec, files)).await?.replaced)
+    }
+}

@@ -1,0 +1,110 @@
+//! Publishing and hiding. A hidden problem is verified first; one that is published stays so, whatever is found later.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::verify::{self, Report};
+use super::{Catalog, StoredProblem, store};
+use crate::error::{Error, Result};
+use crate::judge::code::Judge;
+use crate::problem::Spec;
+
+/// How long a request waits for the outcome: less than a proxy waits for the reply.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// For each problem that is to be published once it is verified, the request that asked for it.
+#[derive(Default)]
+pub struct Pending(Mutex<HashMap<i64, uuid::Uuid>>);
+
+impl Pending {
+    fn lock(&self) -> MutexGuard<'_, HashMap<i64, uuid::Uuid>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Catalog {
+    /// False if verifying goes on in the background, where the problem is published if it holds.
+    pub async fn publish(&self, id: i64, judge: Result<Arc<Judge>>) -> Result<bool> {
+        let problem = self.get(id).await?;
+        if problem.published {
+            return Ok(true);
+        }
+        if problem.spec.tests.is_empty() {
+            return Err(Error::invalid("This problem has no tests, so any program would pass. Add one, then publish."));
+        }
+        let judge = judge_for(&problem.spec, judge)?;
+        let request = uuid::Uuid::new_v4();
+        self.pending.lock().insert(id, request);
+        let catalog = self.clone();
+        let task = tokio::spawn(async move {
+            let outcome = catalog.verify_and_publish(problem, judge).await;
+            catalog.pending.lock().retain(|_, asker| *asker != request);
+            outcome
+        });
+        match tokio::time::timeout(PATIENCE, task).await {
+            Ok(ended) => ended?.map(|()| true),
+            Err(_) => Ok(false),
+        }
+    }
+
+    pub fn is_being_published(&self, id: i64) -> bool {
+        self.pending.lock().contains_key(&id)
+    }
+
+    /// Also calls off a publishing that waits for its verification.
+    pub async fn hide(&self, id: i64) -> Result<()> {
+        let mut transaction = self.db.write().await?;
+        self.pending.lock().remove(&id);
+        let stored = store::load(&mut *transaction, id).await?;
+        store::set_published(&mut transaction, id, false).await?;
+        self.commit_edit(transaction, &stored).await
+    }
+
+    async fn verify_and_publish(&self, mut problem: Arc<StoredProblem>, judge: Option<Arc<Judge>>) -> Result<()> {
+        loop {
+            let (version, report) = match &judge {
+                Some(judge) => self.verified(&problem, judge).await?,
+                None => (problem.version, Arc::new(verify::without_running(&problem.spec))),
+            };
+            let mut transaction = self.db.write().await?;
+            let stored = store::load(&mut *transaction, problem.id).await?;
+            if stored.published {
+                return Ok(());
+            }
+            if !self.is_being_published(problem.id) {
+                return Err(Error::Conflict("Someone called off the publishing, so the problem stays hidden.".into()));
+            }
+            if stored.version == version {
+                require_publishable(&report)?;
+                store::set_published(&mut transaction, problem.id, true).await?;
+                return self.commit_edit(transaction, &stored).await;
+            }
+            problem = Arc::new(stored);
+        }
+    }
+}
+
+/// None for a game on a server that runs no code: its answers are the solver's, and it has other ways of solving.
+pub(super) fn judge_for(spec: &Spec, judge: Result<Arc<Judge>>) -> Result<Option<Arc<Judge>>> {
+    match judge {
+        Ok(judge) => Ok(Some(judge)),
+        Err(_) if spec.game.is_some() => Ok(None),
+        Err(cause) => {
+            Err(Error::Unavailable(format!("The problem cannot be verified, so it was not published. {cause}")))
+        }
+    }
+}
+
+pub(super) fn require_publishable(report: &Report) -> Result<()> {
+    let mut faults = report.findings.iter().filter(|finding| finding.stops_publishing);
+    let Some(first) = faults.next() else { return Ok(()) };
+    let others = match faults.count() {
+        0 => String::new(),
+        count => format!(" Verifying found {count} more like it."),
+    };
+    Err(Error::Invalid(format!(
+        "The problem was not published, because a right program could be failed. {}{others}",
+        first.message.trim_end()
+    )))
+}

@@ -1,0 +1,155 @@
+//! Reading, downloading and editing one test.
+
+use std::io;
+use std::sync::Arc;
+
+use actix_web::web::Data;
+use askama::Template;
+use serde::Deserialize;
+use tokio::task::spawn_blocking;
+
+use crate::catalog::StoredProblem;
+use crate::catalog::author::{MAX_EDITED_BYTES, TestEdit, TestPart, TestText, names, test_fingerprint};
+use crate::error::{Error, Result};
+use crate::problem::{Content, Test, TestData};
+use crate::text::in_short;
+use crate::web::App;
+use crate::web::fields::Query;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, refused};
+use crate::web::teach::author::Author;
+use crate::web::teach::download;
+use crate::web::visitor::Visitor;
+
+pub const UNREADABLE: &str = "The stored copy of this file is missing or damaged. Upload it again.";
+
+#[derive(Template)]
+#[template(path = "teach/problem_test.html")]
+struct TestPage {
+    visitor: Visitor,
+    problem: Arc<StoredProblem>,
+    saved: Test,
+    /// The input and the answer as they are saved, each with its field's name and its label.
+    files: [(&'static str, &'static str, TestText); 2],
+    typed: Fields,
+    error: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Fields {
+    test: String,
+    seen: String,
+    name: String,
+    sample: bool,
+    explanation: String,
+    input: Option<String>,
+    answer: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Download {
+    test: String,
+    part: TestPart,
+}
+
+impl TestPage {
+    /// A form for a test that is gone comes back with `missing` in its place.
+    async fn load(app: &App, visitor: Visitor, id: i64, name: &str, missing: Option<Test>) -> Result<Self> {
+        let problem = app.catalog.get(id).await?;
+        let saved = problem.spec.test(name).cloned().or(missing).ok_or(Error::NotFound("test"))?;
+        let store = app.db.files().clone();
+        let shared = Arc::clone(&problem);
+        let read = move || -> Result<_> {
+            let text = |part: TestPart| Ok::<_, Error>(TestText::of(&part.of(&shared.spec, &saved)?, &store));
+            let files = [("input", "Input", text(TestPart::Input)?), ("answer", "Answer", text(TestPart::Answer)?)];
+            Ok((saved, files))
+        };
+        let (saved, files) = spawn_blocking(read).await??;
+        Ok(Self { typed: Fields::of(&saved, &files), visitor, problem, saved, files, error: None })
+    }
+
+    fn has_files(&self) -> bool {
+        matches!(self.saved.data, TestData::Files { .. })
+    }
+
+    fn typed_text(&self, field: &str) -> Option<&str> {
+        if field == "input" { &self.typed.input } else { &self.typed.answer }.as_deref()
+    }
+
+    fn answer_hint(&self) -> &'static str {
+        match self.saved.follows_reference {
+            _ if self.problem.spec.is_interactive() => "Only the interactor reads it.",
+            true => "The reference solution made this, and makes it again when it or the input changes.",
+            false => "This was given, so it stays until you change it. Clear it to take the reference solution's.",
+        }
+    }
+}
+
+impl Fields {
+    fn of(test: &Test, files: &[(&str, &str, TestText); 2]) -> Self {
+        let [input, answer] = files.each_ref().map(|(_, _, text)| match (&test.data, text) {
+            (TestData::Files { .. }, TestText::Whole(text)) => Some(text.clone()),
+            _ => None,
+        });
+        let row = if let [row] = test.rows() { Some(format!("{row:?}")) } else { None };
+        Self {
+            test: test.name.clone(),
+            seen: test_fingerprint(test),
+            name: test.name.clone(),
+            sample: test.sample,
+            explanation: test.explanation.clone(),
+            input: input.or(row.filter(|row| row.len() <= MAX_EDITED_BYTES)),
+            answer,
+        }
+    }
+}
+
+pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>, query: Query<Fields>) -> Reply {
+    page(TestPage::load(&app, visitor, problem.id, &query.test, None).await?)
+}
+
+pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
+    let edit = TestEdit {
+        test: form.test.clone(),
+        seen: form.seen.clone(),
+        name: form.name.clone(),
+        sample: form.sample,
+        explanation: form.explanation.clone(),
+        input: form.input.clone(),
+        answer: form.answer.clone(),
+        input_file: form.posted.file("input_file").map(super::sent_file),
+        answer_file: form.posted.file("answer_file").map(super::sent_file),
+    };
+    let error = match catalog.edit_test(problem.id, app.desk.require_judge().ok(), edit).await {
+        Ok(twins) if twins.is_empty() => return Ok(super::saved(&visitor, &problem, "/tests", "The test is saved.")),
+        Ok(twins) => {
+            let notice =
+                format!("The test is saved. Its answer also went to {}, for the same input.", in_short(&twins));
+            return Ok(super::saved(&visitor, &problem, "/tests", &notice));
+        }
+        Err(error) => error,
+    };
+    let blank = || Content::Text(String::new());
+    let missing = Test::hidden(&form.test, TestData::Files { input: blank(), answer: blank() });
+    let editor = TestPage::load(&app, visitor, problem.id, &form.test, Some(missing)).await?;
+    let seen = if matches!(error, Error::Conflict(_)) { &editor.typed.seen } else { &form.seen }.clone();
+    refused(error, |message| TestPage { typed: Fields { seen, ..form.fields }, error: Some(message), ..editor })
+}
+
+pub async fn download(Author { problem, .. }: Author, app: Data<App>, query: Query<Download>) -> Reply {
+    let Download { test, part } = query.into_inner();
+    let name = format!("{}.{}", names::stem(&test), if part == TestPart::Input { "in" } else { "ans" });
+    let files = app.db.files().clone();
+    let open = move || -> Result<_> {
+        let content = part.of(&problem.spec, problem.spec.test(&test).ok_or(Error::NotFound("test"))?)?;
+        if let Content::Stored(id) = &content {
+            return files.open(id).map_err(|_| Error::Unavailable(UNREADABLE.into()));
+        }
+        let mut copy = tempfile::tempfile()?;
+        io::copy(&mut content.open(&files)?, &mut copy)?;
+        Ok(copy)
+    };
+    download::download(spawn_blocking(open).await??, name, "text/plain; charset=utf-8", ())
+}
