@@ -50,7 +50,7 @@ fn a_learner_hears_of_each_changed_result_and_grade_as_far_as_the_locks_allow() 
 
     site.set_clock("2027-03-03T09:00:00Z");
     let result = learner.get(&format!("/submissions/{practice}"));
-    assert!(result.text_of(".cause").ends_with(&format!("It fails on {failed_test}.")));
+    assert!(result.text_of(".cause").ends_with(&format!("It fails on “{failed_test}”.")));
     assert!(result.text_of(".reason").contains("<b>row</b>") && !result.has(".grade-change"));
 
     // A page marks only what it showed, and only for its reader.
