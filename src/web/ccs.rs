@@ -2,7 +2,6 @@
 
 mod events;
 mod reader;
-mod slots;
 
 use actix_web::HttpResponse;
 use actix_web::http::header::{self, ContentDisposition, HeaderMap, HeaderValue};

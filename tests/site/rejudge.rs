@@ -6,6 +6,10 @@ mod notices;
 use std::time::Duration;
 
 use crate::code::{RIGHT, judged, submit};
+use crate::crashes::wait_until;
+use crate::faults::stored;
+use crate::general::import_largest;
+use crate::hacks::solve;
 use crate::support::{Api, Class, Client, Reply, Site};
 
 const REJUDGES: &str = "/admin/rejudges";
@@ -127,6 +131,30 @@ fn a_judge_error_never_replaces_a_verdict() {
     act(&staff, &rejudge, "apply").expect(303);
     assert_eq!(site.sql("SELECT count(*) FROM jobs UNION ALL SELECT count(*) FROM notices"), ["0", "0"]);
     assert_eq!(verdicts(&learner.get("/submissions"), ".submissions"), [before]);
+}
+
+#[test]
+fn a_fault_of_the_judges_is_tried_again_while_the_rejudge_is_open_and_never_applied() {
+    let site = Site::start();
+    import_largest(&site, &[]);
+    let staff = site.admin("admin-1");
+    let learner = site.learner("learner-1");
+    let id = solve(&learner, "largest", "python", "print(max(map(int, input().split())))");
+    let answer = stored(&site, "2\n");
+    std::fs::write(&answer, "").unwrap();
+    let [applied, left_open] = [(); 2].map(|()| start(&staff, &[]));
+    for rejudge in [&applied, &left_open] {
+        assert!(finished(&staff, rejudge).text_of("#failed").contains("tries again by itself"));
+    }
+    act(&staff, &applied, "apply").expect(303);
+    assert_eq!(site.sql("SELECT count(*) FROM jobs"), ["1"]);
+
+    std::fs::write(&answer, "2\n").unwrap();
+    staff.post("/admin/status/retry", &[]).expect(303);
+    wait_until("the judge error is replaced", || !staff.get(&left_open).has("#failed"));
+    assert!(staff.get(&left_open).text_of("#tally").starts_with("1 of 1 judged, 0 "));
+    let result = learner.get(&format!("/submissions/{id}"));
+    assert!(result.text_of("h1") == "Accepted" && !result.has("#judgings"));
 }
 
 #[test]

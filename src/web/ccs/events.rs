@@ -1,16 +1,16 @@
 //! The event feed, as a stream of NDJSON.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use actix_web::HttpResponse;
 use actix_web::error::ErrorBadRequest;
 use actix_web::web::{Bytes, Data, Path};
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
-use tokio::time::{Instant, sleep_until};
+use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::time::{sleep, timeout};
 
 use super::reader::Reader;
-use super::slots::{self, Slot};
 use crate::contest::board::View;
 use crate::contest::feed::{Log, Position, SharedLog};
 use crate::db::PublicId;
@@ -22,6 +22,12 @@ const POLL: Duration = Duration::from_millis(500);
 /// A feed rests for this many times as long as its last look took, so that a large contest leaves time for judging.
 const REST_FACTOR: u32 = 10;
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
+const MAX_PUBLIC_FEEDS: usize = 32;
+/// A reader who reconnects may arrive before the close of their old connection has been noticed.
+const WAIT_FOR_SLOT: Duration = Duration::from_millis(500);
+
+/// The jury's feeds are never turned away.
+static PUBLIC_FEEDS: Semaphore = Semaphore::const_new(MAX_PUBLIC_FEEDS);
 
 type Lines = Box<dyn Iterator<Item = String>>;
 
@@ -59,15 +65,20 @@ pub async fn follow(
     if !stays_open {
         return Ok(response.streaming(so_far.map(as_chunk)));
     }
-    // The jury's feeds are never turned away.
-    let slot = if view == View::Public { Some(slots::take().await?) } else { None };
-    let next_look = Instant::now() + POLL;
-    let connection = Connection { source, log: shared, position, has_ended: false, next_look, slot };
+    let _slot = if view == View::Public { Some(public_slot().await?) } else { None };
+    let connection = Connection { source, log: shared, position, has_ended: false, pause: POLL, _slot };
     let later = stream::unfold(connection, |mut connection| async move {
         let lines = connection.next_lines().await?;
         Some((stream::iter(lines), connection))
     });
     Ok(response.streaming(so_far.chain(later.flatten()).map(as_chunk)))
+}
+
+async fn public_slot() -> Result<SemaphorePermit<'static>> {
+    let slot = timeout(WAIT_FOR_SLOT, PUBLIC_FEEDS.acquire()).await.ok().and_then(|slot| slot.ok());
+    slot.ok_or_else(|| {
+        Error::Unavailable(format!("At most {MAX_PUBLIC_FEEDS} public feeds may be open. Try again later."))
+    })
 }
 
 /// One reader's view of one contest.
@@ -93,25 +104,24 @@ struct Connection {
     log: SharedLog,
     position: Position,
     has_ended: bool,
-    next_look: Instant,
-    slot: Option<Slot>,
+    pause: Duration,
+    _slot: Option<SemaphorePermit<'static>>,
 }
 
 impl Connection {
     /// None after the end of updates, or once the server stops or the reader may no longer read.
     async fn next_lines(&mut self) -> Option<Lines> {
-        let keep_alive = || -> Lines { Box::new(std::iter::once("\n".to_owned())) };
         let quiet_since = Instant::now();
         while !self.has_ended {
             tokio::select! {
-                biased;
                 () = self.source.app.desk.queue.stopped() => return None,
-                () = sleep_until(self.next_look) => {}
-                () = slots::wanted(), if self.slot.is_some() => return Some(keep_alive()),
+                () = sleep(self.pause) => {}
             }
             match self.look().await {
                 Ok(Some(lines)) => return Some(lines),
-                Ok(None) if quiet_since.elapsed() >= KEEP_ALIVE => return Some(keep_alive()),
+                Ok(None) if quiet_since.elapsed() >= KEEP_ALIVE => {
+                    return Some(Box::new(std::iter::once("\n".to_owned())));
+                }
                 Ok(None) => {}
                 Err(Error::Internal(cause)) => {
                     tracing::error!(error = format!("{cause:#}"), "an event feed failed");
@@ -131,7 +141,7 @@ impl Connection {
         let lines = (log.end() != self.position).then(|| -> Lines { Box::new(log.since(self.position)) });
         self.position = log.end();
         self.has_ended = log.has_ended();
-        self.next_look = Instant::now() + (started.elapsed() * REST_FACTOR).clamp(POLL, KEEP_ALIVE);
+        self.pause = (started.elapsed() * REST_FACTOR).clamp(POLL, KEEP_ALIVE);
         Ok(lines)
     }
 }
