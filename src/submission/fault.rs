@@ -2,9 +2,9 @@
 
 use sqlx::types::Json;
 
-use super::Work;
 use super::store::{self, NewSubmission};
-use crate::db::{Db, PublicId, Scope, Time, Transaction};
+use super::{Work, notice};
+use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::Result;
 use crate::judge::{Report, Verdict};
 
@@ -27,14 +27,15 @@ pub(super) async fn record(tx: &mut Transaction, id: PublicId, version_id: i64, 
            WHERE s.public_id = ?"#,
         id,
     );
-    if let Some(current) = current.fetch_optional(&mut **tx).await? {
-        if current.verdict != Verdict::JudgeError.id() || report.verdict == Verdict::JudgeError {
-            return Ok(());
-        }
-        tx.widen(Scope::Site);
-        sqlx::query!("UPDATE judgings SET current = 0 WHERE id = ?", current.id).execute(&mut **tx).await?;
+    let Some(current) = current.fetch_optional(&mut **tx).await? else {
+        return store::record_judging(tx, id, version_id, report).await;
+    };
+    if current.verdict != Verdict::JudgeError.id() || report.verdict == Verdict::JudgeError {
+        return Ok(());
     }
-    store::record_judging(tx, id, version_id, report).await
+    sqlx::query!("UPDATE judgings SET current = 0 WHERE id = ?", current.id).execute(&mut **tx).await?;
+    store::record_judging(tx, id, version_id, report).await?;
+    notice::send(tx, id, notice::Cause::default()).await
 }
 
 /// The same program, sent for the same purpose, that waits for a retry; it is made due. People send their work again

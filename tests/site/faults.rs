@@ -101,6 +101,7 @@ fn a_judge_error_takes_no_attempt_even_once_it_is_judged() {
     fs::write(&answer, "2\n").unwrap();
     retry_now(&admin);
     assert_eq!((healed(&api, &failed), attempts_left()), (json!("wrong_answer"), "1".into()));
+    assert!(learner.get("/notices").text_of("main").contains("Wrong answer"));
     assert_eq!(verdict(&api, &send(&api, "largest", "python", RIGHT)), "accepted");
     assert!(learner.get("/problems/largest?kind=code").text_of("main").contains("Attempts left: 0 of 1"));
     let gradebook = class.instructor.get(&class.path("/gradebook.csv")).expect(200).text;
