@@ -1,4 +1,4 @@
-/* Where the solution's names clash with these headers', CP_SHIELD renames them, and CP_BARE leaves the headers out. */
+/* Where the solution's names clash with these headers', CP_BARE leaves the headers out, and CP_SHIELD renames them. */
 #ifndef CP_BARE
 #include <assert.h>
 #include <ctype.h>

@@ -1,6 +1,9 @@
-// Where the solution's names clash with the library's, CP_SHIELD gives it a namespace, and CP_BARE leaves the library out.
-#ifndef CP_BARE
+// Where the solution's names clash with the library's, CP_BARE compiles it just as it stands, and failing that CP_SHIELD
+// gives it a namespace. CP_PRECOMPILED is for one that includes this header itself, which is quick only at the top.
+#if !defined CP_BARE || defined CP_PRECOMPILED
 #include <bits/stdc++.h>
+#endif
+#ifndef CP_BARE
 using namespace std;
 #endif
 #include "streams.h"

@@ -39,7 +39,7 @@ fn build(job: &Job) -> Result<Build, String> {
         let rename = |name| format!("#undef {name}\n#define {name} cp_own_{name}\n");
         let renames: String = file_scope_names(job.tokens).into_iter().map(rename).collect();
         build.files.extend([file("streams.h", STREAMS), file("renames.h", renames), file("driver.c", driver)]);
-        build.retries = &["-DCP_SHIELD", "-DCP_BARE -Werror=implicit-function-declaration"];
+        build.retries = &["-DCP_BARE -Werror=implicit-function-declaration", "-DCP_SHIELD"];
         target = "-Wl,--wrap=main driver.c";
     } else if job.tokens.has_any(&["void main ("]) {
         build.files.push(file("void_main.c", include_str!("../../../templates/drivers/void_main.c")));

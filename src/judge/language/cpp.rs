@@ -45,8 +45,13 @@ fn build(job: &Job) -> Result<Build, String> {
         let driver = include_str!("../../../templates/drivers/driver.cpp").replace("CALL", &call(function));
         files.extend([file("streams.h", c::STREAMS), file("driver.cpp", driver)]);
         target = "-Wl,--wrap=main driver.cpp";
-        // A source that includes every header gains nothing from a driver that includes none.
-        retries = if job.tokens.has_any(&["bits / stdc"]) { &["-DCP_SHIELD"] } else { &["-DCP_SHIELD", "-DCP_BARE"] };
+        // Unless it is hidden, a global named `free` takes the place of the C library's function.
+        let includes_all = job.tokens.has_any(&["bits / stdc"]);
+        retries = if includes_all {
+            &["-DCP_BARE -DCP_PRECOMPILED", "-DCP_SHIELD"]
+        } else {
+            &["-DCP_BARE -fvisibility=hidden", "-DCP_SHIELD"]
+        };
     }
     let mut command = job.tool.command(&format!("{FLAGS} -no-pie -o solution {target}"));
     command.extend(job.speed_cache.map(|folder| format!("-I{}", folder.display())));

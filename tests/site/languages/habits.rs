@@ -114,7 +114,8 @@ fn a_function_may_take_any_name_that_its_driver_brings_in() {
         &kits::CPP,
         &[
             &format!("long long y1, count, dup; vector<int> index;\nint get() {{ return count; }}\n{CPP_FUNCTION}"),
-            &format!("#include <vector>\nconst int NAN = 0, EOF = 1; int y1;\n{CPP_FUNCTION}"),
+            &format!("#include <vector>\nconst int NAN = 0, EOF = 1; int y1, free;\n{CPP_FUNCTION}"),
+            &format!("#include <bits/stdc++.h>\nint count;\nint get() {{ return count + ::count; }}\n{CPP_FUNCTION}"),
         ],
     );
     accepts(
