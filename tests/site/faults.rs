@@ -105,7 +105,7 @@ fn a_judge_error_takes_no_attempt_even_once_it_is_judged() {
     assert_eq!(verdict(&api, &send(&api, "largest", "python", RIGHT)), "accepted");
     assert!(learner.get("/problems/largest?kind=code").text_of("main").contains("Attempts left: 0 of 1"));
     let gradebook = class.instructor.get(&class.path("/gradebook.csv")).expect(200).text;
-    assert!(gradebook.trim_end().ends_with(",7"), "{gradebook}");
+    assert!(gradebook.trim_end().ends_with(r#","7""#), "{gradebook}");
 }
 
 #[test]
