@@ -34,6 +34,8 @@ pub struct Options {
     /// Whether the package also replaces what was changed on the site.
     pub overwrite: bool,
     pub publish: bool,
+    /// Whether to publish on the operator's word, as a server that leaves all running to workers must.
+    pub unverified: bool,
 }
 
 pub struct Imported {
@@ -146,7 +148,8 @@ impl Catalog {
         judge: Result<Arc<Judge>>,
         progress: impl Fn(Progress) + Send + Sync + 'static,
     ) -> Result<Imported> {
-        let judge = if options.publish { publish::judge_for(&opened.package.problem.spec, judge)? } else { judge.ok() };
+        let verifies = options.publish && !options.unverified;
+        let judge = if verifies { publish::judge_for(&opened.package.problem.spec, judge)? } else { judge.ok() };
         let files = self.db.files().clone();
         let before = replaced.as_ref().map(|replaced| Arc::clone(&replaced.stored));
         let prepare = move || -> Result<_> {
@@ -165,7 +168,7 @@ impl Catalog {
             if let (Some(replaced), Some(judge)) = (&replaced, &judge) {
                 answers::follow_reference(judge, &files, &replaced.stored.spec, spec)?;
             }
-            if options.publish {
+            if verifies {
                 let rule = TimeRule { is_given: true, ..package.time_limit };
                 require_publishable(judge.as_deref(), spec, &files, rule, &progress)?;
             }

@@ -48,6 +48,9 @@ pub enum Command {
         /// Verify it and show it to learners. Nothing is imported if a right program could be failed
         #[arg(long, env = "COUNTERPLAY_PUBLISH", value_parser = BoolishValueParser::new())]
         publish: bool,
+        /// With --publish, do not verify: for a server with no sandbox, after `problem verify` on a worker's machine
+        #[arg(long, env = "COUNTERPLAY_UNVERIFIED", value_parser = BoolishValueParser::new())]
+        unverified: bool,
         #[command(flatten)]
         data: DataFolder,
         #[command(flatten)]
@@ -67,9 +70,9 @@ pub enum Command {
 pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Verify { path, json, judge } => return verify(&path, json, &judge),
-        Command::Import { path, slug, replace, overwrite, publish, data, mut judge } => {
+        Command::Import { path, slug, replace, overwrite, publish, unverified, data, mut judge } => {
             judge.hidden.push(data.path.clone());
-            import(&path, Options { slug, replace, overwrite, publish }, &data, &judge)?;
+            import(&path, Options { slug, replace, overwrite, publish, unverified }, &data, &judge)?;
         }
         Command::Export { slug, file, data } => export(&slug, &file, &data)?,
     }

@@ -81,7 +81,7 @@ async fn import_upload(app: &App, user: &User, form: &Form<ImportForm>) -> Resul
         tokio::fs::copy(upload.file.path(), &path).await?;
     }
     let slug = Some(form.slug.trim().to_owned()).filter(|slug| !slug.is_empty());
-    let options = Options { slug, replace: form.replace, overwrite: form.overwrite, publish: false };
+    let options = Options { slug, replace: form.replace, overwrite: form.overwrite, ..Options::default() };
     app.policy.import(user, &path, options).await
 }
 

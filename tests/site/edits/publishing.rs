@@ -41,6 +41,15 @@ fn import_publishes_unless_a_right_program_could_be_failed() {
 }
 
 #[test]
+fn a_machine_with_no_sandbox_publishes_only_on_the_operators_word() {
+    let site = Site::builder().stopped();
+    let flags = ["--sandbox", "none", "--publish", "--unverified"];
+    assert!(import(&site, &[], &flags[..3]).failure().contains("cannot be verified"));
+    import(&site, &[], &flags).success();
+    assert_eq!(site.sql("SELECT published FROM problems WHERE slug = 'double'"), ["1"]);
+}
+
+#[test]
 fn each_page_that_publishes_verifies_first_and_what_is_published_stays_so() {
     let site = Site::start();
     let admin = site.admin("admin-1");
