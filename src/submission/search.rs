@@ -54,7 +54,8 @@ pub struct Page {
     pub items: Vec<Summary>,
     /// Where the next page starts, if there is one.
     pub next: Option<PublicId>,
-    _turn: Option<Arc<Turn>>,
+    /// As [`Submission::turn`].
+    pub turn: Option<Arc<Turn>>,
 }
 
 /// Bounds the memory that large submissions take while they are shown. Each user reads one at a time.
@@ -151,7 +152,7 @@ pub async fn page_with_reports(
 fn paged(rows: Vec<Row>, size: usize, turn: Option<Arc<Turn>>) -> Result<Page> {
     let has_more = rows.len() > size;
     let items = rows.into_iter().take(size).map(Summary::try_from).collect::<Result<Vec<_>>>()?;
-    Ok(Page { next: items.last().filter(|_| has_more).map(|last| last.id), items, _turn: turn })
+    Ok(Page { next: items.last().filter(|_| has_more).map(|last| last.id), items, turn })
 }
 
 /// One submission with its work and its whole report. One that a restriction leaves out is not found.

@@ -28,6 +28,8 @@ const HANDLED_BYTES: u32 = 96 << 20;
 /// A body is copied as it is decoded, judged, stored and perhaps shown back.
 const COPIES_IN_HANDLING: usize = 6;
 const SENDING_BYTES: usize = 48 * MIB;
+const CLOSING_CONNECTIONS: usize = 64;
+const CLOSING_EACH: usize = 16;
 const USERS_BYTES: usize = 32 * MIB;
 const ADDRESS_ARRIVING_BYTES: usize = 8 * MIB;
 
@@ -54,6 +56,7 @@ impl Sender {
 pub struct Limits {
     most_connections: usize,
     connections: Holdings<Sender>,
+    closing: Holdings<Sender>,
     uploads: Turns<Sender>,
     arriving: Holdings<Sender>,
     lanes: Turns<Sender>,
@@ -74,6 +77,7 @@ impl Default for Limits {
         Self {
             most_connections,
             connections: Holdings::new(most_connections, |_| usize::MAX),
+            closing: Holdings::new(CLOSING_CONNECTIONS, |_| CLOSING_EACH),
             uploads: Turns::new(UPLOADS_EACH, UPLOADED_MIB),
             arriving: Holdings::new(ARRIVING_BYTES, Sender::arriving_share),
             lanes: Turns::each(LANES),

@@ -6,8 +6,8 @@ use std::time::Instant;
 use actix_web::body::{self, BodySize, BoxBody, MessageBody};
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::error::ErrorInternalServerError;
-use actix_web::http::Method;
 use actix_web::http::header::{self, HeaderMap, HeaderName, HeaderValue};
+use actix_web::http::{ConnectionType, Method};
 use actix_web::middleware::Next;
 use actix_web::web::Data;
 use actix_web::{HttpMessage, HttpResponse};
@@ -72,6 +72,10 @@ pub async fn around_request(
     let sender = request.extensions().get::<Sender>().copied();
     if let Some(sender) = sender {
         response = limits::metered(&app, &request, sender, response);
+    }
+    let sender = sender.unwrap_or_else(|| Sender::new(None, app.deployment.client_address(&request)));
+    if app.limits.retire_if_grown(&request, sender) {
+        response.head_mut().set_connection_type(ConnectionType::Close);
     }
     add_default_headers(response.headers_mut());
     if is_contest_api {
@@ -152,6 +156,10 @@ async fn prepare_call(app: &App, request: &mut ServiceRequest) -> Result<()> {
 fn assign(app: &App, request: &ServiceRequest, sender: Sender) {
     request.extensions_mut().insert(sender);
     app.limits.assign_connection(request.request(), sender);
+    // Nothing reads such a request's body, and its reply may be long in coming.
+    if request.method().is_safe() {
+        app.limits.retire_if_grown(request.request(), sender);
+    }
 }
 
 fn is_html(response: &HttpResponse) -> bool {

@@ -1,7 +1,9 @@
 //! Sending work, and reading what came of it.
 
-use actix_web::http::header::LOCATION;
-use actix_web::web::{Data, Json, Path, get, post};
+use std::sync::Arc;
+
+use actix_web::http::header::{ContentType, LOCATION};
+use actix_web::web::{Data, Path, get, post};
 use actix_web::{HttpRequest, HttpResponse};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, OpenApi, ToSchema};
@@ -10,6 +12,7 @@ use super::body::Body;
 use super::caller::Caller;
 use super::new_submission::NewSubmission;
 use super::{List, Wait};
+use crate::budget::Turn;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::language::Language;
@@ -90,10 +93,18 @@ impl From<Summary> for Submission {
     }
 }
 
-impl From<submission::Submission> for Submission {
-    fn from(submission: submission::Submission) -> Self {
-        Self { work: Some(submission.work), ..submission.summary.into() }
-    }
+async fn whole(submission: submission::Submission) -> Result<Vec<u8>> {
+    json(Submission { work: Some(submission.work), ..submission.summary.into() }, submission.turn).await
+}
+
+/// What took a turn to read is large, and writing it out would hold up every other request on this thread.
+async fn json(value: impl Serialize + Send + 'static, turn: Option<Arc<Turn>>) -> Result<Vec<u8>> {
+    let is_large = turn.is_some();
+    let write = move || {
+        let _turn = turn;
+        serde_json::to_vec(&value)
+    };
+    Ok(if is_large { tokio::task::spawn_blocking(write).await? } else { write() }?)
 }
 
 /// Submit
@@ -103,8 +114,11 @@ pub async fn create(app: Data<App>, Caller(user): Caller, body: Body) -> Result<
     let NewSubmission { problem, assignment, contest, attempt } = body.parse()?;
     let problem = app.policy.problem(Some(&user), &problem).await?;
     let id = app.policy.submit(&user, &problem, attempt, contest.map(Purpose::Contest).or(assignment)).await?;
-    let submission = Submission::from(app.policy.submission(&user, id).await?);
-    Ok(HttpResponse::Created().insert_header((LOCATION, format!("/api/v1/submissions/{id}"))).json(submission))
+    let body = whole(app.policy.submission(&user, id).await?).await?;
+    Ok(HttpResponse::Created()
+        .content_type(ContentType::json())
+        .insert_header((LOCATION, format!("/api/v1/submissions/{id}")))
+        .body(body))
 }
 
 #[derive(Clone, Serialize, Deserialize, IntoParams)]
@@ -140,7 +154,8 @@ pub async fn list(app: Data<App>, Caller(user): Caller, request: HttpRequest, qu
     let found = app.policy.own_submissions_with_reports(&user, filter, query.before, size).await?;
     let url = format!("{}{}", app.deployment.base_url(&request), request.path());
     let next = found.next.map(|last| link(&url, ListQuery { before: Some(last), ..query.0.clone() }));
-    Ok(HttpResponse::Ok().json(List { items: found.items.into_iter().map(Submission::from).collect(), next }))
+    let list = List { items: found.items.into_iter().map(Submission::from).collect(), next };
+    Ok(HttpResponse::Ok().content_type(ContentType::json()).body(json(list, found.turn).await?))
 }
 
 /// Read a submission
@@ -152,7 +167,8 @@ pub async fn show(
     id: Path<PublicId>,
     wait: Query<Wait>,
     request: HttpRequest,
-) -> Result<Json<Submission>> {
+) -> Reply {
     wait.until(&app, &request, async |patience| app.policy.is_judged(&user, *id, patience).await).await?;
-    Ok(Json(app.policy.submission(&user, *id).await?.into()))
+    let body = whole(app.policy.submission(&user, *id).await?).await?;
+    Ok(HttpResponse::Ok().content_type(ContentType::json()).body(body))
 }

@@ -75,7 +75,9 @@ impl ResultPage<'_> {
 
     /// A link carries its row, so a long row gets none.
     fn links_to(&self, row: &[i64]) -> bool {
-        self.locked.explorer.is_none() && link("", [("row", format!("{row:?}"))]).len() <= LONGEST_QUERY
+        self.locked.explorer.is_none()
+            && row.len() <= LONGEST_QUERY
+            && link("", [("row", format!("{row:?}"))]).len() <= LONGEST_QUERY
     }
 
     fn linked_row(&self, case: &Case) -> Option<Vec<i64>> {

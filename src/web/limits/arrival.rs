@@ -22,7 +22,7 @@ const BUFFERED_BYTES: usize = 256 << 10;
 /// A request waits for its turn even if its connection has closed, so one with no body must count too.
 const BYTES_FOR_A_REQUEST: usize = 8 << 10;
 /// A body up to this size needs no turn, so a sign-in or a usual program never waits for large ones.
-const SMALL_BYTES: usize = 32 << 10;
+pub(super) const SMALL_BYTES: usize = 32 << 10;
 /// Stands for its descriptor, since a file's bytes go to disk.
 const BYTES_FOR_A_FILE: usize = 64 << 10;
 const TRY_AGAIN_AFTER: Duration = Duration::from_secs(4);
@@ -54,9 +54,7 @@ impl<'a> Arrival<'a> {
         limit: usize,
         too_large: impl FnOnce() -> Error,
     ) -> Result<Self> {
-        let declared = header_text(request, "content-length").and_then(|length| length.parse().ok());
-        let is_chunked = request.headers().contains_key("transfer-encoding");
-        let expected: usize = declared.unwrap_or(if is_chunked { limit } else { 0 });
+        let expected = declared_bytes(request).unwrap_or(limit);
         if expected > limit {
             return Err(too_large());
         }
@@ -143,6 +141,12 @@ impl<'a> Arrival<'a> {
         request.extensions_mut().insert(Admitted { _upload: self.upload, _room: room });
         Ok(())
     }
+}
+
+/// None for a body in chunks.
+pub(super) fn declared_bytes(request: &HttpRequest) -> Option<usize> {
+    let length = header_text(request, "content-length").and_then(|length| length.parse().ok());
+    (!request.headers().contains_key("transfer-encoding")).then_some(length.unwrap_or_default())
 }
 
 async fn unless<T>(evicted: &Notify, step: impl Future<Output = T>) -> Result<T> {

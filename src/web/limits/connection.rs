@@ -1,12 +1,14 @@
 //! Open connections, whether idle, waiting for a verdict or streaming events.
 
 use std::any::Any;
+use std::cell::OnceCell;
 use std::net::{Shutdown, TcpStream};
 use std::sync::Arc;
 
 use actix_web::HttpRequest;
 use actix_web::dev::Extensions;
 
+use super::arrival::{SMALL_BYTES, declared_bytes};
 use super::{Limits, Sender, cores};
 use crate::budget::Holding;
 
@@ -31,6 +33,7 @@ impl Socket {
 pub(super) struct Connection {
     pub socket: Socket,
     holding: Holding<Sender>,
+    closing: OnceCell<Holding<Sender>>,
 }
 
 impl Limits {
@@ -41,13 +44,23 @@ impl Limits {
         let socket = Socket(Arc::new(stream));
         let evicted = socket.clone();
         let holding = self.connections.hold(Sender::new(None, peer.ip()), 1, move || evicted.close());
-        data.insert(Connection { socket, holding });
+        data.insert(Connection { socket, holding, closing: OnceCell::new() });
     }
 
     pub(in crate::web) fn assign_connection(&self, request: &HttpRequest, sender: Sender) {
         if let Some(connection) = request.conn_data::<Connection>() {
             connection.holding.renew(sender);
         }
+    }
+
+    /// A large body leaves its connection with large buffers, even if it was refused or never read. True for such a
+    /// connection, which must close after its reply. Only a few may take their time over that.
+    pub(in crate::web) fn retire_if_grown(&self, request: &HttpRequest, sender: Sender) -> bool {
+        let has_grown = declared_bytes(request).is_none_or(|bytes| bytes > SMALL_BYTES);
+        let Some(connection) = request.conn_data::<Connection>().filter(|_| has_grown) else { return false };
+        let socket = connection.socket.clone();
+        connection.closing.get_or_init(|| self.closing.hold(sender, 1, move || socket.close()));
+        true
     }
 
     /// Where each of actix-web's threads stops accepting. It is above our own bound, so that there is always a

@@ -73,6 +73,19 @@ fn past_the_bound_on_connections_whoever_has_most_loses_their_oldest() {
 }
 
 #[test]
+fn few_connections_that_carry_an_unread_body_stay_open() {
+    let site = Site::builder().args(&["--sandbox", "none"]).start();
+    let events = Contest::new(site.instructor("instructor-1"), &[]).path("/events");
+    let cookie = session_header(&site, "admin-1", "admin");
+    let streams = [(); 17].map(|()| {
+        let mut stream = flood::open(&site, &format!("GET {events} HTTP/1.1\r\n{cookie}\r\ncontent-length: 1000000"));
+        stream.read_exact(&mut [0; 1]).unwrap();
+        stream
+    });
+    assert_eq!([is_held(&streams[0], true), is_held(&streams[1], true)], [false, true]);
+}
+
+#[test]
 fn waiting_for_verdicts_does_not_hold_up_a_users_other_requests() {
     let site = Site::builder().args(&["--sandbox", "none"]).start();
     site.add_user("learner-1", "learner");

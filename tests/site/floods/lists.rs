@@ -37,4 +37,10 @@ fn many_problems_are_shown_a_page_at_a_time_and_none_is_left_out() {
     let progress = pages(&learner, "/", "table.progress tbody th a");
     assert_eq!((progress[0].len(), progress[0][0].as_str()), (25, "Xerox 220"));
     assert!(progress.concat().ends_with(&copies[..119]));
+
+    let instructor = site.instructor("instructor-1");
+    instructor.post("/admin/problems/stone-game/copy", &[]).expect(303);
+    let editable = pages(&instructor, "/admin/problems", "#editable tbody th a");
+    assert_eq!(editable.iter().map(Vec::len).collect::<Vec<_>>(), [1, 0, 0]);
+    assert!(pages(&instructor, "/admin/problems", "#copyable tbody th a").concat().ends_with(&copies));
 }

@@ -21,12 +21,16 @@ use serde::Deserialize;
 use crate::catalog::author::SentFile;
 use crate::catalog::{Catalog, StoredProblem};
 use crate::web::App;
+use crate::web::fields::Query;
 use crate::web::form::{Form, Posted, Upload};
 use crate::web::page::{Reply, page};
+use crate::web::paging::{PageNumber, Pager};
 use crate::web::router::Routes;
 use crate::web::teach::author::Author;
 use crate::web::teach::packages;
 use crate::web::visitor::{Instructor, Visitor};
+
+const PAGE_SIZE: usize = 50;
 
 pub fn routes(router: &mut Routes) {
     router
@@ -68,11 +72,19 @@ struct ListPage {
     visitor: Visitor,
     problems: Vec<Arc<StoredProblem>>,
     to_copy: Vec<Arc<StoredProblem>>,
+    owns_none: bool,
+    pager: Pager,
 }
 
-async fn list(instructor: Instructor, app: Data<App>) -> Reply {
+async fn list(instructor: Instructor, app: Data<App>, asked: Query<PageNumber>) -> Reply {
     let (problems, to_copy) = app.policy.problems_to_author(&instructor.user).await?;
-    page(ListPage { visitor: instructor.visitor, problems, to_copy })
+    let owns_none = problems.is_empty();
+    // One list, with their own first.
+    let own = problems.len();
+    let (pager, mut problems) =
+        Pager::cut([problems, to_copy].concat(), PAGE_SIZE, asked.page, "/admin/problems".into());
+    let to_copy = problems.split_off(own.saturating_sub((pager.number - 1) * PAGE_SIZE).min(problems.len()));
+    page(ListPage { visitor: instructor.visitor, problems, to_copy, owns_none, pager })
 }
 
 async fn copy(app: Data<App>, instructor: Instructor, slug: Path<String>) -> Reply {
