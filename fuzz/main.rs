@@ -27,6 +27,7 @@ mod product {
         }
     }
     pub mod db {
+        mod checked;
         mod column;
         mod files;
         pub use column::PublicId;
