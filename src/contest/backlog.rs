@@ -24,9 +24,9 @@ impl Backlog {
                        WHERE t.contest_id = ?1 AND h.outcome IS NULL)
                     + (SELECT count(*) FROM rejudges r JOIN rejudge_results result ON result.rejudge_id = r.id
                        WHERE r.contest_id = ?1 AND r.state = 'open' AND result.verdict IS NULL) AS "queued!: i64",
-                      (SELECT count(*) FROM jobs job CROSS JOIN submissions s ON s.public_id = job.payload ->> '$.submission'
+                      (SELECT count(*) FROM retried_submissions JOIN submissions s ON s.id = submission_id
                        JOIN teams t ON t.id = s.team_id
-                       WHERE job.retry_at IS NOT NULL AND t.contest_id = ?1 AND t.virtual_start IS NULL) AS "failed!: i64",
+                       WHERE t.contest_id = ?1 AND t.virtual_start IS NULL) AS "failed!: i64",
                       EXISTS (SELECT 1 FROM rejudges WHERE contest_id = ?1 AND state = 'open')
                           AS "has_open_rejudge!: bool""#,
             contest.id,
@@ -41,8 +41,8 @@ impl Backlog {
         }
         if self.failed > 0 {
             return Err(Error::Conflict(format!(
-                "{step} waits for submissions with a judge error ({}). Each one's page gives the cause: mend that, \
-                 or stop trying there.",
+                "{step} waits for submissions with a judge error ({}). Teach, Overview lists them: mend the cause, \
+                 or stop trying on each one's page.",
                 self.failed
             )));
         }

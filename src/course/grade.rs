@@ -126,6 +126,12 @@ impl Grade {
         self.attempts.iter().any(|weighed| weighed.fate == Fate::Waiting)
     }
 
+    /// Whether the points may yet change, once a fault of the judge is mended.
+    pub fn waits_for_repair(&self) -> bool {
+        let is_retried = |weighed: &Weighed| weighed.fate == Fate::Waiting && weighed.attempt.is_free;
+        self.overridden.is_none() && self.attempts.iter().any(is_retried)
+    }
+
     /// False until an attempt counts or an override is set.
     pub fn is_given(&self) -> bool {
         self.overridden.is_some() || self.attempts.iter().any(|weighed| weighed.fate == Fate::Counted)

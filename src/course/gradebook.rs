@@ -38,7 +38,8 @@ impl Entries {
                       s.user_id AS "user_id!", s.problem_id AS "problem_id!", s.kind AS "kind!: Kind",
                       s.created_at AS "created_at!: Time", j.verdict AS "verdict?", j.score AS "score?: u8",
                       EXISTS (SELECT 1 FROM judgings e INDEXED BY judge_errors
-                              WHERE e.submission_id = s.id AND e.verdict = 'judge_error') AS "is_free!: bool"
+                              WHERE e.submission_id = s.id AND e.verdict = 'judge_error') AS "is_free!: bool",
+                      s.id IN (SELECT submission_id FROM retried_submissions) AS "is_retried!: bool"
                FROM submissions s INDEXED BY submissions_by_assignment
                LEFT JOIN judgings j INDEXED BY current_results ON j.submission_id = s.id AND j.current
                WHERE s.assignment_id IS NOT NULL AND s.assignment_id IN (SELECT value FROM json_each(?))
@@ -54,7 +55,7 @@ impl Entries {
                 problem_id: row.problem_id,
                 kind: row.kind,
                 received_at: row.created_at,
-                result: row.verdict.as_deref().and_then(Verdict::from_id).zip(row.score),
+                result: row.verdict.as_deref().and_then(Verdict::from_id).zip(row.score).filter(|_| !row.is_retried),
                 is_free: row.is_free,
             });
         }

@@ -8,7 +8,7 @@ use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::Result;
 use crate::judge::{Report, Verdict};
 
-const CAUSES_LISTED: i64 = 20;
+const CAUSES_READ: i64 = 500;
 
 /// One cause, and the jobs that wait for it to go.
 pub struct Fault {
@@ -16,8 +16,10 @@ pub struct Fault {
     pub cause: String,
     pub jobs: i64,
     pub since: Time,
-    /// None if only hacks wait.
+    /// None for hacks.
     pub example: Option<PublicId>,
+    pub problem_id: Option<i64>,
+    pub contest_id: Option<i64>,
 }
 
 /// Records the result of a queued submission. It may take the place of a judge error, and of nothing else.
@@ -46,9 +48,9 @@ pub(super) async fn sent_before(tx: &mut Transaction, new: &NewSubmission<'_>) -
     }
     let work = Json(new.work);
     let earlier = sqlx::query!(
-        r#"SELECT job.id AS "job_id!", s.public_id AS "id!: PublicId"
-           FROM jobs job CROSS JOIN submissions s ON s.public_id = job.payload ->> '$.submission'
-           WHERE job.user_id = ? AND job.retry_at IS NOT NULL
+        r#"SELECT retried.job_id AS "job_id!: i64", s.public_id AS "id!: PublicId"
+           FROM retried_submissions retried JOIN submissions s ON s.id = retried.submission_id
+           WHERE retried.user_id = ?
              AND s.problem_id = ? AND s.assignment_id IS ? AND s.team_id IS ? AND s.work = ?
              AND s.id = (SELECT max(id) FROM submissions WHERE user_id = s.user_id AND problem_id = s.problem_id)"#,
         new.user_id,
@@ -73,6 +75,14 @@ pub async fn cause(db: &Db, id: PublicId) -> Result<Option<String>> {
 
 /// Leaves the submission with its judge error, until someone rejudges it.
 pub async fn stop_retrying(tx: &mut Transaction, id: PublicId) -> Result<bool> {
+    // Its cell on a scoreboard is pending no longer.
+    sqlx::query!(
+        "UPDATE contests SET revision = revision + 1
+         WHERE id = (SELECT contest_id FROM submissions s JOIN teams t ON t.id = s.team_id WHERE s.public_id = ?)",
+        id,
+    )
+    .execute(&mut **tx)
+    .await?;
     let query = sqlx::query!("DELETE FROM jobs WHERE retry_at IS NOT NULL AND payload ->> '$.submission' = ?", id);
     Ok(query.execute(&mut **tx).await?.rows_affected() > 0)
 }
@@ -81,10 +91,15 @@ pub async fn stop_retrying(tx: &mut Transaction, id: PublicId) -> Result<bool> {
 pub async fn list(db: &Db) -> Result<Vec<Fault>> {
     let query = sqlx::query_as!(
         Fault,
-        r#"SELECT cause AS "cause!", count(*) AS "jobs!: i64", min(created_at) AS "since!: Time",
-                  min(coalesce(payload ->> '$.submission', payload ->> '$.rejudge.submission')) AS "example?: PublicId"
-           FROM jobs WHERE retry_at IS NOT NULL GROUP BY cause ORDER BY count(*) DESC, min(id) LIMIT ?"#,
-        CAUSES_LISTED,
+        r#"SELECT job.cause AS "cause!", count(*) AS "jobs!: i64", min(job.created_at) AS "since!: Time",
+                  min(s.public_id) AS "example?: PublicId", s.problem_id AS "problem_id?", t.contest_id AS "contest_id?"
+           FROM jobs job
+           LEFT JOIN submissions s
+               ON s.public_id = coalesce(job.payload ->> '$.submission', job.payload ->> '$.rejudge.submission')
+           LEFT JOIN teams t ON t.id = s.team_id
+           WHERE job.retry_at IS NOT NULL GROUP BY job.cause, s.problem_id, t.contest_id
+           ORDER BY count(*) DESC, min(job.id) LIMIT ?"#,
+        CAUSES_READ,
     );
     Ok(query.fetch_all(db.read()).await?)
 }

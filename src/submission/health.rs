@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::Desk;
-use super::fault::{self, Fault};
 use crate::db::{Db, PublicId, Time, free_bytes};
 use crate::error::Result;
 use crate::queue::crew::{JobTimes, WorkerStatus};
@@ -22,8 +21,6 @@ pub struct Health {
     pub runs: Option<Spread>,
     /// Those that still stand, newest first.
     pub judge_errors: Vec<JudgeError>,
-    /// What keeps jobs from being done.
-    pub faults: Vec<Fault>,
     pub database_bytes: u64,
     pub free_disk_bytes: Option<u64>,
 }
@@ -78,7 +75,6 @@ impl Health {
             waits,
             runs,
             judge_errors: judge_errors(&desk.db).await?,
-            faults: fault::list(&desk.db).await?,
             database_bytes: tokio::fs::metadata(&database).await?.len(),
             free_disk_bytes: free_bytes(&database),
         })

@@ -147,7 +147,7 @@ fn neither_a_backup_nor_a_restore_succeeds_without_a_file_that_a_problem_needs()
         damage(&answer).unwrap();
         let before = contents(site.data_dir().parent().unwrap());
         let refusal = site.command(&["backup", &file]).failure();
-        assert!(refusal.contains(&format!("files/{name} of the problem largest")), "{refusal}");
+        assert!(refusal.contains(&format!("files/{name} of largest")), "{refusal}");
         assert_eq!(contents(site.data_dir().parent().unwrap()), before);
     }
     assert!(site.command(&["backup", &file, "--allow-missing-files"]).stderr.contains(name));
@@ -226,6 +226,8 @@ fn a_faulty_backup_is_refused_with_its_fault_named_and_the_data_left_whole() {
 fn a_start_sweeps_up_half_stored_files_unless_their_writer_lives() {
     let mut site = Site::builder().stopped();
     let (stored, files) = (store_file(&site, b"kept"), site.data_dir().join("files"));
+    // Older than the database, so not one that it has stopped naming.
+    File::open(site.data_dir().join(&stored)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
     fs::create_dir(files.join("staging-1")).unwrap();
     for leftover in ["staging-1/test", ".tmpAbCdEf"] {
         fs::write(files.join(leftover), "half").unwrap();

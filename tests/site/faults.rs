@@ -97,6 +97,8 @@ fn a_judge_error_takes_no_attempt_even_once_it_is_judged() {
     fs::remove_file(&answer).unwrap();
     let failed = send(&api, "largest", "python", WRONG);
     assert_eq!((verdict(&api, &failed), attempts_left()), (json!("judge_error"), "1".into()));
+    assert!(class.instructor.get(&class.path("/gradebook")).text_of("main tbody").contains('W'));
+    assert!(!class.instructor.get("/admin").has("#faults"));
 
     fs::write(&answer, "2\n").unwrap();
     retry_now(&admin);
@@ -106,6 +108,23 @@ fn a_judge_error_takes_no_attempt_even_once_it_is_judged() {
     assert!(learner.get("/problems/largest?kind=code").text_of("main").contains("Attempts left: 0 of 1"));
     let gradebook = class.instructor.get(&class.path("/gradebook.csv")).expect(200).text;
     assert!(gradebook.trim_end().ends_with(r#","7""#), "{gradebook}");
+}
+
+#[test]
+fn no_grade_is_exported_while_a_judge_error_could_still_raise_it() {
+    let site = Site::start();
+    site.set_clock("2027-01-01T00:00:00Z");
+    import_largest(&site, &[]);
+    let class = Class::new(site.instructor("instructor-1"), "UTC");
+    class.assign(&[("points.largest.code", "7")]);
+    class.learner(&site, "learner-1");
+    let api = site.api("learner-1");
+    let ungraded = || class.instructor.get(&class.path("/gradebook/files?format=canvas")).text_of("main tbody");
+    assert_eq!(verdict(&api, &send(&api, "largest", "python", WRONG)), "wrong_answer");
+    assert!(ungraded().contains("1 of 1"), "{}", ungraded());
+    fs::remove_file(stored(&site, "2\n")).unwrap();
+    assert_eq!(verdict(&api, &send(&api, "largest", "python", RIGHT)), "judge_error");
+    assert!(ungraded().contains("0 of 1"), "{}", ungraded());
 }
 
 #[test]
@@ -121,6 +140,8 @@ fn a_contest_waits_for_its_judge_errors_and_the_same_program_again_is_not_anothe
     let sent = send(&api, &problem, "python", WRONG);
     assert_eq!(verdict(&api, &sent), "judge_error");
     assert_eq!(send(&api, &problem, "python", WRONG), sent);
+    let is_pending = || contest.juror.get(&contest.path("/scoreboard")).text_of("main tbody").contains("pending");
+    assert!(is_pending());
 
     at_minute(&site, 130);
     let finalize = || contest.juror.post(&contest.path("/finalize"), &[]);
@@ -128,6 +149,7 @@ fn a_contest_waits_for_its_judge_errors_and_the_same_program_again_is_not_anothe
     let stop = format!("{}/stop-retrying", page_of(&sent));
     contestant.post(&stop, &[]).expect(403);
     assert!(contest.juror.post(&stop, &[]).follow().text_of("#fault").contains("not tried again"));
+    assert!(!is_pending());
     finalize().expect(303);
 }
 
@@ -140,7 +162,12 @@ fn a_new_version_that_mends_the_checker_gives_the_waiting_work_its_verdict() {
     let api = site.api("learner-1");
     let sent = send(&api, "largest", "python", "print('two')");
     assert_eq!(verdict(&api, &sent), "judge_error");
-    assert!(site.admin("admin-1").get("/admin/status").text_of("#faults").contains("ValueError"));
+    let owner = site.instructor("instructor-1");
+    site.sql(
+        "UPDATE problems SET owner_id = (SELECT id FROM users WHERE name = 'instructor-1') WHERE slug = 'largest'",
+    );
+    let overview = owner.get("/admin");
+    assert!(overview.text_of("#faults").contains("ValueError") && !overview.has("#faults a"));
     import_largest_with(&site, &[("output_validator/check.py", CHECKER)], &["--replace"]);
     assert_eq!(healed(&api, &sent), "wrong_answer");
 }

@@ -22,6 +22,7 @@ pub async fn record(db: &Db, contest: &Contest, problems: Vec<ContestProblem>) -
                   CASE WHEN ?2 THEN json_extract(j.report, '$.code.groups') END AS "groups?: String"
            FROM teams t JOIN submissions s ON s.team_id = t.id
            LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
+               AND s.id NOT IN (SELECT submission_id FROM retried_submissions)
            WHERE t.contest_id = ?1"#,
         contest.id,
         needs_groups,

@@ -61,9 +61,7 @@ pub async fn state(db: &Db, contest: &Contest, now: Time) -> Result<State> {
     } else if backlog.queued > 0 {
         State::Waiting("Some of the contest's work is still being judged. Open this page again in a moment.")
     } else if backlog.failed > 0 {
-        State::Waiting(
-            "Some submissions have a judge error. Each one's page gives the cause: mend that, or stop trying there.",
-        )
+        State::Waiting("Some submissions have a judge error. Teach, Overview lists them with their causes.")
     } else {
         State::Ready
     })

@@ -85,7 +85,8 @@ impl Format {
 /// A zero for work that may yet come would pull down the learner's running total in the other system.
 fn is_graded(cell: &Cell, now: Time) -> bool {
     let grade = &cell.grade;
-    grade.is_given() || matches!(grade.schedule.phase(now), Phase::TimeUp | Phase::Closed) && !grade.is_waiting()
+    let is_over = matches!(grade.schedule.phase(now), Phase::TimeUp | Phase::Closed) && !grade.is_waiting();
+    (grade.is_given() || is_over) && !grade.waits_for_repair()
 }
 
 /// How many of these learners have no grade yet at one of the sheet's assignments.

@@ -26,7 +26,7 @@ pub(super) async fn lost_files(
     let mut connection = connect_to_read(database).await?;
     // Not `query!`: the database may have any released format.
     let query = sqlx::query_as::<_, (String, String)>(
-        "SELECT node.atom, min(slug)
+        "SELECT node.atom, group_concat(DISTINCT slug)
          FROM (SELECT slug, assets AS json FROM problems
                UNION ALL SELECT slug, spec FROM problem_versions JOIN problems ON problems.id = problem_id) AS holder,
               json_tree(holder.json) AS node
@@ -37,7 +37,7 @@ pub(super) async fn lost_files(
     let lost: Vec<_> = needed?
         .into_iter()
         .filter(|(id, _)| !FileId::try_from(id.clone()).is_ok_and(|id| is_there(&id)))
-        .map(|(id, slug)| format!("files/{} of the problem {}", id.escape_debug(), slug.escape_debug()))
+        .map(|(id, slugs)| format!("files/{} of {}", id.escape_debug(), slugs.replace(',', ", ").escape_debug()))
         .collect();
     if if_lost == IfLost::Refuse && !lost.is_empty() {
         bail!(

@@ -21,8 +21,14 @@ pub struct ScratchDir {
 
 impl ScratchDir {
     pub(in crate::sandbox) fn new() -> io::Result<ScratchDir> {
-        let path = std::env::temp_dir().canonicalize()?.join(format!("{PREFIX}{}", Uuid::new_v4().simple()));
-        Ok(ScratchDir { _claim: create_claimed(&path)?, path })
+        let parent = std::env::temp_dir();
+        let make = || {
+            let path = parent.canonicalize()?.join(format!("{PREFIX}{}", Uuid::new_v4().simple()));
+            Ok(ScratchDir { _claim: create_claimed(&path)?, path })
+        };
+        make().map_err(|error: io::Error| {
+            io::Error::new(error.kind(), format!("cannot make a folder in TMPDIR ({}): {error}", parent.display()))
+        })
     }
 
     pub fn path(&self) -> &Path {

@@ -12,6 +12,7 @@ use crate::catalog::openings::Opening;
 use crate::course::Class;
 use crate::error::Result;
 use crate::judge::Verdict;
+use crate::submission::fault::Fault;
 use crate::submission::search::{Filter, Page};
 use crate::submission::{Kind, Summary};
 use crate::web::fields::Query;
@@ -36,6 +37,7 @@ pub fn routes(router: &mut Routes) {
 #[template(path = "teach/overview.html")]
 struct OverviewPage<'a> {
     visitor: &'a Visitor,
+    faults: Vec<Fault>,
     classes: Vec<Class>,
     latest: Vec<Summary>,
     openings: Vec<Opening>,
@@ -47,7 +49,8 @@ async fn overview(app: Data<App>, who: Instructor) -> Reply {
     let latest = app.policy.submissions(&who.user, Filter::default(), None, OVERVIEW_ROWS).await?.items;
     let openings = app.policy.editorial_openings(&who.user, OVERVIEW_ROWS as i64).await?;
     let judging = JudgingState::of(&app.desk).await?;
-    page(OverviewPage { visitor: &who.visitor, classes, latest, openings, judging })
+    let faults = app.policy.faults(&who.user).await?;
+    page(OverviewPage { visitor: &who.visitor, faults, classes, latest, openings, judging })
 }
 
 #[derive(Template)]

@@ -7,6 +7,7 @@ use askama::Template;
 
 use super::judging::JudgingState;
 use crate::judge::language::Language;
+use crate::submission::fault::Fault;
 use crate::submission::health::{Health, JUDGINGS_SEARCHED, JudgeError, Spread};
 use crate::text::grouped;
 use crate::web::App;
@@ -27,6 +28,7 @@ pub fn routes(router: &mut Routes) {
 struct StatusPage<'a> {
     visitor: &'a Visitor,
     health: Health,
+    faults: Vec<Fault>,
     judging: JudgingState<'a>,
 }
 
@@ -69,7 +71,8 @@ impl StatusPage<'_> {
 
 async fn show(app: Data<App>, who: Admin) -> Reply {
     let judging = JudgingState::of(&app.desk).await?;
-    page(StatusPage { visitor: &who.visitor, health: Health::of(&app.desk).await?, judging })
+    let faults = app.policy.faults(&who.user).await?;
+    page(StatusPage { visitor: &who.visitor, faults, health: Health::of(&app.desk).await?, judging })
 }
 
 async fn retry(app: Data<App>, _: Admin) -> Reply {
