@@ -10,6 +10,7 @@ pub struct Backlog {
     pub queued: i64,
     /// Submissions with a judge error that a retry may yet replace.
     pub failed: i64,
+    /// One that has finished and changes nothing does not count.
     pub has_open_rejudge: bool,
 }
 
@@ -27,7 +28,9 @@ impl Backlog {
                       (SELECT count(*) FROM retried_submissions JOIN submissions s ON s.id = submission_id
                        JOIN teams t ON t.id = s.team_id
                        WHERE t.contest_id = ?1 AND t.virtual_start IS NULL) AS "failed!: i64",
-                      EXISTS (SELECT 1 FROM rejudges WHERE contest_id = ?1 AND state = 'open')
+                      EXISTS (SELECT 1 FROM rejudges r WHERE r.contest_id = ?1 AND r.state = 'open' AND (r.is_final_judging
+                              OR EXISTS (SELECT 1 FROM rejudge_effects e
+                                         WHERE e.rejudge_id = r.id AND e.effect NOT IN ('same', 'overtaken'))))
                           AS "has_open_rejudge!: bool""#,
             contest.id,
         );
