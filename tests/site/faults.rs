@@ -164,7 +164,7 @@ fn a_new_version_that_mends_the_checker_gives_the_waiting_work_its_verdict() {
     assert_eq!(verdict(&api, &sent), "judge_error");
     let owner = site.instructor("instructor-1");
     site.sql(
-        "UPDATE problems SET owner_id = (SELECT id FROM users WHERE name = 'instructor-1') WHERE slug = 'largest'",
+        "UPDATE problems SET revision = revision + 1, owner_id = (SELECT id FROM users WHERE name = 'instructor-1') WHERE slug = 'largest'",
     );
     let overview = owner.get("/admin");
     assert!(overview.text_of("#faults").contains("ValueError") && !overview.has("#faults a"));
