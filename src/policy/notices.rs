@@ -8,7 +8,7 @@ use crate::submission::notice::{self, Notice};
 
 impl Policy {
     /// The user's own, as [`notice::list`] gives them. A lock on reports keeps back the failed test, and also the
-    /// reason for a rejudge of practice, whose writer may know nothing of the lock.
+    /// reason, whose writer may know nothing of the lock.
     pub async fn notices(
         &self,
         user: &User,
@@ -22,9 +22,7 @@ impl Policy {
             notice.withheld = locks.on(&*self.catalog.get(notice.problem_id).await?).reports;
             if notice.withheld.is_some() {
                 notice.failed_test = None;
-                if notice.sent_to.is_none() {
-                    notice.reason.clear();
-                }
+                notice.reason.clear();
             }
         }
         Ok(notices)

@@ -121,8 +121,9 @@ impl Policy {
         gradebook::changes_if(&self.db, &seat.class, &rejudge::new_results(&self.db, view.rejudge.id).await?).await
     }
 
-    /// `reason` replaces the one given at the start.
-    pub async fn apply_rejudge(&self, user: &User, id: PublicId, reason: Option<&str>) -> Result<()> {
+    /// `reason` replaces the one given at the start. Applying ends the retries, so `leave` says how many submissions
+    /// that are still being tried the user has agreed to leave as they are.
+    pub async fn apply_rejudge(&self, user: &User, id: PublicId, reason: Option<&str>, leave: i64) -> Result<()> {
         let view = self.rejudge(user, id).await?;
         if view.comes_too_late() {
             return Err(Error::Conflict(FINAL.into()));
@@ -133,12 +134,23 @@ impl Policy {
         let reason = rejudge::checked_reason(reason.unwrap_or(&view.rejudge.reason))?;
         let mut tx = self.db.write().await?;
         // Read while this holds the only writer, so that the log and the notices say what was in fact applied.
+        let latest = rejudge::find(&self.db, id).await?;
+        if !latest.is_running() && latest.retrying > leave {
+            return Err(Error::Conflict(format!(
+                "The judge is still trying {} of these. Wait for that, or choose to leave them as they are.",
+                latest.retrying
+            )));
+        }
         let grades = self.grade_changes(&view).await?;
         let mut changes = rejudge::changes(&self.db, id).await?;
         changes.retain(|change| change.effect == Effect::Changed);
         if rejudge::apply(&mut tx, id, &reason).await? {
             tell_learners(&mut tx, &changes, &grades, &reason).await?;
-            let outcome = format!(" Results changed: {} of {}.", changes.len(), view.rejudge.total);
+            let left = match latest.failed {
+                0 => String::new(),
+                failed => format!(" Not judged, and left as they were: {failed}."),
+            };
+            let outcome = format!(" Results changed: {} of {}.{left}", changes.len(), latest.judged);
             view.entry(user, "Applied", &outcome).record(&mut tx).await?;
             for GradeChange { learner, assignment_title, before, after, .. } in grades {
                 let text =

@@ -131,7 +131,8 @@ pub async fn mark_read(db: &Db, user_id: i64, through: i64) -> Result<()> {
 pub struct Waiting {
     /// Unread ones.
     pub notices: i64,
-    /// Open ones that someone else started, for a class that the user instructs or a contest that they judge.
+    /// Open ones that would change a result, which someone else started for a class that the user instructs or a
+    /// contest that they judge.
     pub rejudges: i64,
 }
 
@@ -145,7 +146,8 @@ impl Waiting {
                                EXISTS (SELECT 1 FROM members m JOIN classes c ON c.id = m.class_id
                                        WHERE m.class_id = r.class_id AND m.user_id = ?1 AND m.role = 'instructor'
                                          AND m.accepted AND NOT c.archived)
-                               OR EXISTS (SELECT 1 FROM jurors WHERE contest_id = r.contest_id AND user_id = ?1)))
+                               OR EXISTS (SELECT 1 FROM jurors WHERE contest_id = r.contest_id AND user_id = ?1))
+                             AND EXISTS (SELECT 1 FROM rejudge_effects WHERE rejudge_id = r.id AND effect = 'changed'))
                               AS "rejudges!: i64""#,
                 user_id,
             );

@@ -1,3 +1,5 @@
+import assert from "node:assert/strict";
+
 import { assertText, browserTest, checkPage, follow, press } from "./support/index.js";
 
 // Wrong on the row that the test adds, and on no other.
@@ -26,6 +28,9 @@ browserTest("an admin rejudges a submission, reads the preview and applies it", 
   await press(page, "Rejudge");
   await page.locator("summary", { hasText: "Apply" }).waitFor();
   await checkPage(page, "rejudge-preview");
+  await page.setViewportSize({ width: 320, height: 640 });
+  const { x, width } = await page.locator(".failed-test").boundingBox();
+  assert.ok(x + width <= 320, "the test that now fails is on a phone's screen");
   await page.locator("summary", { hasText: "Apply" }).click();
   await page.getByLabel("Reason to give them").fill("A test was missing.");
   await press(page, "Apply the new results");
@@ -38,4 +43,10 @@ browserTest("an admin rejudges a submission, reads the preview and applies it", 
   await press(page, "Mark all as read");
   await page.goto("/admin/rejudges");
   await checkPage(page, "rejudges");
+
+  // A filter that matched nothing must not narrow the next rejudge.
+  await page.getByLabel("Exact user name").fill("nobody");
+  await press(page, "Start a rejudge");
+  await page.goto("/admin/rejudges");
+  assert.equal(await page.getByLabel("Exact user name").inputValue(), "");
 });

@@ -126,7 +126,8 @@ fn a_judge_error_never_replaces_a_verdict() {
     let rejudge = start(&staff, &[]);
     let preview = finished(&staff, &rejudge);
     assert!(
-        preview.text_of("#changes").contains("a judge error") && preview.text_of("#failed").starts_with("1 could not")
+        preview.text_of("#changes").contains("old result stays")
+            && preview.text_of("#failed").starts_with("1 could not")
     );
     act(&staff, &rejudge, "apply").expect(303);
     assert_eq!(site.sql("SELECT count(*) FROM jobs UNION ALL SELECT count(*) FROM notices"), ["0", "0"]);
@@ -144,10 +145,24 @@ fn a_fault_of_the_judges_is_tried_again_while_the_rejudge_is_open_and_never_appl
     std::fs::write(&answer, "").unwrap();
     let [applied, left_open] = [(); 2].map(|()| start(&staff, &[]));
     for rejudge in [&applied, &left_open] {
-        assert!(finished(&staff, rejudge).text_of("#failed").contains("tries again by itself"));
+        let preview = finished(&staff, rejudge);
+        assert_eq!(preview.text_of("#state"), "Held up by judge errors");
+        assert!(preview.text_of("#tally").starts_with("0 of 1 judged"));
+        assert!(preview.text_of(".holdup pre").starts_with("largest"));
     }
-    act(&staff, &applied, "apply").expect(303);
+    let refused = act(&staff, &applied, "apply").expect(409);
+    assert!(refused.alert().contains("still trying 1"));
+    assert_eq!(site.sql("SELECT count(*) FROM jobs"), ["2"]);
+    let leave = refused.first("[name=leave]");
+    staff.post(&format!("{applied}/apply"), &[("leave", leave.attr("value").unwrap())]).expect(303);
+    assert!(staff.get("/admin/audit").text_of("main").contains("left as they were: 1."));
     assert_eq!(site.sql("SELECT count(*) FROM jobs"), ["1"]);
+
+    // Stands for a starter who may not edit the problem.
+    let starter = site.instructor("instructor-1");
+    site.sql("UPDATE rejudges SET user_id = (SELECT id FROM users WHERE name = 'instructor-1')");
+    let preview = starter.get(&left_open).expect(200);
+    assert!(preview.text_of("#failed").contains("An admin can see") && !preview.has(".holdup"));
 
     std::fs::write(&answer, "2\n").unwrap();
     staff.post("/admin/status/retry", &[]).expect(303);

@@ -30,9 +30,7 @@ impl Clock {
             Stage::Upcoming => ("upcoming", "Starts in", Some(starts_at)),
             Stage::Running => ("running", "Running, ends in", Some(ends_at)),
             Stage::Hacking => ("hacking", "Hacking phase, ends in", Some(contest.hacking_ends_at())),
-            Stage::Over if contest.finalized_at.is_some() && contest.frozen_since(now).is_none() => {
-                ("final", "Over, with final standings", None)
-            }
+            Stage::Over if contest.finalized_at.is_some() => ("final", "Over, with final standings", None),
             Stage::Over => ("over", "Over", None),
         };
         Self { stage, label, until, starts_at, ends_at, frozen: contest.frozen_since(now).is_some() }

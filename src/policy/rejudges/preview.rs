@@ -6,14 +6,18 @@ use super::RejudgeView;
 use crate::account::User;
 use crate::error::Result;
 use crate::judge::Verdict;
-use crate::policy::{Policy, sight};
-use crate::submission::rejudge::{self, Change, Effect};
+use crate::policy::{Policy, may_edit, sight};
+use crate::submission::rejudge::{self, Change, Effect, Holdup};
+
+const HOLDUPS_LISTED: usize = 10;
 
 pub struct Preview {
     /// Of work that the reader may see.
     pub changes: Vec<Change>,
     /// Of the rest.
     pub tallies: Vec<Tally>,
+    /// On problems that the reader may edit, or in a contest that they judge.
+    pub holdups: Vec<Holdup>,
 }
 
 /// Changes that are alike, with nothing that tells whose they are.
@@ -53,6 +57,14 @@ impl Policy {
         tallies.sort_by_cached_key(|it| {
             (it.problem_title.clone(), it.effect, it.old_verdict.id(), it.new_verdict.id(), it.failed_test.clone())
         });
-        Ok(Preview { changes, tallies })
+        let mut holdups = Vec::new();
+        for holdup in rejudge::holdups(&self.db, view.rejudge.id).await? {
+            let problem = self.catalog.get(holdup.problem_id).await?;
+            if (view.contest.is_some() || may_edit(user, &problem)) && locks.on(&problem).reports.is_none() {
+                holdups.push(holdup);
+            }
+        }
+        holdups.truncate(HOLDUPS_LISTED);
+        Ok(Preview { changes, tallies, holdups })
     }
 }

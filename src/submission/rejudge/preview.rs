@@ -45,10 +45,13 @@ pub struct Rejudge {
     pub created_at: Time,
     pub state: State,
     pub total: i64,
+    /// Those with a new result that is no judge error.
     pub judged: i64,
     pub changed: i64,
     /// Judge errors, which are never applied.
     pub failed: i64,
+    /// Those of them that the queue is still trying again.
+    pub retrying: i64,
     /// Results on a version that is no longer their problem's current one.
     pub outdated: i64,
 }
@@ -59,12 +62,13 @@ impl Rejudge {
     }
 
     pub fn is_running(&self) -> bool {
-        self.is_open() && self.judged < self.total
+        self.is_open() && self.judged + self.failed < self.total
     }
 
     pub fn status(&self) -> &'static str {
         match self.state {
             State::Open if self.is_running() => "Running",
+            State::Open if self.retrying > 0 => "Held up by judge errors",
             State::Open => "Ready to apply",
             State::Applied => "Applied",
             State::Discarded => "Discarded",
@@ -96,8 +100,9 @@ pub async fn find(db: &Db, id: PublicId) -> Result<Rejudge> {
         r#"SELECT r.public_id AS "id!: PublicId", r.scope AS "scope!", r.class_id, r.user_id AS "user_id!",
                   r.contest_id, u.name AS "started_by!",
                   r.created_at AS "created_at!: Time", r.state AS "state!: State", count(*) AS "total!: i64",
-                  sum(e.effect != 'waiting') AS "judged!: i64", sum(e.effect = 'changed') AS "changed!: i64",
+                  sum(e.effect NOT IN ('waiting', 'failed')) AS "judged!: i64", sum(e.effect = 'changed') AS "changed!: i64",
                   sum(e.effect = 'failed') AS "failed!: i64", r.reason AS "reason!",
+                  (SELECT count(*) FROM jobs WHERE retry_at IS NOT NULL AND batch = r.id) AS "retrying!: i64",
                   r.remarks AS "remarks!: Json<Vec<String>>",
                   sum(EXISTS (SELECT 1 FROM problem_versions used JOIN problem_versions later USING (problem_id)
                               WHERE used.id = e.version_id AND later.number > used.number)) AS "outdated!: i64"
@@ -106,6 +111,27 @@ pub async fn find(db: &Db, id: PublicId) -> Result<Rejudge> {
         id,
     );
     query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("rejudge"))
+}
+
+/// Why some of a rejudge's submissions to one problem are being tried again.
+pub struct Holdup {
+    pub problem_id: i64,
+    /// It may quote a hidden test, and the machine's paths.
+    pub cause: String,
+    pub count: i64,
+}
+
+/// The commonest first.
+pub async fn holdups(db: &Db, id: PublicId) -> Result<Vec<Holdup>> {
+    let query = sqlx::query_as!(
+        Holdup,
+        r#"SELECT s.problem_id AS "problem_id!", job.cause AS "cause!", count(*) AS "count!: i64"
+           FROM rejudges r JOIN jobs job ON job.batch = r.id AND job.retry_at IS NOT NULL
+           CROSS JOIN submissions s ON s.public_id = job.payload ->> '$.rejudge.submission'
+           WHERE r.public_id = ? GROUP BY s.problem_id, job.cause ORDER BY count(*) DESC, min(job.id)"#,
+        id,
+    );
+    Ok(query.fetch_all(db.read()).await?)
 }
 
 /// Those that wait for a decision, and then the closed ones; newest first.

@@ -185,11 +185,13 @@ async fn show(app: Data<App>, who: Instructor, id: Path<PublicId>, position: Que
 #[derive(Deserialize)]
 struct Decision {
     reason: Option<String>,
+    #[serde(default)]
+    leave: i64,
 }
 
 async fn apply(app: Data<App>, who: Instructor, id: Path<PublicId>, form: Form<Decision>) -> Reply {
     let reason = form.reason.as_deref();
-    after_closing(&app, &who, *id, reason, app.policy.apply_rejudge(&who.user, *id, reason).await).await
+    after_closing(&app, &who, *id, reason, app.policy.apply_rejudge(&who.user, *id, reason, form.leave).await).await
 }
 
 async fn discard(app: Data<App>, who: Instructor, id: Path<PublicId>) -> Reply {

@@ -16,8 +16,16 @@ fn cells(page: &Reply, table: &str) -> Vec<String> {
 }
 
 fn waiting_for(staff: &Client) -> String {
+    let rejudge = newest_of(staff);
     assert!(staff.get("/problems").has("#waiting-rejudges"));
-    staff.get(REJUDGES).first("#rejudges a").attr("href").unwrap().into()
+    rejudge
+}
+
+/// Waits for it to finish.
+fn newest_of(staff: &Client) -> String {
+    let rejudge = staff.get(REJUDGES).first("#rejudges a").attr("href").unwrap().to_owned();
+    finished(staff, &rejudge);
+    rejudge
 }
 
 #[test]
@@ -63,7 +71,7 @@ fn an_owner_rejudges_all_practice_unseen_and_another_class_decides_on_its_grades
     assert_eq!(cells(&preview, "#grades"), ["learner-1", "Week 1", "10", "0"]);
     assert_eq!(preview.text_of("#changes .failed-test"), tally[4]);
     assert_eq!(preview.field("reason"), "A test was missing.");
-    assert!(owner.get(REJUDGES).text_of("#handed-over").contains("Waiting"));
+    assert!(owner.get(REJUDGES).text_of("#handed-over").contains("Left to them"));
     act(&class.instructor, &theirs, "discard").expect(303);
     assert!(owner.get(REJUDGES).text_of("#handed-over").contains("Discarded"));
     assert!(!class.instructor.get("/problems").has("#waiting-rejudges"));
@@ -114,7 +122,13 @@ fn a_contests_jury_decides_and_its_freeze_holds_against_the_problems_editor() {
     assert!(!onlooker.get("/notices").has(".change"));
     assert_eq!(board(), frozen);
 
+    // One that changes nothing asks nothing of the jury.
+    editor.post(REJUDGES, &[("problem", &slug)]).expect(303);
+    newest_of(&contest.juror);
     at_minute(&site, 121);
-    contest.juror.post(&contest.path("/finalize"), &[]).expect(303);
+    assert!(!contest.juror.get("/problems").has("#waiting-rejudges"));
+    let settings = contest.juror.post(&contest.path("/finalize"), &[]).expect(303).follow();
+    assert!(settings.text_of("#contest-stage").contains("final") && settings.has("#contest-frozen:not([hidden])"));
+    assert!(contest.juror.get(&contest.path("/settings")).has("#reveal-reminder"));
     assert!(editor.post(REJUDGES, &[("problem", &slug)]).expect(422).alert().contains("standings are final"));
 }

@@ -44,13 +44,13 @@ fn a_learner_hears_of_each_changed_result_and_grade_as_far_as_the_locks_allow() 
     let result = learner.get(&format!("/submissions/{graded}"));
     assert_eq!(verdicts(&result, ".change"), ["Accepted", "Wrong answer"]);
     assert!(result.text_of(".grade-change").contains("from 10 to 0"));
-    assert!(result.text_of(".reason").ends_with("a test was missing."));
     let locked = learner.get("/notices").text_of("main");
-    assert!(!locked.contains("fails on") && !locked.contains("starts with") && locked.contains("only the verdict"));
+    assert!(!locked.contains("fails on") && !locked.contains("reason given") && locked.contains("only the verdict"));
 
     site.set_clock("2027-03-03T09:00:00Z");
     let result = learner.get(&format!("/submissions/{practice}"));
     assert!(result.text_of(".cause").ends_with(&format!("It fails on “{failed_test}”.")));
+    assert!(learner.get(&format!("/submissions/{graded}")).text_of(".reason").ends_with("a test was missing."));
     assert!(result.text_of(".reason").contains("<b>row</b>") && !result.has(".grade-change"));
 
     // A page marks only what it showed, and only for its reader.
