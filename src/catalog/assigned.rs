@@ -1,9 +1,17 @@
 //! An edit must leave learners able to earn the points that assignments give on its problem.
 
+use sqlx::SqliteExecutor;
+
 use super::StoredProblem;
 use crate::db::{Time, Transaction};
 use crate::error::{Error, Result};
 use crate::problem::Spec;
+
+/// Whether learners may be judged by it: it is published, or a contest or an assignment has it.
+pub(super) async fn is_in_use(db: impl SqliteExecutor<'_>, problem: &StoredProblem) -> Result<bool> {
+    let query = sqlx::query_scalar!("SELECT count(*) FROM assignment_parts WHERE problem_id = ?", problem.id);
+    Ok(problem.published || problem.contest_id.is_some() || query.fetch_one(db).await? > 0)
+}
 
 /// A problem with no test gives every program a judge error.
 pub(super) async fn require_still_judgeable(tx: &mut Transaction, problem: &StoredProblem, spec: &Spec) -> Result<()> {

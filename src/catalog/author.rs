@@ -4,6 +4,7 @@
 pub(super) mod answers;
 mod assets;
 mod cases;
+mod dispute;
 mod game;
 mod groups;
 mod hacks;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 pub use assets::MAX_ASSET_MIB;
 pub use cases::{MAX_EDITED_BYTES, Tally, TestEdit, TestPart, TestText, TypedCase, UploadedCase};
+pub use dispute::{Choice, Dispute};
 pub use game::GameDraft;
 pub use groups::Grouping;
 pub use placing::{Placing, test_fingerprint};

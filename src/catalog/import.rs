@@ -11,7 +11,7 @@ use tokio::task::spawn_blocking;
 use self::merge::Merged;
 use super::author::answers;
 use super::verify::{self, Progress};
-use super::{Catalog, StoredProblem, check_prose, family, publish, store};
+use super::{Catalog, StoredProblem, assigned, check_prose, family, publish, store};
 use crate::db::{FileStore, Staging};
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
@@ -31,10 +31,12 @@ pub struct Options {
     pub slug: Option<String>,
     /// Whether a problem with that slug gets a new version, rather than the import being refused.
     pub replace: bool,
+    /// Whether the import is refused if there is no problem to replace.
+    pub only_replace: bool,
     /// Whether the package also replaces what was changed on the site.
     pub overwrite: bool,
     pub publish: bool,
-    /// Whether to publish on the operator's word, as a server that leaves all running to workers must.
+    /// Whether learners get it on the operator's word, as a server that leaves all running to workers needs.
     pub unverified: bool,
 }
 
@@ -49,6 +51,7 @@ pub struct Imported {
 struct Replaced {
     stored: Arc<StoredProblem>,
     last_import: Option<Problem>,
+    is_in_use: bool,
 }
 
 impl Opened {
@@ -114,6 +117,12 @@ impl Catalog {
     ) -> Result<Option<Replaced>> {
         let slug = &new.slug;
         let stored = match self.find(slug).await {
+            Err(Error::NotFound(_)) if options.only_replace => {
+                return Err(Error::Conflict(format!(
+                    "There is no problem with the slug “{slug}” to replace. Give the slug of the one that you mean, \
+                     or import this as a new problem."
+                )));
+            }
             Err(Error::NotFound(_)) => return Ok(None),
             found => found?,
         };
@@ -137,7 +146,8 @@ impl Catalog {
             )));
         }
         require_same_game(&stored.spec, &new.spec)?;
-        Ok(Some(Replaced { stored, last_import }))
+        let is_in_use = assigned::is_in_use(self.db.read(), &stored).await?;
+        Ok(Some(Replaced { stored, last_import, is_in_use }))
     }
 
     async fn take_in(
@@ -148,33 +158,34 @@ impl Catalog {
         judge: Result<Arc<Judge>>,
         progress: impl Fn(Progress) + Send + Sync + 'static,
     ) -> Result<Imported> {
-        let verifies = options.publish && !options.unverified;
-        let judge = if verifies { publish::judge_for(&opened.package.problem.spec, judge)? } else { judge.ok() };
+        let was_in_use = replaced.as_ref().is_some_and(|replaced| replaced.is_in_use);
         let files = self.db.files().clone();
         let before = replaced.as_ref().map(|replaced| Arc::clone(&replaced.stored));
         let prepare = move || -> Result<_> {
-            opened.settle_time_limit(judge.as_deref(), &progress)?;
+            opened.settle_time_limit(judge.as_deref().ok(), &progress)?;
             let Opened { package, files: staging } = opened;
             let mut merged = match &replaced {
-                Some(Replaced { stored, last_import }) => {
+                Some(Replaced { stored, last_import, .. }) => {
                     merge::merge(last_import.as_ref(), &stored.to_problem(), &package, options.overwrite)?
                 }
-                None => Merged { problem: package.problem.clone(), kept: Vec::new() },
+                None => Merged { problem: package.problem.clone(), kept: Vec::new(), left_out: Vec::new() },
             };
             // While it is held, no file is removed as unused. Every file is stored again, which mends a damaged copy.
             let hold = files.staging()?;
             staging.commit(&files)?;
             let spec = &mut merged.problem.spec;
-            if let (Some(replaced), Some(judge)) = (&replaced, &judge) {
+            if let (Some(replaced), Ok(judge)) = (&replaced, &judge) {
                 answers::follow_reference(judge, &files, &replaced.stored.spec, spec)?;
             }
-            if verifies {
+            let goes_live = was_in_use && replaced.is_some_and(|replaced| replaced.stored.spec != *spec);
+            if (options.publish || goes_live) && !options.unverified {
+                let judge = publish::judge_for(spec, judge, "nothing was imported")?;
                 let rule = TimeRule { is_given: true, ..package.time_limit };
                 require_publishable(judge.as_deref(), spec, &files, rule, &progress)?;
             }
             Ok((package, merged, hold))
         };
-        let (package, Merged { problem, kept }, _hold) = spawn_blocking(prepare).await??;
+        let (package, Merged { problem, kept, left_out }, _hold) = spawn_blocking(prepare).await??;
 
         let mut transaction = self.db.write().await?;
         let mut changes = Vec::new();
@@ -182,7 +193,8 @@ impl Catalog {
             None => self.insert(&mut transaction, &problem, options.publish, None).await?,
             Some(before) => {
                 let stored = store::load(&mut *transaction, before.id).await?;
-                if stored.to_problem() != before.to_problem() {
+                let came_into_use = !was_in_use && assigned::is_in_use(&mut *transaction, &stored).await?;
+                if came_into_use || stored.to_problem() != before.to_problem() {
                     return Err(Error::Conflict("Someone changed the problem meanwhile. Import it again.".into()));
                 }
                 store::update(&mut transaction, &stored, &problem).await?;
@@ -202,6 +214,9 @@ impl Catalog {
         if !kept.is_empty() {
             changes.push(format!("Kept as the site has them: {}.", in_short(&kept)));
         }
+        if !left_out.is_empty() {
+            changes.push(format!("Left out, as they were removed or renamed on the site: {}.", in_short(&left_out)));
+        }
         Ok(Imported { problem: self.get(id).await?, warnings: package.warnings, changes })
     }
 }
@@ -218,7 +233,7 @@ fn require_publishable(
         Some(judge) => verify::verify(judge, spec, files, rule, progress)?,
         None => verify::without_running(spec),
     };
-    publish::require_publishable(&report).map_err(|refusal| Error::Invalid(format!("{refusal} Nothing was imported.")))
+    publish::require_publishable(&report, "Nothing was imported")
 }
 
 /// Archives of different problems often share a name, such as `package.zip` or `A.zip`. They then share little else.

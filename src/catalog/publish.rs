@@ -33,7 +33,7 @@ impl Catalog {
         if problem.spec.tests.is_empty() {
             return Err(Error::invalid("This problem has no tests, so any program would pass. Add one, then publish."));
         }
-        let judge = judge_for(&problem.spec, judge)?;
+        let judge = judge_for(&problem.spec, judge, "it was not published")?;
         let request = uuid::Uuid::new_v4();
         self.pending.lock().insert(id, request);
         let catalog = self.clone();
@@ -76,7 +76,7 @@ impl Catalog {
                 return Err(Error::Conflict("Someone called off the publishing, so the problem stays hidden.".into()));
             }
             if stored.version == version {
-                require_publishable(&report)?;
+                require_publishable(&report, "The problem was not published")?;
                 store::set_published(&mut transaction, problem.id, true).await?;
                 return self.commit_edit(transaction, &stored).await;
             }
@@ -86,25 +86,23 @@ impl Catalog {
 }
 
 /// None for a game on a server that runs no code: its answers are the solver's, and it has other ways of solving.
-pub(super) fn judge_for(spec: &Spec, judge: Result<Arc<Judge>>) -> Result<Option<Arc<Judge>>> {
+pub(super) fn judge_for(spec: &Spec, judge: Result<Arc<Judge>>, outcome: &str) -> Result<Option<Arc<Judge>>> {
     match judge {
         Ok(judge) => Ok(Some(judge)),
         Err(_) if spec.game.is_some() => Ok(None),
-        Err(cause) => {
-            Err(Error::Unavailable(format!("The problem cannot be verified, so it was not published. {cause}")))
-        }
+        Err(cause) => Err(Error::Unavailable(format!("The problem cannot be verified, so {outcome}. {cause}"))),
     }
 }
 
-pub(super) fn require_publishable(report: &Report) -> Result<()> {
+pub(super) fn require_publishable(report: &Report, outcome: &str) -> Result<()> {
     let mut faults = report.findings.iter().filter(|finding| finding.stops_publishing);
     let Some(first) = faults.next() else { return Ok(()) };
     let others = match faults.count() {
         0 => String::new(),
         count => format!(" Verifying found {count} more like it."),
     };
-    Err(Error::Invalid(format!(
-        "The problem was not published, because a right program could be failed. {}{others}",
-        first.message.trim_end()
-    )))
+    // A finding may end in a program's own words.
+    let message = first.message.trim_end_matches(|last: char| last == ':' || last.is_whitespace());
+    let stop = if message.ends_with(['.', '!', '?', '…']) { "" } else { "." };
+    Err(Error::Invalid(format!("{outcome}, because a right program could be failed. {message}{stop}{others}")))
 }

@@ -39,7 +39,7 @@ pub enum Command {
         /// The problem's name in addresses [default: from the package's name]
         #[arg(long, env = "COUNTERPLAY_SLUG")]
         slug: Option<String>,
-        /// Make it a new version of the problem that has this slug
+        /// Make it a new version of the problem that has this slug, verified first if learners have that problem
         #[arg(long, env = "COUNTERPLAY_REPLACE", value_parser = BoolishValueParser::new())]
         replace: bool,
         /// With --replace, take the package's side also where the problem was edited on the site
@@ -48,7 +48,7 @@ pub enum Command {
         /// Verify it and show it to learners. Nothing is imported if a right program could be failed
         #[arg(long, env = "COUNTERPLAY_PUBLISH", value_parser = BoolishValueParser::new())]
         publish: bool,
-        /// With --publish, do not verify: for a server with no sandbox, after `problem verify` on a worker's machine
+        /// With --publish or --replace, do not verify: for a server with no sandbox, after `problem verify` on a worker's machine
         #[arg(long, env = "COUNTERPLAY_UNVERIFIED", value_parser = BoolishValueParser::new())]
         unverified: bool,
         #[command(flatten)]
@@ -72,7 +72,12 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Verify { path, json, judge } => return verify(&path, json, &judge),
         Command::Import { path, slug, replace, overwrite, publish, unverified, data, mut judge } => {
             judge.hidden.push(data.path.clone());
-            import(&path, Options { slug, replace, overwrite, publish, unverified }, &data, &judge)?;
+            import(
+                &path,
+                Options { slug, replace, only_replace: false, overwrite, publish, unverified },
+                &data,
+                &judge,
+            )?;
         }
         Command::Export { slug, file, data } => export(&slug, &file, &data)?,
     }

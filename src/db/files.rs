@@ -81,6 +81,11 @@ impl FileStore {
         Ok(file)
     }
 
+    /// Whether there is a sound copy of these bytes. Blocks.
+    pub fn holds(&self, contents: &[u8]) -> bool {
+        copy_and_hash(contents, io::sink()).is_ok_and(|id| self.open(&id).is_ok())
+    }
+
     /// Blocks until the file is on disk.
     pub fn put(&self, contents: impl Read) -> io::Result<FileId> {
         fs::create_dir_all(&self.folder)?;

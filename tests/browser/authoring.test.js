@@ -20,15 +20,26 @@ browserTest("an instructor writes a general problem and publishes it", async ({ 
   await checkPage(page, "programs");
 
   await open("Tests");
-  await page.getByLabel("Or upload many").setInputFiles({ name: "a.in", mimeType: "text/plain", buffer: Buffer.from("21") });
+  await page.locator("[name=input]").fill("no number");
+  await page.getByLabel("Everyone, as a sample").first().check();
   await page.getByRole("button", { name: "Add the test" }).click();
+  await page.getByText("The typed input has no answer.").waitFor();
+  await open("Tests");
+  await page.getByText("What you typed here earlier is back.").waitFor();
+  assert.equal(await page.locator("[name=sample][value=true]:checked").count(), 0);
+  await page.getByLabel("Test files").setInputFiles({ name: "a.in", mimeType: "text/plain", buffer: Buffer.from("21") });
+  await page.getByRole("button", { name: "Upload the tests" }).click();
   assert.equal((await page.locator("#tests figure:last-child pre").textContent()).trim(), "42");
   await checkPage(page, "general-tests");
 
   await page.getByRole("link", { name: "Open test 1" }).click();
   await checkPage(page, "general-test");
   await page.locator("textarea[name=input]").fill("50");
+  await page.locator("textarea[name=answer]").fill("99");
   await page.getByRole("button", { name: "Save the test" }).click();
+  await page.getByText("Printed: 100").waitFor();
+  await checkPage(page, "disputed-test");
+  await page.getByRole("button", { name: "Take the solution's answer" }).click();
   await page.getByText("The test is saved.").waitFor();
   assert.equal((await page.locator("#tests figure:last-child pre").textContent()).trim(), "100");
 

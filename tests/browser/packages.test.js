@@ -8,7 +8,17 @@ browserTest("an instructor exports a problem, imports it again and watches it be
 
   await page.goto("/admin/import");
   await checkPage(page, "import");
-  await page.getByLabel("Package", { exact: true }).setInputFiles({ name: "coins-again.zip", mimeType: "application/zip", buffer });
+  const choose = () => page.getByLabel("Package", { exact: true }).setInputFiles({ name: "coins-again.zip", mimeType: "application/zip", buffer });
+  await choose();
+  await page.getByLabel("Slug (optional)").fill("stone-game");
+  await page.locator("[name=replace]").check();
+  await press(page, "Import");
+  await page.getByText("is not yours to replace").waitFor();
+  await page.goto("/admin/import");
+  assert.equal(await page.getByLabel("Slug (optional)").inputValue(), "");
+  assert.equal(await page.locator("[name=replace]").isChecked(), false);
+
+  await choose();
   await page.getByLabel("Slug (optional)").fill("coins-again");
   await press(page, "Import");
   await checkPage(page, "imported");

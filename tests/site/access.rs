@@ -61,14 +61,14 @@ fn an_import_belongs_to_its_importer_and_replaces_nobody_elses_problem() {
     let file = site.data_dir().join("sum.zip");
     site.command(&["problem", "export", "sum", file.to_str().unwrap()]).success();
     let archive = std::fs::read(file).unwrap();
-    let import = |slug| {
-        second.upload("/admin/import", &[("slug", slug), ("replace", "true")], &[("package", "sum.zip", &archive)])
+    let import = |slug, replace| {
+        second.upload("/admin/import", &[("slug", slug), ("replace", replace)], &[("package", "sum.zip", &archive)])
     };
     for slug in ["sum", "stone-game"] {
-        assert!(import(slug).expect(409).alert().contains("not yours"));
+        assert!(import(slug, "true").expect(409).alert().contains("not yours"));
     }
-    for _again in 0..2 {
-        import("second-sum").expect(200);
+    for replace in ["false", "true"] {
+        import("second-sum", replace).expect(200);
     }
     first.get("/admin/problems/second-sum").expect(404);
 }

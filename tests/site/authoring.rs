@@ -83,9 +83,9 @@ fn a_general_problem_validates_and_answers_its_tests_and_scores_by_groups() {
     let good: [(_, _, &[u8]); 3] =
         [("file", "a.in", b"\xef\xbb\xbf3 4\r\n"), ("file", "b.in", b"-5 1"), ("file", "b.ans", b"4")];
     let refused = author.upload(&at("tests"), &[], &[&good[..], &[("file", "c.in", b"1")]].concat()).expect(422);
-    assert_eq!(refused.alert(), "c.in is outside the constraints: give two numbers");
+    assert_eq!(refused.alert(), "c.in is refused by the validator two.py: give two numbers");
     assert!(refused.has("#tests .empty"));
-    author.upload(&at("tests"), &[], &good).expect(303);
+    author.upload(&at("tests"), &[("choice", "save_anyway")], &good).expect(303);
     author.post(&at("tests"), &[("input", "1 2"), ("sample", "true")]).expect(303);
     author.post(&at("tests"), &[("input", "1 2")]).expect(409);
     assert_eq!(texts(&author.get(&at("tests")), "#tests pre"), ["1 2", "3", "3 4", "7", "-5 1", "4"]);

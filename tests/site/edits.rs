@@ -1,6 +1,7 @@
 //! An author's edit does what it says.
 
 mod cases;
+mod disputes;
 mod groups;
 mod imports;
 mod programs;

@@ -97,7 +97,7 @@ fn each_fault_of_a_package_is_named_with_its_test() {
     for (level, check, expected) in [
         ("error", "inputs", "secret/3 is refused by digit.py: one digit, please"),
         ("error", "programs", "accepted/broken.c: it does not compile"),
-        ("error", "solutions", "accepted/squares.py gets “Wrong answer” on secret/1"),
+        ("error", "solutions", "accepted/squares.py gets “Wrong answer” on the test secret/1"),
         ("error", "solutions", "wrong_answer/doubles.py should give a wrong answer"),
         ("error", "solutions", "time_limit_exceeded/quick.py should exceed the time limit"),
         ("warning", "duplicate_input", "secret/4 repeats secret/2"),

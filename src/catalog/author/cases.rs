@@ -1,14 +1,17 @@
 //! Adding and correcting the tests of a general problem: typed, uploaded, or promoted from a learner's suite.
 
+mod check;
 mod edit;
 mod upload;
 
-use std::collections::{BTreeSet, HashMap};
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 pub use edit::{MAX_EDITED_BYTES, TestEdit, TestPart, TestText};
 pub use upload::UploadedCase;
 
+use super::dispute::{Choice, Dispute};
 use super::placing::{self, Placing};
 use super::{answers, names};
 use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_size};
@@ -32,6 +35,10 @@ pub struct Tally {
     pub added: Vec<String>,
     pub replaced: Vec<String>,
     pub unchanged: Vec<String>,
+    /// Unchanged, but for a stored copy that was missing or damaged.
+    pub mended: Vec<String>,
+    /// Those among them whose answer gave way to the reference solution's.
+    pub answered: Vec<String>,
 }
 
 /// One edit of a problem's tests. Its methods block.
@@ -42,6 +49,8 @@ struct Batch<'a> {
     tally: Tally,
     /// The tests whose answers this edit has given.
     written: BTreeSet<String>,
+    /// The files of which the store had no sound copy before this edit.
+    fresh: RefCell<HashSet<Content>>,
 }
 
 /// What was sent for one test, as a program on this system would write it. None where nothing was.
@@ -57,25 +66,39 @@ impl Batch<'_> {
         judge: &Judge,
         spec: &mut Spec,
         files: &FileStore,
+        choice: Choice,
         edit: impl FnOnce(&mut Batch) -> Result<()>,
-    ) -> Result<Tally> {
+    ) -> Result<Result<Tally, Dispute>> {
         if spec.game.is_some() {
             return Err(Error::invalid("A row game's tests are rows. Type one instead."));
         }
         let programs = spec.clone();
         let examiner = judge.examiner(&programs, files);
-        let mut batch = Batch { spec, files, examiner, tally: Tally::default(), written: BTreeSet::new() };
+        let mut batch = Batch {
+            spec,
+            files,
+            examiner,
+            tally: Tally::default(),
+            written: BTreeSet::new(),
+            fresh: RefCell::default(),
+        };
         edit(&mut batch)?;
-        batch.correct_twins()?;
         if batch.spec.tests.len() > MAX_TESTS.max(programs.tests.len()) {
             return Err(Error::TooLarge(format!("A problem may have at most {MAX_TESTS} tests.")));
         }
-        Ok(batch.tally)
+        let dispute = batch.check(&programs, choice)?;
+        batch.correct_twins()?;
+        Ok(dispute.map_or(Ok(batch.tally), Err))
     }
 
     /// Storing a file again mends a damaged copy.
     fn store(&self, bytes: &[u8]) -> Result<Content> {
-        Ok(Content::Stored(self.files.put(bytes)?))
+        let was_held = self.files.holds(bytes);
+        let content = Content::Stored(self.files.put(bytes)?);
+        if !was_held {
+            self.fresh.borrow_mut().insert(content.clone());
+        }
+        Ok(content)
     }
 
     /// The first test that has this input. An interactor's tests may differ in their answer files alone.
@@ -89,8 +112,8 @@ impl Batch<'_> {
     }
 
     fn validate(&mut self, subject: &str, input: &str, args: &[String]) -> Result<()> {
-        let refusal = self.examiner.validate(input.as_bytes(), args)?;
-        refusal.map_err(|refusal| Error::Invalid(format!("{subject} is outside the constraints: {refusal}")))
+        let Some((validator, reason)) = self.examiner.first_refusal(input.as_bytes(), args)? else { return Ok(()) };
+        Err(Error::Invalid(format!("{subject} is refused by the validator {validator}: {reason}")))
     }
 
     /// The answer, and whether it is the reference solution's.
@@ -168,6 +191,9 @@ impl Batch<'_> {
             if new != *answer || is_outdated {
                 test.follows_reference = is_made;
             }
+            if is_made && new != *answer {
+                self.tally.answered.push(test.name.clone());
+            }
             *answer = new;
             // An earlier file of the same form must not be undone by a later one.
             if !self.written.insert(test.name.clone()) && test.data != self.spec.tests[position].data {
@@ -176,8 +202,17 @@ impl Batch<'_> {
                 return Err(Error::Invalid(format!("{subject} is a second, different answer for the test {name}.")));
             }
         }
-        let is_same = test.data == self.spec.tests[position].data;
-        if is_same { &mut self.tally.unchanged } else { &mut self.tally.replaced }.push(test.name.clone());
+        let tally = &mut self.tally;
+        let is_new = tally.added.contains(&test.name) || tally.replaced.contains(&test.name);
+        let fresh = self.fresh.get_mut();
+        let outcome = match &test.data {
+            data if *data != self.spec.tests[position].data => &mut tally.replaced,
+            TestData::Files { input, answer } if !is_new && (fresh.contains(input) || fresh.contains(answer)) => {
+                &mut tally.mended
+            }
+            _ => &mut tally.unchanged,
+        };
+        outcome.push(test.name.clone());
         self.spec.tests[position] = test;
         Ok(())
     }
@@ -221,7 +256,7 @@ impl Batch<'_> {
             return Err(Error::invalid("The input is empty. Type what the program should read."));
         }
         let texts = Texts {
-            subject: "The input".into(),
+            subject: "The typed input".into(),
             input: Some(program_input(&typed.input)),
             answer: (!typed.answer.trim().is_empty()).then(|| program_input(&typed.answer)),
         };
@@ -238,17 +273,34 @@ impl Catalog {
         uploaded: Vec<UploadedCase>,
         typed: Option<TypedCase>,
         placing: Placing,
-    ) -> Result<Tally> {
+        choice: Choice,
+    ) -> Result<Result<Tally, Dispute>> {
         check_size("explanation", &placing.explanation, MAX_EXPLANATION_BYTES)?;
         let edit = move |spec: &mut Spec, files: &FileStore| {
-            let tally = Batch::run(&judge, spec, files, |batch| {
+            let outcome = Batch::run(&judge, spec, files, choice, |batch| {
                 batch.add_uploaded(&uploaded, &placing)?;
                 typed.iter().try_for_each(|typed| batch.add_typed(typed, &placing))
             })?;
-            if uploaded.is_empty() && tally.added.is_empty() && tally.replaced.is_empty() {
+            if let Ok(tally) = &outcome
+                && uploaded.is_empty()
+                && !tally.unchanged.is_empty()
+                && tally.replaced.is_empty()
+            {
                 return Err(Error::Conflict(format!("This is already the test {}.", tally.unchanged.concat())));
             }
-            Ok(tally)
+            Ok(outcome)
+        };
+        self.revise_unless_disputed(id, edit).await
+    }
+
+    async fn revise_unless_disputed(
+        &self,
+        id: i64,
+        edit: impl Fn(&mut Spec, &FileStore) -> Result<Result<Tally, Dispute>> + Send + Sync + 'static,
+    ) -> Result<Result<Tally, Dispute>> {
+        let edit = move |spec: &mut Spec, files: &FileStore| {
+            let mut edited = spec.clone();
+            Ok(edit(&mut edited, files)?.inspect(|_| *spec = edited))
         };
         self.revise(id, edit).await
     }
@@ -262,6 +314,7 @@ impl Catalog {
         }
         let case = TypedCase { input: input.into(), answer: String::new() };
         let placing = Placing { explanation, ..Placing::default() };
-        self.add_cases(id, judge?, Vec::new(), Some(case), placing).await.map(drop)
+        let added = self.add_cases(id, judge?, Vec::new(), Some(case), placing, Choice::Ask).await?;
+        added.map(drop).map_err(|dispute| Error::Invalid(dispute.question()))
     }
 }

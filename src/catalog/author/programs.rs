@@ -8,7 +8,7 @@ use std::sync::Arc;
 pub use role::Role;
 use role::programs;
 
-use super::{SentFile, answers, fingerprint};
+use super::{Choice, SentFile, answers, dispute, fingerprint};
 use crate::catalog::Catalog;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
@@ -26,13 +26,14 @@ pub struct NewProgram {
     pub files: Vec<SentFile>,
     /// The fingerprint of the program that it replaces, whatever that one's name and role. Empty for a new one.
     pub seen: String,
+    pub choice: Choice,
 }
 
 pub enum Saving {
     /// Sentences on what is now in force.
     Done(String),
-    /// Nothing was saved. Sending it again with this `seen` would do what `question` says.
-    Unconfirmed { question: String, seen: String },
+    /// Nothing was saved. Sending it again with this `seen` would do what `question` says, or else what is on `offer`.
+    Unconfirmed { question: String, seen: String, offer: Option<Choice> },
 }
 
 pub struct ListedProgram {
@@ -109,12 +110,12 @@ impl NewProgram {
                      Compare it with yours. Saving again replaces it.",
                     rival.1.name
                 );
-                return Ok(Saving::Unconfirmed { question, seen: fingerprint(&rival) });
+                return Ok(Saving::Unconfirmed { question, seen: fingerprint(&rival), offer: None });
             }
             (None, None) if !self.seen.is_empty() => {
                 let question = "Someone changed or removed the program after you opened it, so nothing was saved. \
                                 Saving again adds yours beside those that are listed.";
-                return Ok(Saving::Unconfirmed { question: question.into(), seen: String::new() });
+                return Ok(Saving::Unconfirmed { question: question.into(), seen: String::new(), offer: None });
             }
             (None, None) if present.len() >= MAX_PROGRAMS => {
                 return Err(Error::TooLarge(format!("A problem may have at most {MAX_PROGRAMS} programs.")));
@@ -132,10 +133,31 @@ impl NewProgram {
                 "{name} disagrees with {old}, which gives the answers, on the test {test}, so nothing was saved. \
                  Saving again replaces {old} and its answers."
             );
-            return Ok(Saving::Unconfirmed { question, seen: fingerprint(&(Role::Reference, first)) });
+            return Ok(Saving::Unconfirmed { question, seen: fingerprint(&(Role::Reference, first)), offer: None });
+        }
+        // So is a second validator, and the first would go on refusing what it was written to allow.
+        if let Some(first) = before.validators.first()
+            && opened.is_none()
+            && self.role == Role::Validator
+            && self.choice != Choice::AddBeside
+        {
+            let old = &first.name;
+            let question = format!(
+                "This problem has the validator {old} already, so nothing was saved. Saving again replaces it with \
+                 {name}. If you add yours beside it, every input must pass both."
+            );
+            let seen = fingerprint(&(Role::Validator, first));
+            return Ok(Saving::Unconfirmed { question, seen, offer: Some(Choice::AddBeside) });
         }
         role::put(spec, opened, self.role, sources.clone());
         let followed = follow(judge, files, &before, spec)?;
+        if spec.checker != before.checker
+            && self.choice != Choice::SaveAnyway
+            && let Some(question) = first_failure(judge, files, spec)?
+        {
+            spec.clone_from(&before);
+            return Ok(Saving::Unconfirmed { question, seen: self.seen.clone(), offer: Some(Choice::SaveAnyway) });
+        }
         Ok(Saving::Done(format!(
             "{}{followed}{}",
             self.describe(opened, name, spec),
@@ -184,6 +206,13 @@ impl NewProgram {
             None => String::new(),
         }
     }
+}
+
+/// What to ask the author, if the reference solution fails a test.
+fn first_failure(judge: &Judge, files: &FileStore, spec: &Spec) -> Result<Option<String>> {
+    let mut examiner = judge.examiner(spec, files);
+    let found = spec.tests.iter().find_map(|test| dispute::of_test(&mut examiner, spec, files, test).transpose());
+    Ok(found.transpose()?.map(|dispute| dispute.question()))
 }
 
 /// A sentence to add to a notice, if any answer changed.

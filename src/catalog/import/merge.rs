@@ -14,6 +14,8 @@ pub struct Merged {
     pub problem: Problem,
     /// The parts in which the site's side was taken.
     pub kept: Vec<String>,
+    /// The package's tests, programs and files that the site no longer has.
+    pub left_out: Vec<String>,
 }
 
 /// With `overwrite`, the site keeps only what the package has none of.
@@ -49,7 +51,11 @@ pub fn merge(last_import: Option<&Problem>, site: &Problem, package: &Package, o
         )));
     }
     guide.check()?;
-    Ok(Merged { problem: Problem { slug: site.slug.clone(), prose, guide, assets, spec }, kept: merger.kept })
+    Ok(Merged {
+        problem: Problem { slug: site.slug.clone(), prose, guide, assets, spec },
+        kept: merger.kept,
+        left_out: merger.left_out,
+    })
 }
 
 /// A base against which the package wins wherever it has anything.
@@ -103,6 +109,7 @@ impl<'a, T> Sides<'a, T> {
 #[derive(Default)]
 struct Merger {
     kept: Vec<String>,
+    left_out: Vec<String>,
     conflicts: Vec<String>,
 }
 
@@ -121,6 +128,14 @@ impl Merger {
         self.part(label, Sides { base, ..sides })
     }
 
+    fn member<T: PartialEq + Clone>(&mut self, label: &str, sides: Sides<Option<&T>>) -> Option<T> {
+        if sides.site.is_none() && sides.new.is_some() && sides.new == sides.base {
+            self.left_out.push(label.to_owned());
+            return None;
+        }
+        self.part(label, sides).cloned()
+    }
+
     /// Members are matched by name, and an absent one merges like any other value. The package's come first.
     fn list<T: PartialEq + Clone>(&mut self, noun: &str, sides: Sides<Vec<T>>, name: fn(&T) -> String) -> Vec<T> {
         // Untouched, it follows the package even where that uses a name twice.
@@ -133,7 +148,7 @@ impl Merger {
         let names = sides.new.iter().chain(sides.site).map(name).filter(|name| seen.insert(name.clone()));
         let merged = |name: String| {
             let sides = Sides { base: &base.get(&name), site: &site.get(&name), new: &new.get(&name) };
-            self.part(&format!("the {noun} {name}"), sides).map(|member| (*member).clone())
+            self.member(&format!("the {noun} {name}"), sides).cloned()
         };
         names.filter_map(merged).collect()
     }
@@ -157,7 +172,7 @@ impl Merger {
             let is_shown = texts().any(|text| text.contains(&format!("]({name}")));
             let base = base.get(name).filter(|_| new.contains_key(name) || !is_shown);
             let sides = Sides { base: &base, site: &site.get(name), new: &new.get(name) };
-            Some((name.clone(), self.part(&format!("the file {name}"), sides)?.clone()))
+            Some((name.clone(), self.member(&format!("the file {name}"), sides)?))
         };
         new.keys().chain(site.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(merged).collect()
     }

@@ -162,7 +162,13 @@ impl<'a> Entrant<'a> {
 
         let complaint = if let Some((test, run)) = broken {
             let remark = run.remark.as_ref().map_or(String::new(), |remark| format!(" {remark}"));
-            Some(format!("gets “{}” on {test}, which is not permitted for it.{remark}", run.verdict.label()))
+            let permitted: Vec<_> = solution.permitted.iter().map(|coarse| in_words(*coarse)).collect();
+            let promise = if solution.is_reference() {
+                "a reference solution must pass every test".into()
+            } else {
+                format!("it may only {}", permitted.join(" or "))
+            };
+            Some(format!("gets “{}” on the test {test}, but {promise}.{remark}", run.verdict.label()))
         } else if kept.is_none() && !solution.required.is_empty() {
             let required: Vec<_> = solution.required.iter().map(|coarse| in_words(*coarse)).collect();
             Some(format!("should {} on some test, and does not.", required.join(" or ")))
@@ -176,7 +182,7 @@ impl<'a> Entrant<'a> {
         };
         match (&complaint, score) {
             (Some(complaint), _) if solution.is_reference() => {
-                report.block(Check::Solutions, format!("{name} {complaint}"));
+                report.block(Check::Solutions, format!("The solution {name} {complaint}"));
             }
             (Some(complaint), _) => report.fail(Check::Solutions, format!("{name} {complaint}")),
             (None, Some(score @ ..100)) if solution.is_reference() => {

@@ -165,6 +165,11 @@ impl Examiner<'_> {
 
     /// Holds an input to every validator whose language is installed.
     pub fn validate(&mut self, input: &[u8], args: &[String]) -> anyhow::Result<Result<(), String>> {
+        Ok(self.first_refusal(input, args)?.map_or(Ok(()), |(_, reason)| Err(reason)))
+    }
+
+    /// The name of the first validator that refuses an input, and what it said.
+    pub fn first_refusal(&mut self, input: &[u8], args: &[String]) -> anyhow::Result<Option<(String, String)>> {
         let (spec, input) = (self.spec, runner::input_file(input)?);
         let mut any_ran = spec.validators.is_empty();
         for sources in &spec.validators {
@@ -174,11 +179,11 @@ impl Examiner<'_> {
             };
             any_ran = true;
             if let Err(refusal) = self.run_validator(&validator, &input, args)? {
-                return Ok(Err(refusal));
+                return Ok(Some((sources.name.clone(), refusal)));
             }
         }
         anyhow::ensure!(any_ran, "none of the input validators is in a language that is installed");
-        Ok(Ok(()))
+        Ok(None)
     }
 
     /// What the reference solution prints. The inner error says why there is no answer.

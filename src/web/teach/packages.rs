@@ -73,16 +73,33 @@ async fn import_upload(app: &App, user: &User, form: &Form<ImportForm>) -> Resul
     let upload = form.posted.file("package").ok_or_else(|| Error::invalid("Choose a .zip or .kpp file."))?;
     // A package's file name gives its slug, so the upload is linked under a harmless form of that name.
     let stem = std::path::Path::new(&upload.file_name).file_stem().unwrap_or_default().to_string_lossy();
-    let plain: String =
-        stem.chars().take(60).map(|symbol| if symbol.is_alphanumeric() { symbol } else { '-' }).collect();
+    let plain: String = without_copy_number(&stem)
+        .chars()
+        .take(60)
+        .map(|symbol| if symbol.is_alphanumeric() { symbol } else { '-' })
+        .collect();
     let folder = temporary::Folder::new()?;
     let path = folder.path().join(format!("{plain}.zip"));
     if tokio::fs::hard_link(upload.file.path(), &path).await.is_err() {
         tokio::fs::copy(upload.file.path(), &path).await?;
     }
     let slug = Some(form.slug.trim().to_owned()).filter(|slug| !slug.is_empty());
-    let options = Options { slug, replace: form.replace, overwrite: form.overwrite, ..Options::default() };
+    let options = Options {
+        slug,
+        replace: form.replace,
+        only_replace: form.replace,
+        overwrite: form.overwrite,
+        ..Options::default()
+    };
     app.policy.import(user, &path, options).await
+}
+
+/// A browser names a second download `sum (1)`.
+fn without_copy_number(stem: &str) -> &str {
+    match stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+        Some((name, number)) if number.parse::<u8>().is_ok() => name.trim_end(),
+        _ => stem,
+    }
 }
 
 #[derive(Template)]

@@ -24,6 +24,7 @@ fn uploads_keep_their_names_in_natural_order_and_a_corrected_file_replaces_the_w
 
     for (files, cause) in [
         (&[("11.ans", "22")][..], "no test of that name"),
+        (&[("tests.zip", "PK")], "Unpack it"),
         (&[("9.in", "6")], "9.in has no answer"),
         (&[("a.in", "5"), ("a.ans", "10"), ("b.in", "5"), ("b.ans", "11")], "different answer for the test a"),
     ] {
@@ -35,7 +36,10 @@ fn uploads_keep_their_names_in_natural_order_and_a_corrected_file_replaces_the_w
     fs::write(stored_path(&site, "20\n"), "").unwrap();
     fs::remove_file(stored_path(&site, "10\n")).unwrap();
     assert!(tests(&author)[4].contains("missing or damaged"));
-    assert_eq!(notice(upload(&author, "tests", &[], &first[..2])), "There already: 10.");
+    assert_eq!(notice(upload(&author, "tests", &[], &first[..2])), "Damaged copy mended: 10.");
+    fs::write(stored_path(&site, "10\n"), "").unwrap();
+    assert_eq!(notice(author.post(&at("tests"), &[("input", "10")])), "Damaged copy mended: 10.");
+    author.post(&at("tests"), &[("input", "10")]).expect(409);
     assert_eq!(tests(&author), expected);
 }
 
@@ -62,7 +66,10 @@ fn a_test_is_read_whole_downloaded_and_edited_but_not_from_a_stale_form() {
     author.post(&at("tests/remove"), &[("name", "short"), ("seen", &seen)]).expect(409);
 
     let fields = [("test", "short"), ("name", "first one"), ("seen", &stale.field("seen")), ("sample", "true")];
-    author.upload(&at("tests/edit"), &fields, &[("answer_file", "any.txt", b"8.0")]).expect(303);
+    let send =
+        |fields: &[(&str, &str)]| author.upload(&at("tests/edit"), fields, &[("answer_file", "any.txt", b"8.0")]);
+    assert!(send(&fields).expect(409).has("[name=answer_file][required]"));
+    send(&[&fields[..], &[("choice", "save_anyway")]].concat()).expect(303);
     assert_eq!(tests(&author)[0], "first-one 4 8.0");
 }
 

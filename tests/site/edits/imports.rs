@@ -51,6 +51,10 @@ fn a_new_version_keeps_what_was_done_on_the_site_and_overwrites_it_only_when_tol
     assert_eq!(admin.get("/admin/problems/double").field("statement"), "Print it twice over.");
     assert_written_parts_stay(&admin);
     assert_eq!(tests(&admin).len(), 2);
+
+    admin.post(&at("tests/remove"), &[("name", "sample/1")]).expect(303);
+    let said = import(&site, &third, &["--replace"]).stderr;
+    assert!(said.contains("on the site: the test sample/1.") && said.matches("sample/1").count() == 1, "{said}");
 }
 
 #[test]
@@ -84,12 +88,15 @@ fn a_package_swaps_in_no_other_rules_and_replaces_no_unrelated_problem() {
         ("data/sample/1.ans", "2\n"),
         ("data/secret/1.ans", "3\n"),
     ];
-    let send =
-        |name, changes| admin.upload("/admin/import", &[("replace", "true")], &[("package", name, &archive(changes))]);
-    send("Сумма.zip", &[]).expect(200);
-    assert!(send("Сумма.zip", &unrelated).expect(409).alert().contains("“summa”, which belongs to “Double”"));
-    send("硬币.zip", &unrelated).expect(200);
-    send("???.zip", &unrelated).expect(200);
+    let send = |name, replace, changes| {
+        admin.upload("/admin/import", &[("replace", replace)], &[("package", name, &archive(changes))])
+    };
+    assert!(send("Сумма.zip", "true", &[]).expect(409).alert().contains("no problem with the slug “summa”"));
+    assert_eq!(send("Сумма.zip", "false", &[]).text_of("#imported code"), "summa");
+    assert_eq!(send("Сумма (1).zip", "true", &[]).text_of("#imported code"), "summa");
+    assert!(send("Сумма.zip", "true", &unrelated).expect(409).alert().contains("“summa”, which belongs to “Double”"));
+    send("硬币.zip", "false", &unrelated).expect(200);
+    send("???.zip", "false", &unrelated).expect(200);
     let newest = site.sql("SELECT slug || ' ' || title FROM problems ORDER BY id DESC LIMIT 3");
     assert_eq!(newest, ["echo Echo", "ying-bi Echo", "summa Double"]);
 }

@@ -35,7 +35,11 @@ fn a_program_that_is_uploaded_renamed_or_given_another_role_leaves_nothing_of_th
     edit(&author, ["checker", "fixed-1.py"], &[("role", "validator")], &[]).expect(303);
     assert_eq!(submit(&site, SQUARES)["verdict"], "wrong_answer");
     edit(&author, ["validator", "fixed-1.py"], &[("name", "none.py"), ("source", "exit('no')")], &[]).expect(303);
-    add_program(&author, "validator", "all.py", "exit(42)").expect(303);
+    let asked = add_program(&author, "validator", "all.py", "exit(42)").expect(409);
+    assert!(asked.text_of("#replaces").contains("none.py") && asked.has("[value=add_beside]"));
+    let seen = asked.field("seen");
+    let beside = [("role", "validator"), ("name", "all.py"), ("source", "exit(42)"), ("choice", "add_beside")];
+    author.post(&at("programs"), &[&beside[..], &[("seen", &seen)]].concat()).expect(303);
     assert_eq!(listed(&author), ["validator none.py", "validator all.py"]);
     let taken = edit(&author, ["validator", "none.py"], &[("name", "all.py")], &[]);
     assert!(taken.expect(422).alert().contains("all.py is in the way"));
@@ -73,7 +77,7 @@ fn released_tests_follow_the_solution_that_made_them_and_lose_their_digests_for_
     let (site, author) = draft();
     add_program(&author, "reference", "a.py", SQUARES).expect(303);
     author.post(&at("tests"), &[("input", "3"), ("answer", "9")]).expect(303);
-    author.post(&at("tests"), &[("input", "4"), ("answer", "7")]).expect(303);
+    author.post(&at("tests"), &[("input", "4"), ("answer", "7"), ("choice", "save_anyway")]).expect(303);
     site.sql(
         "UPDATE problem_versions SET spec = json_set(spec, '$.tests[0].name', 'added-fd63e651', '$.tests[1].name', '1-0a1b2c3d')
          WHERE id = (SELECT max(id) FROM problem_versions);

@@ -24,9 +24,13 @@ fn import_publishes_unless_a_right_program_could_be_failed() {
     let site = Site::start();
     let no_solution = ("submissions/accepted/doubles.py", "#!/usr/bin/python2\n");
     for (changes, cause) in [
-        (&[WRONG_ANSWER][..], "doubles.py gets “Wrong answer” on secret/1"),
+        (
+            &[WRONG_ANSWER][..],
+            "doubles.py gets “Wrong answer” on the test secret/1, but a reference solution must pass",
+        ),
         (&[("input_validators/even.py", "exit(43 if int(input()) % 2 else 42)")], "secret/1 is refused by even.py"),
         (&[("output_validator/check.py", "exit(0)")], "must exit with 42 or 43"),
+        (&[("input_validators/none.py", "exit('no')")], "none.py: no. Verifying found 1 more"),
         (&[no_solution, ("data/secret/2.in", "3\n"), ("data/secret/2.ans", "7\n")], "one input and different answers"),
     ] {
         let refusal = import(&site, changes, &["--publish"]).failure();
@@ -70,7 +74,7 @@ fn each_page_that_publishes_verifies_first_and_what_is_published_stays_so() {
     publish(&admin).expect(303);
     assert_eq!(site.visitor().get("/problems/double").text_of("h1"), "Twice");
 
-    upload(&admin, "tests", &[], &[("1.ans", "7")]).expect(303);
+    upload(&admin, "tests", &[("choice", "save_anyway")], &[("1.ans", "7")]).expect(303);
     assert!(report(&admin, "double").text_of("#unfair").contains("stays published"));
     publish(&admin).expect(303);
     site.visitor().get("/problems/double").expect(200);

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{Batch, Tally, Texts, upload};
 use crate::catalog::author::placing::{self, test_fingerprint};
-use crate::catalog::author::{SentFile, overtaken, plain_name};
+use crate::catalog::author::{Choice, Dispute, SentFile, answers, overtaken, plain_name};
 use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_room_for, check_size, read_and_solve};
 use crate::catalog::{Catalog, MAX_SAMPLE_VALUES, NewTest};
 use crate::db::FileStore;
@@ -48,6 +48,7 @@ pub struct TestEdit {
     pub answer: Option<String>,
     pub input_file: Option<SentFile>,
     pub answer_file: Option<SentFile>,
+    pub choice: Choice,
 }
 
 impl TestPart {
@@ -83,16 +84,20 @@ impl TestText {
 }
 
 impl TestEdit {
-    fn apply(&self, judge: Option<&Judge>, spec: &mut Spec, files: &FileStore) -> Result<Tally> {
+    fn apply(&self, judge: Option<&Judge>, spec: &mut Spec, files: &FileStore) -> Result<Result<Tally, Dispute>> {
         let position = spec.tests.iter().position(|test| test.name == self.test).ok_or_else(|| {
             Error::Conflict("Someone removed or renamed this test after you opened it, so nothing was saved.".into())
         })?;
         let before = spec.tests[position].clone();
-        let mut tally = Tally::default();
+        let mut outcome = Ok(Tally::default());
         if let TestData::Files { input, answer } = &before.data {
             let judge =
                 judge.ok_or_else(|| Error::Unavailable("Code judging is off, so no test can be checked.".into()))?;
-            tally = Batch::run(judge, spec, files, |batch| self.replace_files(batch, position, input, answer))?;
+            let mut doubt = None;
+            outcome = Batch::run(judge, spec, files, self.choice, |batch| {
+                self.replace_files(batch, position, input, answer).map(|found| doubt = found)
+            })?;
+            outcome = doubt.map_or(outcome, Err);
         } else {
             self.replace_row(spec, position)?;
         }
@@ -110,11 +115,19 @@ impl TestEdit {
             return Err(overtaken("this test"));
         }
         placing::set_sample(spec, position, self.sample)?;
-        tally.replaced.retain(|name| *name != before.name);
-        Ok(tally)
+        if let Ok(tally) = &mut outcome {
+            tally.replaced.retain(|name| *name != before.name);
+        }
+        Ok(outcome)
     }
 
-    fn replace_files(&self, batch: &mut Batch, position: usize, input: &Content, answer: &Content) -> Result<()> {
+    fn replace_files(
+        &self,
+        batch: &mut Batch,
+        position: usize,
+        input: &Content,
+        answer: &Content,
+    ) -> Result<Option<Dispute>> {
         let sent = |file: &Option<SentFile>, typed: &Option<String>, saved: &Content| match (file, typed) {
             (Some(file), _) => upload::read(file).map(Some),
             (None, None) => Ok(None),
@@ -131,15 +144,19 @@ impl TestEdit {
             answer: sent(&self.answer_file, &self.answer, answer)?,
         };
         let is_cleared = texts.answer.take_if(|text| self.answer_file.is_none() && text.trim().is_empty()).is_some();
-        // An answer that the author wrote, and has left in the form beside a new input, is still theirs.
-        if !is_cleared
-            && texts.input.is_some()
-            && texts.answer.is_none()
-            && !batch.spec.tests[position].follows_reference
-        {
+        let is_left = !is_cleared && texts.input.is_some() && texts.answer.is_none() && !batch.spec.is_interactive();
+        // An answer that is left beside a new input is made again. Where nothing can make it, it may still be right.
+        let stays = is_left && (self.choice == Choice::SaveAnyway || answers::references(batch.spec).is_empty());
+        if stays {
             texts.answer = self.answer.as_deref().map(program_input);
         }
-        batch.replace(position, &texts, is_cleared)
+        batch.replace(position, &texts, is_cleared)?;
+        let is_in_doubt = stays && self.choice != Choice::SaveAnyway && batch.tally.replaced.contains(&self.test);
+        Ok(is_in_doubt.then(|| Dispute {
+            finding: "The input changed and its answer did not, and there is no reference solution to make it again."
+                .into(),
+            can_take_answers: false,
+        }))
     }
 
     fn replace_row(&self, spec: &mut Spec, position: usize) -> Result<()> {
@@ -163,9 +180,14 @@ impl TestEdit {
 }
 
 impl Catalog {
-    /// Gives the names of the other tests that had its input, and so got its answer.
-    pub async fn edit_test(&self, id: i64, judge: Option<Arc<Judge>>, edit: TestEdit) -> Result<Vec<String>> {
+    /// Those that the tally has as replaced are the other tests that had its input, and so got its answer.
+    pub async fn edit_test(
+        &self,
+        id: i64,
+        judge: Option<Arc<Judge>>,
+        edit: TestEdit,
+    ) -> Result<Result<Tally, Dispute>> {
         check_size("explanation", &edit.explanation, MAX_EXPLANATION_BYTES)?;
-        Ok(self.revise(id, move |spec, files| edit.apply(judge.as_deref(), spec, files)).await?.replaced)
+        self.revise_unless_disputed(id, move |spec, files| edit.apply(judge.as_deref(), spec, files)).await
     }
 }

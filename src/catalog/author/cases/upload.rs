@@ -43,6 +43,11 @@ impl UploadedCase {
             let side = match ending.to_lowercase().as_str() {
                 "in" => &mut case.input,
                 "ans" | "out" => &mut case.answer,
+                "zip" | "kpp" | "7z" | "rar" | "tar" | "gz" | "tgz" => {
+                    return Err(Error::Invalid(format!(
+                        "{name} is an archive. Unpack it, and upload the .in and .ans files that it holds."
+                    )));
+                }
                 _ => {
                     return Err(Error::Invalid(format!(
                         "{name} is neither an input (.in) nor an answer (.ans, .out)."

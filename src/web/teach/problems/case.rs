@@ -9,7 +9,9 @@ use serde::Deserialize;
 use tokio::task::spawn_blocking;
 
 use crate::catalog::StoredProblem;
-use crate::catalog::author::{MAX_EDITED_BYTES, TestEdit, TestPart, TestText, names, test_fingerprint};
+use crate::catalog::author::{
+    Choice, Dispute, MAX_EDITED_BYTES, Tally, TestEdit, TestPart, TestText, names, test_fingerprint,
+};
 use crate::error::{Error, Result};
 use crate::problem::{Content, Test, TestData};
 use crate::text::in_short;
@@ -32,6 +34,9 @@ struct TestPage {
     /// The input and the answer as they are saved, each with its field's name and its label.
     files: [(&'static str, &'static str, TestText); 2],
     typed: Fields,
+    dispute: Option<Dispute>,
+    /// The fields whose files the dispute is about, which a browser does not keep.
+    needed_files: Vec<&'static str>,
     error: Option<String>,
 }
 
@@ -45,6 +50,7 @@ pub struct Fields {
     explanation: String,
     input: Option<String>,
     answer: Option<String>,
+    choice: Choice,
 }
 
 #[derive(Default, Deserialize)]
@@ -67,7 +73,16 @@ impl TestPage {
             Ok((saved, files))
         };
         let (saved, files) = spawn_blocking(read).await??;
-        Ok(Self { typed: Fields::of(&saved, &files), visitor, problem, saved, files, error: None })
+        Ok(Self {
+            typed: Fields::of(&saved, &files),
+            visitor,
+            problem,
+            saved,
+            files,
+            dispute: None,
+            needed_files: Vec::new(),
+            error: None,
+        })
     }
 
     fn has_files(&self) -> bool {
@@ -78,11 +93,15 @@ impl TestPage {
         if field == "input" { &self.typed.input } else { &self.typed.answer }.as_deref()
     }
 
+    fn needs_file(&self, field: &str) -> bool {
+        self.needed_files.contains(&field)
+    }
+
     fn answer_hint(&self) -> &'static str {
         match self.saved.follows_reference {
             _ if self.problem.spec.is_interactive() => "Only the interactor reads it.",
             true => "The reference solution made this, and makes it again when it or the input changes.",
-            false => "This was given, so it stays until you change it. Clear it to take the reference solution's.",
+            false => "This was given. The reference solution makes it again if you clear it, or change only the input.",
         }
     }
 }
@@ -102,6 +121,7 @@ impl Fields {
             explanation: test.explanation.clone(),
             input: input.or(row.filter(|row| row.len() <= MAX_EDITED_BYTES)),
             answer,
+            choice: Choice::Ask,
         }
     }
 }
@@ -121,21 +141,33 @@ pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, 
         answer: form.answer.clone(),
         input_file: form.posted.file("input_file").map(super::sent_file),
         answer_file: form.posted.file("answer_file").map(super::sent_file),
+        choice: form.choice,
     };
-    let error = match catalog.edit_test(problem.id, app.desk.require_judge().ok(), edit).await {
-        Ok(twins) if twins.is_empty() => return Ok(super::saved(&visitor, &problem, "/tests", "The test is saved.")),
-        Ok(twins) => {
-            let notice =
-                format!("The test is saved. Its answer also went to {}, for the same input.", in_short(&twins));
-            return Ok(super::saved(&visitor, &problem, "/tests", &notice));
-        }
-        Err(error) => error,
+    let (error, dispute) = match catalog.edit_test(problem.id, app.desk.require_judge().ok(), edit).await {
+        Ok(Ok(tally)) => return Ok(super::saved(&visitor, &problem, "/tests", &notice(&tally))),
+        Ok(Err(dispute)) => (Error::Conflict(dispute.question()), Some(dispute)),
+        Err(error) => (error, None),
     };
     let blank = || Content::Text(String::new());
     let missing = Test::hidden(&form.test, TestData::Files { input: blank(), answer: blank() });
     let editor = TestPage::load(&app, visitor, problem.id, &form.test, Some(missing)).await?;
-    let seen = if matches!(error, Error::Conflict(_)) { &editor.typed.seen } else { &form.seen }.clone();
-    refused(error, |message| TestPage { typed: Fields { seen, ..form.fields }, error: Some(message), ..editor })
+    let is_stale = matches!(error, Error::Conflict(_)) && dispute.is_none();
+    let seen = if is_stale { &editor.typed.seen } else { &form.seen }.clone();
+    let mut needed_files = vec!["input", "answer"];
+    needed_files.retain(|field| dispute.is_some() && form.posted.file(&format!("{field}_file")).is_some());
+    let typed = Fields { seen, ..form.fields };
+    refused(error, |message| TestPage { typed, dispute, needed_files, error: Some(message), ..editor })
+}
+
+fn notice(tally: &Tally) -> String {
+    let mut notice = "The test is saved.".to_owned();
+    if !tally.answered.is_empty() {
+        notice += " The reference solution made its answer.";
+    }
+    if !tally.replaced.is_empty() {
+        notice += &format!(" Its answer also went to {}, for the same input.", in_short(&tally.replaced));
+    }
+    notice
 }
 
 pub async fn download(Author { problem, .. }: Author, app: Data<App>, query: Query<Download>) -> Reply {

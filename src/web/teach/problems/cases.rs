@@ -7,7 +7,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::Removal;
-use crate::catalog::author::{Grouping, Placing, Tally, TypedCase, UploadedCase, test_fingerprint};
+use crate::catalog::author::{Choice, Dispute, Grouping, Placing, Tally, TypedCase, UploadedCase, test_fingerprint};
 use crate::catalog::{Catalog, MAX_SAMPLE_VALUES, NewTest, StoredProblem};
 use crate::db::{FileStore, PublicId};
 use crate::error::{Error, Result};
@@ -30,6 +30,7 @@ struct TestsPage {
     problem: Arc<StoredProblem>,
     tests: Vec<ListedTest>,
     typed: Fields,
+    dispute: Option<Dispute>,
     error: Option<String>,
 }
 
@@ -61,6 +62,10 @@ pub struct Fields {
     sample: bool,
     group: String,
     explanation: String,
+    choice: Choice,
+    /// Which of the two forms these came from.
+    #[serde(skip)]
+    is_upload: bool,
 }
 
 #[derive(Deserialize)]
@@ -77,11 +82,26 @@ pub async fn add(Author { visitor, problem, catalog }: Author, app: Data<App>, f
     let added = if problem.spec.game.is_some() {
         let test = NewTest { row: form.row.clone(), sample: form.sample, explanation: form.explanation.clone() };
         let answer = catalog.add_test(&problem, test).await;
-        answer.map(|answer| format!("The test is added. The reference solver's answer is {answer}."))
+        answer.map(|answer| format!("The test is added. The reference solver's answer is {answer}.")).map(Ok)
     } else {
         add_general(&app, &catalog, &problem, &form).await
     };
-    conclude(&app, visitor, &problem, added, form.fields).await
+    let typed = Fields { is_upload: form.posted.file("file").is_some(), ..form.fields };
+    let done = match added {
+        Ok(Ok(notice)) => Ok(notice),
+        Ok(Err(dispute)) => {
+            let listing = TestsPage::load(&app, visitor, &problem.slug).await?;
+            let error = Error::Conflict(dispute.question());
+            return refused(error, |message| TestsPage {
+                typed,
+                dispute: Some(dispute),
+                error: Some(message),
+                ..listing
+            });
+        }
+        Err(error) => Err(error),
+    };
+    conclude(&app, visitor, &problem, done, typed).await
 }
 
 async fn add_general(
@@ -89,16 +109,25 @@ async fn add_general(
     catalog: &Catalog,
     problem: &Arc<StoredProblem>,
     form: &Form<Fields>,
-) -> Result<String> {
+) -> Result<Result<String, Dispute>> {
     let sent = super::sent_files(&form.posted);
     let is_typed = sent.is_empty() || !form.input.trim().is_empty();
     let typed = is_typed.then(|| TypedCase { input: form.input.clone(), answer: form.answer.clone() });
     let placing = Placing { sample: form.sample, group: form.group.clone(), explanation: form.explanation.clone() };
-    let adding = catalog.add_cases(problem.id, app.desk.require_judge()?, UploadedCase::pair(sent)?, typed, placing);
-    let Tally { added, replaced, unchanged } = adding.await?;
-    let outcomes = [("Added", added), ("Replaced", replaced), ("There already", unchanged)];
+    let judge = app.desk.require_judge()?;
+    Ok(catalog.add_cases(problem.id, judge, UploadedCase::pair(sent)?, typed, placing, form.choice).await?.map(notice))
+}
+
+fn notice(Tally { added, replaced, unchanged, mended, answered }: Tally) -> String {
+    let outcomes = [
+        ("Added", added),
+        ("Replaced", replaced),
+        ("Damaged copy mended", mended),
+        ("There already", unchanged),
+        ("Answered by the reference solution", answered),
+    ];
     let sentences = outcomes.iter().filter(|(_, names)| !names.is_empty());
-    Ok(sentences.map(|(outcome, names)| format!("{outcome}: {}.", in_short(names))).collect::<Vec<_>>().join(" "))
+    sentences.map(|(outcome, names)| format!("{outcome}: {}.", in_short(names))).collect::<Vec<_>>().join(" ")
 }
 
 pub async fn remove(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Removal>) -> Reply {
@@ -140,7 +169,7 @@ impl TestsPage {
         let (shared, files) = (Arc::clone(&problem), app.db.files().clone());
         let list = move || shared.spec.tests.iter().map(|test| ListedTest::new(&shared, &files, test)).collect();
         let tests = tokio::task::spawn_blocking(list).await?;
-        Ok(Self { visitor, problem, tests, typed: Fields::default(), error: None })
+        Ok(Self { visitor, problem, tests, typed: Fields::default(), dispute: None, error: None })
     }
 
     fn row_hint(task: &Task) -> String {

@@ -7,7 +7,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::catalog::StoredProblem;
-use crate::catalog::author::{ListedProgram, NewProgram, Role, Saving};
+use crate::catalog::author::{Choice, ListedProgram, NewProgram, Role, Saving};
 use crate::error::{Error, Result};
 use crate::web::App;
 use crate::web::fields::Query;
@@ -23,6 +23,10 @@ struct ProgramsPage {
     problem: Arc<StoredProblem>,
     programs: Vec<ListedProgram>,
     typed: Fields,
+    /// What the question in `error` offers besides saving again.
+    offer: Option<Choice>,
+    /// Whether that question is about files which the form could not keep.
+    needs_files: bool,
     error: Option<String>,
 }
 
@@ -34,6 +38,7 @@ pub struct Fields {
     source: String,
     /// The fingerprint of the program that is being edited or removed.
     seen: String,
+    choice: Choice,
 }
 
 impl ProgramsPage {
@@ -41,7 +46,7 @@ impl ProgramsPage {
         let problem = app.catalog.find(slug).await?;
         let (shared, files) = (Arc::clone(&problem), app.db.files().clone());
         let programs = tokio::task::spawn_blocking(move || ListedProgram::all(&shared.spec, &files)).await?;
-        Ok(Self { visitor, problem, programs, typed: Fields::default(), error: None })
+        Ok(Self { visitor, problem, programs, typed: Fields::default(), offer: None, needs_files: false, error: None })
     }
 
     fn opened(&self) -> Option<&ListedProgram> {
@@ -64,25 +69,31 @@ pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, 
         name: form.name.clone(),
         source: form.source.clone(),
         files: super::sent_files(&form.posted),
-        seen: form.seen.clone(),
+        seen: if form.choice == Choice::AddBeside { String::new() } else { form.seen.clone() },
+        choice: form.choice,
     };
     let saving = async { catalog.save_program(problem.id, app.desk.require_judge()?, program).await }.await;
     let sent = super::sent_files(&form.posted);
     let mut typed = form.fields;
+    let mut offer = None;
+    let mut needs_files = false;
     let error = match saving {
         Ok(Saving::Done(notice)) => return Ok(super::saved(&visitor, &problem, "/programs", &notice)),
-        Ok(Saving::Unconfirmed { question, seen }) => {
+        Ok(Saving::Unconfirmed { question, seen, offer: offered }) => {
+            offer = offered;
+            needs_files = !sent.is_empty();
             typed.seen = seen;
             // A browser does not keep a chosen file, and saving again must not send the old source in its place.
             if let Some((name, source)) = tokio::task::spawn_blocking(move || NewProgram::pasted_form(&sent)).await? {
                 typed = Fields { name, source, ..typed };
+                needs_files = false;
             }
             Error::Conflict(question)
         }
         Err(error) => error,
     };
     let editor = ProgramsPage::load(&app, visitor, &problem.slug).await?;
-    refused(error, |message| ProgramsPage { typed, error: Some(message), ..editor })
+    refused(error, |message| ProgramsPage { typed, offer, needs_files, error: Some(message), ..editor })
 }
 
 pub async fn remove(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {

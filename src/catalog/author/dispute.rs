@@ -1,0 +1,92 @@
+//! Holds a changed test or checker to the reference solution before it is saved. Everything here blocks.
+
+use serde::Deserialize;
+
+use super::answers;
+use crate::db::FileStore;
+use crate::error::{Error, Result};
+use crate::judge::Verdict;
+use crate::judge::code::{CheckerFault, Examiner};
+use crate::problem::{Spec, Test, TestData};
+
+/// The button that the author pressed, among those that a question offered.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Choice {
+    #[default]
+    Ask,
+    SaveAnyway,
+    TakeAnswers,
+    AddBeside,
+}
+
+/// Why a change waits for the author's word.
+pub struct Dispute {
+    pub finding: String,
+    /// Whether the reference solution's own output could stand in for the answers.
+    pub can_take_answers: bool,
+}
+
+impl Dispute {
+    pub fn question(&self) -> String {
+        format!("Nothing was saved, because a right program could be failed. {}", self.finding)
+    }
+}
+
+/// How the solution that gives the answers fails this test. None if it passes, or there is none.
+pub(super) fn of_test(examiner: &mut Examiner, spec: &Spec, files: &FileStore, test: &Test) -> Result<Option<Dispute>> {
+    run(examiner, spec, files, test).map_err(|cause| {
+        Error::Unavailable(format!("Nothing was saved, because the reference solution could not be run: {cause:#}."))
+    })
+}
+
+fn run(examiner: &mut Examiner, spec: &Spec, files: &FileStore, test: &Test) -> anyhow::Result<Option<Dispute>> {
+    let TestData::Files { answer, .. } = &test.data else { return Ok(None) };
+    for sources in answers::references(spec) {
+        let Ok(program) = examiner.build_solution(sources)? else { continue };
+        let solution = format!("The reference solution {}", sources.name);
+        let limit = examiner.time_limit(&program);
+        let result = match examiner.run_test(&program, test, limit) {
+            Err(error) if error.is::<CheckerFault>() => {
+                let finding = format!("{solution} cannot be judged on the test {}: {error:#}", test.name);
+                return Ok(Some(Dispute { finding, can_take_answers: false }));
+            }
+            result => result?,
+        };
+        if result.verdict == Verdict::Accepted {
+            return Ok(None);
+        }
+        let mut lines = vec![format!("{solution} gets “{}” on the test {}.", result.verdict.label(), test.name)];
+        let has_output = result.verdict == Verdict::WrongAnswer && !spec.is_interactive();
+        if has_output {
+            lines.push(difference(&String::from_utf8_lossy(&answer.bytes(files)?), &result.run.output()));
+        }
+        lines.extend(result.feedback.judge_message.or(result.note));
+        return Ok(Some(Dispute {
+            finding: lines.join("\n"),
+            can_take_answers: has_output && !test.follows_reference,
+        }));
+    }
+    Ok(None)
+}
+
+/// Both texts, from just before the first word in which they differ.
+fn difference(expected: &str, printed: &str) -> String {
+    const WORDS_BEFORE: usize = 4;
+    const MAX_WORDS: usize = 12;
+    const MAX_WORD_CHARS: usize = 40;
+    let pairs = expected.split_whitespace().zip(printed.split_whitespace());
+    let start = pairs.take_while(|(one, other)| one == other).count().saturating_sub(WORDS_BEFORE);
+    let short = |word: &str| match word.char_indices().nth(MAX_WORD_CHARS) {
+        Some((end, _)) => format!("{}…", &word[..end]),
+        None => word.to_owned(),
+    };
+    let excerpt = |text: &str| {
+        let mut words = text.split_whitespace().skip(start);
+        let shown: Vec<_> = words.by_ref().take(MAX_WORDS).map(short).collect();
+        let before = if start > 0 { "… " } else { "" };
+        let after = if words.next().is_some() { " …" } else { "" };
+        if shown.is_empty() { "(nothing)".into() } else { format!("{before}{}{after}", shown.join(" ")) }
+    };
+    format!("Expected: {}\nPrinted: {}", excerpt(expected), excerpt(printed))
+}
