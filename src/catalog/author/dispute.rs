@@ -1,4 +1,4 @@
-//! Holds a changed test or checker to the reference solution before it is saved. Everything here blocks.
+//! Holds a changed test, checker or limit to the reference solution before it is saved. Everything here blocks.
 
 use serde::Deserialize;
 
@@ -6,7 +6,7 @@ use super::answers;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
-use crate::judge::code::{CheckerFault, Examiner};
+use crate::judge::code::{CheckerFault, Examiner, Judge};
 use crate::problem::{Spec, Test, TestData};
 
 /// The button that the author pressed, among those that a question offered.
@@ -38,6 +38,13 @@ pub(super) fn of_test(examiner: &mut Examiner, spec: &Spec, files: &FileStore, t
     run(examiner, spec, files, test).map_err(|cause| {
         Error::Unavailable(format!("Nothing was saved, because the reference solution could not be run: {cause:#}."))
     })
+}
+
+/// What to ask the author, if that solution fails any test.
+pub(super) fn of_all_tests(judge: &Judge, files: &FileStore, spec: &Spec) -> Result<Option<String>> {
+    let mut examiner = judge.examiner(spec, files);
+    let found = spec.tests.iter().find_map(|test| of_test(&mut examiner, spec, files, test).transpose());
+    Ok(found.transpose()?.map(|dispute| dispute.question()))
 }
 
 fn run(examiner: &mut Examiner, spec: &Spec, files: &FileStore, test: &Test) -> anyhow::Result<Option<Dispute>> {

@@ -153,7 +153,7 @@ impl NewProgram {
         let followed = follow(judge, files, &before, spec)?;
         if spec.checker != before.checker
             && self.choice != Choice::SaveAnyway
-            && let Some(question) = first_failure(judge, files, spec)?
+            && let Some(question) = dispute::of_all_tests(judge, files, spec)?
         {
             spec.clone_from(&before);
             return Ok(Saving::Unconfirmed { question, seen: self.seen.clone(), offer: Some(Choice::SaveAnyway) });
@@ -208,13 +208,6 @@ impl NewProgram {
     }
 }
 
-/// What to ask the author, if the reference solution fails a test.
-fn first_failure(judge: &Judge, files: &FileStore, spec: &Spec) -> Result<Option<String>> {
-    let mut examiner = judge.examiner(spec, files);
-    let found = spec.tests.iter().find_map(|test| dispute::of_test(&mut examiner, spec, files, test).transpose());
-    Ok(found.transpose()?.map(|dispute| dispute.question()))
-}
-
 /// A sentence to add to a notice, if any answer changed.
 fn follow(judge: &Judge, files: &FileStore, before: &Spec, spec: &mut Spec) -> Result<String> {
     Ok(match answers::follow_reference(judge, files, before, spec)? {
@@ -230,15 +223,27 @@ impl Catalog {
     }
 
     /// Removes the program with this fingerprint, so never one that someone has edited since.
-    pub async fn remove_program(&self, id: i64, judge: Option<Arc<Judge>>, seen: String) -> Result<String> {
+    pub async fn remove_program(
+        &self,
+        id: i64,
+        judge: Option<Arc<Judge>>,
+        seen: String,
+        choice: Choice,
+    ) -> Result<Saving> {
         let edit = move |spec: &mut Spec, files: &FileStore| {
             let before = spec.clone();
             let Some((role, old)) = programs(&before).into_iter().find(|program| fingerprint(program) == seen) else {
                 return Err(Error::Conflict("That program was changed or removed after you opened this page.".into()));
             };
             role::remove(spec, role, old);
+            if let Some(judge) = judge.as_ref().filter(|_| role.decides() && choice != Choice::SaveAnyway)
+                && let Some(question) = dispute::of_all_tests(judge, files, spec)?
+            {
+                spec.clone_from(&before);
+                return Ok(Saving::Unconfirmed { question, seen: seen.clone(), offer: Some(Choice::SaveAnyway) });
+            }
             let followed = judge.as_ref().map(|judge| follow(judge, files, &before, spec)).transpose()?;
-            Ok(format!("The program is removed.{}", followed.unwrap_or_default()))
+            Ok(Saving::Done(format!("The program is removed.{}", followed.unwrap_or_default())))
         };
         self.revise(id, edit).await
     }

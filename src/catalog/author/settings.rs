@@ -1,10 +1,14 @@
 //! A problem's limits, its function, and how outputs are compared.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::{fingerprint, overtaken, signature, whole_number};
+use super::{Choice, dispute, fingerprint, overtaken, signature, whole_number};
 use crate::catalog::Catalog;
+use crate::db::FileStore;
 use crate::error::{Error, Result};
+use crate::judge::code::Judge;
 use crate::problem::signature::Signature;
 use crate::problem::tokens::TokenChecker;
 use crate::problem::{Checker, Limits, Spec};
@@ -88,17 +92,39 @@ impl Settings {
     }
 }
 
+/// Whether a program that passed could now fail.
+fn may_be_stricter(before: &Spec, spec: &Spec) -> bool {
+    let [old, new] = [&before.limits, &spec.limits];
+    new.time_ms < old.time_ms
+        || new.memory_mib < old.memory_mib
+        || new.output_mib < old.output_mib
+        || old.scale_by_language && !new.scale_by_language
+        || spec.signature != before.signature
+        || spec.tests != before.tests
+}
+
 impl Catalog {
-    /// `seen` is the fingerprint of the settings that the editor was shown.
-    pub async fn save_settings(&self, id: i64, seen: &str, settings: &Settings) -> Result<()> {
-        let edit = self.change(id, |problem| {
-            let before = Settings::of(&problem.spec);
-            settings.apply(&mut problem.spec)?;
-            if before.fingerprint() != seen && before != Settings::of(&problem.spec) {
+    /// `seen` is the fingerprint of the settings that the editor was shown. Where the reference solution would fail,
+    /// saves nothing and gives the question to ask.
+    pub async fn save_settings(
+        &self,
+        id: i64,
+        judge: Option<Arc<Judge>>,
+        seen: String,
+        settings: Settings,
+        choice: Choice,
+    ) -> Result<Option<String>> {
+        let edit = move |spec: &mut Spec, files: &FileStore| {
+            let before = spec.clone();
+            let shown = Settings::of(spec);
+            settings.apply(spec)?;
+            if shown.fingerprint() != seen && shown != Settings::of(spec) {
                 return Err(overtaken("these settings"));
             }
-            Ok(())
-        });
-        edit.await.map(drop)
+            let judge = judge.as_ref().filter(|_| choice != Choice::SaveAnyway && may_be_stricter(&before, spec));
+            let question = judge.map(|judge| dispute::of_all_tests(judge, files, spec)).transpose()?.flatten();
+            Ok(question.inspect(|_| *spec = before))
+        };
+        self.revise(id, edit).await
     }
 }

@@ -1,6 +1,6 @@
 //! A change that would fail a right program waits for its author's word.
 
-use super::{DOUBLES, add_program, at, draft, import, notice, submit, tests, upload};
+use super::{DOUBLES, add_program, at, draft, import, notice, set_limits, submit, tests, upload};
 use crate::support::{Class, Client, Reply, Site};
 
 fn choices(page: &Reply, form: &str) -> Vec<String> {
@@ -53,6 +53,23 @@ fn new_tests_and_a_checker_are_held_to_the_reference_solution() {
     author.post(&at("programs"), &fields[..3]).expect(409);
     author.post(&at("programs"), &fields).expect(303);
     assert_eq!(submit(&site, DOUBLES)["verdict"], "wrong_answer");
+}
+
+#[test]
+fn so_are_stricter_settings_and_the_removal_of_a_checker() {
+    let (_site, author) = draft();
+    add_program(&author, "reference", "a.py", DOUBLES).expect(303);
+    set_limits(&author, "2", &[("checker_flags", "float_tolerance 0.1")]).expect(303);
+    author.post(&at("tests"), &[("input", "3"), ("answer", "6.01")]).expect(303);
+    let asked = set_limits(&author, "2", &[]).expect(409);
+    assert!(asked.has("[value=save_anyway]") && asked.text_of("#saved").contains("float_tolerance"));
+    set_limits(&author, "2", &[("choice", "save_anyway")]).expect(303);
+
+    add_program(&author, "checker", "any.py", "exit(42)").expect(303);
+    let seen = author.get(&at("programs?role=checker&name=any.py")).field("seen");
+    let remove = |choice| author.post(&at("programs/remove"), &[("seen", &seen), ("choice", choice)]);
+    assert_eq!(choices(&remove("ask").expect(409), "#programs"), ["save_anyway"]);
+    remove("save_anyway").expect(303);
 }
 
 #[test]

@@ -27,6 +27,8 @@ struct ProgramsPage {
     offer: Option<Choice>,
     /// Whether that question is about files which the form could not keep.
     needs_files: bool,
+    /// The fingerprint of the program whose removal that question is about.
+    disputed_removal: String,
     error: Option<String>,
 }
 
@@ -46,7 +48,16 @@ impl ProgramsPage {
         let problem = app.catalog.find(slug).await?;
         let (shared, files) = (Arc::clone(&problem), app.db.files().clone());
         let programs = tokio::task::spawn_blocking(move || ListedProgram::all(&shared.spec, &files)).await?;
-        Ok(Self { visitor, problem, programs, typed: Fields::default(), offer: None, needs_files: false, error: None })
+        Ok(Self {
+            visitor,
+            problem,
+            programs,
+            typed: Fields::default(),
+            offer: None,
+            needs_files: false,
+            disputed_removal: String::new(),
+            error: None,
+        })
     }
 
     fn opened(&self) -> Option<&ListedProgram> {
@@ -97,11 +108,12 @@ pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, 
 }
 
 pub async fn remove(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
-    match catalog.remove_program(problem.id, app.desk.require_judge().ok(), form.seen.clone()).await {
-        Ok(notice) => Ok(super::saved(&visitor, &problem, "/programs", &notice)),
-        Err(error) => {
-            let editor = ProgramsPage::load(&app, visitor, &problem.slug).await?;
-            refused(error, |message| ProgramsPage { error: Some(message), ..editor })
-        }
-    }
+    let removal = catalog.remove_program(problem.id, app.desk.require_judge().ok(), form.seen.clone(), form.choice);
+    let (error, disputed_removal) = match removal.await {
+        Ok(Saving::Done(notice)) => return Ok(super::saved(&visitor, &problem, "/programs", &notice)),
+        Ok(Saving::Unconfirmed { question, seen, .. }) => (Error::Conflict(question), seen),
+        Err(error) => (error, String::new()),
+    };
+    let editor = ProgramsPage::load(&app, visitor, &problem.slug).await?;
+    refused(error, |message| ProgramsPage { disputed_removal, error: Some(message), ..editor })
 }

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use actix_web::web::Data;
 use askama::Template;
 
 use crate::catalog::StoredProblem;
-use crate::catalog::author::Settings;
+use crate::catalog::author::{Choice, Settings};
 use crate::error::Error;
+use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
 use crate::web::teach::author::Author;
@@ -20,13 +22,23 @@ struct SettingsPage {
     saved: Settings,
     typed: Settings,
     seen: String,
+    /// Whether `error` says that the reference solution would fail.
+    is_disputed: bool,
     error: Option<String>,
 }
 
 impl SettingsPage {
     fn new(visitor: Visitor, problem: Arc<StoredProblem>) -> Self {
         let saved = Settings::of(&problem.spec);
-        Self { visitor, problem, typed: saved.clone(), seen: saved.fingerprint(), saved, error: None }
+        Self {
+            visitor,
+            problem,
+            typed: saved.clone(),
+            seen: saved.fingerprint(),
+            saved,
+            is_disputed: false,
+            error: None,
+        }
     }
 }
 
@@ -34,12 +46,18 @@ pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
     page(SettingsPage::new(visitor, problem))
 }
 
-pub async fn save(Author { visitor, problem, catalog }: Author, form: Form<Settings>) -> Reply {
+pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Settings>) -> Reply {
     let seen = form.posted.values("seen").next().unwrap_or_default().to_owned();
-    let Err(error) = catalog.save_settings(problem.id, &seen, &form).await else {
-        return Ok(super::saved(&visitor, &problem, "/limits", "The settings are saved."));
-    };
+    let is_sure = form.posted.values("choice").any(|choice| choice == "save_anyway");
+    let choice = if is_sure { Choice::SaveAnyway } else { Choice::Ask };
+    let judge = app.desk.require_judge().ok();
+    let (error, is_disputed) =
+        match catalog.save_settings(problem.id, judge, seen.clone(), form.fields.clone(), choice).await {
+            Ok(None) => return Ok(super::saved(&visitor, &problem, "/limits", "The settings are saved.")),
+            Ok(Some(question)) => (Error::Conflict(question), true),
+            Err(error) => (error, false),
+        };
     let editor = SettingsPage::new(visitor, catalog.get(problem.id).await?);
     let seen = if matches!(error, Error::Conflict(_)) { editor.seen.clone() } else { seen };
-    refused(error, |message| SettingsPage { typed: form.fields, seen, error: Some(message), ..editor })
+    refused(error, |message| SettingsPage { typed: form.fields, seen, is_disputed, error: Some(message), ..editor })
 }
