@@ -4,7 +4,7 @@
 /**
  * @typedef {object} Editor
  * @property {(text: string, language: string) => void} open Shows another document, with a fresh undo history.
- * @property {(text: string) => void} replace Changes the text as an edit, which can be undone.
+ * @property {(text: string) => void} replace Changes the text as an edit, which can be undone unless it is long and CodeMirror has not loaded.
  * @property {() => void} focus
  *
  * @typedef {{text: string, language: string, label: string, description: string, onChange(text: string): void}} Setup
@@ -12,6 +12,8 @@
  */
 
 const INDENT = "    ";
+/** A text area's own edit takes time by the square of its lines: half a minute for 3,000. */
+const MAX_UNDOABLE_LINES = 200;
 const SUBMIT_KEY = /Mac|iP/.test(navigator.platform) ? "⌘+Enter" : "Ctrl+Enter";
 const KEYS = `Tab indents; press Esc and then Tab to move on. ${SUBMIT_KEY} submits.`;
 
@@ -65,8 +67,13 @@ function setText(area, text) {
 
 /** @param {HTMLTextAreaElement} area @returns {Editor} */
 function plainEditor(area) {
-  /** Deprecated, but still the only edit that a text area can undo. @param {string} text */
-  const insert = (text) => document.execCommand("insertText", false, text);
+  /** Types over the selection. @param {string} text */
+  function insert(text) {
+    // Deprecated, but still the only edit that a text area can undo.
+    if (text.split("\n").length <= MAX_UNDOABLE_LINES && document.execCommand("insertText", false, text)) return;
+    area.setRangeText(text, area.selectionStart, area.selectionEnd, "end");
+    area.dispatchEvent(new Event("input", { bubbles: true }));
+  }
   let escaped = false;
   area.addEventListener("keydown", (event) => {
     const isBareTab = event.key === "Tab" && !(event.shiftKey || event.ctrlKey || event.altKey || event.metaKey);
@@ -87,7 +94,7 @@ function plainEditor(area) {
     replace(text) {
       area.focus();
       area.select();
-      if (!insert(text)) setText(area, text);
+      insert(text);
     },
     focus: () => area.focus(),
   };

@@ -117,6 +117,38 @@ browserTest("drafts, keys and files work when the editor does not load", async (
   const page = await user("learner-1", "learner");
   await page.route("**/static/editor.js*", (route) => route.fulfill({ contentType: "text/javascript", body: "throw 0" }));
   await checkDraftsAndKeys(page, () => page.locator("#source:visible").waitFor());
+
+  // Typed in, each line would be an edit of its own, and the tab would freeze.
+  const long = "x = 1\n".repeat(3000);
+  await page.locator("#source").evaluate((area) => {
+    area.dataset.edits = "";
+    area.addEventListener("input", (event) => (area.dataset.edits += event.isTrusted ? "typed " : "set "));
+  });
+  await chooseFile(page, "long.py", Buffer.from(long));
+  await page.waitForFunction((text) => document.querySelector("#source").value === text, long);
+  assert.equal(await page.locator("#source").getAttribute("data-edits"), "set ");
+  await page.reload();
+  await page.waitForFunction((text) => document.querySelector("#source").value === text, long);
+});
+
+browserTest("a waiting result gives up its connection while its tab is hidden", async ({ user }) => {
+  const page = await user("learner-1", "learner");
+  const isStream = (message) => message.url().endsWith("/events");
+  const setHidden = (value) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, value);
+  await page.goto(PAGE);
+  await page.locator(".cm-editor").waitFor();
+  await chooseFile(page, "asleep.py", Buffer.from("import time\ntime.sleep(999)\n"));
+  await page.locator(".cm-editor").getByText("999").waitFor();
+  await Promise.all([page.waitForResponse(isStream), press(page, "Submit my code")]);
+
+  await Promise.all([page.waitForEvent("requestfailed", isStream), setHidden(true)]);
+  assert.equal(await page.locator("#stage").count(), 1, "it is still waiting");
+  await setHidden(false);
+  await page.locator("#score").waitFor();
 });
 
 browserTest(
