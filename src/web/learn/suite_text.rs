@@ -5,16 +5,19 @@
 
 use crate::error::{Error, Result};
 use crate::game::reader::split_suite;
-use crate::judge::suite::{Case, MAX_BYTES};
+use crate::judge::suite::{self, Case, MAX_BYTES};
 use crate::submission::Attempt;
 
 const ARROW: &str = "=>";
 const BETWEEN_BLOCKS: &str = "---";
+/// The text repeats the cases, so a larger suite would take twice its size from its sender's room.
+const MAX_REPEATED_BYTES: usize = 64 << 10;
 
-/// The text is kept too if writing the cases out would not give it back.
+/// A small suite's text is kept too, if writing the cases out would not give it back.
 pub fn attempt(text: &str) -> Result<Attempt> {
     let cases = read(text)?;
-    let text = (write(&cases).trim() != text.trim()).then(|| text.to_owned());
+    let is_small = suite::bytes(&cases) <= MAX_REPEATED_BYTES;
+    let text = (is_small && write(&cases).trim() != text.trim()).then(|| text.to_owned());
     Ok(Attempt::Tests { cases, text })
 }
 

@@ -65,15 +65,33 @@ fn large_work_is_refused_first_and_a_refusal_keeps_what_was_typed() {
     let send = |kib| learner.post(TESTS, &[("cases", &suite(kib))]);
     send(200).expect(303);
     let refused = send(100).expect(413);
-    assert!(refused.alert().contains("a quarter of your 1 MiB") && refused.text.contains(&"a".repeat(100 << 10)));
+    for said in ["KiB of your 1 MiB", "still fits is 64 KiB", "first quarter", "admin can raise the limit"] {
+        assert!(refused.alert().contains(said), "{}", refused.alert());
+    }
+    assert!(refused.text.contains(&"a".repeat(100 << 10)));
 
     let taken = (0..20).take_while(|_| send(60).status == 303).count();
     assert!((12..=13).contains(&taken), "{taken} were taken");
     let cases = [json!({"input": format!("1{}", " ".repeat(60 << 10)), "expected": "true"})];
     let refused =
         site.api("learner-1").post("/submissions", json!({"problem": "stone-game", "kind": "tests", "cases": cases}));
-    assert!(refused.expect(413).text.contains("fill your 1 MiB"));
+    let said = refused.expect(413).text.clone();
+    assert!(said.contains("of your 1 MiB") && !said.contains("quarter"), "{said}");
     site.learner("learner-2").post(TESTS, &[("cases", &suite(200))]).expect(303);
+}
+
+#[test]
+fn a_large_typed_suite_is_stored_once_and_can_be_edited() {
+    let site = Site::builder().args(&["--sandbox", "none", "--storage-per-user", "1"]).start();
+    let learner = site.learner("learner-1");
+    let row = format!("[{}]", ["100"; 498].join(","));
+    let suite = format!("{row}=>true\r\n").repeat(90);
+    let sent = learner.post(TESTS, &[("cases", &suite)]).expect(303);
+    let stored: usize = site.sql("SELECT CAST(sum(stored_bytes) AS TEXT) FROM users")[0].parse().unwrap();
+    assert!(stored < suite.len() * 5 / 4, "{stored} bytes for {}", suite.len());
+    let id = sent.location().trim_start_matches("/submissions/");
+    let form = learner.get(&format!("/problems/stone-game?kind=tests&from={id}"));
+    assert_eq!(form.field("cases").matches(&format!("{row} => true")).count(), 90);
 }
 
 #[test]
