@@ -104,7 +104,7 @@ impl Examiner<'_> {
         let spec = self.spec;
         self.load(program, time_limit)?;
         let runner = self.runner.as_mut().context("a program is loaded")?;
-        let (run, feedback, settled) = match &spec.checker {
+        let (mut run, feedback, settled) = match &spec.checker {
             Checker::Interactor(interactor) => self.jury.interact(interactor, runner, test, args)?,
             checker => {
                 let run = runner.run_for_verdict(&test.input)?;
@@ -117,6 +117,9 @@ impl Examiner<'_> {
                 (run, feedback, false)
             }
         };
+        if !feedback.accepted {
+            run.mark_wrong();
+        }
         let fault = run.fault().filter(|_| !settled);
         let verdict = fault.unwrap_or(if feedback.accepted { Verdict::Accepted } else { Verdict::WrongAnswer });
         if verdict != Verdict::Accepted {

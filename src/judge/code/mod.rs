@@ -185,6 +185,7 @@ impl Judge {
         if let Err(error) = say_why(spec, test, &failure.run, runner, progress, &mut report, details) {
             tracing::error!("cannot explain a verdict: {error:#}");
         }
+        details.notes.extend(note_on_shape(spec, code, failure.verdict));
         require_intact(&program)?;
         Ok(report)
     }
@@ -227,6 +228,19 @@ pub fn valid_row(task: &Task, typed: &str) -> Result<Vec<i64>> {
 pub fn judge_error(spec: &Spec, language: Language) -> Report {
     let details = CodeReport { notes: vec![OUR_FAULT.to_owned()], ..nothing_run(spec, language) };
     Report { code: Some(details), ..Report::new(Verdict::JudgeError, 0) }
+}
+
+/// For a learner who meant to send only the function, and whose `main` ran in place of the driver.
+fn note_on_shape(spec: &Spec, code: &Code, verdict: Verdict) -> Option<String> {
+    let signature = spec.signature.as_ref()?;
+    let could_be_why = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+    (could_be_why && code.language.is_program_with_function(&code.source, signature)).then(|| {
+        format!(
+            "This source was run as a whole program, because it has code that reads standard input. If you meant \
+             the judge to call `{}` for each case, take that code out.",
+            signature.name
+        )
+    })
 }
 
 /// A program that has lost its files fails through no fault of its own.

@@ -49,7 +49,7 @@ impl Runner {
     pub fn run_connected(&mut self, pipes: [File; 2], link: Link) -> anyhow::Result<Run> {
         let limits = RunLimits { cpu: self.limits.cpu.mul_f64(GRACE), ..self.limits };
         let execution = self.program.run_with(&mut self.launcher, pipes, limits, |run| run.link = Some(link))?;
-        Ok(Run { execution, limits: self.limits, is_connected: true })
+        Ok(Run { execution, limits: self.limits, is_connected: true, is_wrong: false })
     }
 
     pub fn run_rows(&mut self, rows: &[Vec<i64>], stop_at: Duration) -> anyhow::Result<Run> {
@@ -60,7 +60,7 @@ impl Runner {
         let mut stdin = input.try_clone()?;
         stdin.rewind()?;
         let execution = self.program.run(&mut self.launcher, stdin, RunLimits { cpu: stop_at, ..self.limits })?;
-        Ok(Run { execution, limits: self.limits, is_connected: false })
+        Ok(Run { execution, limits: self.limits, is_connected: false, is_wrong: false })
     }
 }
 
@@ -75,12 +75,18 @@ pub struct Run {
     pub execution: Execution,
     limits: RunLimits,
     is_connected: bool,
+    is_wrong: bool,
 }
 
 impl Run {
     /// A run that is just over the limit is tried again, since a busy machine makes the same work take longer.
     pub fn deserves_another(&self) -> bool {
         self.execution.ending == Ending::Exited(0) && self.execution.cpu > self.limits.cpu
+    }
+
+    /// Records that the output was refused. Only then is a thread's uncaught error a fault.
+    pub fn mark_wrong(&mut self) {
+        self.is_wrong = true;
     }
 
     /// The verdict, if how the program ended settles it.
@@ -90,21 +96,23 @@ impl Run {
             Ending::OutputLimit | Ending::ScratchLimit => Some(Verdict::OutputLimit),
             Ending::CpuLimit | Ending::WallLimit => Some(Verdict::TimeLimit),
             _ if self.execution.cpu > self.limits.cpu => Some(Verdict::TimeLimit),
-            Ending::Exited(0) => None,
+            Ending::Exited(0) => (self.is_wrong && self.execution.lost_a_thread()).then_some(Verdict::RuntimeError),
             Ending::Exited(_) | Ending::Signalled(_) | Ending::ProcessLimit => Some(Verdict::RuntimeError),
         }
     }
 
-    pub fn verdict(&self, answer: &str) -> Verdict {
-        let by_output =
-            || if compare::agree(answer, &self.output()) { Verdict::Accepted } else { Verdict::WrongAnswer };
-        self.fault().unwrap_or_else(by_output)
+    pub fn verdict(&mut self, answer: &str) -> Verdict {
+        self.is_wrong = !compare::agree(answer, &self.output());
+        self.fault().unwrap_or(if self.is_wrong { Verdict::WrongAnswer } else { Verdict::Accepted })
     }
 
     /// What was wrong with how the program ended. It quotes nothing, so it is safe for a hidden test.
     pub fn note(&self) -> Option<String> {
-        self.fault()?;
+        let fault = self.fault()?;
         Some(match self.execution.ending {
+            Ending::Exited(0) if fault == Verdict::RuntimeError => {
+                "One of the program's threads ended with an uncaught error, and the output is not right.".into()
+            }
             Ending::Exited(0) | Ending::CpuLimit => {
                 format!("The program needed more than its {} s of processor time.", self.limits.cpu.as_secs_f64())
             }

@@ -2,7 +2,7 @@
 
 use super::runner::{MAX_SHOWN_BYTES, input_file, shortened};
 use super::test_files::OpenTest;
-use super::{Code, Examiner, Judge, program_input, valid_row};
+use super::{Code, Examiner, Judge, note_on_shape, program_input, valid_row};
 use crate::db::FileStore;
 use crate::error::Result;
 use crate::judge::{TrialReport, Verdict};
@@ -23,7 +23,7 @@ impl Judge {
             return Ok(TrialReport { compiler_output, ..TrialReport::not_run(Verdict::CompileError) });
         };
         let (time_limit, file) = (examiner.time_limit(&program), input_file(input)?);
-        let (run, verdict, expected, notes) = match reference_answer(examiner, spec, input)? {
+        let (run, verdict, expected, mut notes) = match reference_answer(examiner, spec, input)? {
             Ok(answer) => {
                 let test = OpenTest { input: file, answer };
                 let result = examiner.run_on(&program, &test, spec.usual_args().1, time_limit)?;
@@ -38,6 +38,7 @@ impl Judge {
                 (run, verdict, None, notes)
             }
         };
+        notes.extend(note_on_shape(spec, code, verdict));
         Ok(TrialReport {
             verdict,
             output: run.shown_output().trim_end().to_owned(),

@@ -98,4 +98,12 @@ impl Language {
         let declaration = self.declaration();
         signature.map_or_else(|| declaration.program_starter.to_owned(), declaration.function_starter)
     }
+
+    /// Whether a source that defines the function is run as a whole program, so that no driver calls it.
+    pub fn is_program_with_function(self, source: &str, signature: &Signature) -> bool {
+        let declaration = self.declaration();
+        let source = tokens::clean(source, declaration.syntax);
+        let tokens = preprocessor::compiled_tokens(&source, declaration.syntax);
+        shape::is_program_with_function(declaration, &tokens, signature)
+    }
 }

@@ -11,8 +11,8 @@ use crate::sandbox::{self, Ending, Launcher, Limits, Run, ScratchDir, Work};
 const PROCESSES: u32 = 64;
 /// 500, and room for a runtime's own.
 const THREADS: u32 = 600;
-/// How Java and Python report an error that ended one thread and left the others running.
-const THREAD_DIED: &str = "Exception in thread ";
+/// How Java and Python, and then Rust, report an error that ended one thread and left the others running.
+const THREAD_DIED: [&str; 2] = ["Exception in thread ", " panicked at "];
 const SCRATCH_BYTES: u64 = 16 << 20;
 /// A function's prints are no part of its result, so they get more room than the result does.
 const DEBUG_PRINT_BYTES: u64 = 64 << 20;
@@ -42,6 +42,16 @@ pub struct Execution {
     pub output: Vec<u8>,
     /// Bounded, and free of the host's paths.
     pub error_output: String,
+}
+
+impl Execution {
+    pub fn lost_a_thread(&self) -> bool {
+        tells_of_dead_thread(&self.error_output)
+    }
+}
+
+fn tells_of_dead_thread(error_output: &str) -> bool {
+    THREAD_DIED.iter().any(|sign| error_output.contains(sign))
 }
 
 impl Program {
@@ -123,7 +133,7 @@ impl Program {
         let signs = self.language.map_or(&[][..], |language| language.declaration().out_of_memory);
         let died = match finished.ending {
             Ending::Exited(1..) | Ending::Signalled(_) => true,
-            Ending::Exited(_) | Ending::WallLimit => error_output.contains(THREAD_DIED),
+            Ending::Exited(_) | Ending::WallLimit => tells_of_dead_thread(&error_output),
             _ => false,
         };
         let out_of_memory = died && signs.iter().any(|sign| error_output.contains(sign));

@@ -6,15 +6,18 @@ use super::declaration::Declaration;
 use super::tokens::Tokens;
 
 /// Calls on the stream that read nothing.
-const SETTINGS: [&str; 5] = ["tie", "sync_with_stdio", "exceptions", "setEncoding", "resume"];
+const SETTINGS: [&str; 8] =
+    ["tie", "sync_with_stdio", "exceptions", "setEncoding", "resume", "reconfigure", "isatty", "close"];
 /// A value made of only these words is a reader or what it read, and does nothing more by itself.
 const READER_WORDS: &str = "new java io util Scanner BufferedReader InputStreamReader BufferedInputStream \
-    StreamTokenizer System in sys stdin buffer read readline lambda strip rstrip";
+    StreamTokenizer System in sys stdin buffer read readline lambda strip rstrip decode os BytesIO fstat st_size 0";
 
 pub fn reads_input(declaration: &Declaration, tokens: &Tokens) -> bool {
     let mentions: HashSet<usize> = declaration.reads_input.iter().flat_map(|pattern| tokens.find(pattern)).collect();
     let uses = count_uses(tokens);
-    let is_unused = |name: &str| name != "main" && uses.get(name) == Some(&1);
+    // An assignment is not counted, but the name in a definition is.
+    let is_unread = |variable: &str| uses.get(variable) == Some(&0);
+    let is_uncalled = |name: &str| name != "main" && uses.get(name) == Some(&1);
     let mut statement = 0;
     let mut function = None;
     for (i, token) in tokens.all.iter().enumerate() {
@@ -30,11 +33,15 @@ pub fn reads_input(declaration: &Declaration, tokens: &Tokens) -> bool {
         if !mentions.contains(&i) {
             continue;
         }
-        let holder = match (tokens.text(statement), tokens.text(statement + 1)) {
-            ("#", "define") => Some(tokens.text(statement + 2)),
-            _ => reader_name(tokens, i),
+        let is_held_unused = match (tokens.text(statement), tokens.text(statement + 1)) {
+            ("#", "define") => is_uncalled(tokens.text(statement + 2)),
+            _ => match holder(tokens, i) {
+                Some(Holder::Variable(name)) => is_unread(name),
+                Some(Holder::Function(name)) => is_uncalled(name),
+                None => false,
+            },
         };
-        let is_dead = holder.into_iter().chain(function.filter(|_| token.depth > 0)).any(is_unused);
+        let is_dead = is_held_unused || function.filter(|_| token.depth > 0).is_some_and(is_uncalled);
         if !is_dead && !is_imported(tokens, statement, i) && !is_being_set_up(tokens, i) {
             return true;
         }
@@ -47,9 +54,13 @@ fn count_uses<'a>(tokens: &Tokens<'a>) -> HashMap<&'a str, usize> {
     for (i, token) in tokens.all.iter().enumerate() {
         let is_system_member = i >= 2 && tokens.text(i - 2) == "System" && tokens.before(i) == ".";
         let is_closed = tokens.text(i + 1) == "." && tokens.text(i + 2) == "close";
-        *uses.entry(token.text).or_default() += usize::from(!is_system_member && !is_closed);
+        *uses.entry(token.text).or_default() += usize::from(!is_system_member && !is_closed && !is_assigned(tokens, i));
     }
     uses
+}
+
+fn is_assigned(tokens: &Tokens, index: usize) -> bool {
+    tokens.text(index + 1) == "=" && !["=", ">"].contains(&tokens.text(index + 2))
 }
 
 fn names_function(tokens: &Tokens, index: usize) -> bool {
@@ -57,17 +68,30 @@ fn names_function(tokens: &Tokens, index: usize) -> bool {
     tokens.all[index].is_word() && tokens.before(index) != "record" && (tokens.before(index) == "fn" || has_body())
 }
 
-/// The variable in `input = sys.stdin.readline` or `Scanner in = new Scanner(System.in);`.
-fn reader_name<'a>(tokens: &Tokens<'a>, mention: usize) -> Option<&'a str> {
+/// A name that stands for a reader and nothing more.
+enum Holder<'a> {
+    /// As in `input = sys.stdin.readline` or `Scanner in = new Scanner(System.in);`.
+    Variable(&'a str),
+    /// As in `def input(): return sys.stdin.readline()`.
+    Function(&'a str),
+}
+
+fn holder<'a>(tokens: &Tokens<'a>, mention: usize) -> Option<Holder<'a>> {
     const LONGEST: usize = 30;
     let belongs = |i: usize| {
-        [".", ":", "(", ")", "\""].contains(&tokens.text(i)) || READER_WORDS.split(' ').any(|it| it == tokens.text(i))
+        [".", ",", ":", "(", ")", "\""].contains(&tokens.text(i))
+            || READER_WORDS.split(' ').any(|it| it == tokens.text(i))
     };
     let ends = |i: usize| tokens.all.get(i).is_none_or(|it| it.text == ";" || it.starts_line && it.text != ".");
     let start = (0..mention).rev().take(LONGEST).find(|&i| !belongs(i))?;
     let end = (mention + 1..).take(LONGEST).find(|&i| ends(i) || !belongs(i))?;
-    let is_whole_value = tokens.text(start) == "=" && ends(end) && tokens.text(start.wrapping_sub(2)) != ",";
-    is_whole_value.then(|| tokens.before(start))
+    let earlier = |count: usize| tokens.text(start.wrapping_sub(count));
+    let follows_word = start > 0 && tokens.all[start - 1].is_word();
+    match tokens.text(start) {
+        "=" if ends(end) && follows_word && earlier(2) != "," => Some(Holder::Variable(earlier(1))),
+        "return" if ends(end) && earlier(5) == "def" => Some(Holder::Function(earlier(4))),
+        _ => None,
+    }
 }
 
 /// Whatever then reads from it names it again, unless the import gives it another name.
@@ -83,4 +107,6 @@ fn is_being_set_up(tokens: &Tokens, mention: usize) -> bool {
     is_setting && tokens.text(tokens.list(mention + 3).1) != "."
         || ["setbuf", "setvbuf", "exceptions"].contains(&earlier(2))
         || earlier(6) == "freopen"
+        || earlier(1) == "def"
+        || is_assigned(tokens, mention)
 }

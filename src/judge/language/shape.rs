@@ -48,6 +48,12 @@ pub fn classify<'a>(
     }
 }
 
+/// Whether the source has the function, and is a whole program all the same.
+pub fn is_program_with_function(declaration: &Declaration, tokens: &Tokens, signature: &Signature) -> bool {
+    find_function(tokens, declaration.syntax, signature).is_some()
+        && matches!(classify(declaration, tokens, Some(signature)), Ok(None))
+}
+
 fn find_function<'a>(tokens: &Tokens<'a>, syntax: Syntax, signature: &'a Signature) -> Option<Function<'a>> {
     const MOST_OVERLOADS: usize = 32;
     let names = [signature.name.clone(), snake_case(&signature.name)];

@@ -94,6 +94,54 @@ fn a_template_that_only_names_the_input_is_still_a_function() {
     );
 }
 
+#[test]
+fn redirecting_the_input_or_giving_it_a_name_is_not_reading_it() {
+    let python = |head: &str| {
+        format!(
+            "import io, os, sys\n{head}\ndef stoneGame(row):\nBODY\n  return margin > 0
+if __name__ == '__main__':\n  print(stoneGame([1, 2]))"
+        )
+    };
+    accepts(
+        &kits::PYTHON,
+        &[
+            &python("if os.path.exists('input.txt'): sys.stdin = open('input.txt')"),
+            &python("input = sys.stdin.readline\ninput = io.BytesIO(os.read(0, os.fstat(0).st_size)).readline"),
+            &python("def input():\n  return sys.stdin.readline().strip()"),
+        ],
+    );
+    accepts(
+        &kits::JAVA,
+        &["class Solution { boolean stoneGame(int[] row) { int n = row.length; BODY return margin > 0; }
+        public static void main(String[] args) throws Exception { System.setIn(new java.io.FileInputStream(\"in\"));
+            Scanner in = new Scanner(System.in); System.out.println(true); } }"],
+    );
+}
+
+#[test]
+fn a_failure_says_when_a_source_with_the_function_was_run_as_a_program() {
+    let function = "def stoneGame(row): return True\n";
+    let main = "import sys\ndef line(): return sys.stdin.readline()\nfor _ in range(int(line())): print(True)\n";
+    for (source, is_noted) in [(&*format!("{function}{main}"), true), (function, false), (main, false)] {
+        let notes = expect("wrong_answer", "stone-game", "py", source)["notes"].to_string();
+        assert_eq!(notes.contains("run as a whole program"), is_noted, "{source}\n{notes}");
+    }
+}
+
+#[test]
+fn a_threads_uncaught_error_is_a_runtime_error_unless_the_output_is_right() {
+    let python = "import threading\ninput()\nthreading.Thread(target=lambda: [][1]).start()";
+    let java = "class A { public static void main(String[] a) { new Thread(() -> a[1].length()).start(); } }";
+    let rust = "fn main() { let _ = std::thread::spawn(|| None::<u8>.unwrap()).join(); }";
+    for (extension, source, error) in [("py", python, "IndexError"), ("java", java, "Bounds"), ("rs", rust, "None")] {
+        let code = expect("runtime_error", "stone-game", extension, source);
+        let notes = code["notes"].to_string();
+        assert!(notes.contains("uncaught error") && !notes.contains("printed nothing"), "{notes}");
+        assert!(code["error_output"].to_string().contains(error), "{code}");
+    }
+    run_well(&[("py", &format!("{python}\nprint(True)"))]);
+}
+
 /// The function gives the opposite result, so only a `main` that really runs is accepted.
 #[test]
 fn a_template_that_does_read_is_a_program() {

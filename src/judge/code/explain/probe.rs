@@ -118,7 +118,7 @@ impl<'a> Prober<'a> {
 
     fn run_alone(&mut self, row: &[i64]) -> anyhow::Result<(Run, Verdict)> {
         let batch = [row.to_vec()];
-        let run = self.run(&batch, self.runner.time_limit())?;
+        let mut run = self.run(&batch, self.runner.time_limit())?;
         let results = results(&run, 1);
         self.broke_down |= results.is_empty();
         self.observe(&batch, &results);
