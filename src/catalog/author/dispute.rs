@@ -7,7 +7,7 @@ use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
 use crate::judge::code::{CheckerFault, Examiner, Judge};
-use crate::problem::{Spec, Test, TestData};
+use crate::problem::{Checker, Spec, Test, TestData};
 
 /// The button that the author pressed, among those that a question offered.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -65,6 +65,9 @@ fn run(examiner: &mut Examiner, spec: &Spec, files: &FileStore, test: &Test) -> 
         }
         let mut lines = vec![format!("{solution} gets “{}” on the test {}.", result.verdict.label(), test.name)];
         let has_output = result.verdict == Verdict::WrongAnswer && !spec.is_interactive();
+        if has_output && matches!(spec.checker, Checker::Programs(_)) {
+            lines.push("The checker rejects its output.".into());
+        }
         if has_output {
             lines.push(difference(&String::from_utf8_lossy(&answer.bytes(files)?), &result.run.output()));
         }

@@ -124,9 +124,11 @@ fn plain(selection: &Selection) -> Table {
         let learner = &row.learner;
         let is_identified = !learner.email.is_empty() || !learner.student_id.is_empty();
         let name = if is_identified { learner.plain_name() } else { learner.name() };
-        let mut line = selection.line(&[name, &learner.email, &learner.student_id, &learner.section], row);
-        line.push(selection.points(row).into_iter().sum::<Points>().to_string());
-        line
+        let grades = selection.columns.iter().map(|&column| &row.cells[column].grade);
+        let points: Vec<_> = grades.map(|grade| (!grade.waits_for_repair()).then_some(grade.points)).collect();
+        let total = points.iter().copied().sum::<Option<Points>>();
+        let cells = points.into_iter().chain([total]).map(|points| points.map(|it| it.to_string()).unwrap_or_default());
+        line(&[name, &learner.email, &learner.student_id, &learner.section], cells)
     });
     [headings].into_iter().chain(rows).collect()
 }

@@ -95,12 +95,16 @@ async fn copy(app: Data<App>, instructor: Instructor, slug: Path<String>) -> Rep
 
 #[derive(Deserialize)]
 struct Visibility {
+    /// Of the list that the form was on.
+    #[serde(default)]
+    page: usize,
     published: bool,
 }
 
 async fn set_published(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Visibility>) -> Reply {
     let notice = format!("{} is {}.", problem.prose.title, visibility(&problem, form.published));
-    let done = visitor.redirect_with_notice("/admin/problems", &notice);
+    let list = if form.page > 1 { format!("/admin/problems?page={}", form.page) } else { "/admin/problems".into() };
+    let done = visitor.redirect_with_notice(&list, &notice);
     if form.published {
         return publish(&app, &catalog, visitor, &problem, done).await;
     }
