@@ -110,12 +110,10 @@ fn a_server_that_runs_out_of_descriptors_judges_its_queue_once_it_has_some() {
     let limit =
         |most: usize| run(Command::new("prlimit").args(["--pid", &id, &format!("--nofile={most}:")]), "").success();
     let open = fs::read_dir(format!("/proc/{id}/fd")).unwrap().count();
-    let mut sent = Vec::new();
-    for spare in [0, 2, 4, 6] {
-        limit(open + spare);
-        sent.push(send(&api, "largest", "python", &format!("# {spare}\n{RIGHT}")));
-        wait_until("it has been tried", || site.sql("SELECT id FROM jobs WHERE tries + failures = 0").is_empty());
-    }
+    // Sent first, since a request needs descriptors too. They are slow, so that some are running and some waiting.
+    let slow = format!("import time\ntime.sleep(1)\n{RIGHT}");
+    let sent: Vec<_> = (0..5).map(|number| send(&api, "largest", "python", &format!("# {number}\n{slow}"))).collect();
+    limit(open);
     wait_until("the judge has failed", || site.log().contains("Too many open files"));
     limit(1024);
     for location in sent {
