@@ -6,6 +6,7 @@ mod checked;
 mod column;
 mod files;
 mod kept;
+mod named;
 mod room;
 mod scrub;
 pub mod temporary;

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use super::{Db, FileId, backup, temporary};
+use super::{Db, FileId, backup, named, temporary};
 
 const INTERVAL: Duration = Duration::from_secs(3600);
 
@@ -34,12 +34,7 @@ impl Db {
             File::open(files.folder()).ok().filter(|folder| folder.try_lock().is_ok())
         });
         let Some(alone) = alone.await? else { return Ok(()) };
-        let named = sqlx::query_scalar::<_, String>(
-            "SELECT part.atom FROM problem_versions, json_tree(spec) part
-             WHERE instr(spec, '\"stored\"') AND part.key = 'stored' AND part.type = 'text'
-             UNION SELECT part.atom FROM problems, json_tree(assets) part WHERE part.key = 'stored' AND part.type = 'text'",
-        );
-        let named: HashSet<String> = named.fetch_all(&self.reader).await?.into_iter().collect();
+        let named: HashSet<String> = named::files(&self.reader).await?.into_iter().map(|(id, _)| id).collect();
         let made_at = sqlx::query_scalar::<_, i64>("SELECT unixepoch(min(installed_on)) FROM _sqlx_migrations");
         let made_at = SystemTime::UNIX_EPOCH + Duration::from_secs(made_at.fetch_one(&self.reader).await?.try_into()?);
         let files = self.files.clone();

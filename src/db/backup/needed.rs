@@ -1,12 +1,12 @@
-//! The stored files that a database names, without which its problems cannot be judged or shown.
+//! Finds which stored files are lost, of those without which a problem cannot be judged or shown.
 
 use std::path::Path;
 
 use anyhow::bail;
 use sqlx::Connection;
 
-use crate::db::FileId;
 use crate::db::upgrade::connect_to_read;
+use crate::db::{FileId, named};
 
 const NAMED_IN_A_REFUSAL: usize = 5;
 
@@ -24,15 +24,7 @@ pub(super) async fn lost_files(
     is_there: impl Fn(&FileId) -> bool,
 ) -> anyhow::Result<Vec<String>> {
     let mut connection = connect_to_read(database).await?;
-    // Not `query!`: the database may have any released format.
-    let query = sqlx::query_as::<_, (String, String)>(
-        "SELECT node.atom, group_concat(DISTINCT slug)
-         FROM (SELECT slug, assets AS json FROM problems
-               UNION ALL SELECT slug, spec FROM problem_versions JOIN problems ON problems.id = problem_id) AS holder,
-              json_tree(holder.json) AS node
-         WHERE node.key = 'stored' AND node.type = 'text' GROUP BY node.atom ORDER BY 2, 1",
-    );
-    let needed = query.fetch_all(&mut connection).await;
+    let needed = named::files(&mut connection).await;
     connection.close().await?;
     let lost: Vec<_> = needed?
         .into_iter()
