@@ -45,7 +45,8 @@ fn provide_editor(out_dir: &Path) -> Result<(), Box<dyn Error>> {
         fs::read(Path::new("editor").join(name))?.hash(&mut hasher);
     }
     let inputs = hasher.finish().to_string();
-    let (bundle, stamp) = (out_dir.join("editor.js"), out_dir.join("editor.stamp"));
+    let bundle = out_dir.join("editor.js");
+    let stamp = out_dir.join("editor.stamp");
     if bundle.exists() && fs::read_to_string(&stamp).is_ok_and(|bundled| bundled == inputs) {
         return Ok(());
     }

@@ -17,7 +17,8 @@ pub fn zipped_if_spelled(input: &[u8]) -> Vec<u8> {
         return input.to_vec();
     }
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    let (mut archive, mut damage) = (ZipWriter::new(Cursor::new(Vec::new())), &[][..]);
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut damage = &[][..];
     for file in FILE_START.split(input).skip(1) {
         let mut parts = file.splitn(2, |&byte| byte == b'\n');
         let path = String::from_utf8_lossy(parts.next().unwrap_or_default()).into_owned();

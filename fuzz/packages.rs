@@ -7,8 +7,10 @@ use crate::problem::package::{read, write};
 use crate::{archive, check_refusal};
 
 pub fn check(input: &[u8]) {
-    let (folder, files) = (tempfile::tempdir().unwrap(), Staging::temporary());
-    let (upload, export) = (folder.path().join("upload.zip"), folder.path().join("export"));
+    let folder = tempfile::tempdir().unwrap();
+    let files = Staging::temporary();
+    let upload = folder.path().join("upload.zip");
+    let export = folder.path().join("export");
     fs::write(&upload, archive::zipped_if_spelled(input)).unwrap();
     let outcome = read(&upload, &files).and_then(|package| {
         assert!(package.problem.spec.limits.time_ms > 0 && !package.problem.spec.tests.is_empty());

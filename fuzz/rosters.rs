@@ -13,7 +13,8 @@ pub fn check(input: &[u8]) {
     for skipped in &roster.skipped {
         assert!(skipped.line > 0 && skipped.reason.ends_with('.'), "{skipped:?}");
     }
-    let (mut emails, mut student_ids) = (HashSet::new(), HashSet::new());
+    let mut emails = HashSet::new();
+    let mut student_ids = HashSet::new();
     for learner @ Entry { name, email, student_id, section, .. } in &roster.learners {
         assert!(name.contains(char::is_alphabetic), "{learner:?}");
         for text in [name, email, student_id, section] {

@@ -8,6 +8,7 @@ mod db;
 mod error;
 mod game;
 mod judge;
+mod language;
 mod play;
 mod policy;
 mod problem;

@@ -48,7 +48,8 @@ fn decode_utf32(body: &[u8], code_of: fn([u8; 4]) -> u32) -> Cow<'static, str> {
 fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     let (units, _) = bytes[..bytes.len().min(SAMPLE_BYTES)].as_chunks::<2>();
     let high_bytes = |side: usize| units.iter().filter(|unit| matches!(unit[side], 0x00 | 0xff)).count();
-    let (big, little) = (high_bytes(0), high_bytes(1));
+    let big = high_bytes(0);
+    let little = high_bytes(1);
     (big.max(little) * 4 > units.len()).then_some(if big > little { UTF_16BE } else { UTF_16LE })
 }
 

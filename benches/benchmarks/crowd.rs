@@ -18,7 +18,8 @@ pub fn class_of(size: usize, more: &str) -> anyhow::Result<(Site, Class)> {
     let class = Class::new(site.instructor("instructor-1"), "UTC");
     class.assign(&[("points.stone-game.answer", "5"), ("points.stone-game.code", "10"), ("hints", "true")]);
     let digests: Vec<_> = (1..=size).map(|number| hex::encode(Sha256::digest(secret(number)))).collect();
-    let (learners, digests) = (numbers(size), json!(digests));
+    let learners = numbers(size);
+    let digests = json!(digests);
     let script = format!(
         "INSERT INTO users (id, public_id, name, name_key, role, created_at)
          SELECT 100 + number, {NEW_ID}, 'learner-' || number, 'learner-' || number, 'learner', 0 FROM {learners};

@@ -45,7 +45,8 @@ fn class_of(size: usize) -> anyhow::Result<(Site, Class)> {
             ("points.stone-game.answer", "10"),
         ]);
     }
-    let (learners, attempts) = (numbers(size), numbers(ATTEMPTS));
+    let learners = numbers(size);
+    let attempts = numbers(ATTEMPTS);
     // Within a week the learners' submissions are shuffled, as they are when they really arrive.
     let script = format!(
         r#"INSERT INTO users (public_id, name, name_key, role, created_at)

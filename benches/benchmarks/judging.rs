@@ -61,7 +61,8 @@ pub fn beside_dmoj(report: &mut Report) -> anyhow::Result<()> {
         let Program { language, executor, source, .. } = *program;
         let dmoj_fault = dmoj.judge(executor, source, FEW).err();
         let [ours_few, ours_many, theirs_few, theirs_many] = time_rounds(|turn| {
-            let (source, count) = (program.fresh(source), [FEW, MANY][turn % 2]);
+            let source = program.fresh(source);
+            let count = [FEW, MANY][turn % 2];
             if turn < 2 {
                 let judged = submit(&sites[turn].1, language, &source, "accepted")?;
                 ensure!(judged["code"]["tests"].as_array().map(Vec::len) == Some(count), "other tests ran: {judged}");
@@ -70,12 +71,14 @@ pub fn beside_dmoj(report: &mut Report) -> anyhow::Result<()> {
             }
             Ok(String::new())
         })?;
-        let (ours_each, theirs_each) = (each_further(&ours_few, &ours_many), each_further(&theirs_few, &theirs_many));
+        let ours_each = each_further(&ours_few, &ours_many);
+        let theirs_each = each_further(&theirs_few, &theirs_many);
         let labels = [format!("{language}, {FEW} tests / DMOJ"), format!("{language}, each further test / DMOJ")];
         match dmoj_fault {
             Some(fault) if language == "cpp" => return Err(fault),
             Some(fault) => {
-                let (few, each) = (ours_few.median, ours_each.median);
+                let few = ours_few.median;
+                let each = ours_each.median;
                 println!("  {language}: {FEW} tests {few:.1?}, each further test {each:.1?}. No baseline: {fault}");
             }
             None if language == "cpp" => {
@@ -130,7 +133,8 @@ fn start_site() -> (Site, Api) {
 /// Replaces the problem's tests as an instructor would.
 fn site_with_tests(rows: &[String]) -> (Site, Api) {
     let (site, api) = start_site();
-    let (instructor, page) = (site.admin("instructor-1"), format!("/admin/problems/{PROBLEM}/tests"));
+    let instructor = site.admin("instructor-1");
+    let page = format!("/admin/problems/{PROBLEM}/tests");
     let shipped = instructor.get(&page).select("#tests [name=name]");
     // The new ones come first, since a published problem must always have a test.
     for row in rows {

@@ -19,14 +19,17 @@ mod site;
 mod solve;
 mod statement;
 mod stone_solvers;
-#[path = "../../tests/site/support/mod.rs"]
-pub mod support;
+#[path = "../../tests/site"]
+pub mod site_tests {
+    pub mod support;
+}
 mod verifying;
 mod writer;
 
 use std::process::ExitCode;
 
 use measure::Report;
+use site_tests::support;
 
 type Benchmark = fn(&mut Report) -> anyhow::Result<()>;
 

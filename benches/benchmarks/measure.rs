@@ -78,7 +78,8 @@ impl Report {
     }
 
     pub fn at_most_mib(&mut self, label: &str, kib: u64, target: u64) {
-        let (met, mib) = (kib <= target * 1024, kib as f64 / 1024.0);
+        let met = kib <= target * 1024;
+        let mib = kib as f64 / 1024.0;
         self.missed += usize::from(!met);
         println!("  {label:<58} {mib:>6.1} MiB   at most {target} MiB: {}", if met { "met" } else { "MISSED" });
     }
@@ -94,6 +95,7 @@ impl Report {
 }
 
 fn line(label: &str, measured: &Timing, baseline: &Timing) -> String {
-    let (measured, baseline) = (measured.median, baseline.median);
+    let measured = measured.median;
+    let baseline = baseline.median;
     format!("  {label:<58} {measured:>8.1?} / {baseline:>8.1?} = {:>6.2}x", measured.div_duration_f64(baseline))
 }

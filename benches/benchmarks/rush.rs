@@ -50,7 +50,8 @@ pub fn run(report: &mut Report) -> anyhow::Result<()> {
 fn browse(browsers: &[Browser]) -> anyhow::Result<Timing> {
     let start = Instant::now();
     let times = all_at_once(LEARNERS, |learner| {
-        let (browser, mut times) = (&browsers[learner - 1], Vec::new());
+        let browser = &browsers[learner - 1];
+        let mut times = Vec::new();
         for turn in 0..PAGES.len() {
             // Counted from when it was due, so that a stall cannot hide the requests that it delayed.
             let due = start + PAUSE * (turn * LEARNERS + learner) as u32 / LEARNERS as u32 + Duration::from_secs(1);

@@ -61,7 +61,8 @@ fn large_contest() -> anyhow::Result<(Site, Contest, String)> {
     let slugs: Vec<_> = (1..=PROBLEMS).map(add_copy).collect();
     contest.contestant(&site, READER);
     let others = CONTESTANTS - 1;
-    let (learners, sent) = (numbers(others), numbers(SUBMISSIONS));
+    let learners = numbers(others);
+    let sent = numbers(SUBMISSIONS);
     let script = format!(
         r#"UPDATE contests SET starts_at = (unixepoch() - 4 * 3600) * 1000, ends_at = (unixepoch() + 3600) * 1000;
 
@@ -93,11 +94,13 @@ type Stream = BufReader<TcpStream>;
 
 fn open(site: &Site, contest: &Contest, cookie: &str) -> anyhow::Result<Stream> {
     let origin = site.url("");
-    let (host, path) = (origin.trim_start_matches("http://"), contest.path("/events"));
+    let host = origin.trim_start_matches("http://");
+    let path = contest.path("/events");
     let mut socket = TcpStream::connect(host).context("cannot open another stream. Is `ulimit -n` above 2048?")?;
     socket.set_read_timeout(Some(PATIENCE))?;
     socket.write_all(format!("GET {path} HTTP/1.1\r\nHost: {host}\r\nCookie: {cookie}\r\n\r\n").as_bytes())?;
-    let (mut stream, mut status) = (BufReader::new(socket), String::new());
+    let mut stream = BufReader::new(socket);
+    let mut status = String::new();
     stream.read_line(&mut status)?;
     ensure!(status.contains(" 200 "), "a stream was refused: {status}");
     Ok(stream)

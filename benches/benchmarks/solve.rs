@@ -7,7 +7,8 @@ use crate::rows::Shape;
 
 pub fn run(report: &mut Report) -> anyhow::Result<()> {
     for shape in [Shape::Small, Shape::Signed, Shape::Rising] {
-        let (long, short) = (shape.file(10_000_000)?, shape.file(1_000_000)?);
+        let long = shape.file(10_000_000)?;
+        let short = shape.file(1_000_000)?;
         let mut count_words = Command::new("wc");
         count_words.arg("-w").arg(long.path()).env("LC_ALL", "C");
         let [words, coins_long, coins_short, stones_long, stones_short] = time_in_turns([

@@ -15,7 +15,8 @@ use crate::measure::{Report, Timing, rounds};
 const MOST_TIMES: f64 = 4.0;
 
 pub fn run(report: &mut Report) -> anyhow::Result<()> {
-    let ((site, _class), path) = (class_of(1, "")?, format!("/problems/{PROBLEM}"));
+    let (site, _class) = class_of(1, "")?;
+    let path = format!("/problems/{PROBLEM}");
     let page = Browser::new(&site).page(1, &path)?;
     ensure!(page.contains("learner-1"), "the page is not a signed-in one");
     let nginx = Nginx::serving(&page)?;
@@ -38,7 +39,8 @@ struct Nginx {
 
 impl Nginx {
     fn serving(page: &str) -> anyhow::Result<Self> {
-        let (folder, address) = (tempfile::tempdir()?, TcpListener::bind("127.0.0.1:0")?.local_addr()?);
+        let folder = tempfile::tempdir()?;
+        let address = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
         let root = folder.path().display();
         let temporary =
             ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(|use_| format!("{use_}_temp_path tmp;"));

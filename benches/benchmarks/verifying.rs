@@ -42,7 +42,8 @@ pub fn run(report: &mut Report) -> anyhow::Result<()> {
     let package = folder.path().join("largestsum");
     write_package(&package)?;
 
-    let (mut ours, mut theirs) = (counterplay(), Command::new(program));
+    let mut ours = counterplay();
+    let mut theirs = Command::new(program);
     ours.args(["problem", "verify"]).arg(&package);
     // It gets every core too, and is spared typesetting the statement, which we do not do.
     let cores = std::thread::available_parallelism()?.to_string();

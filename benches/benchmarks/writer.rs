@@ -26,7 +26,8 @@ pub fn run(report: &mut Report) -> anyhow::Result<()> {
     let (site, _class) = class_of(JOBS, &queued)?;
     // Waits for the toolchains' self-tests, which share the cores.
     site.api("learner-1").get("/problems/coins-margin/languages").expect(200);
-    let (waiting, start) = (count(&site, "jobs")?, Instant::now());
+    let waiting = count(&site, "jobs")?;
+    let start = Instant::now();
     ensure!(waiting > JOBS / 10, "the queue drained before it could be timed");
     while count(&site, "jobs")? > 0 {
         std::thread::sleep(Duration::from_millis(100));

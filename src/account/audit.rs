@@ -106,7 +106,8 @@ pub async fn read(db: &Db, scope: Scope, topic: Option<Topic>, before: Option<i6
         Scope::Class(id) => (Some(id), None),
         Scope::ProblemChangesBy(id) => (None, Some(id)),
     };
-    let (before, limit) = (before.unwrap_or(i64::MAX), PAGE_SIZE as i64 + 1);
+    let before = before.unwrap_or(i64::MAX);
+    let limit = PAGE_SIZE as i64 + 1;
     let query = sqlx::query_as!(
         Entry,
         r#"SELECT a.id AS "id!", a.created_at AS "created_at!: Time", a.topic AS "topic!: Topic", a.text AS "text!",

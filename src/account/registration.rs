@@ -42,7 +42,7 @@ pub async fn add(db: &Db, name: &str, password: &str, role: Role) -> Result<User
 
 /// Kept, since every page that a visitor opens asks.
 pub async fn is_open(db: &Db) -> Result<bool> {
-    db.kept("registration", Scope::Site, (), read_is_open(db.read())).await
+    db.cached("registration", Scope::Site, (), read_is_open(db.read())).await
 }
 
 pub async fn set_open(db: &Db, admin: &User, open: bool) -> Result<()> {

@@ -89,7 +89,8 @@ pub(super) async fn replace(
     lifetime: SignedDuration,
 ) -> Result<(String, Time)> {
     let secret = secret::generate();
-    let (digest, expires_at) = (secret::digest(&secret), Time::now().plus(lifetime));
+    let digest = secret::digest(&secret);
+    let expires_at = Time::now().plus(lifetime);
     sqlx::query!(
         "INSERT OR REPLACE INTO reset_links (user_id, maker_id, digest, expires_at) VALUES (?, ?, ?, ?)",
         user_id,
@@ -108,7 +109,8 @@ pub(super) async fn cancel(transaction: &mut Transaction, user: &User) -> Result
 }
 
 async fn holder(connection: impl SqliteExecutor<'_>, secret: &str) -> Result<User> {
-    let (digest, now) = (secret::digest(secret), Time::now());
+    let digest = secret::digest(secret);
+    let now = Time::now();
     let query = select_users!(
         "JOIN reset_links link ON link.user_id = users.id
          WHERE digest = ? AND expires_at > ?

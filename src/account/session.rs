@@ -12,14 +12,15 @@ pub const LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
 /// Returns the secret for the browser to hold.
 pub async fn start(db: &Db, user: &User) -> Result<String> {
     // A new secret has no kept reading.
-    let mut transaction = db.write_within(Scope::Unkept).await?;
+    let mut transaction = db.write_within(Scope::Uncached).await?;
     let secret = insert(&mut transaction, user).await?;
     transaction.commit().await?;
     Ok(secret)
 }
 
 pub async fn user(db: &Db, secret: &str) -> Result<Option<User>> {
-    let (digest, now) = (secret::digest(secret), Time::now().whole_minute());
+    let digest = secret::digest(secret);
+    let now = Time::now().whole_minute();
     let read = async {
         let query = select_users!(
             "JOIN sessions ON user_id = users.id WHERE digest = ? AND expires_at > ? AND NOT disabled",
@@ -28,7 +29,7 @@ pub async fn user(db: &Db, secret: &str) -> Result<Option<User>> {
         );
         Ok(query.fetch_optional(db.read()).await?)
     };
-    db.kept("session", Scope::Site, digest.clone(), read).await
+    db.cached("session", Scope::Site, digest.clone(), read).await
 }
 
 pub async fn end(db: &Db, secret: &str) -> Result<()> {
@@ -40,7 +41,8 @@ pub async fn end(db: &Db, secret: &str) -> Result<()> {
 
 pub(super) async fn insert(transaction: &mut Transaction, user: &User) -> Result<String> {
     let secret = secret::generate();
-    let (digest, now) = (secret::digest(&secret), Time::now());
+    let digest = secret::digest(&secret);
+    let now = Time::now();
     let expires_at = now.whole_minute().plus(LIFETIME);
     sqlx::query!("DELETE FROM sessions WHERE expires_at <= ?", now).execute(&mut **transaction).await?;
     sqlx::query!("INSERT INTO sessions (digest, user_id, expires_at) VALUES (?, ?, ?)", digest, user.id, expires_at)

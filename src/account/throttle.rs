@@ -119,7 +119,8 @@ impl SignInThrottle {
     }
 
     fn count_at(&self, now: Instant, address: IpAddr, name: &str) -> Result<Counted> {
-        let (network, name) = (network_of(address), name::key(name));
+        let network = network_of(address);
+        let name = name::key(name);
         let key = |network: Option<IpAddr>, name: Option<&str>| self.hasher.hash_one((network, name));
         let counted = Counted {
             pair: key(Some(network), Some(&name)),
@@ -184,7 +185,8 @@ mod tests {
 
     #[test]
     fn the_allowance_returns_after_the_window() {
-        let (throttle, now) = (SignInThrottle::default(), Instant::now());
+        let throttle = SignInThrottle::default();
+        let now = Instant::now();
         assert_eq!(guesses(&throttle, now, address(1), "learner-1"), ALLOWANCE);
         assert_eq!(guesses(&throttle, now + WINDOW / 2, address(1), " LEARNER-1"), 0);
         assert_eq!(guesses(&throttle, now + WINDOW, address(1), "learner-1"), ALLOWANCE);
@@ -192,7 +194,8 @@ mod tests {
 
     #[test]
     fn wide_guessing_shrinks_the_allowance_but_locks_nobody_out() {
-        let (throttle, now) = (SignInThrottle::default(), Instant::now());
+        let throttle = SignInThrottle::default();
+        let now = Instant::now();
         for index in 0..200 {
             guesses(&throttle, now, address(255), &format!("learner-{index}"));
             guesses(&throttle, now, address(index), "admin-1");
@@ -204,7 +207,8 @@ mod tests {
 
     #[test]
     fn right_passwords_count_for_nothing() {
-        let (throttle, now) = (SignInThrottle::default(), Instant::now());
+        let throttle = SignInThrottle::default();
+        let now = Instant::now();
         for _ in 0..2 * SUSPICIOUS {
             throttle.forgive(throttle.count_at(now, address(1), "learner-1").unwrap());
         }
@@ -229,14 +233,16 @@ mod tests {
 
     #[test]
     fn an_ipv6_network_is_one_address() {
-        let (throttle, now) = (SignInThrottle::default(), Instant::now());
+        let throttle = SignInThrottle::default();
+        let now = Instant::now();
         let from = |address: &str| guesses(&throttle, now, address.parse().unwrap(), "learner-1");
         assert_eq!([from("2001:db8::1"), from("2001:db8::2"), from("2001:db8:0:1::1")], [ALLOWANCE, 0, ALLOWANCE]);
     }
 
     #[test]
     fn a_flood_of_names_neither_grows_the_table_nor_frees_a_guesser() {
-        let (throttle, now) = (SignInThrottle::default(), Instant::now());
+        let throttle = SignInThrottle::default();
+        let now = Instant::now();
         guesses(&throttle, now, address(1), "admin-1");
         for index in 0..MAX_TALLIES {
             throttle.count_at(now, address(1), &index.to_string()).unwrap();

@@ -25,7 +25,9 @@ pub async fn create(db: &Db, user: &User, label: &str) -> Result<String> {
     let label = tidy_line(label, "A token's label", MAX_LABEL_CHARACTERS)?;
     let label = if label.is_empty() { "Unnamed" } else { &label };
     let token = format!("{PREFIX}{}", secret::generate());
-    let (id, digest, now) = (PublicId::random(), secret::digest(&token), Time::now());
+    let id = PublicId::random();
+    let digest = secret::digest(&token);
+    let now = Time::now();
 
     let mut transaction = db.write().await?;
     let held = sqlx::query_scalar!("SELECT count(*) FROM api_tokens WHERE user_id = ?", user.id);
@@ -52,7 +54,7 @@ pub async fn user(db: &Db, token: &str) -> Result<Option<User>> {
         let query = select_users!("JOIN api_tokens ON user_id = users.id WHERE digest = ? AND NOT disabled", digest);
         Ok(query.fetch_optional(db.read()).await?)
     };
-    db.kept("token", Scope::Site, digest.clone(), read).await
+    db.cached("token", Scope::Site, digest.clone(), read).await
 }
 
 /// Newest first.

@@ -100,7 +100,8 @@ impl User {
     }
 
     pub async fn insert(transaction: &mut Transaction, name: Name, role: Role) -> Result<Self> {
-        let (public_id, created_at) = (PublicId::random(), Time::now());
+        let public_id = PublicId::random();
+        let created_at = Time::now();
         let id = sqlx::query_scalar!(
             "INSERT INTO users (public_id, name, name_key, role, created_at) VALUES (?, ?, ?, ?, ?)
              ON CONFLICT (name_key) DO NOTHING RETURNING id",

@@ -82,10 +82,12 @@ fn overtaken(what: &str) -> Error {
 fn whole_number(what: &str, typed: &str, least: i64, most: i64) -> Result<i64> {
     let plain: String = typed.chars().map(text::plain_char).collect();
     let mut parts = plain.trim().split([',', ' ', '_']);
-    let (first, rest) = (parts.next().unwrap_or_default(), parts.collect::<Vec<_>>());
+    let first = parts.next().unwrap_or_default();
+    let rest = parts.collect::<Vec<_>>();
     let number = format!("{first}{}", rest.concat()).parse().ok().filter(|_| rest.iter().all(|part| part.len() == 3));
     number.filter(|number| (least..=most).contains(number)).ok_or_else(|| {
-        let (least, most) = (grouped(least.into()), grouped(most.into()));
+        let least = grouped(least.into());
+        let most = grouped(most.into());
         Error::Invalid(format!("{what} must be a whole number from {least} to {most}, not “{}”.", typed.trim()))
     })
 }

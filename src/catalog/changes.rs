@@ -31,7 +31,9 @@ impl Catalog {
 }
 
 fn describe(before: &StoredProblem, after: &StoredProblem) -> Vec<String> {
-    let (slug, old, new) = (&after.slug, &before.spec, &after.spec);
+    let slug = &after.slug;
+    let old = &before.spec;
+    let new = &after.spec;
     let parts = [
         ("title", before.prose.title != after.prose.title),
         ("statement", before.prose.statement != after.prose.statement),

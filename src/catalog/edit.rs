@@ -41,7 +41,8 @@ impl Catalog {
     pub async fn add_test(&self, problem: &StoredProblem, typed: NewTest) -> Result<Outcome> {
         let no_game = || Error::invalid("This problem has no game, so there is no solver to answer a typed row.");
         let task = problem.spec.game.clone().ok_or_else(no_game)?;
-        let (sample, explanation) = (typed.sample, markdown::tidy(&typed.explanation));
+        let sample = typed.sample;
+        let explanation = markdown::tidy(&typed.explanation);
         check_size("explanation", &explanation, MAX_EXPLANATION_BYTES)?;
         let (row, answer) = tokio::task::spawn_blocking(move || read_and_solve(&task, &typed)).await??;
 

@@ -57,7 +57,8 @@ async fn upgrade(transaction: &mut Transaction, id: i64, new: &Problem) -> Resul
 }
 
 async fn record_shipped(transaction: &mut Transaction, id: i64, problem: &Problem) -> Result<()> {
-    let (prose, spec) = (&problem.prose, serde_json::to_string(&problem.spec)?);
+    let prose = &problem.prose;
+    let spec = serde_json::to_string(&problem.spec)?;
     let guide = serde_json::to_string(&problem.guide)?;
     let query = sqlx::query!(
         "REPLACE INTO shipped_problems (problem_id, title, statement, editorial, guide, spec) VALUES (?, ?, ?, ?, ?, ?)",

@@ -47,7 +47,8 @@ impl Catalog {
 
     /// Makes a hidden copy of the present version, under the first free slug.
     pub async fn copy(&self, original: &StoredProblem) -> Result<Arc<StoredProblem>> {
-        let (mut copy, mut number) = (original.to_problem(), 1);
+        let mut copy = original.to_problem();
+        let mut number = 1;
         loop {
             let mark = if number == 1 { "copy".into() } else { format!("copy {number}") };
             copy.slug = ending_in(&original.slug, &format!("-{}", mark.replace(' ', "-")), slug::MAX_CHARS);

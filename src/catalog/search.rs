@@ -35,7 +35,9 @@ impl Search {
         if self.search.chars().count() > MAX_SEARCH_CHARS {
             return Err(Error::Invalid(format!("The search is too long: the limit is {MAX_SEARCH_CHARS} characters.")));
         }
-        let (words, tag, difficulty) = (fold(&self.search), fold(&self.tag), fold(&self.difficulty));
+        let words = fold(&self.search);
+        let tag = fold(&self.tag);
+        let difficulty = fold(&self.difficulty);
         if !difficulty.is_empty() && Difficulty::ALL.iter().all(|known| known.id() != difficulty) {
             return Err(Error::invalid("The difficulty must be easy, medium or hard."));
         }

@@ -47,7 +47,9 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
 
 /// Stores a new problem, published, and returns its id. Without a known `family`, it is recognised by its content.
 pub async fn insert(transaction: &mut Transaction, problem: &Problem, family: Option<i64>) -> Result<i64> {
-    let (prose, guide, now) = (&problem.prose, serde_json::to_string(&problem.guide)?, Time::now());
+    let prose = &problem.prose;
+    let guide = serde_json::to_string(&problem.guide)?;
+    let now = Time::now();
     let query = sqlx::query!(
         "INSERT INTO problems (slug, title, statement, editorial, guide, published, created_at)
          VALUES (?, ?, ?, ?, ?, 1, ?)",
@@ -160,7 +162,8 @@ pub async fn set_spec(transaction: &mut Transaction, problem: &StoredProblem, sp
 }
 
 async fn insert_version(transaction: &mut Transaction, problem_id: i64, number: i64, spec: &Spec) -> Result<()> {
-    let (spec, now) = (serde_json::to_string(spec)?, Time::now());
+    let spec = serde_json::to_string(spec)?;
+    let now = Time::now();
     let query = sqlx::query!(
         "INSERT INTO problem_versions (problem_id, number, spec, created_at) VALUES (?, ?, ?, ?)",
         problem_id,

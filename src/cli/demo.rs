@@ -14,7 +14,7 @@ use crate::account::{Role, User, registration, secret};
 use crate::catalog::Catalog;
 use crate::db::Db;
 use crate::judge::code::{self, Judge};
-use crate::submission::Desk;
+use crate::submission::Dispatcher;
 
 const PASSWORD_CHARACTERS: usize = 12;
 
@@ -27,10 +27,10 @@ pub struct Args {
 }
 
 /// What each part of the demo is made with.
-struct Stage {
+struct Demo {
     db: Db,
     catalog: Catalog,
-    desk: Desk,
+    dispatcher: Dispatcher,
     instructor: User,
     password: String,
 }
@@ -57,21 +57,21 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 async fn fill(db: &Db, judge: Judge, password: &str) -> anyhow::Result<()> {
     let catalog = Catalog::new(db.clone());
     catalog.install_builtins().await?;
-    let desk = Desk::here(db.clone(), catalog.clone(), super::daemon::cores());
-    desk.take_judge(Ok(judge)).await?;
+    let dispatcher = Dispatcher::here(db.clone(), catalog.clone(), super::daemon::cores());
+    dispatcher.take_judge(Ok(judge)).await?;
     registration::add(db, "demo-admin", password, Role::Admin).await?;
     let instructor = registration::add(db, "demo-instructor", password, Role::Instructor).await?;
-    let stage = Stage { db: db.clone(), catalog, desk, instructor, password: password.into() };
-    class::fill(&stage).await?;
-    contest::fill(&stage).await?;
-    stage.wait_for_the_judge().await?;
-    stage.desk.queue.stop();
+    let demo = Demo { db: db.clone(), catalog, dispatcher, instructor, password: password.into() };
+    class::fill(&demo).await?;
+    contest::fill(&demo).await?;
+    demo.wait_for_the_judge().await?;
+    demo.dispatcher.queue.stop();
     Ok(())
 }
 
-impl Stage {
+impl Demo {
     async fn wait_for_the_judge(&self) -> anyhow::Result<()> {
-        let unjudged = async || self.desk.queue.depth().await.map(|depth| (depth.waiting + depth.running) as u64);
+        let unjudged = async || self.dispatcher.queue.depth().await.map(|depth| (depth.waiting + depth.running) as u64);
         let total = unjudged().await?;
         eprintln!("Judging programs ({total})");
         let bar = ProgressBar::new(total);

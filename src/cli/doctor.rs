@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{anyhow, ensure};
 
 use crate::judge::code::{self, Judge};
-use crate::judge::language::Language;
+use crate::language::Language;
 use crate::sandbox::Level;
 
 #[derive(clap::Args)]

@@ -19,7 +19,7 @@ use crate::catalog::import::Opened;
 use crate::db::Staging;
 use crate::judge::Report;
 use crate::judge::code::{self, Judge};
-use crate::judge::language::Language;
+use crate::language::Language;
 use crate::problem::builtin;
 use crate::problem::package::{Package, TimeRule};
 

@@ -19,7 +19,7 @@ use crate::policy::Policy;
 use crate::queue::nats::Credentials;
 use crate::queue::on_own_thread;
 use crate::sandbox::Level;
-use crate::submission::{Desk, leaderboard};
+use crate::submission::{Dispatcher, leaderboard};
 use crate::web::{self, App, Deployment, PublicUrl};
 
 #[derive(clap::Args)]
@@ -78,7 +78,7 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
     let catalog = Catalog::new(db.clone());
     catalog.install_builtins().await?;
     crate::contest::upgrade::finish(db, &catalog).await?;
-    let desk = open_desk(args, db, &catalog).await?;
+    let dispatcher = open_dispatcher(args, db, &catalog).await?;
     tokio::spawn(leaderboard::recount_regularly(db.clone()));
     tokio::spawn(db.clone().remove_unused_files_regularly());
     let boards = Boards::new(db.clone());
@@ -91,11 +91,11 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
         policy: Policy::new(
             db.clone(),
             catalog.clone(),
-            desk.clone(),
+            dispatcher.clone(),
             args.submissions_per_minute,
             args.storage_per_user,
         ),
-        desk: desk.clone(),
+        dispatcher: dispatcher.clone(),
         catalog,
         deployment: Deployment { public_url: args.public_url.clone(), trusted_proxies: args.trusted_proxy.clone() },
         sign_in_throttle: SignInThrottle::default(),
@@ -117,49 +117,49 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
     tokio::spawn(async move {
         stop_requested.await;
         tracing::info!("stopping once the open requests are answered");
-        desk.queue.stop();
+        dispatcher.queue.stop();
         handle.stop(true).await;
     });
     Ok(server.await?)
 }
 
-async fn open_desk(args: &Args, db: &Db, catalog: &Catalog) -> anyhow::Result<Desk> {
+async fn open_dispatcher(args: &Args, db: &Db, catalog: &Catalog) -> anyhow::Result<Dispatcher> {
     let hidden = std::iter::once(&args.data.path).chain(&args.credentials.nats_creds).cloned().collect();
     let settings = code::Settings { hidden, ..args.judge.clone() };
-    let desk = match &args.nats {
+    let dispatcher = match &args.nats {
         Some(url) => {
             let client = args.credentials.connect(url).await?;
             tracing::info!("code judging is left to workers");
-            Desk::with_nats(db.clone(), catalog.clone(), client, Duration::from_secs(args.worker_timeout)).await?
+            Dispatcher::with_nats(db.clone(), catalog.clone(), client, Duration::from_secs(args.worker_timeout)).await?
         }
         // The last slot is kept for newcomers, so one more lets a lone user or a rejudge have every core.
-        None => Desk::here(db.clone(), catalog.clone(), args.slots.map_or(daemon::cores() + 1, usize::from)),
+        None => Dispatcher::here(db.clone(), catalog.clone(), args.slots.map_or(daemon::cores() + 1, usize::from)),
     };
-    desk.take_judge(Judge::new(&settings).map_err(|reason| reason.to_string())).await?;
-    if let Err(reason) = desk.judging() {
+    dispatcher.take_judge(Judge::new(&settings).map_err(|reason| reason.to_string())).await?;
+    if let Err(reason) = dispatcher.judging() {
         tracing::warn!(reason, "code judging is off");
     }
     if settings.sandbox.strongest != Level::None {
-        tokio::spawn(keep_up(desk.clone(), settings));
+        tokio::spawn(keep_up(dispatcher.clone(), settings));
     }
-    Ok(desk)
+    Ok(dispatcher)
 }
 
 /// Whatever did not work at the start, or has stopped working, is tried again with no restart.
-async fn keep_up(desk: Desk, settings: code::Settings) {
+async fn keep_up(dispatcher: Dispatcher, settings: code::Settings) {
     loop {
-        if let Err(error) = look_again(&desk, settings.clone()).await {
+        if let Err(error) = look_again(&dispatcher, settings.clone()).await {
             tracing::warn!(error = format!("{error:#}"), "the sandbox and the languages could not be looked at");
         }
         tokio::time::sleep(daemon::UPKEEP).await;
     }
 }
 
-async fn look_again(desk: &Desk, settings: code::Settings) -> anyhow::Result<()> {
-    if desk.judge().is_err() {
+async fn look_again(dispatcher: &Dispatcher, settings: code::Settings) -> anyhow::Result<()> {
+    if dispatcher.judge().is_err() {
         let judge = on_own_thread(move || Judge::new(&settings).map_err(|reason| reason.to_string())).await?;
-        desk.take_judge(judge).await?;
+        dispatcher.take_judge(judge).await?;
     }
-    let desk = desk.clone();
-    on_own_thread(move || desk.tend_languages()).await
+    let dispatcher = dispatcher.clone();
+    on_own_thread(move || dispatcher.tend_languages()).await
 }

@@ -92,7 +92,8 @@ fn row_in(mut input: impl Read, known_size: u64, solver: Solver) -> anyhow::Resu
     check_size(known_size)?;
     // Read in doubling stages, so that a row far past the limit is refused before it fills the memory.
     let max_len = solver.max_len().min(reader::MAX_VALUES);
-    let (mut bytes, mut stage_end) = (Vec::new(), (2 * max_len as u64).next_power_of_two().max(1 << 20));
+    let mut bytes = Vec::new();
+    let mut stage_end = (2 * max_len as u64).next_power_of_two().max(1 << 20);
     loop {
         let wanted = stage_end.min(MAX_BYTES + 1) - bytes.len() as u64;
         bytes.try_reserve_exact(wanted.min(known_size) as usize).context("cannot read the input")?;
@@ -115,7 +116,8 @@ fn row_in(mut input: impl Read, known_size: u64, solver: Solver) -> anyhow::Resu
 fn surely_has_more_values(start: &[u8], max_len: usize) -> bool {
     // A label such as `Row 1:` may hold a few numbers that are not values, and a comment any number of them.
     const IN_LABELS: usize = 1000;
-    let (mut numbers, mut after_separator) = (0, true);
+    let mut numbers = 0;
+    let mut after_separator = true;
     for &byte in start {
         match byte {
             b'#' | b'/' => return false,

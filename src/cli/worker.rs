@@ -9,9 +9,9 @@ use anyhow::{Context, anyhow, ensure};
 use super::daemon;
 use crate::db::FileStore;
 use crate::judge::code::{self, Judge};
-use crate::judge::language::Language;
+use crate::language::Language;
 use crate::queue::nats::Credentials;
-use crate::queue::nats::worker::{self, Outfit};
+use crate::queue::nats::worker::{self, WorkerSettings};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,7 +47,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let hidden = args.credentials.nats_creds.iter().cloned().chain([cache]).collect();
     let judge = Judge::new(&code::Settings { hidden, ..args.judge.clone() })
         .map_err(|reason| anyhow!("a worker needs a sandbox: {reason}"))?;
-    let outfit = Outfit {
+    let settings = WorkerSettings {
         name: args.name.clone().unwrap_or_else(host_name),
         slots: args.slots.map_or_else(daemon::cores, usize::from),
         languages: working_languages(&judge, &args.languages)?,
@@ -57,10 +57,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     runtime.block_on(async {
         let client = args.credentials.connect(&args.nats).await?;
         let stop_requested = daemon::stop_signal()?;
-        let languages = outfit.languages.iter().map(|(language, _)| language.id()).collect::<Vec<_>>().join(",");
-        tracing::info!(sandbox = outfit.judge.sandbox().level().label(), slots = outfit.slots, languages, "started");
+        let languages = settings.languages.iter().map(|(language, _)| language.id()).collect::<Vec<_>>().join(",");
+        tracing::info!(
+            sandbox = settings.judge.sandbox().level().label(),
+            slots = settings.slots,
+            languages,
+            "started"
+        );
         if args.languages.is_empty() {
-            let judge = Arc::clone(&outfit.judge);
+            let judge = Arc::clone(&settings.judge);
             std::thread::spawn(move || {
                 loop {
                     judge.toolchains().warm_up();
@@ -68,7 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
                 }
             });
         }
-        worker::run(client, outfit, stop_requested).await
+        worker::run(client, settings, stop_requested).await
     })?;
     tracing::info!("stopped");
     Ok(ExitCode::SUCCESS)

@@ -1,4 +1,4 @@
-//! Standings, kept for as long as nothing changes.
+//! Standings, cached for as long as nothing changes.
 
 pub(super) mod load;
 pub mod reveal;
@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::standings::{Progress, Record, Sight, Standings};
-use super::{Contest, Stage, Team};
+use super::{Contest, ContestPhase, Team};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
 
@@ -59,12 +59,12 @@ impl Board {
 
     /// A row as `render` gave it to the first reader.
     pub fn rendered_row(&self, index: usize, render: impl FnOnce() -> Result<String>) -> Result<&str> {
-        let kept = &self.rendered_rows[index];
-        if let Some(text) = kept.get() {
+        let cached = &self.rendered_rows[index];
+        if let Some(text) = cached.get() {
             return Ok(text);
         }
         let text = render()?;
-        Ok(kept.get_or_init(|| text))
+        Ok(cached.get_or_init(|| text))
     }
 }
 
@@ -94,10 +94,10 @@ struct Phase {
 
 impl Phase {
     fn at(contest: &Contest, now: Time) -> Self {
-        let stage = contest.stage(now);
+        let stage = contest.phase(now);
         Self {
-            has_started: stage > Stage::Upcoming,
-            is_over: stage == Stage::Over,
+            has_started: stage > ContestPhase::Upcoming,
+            is_over: stage == ContestPhase::Over,
             frozen_since: contest.frozen_since(now),
             revealed: contest.revealed,
         }
@@ -111,7 +111,7 @@ fn sight(contest: &Contest, view: View) -> Sight {
     }
 }
 
-struct Kept {
+struct CachedBoard {
     board: Arc<Board>,
     revision: i64,
     phase: Phase,
@@ -119,7 +119,7 @@ struct Kept {
 }
 
 /// Locked while its board is computed, so that readers who arrive meanwhile share the result.
-type Slot = Arc<tokio::sync::Mutex<Option<Kept>>>;
+type Slot = Arc<tokio::sync::Mutex<Option<CachedBoard>>>;
 /// Each with when it was last asked for.
 type Slots = HashMap<(PublicId, View), (Instant, Slot)>;
 
@@ -139,12 +139,13 @@ impl Boards {
     pub async fn current(&self, contest: &Contest, view: View) -> Result<Arc<Board>> {
         let slot = self.slot(contest, view);
         let mut slot = slot.lock().await;
-        let (began, phase) = (Instant::now(), Phase::at(contest, Time::now()));
-        if let Some(kept) = slot.as_ref()
-            && kept.phase == phase
-            && (kept.revision >= contest.revision || began < kept.rests_until)
+        let began = Instant::now();
+        let phase = Phase::at(contest, Time::now());
+        if let Some(cached) = slot.as_ref()
+            && cached.phase == phase
+            && (cached.revision >= contest.revision || began < cached.rests_until)
         {
-            return Ok(kept.board.clone());
+            return Ok(cached.board.clone());
         }
         let is_secret = view == View::Public && !phase.has_started;
         let problems = if is_secret { Vec::new() } else { contest.problems(&self.db).await? };
@@ -153,8 +154,12 @@ impl Boards {
         let board = Board::compute(Arc::new(record), sight(contest, view), phase).await?;
         let took = began.elapsed();
         let rest = if submissions >= COSTLY_SUBMISSIONS && took > COSTLY_TIME { took * REST } else { Duration::ZERO };
-        *slot =
-            Some(Kept { board: board.clone(), revision: contest.revision, phase, rests_until: Instant::now() + rest });
+        *slot = Some(CachedBoard {
+            board: board.clone(),
+            revision: contest.revision,
+            phase,
+            rests_until: Instant::now() + rest,
+        });
         Ok(board)
     }
 

@@ -9,7 +9,7 @@ use jiff::SignedDuration;
 
 use super::backlog::Backlog;
 use super::hack::final_judging;
-use super::{Contest, Stage};
+use super::{Contest, ContestPhase};
 use crate::account::User;
 use crate::account::audit::{Change, Topic};
 use crate::course::edit_assignment::fields::MAX_MINUTES;
@@ -23,7 +23,8 @@ pub async fn classes_on_offer(db: &Db, juror: &User, contest: Option<&Contest>) 
         r#"SELECT class_id AS "id!" FROM members WHERE user_id = ? AND role = 'instructor'"#,
         juror.id
     );
-    let (taught, present) = (taught.fetch_all(db.read()).await?, contest.and_then(|contest| contest.class_id));
+    let taught = taught.fetch_all(db.read()).await?;
+    let present = contest.and_then(|contest| contest.class_id);
     let mut classes = Class::all(db).await?;
     classes.retain(|it| present == Some(it.id) || !it.archived && (juror.is_admin() || taught.contains(&it.id)));
     Ok(classes)
@@ -32,7 +33,8 @@ pub async fn classes_on_offer(db: &Db, juror: &User, contest: Option<&Contest>) 
 /// The maker becomes its first juror.
 pub async fn create(db: &Db, maker: &User, draft: &Draft) -> Result<Contest> {
     let terms = draft.checked(&classes_on_offer(db, maker, None).await?)?;
-    let (public_id, now) = (PublicId::random(), Time::now());
+    let public_id = PublicId::random();
+    let now = Time::now();
     let mut tx = db.write().await?;
     let made = sqlx::query!(
         "INSERT INTO contests (public_id, title, entry, class_id, team_size, scoring, penalty_minutes, time_zone,
@@ -65,7 +67,7 @@ pub async fn create(db: &Db, maker: &User, draft: &Draft) -> Result<Contest> {
 
 /// Only before the start, so that nobody's work is scored by rules that they did not know.
 pub async fn update(db: &Db, juror: &User, contest: &Contest, draft: &Draft, seen: &str) -> Result<()> {
-    if contest.stage(Time::now()) != Stage::Upcoming {
+    if contest.phase(Time::now()) != ContestPhase::Upcoming {
         return Err(Error::Conflict("The contest has started, so its rules stand. You can still extend it.".into()));
     }
     let mut tx = db.write().await?;
@@ -118,11 +120,13 @@ pub async fn extend(db: &Db, juror: &User, contest: &Contest, typed: &str, seen_
         return Err(Error::Invalid(format!("A contest may last at most {MAX_MINUTES} minutes.")));
     }
     let mut tx = db.write().await?;
-    let (now, extra) = (Time::now(), SignedDuration::from_mins(minutes));
-    if contest.stage(now) != Stage::Running {
+    let now = Time::now();
+    let extra = SignedDuration::from_mins(minutes);
+    if contest.phase(now) != ContestPhase::Running {
         return Err(Error::Conflict("A contest can be extended only while it runs.".into()));
     }
-    let (ends_at, seen_end) = (contest.ends_at.plus(extra), seen_end.unwrap_or(contest.ends_at));
+    let ends_at = contest.ends_at.plus(extra);
+    let seen_end = seen_end.unwrap_or(contest.ends_at);
     let freezes_at = contest.freezes_at.map(|freeze| if freeze > now { freeze.plus(extra) } else { freeze });
     let moved = sqlx::query!(
         "UPDATE contests SET ends_at = ?, freezes_at = ? WHERE id = ? AND ends_at = ?",
@@ -139,10 +143,11 @@ pub async fn extend(db: &Db, juror: &User, contest: &Contest, typed: &str, seen_
 
 /// Declares the standings final. A freeze stays, since a resolver needs final standings that nobody has seen.
 pub async fn finalize(db: &Db, juror: &User, contest: &Contest) -> Result<()> {
-    let (mut tx, now) = (db.write().await?, Time::now());
+    let mut tx = db.write().await?;
+    let now = Time::now();
     let obstacles = [
         (contest.finalized_at.is_some(), "The standings are final already."),
-        (contest.stage(now) != Stage::Over, "The contest is not over yet."),
+        (contest.phase(now) != ContestPhase::Over, "The contest is not over yet."),
     ];
     if let Some((_, why)) = obstacles.into_iter().find(|(stands, _)| *stands) {
         return Err(Error::Conflict(why.into()));
@@ -158,7 +163,8 @@ pub async fn finalize(db: &Db, juror: &User, contest: &Contest) -> Result<()> {
 
 /// Its problems stay, hidden, with their owners.
 pub async fn delete(db: &Db, juror: &User, contest: &Contest) -> Result<()> {
-    let (mut tx, id) = (db.write().await?, contest.id);
+    let mut tx = db.write().await?;
+    let id = contest.id;
     let teams = sqlx::query_scalar!(r#"SELECT id AS "id!" FROM teams WHERE contest_id = ?"#, id);
     for team_id in teams.fetch_all(&mut *tx).await? {
         if !super::entering::dissolve(&mut tx, team_id).await? {

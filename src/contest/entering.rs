@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::{Contest, Stage, Team};
+use super::{Contest, ContestPhase, Team};
 use crate::account::{User, name};
 use crate::course::edit_class::joining;
 use crate::db::{Db, PublicId, Time, Transaction};
@@ -43,11 +43,11 @@ pub struct Effort {
 
 /// Why someone who can see the contest cannot enter it at present.
 pub fn obstacle(contest: &Contest, is_juror: bool, as_virtual: bool, now: Time) -> Option<&'static str> {
-    match contest.stage(now) {
+    match contest.phase(now) {
         _ if is_juror => Some("The jury knows the problems, so it cannot enter."),
-        Stage::Upcoming | Stage::Running if !as_virtual => None,
+        ContestPhase::Upcoming | ContestPhase::Running if !as_virtual => None,
         _ if !as_virtual => Some("The contest has ended, so it takes no more entries."),
-        Stage::Over if contest.frozen_since(now).is_none() => None,
+        ContestPhase::Over if contest.frozen_since(now).is_none() => None,
         _ => Some("A virtual run can start once the contest is over and its scoreboard is revealed."),
     }
 }
@@ -56,7 +56,8 @@ pub fn obstacle(contest: &Contest, is_juror: bool, as_virtual: bool, now: Time) 
 pub async fn enter(db: &Db, contest: &Contest, user: &User, is_juror: bool, application: &Application) -> Result<()> {
     let mut tx = begin(db, contest, is_juror, false).await?;
     let team_name = name::tidy_line(&application.team_name, "A team's name", MAX_TEAM_NAME)?;
-    let (makes_team, joins_team) = (!team_name.is_empty(), !application.code.trim().is_empty());
+    let makes_team = !team_name.is_empty();
+    let joins_team = !application.code.trim().is_empty();
     if contest.team_size == 1 && (makes_team || joins_team) {
         return Err(Error::invalid("In this contest everyone competes alone, under their own name."));
     }
@@ -92,7 +93,7 @@ pub async fn start_virtual(db: &Db, contest: &Contest, user: &User, is_juror: bo
 pub async fn leave(db: &Db, contest: &Contest, user: &User) -> Result<()> {
     let mut tx = db.write().await?;
     let team = Team::of_user(db, contest, user.id).await?.ok_or(Error::NotFound("entry"))?;
-    if contest.stage(Time::now()) != Stage::Upcoming {
+    if contest.phase(Time::now()) != ContestPhase::Upcoming {
         return Err(Error::Conflict("The contest has started, so you cannot leave it.".into()));
     }
     if team.disqualified {
@@ -214,7 +215,8 @@ async fn make_team(
     code: Option<String>,
     virtual_start: Option<Time>,
 ) -> Result<i64> {
-    let (public_id, now) = (PublicId::random(), Time::now());
+    let public_id = PublicId::random();
+    let now = Time::now();
     let made = sqlx::query!(
         "INSERT INTO teams (public_id, contest_id, name, join_code, virtual_start, created_at) VALUES (?, ?, ?, ?, ?, ?)",
         public_id,

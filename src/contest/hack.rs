@@ -41,7 +41,7 @@ impl Place {
 
 /// A place as one user meets it at one instant. The policy makes it.
 #[derive(Clone, Debug)]
-pub struct Arena {
+pub struct HackContext {
     pub place: Place,
     pub title: String,
     /// Of the page that lists its targets and hacks.
@@ -59,7 +59,7 @@ pub struct Arena {
     pub now: Time,
 }
 
-impl Arena {
+impl HackContext {
     pub fn require_open(&self) -> Result<()> {
         self.closed.as_ref().map_or(Ok(()), |why| Err(Error::forbidden(why)))
     }

@@ -49,7 +49,7 @@ pub enum Scoring {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
+pub enum ContestPhase {
     Upcoming,
     Running,
     Hacking,
@@ -116,14 +116,14 @@ impl Contest {
                 .await?
                 .ok_or(Error::NotFound("contest"))
         };
-        db.kept("contest by public id", Scope::Standings, id, read).await
+        db.cached("contest by public id", Scope::Standings, id, read).await
     }
 
     pub async fn get(db: &Db, id: i64) -> Result<Self> {
         let read = async {
             select_contests!("WHERE id = ?", id).fetch_optional(db.read()).await?.ok_or(Error::NotFound("contest"))
         };
-        db.kept("contest by id", Scope::Standings, id, read).await
+        db.cached("contest by id", Scope::Standings, id, read).await
     }
 
     /// Latest start first.
@@ -172,12 +172,12 @@ impl Contest {
         self.ends_at.plus(SignedDuration::from_mins(self.hack_minutes))
     }
 
-    pub fn stage(&self, now: Time) -> Stage {
+    pub fn phase(&self, now: Time) -> ContestPhase {
         match now {
-            _ if now < self.starts_at => Stage::Upcoming,
-            _ if now < self.ends_at => Stage::Running,
-            _ if now < self.hacking_ends_at() => Stage::Hacking,
-            _ => Stage::Over,
+            _ if now < self.starts_at => ContestPhase::Upcoming,
+            _ if now < self.ends_at => ContestPhase::Running,
+            _ if now < self.hacking_ends_at() => ContestPhase::Hacking,
+            _ => ContestPhase::Over,
         }
     }
 

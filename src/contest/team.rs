@@ -39,7 +39,7 @@ impl Team {
             );
             Ok(query.fetch_optional(db.read()).await?)
         };
-        db.kept("team", Scope::Site, (contest.id, user_id), read).await
+        db.cached("team", Scope::Site, (contest.id, user_id), read).await
     }
 
     /// Each contest in which one of the user's teams is competing, with when its clock stops.

@@ -50,7 +50,9 @@ pub async fn add(db: &Db, submission: PublicId, author_id: i64, typed: &str) -> 
         let message = format!("A comment may have at most {MAX_CHARACTERS} characters, and this one has {length}.");
         return Err(Error::Invalid(message));
     }
-    let (mut tx, id, now) = (db.write().await?, PublicId::random(), Time::now());
+    let mut tx = db.write().await?;
+    let id = PublicId::random();
+    let now = Time::now();
     sqlx::query!(
         "INSERT INTO comments (submission_id, public_id, author_id, text, created_at)
          SELECT id, ?, ?, ?, ? FROM submissions WHERE public_id = ?",

@@ -28,7 +28,8 @@ pub async fn create(
     problems: &[Arc<StoredProblem>],
 ) -> Result<Assignment> {
     let (title, terms, parts) = draft.parse(&class.zone(), problems)?;
-    let (public_id, now) = (PublicId::random(), Time::now());
+    let public_id = PublicId::random();
+    let now = Time::now();
     let mut tx = db.write().await?;
     let insert = sqlx::query!(
         "INSERT INTO assignments (public_id, class_id, title, opens_at, due_at, closes_at, late_percent_per_day,

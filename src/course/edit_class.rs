@@ -90,7 +90,9 @@ pub async fn create(db: &Db, maker: &User, settings: &Settings) -> Result<Class>
 }
 
 async fn insert(tx: &mut Transaction, Settings { name, time_zone }: Settings) -> Result<Class> {
-    let (public_id, code, now) = (PublicId::random(), joining::random_code()?, Time::now());
+    let public_id = PublicId::random();
+    let code = joining::random_code()?;
+    let now = Time::now();
     let inserted = sqlx::query!(
         "INSERT INTO classes (public_id, name, time_zone, join_code, created_at) VALUES (?, ?, ?, ?, ?)",
         public_id,

@@ -42,7 +42,8 @@ pub async fn list<'a>(db: &Db, assignment: &Assignment, learners: &'a [Member]) 
            FROM extensions WHERE assignment_id = ? ORDER BY section"#,
         assignment.id,
     );
-    let (mut extensions, mut by_user) = (Vec::new(), std::collections::HashMap::new());
+    let mut extensions = Vec::new();
+    let mut by_user = std::collections::HashMap::new();
     for row in query.fetch_all(db.read()).await? {
         let more = MoreTime { due_at: row.due_at, closes_at: row.closes_at, extra_minutes: row.extra_minutes };
         extensions.extend(row.section.map(|section| Extension { holder: Holder::Section(section), more }));
@@ -169,7 +170,8 @@ impl Draft {
     }
 
     fn more_time(&self, class: &Class, assignment: &Assignment) -> Result<MoreTime> {
-        let (terms, zone) = (&assignment.terms, class.zone());
+        let terms = &assignment.terms;
+        let zone = class.zone();
         let due_at = deadline("due time", &self.due_at, &zone)?;
         let closes_at = deadline("cut-off", &self.closes_at, &zone)?;
         let extra_minutes = count("extra time, in minutes,", &self.extra_minutes, 0..=MAX_MINUTES)?.unwrap_or_default();

@@ -28,7 +28,7 @@ pub struct Attempt {
 
 /// What became of an attempt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum AttemptStatus {
     /// It gives its part its points.
     Counted,
     /// Another attempt is better, or later.
@@ -44,7 +44,7 @@ pub enum Fate {
 #[derive(Clone, Copy, Debug)]
 pub struct Weighed {
     pub attempt: Attempt,
-    pub fate: Fate,
+    pub status: AttemptStatus,
     pub days_late: u32,
     /// What it earns if it is the one that counts.
     pub worth: Points,
@@ -81,25 +81,29 @@ impl Grade {
         let terms = &assignment.terms;
         let unplaced = |&attempt: &Attempt| Weighed {
             attempt,
-            fate: Fate::NotAPart,
+            status: AttemptStatus::NotAPart,
             days_late: schedule.days_late(attempt.received_at, zone),
             worth: Points(0),
         };
         let mut attempts: Vec<Weighed> = attempts.iter().map(unplaced).collect();
         for part in &assignment.parts {
-            let (mut used, mut counted) = (0, None::<&mut Weighed>);
+            let mut used = 0;
+            let mut counted = None::<&mut Weighed>;
             for weighed in attempts.iter_mut().filter(|weighed| weighed.is_at(part)) {
-                weighed.fate = match weighed.attempt.result {
-                    Some((verdict, _)) if !uses_an_attempt(verdict) => Fate::NoAttempt,
-                    _ if weighed.attempt.received_at > schedule.ends_at() => Fate::TooLate,
+                weighed.status = match weighed.attempt.result {
+                    Some((verdict, _)) if !uses_an_attempt(verdict) => AttemptStatus::NoAttempt,
+                    _ if weighed.attempt.received_at > schedule.ends_at() => AttemptStatus::TooLate,
                     _ if !weighed.attempt.is_free && terms.attempt_limit.is_some_and(|limit| used >= limit) => {
-                        Fate::OverLimit
+                        AttemptStatus::OverLimit
                     }
-                    None => Fate::Waiting,
-                    Some(_) => Fate::PassedOver,
+                    None => AttemptStatus::Waiting,
+                    Some(_) => AttemptStatus::PassedOver,
                 };
-                used += u32::from(!weighed.attempt.is_free && matches!(weighed.fate, Fate::Waiting | Fate::PassedOver));
-                if let (Fate::PassedOver, Some((_, score))) = (weighed.fate, weighed.attempt.result) {
+                used += u32::from(
+                    !weighed.attempt.is_free
+                        && matches!(weighed.status, AttemptStatus::Waiting | AttemptStatus::PassedOver),
+                );
+                if let (AttemptStatus::PassedOver, Some((_, score))) = (weighed.status, weighed.attempt.result) {
                     weighed.worth = worth(part.points, score, penalty(terms.late_percent_per_day, weighed.days_late));
                     if terms.counting == Counting::Last
                         || counted.as_ref().is_none_or(|best| weighed.worth > best.worth)
@@ -109,48 +113,50 @@ impl Grade {
                 }
             }
             if let Some(counted) = counted {
-                counted.fate = Fate::Counted;
+                counted.status = AttemptStatus::Counted;
             }
         }
-        let counted = attempts.iter().filter(|weighed| weighed.fate == Fate::Counted);
+        let counted = attempts.iter().filter(|weighed| weighed.status == AttemptStatus::Counted);
         let earned = counted.map(|weighed| weighed.worth).sum();
         let points = overridden.as_ref().map_or(earned, |overridden| overridden.points);
         Self { points, earned, overridden, schedule, counting: terms.counting, attempts }
     }
 
     pub fn is_late(&self) -> bool {
-        self.attempts.iter().any(|weighed| weighed.fate == Fate::Counted && weighed.days_late > 0)
+        self.attempts.iter().any(|weighed| weighed.status == AttemptStatus::Counted && weighed.days_late > 0)
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.attempts.iter().any(|weighed| weighed.fate == Fate::Waiting)
+        self.attempts.iter().any(|weighed| weighed.status == AttemptStatus::Waiting)
     }
 
     /// Whether the points may yet change, once a fault of the judge is mended.
     pub fn waits_for_repair(&self) -> bool {
-        let is_retried = |weighed: &Weighed| weighed.fate == Fate::Waiting && weighed.attempt.is_free;
+        let is_retried = |weighed: &Weighed| weighed.status == AttemptStatus::Waiting && weighed.attempt.is_free;
         self.overridden.is_none() && self.attempts.iter().any(is_retried)
     }
 
     /// False until an attempt counts or an override is set.
     pub fn is_given(&self) -> bool {
-        self.overridden.is_some() || self.attempts.iter().any(|weighed| weighed.fate == Fate::Counted)
+        self.overridden.is_some() || self.attempts.iter().any(|weighed| weighed.status == AttemptStatus::Counted)
     }
 
     pub fn earned_at(&self, part: &Part) -> Points {
-        let counted = self.attempts.iter().find(|weighed| weighed.fate == Fate::Counted && weighed.is_at(part));
+        let counted =
+            self.attempts.iter().find(|weighed| weighed.status == AttemptStatus::Counted && weighed.is_at(part));
         counted.map_or(Points(0), |weighed| weighed.worth)
     }
 
     /// The judged attempts that were in time and within the limit.
     pub fn judged_at(&self, part: &Part) -> impl Iterator<Item = &Weighed> {
-        let is_judged = |weighed: &&Weighed| matches!(weighed.fate, Fate::Counted | Fate::PassedOver);
+        let is_judged =
+            |weighed: &&Weighed| matches!(weighed.status, AttemptStatus::Counted | AttemptStatus::PassedOver);
         self.attempts.iter().filter(is_judged).filter(move |weighed| weighed.is_at(part))
     }
 
     /// Whether an accepted attempt stands. Where the last one counts, a later one takes its place.
     pub fn solves(&self, part: &Part) -> bool {
-        let stands = |weighed: &Weighed| self.counting == Counting::Best || weighed.fate == Fate::Counted;
+        let stands = |weighed: &Weighed| self.counting == Counting::Best || weighed.status == AttemptStatus::Counted;
         self.judged_at(part).any(|weighed| weighed.is_accepted() && stands(weighed))
     }
 }

@@ -114,7 +114,7 @@ pub async fn grade_of(
 ) -> Result<Grade> {
     let key = (assignment.id, user_id);
     let read = async { Entries::load(db, &[assignment.id], &[user_id]).await.map(Arc::new) };
-    let entries = db.kept("grade entries", Scope::WorkOf(user_id), key, read).await?;
+    let entries = db.cached("grade entries", Scope::WorkOf(user_id), key, read).await?;
     let overridden = entries.overrides.get(&key).cloned();
     Ok(Grade::work_out(assignment, schedule, &class.zone(), entries.attempts(key), overridden))
 }
@@ -142,7 +142,8 @@ pub struct GradeChange {
 
 /// What would change if the submissions with these row ids had these results, by learner's name.
 pub async fn changes_if(db: &Db, class: &Class, results: &HashMap<i64, (Verdict, u8)>) -> Result<Vec<GradeChange>> {
-    let (assignments, learners) = (Assignment::of_class(db, class.id).await?, class.learners(db).await?);
+    let assignments = Assignment::of_class(db, class.id).await?;
+    let learners = class.learners(db).await?;
     let records = Records::load(db, class, &assignments, &learners).await?;
     let supposed = |old: &Attempt| Attempt { result: results.get(&old.id).copied().or(old.result), ..*old };
     let mut changes = Vec::new();

@@ -6,7 +6,7 @@ mod progress;
 use std::collections::HashMap;
 
 pub use mistakes::{Holders, ProblemMistakes};
-pub use progress::{MOST_ATTEMPTS_SHOWN, PartProgress, STUCK_AFTER, Stages};
+pub use progress::{Funnel, MOST_ATTEMPTS_SHOWN, PartProgress, STUCK_AFTER};
 use sqlx::types::Json;
 
 use super::grade::Grade;
@@ -20,7 +20,7 @@ use crate::judge::Verdict;
 use crate::submission::Kind;
 
 pub struct Insight {
-    pub stages: Stages,
+    pub stages: Funnel,
     pub parts: Vec<PartProgress>,
     /// Only the problems on which something went wrong.
     pub mistakes: Vec<ProblemMistakes>,
@@ -72,7 +72,7 @@ impl Insight {
         let assignment = assignment.clone();
         let parts = assignment.parts.clone();
         let study = move || Self {
-            stages: Stages::of(&records, &assignment),
+            stages: Funnel::of(&records, &assignment),
             parts: parts.iter().enumerate().map(|(i, part)| PartProgress::of(part, i, &records)).collect(),
             mistakes: problems.iter().filter_map(|problem| ProblemMistakes::of(problem, &parts, &records)).collect(),
         };

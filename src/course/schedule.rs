@@ -80,7 +80,8 @@ impl Schedule {
 
     /// Where the learner stands, in a sentence.
     pub fn in_words(&self, class: &Class, now: &Time) -> String {
-        let (phase, end) = (self.phase(*now), class.local(&self.ends_at()));
+        let phase = self.phase(*now);
+        let end = class.local(&self.ends_at());
         let timed = if phase == Phase::Unstarted { "Timed, and not started. " } else { "" };
         match phase {
             _ if class.archived => "The class is archived, and takes no more work.".into(),

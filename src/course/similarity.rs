@@ -19,7 +19,7 @@ use crate::catalog::{Catalog, StoredProblem};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
-use crate::judge::language::Language;
+use crate::language::Language;
 use crate::submission::Kind;
 
 /// The one program of a learner's that is compared: their best, and the latest of those.

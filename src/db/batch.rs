@@ -78,7 +78,8 @@ impl Batcher {
 
 async fn store_together(writer: &Writer, batch: &mut [Box<dyn Pending>]) -> Result<()> {
     // Refusals are rare, and savepoints double the statements, so the first try goes without.
-    let (mut tx, mut all_applied) = (writer.begin(Vec::new()).await?, true);
+    let mut tx = writer.begin(Vec::new()).await?;
+    let mut all_applied = true;
     for pending in batch.iter_mut() {
         all_applied = all_applied && pending.attempt(&mut tx).await;
     }

@@ -188,7 +188,8 @@ impl Drop for Staging {
 }
 
 pub fn copy_and_hash(mut from: impl Read, mut to: impl Write) -> io::Result<FileId> {
-    let (mut digest, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
+    let mut digest = Sha256::new();
+    let mut buffer = vec![0; 1 << 16];
     while let filled @ 1.. = from.read(&mut buffer)? {
         digest.update(&buffer[..filled]);
         to.write_all(&buffer[..filled])?;

@@ -5,20 +5,20 @@ use std::sync::Arc;
 
 use sqlx::{Sqlite, SqliteConnection, SqlitePool};
 
-use super::kept::{Kept, Scope};
+use super::cache::{Cache, Scope};
 
 #[derive(Clone)]
 pub(super) struct Writer {
     /// Of one connection, so that writers wait their turn here instead of polling SQLite's lock.
     pub pool: SqlitePool,
-    pub kept: Arc<Kept>,
+    pub cache: Arc<Cache>,
 }
 
 impl Writer {
     pub async fn begin(&self, scopes: Vec<Scope>) -> sqlx::Result<Transaction> {
         // A command may share the file with the server, and a deferred lock cannot wait to be upgraded.
         let inner = self.pool.begin_with("BEGIN IMMEDIATE").await?;
-        Ok(Transaction { inner, scopes, kept: Arc::clone(&self.kept) })
+        Ok(Transaction { inner, scopes, cache: Arc::clone(&self.cache) })
     }
 }
 
@@ -26,7 +26,7 @@ impl Writer {
 pub struct Transaction {
     inner: sqlx::Transaction<'static, Sqlite>,
     scopes: Vec<Scope>,
-    kept: Arc<Kept>,
+    cache: Arc<Cache>,
 }
 
 impl Transaction {
@@ -39,7 +39,7 @@ impl Transaction {
         // A task of its own, since SQLite finishes a commit even if the request that made it is dropped.
         let committing = tokio::spawn(async move {
             let result = self.inner.commit().await;
-            self.scopes.into_iter().for_each(|scope| self.kept.outdate(scope));
+            self.scopes.into_iter().for_each(|scope| self.cache.outdate(scope));
             result
         });
         committing.await.map_err(|_| sqlx::Error::WorkerCrashed)?

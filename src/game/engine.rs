@@ -58,14 +58,16 @@ pub struct ReviewedTurn {
 
 /// Reviews a game, finished or not, up to its first illegal move.
 pub fn review(rules: &Rules, row: &[i64], moves: &[Move]) -> Vec<ReviewedTurn> {
-    let (mut span, mut outlook) = (0..row.len(), solver::margin(rules, row));
+    let mut span = 0..row.len();
+    let mut outlook = solver::margin(rules, row);
     let reviewed = moves.iter().enumerate().map_while(|(number, &step)| {
         let values = solver::move_values(rules, &row[span.clone()]);
         let best = values.iter().map(|(_, value)| *value).max()?;
         let cost = best - values.iter().find(|(legal, _)| *legal == step)?.1;
         let best_moves = values.iter().filter(|(_, value)| *value == best).map(|(step, _)| *step).collect();
         let (taken, rest) = step.split(span.clone());
-        let (first_player, gain) = (number.is_multiple_of(2), sum(&row[taken.clone()]));
+        let first_player = number.is_multiple_of(2);
+        let gain = sum(&row[taken.clone()]);
         outlook += if first_player { -cost } else { cost };
         span = rest;
         Some(ReviewedTurn { turn: Turn { first_player, step, taken, gain }, cost, best_moves, outlook })
@@ -83,8 +85,11 @@ mod tests {
     fn the_perfect_engine_keeps_its_margin_and_gains_exactly_what_the_moves_against_it_cost() {
         let mut rng = Rng::new(11);
         for _ in 0..1000 {
-            let ((rules, row), engine_first) = (rng.game(), rng.flip());
-            let (mut span, mut moves, mut engine_margin) = (0..row.len(), Vec::new(), 0);
+            let (rules, row) = rng.game();
+            let engine_first = rng.flip();
+            let mut span = 0..row.len();
+            let mut moves = Vec::new();
+            let mut engine_margin = 0;
             while !span.is_empty() {
                 let engine_moves = moves.len().is_multiple_of(2) == engine_first;
                 let legal: Vec<Move> = rules.moves(span.len()).collect();
@@ -107,7 +112,8 @@ mod tests {
 
     #[test]
     fn the_greedy_engine_takes_the_bait() {
-        let (rules, row) = (Rules::stones(), [3, 9, 1, 2]);
+        let rules = Rules::stones();
+        let row = [3, 9, 1, 2];
         let step = Engine::find(&rules, "greedy").unwrap().choose(&rules, &row).unwrap();
         assert_eq!(review(&rules, &row, &[step])[0].cost, 12);
         assert_eq!(Engine::find(&rules, "always-true"), None);

@@ -86,7 +86,8 @@ impl Shape {
     const ALL: [Self; 5] = [Self::Random, Self::Close, Self::Zigzag, Self::Slopes, Self::Flat];
 
     pub fn row(self, bounds: &Bounds, len: usize, rng: &mut Rng) -> Vec<i64> {
-        let (min, max) = (bounds.min_value, bounds.max_value);
+        let min = bounds.min_value;
+        let max = bounds.max_value;
         match self {
             Self::Random => rng.row(len, min, max),
             Self::Close => {
@@ -94,7 +95,8 @@ impl Shape {
                 rng.row(len, low, high)
             }
             Self::Zigzag => {
-                let (jitter, phase) = ((max.abs_diff(min) / 16) as i64, rng.below(2));
+                let jitter = (max.abs_diff(min) / 16) as i64;
+                let phase = rng.below(2);
                 let value =
                     |i| if i % 2 == phase { max - rng.between(0, jitter) } else { min + rng.between(0, jitter) };
                 (0..len).map(value).collect()
@@ -199,7 +201,8 @@ mod tests {
         let mut row = Shape::Slopes.row(&builtin_task("stone-game-linear").bounds, 1_000, &mut Rng::new(3));
         let mut passes = 0;
         loop {
-            let (before, mut i) = (row.len(), 0);
+            let before = row.len();
+            let mut i = 0;
             while let Some(&[left, peak, right]) = row.get(i..i + 3) {
                 if peak >= left && peak >= right {
                     row.splice(i..i + 3, [left - peak + right]);

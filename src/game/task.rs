@@ -102,7 +102,8 @@ pub enum Violation {
 
 impl Bounds {
     pub fn check(&self, row: &[i64]) -> Result<(), Violation> {
-        let (min, max) = (self.min_value, self.max_value);
+        let min = self.min_value;
+        let max = self.max_value;
         if row.is_empty() {
             return Err(Violation::Empty);
         }

@@ -46,7 +46,8 @@ impl Task {
 
     /// The leading rows, as many as one input may hold.
     pub fn one_input(&self, rows: impl IntoIterator<Item = Vec<i64>>) -> Vec<Vec<i64>> {
-        let (mut work, max_work) = (0, self.max_work());
+        let mut work = 0;
+        let max_work = self.max_work();
         let fits = |row: &Vec<i64>| {
             work += self.work_of(row.len());
             work <= max_work

@@ -17,7 +17,8 @@ impl From<&Misconception> for Diagnosis {
 /// Accepts only if both parts are right. Parts that contradict each other are a wrong answer, not bad input:
 /// "first wins, margin 0" is just what someone says who counts a tie as a win.
 pub fn mark(task: &Task, row: &[i64], first_wins: bool, margin: i64) -> Report {
-    let (claimed, reference) = (i128::from(margin), solver::margin(&task.rules, row));
+    let claimed = i128::from(margin);
+    let reference = solver::margin(&task.rules, row);
     let (expected, actual) = if claimed != reference {
         (reference.to_string(), claimed.to_string())
     } else if first_wins != (reference > 0) {
@@ -96,7 +97,8 @@ mod tests {
     fn mistakes_on_dealt_rows_are_mostly_named_and_never_misnamed() {
         for task in builtin_tasks() {
             // Whether each wrong answer was named: those of the deal's target, and those of the others.
-            let (mut targets, mut others) = (Vec::new(), Vec::new());
+            let mut targets = Vec::new();
+            let mut others = Vec::new();
             for seed in 0..100 {
                 let dealt = deal(&task, &Preferences::default(), &mut Rng::new(seed));
                 for held in misconception::made_by_hand(&task) {
@@ -111,7 +113,8 @@ mod tests {
                 }
             }
             let percent = |named: &[bool]| 100 * named.iter().filter(|&&named| named).count() / named.len();
-            let (targets, others) = (percent(&targets), percent(&others));
+            let targets = percent(&targets);
+            let others = percent(&others);
             println!("{task:?}: named {targets}% of the targets' answers and {others}% of the others'");
             // With four moves to choose from, more mistakes happen to give the same answer.
             let floor = if task.rules.moves(usize::MAX).count() < 4 { 85 } else { 80 };

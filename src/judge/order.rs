@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::code::hack::Finding;
 use super::code::{self, Code, Judge};
-use super::language::Language;
 use super::suite::{self, Case};
 use super::{Report, Stage, TrialReport, Verdict};
 use crate::db::{FileId, FileStore};
 use crate::error::{Error, Result};
+use crate::language::Language;
 use crate::problem::{Checker, Content, Sources, Spec, TestData};
 
 #[derive(Serialize, Deserialize)]

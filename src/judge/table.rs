@@ -168,7 +168,8 @@ mod tests {
     #[test]
     fn a_table_filled_by_a_misconception_is_often_named_and_never_misnamed() {
         for task in builtin_tasks() {
-            let (mut wrong, mut named) = (0, 0);
+            let mut wrong = 0;
+            let mut named = 0;
             for seed in 0..10 {
                 let row = deal(&task, &Preferences::default(), &mut Rng::new(seed)).row;
                 for held in misconception::made_by_hand(&task) {

@@ -19,8 +19,11 @@ pub fn stale() -> Error {
 
 /// Gives an earlier game instead if it began in the same way and is still untouched, as after a double click.
 pub async fn insert(db: &Db, game: Game) -> Result<Game> {
-    let (row, moves, engine, finished) = (Json(&game.row), Json(&game.moves), game.engine.id(), game.is_finished());
-    let mut tx = db.write_within(Scope::Unkept).await?;
+    let row = Json(&game.row);
+    let moves = Json(&game.moves);
+    let engine = game.engine.id();
+    let finished = game.is_finished();
+    let mut tx = db.write_within(Scope::Uncached).await?;
     if let Some(id) = untouched_twin(&mut tx, &game).await? {
         tx.commit().await?;
         return find(db, id).await;
@@ -57,7 +60,9 @@ pub async fn insert(db: &Db, game: Game) -> Result<Game> {
 
 /// Any two dealt rows are alike, but a chosen row or a retry must match in its position too.
 async fn untouched_twin(tx: &mut Transaction, game: &Game) -> Result<Option<PublicId>> {
-    let (row, moves, engine) = (Json(&game.row), Json(&game.moves), game.engine.id());
+    let row = Json(&game.row);
+    let moves = Json(&game.moves);
+    let engine = game.engine.id();
     let query = sqlx::query_scalar!(
         r#"SELECT public_id AS "id: PublicId" FROM games
            WHERE user_id = ? AND problem_id = ? AND version_id = ? AND assignment_id IS ? AND revision = 1
@@ -80,7 +85,7 @@ async fn untouched_twin(tx: &mut Transaction, game: &Game) -> Result<Option<Publ
 /// Saves the game unless another request has changed it since it was read. Its last move stores its result too.
 pub async fn update(db: &Db, mut game: Game, receipt: Receipt) -> Result<Game> {
     let finished = game.is_finished();
-    let mut tx = db.write_within(Scope::Unkept).await?;
+    let mut tx = db.write_within(Scope::Uncached).await?;
     if finished && game.practice().is_none() {
         game.submission = Some(record_result(&mut tx, &game, receipt).await?);
     }
@@ -105,15 +110,18 @@ pub async fn update(db: &Db, mut game: Game, receipt: Receipt) -> Result<Game> {
 }
 
 async fn record_result(tx: &mut Transaction, game: &Game, receipt: Receipt) -> Result<PublicId> {
-    let (margin, best) = (game.margin(), game.best_margin());
+    let margin = game.margin();
+    let best = game.best_margin();
     let mut report = Report::new(Verdict::Accepted, 100);
     if margin < best {
         let example = Counterexample { row: game.row.clone(), expected: best.to_string(), actual: margin.to_string() };
         report = Report { counterexample: Some(example), ..Report::new(Verdict::WrongAnswer, 0) };
     }
-    let (row, moves) = (game.row.clone(), game.moves.clone());
+    let row = game.row.clone();
+    let moves = game.moves.clone();
     let work = Work::Play { game: game.id, row, learner_first: game.learner_first, moves };
-    let (user_id, problem_id) = (game.user_id, game.problem_id);
+    let user_id = game.user_id;
+    let problem_id = game.problem_id;
     let id =
         submission::insert(tx, NewSubmission { user_id, problem_id, question_id: None, receipt, work: &work }).await?;
     submission::record_judging(tx, id, game.version_id, &report).await?;

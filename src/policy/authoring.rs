@@ -43,7 +43,7 @@ impl Policy {
     }
 
     pub async fn import(&self, user: &User, package: &Path, options: Options) -> Result<Imported> {
-        let judge = self.desk.require_judge();
+        let judge = self.dispatcher.require_judge();
         self.catalog.by(user).import(package, options, |existing| may_edit(user, existing), judge, |_| ()).await
     }
 

@@ -3,7 +3,7 @@
 use super::{Pass, Policy};
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::contest::{Contest, ContestProblem, Stage, Team};
+use crate::contest::{Contest, ContestPhase, ContestProblem, Team};
 use crate::db::Time;
 use crate::error::{Error, Result};
 use crate::submission::{Kind, Purpose};
@@ -72,7 +72,7 @@ impl Policy {
 
     pub(super) async fn access(&self, user: Option<&User>, contest_id: i64) -> Result<Access> {
         let contest = Contest::get(&self.db, contest_id).await?;
-        let has_ended = contest.stage(Time::now()) > Stage::Running;
+        let has_ended = contest.phase(Time::now()) > ContestPhase::Running;
         Ok(match self.pass(user, contest).await? {
             Some(pass) if pass.reads_problems() => Access::Granted,
             _ if has_ended => Access::Lapsed,
@@ -114,18 +114,18 @@ impl Policy {
         }
     }
 
-    /// `races` have started, so this gives away nothing that their problem lists do not.
+    /// `running_contests` have started, so this gives away nothing that their problem lists do not.
     pub(super) async fn counterpart(
         &self,
-        races: &[(Contest, Time)],
+        running_contests: &[(Contest, Time)],
         problem: &StoredProblem,
         kind: Kind,
     ) -> Result<Option<Counterpart>> {
-        if kind != Kind::Code || races.iter().any(|(contest, _)| problem.contest_id == Some(contest.id)) {
+        if kind != Kind::Code || running_contests.iter().any(|(contest, _)| problem.contest_id == Some(contest.id)) {
             return Ok(None);
         }
         let mut found = Vec::new();
-        for (contest, _) in races {
+        for (contest, _) in running_contests {
             for own in contest.problems(&self.db).await? {
                 if self.catalog.get(own.id).await?.family == problem.family {
                     found.push(Counterpart { contest: contest.clone(), problem: own });
@@ -136,7 +136,7 @@ impl Policy {
     }
 
     /// Each contest in which the user's clock is running, with when it stops.
-    pub(super) async fn races(&self, user_id: i64, now: Time) -> Result<Vec<(Contest, Time)>> {
+    pub(super) async fn running_contests(&self, user_id: i64, now: Time) -> Result<Vec<(Contest, Time)>> {
         Team::running_clocks(&self.db, user_id, now).await
     }
 

@@ -4,7 +4,7 @@ use super::Policy;
 use crate::account::User;
 use crate::contest::board::View;
 use crate::contest::clarification::Reader;
-use crate::contest::{Contest, ContestProblem, Entry, Stage, Team};
+use crate::contest::{Contest, ContestPhase, ContestProblem, Entry, Team};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 
@@ -20,8 +20,8 @@ pub struct Pass {
 }
 
 impl Pass {
-    pub fn stage(&self) -> Stage {
-        self.contest.stage(self.now)
+    pub fn phase(&self) -> ContestPhase {
+        self.contest.phase(self.now)
     }
 
     pub fn view(&self) -> View {
@@ -30,7 +30,7 @@ impl Pass {
 
     /// Whether the problems' titles, and how many there are, may be shown.
     pub fn knows_problems(&self) -> bool {
-        self.is_juror || self.stage() > Stage::Upcoming
+        self.is_juror || self.phase() > ContestPhase::Upcoming
     }
 
     /// Empty until they may be shown.
@@ -50,7 +50,9 @@ impl Pass {
 
     /// While the contest runs, statements are for those who have entered.
     pub fn reads_problems(&self) -> bool {
-        self.is_juror || self.stage() > Stage::Running || self.stage() == Stage::Running && self.team.is_some()
+        self.is_juror
+            || self.phase() > ContestPhase::Running
+            || self.phase() == ContestPhase::Running && self.team.is_some()
     }
 }
 

@@ -7,8 +7,8 @@ use super::{Pass, Policy, Seat, may_edit};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::contest::hack::final_judging::{self, Additions, State};
-use crate::contest::hack::{Arena, Hack, Place, Target, guarded_families};
-use crate::contest::{Contest, Stage};
+use crate::contest::hack::{Hack, HackContext, Place, Target, guarded_families};
+use crate::contest::{Contest, ContestPhase};
 use crate::course::Class;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
@@ -23,18 +23,19 @@ const NO_JURY: &str = "This problem cannot be hacked: it has no way to validate 
 const CASE_IS_SECRET: &str = "The case and its smallest form are shown once the hacking phase is over.";
 
 impl Policy {
-    pub fn contest_arena(user: &User, pass: &Pass) -> Result<Arena> {
-        let (contest, stage) = (&pass.contest, pass.stage());
+    pub fn contest_context(user: &User, pass: &Pass) -> Result<HackContext> {
+        let contest = &pass.contest;
+        let phase = pass.phase();
         let closed = match &pass.team {
             _ if !pass.takes_part() => return Err(Error::forbidden("Hacks are for the contest's teams and its jury.")),
             _ if contest.hack_minutes == 0 => Some("This contest has no hacking phase."),
-            _ if stage < Stage::Hacking => Some("The hacking phase starts when the contest ends."),
-            _ if stage > Stage::Hacking => Some("The hacking phase is over."),
+            _ if phase < ContestPhase::Hacking => Some("The hacking phase starts when the contest ends."),
+            _ if phase > ContestPhase::Hacking => Some("The hacking phase is over."),
             None => Some("The hacking phase is running. The jury watches, and sends no hacks."),
             Some(team) if !team.is_ranked() => Some("Only teams in the official standings can hack."),
             Some(_) => None,
         };
-        Ok(Arena {
+        Ok(HackContext {
             place: Place::Contest(contest.id),
             title: contest.title.clone(),
             path: format!("{}/hacks", contest.path()),
@@ -43,17 +44,17 @@ impl Policy {
             oversees: pass.is_juror,
             closed: closed.map(String::from),
             frozen_since: contest.frozen_since(pass.now).filter(|_| !pass.is_juror),
-            shares_cases: stage == Stage::Over,
+            shares_cases: phase == ContestPhase::Over,
             now: pass.now,
         })
     }
 
-    pub async fn class_arena(&self, user: &User, seat: &Seat) -> Result<Arena> {
+    pub async fn class_context(&self, user: &User, seat: &Seat) -> Result<HackContext> {
         let closed = match seat.class.allows_hacks {
             false => Some("Hacks are off in this class. Its instructor can turn them on in its settings."),
             true => seat.class.archived.then_some("This class is archived, and takes no more hacks."),
         };
-        Ok(Arena {
+        Ok(HackContext {
             place: Place::Class(seat.class.id),
             title: seat.class.name.clone(),
             path: format!("{}/hacks", seat.class.path()),
@@ -71,17 +72,17 @@ impl Policy {
     pub async fn problems_to_hack(
         &self,
         user: &User,
-        arena: &Arena,
+        context: &HackContext,
     ) -> Result<Vec<(Arc<StoredProblem>, Option<&'static str>)>> {
-        if arena.closed.is_some() {
+        if context.closed.is_some() {
             return Ok(Vec::new());
         }
-        let solved = arena.solved_problems(&self.db).await?;
+        let solved = context.solved_problems(&self.db).await?;
         let locks = self.locks(user).await?;
         // A hacking phase cannot wait, so only the reader's own assignments and contests hold it up. Practice can.
-        let guarded = match arena.place {
+        let guarded = match context.place {
             Place::Contest(_) => Vec::new(),
-            Place::Class(_) => guarded_families(&self.db, arena.now).await?,
+            Place::Class(_) => guarded_families(&self.db, context.now).await?,
         };
         let mut problems = Vec::new();
         for id in solved {
@@ -102,60 +103,67 @@ impl Policy {
     pub async fn hack_target(
         &self,
         user: &User,
-        arena: &Arena,
+        context: &HackContext,
         id: PublicId,
     ) -> Result<(Target, Arc<StoredProblem>, Code)> {
-        arena.require_open()?;
+        context.require_open()?;
         let missing = || Error::NotFound("program to hack");
         let submission = match search::whole(&self.db, id, Vec::new(), Some(self.reader(user))).await {
             Err(Error::NotFound(_)) => return Err(missing()),
             found => found?,
         };
-        let mut problems = self.problems_to_hack(user, arena).await?;
+        let mut problems = self.problems_to_hack(user, context).await?;
         problems.retain(|(problem, kept_back)| problem.id == submission.summary.problem_id && kept_back.is_none());
         let (Some((problem, _)), Work::Code(code)) = (problems.pop(), submission.work) else { return Err(missing()) };
-        let target = arena.targets(&self.db, problem.id).await?.into_iter().find(|target| target.public_id == id);
+        let target = context.targets(&self.db, problem.id).await?.into_iter().find(|target| target.public_id == id);
         Ok((target.ok_or_else(missing)?, problem, code))
     }
 
     /// A hack takes a worker as a submission does, so it counts towards the same limit.
-    pub async fn send_hack(&self, user: &User, arena: &Arena, target: PublicId, typed: String) -> Result<PublicId> {
-        let (target, problem, _) = self.hack_target(user, arena, target).await?;
+    pub async fn send_hack(
+        &self,
+        user: &User,
+        context: &HackContext,
+        target: PublicId,
+        typed: String,
+    ) -> Result<PublicId> {
+        let (target, problem, _) = self.hack_target(user, context, target).await?;
         self.keep_pace(user)?;
         self.require_room(user, typed.len()).await?;
-        let (team_id, class_id) = (arena.team_id, arena.place.class_id());
-        let new = NewHack { user_id: user.id, team_id, class_id, target_id: target.id, at: arena.now, typed };
-        self.desk.start_hack(&problem, new).await
+        let team_id = context.team_id;
+        let class_id = context.place.class_id();
+        let new = NewHack { user_id: user.id, team_id, class_id, target_id: target.id, at: context.now, typed };
+        self.dispatcher.start_hack(&problem, new).await
     }
 
     /// Waits up to `patience` for it to be judged.
-    pub async fn hack(&self, user: &User, id: PublicId, patience: Duration) -> Result<(Arena, Hack)> {
-        let arena = match Place::of_hack(&self.db, id).await? {
+    pub async fn hack(&self, user: &User, id: PublicId, patience: Duration) -> Result<(HackContext, Hack)> {
+        let context = match Place::of_hack(&self.db, id).await? {
             Place::Contest(contest_id) => {
                 let pass = self.pass(Some(user), Contest::get(&self.db, contest_id).await?).await?;
-                pass.and_then(|pass| Self::contest_arena(user, &pass).ok())
+                pass.and_then(|pass| Self::contest_context(user, &pass).ok())
             }
             Place::Class(class_id) => match self.seat(user, Class::get(&self.db, class_id).await?).await? {
-                Some(seat) => Some(self.class_arena(user, &seat).await?),
+                Some(seat) => Some(self.class_context(user, &seat).await?),
                 None => None,
             },
         };
-        let arena = arena.ok_or(Error::NotFound("hack"))?;
-        let read = async || arena.hack(&self.db, id).await;
-        let hack = self.desk.wait_for(id, patience, read, |hack| hack.outcome.is_some()).await?;
-        Ok((arena, hack))
+        let context = context.ok_or(Error::NotFound("hack"))?;
+        let read = async || context.hack(&self.db, id).await;
+        let hack = self.dispatcher.wait_for(id, patience, read, |hack| hack.outcome.is_some()).await?;
+        Ok((context, hack))
     }
 
     /// The case, what the judge found, and why part of those is left out.
     pub async fn hack_evidence(
         &self,
         user: &User,
-        arena: &Arena,
+        context: &HackContext,
         hack: &Hack,
     ) -> Result<(Option<String>, Option<Finding>, Option<String>)> {
         let (case, mut finding) = hack.case_and_finding(&self.db).await?;
         let problem = self.catalog.get(hack.problem_id).await?;
-        let withheld = match arena.shares_cases || arena.oversees {
+        let withheld = match context.shares_cases || context.oversees {
             true => self.locked(Some(user), &problem).await?.reference,
             false => Some(CASE_IS_SECRET.to_owned()),
         };
@@ -169,19 +177,19 @@ impl Policy {
     }
 
     /// A contest's hacks join its tests all together, in the final judging.
-    pub async fn may_add_hack(&self, user: &User, arena: &Arena, hack: &Hack) -> Result<bool> {
+    pub async fn may_add_hack(&self, user: &User, context: &HackContext, hack: &Hack) -> Result<bool> {
         let problem = self.catalog.get(hack.problem_id).await?;
-        Ok(arena.place.class_id().is_some() && hack.broke_its_target() && may_edit(user, &problem))
+        Ok(context.place.class_id().is_some() && hack.broke_its_target() && may_edit(user, &problem))
     }
 
     /// False if the case was among the problem's tests already.
     pub async fn add_hack_to_tests(&self, user: &User, id: PublicId) -> Result<bool> {
-        let (arena, hack) = self.hack(user, id, Duration::ZERO).await?;
-        if !self.may_add_hack(user, &arena, &hack).await? {
+        let (context, hack) = self.hack(user, id, Duration::ZERO).await?;
+        if !self.may_add_hack(user, &context, &hack).await? {
             return Err(Error::forbidden("Only an editor of the problem can add a successful practice hack to it."));
         }
         let (case, _) = hack.case_and_finding(&self.db).await?;
-        final_judging::add_case(&self.catalog.by(user), &self.desk, hack.problem_id, &case).await
+        final_judging::add_case(&self.catalog.by(user), &self.dispatcher, hack.problem_id, &case).await
     }
 
     /// Gives the rejudge, which changes nothing until the jury applies it. There are no additions if it had been
@@ -194,7 +202,7 @@ impl Policy {
             State::Open(rejudge) | State::Applied(rejudge) => return Ok((None, rejudge)),
             State::Ready => {}
         }
-        let additions = final_judging::add_cases(&self.db, &self.catalog, &self.desk, user, &contest).await?;
+        let additions = final_judging::add_cases(&self.db, &self.catalog, &self.dispatcher, user, &contest).await?;
         let filter = Filter { contest: Some(id), ..Filter::default() };
         let scope = format!("Final judging of “{}”", contest.title);
         let reason = "The final judging, in which the successful hacks join the tests.";

@@ -30,7 +30,8 @@ impl Policy {
 
     /// Those met on problems that the user can still see, and whose reports are not locked.
     pub async fn misconceptions(&self, user: &User) -> Result<Vec<Met>> {
-        let (locks, problems) = (self.locks(user).await?, self.problems(Some(user)).await?);
+        let locks = self.locks(user).await?;
+        let problems = self.problems(Some(user)).await?;
         let told = problems.iter().filter(|problem| locks.on(problem).reports.is_none());
         insight::misconceptions(&self.db, user.id, Some(&told.map(|problem| problem.id).collect::<Vec<_>>())).await
     }

@@ -15,8 +15,8 @@ impl Policy {
         let problems = self.problems(user).await?;
         let mut competing_in = Vec::new();
         if let Some(user) = user {
-            let engagements = self.engagements(user.id, Time::now()).await?;
-            competing_in.extend(engagements.races.iter().map(|(contest, _)| contest.id));
+            let participation = self.participation(user.id, Time::now()).await?;
+            competing_in.extend(participation.running_contests.iter().map(|(contest, _)| contest.id));
         }
         let competes_on = |problem: &StoredProblem| problem.contest_id.is_some_and(|id| competing_in.contains(&id));
 

@@ -6,10 +6,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Policy;
-use super::placement::Duty;
+use super::placement::ActiveAssignment;
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::contest::{Contest, Scoring, Stage};
+use crate::contest::{Contest, ContestPhase, Scoring};
 use crate::course::{Feedback, in_force};
 use crate::db::Time;
 use crate::error::{Error, Result};
@@ -103,16 +103,21 @@ pub(super) fn require_unlocked(lock: &Option<String>) -> Result<()> {
 
 impl Policy {
     pub async fn locks(&self, user: &User) -> Result<Arc<Locks>> {
-        Ok(Arc::clone(&self.engagements(user.id, Time::now()).await?.locks))
+        Ok(Arc::clone(&self.participation(user.id, Time::now()).await?.locks))
     }
 
-    pub(super) async fn load_locks(&self, duties: &[Duty], races: &[(Contest, Time)]) -> Result<Locks> {
+    pub(super) async fn load_locks(
+        &self,
+        assignments: &[ActiveAssignment],
+        running_contests: &[(Contest, Time)],
+    ) -> Result<Locks> {
         let mut locks = Vec::new();
-        for (contest, until) in races {
+        for (contest, until) in running_contests {
             locks.extend(self.contest_locks(contest, *until).await?);
         }
-        for Duty { class, assignment, schedule, .. } in duties {
-            let (terms, until) = (&assignment.terms, schedule.closes_at);
+        for ActiveAssignment { class, assignment, schedule, .. } in assignments {
+            let terms = &assignment.terms;
+            let until = schedule.closes_at;
             let why = format!("until {}, because of “{}” in {}", class.local(&until), assignment.title, class.name);
             let mut problem_ids: Vec<_> = assignment.parts.iter().map(|part| part.problem_id).collect();
             problem_ids.dedup();
@@ -167,7 +172,7 @@ impl Policy {
         let now = Time::now();
         let mut locked = in_force::problems_without_explorer(&self.db, now).await?;
         for contest in Contest::all(&self.db).await? {
-            if contest.stage(now) == Stage::Running {
+            if contest.phase(now) == ContestPhase::Running {
                 locked.extend(contest.problems(&self.db).await?.iter().map(|problem| problem.id));
             }
         }

@@ -14,14 +14,14 @@ use crate::submission::{Kind, Purpose, Receipt};
 
 /// An assignment between its opening and one learner's cut-off.
 #[derive(Clone, Debug)]
-pub struct Duty {
+pub struct ActiveAssignment {
     pub class: Class,
     pub assignment: Assignment,
     pub schedule: Schedule,
     pub phase: Phase,
 }
 
-impl Duty {
+impl ActiveAssignment {
     /// None while it takes work.
     fn why_not_open(&self) -> Option<String> {
         let title = &self.assignment.title;
@@ -48,22 +48,22 @@ impl Duty {
 
 impl Policy {
     /// By the learner's own due time. Staff and archived classes have none.
-    pub(super) async fn load_duties(&self, user_id: i64, now: Time) -> Result<Vec<Duty>> {
+    pub(super) async fn load_assignments(&self, user_id: i64, now: Time) -> Result<Vec<ActiveAssignment>> {
         let rows = in_force::open_to(&self.db, user_id, now).await?;
         let assignments = Assignment::with_ids(&self.db, &rows.iter().map(|row| row.id).collect::<Vec<_>>()).await?;
         let schedules = Schedules::load(&self.db, &assignments, Some(user_id)).await?;
-        let mut duties: Vec<Duty> = Vec::new();
+        let mut assignments: Vec<ActiveAssignment> = Vec::new();
         for assignment in assignments {
             let section = rows.iter().find(|row| row.id == assignment.id).map_or("", |row| &row.section);
             let schedule = schedules.of(&assignment, user_id, section);
-            let class = match duties.iter().find(|duty| duty.class.id == assignment.class_id) {
-                Some(duty) => duty.class.clone(),
+            let class = match assignments.iter().find(|active| active.class.id == assignment.class_id) {
+                Some(active) => active.class.clone(),
                 None => Class::get(&self.db, assignment.class_id).await?,
             };
-            duties.push(Duty { class, assignment, schedule, phase: schedule.phase(now) });
+            assignments.push(ActiveAssignment { class, assignment, schedule, phase: schedule.phase(now) });
         }
-        duties.sort_by_key(|duty| duty.schedule.due_at);
-        Ok(duties)
+        assignments.sort_by_key(|active| active.schedule.due_at);
+        Ok(assignments)
     }
 
     /// Work serves the purpose that it names, or else the user's team while that competes on its problem, or else goes
@@ -107,17 +107,17 @@ impl Policy {
         let mut placements = self.placements_at(user, problem, kind, at).await?;
         let is_offered = purpose.is_some_and(|purpose| placements.choose(purpose));
         if let Some(Purpose::Assignment(id)) = purpose.filter(|_| !is_offered) {
-            return Ok((self.named_duty(user, problem.id, id, at).await?.receipt(at)?, None));
+            return Ok((self.named_active(user, problem.id, id, at).await?.receipt(at)?, None));
         }
         let Some(placement) = placements.chosen() else { return Ok((Receipt::practice(at), placements.refusal())) };
         let unasked_loss = (purpose.is_none() && placement.can_only_lose()).then(|| {
-            let title = &placement.duty.assignment.title;
+            let title = &placement.active.assignment.title;
             format!("More work for “{title}” can only lower your points. Name the assignment to send it anyway.")
         });
-        Ok((placement.duty.receipt(at)?, placements.refusal().or(unasked_loss)))
+        Ok((placement.active.receipt(at)?, placements.refusal().or(unasked_loss)))
     }
 
-    async fn named_duty(&self, user: &User, problem_id: i64, id: PublicId, now: Time) -> Result<Duty> {
+    async fn named_active(&self, user: &User, problem_id: i64, id: PublicId, now: Time) -> Result<ActiveAssignment> {
         let (seat, assignment) = self.assignment(user, id, Need::Attend).await.map_err(|error| match error {
             Error::NotFound(_) => Error::invalid("You have no such assignment."),
             other => other,
@@ -134,6 +134,6 @@ impl Policy {
         }
         let schedules = Schedules::load(&self.db, std::slice::from_ref(&assignment), Some(user.id)).await?;
         let schedule = schedules.of(&assignment, user.id, &member.section);
-        Ok(Duty { class: seat.class, assignment, schedule, phase: schedule.phase(now) })
+        Ok(ActiveAssignment { class: seat.class, assignment, schedule, phase: schedule.phase(now) })
     }
 }

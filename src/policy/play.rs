@@ -61,9 +61,14 @@ impl Policy {
         }
         // A game counts only for an assignment that is open both when it begins and when it ends.
         let at = Time::now();
-        let open =
-            self.engagements(user.id, at).await?.duties.clone().into_iter().filter(|duty| duty.phase == Phase::Open);
-        let assignment_id = open.map(|duty| duty.assignment.id).find(|id| game.assignment_id == Some(*id));
+        let open = self
+            .participation(user.id, at)
+            .await?
+            .assignments
+            .clone()
+            .into_iter()
+            .filter(|active| active.phase == Phase::Open);
+        let assignment_id = open.map(|active| active.assignment.id).find(|id| game.assignment_id == Some(*id));
         let receipt = Receipt { at, assignment_id, is_limited: !game.takes_attempt, team_id: None };
         let withheld = game.withheld.clone();
         Ok(Game { withheld, ..play::act(&self.db, game, revision, action, receipt).await? })

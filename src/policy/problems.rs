@@ -8,7 +8,7 @@ use super::contest_work::Access;
 use super::locks::require_unlocked;
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::contest::{Contest, Stage};
+use crate::contest::{Contest, ContestPhase};
 use crate::course::{Assignment, in_force};
 use crate::db::Time;
 use crate::error::{Error, Result};
@@ -28,9 +28,11 @@ impl Policy {
     /// Those that the user could read outside any class or contest, and those that this class has been set already.
     /// Not even its owner can set a contest's problem before the end.
     pub async fn assignable_problems(&self, user: &User, class_id: i64) -> Result<Vec<Arc<StoredProblem>>> {
-        let (mut problems, set) = (self.catalog.list().await?, Assignment::of_class(&self.db, class_id).await?);
-        let (mut unended, now) = (Contest::all(&self.db).await?, Time::now());
-        unended.retain(|contest| contest.stage(now) <= Stage::Running);
+        let mut problems = self.catalog.list().await?;
+        let set = Assignment::of_class(&self.db, class_id).await?;
+        let mut unended = Contest::all(&self.db).await?;
+        let now = Time::now();
+        unended.retain(|contest| contest.phase(now) <= ContestPhase::Running);
         problems.retain(|problem| {
             let is_sealed = unended.iter().any(|contest| problem.contest_id == Some(contest.id));
             !is_sealed && (problem.published || super::may_edit(user, problem))
@@ -48,7 +50,8 @@ impl Policy {
         user: Option<&User>,
         mut problems: Vec<Arc<StoredProblem>>,
     ) -> Result<Vec<Arc<StoredProblem>>> {
-        let (mut accesses, mut asks_classes) = (HashMap::new(), false);
+        let mut accesses = HashMap::new();
+        let mut asks_classes = false;
         for problem in problems.iter().filter(|problem| !may_read(user, problem)) {
             if let Some(id) = problem.contest_id.filter(|id| !accesses.contains_key(id)) {
                 accesses.insert(id, self.access(user, id).await?);

@@ -22,10 +22,12 @@ impl Policy {
     /// No row is dealt before a timed window is started.
     pub async fn question(&self, user: &User, problem: &StoredProblem, kind: Kind) -> Result<Question> {
         self.unjudged_receipt(user, problem, kind, None).await?;
-        let engagements = self.engagements(user.id, Time::now()).await?;
-        let open = engagements.duties.iter().filter(|duty| duty.phase == Phase::Open);
-        let assignments: Vec<_> =
-            open.filter(|duty| duty.assignment.has_problem(problem.id)).map(|duty| duty.assignment.id).collect();
+        let participation = self.participation(user.id, Time::now()).await?;
+        let open = participation.assignments.iter().filter(|active| active.phase == Phase::Open);
+        let assignments: Vec<_> = open
+            .filter(|active| active.assignment.has_problem(problem.id))
+            .map(|active| active.assignment.id)
+            .collect();
         question::open(&self.db, user.id, problem, kind, &assignments).await
     }
 
@@ -47,7 +49,7 @@ impl Policy {
         if let Some(bytes) = attempt.typed_bytes() {
             self.require_room(user, bytes).await?;
         }
-        self.desk.receive(user.id, problem, attempt, receipt).await
+        self.dispatcher.receive(user.id, problem, attempt, receipt).await
     }
 
     pub(super) async fn require_room(&self, user: &User, bytes: usize) -> Result<()> {
@@ -58,7 +60,7 @@ impl Policy {
     pub async fn start_trial(&self, user: &User, problem: &StoredProblem, code: Code, input: &str) -> Result<PublicId> {
         self.keep_pace(user)?;
         self.require_not_dealt(Some(user), problem, &[input]).await?;
-        self.desk.start_trial(user.id, problem, code, input).await
+        self.dispatcher.start_trial(user.id, problem, code, input).await
     }
 
     /// Only its author sees a trial. Waits up to `patience` for its result.
@@ -76,13 +78,13 @@ impl Policy {
     /// Waits up to `patience` for it, and holds nothing large meanwhile.
     pub async fn trial_has_run(&self, user: &User, id: PublicId, patience: Duration) -> Result<bool> {
         let read = async || trial::has_run(&self.db, id, user.id).await;
-        self.desk.wait_for(id, patience, read, |&has_run| has_run).await
+        self.dispatcher.wait_for(id, patience, read, |&has_run| has_run).await
     }
 
     /// Waits up to `patience` for the submission to be judged, and holds nothing large meanwhile.
     pub async fn is_judged(&self, user: &User, id: PublicId, patience: Duration) -> Result<bool> {
         let read = async || Ok(self.summary(user, id).await?.judging.is_some());
-        self.desk.wait_for(id, patience, read, |&is_judged| is_judged).await
+        self.dispatcher.wait_for(id, patience, read, |&is_judged| is_judged).await
     }
 
     pub(super) fn keep_pace(&self, user: &User) -> Result<()> {
@@ -155,7 +157,8 @@ impl Policy {
         if summaries.is_empty() {
             return Ok(());
         }
-        let (locks, mut problems) = (self.locks(user).await?, HashMap::new());
+        let locks = self.locks(user).await?;
+        let mut problems = HashMap::new();
         for summary in summaries {
             // A checker's message may quote a hidden test's answer. Whoever sees another's work is its staff,
             // its jury or a teammate.

@@ -160,7 +160,8 @@ mod tests {
         for problem in all() {
             let Some(task) = &problem.spec.game else { continue };
             for sample in problem.spec.samples() {
-                let (row, text) = (&sample.rows()[0], sample.explanation.replace('\n', " "));
+                let row = &sample.rows()[0];
+                let text = sample.explanation.replace('\n', " ");
                 assert_eq!(problem.spec.test(&sample.name), Some(sample), "names must differ");
                 assert_eq!(task.bounds.check(row), Ok(()));
                 let solution = solver::solve(&task.rules, row);

@@ -33,7 +33,8 @@ pub struct Lease {
 
 /// Adds a job in the caller's transaction, so that it is stored with what it is about or not at all.
 pub async fn push(tx: &mut Transaction, user_id: i64, job: &impl Serialize) -> Result<()> {
-    let (payload, now) = (serde_json::to_string(job)?, Time::now());
+    let payload = serde_json::to_string(job)?;
+    let now = Time::now();
     sqlx::query!("INSERT INTO jobs (user_id, payload, created_at) VALUES (?, ?, ?)", user_id, payload, now)
         .execute(&mut **tx)
         .await?;
@@ -43,7 +44,8 @@ pub async fn push(tx: &mut Transaction, user_id: i64, job: &impl Serialize) -> R
 /// Adds background jobs, in order. `batch` is the caller's name for them.
 pub async fn push_batch(tx: &mut Transaction, user_id: i64, batch: i64, jobs: &[impl Serialize]) -> Result<()> {
     let payloads = jobs.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
-    let (payloads, now) = (serde_json::to_string(&payloads)?, Time::now());
+    let payloads = serde_json::to_string(&payloads)?;
+    let now = Time::now();
     sqlx::query!(
         "INSERT INTO jobs (user_id, batch, created_at, payload) SELECT ?, ?, ?, value FROM json_each(?) ORDER BY key",
         user_id,
@@ -77,7 +79,7 @@ async fn line_up(tx: &mut Transaction, user_id: i64) -> Result<()> {
 
 /// Takes the first job in line that nobody holds, or else a failed one that is due, or else the oldest of a batch.
 pub async fn claim(db: &Db, now: Time, room: Room) -> Result<Option<Lease>> {
-    let mut tx = db.write_within(Scope::Unkept).await?;
+    let mut tx = db.write_within(Scope::Uncached).await?;
     let is_for_anyone = room == Room::Plenty;
     let next = sqlx::query!(
         "SELECT id, user_id, payload, tries, failures, created_at FROM jobs WHERE id = coalesce(
@@ -96,7 +98,9 @@ pub async fn claim(db: &Db, now: Time, room: Room) -> Result<Option<Lease>> {
         STUBBORN,
     );
     let Some(job) = next.fetch_optional(&mut *tx).await? else { return Ok(None) };
-    let (token, until, tries) = (PublicId::random(), now.plus(LEASE), job.tries + 1);
+    let token = PublicId::random();
+    let until = now.plus(LEASE);
+    let tries = job.tries + 1;
     sqlx::query!("UPDATE jobs SET lease = ?, lease_until = ?, tries = ? WHERE id = ?", token, until, tries, job.id)
         .execute(&mut *tx)
         .await?;
@@ -114,7 +118,8 @@ pub async fn claim(db: &Db, now: Time, room: Room) -> Result<Option<Lease>> {
 
 impl Lease {
     pub async fn renew(&self, db: &Db, now: Time) -> Result<()> {
-        let (mut tx, until) = (db.write_within(Scope::Unkept).await?, now.plus(LEASE));
+        let mut tx = db.write_within(Scope::Uncached).await?;
+        let until = now.plus(LEASE);
         sqlx::query!("UPDATE jobs SET lease_until = ? WHERE id = ? AND lease = ?", until, self.job_id, self.token)
             .execute(&mut *tx)
             .await?;
@@ -153,14 +158,14 @@ fn backoff(earlier_failures: i64, ran: Duration) -> Duration {
 
 /// Makes every failed job due.
 pub async fn retry_all(db: &Db) -> Result<()> {
-    let mut tx = db.write_within(Scope::Unkept).await?;
+    let mut tx = db.write_within(Scope::Uncached).await?;
     sqlx::query!("UPDATE jobs SET retry_at = 0 WHERE retry_at IS NOT NULL").execute(&mut *tx).await?;
     Ok(tx.commit().await?)
 }
 
 /// A stop or a crash is not the job's fault, so the try is not counted.
 pub async fn release_all(db: &Db) -> Result<()> {
-    let mut tx = db.write_within(Scope::Unkept).await?;
+    let mut tx = db.write_within(Scope::Uncached).await?;
     sqlx::query!("UPDATE jobs SET lease = NULL, lease_until = NULL, tries = tries - 1 WHERE lease IS NOT NULL")
         .execute(&mut *tx)
         .await?;

@@ -136,7 +136,9 @@ async fn a_lease_that_runs_out_passes_the_job_on_and_voids_the_late_result() {
 async fn under_any_mix_of_crashes_and_faults_every_job_is_finished_exactly_once() {
     let (_folder, db) = open().await;
     let mut rng = Rng::new(7);
-    let (mut pushed, mut held, mut done) = (0, Vec::new(), Vec::<i64>::new());
+    let mut pushed = 0;
+    let mut held = Vec::new();
+    let mut done = Vec::<i64>::new();
     for _ in 0..300 {
         match rng.below(10) {
             0..3 => {

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
 
-use super::crew::JobTimes;
 use super::jobs::{self, LEASE, Lease};
+use super::registry::JobTimes;
 use super::{Queue, Room};
 use crate::db::{Scope, Time, Transaction};
 use crate::error::{Error, Result};
@@ -81,7 +81,8 @@ async fn see_through<H: Handler>(queue: Queue, handler: Arc<H>, lease: Lease) {
 
 async fn try_job<H: Handler>(queue: &Queue, handler: &H, lease: &Lease) -> Result<()> {
     let waited = Time::now().0.duration_since(lease.queued_at.0).try_into().unwrap_or_default();
-    let (job, start) = (serde_json::from_str::<H::Job>(&lease.payload)?, Instant::now());
+    let job = serde_json::from_str::<H::Job>(&lease.payload)?;
+    let start = Instant::now();
     let worked = if lease.tries > MAX_TRIES {
         Err(anyhow::anyhow!("it was begun {MAX_TRIES} times and never finished. The log has more"))
     } else {
@@ -112,7 +113,7 @@ async fn try_job<H: Handler>(queue: &Queue, handler: &H, lease: &Lease) -> Resul
     if is_stored {
         // A retry's wait says nothing of the line.
         if lease.failures == 0 {
-            queue.crew.job_done(times);
+            queue.registry.job_done(times);
         }
         handler.announce(&job);
     }
@@ -133,7 +134,7 @@ async fn store<H: Handler>(
     outcome: &H::Outcome,
     failure: Option<&Failure>,
 ) -> Result<bool> {
-    let mut tx = queue.db.write_within(Scope::Unkept).await?;
+    let mut tx = queue.db.write_within(Scope::Uncached).await?;
     let is_ours = match failure {
         Some(Failure { cause, ran }) => lease.put_off(&mut tx, cause, *ran).await?,
         None => lease.finish(&mut tx).await?,

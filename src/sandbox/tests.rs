@@ -44,7 +44,8 @@ fn shell(script: &str) -> Run {
 #[track_caller]
 fn printed(launcher: &mut Launcher, run: Run) -> String {
     let mut output = memory_file().unwrap();
-    let (stdout, stderr) = (output.try_clone().unwrap().into(), output.try_clone().unwrap().into());
+    let stdout = output.try_clone().unwrap().into();
+    let stderr = output.try_clone().unwrap().into();
     let finished = launcher.run(Run { stdout, stderr, ..run }).unwrap();
     let mut text = String::new();
     output.rewind().unwrap();
@@ -176,7 +177,8 @@ fn a_hidden_folder_stays_hidden_inside_a_readable_one() {
 #[test]
 fn two_runs_talk_through_pipes_and_see_them_close() {
     at_each_level(|sandbox| {
-        let ((questions, ask), (answers, answer)) = (io::pipe().unwrap(), io::pipe().unwrap());
+        let (questions, ask) = io::pipe().unwrap();
+        let (answers, answer) = io::pipe().unwrap();
         let asker = shell("echo 21; read reply; exec >&-; cat; exit $reply");
         let doubler = shell("while read number; do echo $((2 * number)); done");
         let ending = |run| sandbox.launcher().unwrap().run(run).unwrap().ending;

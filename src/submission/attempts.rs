@@ -25,7 +25,7 @@ impl Attempts {
     /// None where there is no limit. Work in the queue takes an attempt, and a compile error gives it back.
     /// So does a judge error, for good, since the learner may spend it before the retry. A game takes one when it begins.
     pub async fn allowance(self, db: &Db) -> Result<Option<Allowance>> {
-        db.kept("allowance", Scope::WorkOf(self.user_id), self, self.count(db.read())).await
+        db.cached("allowance", Scope::WorkOf(self.user_id), self, self.count(db.read())).await
     }
 
     async fn count(self, db: impl SqliteExecutor<'_>) -> Result<Option<Allowance>> {

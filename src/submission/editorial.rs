@@ -5,7 +5,8 @@ use crate::error::Result;
 
 /// Asking again keeps the first time.
 pub async fn record_opening(db: &Db, user_id: i64, problem_id: i64) -> Result<()> {
-    let (mut tx, now) = (db.write().await?, Time::now());
+    let mut tx = db.write().await?;
+    let now = Time::now();
     sqlx::query!("INSERT INTO editorial_openings VALUES (?, ?, ?) ON CONFLICT DO NOTHING", user_id, problem_id, now)
         .execute(&mut *tx)
         .await?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sqlx::types::Json;
 
 use super::worker::Job;
-use super::{Desk, Work};
+use super::{Dispatcher, Work};
 use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
@@ -49,13 +49,13 @@ pub struct NewHack {
 }
 
 /// All that judging a hack takes.
-pub(super) struct Duel {
+pub(super) struct HackJob {
     pub problem_id: i64,
     pub code: Code,
     pub case: String,
 }
 
-impl Desk {
+impl Dispatcher {
     /// The same case sent again, as by a double click, leads to the first hack.
     pub async fn start_hack(&self, problem: &Arc<StoredProblem>, new: NewHack) -> Result<PublicId> {
         self.require_judging()?;
@@ -102,7 +102,7 @@ impl Desk {
 }
 
 /// None if the hacker or the author was erased while the hack waited, or if a retry comes after the final standings.
-pub(super) async fn duel(db: &Db, id: PublicId) -> Result<Option<Duel>> {
+pub(super) async fn hack_job(db: &Db, id: PublicId) -> Result<Option<HackJob>> {
     let query = sqlx::query!(
         r#"SELECT s.problem_id, s.work AS "work: Json<Work>", h.input
            FROM hacks h JOIN submissions s ON s.id = h.target_id
@@ -111,7 +111,7 @@ pub(super) async fn duel(db: &Db, id: PublicId) -> Result<Option<Duel>> {
         id,
     );
     Ok(query.fetch_optional(db.read()).await?.and_then(|row| match row.work.0 {
-        Work::Code(code) => Some(Duel { problem_id: row.problem_id, code, case: row.input }),
+        Work::Code(code) => Some(HackJob { problem_id: row.problem_id, code, case: row.input }),
         _ => None,
     }))
 }

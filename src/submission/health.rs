@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::Desk;
+use super::Dispatcher;
 use crate::db::{Db, PublicId, Time, free_bytes};
 use crate::error::Result;
-use crate::queue::crew::{JobTimes, WorkerStatus};
+use crate::queue::registry::{JobTimes, WorkerStatus};
 
 /// How far back judge errors are looked for, so that a look costs the same however much is stored.
 pub const JUDGINGS_SEARCHED: i64 = 10_000;
@@ -62,19 +62,20 @@ impl Spread {
 }
 
 impl Health {
-    pub async fn of(desk: &Desk) -> Result<Self> {
-        let crew = desk.queue.crew.record().clone();
-        let spread = |time: fn(&JobTimes) -> Duration| Spread::of(crew.latest_jobs.iter().map(time).collect());
-        let (waits, runs) = (spread(|job| job.waited), spread(|job| job.ran));
-        let database = desk.db.read().connect_options().get_filename().to_owned();
+    pub async fn of(dispatcher: &Dispatcher) -> Result<Self> {
+        let registry = dispatcher.queue.registry.record().clone();
+        let spread = |time: fn(&JobTimes) -> Duration| Spread::of(registry.latest_jobs.iter().map(time).collect());
+        let waits = spread(|job| job.waited);
+        let runs = spread(|job| job.ran);
+        let database = dispatcher.db.read().connect_options().get_filename().to_owned();
         Ok(Self {
-            backlog: backlog(&desk.db).await?,
-            workers: crew.workers,
-            jobs_done: crew.jobs_done,
-            jobs_timed: crew.latest_jobs.len(),
+            backlog: backlog(&dispatcher.db).await?,
+            workers: registry.workers,
+            jobs_done: registry.jobs_done,
+            jobs_timed: registry.latest_jobs.len(),
             waits,
             runs,
-            judge_errors: judge_errors(&desk.db).await?,
+            judge_errors: judge_errors(&dispatcher.db).await?,
             database_bytes: tokio::fs::metadata(&database).await?.len(),
             free_disk_bytes: free_bytes(&database),
         })

@@ -5,7 +5,9 @@ use crate::error::Result;
 
 /// Opening a hint again keeps the first time.
 pub async fn record_opening(db: &Db, user_id: i64, problem_id: i64, number: usize) -> Result<()> {
-    let (mut transaction, number, now) = (db.write_within(Scope::WorkOf(user_id)).await?, number as i64, Time::now());
+    let mut transaction = db.write_within(Scope::WorkOf(user_id)).await?;
+    let number = number as i64;
+    let now = Time::now();
     let query = sqlx::query!(
         "INSERT INTO hint_openings VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
         user_id,
@@ -26,7 +28,7 @@ pub async fn count_opened(db: &Db, user_id: i64, problem_id: i64) -> Result<usiz
         );
         Ok(query.fetch_one(db.read()).await? as usize)
     };
-    db.kept("hints", Scope::WorkOf(user_id), (user_id, problem_id), read).await
+    db.cached("hints", Scope::WorkOf(user_id), (user_id, problem_id), read).await
 }
 
 /// How many learners have opened each of a problem's hints, up to the last that any has.

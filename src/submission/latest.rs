@@ -4,7 +4,7 @@ use super::Kind;
 use crate::db::{Db, PublicId, Scope, Time};
 use crate::error::Result;
 use crate::judge::Verdict;
-use crate::judge::language::Language;
+use crate::language::Language;
 
 #[derive(Clone)]
 pub struct Latest {
@@ -36,5 +36,5 @@ pub async fn on_problem(db: &Db, user_id: i64, problem_id: i64) -> Result<Vec<La
         });
         Ok(query.fetch_all(db.read()).await?)
     };
-    db.kept("latest submissions", Scope::WorkOf(user_id), (user_id, problem_id), read).await
+    db.cached("latest submissions", Scope::WorkOf(user_id), (user_id, problem_id), read).await
 }

@@ -10,8 +10,8 @@ use crate::db::{PublicId, Time};
 use crate::game::Move;
 use crate::judge::Report;
 use crate::judge::code::Code;
-use crate::judge::language::Language;
 use crate::judge::suite::{self, Case};
+use crate::language::Language;
 use crate::problem::Spec;
 
 /// A way of solving a problem.

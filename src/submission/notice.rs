@@ -153,6 +153,6 @@ impl Waiting {
             );
             Ok(query.fetch_one(db.read()).await?)
         };
-        db.kept("notices and rejudges waiting", Scope::Site, user_id, read).await
+        db.cached("notices and rejudges waiting", Scope::Site, user_id, read).await
     }
 }

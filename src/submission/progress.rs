@@ -47,7 +47,7 @@ impl Progress {
     /// Knows nothing of other problems, and so costs the same however many the learner has tried.
     pub async fn on_problem(db: &Db, user_id: i64, problem_id: i64) -> Result<Self> {
         let read = Self::load(db, user_id, problem_id..=problem_id, true);
-        db.kept("progress", Scope::WorkOf(user_id), (user_id, problem_id), read).await
+        db.cached("progress", Scope::WorkOf(user_id), (user_id, problem_id), read).await
     }
 
     /// For whatever others get to see, since a contest's verdicts may be secret.

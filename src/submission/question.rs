@@ -42,7 +42,7 @@ pub async fn open(db: &Db, user_id: i64, problem: &StoredProblem, kind: Kind, as
         return Err(Error::invalid("A question's kind is `answer` or `table`."));
     }
     let read = find_open(db.read(), user_id, problem.id, kind);
-    let dealt = db.kept("question", Scope::WorkOf(user_id), (user_id, problem.id, kind), read).await?;
+    let dealt = db.cached("question", Scope::WorkOf(user_id), (user_id, problem.id, kind), read).await?;
     if let Some(question) = dealt.and_then(|dealt| dealt.for_all_of(assignments)) {
         return Ok(question);
     }
@@ -74,7 +74,9 @@ impl Write for Deal {
             sqlx::query!("UPDATE questions SET open = 0 WHERE public_id = ?", id).execute(&mut **tx).await?;
         }
         let during = Json(&self.during);
-        let (id, now, json) = (PublicId::random(), Time::now(), Json(&self.row));
+        let id = PublicId::random();
+        let now = Time::now();
+        let json = Json(&self.row);
         sqlx::query!(
             "INSERT INTO questions (public_id, user_id, problem_id, kind, row, target, dealt_during, created_at)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

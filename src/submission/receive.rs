@@ -3,14 +3,14 @@
 use super::question;
 use super::store::{self, NewSubmission, Receipt};
 use super::worker::Job;
-use super::{Attempt, Desk, Kind, Work, fault};
+use super::{Attempt, Dispatcher, Kind, Work, fault};
 use crate::catalog::StoredProblem;
 use crate::db::{PublicId, Transaction, Write};
 use crate::error::Result;
 use crate::judge::Report;
 use crate::{judge, queue};
 
-impl Desk {
+impl Dispatcher {
     /// Stores the attempt with its report, or with a job if it needs the sandbox. On return it is on disk.
     pub async fn receive(
         &self,
@@ -47,7 +47,9 @@ impl Desk {
             }
         };
 
-        let (problem_id, version_id, is_queued) = (problem.id, problem.version_id, report.is_none());
+        let problem_id = problem.id;
+        let version_id = problem.version_id;
+        let is_queued = report.is_none();
         let id = self
             .db
             .write_batched(Arrival { user_id, problem_id, version_id, question_id, receipt, work, report })

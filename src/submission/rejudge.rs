@@ -13,7 +13,7 @@ pub use selection::{Home, Selection, erased_in, matching};
 use sqlx::types::Json;
 
 use super::worker::Job;
-use super::{Desk, Kind};
+use super::{Dispatcher, Kind};
 use crate::account::name;
 use crate::db::{PublicId, Scope, Time, Transaction};
 use crate::error::{Error, Result};
@@ -41,14 +41,18 @@ pub fn checked_reason(typed: &str) -> Result<String> {
 
 /// Queues the submissions behind all live work. Each class's work and each contest's makes a rejudge of its own, so
 /// that its instructor or jury decides on it alone.
-pub async fn start(desk: &Desk, request: &Request<'_>, selection: Selection) -> Result<Vec<(Home, PublicId)>> {
-    let mut tx = desk.db.write().await?;
+pub async fn start(
+    dispatcher: &Dispatcher,
+    request: &Request<'_>,
+    selection: Selection,
+) -> Result<Vec<(Home, PublicId)>> {
+    let mut tx = dispatcher.db.write().await?;
     let mut started = Vec::new();
     for (home, submissions) in selection {
         started.push((home, insert(&mut tx, request, home, submissions).await?));
     }
     tx.commit().await?;
-    desk.queue.wake();
+    dispatcher.queue.wake();
     Ok(started)
 }
 
@@ -95,7 +99,8 @@ pub(super) async fn record(
     version_id: i64,
     report: &Report,
 ) -> Result<()> {
-    let (verdict, json) = (report.verdict.id(), Json(report));
+    let verdict = report.verdict.id();
+    let json = Json(report);
     let misconception = report.diagnosis.as_ref().map(|diagnosis| &diagnosis.id);
     let failed_test = failed_test(tx, submission, report).await?;
     sqlx::query!(

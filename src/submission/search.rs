@@ -10,8 +10,8 @@ use crate::budget::{Turn, Turns};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::game::misconception;
-use crate::judge::language::Language;
 use crate::judge::{Report, Verdict};
+use crate::language::Language;
 
 /// To read more stored text than this at once takes a turn.
 const LARGE_BYTES: usize = 512 << 10;

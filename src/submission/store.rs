@@ -35,7 +35,9 @@ pub struct NewSubmission<'a> {
 
 /// The attempt limit is checked here, under the write lock, so that parallel requests cannot pass it.
 pub async fn insert(tx: &mut Transaction, new: NewSubmission<'_>) -> Result<PublicId> {
-    let (public_id, kind, work) = (PublicId::random(), new.work.kind(), Json(new.work));
+    let public_id = PublicId::random();
+    let kind = new.work.kind();
+    let work = Json(new.work);
     widen(tx, new.user_id, new.receipt.team_id);
     if let Some(assignment_id) = new.receipt.assignment_id.filter(|_| new.receipt.is_limited) {
         let attempts = Attempts { assignment_id, user_id: new.user_id, problem_id: new.problem_id, kind };
@@ -70,7 +72,9 @@ pub async fn insert(tx: &mut Transaction, new: NewSubmission<'_>) -> Result<Publ
 
 /// Records the judging of a submission that has no current one.
 pub async fn record_judging(tx: &mut Transaction, id: PublicId, version_id: i64, report: &Report) -> Result<()> {
-    let (verdict, now, json) = (report.verdict.id(), Time::now(), Json(report));
+    let verdict = report.verdict.id();
+    let now = Time::now();
+    let json = Json(report);
     let misconception = report.diagnosis.as_ref().map(|diagnosis| &diagnosis.id);
     let judged = sqlx::query!(
         r#"INSERT INTO judgings (submission_id, version_id, current, verdict, score, misconception, created_at, report)

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use sqlx::types::Json;
 
-use super::Desk;
+use super::Dispatcher;
 use super::worker::Job;
 use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Scope, Time, Transaction};
@@ -30,7 +30,7 @@ pub struct Trial {
     pub report: Option<TrialReport>,
 }
 
-impl Desk {
+impl Dispatcher {
     pub async fn start_trial(
         &self,
         user_id: i64,
@@ -44,8 +44,10 @@ impl Desk {
         }
         let program_input = code::prepare_input(&problem.spec, typed)?;
 
-        let (mut tx, id, now, code) =
-            (self.db.write_within(Scope::Unkept).await?, PublicId::random(), Time::now(), Json(code));
+        let mut tx = self.db.write_within(Scope::Uncached).await?;
+        let id = PublicId::random();
+        let now = Time::now();
+        let code = Json(code);
         let waiting = sqlx::query_scalar!(
             r#"SELECT coalesce(sum(octet_length(typed_input) + octet_length(program_input) + octet_length(code)), 0)
                       AS "bytes!: i64"

@@ -13,8 +13,8 @@ use crate::error::Result;
 use crate::judge::Verdict;
 use crate::judge::code::Judge;
 use crate::judge::order::{Action, Done, Order};
-use crate::queue::crew::Crew;
 use crate::queue::nats::Hub;
+use crate::queue::registry::WorkerRegistry;
 use crate::queue::{Handler, Room, on_own_thread};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -41,8 +41,8 @@ pub struct Outcome {
 
 /// Where orders are done.
 #[derive(Clone)]
-pub enum Venue {
-    Here { judge: Arc<Judge>, slots: usize },
+pub enum Backend {
+    Local { judge: Arc<Judge>, slots: usize },
     Nats(Arc<Hub>),
 }
 
@@ -50,8 +50,8 @@ pub struct Worker {
     pub db: Db,
     pub catalog: Catalog,
     pub live: Live,
-    pub crew: Crew,
-    pub venue: Venue,
+    pub registry: WorkerRegistry,
+    pub backend: Backend,
 }
 
 /// A job, with all that it needs.
@@ -87,8 +87,11 @@ impl Worker {
                 (problem, Action::Trial { code: trial.code, input: trial.program_input })
             }
             Job::Hack(id) => {
-                let Some(duel) = hack::duel(&self.db, id).await? else { return Ok(None) };
-                (self.catalog.get(duel.problem_id).await?, Action::Hack { code: duel.code, case: duel.case })
+                let Some(hack_job) = hack::hack_job(&self.db, id).await? else { return Ok(None) };
+                (
+                    self.catalog.get(hack_job.problem_id).await?,
+                    Action::Hack { code: hack_job.code, case: hack_job.case },
+                )
             }
         };
         Ok(Some(Prepared { order: Order { spec: problem.spec.clone(), action }, problem }))
@@ -101,13 +104,14 @@ impl Worker {
                 status.send_replace(Status::Judging(stage));
             }
         };
-        match &self.venue {
-            Venue::Nats(hub) => hub.perform(order, progress).await,
-            Venue::Here { judge, .. } => {
-                let (judge, files) = (Arc::clone(judge), self.db.files().clone());
-                self.crew.update_own(|own| own.busy += 1);
+        match &self.backend {
+            Backend::Nats(hub) => hub.perform(order, progress).await,
+            Backend::Local { judge, .. } => {
+                let judge = Arc::clone(judge);
+                let files = self.db.files().clone();
+                self.registry.update_own(|own| own.busy += 1);
                 let done = on_own_thread(move || order.perform(&judge, &files, &progress)).await;
-                self.crew.update_own(|own| own.busy -= 1);
+                self.registry.update_own(|own| own.busy -= 1);
                 done?
             }
         }
@@ -120,11 +124,11 @@ impl Handler for Worker {
     type Outcome = Option<Outcome>;
 
     fn room(&self, claimed: usize) -> Option<Room> {
-        match &self.venue {
-            Venue::Nats(hub) => hub.room(claimed),
-            Venue::Here { slots, .. } => {
+        match &self.backend {
+            Backend::Nats(hub) => hub.room(claimed),
+            Backend::Local { slots, .. } => {
                 // The queue asks even when it is idle, so this is the sign of life.
-                self.crew.update_own(|_| ());
+                self.registry.update_own(|_| ());
                 Room::with(*slots, claimed)
             }
         }

@@ -21,7 +21,7 @@ use super::router::Routes;
 use crate::account::{secret, token};
 use crate::db::Time;
 use crate::error::{Error, Result};
-use crate::judge::language::Language;
+use crate::language::Language;
 use crate::submission::health::Health;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -102,7 +102,7 @@ async fn scrape(app: Data<App>, request: HttpRequest) -> Reply {
     authorise(&app, &request).await?;
     let mut registry = Registry::with_prefix("counterplay");
     app.metrics.register(&mut registry);
-    let health = Health::of(&app.desk).await?;
+    let health = Health::of(&app.dispatcher).await?;
     register_jobs(&mut registry, &health);
     register_resources(&mut registry, &health);
     let mut body = String::new();

@@ -15,7 +15,8 @@ fn user_path(admin: &Client, name: &str) -> String {
 #[test]
 fn an_instructor_edits_a_hidden_copy_of_a_builtin_and_the_log_says_what_changed() {
     let site = Site::start();
-    let (author, learner) = (site.instructor("instructor-1"), site.learner("learner-1"));
+    let author = site.instructor("instructor-1");
+    let learner = site.learner("learner-1");
     let refused = author.post("/admin/problems/stone-game/tests", &[("row", "7")]).expect(403);
     assert!(refused.text.contains("Make a copy"));
     for expected in [COPY.to_owned(), format!("{COPY}-2")] {
@@ -37,7 +38,8 @@ fn an_instructor_edits_a_hidden_copy_of_a_builtin_and_the_log_says_what_changed(
 #[test]
 fn a_shared_problem_is_edited_but_not_passed_on_and_sharing_ends_at_once() {
     let site = Site::start();
-    let (owner, colleague) = (site.instructor("instructor-1"), site.instructor("instructor-2"));
+    let owner = site.instructor("instructor-1");
+    let colleague = site.instructor("instructor-2");
     site.add_user("learner-1", "learner");
     owner.post("/admin/problems/stone-game/copy", &[]).expect(303);
     let sharing = format!("{COPY}/sharing");
@@ -55,7 +57,8 @@ fn a_shared_problem_is_edited_but_not_passed_on_and_sharing_ends_at_once() {
 #[test]
 fn an_import_belongs_to_its_importer_and_replaces_nobody_elses_problem() {
     let site = Site::start();
-    let (first, second) = (site.instructor("instructor-1"), site.instructor("instructor-2"));
+    let first = site.instructor("instructor-1");
+    let second = site.instructor("instructor-2");
     first.post("/admin/problems/new", &[("general", "true"), ("title", "Sum"), ("statement", "Add.")]).expect(303);
     first.post("/admin/problems/sum/tests", &[("input", "1 2"), ("answer", "3")]).expect(303);
     let file = site.data_dir().join("sum.zip");
@@ -83,7 +86,8 @@ fn an_instructor_sees_and_helps_only_their_own_learners() {
         learner.post("/problems/stone-game/tests", &[("cases", "[1] => true")]).expect(303);
     }
     for path in ["/admin", "/admin/results", "/admin/results.csv", "/admin/users"] {
-        let (seen, all) = (own.instructor.get(path).text, admin.get(path).text);
+        let seen = own.instructor.get(path).text;
+        let all = admin.get(path).text;
         assert!(seen.contains("learner-1") && !seen.contains("learner-2") && all.contains("learner-2"), "{path}");
     }
     assert_eq!(texts(&own.instructor.get("/admin"), "#openings bdi"), ["learner-1"]);

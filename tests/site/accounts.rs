@@ -44,7 +44,8 @@ fn reset_link(staff: &Client, name: &str) -> String {
 
 /// The statuses, in rising order, of requests that are all under way together.
 fn race(count: usize, request: impl Fn(usize) -> Reply + Sync) -> Vec<u16> {
-    let (request, start) = (&request, &std::sync::Barrier::new(count));
+    let request = &request;
+    let start = &std::sync::Barrier::new(count);
     let mut statuses: Vec<u16> = std::thread::scope(|scope| {
         let run = |index| {
             scope.spawn(move || {

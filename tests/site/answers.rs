@@ -38,7 +38,8 @@ fn dealt(learner: &Client) -> Dealt {
 }
 
 fn send(learner: &Client, dealt: &Dealt, margin: i64) -> Reply {
-    let (wins, margin) = ((margin > 0).to_string(), margin.to_string());
+    let wins = (margin > 0).to_string();
+    let margin = margin.to_string();
     learner.post(
         &format!("{PROBLEM}/answer"),
         &[("question", &dealt.question), ("first_wins", &wins), ("margin", &margin)],
@@ -106,7 +107,8 @@ fn only_one_of_many_simultaneous_answers_counts() {
     let api = site.api("learner-1");
     let (question, _) = deal(&api);
     let mut statuses: Vec<u16> = thread::scope(|scope| {
-        let (api, question) = (&api, &question);
+        let api = &api;
+        let question = &question;
         let clicks: Vec<_> = (0..6).map(|margin| scope.spawn(move || answer(api, question, margin).status)).collect();
         clicks.into_iter().map(|click| click.join().unwrap()).collect()
     });
@@ -152,7 +154,8 @@ fn an_unreadable_margin_comes_back_filled_in_and_spends_no_question() {
 fn a_learner_who_plays_greedily_is_told_so_and_never_sees_a_row_twice() {
     let site = Site::start();
     let api = site.api("learner-1");
-    let (mut rows, mut named) = (HashSet::new(), HashSet::new());
+    let mut rows = HashSet::new();
+    let mut named = HashSet::new();
     for _ in 0..40 {
         let (question, row) = deal(&api);
         let report = answer(&api, &question, greedy_margin(&row)).expect(201).json();

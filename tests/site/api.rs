@@ -74,7 +74,8 @@ fn following_next_gives_each_of_your_own_submissions_once_newest_first() {
     let api = site.api("learner-1");
     let mut sent: Vec<Value> = (0..5).map(|_| submit(&api, "stone-game", &ONE_CASE).json()["id"].clone()).collect();
     submit(&site.api("learner-2"), "stone-game", &ONE_CASE).expect(201);
-    let (mut listed, mut next) = (Vec::new(), json!("/submissions?limit=2"));
+    let mut listed = Vec::new();
+    let mut next = json!("/submissions?limit=2");
     while let Some(url) = next.as_str() {
         let page = api.get(url).expect(200).json();
         listed.extend(page["items"].as_array().unwrap().iter().map(|item| item["id"].clone()));

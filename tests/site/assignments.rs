@@ -75,7 +75,8 @@ fn an_edit_is_logged_by_what_changed_and_never_overwrites_an_unseen_one() {
 fn an_assignment_can_be_deleted_until_it_holds_work() {
     let (site, class) = class_in_march();
     let learner = class.learner(&site, "learner-1");
-    let (untouched, worked_on) = (class.assign(&[("points.take-three.code", "1")]), class.assign(&[CODE]));
+    let untouched = class.assign(&[("points.take-three.code", "1")]);
+    let worked_on = class.assign(&[CODE]);
     learner.post("/problems/stone-game/tests", &[("cases", "[1, 2] => true")]).expect(303);
 
     class.instructor.post(&format!("/assignments/{worked_on}/delete"), &[]).expect(409);
@@ -106,7 +107,8 @@ fn a_learner_sees_what_is_due_from_its_opening_to_its_cut_off() {
 #[test]
 fn a_timed_assignment_hides_its_problems_until_the_one_start() {
     let (site, class) = class_in_march();
-    let (learner, latecomer) = (class.learner(&site, "learner-1"), class.learner(&site, "learner-2"));
+    let learner = class.learner(&site, "learner-1");
+    let latecomer = class.learner(&site, "learner-2");
     let api = site.api("learner-1");
     let page = format!("/assignments/{}", class.assign(&[CODE, DUE, ("window_minutes", "60")]));
     let start = format!("{page}/start");

@@ -92,7 +92,8 @@ fn a_general_problem_validates_and_answers_its_tests_and_scores_by_groups() {
     assert_eq!(texts(&author.post(&at("tests/answers"), &[]).follow(), "#tests pre")[5], "-4");
 
     let form = author.get(&at("groups"));
-    let (seen, names) = (form.field("seen"), form.select("input[name=test]"));
+    let seen = form.field("seen");
+    let names = form.select("input[name=test]");
     let mut fields = vec![("seen", &*seen), ("name", "plus"), ("points", "30"), ("name", "minus"), ("points", "70")];
     fields.extend([("test", names[1].attr("value").unwrap()), ("member", "0")]);
     assert!(author.post(&at("groups"), &fields).expect(422).alert().contains("Group 2 has no tests"));
@@ -117,7 +118,8 @@ fn a_general_problem_validates_and_answers_its_tests_and_scores_by_groups() {
 #[test]
 fn a_stale_form_overwrites_nothing_and_keeps_what_was_typed() {
     let site = Site::start();
-    let (first, second) = (start_sum(&site), site.instructor("instructor-2"));
+    let first = start_sum(&site);
+    let second = site.instructor("instructor-2");
     first.post(&at("sharing"), &[("name", "instructor-2")]).expect(303);
     let opened = first.get(&at("limits")).field("seen");
     let limits = |author: &Client, seconds, seen: &str| {

@@ -185,11 +185,13 @@ fn a_restore_replaces_data_only_when_forced_and_with_no_server_and_keeps_the_old
 
 #[test]
 fn a_faulty_backup_is_refused_with_its_fault_named_and_the_data_left_whole() {
-    let (site, fresh) = (Site::builder().stopped(), Site::builder().stopped());
+    let site = Site::builder().stopped();
+    let fresh = Site::builder().stopped();
     site.add_user("learner-1", "learner");
     let stored = store_file(&site, b"1 2 4\n");
     let file = back_up(&site);
-    let (good, whole) = (unzip(&file), fs::read(&file).unwrap());
+    let good = unzip(&file);
+    let whole = fs::read(&file).unwrap();
     let before = contents(&site.data_dir());
     let assert_refused = |fault: &str| {
         for target in [&site, &fresh] {
@@ -225,7 +227,8 @@ fn a_faulty_backup_is_refused_with_its_fault_named_and_the_data_left_whole() {
 #[test]
 fn a_start_sweeps_up_half_stored_files_unless_their_writer_lives() {
     let mut site = Site::builder().stopped();
-    let (stored, files) = (store_file(&site, b"kept"), site.data_dir().join("files"));
+    let stored = store_file(&site, b"kept");
+    let files = site.data_dir().join("files");
     // Older than the database, so not one that it has stopped naming.
     File::open(site.data_dir().join(&stored)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
     fs::create_dir(files.join("staging-1")).unwrap();

@@ -27,7 +27,8 @@ impl Round {
         let contest = Contest::new(site.instructor("instructor-1"), fields);
         let problem = contest.add_problem("stone-game");
         contest.contestant(&site, "learner-1");
-        let (contestant, jury) = (site.api("learner-1"), site.api("instructor-1").client().clone());
+        let contestant = site.api("learner-1");
+        let jury = site.api("instructor-1").client().clone();
         Self { public: site.visitor(), site, contest, problem, contestant, jury }
     }
 
@@ -71,7 +72,8 @@ fn column<'a>(objects: impl IntoIterator<Item = &'a Value>, name: &str) -> Vec<&
 #[test]
 fn the_public_follows_a_contest_from_before_its_start_to_its_end_of_updates_and_the_freeze_holds() {
     let round = Round::new(&[("freeze_minutes", "30")]);
-    let (public, jury) = (&round.public, &round.jury);
+    let public = &round.public;
+    let jury = &round.jury;
     let contest = round.read(public, "");
     assert_eq!(contest["start_time"], "2027-03-01T10:00:00.000Z");
     assert_eq!(contest["scoreboard_freeze_duration"], "0:30:00.000");

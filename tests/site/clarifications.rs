@@ -71,7 +71,8 @@ impl Events {
 #[test]
 fn an_answer_reaches_only_the_asker_until_the_jury_shows_it_to_all() {
     let (site, contest, _) = contest(&[]);
-    let (asker, rival) = (contest.contestant(&site, "learner-1"), contest.contestant(&site, "learner-2"));
+    let asker = contest.contestant(&site, "learner-1");
+    let rival = contest.contestant(&site, "learner-2");
     at_minute(&site, 5);
     for _ in 0..2 {
         ask(&contest, &asker, "Is <b>0</b> a win?").expect(303);
@@ -96,7 +97,8 @@ fn an_answer_reaches_only_the_asker_until_the_jury_shows_it_to_all() {
 #[test]
 fn words_about_a_problem_are_as_secret_as_its_statement() {
     let (site, contest, slug) = contest(&[]);
-    let (team, visitor) = (contest.contestant(&site, "learner-1"), site.visitor());
+    let team = contest.contestant(&site, "learner-1");
+    let visitor = site.visitor();
     announce(&contest, "", "Welcome.");
     announce(&contest, &slug, "Piles may tie.");
     assert_eq!(shown(&contest, &team), ["Welcome."]);
@@ -136,7 +138,8 @@ fn questions_are_bounded_and_paced_and_a_refused_one_comes_back() {
 #[test]
 fn a_stream_tells_its_reader_only_what_they_may_see_and_ends_with_the_server() {
     let (mut site, contest, _) = contest(&[]);
-    let (asker, rival) = (contest.contestant(&site, "learner-1"), contest.contestant(&site, "learner-2"));
+    let asker = contest.contestant(&site, "learner-1");
+    let rival = contest.contestant(&site, "learner-2");
     let [(mut jury, _), (mut asking, _), (mut rivals, before)] =
         [&contest.juror, &asker, &rival].map(|reader| Events::open(&contest, reader));
     ask(&contest, &asker, "May we print?").expect(303);

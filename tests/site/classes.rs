@@ -72,7 +72,8 @@ fn a_link_leads_a_newcomer_through_registration_and_joins_only_on_a_press() {
 #[test]
 fn old_codes_stop_working_and_guessing_is_slowed() {
     let site = Site::start();
-    let (class, learner) = (class_in_berlin(&site), site.learner("learner-1"));
+    let class = class_in_berlin(&site);
+    let learner = site.learner("learner-1");
     for stays_open in ["true", "false"] {
         let old = open(&class, "/people").text_of("#join-code");
         class.instructor.post(&class.path("/joining"), &[("open", stays_open)]).expect(303);
@@ -202,7 +203,8 @@ fn a_long_log_is_paged_without_gaps() {
 #[test]
 fn an_archived_class_takes_no_learners_or_changes_until_it_is_reopened() {
     let site = Site::start();
-    let (class, learner) = (class_in_berlin(&site), site.learner("learner-1"));
+    let class = class_in_berlin(&site);
+    let learner = site.learner("learner-1");
     let code = open(&class, "/people").text_of("#join-code");
     for (archived, joining, renaming) in [("true", 422, 409), ("false", 303, 303)] {
         class.instructor.post(&class.path("/archived"), &[("archived", archived)]).expect(303);

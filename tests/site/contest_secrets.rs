@@ -44,7 +44,8 @@ fn reads(client: &Client, slug: &str) -> bool {
 fn before_the_start_no_route_tells_a_contests_problem_from_one_that_does_not_exist() {
     let (site, contest, slug) = upcoming(&[]);
     publish(&contest, &slug);
-    let (entrant, outsider) = (contest.contestant(&site, "learner-1"), site.instructor("instructor-1"));
+    let entrant = contest.contestant(&site, "learner-1");
+    let outsider = site.instructor("instructor-1");
     let api = site.api("learner-1");
     for route in freeze::readable_routes() {
         let path = route.replace("{id}", &contest.id);
@@ -62,7 +63,8 @@ fn before_the_start_no_route_tells_a_contests_problem_from_one_that_does_not_exi
     outsider.post(&format!("/admin/problems/{slug}/copy"), &[]).expect(404);
 
     let class = Class::new(contest.juror.clone(), "UTC");
-    let (form, field) = (class.path("/assignments/new"), format!("points.{slug}.code"));
+    let form = class.path("/assignments/new");
+    let field = format!("points.{slug}.code");
     assert!(!contest.juror.get(&form).text.contains(&slug));
     contest.juror.post(&form, &assignment_form(&[(&field, "10")])).expect(422);
     at_minute(&site, 120);
@@ -74,7 +76,8 @@ fn a_problem_opens_to_entrants_at_the_start_and_to_onlookers_at_the_end() {
     let (site, contest, slug) = upcoming(&[]);
     let private = Contest::new(contest.juror.clone(), &[("entry", "invitation")]);
     let private_slug = private.add_problem("stone-game-margin");
-    let (entrant, visitor) = (contest.contestant(&site, "learner-1"), site.visitor());
+    let entrant = contest.contestant(&site, "learner-1");
+    let visitor = site.visitor();
     let readers = || [&contest.juror, &entrant, &visitor].map(|client| reads(client, &slug));
     assert_eq!(readers(), [true, false, false]);
     at_minute(&site, 0);
@@ -89,7 +92,8 @@ fn a_problem_opens_to_entrants_at_the_start_and_to_onlookers_at_the_end() {
 #[test]
 fn a_competing_team_sends_only_code_and_gets_the_verdict_and_the_samples_until_its_end() {
     let (site, contest, slug) = upcoming(&[]);
-    let (learner, api) = (contest.contestant(&site, "learner-1"), site.api("learner-1"));
+    let learner = contest.contestant(&site, "learner-1");
+    let api = site.api("learner-1");
     at_minute(&site, 119);
     let suite = json!({"problem": slug, "kind": "tests", "cases": [{"input": "[1]", "expected": "true"}]});
     assert!(detail(api.post("/submissions", &suite), 409).contains("only code"));
@@ -148,7 +152,8 @@ fn a_teams_work_is_seen_by_the_team_and_the_jury_and_rejudged_by_the_jury_alone(
     let (site, contest, slug) = upcoming(&[("freeze_minutes", "30")]);
     let class = Class::new(site.instructor("instructor-1"), "UTC");
     class.admit(&contest.contestant(&site, "learner-1"));
-    let (admin, teammate) = (site.admin("admin-1"), site.learner("learner-2"));
+    let admin = site.admin("admin-1");
+    let teammate = site.learner("learner-2");
     run_sql(
         &site,
         "INSERT INTO team_members SELECT u.id, t.contest_id, t.id FROM users u, teams t WHERE u.name = 'learner-2'",

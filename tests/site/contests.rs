@@ -103,7 +103,8 @@ fn a_closed_contest_exists_only_for_its_class_its_guests_and_its_jury() {
     let (site, by_name) = site_with_contest(&[("entry", "invitation"), ("title", "By name")]);
     let class = Class::new(by_name.juror.clone(), "UTC");
     let by_class = Contest::new(by_name.juror.clone(), &[("entry", "class"), ("class", &class.id), ("title", "Class")]);
-    let (member, guest) = (class.learner(&site, "learner-1"), site.learner("learner-2"));
+    let member = class.learner(&site, "learner-1");
+    let guest = site.learner("learner-2");
     let refused = send(&by_name, &by_name.juror, "/invitations", &[("names", "learner-2\nnobody")]).expect(422);
     assert!(refused.alert().contains("“nobody”") && refused.field("names").contains("learner-2"));
     send(&by_name, &guest, "/enter", &[]).expect(404);
@@ -156,8 +157,10 @@ fn an_extension_counts_once_and_moves_only_a_freeze_that_is_still_to_come() {
 #[test]
 fn work_shows_to_its_team_and_the_jury_and_outlasts_a_disqualification() {
     let (site, contest) = site_with_contest(&[]);
-    let (slug, juror) = (contest.add_problem("stone-game"), &contest.juror);
-    let (solver, rival) = (contest.contestant(&site, "learner-1"), contest.contestant(&site, "learner-2"));
+    let slug = contest.add_problem("stone-game");
+    let juror = &contest.juror;
+    let solver = contest.contestant(&site, "learner-1");
+    let rival = contest.contestant(&site, "learner-2");
     at_minute(&site, 5);
     let api = site.api("learner-1");
     let sent = api.post("/submissions", json!({"problem": slug, "kind": "code", "language": "c", "source": RIGHT}));

@@ -58,7 +58,8 @@ fn every_acknowledged_submission_outlives_crashes_and_nothing_of_the_sandbox_doe
         .args(&["--submissions-per-minute", "0", "--slots", "2", "--log", "warn"])
         .env("TMPDIR", scratch.path().to_str().unwrap())
         .start();
-    let (mut load, mut dice) = (Load::new(&site), Dice::seeded());
+    let mut load = Load::new(&site);
+    let mut dice = Dice::seeded();
     for round in 0..rounds(3) {
         let before = site.sql(ANSWERS_STORED);
         let traces = load.during(|| {

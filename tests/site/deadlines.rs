@@ -149,7 +149,8 @@ fn work_goes_to_the_named_assignment_or_else_the_first_due_and_never_to_a_closed
 fn an_extension_keeps_the_assignment_and_its_locks_for_that_learner_alone() {
     let (site, class) = class_at("2027-01-01T00:00:00Z");
     let id = class.assign(&[ANSWERS, ("due_at", "2027-01-05T12:00")]);
-    let (extended, other) = (enrol(&site, &class, "learner-1"), enrol(&site, &class, "learner-2"));
+    let extended = enrol(&site, &class, "learner-1");
+    let other = enrol(&site, &class, "learner-2");
     let grant = [("learner", "learner-1"), ("due_at", "2027-01-07T12:00")];
     class.instructor.post(&format!("/assignments/{id}/extensions"), &grant).expect(303);
 

@@ -9,7 +9,8 @@ use crate::support::{Site, counterplay, run};
 
 /// The path of the problem's package, made with no data folder.
 fn export(folder: &TempDir, slug: &str) -> String {
-    let (package, no_data) = (folder.path().join(format!("{slug}.zip")), folder.path().join("none"));
+    let package = folder.path().join(format!("{slug}.zip"));
+    let no_data = folder.path().join("none");
     run(counterplay().args(["problem", "export", slug]).arg(&package).arg("--data").arg(no_data), "").success();
     package.to_str().unwrap().to_owned()
 }
@@ -23,7 +24,8 @@ fn judge(folder: &TempDir, problem: &str, python: &str) -> Value {
 
 #[test]
 fn the_programs_made_for_each_kind_of_game_pass_verification() {
-    let (folder, site) = (TempDir::new().unwrap(), Site::start());
+    let folder = TempDir::new().unwrap();
+    let site = Site::start();
     let author = site.instructor("instructor-1");
     // One game for each solver and each question. Short rows keep it quick, and their totals still pass 32 bits.
     let bounds = [("max_len", "30"), ("min_value", "-1000000000"), ("max_value", "1000000000")];
@@ -41,7 +43,8 @@ fn the_programs_made_for_each_kind_of_game_pass_verification() {
 
 #[test]
 fn an_exported_game_still_takes_functions_and_explains_them() {
-    let (folder, always_true) = (TempDir::new().unwrap(), "def stoneGame(piles):\n    return True\n");
+    let folder = TempDir::new().unwrap();
+    let always_true = "def stoneGame(piles):\n    return True\n";
     let exported = judge(&folder, &export(&folder, "stone-game"), always_true);
     let original = judge(&folder, "stone-game", always_true);
     assert_eq!(exported["verdict"], "wrong_answer");

@@ -51,7 +51,8 @@ fn healed(api: &Api, location: &str) -> Value {
 fn a_stored_file_that_is_emptied_changed_or_removed_is_named_to_the_admin_and_fails_nobody() {
     let site = Site::start();
     import_largest(&site, &[("output_validator/check.py", CHECKER)]);
-    let (admin, api) = (site.admin("admin-1"), site.api("learner-1"));
+    let admin = site.admin("admin-1");
+    let api = site.api("learner-1");
     let learner = site.sign_in("learner-1");
     // The checker comes first, since its source is not read again once it is built.
     for (text, damaged) in [
@@ -89,9 +90,11 @@ fn a_judge_error_takes_no_attempt_even_once_it_is_judged() {
     let site = Site::start();
     site.set_clock("2027-01-01T00:00:00Z");
     import_largest(&site, &[]);
-    let (admin, class) = (site.admin("admin-1"), Class::new(site.instructor("instructor-1"), "UTC"));
+    let admin = site.admin("admin-1");
+    let class = Class::new(site.instructor("instructor-1"), "UTC");
     class.assign(&[("points.largest.code", "7"), ("attempt_limit", "1")]);
-    let (learner, api) = (class.learner(&site, "learner-1"), site.api("learner-1"));
+    let learner = class.learner(&site, "learner-1");
+    let api = site.api("learner-1");
     let attempts_left = || learner.get("/problems/largest?kind=code").text_of("#attempts-left");
     let answer = stored(&site, "2\n");
     fs::remove_file(&answer).unwrap();
@@ -136,7 +139,8 @@ fn a_contest_waits_for_its_judge_errors_and_the_same_program_again_is_not_anothe
     import_largest(&site, &[]);
     let contest = Contest::new(site.admin("admin-1"), &[]);
     let problem = contest.add_problem("largest");
-    let (contestant, api) = (contest.contestant(&site, "learner-1"), site.api("learner-1"));
+    let contestant = contest.contestant(&site, "learner-1");
+    let api = site.api("learner-1");
     at_minute(&site, 10);
     fs::remove_file(stored(&site, "2\n")).unwrap();
     let sent = send(&api, &problem, "python", WRONG);

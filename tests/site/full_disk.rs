@@ -28,7 +28,8 @@ fn fill_disk(site: &Site) -> PathBuf {
 #[test]
 fn a_full_disk_refuses_work_clearly_loses_none_and_needs_no_restart() {
     let mut site = Site::builder().args(&["--slots", "1"]).start();
-    let (browser, api) = (site.learner("learner-1"), site.api("learner-1"));
+    let browser = site.learner("learner-1");
+    let api = site.api("learner-1");
     let folder = site.data_dir();
     site.restart_under(&[
         "unshare",

@@ -63,7 +63,8 @@ fn no_starter_code_waits_for_the_end_of_an_interaction() {
     let offered = api.get("/problems/beat-the-engine/languages").json();
     assert_eq!(offered["items"].as_array().unwrap().len(), 6);
     for language in offered["items"].as_array().unwrap() {
-        let (id, source) = (&language["id"], &language["starter"]);
+        let id = &language["id"];
+        let source = &language["starter"];
         let body = json!({"problem": "beat-the-engine", "kind": "code", "language": id, "source": source});
         assert_eq!(judged(&api, api.post("/submissions", body).location())["verdict"], "wrong_answer", "{id}");
     }

@@ -18,7 +18,9 @@ fn answer(learner: &Client, is_right: bool) -> String {
     let page = learner.get(PROBLEM).expect(200);
     let row: Vec<i64> = page.select("#dealt .coin").iter().map(|coin| coin.text.parse().unwrap()).collect();
     let margin = stones_margin(&row) + if is_right { 0 } else { 1 };
-    let (question, wins, margin) = (page.field("question"), (margin > 0).to_string(), margin.to_string());
+    let question = page.field("question");
+    let wins = (margin > 0).to_string();
+    let margin = margin.to_string();
     let fields = [("question", &*question), ("first_wins", &wins), ("margin", &margin)];
     learner.post(&format!("{PROBLEM}/answer"), &fields).expect(303).location().into()
 }
@@ -43,7 +45,8 @@ fn download(class: &Class, query: &str) -> Vec<String> {
 #[test]
 fn a_late_grade_is_marked_and_explained_and_an_override_replaces_it_until_removed() {
     let (site, class) = site_and_class();
-    let (learner, idle) = (class.learner(&site, "learner-1"), class.learner(&site, "learner-2"));
+    let learner = class.learner(&site, "learner-1");
+    let idle = class.learner(&site, "learner-2");
     learner.post(&format!("{PROBLEM}/editorial"), &[]).expect(303);
     let terms = [("due_at", "2027-03-02T12:00"), ("closes_at", "2027-03-05T12:00"), ("late_percent_per_day", "15")];
     class.assign(&[&terms[..], &[PART]].concat());
@@ -157,11 +160,13 @@ fn a_large_class_is_paged_searched_and_narrowed_to_a_section() {
 #[test]
 fn a_learner_reads_a_comment_as_text_and_only_its_writer_deletes_it() {
     let (site, class) = site_and_class();
-    let (learner, assistant) = (class.learner(&site, "learner-1"), site.learner("assistant-1"));
+    let learner = class.learner(&site, "learner-1");
+    let assistant = site.learner("assistant-1");
     class.add_staff("assistant-1", "assistant");
     class.assign(&[PART]);
     let submission = answer(&learner, false);
-    let (form, text) = (format!("{submission}/comments"), "  <b>Look</b>\nat the second move");
+    let form = format!("{submission}/comments");
+    let text = "  <b>Look</b>\nat the second move";
     let too_long = "x".repeat(10_001);
     let refused = class.instructor.post(&form, &[("text", &too_long)]).expect(422);
     assert!(refused.alert().contains("10000") && refused.field("text") == too_long);

@@ -138,7 +138,8 @@ fn guards_hold_for_an_ordinary_user_without_namespaces() {
 
 #[test]
 fn every_probe_reaches_its_target_when_nothing_stops_it() {
-    let (targets, folder) = (Targets::new(User::Current), tempfile::tempdir().unwrap());
+    let targets = Targets::new(User::Current);
+    let folder = tempfile::tempdir().unwrap();
     let source = program(&targets.probes());
     run(Command::new("gcc").args(["-xc", "-", "-o", "probes"]).current_dir(&folder), &source).success();
     let mut probes = Command::new(folder.path().join("probes"));

@@ -49,7 +49,9 @@ fn a_contest_hack_counts_once_is_secret_until_the_phase_ends_and_joins_the_final
     let site = Site::start();
     site.set_clock(BEFORE_START);
     let contest = Contest::new(site.instructor("juror-1"), &[("hack_minutes", "30"), ("freeze_minutes", "60")]);
-    let (slug, list, juror) = (contest.add_problem("stone-game"), contest.path("/hacks"), &contest.juror);
+    let slug = contest.add_problem("stone-game");
+    let list = contest.path("/hacks");
+    let juror = &contest.juror;
     let [author, hacker, late, idle] =
         [1, 2, 3, 4].map(|number| contest.contestant(&site, &format!("learner-{number}")));
     at_minute(&site, 10);
@@ -103,7 +105,8 @@ fn practice_code_is_shown_only_where_allowed_and_never_while_its_game_is_being_g
     let site = Site::start();
     site.set_clock(BEFORE_START);
     let class = Class::new(site.admin("admin-1"), "UTC");
-    let (author, hacker) = (class.learner(&site, "learner-1"), class.learner(&site, "learner-2"));
+    let author = class.learner(&site, "learner-1");
+    let hacker = class.learner(&site, "learner-2");
     let address = |id: String| class.path(&format!("/hacks/{id}"));
     let target = address(solve(&author, "stone-game", "c", &flawed()));
     let outsider = address(solve(&site.learner("learner-3"), "stone-game", "c", RIGHT));
@@ -177,7 +180,8 @@ fn a_case_for_a_general_problem_meets_its_validator_and_its_reference_solution()
         std::fs::write(path, text).unwrap();
     }
     site.command(&["problem", "import", folder.path().join("largest").to_str().unwrap(), "--publish"]).success();
-    let (author, hacker) = (class.learner(&site, "learner-1"), class.learner(&site, "learner-2"));
+    let author = class.learner(&site, "learner-1");
+    let hacker = class.learner(&site, "learner-2");
     let target = class.path(&format!("/hacks/{}", solve(&author, "largest", "python", "print(input().split()[-1])")));
     solve(&hacker, "largest", "python", largest);
 

@@ -50,7 +50,8 @@ fn hints_open_in_order_once_each_and_for_their_learner_alone() {
 #[test]
 fn the_api_and_the_page_share_the_hints_that_are_open() {
     let site = Site::start();
-    let (learner, api) = (site.learner("learner-1"), site.api("learner-1"));
+    let learner = site.learner("learner-1");
+    let api = site.api("learner-1");
     let hints = "/api/v1/problems/stone-game/hints";
     assert_eq!(api.get(hints).json(), json!({"opened": [], "total": 4}));
     assert!(api.post(&format!("{hints}/2"), json!({})).expect(409).text.contains("Open hint 1 first"));
@@ -64,7 +65,8 @@ fn the_api_and_the_page_share_the_hints_that_are_open() {
 #[test]
 fn an_edit_reaches_the_list_and_a_learner_who_had_opened_more_hints_than_remain() {
     let site = Site::start();
-    let (admin, learner) = (site.admin("admin-1"), site.learner("learner-1"));
+    let admin = site.admin("admin-1");
+    let learner = site.learner("learner-1");
     for (client, number) in [(&learner, 1), (&learner, 2), (&admin, 1)] {
         open(client, number).expect(303);
     }
@@ -88,7 +90,8 @@ fn a_stale_or_oversized_edit_comes_back_filled_in() {
     let site = Site::start();
     let admin = site.admin("admin-1");
     let opened = admin.get(EDITOR);
-    let (long_tag, long_hint) = ("t".repeat(31), "h".repeat(4097));
+    let long_tag = "t".repeat(31);
+    let long_hint = "h".repeat(4097);
     for (tags, hints, cause) in [
         (long_tag.as_str(), &["One"][..], "30 characters"),
         ("a, b, c, d, e, f, g, h, i, j, k", &["One"], "10 tags"),

@@ -146,7 +146,8 @@ fn oversized_bodies_are_refused_before_they_are_sent() {
 #[test]
 fn work_past_a_limit_is_refused() {
     let site = capped_site(&[]);
-    let (learner, api) = (site.learner("learner-1"), site.api("learner-1"));
+    let learner = site.learner("learner-1");
+    let api = site.api("learner-1");
     let source = "#".repeat(256 * 1024 + 1);
     assert_names(learner.post(CODE, &[("language", "python"), ("source", &source)]), "256 KiB");
     let code = json!({"problem": "stone-game", "kind": "code", "language": "python", "source": source});

@@ -33,7 +33,8 @@ fn path_of(submission: &Value) -> String {
 fn limited_feedback_covers_earlier_programs_and_the_strictest_assignment_wins() {
     let (site, class, api) = class_of_one();
     let whole = judged(&api, send_python(&api, WRONG_PROGRAM));
-    let (path, learner) = (path_of(&whole), site.sign_in("learner-1"));
+    let path = path_of(&whole);
+    let learner = site.sign_in("learner-1");
     assert!(whole["counterexample"].is_object() && whole["diagnosis"].is_object());
     assert_eq!(api.get("/misconceptions").json()["items"].as_array().unwrap().len(), 1);
     let mistake = whole["diagnosis"]["name"].as_str().unwrap();
@@ -213,8 +214,9 @@ fn a_hidden_problem_shows_to_a_class_s_staff_at_once_and_to_its_learners_when_th
     let site = Site::start();
     let class = Class::new(site.admin("admin-1"), "UTC");
     class.instructor.post("/admin/problems/stone-game/published", &[("published", "false")]).expect(303);
-    let (learner, assistant, outsider) =
-        (enrol(&site, &class, "learner-1"), site.api("assistant-1"), site.api("learner-2"));
+    let learner = enrol(&site, &class, "learner-1");
+    let assistant = site.api("assistant-1");
+    let outsider = site.api("learner-2");
     class.add_staff("assistant-1", "assistant");
     class.assign(&[PART, ("opens_at", "2098-01-01T00:00")]);
     let timed = class.assign(&[PART, ("window_minutes", "30")]);

@@ -86,7 +86,8 @@ fn requests_are_counted_by_pattern_so_that_visitors_add_no_series() {
 fn the_page_and_the_metrics_follow_the_queue_and_show_judge_errors() {
     let mut site = Site::builder().args(&["--slots", "1", "--metrics-token", TOKEN]).start();
     site.set_clock("2027-03-01T10:00:00Z");
-    let (admin, api) = (site.admin("admin-1"), site.api("learner-1"));
+    let admin = site.admin("admin-1");
+    let api = site.api("learner-1");
     let id = submit(&api, "def stoneGame(piles:\n");
     api.get(&format!("/submissions/{id}?wait=100")).expect(200);
     scrape_until(&site, r#"worker_slots{language="python"}"#, 1.0);

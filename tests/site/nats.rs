@@ -72,7 +72,8 @@ fn files_tasks_and_results_larger_than_a_message_arrive_whole_and_files_are_fetc
         fs::write(path, text).unwrap();
     }
     site.command(&["problem", "import", folder.path().join("sum").to_str().unwrap(), "--publish"]).success();
-    let (worker, api) = (nats.worker("python"), site.api("learner-1"));
+    let worker = nats.worker("python");
+    let api = site.api("learner-1");
     let source = format!("# {}\nprint(sum(map(int, input().split())))", "x".repeat(3 * MAX_PAYLOAD));
     let fetched = [(); 2].map(|()| {
         let body = json!({"problem": "sum", "kind": "code", "language": "python", "source": source});
@@ -94,7 +95,8 @@ fn a_worker_fetches_a_damaged_file_again_and_reports_one_that_the_server_has_los
     let nats = Nats::start();
     let site = nats.site(&[]);
     crate::general::import_largest(&site, &[]);
-    let (worker, api) = (nats.worker("python"), site.api("learner-1"));
+    let worker = nats.worker("python");
+    let api = site.api("learner-1");
     let body =
         json!({"problem": "largest", "kind": "code", "language": "python", "source": "print(input().split()[-1])"});
     let send = || api.post("/submissions", body.clone()).expect(201).location().to_owned();
@@ -115,9 +117,11 @@ fn a_worker_fetches_a_damaged_file_again_and_reports_one_that_the_server_has_los
 #[test]
 fn a_worker_judges_a_hack_and_the_rejudge_with_its_case() {
     let nats = Nats::start();
-    let (site, worker) = (nats.site(&[]), nats.worker("c"));
+    let site = nats.site(&[]);
+    let worker = nats.worker("c");
     let class = Class::new(site.admin("admin-1"), "UTC");
-    let (author, hacker) = (class.learner(&site, "learner-1"), class.learner(&site, "learner-2"));
+    let author = class.learner(&site, "learner-1");
+    let hacker = class.learner(&site, "learner-2");
     allow_hacks(&class);
     let hacked = solve(&author, "stone-game", "c", &flawed());
     solve(&hacker, "stone-game", "c", RIGHT);
@@ -139,7 +143,8 @@ fn a_worker_judges_a_hack_and_the_rejudge_with_its_case() {
 fn a_job_delivered_twice_is_done_once() {
     let nats = Nats::start();
     let site = nats.site(&[]);
-    let (api, workers) = (site.api("learner-1"), [nats.worker("python"), nats.worker("python")]);
+    let api = site.api("learner-1");
+    let workers = [nats.worker("python"), nats.worker("python")];
     let first = tokio::runtime::Runtime::new().unwrap().block_on(async {
         let options = async_nats::ConnectOptions::with_user_and_password("judge".into(), PASSWORD.into());
         let client = options.connect(&nats.address).await.unwrap();
@@ -161,9 +166,11 @@ fn a_job_delivered_twice_is_done_once() {
 fn the_late_result_of_a_worker_given_up_for_dead_is_turned_down() {
     let nats = Nats::start();
     let site = nats.site(&["--worker-timeout", "2"]);
-    let (api, frozen) = (site.api("learner-1"), nats.worker("python"));
+    let api = site.api("learner-1");
+    let frozen = nats.worker("python");
     let locations = [queue(&api, "python", SLOW)];
-    let (learner, page) = (site.sign_in("learner-1"), locations[0].trim_start_matches("/api/v1"));
+    let learner = site.sign_in("learner-1");
+    let page = locations[0].trim_start_matches("/api/v1");
     wait_until("the worker's progress shows", || learner.get(page).text_of("#stage") != "Waiting in the queue");
     frozen.signal("STOP");
     let _other = nats.worker("python");
@@ -178,7 +185,8 @@ fn restarts_of_nats_of_the_server_and_of_a_worker_leave_one_result_each() {
     let mut nats = Nats::start();
     // So long that no job here is saved by the timeout.
     let mut site = nats.site(&["--worker-timeout", "3600"]);
-    let (api, worker) = (site.api("learner-1"), nats.worker("python"));
+    let api = site.api("learner-1");
+    let worker = nats.worker("python");
     let mut locations = vec![queue(&api, "python", SLOW)];
     worker.wait_for(TOOK, 1);
     nats.server.kill();
@@ -207,7 +215,8 @@ fn restarts_of_nats_of_the_server_and_of_a_worker_leave_one_result_each() {
 fn a_job_travels_over_tls_with_a_token() {
     let nats = Nats::start_with_tls();
     let site = nats.site(&[]);
-    let (api, _worker) = (site.api("learner-1"), nats.worker("python"));
+    let api = site.api("learner-1");
+    let _worker = nats.worker("python");
     assert_one_result_each(&site, &api, &[queue(&api, "python", QUICK)]);
 }
 
@@ -232,7 +241,8 @@ fn every_acknowledged_submission_outlives_crashes_of_three_workers_nats_and_the_
     let mut nats = Nats::start();
     let mut site = nats.site(&["--worker-timeout", "3"]);
     let mut workers = [(); 3].map(|()| nats.worker("python"));
-    let (mut load, mut dice) = (Load::new(&site), Dice::seeded());
+    let mut load = Load::new(&site);
+    let mut dice = Dice::seeded();
     for round in 0..rounds(5) as usize {
         load.during(|| {
             dice.pause(800);

@@ -33,7 +33,8 @@ pub fn files_hold(site: &Site, text: &str) -> bool {
 fn a_download_holds_ones_own_data_and_nobody_elses() {
     let site = Site::start();
     let class = Class::new(site.instructor("instructor-1"), "UTC");
-    let (learner, other) = (class.learner(&site, NAME), class.learner(&site, "learner-2"));
+    let learner = class.learner(&site, NAME);
+    let other = class.learner(&site, "learner-2");
     let submission = work(&learner);
 
     let data = learner.get("/account/data.json").expect(200).json();
@@ -67,8 +68,10 @@ fn a_download_shows_no_more_of_a_report_than_an_assignment_allows() {
 #[test]
 fn an_erased_user_is_gone_from_the_files_and_what_they_made_for_others_stays() {
     let site = Site::start();
-    let (admin, class) = (site.admin("admin-1"), Class::new(site.instructor("instructor-to-forget"), "UTC"));
-    let (learner, other) = (class.learner(&site, NAME), class.learner(&site, "learner-2"));
+    let admin = site.admin("admin-1");
+    let class = Class::new(site.instructor("instructor-to-forget"), "UTC");
+    let learner = class.learner(&site, NAME);
+    let other = class.learner(&site, "learner-2");
     let kept = other.post("/problems/stone-game/tests", &[("cases", "[1] => true")]).location().to_owned();
     let submission = work(&learner);
     admin.post("/admin/rejudges", &[("user", NAME)]).expect(303);
@@ -95,10 +98,13 @@ fn an_erased_user_is_gone_from_the_files_and_what_they_made_for_others_stays() {
 fn a_contestant_is_erased_from_teams_and_standings_and_teammates_stay() {
     let site = Site::start();
     site.set_clock(BEFORE_START);
-    let (admin, juror) = (site.admin("admin-1"), site.instructor("instructor-to-forget"));
-    let (alone, paired) = (Contest::new(juror.clone(), &[]), Contest::new(juror, &[("team_size", "2")]));
+    let admin = site.admin("admin-1");
+    let juror = site.instructor("instructor-to-forget");
+    let alone = Contest::new(juror.clone(), &[]);
+    let paired = Contest::new(juror, &[("team_size", "2")]);
     let slug = alone.add_problem("stone-game");
-    let (learner, mate) = (alone.contestant(&site, NAME), site.learner("learner-2"));
+    let learner = alone.contestant(&site, NAME);
+    let mate = site.learner("learner-2");
     let made = learner.post(&paired.path("/enter"), &[("team_name", &format!("{NAME} and friend"))]).follow();
     mate.post(&paired.path("/enter"), &[("code", &made.text_of("#team-code"))]).expect(303);
     at_minute(&site, 1);

@@ -74,7 +74,8 @@ fn refused_text_comes_back_with_the_cause() {
     let site = Site::start();
     let admin = site.admin("admin-1");
     let opened = admin.get(EDITOR);
-    let (long_title, long_text) = ("t".repeat(121), "e".repeat(256 * 1024 + 1));
+    let long_title = "t".repeat(121);
+    let long_text = "e".repeat(256 * 1024 + 1);
     for (field, value, status, cause) in [
         ("title", "", 422, "title is empty"),
         ("statement", "", 422, "statement is empty"),
@@ -91,7 +92,8 @@ fn refused_text_comes_back_with_the_cause() {
 #[test]
 fn a_hidden_problem_is_for_staff_until_it_is_published() {
     let site = Site::start();
-    let (admin, learner) = (site.admin("admin-1"), site.learner("learner-1"));
+    let admin = site.admin("admin-1");
+    let learner = site.learner("learner-1");
     let switch = "/admin/problems/stone-game/published";
     let link = format!("a[href='{STATEMENT}']");
     learner.post(switch, &[("published", "false")]).expect(403);
@@ -154,7 +156,8 @@ fn a_refused_test_comes_back_with_the_cause() {
 #[test]
 fn a_limit_above_the_forms_own_may_stay_but_not_rise() {
     let site = Site::start();
-    let (admin, path) = (site.admin("admin-1"), format!("{EDITOR}/limits"));
+    let admin = site.admin("admin-1");
+    let path = format!("{EDITOR}/limits");
     // As a package may set it.
     site.sql(
         "UPDATE problem_versions SET spec = json_set(spec, '$.limits.time_ms', 120000);
@@ -162,7 +165,8 @@ fn a_limit_above_the_forms_own_may_stay_but_not_rise() {
     );
     let save = |seconds| {
         let page = admin.get(&path);
-        let (seen, signature) = (page.field("seen"), page.field("signature"));
+        let seen = page.field("seen");
+        let signature = page.field("signature");
         let limits = [("seconds", seconds), ("memory_mib", "256"), ("output_mib", "8")];
         admin.post(&path, &[&limits[..], &[("seen", &seen), ("signature", &signature)]].concat())
     };

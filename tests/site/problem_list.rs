@@ -56,7 +56,8 @@ fn a_hidden_problem_shows_in_neither_the_search_nor_the_tags() {
 #[test]
 fn a_problem_is_marked_tried_and_then_solved() {
     let site = Site::start();
-    let (learner, api) = (site.learner("learner-1"), site.api("learner-1"));
+    let learner = site.learner("learner-1");
+    let api = site.api("learner-1");
     let answer = |error: i64| {
         let question = api.post("/api/v1/problems/coins-margin/questions", json!({})).json();
         let printed =

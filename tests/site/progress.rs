@@ -47,7 +47,8 @@ fn board(client: &Client) -> Vec<String> {
 #[test]
 fn the_home_page_goes_from_a_first_step_to_a_streak_and_counts_the_activity() {
     let site = Site::start();
-    let (learner, api) = (site.learner("learner-1"), site.api("learner-1"));
+    let learner = site.learner("learner-1");
+    let api = site.api("learner-1");
     let home = learner.get("/").expect(200);
     assert!(home.text_of(".next-steps p").contains("not tried"));
     assert!(!home.has(".activity") && !home.has(".mistakes"));
@@ -64,7 +65,8 @@ fn the_home_page_goes_from_a_first_step_to_a_streak_and_counts_the_activity() {
 #[test]
 fn a_misconception_stays_open_until_a_row_dealt_against_it_is_answered_rightly() {
     let site = Site::start();
-    let (learner, api) = (site.learner("learner-1"), site.api("learner-1"));
+    let learner = site.learner("learner-1");
+    let api = site.api("learner-1");
     let row = slip_greedily(&api);
     assert_eq!((&greedy(&api)["row"], &greedy(&api)["overcome_by"]), (&json!(row), &Value::Null));
     let home = learner.get("/");
@@ -135,7 +137,8 @@ const PLAIN_RANKING: &str = "
 #[test]
 fn a_long_leaderboard_shows_its_top_and_ones_own_place_and_follows_every_change_at_once() {
     let site = Site::start();
-    let (learner, admin) = (site.learner("learner-1"), site.admin("admin-1"));
+    let learner = site.learner("learner-1");
+    let admin = site.admin("admin-1");
     answer_rightly(&site.api("learner-1"), 3);
     site.sql(
         "WITH RECURSIVE numbers (id) AS (SELECT 101 UNION ALL SELECT id + 1 FROM numbers WHERE id < 170)
@@ -188,7 +191,8 @@ fn solve_margin_problem(api: &Api) {
 #[test]
 fn a_learner_is_listed_only_by_choice_and_an_admin_can_turn_the_leaderboard_off() {
     let site = Site::start();
-    let (learner, admin) = (site.learner("learner-1"), site.admin("admin-1"));
+    let learner = site.learner("learner-1");
+    let admin = site.admin("admin-1");
     answer_rightly(&site.api("learner-1"), 3);
     assert!(board(&admin).is_empty());
     learner.post("/leaderboard/listed", &[("on", "true")]).expect(303);

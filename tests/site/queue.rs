@@ -34,7 +34,8 @@ fn programs_caught_by_a_crash_or_a_stop_are_judged_once_after_the_next_start() {
 #[test]
 fn a_flood_does_not_delay_another_learner_or_the_pages() {
     let site = Site::builder().args(&["--slots", "1"]).start();
-    let (flooder, other) = (site.api("learner-1"), site.api("learner-2"));
+    let flooder = site.api("learner-1");
+    let other = site.api("learner-2");
     let browser = site.sign_in("learner-1");
     let flood: Vec<String> = (0..30).map(|_| queue(&flooder, SLOW)).collect();
     assert_eq!(judged(&other, &queue(&other, ALWAYS_TRUE))["verdict"], "wrong_answer");
@@ -49,7 +50,8 @@ fn a_flood_does_not_delay_another_learner_or_the_pages() {
 #[test]
 fn one_learners_long_programs_leave_a_slot_for_another() {
     let site = Site::builder().args(&["--slots", "3"]).start();
-    let (sleeper, other) = (site.api("learner-1"), site.api("learner-2"));
+    let sleeper = site.api("learner-1");
+    let other = site.api("learner-2");
     let asleep: Vec<_> = (0..4).map(|_| queue(&sleeper, "import time\ntime.sleep(1000)\n")).collect();
     wait_until("they are begun", || count(&site, "SELECT count(lease) FROM jobs") >= 2);
     assert_eq!(judged(&other, &queue(&other, ALWAYS_TRUE))["verdict"], "wrong_answer");

@@ -55,7 +55,9 @@ fn verdicts(page: &Reply, table: &str) -> Vec<String> {
 #[test]
 fn a_new_test_changes_a_verdict_only_when_applied_and_an_older_rejudge_cannot_undo_it() {
     let site = Site::start();
-    let (staff, learner, api) = (site.admin("admin-1"), site.learner("learner-1"), site.api("learner-1"));
+    let staff = site.admin("admin-1");
+    let learner = site.learner("learner-1");
+    let api = site.api("learner-1");
     let submission = send_nearly_right(&api);
     let older = start(&staff, &[("submission", submission.rsplit('/').next().unwrap())]);
     assert!(!finished(&staff, &older).has("#changes"));
@@ -84,7 +86,8 @@ fn a_new_test_changes_a_verdict_only_when_applied_and_an_older_rejudge_cannot_un
 #[test]
 fn a_running_rejudge_cannot_be_applied_and_a_discarded_one_changes_nothing() {
     let site = Site::builder().args(&["--slots", "1"]).start();
-    let (staff, api) = (site.admin("admin-1"), site.api("learner-1"));
+    let staff = site.admin("admin-1");
+    let api = site.api("learner-1");
     for _ in 0..30 {
         submit(&api, "python", "import time\ntime.sleep(1)\ninput()\nraise SystemExit(1)\n").expect(201);
     }
@@ -118,7 +121,8 @@ fn a_filter_takes_test_cases_too_and_one_that_matches_nothing_comes_back_filled_
 #[test]
 fn a_judge_error_never_replaces_a_verdict() {
     let site = Site::start();
-    let (staff, learner) = (site.admin("admin-1"), site.learner("learner-1"));
+    let staff = site.admin("admin-1");
+    let learner = site.learner("learner-1");
     let suite = learner.post("/problems/stone-game/tests", &[("cases", "[1] => true")]).location().to_string();
     let before = learner.get(&suite).text_of("h1");
     // Stands for cases that the problem no longer takes.
@@ -175,12 +179,15 @@ fn a_fault_of_the_judges_is_tried_again_while_the_rejudge_is_open_and_never_appl
 #[test]
 fn a_class_keeps_its_grades_until_its_own_instructor_applies_the_rejudge() {
     let site = Site::start();
-    let (admin, stranger) = (site.admin("admin-1"), site.instructor("instructor-2"));
+    let admin = site.admin("admin-1");
+    let stranger = site.instructor("instructor-2");
     let class = Class::new(site.instructor("instructor-1"), "UTC");
     class.learner(&site, "learner-1");
     class.assign(&[("points.stone-game.code", "10")]);
-    let (enrolled, practising) = (site.api("learner-1"), site.api("learner-2"));
-    let (graded, practice) = (send_nearly_right(&enrolled), send_nearly_right(&practising));
+    let enrolled = site.api("learner-1");
+    let practising = site.api("learner-2");
+    let graded = send_nearly_right(&enrolled);
+    let practice = send_nearly_right(&practising);
     assert_eq!(judged(&enrolled, &graded)["verdict"], "accepted");
     assert_eq!(judged(&practising, &practice)["verdict"], "accepted");
     add_missed_row(&admin);
@@ -190,7 +197,8 @@ fn a_class_keeps_its_grades_until_its_own_instructor_applies_the_rejudge() {
     let listed = |user: &Client| -> Vec<String> {
         user.get(REJUDGES).select("#rejudges a").iter().map(|link| link.attr("href").unwrap().into()).collect()
     };
-    let (all, for_class) = (listed(&admin), listed(&class.instructor));
+    let all = listed(&admin);
+    let for_class = listed(&class.instructor);
     assert_eq!((all.len(), for_class.len(), listed(&stranger).len()), (2, 1, 0));
     for rejudge in &all {
         finished(&admin, rejudge);

@@ -182,7 +182,8 @@ fn a_later_roster_changes_those_it_finds_and_erases_nothing() {
 #[test]
 fn listing_another_instructors_learner_gives_no_hold_on_the_account() {
     let site = Site::start();
-    let (file, instructor) = ("Name,Email\nLearner One,learner-1@example.edu", site.instructor("instructor-1"));
+    let file = "Name,Email\nLearner One,learner-1@example.edu";
+    let instructor = site.instructor("instructor-1");
     let slips = import(&Class::new(instructor.clone(), "UTC"), file);
 
     let foreign = Class::new(site.instructor("instructor-2"), "UTC");

@@ -24,7 +24,8 @@ fn head_gets_the_status_and_headers_of_get() {
     let site = Site::start();
     let visitor = site.visitor();
     for path in ["/healthz", "/", "/static/site.css", "/account", "/api/v1/submissions", "/nowhere", "/logout"] {
-        let (get, head) = (visitor.get(path), visitor.send(visitor.request(Method::HEAD, path)));
+        let get = visitor.get(path);
+        let head = visitor.send(visitor.request(Method::HEAD, path));
         assert_eq!(head.status, get.status, "{path}");
         for name in ["content-type", "content-length", "location"] {
             assert_eq!(head.header(name), get.header(name), "{name} of {path}");
@@ -83,7 +84,8 @@ fn logs_are_structured_and_hold_no_secret() {
 #[test]
 fn a_port_in_use_is_named() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
-    let (address, folder) = (taken.local_addr().unwrap().to_string(), tempfile::tempdir().unwrap());
+    let address = taken.local_addr().unwrap().to_string();
+    let folder = tempfile::tempdir().unwrap();
     let message = run(counterplay().args(["--listen", &address, "--data"]).arg(folder.path()), "").failure();
     assert!(message.contains(&format!("cannot listen on {address}")), "{message}");
 }

@@ -62,7 +62,8 @@ fn a_file_saved_by_notepad_reads_like_a_clean_one() {
 #[test]
 fn suites_past_the_limits_are_refused_with_the_limit() {
     let site = Site::start();
-    let (learner, api) = (site.learner("learner-1"), site.api("learner-1"));
+    let learner = site.learner("learner-1");
+    let api = site.api("learner-1");
     assert!(learner.post(COINS_FORM, &[("cases", &"[1] => true\n".repeat(101))]).expect(422).alert().contains("100"));
     let long_row = "1 ".repeat((2 << 20) + 1);
     assert!(submit(&api, "stone-game-linear", &[(&long_row, "1")]).expect(413).text.contains("4 MiB"));

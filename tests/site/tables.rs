@@ -59,7 +59,8 @@ fn a_right_triangle_is_accepted_and_sending_it_again_leads_to_the_result_that_co
 #[test]
 fn a_slip_in_a_strip_is_worked_out_and_what_follows_from_it_costs_nothing() {
     let site = Site::start();
-    let (learner, problem) = (site.learner("learner-1"), "/problems/coins-margin");
+    let learner = site.learner("learner-1");
+    let problem = "/problems/coins-margin";
     let (question, rows) = dealt(&learner, problem);
     // So low a second cell makes leaving it the best move from the third.
     let mut cells = vec![rows[0][0], -1000];

@@ -33,7 +33,8 @@ async fn older_server(site: &Site) -> SqliteConnection {
 
 #[test]
 fn an_older_database_is_upgraded_only_after_its_server_stops_and_a_backup_is_made() {
-    let (mut site, runtime) = (Site::builder().stopped(), Runtime::new().unwrap());
+    let mut site = Site::builder().stopped();
+    let runtime = Runtime::new().unwrap();
     let server = runtime.block_on(older_server(&site));
     assert!(site.command(&["token", "create", "learner-1"]).failure().contains("Stop the running server"));
     site.command(&["backup", site.data_dir().with_file_name("by hand.zip").to_str().unwrap()]).success();
@@ -131,7 +132,8 @@ fn the_data_folder_of_each_release_opens_and_reads_whole() {
             site.sql("SELECT public_id FROM submissions WHERE id NOT IN (SELECT submission_id FROM judgings)");
         site.restart();
 
-        let (admin, api) = (site.sign_in("demo-admin"), site.api("demo-admin"));
+        let admin = site.sign_in("demo-admin");
+        let api = site.api("demo-admin");
         for page in site.sql(PAGES) {
             admin.get(&page).expect(200);
         }
@@ -141,7 +143,8 @@ fn the_data_folder_of_each_release_opens_and_reads_whole() {
             let read = api.get(&format!("/submissions/{id}")).expect(200).json();
             assert_eq!(format!("{} {}", read["verdict"].as_str().unwrap(), read["score"]), stored);
         }
-        let (learner, learners_api) = (site.sign_in("learner-01"), site.api("learner-01"));
+        let learner = site.sign_in("learner-01");
+        let learners_api = site.api("learner-01");
         for page in ["/", "/account", "/account/data.json", "/problems/stone-game"] {
             learner.get(page).expect(200);
         }

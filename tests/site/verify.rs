@@ -186,7 +186,8 @@ fn an_instructor_uploads_verifies_publishes_and_downloads_a_package() {
     }
     let archive = archive.finish().unwrap().into_inner();
     let site = Site::start();
-    let (instructor, learner) = (site.instructor("instructor-1"), site.learner("learner-1"));
+    let instructor = site.instructor("instructor-1");
+    let learner = site.learner("learner-1");
 
     let refused = instructor.upload("/admin/import", &[("slug", "twice")], &[("package", "double.zip", b"no archive")]);
     assert!(refused.has("[role=alert]") && refused.field("slug") == "twice");

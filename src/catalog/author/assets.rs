@@ -16,7 +16,8 @@ impl Catalog {
         }
         let files = self.db.files().clone();
         let store = move || -> Result<_> {
-            let (staging, mut assets) = (files.staging()?, Assets::new());
+            let staging = files.staging()?;
+            let mut assets = Assets::new();
             for file in sent {
                 let name = plain_name(&file.name)?;
                 assets.insert(name, Content::Stored(staging.put(&*file.read(MAX_ASSET_MIB << 10)?)?));

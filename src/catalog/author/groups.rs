@@ -131,7 +131,8 @@ impl Grouping {
         let rules = spec.scoring.as_ref().filter(|_| Self::has_rules(spec));
         let mut rows: Vec<Option<Edit>> = Vec::new();
         for (position, (label, points)) in self.groups.iter().enumerate() {
-            let (label, points) = (label.trim(), points.trim());
+            let label = label.trim();
+            let points = points.trim();
             let is_unused = label.is_empty() && points.is_empty();
             if rules.is_some() && is_unused == (position < earning.len()) {
                 return Err(Error::invalid(KEEPS_ITS_GROUPS));

@@ -13,7 +13,7 @@ use crate::catalog::Catalog;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
-use crate::judge::language::Language;
+use crate::language::Language;
 use crate::problem::{Sources, Spec};
 
 const MAX_PROGRAMS: usize = 200;

@@ -45,7 +45,8 @@ impl Settings {
     /// A package may have set higher limits than the form allows, and they may stay.
     fn limits(&self, now: &Limits) -> Result<Limits> {
         let most_seconds = (now.time_ms as f64 / 1000.0).max(60.0);
-        let (most_memory, most_output) = (now.memory_mib.max(4096), now.output_mib.max(256));
+        let most_memory = now.memory_mib.max(4096);
+        let most_output = now.output_mib.max(256);
         let seconds = text::decimal(self.seconds.trim().trim_end_matches('s'), usize::MAX);
         let seconds = seconds.filter(|seconds| (0.1..=most_seconds).contains(seconds)).ok_or_else(|| {
             let typed = self.seconds.trim();

@@ -61,12 +61,15 @@ impl<'a> Bench<'a> {
         jobs: &[Job],
         work: impl Fn(&mut Examiner, &Job) -> Done + Sync,
     ) -> Vec<Done> {
-        let (next, finished, total) = (AtomicUsize::new(0), AtomicUsize::new(0), jobs.len());
+        let next = AtomicUsize::new(0);
+        let finished = AtomicUsize::new(0);
+        let total = jobs.len();
         if total > 0 {
             (self.progress)(Progress { stage, done: 0, total });
         }
         let worker = || {
-            let (mut examiner, mut results) = (self.examiner(), Vec::new());
+            let mut examiner = self.examiner();
+            let mut results = Vec::new();
             while self.failure.get().is_none() {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(job) = jobs.get(index) else { break };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::bench::Bench;
 use super::report::{Check, Report};
 use crate::judge::code::Examiner;
-use crate::judge::language::Program;
+use crate::language::Program;
 use crate::problem::Test;
 
 const MAX_LISTED: usize = 10;

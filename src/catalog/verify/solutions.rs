@@ -11,7 +11,7 @@ use super::bench::Bench;
 use super::report::{Check, Report, SolutionReport};
 use crate::judge::Verdict;
 use crate::judge::code::{CheckerFault, Examiner, scoring};
-use crate::judge::language::Program;
+use crate::language::Program;
 use crate::problem::{CoarseVerdict, Solution, Spec, Test};
 
 pub fn name_of(solution: &Solution) -> String {
@@ -44,7 +44,8 @@ type Job = (usize, Option<usize>);
 
 /// A solution that should be too slow may run for `too_slow_margin` times the limit, to show by how much it is.
 pub fn run(bench: &Bench, stage: &'static str, entrants: &mut [Entrant], time_ms: u64, too_slow_margin: f64) {
-    let (spec, shared) = (bench.spec, &*entrants);
+    let spec = bench.spec;
+    let shared = &*entrants;
     let (by_group, by_test): (Vec<_>, Vec<_>) =
         (0..shared.len()).partition(|&index| spec.scoring.is_some() && !shared[index].solution.is_reference());
     let pairs = (0..spec.tests.len()).flat_map(|test| by_test.iter().map(move |&index| (index, Some(test))));
@@ -53,7 +54,8 @@ pub fn run(bench: &Bench, stage: &'static str, entrants: &mut [Entrant], time_ms
     let last_needed = Mutex::new(vec![usize::MAX; shared.len()]);
     let last_needed_of = || last_needed.lock().unwrap_or_else(PoisonError::into_inner);
     let finished = bench.each(stage, &jobs, |examiner, &(index, test)| {
-        let (entrant, mut runs) = (&shared[index], Vec::new());
+        let entrant = &shared[index];
+        let mut runs = Vec::new();
         let mut run_on = |test: &Test| entrant.run_on(bench, examiner, test, time_ms, too_slow_margin);
         match (test, &spec.scoring) {
             (Some(test), _) if test <= last_needed_of()[index] => {
@@ -115,17 +117,21 @@ impl<'a> Entrant<'a> {
                 if !error.is::<CheckerFault>() {
                     bench.abort(&error);
                 }
-                let (verdict, remark) = (Verdict::JudgeError, Some(format!("{error:#}")));
+                let verdict = Verdict::JudgeError;
+                let remark = Some(format!("{error:#}"));
                 return Run { coarse: None, verdict, mark: (false, None), cpu: Duration::ZERO, load: 0.0, remark };
             }
         };
-        let (cpu, verdict) = (result.cpu(), result.verdict);
+        let cpu = result.cpu();
+        let verdict = result.verdict;
         let load = if verdict == Verdict::TimeLimit { f64::INFINITY } else { cpu.div_duration_f64(limit) };
         if load > 1.0 && self.must_be_too_slow() {
-            let (coarse, verdict) = (Some(CoarseVerdict::TimeLimit), Verdict::TimeLimit);
+            let coarse = Some(CoarseVerdict::TimeLimit);
+            let verdict = Verdict::TimeLimit;
             return Run { coarse, verdict, mark: (false, None), cpu, load, remark: None };
         }
-        let (coarse, mark) = (Some(result.coarse_verdict()), result.mark());
+        let coarse = Some(result.coarse_verdict());
+        let mark = result.mark();
         Run { coarse, verdict, mark, cpu, load, remark: result.feedback.judge_message.or(result.note) }
     }
 
@@ -147,11 +153,13 @@ impl<'a> Entrant<'a> {
     }
 
     pub fn report(&self, spec: &Spec, report: &mut Report) {
-        let (name, solution) = (name_of(self.solution), self.solution);
+        let name = name_of(self.solution);
+        let solution = self.solution;
         let first = |wanted: &dyn Fn(&Run) -> bool| {
             self.runs.iter().find(|(_, run)| wanted(run)).map(|(&test, run)| (spec.tests[test].name.as_str(), run))
         };
-        let (broken, kept) = (first(&|run| self.breaks_promise(run)), first(&|run| self.keeps_promise(run)));
+        let broken = first(&|run| self.breaks_promise(run));
+        let kept = first(&|run| self.keeps_promise(run));
         let deciding = broken.or(kept).or_else(|| first(&|run| run.verdict != Verdict::Accepted));
         let scored = self.score(spec);
         let (earned, score) = match &scored {

@@ -34,7 +34,8 @@ pub fn check_margin(entrant: &Entrant, time_ms: u64, rule: TimeRule, report: &mu
     let name = name_of(entrant.solution);
     let share = entrant.slowest_permitted_ms().unwrap_or(0.0) / time_ms as f64;
     if entrant.solution.is_reference() && rule.is_given && share * rule.accepted_margin > 1.0 {
-        let (percent, margin) = (100.0 * share, rule.accepted_margin);
+        let percent = 100.0 * share;
+        let margin = rule.accepted_margin;
         let advice = format!("The limit should be at least {margin} times its slowest run.");
         report.fail(Check::TimeMargin, format!("{name} uses {percent:.0}% of the time limit. {advice}"));
     }

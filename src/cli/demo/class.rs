@@ -3,7 +3,7 @@
 use anyhow::Context;
 use jiff::{SignedDuration, ToSpan};
 
-use super::Stage;
+use super::Demo;
 use super::programs::{self, ALWAYS_TRUE, BY_LENGTH, BY_MERGING, BY_MERGING_RENAMED, GREEDY, ONE_ROW, PAST_THE_END};
 use crate::account::{Role, registration, reset};
 use crate::course::edit_class::{self, Settings, people};
@@ -40,28 +40,29 @@ const PROGRAMS: [&[&str]; 14] = [
 ];
 const SIGNED_IN: usize = PROGRAMS.len() - 2;
 
-pub async fn fill(stage: &Stage) -> anyhow::Result<()> {
-    let Stage { db, instructor, .. } = stage;
+pub async fn fill(demo: &Demo) -> anyhow::Result<()> {
+    let Demo { db, instructor, .. } = demo;
     let settings = Settings { name: "Demo: Dynamic Programming".into(), time_zone: "Europe/Berlin".into() };
     let class = edit_class::create(db, instructor, &settings).await?;
-    let assistant = registration::add(db, "demo-assistant", &stage.password, Role::Learner).await?;
+    let assistant = registration::add(db, "demo-assistant", &demo.password, Role::Learner).await?;
     people::set_staff(db, instructor, &class, &assistant.name, ClassRole::Assistant).await?;
-    let learners = enrol(stage, &class).await?;
+    let learners = enrol(demo, &class).await?;
 
     let first = format!("points.{COINS}.answer=4&points.{COINS}.tests=6");
-    let first = assign(stage, &class, "Week 1: one end", -14, &first).await?;
+    let first = assign(demo, &class, "Week 1: one end", -14, &first).await?;
     let second = format!("points.{STONES}.answer=3&points.{STONES}.code=12");
-    let second = assign(stage, &class, "Week 2: both ends", -4, &second).await?;
-    assign(stage, &class, "Week 3: quiz", 3, "points.coins-margin.code=10&window_minutes=45&attempt_limit=3").await?;
+    let second = assign(demo, &class, "Week 2: both ends", -4, &second).await?;
+    assign(demo, &class, "Week 3: quiz", 3, "points.coins-margin.code=10&window_minutes=45&attempt_limit=3").await?;
 
-    let (mut rng, mut last_program) = (Rng::new(1), None);
+    let mut rng = Rng::new(1);
+    let mut last_program = None;
     for (index, learner) in learners.iter().take(SIGNED_IN).enumerate() {
         // Every fourth learner is late with the first week.
         let hours = if index % 4 == 3 { 7 * 24 + 30 } else { 20 + 11 * index as i64 };
-        let mut sender = Sender { stage, learner, assignment: &first, minutes: hours * 60 };
+        let mut sender = Sender { demo, learner, assignment: &first, minutes: hours * 60 };
         sender.answer(COINS, index % 3, &mut rng).await?;
         sender.send_cases(COINS, 2 + 3 * (index % 5), &mut rng).await?;
-        let mut sender = Sender { stage, learner, assignment: &second, minutes: (9 + 6 * index as i64) * 60 };
+        let mut sender = Sender { demo, learner, assignment: &second, minutes: (9 + 6 * index as i64) * 60 };
         if !PROGRAMS[index].is_empty() {
             sender.answer(STONES, index % 3, &mut rng).await?;
         }
@@ -70,7 +71,7 @@ pub async fn fill(stage: &Stage) -> anyhow::Result<()> {
         }
     }
     let last_program = last_program.context("no learner sent a program")?;
-    editorial::record_opening(db, learners[10].user_id, stage.catalog.find(STONES).await?.id).await?;
+    editorial::record_opening(db, learners[10].user_id, demo.catalog.find(STONES).await?.id).await?;
     comment::add(db, last_program, assistant.id, "Play the failing row against the engine. Where does it beat you?")
         .await?;
     let later = format!("learner={}&due_at={}T23:59", learners[3].user_name, day(&class, -6));
@@ -79,22 +80,23 @@ pub async fn fill(stage: &Stage) -> anyhow::Result<()> {
     target.set(db, instructor, "8", false, "Joined late, and solved it on paper.", "").await?;
     let filter = Filter { id: Some(last_program), ..Filter::default() };
     let request = Request { user_id: instructor.id, scope: "One submission to Stone Game", reason: "", remarks: &[] };
-    rejudge::start(&stage.desk, &request, rejudge::matching(db, &filter).await?).await?;
+    rejudge::start(&demo.dispatcher, &request, rejudge::matching(db, &filter).await?).await?;
     Ok(())
 }
 
-async fn enrol(stage: &Stage, class: &Class) -> anyhow::Result<Vec<Member>> {
+async fn enrol(demo: &Demo, class: &Class) -> anyhow::Result<Vec<Member>> {
     let row = |number: usize| {
         let section = ["Monday", "Thursday"][number % 2];
         format!("Demo Learner {number:02},learner-{number:02}@example.org,{number:05},{section}\n")
     };
     let file = format!("Name,Email,Student ID,Section\n{}", (1..=PROGRAMS.len()).map(row).collect::<String>());
-    let (db, instructor) = (&stage.db, &stage.instructor);
+    let db = &demo.db;
+    let instructor = &demo.instructor;
     let listed = roster::read(file.as_bytes())?;
     let fingerprint = roster::preview(db, instructor, class, &listed).await?.fingerprint();
     let applied = roster::apply(db, instructor, class, &listed, &fingerprint, &roster::Answers::default()).await?;
     for slip in applied.links.iter().take(SIGNED_IN) {
-        reset::complete(db, &slip.link.secret, &stage.password).await?;
+        reset::complete(db, &slip.link.secret, &demo.password).await?;
     }
     Ok(class.learners(db).await?)
 }
@@ -104,19 +106,20 @@ fn day(class: &Class, from_today: i64) -> jiff::civil::Date {
 }
 
 /// Due a week after it opens, with three late days. `fields` are more of its form.
-async fn assign(stage: &Stage, class: &Class, title: &str, opens: i64, fields: &str) -> anyhow::Result<Assignment> {
+async fn assign(demo: &Demo, class: &Class, title: &str, opens: i64, fields: &str) -> anyhow::Result<Assignment> {
     let [opens, due, closes] = [opens, opens + 6, opens + 9].map(|from_today| day(class, from_today));
     let form = format!(
         "title={title}&opens_at={opens}T00:00&due_at={due}T23:59&closes_at={closes}T23:59&late_percent_per_day=10\
          &hints=true&explorer=true&{fields}"
     );
-    let (draft, problems) = (serde_urlencoded::from_str(&form)?, stage.catalog.list().await?);
-    Ok(edit_assignment::create(&stage.db, &stage.instructor, class, &draft, &problems).await?)
+    let draft = serde_urlencoded::from_str(&form)?;
+    let problems = demo.catalog.list().await?;
+    Ok(edit_assignment::create(&demo.db, &demo.instructor, class, &draft, &problems).await?)
 }
 
 /// One learner at work on one assignment.
 struct Sender<'a> {
-    stage: &'a Stage,
+    demo: &'a Demo,
     learner: &'a Member,
     assignment: &'a Assignment,
     /// Since the assignment opened.
@@ -128,17 +131,17 @@ impl Sender<'_> {
         self.minutes += 7;
         let at = self.assignment.terms.opens_at.plus(SignedDuration::from_mins(self.minutes));
         let receipt = Receipt { assignment_id: Some(self.assignment.id), ..Receipt::practice(at) };
-        let problem = self.stage.catalog.find(slug).await?;
-        Ok(self.stage.desk.receive(self.learner.user_id, &problem, attempt, receipt).await?)
+        let problem = self.demo.catalog.find(slug).await?;
+        Ok(self.demo.dispatcher.receive(self.learner.user_id, &problem, attempt, receipt).await?)
     }
 
     /// Answers some dealt rows as a misconception would, and then three rightly.
     async fn answer(&mut self, slug: &str, mistakes: usize, rng: &mut Rng) -> anyhow::Result<()> {
-        let problem = self.stage.catalog.find(slug).await?;
+        let problem = self.demo.catalog.find(slug).await?;
         let rules = &problem.task()?.rules;
         for number in 0..mistakes + 3 {
             let during = [self.assignment.id];
-            let dealt = question::open(&self.stage.db, self.learner.user_id, &problem, Kind::Answer, &during).await?;
+            let dealt = question::open(&self.demo.db, self.learner.user_id, &problem, Kind::Answer, &during).await?;
             let right = solver::margin(rules, &dealt.row);
             let mut beliefs = misconception::catalogue(rules);
             rng.shuffle(&mut beliefs);
@@ -150,7 +153,7 @@ impl Sender<'_> {
     }
 
     async fn send_cases(&mut self, slug: &str, count: usize, rng: &mut Rng) -> anyhow::Result<PublicId> {
-        let problem = self.stage.catalog.find(slug).await?;
+        let problem = self.demo.catalog.find(slug).await?;
         let rules = &problem.task()?.rules;
         let case = |number: usize| {
             let row = rng.row(3 + number % 4, 1, 9);

@@ -3,7 +3,7 @@
 use anyhow::Context;
 use jiff::SignedDuration;
 
-use super::Stage;
+use super::Demo;
 use super::programs::{self, COINS_BY_GAP, COINS_TWO_AT_A_TIME};
 use crate::account::User;
 use crate::contest::Team;
@@ -27,8 +27,8 @@ const CONTESTANTS: [(&str, &[Sent]); 3] = [
     ("learner-04", &[(35, 1, COINS_TWO_AT_A_TIME)]),
 ];
 
-pub async fn fill(stage: &Stage) -> anyhow::Result<()> {
-    let Stage { db, catalog, desk, instructor, .. } = stage;
+pub async fn fill(demo: &Demo) -> anyhow::Result<()> {
+    let Demo { db, catalog, dispatcher, instructor, .. } = demo;
     let starts_at = Time::now().plus(SignedDuration::from_hours(-1)).0.strftime("%Y-%m-%dT%H:%M").to_string();
     let draft = Draft { title: "Demo round".into(), starts_at, hack_minutes: "60".into(), ..Draft::default() };
     let contest = edit::create(db, instructor, &draft).await?;
@@ -44,7 +44,7 @@ pub async fn fill(stage: &Stage) -> anyhow::Result<()> {
             let at = contest.starts_at.plus(SignedDuration::from_mins(minute));
             let attempt = Attempt::Code(programs::code(&format!("{program}\n\n{}", PROBLEMS[index].1)));
             let problem = catalog.get(copies[index].id).await?;
-            desk.receive(user.id, &problem, attempt, Receipt { team_id, ..Receipt::practice(at) }).await?;
+            dispatcher.receive(user.id, &problem, attempt, Receipt { team_id, ..Receipt::practice(at) }).await?;
         }
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! Programs such as learners write.
 
 use crate::judge::code::Code;
-use crate::judge::language::Language;
+use crate::language::Language;
 
 pub const LANGUAGE: Language = Language::Python;
 

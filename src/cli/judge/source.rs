@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use crate::judge::code::{Code, MAX_SOURCE_BYTES};
-use crate::judge::language::Language;
+use crate::language::Language;
 use crate::text;
 
 #[derive(clap::Args)]

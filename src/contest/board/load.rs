@@ -91,7 +91,7 @@ async fn layout(db: &Db, version_id: i64) -> Result<Arc<Layout>> {
         let spec = sqlx::query_scalar!("SELECT spec FROM problem_versions WHERE id = ?", version_id);
         Ok(Arc::new(Layout::of(&serde_json::from_str(&spec.fetch_one(db.read()).await?)?)))
     };
-    db.kept("layout of groups", Scope::Site, version_id, read).await
+    db.cached("layout of groups", Scope::Site, version_id, read).await
 }
 
 async fn revealed(db: &Db, contest: &Contest) -> Result<Vec<CellId>> {

@@ -5,7 +5,7 @@ use crate::account::User;
 use crate::account::audit::{Change, Topic};
 use crate::contest::backlog::Backlog;
 use crate::contest::standings::CellId;
-use crate::contest::{Contest, Stage};
+use crate::contest::{Contest, ContestPhase};
 use crate::db::{Db, Time, Transaction};
 use crate::error::{Error, Result};
 
@@ -21,7 +21,7 @@ pub async fn advance(db: &Db, juror: &User, contest: &Contest, extent: Extent, n
     if contest.freezes_at.is_none() {
         return Err(Error::Conflict("This scoreboard has no freeze, so there is nothing to reveal.".into()));
     }
-    if contest.stage(now) != Stage::Over {
+    if contest.phase(now) != ContestPhase::Over {
         return Err(Error::Conflict("The reveal waits until the contest, and any hacking phase, is over.".into()));
     }
     // Taken first, so that the standings cannot change between choosing the cell and opening it.

@@ -66,7 +66,8 @@ impl Model {
     fn apply(&mut self, event: &Event) -> String {
         match *event {
             Event::Send(ref sent) => {
-                let (id, Sent { team, problem, second, .. }) = (self.sent.len(), sent);
+                let id = self.sent.len();
+                let Sent { team, problem, second, .. } = sent;
                 self.sent.push(sent.clone());
                 format!(
                     "INSERT INTO submissions (id, public_id, user_id, problem_id, kind, created_at, team_id, work)
@@ -174,7 +175,8 @@ async fn run(db: &Db, script: String) {
 
 /// Replaces whatever contest there was with one whose id is 1.
 async fn new_contest(db: &Db, scoring: Scoring) -> Vec<Team> {
-    let (id, scoring) = (PublicId::random(), format!("{scoring:?}").to_lowercase());
+    let id = PublicId::random();
+    let scoring = format!("{scoring:?}").to_lowercase();
     let mut script = format!(
         "DELETE FROM hacks; DELETE FROM judgings; DELETE FROM submissions; DELETE FROM teams;
          DELETE FROM contest_problems; DELETE FROM contests;
@@ -194,9 +196,11 @@ async fn new_contest(db: &Db, scoring: Scoring) -> Vec<Team> {
 }
 
 async fn check(db: &Db, scoring: Scoring, events: &[Event]) {
-    let (teams, boards) = (new_contest(db, scoring).await, Boards::new(db.clone()));
+    let teams = new_contest(db, scoring).await;
+    let boards = Boards::new(db.clone());
     let board = async |view| boards.current(&Contest::get(db, 1).await.unwrap(), view).await.unwrap();
-    let (mut model, mut opened) = (Model::default(), Cells::new());
+    let mut model = Model::default();
+    let mut opened = Cells::new();
     let mut before = board(View::Public).await;
     assert!(Arc::ptr_eq(&before, &board(View::Public).await), "an unchanged board is computed once");
     for event in events {
@@ -234,7 +238,8 @@ async fn check(db: &Db, scoring: Scoring, events: &[Event]) {
 
 #[test]
 fn the_board_equals_a_naive_recomputation_after_any_judgings_rejudges_and_reveal_steps() {
-    let (folder, runtime) = (tempfile::tempdir().unwrap(), tokio::runtime::Runtime::new().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let runtime = tokio::runtime::Runtime::new().unwrap();
     let db = runtime.block_on(Db::open(folder.path())).unwrap();
     let script =
         "INSERT INTO users (id, public_id, name, name_key, role, created_at) VALUES (1, '', '', '', 'learner', 0);

@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 
 use crate::account::User;
 use crate::account::audit::{Change, Topic};
-use crate::contest::{Contest, Stage, Team};
+use crate::contest::{Contest, ContestPhase, Team};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 
@@ -26,8 +26,9 @@ pub fn may_ask<'a>(contest: &Contest, team: Option<&'a Team>) -> Result<&'a Team
 
 /// `problem` is a problem's slug, or empty for a general question.
 pub async fn ask(db: &Db, contest: &Contest, team: &Team, asker: &User, problem: &str, typed: &str) -> Result<()> {
-    let (question, now) = (checked("question", typed)?, Time::now());
-    if !problem.is_empty() && contest.stage(now) == Stage::Upcoming {
+    let question = checked("question", typed)?;
+    let now = Time::now();
+    if !problem.is_empty() && contest.phase(now) == ContestPhase::Upcoming {
         return Err(Error::invalid("Before the start, only general questions can be asked."));
     }
     let problem_id = problem_named(db, contest, problem).await?;
@@ -54,7 +55,8 @@ pub async fn ask(db: &Db, contest: &Contest, team: &Team, asker: &User, problem:
         let reason = format!("A team may ask at most {QUESTIONS_A_MINUTE} questions a minute.");
         return Err(Error::Throttled { reason, wait: turn.0.duration_since(now.0).unsigned_abs() });
     }
-    let (id, serial) = (PublicId::random(), next_serial(&mut tx, contest).await?);
+    let id = PublicId::random();
+    let serial = next_serial(&mut tx, contest).await?;
     sqlx::query!(
         "INSERT INTO clarifications (public_id, contest_id, team_id, asker_id, problem_id, question, created_at, serial)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -89,7 +91,8 @@ pub async fn answer(db: &Db, contest: &Contest, juror: &User, id: PublicId, answ
         contest.id,
     );
     let stored = query.fetch_optional(&mut *tx).await?.ok_or(Error::NotFound("clarification"))?;
-    let (text, public) = (checked("answer", answer.text)?, answer.public || stored.question.is_none());
+    let text = checked("answer", answer.text)?;
+    let public = answer.public || stored.question.is_none();
     if stored.answer.as_deref() == Some(text) && stored.public == public {
         return Ok(());
     }
@@ -97,7 +100,8 @@ pub async fn answer(db: &Db, contest: &Contest, juror: &User, id: PublicId, answ
         let message = "Another answer was given meanwhile. Read it, and send yours again to replace it.";
         return Err(Error::Conflict(message.into()));
     }
-    let (now, serial) = (Time::now(), next_serial(&mut tx, contest).await?);
+    let now = Time::now();
+    let serial = next_serial(&mut tx, contest).await?;
     sqlx::query!(
         "UPDATE clarifications SET answer = ?, public = ?, answered_at = ?, serial = ? WHERE public_id = ?",
         text,
@@ -114,9 +118,12 @@ pub async fn answer(db: &Db, contest: &Contest, juror: &User, id: PublicId, answ
 }
 
 pub async fn announce(db: &Db, contest: &Contest, juror: &User, problem: &str, typed: &str) -> Result<()> {
-    let (text, problem_id) = (checked("announcement", typed)?, problem_named(db, contest, problem).await?);
+    let text = checked("announcement", typed)?;
+    let problem_id = problem_named(db, contest, problem).await?;
     let mut tx = db.write().await?;
-    let (id, now, serial) = (PublicId::random(), Time::now(), next_serial(&mut tx, contest).await?);
+    let id = PublicId::random();
+    let now = Time::now();
+    let serial = next_serial(&mut tx, contest).await?;
     sqlx::query!(
         "INSERT INTO clarifications (public_id, contest_id, problem_id, answer, public, created_at, answered_at, serial)
          VALUES (?1, ?2, ?3, ?4, 1, ?5, ?5, ?6)",

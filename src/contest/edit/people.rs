@@ -74,7 +74,8 @@ pub async fn invite(db: &Db, juror: &User, contest: &Contest, pasted: &str) -> R
     if !(1..=MAX_NAMES_AT_ONCE).contains(&names.len()) {
         return Err(Error::Invalid(format!("Paste from 1 to {MAX_NAMES_AT_ONCE} user names, one on each line.")));
     }
-    let (mut guests, mut unknown) = (Vec::new(), Vec::new());
+    let mut guests = Vec::new();
+    let mut unknown = Vec::new();
     for name in names {
         match User::named(db, name).await? {
             Some(user) => guests.push(user.id),
@@ -87,7 +88,8 @@ pub async fn invite(db: &Db, juror: &User, contest: &Contest, pasted: &str) -> R
         unknown.extend((more > 0).then(|| format!("and {more} more")));
         return Err(Error::Invalid(format!("Nobody was invited. These are no users' names: {}.", unknown.join(", "))));
     }
-    let (mut tx, mut added) = (db.write().await?, 0);
+    let mut tx = db.write().await?;
+    let mut added = 0;
     for guest in guests {
         let invitation = sqlx::query!(
             "INSERT OR IGNORE INTO contest_invitations (contest_id, user_id) VALUES (?, ?)",

@@ -6,7 +6,7 @@ use super::commit;
 use crate::account::User;
 use crate::account::audit::Topic;
 use crate::catalog::{Catalog, StoredProblem};
-use crate::contest::{Contest, ContestProblem, Stage};
+use crate::contest::{Contest, ContestPhase, ContestProblem};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 
@@ -22,7 +22,7 @@ pub async fn add(
     problem: &StoredProblem,
     may_edit: bool,
 ) -> Result<()> {
-    if contest.stage(Time::now()) > Stage::Running {
+    if contest.phase(Time::now()) > ContestPhase::Running {
         return Err(Error::Conflict("The contest has ended, so it takes no more problems.".into()));
     }
     if problem.spec.tests.is_empty() {
@@ -90,7 +90,7 @@ pub async fn move_up(db: &Db, contest: &Contest, slug: &str) -> Result<()> {
 }
 
 async fn movable(db: &Db, contest: &Contest, slug: &str) -> Result<i64> {
-    if contest.stage(Time::now()) != Stage::Upcoming {
+    if contest.phase(Time::now()) != ContestPhase::Upcoming {
         return Err(Error::Conflict("The contest has started, so its problems keep their letters.".into()));
     }
     let problem = contest.problems(db).await?.into_iter().find(|problem| problem.slug == slug);

@@ -10,7 +10,7 @@ use crate::contest::{Contest, ContestProblem, Scoring, Team};
 use crate::db::Time;
 use crate::error::Result;
 use crate::judge::Verdict;
-use crate::judge::language::Language;
+use crate::language::Language;
 
 /// Those in the spec's table of languages, of which each language lists the ones that the judge reads as its own.
 const EXTENSIONS: [&str; 9] = ["c", "cpp", "cc", "cxx", "c++", "java", "js", "py", "rs"];

@@ -19,7 +19,7 @@ use crate::contest::{Contest, Scoring};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
-use crate::judge::language::Language;
+use crate::language::Language;
 use crate::submission::Work;
 
 pub(super) struct Submission {

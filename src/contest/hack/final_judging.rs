@@ -7,11 +7,11 @@ use crate::account::User;
 use crate::account::audit::{Change, Topic};
 use crate::catalog::Catalog;
 use crate::contest::backlog::Backlog;
-use crate::contest::{Contest, Stage};
+use crate::contest::{Contest, ContestPhase};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::code::valid_row;
-use crate::submission::Desk;
+use crate::submission::Dispatcher;
 
 /// What became of a contest's successful cases.
 #[derive(Default)]
@@ -38,7 +38,7 @@ pub async fn turn() -> MutexGuard<'static, ()> {
 }
 
 pub async fn state(db: &Db, contest: &Contest, now: Time) -> Result<State> {
-    if contest.stage(now) < Stage::Over {
+    if contest.phase(now) < ContestPhase::Over {
         return Ok(State::Waiting("The final judging can start once the hacking phase is over."));
     }
     if contest.finalized_at.is_some() {
@@ -98,7 +98,7 @@ pub async fn require_done_with(db: &Db, user: &User) -> Result<()> {
     );
     for contest_id in unfinished.fetch_all(db.read()).await? {
         let contest = Contest::get(db, contest_id).await?;
-        if contest.stage(Time::now()) == Stage::Hacking || is_due(db.read(), &contest).await? {
+        if contest.phase(Time::now()) == ContestPhase::Hacking || is_due(db.read(), &contest).await? {
             return Err(Error::Conflict(format!(
                 "The final judging of “{}” needs this user's programs. Erase them once it is applied, or once their \
                  team is disqualified. Until then you can disable the account.",
@@ -116,11 +116,17 @@ pub async fn note_rejudge(db: &Db, id: PublicId) -> Result<()> {
 }
 
 /// A case that is among the tests already is passed over, so this may be done again.
-pub async fn add_cases(db: &Db, catalog: &Catalog, desk: &Desk, juror: &User, contest: &Contest) -> Result<Additions> {
+pub async fn add_cases(
+    db: &Db,
+    catalog: &Catalog,
+    dispatcher: &Dispatcher,
+    juror: &User,
+    contest: &Contest,
+) -> Result<Additions> {
     let catalog = catalog.by(juror);
     let mut additions = Additions::default();
     for problem in contest.problems(db).await? {
-        additions.add_to(db, &catalog, desk, problem.id).await?;
+        additions.add_to(db, &catalog, dispatcher, problem.id).await?;
     }
     if additions.added > 0 {
         let mut tx = db.write().await?;
@@ -134,7 +140,7 @@ pub async fn add_cases(db: &Db, catalog: &Catalog, desk: &Desk, juror: &User, co
 }
 
 impl Additions {
-    async fn add_to(&mut self, db: &Db, catalog: &Catalog, desk: &Desk, problem_id: i64) -> Result<()> {
+    async fn add_to(&mut self, db: &Db, catalog: &Catalog, dispatcher: &Dispatcher, problem_id: i64) -> Result<()> {
         let successful = sqlx::query_scalar!(
             r#"SELECT h.id AS "id!" FROM hacks h JOIN submissions s ON s.id = h.target_id
                WHERE s.problem_id = ? AND h.team_id IS NOT NULL AND h.outcome = 'successful'
@@ -150,9 +156,9 @@ impl Additions {
                 sqlx::query_scalar!("SELECT input FROM hacks WHERE id = ?", hack_id).fetch_one(db.read()).await?;
             let taken = match &problem.spec.game {
                 Some(task) => valid_row(task, &case).map(|row| rows.push(row)),
-                None => {
-                    add_case(catalog, desk, problem_id, &case).await.map(|is_new| self.added += usize::from(is_new))
-                }
+                None => add_case(catalog, dispatcher, problem_id, &case)
+                    .await
+                    .map(|is_new| self.added += usize::from(is_new)),
             };
             dealt_with.push((hack_id, taken.is_ok()));
             match taken {
@@ -178,9 +184,9 @@ impl Additions {
 }
 
 /// Makes the case a hidden test, in the last group that earns points if there are groups. False if it was one already.
-pub async fn add_case(catalog: &Catalog, desk: &Desk, problem_id: i64, case: &str) -> Result<bool> {
+pub async fn add_case(catalog: &Catalog, dispatcher: &Dispatcher, problem_id: i64, case: &str) -> Result<bool> {
     let version = catalog.get(problem_id).await?.version;
-    let added = catalog.promote(problem_id, desk.require_judge(), case).await;
+    let added = catalog.promote(problem_id, dispatcher.require_judge(), case).await;
     // The only other conflict is with someone's edit, which makes a new version.
     if matches!(added, Err(Error::Conflict(_))) && catalog.get(problem_id).await?.version == version {
         return Ok(false);

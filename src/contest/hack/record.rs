@@ -2,7 +2,7 @@
 
 use sqlx::types::Json;
 
-use super::Arena;
+use super::HackContext;
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::code::hack::Finding;
@@ -34,7 +34,7 @@ pub struct HackPage {
     pub older: Option<PublicId>,
 }
 
-impl Arena {
+impl HackContext {
     pub async fn hacks(&self, db: &Db, before: Option<PublicId>) -> Result<HackPage> {
         let mut items = self.select_hacks(db, None, before).await?;
         let older = (items.len() > PAGE_SIZE).then(|| items[PAGE_SIZE - 1].id);
@@ -48,7 +48,9 @@ impl Arena {
 
     /// An author hears only of the hacks that broke their program. Only a class's staff learn who its others are.
     async fn select_hacks(&self, db: &Db, id: Option<PublicId>, before: Option<PublicId>) -> Result<Vec<Hack>> {
-        let (contest_id, class_id, limit) = (self.place.contest_id(), self.place.class_id(), PAGE_SIZE as i64 + 1);
+        let contest_id = self.place.contest_id();
+        let class_id = self.place.class_id();
+        let limit = PAGE_SIZE as i64 + 1;
         let query = sqlx::query_as!(
             Hack,
             r#"SELECT h.public_id AS "id!: _", h.created_at AS "created_at!: _", h.outcome AS "outcome?: _",

@@ -1,9 +1,9 @@
 //! Which programs there are to hack.
 
-use super::{Arena, Place};
+use super::{HackContext, Place};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
-use crate::judge::language::Language;
+use crate::language::Language;
 
 /// One team's or classmate's latest accepted code for a problem.
 pub struct Target {
@@ -21,7 +21,7 @@ impl Target {
     }
 }
 
-impl Arena {
+impl HackContext {
     /// The ids of the problems that the user, or in a contest their team, has solved with code.
     /// A solve behind the freeze does not count, since the hack that it allowed would give it away.
     pub async fn solved_problems(&self, db: &Db) -> Result<Vec<i64>> {

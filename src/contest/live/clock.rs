@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::contest::{Contest, Stage, Team};
+use crate::contest::{Contest, ContestPhase, Team};
 use crate::db::Time;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -25,13 +25,13 @@ impl Clock {
             Some(team) => (team.starts_at(contest), team.ends_at(contest)),
             None => (contest.starts_at, contest.ends_at),
         };
-        let (stage, label, until) = match contest.stage(now) {
+        let (stage, label, until) = match contest.phase(now) {
             _ if own_run.is_some() => ("virtual", "Your virtual run ends in", Some(ends_at)),
-            Stage::Upcoming => ("upcoming", "Starts in", Some(starts_at)),
-            Stage::Running => ("running", "Running, ends in", Some(ends_at)),
-            Stage::Hacking => ("hacking", "Hacking phase, ends in", Some(contest.hacking_ends_at())),
-            Stage::Over if contest.finalized_at.is_some() => ("final", "Over, with final standings", None),
-            Stage::Over => ("over", "Over", None),
+            ContestPhase::Upcoming => ("upcoming", "Starts in", Some(starts_at)),
+            ContestPhase::Running => ("running", "Running, ends in", Some(ends_at)),
+            ContestPhase::Hacking => ("hacking", "Hacking phase, ends in", Some(contest.hacking_ends_at())),
+            ContestPhase::Over if contest.finalized_at.is_some() => ("final", "Over, with final standings", None),
+            ContestPhase::Over => ("over", "Over", None),
         };
         Self { stage, label, until, starts_at, ends_at, frozen: contest.frozen_since(now).is_some() }
     }

@@ -14,7 +14,8 @@ pub fn duration(minutes: &u32) -> String {
 
 /// One sentence for each topic under which something changed.
 pub(super) fn changes(class: &Class, before: &Assignment, after: &Assignment) -> Vec<(Topic, String)> {
-    let (old, new) = (settings(class, before), settings(class, after));
+    let old = settings(class, before);
+    let new = settings(class, after);
     let mut differences: Vec<(Topic, String)> = Vec::new();
     for ((topic, name, was), (_, _, is)) in old.iter().zip(&new).filter(|(old, new)| old != new) {
         differences.push((*topic, format!("{name} from {was} to {is}")));

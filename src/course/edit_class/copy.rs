@@ -36,7 +36,8 @@ pub async fn to_new_term(db: &Db, actor: &User, class: &Class, term: &NewTerm) -
         Some(old) => day_typed(&term.first_day)?.duration_since(old).as_hours() / 24,
         None => 0,
     };
-    let (zone, now) = (class.zone(), Time::now());
+    let zone = class.zone();
+    let now = Time::now();
     let mut tx = db.write().await?;
     let copy = insert(&mut tx, settings).await?;
     sqlx::query!(

@@ -78,7 +78,8 @@ pub async fn look_up(db: &Db, user: &User, typed: &str) -> Result<Class> {
 /// who was removed has their record again.
 pub async fn join(db: &Db, user: &User, typed: &str, full_name: &str) -> Result<Class> {
     let class = look_up(db, user, typed).await?;
-    let (full_name, now) = (tidy_line(full_name, "A full name", MAX_FULL_NAME)?, Time::now());
+    let full_name = tidy_line(full_name, "A full name", MAX_FULL_NAME)?;
+    let now = Time::now();
     let mut tx = db.write().await?;
     let record = former::record_of(&mut tx, &class, user.id).await?;
     let joined = sqlx::query!(

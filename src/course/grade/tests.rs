@@ -128,18 +128,18 @@ proptest! {
 fn every_attempt_is_told_why_it_counts_or_does_not() {
     let code = |hour, result| attempt(hour, 0, Kind::Code, result);
     let (attempts, fates): (Vec<_>, Vec<_>) = [
-        (code(1, Some((Verdict::CompileError, 0))), Fate::NoAttempt),
-        (attempt(2, 0, Kind::Table, Some((Verdict::Accepted, 100))), Fate::NotAPart),
-        (code(3, Some((Verdict::Partial, 40))), Fate::PassedOver),
-        (code(DUE_HOUR + 1, Some((Verdict::Partial, 50))), Fate::Counted),
-        (code(DUE_HOUR + 2, None), Fate::Waiting),
-        (code(CLOSING_HOUR, Some((Verdict::Accepted, 100))), Fate::OverLimit),
-        (code(CLOSING_HOUR + 1, Some((Verdict::Accepted, 100))), Fate::TooLate),
+        (code(1, Some((Verdict::CompileError, 0))), AttemptStatus::NoAttempt),
+        (attempt(2, 0, Kind::Table, Some((Verdict::Accepted, 100))), AttemptStatus::NotAPart),
+        (code(3, Some((Verdict::Partial, 40))), AttemptStatus::PassedOver),
+        (code(DUE_HOUR + 1, Some((Verdict::Partial, 50))), AttemptStatus::Counted),
+        (code(DUE_HOUR + 2, None), AttemptStatus::Waiting),
+        (code(CLOSING_HOUR, Some((Verdict::Accepted, 100))), AttemptStatus::OverLimit),
+        (code(CLOSING_HOUR + 1, Some((Verdict::Accepted, 100))), AttemptStatus::TooLate),
     ]
     .into_iter()
     .unzip();
     let grade = grade(&assignment(&[1_010], 10, Counting::Best, Some(3)), &attempts);
-    assert_eq!(grade.attempts.iter().map(|weighed| weighed.fate).collect::<Vec<_>>(), fates);
+    assert_eq!(grade.attempts.iter().map(|weighed| weighed.status).collect::<Vec<_>>(), fates);
     assert_eq!(grade.points, Points(455), "10.10 × 50% × 90% is 4.545");
     assert!(grade.is_late() && grade.is_waiting());
 }

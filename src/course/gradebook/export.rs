@@ -217,7 +217,8 @@ fn headings(leading: &[&str], titles: impl Iterator<Item = String>) -> Vec<Strin
     let mut taken = HashSet::new();
     let mut headings = line(leading, titles);
     for heading in &mut headings {
-        let (title, mut number) = (heading.clone(), 1);
+        let title = heading.clone();
+        let mut number = 1;
         while !taken.insert(heading.clone()) {
             number += 1;
             *heading = format!("{title} #{number}");

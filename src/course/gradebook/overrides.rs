@@ -89,7 +89,8 @@ impl Target<'_> {
     }
 
     fn change(&self, actor: &User, text: String) -> Change {
-        let (class_id, subject_id) = (Some(self.class.id), Some(self.learner.user_id));
+        let class_id = Some(self.class.id);
+        let subject_id = Some(self.learner.user_id);
         Change { actor_id: Some(actor.id), topic: Topic::Grades, class_id, subject_id, text }
     }
 }

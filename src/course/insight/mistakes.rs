@@ -103,10 +103,12 @@ impl ProblemMistakes {
         let groups = unnamed.into_iter().filter_map(|((tests, verdict), learners)| {
             Some(FailureGroup { verdict: Verdict::from_id(verdict)?, tests: tests.to_vec(), learners })
         });
-        let (mut misconceptions, mut failures): (Vec<_>, Vec<_>) = (held.collect(), groups.collect());
+        let mut misconceptions: Vec<_> = held.collect();
+        let mut failures: Vec<_> = groups.collect();
         misconceptions.sort_by_key(|held| held.learners.rank());
         failures.sort_by_key(|group| group.learners.rank());
-        let (slug, title) = (problem.slug.clone(), problem.prose.title.clone());
+        let slug = problem.slug.clone();
+        let title = problem.prose.title.clone();
         (!misconceptions.is_empty() || !failures.is_empty()).then_some(Self { slug, title, misconceptions, failures })
     }
 }

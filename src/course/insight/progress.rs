@@ -11,7 +11,7 @@ pub const MOST_ATTEMPTS_SHOWN: usize = 5;
 
 /// Each learner is in exactly one list.
 #[derive(Default)]
-pub struct Stages {
+pub struct Funnel {
     pub not_started: Vec<Member>,
     /// Who has sent nothing and has an override, as for work on paper.
     pub graded: Vec<Member>,
@@ -39,7 +39,7 @@ pub struct PartProgress {
     pub unsolved: Vec<Member>,
 }
 
-impl Stages {
+impl Funnel {
     pub(super) fn of(records: &[Record], assignment: &Assignment) -> Self {
         let mut stages = Self::default();
         for record in records {

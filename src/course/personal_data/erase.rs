@@ -147,7 +147,8 @@ async fn leave_contests(tx: &mut Transaction, user: &User) -> Result<()> {
            FROM team_members m JOIN teams t ON t.id = m.team_id WHERE m.user_id = ?"#,
         user.id
     );
-    let (teams, user_id) = (teams.fetch_all(&mut **tx).await?, user.id);
+    let teams = teams.fetch_all(&mut **tx).await?;
+    let user_id = user.id;
     run_each!(
         tx,
         (user_id),

@@ -94,7 +94,8 @@ pub async fn renew(
         None => {}
     }
     let Some(first) = chosen.first() else { return Ok(Vec::new()) };
-    let (subject_id, text) = (only.map(|_| first.user_id), format!("Made new sign-in links: {}.", chosen.len()));
+    let subject_id = only.map(|_| first.user_id);
+    let text = format!("Made new sign-in links: {}.", chosen.len());
     Change { actor_id: Some(actor.id), topic: Topic::Roles, class_id: Some(class.id), subject_id, text }
         .record(&mut tx)
         .await?;

@@ -30,7 +30,8 @@ fn a_late_day_is_23_hours_in_spring_and_25_in_autumn() {
     for (due_at, day_end) in
         [("2027-03-27T23:59+01:00", "2027-03-28T23:59+02:00"), ("2027-10-30T23:59+02:00", "2027-10-31T23:59+01:00")]
     {
-        let (due_at, day_end) = (at(due_at), at(day_end));
+        let due_at = at(due_at);
+        let day_end = at(day_end);
         let received = [due_at, just_after(due_at), day_end, just_after(day_end)];
         assert_eq!(received.map(|instant| due(due_at).days_late(instant, &zone)), [0, 1, 1, 2]);
     }
@@ -77,7 +78,9 @@ proptest! {
         let zone = TimeZone::get(zone).unwrap();
         let due_at = at("2027-01-01T00:00Z").plus(SignedDuration::from_mins(30 * due_half_hours));
         let received_at = due_at.plus(SignedDuration::from_mins(days * 24 * 60 + 15 * quarter_hours));
-        let (mut clock, mut day_end, mut pages) = (zone.to_datetime(due_at.0), due_at.0, 0);
+        let mut clock = zone.to_datetime(due_at.0);
+        let mut day_end = due_at.0;
+        let mut pages = 0;
         while day_end < received_at.0 {
             clock = clock.tomorrow().unwrap();
             day_end = zone.to_timestamp(clock).unwrap();

@@ -6,7 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use crate::judge::code::Code;
-use crate::judge::language::tokens::Token;
+use crate::language::tokens::Token;
 
 /// Tokens in a run: about one short statement.
 pub const RUN: usize = 10;

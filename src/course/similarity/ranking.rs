@@ -81,14 +81,16 @@ impl Corpus {
     }
 
     pub fn evidence(&self, first: usize, second: usize) -> u8 {
-        let (first, second) = (&self.programs[first], &self.programs[second]);
+        let first = &self.programs[first];
+        let second = &self.programs[second];
         let shared = second.weights.iter().filter(|(run, _)| first.has(*run)).map(|(_, weight)| weight).sum();
         evidence(shared, first, second)
     }
 
     /// The stretches of one program's source that count as shared with another.
     pub fn shared(&self, own: usize, other: usize) -> Vec<Range<usize>> {
-        let (Program { fingerprint, starts, .. }, other) = (&self.programs[own], &self.programs[other]);
+        let Program { fingerprint, starts, .. } = &self.programs[own];
+        let other = &self.programs[other];
         let covered = fingerprint.covered(starts.iter().copied().filter(|&start| other.has(fingerprint.runs[start])));
         let tokens: Vec<_> = covered.into_iter().zip(&fingerprint.tokens).collect();
         let stretches = tokens.chunk_by(|left, right| left.0 == right.0).filter(|stretch| stretch[0].0);

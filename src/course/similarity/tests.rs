@@ -4,7 +4,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::ranking::Corpus;
 use crate::game::rng::Rng;
 use crate::judge::code::Code;
-use crate::judge::language::Language;
+use crate::language::Language;
 
 const NAMES: [&str; 4] = ["row", "gap", "left", "n"];
 const OTHER_NAMES: [&str; 4] = ["größe", "n", "len", "_x1"];
@@ -14,7 +14,8 @@ fn statements(seed: u64, count: usize, names: [&str; 4], space: &str, line_end: 
     let mut rng = Rng::new(seed);
     let statement = |_| {
         let picks = rng.row(8, 0, 3);
-        let (name, mark) = (|i: usize| names[picks[i] as usize], |i: usize| ["+", "-", "*", "%"][picks[i] as usize]);
+        let name = |i: usize| names[picks[i] as usize];
+        let mark = |i: usize| ["+", "-", "*", "%"][picks[i] as usize];
         let tokens =
             [name(0), "[", name(1), "]", "=", name(2), mark(3), "(", name(4), mark(5), name(6), ")", mark(7), "2"];
         tokens.join(space) + line_end

@@ -97,7 +97,8 @@ async fn install(
     progress: Progress<'_>,
 ) -> anyhow::Result<Restored> {
     let store = FileStore::new(folder.join(FILES_FOLDER));
-    let (files, aside) = (store.staging()?, store.staging()?);
+    let files = store.staging()?;
+    let aside = store.staging()?;
     for (index, (name, entry)) in manifest.entries.iter().enumerate() {
         progress("Unpacking files", index, manifest.entries.len());
         let into = if name == DATABASE_FILE { &aside } else { &files };

@@ -12,7 +12,9 @@ fn deals_in_a_row(task: &Task, count: usize, seed: u64) -> Vec<Deal> {
 }
 
 fn deals_leaning_toward(open: &[&'static Misconception], task: &Task, count: usize, seed: u64) -> Vec<Deal> {
-    let (mut rng, mut seen_rows, mut recent_targets) = (Rng::new(seed), Vec::new(), Vec::new());
+    let mut rng = Rng::new(seed);
+    let mut seen_rows = Vec::new();
+    let mut recent_targets = Vec::new();
     let next = |_| {
         let preferences = Preferences { seen_rows: &seen_rows, recent_targets: &recent_targets, open, max_cells: None };
         let dealt = deal(task, &preferences, &mut rng);

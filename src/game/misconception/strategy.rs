@@ -13,7 +13,8 @@ pub fn apply(step: Move, row: &[i64]) -> (i128, &[i64]) {
 
 /// The margin when both players follow `choose` to the end.
 pub fn play_out(mut row: &[i64], choose: impl Fn(&[i64]) -> Option<Move>) -> i128 {
-    let (mut margin, mut sign) = (0, 1);
+    let mut margin = 0;
+    let mut sign = 1;
     while let Some(step) = choose(row) {
         let (gain, rest) = apply(step, row);
         margin += sign * gain;

@@ -37,7 +37,8 @@ fn the_classic_mistakes_first_fail_on_the_classic_rows() {
 
 #[test]
 fn each_gives_the_margin_that_its_reasoning_leads_to() {
-    let (coins, stones) = (Rules::coins(), Rules::stones());
+    let coins = Rules::coins();
+    let stones = Rules::stones();
     for (id, rules, row, expected) in [
         ("greedy", &stones, vec![3, 9, 1, 2], 3 - 9 + 2 - 1),
         ("greedy", &coins, vec![5, -3, 1], 5 + 2),
@@ -124,7 +125,8 @@ fn overflow_counts_only_where_a_short_row_can_overflow() {
 
 #[test]
 fn shortcuts_that_hold_for_positive_coins_count_only_with_signed_ones() {
-    let (positive, signed) = (builtin_task("coins-in-a-line-ii"), builtin_task("coins-margin"));
+    let positive = builtin_task("coins-in-a-line-ii");
+    let signed = builtin_task("coins-margin");
     let signed = Task { ask: Ask::FirstWins, ..signed };
     // On positive coins `take-most` is wrong, but it is the same solution as `greedy`.
     for id in ["short-row", "take-the-rest", "take-most"] {

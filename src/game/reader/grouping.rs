@@ -62,7 +62,9 @@ pub struct Grouping {
 
 impl Grouping {
     pub fn new(mark: Kind) -> Self {
-        let (padded, thousands, weak) = (None, None, None);
+        let padded = None;
+        let thousands = None;
+        let weak = None;
         Self { mark, run: None, separates_values: false, has_rival: false, runs: 0, padded, thousands, weak }
     }
 

@@ -92,7 +92,8 @@ impl Number {
         let mut symbols = word.chars().filter(|&symbol| !is_invisible(symbol)).map(plain_char).peekable();
         let sign = symbols.next_if(|symbol| matches!(symbol, '+' | '-'));
         let starts_with_zero = symbols.peek() == Some(&'0');
-        let (mut magnitude, mut digits) = (0i128, 0);
+        let mut magnitude = 0i128;
+        let mut digits = 0;
         while let Some(digit) = symbols.peek().and_then(|symbol| symbol.to_digit(10)) {
             let longer = magnitude.checked_mul(10).and_then(|tens| tens.checked_add(digit.into()));
             magnitude = longer.ok_or(Cause::OutOfRange)?;

@@ -25,9 +25,11 @@ pub fn move_values(rules: &Rules, row: &[i64]) -> Vec<(Move, i128)> {
 /// `f[0]` and `f[1]` when a move takes one coin or two.
 fn coin_gaps(coins: &[i64]) -> [i128; 2] {
     let Some(&last) = coins.last() else { return [0, 0] };
-    let (mut after_one, mut after_two) = (i128::from(last), 0);
+    let mut after_one = i128::from(last);
+    let mut after_two = 0;
     for pair in coins.windows(2).rev() {
-        let (coin, next) = (i128::from(pair[0]), i128::from(pair[1]));
+        let coin = i128::from(pair[0]);
+        let next = i128::from(pair[1]);
         let gap = (coin - after_one).max(coin + next - after_two);
         (after_one, after_two) = (gap, after_one);
     }

@@ -52,7 +52,8 @@ fn margin_with_end(mut end: i128, mut valley: &[i128]) -> i128 {
 }
 
 fn take_larger_ends(mut left: i128, mut others: &[i128]) -> i128 {
-    let (mut margin, mut sign) = (0, 1);
+    let mut margin = 0;
+    let mut sign = 1;
     while let (Some((&next, after)), Some((&right, before))) = (others.split_first(), others.split_last()) {
         margin += sign * left.max(right);
         (left, others) = if left >= right { (next, after) } else { (left, before) };

@@ -12,7 +12,8 @@ pub fn agree(answer: &str, output: &str) -> bool {
 
 /// Advice for output that has the wrong form, whatever the results in it.
 pub fn trouble_with_form(answer: &str, output: &str) -> Option<&'static str> {
-    let (wanted, printed) = (tokens(answer).count(), tokens(output).count());
+    let wanted = tokens(answer).count();
+    let printed = tokens(output).count();
     if printed == 0 && wanted > 0 {
         return Some("The program printed nothing. It must print one result for each case.");
     }
@@ -28,7 +29,8 @@ pub fn trouble_with_form(answer: &str, output: &str) -> Option<&'static str> {
     let (right, wrong) = tokens(answer).zip(tokens(output)).find(|(right, it)| !it.eq_ignore_ascii_case(right))?;
     let is_among = |words: &[&str], token: &str| words.iter().any(|word| word.eq_ignore_ascii_case(token));
     let is_whole = |token: &str| token.parse::<i128>().is_ok_and(|number| number.to_string() == token);
-    let (truths, winners) = (["true", "false"], ["first", "second", "tie"]);
+    let truths = ["true", "false"];
+    let winners = ["first", "second", "tie"];
     if is_among(&truths, right) && !is_among(&truths, wrong) {
         Some("Each result must be the word true or false, not 1 or 0, YES or NO, or anything else.")
     } else if is_among(&winners, right) && !is_among(&winners, wrong) {

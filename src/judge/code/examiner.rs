@@ -15,7 +15,7 @@ use super::test_files::OpenTest;
 use super::{Judge, compare};
 use crate::db::FileStore;
 use crate::judge::Verdict;
-use crate::judge::language::{NotBuilt, Program, RunLimits};
+use crate::language::{NotBuilt, Program, RunLimits};
 use crate::problem::{Checker, CoarseVerdict, Sources, Spec, Test};
 use crate::sandbox::{self, Ending};
 
@@ -173,7 +173,8 @@ impl Examiner<'_> {
 
     /// The name of the first validator that refuses an input, and what it said.
     pub fn first_refusal(&mut self, input: &[u8], args: &[String]) -> anyhow::Result<Option<(String, String)>> {
-        let (spec, input) = (self.spec, runner::input_file(input)?);
+        let spec = self.spec;
+        let input = runner::input_file(input)?;
         let mut any_ran = spec.validators.is_empty();
         for sources in &spec.validators {
             let validator = match self.build(sources)? {

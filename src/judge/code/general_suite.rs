@@ -37,7 +37,8 @@ impl Judge {
 
 fn mark(examiner: &mut Examiner, spec: &Spec, cases: &[Case]) -> anyhow::Result<Report> {
     let args = spec.usual_args().1;
-    let (mut claims, mut tests) = (Vec::new(), Vec::new());
+    let mut claims = Vec::new();
+    let mut tests = Vec::new();
     for case in cases {
         let input = program_input(&case.input);
         let answer = examiner.answer(input.as_bytes())?.map_err(anyhow::Error::msg)?;

@@ -38,7 +38,8 @@ pub fn measure(task: &Task, failed: &Test, runner: &mut Runner) -> anyhow::Resul
         if run.fault().is_some_and(|fault| fault != Verdict::TimeLimit) {
             break;
         }
-        let (time_ms, finished) = (run.execution.cpu.as_secs_f64() * 1e3, run.fault().is_none());
+        let time_ms = run.execution.cpu.as_secs_f64() * 1e3;
+        let finished = run.fault().is_none();
         timings.add(n, time_ms, finished);
         next = timings.next_len(task.bounds.max_len);
     }

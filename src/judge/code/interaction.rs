@@ -10,7 +10,7 @@ use anyhow::{Context, anyhow};
 use super::jury::{self, Call, Feedback, Jury};
 use super::runner::{Run, Runner};
 use super::test_files::OpenTest;
-use crate::judge::language::Execution;
+use crate::language::Execution;
 use crate::problem::Sources;
 use crate::sandbox::{Ending, Link, Role};
 

@@ -14,7 +14,7 @@ use super::runner;
 use super::test_files::OpenTest;
 use crate::db::FileStore;
 use crate::judge::Replay;
-use crate::judge::language::{Execution, NotBuilt, Program, RunLimits};
+use crate::language::{Execution, NotBuilt, Program, RunLimits};
 use crate::problem::signature::Signature;
 use crate::problem::tokens::{self, TokenChecker};
 use crate::problem::{Checker, Limits, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, MAX_SECONDS, Sources};
@@ -99,7 +99,8 @@ impl<'a> Jury<'a> {
             return Ok(Ok(Arc::clone(program)));
         }
         let read = sources.files.iter().map(|(name, content)| Ok((name.clone(), content.bytes(self.files)?)));
-        let (files, toolchains) = (read.collect::<io::Result<Vec<_>>>()?, &self.judge.toolchains);
+        let files = read.collect::<io::Result<Vec<_>>>()?;
+        let toolchains = &self.judge.toolchains;
         let build = toolchains.compile_bundle(self.launcher()?, &files, signature)?.map(Arc::new);
         *slot = build.as_ref().ok().cloned();
         Ok(build)

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::compare;
 use crate::judge::Verdict;
-use crate::judge::language::{Execution, Language, Program, RunLimits};
+use crate::language::{Execution, Language, Program, RunLimits};
 use crate::problem::{Spec, format};
 use crate::sandbox::{self, Ending, Launcher, Link};
 

@@ -22,7 +22,8 @@ impl Judge {
         let Some(program) = program else {
             return Ok(TrialReport { compiler_output, ..TrialReport::not_run(Verdict::CompileError) });
         };
-        let (time_limit, file) = (examiner.time_limit(&program), input_file(input)?);
+        let time_limit = examiner.time_limit(&program);
+        let file = input_file(input)?;
         let (run, verdict, expected, mut notes) = match reference_answer(examiner, spec, input)? {
             Ok(answer) => {
                 let test = OpenTest { input: file, answer };
@@ -33,8 +34,8 @@ impl Judge {
             // With no reference result, only how the program ended can be at fault.
             Err(reason) => {
                 let run = examiner.load(&program, time_limit)?.run_for_verdict(&file)?;
-                let (verdict, notes) =
-                    (run.fault().unwrap_or(Verdict::Accepted), run.note().into_iter().chain([reason]).collect());
+                let verdict = run.fault().unwrap_or(Verdict::Accepted);
+                let notes = run.note().into_iter().chain([reason]).collect();
                 (run, verdict, None, notes)
             }
         };

@@ -50,7 +50,8 @@ fn right_claims_explain_what_they_catch_and_hint_at_the_survivors() {
     assert_eq!((report.verdict, &report.counterexample, &report.diagnosis), (Verdict::Partial, &None, &None));
     let suite = report.suite.unwrap();
     assert_eq!(suite.claims[1], ClaimReport { claimed: "false".into(), reference: "false".into(), right: true });
-    let (caught, survivor) = (misconception::find("always-true").unwrap(), misconception::find("tie-as-win").unwrap());
+    let caught = misconception::find("always-true").unwrap();
+    let survivor = misconception::find("tie-as-win").unwrap();
     for (name, caught_by, note) in [(caught.name, Some(2), caught.explanation), (survivor.name, None, survivor.hint)] {
         let expected = WrongSolutionReport { name: name.into(), caught_by, note: note.into() };
         assert!(suite.wrong_solutions.contains(&expected), "{name}");
@@ -111,7 +112,8 @@ fn json_arrays_booleans_and_numbers_read_as_typed() {
 
 #[test]
 fn true_or_false_claims_name_a_mistake_only_after_three_different_rows() {
-    let (lost, tie) = (("1 2 4", "false"), ("1 1 2", "true"));
+    let lost = ("1 2 4", "false");
+    let tie = ("1 1 2", "true");
     assert_eq!(diagnosed(COINS, &[tie]), None);
     assert_eq!(diagnosed(COINS, &[lost, tie, tie, tie]), None);
     let ties = [lost, tie, ("1 2 3", "true"), ("2 3 5", "true")];

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Number, Value};
 
 pub fn as_typed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    deserializer.deserialize_any(Typist)
+    deserializer.deserialize_any(TextVisitor)
 }
 
 pub fn as_typed_or_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
@@ -18,9 +18,9 @@ pub fn as_typed_or_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Op
     Ok(Option::<Typed>::deserialize(deserializer)?.map(|typed| typed.0))
 }
 
-struct Typist;
+struct TextVisitor;
 
-impl<'de> Visitor<'de> for Typist {
+impl<'de> Visitor<'de> for TextVisitor {
     type Value = String;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -49,7 +49,8 @@ impl<'de> Visitor<'de> for Typist {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<String, A::Error> {
         let not_a_number = |_| A::Error::custom("an input must be text or an array of integers");
-        let (mut row, mut separator) = (String::from("["), "");
+        let mut row = String::from("[");
+        let mut separator = "";
         while let Some(value) = values.next_element::<Number>().map_err(not_a_number)? {
             row.extend([separator, value.to_string().as_str()]);
             // With a space after each comma, `[1,200]` cannot be taken for one thousand two hundred.

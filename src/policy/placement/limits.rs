@@ -1,7 +1,7 @@
 //! An attempt limit is a limit on verdicts, so it reaches to the same way of solving across its problem's family.
 //! With the explorer locked, one on dealt rows also reaches to test cases, whose verdicts would check a guess.
 
-use super::{Duty, Placement};
+use super::{ActiveAssignment, Placement};
 use crate::catalog::StoredProblem;
 use crate::course::Phase;
 use crate::db::Time;
@@ -32,7 +32,7 @@ impl Limits {
     /// Work that uses an attempt is never free. Other work that earns points waits only for a limit that the learner
     /// can lift by using it, so that an overdue assignment never blocks its retake.
     pub fn against(&self, placement: &Placement) -> Option<String> {
-        if placement.allowance.is_some() || placement.duty.phase != Phase::Open {
+        if placement.allowance.is_some() || placement.active.phase != Phase::Open {
             return None;
         }
         if !placement.gains() {
@@ -42,7 +42,7 @@ impl Limits {
         Some(format!(
             "“{title}” limits your attempts at this problem or at one with the same solution. Solve it there or use \
              those attempts first, and then “{}” takes your work.",
-            placement.duty.assignment.title
+            placement.active.assignment.title
         ))
     }
 }
@@ -55,8 +55,8 @@ impl Policy {
         problem: &StoredProblem,
     ) -> Result<Option<String>> {
         let now = Time::now();
-        let engagements = self.engagements(user_id, now).await?;
-        let limits = self.limits_on(&engagements.duties, user_id, problem, Kind::Code, now).await?;
+        let participation = self.participation(user_id, now).await?;
+        let limits = self.limits_on(&participation.assignments, user_id, problem, Kind::Code, now).await?;
         Ok(limits.0.first().map(|Limit { title, until, .. }| {
             format!("The reference result is locked until {until}, or until you solve this in “{title}”, which limits attempts.")
         }))
@@ -64,40 +64,40 @@ impl Policy {
 
     pub(super) async fn limits_on(
         &self,
-        duties: &[Duty],
+        assignments: &[ActiveAssignment],
         user_id: i64,
         problem: &StoredProblem,
         kind: Kind,
         now: Time,
     ) -> Result<Limits> {
-        if duties.iter().all(|duty| duty.assignment.terms.attempt_limit.is_none()) {
+        if assignments.iter().all(|active| active.assignment.terms.attempt_limit.is_none()) {
             return Ok(Limits(Vec::new()));
         }
         let mut limits = Vec::new();
         let mut is_solved = false;
-        for duty in duties {
-            let terms = &duty.assignment.terms;
+        for active in assignments {
+            let terms = &active.assignment.terms;
             let checks_guesses = kind == Kind::Tests && !terms.allows_explorer();
             let is_dealt = |kind| matches!(kind, Kind::Answer | Kind::Table | Kind::Play);
-            for part in &duty.assignment.parts {
+            for part in &active.assignment.parts {
                 let is_reached = part.kind == kind || checks_guesses && is_dealt(part.kind);
                 if !is_reached || self.catalog.get(part.problem_id).await?.family != problem.family {
                     continue;
                 }
-                let placement = self.placement(duty, user_id, part.problem_id, part.kind, now).await?;
+                let placement = self.placement(active, user_id, part.problem_id, part.kind, now).await?;
                 if placement.outlook.is_some_and(|outlook| outlook.solved) {
                     is_solved |= part.kind == kind;
                     continue;
                 }
                 let is_spent = placement.allowance.is_some_and(|allowance| allowance.left == 0);
-                if terms.attempt_limit.is_none() || duty.phase == Phase::TimeUp || is_spent && part.kind != kind {
+                if terms.attempt_limit.is_none() || active.phase == Phase::TimeUp || is_spent && part.kind != kind {
                     continue;
                 }
-                let can_earn = placement.gains() || duty.phase == Phase::Unstarted;
+                let can_earn = placement.gains() || active.phase == Phase::Unstarted;
                 limits.push(Limit {
-                    title: duty.assignment.title.clone(),
-                    until: duty.class.local(&duty.schedule.ends_at()),
-                    comes_first: part.kind == kind && can_earn && now <= duty.schedule.due_at,
+                    title: active.assignment.title.clone(),
+                    until: active.class.local(&active.schedule.ends_at()),
+                    comes_first: part.kind == kind && can_earn && now <= active.schedule.due_at,
                     is_spent,
                 });
             }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::Duty;
+use super::ActiveAssignment;
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::course::grade::Outlook;
@@ -18,7 +18,7 @@ use crate::submission::{Kind, Purpose};
 /// What sending work to one assignment would do now.
 #[derive(Clone)]
 pub struct Placement {
-    pub duty: Duty,
+    pub active: ActiveAssignment,
     /// None if this way earns no points there.
     pub outlook: Option<Outlook>,
     pub allowance: Option<Allowance>,
@@ -40,7 +40,7 @@ enum Merit {
 
 impl Placement {
     pub fn id(&self) -> PublicId {
-        self.duty.assignment.public_id
+        self.active.assignment.public_id
     }
 
     pub fn takes_work(&self) -> bool {
@@ -62,7 +62,7 @@ impl Placement {
 
     fn merit(&self) -> Merit {
         let is_spent = self.allowance.is_some_and(|allowance| allowance.left == 0);
-        match (self.duty.phase, self.outlook) {
+        match (self.active.phase, self.outlook) {
             (Phase::Upcoming | Phase::TimeUp | Phase::Closed, _) => Merit::TimeUp,
             (Phase::Unstarted, _) => Merit::Unstarted,
             _ if is_spent || self.held_back.is_some() => Merit::Refused,
@@ -94,16 +94,16 @@ impl Placements {
 
     /// The assignments that are open to the learner, whether or not they take this work.
     pub fn open(&self) -> Vec<&Placement> {
-        self.all.iter().filter(|placement| placement.duty.phase == Phase::Open).collect()
+        self.all.iter().filter(|placement| placement.active.phase == Phase::Open).collect()
     }
 
     /// One whose timed window has run out.
     pub fn timed_out(&self) -> Option<&Placement> {
-        self.all.iter().find(|placement| placement.duty.phase == Phase::TimeUp)
+        self.all.iter().find(|placement| placement.active.phase == Phase::TimeUp)
     }
 
     pub fn awaits_start(&self) -> bool {
-        self.chosen().is_some_and(|chosen| chosen.duty.phase == Phase::Unstarted)
+        self.chosen().is_some_and(|chosen| chosen.active.phase == Phase::Unstarted)
     }
 
     /// Whether the chosen assignment gives points for this way.
@@ -188,20 +188,20 @@ impl Policy {
         kind: Kind,
         now: Time,
     ) -> Result<Placements> {
-        let engagements = self.engagements(user.id, now).await?;
-        let limits = self.limits_on(&engagements.duties, user.id, problem, kind, now).await?;
-        let counterpart = self.counterpart(&engagements.races, problem, kind).await?;
+        let participation = self.participation(user.id, now).await?;
+        let limits = self.limits_on(&participation.assignments, user.id, problem, kind, now).await?;
+        let counterpart = self.counterpart(&participation.running_contests, problem, kind).await?;
         let in_contest = counterpart.as_ref().map(Counterpart::refusal);
         let mut all = Vec::new();
-        for duty in engagements.duties.iter().filter(|duty| duty.assignment.has_problem(problem.id)) {
-            let placement = self.placement(duty, user.id, problem.id, kind, now).await?;
+        for active in participation.assignments.iter().filter(|active| active.assignment.has_problem(problem.id)) {
+            let placement = self.placement(active, user.id, problem.id, kind, now).await?;
             let in_contest = in_contest.clone().filter(|_| !placement.gains());
             all.push(Placement { held_back: in_contest.or_else(|| limits.against(&placement)), ..placement });
         }
         all.sort_by_key(|placement| Reverse(placement.merit()));
 
         let unstarted = all.iter().find(|placement| placement.merit() == Merit::Unstarted);
-        let unstarted = unstarted.and_then(|placement| placement.duty.why_not_open());
+        let unstarted = unstarted.and_then(|placement| placement.active.why_not_open());
         let no_practice = in_contest.or(unstarted).or_else(|| limits.against_practice());
         // Where practice is refused too, the assignment can say why it takes no work.
         let least = if no_practice.is_some() { Merit::Refused } else { Merit::Unstarted };
@@ -211,14 +211,14 @@ impl Policy {
 
     pub(super) async fn placement(
         &self,
-        duty: &Duty,
+        active: &ActiveAssignment,
         user_id: i64,
         problem_id: i64,
         kind: Kind,
         now: Time,
     ) -> Result<Placement> {
-        let Duty { class, assignment, schedule, .. } = duty;
-        let mut placement = Placement { duty: duty.clone(), outlook: None, allowance: None, held_back: None };
+        let ActiveAssignment { class, assignment, schedule, .. } = active;
+        let mut placement = Placement { active: active.clone(), outlook: None, allowance: None, held_back: None };
         if let Some(part) = assignment.parts.iter().find(|part| part.problem_id == problem_id && part.kind == kind) {
             let grade = gradebook::grade_of(&self.db, class, assignment, *schedule, user_id).await?;
             placement.outlook = Some(grade.outlook(part, &assignment.terms, &class.zone(), now));

@@ -76,14 +76,14 @@ impl Policy {
         {
             return Err(Error::Conflict(FINAL.into()));
         }
-        self.desk.require_judging()?;
+        self.dispatcher.require_judging()?;
         let Coverage { selection, handed_over, remarks } = self.coverage(user, filter).await?;
         let remarks: Vec<_> = remarks.into_iter().map(Remark::text).collect();
         if selection.is_empty() {
             return Err(Error::Invalid([&[NOTHING], &remarks[..]].concat().join(" ")));
         }
         let request = Request { user_id: user.id, scope, reason, remarks: &remarks };
-        let started = rejudge::start(&self.desk, &request, selection).await?;
+        let started = rejudge::start(&self.dispatcher, &request, selection).await?;
         let own = started.into_iter().filter(|(home, _)| !handed_over.contains(home)).map(|(_, id)| id).collect();
         Ok(Started { own, remarks })
     }

@@ -84,7 +84,8 @@ impl Writer<'_> {
     }
 
     fn row(&mut self, source: &str) -> Vec<String> {
-        let (mut scanner, mut cells) = (Scanner::new(source), Vec::new());
+        let mut scanner = Scanner::new(source);
+        let mut cells = Vec::new();
         if !source.starts_with(' ') {
             scanner.option();
         }

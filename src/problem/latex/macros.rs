@@ -26,7 +26,8 @@ fn unit<'a>(scanner: &mut Scanner<'a>) -> &'a str {
 }
 
 pub fn without_comments(source: &str) -> String {
-    let (mut scanner, mut text) = (Scanner::new(source), String::new());
+    let mut scanner = Scanner::new(source);
+    let mut text = String::new();
     loop {
         match unit(&mut scanner) {
             "" => return text,
@@ -122,7 +123,8 @@ impl Expander {
         spend(called.body.len() + 1)?;
         let mut arguments = Vec::from_iter(called.default.as_deref().map(|usual| scanner.option().unwrap_or(usual)));
         arguments.resize_with(called.parameters, || scanner.argument());
-        let (mut template, mut body) = (Scanner::new(&called.body), String::new());
+        let mut template = Scanner::new(&called.body);
+        let mut body = String::new();
         while !template.rest.is_empty() {
             match template.token() {
                 "#" => {

@@ -32,7 +32,8 @@ pub fn environment(name: &str, body: &str) -> Option<String> {
 }
 
 fn tidy(source: &str) -> String {
-    let (mut scanner, mut formula) = (Scanner::new(source), String::new());
+    let mut scanner = Scanner::new(source);
+    let mut formula = String::new();
     let mut is_in_maths = true;
     loop {
         formula += match scanner.token() {

@@ -68,7 +68,8 @@ impl<'a> Scanner<'a> {
 
     /// What stands before the first `end` that is in no inner group or environment. That token is passed too.
     pub fn balanced_until(&mut self, end: &str) -> &'a str {
-        let (start, mut depth) = (*self, 0_usize);
+        let start = *self;
+        let mut depth = 0_usize;
         loop {
             let before = self.since(start);
             match self.token() {
@@ -122,7 +123,8 @@ impl<'a> Scanner<'a> {
         if is_verbatim(name) {
             return self.until(&format!(r"\end{{{name}}}"));
         }
-        let (start, mut depth) = (*self, 0_usize);
+        let start = *self;
+        let mut depth = 0_usize;
         loop {
             let before = self.since(start);
             match self.token() {

@@ -133,7 +133,8 @@ impl<'a> Writer<'a> {
         if self.mode != Mode::Markdown || code.is_empty() {
             return out.push_str(code);
         }
-        let (fence, padding) = (fence(code, 1), if code.contains('`') { " " } else { "" });
+        let fence = fence(code, 1);
+        let padding = if code.contains('`') { " " } else { "" };
         keep_apart('`', out);
         *out += &format!("{fence}{padding}{}{padding}{fence}", code.replace('\n', " "));
     }

@@ -140,7 +140,8 @@ mod tests {
     /// The text of each match, with time enough for a busy machine.
     fn texts(source: &str, language_id: &str, css: &str) -> Vec<String> {
         let html = highlight_until(source, language_id, Instant::now() + Duration::from_secs(3600));
-        let (page, selector) = (Html::parse_fragment(&html), Selector::parse(css).unwrap());
+        let page = Html::parse_fragment(&html);
+        let selector = Selector::parse(css).unwrap();
         page.select(&selector).map(|element| element.text().collect()).collect()
     }
 

@@ -43,14 +43,16 @@ pub struct Config {
 impl Config {
     pub fn read(tree: &Tree) -> Result<Self> {
         let text = if tree.has("problem.yaml") { tree.text("problem.yaml")? } else { String::new() };
-        let (yaml, ini) = (Settings::parse("problem.yaml", &text)?, domjudge_settings(tree)?);
+        let yaml = Settings::parse("problem.yaml", &text)?;
+        let ini = domjudge_settings(tree)?;
         yaml.warn_of_unknown_keys(KEYS, tree);
         let is_legacy = match yaml.text("problem_format_version").as_deref() {
             None | Some("legacy" | "legacy-icpc") => true,
             Some("2023-07-draft" | "2023-07" | "2025-09" | "2025-09-draft") => false,
             Some(other) => return Err(unsupported(format!("version `{other}` of the format"))),
         };
-        let (types, validation) = (types(&yaml, tree)?, yaml.words("validation"));
+        let types = types(&yaml, tree)?;
+        let validation = yaml.words("validation");
         refuse_unsupported(&yaml, &ini, tree)?;
         let is = |wanted: &str| types.iter().chain(&validation).any(|word| word == wanted);
         let (limits, time_rule) = limits(&yaml.section("limits")?, &ini, is_legacy, tree)?;

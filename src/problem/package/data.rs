@@ -85,9 +85,11 @@ impl Reader<'_> {
         let file = paths.iter().find(|path| self.tree.has(path));
         let own = file.map(|path| self.settings(path)).transpose()?.unwrap_or_default();
         let inherited = overlaid(above, &own);
-        let (mut tests, mut folders) = (Vec::new(), Vec::new());
+        let mut tests = Vec::new();
+        let mut folders = Vec::new();
         for child in self.tree.children(format!("data/{name}").trim_end_matches('/')) {
-            let (inner, path) = (format!("{prefix}{child}"), format!("data/{prefix}{child}"));
+            let inner = format!("{prefix}{child}");
+            let path = format!("data/{prefix}{child}");
             if name.is_empty() && !matches!(child, "sample" | "secret") {
                 if self.tree.has_folder(&path) || child.ends_with(".in") {
                     self.tree.warn_of("Left out data that is neither sample nor secret", &path);

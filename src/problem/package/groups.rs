@@ -80,7 +80,8 @@ impl Reader<'_> {
 }
 
 fn apply_grader_flags(group: &mut Group, flags: &[String]) -> Result<()> {
-    let (mut always, mut any) = (false, false);
+    let mut always = false;
+    let mut any = false;
     for flag in flags {
         match flag.as_str() {
             "sum" => group.combine = Combine::Sum,
@@ -104,7 +105,8 @@ fn apply_grader_flags(group: &mut Group, flags: &[String]) -> Result<()> {
 
 /// `earlier` gathers the groups that this one may require.
 fn group(folder: &Folder, earlier: &mut Vec<String>) -> Result<Group> {
-    let (name, settings) = (folder.name.as_str(), &folder.own);
+    let name = folder.name.as_str();
+    let settings = &folder.own;
     let requires = settings.words("require_pass");
     if let Some(missing) = requires.iter().find(|wanted| !earlier.contains(wanted) && *wanted != "sample") {
         return Err(settings.wrong("require_pass", &format!("an earlier group, which `{missing}` is not")));

@@ -82,7 +82,8 @@ impl Listing {
             let member = archive.by_index_raw(index).map_err(damaged)?;
             // Some Windows tools write their own separator.
             let name = member.name().map_err(damaged)?.replace('\\', "/");
-            let (size, is_link) = (member.size(), member.is_symlink());
+            let size = member.size();
+            let is_link = member.is_symlink();
             drop(member);
             let Some(path) = listing.admit(&name)?.filter(|_| !name.ends_with('/')) else { continue };
             if is_link {
@@ -186,7 +187,8 @@ impl Listing {
         for link in links.keys() {
             pending.push((link.clone(), resolve(&links, link)?, 0));
         }
-        let (mut dangling, mut followed) = (Vec::new(), 0);
+        let mut dangling = Vec::new();
+        let mut followed = 0;
         while let Some((path, target, hops)) = pending.pop() {
             followed += 1;
             if target.is_empty() || hops > MAX_LINK_HOPS || followed + pending.len() > MAX_FILES {
@@ -221,7 +223,9 @@ pub fn under<'a, T>(map: &'a BTreeMap<String, T>, folder: &str) -> impl Iterator
 /// The path without links that `link` stands for.
 fn resolve(links: &BTreeMap<String, String>, link: &str) -> Result<String> {
     let leaves = || Error::Invalid(format!("The link `{link}` leaves the package."));
-    let (mut walked, mut ahead, mut hops) = (Vec::new(), link.rsplit('/').collect::<Vec<_>>(), 0);
+    let mut walked = Vec::new();
+    let mut ahead = link.rsplit('/').collect::<Vec<_>>();
+    let mut hops = 0;
     while let Some(part) = ahead.pop() {
         match part {
             "" | "." => continue,

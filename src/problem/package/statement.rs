@@ -46,7 +46,8 @@ impl Reader<'_> {
         self.append_shown_samples(&mut text.markdown, shown_samples)?;
 
         for attachment in self.tree.files_under("attachments") {
-            let (name, path) = (attachment.replace('/', "-"), format!("attachments/{attachment}"));
+            let name = attachment.replace('/', "-");
+            let path = format!("attachments/{attachment}");
             if name.len() > MAX_NAME_BYTES {
                 self.tree.warn_of("Left out attachments whose paths are too long for a name", &path);
             } else if *text.shows.entry(name).or_insert_with(|| path.clone()) != path {
@@ -139,7 +140,8 @@ impl Reader<'_> {
                     format!("\n\n## Sample interaction {number}\n\n{key}\n\n{}", block(path)?)
                 }
                 ShownSample::Pair { input, output } => {
-                    let (input, output) = (block(input)?, block(output)?);
+                    let input = block(input)?;
+                    let output = block(output)?;
                     format!("\n\n## Sample {number}\n\nInput:\n\n{input}\n\nOutput:\n\n{output}")
                 }
             });

@@ -39,7 +39,8 @@ fn zipped(prefix: &str, changes: &Files) -> Vec<u8> {
 }
 
 fn read_archive(bytes: &[u8]) -> Result<(Package, Staging)> {
-    let (folder, files) = (TempDir::new()?, Staging::temporary());
+    let folder = TempDir::new()?;
+    let files = Staging::temporary();
     let path = folder.path().join("Sum Två.kpp");
     fs::write(&path, bytes)?;
     Ok((read(&path, &files)?, files))
@@ -150,7 +151,8 @@ fn a_title_with_characters_that_yaml_forbids_survives_an_export() {
 #[test]
 fn keywords_and_attachments_that_an_export_could_not_hold_are_left_out_with_a_warning() {
     let manifest = format!("name: Sum\nkeywords: [Easy, easy, {}, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]", "x".repeat(31));
-    let (longest, nested) = ("a".repeat(255), format!("attachments/{0}/{0}", "b".repeat(128)));
+    let longest = "a".repeat(255);
+    let nested = format!("attachments/{0}/{0}", "b".repeat(128));
     let Package { problem, warnings, .. } =
         exportable(&[("problem.yaml", &manifest), (&format!("attachments/{longest}"), ""), (&nested, "")]);
     assert_eq!(problem.guide.tags.join(" "), "easy 2 3 4 5 6 7 8 9 10");
@@ -161,7 +163,8 @@ fn keywords_and_attachments_that_an_export_could_not_hold_are_left_out_with_a_wa
 #[cfg(unix)]
 #[test]
 fn a_folder_reads_like_its_archive_and_its_links_stay_inside() {
-    let (folder, files) = (TempDir::new().unwrap(), Staging::temporary());
+    let folder = TempDir::new().unwrap();
+    let files = Staging::temporary();
     let root = folder.path().join("sum-tva");
     for (path, contents) in BASE {
         fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();

@@ -107,7 +107,8 @@ impl Tree {
     /// Text loses its byte-order mark and carriage returns. Anything else is kept as it is.
     pub fn cleaned(&self, path: &str, bytes: Vec<u8>) -> Vec<u8> {
         let Some(text) = str::from_utf8(&bytes).ok().filter(|_| !bytes.contains(&0)) else { return bytes };
-        let (unmarked, has_crlf) = (text.strip_prefix('\u{feff}'), bytes.contains(&b'\r') && text.contains("\r\n"));
+        let unmarked = text.strip_prefix('\u{feff}');
+        let has_crlf = bytes.contains(&b'\r') && text.contains("\r\n");
         if unmarked.is_some() {
             self.warn_of("Removed a byte-order mark", path);
         }

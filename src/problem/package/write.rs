@@ -34,7 +34,8 @@ pub fn write(problem: &Problem, files: &FileStore, path: &Path) -> Result<()> {
     write_prose(&mut out, problem, &appendix)?;
     let layout = data::write(&mut out, &problem.spec)?;
 
-    let (mut validators, mut solutions) = (problem.spec.validators.clone(), problem.spec.solutions.clone());
+    let mut validators = problem.spec.validators.clone();
+    let mut solutions = problem.spec.solutions.clone();
     if let Some(task) = &problem.spec.game {
         // A game that was imported has these from its last export, when its rules may have been different.
         validators.retain(|sources| !game::is_generated(sources));

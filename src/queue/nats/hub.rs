@@ -18,8 +18,8 @@ use super::wire::{self, Answer, Ask};
 use crate::db::{FileId, FileStore};
 use crate::error::Result;
 use crate::judge::Stage;
-use crate::judge::language::Language;
 use crate::judge::order::{Done, Order};
+use crate::language::Language;
 use crate::queue::{Queue, Room};
 
 /// Waiting tickets are published again this often, in case NATS lost them. JetStream drops the repeats.
@@ -103,13 +103,14 @@ impl Hub {
     }
 
     async fn keep_offering(&self, patience: Duration) {
-        let (mut published, mut since) = (Published::default(), Instant::now());
+        let mut published = Published::default();
+        let mut since = Instant::now();
         self.client.publish(wire::NUDGE, "".into()).await.ok();
         loop {
             let offers = {
                 let mut ledger = self.ledger();
                 ledger.expire(patience);
-                self.queue.crew.record().workers = ledger.crew();
+                self.queue.registry.record().workers = ledger.registry();
                 ledger.offers()
             };
             if since.elapsed() >= OFFER_AGAIN {
@@ -128,7 +129,8 @@ impl Hub {
         jetstream.set_timeout(ACK_WAIT);
         let before = published.offers.len();
         for Offer { ticket, lane, round } in offers {
-            let (subject, offer_id) = (format!("{}.{lane}", wire::JOBS), format!("{ticket}-{round}"));
+            let subject = format!("{}.{lane}", wire::JOBS);
+            let offer_id = format!("{ticket}-{round}");
             if !published.offers.insert(offer_id.clone()) {
                 continue;
             }
@@ -167,7 +169,7 @@ impl Hub {
                     self.queue.wake();
                 }
                 let lanes = ledger.hear(heartbeat);
-                self.queue.crew.record().workers = ledger.crew();
+                self.queue.registry.record().workers = ledger.registry();
                 return Ok((Answer::Lanes(lanes), Vec::new()));
             }
             Ask::Read { ticket, file, offset } => return Ok((Answer::Yes, self.read(ticket, file, offset).await?)),
@@ -184,7 +186,8 @@ impl Hub {
     }
 
     async fn read(&self, ticket: Uuid, file: Option<FileId>, offset: u64) -> anyhow::Result<Vec<u8>> {
-        let (parcel, most) = (self.ledger().parcel(ticket)?, wire::chunk_bytes(&self.client));
+        let parcel = self.ledger().parcel(ticket)?;
+        let most = wire::chunk_bytes(&self.client);
         let Some(id) = file else {
             let rest = parcel.order.get(offset as usize..).unwrap_or_default();
             return Ok(rest[..rest.len().min(most)].to_vec());

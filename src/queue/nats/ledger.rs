@@ -11,9 +11,9 @@ use uuid::Uuid;
 use super::wire::{self, Heartbeat};
 use crate::db::{FileId, Time};
 use crate::judge::Stage;
-use crate::judge::language::Language;
+use crate::language::Language;
 use crate::queue::Room;
-use crate::queue::crew::WorkerStatus;
+use crate::queue::registry::WorkerStatus;
 
 /// A job that has outlived this many workers may be what ends them.
 const MAX_WORKERS_LOST: usize = 5;
@@ -212,7 +212,7 @@ impl Ledger {
         });
     }
 
-    pub fn crew(&self) -> Vec<WorkerStatus> {
+    pub fn registry(&self) -> Vec<WorkerStatus> {
         let status = |Member { said, seen_at, .. }: &Member| WorkerStatus {
             name: said.name.clone(),
             slots: said.slots,
@@ -221,9 +221,9 @@ impl Ledger {
             sandbox: said.sandbox.clone(),
             seen_at: *seen_at,
         };
-        let mut crew: Vec<_> = self.members.values().map(status).collect();
-        crew.sort_by(|one, other| one.name.cmp(&other.name));
-        crew
+        let mut registry: Vec<_> = self.members.values().map(status).collect();
+        registry.sort_by(|one, other| one.name.cmp(&other.name));
+        registry
     }
 
     fn ticket(&mut self, id: Uuid) -> anyhow::Result<&mut Ticket> {

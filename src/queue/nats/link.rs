@@ -100,7 +100,8 @@ impl Link {
 
     /// The store names a file by what it holds, so a damaged copy never takes the place of the real one.
     pub async fn fetch(&self, ticket: Uuid, id: &FileId, store: &FileStore) -> anyhow::Result<()> {
-        let (mut draft, store) = (tempfile::tempfile()?, store.clone());
+        let mut draft = tempfile::tempfile()?;
+        let store = store.clone();
         self.read(ticket, Some(id), &mut draft).await?;
         let bytes = draft.stream_position()?;
         draft.rewind()?;

@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use crate::db::FileId;
 use crate::judge::Stage;
-use crate::judge::language::Language;
+use crate::language::Language;
 
 pub const STREAM: &str = "COUNTERPLAY_JOBS";
 /// Followed by a dot and a lane.

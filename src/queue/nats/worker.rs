@@ -14,11 +14,11 @@ use super::wire::{self, Answer, Ask, Heartbeat};
 use crate::db::{FileId, FileStore};
 use crate::judge::Stage;
 use crate::judge::code::Judge;
-use crate::judge::language::Language;
 use crate::judge::order::{Done, Order};
+use crate::language::Language;
 use crate::queue::on_own_thread;
 
-pub struct Outfit {
+pub struct WorkerSettings {
     pub name: String,
     pub slots: usize,
     /// With their toolchains' versions.
@@ -28,7 +28,7 @@ pub struct Outfit {
 }
 
 struct Worker {
-    outfit: Outfit,
+    settings: WorkerSettings,
     link: Link,
     holding: Mutex<HashMap<Uuid, Option<Stage>>>,
     /// There is something to report.
@@ -38,9 +38,9 @@ struct Worker {
 }
 
 /// Works until `stop`, and then hands its jobs back.
-pub async fn run(client: Client, outfit: Outfit, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
+pub async fn run(client: Client, settings: WorkerSettings, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
     let worker = Arc::new(Worker {
-        outfit,
+        settings,
         link: Link { client, worker: Uuid::new_v4() },
         holding: Mutex::default(),
         news: Notify::new(),
@@ -89,17 +89,17 @@ impl Worker {
     fn heartbeat(&self) -> Heartbeat {
         Heartbeat {
             worker: self.link.worker,
-            name: self.outfit.name.clone(),
+            name: self.settings.name.clone(),
             release: wire::RELEASE.into(),
-            slots: self.outfit.slots,
-            languages: self.outfit.languages.clone(),
-            sandbox: self.outfit.judge.sandbox().level().label().into(),
+            slots: self.settings.slots,
+            languages: self.settings.languages.clone(),
+            sandbox: self.settings.judge.sandbox().level().label().into(),
             holding: self.holding().clone().into_iter().collect(),
         }
     }
 
     async fn take_one(self: &Arc<Self>, lanes: &[String]) {
-        if self.holding().len() >= self.outfit.slots {
+        if self.holding().len() >= self.settings.slots {
             return;
         }
         for lane in lanes {
@@ -134,7 +134,8 @@ impl Worker {
 
     /// A fault is handed in too, so that the server can show its cause.
     async fn work(self: &Arc<Self>, ticket: Uuid) -> anyhow::Result<()> {
-        let done = self.perform(ticket).await.map_err(|fault| format!("on the worker {}: {fault:#}", self.outfit.name));
+        let done =
+            self.perform(ticket).await.map_err(|fault| format!("on the worker {}: {fault:#}", self.settings.name));
         Ok(self.link.write(ticket, &serde_json::to_vec(&done)?).await?)
     }
 
@@ -145,7 +146,7 @@ impl Worker {
         self.fetch_files(ticket, &order).await?;
         let worker = Arc::clone(self);
         on_own_thread(move || {
-            order.perform(&worker.outfit.judge, &worker.outfit.files, &|stage| {
+            order.perform(&worker.settings.judge, &worker.settings.files, &|stage| {
                 worker.holding().insert(ticket, Some(stage));
                 worker.news.notify_one();
             })
@@ -158,7 +159,7 @@ impl Worker {
         if !wanted.is_empty() {
             let _turn = self.fetching.lock().await;
             for id in self.not_held(wanted).await? {
-                self.link.fetch(ticket, &id, &self.outfit.files).await?;
+                self.link.fetch(ticket, &id, &self.settings.files).await?;
             }
         }
         Ok(())
@@ -166,7 +167,7 @@ impl Worker {
 
     /// Those that are missing or damaged here.
     async fn not_held(&self, mut ids: Vec<FileId>) -> anyhow::Result<Vec<FileId>> {
-        let store = self.outfit.files.clone();
+        let store = self.settings.files.clone();
         on_own_thread(move || {
             ids.retain(|id| store.open(id).is_err());
             ids

@@ -34,7 +34,8 @@ pub struct Parents {
 impl Parents {
     /// Finds this process's cgroups, readies them for children, and removes those that a crash left there.
     pub fn prepare() -> anyhow::Result<Parents> {
-        let (memberships, mounts) = (read("/proc/self/cgroup")?, read("/proc/self/mountinfo")?);
+        let memberships = read("/proc/self/cgroup")?;
+        let mounts = read("/proc/self/mountinfo")?;
         let find = |controller| own_folder(&memberships, &mounts, controller);
         let parents = if let (Some(memory), Some(pids), Some(cpu)) = (find("memory"), find("pids"), find("cpuacct")) {
             Parents { unified: false, memory, pids, cpu }
@@ -51,7 +52,9 @@ impl Parents {
     /// Makes a cgroup named after the launcher's `home`.
     pub fn create(&self, home: &Path, limits: &Limits) -> anyhow::Result<Cgroup> {
         let name = home.file_name().context("the launcher's folder has no name")?;
-        let (memory, pids, cpu) = (self.memory.join(name), self.pids.join(name), self.cpu.join(name));
+        let memory = self.memory.join(name);
+        let pids = self.pids.join(name);
+        let cpu = self.cpu.join(name);
         let mut cgroup = Cgroup { folders: Parents { unified: self.unified, memory, pids, cpu }, claims: Vec::new() };
         for parent in self.distinct() {
             let claim = scratch::create_claimed(&parent.join(name));
@@ -192,7 +195,8 @@ fn own_folder(memberships: &str, mounts: &str, controller: &str) -> Option<PathB
         };
         // In a container the mount may show only a part of the hierarchy.
         let mut fields = mount.split(' ').skip(3);
-        let (shown_part, mount_point) = (fields.next()?, fields.next()?);
+        let shown_part = fields.next()?;
+        let mount_point = fields.next()?;
         wanted.then_some(Path::new(mount_point).join(own.strip_prefix(shown_part).ok()?))
     })
 }

@@ -118,7 +118,8 @@ impl Confinement {
             return Ok(!self.namespaces);
         };
         let become_user = |id| {
-            let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
+            let user = Uid::from_raw(id);
+            let group = Gid::from_raw(id);
             thread::set_thread_res_gid(group, group, group)?;
             thread::set_thread_res_uid(user, user, user)
         };

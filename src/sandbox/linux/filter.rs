@@ -125,7 +125,8 @@ fn by_number_alone() -> BpfProgram {
     let mut allowed: Vec<u32> = ALLOWED.iter().chain(ALSO_ALLOWED).map(|&call| call as u32).collect();
     allowed.sort_unstable();
     for range in allowed.chunk_by(|call, next| call + 1 == *next) {
-        let (first, last) = (range[0], range[range.len() - 1]);
+        let first = range[0];
+        let last = range[range.len() - 1];
         program.extend([jump(BPF_JGE, first, 0, 2), jump(BPF_JGT, last, 1, 0), answer(SECCOMP_RET_ALLOW)]);
     }
     for &call in IGNORED.iter().chain(ALSO_IGNORED) {

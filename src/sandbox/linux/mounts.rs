@@ -24,7 +24,8 @@ const STREAM_LINKS: [(&str, &str); 4] = [
 /// Root needs no user namespace: its runs become an unprivileged user of the host instead.
 #[allow(unsafe_code)]
 pub fn enter_namespaces() -> anyhow::Result<()> {
-    let (user, group) = (process::geteuid(), process::getegid().as_raw());
+    let user = process::geteuid();
+    let group = process::getegid().as_raw();
     let mut namespaces =
         UnshareFlags::NEWNS | UnshareFlags::NEWPID | UnshareFlags::NEWNET | UnshareFlags::NEWIPC | UnshareFlags::NEWUTS;
     namespaces.set(UnshareFlags::NEWUSER, !user.is_root());

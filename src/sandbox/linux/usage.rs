@@ -52,7 +52,9 @@ pub fn sample(group: Pid, most_processes: u32) -> io::Result<Usage> {
     if usage.processes > u64::from(most_processes) {
         return Ok(usage);
     }
-    let (mut ticks, mut private_pages, mut shared_pages) = (0, 0, 0);
+    let mut ticks = 0;
+    let mut private_pages = 0;
+    let mut shared_pages = 0;
     for process in members {
         usage.own_cpu.insert(process, own_cpu(process).unwrap_or_default());
         let Ok(stat) = fs::read(format!("/proc/{process}/stat")) else { continue };
@@ -87,7 +89,8 @@ pub fn numbers(text: &[u8]) -> Vec<u64> {
 /// Waits for every child, and so for every orphan. Returns the wait status of `leader` and the usage of all.
 #[allow(unsafe_code)]
 pub fn reap_all(leader: Pid) -> (i32, Usage) {
-    let (mut leader_status, mut usage) = (0, Usage::default());
+    let mut leader_status = 0;
+    let mut usage = Usage::default();
     loop {
         let mut status = 0;
         // SAFETY: zeroes are a valid `rusage`, and both pointers outlive the call.

@@ -123,7 +123,8 @@ mod tests {
     use crate::game::misconception::testing::builtin_task;
 
     fn slip(record: &mut Record, id: &str, slug: &str, row: &[i64]) {
-        let (submission, row) = (PublicId::random(), Some(row.to_vec()));
+        let submission = PublicId::random();
+        let row = Some(row.to_vec());
         let sighting = Sighting { submission, problem_slug: slug.into(), kind: Kind::Answer, row };
         record.slip(misconception::find(id).unwrap(), sighting);
     }

@@ -15,7 +15,7 @@ use crate::db::PublicId;
 use crate::error::Result;
 use crate::judge::TrialReport;
 use crate::judge::code::Code;
-use crate::judge::language::Language;
+use crate::language::Language;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::router::Routes;
@@ -53,7 +53,7 @@ pub async fn languages(
     slug: Path<String>,
 ) -> Result<Json<List<OfferedLanguage>>> {
     let problem = app.policy.problem(user.as_ref(), &slug).await?;
-    let offered = app.desk.languages().await?.into_iter().filter_map(|(id, version)| {
+    let offered = app.dispatcher.languages().await?.into_iter().filter_map(|(id, version)| {
         let starter = id.starter(problem.spec.signature.as_ref());
         Some(OfferedLanguage { id, name: id.label(), version: version.ok()?, starter })
     });

@@ -63,7 +63,8 @@ pub struct LetteredProblem {
 
 impl From<Lineup> for OwnTeam {
     fn from(Lineup { team, members, code }: Lineup) -> Self {
-        let (disqualified, virtual_start) = (team.disqualified, team.virtual_start);
+        let disqualified = team.disqualified;
+        let virtual_start = team.virtual_start;
         Self { id: team.public_id, name: team.name, members, code, disqualified, virtual_start }
     }
 }

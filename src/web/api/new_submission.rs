@@ -5,8 +5,8 @@ use utoipa::ToSchema;
 
 use crate::db::PublicId;
 use crate::judge::code::Code;
-use crate::judge::language::Language;
 use crate::judge::suite::Case;
+use crate::language::Language;
 use crate::submission::{Attempt, Kind, Purpose};
 
 #[derive(Deserialize, ToSchema)]

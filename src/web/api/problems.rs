@@ -105,14 +105,14 @@ pub struct Destination {
 impl Destination {
     fn new(kind: Kind, placement: &Placement) -> Self {
         // A timed assignment keeps its parts back until it is started.
-        let outlook = placement.outlook.filter(|_| placement.duty.phase == Phase::Open);
+        let outlook = placement.outlook.filter(|_| placement.active.phase == Phase::Open);
         Self {
             kind,
             assignment: placement.id(),
-            title: placement.duty.assignment.title.clone(),
+            title: placement.active.assignment.title.clone(),
             counts: placement.outlook.is_some(),
-            due_at: placement.duty.schedule.due_at,
-            ends_at: placement.duty.schedule.ends_at(),
+            due_at: placement.active.schedule.due_at,
+            ends_at: placement.active.schedule.ends_at(),
             attempts_left: placement.allowance.map(|allowance| allowance.left),
             points: outlook.map_or(0.0, |outlook| outlook.points.as_f64()),
             earned: outlook.map_or(0.0, |outlook| outlook.earned.as_f64()),
@@ -226,7 +226,8 @@ pub struct Hints {
 
 impl Hints {
     async fn load(app: &App, user: &User, problem: &StoredProblem) -> Result<Self> {
-        let (all, open) = (&problem.guide.hints, app.policy.hints_open(user, problem).await?);
+        let all = &problem.guide.hints;
+        let open = app.policy.hints_open(user, problem).await?;
         Ok(Self { opened: all[..open].to_vec(), total: all.len() })
     }
 }

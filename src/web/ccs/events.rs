@@ -114,7 +114,7 @@ impl Connection {
         let quiet_since = Instant::now();
         while !self.has_ended {
             tokio::select! {
-                () = self.source.app.desk.queue.stopped() => return None,
+                () = self.source.app.dispatcher.queue.stopped() => return None,
                 () = sleep(self.pause) => {}
             }
             match self.look().await {

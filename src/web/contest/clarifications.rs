@@ -51,8 +51,8 @@ struct ClarificationsPage<'a> {
 
 impl<'a> ClarificationsPage<'a> {
     async fn load(app: &App, visitor: &'a Visitor, pass: &'a Pass) -> Result<Self> {
-        let (reader, mut clarifications) =
-            (pass.clarification_reader(), clarification::all(&app.db, &pass.contest).await?);
+        let reader = pass.clarification_reader();
+        let mut clarifications = clarification::all(&app.db, &pass.contest).await?;
         let version = reader.news(&clarifications).version;
         clarifications.retain(|clarification| reader.sees(clarification));
         // Waiting questions come first, in the order in which they were asked.

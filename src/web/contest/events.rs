@@ -73,7 +73,8 @@ struct Listener {
 
 impl Listener {
     fn new(app: Data<App>, visitor: Visitor, pass: Pass, mut pulses: watch::Receiver<Arc<Pulse>>) -> Self {
-        let (pulse, reader) = (pulses.borrow_and_update().clone(), pass.clarification_reader());
+        let pulse = pulses.borrow_and_update().clone();
+        let reader = pass.clarification_reader();
         Self {
             board: pulse.board_version(pass.team.as_ref()),
             news: reader.news(&pulse.clarifications),
@@ -105,7 +106,7 @@ impl Listener {
         loop {
             tokio::select! {
                 changed = self.pulses.changed() => changed.ok()?,
-                () = self.app.desk.queue.stopped() => return None,
+                () = self.app.dispatcher.queue.stopped() => return None,
             }
             let pulse = self.pulses.borrow_and_update().clone();
             let events = self.catch_up(pulse);

@@ -1,6 +1,6 @@
 //! Hacks, in a contest's hacking phase and in a class's practice.
 
-mod duel;
+mod attempt;
 mod list;
 
 use actix_web::web::{Data, Path, get, post};
@@ -14,13 +14,13 @@ use crate::web::visitor::SignedIn;
 pub fn routes(router: &mut Routes) {
     router
         .route("/contests/{id}/hacks", get().to(list::of_contest))
-        .route("/contests/{id}/hacks/{target}", get().to(duel::contest_target))
-        .route("/contests/{id}/hacks/{target}", post().to(duel::send_in_contest))
+        .route("/contests/{id}/hacks/{target}", get().to(attempt::contest_target))
+        .route("/contests/{id}/hacks/{target}", post().to(attempt::send_in_contest))
         .route("/contests/{id}/final-judging", post().to(start_final_judging))
         .route("/classes/{id}/hacks", get().to(list::of_class))
-        .route("/classes/{id}/hacks/{target}", get().to(duel::class_target))
-        .route("/classes/{id}/hacks/{target}", post().to(duel::send_in_class))
-        .route("/hacks/{id}", get().to(duel::result))
+        .route("/classes/{id}/hacks/{target}", get().to(attempt::class_target))
+        .route("/classes/{id}/hacks/{target}", post().to(attempt::send_in_class))
+        .route("/hacks/{id}", get().to(attempt::result))
         .route("/hacks/{id}/test", post().to(add_to_tests));
 }
 

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::catalog::StoredProblem;
 use crate::contest::edit::people::{self, Person};
 use crate::contest::edit::{self, Draft, problems};
-use crate::contest::{ContestProblem, Entry, Scoring, Stage};
+use crate::contest::{ContestPhase, ContestProblem, Entry, Scoring};
 use crate::course::{Class, stale};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
@@ -85,19 +85,20 @@ struct Chosen {
 }
 
 /// One juror's request about one contest.
-struct Jury {
+struct JurorRequest {
     app: Data<App>,
     who: SignedIn,
     pass: Pass,
 }
 
-impl Jury {
+impl JurorRequest {
     async fn of(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Result<Self> {
         Ok(Self { pass: app.policy.contest_as_juror(&who.user, *id).await?, app, who })
     }
 
     async fn settings(&self) -> Result<SettingsPage<'_>> {
-        let (db, contest) = (&self.app.db, &self.pass.contest);
+        let db = &self.app.db;
+        let contest = &self.pass.contest;
         let problems = contest.problems(db).await?;
         let (mut on_offer, to_copy) = self.app.policy.problems_to_author(&self.who.user).await?;
         on_offer.extend(to_copy);
@@ -151,37 +152,37 @@ async fn create(app: Data<App>, staff: Instructor, form: Form<Draft>) -> Reply {
 }
 
 async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
+    let jury = JurorRequest::of(app, who, id).await?;
     let settings = jury.settings().await?;
     page(settings)
 }
 
 async fn save(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
+    let jury = JurorRequest::of(app, who, id).await?;
     let outcome = edit::update(&jury.app.db, &jury.who.user, &jury.pass.contest, &form, form.posted.seen()).await;
     jury.answer(outcome, "Saved.", |page| page.draft = form.fields).await
 }
 
 async fn rename(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
+    let jury = JurorRequest::of(app, who, id).await?;
     let outcome = edit::rename(&jury.app.db, &jury.who.user, &jury.pass.contest, &form, form.posted.seen()).await;
     jury.answer(outcome, "Saved.", |page| page.draft.title = form.fields.title).await
 }
 
 async fn extend(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Typed>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
+    let jury = JurorRequest::of(app, who, id).await?;
     let outcome = edit::extend(&jury.app.db, &jury.who.user, &jury.pass.contest, &form.minutes, form.seen_end).await;
     jury.answer(outcome, "The contest is extended.", |page| page.typed = form.fields).await
 }
 
 async fn finalize(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
+    let jury = JurorRequest::of(app, who, id).await?;
     let outcome = edit::finalize(&jury.app.db, &jury.who.user, &jury.pass.contest).await;
     jury.answer(outcome, "The standings are final.", |_| ()).await
 }
 
 async fn delete(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
+    let jury = JurorRequest::of(app, who, id).await?;
     match edit::delete(&jury.app.db, &jury.who.user, &jury.pass.contest).await {
         Ok(()) => Ok(jury.who.visitor.redirect_with_notice("/contests", "The contest is deleted.")),
         refusal => jury.answer(refusal, "", |_| ()).await,
@@ -189,8 +190,9 @@ async fn delete(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
 }
 
 async fn add_problem(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Typed>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
-    let (app, user) = (&jury.app, &jury.who.user);
+    let jury = JurorRequest::of(app, who, id).await?;
+    let app = &jury.app;
+    let user = &jury.who.user;
     let added = async {
         let problem = match app.policy.problem_to_copy(user, form.problem.trim()).await {
             Err(Error::NotFound(_)) => return Err(Error::invalid("Choose a problem from the list.")),
@@ -212,25 +214,25 @@ async fn add_problem(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Fo
 }
 
 async fn remove_problem(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Typed>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
+    let jury = JurorRequest::of(app, who, id).await?;
     let outcome = problems::remove(&jury.app.db, &jury.who.user, &jury.pass.contest, &form.problem).await;
     jury.answer(outcome, "The problem is out of the contest. It stays among its owner's problems.", |_| ()).await
 }
 
 async fn move_problem_up(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Typed>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
+    let jury = JurorRequest::of(app, who, id).await?;
     let outcome = problems::move_up(&jury.app.db, &jury.pass.contest, &form.problem).await;
     jury.answer(outcome, "The order is saved.", |_| ()).await
 }
 
 async fn add_juror(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Typed>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
+    let jury = JurorRequest::of(app, who, id).await?;
     let outcome = people::add_juror(&jury.app.db, &jury.who.user, &jury.pass.contest, &form.name).await;
     jury.answer(outcome, "They are on the jury.", |page| page.typed = form.fields).await
 }
 
 async fn remove_juror(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Chosen>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
+    let jury = JurorRequest::of(app, who, id).await?;
     match people::remove_juror(&jury.app.db, &jury.who.user, &jury.pass.contest, form.user).await {
         Ok(()) if form.user == jury.who.user.public_id => {
             Ok(jury.who.visitor.redirect_with_notice("/contests", "You have left the jury."))
@@ -240,14 +242,14 @@ async fn remove_juror(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: F
 }
 
 async fn invite(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Typed>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
+    let jury = JurorRequest::of(app, who, id).await?;
     let outcome = people::invite(&jury.app.db, &jury.who.user, &jury.pass.contest, &form.names).await;
     let notice = format!("New invitations: {}.", outcome.as_ref().unwrap_or(&0));
     jury.answer(outcome.map(drop), &notice, |page| page.typed = form.fields).await
 }
 
 async fn uninvite(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Chosen>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
+    let jury = JurorRequest::of(app, who, id).await?;
     let outcome = people::uninvite(&jury.app.db, &jury.who.user, &jury.pass.contest, form.user).await;
     jury.answer(outcome, "The invitation is withdrawn.", |_| ()).await
 }

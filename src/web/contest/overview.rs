@@ -6,7 +6,7 @@ use actix_web::web::{Data, Path, get};
 use askama::Template;
 
 use crate::contest::entering::{self, Application, Effort, Lineup};
-use crate::contest::{ContestProblem, Entry, Scoring, Stage};
+use crate::contest::{ContestPhase, ContestProblem, Entry, Scoring};
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::Pass;
@@ -68,19 +68,26 @@ impl<'a> Overview<'a> {
         Ok(Self { visitor, pass, problems, lineup, typed: Application::default(), error: None })
     }
 
-    /// What stands in the way of the kind of entry that fits the stage.
+    /// What stands in the way of the kind of entry that fits the phase.
     fn obstacle(&self) -> Option<&'static str> {
-        entering::obstacle(&self.pass.contest, self.pass.is_juror, self.pass.stage() > Stage::Running, self.pass.now)
+        entering::obstacle(
+            &self.pass.contest,
+            self.pass.is_juror,
+            self.pass.phase() > ContestPhase::Running,
+            self.pass.now,
+        )
     }
 }
 
 async fn list(app: Data<App>, visitor: Visitor, asked: Query<PageNumber>) -> Reply {
-    let (mut now, mut upcoming, mut past) = (Vec::new(), Vec::new(), Vec::new());
+    let mut now = Vec::new();
+    let mut upcoming = Vec::new();
+    let mut past = Vec::new();
     for pass in app.policy.contests(visitor.user()).await? {
-        match pass.stage() {
-            Stage::Upcoming => upcoming.push(pass),
-            Stage::Running | Stage::Hacking => now.push(pass),
-            Stage::Over => past.push(pass),
+        match pass.phase() {
+            ContestPhase::Upcoming => upcoming.push(pass),
+            ContestPhase::Running | ContestPhase::Hacking => now.push(pass),
+            ContestPhase::Over => past.push(pass),
         }
     }
     upcoming.reverse();

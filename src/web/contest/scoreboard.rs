@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::contest::board::reveal::{self, Extent};
 use crate::contest::board::{Board, View};
-use crate::contest::{Stage, Team};
+use crate::contest::{ContestPhase, Team};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::policy::Pass;
@@ -39,19 +39,19 @@ pub fn routes(router: &mut Routes) {
 struct Choice {
     /// Without one, the page on which the reveal stands, or else the first.
     page: Option<usize>,
-    view: Option<Wish>,
+    view: Option<RequestedView>,
 }
 
 /// For jurors and virtual teams, who otherwise see a board of their own.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Wish {
+enum RequestedView {
     Public,
 }
 
 impl Choice {
     fn view(self, pass: &Pass) -> View {
-        self.view.map_or(pass.view(), |Wish::Public| View::Public)
+        self.view.map_or(pass.view(), |RequestedView::Public| View::Public)
     }
 
     fn virtual_team(self, pass: &Pass) -> Option<&Team> {
@@ -108,13 +108,14 @@ impl<'a> Shown<'a> {
     }
 
     fn offers_reveal(&self) -> bool {
-        self.pass.is_juror && self.frozen_since().is_some() && self.pass.stage() == Stage::Over
+        self.pass.is_juror && self.frozen_since().is_some() && self.pass.phase() == ContestPhase::Over
     }
 
     /// The latest step of the reveal, in words.
     fn opened(&self) -> Option<String> {
         let (index, column) = self.board.progress.opened?;
-        let (row, label) = (&self.board.standings.rows[index], self.board.standings.problems[column].label);
+        let row = &self.board.standings.rows[index];
+        let label = self.board.standings.problems[column].label;
         Some(format!("Just opened: problem {label} of {}, now at rank {}.", row.team.name, row.rank))
     }
 }
@@ -140,7 +141,8 @@ impl ScoreboardPage<'_> {
 
     /// How far a virtual team has come, while it competes.
     fn virtual_minute(&self) -> Option<i64> {
-        let (contest, now) = (&self.pass.contest, self.pass.now);
+        let contest = &self.pass.contest;
+        let now = self.pass.now;
         let team = self.shown.choice.virtual_team(self.pass).filter(|team| team.is_competing(contest, now))?;
         Some(now.0.duration_since(team.starts_at(contest).0).as_mins())
     }
@@ -183,7 +185,7 @@ async fn project(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Q
 
 /// Always the public view: it is often a juror's browser that faces the room.
 async fn projector(app: &App, visitor: &Visitor, pass: &Pass, choice: Choice, refusal: Option<Error>) -> Reply {
-    let choice = Choice { view: Some(Wish::Public), ..choice };
+    let choice = Choice { view: Some(RequestedView::Public), ..choice };
     let board = choice.board(app, pass).await?;
     let path = format!("{}/projector", pass.contest.path());
     let shown = Shown { pass, board: &board, choice, path: &path };
@@ -210,7 +212,7 @@ async fn advance_reveal(app: Data<App>, who: SignedIn, id: Path<PublicId>, form:
     let pass = app.policy.contest_as_juror(&who.user, *id).await?;
     let extent = if form.all.is_some() { Extent::All } else { Extent::CellAfter(form.step) };
     if let Err(error) = reveal::advance(&app.db, &who.user, &pass.contest, extent, pass.now).await {
-        let public = Choice { page: None, view: Some(Wish::Public) };
+        let public = Choice { page: None, view: Some(RequestedView::Public) };
         return match form.projector {
             Some(_) => projector(&app, &who.visitor, &pass, public, Some(error)).await,
             None => scoreboard(&app, &who.visitor, &pass, public, Some(error)).await,

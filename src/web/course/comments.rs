@@ -61,7 +61,8 @@ struct RefusedPage<'a> {
 }
 
 async fn add(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<CommentForm>) -> Reply {
-    let (visitor, submission) = (&who.visitor, *id);
+    let visitor = &who.visitor;
+    let submission = *id;
     match app.policy.comment(&who.user, submission, &form.text).await {
         Ok(()) => Ok(redirect(&format!("/submissions/{submission}#comments"))),
         Err(error) => refused(error, |why| RefusedPage { visitor, submission, draft: &form.text, error: Some(why) }),

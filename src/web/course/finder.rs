@@ -31,7 +31,8 @@ pub struct Finder {
 impl Finder {
     /// Also returns the learners on the page that was asked for, or on the nearest that there is.
     pub fn new(path: String, learners: Vec<Member>, mut asked: Search) -> (Self, Vec<Member>) {
-        let (sections, total) = (member::sections(&learners), learners.len());
+        let sections = member::sections(&learners);
+        let total = learners.len();
         let found = member::matching(member::in_section(learners, &asked.section), &asked.search);
         let count = found.len();
         let address = link(&path, [("search", &asked.search), ("section", &asked.section)]);

@@ -50,7 +50,8 @@ async fn download(app: Data<App>, asker: SignedIn) -> Reply {
         }
     });
     let submissions = stream::iter(submission_ids).enumerate().then(move |(index, id)| {
-        let (app, user) = (app.clone(), asker.user.clone());
+        let app = app.clone();
+        let user = asker.user.clone();
         async move { item(index, &Entry::of(&app.policy.submission(&user, id).await?)) }
     });
     let text = |text: String| stream::iter([Ok(Bytes::from(text))]);
@@ -124,7 +125,8 @@ async fn confirm(app: Data<App>, admin: Admin, id: Path<PublicId>) -> Reply {
 }
 
 async fn erase(app: Data<App>, admin: Admin, id: Path<PublicId>, form: Form<Confirmation>) -> Reply {
-    let (visitor, subject) = (&admin.visitor, app.policy.user(&admin.user, *id).await?);
+    let visitor = &admin.visitor;
+    let subject = app.policy.user(&admin.user, *id).await?;
     let erasing = async {
         final_judging::require_done_with(&app.db, &subject).await?;
         personal_data::erase(&app.db, &admin.user, &subject, &form.name).await

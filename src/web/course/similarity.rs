@@ -64,7 +64,9 @@ async fn compare(
 impl PairPage<'_> {
     fn sides(&self) -> Vec<(&Entry, Vec<Piece>)> {
         let sides = self.comparison.pair.entries.iter().zip(&self.comparison.shared).map(|(entry, stretches)| {
-            let (source, mut pieces, mut done) = (&entry.code.source, Vec::new(), 0);
+            let source = &entry.code.source;
+            let mut pieces = Vec::new();
+            let mut done = 0;
             for stretch in stretches {
                 pieces
                     .push(Piece { own: shown(&source[done..stretch.start]), shared: shown(&source[stretch.clone()]) });

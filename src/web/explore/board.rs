@@ -115,7 +115,8 @@ impl Grid {
         if source.is_empty() && !self.is_strip {
             return None;
         }
-        let (from, to) = (self.place(span), self.place(source));
+        let from = self.place(span);
+        let to = self.place(source);
         let tip = to.y + CELL_HEIGHT + 2;
         let neck = tip + 8;
         let shaft = if self.is_strip {

@@ -138,7 +138,8 @@ mod tests {
             let shown = page.select(&values).map(|text| text.inner_html().replace('−', "-").parse::<i128>().unwrap());
             assert_eq!(shown.collect::<Vec<_>>(), expected, "{rules:?} {row:?}");
 
-            let (whole, ending) = (truths.last().unwrap(), &explorer.scenes.last().unwrap().text);
+            let whole = truths.last().unwrap();
+            let ending = &explorer.scenes.last().unwrap().text;
             let score = story::score([whole.first_total, whole.second_total]);
             assert!(ending.contains(&score), "{ending} {score}");
         }

@@ -73,7 +73,8 @@ pub fn scenes(row: &[i64], cells: &[Cell], line: &[usize]) -> Vec<Scene> {
         coins: coins(&|_| ""),
     }];
     for (index, cell) in cells.iter().enumerate() {
-        let (values, margin) = (listed(&row[cell.span.clone()]), number(cell.value));
+        let values = listed(&row[cell.span.clone()]);
+        let margin = number(cell.value);
         scenes.push(Scene {
             heading: format!("Cell {} of {}", index + 1, cells.len()),
             text: if cell.span.len() == row.len() {
@@ -84,7 +85,8 @@ pub fn scenes(row: &[i64], cells: &[Cell], line: &[usize]) -> Vec<Scene> {
             coins: coins(&|position| if cell.span.contains(&position) { "" } else { "outside" }),
         });
     }
-    let (mut owners, mut totals) = (vec![""; row.len()], [0, 0]);
+    let mut owners = vec![""; row.len()];
+    let mut totals = [0, 0];
     for (turn, &index) in line.iter().enumerate() {
         let choice = &cells[index].choices[cells[index].best];
         let player = ["first", "second"][turn % 2];

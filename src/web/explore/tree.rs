@@ -88,7 +88,8 @@ fn place(row: &[i64], cells: &[Cell], longest_move: usize) -> (Vec<Node>, usize)
     let width = levels.iter().map(|level| level_width(level)).max().unwrap_or(0) + 2 * (GAP + BOW * (longest_move - 1));
 
     let nodes = levels.iter().flat_map(|level| {
-        let (left, node_width) = ((width - level_width(level)) / 2, node_width(level));
+        let left = (width - level_width(level)) / 2;
+        let node_width = node_width(level);
         level.iter().enumerate().map(move |(column, cell)| Node {
             x: left + column * (node_width + GAP) + (node_width + GAP) / 2,
             y: GAP + (row.len() - cell.span.len()) * LEVEL_HEIGHT,
@@ -109,7 +110,9 @@ fn path(from: &Node, to: &Node, count: usize) -> String {
     // A straight line would run behind the positions in between, so go round them, left and right by turns.
     let side = if (from.y / LEVEL_HEIGHT).is_multiple_of(2) { 1 } else { -1 };
     let beside = |node: &Node, extra: usize| node.x as isize + side * (node.width / 2 + extra) as isize;
-    let (start, end, bow) = (from.y + NODE_HEIGHT / 2, to.y + NODE_HEIGHT / 2, beside(from, BOW * (count - 1)));
+    let start = from.y + NODE_HEIGHT / 2;
+    let end = to.y + NODE_HEIGHT / 2;
+    let bow = beside(from, BOW * (count - 1));
     format!("M{} {start} C{bow} {start} {bow} {end} {} {end}", beside(from, 0), beside(to, 0))
 }
 

@@ -44,9 +44,11 @@ impl BestPlay {
     }
 
     fn showing(row: &[i64], turns_and_costs: impl Iterator<Item = (Turn, i128)>) -> Self {
-        let (mut first_total, mut second_total) = (0, 0);
+        let mut first_total = 0;
+        let mut second_total = 0;
         let mut looks = vec![""; row.len()];
-        let (mut steps, mut span) = (Vec::new(), 0..row.len());
+        let mut steps = Vec::new();
+        let mut span = 0..row.len();
         for (turn, cost) in turns_and_costs {
             *(if turn.first_player { &mut first_total } else { &mut second_total }) += turn.gain;
             looks[turn.taken.clone()].fill(if turn.first_player { "first" } else { "second" });

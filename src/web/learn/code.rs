@@ -5,7 +5,7 @@ use actix_web::web::{Data, Path};
 use super::problem::{ProblemPage, Typed, form_address};
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
-use crate::judge::language::Language;
+use crate::language::Language;
 use crate::submission::{Attempt, Kind};
 use crate::web::App;
 use crate::web::form::Form;

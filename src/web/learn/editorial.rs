@@ -32,7 +32,8 @@ impl EditorialPage<'_> {
             let rules = &self.problem.spec.game.as_ref().filter(|_| !self.explorer_locked)?.rules;
             Some((place, Explorer::of(&self.problem.slug, rules, &reader::read_row(&text).ok()?)?))
         });
-        let (mut passages, mut start) = (Vec::new(), 0);
+        let mut passages = Vec::new();
+        let mut start = 0;
         for (place, explorer) in explorers.take(MAX_EXPLORERS) {
             passages.push((&html[start..place.start], Some(explorer)));
             start = place.end;

@@ -20,7 +20,7 @@ const REPEAT_EVERY: Duration = Duration::from_secs(15);
 /// Sends `stage` events, then one `done`. It ends without one if the reader may no longer see the submission.
 pub async fn stream(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let id = id.into_inner();
-    let channel = app.desk.status(id);
+    let channel = app.dispatcher.status(id);
     let summary = app.policy.summary(&who.user, id).await?;
     let is_judged = summary.judging.is_some();
     let withheld = summary.withheld.is_some();
@@ -30,7 +30,7 @@ pub async fn stream(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply 
         let (app, visitor, channel, mut receiver, withheld, last) = state?;
         tokio::select! {
             _ = tokio::time::timeout(REPEAT_EVERY, receiver.wait_for(|status| Some(status.told(withheld)) != last)) => {}
-            () = app.desk.queue.stopped() => return None,
+            () = app.dispatcher.queue.stopped() => return None,
         }
         let _lane = app.limits.lane(visitor.sender).await;
         let user = session::user(&app.db, &visitor.session_secret).await.ok()??;

@@ -12,8 +12,8 @@ use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::game::Ask;
 use crate::judge::Verdict;
-use crate::judge::language::Language;
 use crate::judge::suite::{MAX_CASES, MAX_CATCHING_LEN};
+use crate::language::Language;
 use crate::policy::{Locked, Pass, Placements, may_edit};
 use crate::problem::{Sample, markdown};
 use crate::submission::latest::{self, Latest};
@@ -110,7 +110,9 @@ impl<'a> ProblemPage<'a> {
         let kinds = if competes { vec![Kind::Code] } else { Kind::offered(&problem.spec) };
         let kind = if kinds.contains(&kind) { kind } else { Kind::Code };
         let samples = problem.spec.shown_samples(&problem.slug, app.db.files());
-        let (mut question, mut recent, mut languages) = (None, Vec::new(), Vec::new());
+        let mut question = None;
+        let mut recent = Vec::new();
+        let mut languages = Vec::new();
         let mut placements = Placements::default();
         let mut error = None;
         if let Some(user) = visitor.user() {
@@ -126,7 +128,7 @@ impl<'a> ProblemPage<'a> {
                 }
             }
             if kind == Kind::Code {
-                let statuses = app.desk.languages().await?.into_iter();
+                let statuses = app.dispatcher.languages().await?.into_iter();
                 languages = statuses.filter_map(|(language, version)| version.ok().and(Some(language))).collect();
             }
             recent = latest::on_problem(&app.db, user.id, problem.id).await?;
@@ -142,7 +144,7 @@ impl<'a> ProblemPage<'a> {
         };
         let locked = app.policy.locked(visitor.user(), problem).await?;
         let hints = Hints::load(app, visitor, problem, &locked).await?;
-        let judging = app.desk.judging();
+        let judging = app.dispatcher.judging();
         Ok(Self {
             visitor,
             problem,

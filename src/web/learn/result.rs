@@ -98,10 +98,13 @@ impl ResultPage<'_> {
 }
 
 pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let channel = app.desk.status(*id);
+    let channel = app.dispatcher.status(*id);
     let submission = app.policy.submission(&who.user, *id).await?;
     let summary = &submission.summary;
-    let (mut solution, mut best_play, mut sheet, mut working) = (None, None, None, None);
+    let mut solution = None;
+    let mut best_play = None;
+    let mut sheet = None;
+    let mut working = None;
     let problem = app.catalog.get(summary.problem_id).await?;
     let locked = app.policy.locked(Some(&who.user), &problem).await?;
     let is_own = summary.user_id == who.user.id;

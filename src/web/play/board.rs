@@ -41,7 +41,8 @@ pub struct Pile {
 
 impl Board {
     pub fn of(game: &Game) -> Self {
-        let (span, hint) = (game.span(), game.hint());
+        let span = game.span();
+        let hint = game.hint();
         let place = |(i, &value)| Place { value, gone: !span.contains(&i), button: None };
         let mut board = Self {
             places: game.row.iter().enumerate().map(place).collect(),

@@ -34,7 +34,8 @@ struct GamePage<'a> {
 impl<'a> GamePage<'a> {
     async fn load(app: &App, visitor: &'a Visitor, user: &User, id: PublicId) -> Result<Self> {
         let game = app.policy.game(user, id).await?;
-        let (board, review) = (Board::of(&game), Review::of(&game));
+        let board = Board::of(&game);
+        let review = Review::of(&game);
         let is_own = game.user_id == user.id;
         let mut placements = Placements::default();
         if is_own {
@@ -46,7 +47,7 @@ impl<'a> GamePage<'a> {
     /// The assignment whose points the next moves decide.
     fn placement(&self) -> Option<&Placement> {
         let id = self.game.assignment_id.filter(|_| !self.game.is_finished() && self.game.practice().is_none())?;
-        self.placements.open().into_iter().find(|open| open.duty.assignment.id == id && open.outlook.is_some())
+        self.placements.open().into_iter().find(|open| open.active.assignment.id == id && open.outlook.is_some())
     }
 
     fn heading(&self) -> String {

@@ -41,7 +41,8 @@ impl MarginPlot {
         let values = moments.iter().flat_map(|moment| [moment.outlook, moment.lead]);
         let (least, most) = values.fold((0, 1), |(least, most), value| (value.min(least), value.max(most)));
         let gap = round_gap(most - least);
-        let (low, high) = (least.div_euclid(gap), (most + gap - 1).div_euclid(gap));
+        let low = least.div_euclid(gap);
+        let high = (most + gap - 1).div_euclid(gap);
         let y =
             |value: i128| (BOTTOM - (BOTTOM - TOP) * (value - low * gap) as f64 / ((high - low) * gap) as f64).round();
         let ticks: Vec<_> = (low..=high).map(|i| (y(i * gap), i * gap)).collect();

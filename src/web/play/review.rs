@@ -31,11 +31,15 @@ impl Review {
         if !game.has_review() {
             return None;
         }
-        let (best_margin, mut span, mut lead) = (game.best_margin(), 0..game.row.len(), 0);
+        let best_margin = game.best_margin();
+        let mut span = 0..game.row.len();
+        let mut lead = 0;
         let mut moments = vec![Moment { outlook: best_margin, lead, is_mistake: false }];
         let mut lines = Vec::new();
         for reviewed in game.turns() {
-            let (turn, is_learners, remaining) = (&reviewed.turn, game.is_learners(&reviewed), &game.row[span.clone()]);
+            let turn = &reviewed.turn;
+            let is_learners = game.is_learners(&reviewed);
+            let remaining = &game.row[span.clone()];
             lines.push(Line {
                 is_learners,
                 coins: span.clone().map(|i| (game.row[i], turn.taken.contains(&i))).collect(),

@@ -19,7 +19,7 @@ use crate::web::visitor::{SignedIn, Visitor};
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Seat {
+enum TurnOrder {
     #[default]
     First,
     Second,
@@ -30,7 +30,7 @@ enum Seat {
 pub struct Choices {
     /// Blank asks for a dealt row.
     row: String,
-    seat: Seat,
+    seat: TurnOrder,
     engine: Option<String>,
     assignment: Option<Purpose>,
 }
@@ -44,7 +44,7 @@ impl Choices {
         let row = (!self.row.trim().is_empty()).then(|| self.row.clone());
         Setup {
             row,
-            learner_first: self.seat == Seat::First,
+            learner_first: self.seat == TurnOrder::First,
             engine: self.engine().into(),
             assignment: self.assignment,
         }

@@ -4,12 +4,12 @@ use askama::Template;
 
 use crate::error::Result;
 use crate::queue::Depth;
-use crate::submission::{Desk, LanguageStatus};
+use crate::submission::{Dispatcher, LanguageStatus};
 
 #[derive(Template)]
 #[template(path = "teach/judging.html")]
 pub struct JudgingState<'a> {
-    desk: &'a Desk,
+    dispatcher: &'a Dispatcher,
     languages: Vec<LanguageStatus>,
     depth: Depth,
 }
@@ -17,7 +17,7 @@ pub struct JudgingState<'a> {
 impl askama::filters::HtmlSafe for JudgingState<'_> {}
 
 impl<'a> JudgingState<'a> {
-    pub async fn of(desk: &'a Desk) -> Result<Self> {
-        Ok(Self { desk, languages: desk.languages().await?, depth: desk.queue.depth().await? })
+    pub async fn of(dispatcher: &'a Dispatcher) -> Result<Self> {
+        Ok(Self { dispatcher, languages: dispatcher.languages().await?, depth: dispatcher.queue.depth().await? })
     }
 }

@@ -140,7 +140,7 @@ async fn show_verification(Author { visitor, problem, catalog }: Author) -> Repl
 }
 
 async fn start_verifying(Author { visitor, problem, catalog }: Author, app: Data<App>) -> Reply {
-    match app.desk.require_judge() {
+    match app.dispatcher.require_judge() {
         Ok(judge) => {
             let location = format!("/admin/problems/{}/verify", problem.slug);
             catalog.start_verifying(problem, judge);
@@ -153,7 +153,8 @@ async fn start_verifying(Author { visitor, problem, catalog }: Author, app: Data
 async fn export(app: Data<App>, instructor: Instructor, slug: Path<String>) -> Reply {
     let problem = app.policy.problem_to_copy(&instructor.user, &slug).await?.to_problem();
     let files = app.db.files().clone();
-    let (name, folder) = (format!("{}.zip", problem.slug), temporary::Folder::new()?);
+    let name = format!("{}.zip", problem.slug);
+    let folder = temporary::Folder::new()?;
     let path = folder.path().join(&name);
     let file = File::open(spawn_blocking(move || package::write(&problem, &files, &path).map(|()| path)).await??)?;
     download(file, name, "application/zip", folder)

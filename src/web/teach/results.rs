@@ -48,7 +48,7 @@ async fn overview(app: Data<App>, who: Instructor) -> Reply {
     let classes = Class::taught_by(&app.db, who.user.id).await?;
     let latest = app.policy.submissions(&who.user, Filter::default(), None, OVERVIEW_ROWS).await?.items;
     let openings = app.policy.editorial_openings(&who.user, OVERVIEW_ROWS as i64).await?;
-    let judging = JudgingState::of(&app.desk).await?;
+    let judging = JudgingState::of(&app.dispatcher).await?;
     let faults = app.policy.faults(&who.user).await?;
     page(OverviewPage { visitor: &who.visitor, faults, classes, latest, openings, judging })
 }
@@ -72,7 +72,9 @@ async fn list(app: Data<App>, who: Instructor, form: Query<FilterForm>) -> Reply
 async fn download(app: Data<App>, who: Instructor, form: Query<FilterForm>) -> Reply {
     let filter = form.filter()?;
     let batches = stream::try_unfold(Some(None), move |cursor| {
-        let (app, user, filter) = (app.clone(), who.user.clone(), filter.clone());
+        let app = app.clone();
+        let user = who.user.clone();
+        let filter = filter.clone();
         async move {
             let Some(before) = cursor else { return Result::<_>::Ok(None) };
             let batch = app.policy.submissions(&user, filter, before, DOWNLOAD_BATCH).await?;

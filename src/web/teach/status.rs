@@ -6,7 +6,7 @@ use actix_web::web::{Data, get, post};
 use askama::Template;
 
 use super::judging::JudgingState;
-use crate::judge::language::Language;
+use crate::language::Language;
 use crate::submission::fault::Fault;
 use crate::submission::health::{Health, JUDGINGS_SEARCHED, JudgeError, Spread};
 use crate::text::grouped;
@@ -70,12 +70,12 @@ impl StatusPage<'_> {
 }
 
 async fn show(app: Data<App>, who: Admin) -> Reply {
-    let judging = JudgingState::of(&app.desk).await?;
+    let judging = JudgingState::of(&app.dispatcher).await?;
     let faults = app.policy.faults(&who.user).await?;
-    page(StatusPage { visitor: &who.visitor, faults, health: Health::of(&app.desk).await?, judging })
+    page(StatusPage { visitor: &who.visitor, faults, health: Health::of(&app.dispatcher).await?, judging })
 }
 
 async fn retry(app: Data<App>, _: Admin) -> Reply {
-    app.desk.queue.retry_all().await?;
+    app.dispatcher.queue.retry_all().await?;
     Ok(redirect("/admin/status"))
 }

@@ -6,7 +6,8 @@ use crate::support::{PASSWORD, Site};
 #[test]
 fn the_setup_link_survives_being_opened_and_makes_one_admin() {
     let mut site = Site::start();
-    let (link, browser) = (site.setup_path().unwrap(), site.visitor());
+    let link = site.setup_path().unwrap();
+    let browser = site.visitor();
     site.visitor().get(&link).expect(200);
     browser.post("/setup/made-up", &[("name", "admin-1"), ("password", PASSWORD)]).expect(404);
     assert_eq!(browser.post(&link, &[("name", "admin-1"), ("password", "short")]).expect(422).field("name"), "admin-1");
@@ -56,9 +57,11 @@ fn a_setup_link_ends_with_a_restart_or_an_admin_made_in_the_shell() {
 #[test]
 fn a_reset_link_sets_the_password_once_and_shuts_out_whoever_was_in() {
     let site = Site::start();
-    let (old_browser, admin) = (site.learner("learner-1"), site.admin("admin-1"));
+    let old_browser = site.learner("learner-1");
+    let admin = site.admin("admin-1");
     let token = create_token(&site, "learner-1");
-    let (replaced, link) = (reset_link(&admin, "learner-1"), reset_link(&admin, "learner-1"));
+    let replaced = reset_link(&admin, "learner-1");
+    let link = reset_link(&admin, "learner-1");
     assert!(link.starts_with(&site.url("/reset/")), "{link}");
 
     let browser = site.visitor();
@@ -78,7 +81,8 @@ fn a_first_sign_in_tells_the_learner_their_name_and_leads_to_their_classes() {
     let site = Site::start();
     site.add_user("learner-1", "learner");
     site.sql("DELETE FROM passwords");
-    let (link, browser) = (reset_link(&site.admin("admin-1"), "learner-1"), site.visitor());
+    let link = reset_link(&site.admin("admin-1"), "learner-1");
+    let browser = site.visitor();
     assert!(browser.get(&link).text_of("main").contains("Your name here is learner-1"));
     assert_eq!(browser.post(&link, &[("password", "short")]).expect(422).text_of("h1"), "Choose a password");
     let done = browser.post(&link, &[("password", PASSWORD)]);
@@ -89,7 +93,8 @@ fn a_first_sign_in_tells_the_learner_their_name_and_leads_to_their_classes() {
 #[test]
 fn nobody_can_make_a_reset_link_for_staff() {
     let site = Site::start();
-    let (instructor, admin) = (site.instructor("instructor-1"), site.admin("admin-1"));
+    let instructor = site.instructor("instructor-1");
+    let admin = site.admin("admin-1");
     for name in ["instructor-1", "admin-1"] {
         let path = user_path(&admin, name);
         assert!(!admin.get(&path).expect(200).has("form[action$='/reset']"));

@@ -6,7 +6,8 @@ use crate::support::{Contest, PASSWORD, Reply, Site};
 #[test]
 fn only_an_admin_sets_roles_and_a_change_applies_at_once() {
     let site = Site::start();
-    let (learner, instructor) = (site.learner("learner-1"), site.instructor("instructor-1"));
+    let learner = site.learner("learner-1");
+    let instructor = site.instructor("instructor-1");
     let admin = site.admin("admin-1");
     let path = user_path(&admin, "learner-1");
     let set_role = format!("{path}/role");
@@ -23,7 +24,8 @@ fn only_an_admin_sets_roles_and_a_change_applies_at_once() {
 #[test]
 fn a_disabled_user_is_shut_out_until_enabled() {
     let site = Site::start();
-    let (learner, admin) = (site.learner("learner-1"), site.admin("admin-1"));
+    let learner = site.learner("learner-1");
+    let admin = site.admin("admin-1");
     let token = create_token(&site, "learner-1");
     let set_disabled = format!("{}/disabled", user_path(&admin, "learner-1"));
     admin.post(&set_disabled, &[("disabled", "true")]).expect(303);

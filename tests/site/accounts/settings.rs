@@ -10,7 +10,8 @@ fn change_password(client: &Client, current: &str, new: &str) -> Reply {
 #[test]
 fn changing_the_password_needs_the_old_one_and_ends_other_sessions_and_tokens() {
     let site = Site::start();
-    let (here, elsewhere) = (site.learner("learner-1"), site.sign_in("learner-1"));
+    let here = site.learner("learner-1");
+    let elsewhere = site.sign_in("learner-1");
     let token = create_token(&site, "learner-1");
     assert!(change_password(&here, "a guess", NEW_PASSWORD).expect(422).alert().contains("current password"));
     assert!(change_password(&here, PASSWORD, "short").expect(422).alert().contains("at least 8"));
@@ -35,7 +36,8 @@ fn the_password_form_is_no_way_round_the_throttle() {
 #[test]
 fn a_token_is_shown_once_and_works_until_its_owner_revokes_it() {
     let site = Site::start();
-    let (owner, other) = (site.learner("learner-1"), site.learner("learner-2"));
+    let owner = site.learner("learner-1");
+    let other = site.learner("learner-2");
     let token = owner.post("/account/tokens", &[("label", "<i>laptop</i>")]).expect(200).field("token");
     let account = owner.get("/account");
     assert_eq!(account.text_of("tbody bdi"), "<i>laptop</i>");

@@ -32,7 +32,8 @@ fn a_learner_registers_stays_signed_in_over_a_restart_and_signs_out() {
 fn a_refused_registration_names_the_cause_and_keeps_the_name() {
     let site = Site::start();
     site.add_user("learner-1", "learner");
-    let (long_name, long_password) = ("n".repeat(65), "p".repeat(257));
+    let long_name = "n".repeat(65);
+    let long_password = "p".repeat(257);
     for (name, password, status, cause) in [
         ("ＬＥＡＲＮＥＲ-1", PASSWORD, 409, "is taken"),
         ("", PASSWORD, 422, "letter or digit"),

@@ -60,7 +60,8 @@ fn hidden_verdicts_change_no_byte_that_a_learner_a_visitor_or_another_instructor
     class.admit(&learner);
     (0..RIVALS).for_each(|i| class.admit(&contest.contestant(&site, &format!("rival-{i}"))));
     let assignment = class.assign(&[("points.coins-margin.code", "10")]);
-    let (api, instructor_api) = (site.api("learner-1"), site.api("instructor-1"));
+    let api = site.api("learner-1");
+    let instructor_api = site.api("instructor-1");
     at_minute(&site, 10);
     let own = path_of(&judged(&api, send(&api, &slug))).replace("/submissions/", "");
     // Having solved the problem, the learner may hack.
@@ -115,7 +116,8 @@ fn hidden_verdicts_change_no_byte_that_a_learner_a_visitor_or_another_instructor
             }
         }
         judge_hidden(&site, &["wrong_answer"; 2 * RIVALS]);
-        let (before, jury_before) = (everything(), jury_standings());
+        let before = everything();
+        let jury_before = jury_standings();
         for page in ["/scoreboard", "/standings.csv", "/hacks"] {
             assert_eq!(before[&format!("learner {}", contest.path(page))].0, 200, "{page}");
         }

@@ -37,7 +37,8 @@ impl Traces {
     pub fn of(owner: u32, scratch: &Path) -> Self {
         let ids = fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
         let mut others: Vec<Process> = ids.filter_map(Process::read).collect();
-        let (mut processes, mut parents) = (Vec::new(), vec![owner]);
+        let mut processes = Vec::new();
+        let mut parents = vec![owner];
         while let Some(parent) = parents.pop() {
             for child in others.extract_if(.., |process| process.parent == parent) {
                 parents.push(child.id);

@@ -24,14 +24,16 @@ fn restart_after(site: &mut Site, setup: &str, argument: &Path) {
 
 #[test]
 fn a_full_temporary_folder_turns_no_language_off_and_gives_no_compile_error() {
-    let (scratch, cache) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    let scratch = TempDir::new().unwrap();
+    let cache = TempDir::new().unwrap();
     let mut site = Site::builder()
         .args(&["--cache", cache.path().to_str().unwrap()])
         .env("TMPDIR", scratch.path().to_str().unwrap())
         .stopped();
     import_largest(&site, &[]);
     restart_after(&mut site, r#"mount -t tmpfs -o size=16m tmpfs "$0"; cat /dev/zero > "$0/ballast""#, scratch.path());
-    let (admin, api) = (site.admin("admin-1"), site.api("learner-1"));
+    let admin = site.admin("admin-1");
+    let api = site.api("learner-1");
     let ballast = PathBuf::from(format!("/proc/{}/root{}/ballast", site.process_id(), scratch.path().display()));
     let mut sent = Vec::new();
     for free_kib in [0, 20, 200, 600] {
@@ -60,7 +62,8 @@ fn a_compiler_that_has_lost_a_header_gives_a_judge_error_and_a_source_cannot_fei
     let mut site = Site::builder().args(&["--cache", folder.path().join("cache").to_str().unwrap()]).stopped();
     import_largest(&site, &[]);
     restart_after(&mut site, r#"mount --bind "$0" /usr/include/stdio.h"#, &header);
-    let (admin, api) = (site.admin("admin-1"), site.api("learner-1"));
+    let admin = site.admin("admin-1");
+    let api = site.api("learner-1");
     let feigned = send(&api, "largest", "c", "#error No space left on device\nint main(void) {}");
     assert_eq!(verdict(&api, &feigned), "compile_error");
 

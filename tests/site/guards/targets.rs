@@ -25,10 +25,12 @@ impl Targets {
     /// They belong to `user`, so that only the sandbox stands between that user's programs and them.
     pub fn new(user: User) -> Targets {
         let folder = tempfile::tempdir().unwrap();
-        let (secret, socket) = (folder.path().join("secret.h"), folder.path().join("socket"));
+        let secret = folder.path().join("secret.h");
+        let socket = folder.path().join("socket");
         fs::write(&secret, SECRET).unwrap();
         fs::set_permissions(&secret, Permissions::from_mode(0o666)).unwrap();
-        let (loopback, named) = (TcpListener::bind("127.0.0.1:0").unwrap(), UnixListener::bind(&socket).unwrap());
+        let loopback = TcpListener::bind("127.0.0.1:0").unwrap();
+        let named = UnixListener::bind(&socket).unwrap();
         loopback.set_nonblocking(true).unwrap();
         named.set_nonblocking(true).unwrap();
         for path in [folder.path(), &secret, &socket] {
@@ -43,8 +45,10 @@ impl Targets {
     }
 
     pub fn probes(&self) -> String {
-        let (folder, port) = (self.folder.path(), self.loopback.local_addr().unwrap().port());
-        let (bystander, probes) = (self.bystander.id(), include_str!("probes.c"));
+        let folder = self.folder.path();
+        let port = self.loopback.local_addr().unwrap().port();
+        let bystander = self.bystander.id();
+        let probes = include_str!("probes.c");
         format!("#define FOLDER {folder:?}\n#define PORT {port}\n#define BYSTANDER {bystander}\n{probes}")
     }
 

@@ -110,7 +110,8 @@ impl Nats {
     }
 
     fn start_with(folder: TempDir, access: &str, url_start: String, flags: Vec<String>) -> Self {
-        let (settings, store) = (folder.path().join("nats.conf"), folder.path().join("store"));
+        let settings = folder.path().join("nats.conf");
+        let store = folder.path().join("store");
         let configure = |address: &str| {
             let text = format!(
                 "listen: \"{address}\"\nmax_payload: {MAX_PAYLOAD}\njetstream {{ store_dir: {store:?} }}\n{access}\n"

@@ -33,7 +33,8 @@ fn report() -> Value {
 #[test]
 fn its_points_and_hacks_are_mended_and_its_reveal_carries_on() {
     let mut site = site_from(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-0008")));
-    let (spec, report) = (spec(), report());
+    let spec = spec();
+    let report = report();
     site.sql(&format!(
         "UPDATE contests SET scoring = 'ioi', freezes_at = starts_at, revealed = 1;
          INSERT INTO problem_versions (id, problem_id, number, spec, created_at) VALUES (1000, 9, 0, '{spec}', 0);

@@ -87,9 +87,9 @@ impl GradePair {
         kept: Option<&Override>,
     ) -> Result<Option<(Assignment, Points)>> {
         for set in self.overrides() {
-            let fate = if kept.is_some_and(|kept| std::ptr::eq(kept, set)) { "kept" } else { "ended" };
+            let status = if kept.is_some_and(|kept| std::ptr::eq(kept, set)) { "kept" } else { "ended" };
             let title = &self.assignment.title;
-            let text = format!("A merge {fate} the override of {} for “{title}”: {}", set.points, set.reason);
+            let text = format!("A merge {status} the override of {} for “{title}”: {}", set.points, set.reason);
             change(actor, class, Topic::Grades, Some(user_id), text).record(tx).await?;
         }
         let holding = Override { points: self.better_earned(), reason: REASON.into(), created_at: Time::now() };

@@ -89,7 +89,9 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
     let bytes = text.as_bytes();
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(bytes);
-    let (mut record, mut offset, mut line) = (csv::StringRecord::new(), 0, 1);
+    let mut record = csv::StringRecord::new();
+    let mut offset = 0;
+    let mut line = 1;
     std::iter::from_fn(move || {
         // Text that is in memory and valid UTF-8 gives the reader nothing to fail on.
         while reader.read_record(&mut record).unwrap_or(false) {

@@ -76,7 +76,8 @@ mod tests {
     fn the_batches_hold_every_short_row_of_small_values_in_order() {
         for (slug, count, opening) in [("stone-game", 5_460, [1, 2, 3]), ("coins-margin", 3_905, [0, -1, 1])] {
             let task = builtin_task(slug);
-            let (first, second) = (first_batch(&task, &[]), second_batch(&task, None));
+            let first = first_batch(&task, &[]);
+            let second = second_batch(&task, None);
             assert_eq!(first[..3], opening.map(|value| vec![value]));
             assert!(first.is_sorted_by(|earlier, later| size(earlier) < size(later)));
             let all = in_order(&task, [first, second].concat(), None);

@@ -51,7 +51,8 @@ fn overflows(prober: &mut Prober, failing: &[i64]) -> anyhow::Result<bool> {
     if weight(failing) <= MAX_32_BIT || prober.observations.iter().any(fails_while_small) {
         return Ok(false);
     }
-    let (bounds, divisor) = (prober.task.bounds, weight(failing).div_ceil(MAX_32_BIT / 2) as i64);
+    let bounds = prober.task.bounds;
+    let divisor = weight(failing).div_ceil(MAX_32_BIT / 2) as i64;
     let scaled: Vec<_> =
         failing.iter().map(|value| (value / divisor).clamp(bounds.min_value, bounds.max_value)).collect();
     Ok(weight(&scaled) <= MAX_32_BIT && prober.passes(&scaled)?)

@@ -42,7 +42,8 @@ pub struct Prober<'a> {
 
 impl<'a> Prober<'a> {
     pub fn new(task: &'a Task, runner: &'a mut Runner) -> Self {
-        let (observations, started) = (Vec::new(), Instant::now());
+        let observations = Vec::new();
+        let started = Instant::now();
         Self { task, observations, broke_down: false, runner, runs: 0, cpu: Duration::ZERO, started }
     }
 
@@ -59,7 +60,8 @@ impl<'a> Prober<'a> {
     /// A batch that dies may take its buffered results with it, so the row at fault is anywhere after the last
     /// result. Most often it is the very next one: the search starts there, and widens until it must halve.
     pub fn smallest_failure(&mut self, rows: Vec<Vec<i64>>) -> anyhow::Result<Option<Failure>> {
-        let (mut suspects, mut width) = (&rows[..], rows.len());
+        let mut suspects = &rows[..];
+        let mut width = rows.len();
         while !suspects.is_empty() && !self.is_spent() {
             let batch = &suspects[..width];
             if let [row] = batch {
@@ -151,7 +153,8 @@ impl<'a> Prober<'a> {
 
 /// The results that can be matched with the leading rows of a batch of `len`.
 fn results(run: &Run, len: usize) -> Vec<String> {
-    let (output, died) = (run.output(), run.fault().is_some());
+    let output = run.output();
+    let died = run.fault().is_some();
     // A program that died may have been cut off in the middle of a result.
     let whole = if died { output.rsplit_once('\n').map_or("", |(lines, _)| lines) } else { &output[..] };
     let results: Vec<_> = compare::tokens(whole).take(len + 1).map(str::to_owned).collect();

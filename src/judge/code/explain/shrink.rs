@@ -29,7 +29,9 @@ pub fn shrink(prober: &mut Prober, found: Confirmed) -> anyhow::Result<Confirmed
 /// Finds the length at which failure sets in, as with an array that is too small: by doubling, then narrowing.
 fn shortest_failing_prefix(prober: &mut Prober, row: &[i64]) -> anyhow::Result<Option<Failure>> {
     let task = prober.task;
-    let (mut passing, mut failing, mut shortest) = (0, row.len(), None);
+    let mut passing = 0;
+    let mut failing = row.len();
+    let mut shortest = None;
     let mut lens: Vec<_> = successors(Some(8), |len| Some(len * 2)).take_while(|&len| len < failing).collect();
     while !lens.is_empty() && !prober.is_spent() {
         let prefixes = task.one_input(lens.iter().map(|&len| row[..len].to_vec()));
@@ -81,7 +83,8 @@ fn values_towards(simplest: i64, value: i64, len: usize) -> impl Iterator<Item =
         5..=16 => 10,
         _ => 2,
     };
-    let (distance, direction) = ((value - simplest).abs(), (value - simplest).signum());
+    let distance = (value - simplest).abs();
+    let direction = (value - simplest).signum();
     let scales = successors(Some(1i64), move |scale| scale.checked_mul(base));
     let steps = scales.flat_map(move |scale| (1..base).map(move |digit| scale.saturating_mul(digit)));
     steps.take_while(move |&step| step < distance).map(move |step| value - direction * step)

@@ -133,7 +133,8 @@ impl<'a> Data<'a, '_, '_> {
     }
 
     fn test(&mut self, path: String, test: &'a Test) -> Result<()> {
-        let (input_path, answer_path) = (format!("data/{path}.in"), format!("data/{path}.ans"));
+        let input_path = format!("data/{path}.in");
+        let answer_path = format!("data/{path}.ans");
         self.layout.tests.insert(path, test);
         let task = || self.spec.game.as_ref().ok_or(Error::invalid("A test made of rows needs a game."));
         let rows = match &test.data {

@@ -15,7 +15,8 @@ fn text(text: &str) -> Content {
 
 /// Writes the problem under this name, lets `edit` at it, and reads it back.
 fn round_trip(problem: &Problem, name: &str, edit: impl FnOnce(&Path)) -> (Result<package::Package>, Staging) {
-    let (folder, files) = (tempfile::tempdir().unwrap(), Staging::temporary());
+    let folder = tempfile::tempdir().unwrap();
+    let files = Staging::temporary();
     let path = folder.path().join(name);
     write(problem, &files, &path).unwrap();
     edit(&path);
@@ -95,7 +96,8 @@ fn groups_arguments_and_programs_survive_a_package() {
 
 #[test]
 fn extras_that_break_a_rule_or_contradict_the_tests_are_not_believed() {
-    let (game, general) = (small_game(), general());
+    let game = small_game();
+    let general = general();
     for (problem, pointer, value, cause) in [
         (&game, "/game/bounds/max_len", json!(1u64 << 40), "longest row"),
         (&game, "/game/bounds/min_value", json!(i64::MIN), "32-bit"),
@@ -127,7 +129,8 @@ fn a_test_edited_after_export_wins_over_its_recipe() {
 
 #[test]
 fn a_failed_export_leaves_nothing_and_a_full_folder_is_not_touched() {
-    let (folder, files) = (tempfile::tempdir().unwrap(), Staging::temporary());
+    let folder = tempfile::tempdir().unwrap();
+    let files = Staging::temporary();
     let mut broken = general();
     broken.assets.insert("lost.txt".into(), Content::Stored("0".repeat(64).try_into().unwrap()));
     assert!(write(&broken, &files, &folder.path().join("broken.zip")).is_err());

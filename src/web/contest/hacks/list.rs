@@ -10,7 +10,7 @@ use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::contest::Letters;
 use crate::contest::hack::final_judging::{self, State};
-use crate::contest::hack::{Arena, HackPage, Target};
+use crate::contest::hack::{HackContext, HackPage, Target};
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::{Need, Pass, Policy, Seat};
@@ -31,7 +31,7 @@ pub struct Choice {
 }
 
 struct Listing {
-    arena: Arena,
+    context: HackContext,
     problems: Vec<Arc<StoredProblem>>,
     chosen: Option<Chosen>,
     hacks: HackPage,
@@ -46,21 +46,21 @@ struct Chosen {
 }
 
 impl Listing {
-    async fn load(app: &App, user: &User, arena: Arena, choice: &Choice) -> Result<Self> {
-        let problems = app.policy.problems_to_hack(user, &arena).await?;
+    async fn load(app: &App, user: &User, context: HackContext, choice: &Choice) -> Result<Self> {
+        let problems = app.policy.problems_to_hack(user, &context).await?;
         let named = problems.iter().find(|(problem, _)| Some(&problem.slug) == choice.problem.as_ref());
         let first_open = problems.iter().min_by_key(|(_, kept_back)| kept_back.is_some());
         let mut chosen = None;
         if let Some((problem, kept_back)) = named.or(first_open).cloned() {
-            let all = if kept_back.is_none() { arena.targets(&app.db, problem.id).await? } else { Vec::new() };
+            let all = if kept_back.is_none() { context.targets(&app.db, problem.id).await? } else { Vec::new() };
             let next_skip = Some(choice.skip.saturating_add(TARGETS_SHOWN)).filter(|&next| next < all.len());
             let targets = all.into_iter().skip(choice.skip).take(TARGETS_SHOWN).collect();
             chosen = Some(Chosen { problem, kept_back, targets, next_skip });
         }
-        let hacks = arena.hacks(&app.db, choice.before).await?;
-        let letters = Letters::of(&app.db, arena.place.contest_id()).await?;
+        let hacks = context.hacks(&app.db, choice.before).await?;
+        let letters = Letters::of(&app.db, context.place.contest_id()).await?;
         let problems = problems.into_iter().map(|(problem, _)| problem).collect();
-        Ok(Self { arena, problems, chosen, hacks, letters })
+        Ok(Self { context, problems, chosen, hacks, letters })
     }
 }
 
@@ -84,7 +84,7 @@ struct ClassPage<'a> {
 
 pub async fn of_contest(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
     let pass = app.policy.contest(Some(&who.user), *id).await?;
-    let listing = Listing::load(&app, &who.user, Policy::contest_arena(&who.user, &pass)?, &choice).await?;
+    let listing = Listing::load(&app, &who.user, Policy::contest_context(&who.user, &pass)?, &choice).await?;
     let final_judging =
         if pass.is_juror { Some(final_judging::state(&app.db, &pass.contest, pass.now).await?) } else { None };
     page(ContestPage { visitor: &who.visitor, pass, listing, final_judging })
@@ -92,6 +92,6 @@ pub async fn of_contest(app: Data<App>, who: SignedIn, id: Path<PublicId>, choic
 
 pub async fn of_class(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
     let seat = app.policy.class(&who.user, *id, Need::Attend).await?;
-    let listing = Listing::load(&app, &who.user, app.policy.class_arena(&who.user, &seat).await?, &choice).await?;
+    let listing = Listing::load(&app, &who.user, app.policy.class_context(&who.user, &seat).await?, &choice).await?;
     page(ClassPage { visitor: &who.visitor, seat, listing })
 }

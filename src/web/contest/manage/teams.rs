@@ -4,7 +4,7 @@ use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::Jury;
+use super::JurorRequest;
 use crate::contest::edit::people;
 use crate::contest::entering::Lineup;
 use crate::db::PublicId;
@@ -43,20 +43,22 @@ enum Action {
     Remove,
 }
 
-async fn teams(jury: &Jury) -> Result<TeamsPage<'_>> {
+async fn teams(jury: &JurorRequest) -> Result<TeamsPage<'_>> {
     let lineups = Lineup::all(&jury.app.db, &jury.pass.contest).await?;
     Ok(TeamsPage { visitor: &jury.who.visitor, pass: &jury.pass, lineups, error: None })
 }
 
 async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
+    let jury = JurorRequest::of(app, who, id).await?;
     let listed = teams(&jury).await?;
     page(listed)
 }
 
 async fn change(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Decision>) -> Reply {
-    let jury = Jury::of(app, who, id).await?;
-    let (db, juror, contest) = (&jury.app.db, &jury.who.user, &jury.pass.contest);
+    let jury = JurorRequest::of(app, who, id).await?;
+    let db = &jury.app.db;
+    let juror = &jury.who.user;
+    let contest = &jury.pass.contest;
     let (outcome, done) = match form.action {
         Action::Disqualify => (people::set_disqualified(db, juror, contest, form.team, true).await, "disqualified"),
         Action::Reinstate => (people::set_disqualified(db, juror, contest, form.team, false).await, "reinstated"),

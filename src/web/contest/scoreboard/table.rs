@@ -31,7 +31,8 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     /// `own` team's row is marked, and added above or below if it lies outside `range`.
     pub fn new(contest: &Contest, board: &'a Board, range: Range<usize>, own: Option<&Team>) -> Result<Self> {
-        let (columns, all) = (Columns::of(contest), &board.standings.rows);
+        let columns = Columns::of(contest);
+        let all = &board.standings.rows;
         let own = own.and_then(|team| all.iter().position(|row| row.team.id == team.id));
         let mut indices: Vec<_> = (range.start..range.end.min(all.len())).chain(own).collect();
         indices.sort_unstable();

@@ -81,7 +81,8 @@ pub async fn show_edit(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Repl
 
 pub async fn update(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
     let editor = EditPage::load(&me, &app, *id).await?;
-    let (class, assignment) = (&editor.seat.class, &editor.assignment);
+    let class = &editor.seat.class;
+    let assignment = &editor.assignment;
     let Err(error) = edit_assignment::update(&app.db, &me.user, class, assignment.id, &form, &editor.problems).await
     else {
         return Ok(me.visitor.redirect_with_notice(&assignment.path(), "The assignment is saved."));

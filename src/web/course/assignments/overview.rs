@@ -119,7 +119,8 @@ pub async fn show(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
     let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Attend).await?;
     let grade = grades(&app, &seat, std::slice::from_ref(&assignment)).await?.pop();
     let Row { assignment, schedule, grade } = Row::new(assignment, grade);
-    let (visitor, learner) = (me.visitor, learner(&seat));
+    let visitor = me.visitor;
+    let learner = learner(&seat);
     page(AssignmentPage { visitor, seat: &seat, learner, assignment, schedule, grade, now: Time::now() })
 }
 

@@ -6,7 +6,7 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::course::grade::{self, Fate, Weighed};
+use crate::course::grade::{self, AttemptStatus, Weighed};
 use crate::course::gradebook::overrides::Target;
 use crate::course::gradebook::sheet::{Cell, Sheet};
 use crate::course::{Assignment, Counting, Member, Part, comment, stale};
@@ -77,7 +77,7 @@ impl<'a> GradePage<'a> {
     fn groups(&self) -> Vec<(Option<&Part>, Vec<&Weighed>)> {
         let attempts = || self.cell.grade.attempts.iter();
         let at_part = |part| (Some(part), attempts().filter(|weighed| weighed.is_at(part)).collect());
-        let others: Vec<_> = attempts().filter(|weighed| weighed.fate == Fate::NotAPart).collect();
+        let others: Vec<_> = attempts().filter(|weighed| weighed.status == AttemptStatus::NotAPart).collect();
         self.assignment.parts.iter().map(at_part).chain((!others.is_empty()).then_some((None, others))).collect()
     }
 
@@ -92,22 +92,27 @@ impl<'a> GradePage<'a> {
     /// The sum that gives an attempt its worth, if it has one.
     fn working(&self, weighed: &Weighed) -> Option<String> {
         let part = self.assignment.parts.iter().find(|part| weighed.is_at(part))?;
-        let (_, score) = weighed.attempt.result.filter(|_| matches!(weighed.fate, Fate::Counted | Fate::PassedOver))?;
+        let (_, score) = weighed
+            .attempt
+            .result
+            .filter(|_| matches!(weighed.status, AttemptStatus::Counted | AttemptStatus::PassedOver))?;
         let penalty = grade::penalty(self.assignment.terms.late_percent_per_day, weighed.days_late);
         let kept = if penalty == 0 { String::new() } else { format!(" × {}%", 100 - penalty) };
         Some(format!("{} × {score}%{kept} = {}", part.points, weighed.worth))
     }
 
-    fn fate(&self, weighed: &Weighed) -> &'static str {
-        match weighed.fate {
-            Fate::Counted => "Counts",
-            Fate::PassedOver if self.assignment.terms.counting == Counting::Best => "Another is worth as much or more",
-            Fate::PassedOver => "A later one counts",
-            Fate::Waiting => "Waiting to be judged",
-            Fate::NoAttempt => "Uses no attempt",
-            Fate::NotAPart => "Not a way that earns points",
-            Fate::TooLate => "Received after the time was over",
-            Fate::OverLimit => "Past the attempt limit",
+    fn status(&self, weighed: &Weighed) -> &'static str {
+        match weighed.status {
+            AttemptStatus::Counted => "Counts",
+            AttemptStatus::PassedOver if self.assignment.terms.counting == Counting::Best => {
+                "Another is worth as much or more"
+            }
+            AttemptStatus::PassedOver => "A later one counts",
+            AttemptStatus::Waiting => "Waiting to be judged",
+            AttemptStatus::NoAttempt => "Uses no attempt",
+            AttemptStatus::NotAPart => "Not a way that earns points",
+            AttemptStatus::TooLate => "Received after the time was over",
+            AttemptStatus::OverLimit => "Past the attempt limit",
         }
     }
 }

@@ -143,7 +143,7 @@ pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, 
         answer_file: form.posted.file("answer_file").map(super::sent_file),
         choice: form.choice,
     };
-    let (error, dispute) = match catalog.edit_test(problem.id, app.desk.require_judge().ok(), edit).await {
+    let (error, dispute) = match catalog.edit_test(problem.id, app.dispatcher.require_judge().ok(), edit).await {
         Ok(Ok(tally)) => return Ok(super::saved(&visitor, &problem, "/tests", &notice(&tally))),
         Ok(Err(dispute)) => (Error::Conflict(dispute.question()), Some(dispute)),
         Err(error) => (error, None),

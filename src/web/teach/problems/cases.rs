@@ -114,7 +114,7 @@ async fn add_general(
     let is_typed = sent.is_empty() || !form.input.trim().is_empty();
     let typed = is_typed.then(|| TypedCase { input: form.input.clone(), answer: form.answer.clone() });
     let placing = Placing { sample: form.sample, group: form.group.clone(), explanation: form.explanation.clone() };
-    let judge = app.desk.require_judge()?;
+    let judge = app.dispatcher.require_judge()?;
     Ok(catalog.add_cases(problem.id, judge, UploadedCase::pair(sent)?, typed, placing, form.choice).await?.map(notice))
 }
 
@@ -137,7 +137,7 @@ pub async fn remove(Author { visitor, problem, catalog }: Author, app: Data<App>
 }
 
 pub async fn refill(Author { visitor, problem, catalog }: Author, app: Data<App>) -> Reply {
-    let changed = catalog.refill_answers(problem.id, app.desk.require_judge()?).await;
+    let changed = catalog.refill_answers(problem.id, app.dispatcher.require_judge()?).await;
     let notice = changed.map(|count| format!("The answers are the reference solution's: {count} changed."));
     conclude(&app, visitor, &problem, notice, Fields::default()).await
 }
@@ -147,7 +147,7 @@ pub async fn promote(instructor: Instructor, app: Data<App>, id: Path<PublicId>,
     let Author { visitor, problem, catalog } = Author::of(&app, instructor, &submission.summary.problem_slug).await?;
     let Work::Tests { cases, .. } = &submission.work else { return Err(Error::NotFound("test case")) };
     let case = form.case.checked_sub(1).and_then(|index| cases.get(index)).ok_or(Error::NotFound("test case"))?;
-    let promoted = catalog.promote(problem.id, app.desk.require_judge(), &case.input).await;
+    let promoted = catalog.promote(problem.id, app.dispatcher.require_judge(), &case.input).await;
     let notice = promoted.map(|()| "The case is now a hidden test. Rejudge to hold earlier programs to it.".into());
     conclude(&app, visitor, &problem, notice, Fields::default()).await
 }
@@ -166,7 +166,8 @@ async fn conclude(app: &App, visitor: Visitor, problem: &StoredProblem, done: Re
 impl TestsPage {
     async fn load(app: &App, visitor: Visitor, slug: &str) -> Result<Self> {
         let problem = app.catalog.find(slug).await?;
-        let (shared, files) = (Arc::clone(&problem), app.db.files().clone());
+        let shared = Arc::clone(&problem);
+        let files = app.db.files().clone();
         let list = move || shared.spec.tests.iter().map(|test| ListedTest::new(&shared, &files, test)).collect();
         let tests = tokio::task::spawn_blocking(list).await?;
         Ok(Self { visitor, problem, tests, typed: Fields::default(), dispute: None, error: None })
@@ -174,7 +175,8 @@ impl TestsPage {
 
     fn row_hint(task: &Task) -> String {
         let bounds = task.bounds;
-        let (least, most) = (grouped(bounds.min_value.into()), grouped(bounds.max_value.into()));
+        let least = grouped(bounds.min_value.into());
+        let most = grouped(bounds.max_value.into());
         format!("Up to {} values, each from {least} to {most}.", grouped(bounds.max_len as i128))
     }
 

@@ -28,7 +28,8 @@ struct GroupsPage {
 
 impl GroupsPage {
     fn new(visitor: Visitor, problem: Arc<StoredProblem>) -> Self {
-        let (mut typed, seen) = (Grouping::of(&problem.spec), Grouping::fingerprint(&problem.spec));
+        let mut typed = Grouping::of(&problem.spec);
+        let seen = Grouping::fingerprint(&problem.spec);
         if !Grouping::has_rules(&problem.spec) {
             typed.groups.resize(typed.groups.len() + BLANK_ROWS, Default::default());
         }

@@ -34,7 +34,8 @@ impl GuidePage {
     async fn load(app: &App, visitor: Visitor, slug: &str) -> Result<Self> {
         let problem = app.catalog.find(slug).await?;
         let learners_by_hint = hint::learners_by_hint(&app.db, problem.id).await?;
-        let (draft, revision) = (problem.guide.clone(), problem.revision);
+        let draft = problem.guide.clone();
+        let revision = problem.revision;
         Ok(Self { visitor, problem, draft, revision, learners_by_hint, error: None })
     }
 

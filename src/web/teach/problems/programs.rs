@@ -46,7 +46,8 @@ pub struct Fields {
 impl ProgramsPage {
     async fn load(app: &App, visitor: Visitor, slug: &str) -> Result<Self> {
         let problem = app.catalog.find(slug).await?;
-        let (shared, files) = (Arc::clone(&problem), app.db.files().clone());
+        let shared = Arc::clone(&problem);
+        let files = app.db.files().clone();
         let programs = tokio::task::spawn_blocking(move || ListedProgram::all(&shared.spec, &files)).await?;
         Ok(Self {
             visitor,
@@ -83,7 +84,7 @@ pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, 
         seen: if form.choice == Choice::AddBeside { String::new() } else { form.seen.clone() },
         choice: form.choice,
     };
-    let saving = async { catalog.save_program(problem.id, app.desk.require_judge()?, program).await }.await;
+    let saving = async { catalog.save_program(problem.id, app.dispatcher.require_judge()?, program).await }.await;
     let sent = super::sent_files(&form.posted);
     let mut typed = form.fields;
     let mut offer = None;
@@ -108,7 +109,8 @@ pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, 
 }
 
 pub async fn remove(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
-    let removal = catalog.remove_program(problem.id, app.desk.require_judge().ok(), form.seen.clone(), form.choice);
+    let removal =
+        catalog.remove_program(problem.id, app.dispatcher.require_judge().ok(), form.seen.clone(), form.choice);
     let (error, disputed_removal) = match removal.await {
         Ok(Saving::Done(notice)) => return Ok(super::saved(&visitor, &problem, "/programs", &notice)),
         Ok(Saving::Unconfirmed { question, seen, .. }) => (Error::Conflict(question), seen),

@@ -50,7 +50,7 @@ pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, 
     let seen = form.posted.values("seen").next().unwrap_or_default().to_owned();
     let is_sure = form.posted.values("choice").any(|choice| choice == "save_anyway");
     let choice = if is_sure { Choice::SaveAnyway } else { Choice::Ask };
-    let judge = app.desk.require_judge().ok();
+    let judge = app.dispatcher.require_judge().ok();
     let (error, is_disputed) =
         match catalog.save_settings(problem.id, judge, seen.clone(), form.fields.clone(), choice).await {
             Ok(None) => return Ok(super::saved(&visitor, &problem, "/limits", "The settings are saved.")),

@@ -52,7 +52,8 @@ pub struct Fields {
 }
 
 pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
-    let (draft, revision) = (problem.prose.clone(), problem.revision);
+    let draft = problem.prose.clone();
+    let revision = problem.revision;
     page(TextPage { visitor, problem, draft, revision, error: None, beside: Beside::Saved })
 }
 

@@ -1,0 +1,161 @@
+//! Stored problems and their versions.
+
+mod assigned;
+pub mod author;
+mod changes;
+mod edit;
+mod family;
+mod guide;
+pub mod import;
+mod install;
+pub mod openings;
+mod ownership;
+mod publish;
+mod revise;
+mod search;
+mod store;
+#[cfg(test)]
+mod tests;
+pub mod verify;
+mod versions;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+pub use edit::{MAX_SAMPLE_VALUES, NewTest, check_prose};
+pub use ownership::Sharing;
+pub use search::Search;
+
+use crate::account::User;
+use crate::db::{Db, Scope};
+use crate::error::{Error, Result};
+use crate::game::Task;
+use crate::problem::{Assets, Guide, Prose, SampleRow, Spec, markdown};
+
+/// A problem as it stood at one revision.
+#[derive(Debug)]
+pub struct StoredProblem {
+    pub id: i64,
+    /// The row that holds `spec`, for a judging to name.
+    pub version_id: i64,
+    /// Counts from 1, and rises when `spec` changes.
+    pub version: i64,
+    /// Rises when anything changes.
+    pub revision: i64,
+    /// Shared by the problems whose solutions give one another away: copies, and those of one game.
+    pub family: i64,
+    pub published: bool,
+    /// Until this contest ends, it decides who reads the problem, whatever `published` says.
+    pub contest_id: Option<i64>,
+    /// None for a problem that belongs to the admins.
+    pub owner_id: Option<i64>,
+    pub shared_with: Vec<i64>,
+    pub slug: String,
+    pub prose: Prose,
+    pub guide: Guide,
+    pub assets: Assets,
+    pub spec: Spec,
+    prose_revision: i64,
+    guide_revision: i64,
+    statement_html: OnceLock<String>,
+    editorial_html: OnceLock<String>,
+    hints_html: OnceLock<Vec<String>>,
+    sample_rows: OnceLock<Vec<SampleRow>>,
+}
+
+impl StoredProblem {
+    /// The game, for a way of solving that needs one.
+    pub fn task(&self) -> Result<&Task> {
+        self.spec.game.as_ref().ok_or_else(|| Error::invalid("This problem is not a row game."))
+    }
+
+    pub fn statement_html(&self) -> &str {
+        self.statement_html.get_or_init(|| markdown::render_for(&self.slug, &self.prose.statement))
+    }
+
+    pub fn hints_html(&self) -> &[String] {
+        self.hints_html
+            .get_or_init(|| self.guide.hints.iter().map(|hint| markdown::render_for(&self.slug, hint)).collect())
+    }
+
+    pub fn sample_rows(&self) -> &[SampleRow] {
+        self.sample_rows.get_or_init(|| self.spec.sample_rows(&self.slug))
+    }
+
+    pub fn editorial_html(&self) -> &str {
+        self.editorial_html.get_or_init(|| markdown::render_for(&self.slug, &self.prose.editorial))
+    }
+}
+
+/// A problem is parsed and rendered once for each revision.
+#[derive(Clone)]
+pub struct Catalog {
+    db: Db,
+    by_id: Arc<Mutex<HashMap<i64, Arc<StoredProblem>>>>,
+    verifications: Arc<verify::Verifications>,
+    pending: Arc<publish::Pending>,
+    /// Who makes the changes. None for a command run on the server.
+    author_id: Option<i64>,
+}
+
+impl Catalog {
+    pub fn new(db: Db) -> Self {
+        Self { db, by_id: Arc::default(), verifications: Arc::default(), pending: Arc::default(), author_id: None }
+    }
+
+    /// The same catalog, through which `author` owns what is made and is recorded for what is changed.
+    pub fn by(&self, author: &User) -> Self {
+        Self { author_id: Some(author.id), ..self.clone() }
+    }
+
+    /// All problems, hidden ones too, oldest first.
+    pub async fn list(&self) -> Result<Vec<Arc<StoredProblem>>> {
+        let read = async {
+            let rows = sqlx::query!("SELECT id, revision FROM problems ORDER BY id").fetch_all(self.db.read()).await?;
+            let mut problems = Vec::with_capacity(rows.len());
+            for row in rows {
+                problems.push(self.current(row.id, row.revision).await?);
+            }
+            Ok(problems)
+        };
+        self.db.cached("problems", Scope::Site, (), read).await
+    }
+
+    pub async fn find(&self, slug: &str) -> Result<Arc<StoredProblem>> {
+        let read = async {
+            let query = sqlx::query!("SELECT id, revision FROM problems WHERE slug = ?", slug);
+            let row = query.fetch_optional(self.db.read()).await?.ok_or(Error::NotFound("problem"))?;
+            self.current(row.id, row.revision).await
+        };
+        self.db.cached("problem by slug", Scope::Site, slug.to_owned(), read).await
+    }
+
+    pub async fn get(&self, id: i64) -> Result<Arc<StoredProblem>> {
+        let read = async {
+            let query = sqlx::query_scalar!("SELECT revision FROM problems WHERE id = ?", id);
+            let revision = query.fetch_optional(self.db.read()).await?.ok_or(Error::NotFound("problem"))?;
+            self.current(id, revision).await
+        };
+        self.db.cached("problem by id", Scope::Site, id, read).await
+    }
+
+    /// The specification that a judging used, however the problem has changed since.
+    pub async fn version(&self, version_id: i64) -> Result<Arc<Spec>> {
+        let query = sqlx::query_scalar!("SELECT spec FROM problem_versions WHERE id = ?", version_id);
+        let spec = query.fetch_optional(self.db.read()).await?.ok_or(Error::NotFound("problem version"))?;
+        Ok(Arc::new(serde_json::from_str(&spec)?))
+    }
+
+    async fn current(&self, id: i64, revision: i64) -> Result<Arc<StoredProblem>> {
+        if let Some(cached) = self.cache().get(&id).filter(|cached| cached.revision == revision) {
+            return Ok(Arc::clone(cached));
+        }
+        let problem = Arc::new(store::load(self.db.read(), id).await?);
+        self.cache().insert(id, Arc::clone(&problem));
+        Ok(problem)
+    }
+
+    fn cache(&self) -> MutexGuard<'_, HashMap<i64, Arc<StoredProblem>>> {
+        self.by_id.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

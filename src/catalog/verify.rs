@@ -1,0 +1,149 @@
+//! Whether a problem can be trusted: its inputs are valid, its solutions fare as they should, and its limit is fair.
+//!
+//! Everything here blocks, and uses every core.
+
+mod answers;
+mod background;
+mod bench;
+mod inputs;
+mod lint;
+mod report;
+mod solutions;
+mod timing;
+
+use std::sync::Arc;
+
+pub use self::background::{Verification, Verifications};
+use self::bench::Bench;
+pub use self::bench::Progress;
+use self::report::Check;
+pub use self::report::{Level, Report};
+use self::solutions::Entrant;
+use crate::db::FileStore;
+use crate::error::Result;
+use crate::judge::code::Judge;
+use crate::language::{NotBuilt, Program};
+use crate::problem::package::{self, TimeRule};
+use crate::problem::{Checker, Solution, Sources, Spec};
+
+/// Fails only if the machine does.
+pub fn verify(
+    judge: &Judge,
+    spec: &Spec,
+    files: &FileStore,
+    rule: TimeRule,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Report> {
+    let spec = &package::with_game_programs(spec)?;
+    let bench = Bench::new(judge, spec, files, progress);
+    let mut report = Report { tests: spec.tests.len(), ..Report::default() };
+    lint::check(spec, &mut report);
+    let built = build(&bench, &spec.validators, spec.solutions.iter(), &mut report);
+    inputs::check(&bench, &built.validators, &mut report);
+
+    let (mut timed, mut others): (Vec<_>, Vec<_>) =
+        built.entrants.into_iter().partition(|entrant| timing::sets_limit(entrant.solution, rule));
+    let limit = timing::run_timed(&bench, &mut timed, rule);
+    let time_ms = limit.unwrap_or(spec.limits.time_ms);
+    (report.time_limit_ms, report.time_limit_derived) = (time_ms, limit.is_some());
+    solutions::run(&bench, "Running the other solutions", &mut others, time_ms, rule.too_slow_margin);
+
+    let ran_accepted = timed.iter().any(|entrant| entrant.solution.is_reference());
+    if !ran_accepted && let Err(error) = answers::check(&bench, &mut report) {
+        bench.abort(&error);
+    }
+    if !ran_accepted && spec.game.is_none() && spec.solutions.iter().any(Solution::is_reference) {
+        report.warn(Check::Solutions, "No accepted solution was run, so nothing vouches for the answers.");
+    }
+    for entrant in timed.iter().chain(&others) {
+        entrant.report(spec, &mut report);
+        timing::check_margin(entrant, time_ms, rule, &mut report);
+    }
+    bench.unless_aborted(report.finish())
+}
+
+/// The checks that need no sandbox.
+pub fn without_running(spec: &Spec) -> Report {
+    let mut report = Report { tests: spec.tests.len(), time_limit_ms: spec.limits.time_ms, ..Report::default() };
+    lint::check(spec, &mut report);
+    report.finish()
+}
+
+/// The time limit in milliseconds that the solutions call for. None if no accepted one passes a test here.
+pub fn derive_time_limit(
+    judge: &Judge,
+    spec: &Spec,
+    files: &FileStore,
+    rule: TimeRule,
+    progress: &(dyn Fn(Progress) + Sync),
+) -> Result<Option<u64>> {
+    let bench = Bench::new(judge, spec, files, progress);
+    let timed = spec.solutions.iter().filter(|solution| timing::sets_limit(solution, rule));
+    let limit = timing::run_timed(&bench, &mut build(&bench, &[], timed, &mut Report::default()).entrants, rule);
+    bench.unless_aborted(limit)
+}
+
+#[derive(Clone, Copy)]
+enum Role<'a> {
+    Checker,
+    Validator,
+    Solution(&'a Solution),
+}
+
+#[derive(Default)]
+struct Built<'a> {
+    validators: Vec<(&'a str, Arc<Program>)>,
+    /// Empty if the checker cannot be built, since no output could be judged.
+    entrants: Vec<Entrant<'a>>,
+}
+
+fn build<'a>(
+    bench: &Bench<'a>,
+    validators: &'a [Sources],
+    solutions: impl Iterator<Item = &'a Solution>,
+    report: &mut Report,
+) -> Built<'a> {
+    let checkers = match &bench.spec.checker {
+        Checker::Tokens => &[],
+        Checker::Programs(programs) => programs.as_slice(),
+        Checker::Interactor(interactor) => std::slice::from_ref(interactor),
+    };
+    let programs: Vec<_> = (checkers.iter().map(|sources| (Role::Checker, sources)))
+        .chain(validators.iter().map(|sources| (Role::Validator, sources)))
+        .chain(solutions.map(|solution| (Role::Solution(solution), &solution.sources)))
+        .collect();
+    let builds = bench.each("Building programs", &programs, |examiner, (role, sources)| match role {
+        Role::Solution(_) => examiner.build_solution(sources),
+        Role::Checker | Role::Validator => examiner.build(sources),
+    });
+
+    let mut built = Built::default();
+    let mut can_judge = true;
+    for ((role, sources), build) in programs.into_iter().zip(builds) {
+        let name = match role {
+            Role::Checker if bench.spec.is_interactive() => format!("The interactor {}", sources.name),
+            Role::Checker => format!("The checker {}", sources.name),
+            Role::Validator => format!("The input validator {}", sources.name),
+            Role::Solution(solution) => solutions::name_of(solution),
+        };
+        can_judge &= !matches!(role, Role::Checker) || matches!(build, Ok(Ok(_)));
+        match (role, build) {
+            (Role::Checker, Ok(Ok(_))) => {}
+            (Role::Validator, Ok(Ok(program))) => built.validators.push((&sources.name, program)),
+            (Role::Solution(solution), Ok(Ok(program))) if can_judge => {
+                built.entrants.push(Entrant::new(bench, solution, program));
+            }
+            (Role::Solution(_), Ok(Ok(_))) => report.skip(name, "there is no checker to judge it with"),
+            (Role::Validator | Role::Solution(_), Ok(Err(missing @ NotBuilt::NoToolchain(_)))) => {
+                report.skip(name, missing);
+            }
+            (Role::Checker, Ok(Err(reason))) => report.block(Check::Programs, format!("{name}: {reason}")),
+            (Role::Solution(solution), Ok(Err(reason))) if solution.is_reference() => {
+                report.block(Check::Programs, format!("{name}: {reason}"));
+            }
+            (_, Ok(Err(reason))) => report.fail(Check::Programs, format!("{name}: {reason}")),
+            (_, Err(error)) => bench.abort(&error.context(name)),
+        }
+    }
+    built
+}

@@ -1,0 +1,10 @@
+//! Problem + submission -> report. No SQL and no HTTP.
+
+pub mod answer;
+pub mod code;
+pub mod order;
+mod report;
+pub mod suite;
+pub mod table;
+
+pub use report::*;

@@ -1,0 +1,307 @@
+//! Judges a program: compiles it, runs it on the tests, and explains the first failure.
+
+mod compare;
+mod examiner;
+mod explain;
+mod general_suite;
+mod growth;
+pub mod hack;
+mod interaction;
+mod jury;
+mod runner;
+pub mod scoring;
+mod test_files;
+mod trial;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Context;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use self::examiner::Examiner;
+pub use self::jury::CheckerFault;
+use self::runner::{Run, Runner};
+use self::test_files::TestFiles;
+pub use self::trial::prepare_input;
+use super::{CodeReport, Report, Stage, TestReport, Verdict};
+use crate::db::FileStore;
+use crate::error::{Error, Result};
+use crate::game::{Task, reader};
+use crate::language::{self, Language, Program, Toolchains};
+use crate::problem::{Limits, MAX_CODE_KIB, Spec, Test};
+use crate::sandbox::{self, Ending, Sandbox};
+
+pub const MAX_SOURCE_BYTES: usize = MAX_CODE_KIB as usize * 1024;
+
+pub(super) const OUR_FAULT: &str =
+    "The judge failed, through no fault of your program. This does not count against you.";
+
+#[derive(Clone, clap::Args)]
+#[group(id = "judge_settings")]
+pub struct Settings {
+    #[command(flatten)]
+    pub sandbox: sandbox::Settings,
+    #[command(flatten)]
+    pub languages: language::Settings,
+    /// Folders that no program may see wherever they lie, such as the data folder.
+    #[arg(skip)]
+    pub hidden: Vec<PathBuf>,
+}
+
+/// A whole program, or just the function that the problem asks for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Code {
+    pub language: Language,
+    pub source: String,
+}
+
+impl Code {
+    pub fn check(&self) -> Result<()> {
+        if self.source.len() > MAX_SOURCE_BYTES {
+            let limit = MAX_SOURCE_BYTES / 1024;
+            return Err(Error::TooLarge(format!("The source is too long: the limit is {limit} KiB.")));
+        }
+        if self.source.trim_start_matches('\u{feff}').trim().is_empty() {
+            return Err(Error::invalid("The source is empty. Write a function or a whole program."));
+        }
+        Ok(())
+    }
+
+    /// Holds the source to the problem's own limit.
+    pub fn check_size(&self, limits: &Limits) -> Result<()> {
+        // A browser sends each line break as two bytes.
+        let size = (self.source.len() - self.source.matches("\r\n").count()) as u64;
+        match limits.own_code_kib().filter(|kib| size > kib * 1024) {
+            Some(kib) => Err(Error::TooLarge(format!(
+                "The source is too long: it has {size} bytes, and this problem's limit is {kib} KiB ({} bytes).",
+                kib * 1024
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+pub struct Judge {
+    sandbox: Sandbox,
+    toolchains: Toolchains,
+    test_files: TestFiles,
+    builds: jury::Builds,
+}
+
+impl Judge {
+    pub fn new(settings: &Settings) -> Result<Self, sandbox::Unavailable> {
+        let test_files = TestFiles::new(&settings.languages.cache_dir());
+        let sandbox = Sandbox::detect(&settings.sandbox)?.hiding(test_files.folder());
+        let sandbox = settings.hidden.iter().fold(sandbox, |sandbox, folder| sandbox.hiding(folder));
+        Ok(Self {
+            toolchains: Toolchains::new(sandbox.clone(), &settings.languages),
+            test_files,
+            sandbox,
+            builds: Default::default(),
+        })
+    }
+
+    pub fn sandbox(&self) -> &Sandbox {
+        &self.sandbox
+    }
+
+    pub fn toolchains(&self) -> &Toolchains {
+        &self.toolchains
+    }
+
+    /// Blocks until there is a verdict. An error is a fault of ours, for which [`judge_error`] is the report.
+    pub fn judge(
+        &self,
+        spec: &Spec,
+        files: &FileStore,
+        code: &Code,
+        progress: &dyn Fn(Stage),
+    ) -> anyhow::Result<Report> {
+        let tests = samples_first(spec);
+        let mut details = nothing_run(spec, code.language);
+        let report = self.try_judge(&mut self.examiner(spec, files), spec, &tests, code, progress, &mut details)?;
+        Ok(Report { code: Some(details), ..report })
+    }
+
+    fn try_judge(
+        &self,
+        examiner: &mut Examiner,
+        spec: &Spec,
+        tests: &[&Test],
+        code: &Code,
+        progress: &dyn Fn(Stage),
+        details: &mut CodeReport,
+    ) -> anyhow::Result<Report> {
+        anyhow::ensure!(!tests.is_empty(), "the problem has no tests");
+        progress(Stage::Compiling);
+        let (program, messages) = self.compile(examiner, spec, code)?;
+        details.compiler_output = messages;
+        let Some(program) = program else { return Ok(Report::new(Verdict::CompileError, 0)) };
+        let time_limit = examiner.time_limit(&program);
+
+        let mut first_failure = None;
+        let mut run = |test: &Test| {
+            let index = tests.iter().position(|listed| listed.name == test.name).unwrap_or_default();
+            progress(Stage::Running { number: index + 1, total: tests.len() });
+            let result =
+                examiner.run_test(&program, test, time_limit).with_context(|| format!("on the test {}", test.name))?;
+            let entry = &mut details.tests[index];
+            (entry.verdict, entry.time_ms, entry.memory_kib) =
+                (Some(result.verdict), result.run.time_ms(), result.run.memory_kib());
+            let mark = result.mark();
+            if result.verdict != Verdict::Accepted && first_failure.is_none() {
+                first_failure = Some((tests[index], result));
+            }
+            anyhow::Ok(mark)
+        };
+        let mut earned = None;
+        let mut score = 0;
+        match &spec.scoring {
+            Some(root) => {
+                let scored = scoring::score(root, &spec.tests, &mut run)?;
+                ((earned, score), details.groups) = (scored.verdict(), scored.groups);
+            }
+            None => {
+                // Stops at the first test that is not accepted.
+                if tests.iter().map(|test| run(test)).find(|mark| !matches!(mark, Ok((true, _)))).transpose()?.is_none()
+                {
+                    (earned, score) = (Some(Verdict::Accepted), 100);
+                }
+            }
+        }
+        let Some((test, failure)) = first_failure.filter(|_| earned != Some(Verdict::Accepted)) else {
+            return Ok(Report::new(earned.unwrap_or(Verdict::Partial), score));
+        };
+
+        let mut report = Report::new(earned.unwrap_or(failure.verdict), score);
+        details.notes.extend(failure.note);
+        (details.judge_message, details.replay) = (failure.feedback.judge_message, failure.feedback.replay);
+        if test.sample {
+            details.error_output = failure.run.error_output();
+        }
+        // The verdict stands even if the search for its reason breaks down.
+        let runner = examiner.load(&program, time_limit)?;
+        if let Err(error) = say_why(spec, test, &failure.run, runner, progress, &mut report, details) {
+            tracing::error!("cannot explain a verdict: {error:#}");
+        }
+        details.notes.extend(note_on_shape(spec, code, failure.verdict));
+        require_intact(&program)?;
+        Ok(report)
+    }
+
+    /// No program if the source does not compile. The text is the compiler's.
+    fn compile(
+        &self,
+        examiner: &mut Examiner,
+        spec: &Spec,
+        code: &Code,
+    ) -> anyhow::Result<(Option<Arc<Program>>, String)> {
+        if let Err(refusal) = code.check_size(&spec.limits) {
+            return Ok((None, refusal.to_string()));
+        }
+        let compiled = self.toolchains.compile(
+            examiner.launcher()?,
+            code.language,
+            &code.source,
+            spec.signature.as_ref(),
+            &spec.limits,
+        )?;
+        Ok((compiled.program.map(Arc::new), compiled.messages))
+    }
+}
+
+/// Typed text as a program expects to read it: every line ends in a line feed.
+pub fn program_input(typed: &str) -> String {
+    typed.trim_start_matches('\u{feff}').lines().flat_map(|line| [line, "\n"]).collect()
+}
+
+/// A typed row, if it is within the game's constraints.
+pub fn valid_row(task: &Task, typed: &str) -> Result<Vec<i64>> {
+    let row = reader::read_row(typed).map_err(Error::invalid)?;
+    let outside = |violation| Error::Invalid(format!("This is outside the problem's constraints: {violation}."));
+    task.bounds.check(&row).map_err(outside)?;
+    Ok(row)
+}
+
+/// The report on a program that could not be judged.
+pub fn judge_error(spec: &Spec, language: Language) -> Report {
+    let details = CodeReport { notes: vec![OUR_FAULT.to_owned()], ..nothing_run(spec, language) };
+    Report { code: Some(details), ..Report::new(Verdict::JudgeError, 0) }
+}
+
+/// For a learner who meant to send only the function, and whose `main` ran in place of the driver.
+fn note_on_shape(spec: &Spec, code: &Code, verdict: Verdict) -> Option<String> {
+    let signature = spec.signature.as_ref()?;
+    let could_be_why = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+    (could_be_why && code.language.is_program_with_function(&code.source, signature)).then(|| {
+        format!(
+            "This source was run as a whole program, because it has code that reads standard input. If you meant \
+             the judge to call `{}` for each case, take that code out.",
+            signature.name
+        )
+    })
+}
+
+/// A program that has lost its files fails through no fault of its own.
+fn require_intact(program: &Program) -> anyhow::Result<()> {
+    anyhow::ensure!(program.is_intact(), "a program's files in TMPDIR were removed or changed while it was judged");
+    Ok(())
+}
+
+fn samples_first(spec: &Spec) -> Vec<&Test> {
+    let mut tests: Vec<_> = spec.tests.iter().collect();
+    tests.sort_by_key(|test| !test.sample);
+    tests
+}
+
+fn nothing_run(spec: &Spec, language: Language) -> CodeReport {
+    let limits = runner::limits(spec, Some(language));
+    CodeReport {
+        tests: samples_first(spec).into_iter().map(not_run).collect(),
+        time_limit_ms: limits.cpu.as_millis() as u64,
+        memory_limit_kib: limits.memory_bytes / 1024,
+        ..CodeReport::default()
+    }
+}
+
+fn not_run(test: &Test) -> TestReport {
+    TestReport { name: test.name.clone(), sample: test.sample, verdict: None, time_ms: 0, memory_kib: 0 }
+}
+
+/// Adds what only a problem with a game can tell about a failed test.
+fn say_why(
+    spec: &Spec,
+    test: &Test,
+    run: &Run,
+    runner: &mut Runner,
+    progress: &dyn Fn(Stage),
+    report: &mut Report,
+    details: &mut CodeReport,
+) -> anyhow::Result<()> {
+    let Some(task) = &spec.game else { return Ok(()) };
+    match (report.verdict, &run.execution.ending) {
+        (_, Ending::ProcessLimit) => {}
+        (_, Ending::WallLimit) if run.was_idle() => {}
+        (Verdict::TimeLimit, _) => {
+            progress(Stage::Timing);
+            details.growth = Some(growth::measure(task, test, runner)?);
+        }
+        (Verdict::WrongAnswer | Verdict::RuntimeError, _) => {
+            progress(Stage::Explaining);
+            let explanation = explain::explain(task, test, runner)?;
+            for note in explanation.notes {
+                if !details.notes.contains(&note) {
+                    details.notes.push(note);
+                }
+            }
+            if explanation.counterexample.is_some() {
+                details.sample_error_output = std::mem::replace(&mut details.error_output, explanation.error_output);
+            }
+            (report.counterexample, report.diagnosis) = (explanation.counterexample, explanation.diagnosis);
+        }
+        _ => {}
+    }
+    Ok(())
+}

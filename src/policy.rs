@@ -1,0 +1,74 @@
+//! Who may see or submit what: the one place that decides. Pages and the API both ask here.
+
+mod authoring;
+mod classes;
+mod comments;
+mod contest_work;
+mod contests;
+mod dealt_rows;
+mod faults;
+mod feedback;
+mod hacks;
+mod hints;
+mod leaderboard;
+mod listing;
+mod locks;
+mod notices;
+mod participation;
+mod people;
+pub mod permit;
+mod placement;
+mod play;
+mod problems;
+mod rejudges;
+mod sight;
+mod submissions;
+
+use std::num::NonZeroU32;
+
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+
+pub use authoring::may_edit;
+pub use classes::{Need, Seat};
+pub use contests::Pass;
+pub use locks::Locked;
+pub use placement::{Placement, Placements};
+pub use rejudges::{Preview, RejudgeListing, RejudgeView};
+
+use crate::budget::Turns;
+use crate::catalog::Catalog;
+use crate::db::Db;
+use crate::submission::Dispatcher;
+use crate::submission::search::Readers;
+
+pub struct Policy {
+    db: Db,
+    catalog: Catalog,
+    dispatcher: Dispatcher,
+    pace: Option<Pace>,
+    storage_mib: u32,
+    /// Test suites are marked outside the queue, so each user's go one at a time.
+    suites: Turns<i64>,
+    readers: Readers,
+}
+
+/// How fast each user may submit.
+struct Pace {
+    per_minute: NonZeroU32,
+    limiter: DefaultKeyedRateLimiter<i64>,
+}
+
+impl Policy {
+    /// Both limits are for each user, and 0 lifts either.
+    pub fn new(
+        db: Db,
+        catalog: Catalog,
+        dispatcher: Dispatcher,
+        submissions_per_minute: u32,
+        storage_mib: u32,
+    ) -> Self {
+        let pace = NonZeroU32::new(submissions_per_minute)
+            .map(|per_minute| Pace { per_minute, limiter: RateLimiter::keyed(Quota::per_minute(per_minute)) });
+        Self { db, catalog, dispatcher, pace, storage_mib, suites: Turns::each(1), readers: Readers::default() }
+    }
+}

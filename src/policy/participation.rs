@@ -1,0 +1,39 @@
+//! The assignments and contests that bind a user now. Every page asks several times, so the answer is kept.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use jiff::SignedDuration;
+
+use super::Policy;
+use super::locks::Locks;
+use super::placement::ActiveAssignment;
+use crate::contest::Contest;
+use crate::db::{Scope, Time};
+use crate::error::Result;
+
+pub(super) struct Participation {
+    pub assignments: Vec<ActiveAssignment>,
+    /// Each contest in which the user's clock is running, with when it stops.
+    pub running_contests: Vec<(Contest, Time)>,
+    pub locks: Arc<Locks>,
+    /// Until the next deadline, and never past a whole minute, on which assignments open and contests start.
+    holds: Range<Time>,
+}
+
+impl Policy {
+    pub(super) async fn participation(&self, user_id: i64, now: Time) -> Result<Arc<Participation>> {
+        let kept = self.db.cached("participation", Scope::Site, user_id, self.load_participation(user_id, now)).await?;
+        if kept.holds.contains(&now) { Ok(kept) } else { self.load_participation(user_id, now).await }
+    }
+
+    async fn load_participation(&self, user_id: i64, now: Time) -> Result<Arc<Participation>> {
+        let assignments = self.load_assignments(user_id, now).await?;
+        let running_contests = self.running_contests(user_id, now).await?;
+        let deadlines = assignments.iter().flat_map(|active| [active.schedule.ends_at(), active.schedule.closes_at]);
+        let changes = deadlines.chain(running_contests.iter().map(|(_, until)| *until)).filter(|&change| change >= now);
+        let holds = now..changes.fold(now.whole_minute().plus(SignedDuration::from_mins(1)), Time::min);
+        let locks = Arc::new(self.load_locks(&assignments, &running_contests).await?);
+        Ok(Arc::new(Participation { assignments, running_contests, locks, holds }))
+    }
+}

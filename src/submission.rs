@@ -1,0 +1,30 @@
+//! What learners send, how it was judged, and the progress that adds up to.
+
+pub mod attempts;
+mod dispatcher;
+pub mod editorial;
+pub mod fault;
+pub mod hack;
+pub mod health;
+pub mod hint;
+pub mod insight;
+pub mod latest;
+pub mod leaderboard;
+pub mod live;
+mod model;
+pub mod notice;
+pub mod progress;
+mod purpose;
+pub mod question;
+mod receive;
+pub mod rejudge;
+pub mod search;
+pub mod storage;
+mod store;
+pub mod trial;
+mod worker;
+
+pub use dispatcher::{Dispatcher, LanguageStatus};
+pub use model::*;
+pub use purpose::Purpose;
+pub use store::{NewSubmission, Receipt, insert, record_judging};

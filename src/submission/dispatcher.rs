@@ -1,0 +1,189 @@
+//! Where work is handed in, and where people wait for it to be judged.
+
+use std::sync::{Arc, PoisonError, RwLock};
+use std::time::Duration;
+
+use super::live::{Channel, Live, Status};
+use super::worker::{Backend, Worker};
+use crate::catalog::Catalog;
+use crate::db::{Db, PublicId, Time};
+use crate::error::{Error, Result};
+use crate::judge::code::{Code, Judge};
+use crate::judge::suite::Case;
+use crate::language::Language;
+use crate::problem::Spec;
+use crate::queue::Queue;
+use crate::queue::nats::Hub;
+use crate::queue::registry::WorkerStatus;
+
+const CANNOT_VALIDATE: &str = "The judge cannot check test cases at present. That is no fault of yours, and costs no attempt. Send them again later.";
+
+#[derive(Clone)]
+pub struct Dispatcher {
+    pub(super) db: Db,
+    pub queue: Queue,
+    pub(super) live: Live,
+    catalog: Catalog,
+    /// This machine's own, or why it has none.
+    judge: Arc<RwLock<Result<Arc<Judge>, String>>>,
+    /// Set when workers elsewhere do the queue's jobs.
+    hub: Option<Arc<Hub>>,
+    /// For the jobs that are done here.
+    slots: usize,
+}
+
+/// A language with its toolchain's version, or with why it is not offered.
+pub type LanguageStatus = (Language, Result<String, String>);
+
+impl Dispatcher {
+    /// Queued programs wait until [`Self::take_judge`] is given one.
+    pub fn here(db: Db, catalog: Catalog, slots: usize) -> Self {
+        let judge = Arc::new(RwLock::new(Err("The sandbox has yet to be tried.".into())));
+        Self { queue: Queue::new(db.clone()), db, live: Live::default(), catalog, judge, hub: None, slots }
+    }
+
+    /// Hands every job to workers. A judge of its own serves only the runs outside the queue, such as an author's.
+    pub async fn with_nats(db: Db, catalog: Catalog, client: async_nats::Client, patience: Duration) -> Result<Self> {
+        let mut dispatcher = Self::here(db, catalog, 0);
+        let hub = Hub::start(client, dispatcher.queue.clone(), dispatcher.db.files().clone(), patience).await?;
+        dispatcher.hub = Some(Arc::clone(&hub));
+        dispatcher.start(Backend::Nats(hub)).await?;
+        Ok(dispatcher)
+    }
+
+    /// For a dispatcher that has none yet. An error is the reason why not.
+    pub async fn take_judge(&self, judge: Result<Judge, String>) -> Result<()> {
+        let judge = judge.map(Arc::new);
+        if let (Ok(judge), None) = (&judge, &self.hub) {
+            self.start(Backend::Local { judge: Arc::clone(judge), slots: self.slots }).await?;
+            let sandbox = judge.sandbox().level().label();
+            tracing::info!(sandbox, slots = self.slots, "code judging is on");
+            self.queue.registry.record().workers.push(WorkerStatus {
+                name: "this server".into(),
+                slots: self.slots,
+                busy: 0,
+                languages: Vec::new(),
+                sandbox: sandbox.into(),
+                seen_at: Time::now(),
+            });
+        }
+        *self.judge.write().unwrap_or_else(PoisonError::into_inner) = judge;
+        Ok(())
+    }
+
+    async fn start(&self, backend: Backend) -> Result<()> {
+        let registry = self.queue.registry.clone();
+        let worker =
+            Worker { db: self.db.clone(), catalog: self.catalog.clone(), live: self.live.clone(), registry, backend };
+        self.queue.start(worker).await
+    }
+
+    pub fn judge(&self) -> Result<Arc<Judge>, String> {
+        self.judge.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Tries again the languages that do not work here, and rebuilds their caches. Blocks.
+    pub fn tend_languages(&self) {
+        let (Ok(judge), None) = (self.judge(), &self.hub) else { return };
+        let working = judge.toolchains().look_again();
+        self.queue
+            .registry
+            .update_own(|own| own.languages = working.iter().map(|language| language.id().into()).collect());
+        judge.toolchains().warm_up();
+    }
+
+    /// Whether queued jobs get done, here or by workers; or else why not.
+    pub fn judging(&self) -> Result<(), String> {
+        if self.hub.is_some() { Ok(()) } else { self.judge().map(drop) }
+    }
+
+    pub fn require_judging(&self) -> Result<()> {
+        self.judging().map_err(judging_is_off)
+    }
+
+    /// Empty when code judging is off.
+    pub async fn languages(&self) -> Result<Vec<LanguageStatus>> {
+        if let Some(hub) = &self.hub {
+            return Ok(Language::ALL.into_iter().map(|language| (language, hub.status(language))).collect());
+        }
+        let Ok(judge) = self.judge() else { return Ok(Vec::new()) };
+        let status = move |language| (language, judge.toolchains().offered(language));
+        // The first look at a toolchain runs its self-test.
+        Ok(tokio::task::spawn_blocking(move || Language::ALL.into_iter().map(status).collect()).await?)
+    }
+
+    /// For runs outside the queue, which need a sandbox on this machine.
+    pub fn require_judge(&self) -> Result<Arc<Judge>> {
+        self.judge().map_err(judging_is_off)
+    }
+
+    /// Validates a general problem's suite before it is stored, so that a refusal comes back with the form.
+    pub(super) async fn check_suite(&self, spec: &Spec, cases: Vec<Case>) -> Result<Vec<Case>> {
+        // One at a time, as these runs are outside the queue.
+        static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
+        if !spec.takes_test_cases() {
+            return Err(Error::invalid("This problem takes no test cases."));
+        }
+        let judge = self.require_judge()?;
+        let spec = spec.clone();
+        let files = self.db.files().clone();
+        let turn = TURN.lock().await;
+        let checking = move || {
+            let _turn = turn;
+            judge.check_suite(&spec, &files, &cases).map(|()| cases)
+        };
+        tokio::task::spawn_blocking(checking).await?.map_err(|error| match error {
+            Error::Internal(fault) => {
+                tracing::error!(cause = format!("{fault:#}"), "test cases cannot be validated");
+                Error::Unavailable(CANNOT_VALIDATE.into())
+            }
+            refusal => refusal,
+        })
+    }
+
+    /// Refuses code that could not be judged, before it is stored.
+    pub(super) async fn check(&self, code: &Code) -> Result<()> {
+        self.require_judging()?;
+        code.check()?;
+        let language = code.language;
+        if let Some(hub) = &self.hub {
+            let missing = |_| Error::Invalid(format!("{} is not installed on any worker.", language.label()));
+            return hub.status(language).map(drop).map_err(missing);
+        }
+        let judge = self.require_judge()?;
+        if !tokio::task::spawn_blocking(move || judge.toolchains().offered(language).is_ok()).await? {
+            return Err(Error::Invalid(format!("{} is not installed on this server.", language.label())));
+        }
+        Ok(())
+    }
+
+    pub fn status(&self, id: PublicId) -> Channel {
+        self.live.channel(id)
+    }
+
+    /// Reads a submission or a trial, first waiting up to `patience` for it to be judged.
+    pub async fn wait_for<T>(
+        &self,
+        id: PublicId,
+        patience: Duration,
+        read: impl AsyncFn() -> Result<T>,
+        is_judged: impl Fn(&T) -> bool,
+    ) -> Result<T> {
+        let channel = self.status(id);
+        let found = read().await?;
+        if is_judged(&found) || patience.is_zero() {
+            return Ok(found);
+        }
+        let mut status = channel.subscribe();
+        tokio::select! {
+            _ = status.wait_for(|&status| status == Status::Done) => {}
+            () = tokio::time::sleep(patience) => {}
+            () = self.queue.stopped() => {}
+        }
+        read().await
+    }
+}
+
+fn judging_is_off(reason: String) -> Error {
+    Error::Unavailable(format!("Code judging is off on this server. {reason}"))
+}

@@ -1,0 +1,126 @@
+//! One program with the form that takes a case against it, and what came of one case.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use actix_web::web::{Data, Path};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::catalog::StoredProblem;
+use crate::contest::Letters;
+use crate::contest::hack::{Hack, HackContext, Target};
+use crate::db::PublicId;
+use crate::error::Result;
+use crate::judge::code::hack::Finding;
+use crate::policy::{Need, Policy};
+use crate::problem::markdown::highlight;
+use crate::submission::hack::{MAX_CASE_MIB, Outcome};
+use crate::web::App;
+use crate::web::form::Form;
+use crate::web::page::{Reply, page, redirect, refused};
+use crate::web::visitor::{SignedIn, Visitor};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+const MAX_SHOWN_CHARS: usize = 20_000;
+
+/// A contest's or a class's id, and a submission's.
+type Address = Path<(PublicId, PublicId)>;
+
+#[derive(Deserialize)]
+pub struct Typed {
+    #[serde(default)]
+    input: String,
+}
+
+#[derive(Template)]
+#[template(path = "contest/hacks/target.html")]
+struct TargetPage<'a> {
+    visitor: &'a Visitor,
+    context: HackContext,
+    target: Target,
+    problem: Arc<StoredProblem>,
+    letters: Letters,
+    source_html: String,
+    input: String,
+    error: Option<String>,
+}
+
+impl<'a> TargetPage<'a> {
+    async fn load(app: &App, who: &'a SignedIn, context: HackContext, id: PublicId) -> Result<Self> {
+        let (target, problem, code) = app.policy.hack_target(&who.user, &context, id).await?;
+        let source_html =
+            app.limits.compute(who.visitor.sender, move || highlight(&code.source, code.language.id())).await?;
+        let letters = Letters::of(&app.db, context.place.contest_id()).await?;
+        Ok(Self {
+            visitor: &who.visitor,
+            context,
+            target,
+            problem,
+            letters,
+            source_html,
+            input: String::new(),
+            error: None,
+        })
+    }
+}
+
+#[derive(Template)]
+#[template(path = "contest/hacks/result.html")]
+struct ResultPage<'a> {
+    visitor: &'a Visitor,
+    context: HackContext,
+    hack: Hack,
+    letters: Letters,
+    case: Option<String>,
+    finding: Option<Finding>,
+    withheld: Option<String>,
+    may_add: bool,
+}
+
+async fn contest_context(app: &App, who: &SignedIn, id: PublicId) -> Result<HackContext> {
+    Policy::contest_context(&who.user, &app.policy.contest(Some(&who.user), id).await?)
+}
+
+async fn class_context(app: &App, who: &SignedIn, id: PublicId) -> Result<HackContext> {
+    app.policy.class_context(&who.user, &app.policy.class(&who.user, id, Need::Attend).await?).await
+}
+
+pub async fn contest_target(app: Data<App>, who: SignedIn, address: Address) -> Reply {
+    page(TargetPage::load(&app, &who, contest_context(&app, &who, address.0).await?, address.1).await?)
+}
+
+pub async fn class_target(app: Data<App>, who: SignedIn, address: Address) -> Reply {
+    page(TargetPage::load(&app, &who, class_context(&app, &who, address.0).await?, address.1).await?)
+}
+
+pub async fn send_in_contest(app: Data<App>, who: SignedIn, address: Address, form: Form<Typed>) -> Reply {
+    send(&app, &who, contest_context(&app, &who, address.0).await?, address.1, form).await
+}
+
+pub async fn send_in_class(app: Data<App>, who: SignedIn, address: Address, form: Form<Typed>) -> Reply {
+    send(&app, &who, class_context(&app, &who, address.0).await?, address.1, form).await
+}
+
+/// A chosen file takes the place of what was typed.
+async fn send(app: &App, who: &SignedIn, context: HackContext, target: PublicId, form: Form<Typed>) -> Reply {
+    let case = match form.posted.file("file") {
+        Some(upload) => upload.text().await?,
+        None => form.input.clone(),
+    };
+    match app.policy.send_hack(&who.user, &context, target, case).await {
+        Ok(id) => Ok(redirect(&format!("/hacks/{id}"))),
+        Err(error) => {
+            let shown = TargetPage::load(app, who, context, target).await?;
+            refused(error, |message| TargetPage { input: form.fields.input, error: Some(message), ..shown })
+        }
+    }
+}
+
+pub async fn result(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
+    let (context, hack) = app.policy.hack(&who.user, *id, PATIENCE).await?;
+    let (case, finding, withheld) = app.policy.hack_evidence(&who.user, &context, &hack).await?;
+    let may_add = app.policy.may_add_hack(&who.user, &context, &hack).await?;
+    let letters = Letters::of(&app.db, context.place.contest_id()).await?;
+    page(ResultPage { visitor: &who.visitor, context, hack, letters, case, finding, withheld, may_add })
+}
