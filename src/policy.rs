@@ -29,8 +29,8 @@ use std::num::NonZeroU32;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 pub use authoring::may_edit;
-pub use classes::{Need, Seat};
-pub use contests::Pass;
+pub use classes::{ClassAccess, ClassAction};
+pub use contests::ContestAccess;
 pub use locks::Locked;
 pub use placement::{Placement, Placements};
 pub use rejudges::{Preview, RejudgeListing, RejudgeView};

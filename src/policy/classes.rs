@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 
 /// What a request wants of a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Need {
+pub enum ClassAction {
     /// To see what its learners see.
     Attend,
     /// To see everyone's work and grades.
@@ -21,7 +21,7 @@ pub enum Need {
 
 /// A class, with the part that the user plays in it.
 #[derive(Clone, Debug)]
-pub struct Seat {
+pub struct ClassAccess {
     pub class: Class,
     /// An admin has an instructor's in every class.
     pub role: ClassRole,
@@ -29,7 +29,7 @@ pub struct Seat {
     pub member: Option<Member>,
 }
 
-impl Seat {
+impl ClassAccess {
     pub fn assists(&self) -> bool {
         self.role >= ClassRole::Assistant
     }
@@ -47,13 +47,13 @@ impl Seat {
         self.assists() || assignment.terms.opens_at <= Time::now()
     }
 
-    fn meeting(self, need: Need) -> Result<Self> {
-        match need {
-            Need::Assist if !self.assists() => Err(Error::forbidden("Only the class's staff can see this.")),
-            Need::Oversee | Need::Change if !self.oversees() => {
+    fn meeting(self, action: ClassAction) -> Result<Self> {
+        match action {
+            ClassAction::Assist if !self.assists() => Err(Error::forbidden("Only the class's staff can see this.")),
+            ClassAction::Oversee | ClassAction::Change if !self.oversees() => {
                 Err(Error::forbidden("Only an instructor of this class can do this."))
             }
-            Need::Change if self.class.archived => {
+            ClassAction::Change if self.class.archived => {
                 Err(Error::Conflict("This class is archived. Reopen it in its settings to change it.".into()))
             }
             _ => Ok(self),
@@ -63,30 +63,38 @@ impl Seat {
 
 impl Policy {
     /// To someone outside a class, it does not exist.
-    pub async fn class(&self, user: &User, id: PublicId, need: Need) -> Result<Seat> {
-        self.seat(user, Class::find(&self.db, id).await?).await?.ok_or(Error::NotFound("class"))?.meeting(need)
+    pub async fn class(&self, user: &User, id: PublicId, action: ClassAction) -> Result<ClassAccess> {
+        self.class_access(user, Class::find(&self.db, id).await?)
+            .await?
+            .ok_or(Error::NotFound("class"))?
+            .meeting(action)
     }
 
-    pub async fn assignment(&self, user: &User, id: PublicId, need: Need) -> Result<(Seat, Assignment)> {
+    pub async fn assignment(
+        &self,
+        user: &User,
+        id: PublicId,
+        action: ClassAction,
+    ) -> Result<(ClassAccess, Assignment)> {
         let assignment = Assignment::find(&self.db, id).await?;
-        let seat = self.seat(user, Class::get(&self.db, assignment.class_id).await?).await?;
-        let seat = seat.filter(|seat| seat.sees(&assignment)).ok_or(Error::NotFound("assignment"))?;
-        Ok((seat.meeting(need)?, assignment))
+        let access = self.class_access(user, Class::get(&self.db, assignment.class_id).await?).await?;
+        let access = access.filter(|access| access.sees(&assignment)).ok_or(Error::NotFound("assignment"))?;
+        Ok((access.meeting(action)?, assignment))
     }
 
     /// Those of the class's assignments that the user may know of, by due time.
-    pub async fn assignments(&self, seat: &Seat) -> Result<Vec<Assignment>> {
-        let mut assignments = Assignment::of_class(&self.db, seat.class.id).await?;
-        assignments.retain(|assignment| seat.sees(assignment));
+    pub async fn assignments(&self, access: &ClassAccess) -> Result<Vec<Assignment>> {
+        let mut assignments = Assignment::of_class(&self.db, access.class.id).await?;
+        assignments.retain(|assignment| access.sees(assignment));
         Ok(assignments)
     }
 
-    pub async fn seat(&self, user: &User, class: Class) -> Result<Option<Seat>> {
+    pub async fn class_access(&self, user: &User, class: Class) -> Result<Option<ClassAccess>> {
         let member = class.member(&self.db, user.public_id).await?.filter(|member| member.accepted);
         // Someone who is no longer an instructor of the site runs no class on it.
         let highest = if user.is_staff() { ClassRole::Instructor } else { ClassRole::Assistant };
         let as_member = member.as_ref().map(|member| member.role.min(highest));
         let role = if user.is_admin() { Some(ClassRole::Instructor) } else { as_member };
-        Ok(role.map(|role| Seat { class, role, member }))
+        Ok(role.map(|role| ClassAccess { class, role, member }))
     }
 }

@@ -1,6 +1,6 @@
 //! Who may see a learner's grade, and who may comment on a submission. Whoever sees a submission reads its comments.
 
-use super::{Policy, Seat};
+use super::{ClassAccess, Policy};
 use crate::account::User;
 use crate::course::comment::{self, Comment};
 use crate::course::{Class, ClassRole, Member};
@@ -9,10 +9,10 @@ use crate::error::{Error, Result};
 use crate::submission::Summary;
 
 impl Policy {
-    /// The learner, if this seat may see their grades: their own, or that of the class's staff.
-    pub async fn graded_learner(&self, seat: &Seat, id: PublicId) -> Result<Member> {
-        let may_see = seat.assists() || seat.member.as_ref().is_some_and(|member| member.public_id == id);
-        let member = seat.class.member_told_apart(&self.db, id).await?;
+    /// The learner, if this user may see their grades: their own, or that of the class's staff.
+    pub async fn graded_learner(&self, access: &ClassAccess, id: PublicId) -> Result<Member> {
+        let may_see = access.assists() || access.member.as_ref().is_some_and(|member| member.public_id == id);
+        let member = access.class.member_told_apart(&self.db, id).await?;
         member.filter(|member| may_see && member.role == ClassRole::Learner).ok_or(Error::NotFound("learner"))
     }
 
@@ -25,8 +25,8 @@ impl Policy {
             return self.is_juror(user, contest.row_id).await;
         }
         let Some(assignment) = &summary.assignment else { return Ok(user.is_staff()) };
-        let seat = self.seat(user, Class::get(&self.db, assignment.class_id).await?).await?;
-        Ok(seat.is_some_and(|seat| seat.assists() && !seat.class.archived))
+        let access = self.class_access(user, Class::get(&self.db, assignment.class_id).await?).await?;
+        Ok(access.is_some_and(|access| access.assists() && !access.class.archived))
     }
 
     pub async fn comment(&self, user: &User, submission: PublicId, text: &str) -> Result<()> {

@@ -1,6 +1,6 @@
 //! A contest's problems: who reads them, and which team the work on them belongs to.
 
-use super::{Pass, Policy};
+use super::{ContestAccess, Policy};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::contest::{Contest, ContestPhase, ContestProblem, Team};
@@ -36,7 +36,7 @@ impl Counterpart {
     }
 }
 
-impl Pass {
+impl ContestAccess {
     /// Why work that is meant for the contest is not taken, when the user's clock is not running.
     fn why_not_competing(&self) -> String {
         let title = &self.contest.title;
@@ -65,16 +65,20 @@ impl Pass {
 
 impl Policy {
     /// None if the problem is in no contest that the user can see.
-    pub async fn pass_for(&self, user: Option<&User>, problem: &StoredProblem) -> Result<Option<Pass>> {
+    pub async fn contest_access_for(
+        &self,
+        user: Option<&User>,
+        problem: &StoredProblem,
+    ) -> Result<Option<ContestAccess>> {
         let Some(id) = problem.contest_id else { return Ok(None) };
-        self.pass(user, Contest::get(&self.db, id).await?).await
+        self.contest_access(user, Contest::get(&self.db, id).await?).await
     }
 
     pub(super) async fn access(&self, user: Option<&User>, contest_id: i64) -> Result<Access> {
         let contest = Contest::get(&self.db, contest_id).await?;
         let has_ended = contest.phase(Time::now()) > ContestPhase::Running;
-        Ok(match self.pass(user, contest).await? {
-            Some(pass) if pass.reads_problems() => Access::Granted,
+        Ok(match self.contest_access(user, contest).await? {
+            Some(access) if access.reads_problems() => Access::Granted,
             _ if has_ended => Access::Lapsed,
             _ => Access::Sealed,
         })
@@ -90,15 +94,16 @@ impl Policy {
         purpose: Option<Purpose>,
         at: Time,
     ) -> Result<Option<i64>> {
-        let pass = self.pass_for(Some(user), problem).await?.map(|pass| Pass { now: at, ..pass });
+        let access =
+            self.contest_access_for(Some(user), problem).await?.map(|access| ContestAccess { now: at, ..access });
         if let Some(Purpose::Contest(id)) = purpose {
-            let named = pass.as_ref().filter(|pass| pass.contest.public_id == id);
+            let named = access.as_ref().filter(|access| access.contest.public_id == id);
             let named = named.ok_or_else(|| Error::invalid("This problem is not part of that contest."))?;
             named.competing_team().ok_or_else(|| Error::Conflict(named.why_not_competing()))?;
         }
-        let Some(pass) = pass else { return Ok(None) };
-        let Some(team) = pass.competing_team() else { return Ok(None) };
-        let title = &pass.contest.title;
+        let Some(access) = access else { return Ok(None) };
+        let Some(team) = access.competing_team() else { return Ok(None) };
+        let title = &access.contest.title;
         if team.disqualified {
             return Err(Error::Conflict(format!("You are disqualified from “{title}”, so it takes no work of yours.")));
         }
@@ -141,7 +146,7 @@ impl Policy {
     }
 
     pub(super) async fn is_juror(&self, user: &User, contest_id: i64) -> Result<bool> {
-        let pass = self.pass(Some(user), Contest::get(&self.db, contest_id).await?).await?;
-        Ok(pass.is_some_and(|pass| pass.is_juror))
+        let access = self.contest_access(Some(user), Contest::get(&self.db, contest_id).await?).await?;
+        Ok(access.is_some_and(|access| access.is_juror))
     }
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 
 /// A contest, with the part that someone plays in it.
 #[derive(Clone, Debug)]
-pub struct Pass {
+pub struct ContestAccess {
     pub contest: Contest,
     /// An admin is on every jury, unless they have entered.
     pub is_juror: bool,
@@ -19,7 +19,7 @@ pub struct Pass {
     pub now: Time,
 }
 
-impl Pass {
+impl ContestAccess {
     pub fn phase(&self) -> ContestPhase {
         self.contest.phase(self.now)
     }
@@ -58,36 +58,36 @@ impl Pass {
 
 impl Policy {
     /// An open contest is there for everyone to watch. Another does not exist for those who could not enter it.
-    pub async fn contest(&self, user: Option<&User>, id: PublicId) -> Result<Pass> {
+    pub async fn contest(&self, user: Option<&User>, id: PublicId) -> Result<ContestAccess> {
         let missing = if user.is_some() { Error::NotFound("contest") } else { Error::SignInRequired };
-        self.pass(user, Contest::find(&self.db, id).await?).await?.ok_or(missing)
+        self.contest_access(user, Contest::find(&self.db, id).await?).await?.ok_or(missing)
     }
 
-    pub async fn contest_as_juror(&self, user: &User, id: PublicId) -> Result<Pass> {
-        let pass = self.contest(Some(user), id).await?;
-        if pass.is_juror { Ok(pass) } else { Err(Error::forbidden("Only the contest's jury can do this.")) }
+    pub async fn contest_as_juror(&self, user: &User, id: PublicId) -> Result<ContestAccess> {
+        let access = self.contest(Some(user), id).await?;
+        if access.is_juror { Ok(access) } else { Err(Error::forbidden("Only the contest's jury can do this.")) }
     }
 
     /// Latest start first.
-    pub async fn contests(&self, user: Option<&User>) -> Result<Vec<Pass>> {
-        let mut passes = Vec::new();
+    pub async fn contests(&self, user: Option<&User>) -> Result<Vec<ContestAccess>> {
+        let mut contests = Vec::new();
         for contest in Contest::all(&self.db).await? {
-            passes.extend(self.pass(user, contest).await?);
+            contests.extend(self.contest_access(user, contest).await?);
         }
-        Ok(passes)
+        Ok(contests)
     }
 
-    pub async fn pass(&self, user: Option<&User>, contest: Contest) -> Result<Option<Pass>> {
-        let mut pass = Pass { contest, is_juror: false, team: None, now: Time::now() };
-        let mut is_welcome = pass.contest.entry == Entry::Open;
+    pub async fn contest_access(&self, user: Option<&User>, contest: Contest) -> Result<Option<ContestAccess>> {
+        let mut access = ContestAccess { contest, is_juror: false, team: None, now: Time::now() };
+        let mut is_welcome = access.contest.entry == Entry::Open;
         if let Some(user) = user {
-            pass.team = Team::of_user(&self.db, &pass.contest, user.id).await?;
-            if pass.team.is_none() {
-                let ties = pass.contest.ties_of(&self.db, user.id).await?;
-                pass.is_juror = user.is_admin() || ties.is_juror;
+            access.team = Team::of_user(&self.db, &access.contest, user.id).await?;
+            if access.team.is_none() {
+                let ties = access.contest.ties_of(&self.db, user.id).await?;
+                access.is_juror = user.is_admin() || ties.is_juror;
                 is_welcome |= ties.is_invited;
             }
         }
-        Ok((is_welcome || pass.takes_part()).then_some(pass))
+        Ok((is_welcome || access.takes_part()).then_some(access))
     }
 }

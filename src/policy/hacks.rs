@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Pass, Policy, Seat, may_edit};
+use super::{ClassAccess, ContestAccess, Policy, may_edit};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::contest::hack::final_judging::{self, Additions, State};
@@ -23,11 +23,13 @@ const NO_JURY: &str = "This problem cannot be hacked: it has no way to validate 
 const CASE_IS_SECRET: &str = "The case and its smallest form are shown once the hacking phase is over.";
 
 impl Policy {
-    pub fn contest_context(user: &User, pass: &Pass) -> Result<HackContext> {
-        let contest = &pass.contest;
-        let phase = pass.phase();
-        let closed = match &pass.team {
-            _ if !pass.takes_part() => return Err(Error::forbidden("Hacks are for the contest's teams and its jury.")),
+    pub fn contest_context(user: &User, access: &ContestAccess) -> Result<HackContext> {
+        let contest = &access.contest;
+        let phase = access.phase();
+        let closed = match &access.team {
+            _ if !access.takes_part() => {
+                return Err(Error::forbidden("Hacks are for the contest's teams and its jury."));
+            }
             _ if contest.hack_minutes == 0 => Some("This contest has no hacking phase."),
             _ if phase < ContestPhase::Hacking => Some("The hacking phase starts when the contest ends."),
             _ if phase > ContestPhase::Hacking => Some("The hacking phase is over."),
@@ -40,27 +42,27 @@ impl Policy {
             title: contest.title.clone(),
             path: format!("{}/hacks", contest.path()),
             user_id: user.id,
-            team_id: pass.team.as_ref().map(|team| team.id),
-            oversees: pass.is_juror,
+            team_id: access.team.as_ref().map(|team| team.id),
+            oversees: access.is_juror,
             closed: closed.map(String::from),
-            frozen_since: contest.frozen_since(pass.now).filter(|_| !pass.is_juror),
+            frozen_since: contest.frozen_since(access.now).filter(|_| !access.is_juror),
             shares_cases: phase == ContestPhase::Over,
-            now: pass.now,
+            now: access.now,
         })
     }
 
-    pub async fn class_context(&self, user: &User, seat: &Seat) -> Result<HackContext> {
-        let closed = match seat.class.allows_hacks {
+    pub async fn class_context(&self, user: &User, access: &ClassAccess) -> Result<HackContext> {
+        let closed = match access.class.allows_hacks {
             false => Some("Hacks are off in this class. Its instructor can turn them on in its settings."),
-            true => seat.class.archived.then_some("This class is archived, and takes no more hacks."),
+            true => access.class.archived.then_some("This class is archived, and takes no more hacks."),
         };
         Ok(HackContext {
-            place: Place::Class(seat.class.id),
-            title: seat.class.name.clone(),
-            path: format!("{}/hacks", seat.class.path()),
+            place: Place::Class(access.class.id),
+            title: access.class.name.clone(),
+            path: format!("{}/hacks", access.class.path()),
             user_id: user.id,
             team_id: None,
-            oversees: seat.assists(),
+            oversees: access.assists(),
             closed: closed.map(String::from),
             frozen_since: None,
             shares_cases: true,
@@ -140,11 +142,11 @@ impl Policy {
     pub async fn hack(&self, user: &User, id: PublicId, patience: Duration) -> Result<(HackContext, Hack)> {
         let context = match Place::of_hack(&self.db, id).await? {
             Place::Contest(contest_id) => {
-                let pass = self.pass(Some(user), Contest::get(&self.db, contest_id).await?).await?;
-                pass.and_then(|pass| Self::contest_context(user, &pass).ok())
+                let access = self.contest_access(Some(user), Contest::get(&self.db, contest_id).await?).await?;
+                access.and_then(|access| Self::contest_context(user, &access).ok())
             }
-            Place::Class(class_id) => match self.seat(user, Class::get(&self.db, class_id).await?).await? {
-                Some(seat) => Some(self.class_context(user, &seat).await?),
+            Place::Class(class_id) => match self.class_access(user, Class::get(&self.db, class_id).await?).await? {
+                Some(access) => Some(self.class_context(user, &access).await?),
                 None => None,
             },
         };
@@ -195,7 +197,7 @@ impl Policy {
     /// Gives the rejudge, which changes nothing until the jury applies it. There are no additions if it had been
     /// started already.
     pub async fn start_final_judging(&self, user: &User, id: PublicId) -> Result<(Option<Additions>, PublicId)> {
-        let Pass { contest, now, .. } = self.contest_as_juror(user, id).await?;
+        let ContestAccess { contest, now, .. } = self.contest_as_juror(user, id).await?;
         let _turn = final_judging::turn().await;
         match final_judging::state(&self.db, &contest, now).await? {
             State::Waiting(why) => return Err(Error::Conflict(why.into())),

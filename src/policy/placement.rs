@@ -4,7 +4,7 @@ mod limits;
 mod options;
 
 pub use self::options::{Placement, Placements};
-use super::{Need, Policy};
+use super::{ClassAction, Policy};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::course::{Assignment, Class, ClassRole, Phase, Schedule, Schedules, in_force};
@@ -118,22 +118,23 @@ impl Policy {
     }
 
     async fn named_active(&self, user: &User, problem_id: i64, id: PublicId, now: Time) -> Result<ActiveAssignment> {
-        let (seat, assignment) = self.assignment(user, id, Need::Attend).await.map_err(|error| match error {
-            Error::NotFound(_) => Error::invalid("You have no such assignment."),
-            other => other,
-        })?;
+        let (access, assignment) =
+            self.assignment(user, id, ClassAction::Attend).await.map_err(|error| match error {
+                Error::NotFound(_) => Error::invalid("You have no such assignment."),
+                other => other,
+            })?;
         let title = &assignment.title;
-        let Some(member) = seat.member.filter(|member| member.role == ClassRole::Learner) else {
+        let Some(member) = access.member.filter(|member| member.role == ClassRole::Learner) else {
             return Err(Error::Invalid(format!("Only the class's learners can send work for “{title}”.")));
         };
         if !assignment.has_problem(problem_id) {
             return Err(Error::Invalid(format!("This problem is not part of “{title}”.")));
         }
-        if seat.class.archived {
+        if access.class.archived {
             return Err(Error::Conflict(format!("“{title}” takes no more work, because its class is archived.")));
         }
         let schedules = Schedules::load(&self.db, std::slice::from_ref(&assignment), Some(user.id)).await?;
         let schedule = schedules.of(&assignment, user.id, &member.section);
-        Ok(ActiveAssignment { class: seat.class, assignment, schedule, phase: schedule.phase(now) })
+        Ok(ActiveAssignment { class: access.class, assignment, schedule, phase: schedule.phase(now) })
     }
 }

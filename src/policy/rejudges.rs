@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 pub use preview::Preview;
 
-use super::{Policy, Seat};
+use super::{ClassAccess, Policy};
 use crate::account::User;
 use crate::account::audit::{Change, Topic};
 use crate::contest::Contest;
@@ -26,7 +26,7 @@ const FINAL: &str = "This contest's standings are final, so no rejudge can chang
 pub struct RejudgeView {
     pub rejudge: Rejudge,
     /// Of the class whose grades it would change.
-    pub seat: Option<Seat>,
+    pub access: Option<ClassAccess>,
     /// Whose standings it would change. The user is on its jury.
     pub contest: Option<Contest>,
 }
@@ -34,10 +34,10 @@ pub struct RejudgeView {
 impl RejudgeView {
     /// Grades are their instructor's to change, and not even an admin's.
     pub fn may_apply(&self) -> bool {
-        let instructs = |seat: &Seat| {
-            seat.may_change() && seat.member.as_ref().is_some_and(|member| member.role == ClassRole::Instructor)
+        let instructs = |access: &ClassAccess| {
+            access.may_change() && access.member.as_ref().is_some_and(|member| member.role == ClassRole::Instructor)
         };
-        self.seat.as_ref().is_none_or(instructs) && !self.comes_too_late()
+        self.access.as_ref().is_none_or(instructs) && !self.comes_too_late()
     }
 
     pub fn comes_too_late(&self) -> bool {
@@ -46,7 +46,7 @@ impl RejudgeView {
 
     /// The audit log's entry for a decision. A contest's is no class's, since a class's staff may be competing.
     fn entry(&self, actor: &User, deed: &str, outcome: &str) -> Change {
-        let (topic, what) = match (&self.contest, &self.seat) {
+        let (topic, what) = match (&self.contest, &self.access) {
             (Some(contest), _) => (Topic::Grades, format!("of the contest “{}”", contest.title)),
             (None, Some(_)) => (Topic::Grades, "of the class's work".into()),
             (None, None) => (Topic::Problems, "of practice".into()),
@@ -71,8 +71,8 @@ impl Policy {
             return Ok(false);
         }
         let Some(contest) = &summary.contest else { return Ok(true) };
-        let pass = self.pass(Some(user), Contest::get(&self.db, contest.row_id).await?).await?;
-        Ok(pass.is_some_and(|pass| pass.is_juror && pass.contest.finalized_at.is_none()))
+        let access = self.contest_access(Some(user), Contest::get(&self.db, contest.row_id).await?).await?;
+        Ok(access.is_some_and(|access| access.is_juror && access.contest.finalized_at.is_none()))
     }
 
     pub async fn rejudge(&self, user: &User, id: PublicId) -> Result<RejudgeView> {
@@ -81,19 +81,19 @@ impl Policy {
 
     async fn view_of(&self, user: &User, rejudge: Rejudge) -> Result<Option<RejudgeView>> {
         if let Some(contest_id) = rejudge.contest_id {
-            let pass = self.pass(Some(user), Contest::get(&self.db, contest_id).await?).await?;
-            let contest = pass.filter(|pass| pass.is_juror).map(|pass| pass.contest);
-            return Ok(contest.is_some().then_some(RejudgeView { rejudge, seat: None, contest }));
+            let access = self.contest_access(Some(user), Contest::get(&self.db, contest_id).await?).await?;
+            let contest = access.filter(|access| access.is_juror).map(|access| access.contest);
+            return Ok(contest.is_some().then_some(RejudgeView { rejudge, access: None, contest }));
         }
-        let seat = match rejudge.class_id {
-            Some(class_id) => self.seat(user, Class::get(&self.db, class_id).await?).await?,
+        let access = match rejudge.class_id {
+            Some(class_id) => self.class_access(user, Class::get(&self.db, class_id).await?).await?,
             None => None,
         };
         let may_see = match rejudge.class_id {
-            Some(_) => seat.as_ref().is_some_and(Seat::assists),
+            Some(_) => access.as_ref().is_some_and(ClassAccess::assists),
             None => user.is_admin() || rejudge.user_id == user.id,
         };
-        Ok(may_see.then_some(RejudgeView { rejudge, seat, contest: None }))
+        Ok(may_see.then_some(RejudgeView { rejudge, access, contest: None }))
     }
 
     pub async fn rejudges(&self, user: &User) -> Result<RejudgeListing> {
@@ -117,8 +117,8 @@ impl Policy {
 
     /// What applying it now would do to its class's grades.
     pub async fn grade_changes(&self, view: &RejudgeView) -> Result<Vec<GradeChange>> {
-        let Some(seat) = view.seat.as_ref().filter(|_| view.rejudge.is_open()) else { return Ok(Vec::new()) };
-        gradebook::changes_if(&self.db, &seat.class, &rejudge::new_results(&self.db, view.rejudge.id).await?).await
+        let Some(access) = view.access.as_ref().filter(|_| view.rejudge.is_open()) else { return Ok(Vec::new()) };
+        gradebook::changes_if(&self.db, &access.class, &rejudge::new_results(&self.db, view.rejudge.id).await?).await
     }
 
     /// `reason` replaces the one given at the start. Applying ends the retries, so `leave` says how many submissions
@@ -172,7 +172,7 @@ impl Policy {
 
     pub async fn discard_rejudge(&self, user: &User, id: PublicId) -> Result<()> {
         let view = self.rejudge(user, id).await?;
-        let oversees = view.contest.is_some() || view.seat.as_ref().is_some_and(Seat::oversees);
+        let oversees = view.contest.is_some() || view.access.as_ref().is_some_and(ClassAccess::oversees);
         if view.rejudge.user_id != user.id && !oversees && !user.is_admin() {
             return Err(Error::forbidden("Only whoever started this, or an instructor of its class, can discard it."));
         }

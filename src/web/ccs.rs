@@ -47,8 +47,8 @@ async fn information() -> Json<Value> {
 }
 
 async fn contests(app: Data<App>, reader: Reader) -> Result<Json<Vec<Value>>> {
-    let passes = app.policy.contests(reader.user(&app).await?.as_ref()).await?;
-    Ok(Json(passes.iter().map(|pass| feed::contest_object(&pass.contest)).collect()))
+    let contests = app.policy.contests(reader.user(&app).await?.as_ref()).await?;
+    Ok(Json(contests.iter().map(|access| feed::contest_object(&access.contest)).collect()))
 }
 
 async fn contest(app: Data<App>, reader: Reader, id: Path<PublicId>) -> Result<Json<Value>> {
@@ -99,8 +99,8 @@ async fn item(app: Data<App>, reader: Reader, path: Path<(PublicId, Collection, 
 async fn files(app: Data<App>, reader: Reader, path: Path<(PublicId, PublicId)>) -> Result<HttpResponse> {
     let (id, submission) = path.into_inner();
     let user = reader.user(&app).await?.ok_or(Error::SignInRequired)?;
-    let pass = app.policy.contest_as_juror(&user, id).await?;
-    let archive = feed::source_archive(&app.db, &pass.contest, submission).await?;
+    let access = app.policy.contest_as_juror(&user, id).await?;
+    let archive = feed::source_archive(&app.db, &access.contest, submission).await?;
     Ok(HttpResponse::Ok()
         .content_type("application/zip")
         .insert_header(ContentDisposition::attachment("files.zip"))

@@ -181,6 +181,6 @@ impl Policy {
         let Some(id) = home.class_id else { return Ok(None) };
         let class = Class::get(&self.db, id).await?;
         let remark = if class.archived { Remark::Archived } else { Remark::ToInstructors };
-        Ok(self.seat(user, class).await?.is_none_or(|seat| !seat.assists()).then_some(remark))
+        Ok(self.class_access(user, class).await?.is_none_or(|access| !access.assists()).then_some(remark))
     }
 }

@@ -11,7 +11,7 @@ use crate::contest::entering::{self, Application, Lineup};
 use crate::contest::{ContestProblem, Entry, Scoring};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
-use crate::policy::Pass;
+use crate::policy::ContestAccess;
 use crate::web::App;
 use crate::web::router::Routes;
 
@@ -76,9 +76,9 @@ impl From<ContestProblem> for LetteredProblem {
 }
 
 impl Contest {
-    async fn of(db: &Db, pass: Pass) -> Result<Self> {
-        let problems = if pass.reads_problems() { pass.contest.problems(db).await? } else { Vec::new() };
-        let Pass { contest, is_juror, team, .. } = pass;
+    async fn of(db: &Db, access: ContestAccess) -> Result<Self> {
+        let problems = if access.reads_problems() { access.contest.problems(db).await? } else { Vec::new() };
+        let ContestAccess { contest, is_juror, team, .. } = access;
         let team = match team {
             Some(team) => Some(Lineup::of(db, team).await?.into()),
             None => None,
@@ -107,8 +107,8 @@ impl Contest {
     responses((status = 200, description = "The contests", body = List<Contest>)))]
 pub async fn list(app: Data<App>, Anyone(user): Anyone) -> Result<Json<List<Contest>>> {
     let mut items = Vec::new();
-    for pass in app.policy.contests(user.as_ref()).await? {
-        items.push(Contest::of(&app.db, pass).await?);
+    for access in app.policy.contests(user.as_ref()).await? {
+        items.push(Contest::of(&app.db, access).await?);
     }
     Ok(Json(items.into_iter().collect()))
 }
@@ -120,7 +120,7 @@ pub async fn list(app: Data<App>, Anyone(user): Anyone) -> Result<Json<List<Cont
     params(("id" = PublicId, Path)), request_body = Application,
     responses((status = 200, description = "The contest, with your team", body = Contest)))]
 pub async fn enter(app: Data<App>, Caller(user): Caller, id: Path<PublicId>, body: Body) -> Result<Json<Contest>> {
-    let pass = app.policy.contest(Some(&user), *id).await?;
-    entering::enter(&app.db, &pass.contest, &user, pass.is_juror, &body.parse::<Application>()?).await?;
+    let access = app.policy.contest(Some(&user), *id).await?;
+    entering::enter(&app.db, &access.contest, &user, access.is_juror, &body.parse::<Application>()?).await?;
     Ok(Json(Contest::of(&app.db, app.policy.contest(Some(&user), *id).await?).await?))
 }

@@ -8,7 +8,7 @@ use crate::contest::ContestProblem;
 use crate::contest::clarification::{self, Answer, Clarification, Reader};
 use crate::db::PublicId;
 use crate::error::Result;
-use crate::policy::Pass;
+use crate::policy::ContestAccess;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
@@ -36,7 +36,7 @@ struct Draft {
 #[template(path = "contest/clarifications.html")]
 struct ClarificationsPage<'a> {
     visitor: &'a Visitor,
-    pass: &'a Pass,
+    access: &'a ContestAccess,
     reader: Reader,
     problems: Vec<ContestProblem>,
     clarifications: Vec<Clarification>,
@@ -50,21 +50,21 @@ struct ClarificationsPage<'a> {
 }
 
 impl<'a> ClarificationsPage<'a> {
-    async fn load(app: &App, visitor: &'a Visitor, pass: &'a Pass) -> Result<Self> {
-        let reader = pass.clarification_reader();
-        let mut clarifications = clarification::all(&app.db, &pass.contest).await?;
+    async fn load(app: &App, visitor: &'a Visitor, access: &'a ContestAccess) -> Result<Self> {
+        let reader = access.clarification_reader();
+        let mut clarifications = clarification::all(&app.db, &access.contest).await?;
         let version = reader.news(&clarifications).version;
         clarifications.retain(|clarification| reader.sees(clarification));
         // Waiting questions come first, in the order in which they were asked.
         clarifications.sort_by_key(|item| if item.answer.is_none() { item.serial } else { i64::MAX });
         Ok(Self {
             visitor,
-            pass,
+            access,
             reader,
-            problems: pass.known_problems(&app.db).await?,
+            problems: access.known_problems(&app.db).await?,
             clarifications,
             version,
-            no_asking: clarification::may_ask(&pass.contest, pass.team.as_ref()).err().map(|why| why.to_string()),
+            no_asking: clarification::may_ask(&access.contest, access.team.as_ref()).err().map(|why| why.to_string()),
             draft: Draft::default(),
             refused_answer: None,
             error: None,
@@ -90,47 +90,47 @@ impl<'a> ClarificationsPage<'a> {
 }
 
 async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>) -> Reply {
-    let pass = app.policy.contest(visitor.user(), *id).await?;
-    page(ClarificationsPage::load(&app, &visitor, &pass).await?)
+    let access = app.policy.contest(visitor.user(), *id).await?;
+    page(ClarificationsPage::load(&app, &visitor, &access).await?)
 }
 
 async fn ask(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
-    let pass = app.policy.contest(Some(&who.user), *id).await?;
-    let team = clarification::may_ask(&pass.contest, pass.team.as_ref())?;
-    let asked = clarification::ask(&app.db, &pass.contest, team, &who.user, &form.problem, &form.text).await;
-    reply(&app, &who, &pass, asked.map(|()| "Your question is with the jury."), None, form.fields).await
+    let access = app.policy.contest(Some(&who.user), *id).await?;
+    let team = clarification::may_ask(&access.contest, access.team.as_ref())?;
+    let asked = clarification::ask(&app.db, &access.contest, team, &who.user, &form.problem, &form.text).await;
+    reply(&app, &who, &access, asked.map(|()| "Your question is with the jury."), None, form.fields).await
 }
 
 async fn announce(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
-    let pass = app.policy.contest_as_juror(&who.user, *id).await?;
-    let announced = clarification::announce(&app.db, &pass.contest, &who.user, &form.problem, &form.text).await;
-    reply(&app, &who, &pass, announced.map(|()| "The announcement is out."), None, form.fields).await
+    let access = app.policy.contest_as_juror(&who.user, *id).await?;
+    let announced = clarification::announce(&app.db, &access.contest, &who.user, &form.problem, &form.text).await;
+    reply(&app, &who, &access, announced.map(|()| "The announcement is out."), None, form.fields).await
 }
 
 async fn answer(app: Data<App>, who: SignedIn, path: Path<(PublicId, PublicId)>, form: Form<Draft>) -> Reply {
     let (contest, id) = *path;
-    let pass = app.policy.contest_as_juror(&who.user, contest).await?;
+    let access = app.policy.contest_as_juror(&who.user, contest).await?;
     let answer = Answer { text: &form.text, public: form.public, seen: form.seen };
-    let answered = clarification::answer(&app.db, &pass.contest, &who.user, id, answer).await;
-    reply(&app, &who, &pass, answered.map(|()| "The answer is sent."), Some(id), form.fields).await
+    let answered = clarification::answer(&app.db, &access.contest, &who.user, id, answer).await;
+    reply(&app, &who, &access, answered.map(|()| "The answer is sent."), Some(id), form.fields).await
 }
 
 /// Back to the page: with a notice, or with the draft in the form that it came from.
 async fn reply(
     app: &App,
     who: &SignedIn,
-    pass: &Pass,
+    access: &ContestAccess,
     outcome: Result<&str>,
     answering: Option<PublicId>,
     draft: Draft,
 ) -> Reply {
     let error = match outcome {
         Ok(notice) => {
-            return Ok(who.visitor.redirect_with_notice(&format!("{}/clarifications", pass.contest.path()), notice));
+            return Ok(who.visitor.redirect_with_notice(&format!("{}/clarifications", access.contest.path()), notice));
         }
         Err(error) => error,
     };
-    let mut again = ClarificationsPage::load(app, &who.visitor, pass).await?;
+    let mut again = ClarificationsPage::load(app, &who.visitor, access).await?;
     match answering {
         Some(id) => again.refused_answer = Some((id, draft)),
         None => again.draft = draft,

@@ -6,7 +6,7 @@ use super::overview::Overview;
 use crate::contest::entering::{self, Application};
 use crate::db::PublicId;
 use crate::error::Result;
-use crate::policy::Pass;
+use crate::policy::ContestAccess;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, refused};
@@ -21,28 +21,34 @@ pub fn routes(router: &mut Routes) {
 }
 
 async fn enter(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Application>) -> Reply {
-    let pass = app.policy.contest(Some(&who.user), *id).await?;
-    let outcome = entering::enter(&app.db, &pass.contest, &who.user, pass.is_juror, &form).await;
-    answer(&app, &who.visitor, &pass, outcome.map(|()| "You have entered."), form.fields).await
+    let access = app.policy.contest(Some(&who.user), *id).await?;
+    let outcome = entering::enter(&app.db, &access.contest, &who.user, access.is_juror, &form).await;
+    answer(&app, &who.visitor, &access, outcome.map(|()| "You have entered."), form.fields).await
 }
 
 async fn leave(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let pass = app.policy.contest(Some(&who.user), *id).await?;
-    let outcome = entering::leave(&app.db, &pass.contest, &who.user).await;
-    answer(&app, &who.visitor, &pass, outcome.map(|()| "You have left the contest."), Application::default()).await
+    let access = app.policy.contest(Some(&who.user), *id).await?;
+    let outcome = entering::leave(&app.db, &access.contest, &who.user).await;
+    answer(&app, &who.visitor, &access, outcome.map(|()| "You have left the contest."), Application::default()).await
 }
 
 async fn start_virtual(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let pass = app.policy.contest(Some(&who.user), *id).await?;
-    let outcome = entering::start_virtual(&app.db, &pass.contest, &who.user, pass.is_juror).await;
-    answer(&app, &who.visitor, &pass, outcome.map(|()| "Your clock has started."), Application::default()).await
+    let access = app.policy.contest(Some(&who.user), *id).await?;
+    let outcome = entering::start_virtual(&app.db, &access.contest, &who.user, access.is_juror).await;
+    answer(&app, &who.visitor, &access, outcome.map(|()| "Your clock has started."), Application::default()).await
 }
 
-async fn answer(app: &App, visitor: &Visitor, pass: &Pass, notice: Result<&str>, typed: Application) -> Reply {
+async fn answer(
+    app: &App,
+    visitor: &Visitor,
+    access: &ContestAccess,
+    notice: Result<&str>,
+    typed: Application,
+) -> Reply {
     match notice {
-        Ok(notice) => Ok(visitor.redirect_with_notice(&pass.contest.path(), notice)),
+        Ok(notice) => Ok(visitor.redirect_with_notice(&access.contest.path(), notice)),
         Err(error) => {
-            let overview = Overview::of(app, visitor, pass).await?;
+            let overview = Overview::of(app, visitor, access).await?;
             refused(error, |message| Overview { typed, error: Some(message), ..overview })
         }
     }

@@ -15,7 +15,7 @@ use crate::account::session;
 use crate::contest::clarification::{News, Reader};
 use crate::contest::live::{Clock, Pulse};
 use crate::db::PublicId;
-use crate::policy::Pass;
+use crate::policy::ContestAccess;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::Reply;
@@ -45,9 +45,9 @@ async fn events(app: Data<App>, visitor: Visitor, id: Path<PublicId>, options: Q
         // The browser keeps asking, and so notices a sign-in from another tab.
         return Ok(response.body(format!("retry: 10000\n{}", event("signed_out", "{}"))));
     }
-    let pass = app.policy.contest(visitor.user(), *id).await?;
-    let pulses = app.watchers.watch(&pass.contest, pass.view()).await?;
-    let listener = Listener::new(app, visitor, pass, pulses);
+    let access = app.policy.contest(visitor.user(), *id).await?;
+    let pulses = app.watchers.watch(&access.contest, access.view()).await?;
+    let listener = Listener::new(app, visitor, access, pulses);
     let opening = listener.opening();
     if options.stream == Some(false) {
         return Ok(response.body(opening));
@@ -61,7 +61,7 @@ async fn events(app: Data<App>, visitor: Visitor, id: Path<PublicId>, options: Q
 struct Listener {
     app: Data<App>,
     visitor: Visitor,
-    pass: Pass,
+    access: ContestAccess,
     pulses: watch::Receiver<Arc<Pulse>>,
     pulse: Arc<Pulse>,
     reader: Reader,
@@ -72,17 +72,17 @@ struct Listener {
 }
 
 impl Listener {
-    fn new(app: Data<App>, visitor: Visitor, pass: Pass, mut pulses: watch::Receiver<Arc<Pulse>>) -> Self {
+    fn new(app: Data<App>, visitor: Visitor, access: ContestAccess, mut pulses: watch::Receiver<Arc<Pulse>>) -> Self {
         let pulse = pulses.borrow_and_update().clone();
-        let reader = pass.clarification_reader();
+        let reader = access.clarification_reader();
         Self {
-            board: pulse.board_version(pass.team.as_ref()),
+            board: pulse.board_version(access.team.as_ref()),
             news: reader.news(&pulse.clarifications),
-            clock: Clock::of(&pass.contest, pass.team.as_ref(), pass.now),
+            clock: Clock::of(&access.contest, access.team.as_ref(), access.now),
             clock_sent: Instant::now(),
             app,
             visitor,
-            pass,
+            access,
             pulses,
             pulse,
             reader,
@@ -97,7 +97,7 @@ impl Listener {
 
     fn clock_event(&self) -> String {
         let mut clock = json!(self.clock);
-        clock["now"] = json!(self.pass.now);
+        clock["now"] = json!(self.access.now);
         event("clock", clock)
     }
 
@@ -118,24 +118,24 @@ impl Listener {
 
     /// The events that `pulse` calls for.
     fn catch_up(&mut self, pulse: Arc<Pulse>) -> String {
-        // The first pulse may have been read before the pass was.
-        if pulse.contest.revision > self.pass.contest.revision {
-            self.pass.contest = pulse.contest.clone();
+        // The first pulse may have been read before the access was.
+        if pulse.contest.revision > self.access.contest.revision {
+            self.access.contest = pulse.contest.clone();
         }
-        self.pass.now = self.pass.now.max(pulse.now);
+        self.access.now = self.access.now.max(pulse.now);
         let mut events = String::new();
 
-        let clock = Clock::of(&self.pass.contest, self.pass.team.as_ref(), self.pass.now);
+        let clock = Clock::of(&self.access.contest, self.access.team.as_ref(), self.access.now);
         if clock != self.clock || self.clock_sent.elapsed() >= CLOCK_EVERY {
             (self.clock, self.clock_sent) = (clock, Instant::now());
             events += &self.clock_event();
         }
-        let board = pulse.board_version(self.pass.team.as_ref());
+        let board = pulse.board_version(self.access.team.as_ref());
         if board != self.board {
             events += &event("board", &board);
             self.board = board;
         }
-        let reader = self.pass.clarification_reader();
+        let reader = self.access.clarification_reader();
         if reader != self.reader || !Arc::ptr_eq(&pulse.clarifications, &self.pulse.clarifications) {
             let news = reader.news(&pulse.clarifications);
             if news != self.news {
@@ -156,9 +156,9 @@ impl Listener {
             };
             user = Some(present);
         }
-        let present = self.app.policy.contest(user.as_ref(), self.pass.contest.public_id).await;
-        present.is_ok_and(|pass| {
-            (pass.is_juror, pass.team.map(|team| team.id)) == (self.reader.is_juror, self.reader.team_id)
+        let present = self.app.policy.contest(user.as_ref(), self.access.contest.public_id).await;
+        present.is_ok_and(|access| {
+            (access.is_juror, access.team.map(|team| team.id)) == (self.reader.is_juror, self.reader.team_id)
         })
     }
 }

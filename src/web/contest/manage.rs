@@ -15,7 +15,7 @@ use crate::contest::{ContestPhase, ContestProblem, Entry, Scoring};
 use crate::course::{Class, stale};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
-use crate::policy::{Pass, may_edit};
+use crate::policy::{ContestAccess, may_edit};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
@@ -55,7 +55,7 @@ struct NewPage<'a> {
 #[template(path = "contest/settings.html")]
 struct SettingsPage<'a> {
     visitor: &'a Visitor,
-    pass: &'a Pass,
+    access: &'a ContestAccess,
     draft: Draft,
     /// The fingerprints of the stored rules and of the stored title.
     seen: String,
@@ -88,17 +88,17 @@ struct Chosen {
 struct JurorRequest {
     app: Data<App>,
     who: SignedIn,
-    pass: Pass,
+    access: ContestAccess,
 }
 
 impl JurorRequest {
     async fn of(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Result<Self> {
-        Ok(Self { pass: app.policy.contest_as_juror(&who.user, *id).await?, app, who })
+        Ok(Self { access: app.policy.contest_as_juror(&who.user, *id).await?, app, who })
     }
 
     async fn settings(&self) -> Result<SettingsPage<'_>> {
         let db = &self.app.db;
-        let contest = &self.pass.contest;
+        let contest = &self.access.contest;
         let problems = contest.problems(db).await?;
         let (mut on_offer, to_copy) = self.app.policy.problems_to_author(&self.who.user).await?;
         on_offer.extend(to_copy);
@@ -108,7 +108,7 @@ impl JurorRequest {
         let draft = Draft::of(db, contest).await?;
         Ok(SettingsPage {
             visitor: &self.who.visitor,
-            pass: &self.pass,
+            access: &self.access,
             seen: format!("{} {}", stale::fingerprint(&draft), stale::fingerprint(&contest.title)),
             draft,
             typed: Typed::default(),
@@ -127,7 +127,7 @@ impl JurorRequest {
             return Ok(self
                 .who
                 .visitor
-                .redirect_with_notice(&format!("{}/settings", self.pass.contest.path()), notice));
+                .redirect_with_notice(&format!("{}/settings", self.access.contest.path()), notice));
         };
         let mut settings = self.settings().await?;
         refill(&mut settings);
@@ -159,31 +159,31 @@ async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
 
 async fn save(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    let outcome = edit::update(&jury.app.db, &jury.who.user, &jury.pass.contest, &form, form.posted.seen()).await;
+    let outcome = edit::update(&jury.app.db, &jury.who.user, &jury.access.contest, &form, form.posted.seen()).await;
     jury.answer(outcome, "Saved.", |page| page.draft = form.fields).await
 }
 
 async fn rename(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    let outcome = edit::rename(&jury.app.db, &jury.who.user, &jury.pass.contest, &form, form.posted.seen()).await;
+    let outcome = edit::rename(&jury.app.db, &jury.who.user, &jury.access.contest, &form, form.posted.seen()).await;
     jury.answer(outcome, "Saved.", |page| page.draft.title = form.fields.title).await
 }
 
 async fn extend(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Typed>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    let outcome = edit::extend(&jury.app.db, &jury.who.user, &jury.pass.contest, &form.minutes, form.seen_end).await;
+    let outcome = edit::extend(&jury.app.db, &jury.who.user, &jury.access.contest, &form.minutes, form.seen_end).await;
     jury.answer(outcome, "The contest is extended.", |page| page.typed = form.fields).await
 }
 
 async fn finalize(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    let outcome = edit::finalize(&jury.app.db, &jury.who.user, &jury.pass.contest).await;
+    let outcome = edit::finalize(&jury.app.db, &jury.who.user, &jury.access.contest).await;
     jury.answer(outcome, "The standings are final.", |_| ()).await
 }
 
 async fn delete(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    match edit::delete(&jury.app.db, &jury.who.user, &jury.pass.contest).await {
+    match edit::delete(&jury.app.db, &jury.who.user, &jury.access.contest).await {
         Ok(()) => Ok(jury.who.visitor.redirect_with_notice("/contests", "The contest is deleted.")),
         refusal => jury.answer(refusal, "", |_| ()).await,
     }
@@ -198,7 +198,7 @@ async fn add_problem(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Fo
             Err(Error::NotFound(_)) => return Err(Error::invalid("Choose a problem from the list.")),
             found => found?,
         };
-        problems::add(&app.db, &app.catalog, user, &jury.pass.contest, &problem, may_edit(user, &problem)).await?;
+        problems::add(&app.db, &app.catalog, user, &jury.access.contest, &problem, may_edit(user, &problem)).await?;
         app.catalog.public_relative(&problem).await
     };
     let outcome = added.await;
@@ -215,25 +215,25 @@ async fn add_problem(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Fo
 
 async fn remove_problem(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Typed>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    let outcome = problems::remove(&jury.app.db, &jury.who.user, &jury.pass.contest, &form.problem).await;
+    let outcome = problems::remove(&jury.app.db, &jury.who.user, &jury.access.contest, &form.problem).await;
     jury.answer(outcome, "The problem is out of the contest. It stays among its owner's problems.", |_| ()).await
 }
 
 async fn move_problem_up(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Typed>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    let outcome = problems::move_up(&jury.app.db, &jury.pass.contest, &form.problem).await;
+    let outcome = problems::move_up(&jury.app.db, &jury.access.contest, &form.problem).await;
     jury.answer(outcome, "The order is saved.", |_| ()).await
 }
 
 async fn add_juror(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Typed>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    let outcome = people::add_juror(&jury.app.db, &jury.who.user, &jury.pass.contest, &form.name).await;
+    let outcome = people::add_juror(&jury.app.db, &jury.who.user, &jury.access.contest, &form.name).await;
     jury.answer(outcome, "They are on the jury.", |page| page.typed = form.fields).await
 }
 
 async fn remove_juror(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Chosen>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    match people::remove_juror(&jury.app.db, &jury.who.user, &jury.pass.contest, form.user).await {
+    match people::remove_juror(&jury.app.db, &jury.who.user, &jury.access.contest, form.user).await {
         Ok(()) if form.user == jury.who.user.public_id => {
             Ok(jury.who.visitor.redirect_with_notice("/contests", "You have left the jury."))
         }
@@ -243,13 +243,13 @@ async fn remove_juror(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: F
 
 async fn invite(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Typed>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    let outcome = people::invite(&jury.app.db, &jury.who.user, &jury.pass.contest, &form.names).await;
+    let outcome = people::invite(&jury.app.db, &jury.who.user, &jury.access.contest, &form.names).await;
     let notice = format!("New invitations: {}.", outcome.as_ref().unwrap_or(&0));
     jury.answer(outcome.map(drop), &notice, |page| page.typed = form.fields).await
 }
 
 async fn uninvite(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Chosen>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    let outcome = people::uninvite(&jury.app.db, &jury.who.user, &jury.pass.contest, form.user).await;
+    let outcome = people::uninvite(&jury.app.db, &jury.who.user, &jury.access.contest, form.user).await;
     jury.answer(outcome, "The invitation is withdrawn.", |_| ()).await
 }

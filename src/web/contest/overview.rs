@@ -9,7 +9,7 @@ use crate::contest::entering::{self, Application, Effort, Lineup};
 use crate::contest::{ContestPhase, ContestProblem, Entry, Scoring};
 use crate::db::PublicId;
 use crate::error::Result;
-use crate::policy::Pass;
+use crate::policy::ContestAccess;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, page};
@@ -32,7 +32,7 @@ struct ListPage<'a> {
     visitor: &'a Visitor,
     may_make: bool,
     /// Each with its heading. None is empty.
-    groups: Vec<(&'static str, Vec<Pass>)>,
+    groups: Vec<(&'static str, Vec<ContestAccess>)>,
     /// Of the past contests.
     pager: Pager,
 }
@@ -41,7 +41,7 @@ struct ListPage<'a> {
 #[template(path = "contest/overview.html")]
 pub(super) struct Overview<'a> {
     pub visitor: &'a Visitor,
-    pub pass: &'a Pass,
+    pub access: &'a ContestAccess,
     pub problems: Vec<(ContestProblem, Effort)>,
     pub lineup: Option<Lineup>,
     pub typed: Application,
@@ -49,14 +49,14 @@ pub(super) struct Overview<'a> {
 }
 
 impl<'a> Overview<'a> {
-    pub async fn of(app: &App, visitor: &'a Visitor, pass: &'a Pass) -> Result<Self> {
-        let problems = pass.known_problems(&app.db).await?;
-        let (lineup, mut efforts) = match &pass.team {
+    pub async fn of(app: &App, visitor: &'a Visitor, access: &'a ContestAccess) -> Result<Self> {
+        let problems = access.known_problems(&app.db).await?;
+        let (lineup, mut efforts) = match &access.team {
             Some(team) => (Some(Lineup::of(&app.db, team.clone()).await?), entering::efforts(&app.db, team).await?),
             None => Default::default(),
         };
-        if let Some(team) = pass.team.as_ref().filter(|_| pass.contest.scoring == Scoring::Ioi) {
-            for (problem_id, points) in app.boards.points_of(&pass.contest, team).await? {
+        if let Some(team) = access.team.as_ref().filter(|_| access.contest.scoring == Scoring::Ioi) {
+            for (problem_id, points) in app.boards.points_of(&access.contest, team).await? {
                 efforts.entry(problem_id).and_modify(|effort| effort.points = Some(points));
             }
         }
@@ -65,16 +65,16 @@ impl<'a> Overview<'a> {
             (problem, effort)
         };
         let problems = problems.into_iter().map(with_effort).collect();
-        Ok(Self { visitor, pass, problems, lineup, typed: Application::default(), error: None })
+        Ok(Self { visitor, access, problems, lineup, typed: Application::default(), error: None })
     }
 
     /// What stands in the way of the kind of entry that fits the phase.
     fn obstacle(&self) -> Option<&'static str> {
         entering::obstacle(
-            &self.pass.contest,
-            self.pass.is_juror,
-            self.pass.phase() > ContestPhase::Running,
-            self.pass.now,
+            &self.access.contest,
+            self.access.is_juror,
+            self.access.phase() > ContestPhase::Running,
+            self.access.now,
         )
     }
 }
@@ -83,22 +83,22 @@ async fn list(app: Data<App>, visitor: Visitor, asked: Query<PageNumber>) -> Rep
     let mut now = Vec::new();
     let mut upcoming = Vec::new();
     let mut past = Vec::new();
-    for pass in app.policy.contests(visitor.user()).await? {
-        match pass.phase() {
-            ContestPhase::Upcoming => upcoming.push(pass),
-            ContestPhase::Running | ContestPhase::Hacking => now.push(pass),
-            ContestPhase::Over => past.push(pass),
+    for access in app.policy.contests(visitor.user()).await? {
+        match access.phase() {
+            ContestPhase::Upcoming => upcoming.push(access),
+            ContestPhase::Running | ContestPhase::Hacking => now.push(access),
+            ContestPhase::Over => past.push(access),
         }
     }
     upcoming.reverse();
     let (pager, past) = Pager::cut(past, PAST_ON_A_PAGE, asked.page, "/contests".into());
     let mut groups = vec![("Now", now), ("Upcoming", upcoming), ("Past", past)];
-    groups.retain(|(_, passes)| !passes.is_empty());
+    groups.retain(|(_, contests)| !contests.is_empty());
     page(ListPage { visitor: &visitor, may_make: visitor.user().is_some_and(|user| user.is_staff()), groups, pager })
 }
 
 async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>) -> Reply {
-    let pass = app.policy.contest(visitor.user(), *id).await?;
-    let overview = Overview::of(&app, &visitor, &pass).await?;
+    let access = app.policy.contest(visitor.user(), *id).await?;
+    let overview = Overview::of(&app, &visitor, &access).await?;
     page(overview)
 }

@@ -14,7 +14,7 @@ use crate::contest::board::{Board, View};
 use crate::contest::{ContestPhase, Team};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
-use crate::policy::Pass;
+use crate::policy::ContestAccess;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
@@ -50,25 +50,25 @@ enum RequestedView {
 }
 
 impl Choice {
-    fn view(self, pass: &Pass) -> View {
-        self.view.map_or(pass.view(), |RequestedView::Public| View::Public)
+    fn view(self, access: &ContestAccess) -> View {
+        self.view.map_or(access.view(), |RequestedView::Public| View::Public)
     }
 
-    fn virtual_team(self, pass: &Pass) -> Option<&Team> {
-        pass.team.as_ref().filter(|team| team.virtual_start.is_some() && self.view.is_none())
+    fn virtual_team(self, access: &ContestAccess) -> Option<&Team> {
+        access.team.as_ref().filter(|team| team.virtual_start.is_some() && self.view.is_none())
     }
 
-    async fn board(self, app: &App, pass: &Pass) -> Result<Arc<Board>> {
-        match self.virtual_team(pass) {
-            Some(team) => app.boards.beside(&pass.contest, team, pass.now).await,
-            None => app.boards.current(&pass.contest, self.view(pass)).await,
+    async fn board(self, app: &App, access: &ContestAccess) -> Result<Arc<Board>> {
+        match self.virtual_team(access) {
+            Some(team) => app.boards.beside(&access.contest, team, access.now).await,
+            None => app.boards.current(&access.contest, self.view(access)).await,
         }
     }
 }
 
 /// What the page and the projector view share.
 struct Shown<'a> {
-    pass: &'a Pass,
+    access: &'a ContestAccess,
     board: &'a Board,
     choice: Choice,
     path: &'a str,
@@ -86,7 +86,7 @@ impl<'a> Shown<'a> {
 
     fn table(&self, own: Option<&Team>) -> Result<Table<'a>> {
         let first = (self.number() - 1) * PAGE_SIZE;
-        Table::new(&self.pass.contest, self.board, first..first + PAGE_SIZE, own)
+        Table::new(&self.access.contest, self.board, first..first + PAGE_SIZE, own)
     }
 
     fn address(&self) -> String {
@@ -100,15 +100,15 @@ impl<'a> Shown<'a> {
     }
 
     fn frozen_since(&self) -> Option<Time> {
-        self.pass.contest.frozen_since(self.pass.now)
+        self.access.contest.frozen_since(self.access.now)
     }
 
     fn is_jury_view(&self) -> bool {
-        self.choice.view(self.pass) == View::Jury
+        self.choice.view(self.access) == View::Jury
     }
 
     fn offers_reveal(&self) -> bool {
-        self.pass.is_juror && self.frozen_since().is_some() && self.pass.phase() == ContestPhase::Over
+        self.access.is_juror && self.frozen_since().is_some() && self.access.phase() == ContestPhase::Over
     }
 
     /// The latest step of the reveal, in words.
@@ -124,7 +124,7 @@ impl<'a> Shown<'a> {
 #[template(path = "contest/scoreboard/page.html")]
 struct ScoreboardPage<'a> {
     visitor: &'a Visitor,
-    pass: &'a Pass,
+    access: &'a ContestAccess,
     shown: &'a Shown<'a>,
     table: Table<'a>,
     error: Option<String>,
@@ -132,18 +132,18 @@ struct ScoreboardPage<'a> {
 
 impl ScoreboardPage<'_> {
     fn download(&self) -> String {
-        link(&format!("{}/standings.csv", self.pass.contest.path()), Choice { page: None, ..self.shown.choice })
+        link(&format!("{}/standings.csv", self.access.contest.path()), Choice { page: None, ..self.shown.choice })
     }
 
     fn is_virtual(&self) -> bool {
-        self.pass.team.as_ref().is_some_and(|team| team.virtual_start.is_some())
+        self.access.team.as_ref().is_some_and(|team| team.virtual_start.is_some())
     }
 
     /// How far a virtual team has come, while it competes.
     fn virtual_minute(&self) -> Option<i64> {
-        let contest = &self.pass.contest;
-        let now = self.pass.now;
-        let team = self.shown.choice.virtual_team(self.pass).filter(|team| team.is_competing(contest, now))?;
+        let contest = &self.access.contest;
+        let now = self.access.now;
+        let team = self.shown.choice.virtual_team(self.access).filter(|team| team.is_competing(contest, now))?;
         Some(now.0.duration_since(team.starts_at(contest).0).as_mins())
     }
 }
@@ -152,23 +152,29 @@ impl ScoreboardPage<'_> {
 #[template(path = "contest/scoreboard/projector.html")]
 struct ProjectorPage<'a> {
     visitor: &'a Visitor,
-    pass: &'a Pass,
+    access: &'a ContestAccess,
     shown: &'a Shown<'a>,
     table: Table<'a>,
     error: Option<String>,
 }
 
 async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
-    let pass = app.policy.contest(visitor.user(), *id).await?;
-    scoreboard(&app, &visitor, &pass, *choice, None).await
+    let access = app.policy.contest(visitor.user(), *id).await?;
+    scoreboard(&app, &visitor, &access, *choice, None).await
 }
 
-async fn scoreboard(app: &App, visitor: &Visitor, pass: &Pass, choice: Choice, refusal: Option<Error>) -> Reply {
-    let board = choice.board(app, pass).await?;
-    let path = format!("{}/scoreboard", pass.contest.path());
-    let shown = Shown { pass, board: &board, choice, path: &path };
-    let table = shown.table(pass.team.as_ref())?;
-    reply(refusal, |error| ScoreboardPage { visitor, pass, shown: &shown, table, error })
+async fn scoreboard(
+    app: &App,
+    visitor: &Visitor,
+    access: &ContestAccess,
+    choice: Choice,
+    refusal: Option<Error>,
+) -> Reply {
+    let board = choice.board(app, access).await?;
+    let path = format!("{}/scoreboard", access.contest.path());
+    let shown = Shown { access, board: &board, choice, path: &path };
+    let table = shown.table(access.team.as_ref())?;
+    reply(refusal, |error| ScoreboardPage { visitor, access, shown: &shown, table, error })
 }
 
 fn reply<T: Template>(refusal: Option<Error>, with_message: impl FnOnce(Option<String>) -> T) -> Reply {
@@ -179,24 +185,30 @@ fn reply<T: Template>(refusal: Option<Error>, with_message: impl FnOnce(Option<S
 }
 
 async fn project(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
-    let pass = app.policy.contest(visitor.user(), *id).await?;
-    projector(&app, &visitor, &pass, *choice, None).await
+    let access = app.policy.contest(visitor.user(), *id).await?;
+    projector(&app, &visitor, &access, *choice, None).await
 }
 
 /// Always the public view: it is often a juror's browser that faces the room.
-async fn projector(app: &App, visitor: &Visitor, pass: &Pass, choice: Choice, refusal: Option<Error>) -> Reply {
+async fn projector(
+    app: &App,
+    visitor: &Visitor,
+    access: &ContestAccess,
+    choice: Choice,
+    refusal: Option<Error>,
+) -> Reply {
     let choice = Choice { view: Some(RequestedView::Public), ..choice };
-    let board = choice.board(app, pass).await?;
-    let path = format!("{}/projector", pass.contest.path());
-    let shown = Shown { pass, board: &board, choice, path: &path };
+    let board = choice.board(app, access).await?;
+    let path = format!("{}/projector", access.contest.path());
+    let shown = Shown { access, board: &board, choice, path: &path };
     let table = match board.progress.opened.filter(|_| choice.page.is_none()) {
         Some((row, _)) => {
             let end = (row + ROWS_IN_REVEAL / 2).max(ROWS_IN_REVEAL).min(board.standings.rows.len());
-            Table::new(&pass.contest, &board, end.saturating_sub(ROWS_IN_REVEAL)..end, None)?
+            Table::new(&access.contest, &board, end.saturating_sub(ROWS_IN_REVEAL)..end, None)?
         }
         None => shown.table(None)?,
     };
-    reply(refusal, |error| ProjectorPage { visitor, pass, shown: &shown, table, error })
+    reply(refusal, |error| ProjectorPage { visitor, access, shown: &shown, table, error })
 }
 
 #[derive(Default, Deserialize)]
@@ -209,15 +221,15 @@ struct RevealForm {
 }
 
 async fn advance_reveal(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<RevealForm>) -> Reply {
-    let pass = app.policy.contest_as_juror(&who.user, *id).await?;
+    let access = app.policy.contest_as_juror(&who.user, *id).await?;
     let extent = if form.all.is_some() { Extent::All } else { Extent::CellAfter(form.step) };
-    if let Err(error) = reveal::advance(&app.db, &who.user, &pass.contest, extent, pass.now).await {
+    if let Err(error) = reveal::advance(&app.db, &who.user, &access.contest, extent, access.now).await {
         let public = Choice { page: None, view: Some(RequestedView::Public) };
         return match form.projector {
-            Some(_) => projector(&app, &who.visitor, &pass, public, Some(error)).await,
-            None => scoreboard(&app, &who.visitor, &pass, public, Some(error)).await,
+            Some(_) => projector(&app, &who.visitor, &access, public, Some(error)).await,
+            None => scoreboard(&app, &who.visitor, &access, public, Some(error)).await,
         };
     }
     let back = if form.projector.is_some() { "projector" } else { "scoreboard?view=public" };
-    Ok(redirect(&format!("{}/{back}", pass.contest.path())))
+    Ok(redirect(&format!("{}/{back}", access.contest.path())))
 }

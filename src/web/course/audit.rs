@@ -8,7 +8,7 @@ use crate::account::audit::{self, Entries, Scope, Topic};
 use crate::course::Class;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page};
@@ -58,7 +58,7 @@ impl Log {
 #[template(path = "course/audit.html")]
 struct ClassPage<'a> {
     visitor: &'a Visitor,
-    seat: Seat,
+    access: ClassAccess,
     log: Log,
 }
 
@@ -70,9 +70,9 @@ struct SitePage<'a> {
 }
 
 async fn of_class(app: Data<App>, who: SignedIn, id: Path<PublicId>, filter: Query<Filter>) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Oversee).await?;
-    let log = Log::read(&app, Scope::Class(seat.class.id), Some(seat.class.clone()), filter.into_inner()).await?;
-    page(ClassPage { visitor: &who.visitor, seat, log })
+    let access = app.policy.class(&who.user, *id, ClassAction::Oversee).await?;
+    let log = Log::read(&app, Scope::Class(access.class.id), Some(access.class.clone()), filter.into_inner()).await?;
+    page(ClassPage { visitor: &who.visitor, access, log })
 }
 
 async fn of_site(app: Data<App>, staff: Instructor, filter: Query<Filter>) -> Reply {

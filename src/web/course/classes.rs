@@ -12,7 +12,7 @@ use crate::account::User;
 use crate::course::edit_class::joining::Invitation;
 use crate::course::edit_class::{self, Settings};
 use crate::course::{Class, ClassRole};
-use crate::policy::Seat;
+use crate::policy::ClassAccess;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
@@ -35,7 +35,7 @@ pub fn routes(router: &mut Routes) {
 struct ListPage<'a> {
     visitor: &'a Visitor,
     viewer: &'a User,
-    seats: Vec<Seat>,
+    classes: Vec<ClassAccess>,
     invitations: Vec<Invitation>,
 }
 
@@ -58,12 +58,12 @@ fn role_label(role: &ClassRole) -> &'static str {
 async fn list(app: Data<App>, who: SignedIn) -> Reply {
     let SignedIn { user, visitor } = &who;
     let classes = if user.is_admin() { Class::all(&app.db).await? } else { Class::of_user(&app.db, user.id).await? };
-    let mut seats = Vec::new();
+    let mut classes = Vec::new();
     for class in classes {
-        seats.extend(app.policy.seat(user, class).await?);
+        classes.extend(app.policy.class_access(user, class).await?);
     }
     let invitations = edit_class::joining::invitations(&app.db, user).await?;
-    page(ListPage { visitor, viewer: user, seats, invitations })
+    page(ListPage { visitor, viewer: user, classes, invitations })
 }
 
 async fn new(staff: Instructor) -> Reply {

@@ -9,7 +9,7 @@ use crate::course::extension::{self, Draft, Extension, Holder};
 use crate::course::{Assignment, Member, member};
 use crate::db::PublicId;
 use crate::error::Error;
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
@@ -27,7 +27,7 @@ pub fn routes(router: &mut Routes) {
 #[template(path = "course/extensions.html")]
 struct ExtensionsPage<'a> {
     visitor: Visitor,
-    seat: Seat,
+    access: ClassAccess,
     assignment: Assignment,
     extensions: Vec<Extension<'a>>,
     learners: &'a [Member],
@@ -39,17 +39,17 @@ struct ExtensionsPage<'a> {
 async fn render(
     app: &App,
     visitor: Visitor,
-    seat: Seat,
+    access: ClassAccess,
     assignment: Assignment,
     refusal: Option<(Draft, Error)>,
 ) -> Reply {
-    let learners = seat.class.learners(&app.db).await?;
+    let learners = access.class.learners(&app.db).await?;
     let blank = ExtensionsPage {
         extensions: extension::list(&app.db, &assignment, &learners).await?,
         sections: member::sections(&learners),
         learners: &learners,
         visitor,
-        seat,
+        access,
         assignment,
         draft: Draft::default(),
         error: None,
@@ -61,22 +61,22 @@ async fn render(
 }
 
 async fn show(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
-    let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Assist).await?;
-    render(&app, me.visitor, seat, assignment, None).await
+    let (access, assignment) = app.policy.assignment(&me.user, *id, ClassAction::Assist).await?;
+    render(&app, me.visitor, access, assignment, None).await
 }
 
 async fn grant(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
-    let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Change).await?;
-    let Err(error) = extension::grant(&app.db, &me.user, &seat.class, &assignment, &form).await else {
+    let (access, assignment) = app.policy.assignment(&me.user, *id, ClassAction::Change).await?;
+    let Err(error) = extension::grant(&app.db, &me.user, &access.class, &assignment, &form).await else {
         return Ok(me.visitor.redirect_with_notice(&path(&assignment), "The extension is granted."));
     };
-    render(&app, me.visitor, seat, assignment, Some((form.fields, error))).await
+    render(&app, me.visitor, access, assignment, Some((form.fields, error))).await
 }
 
 async fn revoke(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
-    let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Change).await?;
-    if let Err(error) = extension::revoke(&app.db, &me.user, &seat.class, &assignment, &form).await {
-        return render(&app, me.visitor, seat, assignment, Some((Draft::default(), error))).await;
+    let (access, assignment) = app.policy.assignment(&me.user, *id, ClassAction::Change).await?;
+    if let Err(error) = extension::revoke(&app.db, &me.user, &access.class, &assignment, &form).await {
+        return render(&app, me.visitor, access, assignment, Some((Draft::default(), error))).await;
     }
     Ok(me.visitor.redirect_with_notice(&path(&assignment), "The extension is revoked."))
 }

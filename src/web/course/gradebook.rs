@@ -11,7 +11,7 @@ use crate::course::gradebook::export::MoodleKey;
 use crate::course::gradebook::sheet::{Cell, Sheet};
 use crate::course::member;
 use crate::db::PublicId;
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page};
@@ -47,7 +47,7 @@ const MARKS: &[Mark] = &[
 #[template(path = "course/gradebook.html")]
 struct GradebookPage<'a> {
     visitor: &'a Visitor,
-    seat: &'a Seat,
+    access: &'a ClassAccess,
     finder: Finder,
     sheet: Sheet,
     moodle_key: MoodleKey,
@@ -62,17 +62,20 @@ impl GradebookPage<'_> {
     /// `ending` says whether it is the file or the page about it.
     fn download(&self, ending: &str, format: &str) -> String {
         let section = Some(self.finder.asked.section.as_str()).filter(|section| !section.is_empty());
-        link(&format!("{}/gradebook{ending}", self.seat.class.path()), [("format", Some(format)), ("section", section)])
+        link(
+            &format!("{}/gradebook{ending}", self.access.class.path()),
+            [("format", Some(format)), ("section", section)],
+        )
     }
 }
 
 async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>, search: Query<Search>) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Assist).await?;
-    let learners = seat.class.learners(&app.db).await?;
+    let access = app.policy.class(&who.user, *id, ClassAction::Assist).await?;
+    let learners = access.class.learners(&app.db).await?;
     let downloaded = member::in_section(learners.clone(), &search.section);
     let moodle_key = MoodleKey::best(downloaded.iter());
     let left_out_of_moodle = downloaded.iter().filter(|learner| moodle_key.of(learner).is_empty()).count();
-    let (finder, shown) = Finder::new(format!("{}/gradebook", seat.class.path()), learners, search.into_inner());
-    let sheet = Sheet::load(&app.db, &seat.class, app.policy.assignments(&seat).await?, shown).await?;
-    page(GradebookPage { visitor: &who.visitor, seat: &seat, finder, sheet, moodle_key, left_out_of_moodle })
+    let (finder, shown) = Finder::new(format!("{}/gradebook", access.class.path()), learners, search.into_inner());
+    let sheet = Sheet::load(&app.db, &access.class, app.policy.assignments(&access).await?, shown).await?;
+    page(GradebookPage { visitor: &who.visitor, access: &access, finder, sheet, moodle_key, left_out_of_moodle })
 }

@@ -14,7 +14,7 @@ use crate::course::{Assignment, member};
 use crate::db::PublicId;
 use crate::game::Winner;
 use crate::game::misconception::Prediction;
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, page};
@@ -31,7 +31,7 @@ pub fn routes(router: &mut Routes) {
 #[template(path = "course/insight.html")]
 struct InsightPage<'a> {
     visitor: &'a Visitor,
-    seat: Seat,
+    access: ClassAccess,
     assignment: Assignment,
     sections: BTreeSet<String>,
     chosen_section: String,
@@ -50,13 +50,13 @@ async fn show(
     id: Path<PublicId>,
     choice: Query<Choice>,
 ) -> Reply {
-    let (seat, assignment) = app.policy.assignment(&user, *id, Need::Assist).await?;
-    let learners = seat.class.learners(&app.db).await?;
+    let (access, assignment) = app.policy.assignment(&user, *id, ClassAction::Assist).await?;
+    let learners = access.class.learners(&app.db).await?;
     let sections = member::sections(&learners);
     let chosen_section = Some(choice.into_inner().section).filter(|it| sections.contains(it)).unwrap_or_default();
     let learners = member::in_section(learners, &chosen_section);
-    let insight = Insight::of(&app.db, &app.catalog, &seat.class, &assignment, learners).await?;
-    page(InsightPage { visitor: &visitor, seat, assignment, sections, chosen_section, insight })
+    let insight = Insight::of(&app.db, &app.catalog, &access.class, &assignment, learners).await?;
+    page(InsightPage { visitor: &visitor, access, assignment, sections, chosen_section, insight })
 }
 
 impl InsightPage<'_> {

@@ -18,7 +18,7 @@ use crate::course::roster::links::{Newcomer, newcomers};
 use crate::course::roster::{self, Action, Answer, Answers, Entry, Layout, Plan, Question, Roster, Sheet, layouts};
 use crate::db::PublicId;
 use crate::error::{Error, Result};
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::form::{Form, Upload};
 use crate::web::once::unchanged;
@@ -46,7 +46,7 @@ type Fields = HashMap<String, String>;
 #[template(path = "course/roster.html")]
 struct RosterPage {
     visitor: Visitor,
-    seat: Seat,
+    access: ClassAccess,
     newcomers: Vec<Newcomer>,
     error: Option<String>,
 }
@@ -55,7 +55,7 @@ struct RosterPage {
 #[template(path = "course/roster_preview.html")]
 struct PreviewPage {
     visitor: Visitor,
-    seat: Seat,
+    access: ClassAccess,
     plan: Plan,
     answers: Answers,
     /// In hexadecimal. The page carries the file, so that a preview stores nothing.
@@ -64,9 +64,9 @@ struct PreviewPage {
 }
 
 impl PreviewPage {
-    async fn show(app: &App, who: SignedIn, seat: Seat, roster: &Roster, file: String) -> Reply {
-        let plan = roster::preview(&app.db, &who.user, &seat.class, roster).await?;
-        unchanged(page(Self { visitor: who.visitor, seat, plan, answers: Answers::default(), file, error: None }))
+    async fn show(app: &App, who: SignedIn, access: ClassAccess, roster: &Roster, file: String) -> Reply {
+        let plan = roster::preview(&app.db, &who.user, &access.class, roster).await?;
+        unchanged(page(Self { visitor: who.visitor, access, plan, answers: Answers::default(), file, error: None }))
     }
 
     /// The rows that look like the person, and the others that could be theirs.
@@ -93,28 +93,28 @@ impl PreviewPage {
 }
 
 async fn show(app: Data<App>, SignedIn { user, visitor }: SignedIn, id: Path<PublicId>) -> Reply {
-    let seat = app.policy.class(&user, *id, Need::Oversee).await?;
-    let newcomers = newcomers(app.db.read(), &user, &seat.class).await?;
-    page(RosterPage { visitor, seat, newcomers, error: None })
+    let access = app.policy.class(&user, *id, ClassAction::Oversee).await?;
+    let newcomers = newcomers(app.db.read(), &user, &access.class).await?;
+    page(RosterPage { visitor, access, newcomers, error: None })
 }
 
 async fn upload(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Fields>) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Change).await?;
+    let access = app.policy.class(&who.user, *id, ClassAction::Change).await?;
     let (sheet, file) = match open_upload(form.posted.file("roster")).await {
         Ok(opened) => opened,
         Err(error) => {
-            let newcomers = newcomers(app.db.read(), &who.user, &seat.class).await?;
+            let newcomers = newcomers(app.db.read(), &who.user, &access.class).await?;
             return refused(error, |message| RosterPage {
                 visitor: who.visitor,
-                seat,
+                access,
                 newcomers,
                 error: Some(message),
             });
         }
     };
     match layouts::settled(&app.db, &who.user, &sheet).await? {
-        Some(layout) => PreviewPage::show(&app, who, seat, &read(sheet, layout).await?, file).await,
-        None => unchanged(page(ColumnsPage::new(who.visitor, seat, &sheet, None, file))),
+        Some(layout) => PreviewPage::show(&app, who, access, &read(sheet, layout).await?, file).await,
+        None => unchanged(page(ColumnsPage::new(who.visitor, access, &sheet, None, file))),
     }
 }
 
@@ -158,23 +158,23 @@ fn answers(fields: &Fields) -> Result<Answers> {
 
 async fn apply(app: Data<App>, who: SignedIn, request: HttpRequest, id: Path<PublicId>, form: Form<Fields>) -> Reply {
     let SignedIn { user, visitor } = who;
-    let seat = app.policy.class(&user, *id, Need::Change).await?;
+    let access = app.policy.class(&user, *id, ClassAction::Change).await?;
     let mut fields = form.fields;
     let file = fields.remove("file").unwrap_or_default();
     let fingerprint = fields.remove("fingerprint").unwrap_or_default();
     let answers = answers(&fields)?;
     let roster = read_again(&app, &user, &file).await?;
-    match roster::apply(&app.db, &user, &seat.class, &roster, &fingerprint, &answers).await {
+    match roster::apply(&app.db, &user, &access.class, &roster, &fingerprint, &answers).await {
         Ok(applied) if applied.links.is_empty() => {
-            Ok(visitor.redirect_with_notice(&format!("{}/roster", seat.class.path()), &applied.summary))
+            Ok(visitor.redirect_with_notice(&format!("{}/roster", access.class.path()), &applied.summary))
         }
         Ok(applied) => {
             let base_url = app.deployment.base_url(&request);
-            page(LinksPage { visitor, seat, summary: Some(applied.summary), links: applied.links, base_url })
+            page(LinksPage { visitor, access, summary: Some(applied.summary), links: applied.links, base_url })
         }
         Err(error) => {
-            let plan = roster::preview(&app.db, &user, &seat.class, &roster).await?;
-            refused(error, |message| PreviewPage { visitor, seat, plan, answers, file, error: Some(message) })
+            let plan = roster::preview(&app.db, &user, &access.class, &roster).await?;
+            refused(error, |message| PreviewPage { visitor, access, plan, answers, file, error: Some(message) })
         }
     }
 }

@@ -6,7 +6,7 @@ use askama::Template;
 use crate::course::Assignment;
 use crate::course::similarity::{self, Comparison, Entry, MOST_PAIRS, ProblemPairs};
 use crate::db::PublicId;
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::page::{Reply, page};
 use crate::web::router::Routes;
@@ -22,7 +22,7 @@ pub fn routes(router: &mut Routes) {
 #[template(path = "course/similarity.html")]
 struct ListPage<'a> {
     visitor: &'a Visitor,
-    seat: Seat,
+    access: ClassAccess,
     assignment: Assignment,
     report: Vec<ProblemPairs>,
 }
@@ -31,7 +31,7 @@ struct ListPage<'a> {
 #[template(path = "course/similarity_pair.html")]
 struct PairPage<'a> {
     visitor: &'a Visitor,
-    seat: Seat,
+    access: ClassAccess,
     assignment: Assignment,
     comparison: Comparison,
 }
@@ -43,10 +43,10 @@ struct Piece {
 }
 
 async fn list(app: Data<App>, SignedIn { user, visitor }: SignedIn, id: Path<PublicId>) -> Reply {
-    let (seat, assignment) = app.policy.assignment(&user, *id, Need::Assist).await?;
-    let learners = seat.class.learners(&app.db).await?;
+    let (access, assignment) = app.policy.assignment(&user, *id, ClassAction::Assist).await?;
+    let learners = access.class.learners(&app.db).await?;
     let report = similarity::report(&app.db, &app.catalog, &assignment, &learners).await?;
-    page(ListPage { visitor: &visitor, seat, assignment, report })
+    page(ListPage { visitor: &visitor, access, assignment, report })
 }
 
 async fn compare(
@@ -55,10 +55,10 @@ async fn compare(
     path: Path<(PublicId, String, PublicId, PublicId)>,
 ) -> Reply {
     let (id, slug, first, second) = path.into_inner();
-    let (seat, assignment) = app.policy.assignment(&user, id, Need::Assist).await?;
-    let learners = seat.class.learners(&app.db).await?;
+    let (access, assignment) = app.policy.assignment(&user, id, ClassAction::Assist).await?;
+    let learners = access.class.learners(&app.db).await?;
     let comparison = similarity::compare(&app.db, &app.catalog, &assignment, &learners, &slug, [first, second]).await?;
-    page(PairPage { visitor: &visitor, seat, assignment, comparison })
+    page(PairPage { visitor: &visitor, access, assignment, comparison })
 }
 
 impl PairPage<'_> {

@@ -14,7 +14,7 @@ use crate::game::Ask;
 use crate::judge::Verdict;
 use crate::judge::suite::{MAX_CASES, MAX_CATCHING_LEN};
 use crate::language::Language;
-use crate::policy::{Locked, Pass, Placements, may_edit};
+use crate::policy::{ContestAccess, Locked, Placements, may_edit};
 use crate::problem::{Sample, markdown};
 use crate::submission::latest::{self, Latest};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
@@ -77,7 +77,7 @@ pub struct ProblemPage<'a> {
     problem: &'a StoredProblem,
     samples: Vec<Sample>,
     /// Of the contest that the problem is in.
-    pass: Option<Pass>,
+    contest_access: Option<ContestAccess>,
     kinds: Vec<Kind>,
     kind: Kind,
     progress: Progress,
@@ -105,8 +105,8 @@ impl<'a> ProblemPage<'a> {
         kind: Kind,
         typed: Typed,
     ) -> Result<Self> {
-        let pass = app.policy.pass_for(visitor.user(), problem).await?;
-        let competes = pass.as_ref().is_some_and(|pass| pass.competing_team().is_some());
+        let contest_access = app.policy.contest_access_for(visitor.user(), problem).await?;
+        let competes = contest_access.as_ref().is_some_and(|access| access.competing_team().is_some());
         let kinds = if competes { vec![Kind::Code] } else { Kind::offered(&problem.spec) };
         let kind = if kinds.contains(&kind) { kind } else { Kind::Code };
         let samples = problem.spec.shown_samples(&problem.slug, app.db.files());
@@ -149,7 +149,7 @@ impl<'a> ProblemPage<'a> {
             visitor,
             problem,
             samples,
-            pass,
+            contest_access,
             kinds,
             kind,
             progress,
@@ -188,7 +188,10 @@ impl<'a> ProblemPage<'a> {
 
     /// The code form names it, so that work sent just too late is refused and not quietly taken as practice.
     fn contest(&self) -> Option<PublicId> {
-        self.pass.as_ref().filter(|pass| pass.competing_team().is_some()).map(|pass| pass.contest.public_id)
+        self.contest_access
+            .as_ref()
+            .filter(|access| access.competing_team().is_some())
+            .map(|access| access.contest.public_id)
     }
 
     fn form_address(&self, kind: &Kind) -> String {

@@ -16,7 +16,7 @@ use crate::game::solver::{self, Solution};
 use crate::judge::suite::{Case, MAX_CATCHING_LEN};
 use crate::judge::table::CellMark;
 use crate::judge::{SuiteReport, Verdict, WrongSolutionReport};
-use crate::policy::{Locked, Pass, Placement, Placements, may_edit};
+use crate::policy::{ContestAccess, Locked, Placement, Placements, may_edit};
 use crate::problem::markdown::highlight;
 use crate::submission::live::Status;
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress, Standing};
@@ -41,7 +41,7 @@ struct ResultPage<'a> {
     /// Where the reader's next work of this kind would go, if the submission is theirs.
     placements: Placements,
     /// For a team's work, so that the page has its contest's clock and announcements.
-    pass: Option<Pass>,
+    contest_access: Option<ContestAccess>,
     fault: Option<Fault>,
     judgings: Judgings,
     comments: Comments,
@@ -145,8 +145,10 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         summary,
         work: &submission.work,
         status,
-        pass: match &summary.contest {
-            Some(contest) => app.policy.pass(Some(&who.user), Contest::get(&app.db, contest.row_id).await?).await?,
+        contest_access: match &summary.contest {
+            Some(contest) => {
+                app.policy.contest_access(Some(&who.user), Contest::get(&app.db, contest.row_id).await?).await?
+            }
             None => None,
         },
         fault: Fault::load(&app, &who.user, summary).await?,

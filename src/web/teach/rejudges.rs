@@ -53,8 +53,8 @@ impl<'a> ListPage<'a> {
     async fn load(app: &App, who: &'a Instructor, form: &'a FilterForm) -> Result<Self> {
         let problems = app.policy.problems(Some(&who.user)).await?;
         let rejudges = app.policy.rejudges(&who.user).await?;
-        let judged = app.policy.contests(Some(&who.user)).await?.into_iter().filter(|pass| pass.is_juror);
-        let contests = judged.map(|pass| pass.contest).filter(|contest| contest.finalized_at.is_none()).collect();
+        let judged = app.policy.contests(Some(&who.user)).await?.into_iter().filter(|access| access.is_juror);
+        let contests = judged.map(|access| access.contest).filter(|contest| contest.finalized_at.is_none()).collect();
         Ok(Self { visitor: &who.visitor, problems, contests, form, reason: "", rejudges, message: None })
     }
 }

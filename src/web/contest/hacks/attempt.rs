@@ -13,7 +13,7 @@ use crate::contest::hack::{Hack, HackContext, Target};
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::judge::code::hack::Finding;
-use crate::policy::{Need, Policy};
+use crate::policy::{ClassAction, Policy};
 use crate::problem::markdown::highlight;
 use crate::submission::hack::{MAX_CASE_MIB, Outcome};
 use crate::web::App;
@@ -83,7 +83,7 @@ async fn contest_context(app: &App, who: &SignedIn, id: PublicId) -> Result<Hack
 }
 
 async fn class_context(app: &App, who: &SignedIn, id: PublicId) -> Result<HackContext> {
-    app.policy.class_context(&who.user, &app.policy.class(&who.user, id, Need::Attend).await?).await
+    app.policy.class_context(&who.user, &app.policy.class(&who.user, id, ClassAction::Attend).await?).await
 }
 
 pub async fn contest_target(app: Data<App>, who: SignedIn, address: Address) -> Reply {

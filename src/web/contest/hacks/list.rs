@@ -13,7 +13,7 @@ use crate::contest::hack::final_judging::{self, State};
 use crate::contest::hack::{HackContext, HackPage, Target};
 use crate::db::PublicId;
 use crate::error::Result;
-use crate::policy::{Need, Pass, Policy, Seat};
+use crate::policy::{ClassAccess, ClassAction, ContestAccess, Policy};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, page};
@@ -68,7 +68,7 @@ impl Listing {
 #[template(path = "contest/hacks/of_contest.html")]
 struct ContestPage<'a> {
     visitor: &'a Visitor,
-    pass: Pass,
+    access: ContestAccess,
     listing: Listing,
     /// Only the jury is told.
     final_judging: Option<State>,
@@ -78,20 +78,20 @@ struct ContestPage<'a> {
 #[template(path = "contest/hacks/of_class.html")]
 struct ClassPage<'a> {
     visitor: &'a Visitor,
-    seat: Seat,
+    access: ClassAccess,
     listing: Listing,
 }
 
 pub async fn of_contest(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
-    let pass = app.policy.contest(Some(&who.user), *id).await?;
-    let listing = Listing::load(&app, &who.user, Policy::contest_context(&who.user, &pass)?, &choice).await?;
+    let access = app.policy.contest(Some(&who.user), *id).await?;
+    let listing = Listing::load(&app, &who.user, Policy::contest_context(&who.user, &access)?, &choice).await?;
     let final_judging =
-        if pass.is_juror { Some(final_judging::state(&app.db, &pass.contest, pass.now).await?) } else { None };
-    page(ContestPage { visitor: &who.visitor, pass, listing, final_judging })
+        if access.is_juror { Some(final_judging::state(&app.db, &access.contest, access.now).await?) } else { None };
+    page(ContestPage { visitor: &who.visitor, access, listing, final_judging })
 }
 
 pub async fn of_class(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Attend).await?;
-    let listing = Listing::load(&app, &who.user, app.policy.class_context(&who.user, &seat).await?, &choice).await?;
-    page(ClassPage { visitor: &who.visitor, seat, listing })
+    let access = app.policy.class(&who.user, *id, ClassAction::Attend).await?;
+    let listing = Listing::load(&app, &who.user, app.policy.class_context(&who.user, &access).await?, &choice).await?;
+    page(ClassPage { visitor: &who.visitor, access, listing })
 }

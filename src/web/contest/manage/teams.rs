@@ -9,7 +9,7 @@ use crate::contest::edit::people;
 use crate::contest::entering::Lineup;
 use crate::db::PublicId;
 use crate::error::Result;
-use crate::policy::Pass;
+use crate::policy::ContestAccess;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
@@ -24,7 +24,7 @@ pub fn routes(router: &mut Routes) {
 #[template(path = "contest/teams.html")]
 struct TeamsPage<'a> {
     visitor: &'a Visitor,
-    pass: &'a Pass,
+    access: &'a ContestAccess,
     lineups: Vec<Lineup>,
     error: Option<String>,
 }
@@ -44,8 +44,8 @@ enum Action {
 }
 
 async fn teams(jury: &JurorRequest) -> Result<TeamsPage<'_>> {
-    let lineups = Lineup::all(&jury.app.db, &jury.pass.contest).await?;
-    Ok(TeamsPage { visitor: &jury.who.visitor, pass: &jury.pass, lineups, error: None })
+    let lineups = Lineup::all(&jury.app.db, &jury.access.contest).await?;
+    Ok(TeamsPage { visitor: &jury.who.visitor, access: &jury.access, lineups, error: None })
 }
 
 async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
@@ -58,7 +58,7 @@ async fn change(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<De
     let jury = JurorRequest::of(app, who, id).await?;
     let db = &jury.app.db;
     let juror = &jury.who.user;
-    let contest = &jury.pass.contest;
+    let contest = &jury.access.contest;
     let (outcome, done) = match form.action {
         Action::Disqualify => (people::set_disqualified(db, juror, contest, form.team, true).await, "disqualified"),
         Action::Reinstate => (people::set_disqualified(db, juror, contest, form.team, false).await, "reinstated"),

@@ -7,7 +7,7 @@ use crate::contest::ContestProblem;
 use crate::db::PublicId;
 use crate::error::Error;
 use crate::judge::Verdict;
-use crate::policy::Pass;
+use crate::policy::ContestAccess;
 use crate::submission::search::{Filter, Page};
 use crate::web::App;
 use crate::web::fields::Query;
@@ -19,7 +19,7 @@ use crate::web::visitor::{SignedIn, Visitor};
 #[template(path = "contest/submissions.html")]
 struct SubmissionsPage<'a> {
     visitor: &'a Visitor,
-    pass: &'a Pass,
+    access: &'a ContestAccess,
     here: &'a str,
     form: &'a FilterForm,
     problems: Vec<ContestProblem>,
@@ -27,13 +27,13 @@ struct SubmissionsPage<'a> {
 }
 
 pub async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Query<FilterForm>) -> Reply {
-    let pass = app.policy.contest(Some(&who.user), *id).await?;
-    if !pass.takes_part() {
+    let access = app.policy.contest(Some(&who.user), *id).await?;
+    if !access.takes_part() {
         return Err(Error::forbidden("Enter the contest to send work to it."));
     }
     let filter = Filter { contest: Some(*id), ..form.filter()? };
     let found = app.policy.submissions(&who.user, filter, form.before, PAGE_SIZE).await?;
-    let problems = pass.known_problems(&app.db).await?;
-    let here = format!("{}/submissions", pass.contest.path());
-    page(SubmissionsPage { visitor: &who.visitor, pass: &pass, here: &here, form: &form, problems, found })
+    let problems = access.known_problems(&app.db).await?;
+    let here = format!("{}/submissions", access.contest.path());
+    page(SubmissionsPage { visitor: &who.visitor, access: &access, here: &here, form: &form, problems, found })
 }

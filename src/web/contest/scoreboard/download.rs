@@ -13,9 +13,9 @@ use crate::web::visitor::Visitor;
 use crate::web::{App, spreadsheet};
 
 pub(super) async fn standings(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
-    let pass = app.policy.contest(visitor.user(), *id).await?;
-    let board = choice.board(&app, &pass).await?;
-    let columns = Columns::of(&pass.contest);
+    let access = app.policy.contest(visitor.user(), *id).await?;
+    let board = choice.board(&app, &access).await?;
+    let columns = Columns::of(&access.contest);
     let lines = board.standings.rows.iter().map(|row| line(columns, row));
     let rows = spreadsheet::rows([header(columns, &board.standings.problems)].into_iter().chain(lines))?;
     Ok(spreadsheet::download("standings.csv").body(spreadsheet::for_excel(&rows)))

@@ -10,7 +10,7 @@ use crate::course::edit_assignment::{self, Draft};
 use crate::course::{Assignment, Counting, Feedback};
 use crate::db::PublicId;
 use crate::error::{Error, Result};
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::submission::Kind;
 use crate::web::App;
 use crate::web::form::Form;
@@ -21,7 +21,7 @@ use crate::web::visitor::{SignedIn, Visitor};
 #[template(path = "course/assignment_new.html")]
 struct NewPage {
     visitor: Visitor,
-    seat: Seat,
+    access: ClassAccess,
     problems: Vec<Arc<StoredProblem>>,
     draft: Draft,
     error: Option<String>,
@@ -31,7 +31,7 @@ struct NewPage {
 #[template(path = "course/assignment_edit.html")]
 struct EditPage {
     visitor: Visitor,
-    seat: Seat,
+    access: ClassAccess,
     assignment: Assignment,
     holds_work: bool,
     problems: Vec<Arc<StoredProblem>>,
@@ -41,13 +41,13 @@ struct EditPage {
 
 impl EditPage {
     async fn load(me: &SignedIn, app: &App, id: PublicId) -> Result<Self> {
-        let (seat, assignment) = app.policy.assignment(&me.user, id, Need::Change).await?;
+        let (access, assignment) = app.policy.assignment(&me.user, id, ClassAction::Change).await?;
         Ok(Self {
             visitor: me.visitor.clone(),
             holds_work: edit_assignment::holds_work(&app.db, &assignment).await?,
-            problems: app.policy.assignable_problems(&me.user, seat.class.id).await?,
-            draft: Draft::of(&assignment, &seat.class.zone()),
-            seat,
+            problems: app.policy.assignable_problems(&me.user, access.class.id).await?,
+            draft: Draft::of(&assignment, &access.class.zone()),
+            access,
             assignment,
             error: None,
         })
@@ -55,19 +55,19 @@ impl EditPage {
 }
 
 pub async fn show_new(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
-    let seat = app.policy.class(&me.user, *id, Need::Change).await?;
-    let problems = app.policy.assignable_problems(&me.user, seat.class.id).await?;
-    page(NewPage { visitor: me.visitor, draft: Draft::suggested(&seat.class.zone()), seat, problems, error: None })
+    let access = app.policy.class(&me.user, *id, ClassAction::Change).await?;
+    let problems = app.policy.assignable_problems(&me.user, access.class.id).await?;
+    page(NewPage { visitor: me.visitor, draft: Draft::suggested(&access.class.zone()), access, problems, error: None })
 }
 
 pub async fn create(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
-    let seat = app.policy.class(&me.user, *id, Need::Change).await?;
-    let problems = app.policy.assignable_problems(&me.user, seat.class.id).await?;
-    match edit_assignment::create(&app.db, &me.user, &seat.class, &form, &problems).await {
+    let access = app.policy.class(&me.user, *id, ClassAction::Change).await?;
+    let problems = app.policy.assignable_problems(&me.user, access.class.id).await?;
+    match edit_assignment::create(&app.db, &me.user, &access.class, &form, &problems).await {
         Ok(assignment) => Ok(me.visitor.redirect_with_notice(&assignment.path(), "The assignment is set.")),
         Err(error) => refused(error, |message| NewPage {
             visitor: me.visitor,
-            seat,
+            access,
             problems,
             draft: form.fields,
             error: Some(message),
@@ -81,7 +81,7 @@ pub async fn show_edit(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Repl
 
 pub async fn update(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
     let editor = EditPage::load(&me, &app, *id).await?;
-    let class = &editor.seat.class;
+    let class = &editor.access.class;
     let assignment = &editor.assignment;
     let Err(error) = edit_assignment::update(&app.db, &me.user, class, assignment.id, &form, &editor.problems).await
     else {
@@ -95,7 +95,7 @@ pub async fn update(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form
 }
 
 pub async fn delete(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
-    let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Change).await?;
-    edit_assignment::delete(&app.db, &me.user, &seat.class, &assignment).await?;
-    Ok(me.visitor.redirect_with_notice(&seat.class.path(), "The assignment is deleted."))
+    let (access, assignment) = app.policy.assignment(&me.user, *id, ClassAction::Change).await?;
+    edit_assignment::delete(&app.db, &me.user, &access.class, &assignment).await?;
+    Ok(me.visitor.redirect_with_notice(&access.class.path(), "The assignment is deleted."))
 }

@@ -9,7 +9,7 @@ use crate::course::schedule::window;
 use crate::course::{Assignment, ClassRole, Counting, Feedback, Member, Part, Phase, Points, Schedule, gradebook};
 use crate::db::{PublicId, Time};
 use crate::error::Result;
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::page::{Reply, page};
 use crate::web::visitor::{SignedIn, Visitor};
@@ -25,7 +25,7 @@ struct Row {
 #[template(path = "course/assignments.html")]
 struct ListPage<'a> {
     visitor: Visitor,
-    seat: &'a Seat,
+    access: &'a ClassAccess,
     learner: Option<&'a Member>,
     rows: Vec<Row>,
     now: Time,
@@ -37,7 +37,7 @@ impl ListPage<'_> {
         match schedule.phase(self.now) {
             Phase::Upcoming => "Not open yet",
             Phase::Closed => "Closed",
-            _ if self.seat.class.archived => "Closed",
+            _ if self.access.class.archived => "Closed",
             _ if self.now > schedule.due_at => "Taking late work",
             _ => "Open",
         }
@@ -56,7 +56,7 @@ impl ListPage<'_> {
 #[template(path = "course/assignment.html")]
 struct AssignmentPage<'a> {
     visitor: Visitor,
-    seat: &'a Seat,
+    access: &'a ClassAccess,
     learner: Option<&'a Member>,
     assignment: Assignment,
     schedule: Schedule,
@@ -66,11 +66,11 @@ struct AssignmentPage<'a> {
 
 impl AssignmentPage<'_> {
     fn shows_problems(&self) -> bool {
-        self.seat.assists() || self.schedule.shows_problems(self.now)
+        self.access.assists() || self.schedule.shows_problems(self.now)
     }
 
     fn is_in(&self, phase: Phase) -> bool {
-        self.learner.is_some() && !self.seat.class.archived && self.schedule.phase(self.now) == phase
+        self.learner.is_some() && !self.access.class.archived && self.schedule.phase(self.now) == phase
     }
 
     /// Whether the link to this part should lead to this assignment, and not to wherever work earns most.
@@ -87,14 +87,14 @@ impl AssignmentPage<'_> {
     }
 }
 
-fn learner(seat: &Seat) -> Option<&Member> {
-    seat.member.as_ref().filter(|member| member.role == ClassRole::Learner)
+fn learner(access: &ClassAccess) -> Option<&Member> {
+    access.member.as_ref().filter(|member| member.role == ClassRole::Learner)
 }
 
 /// None for staff.
-async fn grades(app: &App, seat: &Seat, assignments: &[Assignment]) -> Result<Vec<Grade>> {
-    match learner(seat) {
-        Some(learner) => gradebook::grades_of(&app.db, &seat.class, assignments, learner).await,
+async fn grades(app: &App, access: &ClassAccess, assignments: &[Assignment]) -> Result<Vec<Grade>> {
+    match learner(access) {
+        Some(learner) => gradebook::grades_of(&app.db, &access.class, assignments, learner).await,
         None => Ok(Vec::new()),
     }
 }
@@ -107,26 +107,26 @@ impl Row {
 }
 
 pub async fn list(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
-    let seat = app.policy.class(&me.user, *id, Need::Attend).await?;
-    let assignments = app.policy.assignments(&seat).await?;
-    let mut grades = grades(&app, &seat, &assignments).await?.into_iter();
+    let access = app.policy.class(&me.user, *id, ClassAction::Attend).await?;
+    let assignments = app.policy.assignments(&access).await?;
+    let mut grades = grades(&app, &access, &assignments).await?.into_iter();
     let mut rows: Vec<_> = assignments.into_iter().map(|assignment| Row::new(assignment, grades.next())).collect();
     rows.sort_by_key(|row| row.schedule.due_at);
-    page(ListPage { visitor: me.visitor, seat: &seat, learner: learner(&seat), rows, now: Time::now() })
+    page(ListPage { visitor: me.visitor, access: &access, learner: learner(&access), rows, now: Time::now() })
 }
 
 pub async fn show(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
-    let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Attend).await?;
-    let grade = grades(&app, &seat, std::slice::from_ref(&assignment)).await?.pop();
+    let (access, assignment) = app.policy.assignment(&me.user, *id, ClassAction::Attend).await?;
+    let grade = grades(&app, &access, std::slice::from_ref(&assignment)).await?.pop();
     let Row { assignment, schedule, grade } = Row::new(assignment, grade);
     let visitor = me.visitor;
-    let learner = learner(&seat);
-    page(AssignmentPage { visitor, seat: &seat, learner, assignment, schedule, grade, now: Time::now() })
+    let learner = learner(&access);
+    page(AssignmentPage { visitor, access: &access, learner, assignment, schedule, grade, now: Time::now() })
 }
 
 pub async fn start(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
-    let (seat, assignment) = app.policy.assignment(&me.user, *id, Need::Attend).await?;
-    let schedule = window::start(&app.db, &seat.class, &assignment, seat.member.as_ref()).await?;
-    let notice = format!("Your time ends on {}.", seat.class.local(&schedule.ends_at()));
+    let (access, assignment) = app.policy.assignment(&me.user, *id, ClassAction::Attend).await?;
+    let schedule = window::start(&app.db, &access.class, &assignment, access.member.as_ref()).await?;
+    let notice = format!("Your time ends on {}.", access.class.local(&schedule.ends_at()));
     Ok(me.visitor.redirect_with_notice(&assignment.path(), &notice))
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::course::Class;
 use crate::course::edit_class::joining::{self, Invitation};
 use crate::db::PublicId;
-use crate::policy::Need;
+use crate::policy::ClassAction;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
@@ -86,8 +86,8 @@ fn welcome(visitor: &Visitor, class: &Class) -> Reply {
 }
 
 async fn set_open(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Opening>) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Change).await?;
-    joining::set_open(&app.db, &who.user, &seat.class, form.open).await?;
+    let access = app.policy.class(&who.user, *id, ClassAction::Change).await?;
+    joining::set_open(&app.db, &who.user, &access.class, form.open).await?;
     let notice = if form.open { "There is a new code. No earlier one works." } else { "Joining is closed." };
-    Ok(who.visitor.redirect_with_notice(&format!("{}/people", seat.class.path()), notice))
+    Ok(who.visitor.redirect_with_notice(&format!("{}/people", access.class.path()), notice))
 }

@@ -11,7 +11,7 @@ use crate::course::edit_class::merge::{self, Choice, GradePair, Side};
 use crate::course::edit_class::people;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
@@ -44,7 +44,7 @@ struct Fields {
 #[template(path = "course/merge_choose.html")]
 struct ChoosePage<'a> {
     visitor: &'a Visitor,
-    seat: Seat,
+    access: ClassAccess,
     member: Member,
     /// Each with whether they were removed.
     others: Vec<(Member, bool)>,
@@ -54,7 +54,7 @@ struct ChoosePage<'a> {
 #[template(path = "course/merge.html")]
 struct MergePage<'a> {
     visitor: &'a Visitor,
-    seat: Seat,
+    access: ClassAccess,
     sides: [Side; 2],
     stays: PublicId,
     record: PublicId,
@@ -65,16 +65,16 @@ struct MergePage<'a> {
 }
 
 impl<'a> MergePage<'a> {
-    async fn load(app: &App, visitor: &'a Visitor, seat: Seat, ids: [PublicId; 2]) -> Result<Self> {
-        let sides = merge::sides(&app.db, &seat.class, ids).await?;
-        let mut pairs = GradePair::all(&app.db, &seat.class, [&sides[0].member, &sides[1].member]).await?;
+    async fn load(app: &App, visitor: &'a Visitor, access: ClassAccess, ids: [PublicId; 2]) -> Result<Self> {
+        let sides = merge::sides(&app.db, &access.class, ids).await?;
+        let mut pairs = GradePair::all(&app.db, &access.class, [&sides[0].member, &sides[1].member]).await?;
         pairs.retain(GradePair::has_a_grade);
         // The account that is in use, with the record that a roster gave.
         let in_use = sides.iter().rev().max_by_key(|side| (side.may_stay(), side.has_signed_in, side.submissions));
         let listed = sides.iter().rev().max_by_key(|side| (side.member.listed, !side.removed));
         let stays = in_use.map_or(ids[0], |side| side.member.public_id);
         let record = listed.map_or(ids[0], |side| side.member.public_id);
-        Ok(Self { visitor, seat, sides, stays, record, pairs, answers: HashMap::new(), error: None })
+        Ok(Self { visitor, access, sides, stays, record, pairs, answers: HashMap::new(), error: None })
     }
 
     /// Each answer's value and label, and whether it is chosen.
@@ -90,14 +90,14 @@ impl<'a> MergePage<'a> {
 
 async fn show(app: Data<App>, who: SignedIn, ids: Ids, chosen: Query<Chosen>) -> Reply {
     let (id, user) = *ids;
-    let seat = app.policy.class(&who.user, id, Need::Change).await?;
+    let access = app.policy.class(&who.user, id, ClassAction::Change).await?;
     let Some(other) = chosen.other else {
-        let member = people::find(&app.db, &seat.class, user).await?;
-        let mut others = merge::candidates(&app.db, &seat.class).await?;
+        let member = people::find(&app.db, &access.class, user).await?;
+        let mut others = merge::candidates(&app.db, &access.class).await?;
         others.retain(|(other, _)| other.public_id != user);
-        return page(ChoosePage { visitor: &who.visitor, seat, member, others });
+        return page(ChoosePage { visitor: &who.visitor, access, member, others });
     };
-    page(MergePage::load(&app, &who.visitor, seat, [user, other]).await?)
+    page(MergePage::load(&app, &who.visitor, access, [user, other]).await?)
 }
 
 async fn merge(
@@ -108,23 +108,23 @@ async fn merge(
     all: Form<HashMap<String, String>>,
 ) -> Reply {
     let (id, user) = *ids;
-    let seat = app.policy.class(&who.user, id, Need::Change).await?;
+    let access = app.policy.class(&who.user, id, ClassAction::Change).await?;
     let Fields { other, stays, record } = form.fields;
     if ![user, other].contains(&stays) {
         return Err(Error::invalid("Choose which of the two accounts stays."));
     }
     let answers = all.fields;
     let choice = Choice { stays, leaves: if stays == user { other } else { user }, record, answers: &answers };
-    match merge::merge(&app.db, &who.user, &seat.class, &choice).await {
+    match merge::merge(&app.db, &who.user, &access.class, &choice).await {
         Ok(overridden) => {
             let mut notice = String::from("The two are one learner now. Tell them to sign in with this account.");
             if !overridden.is_empty() {
                 notice += " Together the attempts earn less at some assignments, so an override keeps the better grade: see the audit log.";
             }
-            Ok(who.visitor.redirect_with_notice(&format!("{}/people/{stays}", seat.class.path()), &notice))
+            Ok(who.visitor.redirect_with_notice(&format!("{}/people/{stays}", access.class.path()), &notice))
         }
         Err(error) => {
-            let shown = MergePage::load(&app, &who.visitor, seat, [user, other]).await?;
+            let shown = MergePage::load(&app, &who.visitor, access, [user, other]).await?;
             refused(error, |message| MergePage { stays, record, answers, error: Some(message), ..shown })
         }
     }

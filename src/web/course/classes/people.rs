@@ -14,7 +14,7 @@ use crate::course::edit_class::people::{self, Record};
 use crate::course::{ClassRole, Member, member, stale};
 use crate::db::PublicId;
 use crate::error::Result;
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::course::finder::{Finder, Search};
 use crate::web::fields::Query;
@@ -48,7 +48,7 @@ struct Move {
 #[template(path = "course/people.html")]
 struct ListPage<'a> {
     visitor: &'a Visitor,
-    seat: Seat,
+    access: ClassAccess,
     base_url: String,
     registration_is_open: bool,
     finder: Finder,
@@ -62,14 +62,20 @@ struct ListPage<'a> {
 }
 
 impl<'a> ListPage<'a> {
-    async fn load(app: &App, who: &'a SignedIn, request: &HttpRequest, seat: Seat, search: Search) -> Result<Self> {
-        let members = seat.class.members(app.db.read()).await?;
+    async fn load(
+        app: &App,
+        who: &'a SignedIn,
+        request: &HttpRequest,
+        access: ClassAccess,
+        search: Search,
+    ) -> Result<Self> {
+        let members = access.class.members(app.db.read()).await?;
         let (learners, staff): (Vec<_>, Vec<_>) =
             members.into_iter().partition(|member| member.role == ClassRole::Learner);
-        let (finder, learners) = Finder::new(list_path(&seat), learners, search);
+        let (finder, learners) = Finder::new(list_path(&access), learners, search);
         Ok(Self {
             visitor: &who.visitor,
-            seat,
+            access,
             base_url: app.deployment.base_url(request),
             registration_is_open: registration::is_open(&app.db).await?,
             finder,
@@ -83,12 +89,12 @@ impl<'a> ListPage<'a> {
     }
 
     fn code(&self) -> Option<String> {
-        self.seat.class.join_code.as_deref().map(joining::shown)
+        self.access.class.join_code.as_deref().map(joining::shown)
     }
 
     /// Carries the search along, to come back to it.
     fn move_action(&self) -> String {
-        link(&format!("{}/sections", self.seat.class.path()), &self.finder.asked)
+        link(&format!("{}/sections", self.access.class.path()), &self.finder.asked)
     }
 
     fn is_ticked(&self, learner: &Member) -> bool {
@@ -100,7 +106,7 @@ impl<'a> ListPage<'a> {
 #[template(path = "course/person.html")]
 struct PersonPage<'a> {
     visitor: &'a Visitor,
-    seat: Seat,
+    access: ClassAccess,
     member: Member,
     record: Record,
     seen: String,
@@ -110,22 +116,22 @@ struct PersonPage<'a> {
 
 impl<'a> PersonPage<'a> {
     async fn load(app: &App, who: &'a SignedIn, (id, user): (PublicId, PublicId)) -> Result<Self> {
-        let seat = app.policy.class(&who.user, id, Need::Change).await?;
-        let member = people::find(&app.db, &seat.class, user).await?;
-        let sections = member::sections(&seat.class.members(app.db.read()).await?);
+        let access = app.policy.class(&who.user, id, ClassAction::Change).await?;
+        let member = people::find(&app.db, &access.class, user).await?;
+        let sections = member::sections(&access.class.members(app.db.read()).await?);
         let record = Record::of(&member);
         let seen = stale::fingerprint(&record);
-        Ok(Self { visitor: &who.visitor, seat, record, seen, member, sections, error: None })
+        Ok(Self { visitor: &who.visitor, access, record, seen, member, sections, error: None })
     }
 }
 
-fn list_path(seat: &Seat) -> String {
-    format!("{}/people", seat.class.path())
+fn list_path(access: &ClassAccess) -> String {
+    format!("{}/people", access.class.path())
 }
 
 async fn list(app: Data<App>, who: SignedIn, request: HttpRequest, id: Path<PublicId>, search: Query<Search>) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Assist).await?;
-    page(ListPage::load(&app, &who, &request, seat, search.into_inner()).await?)
+    let access = app.policy.class(&who.user, *id, ClassAction::Assist).await?;
+    page(ListPage::load(&app, &who, &request, access, search.into_inner()).await?)
 }
 
 async fn set_staff(
@@ -135,10 +141,11 @@ async fn set_staff(
     id: Path<PublicId>,
     form: Form<NewStaff>,
 ) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Change).await?;
-    match people::set_staff(&app.db, &who.user, &seat.class, &form.name, form.role).await {
+    let access = app.policy.class(&who.user, *id, ClassAction::Change).await?;
+    match people::set_staff(&app.db, &who.user, &access.class, &form.name, form.role).await {
         Ok(user) => {
-            let has_accepted = seat.class.member(&app.db, user.public_id).await?.is_some_and(|member| member.accepted);
+            let has_accepted =
+                access.class.member(&app.db, user.public_id).await?.is_some_and(|member| member.accepted);
             let notice = match form.role {
                 ClassRole::Learner if has_accepted => format!("{} is now a learner.", user.name),
                 ClassRole::Learner => {
@@ -149,10 +156,10 @@ async fn set_staff(
             if user.id == who.user.id && form.role == ClassRole::Learner {
                 return Ok(who.visitor.redirect_with_notice("/classes", &notice));
             }
-            Ok(who.visitor.redirect_with_notice(&list_path(&seat), &notice))
+            Ok(who.visitor.redirect_with_notice(&list_path(&access), &notice))
         }
         Err(error) => {
-            let list = ListPage::load(&app, &who, &request, seat, Search::default()).await?;
+            let list = ListPage::load(&app, &who, &request, access, Search::default()).await?;
             refused(error, |message| ListPage { new_staff: form.fields, error: Some(message), ..list })
         }
     }
@@ -166,15 +173,15 @@ async fn move_to_section(
     search: Query<Search>,
     form: Form<Move>,
 ) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Change).await?;
+    let access = app.policy.class(&who.user, *id, ClassAction::Change).await?;
     let ticked = form.posted.values("learner").map(str::to_owned).collect();
-    match people::move_to_section(&app.db, &who.user, &seat.class, &ticked, &form.to).await {
+    match people::move_to_section(&app.db, &who.user, &access.class, &ticked, &form.to).await {
         Ok(count) => {
             let notice = format!("Moved {count} learner{}.", if count == 1 { "" } else { "s" });
-            Ok(who.visitor.redirect_with_notice(&link(&list_path(&seat), &*search), &notice))
+            Ok(who.visitor.redirect_with_notice(&link(&list_path(&access), &*search), &notice))
         }
         Err(error) => {
-            let list = ListPage::load(&app, &who, &request, seat, search.into_inner()).await?;
+            let list = ListPage::load(&app, &who, &request, access, search.into_inner()).await?;
             refused(error, |message| ListPage { ticked, move_to: form.fields.to, error: Some(message), ..list })
         }
     }
@@ -186,19 +193,19 @@ async fn show(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>) ->
 
 async fn edit(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>, form: Form<Record>) -> Reply {
     let person = PersonPage::load(&app, &who, *ids).await?;
-    match people::edit(&app.db, &who.user, &person.seat.class, &person.member, &form, form.posted.seen()).await {
-        Ok(()) => Ok(who.visitor.redirect_with_notice(&list_path(&person.seat), "The record is saved.")),
+    match people::edit(&app.db, &who.user, &person.access.class, &person.member, &form, form.posted.seen()).await {
+        Ok(()) => Ok(who.visitor.redirect_with_notice(&list_path(&person.access), "The record is saved.")),
         Err(error) => refused(error, |message| PersonPage { record: form.fields, error: Some(message), ..person }),
     }
 }
 
 async fn remove(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>) -> Reply {
     let person = PersonPage::load(&app, &who, *ids).await?;
-    match people::remove(&app.db, &who.user, &person.seat.class, &person.member).await {
+    match people::remove(&app.db, &who.user, &person.access.class, &person.member).await {
         Ok(()) if person.member.user_id == who.user.id => {
             Ok(who.visitor.redirect_with_notice("/classes", "You have left the class."))
         }
-        Ok(()) => Ok(who.visitor.redirect_with_notice(&list_path(&person.seat), "Removed from the class.")),
+        Ok(()) => Ok(who.visitor.redirect_with_notice(&list_path(&person.access), "Removed from the class.")),
         Err(error) => refused(error, |message| PersonPage { error: Some(message), ..person }),
     }
 }

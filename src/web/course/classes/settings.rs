@@ -11,7 +11,7 @@ use crate::course::edit_class::{self, Settings};
 use crate::course::stale;
 use crate::db::PublicId;
 use crate::error::Result;
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
@@ -41,7 +41,7 @@ struct Hacking {
 #[template(path = "course/class_settings.html")]
 struct SettingsPage<'a> {
     visitor: &'a Visitor,
-    seat: Seat,
+    access: ClassAccess,
     settings: Settings,
     seen: String,
     term: NewTerm,
@@ -50,44 +50,44 @@ struct SettingsPage<'a> {
 }
 
 impl<'a> SettingsPage<'a> {
-    async fn load(app: &App, who: &'a SignedIn, id: PublicId, need: Need) -> Result<Self> {
-        let seat = app.policy.class(&who.user, id, need).await?;
-        let first_day = copy::first_day(&seat.class, &app.policy.assignments(&seat).await?);
-        let settings = Settings::of(&seat.class);
+    async fn load(app: &App, who: &'a SignedIn, id: PublicId, action: ClassAction) -> Result<Self> {
+        let access = app.policy.class(&who.user, id, action).await?;
+        let first_day = copy::first_day(&access.class, &app.policy.assignments(&access).await?);
+        let settings = Settings::of(&access.class);
         let seen = stale::fingerprint(&settings);
-        Ok(Self { visitor: &who.visitor, seat, settings, seen, term: NewTerm::default(), first_day, error: None })
+        Ok(Self { visitor: &who.visitor, access, settings, seen, term: NewTerm::default(), first_day, error: None })
     }
 }
 
 async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    page(SettingsPage::load(&app, &who, *id, Need::Oversee).await?)
+    page(SettingsPage::load(&app, &who, *id, ClassAction::Oversee).await?)
 }
 
 async fn save(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Settings>) -> Reply {
-    let shown = SettingsPage::load(&app, &who, *id, Need::Change).await?;
-    match edit_class::update(&app.db, &who.user, &shown.seat.class, &form, form.posted.seen()).await {
+    let shown = SettingsPage::load(&app, &who, *id, ClassAction::Change).await?;
+    match edit_class::update(&app.db, &who.user, &shown.access.class, &form, form.posted.seen()).await {
         Ok(()) => Ok(who.visitor.redirect_with_notice(&who.visitor.path, "The settings are saved.")),
         Err(error) => refused(error, |message| SettingsPage { settings: form.fields, error: Some(message), ..shown }),
     }
 }
 
 async fn allow_hacks(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Hacking>) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Change).await?;
-    practice::allow(&app.db, &who.user, &seat.class, form.allowed).await?;
+    let access = app.policy.class(&who.user, *id, ClassAction::Change).await?;
+    practice::allow(&app.db, &who.user, &access.class, form.allowed).await?;
     let notice = if form.allowed { "Hacks are on." } else { "Hacks are off." };
-    Ok(who.visitor.redirect_with_notice(&format!("{}/settings", seat.class.path()), notice))
+    Ok(who.visitor.redirect_with_notice(&format!("{}/settings", access.class.path()), notice))
 }
 
 async fn set_archived(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Archiving>) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Oversee).await?;
-    edit_class::set_archived(&app.db, &who.user, &seat.class, form.archived).await?;
+    let access = app.policy.class(&who.user, *id, ClassAction::Oversee).await?;
+    edit_class::set_archived(&app.db, &who.user, &access.class, form.archived).await?;
     let notice = if form.archived { "The class is archived." } else { "The class is open again." };
-    Ok(who.visitor.redirect_with_notice(&format!("{}/settings", seat.class.path()), notice))
+    Ok(who.visitor.redirect_with_notice(&format!("{}/settings", access.class.path()), notice))
 }
 
 async fn copy_to_new_term(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<NewTerm>) -> Reply {
-    let shown = SettingsPage::load(&app, &who, *id, Need::Oversee).await?;
-    match copy::to_new_term(&app.db, &who.user, &shown.seat.class, &form).await {
+    let shown = SettingsPage::load(&app, &who, *id, ClassAction::Oversee).await?;
+    match copy::to_new_term(&app.db, &who.user, &shown.access.class, &form).await {
         Ok(class) => Ok(who.visitor.redirect_with_notice(&class.path(), "This is the copy. Check its dates.")),
         Err(error) => refused(error, |message| SettingsPage { term: form.fields, error: Some(message), ..shown }),
     }

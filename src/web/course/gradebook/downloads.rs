@@ -9,7 +9,7 @@ use crate::course::gradebook::sheet::Sheet;
 use crate::course::{Assignment, Member, member};
 use crate::db::{PublicId, Time};
 use crate::error::Result;
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page};
 use crate::web::visitor::{SignedIn, Visitor};
@@ -27,7 +27,7 @@ pub struct Download {
 #[template(path = "course/gradebook_files.html")]
 struct FilesPage<'a> {
     visitor: &'a Visitor,
-    seat: Seat,
+    access: ClassAccess,
     format: Format,
     section: &'a str,
     learners: usize,
@@ -45,18 +45,18 @@ impl FilesPage<'_> {
         let assignment = assignment.map(|id| id.to_string());
         let section = Some(self.section).filter(|section| !section.is_empty());
         let query = [("format", Some(self.format.id())), ("section", section), ("assignment", assignment.as_deref())];
-        link(&format!("{}/gradebook.csv", self.seat.class.path()), query)
+        link(&format!("{}/gradebook.csv", self.access.class.path()), query)
     }
 }
 
-async fn sheet(app: &App, seat: &Seat, section: &str) -> Result<Sheet> {
-    let learners = member::in_section(seat.class.learners(&app.db).await?, section);
-    Sheet::load(&app.db, &seat.class, app.policy.assignments(seat).await?, learners).await
+async fn sheet(app: &App, access: &ClassAccess, section: &str) -> Result<Sheet> {
+    let learners = member::in_section(access.class.learners(&app.db).await?, section);
+    Sheet::load(&app.db, &access.class, app.policy.assignments(access).await?, learners).await
 }
 
 pub async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Download>) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Assist).await?;
-    let sheet = sheet(&app, &seat, &choice.section).await?;
+    let access = app.policy.class(&who.user, *id, ClassAction::Assist).await?;
+    let sheet = sheet(&app, &access, &choice.section).await?;
     let format = if choice.format == Format::Moodle { Format::Moodle } else { Format::Canvas };
     let rows = format.rows(&sheet);
     let now = Time::now();
@@ -65,7 +65,7 @@ pub async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Que
     let is_left_out = |learner: &&Member| format == Format::Moodle && key.of(learner).is_empty();
     page(FilesPage {
         visitor: &who.visitor,
-        seat,
+        access,
         format,
         section: &choice.section,
         learners: rows.len(),
@@ -75,8 +75,8 @@ pub async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Que
 }
 
 pub async fn download(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Download>) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Assist).await?;
-    let sheet = sheet(&app, &seat, &choice.section).await?;
+    let access = app.policy.class(&who.user, *id, ClassAction::Assist).await?;
+    let sheet = sheet(&app, &access, &choice.section).await?;
     let rows = spreadsheet::rows(choice.format.table(&sheet, choice.assignment, Time::now())?)?;
     // An importer that does not skip a byte-order mark finds a quote in the middle of the first cell.
     let body = if choice.format == Format::Plain { spreadsheet::for_excel(&rows) } else { rows };

@@ -12,7 +12,7 @@ use crate::course::gradebook::sheet::{Cell, Sheet};
 use crate::course::{Assignment, Counting, Member, Part, comment, stale};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
@@ -33,7 +33,7 @@ pub struct OverrideForm {
 #[template(path = "course/grade.html")]
 struct GradePage<'a> {
     visitor: &'a Visitor,
-    seat: Seat,
+    access: ClassAccess,
     assignment: Assignment,
     learner: Member,
     cell: Cell,
@@ -43,20 +43,20 @@ struct GradePage<'a> {
 }
 
 impl<'a> GradePage<'a> {
-    async fn load(app: &App, who: &'a SignedIn, ids: &Ids, need: Need) -> Result<Self> {
-        let (seat, assignment) = app.policy.assignment(&who.user, ids.0, need).await?;
-        let learner = app.policy.graded_learner(&seat, ids.1).await?;
-        let sheet = Sheet::load(&app.db, &seat.class, vec![assignment.clone()], vec![learner.clone()]).await?;
+    async fn load(app: &App, who: &'a SignedIn, ids: &Ids, action: ClassAction) -> Result<Self> {
+        let (access, assignment) = app.policy.assignment(&who.user, ids.0, action).await?;
+        let learner = app.policy.graded_learner(&access, ids.1).await?;
+        let sheet = Sheet::load(&app.db, &access.class, vec![assignment.clone()], vec![learner.clone()]).await?;
         let cell = sheet.rows.into_iter().flat_map(|row| row.cells).next().ok_or(Error::NotFound("grade"))?;
         let form = (cell.grade.overridden.as_ref())
             .map(|set| OverrideForm { points: set.points.to_string(), extra_credit: false, reason: set.reason.clone() })
             .unwrap_or_default();
         let comments = comment::counts(&app.db, assignment.id, learner.user_id).await?;
-        Ok(Self { visitor: &who.visitor, seat, assignment, learner, cell, comments, form, error: None })
+        Ok(Self { visitor: &who.visitor, access, assignment, learner, cell, comments, form, error: None })
     }
 
     fn target(&self) -> Target<'_> {
-        Target { class: &self.seat.class, assignment: &self.assignment, learner: &self.learner }
+        Target { class: &self.access.class, assignment: &self.assignment, learner: &self.learner }
     }
 
     fn seen(&self) -> String {
@@ -70,7 +70,7 @@ impl<'a> GradePage<'a> {
     /// Attempts that were made before the assignment became timed stay in view.
     fn hides_parts(&self) -> bool {
         let grade = &self.cell.grade;
-        !self.seat.assists() && !grade.schedule.shows_problems(Time::now()) && grade.attempts.is_empty()
+        !self.access.assists() && !grade.schedule.shows_problems(Time::now()) && grade.attempts.is_empty()
     }
 
     /// Each part with its attempts, and then, if there are any, the submissions that are at no part.
@@ -118,11 +118,11 @@ impl<'a> GradePage<'a> {
 }
 
 pub async fn show(app: Data<App>, who: SignedIn, ids: Ids) -> Reply {
-    page(GradePage::load(&app, &who, &ids, Need::Attend).await?)
+    page(GradePage::load(&app, &who, &ids, ClassAction::Attend).await?)
 }
 
 pub async fn set_override(app: Data<App>, who: SignedIn, ids: Ids, form: Form<OverrideForm>) -> Reply {
-    let shown = GradePage::load(&app, &who, &ids, Need::Change).await?;
+    let shown = GradePage::load(&app, &who, &ids, ClassAction::Change).await?;
     let seen = form.posted.seen();
     let outcome = shown.target().set(&app.db, &who.user, &form.points, form.extra_credit, &form.reason, seen).await;
     match outcome {
@@ -135,7 +135,7 @@ pub async fn set_override(app: Data<App>, who: SignedIn, ids: Ids, form: Form<Ov
 }
 
 pub async fn remove_override(app: Data<App>, who: SignedIn, ids: Ids, form: Form<OverrideForm>) -> Reply {
-    let shown = GradePage::load(&app, &who, &ids, Need::Change).await?;
+    let shown = GradePage::load(&app, &who, &ids, ClassAction::Change).await?;
     let outcome = shown.target().remove(&app.db, &who.user, form.posted.seen()).await;
     if let Err(error) = outcome {
         return refused(error, |message| GradePage { error: Some(message), ..shown });

@@ -8,7 +8,7 @@ use askama::Template;
 use super::{Fields, PreviewPage, open, read};
 use crate::course::roster::{Column, Doubts, Field, Layout, Sheet, layouts};
 use crate::db::PublicId;
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::once::unchanged;
@@ -19,7 +19,7 @@ use crate::web::visitor::{SignedIn, Visitor};
 #[template(path = "course/roster_columns.html")]
 pub struct ColumnsPage {
     visitor: Visitor,
-    seat: Seat,
+    access: ClassAccess,
     questions: Vec<String>,
     columns: Vec<Column>,
     chosen: BTreeMap<usize, Field>,
@@ -29,13 +29,13 @@ pub struct ColumnsPage {
 
 impl ColumnsPage {
     /// Starts from the layout in use, or else from a guess.
-    pub fn new(visitor: Visitor, seat: Seat, sheet: &Sheet, in_use: Option<Layout>, file: String) -> Self {
+    pub fn new(visitor: Visitor, access: ClassAccess, sheet: &Sheet, in_use: Option<Layout>, file: String) -> Self {
         let Doubts { questions, suggested, .. } = sheet.doubts();
         let questions = if in_use.is_some() { Vec::new() } else { questions };
         let layout = in_use.unwrap_or(suggested);
         let columns = sheet.shown_columns();
         let chosen = columns.iter().filter_map(|column| Some((column.index, layout.field(column.index)?))).collect();
-        Self { visitor, seat, questions, columns, chosen, file, error: None }
+        Self { visitor, access, questions, columns, chosen, file, error: None }
     }
 
     fn is_chosen(&self, column: &Column, field: &Field) -> bool {
@@ -45,7 +45,7 @@ impl ColumnsPage {
 
 /// A form that says nothing of any column comes from the preview, and asks for this page.
 pub async fn choose(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Fields>) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Change).await?;
+    let access = app.policy.class(&who.user, *id, ClassAction::Change).await?;
     let mut fields = form.fields;
     let file = fields.remove("file").unwrap_or_default();
     let sheet = open(&file).await?;
@@ -53,17 +53,17 @@ pub async fn choose(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: For
     let answers: Vec<_> = sheet.shown_columns().iter().filter_map(answer).collect();
     if answers.is_empty() {
         let in_use = layouts::settled(&app.db, &who.user, &sheet).await?;
-        return unchanged(page(ColumnsPage::new(who.visitor, seat, &sheet, in_use, file)));
+        return unchanged(page(ColumnsPage::new(who.visitor, access, &sheet, in_use, file)));
     }
     let chosen: BTreeMap<_, _> =
         answers.into_iter().filter_map(|(index, id)| Some((index, Field::from_id(id)?))).collect();
     match Layout::chosen(chosen.clone()) {
         Ok(layout) => {
             layouts::remember(&app.db, &who.user, &sheet, &layout).await?;
-            PreviewPage::show(&app, who, seat, &read(sheet, layout).await?, file).await
+            PreviewPage::show(&app, who, access, &read(sheet, layout).await?, file).await
         }
         Err(error) => {
-            let asked = ColumnsPage::new(who.visitor, seat, &sheet, None, file);
+            let asked = ColumnsPage::new(who.visitor, access, &sheet, None, file);
             refused(error, |message| ColumnsPage { chosen, error: Some(message), ..asked })
         }
     }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::course::roster::links::{self, SignInLink};
 use crate::db::PublicId;
-use crate::policy::{Need, Seat};
+use crate::policy::{ClassAccess, ClassAction};
 use crate::web::form::Form;
 use crate::web::once::unchanged;
 use crate::web::page::{Reply, page};
@@ -18,7 +18,7 @@ use crate::web::{App, spreadsheet};
 #[template(path = "course/roster_links.html")]
 pub struct LinksPage {
     pub visitor: Visitor,
-    pub seat: Seat,
+    pub access: ClassAccess,
     pub summary: Option<String>,
     pub links: Vec<SignInLink>,
     pub base_url: String,
@@ -40,14 +40,14 @@ pub async fn renew(
     id: Path<PublicId>,
     form: Form<Fields>,
 ) -> Reply {
-    let seat = app.policy.class(&who.user, *id, Need::Change).await?;
+    let access = app.policy.class(&who.user, *id, ClassAction::Change).await?;
     let seen = form.seen.as_deref().map(|tags| tags.split_whitespace().collect());
-    let links = links::renew(&app.db, &who.user, &seat.class, form.learner, seen).await?;
+    let links = links::renew(&app.db, &who.user, &access.class, form.learner, seen).await?;
     if links.is_empty() {
         let notice = "These links were made already. They still work, but cannot be shown again.";
-        return Ok(who.visitor.redirect_with_notice(&format!("{}/roster", seat.class.path()), notice));
+        return Ok(who.visitor.redirect_with_notice(&format!("{}/roster", access.class.path()), notice));
     }
-    page(LinksPage { visitor: who.visitor, seat, summary: None, links, base_url: app.deployment.base_url(&request) })
+    page(LinksPage { visitor: who.visitor, access, summary: None, links, base_url: app.deployment.base_url(&request) })
 }
 
 pub async fn download(
@@ -57,7 +57,7 @@ pub async fn download(
     id: Path<PublicId>,
     form: Form<Fields>,
 ) -> Reply {
-    let class = app.policy.class(&who.user, *id, Need::Oversee).await?.class;
+    let class = app.policy.class(&who.user, *id, ClassAction::Oversee).await?.class;
     let base_url = app.deployment.base_url(&request);
     let open = links::still_open(&app.db, &who.user, &class, form.secrets.split_whitespace()).await?;
     let rows = open.into_iter().map(|row| {
