@@ -57,9 +57,9 @@ fn role_label(role: &ClassRole) -> &'static str {
 
 async fn list(app: Data<App>, who: SignedIn) -> Reply {
     let SignedIn { user, visitor } = &who;
-    let classes = if user.is_admin() { Class::all(&app.db).await? } else { Class::of_user(&app.db, user.id).await? };
+    let listed = if user.is_admin() { Class::all(&app.db).await? } else { Class::of_user(&app.db, user.id).await? };
     let mut classes = Vec::new();
-    for class in classes {
+    for class in listed {
         classes.extend(app.policy.class_access(user, class).await?);
     }
     let invitations = edit_class::joining::invitations(&app.db, user).await?;
