@@ -5,7 +5,7 @@ use crate::game::reader::{MAX_MAGNITUDE, ReadError, read_outcome, read_row, spli
 use crate::text;
 
 pub fn check(input: &[u8]) {
-    let typed = text::decode(input);
+    let Ok(typed) = text::decode(input) else { return };
     check_row(&typed);
     check_result(&typed);
     match split_suite(&typed) {

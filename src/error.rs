@@ -46,6 +46,12 @@ impl Error {
     }
 }
 
+impl From<crate::text::NotText> for Error {
+    fn from(error: crate::text::NotText) -> Self {
+        Self::invalid(error)
+    }
+}
+
 impl From<anyhow::Error> for Error {
     fn from(error: anyhow::Error) -> Self {
         if !error.chain().any(means_disk_full) {

@@ -3,85 +3,37 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{BIG5, EUC_KR, Encoding, GB18030, MACINTOSH, SHIFT_JIS, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::Encoding;
+use thousands::Separable;
 
-/// How much of a file is looked at to guess its encoding.
-const SAMPLE_BYTES: usize = 64 * 1024;
-/// With no more bytes outside ASCII than this, the detector has too little to go on: it takes “Anaïs” for Latvian.
-const FEW_ACCENTS: usize = 64;
+/// The detector is slow, so it sees no more than the largest roster.
+const MOST_BYTES_DETECTED: usize = 5 << 20;
 
-/// A file's text, whatever its encoding, without a byte-order mark. UTF-8 is not copied.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    decode_or_guess(bytes).0
+#[derive(Debug, thiserror::Error)]
+#[error("The file is not text, or is saved as UTF-32 or as UTF-16 with no byte-order mark. Save it as UTF-8.")]
+pub struct NotText;
+
+/// A file's text, without a byte-order mark. UTF-8 is not copied.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
+    Ok(decode_with_encoding(bytes)?.0)
 }
 
-/// Also gives the encoding, if it is a legacy one and so only a guess.
-pub fn decode_or_guess(bytes: &[u8]) -> (Cow<'_, str>, Option<&'static Encoding>) {
-    if let Some(text) = decode_unicode(bytes) {
-        return (text, None);
-    }
-    let guess = legacy_encoding(bytes);
-    (guess.decode_without_bom_handling(bytes).0, Some(guess))
+pub fn decode_with_encoding(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static Encoding), NotText> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..bytes.len().min(MOST_BYTES_DETECTED)], bytes.len() <= MOST_BYTES_DETECTED);
+    // Told of no Western domain, it takes a roster whose one accent is in “Anaïs” for Latvian.
+    let (text, encoding, _) = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes);
+    if text.contains('\0') { Err(NotText) } else { Ok((text, encoding)) }
 }
 
-fn decode_unicode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    // UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-    if let Some(body) = bytes.strip_prefix(b"\xff\xfe\0\0") {
-        return Some(decode_utf32(body, u32::from_le_bytes));
-    }
-    if let Some(body) = bytes.strip_prefix(b"\0\0\xfe\xff") {
-        return Some(decode_utf32(body, u32::from_be_bytes));
-    }
-    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-    match marked.or_else(|| unmarked_utf16(bytes)) {
-        Some(encoding) => Some(encoding.decode_with_bom_removal(bytes).0),
-        None => str::from_utf8(bytes).ok().map(Cow::Borrowed),
-    }
+/// For formats that are always UTF-8, such as JSON.
+pub fn without_mark(bytes: &[u8]) -> &[u8] {
+    Encoding::for_bom(bytes).map_or(bytes, |(_, length)| &bytes[length..])
 }
 
-fn decode_utf32(body: &[u8], code_of: fn([u8; 4]) -> u32) -> Cow<'static, str> {
-    let symbol = |unit: &[u8]| char::from_u32(code_of(unit.try_into().ok()?));
-    body.chunks(4).map(|unit| symbol(unit).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-/// In UTF-16, every other byte of Latin text is 0x00, and of full-width text 0xFF. Other encodings have next to none.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let (units, _) = bytes[..bytes.len().min(SAMPLE_BYTES)].as_chunks::<2>();
-    let high_bytes = |side: usize| units.iter().filter(|unit| matches!(unit[side], 0x00 | 0xff)).count();
-    let big = high_bytes(0);
-    let little = high_bytes(1);
-    (big.max(little) * 4 > units.len()).then_some(if big > little { UTF_16BE } else { UTF_16LE })
-}
-
-fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
-    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(16);
-    let sample = &bytes[start..bytes.len().min(start + SAMPLE_BYTES)];
-    if has_few_western_accents(sample) {
-        return WINDOWS_1252;
-    }
-    // The detector needs words. Among bare numbers, the right encoding is the one that yields only punctuation.
-    let yields_punctuation = |encoding: &&'static Encoding| {
-        encoding.decode_without_bom_handling(sample).0.chars().all(|symbol| plain_char(symbol).is_ascii())
-    };
-    [WINDOWS_1252, GB18030, SHIFT_JIS, BIG5, EUC_KR, MACINTOSH].into_iter().find(yields_punctuation).unwrap_or_else(
-        || {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(sample, start + sample.len() == bytes.len());
-            detector.guess(None, Utf8Detection::Deny)
-        },
-    )
-}
-
-/// Whether Windows-1252 gives words with a few accents. Other scripts give long runs or stray symbols, and the
-/// punctuation of other encodings gives letters among digits.
-fn has_few_western_accents(sample: &[u8]) -> bool {
-    let text = WINDOWS_1252.decode_without_bom_handling(sample).0;
-    let is_usual = |symbol: char| symbol.is_alphabetic() || "’‘“”–—…°´·\u{a0}".contains(symbol);
-    let is_accents = |run: &str| run.chars().count() <= 3 && run.chars().all(is_usual);
-    let is_accented = |word: &str| !word.is_ascii() && word.contains(|symbol: char| symbol.is_ascii_alphabetic());
-    sample.iter().filter(|byte| !byte.is_ascii()).count() <= FEW_ACCENTS
-        && text.split(|symbol: char| symbol.is_ascii()).all(is_accents)
-        && text.split(|symbol: char| !symbol.is_alphabetic()).any(is_accented)
+/// Pasted text as a file would hold it here: Unix line ends, and no byte-order mark.
+pub fn normalize(pasted: &str) -> String {
+    pasted.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The ASCII character that a full-width, typographic or Arabic-script one stands for. Unicode's own folding would
@@ -133,15 +85,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
 
 /// A number with its digits in groups of three: `1,000,000`.
 pub fn grouped(number: i128) -> String {
-    let digits = number.unsigned_abs().to_string();
-    let mut text = String::from(if number < 0 { "-" } else { "" });
-    for (index, digit) in digits.chars().enumerate() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
-            text.push(',');
-        }
-        text.push(digit);
-    }
-    text
+    number.separate_with_commas()
 }
 
 /// The first few of a list, and how many more there are.
@@ -158,40 +102,25 @@ mod tests {
     use super::*;
 
     #[test]
-    fn unicode_is_decoded_with_or_without_a_mark() {
-        for text in ["7", "[1, −2, 4]\r\n", "１，２，４"] {
-            for saved in [text.to_owned(), format!("\u{feff}{text}")] {
-                assert_eq!(decode(saved.as_bytes()), text);
-                for order in [u16::to_le_bytes, u16::to_be_bytes] {
-                    assert_eq!(decode(&saved.encode_utf16().flat_map(order).collect::<Vec<_>>()), text);
-                }
+    fn utf_8_and_whatever_has_a_mark_is_read_and_other_unicode_is_refused() {
+        for text in ["7", "[1, −2, 4]\r\n", "# Привет\n１，２，４"] {
+            let marked = format!("\u{feff}{text}");
+            assert_eq!(decode(text.as_bytes()).unwrap(), text);
+            assert_eq!(decode(marked.as_bytes()).unwrap(), text);
+            for order in [u16::to_le_bytes, u16::to_be_bytes] {
+                assert_eq!(decode(&marked.encode_utf16().flat_map(order).collect::<Vec<_>>()).unwrap(), text);
+                assert!(decode(&text.encode_utf16().flat_map(order).collect::<Vec<_>>()).is_err());
             }
         }
-        assert_eq!(decode(b"\xff\xfe\0\x007\0\0\0"), "7");
+        assert!(decode(b"\xff\xfe\0\x007\0\0\0").is_err());
     }
 
     #[test]
-    fn legacy_encodings_are_recognised_among_numbers_and_in_prose() {
-        let files = [
-            (WINDOWS_1252, "1\u{a0}–2\u{a0}4"),
-            (GB18030, "1，2，４"),
-            (SHIFT_JIS, "１、２、４"),
-            (WINDOWS_1252, "# Le deuxième joueur a déjà gagné\n1 2 4"),
-            (encoding_rs::WINDOWS_1251, "# Первый игрок проигрывает\n1 2 4"),
-        ];
-        for (encoding, text) in files {
-            assert_eq!(decode(&encoding.encode(text).0), text);
-        }
-    }
-
-    #[test]
-    fn one_western_word_is_enough_and_longer_text_is_still_told_apart() {
-        let western = ["João", "Anaïs", "Ñu", "Læ", "Conceição O’Um", "Þórður", "\\problemname{Maçã}"];
-        let czech = "Hráči střídavě berou mince z řady a každý chce získat větší součet. ".repeat(6);
-        let many_names = "João,1\nAnaïs,2\nMüller,3\nNúñez,4\nSøren,5\nRenée,6\n".repeat(20);
-        let others = [(MACINTOSH, "1 –2 4"), (encoding_rs::WINDOWS_1250, &*czech), (WINDOWS_1252, &*many_names)];
-        for (encoding, text) in western.map(|text| (WINDOWS_1252, text)).into_iter().chain(others) {
-            assert_eq!(decode(&encoding.encode(text).0), text);
+    fn one_western_word_is_enough_and_other_scripts_are_still_told_apart() {
+        let western = ["João", "Anaïs", "Ñu", "Læ", "Conceição O’Um", "Þórður", "Müller;Søren", "1\u{a0}–2\u{a0}4"];
+        let others = [(encoding_rs::WINDOWS_1251, "# Первый игрок проигрывает\n1 2 4")];
+        for (encoding, text) in western.map(|text| (encoding_rs::WINDOWS_1252, text)).into_iter().chain(others) {
+            assert_eq!(decode(&encoding.encode(text).0).unwrap(), text);
         }
     }
 

@@ -10,6 +10,7 @@ mod course;
 mod explore;
 mod failure;
 mod fields;
+mod file_text;
 mod form;
 mod health;
 mod learn;
@@ -89,6 +90,7 @@ pub fn server(app: App, listener: TcpListener) -> std::io::Result<Server> {
 fn routes(config: &mut ServiceConfig) {
     let mut router = Routes::default();
     assets::routes(&mut router);
+    file_text::routes(&mut router);
     health::routes(&mut router);
     metrics::routes(&mut router);
     learn::routes(&mut router);

@@ -100,7 +100,7 @@ fn row_in(mut input: impl Read, known_size: u64, solver: Solver) -> anyhow::Resu
         let read = input.by_ref().take(wanted).read_to_end(&mut bytes).context("cannot read the input")?;
         check_size(bytes.len() as u64)?;
         if (read as u64) < wanted {
-            return Ok(reader::read_row(&text::decode(&bytes))?);
+            return Ok(reader::read_row(&text::decode(&bytes)?)?);
         }
         ensure!(
             !surely_has_more_values(&bytes, max_len),

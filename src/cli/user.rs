@@ -61,7 +61,7 @@ impl PasswordSource {
         .context("cannot read the password from standard input")?;
         ensure!(bytes.len() <= MAX_INPUT_BYTES, "a password may have at most {} characters", password::MAX_CHARACTERS);
 
-        let decoded = text::decode(&bytes);
+        let decoded = text::decode(&bytes)?;
         let line = decoded.trim_end_matches(['\r', '\n']);
         // No browser could send such a password back.
         ensure!(!line.contains(['\r', '\n']), "standard input holds several lines, and a password is one line");

@@ -63,7 +63,7 @@ impl Code {
             let limit = MAX_SOURCE_BYTES / 1024;
             return Err(Error::TooLarge(format!("The source is too long: the limit is {limit} KiB.")));
         }
-        if self.source.trim_start_matches('\u{feff}').trim().is_empty() {
+        if crate::text::normalize(&self.source).trim().is_empty() {
             return Err(Error::invalid("The source is empty. Write a function or a whole program."));
         }
         Ok(())
@@ -214,7 +214,7 @@ impl Judge {
 
 /// Typed text as a program expects to read it: every line ends in a line feed.
 pub fn program_input(typed: &str) -> String {
-    typed.trim_start_matches('\u{feff}').lines().flat_map(|line| [line, "\n"]).collect()
+    crate::text::normalize(typed).lines().flat_map(|line| [line, "\n"]).collect()
 }
 
 /// A typed row, if it is within the game's constraints.

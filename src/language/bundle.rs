@@ -48,7 +48,10 @@ impl Toolchains {
             status => status?,
         };
         let others: Vec<_> = files.iter().filter(|file| file.0 != main.0).cloned().collect();
-        let source = clean(&text::decode(&main.1), language.declaration().syntax);
+        let source = match text::decode(&main.1) {
+            Ok(source) => clean(&source, language.declaration().syntax),
+            Err(not_text) => return Ok(Err(NotBuilt::CompileError(not_text.to_string()))),
+        };
         let compiled = self.compile_fairly(launcher, &toolchain, |launcher| {
             self.compile_with(launcher, &toolchain, &source, &others, signature, OWN_BUILD)
         })?;
@@ -81,7 +84,7 @@ fn main_source(files: &[BundledFile]) -> Result<(Language, &BundledFile), NotBui
     let sources = files.iter().filter_map(|file| Some((Language::of_file(&file.0)?, file)));
     let rank = |(language, (name, bytes)): &(Language, &BundledFile)| {
         let declaration = language.declaration();
-        let source = text::decode(bytes);
+        let source = text::decode(bytes).unwrap_or_default();
         let is_named_main = name.to_lowercase().trim_start_matches('_').starts_with("main");
         (!is_named_main, !Tokens::new(&source, declaration.syntax).has_any(declaration.entry_points))
     };
@@ -89,7 +92,12 @@ fn main_source(files: &[BundledFile]) -> Result<(Language, &BundledFile), NotBui
         let ending = files.iter().find_map(|(name, _)| name.rsplit_once('.')).map_or("", |(_, ending)| ending);
         return Err(NotBuilt::NoToolchain(format!("the language of .{ending} files")));
     };
-    if text::decode(&main.1).lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2")) {
+    if text::decode(&main.1)
+        .unwrap_or_default()
+        .lines()
+        .next()
+        .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+    {
         return Err(NotBuilt::NoToolchain("Python 2".into()));
     }
     Ok((language, main))

@@ -24,7 +24,7 @@ pub struct Converted {
 /// Images are looked for among `assets`, which are plain file names.
 pub fn to_markdown(source: &str, assets: &[String]) -> Converted {
     let mut writer = Writer::new(assets);
-    let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let source = crate::text::normalize(source);
     let (expanded, is_complete) = macros::expand(&macros::without_comments(&source));
     if !is_complete {
         writer.warn("The statement's macros expand without end, so some are left out.".into());

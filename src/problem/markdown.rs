@@ -52,7 +52,7 @@ pub fn render(source: &str) -> String {
 
 /// Markdown as it is stored: Unix line ends, no byte-order mark, and no blank lines around it.
 pub fn tidy(source: &str) -> String {
-    let text = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let text = crate::text::normalize(source);
     text.trim_start_matches('\n').trim_end().to_owned()
 }
 

@@ -6,6 +6,7 @@ use std::ops::Deref;
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpRequest};
 use serde::de::DeserializeOwned;
+use serde_path_to_error::{Error as PathError, Segment};
 
 use crate::error::{Error, Result};
 
@@ -40,25 +41,25 @@ impl<T: DeserializeOwned> FromRequest for Query<T> {
 
 /// `source` is what held the fields: "form" or "address".
 pub fn read<T: DeserializeOwned>(source: &str, fields: &[(String, String)]) -> Result<T> {
-    let parse = |fields: &[(String, String)]| {
-        let encoded = serde_urlencoded::to_string(fields).unwrap_or_default();
-        serde_urlencoded::from_str::<T>(&encoded).map_err(|error| error.to_string())
-    };
-    parse(fields).map_err(|cause| {
-        // serde does not say which field it refused, but it reads them in order and stops there.
-        let is_before_fault = |&last: &usize| parse(&fields[..=last]).err().as_ref() != Some(&cause);
-        let at_fault = (0..fields.len()).collect::<Vec<_>>().partition_point(is_before_fault);
-        Error::Invalid(describe(source, fields.get(at_fault), &cause))
-    })
+    let encoded = serde_urlencoded::to_string(fields).unwrap_or_default();
+    serde_path_to_error::deserialize(serde_html_form::Deserializer::from_bytes(encoded.as_bytes()))
+        .map_err(|error| Error::Invalid(describe(source, fields, &error)))
 }
 
-fn describe(source: &str, field: Option<&(String, String)>, cause: &str) -> String {
+fn describe(source: &str, fields: &[(String, String)], error: &PathError<serde_html_form::de::Error>) -> String {
+    let cause = error.inner().to_string();
     let plain = |text: &str| text.replace('`', "");
     if let Some(name) = cause.strip_prefix("missing field ") {
         return format!("The {source} has no “{}”, which is needed.", plain(name));
     }
+    let (key, index) = match error.path().iter().collect::<Vec<_>>()[..] {
+        [Segment::Map { key }, Segment::Seq { index }] => (key, *index),
+        [Segment::Map { key }, ..] => (key, 0),
+        _ => return format!("The {source} could not be read: {}.", plain(&cause)),
+    };
+    let field = fields.iter().filter(|(name, _)| name == key).nth(index);
     let Some((name, value)) = field else { return format!("The {source} could not be read.") };
-    if cause.starts_with("duplicate field ") {
+    if cause == "unsupported value" || cause.starts_with("invalid type: sequence") {
         return format!("The {source} gives “{name}” more than once.");
     }
     if cause.starts_with("unknown field ") {
@@ -68,13 +69,13 @@ fn describe(source: &str, field: Option<&(String, String)>, cause: &str) -> Stri
     let expected = match cause.rsplit_once("`, expected ") {
         Some((_, choices)) => plain(choices),
         None if cause.starts_with("UUID") => "an id from one of this site's links".into(),
-        None if cause.contains("`true`") => "true or false".into(),
+        None if cause.contains("\"true\"") => "true or false".into(),
         None if cause.starts_with("number too") => "a number nearer to zero".into(),
         None if cause.contains("digit") || cause.contains("integer") => "a whole number in its range".into(),
         None if cause.contains("float") => "a number".into(),
         None if cause.starts_with("invalid") => "something else".into(),
         // One of our own types has said why.
-        None => return format!("{found}, but {}.", plain(cause)),
+        None => return format!("{found}, but {}.", plain(&cause)),
     };
     format!("{found}, but it must be {expected}.")
 }

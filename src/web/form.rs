@@ -79,7 +79,8 @@ impl Upload {
                     .into(),
             ));
         }
-        Ok(crate::text::decode(&tokio::fs::read(self.file.path()).await?).into_owned())
+        let bytes = tokio::fs::read(self.file.path()).await?;
+        tokio::task::spawn_blocking(move || Ok(crate::text::decode(&bytes)?.into_owned())).await?
     }
 }
 

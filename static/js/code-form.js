@@ -57,7 +57,7 @@ function enliven(form) {
     if (!file) return;
     fileAlert?.remove();
     try {
-      const text = await readSource(file);
+      const text = await readSource(file, part("[name=csrf]", HTMLInputElement).value);
       const fileLanguage = languageOf(file);
       if (fileLanguage && fileLanguage !== language.value && drafts.isOffered(fileLanguage)) drafts.openIn(fileLanguage);
       replaceCode(text);

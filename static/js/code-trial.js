@@ -1,5 +1,7 @@
 // "Run on my input" without leaving the page: asks for the pages that a browser without scripts would load.
 
+import { pageOf, request } from "./code-request.js";
+
 const POLL_PAUSE_MS = 250;
 
 /**
@@ -18,13 +20,8 @@ export async function runTrial(action, body, panel) {
 
 /** @param {string} address @param {RequestInit} [options] */
 async function fetchTrial(address, options) {
-  const response = await fetch(address, options).catch(() => {
-    throw new Error("The server could not be reached. Your code is still here; try again.");
-  });
-  if (new URL(response.url).pathname === "/login") throw new Error("Sign in to run your code.");
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const trial = page.getElementById("trial");
-  if (response.ok && trial) return { trial, url: response.url };
-  const refusal = page.querySelector("[role=alert]") ?? page.querySelector("main p");
-  throw new Error(refusal?.textContent?.trim() || `The server answered with status ${response.status}. Try again.`);
+  const response = await request(address, options);
+  const trial = (await pageOf(response)).getElementById("trial");
+  if (!trial) throw new Error("The server's reply holds no result. Try again.");
+  return { trial, url: response.url };
 }

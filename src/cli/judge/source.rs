@@ -36,7 +36,7 @@ fn read_code(path: &Path, language: Option<Language>) -> anyhow::Result<Code> {
         let ids = Language::ALL.map(Language::id).join(", ");
         format!("the file's extension names no language. Give --language with one of: {ids}")
     })?;
-    let code = Code { language, source: text::decode(&bytes).into_owned() };
+    let code = Code { language, source: text::decode(&bytes)?.into_owned() };
     code.check()?;
     Ok(code)
 }

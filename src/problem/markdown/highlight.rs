@@ -56,7 +56,7 @@ pub(super) fn language_title(name: &str) -> Option<&'static str> {
 }
 
 pub(super) fn highlight_until(source: &str, language_id: &str, deadline: Instant) -> String {
-    let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let source = crate::text::normalize(source);
     let mut tokeniser = (source.len() <= MAX_COLOURED_BYTES).then(|| Tokeniser::new(language_id)).flatten();
     let mut html = String::new();
     let mut lines = source.split_inclusive('\n');

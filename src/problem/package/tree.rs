@@ -94,10 +94,10 @@ impl Tree {
     /// A file that a person wrote, in whichever encoding they saved it.
     pub fn text(&self, path: &str) -> Result<String> {
         let bytes = self.bytes(path, MAX_TEXT_BYTES)?;
-        if encoding_rs::Encoding::for_bom(&bytes).is_some() {
+        if crate::text::without_mark(&bytes).len() < bytes.len() {
             self.warn_of("Removed a byte-order mark", path);
         }
-        let text = crate::text::decode(&bytes);
+        let text = crate::text::decode(&bytes).map_err(|cause| Error::Invalid(format!("`{path}`: {cause}")))?;
         if text.contains("\r\n") {
             self.warn_of("Changed CRLF line endings to LF", path);
         }

@@ -28,8 +28,7 @@ impl Body {
 
     /// No body at all reads as `{}`.
     pub fn parse<T: DeserializeOwned>(self) -> Result<T> {
-        let bytes = self.0;
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes[..]);
+        let json = crate::text::without_mark(&self.0);
         serde_json::from_slice(if json.trim_ascii().is_empty() { b"{}".as_slice() } else { json }).map_err(|cause| {
             let fault = if cause.is_data() { "is not as expected" } else { "is not valid JSON" };
             Error::Invalid(format!("The body {fault}: {cause}."))

@@ -12,7 +12,8 @@ use crate::crashes::wait_until;
 use crate::support::{Client, Reply, Site};
 
 /// These are worked out afresh each time.
-const CHANGE_NOTHING: [&str; 4] = [
+const CHANGE_NOTHING: [&str; 5] = [
+    "/file-text",
     "/classes/{id}/roster",
     "/classes/{id}/roster/columns",
     "/classes/{id}/roster/links.csv",

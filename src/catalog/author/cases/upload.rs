@@ -23,12 +23,9 @@ pub struct UploadedCase {
 /// A test file as a program on this system would write it. Blocks.
 pub(super) fn read(file: &SentFile) -> Result<String> {
     let bytes = file.read(MAX_FILE_KIB)?;
-    let decoded = text::decode(&bytes);
-    if decoded.contains('\0') {
-        return Err(Error::Invalid(format!("{} is not text. If it is an archive, unpack it first.", file.name)));
-    }
-    // Some editors end lines with CR alone, and some files with Ctrl-Z.
-    Ok(program_input(&decoded.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")))
+    let not_text = |cause| Error::Invalid(format!("{}: {cause} If it is an archive, unpack it first.", file.name));
+    // Some editors end a file with Ctrl-Z.
+    Ok(program_input(text::decode(&bytes).map_err(not_text)?.trim_end_matches('\u{1a}')))
 }
 
 impl UploadedCase {

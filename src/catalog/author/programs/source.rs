@@ -17,13 +17,15 @@ fn is_header(name: &str) -> bool {
 
 /// Blocks.
 pub fn read(file: &SentFile) -> Result<String> {
-    Ok(text::decode(&file.read(MAX_FILE_KIB)?).replace("\r\n", "\n"))
+    let bytes = file.read(MAX_FILE_KIB)?;
+    let source = text::decode(&bytes).map_err(|cause| Error::Invalid(format!("{}: {cause}", file.name)))?;
+    Ok(source.replace("\r\n", "\n"))
 }
 
 /// The source that the form shows for editing, if the program has one of its name that fits. Blocks.
 pub fn editable(sources: &Sources, files: &FileStore) -> Option<String> {
     let bytes = sources.files.get(&sources.name)?.bytes(files).ok()?;
-    (bytes.len() <= MAX_SOURCE_BYTES).then(|| text::decode(&bytes).into_owned())
+    (bytes.len() <= MAX_SOURCE_BYTES).then(|| Some(text::decode(&bytes).ok()?.into_owned()))?
 }
 
 impl NewProgram {

@@ -56,8 +56,9 @@ fn is_noise(symbol: char) -> bool {
 impl Table {
     /// The separator is the one that yields the best header.
     pub fn from_text(file: &[u8]) -> Result<Self> {
-        let (decoded, guess) = text::decode_or_guess(file);
-        let note = guess.map(|encoding| {
+        let (decoded, encoding) = text::decode_with_encoding(file)?;
+        let is_guess = encoding.output_encoding() != encoding_rs::UTF_8;
+        let note = is_guess.then(|| {
             format!("The file is read as {}. If names look wrong, save it as UTF-8 or xlsx.", encoding.name())
         });
         let text = text::lines(&decoded).collect::<Vec<_>>().join("\n");

@@ -199,7 +199,7 @@ proptest! {
             0 => text.into_bytes(),
             1 => marked.into_bytes(),
             2 => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            3 => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            3 => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             _ => encoding_rs::WINDOWS_1252.encode(&text).0.into_owned(),
         };
         prop_assert_eq!(learners(file), expected);

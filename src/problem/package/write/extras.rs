@@ -108,8 +108,7 @@ fn restored(mut problem: Problem, bytes: &[u8], files: &FileStore) -> Result<Pro
     if bytes.len() > MAX_BYTES {
         return Err(Error::invalid(format!("it is larger than {} MiB", MAX_BYTES >> 20)));
     }
-    let extras: Extras =
-        serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)).map_err(Error::invalid)?;
+    let extras: Extras = serde_json::from_slice(crate::text::without_mark(bytes)).map_err(Error::invalid)?;
     let Problem { prose, guide, spec, .. } = &mut problem;
     if let Some(signature) = &extras.signature {
         check_signature(signature)?;
