@@ -9,6 +9,7 @@ pub mod reader;
 pub mod recipe;
 pub mod rng;
 mod rules;
+pub mod small_rows;
 pub mod solver;
 pub mod table;
 mod task;

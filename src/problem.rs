@@ -6,6 +6,7 @@ mod guide;
 pub mod latex;
 pub mod markdown;
 mod model;
+pub mod oracle;
 pub mod package;
 mod parts;
 mod sample;

@@ -44,14 +44,21 @@ impl Task {
         largest.saturating_mul(self.workload.largest_cases.max(1).into()).max(LEAST_WORK_ALLOWED)
     }
 
-    /// The leading rows, as many as one input may hold.
-    pub fn one_input(&self, rows: impl IntoIterator<Item = Vec<i64>>) -> Vec<Vec<i64>> {
+    /// Is told the length of each row in turn, and says whether one input may hold them all so far.
+    pub fn fits_in_one_input(&self) -> impl FnMut(&usize) -> bool {
+        let mut cases = 0;
         let mut work = 0;
         let max_work = self.max_work();
-        let fits = |row: &Vec<i64>| {
-            work += self.work_of(row.len());
-            work <= max_work
-        };
-        rows.into_iter().take(MAX_CASES).take_while(fits).collect()
+        move |&len| {
+            cases += 1;
+            work += self.work_of(len);
+            cases <= MAX_CASES && work <= max_work
+        }
+    }
+
+    /// The leading rows, as many as one input may hold.
+    pub fn one_input(&self, rows: impl IntoIterator<Item = Vec<i64>>) -> Vec<Vec<i64>> {
+        let mut fits = self.fits_in_one_input();
+        rows.into_iter().take_while(|row| fits(&row.len())).collect()
     }
 }

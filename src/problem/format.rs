@@ -1,30 +1,24 @@
 //! A game's input and output as a program sees them, and the sentences that describe both.
 
-use std::io::{self, Write};
+use std::fmt::Write;
 
 use super::Spec;
 use crate::game::{Ask, Bounds, Cost, MAX_CASES, Task, solver};
 use crate::text::grouped;
 
 /// The number of cases, then each case's length and values.
-fn write_input(out: &mut impl Write, rows: &[Vec<i64>]) -> io::Result<()> {
-    writeln!(out, "{}", rows.len())?;
-    for row in rows {
-        writeln!(out, "{}", row.len())?;
+pub fn input_text(rows: &[impl AsRef<[i64]>]) -> String {
+    let mut text = format!("{}\n", rows.len());
+    for row in rows.iter().map(AsRef::as_ref) {
+        let _ = writeln!(text, "{}", row.len());
         for (i, value) in row.iter().enumerate() {
-            write!(out, "{value}{}", if i + 1 < row.len() { ' ' } else { '\n' })?;
+            let _ = write!(text, "{value}{}", if i + 1 < row.len() { ' ' } else { '\n' });
         }
     }
-    Ok(())
+    text
 }
 
-pub fn input_text(rows: &[Vec<i64>]) -> String {
-    let mut bytes = Vec::new();
-    write_input(&mut bytes, rows).expect("writing to memory cannot fail");
-    String::from_utf8_lossy(&bytes).into_owned()
-}
-
-/// The rows of an input that [`write_input`] wrote.
+/// The rows of an input that [`input_text`] wrote.
 pub fn rows_of_input(input: &str) -> Option<Vec<Vec<i64>>> {
     let values = |line: &str| line.split(' ').map(|value| value.parse().ok()).collect();
     input.lines().skip(2).step_by(2).map(values).collect()

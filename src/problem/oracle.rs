@@ -1,0 +1,139 @@
+//! What a problem knows about inputs that are not among its tests. Suites, hacks, trials and explanations ask only this.
+//!
+//! A row game answers in process. A package's oracle runs the package's programs, so it is in `judge/`.
+
+mod format_error;
+mod input;
+mod row_game;
+
+pub use self::format_error::FormatError;
+pub use self::input::{Input, program_input};
+use super::{Spec, Test};
+
+/// The outer error is a fault of ours. The inner one is the reason for a no, in words for the learner.
+pub type Ruling<T> = anyhow::Result<Result<T, String>>;
+
+/// Every method may block. The provided ones suit a problem that knows nothing of the structure of its inputs.
+pub trait Oracle {
+    /// Reads an input as a person types it, or says why it cannot be read. It may still be illegal.
+    fn read_input(&self, typed: &str) -> Result<Input, String> {
+        Ok(Input::Text(program_input(typed)))
+    }
+
+    /// Reads an output as a person types it, into what a program would print.
+    fn read_output(&self, typed: &str) -> Result<Vec<u8>, String> {
+        Ok(program_input(typed).into())
+    }
+
+    /// Whether the input is within the constraints.
+    fn validate(&self, input: &Input) -> Ruling<()>;
+
+    /// A right output for a legal input.
+    fn answer(&self, input: &Input) -> Ruling<Vec<u8>>;
+
+    /// Whether `output` is right too, given what [`Self::answer`] said.
+    fn accepts(&self, input: &Input, answer: &[u8], output: &[u8]) -> anyhow::Result<bool>;
+
+    /// What is amiss with the form of a refused output, whatever the results in it.
+    fn format_error(&self, _answer: &[u8], _output: &[u8]) -> Option<FormatError> {
+        None
+    }
+
+    /// Whether a person who does not know might well give this output.
+    fn is_guessable(&self, _output: &[u8]) -> bool {
+        true
+    }
+
+    fn wrong_solutions(&self) -> anyhow::Result<Vec<WrongSolution<'_>>>;
+
+    /// A larger input catches no wrong solution for a test suite.
+    fn max_catching_size(&self) -> usize {
+        usize::MAX
+    }
+
+    /// For a mistake that takes too many forms to be written as a solution. A program that fails on `failing`, and on
+    /// `others`, has made the mistake if it passes on the input that comes with it.
+    fn suspect(&self, _failing: &Input, _others: &[&Input]) -> Option<(Mistake, Input)> {
+        None
+    }
+
+    /// The cases of a test, each as an input of its own. None where a learner may not be shown them or forms of them.
+    fn cases(&self, test: &Test) -> anyhow::Result<Vec<Input>>;
+
+    /// Legal inputs to try on a wrong program, in rounds of which the first is the cheapest. Each round is in order.
+    fn small_inputs(&self) -> anyhow::Result<Vec<Vec<Input>>>;
+
+    /// Legal inputs below this one, in order. None if [`Self::small_inputs`] holds them all.
+    fn smaller_inputs(&self, _input: &Input) -> Vec<Input> {
+        Vec::new()
+    }
+
+    /// The input cut down to a smaller size, if that is legal.
+    fn truncated(&self, _input: &Input, _size: usize) -> Option<Input> {
+        None
+    }
+
+    /// How many inputs of these sizes, from the first, one run may be given.
+    fn batch_len(&self, sizes: &[usize]) -> usize {
+        sizes.len().min(1)
+    }
+
+    /// The standard input of one run on inputs that [`Self::batch_len`] allows.
+    fn join(&self, batch: &[Input]) -> String {
+        batch.iter().map(Input::text).collect()
+    }
+
+    /// That run's output, as one result for each input if the program kept to the format.
+    fn split<'a>(&self, output: &'a [u8]) -> Vec<&'a [u8]> {
+        vec![output]
+    }
+
+    /// How to time a program that was too slow on this test.
+    fn scaling(&self, _failed: &Test) -> Option<Scaling<'_>> {
+        None
+    }
+}
+
+/// The idea behind a wrong solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mistake {
+    /// Stored with results, so it never changes.
+    pub id: String,
+    pub name: String,
+    pub explanation: String,
+}
+
+pub struct WrongSolution<'a> {
+    pub name: String,
+    /// None where nobody has put it into words.
+    pub mistake: Option<Mistake>,
+    /// Points towards an input that catches it, without giving one.
+    pub hint: String,
+    /// False if no small input is known to catch it, or if it behaves just like an earlier one.
+    pub is_catchable: bool,
+    pub run: Box<dyn Fn(&Input) -> anyhow::Result<Reply> + 'a>,
+}
+
+/// What a known-wrong solution makes of an input.
+pub enum Reply {
+    Printed(Vec<u8>),
+    /// It crashed or passed a limit. This names the verdict.
+    Failed(&'static str),
+    /// It has no opinion.
+    Unknown,
+}
+
+/// Inputs of any size, and how the time should grow with it.
+pub struct Scaling<'a> {
+    pub max_size: usize,
+    /// The intended solution takes about size to this power in steps.
+    pub degree: u32,
+    pub input: Box<dyn Fn(usize) -> Input + 'a>,
+}
+
+impl Spec {
+    /// The oracle, if it needs no sandbox. `Judge::oracle` gives any problem's.
+    pub fn local_oracle(&self) -> Option<&dyn Oracle> {
+        self.game.as_ref().map(|task| task as &dyn Oracle)
+    }
+}

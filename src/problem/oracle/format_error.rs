@@ -1,0 +1,71 @@
+//! Advice for output that should be one word or number for each case, and is not.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub enum FormatError {
+    #[error("The program printed nothing. It must print one result for each case.")]
+    Nothing,
+    #[error("The program printed too few lines. The input starts with the number of cases; answer each one.")]
+    TooFew,
+    #[error(
+        "The program printed too much. Print one result a line, with no prompts or labels, and send debug prints to \
+         standard error."
+    )]
+    TooMuch,
+    #[error("Each result must be the word true or false, not 1 or 0, YES or NO, or anything else.")]
+    NotBoolean,
+    #[error("Each result must be one of the words first, second and tie.")]
+    NotWinner,
+    #[error("Each result must be a plain whole number, such as 0, 3 or -3, with no decimal point, exponent or suffix.")]
+    NotInteger,
+}
+
+impl FormatError {
+    pub(super) fn of(answer: &str, output: &str) -> Option<Self> {
+        let tokens = str::split_ascii_whitespace;
+        let wanted = tokens(answer).count();
+        match tokens(output).count() {
+            0 if wanted > 0 => return Some(Self::Nothing),
+            printed if printed < wanted => return Some(Self::TooFew),
+            printed if printed > wanted => return Some(Self::TooMuch),
+            _ => {}
+        }
+        let (right, wrong) = tokens(answer).zip(tokens(output)).find(|(right, it)| !it.eq_ignore_ascii_case(right))?;
+        let is_among = |words: &[&str], token: &str| words.iter().any(|word| word.eq_ignore_ascii_case(token));
+        let is_whole = |token: &str| token.parse::<i128>().is_ok_and(|number| number.to_string() == token);
+        let strays_from = |words| is_among(words, right) && !is_among(words, wrong);
+        if strays_from(&["true", "false"]) {
+            Some(Self::NotBoolean)
+        } else if strays_from(&["first", "second", "tie"]) {
+            Some(Self::NotWinner)
+        } else {
+            (is_whole(right) && !is_whole(wrong)).then_some(Self::NotInteger)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::FormatError::{self, *};
+
+    #[test]
+    fn a_wrong_form_is_named_and_a_wrong_result_is_not() {
+        for (answer, output, error) in [
+            ("true", " \n", Nothing),
+            ("true false", "true", TooFew),
+            ("3", "Answer: 3", TooMuch),
+            ("true false", "true 0", NotBoolean),
+            ("true", "YES", NotBoolean),
+            ("tie", "draw", NotWinner),
+            ("3", "3.0", NotInteger),
+            ("0", "-0", NotInteger),
+        ] {
+            assert_eq!(FormatError::of(answer, output), Some(error), "{output}");
+        }
+        for (answer, output) in [("true", "False"), ("3", "-3"), ("tie", "first"), ("3", "3")] {
+            assert_eq!(FormatError::of(answer, output), None);
+        }
+    }
+}

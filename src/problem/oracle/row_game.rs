@@ -1,0 +1,134 @@
+//! A row game as an oracle: its bounds validate, its solver answers, and its misconceptions are the wrong solutions.
+
+use super::{FormatError, Input, Mistake, Oracle, Reply, Ruling, Scaling, WrongSolution};
+use crate::game::misconception::{self, MAX_CATCHING_LEN, Misconception};
+use crate::game::recipe::{Recipe, Shape};
+use crate::game::rng::Rng;
+use crate::game::{Cost, Outcome, Task, reader, small_rows, solver};
+use crate::problem::tokens::TokenChecker;
+use crate::problem::{Test, TestData, format};
+
+impl Oracle for Task {
+    fn read_input(&self, typed: &str) -> Result<Input, String> {
+        reader::read_row(typed).map(Input::Row).map_err(|error| error.to_string())
+    }
+
+    fn read_output(&self, typed: &str) -> Result<Vec<u8>, String> {
+        reader::read_outcome(self.ask, typed).map(printed).map_err(|error| error.to_string())
+    }
+
+    fn validate(&self, input: &Input) -> Ruling<()> {
+        Ok(self.bounds.check(row(input)).map_err(|violation| violation.to_string()))
+    }
+
+    fn answer(&self, input: &Input) -> Ruling<Vec<u8>> {
+        Ok(Ok(printed(self.ask.outcome(solver::margin(&self.rules, row(input))))))
+    }
+
+    fn accepts(&self, _: &Input, answer: &[u8], output: &[u8]) -> anyhow::Result<bool> {
+        Ok(TokenChecker::default().accepts(answer, output))
+    }
+
+    fn format_error(&self, answer: &[u8], output: &[u8]) -> Option<FormatError> {
+        FormatError::of(&String::from_utf8_lossy(answer), &String::from_utf8_lossy(output))
+    }
+
+    /// A winner, or a margin of zero.
+    fn is_guessable(&self, output: &[u8]) -> bool {
+        !matches!(output.first(), Some(b'-' | b'1'..=b'9'))
+    }
+
+    fn wrong_solutions(&self) -> anyhow::Result<Vec<WrongSolution<'_>>> {
+        let catchable = misconception::catchable(self);
+        let solutions = misconception::catalogue(&self.rules).into_iter().map(|entry| WrongSolution {
+            name: entry.name.to_owned(),
+            mistake: Some(entry.into()),
+            hint: entry.hint.to_owned(),
+            is_catchable: catchable.contains(&entry),
+            run: Box::new(move |input| {
+                Ok(entry.outcome(&self.rules, self.ask, row(input)).map(printed).map_or(Reply::Unknown, Reply::Printed))
+            }),
+        });
+        Ok(solutions.collect())
+    }
+
+    fn max_catching_size(&self) -> usize {
+        MAX_CATCHING_LEN
+    }
+
+    /// Overflow: only rows whose sums can pass 32 bits fail, and the failing row passes once scaled to half that size.
+    fn suspect(&self, failing: &Input, others: &[&Input]) -> Option<(Mistake, Input)> {
+        const MAX_32_BIT: u128 = i32::MAX as u128;
+        let fits = |input: &Input| small_rows::weight(row(input)) <= MAX_32_BIT;
+        if fits(failing) || others.iter().any(|other| fits(other)) {
+            return None;
+        }
+        let divisor = small_rows::weight(row(failing)).div_ceil(MAX_32_BIT / 2) as i64;
+        let scale = |value: &i64| (value / divisor).clamp(self.bounds.min_value, self.bounds.max_value);
+        let scaled = Some(Input::Row(row(failing).iter().map(scale).collect())).filter(fits)?;
+        Some((misconception::find("overflow")?.into(), scaled))
+    }
+
+    fn cases(&self, test: &Test) -> anyhow::Result<Vec<Input>> {
+        Ok(inputs(match &test.data {
+            TestData::Generated(recipe) => recipe.rows(self),
+            _ => test.rows().to_vec(),
+        }))
+    }
+
+    fn small_inputs(&self) -> anyhow::Result<Vec<Vec<Input>>> {
+        Ok(small_rows::rounds(&self.bounds).map(inputs).into())
+    }
+
+    fn smaller_inputs(&self, input: &Input) -> Vec<Input> {
+        inputs(small_rows::below(&self.bounds, row(input)))
+    }
+
+    fn truncated(&self, input: &Input, size: usize) -> Option<Input> {
+        row(input).get(..size).filter(|start| !start.is_empty()).map(|start| Input::Row(start.to_vec()))
+    }
+
+    fn batch_len(&self, sizes: &[usize]) -> usize {
+        sizes.iter().copied().take_while(self.fits_in_one_input()).count()
+    }
+
+    fn join(&self, batch: &[Input]) -> String {
+        format::input_text(&batch.iter().map(row).collect::<Vec<_>>())
+    }
+
+    fn split<'a>(&self, output: &'a [u8]) -> Vec<&'a [u8]> {
+        output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).collect()
+    }
+
+    fn scaling(&self, failed: &Test) -> Option<Scaling<'_>> {
+        let shape = match &failed.data {
+            TestData::Generated(Recipe::Long { shapes, .. }) => shapes.first().copied().unwrap_or(Shape::Random),
+            _ => Shape::Random,
+        };
+        let degree = match self.workload.cost {
+            Cost::Linear => 1,
+            Cost::Quadratic => 2,
+        };
+        let input = Box::new(move |len| Input::Row(shape.row(&self.bounds, len, &mut Rng::new(len as u64))));
+        Some(Scaling { max_size: self.bounds.max_len, degree, input })
+    }
+}
+
+impl From<&Misconception> for Mistake {
+    fn from(entry: &Misconception) -> Self {
+        Self { id: entry.id.to_owned(), name: entry.name.to_owned(), explanation: entry.explanation.to_owned() }
+    }
+}
+
+/// Another oracle's input counts as the empty row, which is illegal.
+fn row(input: &Input) -> &[i64] {
+    input.row().unwrap_or_default()
+}
+
+fn inputs(rows: Vec<Vec<i64>>) -> Vec<Input> {
+    rows.into_iter().map(Input::Row).collect()
+}
+
+fn printed(outcome: Outcome) -> Vec<u8> {
+    format!("{outcome}\n").into()
+}
