@@ -14,6 +14,7 @@ mod leaderboard;
 mod listing;
 mod locks;
 mod notices;
+pub mod operator;
 mod participation;
 mod people;
 pub mod permit;
