@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::dmoj::Dmoj;
 use crate::measure::{Report, Timing, time_rounds};
-use crate::support::{Api, Site, counterplay, run};
+use crate::support::{Api, Site, counterplay, run, wait_for};
 
 const PROBLEM: &str = "coins-margin";
 const FEW: usize = 50;
@@ -148,11 +148,9 @@ fn site_with_tests(rows: &[String]) -> (Site, Api) {
 
 fn submit(api: &Api, language: &str, source: &str, verdict: &str) -> anyhow::Result<Value> {
     let body = json!({"problem": PROBLEM, "kind": "code", "language": language, "source": source});
-    let mut submission = api.post("/submissions", body).expect(201).json();
-    let path = format!("/submissions/{}?wait=30", submission["id"].as_str().unwrap_or_default());
-    while submission["verdict"].is_null() {
-        submission = api.get(&path).expect(200).json();
-    }
+    let path = format!("{}?wait=30", api.post("/submissions", body).expect(201).location());
+    let read = || Some(api.get(&path).expect(200).json()).filter(|submission| !submission["verdict"].is_null());
+    let submission = wait_for("the program is judged", read);
     ensure!(submission["verdict"] == verdict, "expected {verdict}: {submission}");
     Ok(submission)
 }

@@ -8,6 +8,7 @@ use anyhow::ensure;
 use crate::crowd::{Browser, PROBLEM, all_at_once, class_of};
 use crate::measure::{Report, Timing};
 use crate::site::{count, memory_kib};
+use crate::support::wait_until;
 
 const LEARNERS: usize = 1_000;
 const PROGRAMS: usize = 300;
@@ -34,8 +35,9 @@ pub fn run(report: &mut Report) -> anyhow::Result<()> {
     ensure!(count(&site, "jobs")? > 0, "the queue was empty before the rush had ended");
     report.at_most("page p99, behind 300 programs / idle judge", &busy, &idle, MOST_TIMES);
 
-    while count(&site, "jobs")? > 0 {
-        sleep(Duration::from_secs(1));
+    // By steps, so that the deadline is for a judge that has stopped and not for a slow one.
+    for most in (0..PROGRAMS).step_by(20).rev() {
+        wait_until("the queue shortens", || count(&site, "jobs").is_ok_and(|left| left <= most));
     }
     report.at_most_mib("resident memory, at its peak", memory_kib(&site, "VmHWM:")?, MOST_RUSH_MIB);
     let programs = "judgings JOIN submissions s ON s.id = submission_id WHERE kind = 'code' AND verdict = 'accepted'";

@@ -10,6 +10,7 @@ use anyhow::{Context, ensure};
 use crate::crowd::{Browser, PROBLEM, class_of, cookie};
 use crate::load::requests_per_second;
 use crate::measure::{Report, Timing, rounds};
+use crate::support::wait_until;
 
 /// At least a quarter of the rate.
 const MOST_TIMES: f64 = 4.0;
@@ -56,8 +57,7 @@ impl Nginx {
         let process = Command::new("nginx").arg("-p").arg(folder.path()).args(["-c", "nginx.conf"]).spawn();
         let process = process.context("cannot start nginx. Is it on PATH?")?;
         let nginx = Self { process, url: format!("http://{address}/page.html"), _folder: folder };
-        let mut tries = (0..100).inspect(|_| std::thread::sleep(Duration::from_millis(50)));
-        ensure!(tries.any(|_| TcpStream::connect(address).is_ok()), "nginx did not start");
+        wait_until("nginx listens", || TcpStream::connect(address).is_ok());
         Ok(nginx)
     }
 }

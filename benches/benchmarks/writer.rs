@@ -1,6 +1,6 @@
 //! How fast the queue drains when judging takes no time, so that the one writer is all that limits it.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::ensure;
 
@@ -8,6 +8,7 @@ use crate::answers::time_per_commit;
 use crate::crowd::class_of;
 use crate::measure::{Report, Timing};
 use crate::site::{NEW_ID, count, numbers};
+use crate::support::wait_until;
 
 const JOBS: usize = 6_000;
 
@@ -29,9 +30,7 @@ pub fn run(report: &mut Report) -> anyhow::Result<()> {
     let waiting = count(&site, "jobs")?;
     let start = Instant::now();
     ensure!(waiting > JOBS / 10, "the queue drained before it could be timed");
-    while count(&site, "jobs")? > 0 {
-        std::thread::sleep(Duration::from_millis(100));
-    }
+    wait_until("the queue is empty", || count(&site, "jobs").is_ok_and(|left| left == 0));
     let job = Timing::median_of(vec![start.elapsed() / waiting as u32]);
     ensure!(count(&site, "judgings")? == JOBS, "a job was lost");
     let commit = Timing::median_of(vec![time_per_commit(&site.data_dir())?]);

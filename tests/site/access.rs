@@ -1,16 +1,9 @@
 //! An instructor reaches only their own problems and learners.
 
-use crate::support::{Class, Client, Reply, Site};
+use crate::accounts::user_path;
+use crate::support::{Class, Client, Site, texts};
 
 const COPY: &str = "/admin/problems/stone-game-copy";
-
-fn texts(page: &Reply, css: &str) -> Vec<String> {
-    page.select(css).into_iter().map(|element| element.text).collect()
-}
-
-fn user_path(admin: &Client, name: &str) -> String {
-    admin.get(&format!("/admin/users?search={name}")).first("tbody a").attr("href").unwrap().into()
-}
 
 #[test]
 fn an_instructor_edits_a_hidden_copy_of_a_builtin_and_the_log_says_what_changed() {

@@ -34,7 +34,7 @@ fn create_token(site: &Site, name: &str) -> String {
 }
 
 /// The path of a user's page, found as staff would find it.
-fn user_path(staff: &Client, name: &str) -> String {
+pub fn user_path(staff: &Client, name: &str) -> String {
     staff.get(&format!("/admin/users?search={name}")).first("tbody a").attr("href").unwrap().to_owned()
 }
 

@@ -18,7 +18,7 @@ pub fn stones_margin(row: &[i64]) -> i64 {
     }
 }
 
-fn greedy_margin(row: &[i64]) -> i64 {
+pub fn greedy_margin(row: &[i64]) -> i64 {
     match row {
         [] => 0,
         [first, .., last] if last > first => last - greedy_margin(&row[..row.len() - 1]),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Api, Class, Client, Reply, Site};
+use crate::support::{Api, Class, Client, Reply, Site, texts};
 
 const NEW: &str = "/admin/problems/new";
 const SUM: &str = "print(sum(map(int, input().split())))";
@@ -24,16 +24,11 @@ fn save_program(author: &Client, role: &str, name: &str, source: &str, seen: &st
 }
 
 fn judged(api: &Api, attempt: Value) -> Value {
-    let id = api.post("/submissions", attempt).expect(201).json()["id"].as_str().unwrap().to_owned();
-    api.get(&format!("/submissions/{id}?wait=60")).json()
+    crate::code::judged(api, api.post("/submissions", attempt).expect(201).location())
 }
 
 fn python(problem: &str, source: &str) -> Value {
     json!({"problem": problem, "kind": "code", "language": "python", "source": source})
-}
-
-fn texts(page: &Reply, css: &str) -> Vec<String> {
-    page.select(css).into_iter().map(|element| element.text).collect()
 }
 
 #[test]

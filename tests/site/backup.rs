@@ -11,10 +11,10 @@ use sha2::{Digest, Sha256};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use crate::crashes::{Load, wait_until};
+use crate::crashes::Load;
 use crate::faults::stored;
 use crate::general::import_largest;
-use crate::support::Site;
+use crate::support::{Site, wait_until};
 
 const DATABASE: &str = "counterplay.db";
 const MANIFEST: &str = "manifest.json";

@@ -2,13 +2,13 @@
 
 mod tools;
 
-use std::io::{BufRead, BufReader, Cursor};
+use std::io::Cursor;
 
 use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::code::{ALWAYS_TRUE, RIGHT, judged};
-use crate::support::{Api, BEFORE_START, Client, Contest, Site, at_minute};
+use crate::support::{Api, BEFORE_START, Client, Contest, Site, at_minute, stream_lines};
 
 /// A contest with one problem and one contestant, before its start.
 struct Round {
@@ -51,8 +51,7 @@ impl Round {
     fn follow(&self, reader: &Client) -> impl Iterator<Item = Value> + use<> {
         let response = reader.request(Method::GET, &self.path("/event-feed")).send().unwrap();
         assert_eq!(response.headers()["content-type"], "application/x-ndjson");
-        let lines = BufReader::new(response).lines().map(Result::unwrap).filter(|line| !line.is_empty());
-        lines.map(|line| serde_json::from_str(&line).unwrap())
+        stream_lines(response).filter(|line| !line.is_empty()).map(|line| serde_json::from_str(&line).unwrap())
     }
 }
 

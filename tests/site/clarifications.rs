@@ -1,22 +1,11 @@
 //! Questions, answers and announcements, and the stream that keeps a contest's pages current.
 
-use std::io::{BufRead, BufReader, Lines};
-
 use reqwest::Method;
-use reqwest::blocking::Response;
 use serde_json::Value;
 
 use crate::code::ALWAYS_TRUE;
 use crate::scoreboard::{judge, send};
-use crate::support::{BEFORE_START, Client, Contest, Reply, Site, at_minute};
-
-fn contest(fields: &[(&str, &str)]) -> (Site, Contest, String) {
-    let site = Site::start();
-    site.set_clock(BEFORE_START);
-    let contest = Contest::new(site.instructor("juror"), fields);
-    let slug = contest.add_problem("stone-game");
-    (site, contest, slug)
-}
+use crate::support::{Client, Contest, Reply, at_minute, stone_game_contest, stream_lines};
 
 fn ask(contest: &Contest, team: &Client, text: &str) -> Reply {
     team.post(&contest.path("/clarifications"), &[("text", text)])
@@ -38,22 +27,22 @@ fn shown(contest: &Contest, reader: &Client) -> Vec<String> {
     page.select(".question, .jury-words").into_iter().map(|element| element.text).collect()
 }
 
-struct Events(Lines<BufReader<Response>>);
+struct Events(Box<dyn Iterator<Item = String>>);
 
 impl Events {
     /// Also returns the opening `ready` event.
     fn open(contest: &Contest, reader: &Client) -> (Self, Value) {
         let response = reader.request(Method::GET, &contest.path("/events")).send().unwrap();
         assert_eq!(response.headers()["x-accel-buffering"], "no");
-        let mut events = Self(BufReader::new(response).lines());
+        let mut events = Self(stream_lines(response));
         let (name, ready) = events.next_change();
         assert_eq!(name, "ready");
         (events, serde_json::from_str(&ready).unwrap())
     }
 
     fn next_event(&mut self) -> Option<(String, String)> {
-        let name = self.0.find_map(|line| Some(line.unwrap().strip_prefix("event: ")?.to_owned()))?;
-        Some((name, self.0.next()?.unwrap().strip_prefix("data: ")?.to_owned()))
+        let name = self.0.find_map(|line| Some(line.strip_prefix("event: ")?.to_owned()))?;
+        Some((name, self.0.next()?.strip_prefix("data: ")?.to_owned()))
     }
 
     /// Clocks also come as keep-alives, so only a few are passed over.
@@ -70,7 +59,7 @@ impl Events {
 
 #[test]
 fn an_answer_reaches_only_the_asker_until_the_jury_shows_it_to_all() {
-    let (site, contest, _) = contest(&[]);
+    let (site, contest, _) = stone_game_contest(&[]);
     let asker = contest.contestant(&site, "learner-1");
     let rival = contest.contestant(&site, "learner-2");
     at_minute(&site, 5);
@@ -96,7 +85,7 @@ fn an_answer_reaches_only_the_asker_until_the_jury_shows_it_to_all() {
 
 #[test]
 fn words_about_a_problem_are_as_secret_as_its_statement() {
-    let (site, contest, slug) = contest(&[]);
+    let (site, contest, slug) = stone_game_contest(&[]);
     let team = contest.contestant(&site, "learner-1");
     let visitor = site.visitor();
     announce(&contest, "", "Welcome.");
@@ -118,7 +107,7 @@ fn words_about_a_problem_are_as_secret_as_its_statement() {
 
 #[test]
 fn questions_are_bounded_and_paced_and_a_refused_one_comes_back() {
-    let (site, contest, _) = contest(&[]);
+    let (site, contest, _) = stone_game_contest(&[]);
     let team = contest.contestant(&site, "learner-1");
     assert_eq!(ask(&contest, &team, " \n").expect(422).alert(), "The question is empty.");
     let long = "é".repeat(2001);
@@ -137,7 +126,7 @@ fn questions_are_bounded_and_paced_and_a_refused_one_comes_back() {
 
 #[test]
 fn a_stream_tells_its_reader_only_what_they_may_see_and_ends_with_the_server() {
-    let (mut site, contest, _) = contest(&[]);
+    let (mut site, contest, _) = stone_game_contest(&[]);
     let asker = contest.contestant(&site, "learner-1");
     let rival = contest.contestant(&site, "learner-2");
     let [(mut jury, _), (mut asking, _), (mut rivals, before)] =
@@ -158,7 +147,7 @@ fn a_stream_tells_its_reader_only_what_they_may_see_and_ends_with_the_server() {
 
 #[test]
 fn a_second_announcement_with_the_same_words_is_news() {
-    let (site, contest, _) = contest(&[]);
+    let (site, contest, _) = stone_game_contest(&[]);
     announce(&contest, "", "Please be quiet.");
     let (mut events, ready) = Events::open(&contest, &site.visitor());
     announce(&contest, "", "Please be quiet.");
@@ -169,7 +158,7 @@ fn a_second_announcement_with_the_same_words_is_news() {
 
 #[test]
 fn a_stream_ends_with_its_session_or_its_readers_role() {
-    let (site, contest, _) = contest(&[]);
+    let (site, contest, _) = stone_game_contest(&[]);
     let asker = contest.contestant(&site, "learner-1");
     let admin = site.admin("admin-1");
     ask(&contest, &asker, "May we print?").expect(303);
@@ -184,14 +173,14 @@ fn a_stream_ends_with_its_session_or_its_readers_role() {
 
 #[test]
 fn a_results_stream_ends_with_its_session() {
-    let (site, contest, slug) = contest(&[]);
+    let (site, contest, slug) = stone_game_contest(&[]);
     let learner = contest.contestant(&site, "learner-1");
     at_minute(&site, 5);
     // The program never ends, so its verdict is still to come when the reader signs out.
     let source = format!("import time\ntime.sleep(600)\n{ALWAYS_TRUE}");
     let sent = learner.post(&format!("/problems/{slug}/code"), &[("language", "python"), ("source", &source)]);
     let response = learner.request(Method::GET, &format!("{}/events", sent.location())).send().unwrap();
-    let mut events = Events(BufReader::new(response).lines());
+    let mut events = Events(stream_lines(response));
     assert_eq!(events.next_event().unwrap().0, "stage");
     site.sql("DELETE FROM sessions");
     assert!(std::iter::from_fn(|| events.next_event()).all(|(name, _)| name == "stage"));
@@ -199,7 +188,7 @@ fn a_results_stream_ends_with_its_session() {
 
 #[test]
 fn a_verdict_behind_the_freeze_changes_only_the_jurys_stream() {
-    let (site, contest, _) = contest(&[("freeze_minutes", "60")]);
+    let (site, contest, _) = stone_game_contest(&[("freeze_minutes", "60")]);
     contest.contestant(&site, "learner-1");
     at_minute(&site, 70);
     let (mut public, _) = Events::open(&contest, &site.visitor());
@@ -220,7 +209,7 @@ fn a_verdict_behind_the_freeze_changes_only_the_jurys_stream() {
 
 #[test]
 fn the_bar_counts_down_each_stage_without_scripts() {
-    let (site, contest, _) = contest(&[("freeze_minutes", "60"), ("hack_minutes", "30")]);
+    let (site, contest, _) = stone_game_contest(&[("freeze_minutes", "60"), ("hack_minutes", "30")]);
     for (instant, label, countdown, frozen) in [
         ("2027-02-27T08:59:58.500Z", "Starts in", "2 d 1:00:02", false),
         ("2027-03-01T10:00:00Z", "Running, ends in", "2:00:00", false),

@@ -1,6 +1,6 @@
 //! Making a class, who is in it, its next term, and its audit log.
 
-use crate::support::{Class, Client, PASSWORD, Reply, Site};
+use crate::support::{Class, Client, PASSWORD, Reply, Site, texts};
 
 fn class_in_berlin(site: &Site) -> Class {
     Class::new(site.instructor("instructor-1"), "Europe/Berlin")
@@ -8,10 +8,6 @@ fn class_in_berlin(site: &Site) -> Class {
 
 fn open(class: &Class, page: &str) -> Reply {
     class.instructor.get(&class.path(page)).expect(200)
-}
-
-fn texts(page: &Reply, css: &str) -> Vec<String> {
-    page.select(css).into_iter().map(|element| element.text).collect()
 }
 
 fn learners(class: &Class, query: &str) -> Vec<String> {
@@ -137,7 +133,9 @@ fn records_are_edited_searched_and_removed_and_the_log_says_so() {
     let record = [("full_name", "Élève Un"), ("email", "One@Example.edu"), ("student_id", "007"), ("section", "Lab A")];
     class.instructor.post(&first, &record).expect(303);
     class.instructor.post(&second, &[("email", "one@example.edu,two@example.edu")]).expect(422);
-    for link in class.instructor.get(&first).select("#elsewhere a") {
+    let links = class.instructor.get(&first).select("#elsewhere a");
+    assert_eq!(links.len(), 3);
+    for link in links {
         class.instructor.get(link.attr("href").unwrap()).expect(200);
     }
     for (field, taken) in [("student_id", "007"), ("email", "ONE@example.edu")] {

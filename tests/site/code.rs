@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Api, Reply, Site};
+use crate::support::{Api, Reply, Site, wait_for};
 
 pub const ALWAYS_TRUE: &str = "def stoneGame(piles):\n    return True\n";
 pub const RIGHT: &str = "#include <stdbool.h>
@@ -25,7 +25,9 @@ pub fn submit(api: &Api, language: &str, source: &str) -> Reply {
 
 /// The submission at a page's or the API's address, once it is judged.
 pub fn judged(api: &Api, location: &str) -> Value {
-    api.get(&format!("{location}?wait=100")).expect(200).json()
+    wait_for(&format!("{location} has a verdict"), || {
+        Some(api.get(&format!("{location}?wait=100")).expect(200).json()).filter(|sent| !sent["verdict"].is_null())
+    })
 }
 
 #[test]

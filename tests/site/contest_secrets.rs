@@ -5,16 +5,7 @@ pub mod freeze;
 use serde_json::{Value, json};
 
 use crate::deadlines::{WRONG_PROGRAM, detail, judged};
-use crate::support::{Api, BEFORE_START, Class, Client, Contest, Reply, Site, assignment_form, at_minute};
-
-/// A contest that has not started, and the slug of its copy of Stone Game.
-fn upcoming(fields: &[(&str, &str)]) -> (Site, Contest, String) {
-    let site = Site::start();
-    site.set_clock(BEFORE_START);
-    let contest = Contest::new(site.instructor("juror-1"), fields);
-    let slug = contest.add_problem("stone-game");
-    (site, contest, slug)
-}
+use crate::support::{Api, Class, Client, Contest, Reply, Site, assignment_form, at_minute, stone_game_contest};
 
 fn send(api: &Api, slug: &str) -> Reply {
     api.post("/submissions", json!({"problem": slug, "kind": "code", "language": "python", "source": WRONG_PROGRAM}))
@@ -42,7 +33,7 @@ fn reads(client: &Client, slug: &str) -> bool {
 
 #[test]
 fn before_the_start_no_route_tells_a_contests_problem_from_one_that_does_not_exist() {
-    let (site, contest, slug) = upcoming(&[]);
+    let (site, contest, slug) = stone_game_contest(&[]);
     publish(&contest, &slug);
     let entrant = contest.contestant(&site, "learner-1");
     let outsider = site.instructor("instructor-1");
@@ -73,7 +64,7 @@ fn before_the_start_no_route_tells_a_contests_problem_from_one_that_does_not_exi
 
 #[test]
 fn a_problem_opens_to_entrants_at_the_start_and_to_onlookers_at_the_end() {
-    let (site, contest, slug) = upcoming(&[]);
+    let (site, contest, slug) = stone_game_contest(&[]);
     let private = Contest::new(contest.juror.clone(), &[("entry", "invitation")]);
     let private_slug = private.add_problem("stone-game-margin");
     let entrant = contest.contestant(&site, "learner-1");
@@ -91,7 +82,7 @@ fn a_problem_opens_to_entrants_at_the_start_and_to_onlookers_at_the_end() {
 
 #[test]
 fn a_competing_team_sends_only_code_and_gets_the_verdict_and_the_samples_until_its_end() {
-    let (site, contest, slug) = upcoming(&[]);
+    let (site, contest, slug) = stone_game_contest(&[]);
     let learner = contest.contestant(&site, "learner-1");
     let api = site.api("learner-1");
     at_minute(&site, 119);
@@ -105,7 +96,8 @@ fn a_competing_team_sends_only_code_and_gets_the_verdict_and_the_samples_until_i
     let sent = judged(&api, send(&api, &slug));
     assert_eq!((&sent["contest"], &sent["verdict"]), (&json!(contest.id), &json!("wrong_answer")));
     assert!(sent["counterexample"].is_null() && sent["diagnosis"].is_null());
-    assert!(sent["code"]["tests"].as_array().unwrap().iter().all(|test| test["sample"] == true));
+    let tests = sent["code"]["tests"].as_array().unwrap();
+    assert!(!tests.is_empty() && tests.iter().all(|test| test["sample"] == true));
     assert!(sent["withheld"].as_str().unwrap().ends_with("1 Mar 2027, 12:00 UTC, because of “Spring round”."));
     assert_eq!(learner.get(&path_of(&sent)).first("#contest").attr("href"), Some(&*contest.path("")));
     for same_game in [&*slug, "stone-game", "stone-game-margin"] {
@@ -134,7 +126,7 @@ fn a_competing_team_sends_only_code_and_gets_the_verdict_and_the_samples_until_i
 
 #[test]
 fn group_points_are_shown_during_a_contest_only_under_ioi_scoring() {
-    let (site, contest, slug) = upcoming(&[("scoring", "ioi")]);
+    let (site, contest, slug) = stone_game_contest(&[("scoring", "ioi")]);
     contest.contestant(&site, "learner-1");
     let api = site.api("learner-1");
     at_minute(&site, 1);
@@ -149,7 +141,7 @@ fn group_points_are_shown_during_a_contest_only_under_ioi_scoring() {
 
 #[test]
 fn a_teams_work_is_seen_by_the_team_and_the_jury_and_rejudged_by_the_jury_alone() {
-    let (site, contest, slug) = upcoming(&[("freeze_minutes", "30")]);
+    let (site, contest, slug) = stone_game_contest(&[("freeze_minutes", "30")]);
     let class = Class::new(site.instructor("instructor-1"), "UTC");
     class.admit(&contest.contestant(&site, "learner-1"));
     let admin = site.admin("admin-1");

@@ -3,17 +3,13 @@
 use serde_json::json;
 
 use crate::code::{RIGHT, judged};
-use crate::support::{BEFORE_START, Class, Client, Contest, Reply, Site, at_minute};
+use crate::support::{BEFORE_START, Class, Client, Contest, Reply, Site, at_minute, texts};
 
 fn site_with_contest(fields: &[(&str, &str)]) -> (Site, Contest) {
     let site = Site::start();
     site.set_clock(BEFORE_START);
     let contest = Contest::new(site.instructor("instructor-1"), fields);
     (site, contest)
-}
-
-fn texts(page: &Reply, css: &str) -> Vec<String> {
-    page.select(css).into_iter().map(|element| element.text).collect()
 }
 
 fn send(contest: &Contest, client: &Client, page: &str, fields: &[(&str, &str)]) -> Reply {

@@ -4,12 +4,12 @@ mod load;
 mod traces;
 
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use load::Load;
 pub use traces::Traces;
 
-use crate::support::Site;
+use crate::support::{Site, wait_until};
 
 const ANSWERS_STORED: &str = "SELECT count(*) FROM submissions WHERE kind = 'answer'";
 
@@ -39,16 +39,6 @@ pub fn rounds(usual: u64) -> u64 {
 
 fn setting(name: &str, usual: u64) -> u64 {
     std::env::var(name).map_or(usual, |text| text.parse().expect("a whole number"))
-}
-
-/// The deadline only turns a hang into a failure.
-#[track_caller]
-pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(120);
-    while !holds() {
-        assert!(Instant::now() < deadline, "gave up waiting until {what}");
-        sleep(Duration::from_millis(20));
-    }
 }
 
 #[test]

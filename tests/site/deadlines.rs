@@ -41,7 +41,7 @@ pub fn send_python(api: &Api, source: &str) -> Reply {
 }
 
 pub fn judged(api: &Api, sent: Reply) -> Value {
-    api.get(&format!("/submissions/{}?wait=120", sent.expect(201).json()["id"].as_str().unwrap())).json()
+    crate::code::judged(api, sent.expect(201).location())
 }
 
 pub fn act(api: &Api, game: &Value, mut action: Value) -> Reply {

@@ -1,12 +1,8 @@
-use crate::support::{Class, Reply, Site};
+use crate::support::{Class, Reply, Site, texts};
 
 fn explore(site: &Site, slug: &str, row: &str, rest: &str) -> Reply {
     let query = serde_urlencoded::to_string([("row", row)]).unwrap();
     site.visitor().get(&format!("/problems/{slug}/explore?{query}{rest}"))
-}
-
-fn texts(page: &Reply, css: &str) -> Vec<String> {
-    page.select(css).into_iter().map(|element| element.text).collect()
 }
 
 #[test]

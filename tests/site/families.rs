@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::code::RIGHT;
 use crate::contest_secrets::freeze::readable_routes;
 use crate::hacks::solve;
-use crate::support::{BEFORE_START, Class, Client, Contest, Site, at_minute};
+use crate::support::{BEFORE_START, Class, Client, Contest, Site, at_minute, stone_game_contest};
 use crate::upgrade::site_from;
 
 const COINS: &str = "coins-in-a-line-ii coins-margin";
@@ -130,10 +130,7 @@ fn before_the_start_no_route_shows_which_problem_a_contest_has_copied() {
 
 #[test]
 fn a_hacking_phase_is_held_up_only_for_whoever_is_still_at_work_on_the_family() {
-    let site = Site::start();
-    site.set_clock(BEFORE_START);
-    let contest = Contest::new(site.instructor("juror-1"), &[("hack_minutes", "30")]);
-    let slug = contest.add_problem("stone-game");
+    let (site, contest, slug) = stone_game_contest(&[("hack_minutes", "30")]);
     let longer = Contest::new(site.instructor("juror-2"), &[("minutes", "300")]);
     longer.add_problem("beat-the-engine");
     let class = Class::new(longer.juror.clone(), "UTC");

@@ -10,9 +10,8 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::code::judged;
-use crate::crashes::wait_until;
 use crate::general::{import_largest, import_largest_with};
-use crate::support::{Api, BEFORE_START, Class, Client, Contest, Site, at_minute};
+use crate::support::{Api, BEFORE_START, Class, Client, Contest, Site, at_minute, wait_until};
 
 const RIGHT: &str = "print(max(map(int, input().split())))";
 const WRONG: &str = "print(input().split()[0])";

@@ -4,8 +4,7 @@ use std::io::Write;
 use std::net::TcpStream;
 use std::thread;
 
-use crate::crashes::wait_until;
-use crate::support::{Class, Client, PASSWORD, Reply, Site};
+use crate::support::{Class, Client, PASSWORD, Reply, Site, wait_until};
 
 const SUITE: &str = "/problems/stone-game/tests";
 const CASES: (&str, &str) = ("cases", "[1, 2] => true");

@@ -9,8 +9,7 @@ use serde_json::Value;
 
 use crate::answers::{answer, deal};
 use crate::code::{ALWAYS_TRUE, judged, submit};
-use crate::crashes::wait_until;
-use crate::support::{Site, counterplay, run};
+use crate::support::{Site, counterplay, run, wait_until};
 
 /// The working directory stays on the covered folder, so its files can be copied up. The last step gives up being root.
 const ON_A_SMALL_DISK: &str = r#"cd "$0" && mount -t tmpfs -o size=16m tmpfs "$0" && cp -R . "$0" && cd / &&

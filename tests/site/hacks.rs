@@ -2,7 +2,7 @@
 
 use crate::code::RIGHT;
 use crate::rejudge::finished;
-use crate::support::{BEFORE_START, Class, Client, Contest, Reply, Site, at_minute};
+use crate::support::{BEFORE_START, Class, Client, Contest, Reply, Site, at_minute, stone_game_contest, texts};
 
 const LONG_CASE: &str = "piles = [5, 3, 713, 713, 9, 1]";
 
@@ -36,20 +36,13 @@ fn outcome(hacker: &Client, target: &str, case: &str) -> String {
     hack(hacker, target, case).1.text_of("h1")
 }
 
-fn texts(page: &Reply, css: &str) -> Vec<String> {
-    page.select(css).into_iter().map(|element| element.text).collect()
-}
-
 pub fn allow_hacks(class: &Class) {
     class.instructor.post(&class.path("/hacking"), &[("allowed", "true")]).expect(303);
 }
 
 #[test]
 fn a_contest_hack_counts_once_is_secret_until_the_phase_ends_and_joins_the_final_judging() {
-    let site = Site::start();
-    site.set_clock(BEFORE_START);
-    let contest = Contest::new(site.instructor("juror-1"), &[("hack_minutes", "30"), ("freeze_minutes", "60")]);
-    let slug = contest.add_problem("stone-game");
+    let (site, contest, slug) = stone_game_contest(&[("hack_minutes", "30"), ("freeze_minutes", "60")]);
     let list = contest.path("/hacks");
     let juror = &contest.juror;
     let [author, hacker, late, idle] =

@@ -1,6 +1,6 @@
 //! What the staff see of a class's progress and mistakes.
 
-use crate::support::{Class, Client, Reply, Site};
+use crate::support::{Class, Client, Site, texts};
 
 pub const ALWAYS_TRUE: &str = "def stoneGame(piles):\n    return True\n";
 const CRASH: &str = "def stoneGame(piles):\n    return piles[len(piles)]\n";
@@ -9,10 +9,6 @@ const CRASH: &str = "def stoneGame(piles):\n    return piles[len(piles)]\n";
 pub fn send(learner: &Client, language: &str, source: &str) {
     let sent = learner.post("/problems/stone-game/code", &[("language", language), ("source", source)]).expect(303);
     learner.get(&format!("{}/events", sent.location())).expect(200);
-}
-
-pub fn texts(page: &Reply, css: &str) -> Vec<String> {
-    page.select(css).into_iter().map(|element| element.text).collect()
 }
 
 #[test]

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::support::{Class, Client, PASSWORD, Reply, Site, counterplay, run};
+use crate::support::{Class, Client, PASSWORD, PATIENCE, Reply, Site, counterplay, run};
 
 const MIB: usize = 1 << 20;
 /// Counts the heap and threads' stacks, touched or not.
@@ -71,7 +71,7 @@ fn roster_of(rows: usize) -> String {
 /// Declares a body and sends none of it, so only a refusal made at once can come back.
 fn reply_to_declared(site: &Site, path: &str, headers: &str, bytes: usize) -> String {
     let mut stream = TcpStream::connect(site.url("").trim_start_matches("http://")).unwrap();
-    stream.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
+    stream.set_read_timeout(Some(PATIENCE)).unwrap();
     let head =
         format!("POST {path} HTTP/1.1\r\nhost: a\r\nconnection: close\r\n{headers}\r\ncontent-length: {bytes}\r\n\r\n");
     stream.write_all(head.as_bytes()).unwrap();

@@ -1,12 +1,9 @@
 //! `/metrics` and the admin's status page.
 
-use std::thread::sleep;
-use std::time::Duration;
-
 use reqwest::Method;
 use serde_json::json;
 
-use crate::support::{Api, Reply, Site};
+use crate::support::{Api, Reply, Site, wait_for};
 
 const TOKEN: &str = "a-token-for-tests";
 
@@ -23,14 +20,9 @@ fn reading(metrics: &Reply, series: &str) -> f64 {
 
 /// The server's own worker shows its languages only once it has tried them.
 fn scrape_until(site: &Site, series: &str, expected: f64) -> Reply {
-    for _ in 0..1200 {
-        let metrics = scrape(site);
-        if reading(&metrics, series) == expected {
-            return metrics;
-        }
-        sleep(Duration::from_millis(100));
-    }
-    panic!("{series} never became {expected}");
+    wait_for(&format!("{series} is {expected}"), || {
+        Some(scrape(site)).filter(|metrics| reading(metrics, series) == expected)
+    })
 }
 
 fn submit(api: &Api, source: &str) -> String {

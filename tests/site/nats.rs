@@ -3,17 +3,16 @@
 mod parties;
 
 use std::fs;
-use std::time::Duration;
 
 use futures_util::StreamExt;
 use serde_json::{Value, json};
 
 use self::parties::{IN_TOUCH, MAX_PAYLOAD, Nats, PASSWORD};
 use crate::code::{RIGHT, judged, submit};
-use crate::crashes::{Dice, Load, rounds, wait_until};
+use crate::crashes::{Dice, Load, rounds};
 use crate::hacks::{allow_hacks, flawed, hack, solve};
 use crate::rejudge::finished;
-use crate::support::{Api, Class, Site, counterplay, run};
+use crate::support::{Api, Class, PATIENCE, Site, counterplay, run, wait_until};
 
 const TOOK: &str = "took a job";
 /// Both end as a runtime error on the first test, which needs little explaining.
@@ -153,7 +152,7 @@ fn a_job_delivered_twice_is_done_once() {
         client.request("$JS.API.INFO", "".into()).await.unwrap();
         let jetstream = async_nats::jetstream::new(client);
         let first = tokio::task::block_in_place(|| queue(&api, "python", SLOW));
-        let offer = tokio::time::timeout(Duration::from_secs(120), offers.next()).await.unwrap().unwrap();
+        let offer = tokio::time::timeout(PATIENCE, offers.next()).await.unwrap().unwrap();
         jetstream.publish(offer.subject, offer.payload).await.unwrap().await.unwrap();
         first
     });

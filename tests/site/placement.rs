@@ -5,9 +5,8 @@ use serde_json::{Value, json};
 use crate::accounts::released::released_site;
 use crate::answers::stones_margin;
 use crate::deadlines::{WRONG_PROGRAM, detail, judged, play_out, send_python, send_suite};
-use crate::insight::texts;
 use crate::submit::submit;
-use crate::support::{Api, Class, Client, Reply, Site, assignment_form};
+use crate::support::{Api, Class, Client, Reply, Site, assignment_form, texts};
 
 const PROBLEM: &str = "/problems/stone-game";
 const ANSWERS: (&str, &str) = ("points.stone-game.answer", "10");

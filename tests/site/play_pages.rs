@@ -1,7 +1,7 @@
 //! The pages of a game against the engine.
 
 use crate::answers::stones_margin;
-use crate::support::{Client, Reply, Site};
+use crate::support::{Client, Reply, Site, texts};
 
 const START: &str = "/problems/stone-game/play";
 
@@ -12,10 +12,6 @@ fn start(learner: &Client, path: &str, fields: &[(&str, &str)]) -> String {
 fn press(learner: &Client, game: &str, action: &str) -> Reply {
     let revision = learner.get(game).field("revision");
     learner.post(game, &[("revision", &revision), ("action", action)]).expect(303).follow()
-}
-
-fn texts(page: &Reply, css: &str) -> Vec<String> {
-    page.select(css).into_iter().map(|element| element.text).collect()
 }
 
 fn on_the_table(page: &Reply) -> Vec<i64> {

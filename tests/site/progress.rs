@@ -2,20 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::answers::{answer, deal, stones_margin};
+use crate::answers::{answer, deal, greedy_margin, stones_margin};
 use crate::code::judged;
 use crate::support::{Api, Client, Site};
 
 /// Deals take the misconceptions in turn, so this is several rounds of them all.
 const MAX_DEALS: usize = 50;
-
-fn greedy_margin(row: &[i64]) -> i64 {
-    match row {
-        [] => 0,
-        [first, .., last] if last > first => last - greedy_margin(&row[..row.len() - 1]),
-        [first, rest @ ..] => first - greedy_margin(rest),
-    }
-}
 
 /// Answers greedily until the mistake is named, and returns the row that showed it.
 fn slip_greedily(api: &Api) -> Vec<i64> {

@@ -4,12 +4,10 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
-use std::thread::sleep;
-use std::time::Duration;
 
 use tempfile::TempDir;
 
-use crate::support::{BEFORE_START, Contest, PASSWORD, Site, at_minute, run};
+use crate::support::{BEFORE_START, Contest, PASSWORD, Site, at_minute, run, wait_until};
 
 const HOST: &str = "judge.invalid";
 /// All of 127/8 is loopback. nginx reaches the server from 127.0.0.1.
@@ -61,10 +59,10 @@ impl Proxy {
         nginx.env("PATH", path).args(["-e", "stderr", "-c", "nginx.conf", "-p"]).arg(folder.path());
         let nginx = nginx.spawn().expect("nginx is installed");
         let mut proxy = Self { nginx, folder, http_port, https_port, _reserved: reserved };
-        while TcpStream::connect((NGINX, https_port)).is_err() {
+        wait_until("nginx listens", || {
             assert!(proxy.nginx.try_wait().unwrap().is_none(), "nginx refused its settings");
-            sleep(Duration::from_millis(10));
-        }
+            TcpStream::connect((NGINX, https_port)).is_ok()
+        });
         proxy
     }
 

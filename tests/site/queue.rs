@@ -3,8 +3,7 @@
 use serde_json::Value;
 
 use crate::code::{ALWAYS_TRUE, judged, submit};
-use crate::crashes::wait_until;
-use crate::support::{Api, Site};
+use crate::support::{Api, Site, wait_until};
 
 /// Keeps a worker busy for a while without keeping a core busy.
 const SLOW: &str = "import time\ntime.sleep(1)\ninput()\nraise SystemExit(1)\n";

@@ -3,14 +3,11 @@
 mod coverage;
 mod notices;
 
-use std::time::Duration;
-
 use crate::code::{RIGHT, judged, submit};
-use crate::crashes::wait_until;
 use crate::faults::stored;
 use crate::general::import_largest;
 use crate::hacks::solve;
-use crate::support::{Api, Class, Client, Reply, Site};
+use crate::support::{Api, Class, Client, Reply, Site, wait_for, wait_until};
 
 const REJUDGES: &str = "/admin/rejudges";
 const MISSED_ROW: &str = "[713, 29, 604, 88]";
@@ -34,14 +31,9 @@ fn start(staff: &Client, fields: &[(&str, &str)]) -> String {
 }
 
 pub fn finished(staff: &Client, rejudge: &str) -> Reply {
-    for _ in 0..2000 {
-        let page = staff.get(rejudge).expect(200);
-        if page.text_of("#state") != "Running" {
-            return page;
-        }
-        std::thread::sleep(Duration::from_millis(100));
-    }
-    panic!("{rejudge} never finished");
+    wait_for(&format!("{rejudge} has finished"), || {
+        Some(staff.get(rejudge).expect(200)).filter(|page| page.text_of("#state") != "Running")
+    })
 }
 
 fn act(staff: &Client, rejudge: &str, action: &str) -> Reply {

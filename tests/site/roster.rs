@@ -8,7 +8,7 @@ mod upgrade;
 
 use serde_json::json;
 
-use crate::support::{Class, PASSWORD, Reply, Site, counterplay, run};
+use crate::support::{Class, PASSWORD, Reply, Site, counterplay, run, texts};
 
 const ROSTER: &str = "Algorithms\n\nNAME;E-mail;Student ID;Section\nOne, Learner;learner-1@example.edu;007;A\n\
                       =学生二;;008;B\n;;;\nAgain;;007;A\nLearner Three;;;\n";
@@ -59,10 +59,6 @@ fn grades(class: &Class) -> Vec<String> {
 
 fn import(class: &Class, file: &str) -> Reply {
     apply(class, &preview(class, file))
-}
-
-fn texts(page: &Reply, css: &str) -> Vec<String> {
-    page.select(css).into_iter().map(|element| element.text).collect()
 }
 
 fn link_paths(page: &Reply) -> Vec<String> {

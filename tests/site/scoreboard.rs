@@ -4,15 +4,7 @@ use serde_json::json;
 
 use crate::code::{ALWAYS_TRUE, judged};
 use crate::standings::decide;
-use crate::support::{BEFORE_START, Client, Contest, Reply, Site, at_minute};
-
-fn round(fields: &[(&str, &str)]) -> (Site, Contest, String) {
-    let site = Site::start();
-    site.set_clock(BEFORE_START);
-    let contest = Contest::new(site.instructor("juror-1"), fields);
-    let slug = contest.add_problem("stone-game");
-    (site, contest, slug)
-}
+use crate::support::{Client, Contest, Reply, Site, at_minute, stone_game_contest};
 
 /// These helpers write straight to the database, since judging dozens of programs would take minutes.
 fn add_teams(site: &Site, names: &[impl AsRef<str>]) {
@@ -67,7 +59,7 @@ fn rows(reader: &Client, contest: &Contest, page: &str) -> Vec<String> {
 
 #[test]
 fn a_judged_program_reaches_the_board_and_problems_wait_for_the_start() {
-    let (site, contest, slug) = round(&[]);
+    let (site, contest, slug) = stone_game_contest(&[]);
     assert!(site.visitor().get(&contest.path("/scoreboard")).text_of(".empty").starts_with("Nobody has entered"));
     let learner = contest.contestant(&site, "learner-1");
     assert_eq!(rows(&learner, &contest, "/scoreboard"), ["1|learner-1 you|0|0"]);
@@ -83,7 +75,7 @@ fn a_judged_program_reaches_the_board_and_problems_wait_for_the_start() {
 
 #[test]
 fn icpc_rows_count_penalties_share_ranks_and_keep_names_as_text() {
-    let (site, contest, _) = round(&[]);
+    let (site, contest, _) = stone_game_contest(&[]);
     add_teams(&site, &["=1+1", "<b>bold</b>", "team-3", "team-4"]);
     at_minute(&site, 60);
     record(&site, &[("=1+1", 1, "wrong_answer"), ("=1+1", 2, "compile_error"), ("=1+1", 10, "accepted")]);
@@ -109,7 +101,7 @@ fn icpc_rows_count_penalties_share_ranks_and_keep_names_as_text() {
 
 #[test]
 fn ioi_rows_add_the_best_of_each_group_and_a_reader_finds_their_row_on_every_page() {
-    let (site, contest, _) = round(&[("scoring", "ioi")]);
+    let (site, contest, _) = stone_game_contest(&[("scoring", "ioi")]);
     let learner = contest.contestant(&site, "zed-1");
     add_teams(&site, &(10..62).map(|number| format!("team-{number}")).collect::<Vec<_>>());
     at_minute(&site, 60);
@@ -125,7 +117,7 @@ fn ioi_rows_add_the_best_of_each_group_and_a_reader_finds_their_row_on_every_pag
 
 #[test]
 fn the_reveal_opens_one_cell_at_a_time_from_the_bottom_and_then_thaws() {
-    let (site, contest, _) = round(&[("freeze_minutes", "60")]);
+    let (site, contest, _) = stone_game_contest(&[("freeze_minutes", "60")]);
     add_teams(&site, &["team-1", "team-2", "team-3"]);
     at_minute(&site, 119);
     record(&site, &[("team-1", 60, "compile_error"), ("team-3", 70, "accepted")]);
@@ -162,7 +154,7 @@ fn the_reveal_opens_one_cell_at_a_time_from_the_bottom_and_then_thaws() {
 
 #[test]
 fn a_disqualification_or_a_rejudge_during_the_reveal_opens_and_hides_no_other_cell() {
-    let (site, contest, _) = round(&[("freeze_minutes", "60")]);
+    let (site, contest, _) = stone_game_contest(&[("freeze_minutes", "60")]);
     add_teams(&site, &["team-1", "team-2", "team-3", "team-4"]);
     at_minute(&site, 120);
     record(&site, &[("team-1", 61, "accepted"), ("team-2", 62, "accepted"), ("team-3", 63, "wrong_answer")]);
@@ -190,7 +182,7 @@ fn a_disqualification_or_a_rejudge_during_the_reveal_opens_and_hides_no_other_ce
 
 #[test]
 fn a_virtual_team_is_ranked_among_the_recorded_teams_at_its_own_minute() {
-    let (site, contest, _) = round(&[("freeze_minutes", "60")]);
+    let (site, contest, _) = stone_game_contest(&[("freeze_minutes", "60")]);
     add_teams(&site, &["team-1", "team-2"]);
     at_minute(&site, 180);
     record(&site, &[("team-1", 10, "accepted"), ("team-2", 90, "accepted")]);

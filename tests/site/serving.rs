@@ -2,12 +2,11 @@
 
 use std::io::Write;
 use std::net::{TcpListener, TcpStream};
-use std::time::Duration;
 
 use reqwest::Method;
 use serde_json::Value;
 
-use crate::support::{BEFORE_START, Contest, Site, counterplay, run};
+use crate::support::{BEFORE_START, Contest, PATIENCE, Site, counterplay, run};
 
 #[test]
 fn a_clean_stop_leaves_one_database_file() {
@@ -43,7 +42,7 @@ fn head_sends_no_body_and_does_not_wait_for_a_live_stream_to_end() {
     for path in ["/healthz".to_owned(), contest.path("/events")] {
         let mut connection = TcpStream::connect(site.url("").trim_start_matches("http://")).unwrap();
         // The deadline only turns a hang into a failure.
-        connection.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        connection.set_read_timeout(Some(PATIENCE)).unwrap();
         let request = format!("HEAD {path} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n");
         connection.write_all(request.as_bytes()).unwrap();
         let reply = std::io::read_to_string(connection).unwrap();

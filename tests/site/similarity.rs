@@ -1,7 +1,7 @@
 //! The report of similar programs.
 
-use crate::insight::{ALWAYS_TRUE, send, texts};
-use crate::support::{Class, Site};
+use crate::insight::{ALWAYS_TRUE, send};
+use crate::support::{Class, Site, texts};
 
 const ORIGINAL: &str = "def stoneGame(piles):
     gap = piles[:]

@@ -18,11 +18,13 @@ mod course;
 pub mod flood;
 mod reply;
 mod site;
+mod wait;
 
 pub use api::Api;
 pub use client::Client;
 pub use command::{Finished, counterplay, run};
-pub use contest::{BEFORE_START, Contest, at_minute, contest_form};
+pub use contest::{BEFORE_START, Contest, at_minute, contest_form, stone_game_contest};
 pub use course::{Class, assignment_form};
-pub use reply::Reply;
+pub use reply::{Reply, texts};
 pub use site::{PASSWORD, Site};
+pub use wait::{PATIENCE, stream_lines, wait_for, wait_until};

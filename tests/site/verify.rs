@@ -3,12 +3,11 @@
 use std::fs;
 use std::io::{Cursor, Write};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Site, counterplay, run};
+use crate::support::{Site, counterplay, run, wait_for};
 
 const DOUBLES: &str = "print(2 * int(input()))\n";
 const SQUARES: &str = "print(int(input()) ** 2)\n";
@@ -195,11 +194,8 @@ fn an_instructor_uploads_verifies_publishes_and_downloads_a_package() {
     assert!(imported.text_of("#warnings").contains("flavour"));
     learner.get("/problems/double").expect(404);
 
-    let mut page = instructor.post("/admin/problems/double/verify", &[]).follow();
-    while page.has("#running") {
-        std::thread::sleep(Duration::from_millis(100));
-        page = instructor.get("/admin/problems/double/verify");
-    }
+    let started = instructor.post("/admin/problems/double/verify", &[]);
+    let page = wait_for("it is verified", || Some(started.follow()).filter(|page| !page.has("#running")));
     assert!(page.text_of("#summary").starts_with("Verified"), "{page:?}");
     assert_eq!(page.select("#solutions tbody tr").len(), 2);
     assert!(page.has("form[action$=published]"));

@@ -1,17 +1,15 @@
 //! Two contests that differ only in verdicts after the freeze give everyone but the jury the same bytes.
 
 use std::collections::BTreeMap;
-use std::thread;
-use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use super::{path_of, publish, run_sql, send, upcoming};
+use super::{path_of, publish, run_sql, send};
 use crate::deadlines::judged;
 use crate::routes::source::registered_routes;
-use crate::support::{Class, Client, Site, at_minute};
+use crate::support::{Class, Client, Site, at_minute, stone_game_contest, wait_until};
 
 const VERDICTS: [&str; 5] = ["accepted", "wrong_answer", "time_limit", "compile_error", "judge_error"];
 const COLLECTIONS: [&str; 4] = ["problems", "teams", "submissions", "judgements"];
@@ -53,7 +51,7 @@ fn judge_hidden(site: &Site, verdicts: &[&str]) {
 
 #[test]
 fn hidden_verdicts_change_no_byte_that_a_learner_a_visitor_or_another_instructor_can_fetch() {
-    let (site, contest, slug) = upcoming(&[("freeze_minutes", "60"), ("hack_minutes", "30")]);
+    let (site, contest, slug) = stone_game_contest(&[("freeze_minutes", "60"), ("hack_minutes", "30")]);
     publish(&contest, &slug);
     let class = Class::new(site.instructor("instructor-1"), "UTC");
     let learner = contest.contestant(&site, "learner-1");
@@ -125,11 +123,7 @@ fn hidden_verdicts_change_no_byte_that_a_learner_a_visitor_or_another_instructor
         let mut verdicts = draw.new_tree(&mut runner).unwrap().current();
         verdicts[0] = "accepted";
         judge_hidden(&site, &verdicts);
-        let deadline = Instant::now() + Duration::from_secs(30);
-        while jury_standings() == jury_before {
-            assert!(Instant::now() < deadline, "the jury's standings did not change");
-            thread::sleep(Duration::from_millis(20));
-        }
+        wait_until("the jury's standings change", || jury_standings() != jury_before);
         for (request, reply) in everything() {
             assert_eq!(reply, before[&request], "{request} at minute {minute} with {verdicts:?}");
         }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::wait_until;
+use crate::support::wait_until;
 
 pub(super) const LINGERING_NAME: &str = "lingering";
 

@@ -4,8 +4,7 @@ use std::fs::{self, File};
 use std::time::SystemTime;
 
 use super::{DOUBLES, archive, at, import, set_limits, stored_path, submit, tests, upload};
-use crate::crashes::wait_until;
-use crate::support::{Client, Site};
+use crate::support::{Client, Site, wait_until};
 
 const SIGNATURE: &str = "int twice(int n)";
 

@@ -3,8 +3,7 @@
 use std::fs;
 
 use super::{DOUBLES, SQUARES, at, import, stored_path, upload};
-use crate::crashes::wait_until;
-use crate::support::{Client, Reply, Site};
+use crate::support::{Client, Reply, Site, wait_until};
 
 const WRONG_ANSWER: (&str, &str) = ("data/secret/1.ans", "7\n");
 

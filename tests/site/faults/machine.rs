@@ -8,9 +8,8 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use super::{CHECKER, RIGHT, healed, retry_now, send, verdict};
-use crate::crashes::wait_until;
 use crate::general::import_largest;
-use crate::support::{Site, run};
+use crate::support::{Site, run, wait_until};
 
 const RIGHT_IN_C: &str = r#"#include <stdio.h>
 char padding[400000] = {1};

@@ -6,8 +6,8 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::crashes::{Traces, wait_until};
-use crate::support::{Site, counterplay, run};
+use crate::crashes::Traces;
+use crate::support::{Site, counterplay, run, wait_until};
 
 pub const PASSWORD: &str = "s3cret+&@/word";
 const ESCAPED_PASSWORD: &str = "s3cret+&%40%2Fword";

@@ -2,7 +2,7 @@
 
 use super::{MISSED_ROW, REJUDGES, act, finished, nearly_right, start, verdicts};
 use crate::hacks::solve;
-use crate::support::{BEFORE_START, Class, Client, Contest, Reply, Site, at_minute};
+use crate::support::{Class, Client, Reply, Site, at_minute, stone_game_contest};
 
 /// A published copy of Stone Game that belongs to `owner`. Gives its slug.
 fn own_problem(site: &Site, owner: &Client) -> String {
@@ -86,10 +86,7 @@ fn an_owner_rejudges_all_practice_unseen_and_another_class_decides_on_its_grades
 
 #[test]
 fn a_contests_jury_decides_and_its_freeze_holds_against_the_problems_editor() {
-    let site = Site::start();
-    site.set_clock(BEFORE_START);
-    let contest = Contest::new(site.instructor("juror-1"), &[("freeze_minutes", "60"), ("team_size", "2")]);
-    let slug = contest.add_problem("stone-game");
+    let (site, contest, slug) = stone_game_contest(&[("freeze_minutes", "60"), ("team_size", "2")]);
     let editor = site.instructor("editor-1");
     contest.juror.post(&format!("/admin/problems/{slug}/sharing"), &[("name", "editor-1")]).expect(303);
     let author = site.learner("learner-1");

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{apply, new_class, preview, records, texts};
-use crate::support::{Class, Finished, Reply, Site, counterplay, run};
+use super::{apply, new_class, preview, records};
+use crate::support::{Class, Finished, Reply, Site, counterplay, run, texts};
 
 const PORTUGUESE: &str = include_str!("files/moodle_portuguese.csv");
 

@@ -1,7 +1,7 @@
 //! What a platform's roster gave goes back to it with the grades.
 
-use super::{apply_with, import, new_class, preview, set_grade, texts, user_id};
-use crate::support::{Class, Site};
+use super::{apply_with, import, new_class, preview, set_grade, user_id};
+use crate::support::{Class, Site, texts};
 
 const PART: (&str, &str) = ("points.stone-game.tests", "10");
 

@@ -1,7 +1,7 @@
 //! A person stays one person, whichever way they come and go.
 
-use super::{apply, apply_with, grades, import, new_class, preview, records, remove, set_grade, texts, user_id};
-use crate::support::{Class, Site};
+use super::{apply, apply_with, grades, import, new_class, preview, records, remove, set_grade, user_id};
+use crate::support::{Class, Site, texts};
 
 const TWO: &str = "Name,Email,Student ID\nLearner One,one@example.edu,001\nLearner Two,two@example.edu,002\n";
 const PART: (&str, &str) = ("points.stone-game.tests", "10");

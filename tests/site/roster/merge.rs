@@ -1,9 +1,9 @@
 //! Merging a learner's two accounts.
 
-use super::{apply, grades, import, new_class, preview, records, remove, set_grade, texts, user_id};
+use super::{apply, grades, import, new_class, preview, records, remove, set_grade, user_id};
 use crate::answers::stones_margin;
 use crate::personal_data::erase;
-use crate::support::{Class, Client, Reply, Site};
+use crate::support::{Class, Client, Reply, Site, texts};
 
 const PROBLEM: &str = "/problems/stone-game";
 const ANSWER: (&str, &str) = ("points.stone-game.answer", "10");

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::{apply_with, preview, texts, user_id};
-use crate::support::Class;
+use super::{apply_with, preview, user_id};
+use crate::support::{Class, texts};
 use crate::upgrade::site_from;
 
 #[test]

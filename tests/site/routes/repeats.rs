@@ -8,8 +8,7 @@ use std::collections::BTreeSet;
 use super::source::{Route, registered_routes};
 use super::table::{Actor, Outcome, rows};
 use super::world::World;
-use crate::crashes::wait_until;
-use crate::support::{Client, Reply, Site};
+use crate::support::{Client, Reply, Site, wait_until};
 
 /// These are worked out afresh each time.
 const CHANGE_NOTHING: [&str; 5] = [

@@ -5,14 +5,11 @@ use crate::code::RIGHT;
 use crate::hacks::{flawed, hack, solve};
 use crate::personal_data::{erase, files_hold};
 use crate::rejudge::finished;
-use crate::support::{BEFORE_START, Client, Contest, Site, at_minute};
+use crate::support::{Client, Contest, Site, at_minute, stone_game_contest};
 
 /// In its hacking phase. The first contestant's program, at the address given, can be hacked by the others.
 fn round<const N: usize>(names: [&str; N]) -> (Site, Contest, [Client; N], String) {
-    let site = Site::start();
-    site.set_clock(BEFORE_START);
-    let contest = Contest::new(site.instructor("juror-1"), &[("hack_minutes", "30")]);
-    let slug = contest.add_problem("stone-game");
+    let (site, contest, slug) = stone_game_contest(&[("hack_minutes", "30")]);
     let contestants = names.map(|name| contest.contestant(&site, name));
     at_minute(&site, 10);
     let source = format!("#warning source-to-forget\n{}", flawed());

@@ -4,8 +4,8 @@ use reqwest::Method;
 use reqwest::blocking::{RequestBuilder, multipart};
 use reqwest::header::{HeaderMap, HeaderName};
 
-use super::Reply;
-use super::site::{Origin, PATIENCE};
+use super::site::Origin;
+use super::{PATIENCE, Reply};
 
 /// Clones share their cookies, like two tabs, and may be used from several threads.
 #[derive(Clone)]

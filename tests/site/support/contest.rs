@@ -51,6 +51,15 @@ impl Contest {
     }
 }
 
+/// A new site with a contest that has not started, and the slug of its copy of Stone Game. Its juror is `juror-1`.
+pub fn stone_game_contest(fields: &[(&str, &str)]) -> (Site, Contest, String) {
+    let site = Site::start();
+    site.set_clock(BEFORE_START);
+    let contest = Contest::new(site.instructor("juror-1"), fields);
+    let slug = contest.add_problem("stone-game");
+    (site, contest, slug)
+}
+
 pub fn contest_form<'a>(fields: &[(&'a str, &'a str)]) -> Vec<(&'a str, &'a str)> {
     let defaults = DEFAULTS.into_iter().filter(|(name, _)| fields.iter().all(|(given, _)| given != name));
     defaults.chain(fields.iter().copied()).collect()

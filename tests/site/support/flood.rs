@@ -5,8 +5,7 @@ use std::net::TcpStream;
 
 use serde_json::{Value, json};
 
-use super::Site;
-use super::site::PATIENCE;
+use super::{PATIENCE, Site};
 
 const VISITOR_LIMIT: usize = 1 << 20;
 

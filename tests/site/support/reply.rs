@@ -108,6 +108,11 @@ impl Reply {
     }
 }
 
+/// The text of every element that matches.
+pub fn texts(page: &Reply, css: &str) -> Vec<String> {
+    page.select(css).into_iter().map(|element| element.text).collect()
+}
+
 impl fmt::Debug for Reply {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let body = self.select("main").pop().map_or_else(|| self.text.clone(), |main| main.text);

@@ -6,20 +6,17 @@ use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, RwLock, mpsc};
 use std::thread;
-use std::time::{Duration, Instant};
 
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Row};
 use tempfile::TempDir;
 
-use super::{Api, Client, Finished, counterplay, run};
+use super::{Api, Client, Finished, PATIENCE, counterplay, run, wait_for};
 
 /// The password of every user that the harness adds.
 pub const PASSWORD: &str = "a password for tests";
 
 const READY: &str = "Counterplay is listening on ";
-/// Only turns a hang into a failure; no test depends on how fast the server is.
-pub(super) const PATIENCE: Duration = Duration::from_secs(120);
 
 /// The server's `http://host:port`, shared with its clients so that they outlive a restart.
 #[derive(Clone, Default)]
@@ -112,15 +109,9 @@ impl Site {
         let server = self.server.as_mut().expect("the server is running");
         // The shell's own `kill`: a minimal system has no program of that name.
         run(Command::new("sh").args(["-c", "kill -TERM $0", &server.id().to_string()]), "").success();
-        let deadline = Instant::now() + PATIENCE;
-        loop {
-            if let Some(status) = server.try_wait().expect("the server can be waited for") {
-                self.server = None;
-                return status;
-            }
-            assert!(Instant::now() < deadline, "the server ignored SIGTERM");
-            thread::sleep(Duration::from_millis(10));
-        }
+        let status = wait_for("the server heeds SIGTERM", || server.try_wait().expect("the server can be waited for"));
+        self.server = None;
+        status
     }
 
     /// Ends the server with no chance to tidy up, as a crash would.
