@@ -8,6 +8,7 @@ mod column;
 mod files;
 mod named;
 mod room;
+mod run_each;
 mod scrub;
 pub mod temporary;
 mod transaction;
@@ -29,6 +30,7 @@ pub use cache::Scope;
 pub use column::{PublicId, Time};
 pub use files::{FileId, FileStore, Staging, copy_and_hash};
 pub use room::{FULL_BELOW_BYTES, blame_full_disk, free_bytes};
+pub(crate) use run_each::run_each;
 pub use transaction::Transaction;
 
 use batch::Batcher;

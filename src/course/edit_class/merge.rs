@@ -14,7 +14,7 @@ use crate::account::User;
 use crate::account::audit::Topic;
 use crate::course::grade::Grade;
 use crate::course::{Class, Member};
-use crate::db::{Db, PublicId, Transaction};
+use crate::db::{Db, PublicId, Transaction, run_each};
 use crate::error::{Error, Result};
 
 /// One of the two accounts, with what tells which the learner uses.
@@ -125,20 +125,11 @@ fn with_both_records(stays: &Member, leaves: &Member, winner: PublicId, members:
     }
 }
 
-/// Runs checked statements in which ?1 is the account that leaves, ?2 the one that stays, and ?3 the class.
-macro_rules! run_each {
-    ($tx:ident, $from:ident, $to:ident, $class:ident, $($sql:literal,)+) => {
-        $(sqlx::query!($sql, $from, $to, $class.id).execute(&mut **$tx).await?;)+
-    };
-}
-
-/// Judgings and comments follow their submissions.
+/// Judgings and comments follow their submissions. ?1 is the account that leaves, ?2 the one that stays, ?3 the class.
 async fn move_work(tx: &mut Transaction, class: &Class, from: i64, to: i64) -> Result<()> {
     run_each!(
         tx,
-        from,
-        to,
-        class,
+        (from, to, class.id),
         "UPDATE questions SET user_id = ?2 WHERE id IN (
              SELECT question_id FROM submissions s JOIN assignments a ON a.id = s.assignment_id
              WHERE s.user_id = ?1 AND a.class_id = ?3)",
@@ -168,9 +159,7 @@ async fn move_work(tx: &mut Transaction, class: &Class, from: i64, to: i64) -> R
 async fn move_terms(tx: &mut Transaction, class: &Class, from: i64, to: i64) -> Result<()> {
     run_each!(
         tx,
-        from,
-        to,
-        class,
+        (from, to, class.id),
         "INSERT INTO extensions (assignment_id, user_id, due_at, closes_at, extra_minutes)
          SELECT e.assignment_id, ?2, e.due_at, e.closes_at, e.extra_minutes
          FROM extensions e JOIN assignments a ON a.id = e.assignment_id WHERE e.user_id = ?1 AND a.class_id = ?3

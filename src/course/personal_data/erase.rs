@@ -1,21 +1,12 @@
 //! Removing a user for good. No foreign key cascades, so a table that is forgotten here stops the erasure whole.
 
+mod standings;
+
 use crate::account::audit::{Change, Topic};
 use crate::account::{User, manage, name};
 use crate::course::edit_class::merged;
-use crate::db::{Db, Transaction};
+use crate::db::{Db, Transaction, run_each};
 use crate::error::{Error, Result};
-
-/// Runs checked statements that all take the same arguments.
-macro_rules! run_each {
-    ($tx:ident, $arguments:tt, $($sql:literal,)+) => { $(run_each!(@one $tx, $sql, $arguments);)+ };
-    (@one $tx:ident, $sql:literal, ($($argument:expr),+)) => {
-        sqlx::query!($sql, $($argument),+).execute(&mut **$tx).await?
-    };
-}
-
-// After the macro, which it uses.
-mod standings;
 
 pub enum Erased {
     Wholly,

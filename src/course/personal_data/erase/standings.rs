@@ -2,7 +2,7 @@
 //! so that no rank moves.
 
 use crate::account::User;
-use crate::db::{Time, Transaction};
+use crate::db::{Time, Transaction, run_each};
 use crate::error::Result;
 
 /// Hands those results to the stand-in for erased users, and takes the user out of the teams that earned them.
