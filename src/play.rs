@@ -16,7 +16,7 @@ use crate::game::deal::{Preferences, deal};
 use crate::game::engine::Engine;
 use crate::game::rng::Rng;
 use crate::game::{Bounds, Move, Task, reader};
-use crate::submission::{Purpose, Receipt};
+use crate::submission::{Receipt, SubmitTo};
 
 /// What fits on a board, whatever the problem's own constraints.
 pub const OWN_ROWS: Bounds = Bounds { max_len: 40, min_value: -1_000_000_000, max_value: 1_000_000_000 };
@@ -37,7 +37,7 @@ pub struct Setup {
     pub engine: String,
     /// The assignment to play for, or `practice`. Without one, it is chosen as for a submission.
     #[schema(value_type = Option<String>, example = "practice")]
-    pub assignment: Option<Purpose>,
+    pub assignment: Option<SubmitTo>,
 }
 
 impl Setup {

@@ -18,12 +18,12 @@ pub mod operator;
 mod participation;
 mod people;
 pub mod permit;
-mod placement;
 mod play;
 mod problems;
+mod receipt;
 mod rejudges;
-mod sight;
 mod submissions;
+mod visibility;
 
 use std::num::NonZeroU32;
 
@@ -33,7 +33,7 @@ pub use authoring::may_edit;
 pub use classes::{ClassAccess, ClassAction};
 pub use contests::ContestAccess;
 pub use locks::Locked;
-pub use placement::{Placement, Placements};
+pub use receipt::{AssignmentOption, SubmitOptions};
 pub use rejudges::{Preview, RejudgeListing, RejudgeView};
 
 use crate::budget::Turns;
@@ -46,7 +46,7 @@ pub struct Policy {
     db: Db,
     catalog: Catalog,
     dispatcher: Dispatcher,
-    pace: Option<Pace>,
+    rate_limit: Option<RateLimit>,
     storage_mib: u32,
     /// Test suites are marked outside the queue, so each user's go one at a time.
     suites: Turns<i64>,
@@ -54,7 +54,7 @@ pub struct Policy {
 }
 
 /// How fast each user may submit.
-struct Pace {
+struct RateLimit {
     per_minute: NonZeroU32,
     limiter: DefaultKeyedRateLimiter<i64>,
 }
@@ -68,8 +68,8 @@ impl Policy {
         submissions_per_minute: u32,
         storage_mib: u32,
     ) -> Self {
-        let pace = NonZeroU32::new(submissions_per_minute)
-            .map(|per_minute| Pace { per_minute, limiter: RateLimiter::keyed(Quota::per_minute(per_minute)) });
-        Self { db, catalog, dispatcher, pace, storage_mib, suites: Turns::each(1), readers: Readers::default() }
+        let rate_limit = NonZeroU32::new(submissions_per_minute)
+            .map(|per_minute| RateLimit { per_minute, limiter: RateLimiter::keyed(Quota::per_minute(per_minute)) });
+        Self { db, catalog, dispatcher, rate_limit, storage_mib, suites: Turns::each(1), readers: Readers::default() }
     }
 }

@@ -19,7 +19,7 @@ use super::problem::printable;
 use crate::game::Task;
 use crate::judge::Report;
 use crate::problem::slug;
-use crate::submission::Purpose;
+use crate::submission::SubmitTo;
 use crate::web::PublicUrl;
 
 const RETRIES: u32 = 15;
@@ -37,7 +37,7 @@ pub struct Args {
     server: PublicUrl,
     /// The assignment that the work is for, or `practice` [default: your open one in which it earns most]
     #[arg(long, env = "COUNTERPLAY_ASSIGNMENT", value_name = "ID")]
-    assignment: Option<Purpose>,
+    assignment: Option<SubmitTo>,
     /// The contest that the work is for; it is refused, and not taken as practice, once your time is over
     #[arg(long, env = "COUNTERPLAY_CONTEST", value_name = "ID", conflicts_with = "assignment")]
     contest: Option<Uuid>,
@@ -50,7 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let code = args.source.read()?;
     let site = args.server.as_str();
     let server = Server::new(site, &token(site)?);
-    let assignment = args.assignment.map(|purpose| purpose.to_string());
+    let assignment = args.assignment.map(|submit_to| submit_to.to_string());
     if args.contest.is_none() {
         describe_choices(&server, &args.problem, assignment.as_deref())?;
     }

@@ -6,26 +6,26 @@ use crate::catalog::StoredProblem;
 use crate::contest::{Contest, ContestPhase, ContestProblem, Team};
 use crate::db::Time;
 use crate::error::{Error, Result};
-use crate::submission::{Kind, Purpose};
+use crate::submission::{Kind, SubmitTo};
 
 /// How far a contest lets one user read its problems.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Access {
+pub(super) enum ProblemAccess {
     Granted,
     /// It has not ended, so neither publishing a problem nor setting it for a class opens it.
     Sealed,
     /// It has ended and is none of this user's, so its problems are like any others.
-    Lapsed,
+    Ended,
 }
 
 /// The problem of a contest in which the user is competing, seen from another of its family, such as its original.
 #[derive(Clone)]
-pub struct Counterpart {
+pub struct ContestCopy {
     pub contest: Contest,
     pub problem: ContestProblem,
 }
 
-impl Counterpart {
+impl ContestCopy {
     pub fn refusal(&self) -> String {
         let ContestProblem { label, title, slug, .. } = &self.problem;
         format!(
@@ -74,13 +74,13 @@ impl Policy {
         self.contest_access(user, Contest::get(&self.db, id).await?).await
     }
 
-    pub(super) async fn access(&self, user: Option<&User>, contest_id: i64) -> Result<Access> {
+    pub(super) async fn problem_access(&self, user: Option<&User>, contest_id: i64) -> Result<ProblemAccess> {
         let contest = Contest::get(&self.db, contest_id).await?;
         let has_ended = contest.phase(Time::now()) > ContestPhase::Running;
         Ok(match self.contest_access(user, contest).await? {
-            Some(access) if access.reads_problems() => Access::Granted,
-            _ if has_ended => Access::Lapsed,
-            _ => Access::Sealed,
+            Some(access) if access.reads_problems() => ProblemAccess::Granted,
+            _ if has_ended => ProblemAccess::Ended,
+            _ => ProblemAccess::Sealed,
         })
     }
 
@@ -91,12 +91,12 @@ impl Policy {
         user: &User,
         problem: &StoredProblem,
         kind: Kind,
-        purpose: Option<Purpose>,
+        submit_to: Option<SubmitTo>,
         at: Time,
     ) -> Result<Option<i64>> {
         let access =
             self.contest_access_for(Some(user), problem).await?.map(|access| ContestAccess { now: at, ..access });
-        if let Some(Purpose::Contest(id)) = purpose {
+        if let Some(SubmitTo::Contest(id)) = submit_to {
             let named = access.as_ref().filter(|access| access.contest.public_id == id);
             let named = named.ok_or_else(|| Error::invalid("This problem is not part of that contest."))?;
             named.competing_team().ok_or_else(|| Error::Conflict(named.why_not_competing()))?;
@@ -110,22 +110,22 @@ impl Policy {
         if kind != Kind::Code {
             return Err(Error::Conflict(format!("“{title}” takes only code. The other ways open when it ends.")));
         }
-        match purpose {
-            Some(Purpose::Assignment(_)) => Ok(None),
-            Some(Purpose::Practice) => {
+        match submit_to {
+            Some(SubmitTo::Assignment(_)) => Ok(None),
+            Some(SubmitTo::Practice) => {
                 Err(Error::Conflict(format!("You are competing in “{title}”, so its problems take no practice.")))
             }
-            Some(Purpose::Contest(_)) | None => Ok(Some(team.id)),
+            Some(SubmitTo::Contest(_)) | None => Ok(Some(team.id)),
         }
     }
 
     /// `running_contests` have started, so this gives away nothing that their problem lists do not.
-    pub(super) async fn counterpart(
+    pub(super) async fn contest_copy(
         &self,
         running_contests: &[(Contest, Time)],
         problem: &StoredProblem,
         kind: Kind,
-    ) -> Result<Option<Counterpart>> {
+    ) -> Result<Option<ContestCopy>> {
         if kind != Kind::Code || running_contests.iter().any(|(contest, _)| problem.contest_id == Some(contest.id)) {
             return Ok(None);
         }
@@ -133,11 +133,11 @@ impl Policy {
         for (contest, _) in running_contests {
             for own in contest.problems(&self.db).await? {
                 if self.catalog.get(own.id).await?.family == problem.family {
-                    found.push(Counterpart { contest: contest.clone(), problem: own });
+                    found.push(ContestCopy { contest: contest.clone(), problem: own });
                 }
             }
         }
-        Ok(found.into_iter().min_by_key(|counterpart| counterpart.problem.title != problem.prose.title))
+        Ok(found.into_iter().min_by_key(|contest_copy| contest_copy.problem.title != problem.prose.title))
     }
 
     /// Each contest in which the user's clock is running, with when it stops.

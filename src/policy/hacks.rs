@@ -130,7 +130,7 @@ impl Policy {
         typed: String,
     ) -> Result<PublicId> {
         let (target, problem, _) = self.hack_target(user, context, target).await?;
-        self.keep_pace(user)?;
+        self.check_rate_limit(user)?;
         self.require_room(user, typed.len()).await?;
         let team_id = context.team_id;
         let class_id = context.place.class_id();

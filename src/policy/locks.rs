@@ -6,7 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Policy;
-use super::placement::ActiveAssignment;
+use super::receipt::ActiveAssignment;
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::contest::{Contest, ContestPhase, Scoring};

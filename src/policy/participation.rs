@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 
 use super::Policy;
 use super::locks::Locks;
-use super::placement::ActiveAssignment;
+use super::receipt::ActiveAssignment;
 use crate::contest::Contest;
 use crate::db::{Scope, Time};
 use crate::error::Result;

@@ -1,7 +1,7 @@
 //! Who may play a game, and who may look at one.
 
 use super::locks::{Locked, require_unlocked};
-use super::{Policy, sight};
+use super::{Policy, visibility};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::course::Phase;
@@ -14,7 +14,7 @@ const GAMES_LISTED: i64 = 5;
 
 impl Policy {
     pub async fn start_game(&self, user: &User, problem: &StoredProblem, setup: &Setup) -> Result<Game> {
-        self.keep_pace(user)?;
+        self.check_rate_limit(user)?;
         let locked = self.locked(Some(user), problem).await?;
         if let Some(row) = &setup.row {
             require_unlocked(&locked.own_rows)?;
@@ -35,7 +35,7 @@ impl Policy {
 
     pub async fn game(&self, user: &User, id: PublicId) -> Result<Game> {
         let game = play::find(&self.db, id).await?;
-        let may_see = game.user_id == user.id || play::is_within(&self.db, id, sight::seen_by(user)).await?;
+        let may_see = game.user_id == user.id || play::is_within(&self.db, id, visibility::seen_by(user)).await?;
         if !may_see {
             return Err(Error::NotFound("game"));
         }
@@ -57,7 +57,7 @@ impl Policy {
             Action::Retry => &game.withheld.review,
         })?;
         if let Action::Retry = action {
-            self.keep_pace(user)?;
+            self.check_rate_limit(user)?;
         }
         // A game counts only for an assignment that is open both when it begins and when it ends.
         let at = Time::now();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Policy;
-use super::contest_work::Access;
+use super::contest_work::ProblemAccess;
 use super::locks::require_unlocked;
 use crate::account::User;
 use crate::catalog::StoredProblem;
@@ -54,9 +54,9 @@ impl Policy {
         let mut asks_classes = false;
         for problem in problems.iter().filter(|problem| !may_read(user, problem)) {
             if let Some(id) = problem.contest_id.filter(|id| !accesses.contains_key(id)) {
-                accesses.insert(id, self.access(user, id).await?);
+                accesses.insert(id, self.problem_access(user, id).await?);
             }
-            asks_classes |= problem.contest_id.is_none_or(|id| accesses[&id] == Access::Lapsed);
+            asks_classes |= problem.contest_id.is_none_or(|id| accesses[&id] == ProblemAccess::Ended);
         }
         let assigned = match user {
             Some(user) if asks_classes => in_force::problems_shown_to(&self.db, user.id, Time::now()).await?,
@@ -65,9 +65,9 @@ impl Policy {
         problems.retain(|problem| {
             may_read(user, problem)
                 || match problem.contest_id.map(|id| accesses[&id]) {
-                    Some(Access::Granted) => true,
-                    Some(Access::Sealed) => false,
-                    Some(Access::Lapsed) | None => problem.published || assigned.contains(&problem.id),
+                    Some(ProblemAccess::Granted) => true,
+                    Some(ProblemAccess::Sealed) => false,
+                    Some(ProblemAccess::Ended) | None => problem.published || assigned.contains(&problem.id),
                 }
         });
         Ok(problems)

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use governor::clock::Clock;
 
-use super::{Policy, feedback, may_edit, sight};
+use super::{Policy, feedback, may_edit, visibility};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::course::Phase;
@@ -16,7 +16,7 @@ use crate::judge::suite::MAX_CASES;
 use crate::submission::question::{self, Question};
 use crate::submission::search::{self, Filter, Page, Reader};
 use crate::submission::trial::{self, Trial};
-use crate::submission::{Attempt, Kind, Purpose, Submission, Summary, storage};
+use crate::submission::{Attempt, Kind, Submission, SubmitTo, Summary, storage};
 
 impl Policy {
     /// No row is dealt before a timed window is started.
@@ -36,14 +36,14 @@ impl Policy {
         user: &User,
         problem: &StoredProblem,
         attempt: Attempt,
-        purpose: Option<Purpose>,
+        submit_to: Option<SubmitTo>,
     ) -> Result<PublicId> {
-        self.keep_pace(user)?;
+        self.check_rate_limit(user)?;
         if let Attempt::Tests { cases, .. } = &attempt {
             let rows: Vec<_> = cases.iter().take(MAX_CASES).map(|case| case.input.as_str()).collect();
             self.require_not_dealt(Some(user), problem, &rows).await?;
         }
-        let receipt = self.receipt(user, problem, attempt.kind(), purpose).await?;
+        let receipt = self.receipt(user, problem, attempt.kind(), submit_to).await?;
         // After the receipt, so that the wait makes no work late.
         let _turn = if attempt.kind() == Kind::Tests { Some(self.suites.take(user.id, 0).await) } else { None };
         if let Some(bytes) = attempt.typed_bytes() {
@@ -58,7 +58,7 @@ impl Policy {
 
     /// A trial takes a worker as a submission does, so it counts towards the same limit.
     pub async fn start_trial(&self, user: &User, problem: &StoredProblem, code: Code, input: &str) -> Result<PublicId> {
-        self.keep_pace(user)?;
+        self.check_rate_limit(user)?;
         self.require_not_dealt(Some(user), problem, &[input]).await?;
         self.dispatcher.start_trial(user.id, problem, code, input).await
     }
@@ -87,20 +87,21 @@ impl Policy {
         self.dispatcher.wait_for(id, patience, read, |&is_judged| is_judged).await
     }
 
-    pub(super) fn keep_pace(&self, user: &User) -> Result<()> {
-        let Some(pace) = &self.pace else { return Ok(()) };
-        pace.limiter.check_key(&user.id).map_err(|refusal| Error::Throttled {
-            reason: match pace.per_minute.get() {
+    pub(super) fn check_rate_limit(&self, user: &User) -> Result<()> {
+        let Some(rate_limit) = &self.rate_limit else { return Ok(()) };
+        rate_limit.limiter.check_key(&user.id).map_err(|refusal| Error::Throttled {
+            reason: match rate_limit.per_minute.get() {
                 1 => "You may send one submission a minute.".into(),
                 limit => format!("You may send {limit} submissions a minute."),
             },
-            wait: refusal.wait_time_from(pace.limiter.clock().now()),
+            wait: refusal.wait_time_from(rate_limit.limiter.clock().now()),
         })
     }
 
     /// A learner sees only their own and their team's, and cannot tell whether another's exists.
     pub async fn submission(&self, user: &User, id: PublicId) -> Result<Submission> {
-        let mut submission = search::whole(&self.db, id, vec![sight::seen_by(user)], Some(self.reader(user))).await?;
+        let mut submission =
+            search::whole(&self.db, id, vec![visibility::seen_by(user)], Some(self.reader(user))).await?;
         self.redact(user, std::slice::from_mut(&mut submission.summary)).await?;
         Ok(submission)
     }
@@ -122,7 +123,7 @@ impl Policy {
         before: Option<PublicId>,
         size: usize,
     ) -> Result<Page> {
-        let filter = Filter { user_id: Some(user.id), restrictions: vec![sight::seen_by(user)], ..filter };
+        let filter = Filter { user_id: Some(user.id), restrictions: vec![visibility::seen_by(user)], ..filter };
         let mut page = search::page_with_reports(&self.db, &filter, before, size, self.reader(user)).await?;
         self.redact(user, &mut page.items).await?;
         Ok(page)
@@ -146,7 +147,7 @@ impl Policy {
         before: Option<PublicId>,
         size: usize,
     ) -> Result<Page> {
-        filter.restrictions.push(sight::seen_by(user));
+        filter.restrictions.push(visibility::seen_by(user));
         let mut page = search::page(&self.db, &filter, before, size).await?;
         self.redact(user, &mut page.items).await?;
         Ok(page)

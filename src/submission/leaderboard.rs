@@ -16,7 +16,7 @@ use crate::error::Result;
 const CHANGES_PER_WRITE: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct Entry {
     /// Equal points share a rank, and the next rank skips as many.
     pub rank: u32,
     pub user_id: i64,
@@ -31,7 +31,7 @@ pub struct Leaderboard {
     /// Whether this user has chosen to be on it.
     pub listed: bool,
     /// The first places, and then the user's own if it is further down.
-    pub places: Vec<Place>,
+    pub entries: Vec<Entry>,
     pub ranked: usize,
 }
 
@@ -53,15 +53,15 @@ pub async fn seen_by(db: &Db, user_id: i64, first_places: u32) -> Result<Leaderb
     );
     let rows = query.fetch_all(db.read()).await?;
     let ranked = rows.first().map_or(0, |row| row.ranked as usize);
-    let places = rows.into_iter().map(|row| Place {
+    let entries = rows.into_iter().map(|row| Entry {
         rank: row.rank,
         user_id: row.user_id,
         name: row.name,
         problems: row.problems,
         points: row.points,
     });
-    let places = places.collect();
-    Ok(Leaderboard { enabled: is_enabled(db).await?, listed: is_listed(db, user_id).await?, places, ranked })
+    let entries = entries.collect();
+    Ok(Leaderboard { enabled: is_enabled(db).await?, listed: is_listed(db, user_id).await?, entries, ranked })
 }
 
 /// Keeps the next reader from paying for all the judgings since the last one.

@@ -16,7 +16,7 @@ pub const ANSWERS_IN_A_ROW: u32 = 3;
 
 /// A learner's record on one problem by one way of solving.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
-pub struct Standing {
+pub struct KindProgress {
     pub attempts: u32,
     pub best_score: u8,
     /// How many of the latest attempts were accepted, with none rejected between them.
@@ -24,7 +24,7 @@ pub struct Standing {
     pub solved: bool,
 }
 
-impl Standing {
+impl KindProgress {
     fn record(&mut self, needed_in_a_row: u32, verdict: Verdict, score: u8) {
         if verdict == Verdict::JudgeError {
             return;
@@ -37,7 +37,7 @@ impl Standing {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Progress(HashMap<(i64, Kind), Standing>);
+pub struct Progress(HashMap<(i64, Kind), KindProgress>);
 
 impl Progress {
     pub async fn of(db: &Db, user_id: i64) -> Result<Self> {
@@ -78,26 +78,26 @@ impl Progress {
         Ok(progress)
     }
 
-    pub fn standing(&self, problem_id: i64, kind: Kind) -> Standing {
+    pub fn get(&self, problem_id: i64, kind: Kind) -> KindProgress {
         self.0.get(&(problem_id, kind)).copied().unwrap_or_default()
     }
 
     /// Solved in at least one way.
     pub fn has_solved(&self, problem_id: i64) -> bool {
-        Kind::ALL.into_iter().any(|kind| self.standing(problem_id, kind).solved)
+        Kind::ALL.into_iter().any(|kind| self.get(problem_id, kind).solved)
     }
 
     /// For each solved problem's id, in how many ways it is solved.
     pub fn ways_solved(&self) -> HashMap<i64, u32> {
         let mut ways = HashMap::new();
-        for ((problem_id, _), _) in self.0.iter().filter(|(_, standing)| standing.solved) {
+        for ((problem_id, _), _) in self.0.iter().filter(|(_, so_far)| so_far.solved) {
             *ways.entry(*problem_id).or_default() += 1;
         }
         ways
     }
 
     pub fn has_tried(&self, problem_id: i64) -> bool {
-        Kind::ALL.into_iter().any(|kind| self.standing(problem_id, kind).attempts > 0)
+        Kind::ALL.into_iter().any(|kind| self.get(problem_id, kind).attempts > 0)
     }
 }
 
@@ -106,10 +106,10 @@ mod tests {
     use super::*;
     use Verdict::{Accepted, JudgeError, WrongAnswer};
 
-    fn after(verdicts: &[Verdict]) -> Standing {
-        let mut standing = Standing::default();
-        verdicts.iter().for_each(|&verdict| standing.record(ANSWERS_IN_A_ROW, verdict, 0));
-        standing
+    fn after(verdicts: &[Verdict]) -> KindProgress {
+        let mut so_far = KindProgress::default();
+        verdicts.iter().for_each(|&verdict| so_far.record(ANSWERS_IN_A_ROW, verdict, 0));
+        so_far
     }
 
     #[test]

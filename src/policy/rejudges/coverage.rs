@@ -11,7 +11,7 @@ use crate::contest::{Contest, Team};
 use crate::course::Class;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
-use crate::policy::{Policy, may_edit, sight};
+use crate::policy::{Policy, may_edit, visibility};
 use crate::submission::rejudge::{self, Home, Request, Selection};
 use crate::submission::search::Filter;
 
@@ -91,12 +91,12 @@ impl Policy {
     async fn coverage(&self, user: &User, filter: Filter) -> Result<Coverage> {
         let mut coverage = Coverage::default();
         let restricted = |restriction| Filter { restrictions: vec![restriction], ..filter.clone() };
-        let mut found = rejudge::matching(&self.db, &restricted(sight::seen_by(user))).await?;
+        let mut found = rejudge::matching(&self.db, &restricted(visibility::seen_by(user))).await?;
         // One submission, or a contest, is chosen from what the user sees whole.
         if filter.id.is_none() && filter.contest.is_none() {
             coverage.remarks.extend(self.limit_of_reach(user, &filter).await?);
             if filter.name_key.is_none() {
-                let edited = restricted(sight::on_problems_of(user));
+                let edited = restricted(visibility::on_problems_of(user));
                 for (home, ids) in rejudge::matching(&self.db, &edited).await? {
                     let known = found.entry(home).or_default();
                     let seen: HashSet<_> = known.iter().copied().collect();

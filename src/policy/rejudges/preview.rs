@@ -6,7 +6,7 @@ use super::RejudgeView;
 use crate::account::User;
 use crate::error::Result;
 use crate::judge::Verdict;
-use crate::policy::{Policy, may_edit, sight};
+use crate::policy::{Policy, may_edit, visibility};
 use crate::submission::rejudge::{self, Change, Effect, Holdup};
 
 const HOLDUPS_LISTED: usize = 10;
@@ -38,7 +38,7 @@ impl Policy {
             let problem = self.catalog.get(change.problem_id).await?;
             change.failed_test.take_if(|_| locks.on(&problem).reports.is_some());
         }
-        let seen = rejudge::covered_within(&self.db, view.rejudge.id, sight::seen_by(user)).await?;
+        let seen = rejudge::covered_within(&self.db, view.rejudge.id, visibility::seen_by(user)).await?;
         let (changes, unseen): (Vec<_>, Vec<_>) =
             changes.into_iter().partition(|change| seen.contains(&change.submission));
         let mut counts = HashMap::<_, usize>::new();

@@ -30,13 +30,13 @@ pub fn next_steps<'a>(problems: &'a [Arc<StoredProblem>], progress: &Progress, m
     let ways =
         problems.iter().flat_map(|problem| Kind::offered(&problem.spec).into_iter().map(|kind| (&**problem, kind)));
     let unsolved = ways.filter_map(|(problem, kind)| {
-        let standing = progress.standing(problem.id, kind);
-        let reason = if standing.solved {
+        let so_far = progress.get(problem.id, kind);
+        let reason = if so_far.solved {
             return None;
-        } else if standing.streak > 0 {
-            Reason::Streak { answers_left: ANSWERS_IN_A_ROW.saturating_sub(standing.streak) }
-        } else if standing.attempts > 0 {
-            Reason::Unfinished { best_score: standing.best_score }
+        } else if so_far.streak > 0 {
+            Reason::Streak { answers_left: ANSWERS_IN_A_ROW.saturating_sub(so_far.streak) }
+        } else if so_far.attempts > 0 {
+            Reason::Unfinished { best_score: so_far.best_score }
         } else if progress.has_tried(problem.id) {
             Reason::NewWay
         } else {

@@ -7,7 +7,7 @@ use crate::db::PublicId;
 use crate::judge::code::Code;
 use crate::judge::suite::Case;
 use crate::language::Language;
-use crate::submission::{Attempt, Kind, Purpose};
+use crate::submission::{Attempt, Kind, SubmitTo};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(try_from = "Fields")]
@@ -17,7 +17,7 @@ pub struct NewSubmission {
     pub problem: String,
     /// An assignment's id, or `practice`. Without it, the work goes to your open assignment in which it earns most.
     #[schema(value_type = Option<String>, example = "practice")]
-    pub assignment: Option<Purpose>,
+    pub assignment: Option<SubmitTo>,
     /// The contest that the code is for. It is then refused, and not taken as practice, unless your clock is running.
     pub contest: Option<PublicId>,
     #[serde(flatten)]
@@ -29,7 +29,7 @@ pub struct NewSubmission {
 #[serde(expecting = "an object with `problem` and `kind`")]
 struct Fields {
     problem: String,
-    assignment: Option<Purpose>,
+    assignment: Option<SubmitTo>,
     contest: Option<PublicId>,
     kind: Kind,
     question: Option<PublicId>,

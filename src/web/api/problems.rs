@@ -12,7 +12,7 @@ use crate::course::Phase;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::game::Task;
-use crate::policy::{Locked, Placement};
+use crate::policy::{AssignmentOption, Locked};
 use crate::problem::signature::Signature;
 use crate::problem::{Difficulty, SampleRow};
 use crate::submission::Kind;
@@ -103,22 +103,22 @@ pub struct Destination {
 }
 
 impl Destination {
-    fn new(kind: Kind, placement: &Placement) -> Self {
+    fn new(kind: Kind, option: &AssignmentOption) -> Self {
         // A timed assignment keeps its parts back until it is started.
-        let outlook = placement.outlook.filter(|_| placement.active.phase == Phase::Open);
+        let outlook = option.outlook.filter(|_| option.active.phase == Phase::Open);
         Self {
             kind,
-            assignment: placement.id(),
-            title: placement.active.assignment.title.clone(),
-            counts: placement.outlook.is_some(),
-            due_at: placement.active.schedule.due_at,
-            ends_at: placement.active.schedule.ends_at(),
-            attempts_left: placement.allowance.map(|allowance| allowance.left),
+            assignment: option.id(),
+            title: option.active.assignment.title.clone(),
+            counts: option.outlook.is_some(),
+            due_at: option.active.schedule.due_at,
+            ends_at: option.active.schedule.ends_at(),
+            attempts_left: option.allowance.map(|allowance| allowance.left),
             points: outlook.map_or(0.0, |outlook| outlook.points.as_f64()),
             earned: outlook.map_or(0.0, |outlook| outlook.earned.as_f64()),
             solved: outlook.is_some_and(|outlook| outlook.solved),
             at_best: outlook.map_or(0.0, |outlook| outlook.at_best.as_f64()),
-            warning: placement.warning(),
+            warning: option.warning(),
         }
     }
 }
@@ -149,9 +149,9 @@ pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> R
     let mut assignment_choices = Vec::new();
     if let Some(user) = &user {
         for kind in Kind::offered(&problem.spec) {
-            let placements = app.policy.placements(user, &problem, kind).await?;
-            assignments.extend(placements.chosen().map(|chosen| Destination::new(kind, chosen)));
-            assignment_choices.extend(placements.open().into_iter().map(|open| Destination::new(kind, open)));
+            let options = app.policy.submit_options(user, &problem, kind).await?;
+            assignments.extend(options.chosen().map(|chosen| Destination::new(kind, chosen)));
+            assignment_choices.extend(options.open().into_iter().map(|open| Destination::new(kind, open)));
         }
     }
     Ok(Json(Problem {

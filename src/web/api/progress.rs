@@ -10,7 +10,7 @@ use crate::account::Role;
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::submission::Kind;
-use crate::submission::progress::Standing;
+use crate::submission::progress::KindProgress;
 use crate::web::App;
 use crate::web::router::Routes;
 
@@ -45,7 +45,7 @@ pub struct Progress {
     kind: Kind,
     #[serde(flatten)]
     #[schema(inline)]
-    standing: Standing,
+    so_far: KindProgress,
 }
 
 /// See your progress
@@ -60,7 +60,7 @@ pub async fn list(app: Data<App>, Caller(user): Caller) -> Result<Json<List<Prog
         Kind::offered(&problem.spec).into_iter().map(|kind| Progress {
             problem: problem.slug.clone(),
             kind,
-            standing: progress.standing(problem.id, kind),
+            so_far: progress.get(problem.id, kind),
         })
     });
     Ok(Json(items.collect()))

@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::judge::{Counterexample, Diagnosis, Report, Verdict};
 use crate::language::Language;
 use crate::submission::search::Filter;
-use crate::submission::{self, Kind, Purpose, Summary, Work};
+use crate::submission::{self, Kind, SubmitTo, Summary, Work};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, link};
@@ -113,7 +113,7 @@ async fn json(value: impl Serialize + Send + 'static, turn: Option<Arc<Turn>>) -
 pub async fn create(app: Data<App>, Caller(user): Caller, body: Body) -> Result<HttpResponse> {
     let NewSubmission { problem, assignment, contest, attempt } = body.parse()?;
     let problem = app.policy.problem(Some(&user), &problem).await?;
-    let id = app.policy.submit(&user, &problem, attempt, contest.map(Purpose::Contest).or(assignment)).await?;
+    let id = app.policy.submit(&user, &problem, attempt, contest.map(SubmitTo::Contest).or(assignment)).await?;
     let body = whole(app.policy.submission(&user, id).await?).await?;
     Ok(HttpResponse::Created()
         .content_type(ContentType::json())

@@ -2,7 +2,7 @@
 
 use actix_web::web::{Data, Path};
 
-use super::problem::{ProblemPage, Typed, form_address};
+use super::problem::{FormValues, ProblemPage, form_address};
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
 use crate::language::Language;
@@ -14,7 +14,7 @@ use crate::web::page::{Reply, page, redirect};
 use crate::web::visitor::SignedIn;
 
 /// A chosen file takes the place of the typed source, and its ending sets the language.
-async fn with_upload(form: Form<Typed>) -> Result<Typed> {
+async fn with_upload(form: Form<FormValues>) -> Result<FormValues> {
     let mut typed = form.fields;
     if let Some(upload) = form.posted.file("file") {
         typed.source = Some(upload.text().await?);
@@ -24,25 +24,26 @@ async fn with_upload(form: Form<Typed>) -> Result<Typed> {
     Ok(typed)
 }
 
-fn code(typed: &Typed) -> Result<Code> {
+fn code(typed: &FormValues) -> Result<Code> {
     let language = typed.language.ok_or_else(|| Error::invalid("Choose a language."))?;
     Ok(Code { language, source: typed.source.clone().unwrap_or_default() })
 }
 
-pub async fn submit(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<Typed>) -> Reply {
+pub async fn submit(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<FormValues>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
     if form.posted.values("starter").next().is_some() {
-        let typed = Typed { source: None, ..form.fields };
+        let typed = FormValues { source: None, ..form.fields };
         return unchanged(page(ProblemPage::load(&app, &who.visitor, &problem, Kind::Code, typed).await?));
     }
     let typed = with_upload(form).await?;
-    match async { app.policy.submit(&who.user, &problem, Attempt::Code(code(&typed)?), typed.purpose()).await }.await {
+    match async { app.policy.submit(&who.user, &problem, Attempt::Code(code(&typed)?), typed.submit_to()).await }.await
+    {
         Ok(id) => Ok(redirect(&format!("/submissions/{id}"))),
         Err(error) => ProblemPage::refusing(&app, &who.visitor, &problem, Kind::Code, typed, error).await,
     }
 }
 
-pub async fn trial(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<Typed>) -> Reply {
+pub async fn trial(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<FormValues>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
     let typed = with_upload(form).await?;
     match async { app.policy.start_trial(&who.user, &problem, code(&typed)?, &typed.input).await }.await {

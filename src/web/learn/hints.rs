@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::catalog::StoredProblem;
 use crate::error::Result;
 use crate::policy::Locked;
-use crate::submission::{Kind, Purpose};
+use crate::submission::{Kind, SubmitTo};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, link, redirect};
@@ -40,7 +40,7 @@ impl Hints {
 struct Fields {
     /// The tab to come back to.
     kind: Option<Kind>,
-    assignment: Option<Purpose>,
+    assignment: Option<SubmitTo>,
 }
 
 async fn open(app: Data<App>, who: SignedIn, path: Path<(String, usize)>, form: Form<Fields>) -> Reply {

@@ -14,13 +14,13 @@ use crate::game::Ask;
 use crate::judge::Verdict;
 use crate::judge::suite::{MAX_CASES, MAX_CATCHING_LEN};
 use crate::language::Language;
-use crate::policy::{ContestAccess, Locked, Placements, may_edit};
+use crate::policy::{ContestAccess, Locked, SubmitOptions, may_edit};
 use crate::problem::{Sample, markdown};
 use crate::submission::latest::{self, Latest};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 use crate::submission::question::Question;
 use crate::submission::trial::Trial;
-use crate::submission::{Kind, Purpose, Work};
+use crate::submission::{Kind, SubmitTo, Work};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page, refused};
@@ -34,7 +34,7 @@ const PDF_STATEMENT: &str = "statement.pdf";
 /// What the learner has typed into the page's forms.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Typed {
+pub struct FormValues {
     pub first_wins: String,
     pub margin: String,
     pub cases: String,
@@ -42,7 +42,7 @@ pub struct Typed {
     /// None stands for the starter code.
     pub source: Option<String>,
     pub input: String,
-    pub assignment: Option<Purpose>,
+    pub assignment: Option<SubmitTo>,
     pub contest: Option<PublicId>,
     /// The one that an answer or a table was typed for.
     #[serde(skip)]
@@ -52,13 +52,13 @@ pub struct Typed {
     pub cells: Vec<String>,
 }
 
-impl Typed {
-    pub fn purpose(&self) -> Option<Purpose> {
-        self.contest.map(Purpose::Contest).or(self.assignment)
+impl FormValues {
+    pub fn submit_to(&self) -> Option<SubmitTo> {
+        self.contest.map(SubmitTo::Contest).or(self.assignment)
     }
 }
 
-impl From<Work> for Typed {
+impl From<Work> for FormValues {
     fn from(work: Work) -> Self {
         match work {
             Work::Tests { cases, text } => {
@@ -91,9 +91,9 @@ pub struct ProblemPage<'a> {
     trial: Option<Trial>,
     play: Option<StartForm>,
     hints: Hints,
-    placements: Placements,
+    options: SubmitOptions,
     locked: Locked,
-    typed: Typed,
+    typed: FormValues,
     error: Option<String>,
 }
 
@@ -103,7 +103,7 @@ impl<'a> ProblemPage<'a> {
         visitor: &'a Visitor,
         problem: &'a StoredProblem,
         kind: Kind,
-        typed: Typed,
+        typed: FormValues,
     ) -> Result<Self> {
         let contest_access = app.policy.contest_access_for(visitor.user(), problem).await?;
         let competes = contest_access.as_ref().is_some_and(|access| access.competing_team().is_some());
@@ -113,14 +113,14 @@ impl<'a> ProblemPage<'a> {
         let mut question = None;
         let mut recent = Vec::new();
         let mut languages = Vec::new();
-        let mut placements = Placements::default();
+        let mut options = SubmitOptions::default();
         let mut error = None;
         if let Some(user) = visitor.user() {
             if !competes {
-                placements = app.policy.placements(user, problem, kind).await?;
-                placements.suggest(typed.assignment);
+                options = app.policy.submit_options(user, problem, kind).await?;
+                options.suggest(typed.assignment);
             }
-            if matches!(kind, Kind::Answer | Kind::Table) && !placements.awaits_start() {
+            if matches!(kind, Kind::Answer | Kind::Table) && !options.awaits_start() {
                 match app.policy.question(user, problem, kind).await {
                     // Dealing a row is a write, and the statement can be read without one.
                     Err(full @ Error::DiskFull) => error = Some(full.to_string()),
@@ -139,7 +139,7 @@ impl<'a> ProblemPage<'a> {
             None => Vec::new(),
         };
         let play = match kind {
-            Kind::Play => Some(StartForm::load(app, visitor, problem, placements.clone()).await?),
+            Kind::Play => Some(StartForm::load(app, visitor, problem, options.clone()).await?),
             _ => None,
         };
         let locked = app.policy.locked(visitor.user(), problem).await?;
@@ -161,7 +161,7 @@ impl<'a> ProblemPage<'a> {
             trial: None,
             play,
             hints,
-            placements,
+            options,
             locked,
             typed,
             error,
@@ -174,14 +174,14 @@ impl<'a> ProblemPage<'a> {
         visitor: &'a Visitor,
         problem: &'a StoredProblem,
         kind: Kind,
-        typed: Typed,
+        typed: FormValues,
         error: Error,
     ) -> Reply {
         let mut form = Self::load(app, visitor, problem, kind, typed).await?;
-        form.placements.prefer(form.typed.assignment);
+        form.options.prefer(form.typed.assignment);
         // Under a new row, another's answer would look ready to send.
         if form.question.as_ref().is_some_and(|dealt| form.typed.question != Some(dealt.id)) {
-            form.typed = Typed { assignment: form.typed.assignment, ..Typed::default() };
+            form.typed = FormValues { assignment: form.typed.assignment, ..FormValues::default() };
         }
         refused(error, |message| Self { error: Some(message), ..form })
     }
@@ -258,36 +258,36 @@ impl<'a> ProblemPage<'a> {
     }
 }
 
-pub fn form_address(slug: &str, kind: Kind, assignment: Option<Purpose>) -> String {
+pub fn form_address(slug: &str, kind: Kind, assignment: Option<SubmitTo>) -> String {
     let assignment = assignment.map(|id| format!("&assignment={id}"));
     format!("/problems/{slug}?kind={}{}", kind.id(), assignment.unwrap_or_default())
 }
 
 #[derive(Deserialize)]
-pub struct Choice {
-    assignment: Option<Purpose>,
+pub struct PageQuery {
+    assignment: Option<SubmitTo>,
     kind: Option<Kind>,
     /// An earlier submission to start from.
     from: Option<PublicId>,
     trial: Option<PublicId>,
 }
 
-pub async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, choice: Query<Choice>) -> Reply {
+pub async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, query: Query<PageQuery>) -> Reply {
     let problem = app.policy.problem(visitor.user(), &slug).await?;
     let mut _turn = None;
-    let (typed, trial) = match (visitor.user(), choice.from, choice.trial) {
+    let (typed, trial) = match (visitor.user(), query.from, query.trial) {
         (Some(user), Some(id), _) => {
             let earlier = app.policy.submission(user, id).await?;
             _turn = earlier.turn;
-            (Typed::from(earlier.work), None)
+            (FormValues::from(earlier.work), None)
         }
         (Some(user), None, Some(id)) => {
             let trial = app.policy.trial(user, id, TRIAL_PATIENCE).await?;
-            (Typed { input: trial.typed_input.clone(), ..Work::Code(trial.code.clone()).into() }, Some(trial))
+            (FormValues { input: trial.typed_input.clone(), ..Work::Code(trial.code.clone()).into() }, Some(trial))
         }
         _ => Default::default(),
     };
-    let typed = Typed { assignment: choice.assignment, ..typed };
-    let kind = choice.kind.unwrap_or(Kind::Answer);
+    let typed = FormValues { assignment: query.assignment, ..typed };
+    let kind = query.kind.unwrap_or(Kind::Answer);
     page(ProblemPage { trial, ..ProblemPage::load(&app, &visitor, &problem, kind, typed).await? })
 }

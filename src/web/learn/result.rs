@@ -16,11 +16,11 @@ use crate::game::solver::{self, Solution};
 use crate::judge::suite::{Case, MAX_CATCHING_LEN};
 use crate::judge::table::CellMark;
 use crate::judge::{SuiteReport, Verdict, WrongSolutionReport};
-use crate::policy::{ContestAccess, Locked, Placement, Placements, may_edit};
+use crate::policy::{AssignmentOption, ContestAccess, Locked, SubmitOptions, may_edit};
 use crate::problem::markdown::highlight;
 use crate::submission::live::Status;
-use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress, Standing};
-use crate::submission::{Purpose, Summary, Work};
+use crate::submission::progress::{ANSWERS_IN_A_ROW, KindProgress, Progress};
+use crate::submission::{SubmitTo, Summary, Work};
 use crate::web::App;
 use crate::web::course::comments::Comments;
 use crate::web::explore::LONGEST_QUERY;
@@ -39,14 +39,14 @@ struct ResultPage<'a> {
     may_promote: bool,
     locked: Locked,
     /// Where the reader's next work of this kind would go, if the submission is theirs.
-    placements: Placements,
+    options: SubmitOptions,
     /// For a team's work, so that the page has its contest's clock and announcements.
     contest_access: Option<ContestAccess>,
     fault: Option<Fault>,
     judgings: Judgings,
     comments: Comments,
     status: Status,
-    standing: Standing,
+    so_far: KindProgress,
     /// Of the row that matters most: the one dealt, or the one that shows a mistake.
     solution: Option<Solution>,
     best_play: Option<BestPlay>,
@@ -58,19 +58,19 @@ struct ResultPage<'a> {
 
 impl ResultPage<'_> {
     /// The assignment that gives this submission points, while that is open.
-    fn placement(&self) -> Option<&Placement> {
+    fn assignment_option(&self) -> Option<&AssignmentOption> {
         let id = self.summary.assignment.as_ref()?.id;
-        self.placements.open().into_iter().find(|open| open.id() == id && open.outlook.is_some())
+        self.options.open().into_iter().find(|open| open.id() == id && open.outlook.is_some())
     }
 
     /// The form for more work of this kind, for the same assignment while that has points to give.
     fn again(&self) -> String {
-        let same = self.placement().filter(|same| same.gains()).map(|same| Purpose::Assignment(same.id()));
+        let same = self.assignment_option().filter(|same| same.gains()).map(|same| SubmitTo::Assignment(same.id()));
         form_address(&self.summary.problem_slug, self.summary.kind, same)
     }
 
     fn offers_editorial(&self) -> bool {
-        self.standing.solved && self.has_editorial && self.locked.editorial.is_none()
+        self.so_far.solved && self.has_editorial && self.locked.editorial.is_none()
     }
 
     /// A link carries its row, so a long row gets none.
@@ -109,9 +109,9 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let locked = app.policy.locked(Some(&who.user), &problem).await?;
     let is_own = summary.user_id == who.user.id;
     let mut is_game = false;
-    let mut placements = Placements::default();
+    let mut options = SubmitOptions::default();
     if is_own && summary.contest.is_none() {
-        placements = app.policy.placements(&who.user, &problem, summary.kind).await?;
+        options = app.policy.submit_options(&who.user, &problem, summary.kind).await?;
     }
     if let Some(judging) = &summary.judging {
         let spec = app.catalog.version(judging.version_id).await?;
@@ -158,11 +158,11 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         has_editorial: !problem.prose.editorial.trim().is_empty(),
         may_promote: may_edit(&who.user, &problem),
         locked,
-        placements,
+        options,
         is_own,
-        standing: Progress::on_problem(&app.db, summary.user_id, summary.problem_id)
+        so_far: Progress::on_problem(&app.db, summary.user_id, summary.problem_id)
             .await?
-            .standing(summary.problem_id, summary.kind),
+            .get(summary.problem_id, summary.kind),
         solution,
         best_play,
         sheet,

@@ -3,7 +3,7 @@
 use actix_web::web::{Data, Path};
 use serde::Deserialize;
 
-use super::problem::{ProblemPage, Typed};
+use super::problem::{FormValues, ProblemPage};
 use super::suite_text;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
@@ -19,7 +19,7 @@ use crate::web::visitor::SignedIn;
 pub struct AnswerForm {
     question: PublicId,
     #[serde(flatten)]
-    typed: Typed,
+    typed: FormValues,
 }
 
 impl AnswerForm {
@@ -48,11 +48,11 @@ pub async fn answer(app: Data<App>, who: SignedIn, slug: Path<String>, form: For
         let notice = "You had answered this row already. This is your first answer, which is the one that counts.";
         return Ok(who.visitor.redirect_with_notice(&format!("/submissions/{id}"), notice));
     }
-    let typed = Typed { question: Some(form.question), ..form.fields.typed };
+    let typed = FormValues { question: Some(form.question), ..form.fields.typed };
     ProblemPage::refusing(&app, &who.visitor, &problem, Kind::Answer, typed, error).await
 }
 
-pub async fn tests(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<Typed>) -> Reply {
+pub async fn tests(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<FormValues>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
     let mut typed = form.fields;
     // The file joins the typed cases, so that a refusal shows both and its line numbers match.

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 pub use self::sheet::Sheet;
 pub use self::working::Working;
-use super::problem::{ProblemPage, Typed};
+use super::problem::{FormValues, ProblemPage};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::db::PublicId;
@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::game::reader::read_outcome;
 use crate::game::table::spans;
 use crate::game::{Ask, Outcome};
-use crate::submission::{Attempt, Kind, Purpose, question};
+use crate::submission::{Attempt, Kind, SubmitTo, question};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, redirect};
@@ -30,7 +30,7 @@ pub fn routes(router: &mut Routes) {
 #[derive(Deserialize)]
 struct TableForm {
     question: PublicId,
-    assignment: Option<Purpose>,
+    assignment: Option<SubmitTo>,
 }
 
 async fn submit(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<TableForm>) -> Reply {
@@ -45,7 +45,8 @@ async fn submit(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<Ta
         let notice = "You had filled in this table already. This is your first attempt, which is the one that counts.";
         return Ok(who.visitor.redirect_with_notice(&format!("/submissions/{id}"), notice));
     }
-    let typed = Typed { cells, question: Some(form.question), assignment: form.assignment, ..Typed::default() };
+    let typed =
+        FormValues { cells, question: Some(form.question), assignment: form.assignment, ..FormValues::default() };
     ProblemPage::refusing(&app, &who.visitor, &problem, Kind::Table, typed, error).await
 }
 

@@ -7,7 +7,7 @@ use crate::game::{End, Ends, Move};
 use crate::play::Game;
 
 pub struct Board {
-    pub places: Vec<Place>,
+    pub slots: Vec<Slot>,
     /// Moves whose farthest coin already stands for another move, as happens where the two ends meet.
     pub other_moves: Vec<MoveButton>,
     pub learner: Pile,
@@ -18,7 +18,7 @@ pub struct Board {
 }
 
 /// A position in the row. It stays when its coin goes, so that nothing shifts under the pointer.
-pub struct Place {
+pub struct Slot {
     pub value: i64,
     pub gone: bool,
     pub button: Option<MoveButton>,
@@ -43,9 +43,9 @@ impl Board {
     pub fn of(game: &Game) -> Self {
         let span = game.span();
         let hint = game.hint();
-        let place = |(i, &value)| Place { value, gone: !span.contains(&i), button: None };
+        let slot = |(i, &value)| Slot { value, gone: !span.contains(&i), button: None };
         let mut board = Self {
-            places: game.row.iter().enumerate().map(place).collect(),
+            slots: game.row.iter().enumerate().map(slot).collect(),
             other_moves: Vec::new(),
             learner: Pile::default(),
             engine: Pile::default(),
@@ -88,7 +88,7 @@ impl Board {
                 key: key(game.rules.ends(), step),
                 hinted: hinted.contains(&step),
             };
-            match &mut self.places[farthest].button {
+            match &mut self.slots[farthest].button {
                 Some(_) => self.other_moves.push(button),
                 free => *free = Some(button),
             }

@@ -12,7 +12,7 @@ use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::game::{End, Move};
 use crate::play::{Action, Game};
-use crate::policy::{Placement, Placements};
+use crate::policy::{AssignmentOption, SubmitOptions};
 use crate::submission::Kind;
 use crate::web::App;
 use crate::web::form::Form;
@@ -27,7 +27,7 @@ struct GamePage<'a> {
     board: Board,
     review: Option<Review>,
     game: Game,
-    placements: Placements,
+    options: SubmitOptions,
     error: Option<String>,
 }
 
@@ -37,17 +37,17 @@ impl<'a> GamePage<'a> {
         let board = Board::of(&game);
         let review = Review::of(&game);
         let is_own = game.user_id == user.id;
-        let mut placements = Placements::default();
+        let mut options = SubmitOptions::default();
         if is_own {
-            placements = app.policy.placements(user, &*app.catalog.get(game.problem_id).await?, Kind::Play).await?;
+            options = app.policy.submit_options(user, &*app.catalog.get(game.problem_id).await?, Kind::Play).await?;
         }
-        Ok(Self { visitor, is_own, board, review, game, placements, error: None })
+        Ok(Self { visitor, is_own, board, review, game, options, error: None })
     }
 
     /// The assignment whose points the next moves decide.
-    fn placement(&self) -> Option<&Placement> {
+    fn assignment_option(&self) -> Option<&AssignmentOption> {
         let id = self.game.assignment_id.filter(|_| !self.game.is_finished() && self.game.practice().is_none())?;
-        self.placements.open().into_iter().find(|open| open.active.assignment.id == id && open.outlook.is_some())
+        self.options.open().into_iter().find(|open| open.active.assignment.id == id && open.outlook.is_some())
     }
 
     fn heading(&self) -> String {
@@ -69,13 +69,13 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
 }
 
 #[derive(Deserialize)]
-pub struct Pressed {
+pub struct ActionForm {
     revision: i64,
     /// `undo`, `hint`, `retry`, or a move such as `left-2`: a button sends only one value.
     action: String,
 }
 
-impl Pressed {
+impl ActionForm {
     fn action(&self) -> Option<Action> {
         let take = |end, count: &str| Some(Action::Move(Move { end, count: count.parse().ok()? }));
         match self.action.split_once('-').unwrap_or((&self.action, "")) {
@@ -89,7 +89,7 @@ impl Pressed {
     }
 }
 
-pub async fn act(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Pressed>) -> Reply {
+pub async fn act(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<ActionForm>) -> Reply {
     let outcome = match form.action() {
         Some(action) => app.policy.act(&who.user, *id, form.revision, action).await,
         None => Err(Error::invalid("That is not a move. Choose one of the coins.")),

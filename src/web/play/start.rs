@@ -9,8 +9,8 @@ use crate::catalog::StoredProblem;
 use crate::error::Result;
 use crate::game::engine::Engine;
 use crate::play::{Game, Setup};
-use crate::policy::Placements;
-use crate::submission::{Kind, Purpose};
+use crate::policy::SubmitOptions;
+use crate::submission::{Kind, SubmitTo};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
@@ -27,15 +27,15 @@ enum TurnOrder {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Choices {
+pub struct FormValues {
     /// Blank asks for a dealt row.
     row: String,
     seat: TurnOrder,
     engine: Option<String>,
-    assignment: Option<Purpose>,
+    assignment: Option<SubmitTo>,
 }
 
-impl Choices {
+impl FormValues {
     fn engine(&self) -> &str {
         self.engine.as_deref().unwrap_or(Engine::Perfect.id())
     }
@@ -59,14 +59,14 @@ pub struct StartForm {
     rules: String,
     engines: Vec<Engine>,
     games: Vec<Game>,
-    choices: Choices,
-    placements: Placements,
+    choices: FormValues,
+    options: SubmitOptions,
     /// Why only dealt rows can be played.
     own_rows_lock: Option<String>,
 }
 
 impl StartForm {
-    pub async fn load(app: &App, visitor: &Visitor, problem: &StoredProblem, placements: Placements) -> Result<Self> {
+    pub async fn load(app: &App, visitor: &Visitor, problem: &StoredProblem, options: SubmitOptions) -> Result<Self> {
         let rules = &problem.task()?.rules;
         let games = match visitor.user() {
             Some(user) => app.policy.recent_games(user, problem).await?,
@@ -78,8 +78,8 @@ impl StartForm {
             rules: words::rules(rules),
             engines: Engine::all(rules),
             games,
-            choices: Choices::default(),
-            placements,
+            choices: FormValues::default(),
+            options,
             own_rows_lock: app.policy.locked(visitor.user(), problem).await?.own_rows,
         })
     }
@@ -95,21 +95,21 @@ struct StartPage<'a> {
 }
 
 impl<'a> StartPage<'a> {
-    async fn load(app: &App, who: &'a SignedIn, problem: &'a StoredProblem, choices: Choices) -> Result<Self> {
+    async fn load(app: &App, who: &'a SignedIn, problem: &'a StoredProblem, choices: FormValues) -> Result<Self> {
         let visitor = &who.visitor;
-        let mut placements = app.policy.placements(&who.user, problem, Kind::Play).await?;
-        placements.suggest(choices.assignment);
-        let form = StartForm { choices, ..StartForm::load(app, visitor, problem, placements).await? };
+        let mut options = app.policy.submit_options(&who.user, problem, Kind::Play).await?;
+        options.suggest(choices.assignment);
+        let form = StartForm { choices, ..StartForm::load(app, visitor, problem, options).await? };
         Ok(Self { visitor, problem, form, error: None })
     }
 }
 
-pub async fn show(app: Data<App>, who: SignedIn, slug: Path<String>, choices: Query<Choices>) -> Reply {
+pub async fn show(app: Data<App>, who: SignedIn, slug: Path<String>, choices: Query<FormValues>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
     page(StartPage::load(&app, &who, &problem, choices.into_inner()).await?)
 }
 
-pub async fn start(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<Choices>) -> Reply {
+pub async fn start(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<FormValues>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
     match app.policy.start_game(&who.user, &problem, &form.setup()).await {
         Ok(game) => Ok(redirect(&format!("/games/{}", game.id))),

@@ -28,7 +28,7 @@ const MAX_SHOWN_CHARS: usize = 20_000;
 type Address = Path<(PublicId, PublicId)>;
 
 #[derive(Deserialize)]
-pub struct Typed {
+pub struct CaseForm {
     #[serde(default)]
     input: String,
 }
@@ -94,16 +94,16 @@ pub async fn class_target(app: Data<App>, who: SignedIn, address: Address) -> Re
     page(TargetPage::load(&app, &who, class_context(&app, &who, address.0).await?, address.1).await?)
 }
 
-pub async fn send_in_contest(app: Data<App>, who: SignedIn, address: Address, form: Form<Typed>) -> Reply {
+pub async fn send_in_contest(app: Data<App>, who: SignedIn, address: Address, form: Form<CaseForm>) -> Reply {
     send(&app, &who, contest_context(&app, &who, address.0).await?, address.1, form).await
 }
 
-pub async fn send_in_class(app: Data<App>, who: SignedIn, address: Address, form: Form<Typed>) -> Reply {
+pub async fn send_in_class(app: Data<App>, who: SignedIn, address: Address, form: Form<CaseForm>) -> Reply {
     send(&app, &who, class_context(&app, &who, address.0).await?, address.1, form).await
 }
 
 /// A chosen file takes the place of what was typed.
-async fn send(app: &App, who: &SignedIn, context: HackContext, target: PublicId, form: Form<Typed>) -> Reply {
+async fn send(app: &App, who: &SignedIn, context: HackContext, target: PublicId, form: Form<CaseForm>) -> Reply {
     let case = match form.posted.file("file") {
         Some(upload) => upload.text().await?,
         None => form.input.clone(),

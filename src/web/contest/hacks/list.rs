@@ -22,7 +22,7 @@ use crate::web::visitor::{SignedIn, Visitor};
 const TARGETS_SHOWN: usize = 50;
 
 #[derive(Deserialize)]
-pub struct Choice {
+pub struct PageQuery {
     problem: Option<String>,
     /// How many targets to pass over.
     #[serde(default)]
@@ -46,18 +46,18 @@ struct Chosen {
 }
 
 impl Listing {
-    async fn load(app: &App, user: &User, context: HackContext, choice: &Choice) -> Result<Self> {
+    async fn load(app: &App, user: &User, context: HackContext, query: &PageQuery) -> Result<Self> {
         let problems = app.policy.problems_to_hack(user, &context).await?;
-        let named = problems.iter().find(|(problem, _)| Some(&problem.slug) == choice.problem.as_ref());
+        let named = problems.iter().find(|(problem, _)| Some(&problem.slug) == query.problem.as_ref());
         let first_open = problems.iter().min_by_key(|(_, kept_back)| kept_back.is_some());
         let mut chosen = None;
         if let Some((problem, kept_back)) = named.or(first_open).cloned() {
             let all = if kept_back.is_none() { context.targets(&app.db, problem.id).await? } else { Vec::new() };
-            let next_skip = Some(choice.skip.saturating_add(TARGETS_SHOWN)).filter(|&next| next < all.len());
-            let targets = all.into_iter().skip(choice.skip).take(TARGETS_SHOWN).collect();
+            let next_skip = Some(query.skip.saturating_add(TARGETS_SHOWN)).filter(|&next| next < all.len());
+            let targets = all.into_iter().skip(query.skip).take(TARGETS_SHOWN).collect();
             chosen = Some(Chosen { problem, kept_back, targets, next_skip });
         }
-        let hacks = context.hacks(&app.db, choice.before).await?;
+        let hacks = context.hacks(&app.db, query.before).await?;
         let letters = Letters::of(&app.db, context.place.contest_id()).await?;
         let problems = problems.into_iter().map(|(problem, _)| problem).collect();
         Ok(Self { context, problems, chosen, hacks, letters })
@@ -82,16 +82,16 @@ struct ClassPage<'a> {
     listing: Listing,
 }
 
-pub async fn of_contest(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
+pub async fn of_contest(app: Data<App>, who: SignedIn, id: Path<PublicId>, query: Query<PageQuery>) -> Reply {
     let access = app.policy.contest(Some(&who.user), *id).await?;
-    let listing = Listing::load(&app, &who.user, Policy::contest_context(&who.user, &access)?, &choice).await?;
+    let listing = Listing::load(&app, &who.user, Policy::contest_context(&who.user, &access)?, &query).await?;
     let final_judging =
         if access.is_juror { Some(final_judging::state(&app.db, &access.contest, access.now).await?) } else { None };
     page(ContestPage { visitor: &who.visitor, access, listing, final_judging })
 }
 
-pub async fn of_class(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
+pub async fn of_class(app: Data<App>, who: SignedIn, id: Path<PublicId>, query: Query<PageQuery>) -> Reply {
     let access = app.policy.class(&who.user, *id, ClassAction::Attend).await?;
-    let listing = Listing::load(&app, &who.user, app.policy.class_context(&who.user, &access).await?, &choice).await?;
+    let listing = Listing::load(&app, &who.user, app.policy.class_context(&who.user, &access).await?, &query).await?;
     page(ClassPage { visitor: &who.visitor, access, listing })
 }

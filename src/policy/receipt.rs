@@ -1,16 +1,16 @@
 //! Which assignment or team a learner's work belongs to.
 
-mod limits;
+mod attempt_limits;
 mod options;
 
-pub use self::options::{Placement, Placements};
+pub use self::options::{AssignmentOption, SubmitOptions};
 use super::{ClassAction, Policy};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::course::{Assignment, Class, ClassRole, Phase, Schedule, Schedules, in_force};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
-use crate::submission::{Kind, Purpose, Receipt};
+use crate::submission::{Kind, Receipt, SubmitTo};
 
 /// An assignment between its opening and one learner's cut-off.
 #[derive(Clone, Debug)]
@@ -66,16 +66,16 @@ impl Policy {
         Ok(assignments)
     }
 
-    /// Work serves the purpose that it names, or else the user's team while that competes on its problem, or else goes
+    /// Work goes where it says, or else to the user's team while that competes on its problem, or else goes
     /// where it earns most.
     pub(super) async fn receipt(
         &self,
         user: &User,
         problem: &StoredProblem,
         kind: Kind,
-        purpose: Option<Purpose>,
+        submit_to: Option<SubmitTo>,
     ) -> Result<Receipt> {
-        match self.place(user, problem, kind, purpose).await? {
+        match self.receipt_and_refusal(user, problem, kind, submit_to).await? {
             (_, Some(why)) => Err(Error::Conflict(why)),
             (receipt, None) => Ok(receipt),
         }
@@ -87,34 +87,34 @@ impl Policy {
         user: &User,
         problem: &StoredProblem,
         kind: Kind,
-        purpose: Option<Purpose>,
+        submit_to: Option<SubmitTo>,
     ) -> Result<Receipt> {
-        Ok(self.place(user, problem, kind, purpose).await?.0)
+        Ok(self.receipt_and_refusal(user, problem, kind, submit_to).await?.0)
     }
 
     /// Where the work belongs, and any reason why it may not be judged there.
-    async fn place(
+    async fn receipt_and_refusal(
         &self,
         user: &User,
         problem: &StoredProblem,
         kind: Kind,
-        purpose: Option<Purpose>,
+        submit_to: Option<SubmitTo>,
     ) -> Result<(Receipt, Option<String>)> {
         let at = Time::now();
-        if let Some(team_id) = self.team_for(user, problem, kind, purpose, at).await? {
+        if let Some(team_id) = self.team_for(user, problem, kind, submit_to, at).await? {
             return Ok((Receipt { team_id: Some(team_id), ..Receipt::practice(at) }, None));
         }
-        let mut placements = self.placements_at(user, problem, kind, at).await?;
-        let is_offered = purpose.is_some_and(|purpose| placements.choose(purpose));
-        if let Some(Purpose::Assignment(id)) = purpose.filter(|_| !is_offered) {
+        let mut options = self.submit_options_at(user, problem, kind, at).await?;
+        let is_offered = submit_to.is_some_and(|submit_to| options.choose(submit_to));
+        if let Some(SubmitTo::Assignment(id)) = submit_to.filter(|_| !is_offered) {
             return Ok((self.named_active(user, problem.id, id, at).await?.receipt(at)?, None));
         }
-        let Some(placement) = placements.chosen() else { return Ok((Receipt::practice(at), placements.refusal())) };
-        let unasked_loss = (purpose.is_none() && placement.can_only_lose()).then(|| {
-            let title = &placement.active.assignment.title;
+        let Some(option) = options.chosen() else { return Ok((Receipt::practice(at), options.refusal())) };
+        let unasked_loss = (submit_to.is_none() && option.can_only_lose()).then(|| {
+            let title = &option.active.assignment.title;
             format!("More work for “{title}” can only lower your points. Name the assignment to send it anyway.")
         });
-        Ok((placement.active.receipt(at)?, placements.refusal().or(unasked_loss)))
+        Ok((option.active.receipt(at)?, options.refusal().or(unasked_loss)))
     }
 
     async fn named_active(&self, user: &User, problem_id: i64, id: PublicId, now: Time) -> Result<ActiveAssignment> {

@@ -10,14 +10,14 @@ use crate::course::{Phase, Points, gradebook};
 use crate::db::{PublicId, Time};
 use crate::error::Result;
 use crate::policy::Policy;
-use crate::policy::contest_work::Counterpart;
+use crate::policy::contest_work::ContestCopy;
 use crate::submission::attempts::{Allowance, Attempts};
 use crate::submission::progress::Progress;
-use crate::submission::{Kind, Purpose};
+use crate::submission::{Kind, SubmitTo};
 
 /// What sending work to one assignment would do now.
 #[derive(Clone)]
-pub struct Placement {
+pub struct AssignmentOption {
     pub active: ActiveAssignment,
     /// None if this way earns no points there.
     pub outlook: Option<Outlook>,
@@ -28,7 +28,7 @@ pub struct Placement {
 
 /// From the worst place for work to the best. Practice comes between `Loses` and `Unstarted`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Merit {
+enum Preference {
     TimeUp,
     Refused,
     Loses,
@@ -38,21 +38,21 @@ enum Merit {
     Gains(Points),
 }
 
-impl Placement {
+impl AssignmentOption {
     pub fn id(&self) -> PublicId {
         self.active.assignment.public_id
     }
 
     pub fn takes_work(&self) -> bool {
-        !matches!(self.merit(), Merit::TimeUp | Merit::Refused | Merit::Unstarted)
+        !matches!(self.preference(), Preference::TimeUp | Preference::Refused | Preference::Unstarted)
     }
 
     pub fn gains(&self) -> bool {
-        matches!(self.merit(), Merit::Gains(_))
+        matches!(self.preference(), Preference::Gains(_))
     }
 
     pub fn can_only_lose(&self) -> bool {
-        self.merit() == Merit::Loses
+        self.preference() == Preference::Loses
     }
 
     /// What sending costs, or why it is refused.
@@ -60,46 +60,46 @@ impl Placement {
         self.held_back.clone().or_else(|| self.outlook.filter(|_| self.takes_work())?.warning())
     }
 
-    fn merit(&self) -> Merit {
+    fn preference(&self) -> Preference {
         let is_spent = self.allowance.is_some_and(|allowance| allowance.left == 0);
         match (self.active.phase, self.outlook) {
-            (Phase::Upcoming | Phase::TimeUp | Phase::Closed, _) => Merit::TimeUp,
-            (Phase::Unstarted, _) => Merit::Unstarted,
-            _ if is_spent || self.held_back.is_some() => Merit::Refused,
-            (_, None) => Merit::NoPart,
-            (_, Some(outlook)) if outlook.gain() > Points(0) => Merit::Gains(outlook.gain()),
-            (_, Some(outlook)) if outlook.can_lose() => Merit::Loses,
-            (_, Some(_)) => Merit::Harmless,
+            (Phase::Upcoming | Phase::TimeUp | Phase::Closed, _) => Preference::TimeUp,
+            (Phase::Unstarted, _) => Preference::Unstarted,
+            _ if is_spent || self.held_back.is_some() => Preference::Refused,
+            (_, None) => Preference::NoPart,
+            (_, Some(outlook)) if outlook.gain() > Points(0) => Preference::Gains(outlook.gain()),
+            (_, Some(outlook)) if outlook.can_lose() => Preference::Loses,
+            (_, Some(_)) => Preference::Harmless,
         }
     }
 }
 
 /// Where a learner's next work on one way of solving one problem can go. Pages show this and `receipt` acts on it.
 #[derive(Clone, Default)]
-pub struct Placements {
+pub struct SubmitOptions {
     /// The best first, and of equals the first due.
-    all: Vec<Placement>,
+    all: Vec<AssignmentOption>,
     /// None stands for practice.
     chosen: Option<usize>,
     /// Why practice is refused.
     no_practice: Option<String>,
-    pub counterpart: Option<Counterpart>,
+    pub contest_copy: Option<ContestCopy>,
 }
 
-impl Placements {
+impl SubmitOptions {
     /// None for practice.
-    pub fn chosen(&self) -> Option<&Placement> {
+    pub fn chosen(&self) -> Option<&AssignmentOption> {
         self.all.get(self.chosen?)
     }
 
     /// The assignments that are open to the learner, whether or not they take this work.
-    pub fn open(&self) -> Vec<&Placement> {
-        self.all.iter().filter(|placement| placement.active.phase == Phase::Open).collect()
+    pub fn open(&self) -> Vec<&AssignmentOption> {
+        self.all.iter().filter(|option| option.active.phase == Phase::Open).collect()
     }
 
     /// One whose timed window has run out.
-    pub fn timed_out(&self) -> Option<&Placement> {
-        self.all.iter().find(|placement| placement.active.phase == Phase::TimeUp)
+    pub fn timed_out(&self) -> Option<&AssignmentOption> {
+        self.all.iter().find(|option| option.active.phase == Phase::TimeUp)
     }
 
     pub fn awaits_start(&self) -> bool {
@@ -113,7 +113,7 @@ impl Placements {
 
     /// Beside an open assignment, practice is worth offering only where that could cost points or takes no more.
     pub fn offers_practice(&self) -> bool {
-        let is_costly = |open: &&Placement| open.outlook.is_some_and(|outlook| outlook.can_lose());
+        let is_costly = |open: &&AssignmentOption| open.outlook.is_some_and(|outlook| outlook.can_lose());
         let open = self.open();
         self.no_practice.is_none() && !open.is_empty() && (self.chosen.is_none() || open.iter().any(is_costly))
     }
@@ -123,8 +123,8 @@ impl Placements {
         !self.awaits_start() && (self.open().len() > 1 || self.offers_practice())
     }
 
-    pub fn is_chosen(&self, placement: &Placement) -> bool {
-        self.chosen().is_some_and(|chosen| chosen.id() == placement.id())
+    pub fn is_chosen(&self, option: &AssignmentOption) -> bool {
+        self.chosen().is_some_and(|chosen| chosen.id() == option.id())
     }
 
     /// Why the chosen place gives no verdict, apart from its own phase and its own limit.
@@ -133,30 +133,30 @@ impl Placements {
     }
 
     pub fn takes_work(&self) -> bool {
-        self.chosen().map_or(self.no_practice.is_none(), Placement::takes_work)
+        self.chosen().map_or(self.no_practice.is_none(), AssignmentOption::takes_work)
     }
 
     /// Follows the learner's choice if work can be sent there, and else stays with the default.
-    pub fn prefer(&mut self, purpose: Option<Purpose>) {
+    pub fn prefer(&mut self, submit_to: Option<SubmitTo>) {
         let before = self.chosen;
-        if purpose.is_some_and(|purpose| self.choose(purpose)) && !self.takes_work() {
+        if submit_to.is_some_and(|submit_to| self.choose(submit_to)) && !self.takes_work() {
             self.chosen = before;
         }
     }
 
     /// As `prefer`, for a link, which must not pick for the learner what can only cost them points.
-    pub fn suggest(&mut self, purpose: Option<Purpose>) {
+    pub fn suggest(&mut self, submit_to: Option<SubmitTo>) {
         let before = self.chosen;
-        self.prefer(purpose);
-        if self.chosen().is_some_and(Placement::can_only_lose) {
+        self.prefer(submit_to);
+        if self.chosen().is_some_and(AssignmentOption::can_only_lose) {
             self.chosen = before;
         }
     }
 
     /// False if it is none of these.
-    pub(super) fn choose(&mut self, purpose: Purpose) -> bool {
-        let index = self.all.iter().position(|placement| purpose == Purpose::Assignment(placement.id()));
-        let is_known = index.is_some() || purpose == Purpose::Practice;
+    pub(super) fn choose(&mut self, submit_to: SubmitTo) -> bool {
+        let index = self.all.iter().position(|option| submit_to == SubmitTo::Assignment(option.id()));
+        let is_known = index.is_some() || submit_to == SubmitTo::Practice;
         if is_known {
             self.chosen = index;
         }
@@ -168,65 +168,65 @@ impl Policy {
     /// The ways in which a user has solved a problem, but for those that an assignment still waits for.
     pub async fn settled_ways(&self, user: &User, problem: &StoredProblem, progress: &Progress) -> Result<Vec<Kind>> {
         let mut settled = Vec::new();
-        for kind in Kind::ALL.into_iter().filter(|&kind| progress.standing(problem.id, kind).solved) {
-            let placements = self.placements(user, problem, kind).await?;
-            if placements.chosen().and_then(|chosen| chosen.outlook).is_none_or(|outlook| outlook.solved) {
+        for kind in Kind::ALL.into_iter().filter(|&kind| progress.get(problem.id, kind).solved) {
+            let options = self.submit_options(user, problem, kind).await?;
+            if options.chosen().and_then(|chosen| chosen.outlook).is_none_or(|outlook| outlook.solved) {
                 settled.push(kind);
             }
         }
         Ok(settled)
     }
 
-    pub async fn placements(&self, user: &User, problem: &StoredProblem, kind: Kind) -> Result<Placements> {
-        self.placements_at(user, problem, kind, Time::now()).await
+    pub async fn submit_options(&self, user: &User, problem: &StoredProblem, kind: Kind) -> Result<SubmitOptions> {
+        self.submit_options_at(user, problem, kind, Time::now()).await
     }
 
-    pub(super) async fn placements_at(
+    pub(super) async fn submit_options_at(
         &self,
         user: &User,
         problem: &StoredProblem,
         kind: Kind,
         now: Time,
-    ) -> Result<Placements> {
+    ) -> Result<SubmitOptions> {
         let participation = self.participation(user.id, now).await?;
         let limits = self.limits_on(&participation.assignments, user.id, problem, kind, now).await?;
-        let counterpart = self.counterpart(&participation.running_contests, problem, kind).await?;
-        let in_contest = counterpart.as_ref().map(Counterpart::refusal);
+        let contest_copy = self.contest_copy(&participation.running_contests, problem, kind).await?;
+        let in_contest = contest_copy.as_ref().map(ContestCopy::refusal);
         let mut all = Vec::new();
         for active in participation.assignments.iter().filter(|active| active.assignment.has_problem(problem.id)) {
-            let placement = self.placement(active, user.id, problem.id, kind, now).await?;
-            let in_contest = in_contest.clone().filter(|_| !placement.gains());
-            all.push(Placement { held_back: in_contest.or_else(|| limits.against(&placement)), ..placement });
+            let option = self.assignment_option(active, user.id, problem.id, kind, now).await?;
+            let in_contest = in_contest.clone().filter(|_| !option.gains());
+            all.push(AssignmentOption { held_back: in_contest.or_else(|| limits.against(&option)), ..option });
         }
-        all.sort_by_key(|placement| Reverse(placement.merit()));
+        all.sort_by_key(|option| Reverse(option.preference()));
 
-        let unstarted = all.iter().find(|placement| placement.merit() == Merit::Unstarted);
-        let unstarted = unstarted.and_then(|placement| placement.active.why_not_open());
+        let unstarted = all.iter().find(|option| option.preference() == Preference::Unstarted);
+        let unstarted = unstarted.and_then(|option| option.active.why_not_open());
         let no_practice = in_contest.or(unstarted).or_else(|| limits.against_practice());
         // Where practice is refused too, the assignment can say why it takes no work.
-        let least = if no_practice.is_some() { Merit::Refused } else { Merit::Unstarted };
-        let chosen = all.first().is_some_and(|best| best.merit() >= least).then_some(0);
-        Ok(Placements { all, chosen, no_practice, counterpart })
+        let least = if no_practice.is_some() { Preference::Refused } else { Preference::Unstarted };
+        let chosen = all.first().is_some_and(|best| best.preference() >= least).then_some(0);
+        Ok(SubmitOptions { all, chosen, no_practice, contest_copy })
     }
 
-    pub(super) async fn placement(
+    pub(super) async fn assignment_option(
         &self,
         active: &ActiveAssignment,
         user_id: i64,
         problem_id: i64,
         kind: Kind,
         now: Time,
-    ) -> Result<Placement> {
+    ) -> Result<AssignmentOption> {
         let ActiveAssignment { class, assignment, schedule, .. } = active;
-        let mut placement = Placement { active: active.clone(), outlook: None, allowance: None, held_back: None };
+        let mut option = AssignmentOption { active: active.clone(), outlook: None, allowance: None, held_back: None };
         if let Some(part) = assignment.parts.iter().find(|part| part.problem_id == problem_id && part.kind == kind) {
             let grade = gradebook::grade_of(&self.db, class, assignment, *schedule, user_id).await?;
-            placement.outlook = Some(grade.outlook(part, &assignment.terms, &class.zone(), now));
+            option.outlook = Some(grade.outlook(part, &assignment.terms, &class.zone(), now));
             if assignment.terms.attempt_limit.is_some() {
                 let attempts = Attempts { assignment_id: assignment.id, user_id, problem_id, kind };
-                placement.allowance = attempts.allowance(&self.db).await?;
+                option.allowance = attempts.allowance(&self.db).await?;
             }
         }
-        Ok(placement)
+        Ok(option)
     }
 }

@@ -9,17 +9,17 @@ use crate::db::PublicId;
 
 const PRACTICE: &str = "practice";
 
-/// Work that names its purpose serves that one or is refused. As text it is the value of an `assignment` field.
+/// Work that says what it is for goes there or is refused. As text it is the value of an `assignment` field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
-pub enum Purpose {
+pub enum SubmitTo {
     Practice,
     Assignment(PublicId),
     /// Comes from a field of its own.
     Contest(PublicId),
 }
 
-impl FromStr for Purpose {
+impl FromStr for SubmitTo {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -30,7 +30,7 @@ impl FromStr for Purpose {
     }
 }
 
-impl TryFrom<String> for Purpose {
+impl TryFrom<String> for SubmitTo {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
@@ -38,13 +38,13 @@ impl TryFrom<String> for Purpose {
     }
 }
 
-impl Serialize for Purpose {
+impl Serialize for SubmitTo {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
 }
 
-impl fmt::Display for Purpose {
+impl fmt::Display for SubmitTo {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Practice => out.write_str(PRACTICE),

@@ -1,7 +1,7 @@
 //! An attempt limit is a limit on verdicts, so it reaches to the same way of solving across its problem's family.
 //! With the explorer locked, one on dealt rows also reaches to test cases, whose verdicts would check a guess.
 
-use super::{ActiveAssignment, Placement};
+use super::{ActiveAssignment, AssignmentOption};
 use crate::catalog::StoredProblem;
 use crate::course::Phase;
 use crate::db::Time;
@@ -10,7 +10,7 @@ use crate::policy::Policy;
 use crate::submission::Kind;
 
 /// A part with an attempt limit that the learner has yet to solve.
-struct Limit {
+struct AttemptLimit {
     title: String,
     until: String,
     /// Whether it is not yet due, and has attempts left that could earn points.
@@ -18,11 +18,11 @@ struct Limit {
     is_spent: bool,
 }
 
-pub(super) struct Limits(Vec<Limit>);
+pub(super) struct AttemptLimits(Vec<AttemptLimit>);
 
-impl Limits {
+impl AttemptLimits {
     pub fn against_practice(&self) -> Option<String> {
-        let Limit { title, until, .. } = self.0.first()?;
+        let AttemptLimit { title, until, .. } = self.0.first()?;
         Some(format!(
             "“{title}” limits your attempts at this problem or at one with the same solution, so this way of solving \
              it cannot be practised until you have solved it there, or until {until}."
@@ -31,18 +31,18 @@ impl Limits {
 
     /// Work that uses an attempt is never free. Other work that earns points waits only for a limit that the learner
     /// can lift by using it, so that an overdue assignment never blocks its retake.
-    pub fn against(&self, placement: &Placement) -> Option<String> {
-        if placement.allowance.is_some() || placement.active.phase != Phase::Open {
+    pub fn against(&self, option: &AssignmentOption) -> Option<String> {
+        if option.allowance.is_some() || option.active.phase != Phase::Open {
             return None;
         }
-        if !placement.gains() {
+        if !option.gains() {
             return self.against_practice();
         }
-        let Limit { title, .. } = self.0.iter().find(|limit| limit.comes_first)?;
+        let AttemptLimit { title, .. } = self.0.iter().find(|limit| limit.comes_first)?;
         Some(format!(
             "“{title}” limits your attempts at this problem or at one with the same solution. Solve it there or use \
              those attempts first, and then “{}” takes your work.",
-            placement.active.assignment.title
+            option.active.assignment.title
         ))
     }
 }
@@ -57,7 +57,7 @@ impl Policy {
         let now = Time::now();
         let participation = self.participation(user_id, now).await?;
         let limits = self.limits_on(&participation.assignments, user_id, problem, Kind::Code, now).await?;
-        Ok(limits.0.first().map(|Limit { title, until, .. }| {
+        Ok(limits.0.first().map(|AttemptLimit { title, until, .. }| {
             format!("The reference result is locked until {until}, or until you solve this in “{title}”, which limits attempts.")
         }))
     }
@@ -69,9 +69,9 @@ impl Policy {
         problem: &StoredProblem,
         kind: Kind,
         now: Time,
-    ) -> Result<Limits> {
+    ) -> Result<AttemptLimits> {
         if assignments.iter().all(|active| active.assignment.terms.attempt_limit.is_none()) {
-            return Ok(Limits(Vec::new()));
+            return Ok(AttemptLimits(Vec::new()));
         }
         let mut limits = Vec::new();
         let mut is_solved = false;
@@ -84,17 +84,17 @@ impl Policy {
                 if !is_reached || self.catalog.get(part.problem_id).await?.family != problem.family {
                     continue;
                 }
-                let placement = self.placement(active, user_id, part.problem_id, part.kind, now).await?;
-                if placement.outlook.is_some_and(|outlook| outlook.solved) {
+                let option = self.assignment_option(active, user_id, part.problem_id, part.kind, now).await?;
+                if option.outlook.is_some_and(|outlook| outlook.solved) {
                     is_solved |= part.kind == kind;
                     continue;
                 }
-                let is_spent = placement.allowance.is_some_and(|allowance| allowance.left == 0);
+                let is_spent = option.allowance.is_some_and(|allowance| allowance.left == 0);
                 if terms.attempt_limit.is_none() || active.phase == Phase::TimeUp || is_spent && part.kind != kind {
                     continue;
                 }
-                let can_earn = placement.gains() || active.phase == Phase::Unstarted;
-                limits.push(Limit {
+                let can_earn = option.gains() || active.phase == Phase::Unstarted;
+                limits.push(AttemptLimit {
                     title: active.assignment.title.clone(),
                     until: active.class.local(&active.schedule.ends_at()),
                     comes_first: part.kind == kind && can_earn && now <= active.schedule.due_at,
@@ -104,6 +104,6 @@ impl Policy {
         }
         // Someone who has gone on to solve its retake has nothing left to learn that a used-up limit guards.
         limits.retain(|limit| !(limit.is_spent && is_solved));
-        Ok(Limits(limits))
+        Ok(AttemptLimits(limits))
     }
 }
