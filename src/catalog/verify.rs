@@ -4,21 +4,21 @@
 
 mod answers;
 mod background;
-mod bench;
 mod inputs;
 mod lint;
 mod report;
 mod solutions;
 mod timing;
+mod verifier;
 
 use std::sync::Arc;
 
 pub use self::background::{Verification, Verifications};
-use self::bench::Bench;
-pub use self::bench::Progress;
 use self::report::Check;
 pub use self::report::{Level, Report};
-use self::solutions::Entrant;
+use self::solutions::Candidate;
+pub use self::verifier::Progress;
+use self::verifier::Verifier;
 use crate::db::FileStore;
 use crate::error::Result;
 use crate::judge::code::Judge;
@@ -35,31 +35,31 @@ pub fn verify(
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Report> {
     let spec = &package::with_game_programs(spec)?;
-    let bench = Bench::new(judge, spec, files, progress);
+    let verifier = Verifier::new(judge, spec, files, progress);
     let mut report = Report { tests: spec.tests.len(), ..Report::default() };
     lint::check(spec, &mut report);
-    let built = build(&bench, &spec.validators, spec.solutions.iter(), &mut report);
-    inputs::check(&bench, &built.validators, &mut report);
+    let built = build(&verifier, &spec.validators, spec.solutions.iter(), &mut report);
+    inputs::check(&verifier, &built.validators, &mut report);
 
     let (mut timed, mut others): (Vec<_>, Vec<_>) =
-        built.entrants.into_iter().partition(|entrant| timing::sets_limit(entrant.solution, rule));
-    let limit = timing::run_timed(&bench, &mut timed, rule);
+        built.candidates.into_iter().partition(|candidate| timing::sets_limit(candidate.solution, rule));
+    let limit = timing::run_timed(&verifier, &mut timed, rule);
     let time_ms = limit.unwrap_or(spec.limits.time_ms);
     (report.time_limit_ms, report.time_limit_derived) = (time_ms, limit.is_some());
-    solutions::run(&bench, "Running the other solutions", &mut others, time_ms, rule.too_slow_margin);
+    solutions::run(&verifier, "Running the other solutions", &mut others, time_ms, rule.too_slow_margin);
 
-    let ran_accepted = timed.iter().any(|entrant| entrant.solution.is_reference());
-    if !ran_accepted && let Err(error) = answers::check(&bench, &mut report) {
-        bench.abort(&error);
+    let ran_accepted = timed.iter().any(|candidate| candidate.solution.is_reference());
+    if !ran_accepted && let Err(error) = answers::check(&verifier, &mut report) {
+        verifier.abort(&error);
     }
     if !ran_accepted && spec.game.is_none() && spec.solutions.iter().any(Solution::is_reference) {
         report.warn(Check::Solutions, "No accepted solution was run, so nothing vouches for the answers.");
     }
-    for entrant in timed.iter().chain(&others) {
-        entrant.report(spec, &mut report);
-        timing::check_margin(entrant, time_ms, rule, &mut report);
+    for candidate in timed.iter().chain(&others) {
+        candidate.report(spec, &mut report);
+        timing::check_margin(candidate, time_ms, rule, &mut report);
     }
-    bench.unless_aborted(report.finish())
+    verifier.unless_aborted(report.finish())
 }
 
 /// The checks that need no sandbox.
@@ -77,10 +77,11 @@ pub fn derive_time_limit(
     rule: TimeRule,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Option<u64>> {
-    let bench = Bench::new(judge, spec, files, progress);
+    let verifier = Verifier::new(judge, spec, files, progress);
     let timed = spec.solutions.iter().filter(|solution| timing::sets_limit(solution, rule));
-    let limit = timing::run_timed(&bench, &mut build(&bench, &[], timed, &mut Report::default()).entrants, rule);
-    bench.unless_aborted(limit)
+    let limit =
+        timing::run_timed(&verifier, &mut build(&verifier, &[], timed, &mut Report::default()).candidates, rule);
+    verifier.unless_aborted(limit)
 }
 
 #[derive(Clone, Copy)]
@@ -94,16 +95,16 @@ enum Role<'a> {
 struct Built<'a> {
     validators: Vec<(&'a str, Arc<Program>)>,
     /// Empty if the checker cannot be built, since no output could be judged.
-    entrants: Vec<Entrant<'a>>,
+    candidates: Vec<Candidate<'a>>,
 }
 
 fn build<'a>(
-    bench: &Bench<'a>,
+    verifier: &Verifier<'a>,
     validators: &'a [Sources],
     solutions: impl Iterator<Item = &'a Solution>,
     report: &mut Report,
 ) -> Built<'a> {
-    let checkers = match &bench.spec.checker {
+    let checkers = match &verifier.spec.checker {
         Checker::Tokens => &[],
         Checker::Programs(programs) => programs.as_slice(),
         Checker::Interactor(interactor) => std::slice::from_ref(interactor),
@@ -112,16 +113,16 @@ fn build<'a>(
         .chain(validators.iter().map(|sources| (Role::Validator, sources)))
         .chain(solutions.map(|solution| (Role::Solution(solution), &solution.sources)))
         .collect();
-    let builds = bench.each("Building programs", &programs, |examiner, (role, sources)| match role {
-        Role::Solution(_) => examiner.build_solution(sources),
-        Role::Checker | Role::Validator => examiner.build(sources),
+    let builds = verifier.each("Building programs", &programs, |grader, (role, sources)| match role {
+        Role::Solution(_) => grader.build_solution(sources),
+        Role::Checker | Role::Validator => grader.build(sources),
     });
 
     let mut built = Built::default();
     let mut can_judge = true;
     for ((role, sources), build) in programs.into_iter().zip(builds) {
         let name = match role {
-            Role::Checker if bench.spec.is_interactive() => format!("The interactor {}", sources.name),
+            Role::Checker if verifier.spec.is_interactive() => format!("The interactor {}", sources.name),
             Role::Checker => format!("The checker {}", sources.name),
             Role::Validator => format!("The input validator {}", sources.name),
             Role::Solution(solution) => solutions::name_of(solution),
@@ -131,7 +132,7 @@ fn build<'a>(
             (Role::Checker, Ok(Ok(_))) => {}
             (Role::Validator, Ok(Ok(program))) => built.validators.push((&sources.name, program)),
             (Role::Solution(solution), Ok(Ok(program))) if can_judge => {
-                built.entrants.push(Entrant::new(bench, solution, program));
+                built.candidates.push(Candidate::new(verifier, solution, program));
             }
             (Role::Solution(_), Ok(Ok(_))) => report.skip(name, "there is no checker to judge it with"),
             (Role::Validator | Role::Solution(_), Ok(Err(missing @ NotBuilt::NoToolchain(_)))) => {
@@ -142,7 +143,7 @@ fn build<'a>(
                 report.block(Check::Programs, format!("{name}: {reason}"));
             }
             (_, Ok(Err(reason))) => report.fail(Check::Programs, format!("{name}: {reason}")),
-            (_, Err(error)) => bench.abort(&error.context(name)),
+            (_, Err(error)) => verifier.abort(&error.context(name)),
         }
     }
     built

@@ -1,9 +1,9 @@
 //! Judges a program: compiles it, runs it on the tests, and explains the first failure.
 
 mod compare;
-mod examiner;
 mod explain;
 mod general_suite;
+mod grader;
 mod growth;
 pub mod hack;
 mod interaction;
@@ -20,7 +20,7 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-pub use self::examiner::Examiner;
+pub use self::grader::Grader;
 pub use self::jury::CheckerFault;
 use self::runner::{Run, Runner};
 use self::test_files::TestFiles;
@@ -121,13 +121,13 @@ impl Judge {
     ) -> anyhow::Result<Report> {
         let tests = samples_first(spec);
         let mut details = nothing_run(spec, code.language);
-        let report = self.try_judge(&mut self.examiner(spec, files), spec, &tests, code, progress, &mut details)?;
+        let report = self.try_judge(&mut self.grader(spec, files), spec, &tests, code, progress, &mut details)?;
         Ok(Report { code: Some(details), ..report })
     }
 
     fn try_judge(
         &self,
-        examiner: &mut Examiner,
+        grader: &mut Grader,
         spec: &Spec,
         tests: &[&Test],
         code: &Code,
@@ -136,17 +136,17 @@ impl Judge {
     ) -> anyhow::Result<Report> {
         anyhow::ensure!(!tests.is_empty(), "the problem has no tests");
         progress(Stage::Compiling);
-        let (program, messages) = self.compile(examiner, spec, code)?;
+        let (program, messages) = self.compile(grader, spec, code)?;
         details.compiler_output = messages;
         let Some(program) = program else { return Ok(Report::new(Verdict::CompileError, 0)) };
-        let time_limit = examiner.time_limit(&program);
+        let time_limit = grader.time_limit(&program);
 
         let mut first_failure = None;
         let mut run = |test: &Test| {
             let index = tests.iter().position(|listed| listed.name == test.name).unwrap_or_default();
             progress(Stage::Running { number: index + 1, total: tests.len() });
             let result =
-                examiner.run_test(&program, test, time_limit).with_context(|| format!("on the test {}", test.name))?;
+                grader.run_test(&program, test, time_limit).with_context(|| format!("on the test {}", test.name))?;
             let entry = &mut details.tests[index];
             (entry.verdict, entry.time_ms, entry.memory_kib) =
                 (Some(result.verdict), result.run.time_ms(), result.run.memory_kib());
@@ -182,7 +182,7 @@ impl Judge {
             details.error_output = failure.run.error_output();
         }
         // The verdict stands even if the search for its reason breaks down.
-        let runner = examiner.load(&program, time_limit)?;
+        let runner = grader.load(&program, time_limit)?;
         if let Err(error) = say_why(spec, test, &failure.run, runner, progress, &mut report, details) {
             tracing::error!("cannot explain a verdict: {error:#}");
         }
@@ -192,17 +192,12 @@ impl Judge {
     }
 
     /// No program if the source does not compile. The text is the compiler's.
-    fn compile(
-        &self,
-        examiner: &mut Examiner,
-        spec: &Spec,
-        code: &Code,
-    ) -> anyhow::Result<(Option<Arc<Program>>, String)> {
+    fn compile(&self, grader: &mut Grader, spec: &Spec, code: &Code) -> anyhow::Result<(Option<Arc<Program>>, String)> {
         if let Err(refusal) = code.check_size(&spec.limits) {
             return Ok((None, refusal.to_string()));
         }
         let compiled = self.toolchains.compile(
-            examiner.launcher()?,
+            grader.launcher()?,
             code.language,
             &code.source,
             spec.signature.as_ref(),
@@ -210,11 +205,6 @@ impl Judge {
         )?;
         Ok((compiled.program.map(Arc::new), compiled.messages))
     }
-}
-
-/// Typed text as a program expects to read it: every line ends in a line feed.
-pub fn program_input(typed: &str) -> String {
-    crate::text::normalize(typed).lines().flat_map(|line| [line, "\n"]).collect()
 }
 
 /// A typed row, if it is within the game's constraints.

@@ -7,7 +7,7 @@ use crate::catalog::Catalog;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
-use crate::judge::code::{Examiner, Judge};
+use crate::judge::code::{Grader, Judge};
 use crate::problem::{Content, Sources, Spec, Test, TestData};
 
 /// The first of them that can be built gives the answers.
@@ -23,7 +23,7 @@ pub fn follow_reference(judge: &Judge, files: &FileStore, before: &Spec, spec: &
     if is_same || spec.is_interactive() {
         return Ok(0);
     }
-    let mut earlier = judge.examiner(before, files);
+    let mut earlier = judge.grader(before, files);
     for test in spec.tests.iter_mut().filter(|test| !test.follows_reference && names::has_digest(&test.name)) {
         // Such a test does not record where its answer came from, but the old solution can show it.
         let TestData::Files { input, answer } = &test.data else { continue };
@@ -35,11 +35,11 @@ pub fn follow_reference(judge: &Judge, files: &FileStore, before: &Spec, spec: &
 
 fn answer_again(judge: &Judge, files: &FileStore, spec: &mut Spec, is_due: impl Fn(&Test) -> bool) -> Result<usize> {
     let programs = spec.clone();
-    let mut examiner = judge.examiner(&programs, files);
+    let mut grader = judge.grader(&programs, files);
     let mut changed = 0;
     for test in spec.tests.iter_mut().filter(|test| is_due(test)) {
         let TestData::Files { input, answer } = &mut test.data else { continue };
-        let printed = examiner.answer(&input.bytes(files)?)?.map_err(|cause| {
+        let printed = grader.answer(&input.bytes(files)?)?.map_err(|cause| {
             Error::Invalid(format!("Nothing was saved, because the test {} would have no answer. {cause}", test.name))
         })?;
         let printed = Content::Stored(files.put(&*printed)?);
@@ -52,15 +52,15 @@ fn answer_again(judge: &Judge, files: &FileStore, spec: &mut Spec, is_due: impl 
 
 /// The name of the first of these tests on which the solution is seen to get a wrong answer.
 pub(super) fn first_disputed<'a>(
-    examiner: &mut Examiner,
+    grader: &mut Grader,
     solution: &Sources,
     tests: impl Iterator<Item = &'a Test>,
 ) -> Option<&'a str> {
     // Any other failure is for verifying to report.
-    let program = examiner.build_solution(solution).ok()?.ok()?;
-    let limit = examiner.time_limit(&program);
+    let program = grader.build_solution(solution).ok()?.ok()?;
+    let limit = grader.time_limit(&program);
     for test in tests {
-        match examiner.run_test(&program, test, limit).ok()?.verdict {
+        match grader.run_test(&program, test, limit).ok()?.verdict {
             Verdict::Accepted => {}
             verdict => return (verdict == Verdict::WrongAnswer).then_some(&test.name),
         }

@@ -18,7 +18,8 @@ use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_size};
 use crate::catalog::{Catalog, NewTest};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
-use crate::judge::code::{Examiner, Judge, program_input};
+use crate::judge::code::{Grader, Judge};
+use crate::problem::oracle::program_input;
 use crate::problem::{Checker, Content, Spec, TestData, markdown};
 
 const MAX_TESTS: usize = 10_000;
@@ -45,7 +46,7 @@ pub struct Tally {
 struct Batch<'a> {
     spec: &'a mut Spec,
     files: &'a FileStore,
-    examiner: Examiner<'a>,
+    grader: Grader<'a>,
     tally: Tally,
     /// The tests whose answers this edit has given.
     written: BTreeSet<String>,
@@ -73,15 +74,9 @@ impl Batch<'_> {
             return Err(Error::invalid("A row game's tests are rows. Type one instead."));
         }
         let programs = spec.clone();
-        let examiner = judge.examiner(&programs, files);
-        let mut batch = Batch {
-            spec,
-            files,
-            examiner,
-            tally: Tally::default(),
-            written: BTreeSet::new(),
-            fresh: RefCell::default(),
-        };
+        let grader = judge.grader(&programs, files);
+        let mut batch =
+            Batch { spec, files, grader, tally: Tally::default(), written: BTreeSet::new(), fresh: RefCell::default() };
         edit(&mut batch)?;
         if batch.spec.tests.len() > MAX_TESTS.max(programs.tests.len()) {
             return Err(Error::TooLarge(format!("A problem may have at most {MAX_TESTS} tests.")));
@@ -112,7 +107,7 @@ impl Batch<'_> {
     }
 
     fn validate(&mut self, subject: &str, input: &str, args: &[String]) -> Result<()> {
-        let Some((validator, reason)) = self.examiner.first_refusal(input.as_bytes(), args)? else { return Ok(()) };
+        let Some((validator, reason)) = self.grader.first_refusal(input.as_bytes(), args)? else { return Ok(()) };
         Err(Error::Invalid(format!("{subject} is refused by the validator {validator}: {reason}")))
     }
 
@@ -126,7 +121,7 @@ impl Batch<'_> {
                 Err(unanswered("Give one, or first add a reference solution under Programs."))
             }
             None => {
-                let printed = self.examiner.answer(&input.bytes(self.files)?)?.map_err(|cause| unanswered(&cause))?;
+                let printed = self.grader.answer(&input.bytes(self.files)?)?.map_err(|cause| unanswered(&cause))?;
                 Ok((self.store(&printed)?, true))
             }
         }

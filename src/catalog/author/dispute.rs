@@ -6,7 +6,7 @@ use super::answers;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
-use crate::judge::code::{CheckerFault, Examiner, Judge};
+use crate::judge::code::{CheckerFault, Grader, Judge};
 use crate::problem::{Checker, Spec, Test, TestData};
 
 /// The button that the author pressed, among those that a question offered.
@@ -34,26 +34,26 @@ impl Dispute {
 }
 
 /// How the solution that gives the answers fails this test. None if it passes, or there is none.
-pub(super) fn of_test(examiner: &mut Examiner, spec: &Spec, files: &FileStore, test: &Test) -> Result<Option<Dispute>> {
-    run(examiner, spec, files, test).map_err(|cause| {
+pub(super) fn of_test(grader: &mut Grader, spec: &Spec, files: &FileStore, test: &Test) -> Result<Option<Dispute>> {
+    run(grader, spec, files, test).map_err(|cause| {
         Error::Unavailable(format!("Nothing was saved, because the reference solution could not be run: {cause:#}."))
     })
 }
 
 /// What to ask the author, if that solution fails any test.
 pub(super) fn of_all_tests(judge: &Judge, files: &FileStore, spec: &Spec) -> Result<Option<String>> {
-    let mut examiner = judge.examiner(spec, files);
-    let found = spec.tests.iter().find_map(|test| of_test(&mut examiner, spec, files, test).transpose());
+    let mut grader = judge.grader(spec, files);
+    let found = spec.tests.iter().find_map(|test| of_test(&mut grader, spec, files, test).transpose());
     Ok(found.transpose()?.map(|dispute| dispute.question()))
 }
 
-fn run(examiner: &mut Examiner, spec: &Spec, files: &FileStore, test: &Test) -> anyhow::Result<Option<Dispute>> {
+fn run(grader: &mut Grader, spec: &Spec, files: &FileStore, test: &Test) -> anyhow::Result<Option<Dispute>> {
     let TestData::Files { answer, .. } = &test.data else { return Ok(None) };
     for sources in answers::references(spec) {
-        let Ok(program) = examiner.build_solution(sources)? else { continue };
+        let Ok(program) = grader.build_solution(sources)? else { continue };
         let solution = format!("The reference solution {}", sources.name);
-        let limit = examiner.time_limit(&program);
-        let result = match examiner.run_test(&program, test, limit) {
+        let limit = grader.time_limit(&program);
+        let result = match grader.run_test(&program, test, limit) {
             Err(error) if error.is::<CheckerFault>() => {
                 let finding = format!("{solution} cannot be judged on the test {}: {error:#}", test.name);
                 return Ok(Some(Dispute { finding, can_take_answers: false }));

@@ -86,9 +86,8 @@ impl NewProgram {
         let opened = present.iter().copied().find(|program| fingerprint(program) == self.seen);
         let sources = self.store(opened.map(|(_, sources)| sources), files)?;
         let name = &sources.name;
-        let mut examiner = judge.examiner(&before, files);
-        let built =
-            if self.role.folder().is_some() { examiner.build_solution(&sources) } else { examiner.build(&sources) };
+        let mut grader = judge.grader(&before, files);
+        let built = if self.role.folder().is_some() { grader.build_solution(&sources) } else { grader.build(&sources) };
         built?.map_err(|cause| Error::Invalid(format!("{name} was not saved, because {cause}")))?;
 
         let is_saved = |program: (Role, &Sources)| program == (self.role, &sources);
@@ -126,7 +125,7 @@ impl NewProgram {
         if let Some(&first) = answers::references(&before).first()
             && opened.is_none()
             && self.role == Role::Reference
-            && let Some(test) = answers::first_disputed(&mut examiner, &sources, answers::maybe_made(&before))
+            && let Some(test) = answers::first_disputed(&mut grader, &sources, answers::maybe_made(&before))
         {
             let old = &first.name;
             let question = format!(
@@ -198,7 +197,7 @@ impl NewProgram {
     /// Answers that were written or imported are never replaced unasked.
     fn dispute(&self, judge: &Judge, files: &FileStore, spec: &Spec, sources: &Sources) -> String {
         let given = spec.tests.iter().filter(|test| self.role == Role::Reference && !test.follows_reference);
-        match answers::first_disputed(&mut judge.examiner(spec, files), sources, given) {
+        match answers::first_disputed(&mut judge.grader(spec, files), sources, given) {
             Some(test) => format!(
                 " It disagrees with the answer that was given for the test {test}. Given answers stay until you edit \
                  them or choose “Answer all again” under Tests."

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use super::bench::Bench;
 use super::report::{Check, Report};
-use crate::judge::code::Examiner;
+use super::verifier::Verifier;
+use crate::judge::code::Grader;
 use crate::language::Program;
 use crate::problem::Test;
 
@@ -17,31 +17,31 @@ enum Input<'a> {
     Junk(&'static str, &'static [u8]),
 }
 
-pub fn check(bench: &Bench, validators: &[(&str, Arc<Program>)], report: &mut Report) {
+pub fn check(verifier: &Verifier, validators: &[(&str, Arc<Program>)], report: &mut Report) {
     if validators.is_empty() {
         return;
     }
     let inputs: Vec<_> =
-        bench.spec.tests.iter().map(Input::Test).chain(JUNK.map(|(name, bytes)| Input::Junk(name, bytes))).collect();
-    let first_refusal = |examiner: &mut Examiner, input: &Input| {
+        verifier.spec.tests.iter().map(Input::Test).chain(JUNK.map(|(name, bytes)| Input::Junk(name, bytes))).collect();
+    let first_refusal = |grader: &mut Grader, input: &Input| {
         let (file, args) = match input {
-            Input::Test(test) => (examiner.input_of(test)?, test.validator_args.as_slice()),
+            Input::Test(test) => (grader.input_of(test)?, test.validator_args.as_slice()),
             Input::Junk(_, bytes) => {
                 let mut file = crate::sandbox::memory_file()?;
                 file.write_all(bytes)?;
-                (file, bench.spec.usual_args().0)
+                (file, verifier.spec.usual_args().0)
             }
         };
         for (name, validator) in validators {
-            if let Err(reason) = examiner.run_validator(validator, &file, args)? {
+            if let Err(reason) = grader.run_validator(validator, &file, args)? {
                 return Ok(Some(format!("is refused by {name}: {reason}")));
             }
         }
         anyhow::Ok(None)
     };
     let mut invalid = 0;
-    for (input, refusal) in inputs.iter().zip(bench.each("Validating inputs", &inputs, first_refusal)) {
-        let Ok(refusal) = refusal.inspect_err(|error| bench.abort(error)) else { return };
+    for (input, refusal) in inputs.iter().zip(verifier.each("Validating inputs", &inputs, first_refusal)) {
+        let Ok(refusal) = refusal.inspect_err(|error| verifier.abort(error)) else { return };
         match (input, refusal) {
             (Input::Test(test), Some(refusal)) => {
                 invalid += 1;
@@ -56,5 +56,5 @@ pub fn check(bench: &Bench, validators: &[(&str, Arc<Program>)], report: &mut Re
     if invalid > MAX_LISTED {
         report.block(Check::Inputs, format!("Inputs refused besides those: {}.", invalid - MAX_LISTED));
     }
-    report.valid_inputs = Some(bench.spec.tests.len() - invalid);
+    report.valid_inputs = Some(verifier.spec.tests.len() - invalid);
 }

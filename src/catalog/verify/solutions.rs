@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::bench::Bench;
 use super::report::{Check, Report, SolutionReport};
+use super::verifier::Verifier;
 use crate::judge::Verdict;
-use crate::judge::code::{CheckerFault, Examiner, scoring};
+use crate::judge::code::{CheckerFault, Grader, scoring};
 use crate::language::Program;
 use crate::problem::{CoarseVerdict, Solution, Spec, Test};
 
@@ -19,7 +19,7 @@ pub fn name_of(solution: &Solution) -> String {
 }
 
 /// One solution, and how it has fared so far.
-pub struct Entrant<'a> {
+pub struct Candidate<'a> {
     pub solution: &'a Solution,
     program: Arc<Program>,
     /// How many times the problem's time limit its language gets.
@@ -43,9 +43,9 @@ pub struct Run {
 type Job = (usize, Option<usize>);
 
 /// A solution that should be too slow may run for `too_slow_margin` times the limit, to show by how much it is.
-pub fn run(bench: &Bench, stage: &'static str, entrants: &mut [Entrant], time_ms: u64, too_slow_margin: f64) {
-    let spec = bench.spec;
-    let shared = &*entrants;
+pub fn run(verifier: &Verifier, stage: &'static str, candidates: &mut [Candidate], time_ms: u64, too_slow_margin: f64) {
+    let spec = verifier.spec;
+    let shared = &*candidates;
     let (by_group, by_test): (Vec<_>, Vec<_>) =
         (0..shared.len()).partition(|&index| spec.scoring.is_some() && !shared[index].solution.is_reference());
     let pairs = (0..spec.tests.len()).flat_map(|test| by_test.iter().map(move |&index| (index, Some(test))));
@@ -53,14 +53,14 @@ pub fn run(bench: &Bench, stage: &'static str, entrants: &mut [Entrant], time_ms
 
     let last_needed = Mutex::new(vec![usize::MAX; shared.len()]);
     let last_needed_of = || last_needed.lock().unwrap_or_else(PoisonError::into_inner);
-    let finished = bench.each(stage, &jobs, |examiner, &(index, test)| {
-        let entrant = &shared[index];
+    let finished = verifier.each(stage, &jobs, |grader, &(index, test)| {
+        let candidate = &shared[index];
         let mut runs = Vec::new();
-        let mut run_on = |test: &Test| entrant.run_on(bench, examiner, test, time_ms, too_slow_margin);
+        let mut run_on = |test: &Test| candidate.run_on(verifier, grader, test, time_ms, too_slow_margin);
         match (test, &spec.scoring) {
             (Some(test), _) if test <= last_needed_of()[index] => {
                 let run = run_on(&spec.tests[test]);
-                if entrant.is_settled_by(&run, too_slow_margin) {
+                if candidate.is_settled_by(&run, too_slow_margin) {
                     let last = &mut last_needed_of()[index];
                     *last = test.min(*last);
                 }
@@ -80,7 +80,7 @@ pub fn run(bench: &Bench, stage: &'static str, entrants: &mut [Entrant], time_ms
         runs
     });
     for (&(index, _), runs) in jobs.iter().zip(finished) {
-        entrants[index].runs.extend(runs.into_iter().filter(|(test, _)| *test <= last_needed_of()[index]));
+        candidates[index].runs.extend(runs.into_iter().filter(|(test, _)| *test <= last_needed_of()[index]));
     }
 }
 
@@ -88,9 +88,10 @@ fn index_of(spec: &Spec, test: &Test) -> usize {
     spec.tests.iter().position(|listed| listed.name == test.name).unwrap_or_default()
 }
 
-impl<'a> Entrant<'a> {
-    pub fn new(bench: &Bench, solution: &'a Solution, program: Arc<Program>) -> Self {
-        let time_factor = bench.examiner().time_limit(&program).as_millis() as f64 / bench.spec.limits.time_ms as f64;
+impl<'a> Candidate<'a> {
+    pub fn new(verifier: &Verifier, solution: &'a Solution, program: Arc<Program>) -> Self {
+        let time_factor =
+            verifier.grader().time_limit(&program).as_millis() as f64 / verifier.spec.limits.time_ms as f64;
         Self { solution, program, time_factor: time_factor.max(1.0), runs: BTreeMap::new() }
     }
 
@@ -108,14 +109,14 @@ impl<'a> Entrant<'a> {
         self.solution.required == [CoarseVerdict::TimeLimit]
     }
 
-    fn run_on(&self, bench: &Bench, examiner: &mut Examiner, test: &Test, time_ms: u64, too_slow_margin: f64) -> Run {
+    fn run_on(&self, verifier: &Verifier, grader: &mut Grader, test: &Test, time_ms: u64, too_slow_margin: f64) -> Run {
         let limit = Duration::from_millis(time_ms).mul_f64(self.time_factor);
         let allowed = if self.must_be_too_slow() { limit.mul_f64(too_slow_margin.max(1.0)) } else { limit };
-        let result = match examiner.run_test(&self.program, test, allowed) {
+        let result = match grader.run_test(&self.program, test, allowed) {
             Ok(result) => result,
             Err(error) => {
                 if !error.is::<CheckerFault>() {
-                    bench.abort(&error);
+                    verifier.abort(&error);
                 }
                 let verdict = Verdict::JudgeError;
                 let remark = Some(format!("{error:#}"));

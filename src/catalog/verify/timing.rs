@@ -1,8 +1,8 @@
 //! The time limit: deriving it, and the room that it leaves on both sides.
 
-use super::bench::Bench;
 use super::report::{Check, Level, Report};
-use super::solutions::{self, Entrant, name_of};
+use super::solutions::{self, Candidate, name_of};
+use super::verifier::Verifier;
 use crate::problem::package::TimeRule;
 use crate::problem::{CoarseVerdict, Solution};
 
@@ -16,12 +16,13 @@ pub fn sets_limit(solution: &Solution, rule: TimeRule) -> bool {
 }
 
 /// Gives the limit that they call for, where the rule asks for one and an accepted solution passed a test.
-pub fn run_timed(bench: &Bench, entrants: &mut [Entrant], rule: TimeRule) -> Option<u64> {
-    let time_ms = if rule.is_given { bench.spec.limits.time_ms } else { UNTIMED_MS };
-    solutions::run(bench, "Timing the solutions", entrants, time_ms, 1.0);
-    let is_vouched =
-        entrants.iter().any(|entrant| entrant.solution.is_reference() && entrant.slowest_permitted_ms().is_some());
-    let slowest_ms = entrants.iter().filter_map(Entrant::slowest_permitted_ms).reduce(f64::max)?;
+pub fn run_timed(verifier: &Verifier, candidates: &mut [Candidate], rule: TimeRule) -> Option<u64> {
+    let time_ms = if rule.is_given { verifier.spec.limits.time_ms } else { UNTIMED_MS };
+    solutions::run(verifier, "Timing the solutions", candidates, time_ms, 1.0);
+    let is_vouched = candidates
+        .iter()
+        .any(|candidate| candidate.solution.is_reference() && candidate.slowest_permitted_ms().is_some());
+    let slowest_ms = candidates.iter().filter_map(Candidate::slowest_permitted_ms).reduce(f64::max)?;
     (is_vouched && !rule.is_given).then(|| limit_for(slowest_ms, rule))
 }
 
@@ -30,17 +31,17 @@ fn limit_for(slowest_ms: f64, rule: TimeRule) -> u64 {
     ((slowest_ms * rule.accepted_margin / step_ms).ceil().max(1.0) * step_ms) as u64
 }
 
-pub fn check_margin(entrant: &Entrant, time_ms: u64, rule: TimeRule, report: &mut Report) {
-    let name = name_of(entrant.solution);
-    let share = entrant.slowest_permitted_ms().unwrap_or(0.0) / time_ms as f64;
-    if entrant.solution.is_reference() && rule.is_given && share * rule.accepted_margin > 1.0 {
+pub fn check_margin(candidate: &Candidate, time_ms: u64, rule: TimeRule, report: &mut Report) {
+    let name = name_of(candidate.solution);
+    let share = candidate.slowest_permitted_ms().unwrap_or(0.0) / time_ms as f64;
+    if candidate.solution.is_reference() && rule.is_given && share * rule.accepted_margin > 1.0 {
         let percent = 100.0 * share;
         let margin = rule.accepted_margin;
         let advice = format!("The limit should be at least {margin} times its slowest run.");
         report.fail(Check::TimeMargin, format!("{name} uses {percent:.0}% of the time limit. {advice}"));
     }
-    let load = entrant.runs().map(|run| run.load).fold(0.0, f64::max);
-    if entrant.must_be_too_slow() && load > 1.0 && load < rule.too_slow_margin {
+    let load = candidate.runs().map(|run| run.load).fold(0.0, f64::max);
+    if candidate.must_be_too_slow() && load > 1.0 && load < rule.too_slow_margin {
         // A derived limit moves with the machine, so the author has no number to mend.
         let level = if rule.is_given { Level::Error } else { Level::Warning };
         let advice = format!("It should take at least {} times the limit on some test.", rule.too_slow_margin);

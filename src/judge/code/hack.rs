@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Code, Judge, program_input, valid_row};
+use super::{Code, Judge, valid_row};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::{Counterexample, Diagnosis, Verdict};
+use crate::problem::oracle::program_input;
 use crate::problem::{Content, Spec, Test, TestData};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -67,10 +68,10 @@ impl Judge {
         if !spec.takes_test_cases() {
             return Err(Error::invalid("This problem no longer takes test cases."));
         }
-        let mut examiner = self.examiner(spec, files);
+        let mut grader = self.grader(spec, files);
         let outside = |refusal| Error::Invalid(format!("This is outside the problem's constraints: {refusal}"));
-        examiner.validate(case.as_bytes(), spec.usual_args().0)?.map_err(outside)?;
-        let answer = examiner.answer(case.as_bytes())?.map_err(anyhow::Error::msg)?;
+        grader.validate(case.as_bytes(), spec.usual_args().0)?.map_err(outside)?;
+        let answer = grader.answer(case.as_bytes())?.map_err(anyhow::Error::msg)?;
         let answer = String::from_utf8(answer).map_err(anyhow::Error::from)?;
         Ok(TestData::Files { input: Content::Text(case.to_owned()), answer: Content::Text(answer) })
     }

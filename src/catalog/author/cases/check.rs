@@ -20,10 +20,10 @@ impl Batch<'_> {
             if is_its_own_output || before.test(&test.name).is_some_and(|old| old.data == test.data) {
                 continue;
             }
-            let mut found = dispute::of_test(&mut self.examiner, before, self.files, test)?;
+            let mut found = dispute::of_test(&mut self.grader, before, self.files, test)?;
             if choice == Choice::TakeAnswers && found.as_ref().is_some_and(|found| found.can_take_answers) {
                 self.take_answer(position)?;
-                found = dispute::of_test(&mut self.examiner, before, self.files, &self.spec.tests[position])?;
+                found = dispute::of_test(&mut self.grader, before, self.files, &self.spec.tests[position])?;
             }
             match found {
                 Some(found) if !found.can_take_answers => return Ok(Some(found)),

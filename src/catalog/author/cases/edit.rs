@@ -12,7 +12,8 @@ use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_room_for, check_size, re
 use crate::catalog::{Catalog, MAX_SAMPLE_VALUES, NewTest};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
-use crate::judge::code::{Judge, program_input};
+use crate::judge::code::Judge;
+use crate::problem::oracle::program_input;
 use crate::problem::{Content, Spec, Test, TestData, format, markdown};
 
 /// A longer file is downloaded, and replaced by an upload.

@@ -6,7 +6,7 @@ use super::{Batch, Texts};
 use crate::catalog::author::placing::Placing;
 use crate::catalog::author::{SentFile, file_name, names};
 use crate::error::{Error, Result};
-use crate::judge::code::program_input;
+use crate::problem::oracle::program_input;
 use crate::problem::{Content, Test, TestData};
 use crate::text;
 

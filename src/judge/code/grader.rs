@@ -20,7 +20,7 @@ use crate::problem::{Checker, CoarseVerdict, Sources, Spec, Test};
 use crate::sandbox::{self, Ending};
 
 /// For one thread at a time. It keeps its launchers, so reuse it.
-pub struct Examiner<'a> {
+pub struct Grader<'a> {
     judge: &'a Judge,
     spec: &'a Spec,
     files: &'a FileStore,
@@ -58,12 +58,12 @@ impl TestResult {
 }
 
 impl Judge {
-    pub fn examiner<'a>(&'a self, spec: &'a Spec, files: &'a FileStore) -> Examiner<'a> {
-        Examiner { judge: self, spec, files, jury: Jury::new(self, files, &spec.limits), runner: None }
+    pub fn grader<'a>(&'a self, spec: &'a Spec, files: &'a FileStore) -> Grader<'a> {
+        Grader { judge: self, spec, files, jury: Jury::new(self, files, &spec.limits), runner: None }
     }
 }
 
-impl Examiner<'_> {
+impl Grader<'_> {
     /// Builds a validator, a checker or an interactor. The latest are remembered.
     pub fn build(&mut self, sources: &Sources) -> anyhow::Result<Result<Arc<Program>, NotBuilt>> {
         self.jury.build(sources, None)

@@ -7,7 +7,7 @@ use std::thread;
 
 use crate::db::FileStore;
 use crate::error::{Error, Result};
-use crate::judge::code::{Examiner, Judge};
+use crate::judge::code::{Grader, Judge};
 use crate::problem::Spec;
 
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +17,7 @@ pub struct Progress {
     pub total: usize,
 }
 
-pub struct Bench<'a> {
+pub struct Verifier<'a> {
     pub judge: &'a Judge,
     pub spec: &'a Spec,
     pub files: &'a FileStore,
@@ -26,7 +26,7 @@ pub struct Bench<'a> {
     failure: OnceLock<String>,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Verifier<'a> {
     pub fn new(
         judge: &'a Judge,
         spec: &'a Spec,
@@ -50,8 +50,8 @@ impl<'a> Bench<'a> {
         )))
     }
 
-    pub fn examiner(&self) -> Examiner<'_> {
-        self.judge.examiner(self.spec, self.files)
+    pub fn grader(&self) -> Grader<'_> {
+        self.judge.grader(self.spec, self.files)
     }
 
     /// Jobs are started in order, and their results come back in order.
@@ -59,7 +59,7 @@ impl<'a> Bench<'a> {
         &self,
         stage: &'static str,
         jobs: &[Job],
-        work: impl Fn(&mut Examiner, &Job) -> Done + Sync,
+        work: impl Fn(&mut Grader, &Job) -> Done + Sync,
     ) -> Vec<Done> {
         let next = AtomicUsize::new(0);
         let finished = AtomicUsize::new(0);
@@ -68,12 +68,12 @@ impl<'a> Bench<'a> {
             (self.progress)(Progress { stage, done: 0, total });
         }
         let worker = || {
-            let mut examiner = self.examiner();
+            let mut grader = self.grader();
             let mut results = Vec::new();
             while self.failure.get().is_none() {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(job) = jobs.get(index) else { break };
-                results.push((index, work(&mut examiner, job)));
+                results.push((index, work(&mut grader, job)));
                 (self.progress)(Progress { stage, done: finished.fetch_add(1, Ordering::Relaxed) + 1, total });
             }
             results
