@@ -21,6 +21,7 @@ mod counterexamples;
 mod crashes;
 mod deadlines;
 mod demo;
+mod docs;
 mod earnable;
 mod edits;
 mod explorer;

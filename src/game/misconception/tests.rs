@@ -91,7 +91,7 @@ fn ids_and_names_are_distinct_and_hints_give_no_row_away() {
 
 #[test]
 fn the_manual_lists_the_whole_catalogue() {
-    let manual = include_str!("../../../docs/misconceptions.md");
+    let manual = include_str!("../../../docs/judging.md");
     for entry in entries::ALL {
         assert!(manual.contains(&format!("| `{}` | {} |", entry.id, entry.name)), "{} is missing", entry.id);
     }
