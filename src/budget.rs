@@ -8,3 +8,8 @@ mod turns;
 
 pub use holdings::{Holding, Holdings};
 pub use turns::{Turn, Turns};
+
+/// How many processors this process may use.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

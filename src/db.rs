@@ -29,7 +29,7 @@ pub use batch::Write;
 pub use cache::Scope;
 pub use column::{PublicId, Time};
 pub use files::{FileId, FileStore, Staging, copy_and_hash};
-pub use room::{FULL_BELOW_BYTES, blame_full_disk, free_bytes};
+pub use room::{FULL_BELOW_BYTES, blame_full_disk, free_bytes, room};
 pub(crate) use run_each::run_each;
 pub use transaction::Transaction;
 

@@ -2,6 +2,7 @@
 //!
 //! `docs/sandbox.md` states what each level promises; `linux.rs` explains how.
 
+mod level;
 #[cfg(target_os = "linux")]
 mod linux;
 mod run;
@@ -13,47 +14,13 @@ mod unsupported;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
+pub use level::Level;
 #[cfg(target_os = "linux")]
 use linux as system;
-pub use run::{Ending, Fault, Finished, Limits, Role, Run, Work};
-pub use system::{Launcher, Link, ScratchDir, memory_file, run_if_launcher};
+pub use run::{Ending, Fault, Finished, InteractionHandle, Limits, Role, Run, WorkDir};
+pub use system::{Launcher, ScratchDir, memory_file, run_if_launcher};
 #[cfg(not(target_os = "linux"))]
 use unsupported as system;
-
-/// How much protection is in force, strongest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Level {
-    #[default]
-    Full,
-    NoCgroups,
-    NoNamespaces,
-    None,
-}
-
-impl Level {
-    pub fn label(self) -> &'static str {
-        match self {
-            Level::Full => "Full",
-            Level::NoCgroups => "No cgroups",
-            Level::NoNamespaces => "No namespaces",
-            Level::None => "None",
-        }
-    }
-
-    pub fn describe(self) -> &'static str {
-        match self {
-            Level::Full => "Namespaces, Landlock and seccomp confine each run, and a cgroup enforces its limits.",
-            Level::NoCgroups => "Namespaces, Landlock and seccomp confine each run. Its limits are checked by polling.",
-            Level::NoNamespaces => {
-                "Weaker: only Landlock and seccomp confine each run. Its limits are checked by polling."
-            }
-            Level::None => "Nothing can confine a program, so code judging is off.",
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[group(id = "sandbox-settings")]
@@ -91,7 +58,7 @@ impl Sandbox {
             if level < settings.strongest {
                 continue;
             }
-            match system::Protection::try_out(level) {
+            match system::try_level(level) {
                 Ok(protection) => return Ok(Sandbox { protection, level, why_not_stronger, hidden: Vec::new() }),
                 Err(reason) => why_not_stronger = Some(reason),
             }

@@ -41,10 +41,6 @@ pub fn start_logging(args: &Logging) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
-
 /// Every open page holds a socket, and the usual soft limit is 1,024. The sandbox sets a limit of its own.
 pub fn raise_open_file_limit() {
     #[cfg(target_os = "linux")]

@@ -57,7 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 async fn fill(db: &Db, judge: Judge, password: &str) -> anyhow::Result<()> {
     let catalog = Catalog::new(db.clone());
     catalog.install_builtins().await?;
-    let dispatcher = Dispatcher::here(db.clone(), catalog.clone(), super::daemon::cores());
+    let dispatcher = Dispatcher::here(db.clone(), catalog.clone(), crate::budget::cores());
     dispatcher.take_judge(Ok(judge)).await?;
     registration::add(db, "demo-admin", password, Role::Admin).await?;
     let instructor = registration::add(db, "demo-instructor", password, Role::Instructor).await?;

@@ -133,7 +133,9 @@ async fn open_dispatcher(args: &Args, db: &Db, catalog: &Catalog) -> anyhow::Res
             Dispatcher::with_nats(db.clone(), catalog.clone(), client, Duration::from_secs(args.worker_timeout)).await?
         }
         // The last slot is kept for newcomers, so one more lets a lone user or a rejudge have every core.
-        None => Dispatcher::here(db.clone(), catalog.clone(), args.slots.map_or(daemon::cores() + 1, usize::from)),
+        None => {
+            Dispatcher::here(db.clone(), catalog.clone(), args.slots.map_or(crate::budget::cores() + 1, usize::from))
+        }
     };
     dispatcher.take_judge(Judge::new(&settings).map_err(|reason| reason.to_string())).await?;
     if let Err(reason) = dispatcher.judging() {

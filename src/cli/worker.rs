@@ -49,7 +49,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         .map_err(|reason| anyhow!("a worker needs a sandbox: {reason}"))?;
     let settings = WorkerSettings {
         name: args.name.clone().unwrap_or_else(host_name),
-        slots: args.slots.map_or_else(daemon::cores, usize::from),
+        slots: args.slots.map_or_else(crate::budget::cores, usize::from),
         languages: working_languages(&judge, &args.languages)?,
         judge: Arc::new(judge),
         files,

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::declaration::Built;
 use super::{Language, Shape, fingerprint, messages};
-use crate::sandbox::{self, Ending, Launcher, Limits, Run, ScratchDir, Work};
+use crate::sandbox::{self, Ending, Launcher, Limits, Run, ScratchDir, WorkDir};
 
 const PROCESSES: u32 = 64;
 /// 500, and room for a runtime's own.
@@ -84,7 +84,7 @@ impl Program {
             program: command.next().unwrap_or_default().into(),
             args: command.map(Into::into).collect(),
             readable: vec![self.built.folder.clone(), self.built.tool.home.clone()],
-            work: Work::Scratch,
+            work: WorkDir::Scratch,
             stdin: stdin.into(),
             stdout: stdout.into(),
             stderr: stderr.into(),
@@ -101,7 +101,7 @@ impl Program {
                 },
                 scratch_bytes: SCRATCH_BYTES,
             },
-            link: None,
+            interaction: None,
         }
     }
 

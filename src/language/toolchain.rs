@@ -14,7 +14,7 @@ use super::tokens::clean;
 use super::{Language, Program, Shape, messages, shape};
 use crate::problem::signature::Signature;
 use crate::problem::{self, MAX_COMPILATION_MEMORY_MIB};
-use crate::sandbox::{self, Ending, Finished, Launcher, Limits, Run, Sandbox, ScratchDir, Work};
+use crate::sandbox::{self, Ending, Finished, Launcher, Limits, Run, Sandbox, ScratchDir, WorkDir};
 
 /// For our own sources, whatever learners' compiles are held to.
 pub(super) const OWN_BUILD: CompileLimits = CompileLimits {
@@ -187,7 +187,7 @@ impl Toolchains {
                 .into_iter()
                 .chain(toolchain.and_then(|toolchain| toolchain.entry.speed_cache()))
                 .collect(),
-            work: Work::Folder(folder),
+            work: WorkDir::Folder(folder),
             stdin: sandbox::memory_file()?.into(),
             stdout: said.try_clone()?.into(),
             stderr: said.try_clone()?.into(),
@@ -201,7 +201,7 @@ impl Toolchains {
                 output_bytes: 16 << 20,
                 scratch_bytes: BUILD_BYTES,
             },
-            link: None,
+            interaction: None,
         })?;
         let is_there = |(name, _): &(String, String)| work_folder(&scratch).join(name).exists();
         anyhow::ensure!(build.files.iter().all(is_there), "a source in TMPDIR was removed while it was compiled");

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! server ── socket ──> launcher ── fork ──> supervisor ── fork, for each run ──> program
-//! launcher.rs          supervisor.rs        supervisor.rs, watch.rs              confine.rs
+//! launcher.rs          supervisor.rs        supervisor.rs, monitor.rs            confine.rs
 //! ```
 //!
 //! The launcher is our own binary started afresh, so it has one thread, little memory and none of the server's
@@ -14,102 +14,85 @@
 //! When the server dies its socket closes, and the supervisor ends the run in the same way.
 //!
 //! A run must not pay for the machine. `clock.rs` leaves out the time in which `activity.rs` saw it wait for a
-//! processor, or `link.rs` for its interactor, and `shortage.rs` turns an ending that the machine caused into a fault.
+//! processor, or `interaction.rs` for its interactor. `shortage.rs` makes a fault of an ending that the machine caused.
 
 mod activity;
 mod cgroup;
 mod clock;
 mod confine;
-mod crowd;
 mod filter;
+mod fork;
+mod interaction;
 mod launcher;
-mod link;
+mod layout;
+mod monitor;
 mod mounts;
+mod pinning;
 mod scratch;
 mod shortage;
 mod supervisor;
 mod usage;
 mod view;
-mod watch;
 mod wire;
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use rustix::fs::{MemfdFlags, memfd_create};
-use serde::{Deserialize, Serialize};
 
-use super::{Ending, Level, Limits, Run, Work};
+use super::{Ending, Level, Limits, Run};
 pub use launcher::Launcher;
-pub use link::Link;
-pub use scratch::ScratchDir;
+pub use scratch::{ScratchDir, memory_file};
 pub use supervisor::run_if_launcher;
+pub use wire::Protection;
 
-/// What is used besides Landlock and seccomp.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Protection {
-    namespaces: bool,
-    cgroups: Option<cgroup::Parents>,
+/// Runs a program at `level`. The error says what failed and how to fix it.
+pub fn try_level(level: Level) -> Result<Protection, String> {
+    scratch::sweep();
+    let (needs, fix) = match level {
+        Level::Full => (
+            "cgroups",
+            "Give Counterplay a cgroup of its own: set `Delegate=yes` in its systemd unit, or start it with \
+             `systemd-run --user --scope -p Delegate=yes counterplay`",
+        ),
+        Level::NoCgroups if apparmor_restricts_namespaces() => (
+            "namespaces",
+            "AppArmor keeps user namespaces from programs that have no profile, as on Ubuntu 24.04. Copy \
+             `deploy/counterplay.apparmor` to `/etc/apparmor.d/counterplay`, see that it names this binary's \
+             path, load it with `apparmor_parser -r /etc/apparmor.d/counterplay`, and start Counterplay again",
+        ),
+        Level::NoCgroups => (
+            "namespaces",
+            "Allow unprivileged user namespaces (see the sysctl `user.max_user_namespaces`), or run outside a \
+             container",
+        ),
+        Level::NoNamespaces | Level::None => (
+            "the sandbox",
+            "It needs Linux 5.13 or later with seccomp and Landlock (`landlock` in the `lsm=` boot option), \
+             and a writable TMPDIR",
+        ),
+    };
+    run_shell(level).map_err(|error| format!("{needs} cannot be used: {error:#}. {fix}"))
 }
 
-impl Protection {
-    /// Runs a program at `level`. The error says what failed and how to fix it.
-    pub fn try_out(level: Level) -> Result<Protection, String> {
-        scratch::sweep();
-        let (needs, fix) = match level {
-            Level::Full => (
-                "cgroups",
-                "Give Counterplay a cgroup of its own: set `Delegate=yes` in its systemd unit, or start it with \
-                 `systemd-run --user --scope -p Delegate=yes counterplay`",
-            ),
-            Level::NoCgroups if apparmor_restricts_namespaces() => (
-                "namespaces",
-                "AppArmor keeps user namespaces from programs that have no profile, as on Ubuntu 24.04. Copy \
-                 `deploy/counterplay.apparmor` to `/etc/apparmor.d/counterplay`, see that it names this binary's \
-                 path, load it with `apparmor_parser -r /etc/apparmor.d/counterplay`, and start Counterplay again",
-            ),
-            Level::NoCgroups => (
-                "namespaces",
-                "Allow unprivileged user namespaces (see the sysctl `user.max_user_namespaces`), or run outside a \
-                 container",
-            ),
-            Level::NoNamespaces | Level::None => (
-                "the sandbox",
-                "It needs Linux 5.13 or later with seccomp and Landlock (`landlock` in the `lsm=` boot option), \
-                 and a writable TMPDIR",
-            ),
-        };
-        Protection::run_shell(level).map_err(|error| format!("{needs} cannot be used: {error:#}. {fix}"))
-    }
-
-    fn run_shell(level: Level) -> anyhow::Result<Protection> {
-        let cgroups = (level == Level::Full).then(cgroup::Parents::prepare).transpose()?;
-        let protection = Protection { namespaces: level <= Level::NoCgroups, cgroups };
-        let finished = Launcher::start(&protection, &[]).context("starting the launcher")?.run(Run {
-            program: "/bin/sh".into(),
-            args: vec!["-c".into(), "echo > file && exit 42".into()],
-            readable: Vec::new(),
-            work: Work::Scratch,
-            stdin: memory_file()?.into(),
-            stdout: memory_file()?.into(),
-            stderr: memory_file()?.into(),
-            limits: Limits {
-                cpu: Duration::from_secs(5),
-                wall: Duration::from_secs(30),
-                memory_bytes: 256 << 20,
-                stack_bytes: 8 << 20,
-                processes: 4,
-                threads: 4,
-                output_bytes: 1 << 20,
-                scratch_bytes: 64 << 10,
-            },
-            link: None,
-        })?;
-        ensure!(finished.ending == Ending::Exited(42), "a test program ended with {:?}", finished.ending);
-        Ok(protection)
-    }
+fn run_shell(level: Level) -> anyhow::Result<Protection> {
+    let cgroups = (level == Level::Full).then(cgroup::ControllerDirs::prepare).transpose()?;
+    let protection = Protection { namespaces: level <= Level::NoCgroups, cgroups };
+    let limits = Limits {
+        cpu: Duration::from_secs(5),
+        wall: Duration::from_secs(30),
+        memory_bytes: 256 << 20,
+        stack_bytes: 8 << 20,
+        processes: 4,
+        threads: 4,
+        output_bytes: 1 << 20,
+        scratch_bytes: 64 << 10,
+    };
+    let command = ["/bin/sh", "-c", "echo > file && exit 42"].map(String::from);
+    let run = Run::new(&command, [memory_file()?, memory_file()?, memory_file()?], limits);
+    let finished = Launcher::start(&protection, &[]).context("starting the launcher")?.run(run)?;
+    ensure!(finished.ending == Ending::Exited(42), "a test program ended with {:?}", finished.ending);
+    Ok(protection)
 }
 
 /// The restriction spares root. A process that has a profile, ours or a container's, is failing for another reason.
@@ -118,9 +101,4 @@ fn apparmor_restricts_namespaces() -> bool {
     !rustix::process::geteuid().is_root()
         && read("/proc/sys/kernel/apparmor_restrict_unprivileged_userns").trim() == "1"
         && ["", "unconfined"].contains(&read("/proc/self/attr/apparmor/current").trim())
-}
-
-/// A file with no name, for a run's input or output. A run shares its position: rewind it before reading.
-pub fn memory_file() -> io::Result<File> {
-    Ok(memfd_create("counterplay", MemfdFlags::CLOEXEC)?.into())
 }

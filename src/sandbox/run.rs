@@ -1,6 +1,7 @@
 //! What to run, and how it ended.
 
 use std::ffi::OsString;
+use std::fs::File;
 #[cfg(unix)]
 use std::os::fd::OwnedFd;
 #[cfg(windows)]
@@ -10,8 +11,6 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Link;
-
 #[derive(Debug)]
 pub struct Run {
     /// An absolute path, which is made readable, or a name to look for on the sandbox's `PATH`.
@@ -19,13 +18,40 @@ pub struct Run {
     pub args: Vec<OsString>,
     /// Files and folders to read and execute, at their own paths, besides the base system.
     pub readable: Vec<PathBuf>,
-    pub work: Work,
+    pub work: WorkDir,
     pub stdin: OwnedFd,
     pub stdout: OwnedFd,
     pub stderr: OwnedFd,
     pub limits: Limits,
-    /// For one side of an interaction.
-    pub link: Option<Link>,
+    pub interaction: Option<InteractionHandle>,
+}
+
+impl Run {
+    /// In a scratch directory, with only the base system and the program to read.
+    pub fn new(command: &[String], streams: [File; 3], limits: Limits) -> Run {
+        let [stdin, stdout, stderr] = streams.map(OwnedFd::from);
+        let mut words = command.iter().map(OsString::from);
+        let program = words.next().unwrap_or_default().into();
+        let args = words.collect();
+        Run {
+            program,
+            args,
+            readable: vec![],
+            work: WorkDir::Scratch,
+            stdin,
+            stdout,
+            stderr,
+            limits,
+            interaction: None,
+        }
+    }
+}
+
+/// Makes a run one side of an interaction, so that its clock does not count the other side's time.
+#[derive(Debug)]
+pub struct InteractionHandle {
+    pub(super) role: Role,
+    pub(super) shared: File,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +62,7 @@ pub enum Role {
 
 /// The working directory: the only place where a run can write.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Work {
+pub enum WorkDir {
     /// Empty at the start, and gone afterwards.
     Scratch,
     /// A folder inside a `ScratchDir`. Every file in it is executable afterwards.

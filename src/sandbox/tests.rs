@@ -17,27 +17,17 @@ const LIMITS: Limits = Limits {
     scratch_bytes: 16 << 20,
 };
 
-/// Where a level is not to be had, the next one down stands in for it.
 fn at_each_level(test: impl Fn(Sandbox)) {
     for strongest in [Level::Full, Level::NoCgroups, Level::NoNamespaces] {
         let sandbox = Sandbox::detect(&Settings { strongest }).unwrap();
-        println!("at {:?}: {:?}", sandbox.level(), sandbox.why_not_stronger());
+        assert_eq!(sandbox.level(), strongest, "{}", sandbox.why_not_stronger().unwrap_or_default());
+        println!("at {strongest:?}");
         test(sandbox);
     }
 }
 
 fn shell(script: &str) -> Run {
-    Run {
-        program: "/bin/sh".into(),
-        args: vec!["-c".into(), script.into()],
-        readable: Vec::new(),
-        work: Work::Scratch,
-        stdin: memory_file().unwrap().into(),
-        stdout: memory_file().unwrap().into(),
-        stderr: memory_file().unwrap().into(),
-        limits: LIMITS,
-        link: None,
-    }
+    Run::new(&["/bin/sh", "-c", script].map(String::from), [(); 3].map(|()| memory_file().unwrap()), LIMITS)
 }
 
 /// What a run that must succeed prints, on either stream.
@@ -91,7 +81,7 @@ fn each_excess_has_its_own_ending_and_the_launcher_carries_on() {
 #[test]
 fn a_run_that_crowds_itself_off_the_processors_still_ends_by_the_clock() {
     // If all their waiting were excused, each would run for the whole wall limit, and so pass the CPU limit together.
-    let spinners = 30 * std::thread::available_parallelism().unwrap().get() as u32;
+    let spinners = 30 * crate::budget::cores() as u32;
     let crowd = format!("for n in $(seq {spinners}); do (while :; do :; done) & done; while :; do :; done");
     let wall = Duration::from_millis(200);
     let limits = Limits { wall, cpu: wall * spinners / 2, processes: spinners + 8, threads: spinners + 8, ..LIMITS };
@@ -102,7 +92,7 @@ fn a_run_that_crowds_itself_off_the_processors_still_ends_by_the_clock() {
 
 #[test]
 fn a_crowd_of_busy_processes_is_kept_to_one_processor() {
-    let spinners = std::thread::available_parallelism().unwrap().get() as u32 + 4;
+    let spinners = crate::budget::cores() as u32 + 4;
     let crowd = format!(
         "import os\nfor _ in range({spinners}):\n  if os.fork() == 0:\n    while True: pass\n\
          while len(os.sched_getaffinity(0)) > 1: pass\nprint('pinned')"
@@ -145,7 +135,7 @@ fn a_folder_keeps_what_was_written_and_is_seen_only_when_listed() {
         let scratch = sandbox.scratch_dir().unwrap();
         let folder = scratch.path().to_owned();
         let write = shell("echo 'echo built' > tool; ln -s tool link; true");
-        printed(&mut launcher, Run { work: Work::Folder(folder.clone()), ..write });
+        printed(&mut launcher, Run { work: WorkDir::Folder(folder.clone()), ..write });
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1, "a symbolic link was made");
 
         let script = format!("exec 2> /dev/null; {0}/tool; echo changed >> {0}/tool; true", folder.display());

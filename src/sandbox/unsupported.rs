@@ -5,15 +5,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::{Fault, Finished, Level, Role, Run};
+use super::{Fault, Finished, InteractionHandle, Level, Role, Run};
 
 #[derive(Clone, Debug)]
 pub enum Protection {}
 
-impl Protection {
-    pub fn try_out(_: Level) -> Result<Protection, String> {
-        Err("the sandbox needs Linux: run Counterplay in a Linux virtual machine to judge code".into())
-    }
+pub fn try_level(_: Level) -> Result<Protection, String> {
+    Err("the sandbox needs Linux: run Counterplay in a Linux virtual machine to judge code".into())
 }
 
 pub struct Launcher(Protection);
@@ -28,16 +26,13 @@ impl Launcher {
     }
 }
 
-#[derive(Debug)]
-pub struct Link;
-
-impl Link {
-    pub fn new(_: Role) -> io::Result<Link> {
-        Ok(Link)
+impl InteractionHandle {
+    pub fn new(role: Role) -> io::Result<Self> {
+        Ok(Self { role, shared: memory_file()? })
     }
 
-    pub fn share(&self, _: Role) -> io::Result<Link> {
-        Ok(Link)
+    pub fn share(&self, role: Role) -> io::Result<Self> {
+        Self::new(role)
     }
 
     pub fn end(&self, _: bool) -> io::Result<()> {

@@ -8,7 +8,6 @@ mod connection;
 mod sending;
 
 use std::net::IpAddr;
-use std::num::NonZeroUsize;
 
 use actix_web::{HttpMessage, HttpRequest};
 
@@ -82,7 +81,7 @@ impl Default for Limits {
             arriving: Holdings::new(ARRIVING_BYTES, Sender::arriving_share),
             lanes: Turns::each(LANES),
             handling: Turns::new(1, HANDLED_BYTES),
-            computing: Turns::new(1, cores().max(2) as u32),
+            computing: Turns::new(1, crate::budget::cores().max(2) as u32),
             sending: Holdings::new(SENDING_BYTES, |_| USERS_BYTES),
         }
     }
@@ -135,8 +134,4 @@ pub fn release(request: &HttpRequest) {
     let mut extensions = request.extensions_mut();
     extensions.remove::<Lane>();
     extensions.remove::<arrival::Admitted>();
-}
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }

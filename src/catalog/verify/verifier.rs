@@ -78,9 +78,8 @@ impl<'a> Verifier<'a> {
             }
             results
         };
-        let cores = thread::available_parallelism().map_or(1, usize::from);
         let mut results: Vec<_> = thread::scope(|scope| {
-            let workers: Vec<_> = (0..cores.min(total)).map(|_| scope.spawn(worker)).collect();
+            let workers: Vec<_> = (0..crate::budget::cores().min(total)).map(|_| scope.spawn(worker)).collect();
             workers.into_iter().flat_map(|worker| worker.join().unwrap_or_else(|panic| resume_unwind(panic))).collect()
         });
         results.sort_by_key(|(index, _)| *index);

@@ -12,7 +12,7 @@ use super::runner::{Run, Runner};
 use super::test_files::OpenTest;
 use crate::language::Execution;
 use crate::problem::Sources;
-use crate::sandbox::{Ending, Link, Role};
+use crate::sandbox::{Ending, InteractionHandle, Role};
 
 impl Jury<'_> {
     /// The flag is true if the interactor had rejected the submission before it ended, so that whatever became of it
@@ -44,17 +44,17 @@ impl Jury<'_> {
         let (from_jury, to_submission) = pipe()?;
         let (from_submission, to_jury) = pipe()?;
         let one_has_ended = &AtomicBool::new(false);
-        let link = Link::new(Role::Program)?;
-        let jury_side = Side::new([from_submission, to_submission], &link, Role::Interactor, one_has_ended)?;
-        let submission_side = Side::new([from_jury, to_jury], &link, Role::Program, one_has_ended)?;
+        let handle = InteractionHandle::new(Role::Program)?;
+        let jury_side = Side::new([from_submission, to_submission], &handle, Role::Interactor, one_has_ended)?;
+        let submission_side = Side::new([from_jury, to_jury], &handle, Role::Program, one_has_ended)?;
 
         let (by_jury, by_submission) = thread::scope(|scope| {
             let by_jury = thread::Builder::new().spawn_scoped(scope, || {
                 let refuses = |execution: &Execution| execution.ending != Ending::Exited(jury::ACCEPTED);
-                jury_side.converse(|pipes, link| call.run(&interactor, launcher, pipes, Some(link)), refuses)
+                jury_side.converse(|pipes, handle| call.run(&interactor, launcher, pipes, Some(handle)), refuses)
             })?;
-            let by_submission =
-                submission_side.converse(|pipes, link| runner.run_connected(pipes, link), |run| run.fault().is_some());
+            let by_submission = submission_side
+                .converse(|pipes, handle| runner.run_connected(pipes, handle), |run| run.fault().is_some());
             io::Result::Ok((by_jury.join(), by_submission))
         })?;
         let (execution, jury_ended_first) = by_jury.map_err(|_| anyhow!("the interactor's thread panicked"))??;
@@ -71,29 +71,34 @@ impl Jury<'_> {
 
 struct Side<'a> {
     pipes: [File; 2],
-    link: Link,
+    handle: InteractionHandle,
     /// Copies of both, for the run.
-    given: ([File; 2], Link),
+    given: ([File; 2], InteractionHandle),
     one_has_ended: &'a AtomicBool,
 }
 
 impl<'a> Side<'a> {
-    fn new(pipes: [File; 2], link: &Link, role: Role, one_has_ended: &'a AtomicBool) -> io::Result<Self> {
-        let given = ([pipes[0].try_clone()?, pipes[1].try_clone()?], link.share(role)?);
-        Ok(Side { pipes, link: link.share(role)?, given, one_has_ended })
+    fn new(
+        pipes: [File; 2],
+        handle: &InteractionHandle,
+        role: Role,
+        one_has_ended: &'a AtomicBool,
+    ) -> io::Result<Self> {
+        let given = ([pipes[0].try_clone()?, pipes[1].try_clone()?], handle.share(role)?);
+        Ok(Side { pipes, handle: handle.share(role)?, given, one_has_ended })
     }
 
     /// Runs this side, and says whether it was the first to end. Its pipes stay open until that is noted, so the other
     /// side cannot react first, and are then drained, so the other side neither blocks nor dies of a broken pipe.
     fn converse<T>(
         self,
-        run: impl FnOnce([File; 2], Link) -> anyhow::Result<T>,
+        run: impl FnOnce([File; 2], InteractionHandle) -> anyhow::Result<T>,
         settles: impl FnOnce(&T) -> bool,
     ) -> anyhow::Result<(T, bool)> {
         let [mut input, output] = self.pipes;
         let result = run(self.given.0, self.given.1);
         let ended_first = !self.one_has_ended.swap(true, Ordering::SeqCst);
-        self.link.end(result.as_ref().ok().is_none_or(settles))?;
+        self.handle.end(result.as_ref().ok().is_none_or(settles))?;
         drop(output);
         io::copy(&mut input, &mut io::sink())?;
         Ok((result?, ended_first))

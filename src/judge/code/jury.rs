@@ -18,7 +18,7 @@ use crate::language::{Execution, NotBuilt, Program, RunLimits};
 use crate::problem::signature::Signature;
 use crate::problem::tokens::{self, TokenChecker};
 use crate::problem::{Checker, Limits, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, MAX_SECONDS, Sources};
-use crate::sandbox::{self, Ending, Launcher, Link, ScratchDir, Work};
+use crate::sandbox::{self, Ending, InteractionHandle, Launcher, ScratchDir, WorkDir};
 
 pub const ACCEPTED: i32 = 42;
 const REJECTED: i32 = 43;
@@ -160,15 +160,15 @@ impl<'a> Call<'a> {
         program: &Program,
         launcher: &mut Launcher,
         streams: [File; 2],
-        link: Option<Link>,
+        handle: Option<InteractionHandle>,
     ) -> anyhow::Result<Execution> {
         let inside = |name| self.scratch.path().join(name);
         program.run_with(launcher, streams, self.limits, |run| {
             run.args.extend(["test/input", "test/answer", "feedback/"].map(|name| inside(name).into()));
             run.args.extend(self.args.iter().map(Into::into));
             run.readable.push(inside("test"));
-            run.work = Work::Folder(inside("feedback"));
-            run.link = link;
+            run.work = WorkDir::Folder(inside("feedback"));
+            run.interaction = handle;
         })
     }
 

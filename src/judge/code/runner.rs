@@ -9,7 +9,7 @@ use super::compare;
 use crate::judge::Verdict;
 use crate::language::{Execution, Language, Program, RunLimits};
 use crate::problem::{Spec, format};
-use crate::sandbox::{self, Ending, Launcher, Link};
+use crate::sandbox::{self, Ending, InteractionHandle, Launcher};
 
 pub const MAX_SHOWN_BYTES: usize = 16 * 1024;
 /// A run may go this far past its time limit, to learn whether it was only just over.
@@ -46,9 +46,10 @@ impl Runner {
     }
 
     /// One run, joined to an interactor by these pipes.
-    pub fn run_connected(&mut self, pipes: [File; 2], link: Link) -> anyhow::Result<Run> {
+    pub fn run_connected(&mut self, pipes: [File; 2], handle: InteractionHandle) -> anyhow::Result<Run> {
         let limits = RunLimits { cpu: self.limits.cpu.mul_f64(GRACE), ..self.limits };
-        let execution = self.program.run_with(&mut self.launcher, pipes, limits, |run| run.link = Some(link))?;
+        let execution =
+            self.program.run_with(&mut self.launcher, pipes, limits, |run| run.interaction = Some(handle))?;
         Ok(Run { execution, limits: self.limits, is_connected: true, is_wrong: false })
     }
 

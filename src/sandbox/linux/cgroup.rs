@@ -24,27 +24,27 @@ const LARGEST_CHARGE: u64 = 4 << 20;
 
 /// A folder for each controller. In v2 they are all the same.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Parents {
+pub struct ControllerDirs {
     unified: bool,
     memory: PathBuf,
     pids: PathBuf,
     cpu: PathBuf,
 }
 
-impl Parents {
+impl ControllerDirs {
     /// Finds this process's cgroups, readies them for children, and removes those that a crash left there.
-    pub fn prepare() -> anyhow::Result<Parents> {
+    pub fn prepare() -> anyhow::Result<ControllerDirs> {
         let memberships = read("/proc/self/cgroup")?;
         let mounts = read("/proc/self/mountinfo")?;
         let find = |controller| own_folder(&memberships, &mounts, controller);
         let parents = if let (Some(memory), Some(pids), Some(cpu)) = (find("memory"), find("pids"), find("cpuacct")) {
-            Parents { unified: false, memory, pids, cpu }
+            ControllerDirs { unified: false, memory, pids, cpu }
         } else {
             let parent = delegate(find("").context("no cgroup file system is mounted")?)?;
-            Parents { unified: true, memory: parent.clone(), pids: parent.clone(), cpu: parent }
+            ControllerDirs { unified: true, memory: parent.clone(), pids: parent.clone(), cpu: parent }
         };
         for parent in parents.distinct() {
-            scratch::sweep_unclaimed(parent, |folder| fs::remove_dir(folder));
+            scratch::sweep_unlocked(parent, |folder| fs::remove_dir(folder));
         }
         Ok(parents)
     }
@@ -55,12 +55,13 @@ impl Parents {
         let memory = self.memory.join(name);
         let pids = self.pids.join(name);
         let cpu = self.cpu.join(name);
-        let mut cgroup = Cgroup { folders: Parents { unified: self.unified, memory, pids, cpu }, claims: Vec::new() };
+        let mut cgroup =
+            Cgroup { folders: ControllerDirs { unified: self.unified, memory, pids, cpu }, locks: Vec::new() };
         for parent in self.distinct() {
-            let claim = scratch::create_claimed(&parent.join(name));
-            cgroup.claims.push(claim.with_context(|| format!("making a cgroup in {}", parent.display()))?);
+            let lock = scratch::create_locked(&parent.join(name));
+            cgroup.locks.push(lock.with_context(|| format!("making a cgroup in {}", parent.display()))?);
         }
-        let Parents { memory, pids, cpu, .. } = &cgroup.folders;
+        let ControllerDirs { memory, pids, cpu, .. } = &cgroup.folders;
         // Output and scratch files in memory are charged here too, and have limits of their own.
         let threads = KERNEL_BYTES_PER_THREAD * u64::from(limits.threads);
         let bytes = [limits.memory_bytes, limits.output_bytes, limits.scratch_bytes, threads];
@@ -91,8 +92,8 @@ impl Parents {
 
 /// Removed on drop, which must come after its processes have been reaped.
 pub struct Cgroup {
-    folders: Parents,
-    claims: Vec<File>,
+    folders: ControllerDirs,
+    locks: Vec<File>,
 }
 
 /// What the kernel has counted for a run.
@@ -108,7 +109,7 @@ pub struct Counters {
 
 impl Cgroup {
     pub fn unified_descriptor(&self) -> Option<RawFd> {
-        self.claims.first().filter(|_| self.folders.unified).map(File::as_raw_fd)
+        self.locks.first().filter(|_| self.folders.unified).map(File::as_raw_fd)
     }
 
     /// Moves the caller in. In v1, moving its one thread through `tasks` avoids a kernel-wide lock.
@@ -118,7 +119,7 @@ impl Cgroup {
     }
 
     pub fn counters(&self) -> anyhow::Result<Counters> {
-        let Parents { unified, memory, pids, cpu } = &self.folders;
+        let ControllerDirs { unified, memory, pids, cpu } = &self.folders;
         let cpu = if *unified {
             Duration::from_micros(counter(cpu.join("cpu.stat"), "usage_usec ")?)
         } else {
@@ -152,13 +153,13 @@ impl Drop for Cgroup {
 }
 
 /// How often this process's cgroup, and those above it, have refused a process or a thread.
-pub struct Refusals {
+pub struct PidsLimitHits {
     files: Vec<PathBuf>,
     at_start: u64,
 }
 
-impl Refusals {
-    pub fn from_now() -> Refusals {
+impl PidsLimitHits {
+    pub fn from_now() -> PidsLimitHits {
         let own = || {
             let memberships = read("/proc/self/cgroup").ok()?;
             let mounts = read("/proc/self/mountinfo").ok()?;
@@ -167,11 +168,11 @@ impl Refusals {
         let own = own().unwrap_or_default();
         let files = own.ancestors().map(|folder| folder.join("pids.events"));
         let files: Vec<_> = files.filter(|file| file.is_absolute() && file.exists()).collect();
-        Refusals { at_start: Refusals::count(&files), files }
+        PidsLimitHits { at_start: PidsLimitHits::count(&files), files }
     }
 
     pub fn have_risen(&self) -> bool {
-        Refusals::count(&self.files) > self.at_start
+        PidsLimitHits::count(&self.files) > self.at_start
     }
 
     fn count(files: &[PathBuf]) -> u64 {

@@ -14,7 +14,7 @@ pub struct Interval {
     /// The part in which the run had a processor or wanted one.
     pub runnable: Duration,
     /// How much of the rest it spent waiting for the other side.
-    pub held_up: Duration,
+    pub waiting_for_peer: Duration,
     pub on_disk: bool,
 }
 
@@ -24,7 +24,7 @@ impl Interval {
     }
 
     pub fn idle(&self) -> Duration {
-        self.not_runnable().saturating_sub(self.held_up)
+        self.not_runnable().saturating_sub(self.waiting_for_peer)
     }
 }
 
@@ -43,7 +43,7 @@ impl Clock {
     }
 
     pub fn add(&mut self, interval: Interval) {
-        self.elapsed += interval.length.saturating_sub(interval.held_up);
+        self.elapsed += interval.length.saturating_sub(interval.waiting_for_peer);
         if interval.on_disk {
             self.on_disk += interval.idle();
         } else {
@@ -81,6 +81,6 @@ mod tests {
         assert_eq!(after(Interval { runnable: SECOND, ..asleep }, SECOND), (1, true));
         assert_eq!(after(Interval { runnable: SECOND, ..asleep }, 800 * SECOND), (100, true));
         assert_eq!(after(Interval { on_disk: true, ..asleep }, Duration::ZERO), (97, true));
-        assert_eq!(after(Interval { held_up: SECOND * 9 / 10, ..asleep }, Duration::ZERO), (10, false));
+        assert_eq!(after(Interval { waiting_for_peer: SECOND * 9 / 10, ..asleep }, Duration::ZERO), (10, false));
     }
 }

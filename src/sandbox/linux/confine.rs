@@ -17,7 +17,8 @@ use seccompiler::BpfProgram;
 
 use super::cgroup::{Cgroup, NICENESS};
 use super::filter;
-use super::view::{Use, View};
+use super::layout::PathAccess;
+use super::view::FileView;
 use super::wire::Request;
 use crate::sandbox::Limits;
 
@@ -52,7 +53,7 @@ impl Confinement {
         &self,
         request: &Request,
         streams: [File; 3],
-        view: &View,
+        view: &FileView,
         cgroup: Option<&Cgroup>,
     ) -> anyhow::Result<Infallible> {
         process::setpgid(None, None)?;
@@ -80,19 +81,19 @@ impl Confinement {
         Err(error).with_context(|| format!("starting {}", request.program.display()))
     }
 
-    fn file_rules(&self, view: &View, streams: &[File; 3]) -> anyhow::Result<RulesetCreated> {
+    fn file_rules(&self, view: &FileView, streams: &[File; 3]) -> anyhow::Result<RulesetCreated> {
         let read = make_bitflags!(AccessFs::{ReadFile | ReadDir | Execute});
         let write = make_bitflags!(AccessFs::{WriteFile | Truncate});
         // No symbolic links: the server must be able to trust the paths in a folder that a run has written.
         let arrange = make_bitflags!(AccessFs::{MakeReg | MakeDir | RemoveFile | RemoveDir | Refer});
         let mut rules =
             Ruleset::default().handle_access(AccessFs::from_all(ABI::V6))?.scope(Scope::from_all(ABI::V6))?.create()?;
-        for (place, purpose) in view.places() {
-            let access = match purpose {
-                Use::ReadFolder => read,
-                Use::ReadFile => read & !AccessFs::ReadDir,
-                Use::Device => write | AccessFs::ReadFile,
-                Use::Work => read | write | arrange,
+        for (place, wanted) in view.places() {
+            let access = match wanted {
+                PathAccess::ReadFolder => read,
+                PathAccess::ReadFile => read & !AccessFs::ReadDir,
+                PathAccess::Device => write | AccessFs::ReadFile,
+                PathAccess::Writable => read | write | arrange,
             };
             rules = rules.add_rule(PathBeneath::new(place, access))?;
         }
@@ -169,11 +170,4 @@ fn landlock_version() -> i64 {
     const ASK_FOR_VERSION: u32 = 1;
     // SAFETY: with this flag the call reads no memory and makes nothing.
     unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<u8>(), 0usize, ASK_FOR_VERSION) }
-}
-
-/// Ends a forked process without the destructors that belong to the other side of the fork.
-#[allow(unsafe_code)]
-pub fn exit_at_once(status: i32) -> ! {
-    // SAFETY: `_exit` has no preconditions.
-    unsafe { libc::_exit(status) }
 }

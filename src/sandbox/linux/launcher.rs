@@ -9,14 +9,15 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use super::wire::{self, Request, Setup};
-use super::{Protection, ScratchDir, clock, supervisor};
+use super::scratch::ScratchDir;
+use super::wire::{self, Protection, Request, Setup};
+use super::{clock, supervisor};
 use crate::sandbox::{Fault, Finished, Run};
 
 /// How long after a run's ceiling a silent launcher is given up.
-const PATIENCE: Duration = Duration::from_secs(60);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(60);
 /// In an interaction the other side's time comes on top.
-const PATIENCE_WITH_LINK: Duration = Duration::from_secs(3600);
+const INTERACTION_REPLY_TIMEOUT: Duration = Duration::from_secs(3600);
 
 /// Carries out runs one after another.
 pub struct Launcher {
@@ -55,12 +56,13 @@ impl Launcher {
     }
 
     fn exchange(&self, run: Run) -> io::Result<Result<Finished, Fault>> {
-        let Run { program, args, readable, work, stdin, stdout, stderr, limits, link } = run;
-        let patience = if link.is_some() { PATIENCE_WITH_LINK } else { PATIENCE };
-        self.socket.set_read_timeout(Some(clock::ceiling(limits.wall).saturating_add(patience)))?;
-        let request = Request { program, args, readable, work, limits, role: link.as_ref().map(|link| link.role) };
+        let Run { program, args, readable, work, stdin, stdout, stderr, limits, interaction } = run;
+        let timeout = if interaction.is_some() { INTERACTION_REPLY_TIMEOUT } else { REPLY_TIMEOUT };
+        self.socket.set_read_timeout(Some(clock::ceiling(limits.wall).saturating_add(timeout)))?;
+        let request =
+            Request { program, args, readable, work, limits, role: interaction.as_ref().map(|handle| handle.role) };
         let mut descriptors = vec![stdin.as_fd(), stdout.as_fd(), stderr.as_fd()];
-        descriptors.extend(link.as_ref().map(|link| link.board.as_fd()));
+        descriptors.extend(interaction.as_ref().map(|handle| handle.shared.as_fd()));
         wire::send(&self.socket, &request, &descriptors)?;
         // Whoever holds the other end of a pipe must see it close when the program ends.
         drop((stdin, stdout, stderr));

@@ -11,8 +11,8 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process;
 use rustix::thread::UnshareFlags;
 
+use super::layout::{Layout, PathAccess};
 use super::scratch::SMALLEST_ENTRY;
-use super::view::{Layout, Use};
 
 const STREAM_LINKS: [(&str, &str); 4] = [
     ("/dev/fd", "/proc/self/fd"),
@@ -62,9 +62,9 @@ impl Root {
         for folder in [Path::new("/tmp"), work] {
             fs::create_dir_all(root.locate(folder))?;
         }
-        let proc = (&PathBuf::from("/proc"), &Use::ReadFolder);
-        for (place, &purpose) in layout.places.iter().chain([proc]) {
-            root.bind(place, purpose).with_context(|| place.display().to_string())?;
+        let proc = (&PathBuf::from("/proc"), &PathAccess::ReadFolder);
+        for (place, &access) in layout.places.iter().chain([proc]) {
+            root.bind(place, access).with_context(|| place.display().to_string())?;
         }
         let links = layout.links.iter().map(|(name, target)| (name.as_path(), target.as_path()));
         let streams = STREAM_LINKS.into_iter().map(|(name, target)| (Path::new(name), Path::new(target)));
@@ -94,9 +94,9 @@ impl Root {
         std::os::unix::fs::chroot(&self.0)
     }
 
-    fn bind(&self, place: &Path, purpose: Use) -> io::Result<()> {
+    fn bind(&self, place: &Path, access: PathAccess) -> io::Result<()> {
         let target = self.locate(place);
-        if purpose == Use::ReadFolder {
+        if access == PathAccess::ReadFolder {
             fs::create_dir_all(&target)?;
         } else {
             fs::create_dir_all(target.parent().unwrap_or(&self.0))?;

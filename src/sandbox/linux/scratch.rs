@@ -1,10 +1,11 @@
-//! Private folders on the host, and clearing up after runs and crashes.
+//! Private folders and files on the host, and clearing up after runs and crashes.
 
 use std::fs::{self, DirBuilder, File, Metadata, Permissions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use rustix::fs::{MemfdFlags, memfd_create};
 use uuid::Uuid;
 
 /// Starts the name of each scratch folder and each run's cgroup.
@@ -16,7 +17,7 @@ pub const SMALLEST_ENTRY: u64 = 4096;
 #[derive(Debug)]
 pub struct ScratchDir {
     path: PathBuf,
-    _claim: File,
+    _lock: File,
 }
 
 impl ScratchDir {
@@ -24,7 +25,7 @@ impl ScratchDir {
         let parent = std::env::temp_dir();
         let make = || {
             let path = parent.canonicalize()?.join(format!("{PREFIX}{}", Uuid::new_v4().simple()));
-            Ok(ScratchDir { _claim: create_claimed(&path)?, path })
+            Ok(ScratchDir { _lock: create_locked(&path)?, path })
         };
         make().map_err(|error: io::Error| {
             io::Error::new(error.kind(), format!("cannot make a folder in TMPDIR ({}): {error}", parent.display()))
@@ -44,26 +45,31 @@ impl Drop for ScratchDir {
     }
 }
 
+/// A file with no name, for a run's input or output. A run shares its position: rewind it before reading.
+pub fn memory_file() -> io::Result<File> {
+    Ok(memfd_create("counterplay", MemfdFlags::CLOEXEC)?.into())
+}
+
 /// Makes a folder and locks it. The lock dies with its process, which is how a sweep knows what is abandoned.
-pub fn create_claimed(path: &Path) -> io::Result<File> {
+pub fn create_locked(path: &Path) -> io::Result<File> {
     loop {
         DirBuilder::new().mode(0o700).create(path)?;
         // A sweep may take the folder between its making and its locking.
-        match open_folder(path).and_then(|claim| claim.lock().and(path.metadata()).map(|_| claim)) {
+        match open_folder(path).and_then(|lock| lock.lock().and(path.metadata()).map(|_| lock)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            claimed => return claimed,
+            locked => return locked,
         }
     }
 }
 
-/// Calls `remove` on each folder of ours in `parent` that no live process has claimed.
-pub fn sweep_unclaimed(parent: &Path, remove: impl Fn(&Path) -> io::Result<()>) {
+/// Calls `remove` on each folder of ours in `parent` that no live process has locked.
+pub fn sweep_unlocked(parent: &Path, remove: impl Fn(&Path) -> io::Result<()>) {
     let user = rustix::process::geteuid().as_raw();
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
-            && let Ok(claim) = open_folder(&entry.path())
-            && claim.try_lock().is_ok()
-            && let (Ok(locked), Ok(named)) = (claim.metadata(), entry.metadata())
+            && let Ok(lock) = open_folder(&entry.path())
+            && lock.try_lock().is_ok()
+            && let (Ok(locked), Ok(named)) = (lock.metadata(), entry.metadata())
             // A cgroup's name is used again by the next run.
             && (locked.uid(), locked.ino()) == (user, named.ino())
         {
@@ -73,7 +79,7 @@ pub fn sweep_unclaimed(parent: &Path, remove: impl Fn(&Path) -> io::Result<()>) 
 }
 
 pub fn sweep() {
-    sweep_unclaimed(&std::env::temp_dir(), remove);
+    sweep_unlocked(&std::env::temp_dir(), remove);
 }
 
 fn open_folder(path: &Path) -> io::Result<File> {

@@ -11,8 +11,9 @@ use std::time::SystemTime;
 use anyhow::ensure;
 use rustix::process::{self, Resource, WaitOptions};
 
-use super::view::View;
-use super::{confine, supervisor};
+use super::fork::{exit_at_once, fork};
+use super::view::FileView;
+use crate::db::room;
 use crate::sandbox::{Ending, Limits};
 
 /// A file system may refuse a write while it still reports this much room.
@@ -22,12 +23,12 @@ const UNSEEN_THREADS: u64 = 32;
 const UNSEEN_FILES: usize = 8;
 
 /// The kernel's count of processes killed for want of memory, on the whole machine.
-pub struct MemoryKills(Option<File>);
+pub struct OomKills(Option<File>);
 
-impl MemoryKills {
+impl OomKills {
     /// Call this before the host's `/proc` is covered.
-    pub fn open() -> MemoryKills {
-        MemoryKills(File::open("/proc/vmstat").ok())
+    pub fn open() -> OomKills {
+        OomKills(File::open("/proc/vmstat").ok())
     }
 
     pub fn count(&self) -> Option<u64> {
@@ -47,11 +48,11 @@ pub struct Disk<'a> {
 }
 
 impl<'a> Disk<'a> {
-    pub fn before_run(view: &'a View, limits: &Limits) -> io::Result<Disk<'a>> {
+    pub fn before_run(view: &'a FileView, limits: &Limits) -> io::Result<Disk<'a>> {
         let work = view.work_on_host();
         let mut disk = Disk { work, was_full: false, is_tight: false };
         if let Some(work) = work.filter(|_| view.work_is_scratch())
-            && room(work)? < limits.scratch_bytes
+            && room(work, 1)? < limits.scratch_bytes
         {
             // Making a file there will change this.
             File::open(work)?.set_modified(SystemTime::UNIX_EPOCH)?;
@@ -60,10 +61,10 @@ impl<'a> Disk<'a> {
         Ok(disk)
     }
 
-    pub fn look(&mut self) -> io::Result<()> {
+    pub fn sample(&mut self) -> io::Result<()> {
         if let Some(work) = self.work {
             let is_used = self.is_tight && work.metadata()?.modified()? != SystemTime::UNIX_EPOCH;
-            self.was_full |= is_used || room(work)? < AS_GOOD_AS_FULL;
+            self.was_full |= is_used || room(work, 1)? < AS_GOOD_AS_FULL;
         }
         Ok(())
     }
@@ -73,18 +74,6 @@ impl<'a> Disk<'a> {
         ensure!(!(self.was_full && could_follow), "the disk that holds TMPDIR is full, so a run had no scratch space");
         Ok(())
     }
-}
-
-fn room(folder: &Path) -> io::Result<u64> {
-    let disk = rustix::fs::statvfs(folder)?;
-    // A total of zero means that the file system sets no such limit.
-    Ok(if disk.f_files > 0 && disk.f_favail == 0 {
-        0
-    } else if disk.f_blocks == 0 {
-        u64::MAX
-    } else {
-        disk.f_bavail.saturating_mul(disk.f_frsize)
-    })
 }
 
 /// Whether a run that was refused something could have ended like this. Checkers end with 42 or 43 on every test, and
@@ -108,7 +97,7 @@ pub fn check_threads_and_files(seen: u64, limits: &Limits) -> anyhow::Result<()>
 
 /// In a child, since the supervisor must keep to one thread.
 fn can_have(threads: u64) -> bool {
-    match supervisor::fork() {
+    match fork() {
         Err(_) => false,
         Ok(Some(child)) => process::waitpid(Some(child), WaitOptions::empty())
             .is_ok_and(|waited| waited.is_some_and(|(_, status)| status.exit_status() == Some(0))),
@@ -116,7 +105,7 @@ fn can_have(threads: u64) -> bool {
             let files: io::Result<Vec<_>> = (0..UNSEEN_FILES).map(|_| File::open("/dev/null")).collect();
             let start = |_| thread::Builder::new().stack_size(64 << 10).spawn(thread::park).is_ok();
             let has_all = files.is_ok() && (1..threads).all(start);
-            confine::exit_at_once(i32::from(!has_all))
+            exit_at_once(i32::from(!has_all))
         }
     }
 }

@@ -8,17 +8,18 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, bail};
 use rustix::fs::Mode;
-use rustix::process::{self, Pid, Signal, WaitOptions};
+use rustix::process::{self, Signal, WaitOptions};
 
-use super::cgroup::{Cgroup, Refusals};
-use super::confine::{self, Confinement};
-use super::link::{Link, Peer};
-use super::shortage::{Disk, MemoryKills};
-use super::view::{self, View};
-use super::watch::{Surroundings, Watch};
+use super::cgroup::PidsLimitHits;
+use super::confine::Confinement;
+use super::fork::{exit_at_once, fork, fork_into};
+use super::interaction::Peer;
+use super::monitor::{Monitor, RunContext};
+use super::shortage::{Disk, OomKills};
+use super::view::{self, FileView};
 use super::wire::{self, Request, Setup};
 use super::{mounts, scratch};
-use crate::sandbox::{Fault, Finished, Work};
+use crate::sandbox::{Fault, Finished, InteractionHandle, WorkDir};
 
 pub const SUBCOMMAND: &str = "__sandbox-launcher";
 
@@ -48,7 +49,7 @@ static LAUNCH_BEFORE_THE_TEST_HARNESS: extern "C" fn() = {
 };
 
 fn serve(setup: Setup) -> io::Result<()> {
-    forget_inheritance();
+    reset_inherited_state();
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let mut supervisor = Supervisor::new(setup).map_err(|error| Fault(format!("{error:#}")));
     loop {
@@ -66,7 +67,7 @@ fn serve(setup: Setup) -> io::Result<()> {
 
 /// Drops the descriptors and ignored signals that came from whatever started the server.
 #[allow(unsafe_code)]
-fn forget_inheritance() {
+fn reset_inherited_state() {
     // SAFETY: nothing in this process owns a descriptor above 2 yet, or relies on a handler for these signals.
     unsafe {
         libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
@@ -80,10 +81,10 @@ fn forget_inheritance() {
 struct Supervisor {
     setup: Setup,
     confinement: Confinement,
-    memory_kills: MemoryKills,
-    refusals: Refusals,
+    oom_kills: OomKills,
+    pids_limit_hits: PidsLimitHits,
     /// The last run's view of the files, kept because the next run usually wants the same.
-    view: Option<View>,
+    view: Option<FileView>,
 }
 
 impl Supervisor {
@@ -94,34 +95,34 @@ impl Supervisor {
         setup.hidden.extend(setup.home.parent().map(Into::into));
         setup.hidden = setup.hidden.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
         fs::create_dir(setup.home.join(view::SCRATCH))?;
-        let memory_kills = MemoryKills::open();
-        let refusals = Refusals::from_now();
+        let oom_kills = OomKills::open();
+        let pids_limit_hits = PidsLimitHits::from_now();
         if setup.protection.namespaces {
             mounts::enter_namespaces()?;
             continue_as_init()?;
             mounts::mount_own_proc()?;
         }
         process::set_child_subreaper(Some(process::getpid()))?;
-        Ok(Supervisor { setup, confinement, memory_kills, refusals, view: None })
+        Ok(Supervisor { setup, confinement, oom_kills, pids_limit_hits, view: None })
     }
 
     fn run(&mut self, request: &Request, mut streams: Vec<OwnedFd>, server: &UnixStream) -> anyhow::Result<Finished> {
-        let link = request.role.and_then(|role| Some(Link { role, board: streams.pop()?.into() }));
+        let interaction = request.role.and_then(|role| Some(InteractionHandle { role, shared: streams.pop()?.into() }));
         let streams: [OwnedFd; 3] = streams.try_into().map_err(|_| anyhow!("a run's streams did not arrive"))?;
         let streams = streams.map(File::from);
         // An error below drops the view, so that no later run gets a working directory that was not emptied.
-        let view = View::reuse_or_build(self.view.take(), &self.setup, request)?;
+        let view = FileView::reuse_or_build(self.view.take(), &self.setup, request)?;
         let parents = self.setup.protection.cgroups.as_ref();
         let cgroup = parents.map(|parents| parents.create(&self.setup.home, &request.limits)).transpose()?;
-        let around = Surroundings {
+        let context = RunContext {
             limits: &request.limits,
             work: view.work_from_outside(),
             cgroup: cgroup.as_ref(),
             disk: Disk::before_run(&view, &request.limits)?,
-            memory_kills: cgroup.is_none().then(|| (&self.memory_kills, self.memory_kills.count())),
-            refusals: &self.refusals,
-            peer: match link {
-                Some(link) => Some(Peer::new(link, streams[0].try_clone()?, request.limits.output_bytes)),
+            oom_kills: cgroup.is_none().then(|| (&self.oom_kills, self.oom_kills.count())),
+            pids_limit_hits: &self.pids_limit_hits,
+            peer: match interaction {
+                Some(interaction) => Some(Peer::new(interaction, streams[0].try_clone()?, request.limits.output_bytes)),
                 None => None,
             },
         };
@@ -132,18 +133,18 @@ impl Supervisor {
             let to_join = cgroup.as_ref().filter(|_| !in_cgroup);
             let Err(error) = self.confinement.execute(request, streams, &view, to_join);
             let _ = write!(failure_writer, "{error:#}");
-            confine::exit_at_once(0);
+            exit_at_once(0);
         };
         drop(failure_writer);
-        let watch = Watch::new(leader, streams, around);
+        let monitor = Monitor::new(leader, streams, context);
         // The pipe closes with nothing in it when the program starts.
         let mut failure = String::new();
         failure_reader.read_to_string(&mut failure)?;
-        let finished = watch.until_finished(server);
+        let finished = monitor.until_finished(server);
 
         match request.work {
-            Work::Scratch => scratch::empty(view.work_from_outside()).context("emptying the working directory")?,
-            Work::Folder(_) => scratch::make_executable(view.work_from_outside()),
+            WorkDir::Scratch => scratch::empty(view.work_from_outside()).context("emptying the working directory")?,
+            WorkDir::Folder(_) => scratch::make_executable(view.work_from_outside()),
         }
         self.view = Some(view);
         if !failure.is_empty() {
@@ -157,33 +158,7 @@ impl Supervisor {
 fn continue_as_init() -> io::Result<()> {
     if let Some(init) = fork()? {
         let _ = process::waitpid(Some(init), WaitOptions::empty());
-        confine::exit_at_once(0);
+        exit_at_once(0);
     }
     Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?)
-}
-
-#[allow(unsafe_code)]
-pub fn fork() -> io::Result<Option<Pid>> {
-    // SAFETY: this process has one thread, so the child finds no lock held.
-    match unsafe { libc::fork() } {
-        -1 => Err(io::Error::last_os_error()),
-        pid => Ok(Pid::from_raw(pid)),
-    }
-}
-
-/// Forks, and says whether the child is already in `cgroup`. Moving it there later can wait many milliseconds for
-/// a kernel-wide lock in cgroup v2.
-#[allow(unsafe_code)]
-fn fork_into(cgroup: Option<&Cgroup>) -> io::Result<(Option<Pid>, bool)> {
-    const CLONE_INTO_CGROUP: u64 = 1 << 33;
-    if let Some(folder) = cgroup.and_then(Cgroup::unified_descriptor) {
-        // `struct clone_args`: `flags` is its first field, `exit_signal` its fifth and `cgroup` its last.
-        let args: [u64; 11] = [CLONE_INTO_CGROUP, 0, 0, 0, libc::SIGCHLD as u64, 0, 0, 0, 0, 0, folder as u64];
-        // SAFETY: with no stack and no sharing flags this is `fork`, which is sound here as above.
-        let pid = unsafe { libc::syscall(libc::SYS_clone3, args.as_ptr(), size_of_val(&args)) };
-        if pid >= 0 {
-            return Ok((Pid::from_raw(pid as i32), true));
-        }
-    }
-    Ok((fork()?, false))
 }

@@ -15,8 +15,15 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Protection;
-use crate::sandbox::{Limits, Role, Work};
+use super::cgroup::ControllerDirs;
+use crate::sandbox::{Limits, Role, WorkDir};
+
+/// What is used besides Landlock and seccomp.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Protection {
+    pub namespaces: bool,
+    pub cgroups: Option<ControllerDirs>,
+}
 
 /// The launcher's second argument.
 #[derive(Serialize, Deserialize)]
@@ -27,13 +34,13 @@ pub struct Setup {
     pub hidden: Vec<PathBuf>,
 }
 
-/// A `Run`. Its three streams travel beside it, and then its link if it has a role.
+/// A `Run`. Its three streams travel beside it, and then the shared file of its interaction.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub program: PathBuf,
     pub args: Vec<OsString>,
     pub readable: Vec<PathBuf>,
-    pub work: Work,
+    pub work: WorkDir,
     pub limits: Limits,
     pub role: Option<Role>,
 }

@@ -9,7 +9,7 @@ use actix_web::HttpRequest;
 use actix_web::dev::Extensions;
 
 use super::arrival::{SMALL_BYTES, declared_bytes};
-use super::{Limits, Sender, cores};
+use super::{Limits, Sender};
 use crate::budget::Holding;
 
 const MOST_OPEN: usize = 8192;
@@ -66,7 +66,7 @@ impl Limits {
     /// Where each of actix-web's threads stops accepting. It is above our own bound, so that there is always a
     /// newcomer to make room for.
     pub(in crate::web) fn connections_for_a_thread(&self) -> usize {
-        (self.most_connections + self.most_connections / 4).div_ceil(cores()) + 1
+        (self.most_connections + self.most_connections / 4).div_ceil(crate::budget::cores()) + 1
     }
 }
 

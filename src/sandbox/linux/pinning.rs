@@ -6,15 +6,15 @@ use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
 use super::usage;
 
-pub struct Crowd {
+pub struct CpuPinning {
     processors: Vec<usize>,
     pinned_to: Option<CpuSet>,
 }
 
-impl Crowd {
-    pub fn watch_for() -> Crowd {
+impl CpuPinning {
+    pub fn new() -> CpuPinning {
         let allowed = sched_getaffinity(None).unwrap_or_default();
-        Crowd { processors: (0..CpuSet::MAX_CPU).filter(|&cpu| allowed.is_set(cpu)).collect(), pinned_to: None }
+        CpuPinning { processors: (0..CpuSet::MAX_CPU).filter(|&cpu| allowed.is_set(cpu)).collect(), pinned_to: None }
     }
 
     /// How many threads may want a processor at once, with room for a runtime's own. None once the run is pinned.
@@ -29,7 +29,7 @@ impl Crowd {
     }
 
     /// Call it at every check: a thread that was starting during the last one may have been missed.
-    pub fn hold(&self, processes: impl Iterator<Item = i32>) {
+    pub fn apply(&self, processes: impl Iterator<Item = i32>) {
         let Some(one) = &self.pinned_to else { return };
         let ids = processes.flat_map(usage::threads).filter_map(|thread| thread.file_name().to_str()?.parse().ok());
         for thread in ids.filter_map(Pid::from_raw) {

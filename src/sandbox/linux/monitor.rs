@@ -14,40 +14,40 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{self, Pid, PidfdFlags, Signal};
 
 use super::activity::{Activity, State, Threads};
-use super::cgroup::{Cgroup, Counters, Refusals};
+use super::cgroup::{Cgroup, Counters, PidsLimitHits};
 use super::clock::{self, Clock, Interval};
-use super::crowd::Crowd;
-use super::link::{Outlook, Peer};
+use super::interaction::{Peer, PeerAction};
+use super::pinning::CpuPinning;
 use super::scratch;
-use super::shortage::{self, Disk, MemoryKills};
+use super::shortage::{self, Disk, OomKills};
 use super::usage::{self, Usage};
 use crate::sandbox::{Ending, Finished, Limits};
 
 /// What an interactor gets of its own time once its verdict can no longer matter.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const GRACE_PERIOD: Duration = Duration::from_secs(1);
 
-/// What a run has around it. This is made before the run starts.
-pub struct Surroundings<'a> {
+/// What a monitor needs that must be made before the run starts.
+pub struct RunContext<'a> {
     pub limits: &'a Limits,
     pub work: &'a Path,
     pub cgroup: Option<&'a Cgroup>,
     pub disk: Disk<'a>,
     /// With the count before the run, where no cgroup counts the run's own.
-    pub memory_kills: Option<(&'a MemoryKills, Option<u64>)>,
-    pub refusals: &'a Refusals,
+    pub oom_kills: Option<(&'a OomKills, Option<u64>)>,
+    pub pids_limit_hits: &'a PidsLimitHits,
     pub peer: Option<Peer>,
 }
 
-pub struct Watch<'a> {
+pub struct Monitor<'a> {
     /// The first process, whose id also names the run's process group.
     leader: Pid,
-    around: Surroundings<'a>,
+    context: RunContext<'a>,
     /// Standard input, output and error, where they are files.
     streams: [Option<File>; 3],
     clock: Clock,
     wall: Duration,
     threads: Threads,
-    crowd: Crowd,
+    pinning: CpuPinning,
     /// Each live process's own processor time at the last check.
     processes: HashMap<i32, Duration>,
     /// All the time that processes were seen to use. The kernel's totals leave out a child that nobody waits for.
@@ -59,17 +59,17 @@ pub struct Watch<'a> {
     memory_bytes: u64,
 }
 
-impl<'a> Watch<'a> {
-    pub fn new(leader: Pid, streams: [File; 3], around: Surroundings<'a>) -> Self {
-        Watch {
+impl<'a> Monitor<'a> {
+    pub fn new(leader: Pid, streams: [File; 3], context: RunContext<'a>) -> Self {
+        Monitor {
             leader,
             // Keeping a pipe open would hide the program's closing it from the other end.
             streams: streams.map(|stream| stream.metadata().is_ok_and(|file| file.is_file()).then_some(stream)),
-            clock: Clock::new(around.limits.wall),
-            wall: around.limits.wall,
-            around,
+            clock: Clock::new(context.limits.wall),
+            wall: context.limits.wall,
+            context,
             threads: Threads::default(),
-            crowd: Crowd::watch_for(),
+            pinning: CpuPinning::new(),
             processes: HashMap::new(),
             seen_cpu: Duration::ZERO,
             most_processes: 0,
@@ -82,12 +82,12 @@ impl<'a> Watch<'a> {
 
     /// Leaves no process of the run behind, whatever it returns.
     pub fn until_finished(mut self, server: &UnixStream) -> anyhow::Result<Finished> {
-        let stopped = self.until_exit_or_excess(server);
+        let stopped = self.until_exit_or_limit(server);
         // The leader is not reaped yet, so the group's id cannot have passed to anyone else.
         let _ = process::kill_process_group(self.leader, Signal::KILL);
         let (status, totals) = usage::reap_all(self.leader);
         let status = ExitStatus::from_raw(status);
-        let ending = stopped?.or(self.excess(&totals)?).unwrap_or(match status.signal() {
+        let ending = stopped?.or(self.passed_limit(&totals)?).unwrap_or(match status.signal() {
             // Output past its limit has been ruled out, so the file that grew too large was a scratch file.
             Some(libc::SIGXFSZ) => Ending::ScratchLimit,
             Some(signal) => Ending::Signalled(signal),
@@ -97,7 +97,7 @@ impl<'a> Watch<'a> {
         Ok(Finished { ending, cpu: self.cpu, memory_bytes: self.memory_bytes })
     }
 
-    fn until_exit_or_excess(&mut self, server: &UnixStream) -> anyhow::Result<Option<Ending>> {
+    fn until_exit_or_limit(&mut self, server: &UnixStream) -> anyhow::Result<Option<Ending>> {
         let exit = process::pidfd_open(self.leader, PidfdFlags::empty())?;
         let mut last_check = Instant::now();
         loop {
@@ -111,9 +111,9 @@ impl<'a> Watch<'a> {
             let length = last_check.elapsed();
             last_check += length;
             let cpu_before = self.cpu;
-            let usage = usage::sample(self.leader, self.around.limits.processes)?;
+            let usage = usage::sample(self.leader, self.context.limits.processes)?;
             let lost_a_process = self.follow_processes(&usage);
-            if let Some(ending) = self.excess(&usage)? {
+            if let Some(ending) = self.passed_limit(&usage)? {
                 return Ok(Some(ending));
             }
             if let Some(ending) = self.advance_clock(length, self.cpu - cpu_before, lost_a_process)? {
@@ -138,17 +138,17 @@ impl<'a> Watch<'a> {
     }
 
     fn activity(&mut self, length: Duration, used: Duration) -> Activity {
-        let most_runnable = self.crowd.most_runnable().filter(|&most| self.most_threads > most as u64);
+        let most_runnable = self.pinning.most_runnable().filter(|&most| self.most_threads > most as u64);
         // A run that has had most of a processor has not been kept waiting, so its threads need no reading.
         let activity = if used >= length * 3 / 4 && most_runnable.is_none() {
             Some(Activity::working(length))
         } else {
-            self.threads.observe(self.processes.keys().copied(), length, self.around.peer.is_some(), most_runnable)
+            self.threads.observe(self.processes.keys().copied(), length, self.context.peer.is_some(), most_runnable)
         };
         if activity.is_none() {
-            self.crowd.choose_processor();
+            self.pinning.choose_processor();
         }
-        self.crowd.hold(self.processes.keys().copied());
+        self.pinning.apply(self.processes.keys().copied());
         activity.unwrap_or(Activity::working(length))
     }
 
@@ -156,20 +156,20 @@ impl<'a> Watch<'a> {
         let activity = self.activity(length, used);
         // Without a cgroup, a process may take the time of its last interval with it. Then only the clock bounds
         // that time, and the others may have been waiting for that very process.
-        let may_hide_time = lost_one && self.around.cgroup.is_none();
+        let may_hide_time = lost_one && self.context.cgroup.is_none();
         let runnable = if may_hide_time { Duration::ZERO } else { activity.runnable };
         let mut interval =
-            Interval { length, runnable, held_up: Duration::ZERO, on_disk: activity.state == State::OnDisk };
-        let peer = self.around.peer.as_mut();
-        let outlook = peer.map_or(Ok(Outlook::GoOn), |peer| peer.compare(&activity, &mut interval))?;
+            Interval { length, runnable, waiting_for_peer: Duration::ZERO, on_disk: activity.state == State::OnDisk };
+        let peer = self.context.peer.as_mut();
+        let action = peer.map_or(Ok(PeerAction::Continue), |peer| peer.compare(&activity, &mut interval))?;
         self.clock.add(interval);
 
         let counted = self.clock.counted(self.cpu);
-        match outlook {
-            Outlook::GoOn => {}
-            Outlook::WrapUp => self.wall = self.wall.min(counted + LAST_WORDS),
-            Outlook::Stop => return Ok(Some(Ending::Signalled(libc::SIGKILL))),
-            Outlook::Deadlock => return Ok(Some(Ending::WallLimit)),
+        match action {
+            PeerAction::Continue => {}
+            PeerAction::WrapUp => self.wall = self.wall.min(counted + GRACE_PERIOD),
+            PeerAction::Stop => return Ok(Some(Ending::Signalled(libc::SIGKILL))),
+            PeerAction::Deadlock => return Ok(Some(Ending::WallLimit)),
         }
         if counted > self.wall {
             return Ok(Some(Ending::WallLimit));
@@ -177,7 +177,7 @@ impl<'a> Watch<'a> {
         ensure!(
             !self.clock.is_past_ceiling(),
             "the machine is too busy: in {} s a run got only {} ms of processor time",
-            clock::ceiling(self.around.limits.wall).as_secs(),
+            clock::ceiling(self.context.limits.wall).as_secs(),
             self.cpu.as_millis()
         );
         Ok(None)
@@ -185,9 +185,9 @@ impl<'a> Watch<'a> {
 
     /// Records `usage`, and names the limit that has been passed. A cause comes before what it may lead to: many
     /// processes or much output also take memory, and all of them take time.
-    fn excess(&mut self, usage: &Usage) -> anyhow::Result<Option<Ending>> {
-        let limits = self.around.limits;
-        self.counters = match self.around.cgroup {
+    fn passed_limit(&mut self, usage: &Usage) -> anyhow::Result<Option<Ending>> {
+        let limits = self.context.limits;
+        self.counters = match self.context.cgroup {
             Some(cgroup) => cgroup.counters()?,
             None => Counters { cpu: usage.cpu.max(self.seen_cpu), ..Counters::default() },
         };
@@ -195,16 +195,16 @@ impl<'a> Watch<'a> {
         self.memory_bytes = self.memory_bytes.max(usage.memory_bytes);
         self.most_processes = self.most_processes.max(usage.processes);
         self.most_threads = self.most_threads.max(usage.threads);
-        self.around.disk.look()?;
+        self.context.disk.sample()?;
 
         let streams = self.streams.each_ref().map(|stream| stream.as_ref().and_then(|file| file.metadata().ok()));
         let output_bytes = streams[1..].iter().flatten().map(|file| file.len()).max().unwrap_or(0);
         let is_stream = |id: &(u64, u64)| streams.iter().flatten().any(|file| (file.dev(), file.ino()) == *id);
         let unlinked = usage.unlinked_files.iter().filter(|(id, _)| !is_stream(id)).map(|(_, bytes)| *bytes);
-        let scratch_bytes = unlinked.fold(scratch::size(self.around.work, limits.scratch_bytes), u64::saturating_add);
+        let scratch_bytes = unlinked.fold(scratch::size(self.context.work, limits.scratch_bytes), u64::saturating_add);
 
         let checks = [
-            (self.counters.refused_a_process || self.was_seen_crowded(), Ending::ProcessLimit),
+            (self.counters.refused_a_process || self.had_too_many_tasks(), Ending::ProcessLimit),
             (output_bytes > limits.output_bytes, Ending::OutputLimit),
             (scratch_bytes > limits.scratch_bytes, Ending::ScratchLimit),
             (self.counters.out_of_memory || self.memory_bytes > limits.memory_bytes, Ending::MemoryLimit),
@@ -213,16 +213,16 @@ impl<'a> Watch<'a> {
         Ok(checks.into_iter().find_map(|(passed, ending)| passed.then_some(ending)))
     }
 
-    fn was_seen_crowded(&self) -> bool {
-        let limits = self.around.limits;
+    fn had_too_many_tasks(&self) -> bool {
+        let limits = self.context.limits;
         self.most_processes > u64::from(limits.processes) || self.most_threads > u64::from(limits.threads)
     }
 
     /// Fails if the ending may be the machine's doing.
     fn rule_out_shortages(&self, ending: Ending) -> anyhow::Result<()> {
-        let limits = self.around.limits;
+        let limits = self.context.limits;
         let failed = shortage::is_failure(ending);
-        let killed_for_memory = match self.around.memory_kills {
+        let killed_for_memory = match self.context.oom_kills {
             // The victim was the leader, or else a child such as a compiler's.
             Some((kills, before)) => {
                 let had_a_victim = ending == Ending::Signalled(libc::SIGKILL) || failed && self.most_processes > 1;
@@ -231,9 +231,9 @@ impl<'a> Watch<'a> {
             None => self.counters.killed_for_memory && !self.counters.out_of_memory && ending != Ending::MemoryLimit,
         };
         ensure!(!killed_for_memory, "the machine ran out of memory, and killed a run that was within its limit");
-        self.around.disk.check(ending)?;
-        let was_refused = self.counters.refused_a_process || failed && self.around.refusals.have_risen();
-        if was_refused && !self.was_seen_crowded() {
+        self.context.disk.check(ending)?;
+        let was_refused = self.counters.refused_a_process || failed && self.context.pids_limit_hits.have_risen();
+        if was_refused && !self.had_too_many_tasks() {
             // The refusal may have come from a cgroup above the run's, and after any number of threads.
             shortage::check_threads_and_files(limits.threads.into(), limits)?;
         } else if failed {
