@@ -3,21 +3,15 @@
 -- Nobody was asked before, so everyone starts outside.
 ALTER TABLE users ADD COLUMN on_leaderboard INTEGER NOT NULL DEFAULT 0;
 DROP TABLE leaderboard_absences;
-DELETE FROM leaderboard_totals;
 
-DROP TRIGGER refresh_total;
-CREATE TRIGGER refresh_total INSTEAD OF INSERT ON leaderboard_refresh BEGIN
-    DELETE FROM leaderboard_totals WHERE user_id = new.user_id;
-    INSERT INTO leaderboard_totals (user_id, name_key, problems, points)
-    SELECT u.id, u.name_key, count(*), sum(l.ways)
-    FROM users u JOIN leaderboard_points l ON l.user_id = u.id JOIN problems p ON p.id = l.problem_id
-    WHERE u.id = new.user_id AND u.on_leaderboard AND u.role = 'learner' AND NOT u.disabled AND p.published
-    GROUP BY u.id;
-END;
+-- The totals and ranks now come from one cached query.
+DROP TRIGGER total_follows_new_points;
+DROP TRIGGER total_follows_lost_points;
 DROP TRIGGER total_follows_account;
-CREATE TRIGGER total_follows_account AFTER UPDATE OF name_key, role, disabled, on_leaderboard ON users BEGIN
-    INSERT INTO leaderboard_refresh VALUES (new.id);
-END;
+DROP TRIGGER totals_follow_publishing;
+DROP VIEW leaderboard_refresh;
+DROP TABLE leaderboard_totals;
+DROP TABLE leaderboard_tiers;
 
 -- The maker of a waiting link is in the audit log: a reset link lasts a day, and a roster's 14 days.
 ALTER TABLE reset_links ADD COLUMN maker_id INTEGER REFERENCES users;

@@ -11,10 +11,5 @@ FROM jobs job CROSS JOIN submissions s ON s.public_id = job.payload ->> '$.submi
 WHERE job.retry_at IS NOT NULL
   AND EXISTS (SELECT 1 FROM judgings WHERE submission_id = s.id AND current AND verdict = 'judge_error');
 
--- A new version may be the repair. A command can store one too, so the server would not hear of it.
-CREATE TRIGGER retry_on_new_version AFTER INSERT ON problem_versions BEGIN
-    UPDATE jobs SET retry_at = 0 WHERE retry_at IS NOT NULL;
-END;
-
 -- A submission that has ever had one takes no attempt.
 CREATE INDEX judge_errors ON judgings (submission_id) WHERE verdict = 'judge_error';

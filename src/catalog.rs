@@ -127,7 +127,7 @@ impl Catalog {
             let row = query.fetch_optional(self.db.read()).await?.ok_or(Error::NotFound("problem"))?;
             self.current(row.id, row.revision).await
         };
-        self.db.cached("problem by slug", Scope::Site, slug.to_owned(), read).await
+        self.db.cached("problem by slug", Scope::Site, slug, read).await
     }
 
     pub async fn get(&self, id: i64) -> Result<Arc<StoredProblem>> {

@@ -3,9 +3,11 @@
 pub mod backup;
 mod batch;
 mod cache;
+mod changes;
 mod checked;
 mod column;
 mod files;
+mod format;
 mod named;
 mod room;
 mod run_each;
@@ -15,8 +17,8 @@ mod transaction;
 mod unused;
 mod upgrade;
 
+use std::fmt::Debug;
 use std::fs::{DirBuilder, File, TryLockError};
-use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,7 +28,7 @@ use sqlx::SqlitePool;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 
 pub use batch::Write;
-pub use cache::Scope;
+pub use changes::Scope;
 pub use column::{PublicId, Time};
 pub use files::{FileId, FileStore, Staging, copy_and_hash};
 pub use room::{FULL_BELOW_BYTES, blame_full_disk, free_bytes, room};
@@ -71,6 +73,7 @@ impl Db {
             .idle_timeout(None)
             .max_lifetime(None)
             .test_before_acquire(false)
+            .after_connect(|connection, _| Box::pin(changes::start_noting(connection)))
             .connect_with(options.clone().journal_mode(SqliteJournalMode::Wal))
             .await
             .with_context(|| format!("cannot open {}", file.display()))?;
@@ -92,30 +95,44 @@ impl Db {
         &self.reader
     }
 
-    /// Starts the one write transaction. Keep it short: every other writer waits for it.
+    /// Starts the one write transaction, which empties the cache. Keep it short: every other writer waits for it.
     pub async fn write(&self) -> sqlx::Result<Transaction> {
-        self.write_within(Scope::Site).await
+        let mut transaction = self.writer.begin().await?;
+        transaction.clears_cache = true;
+        Ok(transaction)
     }
 
-    /// A write that leaves the kept readings outside `scope` alone. For the server's frequent ones.
-    pub async fn write_within(&self, scope: Scope) -> sqlx::Result<Transaction> {
-        self.writer.begin(vec![scope]).await
+    /// For the server's frequent writes. It drops from the cache only the scopes of the rows that it changes.
+    pub async fn write_tracked(&self) -> sqlx::Result<Transaction> {
+        self.writer.begin().await
     }
 
-    /// For learners' work, which comes in crowds. It starts as [`Scope::Uncached`], and must widen its transaction.
+    pub async fn write_within(&self, _: Scope) -> sqlx::Result<Transaction> {
+        self.write_tracked().await
+    }
+
+    /// A tracked write that may share its commit with others. For learners' work, which comes in crowds.
     pub async fn write_batched<W: Write>(&self, write: W) -> crate::error::Result<W::Output> {
         self.batcher.store(write).await
     }
 
-    /// What `read` gave for this `key` before, unless a write in `scope` has come since. Errors are not kept.
-    pub fn cached<K: Hash + Eq + Send + 'static, V: Clone + Send + 'static>(
+    /// What `read` gave for this `key` before, unless a write in `scope` has come since. Errors are not cached.
+    pub async fn cached<V: Clone + Send + Sync + 'static>(
         &self,
-        name: &'static str,
+        name: &str,
         scope: Scope,
-        key: K,
+        key: impl Debug,
         read: impl Future<Output = crate::error::Result<V>>,
-    ) -> impl Future<Output = crate::error::Result<V>> {
-        self.writer.cache.get(name, scope, key, read)
+    ) -> crate::error::Result<V> {
+        let cache = &self.writer.cache;
+        let key = format!("{name} {key:?}");
+        let version = cache.version(scope);
+        if let Some(value) = cache.get(&key, version).and_then(|value| value.downcast_ref().cloned()) {
+            return Ok(value);
+        }
+        let value = read.await?;
+        cache.put(key, version, Arc::new(value.clone()));
+        Ok(value)
     }
 
     /// Fails if the database cannot be read.

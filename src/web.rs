@@ -13,6 +13,7 @@ mod fields;
 mod file_text;
 mod form;
 mod health;
+mod layout;
 mod learn;
 mod limits;
 pub mod metrics;

@@ -11,8 +11,7 @@ pub const LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 /// Returns the secret for the browser to hold.
 pub async fn start(db: &Db, user: &User) -> Result<String> {
-    // A new secret has no kept reading.
-    let mut transaction = db.write_within(Scope::Uncached).await?;
+    let mut transaction = db.write_tracked().await?;
     let secret = insert(&mut transaction, user).await?;
     transaction.commit().await?;
     Ok(secret)
@@ -29,7 +28,7 @@ pub async fn user(db: &Db, secret: &str) -> Result<Option<User>> {
         );
         Ok(query.fetch_optional(db.read()).await?)
     };
-    db.cached("session", Scope::Site, digest.clone(), read).await
+    db.cached("session", Scope::Sessions, &digest, read).await
 }
 
 pub async fn end(db: &Db, secret: &str) -> Result<()> {

@@ -54,7 +54,7 @@ pub async fn user(db: &Db, token: &str) -> Result<Option<User>> {
         let query = select_users!("JOIN api_tokens ON user_id = users.id WHERE digest = ? AND NOT disabled", digest);
         Ok(query.fetch_optional(db.read()).await?)
     };
-    db.cached("token", Scope::Site, digest.clone(), read).await
+    db.cached("token", Scope::Site, &digest, read).await
 }
 
 /// Newest first.

@@ -164,6 +164,8 @@ pub async fn set_spec(transaction: &mut Transaction, problem: &StoredProblem, sp
 async fn insert_version(transaction: &mut Transaction, problem_id: i64, number: i64, spec: &Spec) -> Result<()> {
     let spec = serde_json::to_string(spec)?;
     let now = Time::now();
+    // It may be the repair that a failed job waits for.
+    sqlx::query!("UPDATE jobs SET retry_at = 0 WHERE retry_at IS NOT NULL").execute(&mut **transaction).await?;
     let query = sqlx::query!(
         "INSERT INTO problem_versions (problem_id, number, spec, created_at) VALUES (?, ?, ?, ?)",
         problem_id,

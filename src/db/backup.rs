@@ -20,7 +20,7 @@ pub use needed::IfLost;
 pub use restore::restore;
 
 use super::files::{copy_and_hash, sync_folder};
-use super::upgrade::connect_to_read;
+use super::format::connect_to_read;
 use super::{DATABASE_FILE, FILES_FOLDER, FileId, FileStore, Time, create_folder};
 
 const MANIFEST_FILE: &str = "manifest.json";

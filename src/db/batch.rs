@@ -5,7 +5,7 @@ use anyhow::Context;
 use futures_util::future::BoxFuture;
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Transaction, Writer};
+use super::transaction::{Transaction, Writer};
 use crate::error::{Error, Result};
 
 /// Bounds how long other writers wait for a batch.
@@ -78,7 +78,7 @@ impl Batcher {
 
 async fn store_together(writer: &Writer, batch: &mut [Box<dyn Pending>]) -> Result<()> {
     // Refusals are rare, and savepoints double the statements, so the first try goes without.
-    let mut tx = writer.begin(Vec::new()).await?;
+    let mut tx = writer.begin().await?;
     let mut all_applied = true;
     for pending in batch.iter_mut() {
         all_applied = all_applied && pending.attempt(&mut tx).await;
@@ -87,7 +87,7 @@ async fn store_together(writer: &Writer, batch: &mut [Box<dyn Pending>]) -> Resu
         return Ok(tx.commit().await?);
     }
     drop(tx);
-    let mut tx = writer.begin(Vec::new()).await?;
+    let mut tx = writer.begin().await?;
     for pending in batch {
         sqlx::query("SAVEPOINT one_write").execute(&mut *tx).await?;
         // If SQLite has rolled back the whole transaction, as it may on a full disk, this fails, and the batch with it.
@@ -98,7 +98,7 @@ async fn store_together(writer: &Writer, batch: &mut [Box<dyn Pending>]) -> Resu
 }
 
 async fn store_alone(writer: &Writer, pending: &mut dyn Pending) -> Result<()> {
-    let mut tx = writer.begin(Vec::new()).await?;
+    let mut tx = writer.begin().await?;
     if pending.attempt(&mut tx).await {
         tx.commit().await?;
     }

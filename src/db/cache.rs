@@ -1,152 +1,86 @@
-//! Readings that most requests repeat, kept until a write could have changed them.
+//! What most requests read, cached until a write could have changed it.
+//!
 //! A query costs two hand-overs between threads, which is more than a whole page costs to render.
 
 use std::any::Any;
-use std::collections::HashMap;
 use std::fs::File;
-use std::hash::Hash;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use super::Time;
-use crate::error::Result;
+use super::changes::Scope;
+use super::column::Time;
 
-/// Users share these counters, so one's write may cost another a needless reading.
-const USER_COUNTERS: usize = 4096;
-const MOST_OF_A_NAME: usize = 4096;
+/// Users share these counters, so one's write may cost another a needless query.
+const COUNTERS: usize = 4096;
+const MOST_ENTRIES: usize = 30_000;
 
-/// What a write may change, or what a reading depends on.
-#[derive(Clone, Copy)]
-pub enum Scope {
-    /// As a write, anything. As a reading, anything but what is named below.
-    Site,
-    /// One user's questions, submissions, judgings and opened hints.
-    WorkOf(i64),
-    /// The contests' revisions, which rise with each team's submission and judging.
-    Standings,
-    /// Rows of which no reading is kept, such as the queue's.
-    Uncached,
-}
+pub(super) type Value = Arc<dyn Any + Send + Sync>;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Epoch {
-    writes: u64,
+/// A value is current while this stays the same.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Version {
+    site_writes: u64,
+    scope_writes: u64,
     /// See [`Cache::marker`].
     marked_at: Option<SystemTime>,
     /// Bounds how long an edit by another program goes unseen.
-    minute: Option<Time>,
+    minute: Time,
 }
-
-#[derive(Default)]
-struct Shelves {
-    epoch: Epoch,
-    /// Each is a [`Shelf`].
-    by_name: HashMap<&'static str, Box<dyn Any + Send>>,
-}
-
-/// Each value with its scope's count of writes.
-type Shelf<K, V> = HashMap<K, (u64, V)>;
 
 pub(super) struct Cache {
-    site_writes: AtomicU64,
-    standings_writes: AtomicU64,
-    user_writes: Vec<AtomicU64>,
+    writes: Vec<AtomicU64>,
     /// A command tells the server of its writes by setting this file's time.
     marker: PathBuf,
     open_marker: Option<File>,
-    shelves: Mutex<Shelves>,
+    entries: quick_cache::sync::Cache<String, (Version, Value)>,
 }
 
 impl Cache {
     pub fn new(marker: &Path) -> Self {
         Self {
-            site_writes: AtomicU64::new(0),
-            standings_writes: AtomicU64::new(0),
-            user_writes: (0..USER_COUNTERS).map(|_| AtomicU64::new(0)).collect(),
+            writes: (0..COUNTERS).map(|_| AtomicU64::new(0)).collect(),
             marker: marker.to_owned(),
             open_marker: File::open(marker).ok(),
-            shelves: Mutex::default(),
+            entries: quick_cache::sync::Cache::new(MOST_ENTRIES),
         }
     }
 
     /// Call it once a write is on disk, and before anyone is told so.
-    pub fn outdate(&self, scope: Scope) {
-        match scope {
-            Scope::Site => {
-                self.site_writes.fetch_add(1, Ordering::SeqCst);
-                // There is no such file until a server has run.
-                let marker = File::options().write(true).open(&self.marker);
-                marker.and_then(|marker| marker.set_modified(SystemTime::now())).ok();
-            }
-            Scope::WorkOf(user_id) => drop(self.counter(user_id).fetch_add(1, Ordering::SeqCst)),
-            Scope::Standings => drop(self.standings_writes.fetch_add(1, Ordering::SeqCst)),
-            Scope::Uncached => {}
+    pub fn invalidate(&self, scope_id: i64) {
+        self.counter(scope_id).fetch_add(1, Ordering::SeqCst);
+        if scope_id == Scope::Site.id() {
+            self.entries.clear();
+            // There is no such file until a server has run.
+            let marker = File::options().write(true).open(&self.marker);
+            marker.and_then(|marker| marker.set_modified(SystemTime::now())).ok();
         }
     }
 
-    pub async fn get<K, V>(
-        &self,
-        name: &'static str,
-        scope: Scope,
-        key: K,
-        read: impl Future<Output = Result<V>>,
-    ) -> Result<V>
-    where
-        K: Hash + Eq + Send + 'static,
-        V: Clone + Send + 'static,
-    {
-        // Both are taken before the reading, so that a write during it outdates it.
-        let epoch = self.epoch();
-        let count = match scope {
-            Scope::Site => 0,
-            Scope::WorkOf(user_id) => self.counter(user_id).load(Ordering::SeqCst),
-            Scope::Standings => self.standings_writes.load(Ordering::SeqCst),
-            Scope::Uncached => return read.await,
-        };
-        {
-            let mut shelves = self.shelves();
-            if shelves.epoch != epoch {
-                *shelves = Shelves { epoch, by_name: HashMap::new() };
-            }
-            if let Some((_, value)) = shelves.named::<K, V>(name).get(&key).filter(|(kept_at, _)| *kept_at == count) {
-                return Ok(value.clone());
-            }
-        }
-        let value = read.await?;
-        let mut shelves = self.shelves();
-        if shelves.epoch == epoch {
-            let shelf = shelves.named(name);
-            if shelf.len() >= MOST_OF_A_NAME {
-                shelf.clear();
-            }
-            shelf.insert(key, (count, value.clone()));
-        }
-        Ok(value)
-    }
-
-    fn epoch(&self) -> Epoch {
-        Epoch {
-            writes: self.site_writes.load(Ordering::SeqCst),
+    /// Take it before reading, so that a write during the read makes the value stale.
+    pub fn version(&self, scope: Scope) -> Version {
+        Version {
+            site_writes: self.counter(Scope::Site.id()).load(Ordering::SeqCst),
+            scope_writes: self.counter(scope.id()).load(Ordering::SeqCst),
             marked_at: self.open_marker.as_ref().and_then(|marker| marker.metadata().ok()?.modified().ok()),
-            minute: Some(Time::now().whole_minute()),
+            minute: Time::now().whole_minute(),
         }
     }
 
-    fn counter(&self, user_id: i64) -> &AtomicU64 {
-        &self.user_writes[user_id as usize % USER_COUNTERS]
+    pub fn get(&self, key: &str, version: Version) -> Option<Value> {
+        self.entries.get(key).filter(|(read_at, _)| *read_at == version).map(|(_, value)| value)
     }
 
-    fn shelves(&self) -> MutexGuard<'_, Shelves> {
-        self.shelves.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn put(&self, key: String, version: Version, value: Value) {
+        self.entries.insert(key, (version, value));
     }
-}
 
-impl Shelves {
-    fn named<K: Send + 'static, V: Send + 'static>(&mut self, name: &'static str) -> &mut Shelf<K, V> {
-        let shelf = self.by_name.entry(name).or_insert_with(|| Box::new(Shelf::<K, V>::new()));
-        shelf.downcast_mut().expect("a name is used for one kind of reading")
+    /// The first few are for the scopes that are no user's.
+    fn counter(&self, scope_id: i64) -> &AtomicU64 {
+        const NAMED: usize = 8;
+        let number = scope_id.unsigned_abs() as usize;
+        &self.writes[if scope_id > 0 { NAMED + number % (COUNTERS - NAMED) } else { number }]
     }
 }
 
@@ -155,42 +89,61 @@ mod tests {
     use super::*;
     use crate::db::{Db, lock_for_serving};
 
-    async fn commit(db: &Db, scope: Scope) {
-        db.write_within(scope).await.unwrap().commit().await.unwrap();
+    async fn run(db: &Db, script: &'static str) {
+        let mut tx = db.write_tracked().await.unwrap();
+        sqlx::raw_sql(script).execute(&mut *tx).await.unwrap();
+        tx.commit().await.unwrap();
     }
 
     #[tokio::test]
-    async fn a_reading_is_repeated_after_each_write_that_could_change_it() {
+    async fn a_write_makes_stale_just_the_scopes_of_the_rows_that_it_changed() {
+        let folder = tempfile::tempdir().unwrap();
+        let db = Db::open(folder.path()).await.unwrap();
+        let all = [Scope::Site, Scope::WorkOf(1), Scope::WorkOf(2), Scope::Sessions, Scope::Leaderboard];
+        let writes: [(_, &[Scope]); 8] = [
+            (
+                "INSERT INTO users (id, public_id, name, name_key, role, created_at) VALUES (1, '', '', '', 'learner', 0)",
+                &all,
+            ),
+            ("INSERT INTO sessions VALUES ('', 1, 0)", &[Scope::Sessions]),
+            ("DELETE FROM sessions", &[Scope::Sessions]),
+            ("UPDATE users SET stored_bytes = 1", &[Scope::WorkOf(1)]),
+            ("UPDATE OR ROLLBACK users SET stored_bytes = 2, disabled = 1", &all),
+            ("UPDATE account_settings SET registration_open = 0", &all),
+            ("SAVEPOINT undone; DELETE FROM users; ROLLBACK TO undone", &[]),
+            ("UPDATE leaderboard SET enabled = 0", &[Scope::Leaderboard]),
+        ];
+        let counts = |scope| {
+            let version = db.writer.cache.version(scope);
+            (version.site_writes, version.scope_writes)
+        };
+        for (script, expected) in writes {
+            let before = all.map(counts);
+            run(&db, script).await;
+            let stale = all.into_iter().zip(before).filter(|(scope, before)| counts(*scope) != *before);
+            assert_eq!(stale.map(|(scope, _)| scope).collect::<Vec<_>>(), expected, "{script}");
+        }
+    }
+
+    #[tokio::test]
+    async fn a_value_is_read_again_after_a_commands_write_or_one_during_the_read() {
         let folder = tempfile::tempdir().unwrap();
         let _lock = lock_for_serving(folder.path()).unwrap();
         let server = Db::open(folder.path()).await.unwrap();
         let command = Db::open(folder.path()).await.unwrap();
-        let read = async |fresh: u8| server.cached("test", Scope::WorkOf(1), (), async { Ok(fresh) }).await.unwrap();
+        let read = async |key: u8, fresh: u8| server.cached("test", Scope::Leaderboard, key, async { Ok(fresh) }).await;
 
-        assert_eq!(read(1).await, 1);
-        commit(&server, Scope::WorkOf(1)).await;
-        assert_eq!(read(2).await, 2);
-        commit(&server, Scope::Site).await;
-        assert_eq!(read(3).await, 3);
-        commit(&command, Scope::Site).await;
-        assert_eq!(read(4).await, 4);
+        let minute = Time::now().whole_minute();
+        assert_eq!(read(1, 1).await.unwrap(), 1);
+        assert!(read(1, 2).await.unwrap() == 1 || Time::now().whole_minute() != minute);
+        command.write().await.unwrap().commit().await.unwrap();
+        assert_eq!(read(1, 3).await.unwrap(), 3);
 
         let overtaken = async {
-            commit(&server, Scope::WorkOf(2)).await;
-            Ok(5)
+            run(&server, "UPDATE leaderboard SET enabled = 0").await;
+            Ok(4)
         };
-        assert_eq!(server.cached("other", Scope::WorkOf(2), (), overtaken).await.unwrap(), 5);
-        assert_eq!(server.cached("other", Scope::WorkOf(2), (), async { Ok(6) }).await.unwrap(), 6);
-    }
-
-    #[tokio::test]
-    async fn other_writes_leave_a_reading_kept() {
-        let kept = Cache::new(Path::new(""));
-        let read = async |fresh: u8| kept.get("test", Scope::WorkOf(1), (), async { Ok(fresh) }).await.unwrap();
-        let minute = kept.epoch().minute;
-        read(1).await;
-        kept.outdate(Scope::WorkOf(2));
-        kept.outdate(Scope::Uncached);
-        assert!(read(2).await == 1 || kept.epoch().minute != minute);
+        assert_eq!(server.cached("test", Scope::Leaderboard, 2, overtaken).await.unwrap(), 4_u8);
+        assert_eq!(read(2, 5).await.unwrap(), 5);
     }
 }

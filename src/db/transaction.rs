@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use sqlx::{Sqlite, SqliteConnection, SqlitePool};
 
-use super::cache::{Cache, Scope};
+use super::cache::Cache;
+use super::changes::{self, Scope};
 
 #[derive(Clone)]
 pub(super) struct Writer {
@@ -15,31 +16,28 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub async fn begin(&self, scopes: Vec<Scope>) -> sqlx::Result<Transaction> {
+    pub async fn begin(&self) -> sqlx::Result<Transaction> {
         // A command may share the file with the server, and a deferred lock cannot wait to be upgraded.
         let inner = self.pool.begin_with("BEGIN IMMEDIATE").await?;
-        Ok(Transaction { inner, scopes, cache: Arc::clone(&self.cache) })
+        Ok(Transaction { inner, clears_cache: false, cache: Arc::clone(&self.cache) })
     }
 }
 
 /// Rolls back when it is dropped.
 pub struct Transaction {
     inner: sqlx::Transaction<'static, Sqlite>,
-    scopes: Vec<Scope>,
+    pub(super) clears_cache: bool,
     cache: Arc<Cache>,
 }
 
 impl Transaction {
-    /// Declares more that this transaction changes than it was begun for.
-    pub fn widen(&mut self, scope: Scope) {
-        self.scopes.push(scope);
-    }
-
-    pub async fn commit(self) -> sqlx::Result<()> {
+    pub async fn commit(mut self) -> sqlx::Result<()> {
+        let mut changed = changes::take(&mut self.inner).await?;
+        changed.extend(self.clears_cache.then_some(Scope::Site.id()));
         // A task of its own, since SQLite finishes a commit even if the request that made it is dropped.
         let committing = tokio::spawn(async move {
             let result = self.inner.commit().await;
-            self.scopes.into_iter().for_each(|scope| self.cache.outdate(scope));
+            changed.into_iter().for_each(|scope_id| self.cache.invalidate(scope_id));
             result
         });
         committing.await.map_err(|_| sqlx::Error::WorkerCrashed)?

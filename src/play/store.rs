@@ -4,7 +4,7 @@ use anyhow::Context;
 use sqlx::types::Json;
 
 use super::{Game, Withheld};
-use crate::db::{Db, PublicId, Scope, Time, Transaction};
+use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::game::engine::Engine;
 use crate::game::{Move, Rules};
@@ -23,7 +23,7 @@ pub async fn insert(db: &Db, game: Game) -> Result<Game> {
     let moves = Json(&game.moves);
     let engine = game.engine.id();
     let finished = game.is_finished();
-    let mut tx = db.write_within(Scope::Uncached).await?;
+    let mut tx = db.write_tracked().await?;
     if let Some(id) = untouched_twin(&mut tx, &game).await? {
         tx.commit().await?;
         return find(db, id).await;
@@ -31,7 +31,6 @@ pub async fn insert(db: &Db, game: Game) -> Result<Game> {
     if let Some(assignment_id) = game.assignment_id.filter(|_| game.takes_attempt) {
         let attempts = Attempts { assignment_id, user_id: game.user_id, problem_id: game.problem_id, kind: Kind::Play };
         attempts.require_one_left(&mut *tx).await?;
-        tx.widen(Scope::WorkOf(game.user_id));
     }
     sqlx::query!(
         "INSERT INTO games (public_id, user_id, problem_id, version_id, row, dealt, learner_first, engine, moves,
@@ -85,7 +84,7 @@ async fn untouched_twin(tx: &mut Transaction, game: &Game) -> Result<Option<Publ
 /// Saves the game unless another request has changed it since it was read. Its last move stores its result too.
 pub async fn update(db: &Db, mut game: Game, receipt: Receipt) -> Result<Game> {
     let finished = game.is_finished();
-    let mut tx = db.write_within(Scope::Uncached).await?;
+    let mut tx = db.write_tracked().await?;
     if finished && game.practice().is_none() {
         game.submission = Some(record_result(&mut tx, &game, receipt).await?);
     }

@@ -7,7 +7,7 @@ use crate::db::{Db, Scope};
 use crate::error::{Error, Result};
 
 /// One learner's work on one way of solving one problem, for one assignment.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub struct Attempts {
     pub assignment_id: i64,
     pub user_id: i64,

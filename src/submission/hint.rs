@@ -5,7 +5,7 @@ use crate::error::Result;
 
 /// Opening a hint again keeps the first time.
 pub async fn record_opening(db: &Db, user_id: i64, problem_id: i64, number: usize) -> Result<()> {
-    let mut transaction = db.write_within(Scope::WorkOf(user_id)).await?;
+    let mut transaction = db.write_tracked().await?;
     let number = number as i64;
     let now = Time::now();
     let query = sqlx::query!(

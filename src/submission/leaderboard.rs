@@ -2,14 +2,14 @@
 //! A team's work in a contest never counts.
 //!
 //! Points are kept in a table. A reading first recounts only the users who were judged since the last one.
-//! Triggers sum the points into each learner's total, and count the learners with each total.
 
 use std::mem;
+use std::sync::Arc;
 
 use tokio::sync::Mutex;
 
 use super::progress::Progress;
-use crate::db::{Db, Transaction, Write};
+use crate::db::{Db, Scope, Transaction, Write};
 use crate::error::Result;
 
 /// Keeps each transaction short, so that a long recount holds up no submission.
@@ -35,33 +35,26 @@ pub struct Leaderboard {
     pub ranked: usize,
 }
 
-/// Ranks the learners who have a point and have chosen to be listed. Reads no more of them than it shows.
 pub async fn seen_by(db: &Db, user_id: i64, first_places: u32) -> Result<Leaderboard> {
     recount(db).await?;
-    // One statement, so that the places and the counts are of one moment. The plus sign keeps SQLite from walking
-    // the whole index for the sake of its order.
-    let query = sqlx::query!(
-        r#"SELECT t.user_id AS "user_id!", u.name AS "name!", t.problems AS "problems!", t.points AS "points!",
-                  (SELECT 1 + coalesce(sum(learners), 0) FROM leaderboard_tiers WHERE points > t.points) AS "rank!: u32",
-                  (SELECT sum(learners) FROM leaderboard_tiers) AS "ranked!: u32"
-           FROM leaderboard_totals t JOIN users u ON u.id = t.user_id
-           WHERE t.user_id = ?
-              OR t.user_id IN (SELECT user_id FROM leaderboard_totals ORDER BY points DESC, name_key LIMIT ?)
-           ORDER BY +t.points DESC, t.name_key"#,
-        user_id,
-        first_places,
+    let ranking = db.cached("leaderboard", Scope::Leaderboard, (), ranking(db)).await?;
+    let (first, rest) = ranking.split_at(ranking.len().min(first_places as usize));
+    let places = first.iter().chain(rest.iter().find(|place| place.user_id == user_id)).cloned().collect();
+    let listed = is_listed(db, user_id).await?;
+    Ok(Leaderboard { enabled: is_enabled(db).await?, listed, places, ranked: ranking.len() })
+}
+
+/// The learners who have a point and have chosen to be listed.
+async fn ranking(db: &Db) -> Result<Arc<[Place]>> {
+    let query = sqlx::query_as!(
+        Place,
+        r#"SELECT rank() OVER (ORDER BY sum(l.ways) DESC) AS "rank!: u32", u.id AS "user_id!", u.name AS "name!",
+                  count(*) AS "problems!: i64", sum(l.ways) AS "points!: i64"
+           FROM users u JOIN leaderboard_points l ON l.user_id = u.id JOIN problems p ON p.id = l.problem_id
+           WHERE u.on_leaderboard AND u.role = 'learner' AND NOT u.disabled AND p.published
+           GROUP BY u.id ORDER BY 1, u.name_key"#,
     );
-    let rows = query.fetch_all(db.read()).await?;
-    let ranked = rows.first().map_or(0, |row| row.ranked as usize);
-    let entries = rows.into_iter().map(|row| Entry {
-        rank: row.rank,
-        user_id: row.user_id,
-        name: row.name,
-        problems: row.problems,
-        points: row.points,
-    });
-    let entries = entries.collect();
-    Ok(Leaderboard { enabled: is_enabled(db).await?, listed: is_listed(db, user_id).await?, entries, ranked })
+    Ok(query.fetch_all(db.read()).await?.into())
 }
 
 /// Keeps the next reader from paying for all the judgings since the last one.
@@ -132,7 +125,6 @@ async fn changes_of(db: &Db, user_id: i64) -> Result<Vec<Change>> {
     Ok(solved.into_iter().map(|(problem_id, ways)| Change { user_id, problem_id, ways }).collect())
 }
 
-/// A batched write, so that a reading of the board makes no cache stale.
 struct Recounted {
     changes: Vec<Change>,
     /// The last judging counted, once the recount is whole.

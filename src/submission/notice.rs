@@ -16,7 +16,6 @@ pub struct Cause<'a> {
 
 /// Tells the submission's author, or their whole team, that its current judging has replaced the one before.
 pub async fn send(tx: &mut Transaction, submission: PublicId, cause: Cause<'_>) -> Result<()> {
-    tx.widen(Scope::Site);
     let (before, after) = cause.grade.unzip();
     sqlx::query!(
         "INSERT INTO notices (user_id, old_id, new_id, reason, failed_test, grade_before, grade_after)
@@ -153,6 +152,6 @@ impl Waiting {
             );
             Ok(query.fetch_one(db.read()).await?)
         };
-        db.cached("notices and rejudges waiting", Scope::Site, user_id, read).await
+        db.cached("notices and rejudges waiting", Scope::Rejudges, user_id, read).await
     }
 }

@@ -65,7 +65,6 @@ impl Write for Deal {
     async fn apply(&self, tx: &mut Transaction) -> Result<Question> {
         // Another tab may have been dealt one in the meantime.
         let dealt = find_open(&mut **tx, self.user_id, self.problem_id, self.kind).await?;
-        tx.widen(Scope::WorkOf(self.user_id));
         if let Some(dealt) = dealt {
             let id = dealt.question.id;
             if let Some(question) = dealt.for_all_of(&self.during) {

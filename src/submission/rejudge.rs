@@ -15,7 +15,7 @@ use sqlx::types::Json;
 use super::worker::Job;
 use super::{Dispatcher, Kind};
 use crate::account::name;
-use crate::db::{PublicId, Scope, Time, Transaction};
+use crate::db::{PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::judge::{Report, Verdict};
 use crate::queue;
@@ -117,23 +117,7 @@ pub(super) async fn record(
     )
     .execute(&mut **tx)
     .await?;
-    // Pages keep their count of the rejudges that wait for a decision, and its first change makes this one of them.
-    if is_only_change(tx, rejudge_id, submission).await? {
-        tx.widen(Scope::Site);
-    }
     Ok(())
-}
-
-async fn is_only_change(tx: &mut Transaction, rejudge_id: i64, submission: PublicId) -> Result<bool> {
-    let query = sqlx::query_scalar!(
-        r#"SELECT NOT EXISTS (SELECT 1 FROM rejudge_effects
-                              WHERE rejudge_id = ?1 AND submission_id != s.id AND effect = 'changed') AS "is_only!: bool"
-           FROM submissions s JOIN rejudge_effects e ON e.submission_id = s.id
-           WHERE e.rejudge_id = ?1 AND s.public_id = ?2 AND e.effect = 'changed'"#,
-        rejudge_id,
-        submission,
-    );
-    Ok(query.fetch_optional(&mut **tx).await?.unwrap_or(false))
 }
 
 /// The first test that fails now and did not before, or else the first that fails. Of a suite, its first wrong case.

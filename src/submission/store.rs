@@ -5,7 +5,7 @@ use sqlx::types::Json;
 use super::attempts::Attempts;
 use super::search;
 use super::{Submission, Work};
-use crate::db::{Db, PublicId, Scope, Time, Transaction};
+use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::judge::Report;
 
@@ -38,7 +38,6 @@ pub async fn insert(tx: &mut Transaction, new: NewSubmission<'_>) -> Result<Publ
     let public_id = PublicId::random();
     let kind = new.work.kind();
     let work = Json(new.work);
-    widen(tx, new.user_id, new.receipt.team_id);
     if let Some(assignment_id) = new.receipt.assignment_id.filter(|_| new.receipt.is_limited) {
         let attempts = Attempts { assignment_id, user_id: new.user_id, problem_id: new.problem_id, kind };
         attempts.require_one_left(&mut **tx).await?;
@@ -76,11 +75,9 @@ pub async fn record_judging(tx: &mut Transaction, id: PublicId, version_id: i64,
     let now = Time::now();
     let json = Json(report);
     let misconception = report.diagnosis.as_ref().map(|diagnosis| &diagnosis.id);
-    let judged = sqlx::query!(
-        r#"INSERT INTO judgings (submission_id, version_id, current, verdict, score, misconception, created_at, report)
-           VALUES ((SELECT id FROM submissions WHERE public_id = ?), ?, 1, ?, ?, ?, ?, ?)
-           RETURNING (SELECT user_id FROM submissions WHERE id = submission_id) AS "user_id!: i64",
-                     (SELECT team_id FROM submissions WHERE id = submission_id) AS "team_id?: i64""#,
+    sqlx::query!(
+        "INSERT INTO judgings (submission_id, version_id, current, verdict, score, misconception, created_at, report)
+         VALUES ((SELECT id FROM submissions WHERE public_id = ?), ?, 1, ?, ?, ?, ?, ?)",
         id,
         version_id,
         verdict,
@@ -89,20 +86,7 @@ pub async fn record_judging(tx: &mut Transaction, id: PublicId, version_id: i64,
         now,
         json,
     )
-    .fetch_one(&mut **tx)
+    .execute(&mut **tx)
     .await?;
-    widen(tx, judged.user_id, judged.team_id);
     Ok(())
-}
-
-fn widen(tx: &mut Transaction, user_id: i64, team_id: Option<i64>) {
-    tx.widen(Scope::WorkOf(user_id));
-    if team_id.is_some() {
-        tx.widen(Scope::Standings);
-    }
-}
-
-/// However large it is, so it is for the queue's workers, whose number is bounded.
-pub async fn find(db: &Db, id: PublicId) -> Result<Submission> {
-    search::whole(db, id, Vec::new(), None).await
 }

@@ -7,7 +7,7 @@ use sqlx::types::Json;
 use super::Dispatcher;
 use super::worker::Job;
 use crate::catalog::StoredProblem;
-use crate::db::{Db, PublicId, Scope, Time, Transaction};
+use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::judge::TrialReport;
 use crate::judge::code::{self, Code};
@@ -44,7 +44,7 @@ impl Dispatcher {
         }
         let program_input = code::prepare_input(&problem.spec, typed)?;
 
-        let mut tx = self.db.write_within(Scope::Uncached).await?;
+        let mut tx = self.db.write_tracked().await?;
         let id = PublicId::random();
         let now = Time::now();
         let code = Json(code);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::live::{Live, Status};
 use super::{Work, fault, hack, rejudge, store, trial};
 use crate::catalog::{Catalog, StoredProblem};
-use crate::db::{Db, PublicId, Scope, Transaction};
+use crate::db::{Db, PublicId, Transaction};
 use crate::error::Result;
 use crate::judge::Verdict;
 use crate::judge::code::Judge;
@@ -158,10 +158,7 @@ impl Handler for Worker {
             }
             (Done::Report(report), _) => fault::record(tx, job.subject(), outcome.version_id, report).await,
             (Done::Trial(report), _) => trial::record(tx, job.subject(), report).await,
-            (Done::Hack(finding), _) => {
-                tx.widen(Scope::Site);
-                hack::record(tx, job.subject(), finding).await
-            }
+            (Done::Hack(finding), _) => hack::record(tx, job.subject(), finding).await,
         }
     }
 

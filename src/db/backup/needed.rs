@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::bail;
 use sqlx::Connection;
 
-use crate::db::upgrade::connect_to_read;
+use crate::db::format::connect_to_read;
 use crate::db::{FileId, named};
 
 const NAMED_IN_A_REFUSAL: usize = 5;

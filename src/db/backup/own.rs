@@ -13,7 +13,7 @@ use zip::ZipArchive;
 
 use super::{BACKUPS_FOLDER, BEFORE_RESTORE, BEFORE_UPGRADE, DRAFT_PREFIX};
 use crate::db::files::sync_folder;
-use crate::db::upgrade::connect_to_read;
+use crate::db::format::connect_to_read;
 use crate::db::{DATABASE_FILE, Db};
 
 impl Db {

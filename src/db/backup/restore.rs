@@ -16,7 +16,7 @@ use zip::ZipArchive;
 use super::needed::{IfLost, lost_files};
 use super::{BEFORE_RESTORE, Entry, LAYOUT, MANIFEST_FILE, Manifest, Progress, check_database, new_path};
 use crate::db::files::sync_folder;
-use crate::db::upgrade::{Format, connect_alone, format_of};
+use crate::db::format::{Format, connect_alone, format_of};
 use crate::db::{DATABASE_FILE, FILES_FOLDER, FileStore, create_folder, lock_for_serving};
 
 const MAX_MANIFEST_MIB: u64 = 256;
