@@ -52,18 +52,18 @@ impl Policy {
         let rows = in_force::open_to(&self.db, user_id, now).await?;
         let assignments = Assignment::with_ids(&self.db, &rows.iter().map(|row| row.id).collect::<Vec<_>>()).await?;
         let schedules = Schedules::load(&self.db, &assignments, Some(user_id)).await?;
-        let mut assignments: Vec<ActiveAssignment> = Vec::new();
+        let mut all: Vec<ActiveAssignment> = Vec::new();
         for assignment in assignments {
             let section = rows.iter().find(|row| row.id == assignment.id).map_or("", |row| &row.section);
             let schedule = schedules.of(&assignment, user_id, section);
-            let class = match assignments.iter().find(|active| active.class.id == assignment.class_id) {
+            let class = match all.iter().find(|active| active.class.id == assignment.class_id) {
                 Some(active) => active.class.clone(),
                 None => Class::get(&self.db, assignment.class_id).await?,
             };
-            assignments.push(ActiveAssignment { class, assignment, schedule, phase: schedule.phase(now) });
+            all.push(ActiveAssignment { class, assignment, schedule, phase: schedule.phase(now) });
         }
-        assignments.sort_by_key(|active| active.schedule.due_at);
-        Ok(assignments)
+        all.sort_by_key(|active| active.schedule.due_at);
+        Ok(all)
     }
 
     /// Work goes where it says, or else to the user's team while that competes on its problem, or else goes

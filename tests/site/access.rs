@@ -1,7 +1,7 @@
 //! An instructor reaches only their own problems and learners.
 
 use crate::accounts::user_path;
-use crate::support::{Class, Client, Site, texts};
+use crate::support::{Class, Site, texts};
 
 const COPY: &str = "/admin/problems/stone-game-copy";
 
