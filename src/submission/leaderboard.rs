@@ -39,15 +39,15 @@ pub async fn seen_by(db: &Db, user_id: i64, first_places: u32) -> Result<Leaderb
     recount(db).await?;
     let ranking = db.cached("leaderboard", Scope::Leaderboard, (), ranking(db)).await?;
     let (first, rest) = ranking.split_at(ranking.len().min(first_places as usize));
-    let places = first.iter().chain(rest.iter().find(|place| place.user_id == user_id)).cloned().collect();
+    let entries = first.iter().chain(rest.iter().find(|entry| entry.user_id == user_id)).cloned().collect();
     let listed = is_listed(db, user_id).await?;
-    Ok(Leaderboard { enabled: is_enabled(db).await?, listed, places, ranked: ranking.len() })
+    Ok(Leaderboard { enabled: is_enabled(db).await?, listed, entries, ranked: ranking.len() })
 }
 
 /// The learners who have a point and have chosen to be listed.
-async fn ranking(db: &Db) -> Result<Arc<[Place]>> {
+async fn ranking(db: &Db) -> Result<Arc<[Entry]>> {
     let query = sqlx::query_as!(
-        Place,
+        Entry,
         r#"SELECT rank() OVER (ORDER BY sum(l.ways) DESC) AS "rank!: u32", u.id AS "user_id!", u.name AS "name!",
                   count(*) AS "problems!: i64", sum(l.ways) AS "points!: i64"
            FROM users u JOIN leaderboard_points l ON l.user_id = u.id JOIN problems p ON p.id = l.problem_id

@@ -90,3 +90,8 @@ pub async fn record_judging(tx: &mut Transaction, id: PublicId, version_id: i64,
     .await?;
     Ok(())
 }
+
+/// However large it is, so it is for the queue's workers, whose number is bounded.
+pub async fn find(db: &Db, id: PublicId) -> Result<Submission> {
+    search::whole(db, id, Vec::new(), None).await
+}
