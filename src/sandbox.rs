@@ -11,7 +11,8 @@ mod tests;
 #[cfg(not(target_os = "linux"))]
 mod unsupported;
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 pub use level::Level;
@@ -88,4 +89,12 @@ impl Sandbox {
     pub fn launcher(&self) -> io::Result<Launcher> {
         Launcher::start(&self.protection, &self.hidden)
     }
+}
+
+/// A file in memory from which a run can read `bytes`.
+pub fn input_file(bytes: &[u8]) -> io::Result<File> {
+    let mut file = memory_file()?;
+    file.write_all(bytes)?;
+    file.rewind()?;
+    Ok(file)
 }

@@ -4,18 +4,13 @@ use std::path::{Component, Path};
 
 use anyhow::ensure;
 
-use super::blame::require_room;
-use super::declaration::{Build, Built, Tool};
-use super::discovery::Unusable;
-use super::tokens::{Tokens, clean};
-use super::toolchain::{OWN_BUILD, why_stopped, work_folder};
-use super::{Language, Program, Shape, Toolchains};
+use super::builder::{Builder, BundledFile, OWN_BUILD, StepResult, require_room, why_stopped};
+use super::discovery::{Toolchains, Unusable};
+use super::id::Language;
+use super::program::Program;
 use crate::problem::signature::Signature;
-use crate::sandbox::{Ending, Finished, Launcher};
+use crate::sandbox::{Ending, Launcher};
 use crate::text;
-
-/// A path within the program, and the file's bytes.
-pub type BundledFile = (String, Vec<u8>);
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum NotBuilt {
@@ -37,68 +32,51 @@ impl Toolchains {
         let stays_inside = |name: &str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         ensure!(files.iter().all(|(name, _)| stays_inside(name)), "a program's file lies outside its folder");
         if files.iter().any(|(name, _)| name == "build" || name == "run") {
-            return self.run_build_script(launcher, files);
+            return run_build_script(Builder { others: files, ..self.builder(launcher) });
         }
-        let (language, main) = match main_source(files) {
+        let (language, main, source) = match main_source(files) {
             Ok(found) => found,
             Err(not_built) => return Ok(Err(not_built)),
         };
-        let toolchain = match self.status(language) {
+        let installation = match self.status(language) {
             Err(Unusable::Missing(_)) => return Ok(Err(NotBuilt::NoToolchain(language.label().into()))),
             status => status?,
         };
-        let others: Vec<_> = files.iter().filter(|file| file.0 != main.0).cloned().collect();
-        let source = match text::decode(&main.1) {
-            Ok(source) => clean(&source, language.declaration().syntax),
-            Err(not_text) => return Ok(Err(NotBuilt::CompileError(not_text.to_string()))),
-        };
-        let compiled = self.compile_fairly(launcher, &toolchain, |launcher| {
-            self.compile_with(launcher, &toolchain, &source, &others, signature, OWN_BUILD)
-        })?;
+        let others: Vec<_> = files.iter().filter(|(name, _)| name != main).cloned().collect();
+        let builder = Builder { others: &others, ..self.builder(launcher) };
+        let compiled = self.compile_checked(builder, &installation, &source, signature)?;
         Ok(compiled.program.ok_or(NotBuilt::CompileError(compiled.messages)))
-    }
-
-    fn run_build_script(
-        &self,
-        launcher: &mut Launcher,
-        files: &[BundledFile],
-    ) -> anyhow::Result<Result<Program, NotBuilt>> {
-        // The shell runs a script that has no `#!` line, and hands any other to its interpreter.
-        let command =
-            ["/bin/sh", "-c", "if [ -e build ]; then ./build || exit; fi; [ -e run ] || ! echo 'there is no run file'"];
-        let build = Build { command: command.map(String::from).into(), ..Build::default() };
-        let (scratch, Finished { ending, .. }, mut said) = self.build(launcher, None, &build, files, OWN_BUILD)?;
-        if ending != Ending::Exited(0) {
-            require_room(&said)?;
-            said.extend(why_stopped(ending, OWN_BUILD));
-            return Ok(Err(NotBuilt::CompileError(said)));
-        }
-        let folder = work_folder(&scratch);
-        let tool = Tool { program: "/bin/sh".into(), home: folder.clone(), options: Vec::new() };
-        Ok(Ok(Program::new(None, Shape::Program, Built { tool, folder, entry: Vec::new() }, scratch)?))
     }
 }
 
-/// The file where the program starts: the one named main, else the first that has an entry point.
-fn main_source(files: &[BundledFile]) -> Result<(Language, &BundledFile), NotBuilt> {
+fn run_build_script(mut builder: Builder) -> anyhow::Result<Result<Program, NotBuilt>> {
+    // The shell runs a script that has no `#!` line, and hands any other to its interpreter.
+    let script = "if [ -e build ]; then ./build || exit; fi; [ -e run ] || ! echo 'there is no run file'";
+    let command = ["/bin/sh", "-c", script].map(String::from);
+    let StepResult { scratch, finished, mut said } = builder.run(None, &command, &[])?;
+    if finished.ending != Ending::Exited(0) {
+        require_room(&said)?;
+        said.extend(why_stopped(finished.ending, OWN_BUILD));
+        return Ok(Err(NotBuilt::CompileError(said)));
+    }
+    Ok(Ok(Program::new(None, scratch)?))
+}
+
+/// The name and text of the file where the program starts: the one named main, else the first with an entry point.
+fn main_source(files: &[BundledFile]) -> Result<(Language, &str, String), NotBuilt> {
     let sources = files.iter().filter_map(|file| Some((Language::of_file(&file.0)?, file)));
     let rank = |(language, (name, bytes)): &(Language, &BundledFile)| {
-        let declaration = language.declaration();
-        let source = text::decode(bytes).unwrap_or_default();
-        let is_named_main = name.to_lowercase().trim_start_matches('_').starts_with("main");
-        (!is_named_main, !Tokens::new(&source, declaration.syntax).has_any(declaration.entry_points))
+        let entry_points = language.toolchain().driver.as_ref().map_or(&[][..], |driver| driver.entry_points);
+        let has_entry_point = language.tokens(&text::decode(bytes).unwrap_or_default()).has_any(entry_points);
+        (!name.to_lowercase().trim_start_matches('_').starts_with("main"), !has_entry_point)
     };
-    let Some((language, main)) = sources.min_by_key(rank) else {
+    let Some((language, (name, bytes))) = sources.min_by_key(rank) else {
         let ending = files.iter().find_map(|(name, _)| name.rsplit_once('.')).map_or("", |(_, ending)| ending);
         return Err(NotBuilt::NoToolchain(format!("the language of .{ending} files")));
     };
-    if text::decode(&main.1)
-        .unwrap_or_default()
-        .lines()
-        .next()
-        .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
-    {
+    let source = text::decode(bytes).map_err(|not_text| NotBuilt::CompileError(not_text.to_string()))?;
+    if source.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2")) {
         return Err(NotBuilt::NoToolchain("Python 2".into()));
     }
-    Ok((language, main))
+    Ok((language, name, source.into_owned()))
 }

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use super::declaration::{Declaration, Tool};
 use super::fingerprint;
+use super::tool::Tool;
+use super::toolchain::Toolchain;
 
 const SPEED_CACHE: &str = "speed-cache";
 /// The names of the speed cache's fingerprints.
@@ -61,36 +62,36 @@ fn private_temporary_folder() -> io::Result<PathBuf> {
 }
 
 /// What is kept about one installation.
-pub struct Entry {
+pub struct CacheEntry {
     folder: PathBuf,
 }
 
-impl Entry {
+impl CacheEntry {
     /// The folder's name changes with the tool's file and with all that we ask of it.
-    pub fn new(cache: &Path, declaration: &Declaration, tool: &Tool) -> Entry {
+    pub fn new(cache: &Path, toolchain: &Toolchain, tool: &Tool) -> CacheEntry {
         let file = fs::metadata(&tool.program).map(|found| (found.len(), found.modified().ok())).ok();
-        let recipe = declaration.speed_cache.map(|build| build(tool)).map(|build| (build.files, build.command));
-        let facts = (env!("CARGO_PKG_VERSION"), tool, file, declaration.self_test, recipe);
+        let Toolchain { id, flags, compile, run, self_test, speed_cache, .. } = toolchain;
+        let facts = (env!("CARGO_PKG_VERSION"), tool, file, flags, compile, run, self_test, speed_cache);
         let fingerprint = hex::encode(&Sha256::digest(format!("{facts:?}"))[..8]);
-        Entry { folder: cache.join("toolchains").join(format!("{}-{fingerprint}", declaration.id)) }
+        CacheEntry { folder: cache.join("toolchains").join(format!("{id}-{fingerprint}")) }
     }
 
-    /// The version that `remember` was given under this name.
-    pub fn recall(&self, name: &str) -> Option<String> {
+    /// The text of the note with this name.
+    pub fn read_note(&self, name: &str) -> Option<String> {
         fs::read_to_string(self.folder.join(name)).ok().filter(|text| !text.is_empty())
     }
 
     /// A failure to write costs only another self-test.
-    pub fn remember(&self, name: &str, text: &str) {
+    pub fn write_note(&self, name: &str, text: &str) {
         let _ = fs::create_dir_all(&self.folder).and_then(|()| fs::write(self.folder.join(name), text));
     }
 
-    pub fn forget(&self, name: &str) {
+    pub fn remove_note(&self, name: &str) {
         let _ = fs::remove_file(self.folder.join(name));
     }
 
-    /// How long ago `remember` was given this name.
-    pub fn age_of(&self, name: &str) -> Option<Duration> {
+    /// How long ago the note was written.
+    pub fn age_of_note(&self, name: &str) -> Option<Duration> {
         fs::metadata(self.folder.join(name)).ok()?.modified().ok()?.elapsed().ok()
     }
 
@@ -101,8 +102,8 @@ impl Entry {
     /// None unless there is a speed cache that looks as it did when it was built. Its bytes are read only in doubt.
     pub fn speed_cache_outline(&self) -> Option<String> {
         let outline = fingerprint::outline(&self.folder.join(SPEED_CACHE)).ok()?;
-        if self.recall(OUTLINE).as_ref() != Some(&outline) {
-            self.verify_speed_cache(&outline).then(|| self.remember(OUTLINE, &outline))?;
+        if self.read_note(OUTLINE).as_ref() != Some(&outline) {
+            self.verify_speed_cache(&outline).then(|| self.write_note(OUTLINE, &outline))?;
         }
         Some(outline)
     }
@@ -113,23 +114,23 @@ impl Entry {
         if !fingerprint::outline(&folder).is_ok_and(|now| now == outline) {
             return false;
         }
-        let is_whole = fingerprint::contents(&folder).is_ok_and(|contents| self.recall(CONTENTS) == Some(contents));
+        let is_whole = fingerprint::contents(&folder).is_ok_and(|contents| self.read_note(CONTENTS) == Some(contents));
         if !is_whole {
             tracing::warn!(folder = %folder.display(), "a damaged speed cache is removed");
-            self.forget(OUTLINE);
+            self.remove_note(OUTLINE);
             let _ = fs::remove_dir_all(folder);
         }
         is_whole
     }
 
     /// The right to build the speed cache, unless another process has it. It ends with the process.
-    pub fn claim(&self) -> Option<File> {
+    pub fn try_lock(&self) -> Option<File> {
         fs::create_dir_all(&self.folder).ok()?;
         File::create(self.folder.join("lock")).ok().filter(|lock| lock.try_lock().is_ok())
     }
 
     /// The cache appears whole or not at all.
-    pub fn install_speed_cache(&self, _claim: &File, built: &Path) -> io::Result<()> {
+    pub fn install_speed_cache(&self, _lock: &File, built: &Path) -> io::Result<()> {
         let partial = self.folder.join("partial");
         let install = || {
             copy_folder(built, &partial)?;

@@ -32,14 +32,7 @@ pub fn compiled_tokens(source: &str, syntax: Syntax) -> Tokens<'_> {
             skipped_from = (conditions.last() == Some(&Some(false))).then_some(conditions.len());
         }
     }
-    let mut tokens = Tokens { all };
-    let mut depth = 0usize;
-    for token in &mut tokens.all {
-        depth = depth.saturating_sub((token.text == "}").into());
-        token.depth = depth;
-        depth += usize::from(token.text == "{");
-    }
-    tokens
+    tokens.with(all)
 }
 
 fn holds(condition: &[&str], set_here: &HashSet<&str>) -> Option<bool> {

@@ -2,11 +2,13 @@
 
 use std::fs::File;
 use std::io::{Read, Seek};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use super::declaration::Built;
-use super::{Language, Shape, fingerprint, messages};
-use crate::sandbox::{self, Ending, Launcher, Limits, Run, ScratchDir, WorkDir};
+use super::id::Language;
+use super::tool::Tool;
+use super::{fingerprint, messages};
+use crate::sandbox::{self, Ending, Launcher, Limits, Run, ScratchDir};
 
 const PROCESSES: u32 = 64;
 /// 500, and room for a runtime's own.
@@ -19,12 +21,18 @@ const DEBUG_PRINT_BYTES: u64 = 64 << 20;
 
 pub struct Program {
     /// None for a package's own `run` script.
-    language: Option<Language>,
-    shape: Shape,
-    built: Built,
+    start: Option<Start>,
     scratch: ScratchDir,
     /// Of its folder, as it was built.
     outline: String,
+}
+
+/// How a program in one of our languages is started.
+pub(super) struct Start {
+    pub language: Language,
+    pub tool: Tool,
+    pub entry: String,
+    pub is_function: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,55 +62,47 @@ fn tells_of_dead_thread(error_output: &str) -> bool {
     THREAD_DIED.iter().any(|sign| error_output.contains(sign))
 }
 
+pub(super) fn build_folder(scratch: &ScratchDir) -> PathBuf {
+    scratch.path().join("build")
+}
+
 impl Program {
-    pub(super) fn new(
-        language: Option<Language>,
-        shape: Shape,
-        built: Built,
-        scratch: ScratchDir,
-    ) -> std::io::Result<Self> {
-        Ok(Self { outline: fingerprint::outline(&built.folder)?, language, shape, built, scratch })
+    pub(super) fn new(start: Option<Start>, scratch: ScratchDir) -> std::io::Result<Self> {
+        Ok(Self { outline: fingerprint::outline(&build_folder(&scratch))?, start, scratch })
     }
 
     /// False if something has removed or changed its files since it was built.
     pub fn is_intact(&self) -> bool {
-        fingerprint::outline(&self.built.folder).is_ok_and(|outline| outline == self.outline)
+        fingerprint::outline(&build_folder(&self.scratch)).is_ok_and(|outline| outline == self.outline)
     }
 
     pub fn language(&self) -> Option<Language> {
-        self.language
+        self.start.as_ref().map(|start| start.language)
     }
 
-    fn sandbox_run(&self, [stdin, stdout, stderr]: [File; 3], limits: RunLimits) -> Run {
-        let command = match self.language {
-            Some(language) => (language.declaration().launch)(&self.built, limits.memory_bytes >> 20),
+    fn sandbox_run(&self, streams: [File; 3], limits: RunLimits) -> Run {
+        let RunLimits { cpu, memory_bytes, output_bytes } = limits;
+        let folder = build_folder(&self.scratch);
+        let command = match &self.start {
+            Some(it) => it.language.toolchain().run_command(&it.tool, &folder, &it.entry, memory_bytes >> 20),
             // Through the shell, so that a script with no `#!` line runs too.
-            None => ["/bin/sh", "-c", r#"exec "$0" "$@""#, &self.built.path("run")].map(String::from).into(),
+            None => {
+                ["/bin/sh", "-c", r#"exec "$0" "$@""#, &folder.join("run").to_string_lossy()].map(String::from).into()
+            }
         };
-        let mut command = command.into_iter();
-        Run {
-            program: command.next().unwrap_or_default().into(),
-            args: command.map(Into::into).collect(),
-            readable: vec![self.built.folder.clone(), self.built.tool.home.clone()],
-            work: WorkDir::Scratch,
-            stdin: stdin.into(),
-            stdout: stdout.into(),
-            stderr: stderr.into(),
-            limits: Limits {
-                cpu: limits.cpu,
-                wall: limits.cpu * 2 + Duration::from_secs(1),
-                memory_bytes: limits.memory_bytes,
-                stack_bytes: limits.memory_bytes,
-                processes: PROCESSES,
-                threads: THREADS,
-                output_bytes: match self.shape {
-                    Shape::Function => limits.output_bytes.max(DEBUG_PRINT_BYTES),
-                    Shape::Program => limits.output_bytes,
-                },
-                scratch_bytes: SCRATCH_BYTES,
-            },
-            interaction: None,
-        }
+        let is_function = self.start.as_ref().is_some_and(|start| start.is_function);
+        let limits = Limits {
+            cpu,
+            wall: cpu * 2 + Duration::from_secs(1),
+            memory_bytes,
+            stack_bytes: memory_bytes,
+            processes: PROCESSES,
+            threads: THREADS,
+            output_bytes: if is_function { output_bytes.max(DEBUG_PRINT_BYTES) } else { output_bytes },
+            scratch_bytes: SCRATCH_BYTES,
+        };
+        let readable = [folder].into_iter().chain(self.start.iter().map(|start| start.tool.home.clone())).collect();
+        Run { readable, ..Run::new(&command, streams, limits) }
     }
 
     pub fn run(&self, launcher: &mut Launcher, stdin: File, limits: RunLimits) -> anyhow::Result<Execution> {
@@ -129,8 +129,9 @@ impl Program {
         adjust(&mut run);
         let finished = launcher.run(run)?;
         let error_output = messages::read_bounded(&stderr)?;
-        let error_output = messages::tidy(&error_output, &[self.scratch.path(), &self.built.tool.home]);
-        let signs = self.language.map_or(&[][..], |language| language.declaration().out_of_memory);
+        let home = self.start.as_ref().map_or(self.scratch.path(), |start| &start.tool.home);
+        let error_output = messages::tidy(&error_output, &[self.scratch.path(), home]);
+        let signs = self.language().map_or(&[][..], |language| language.toolchain().out_of_memory);
         let died = match finished.ending {
             Ending::Exited(1..) | Ending::Signalled(_) => true,
             Ending::Exited(_) | Ending::WallLimit => tells_of_dead_thread(&error_output),

@@ -1,9 +1,11 @@
-use std::io::{Seek, Write};
 use std::time::Duration;
 
+use super::builder::Compiled;
+use super::driver::{Build, Source};
+use super::tool::Tool;
 use super::*;
-use crate::problem::signature::{Parameter, Type};
-use crate::sandbox::{self, Ending, Sandbox};
+use crate::problem::signature::{Parameter, Signature, Type};
+use crate::sandbox::{self, Ending, Launcher, Sandbox};
 
 const VALUES: [(Type, &str); 8] = [
     (Type::Bool, "false"),
@@ -26,30 +28,49 @@ fn returning(language: Language, signature: &Signature, name: &str, is_array: bo
     language.starter(Some(signature)).replacen(blank, &statement, 1)
 }
 
+fn toolchains() -> (Toolchains, Launcher) {
+    let sandbox = Sandbox::detect(&sandbox::Settings::default()).unwrap();
+    (Toolchains::new(sandbox.clone(), &Settings { cache: None, compile_seconds: 60 }), sandbox.launcher().unwrap())
+}
+
+fn output(launcher: &mut Launcher, compiled: Compiled, input: &str) -> String {
+    let program = compiled.program.unwrap_or_else(|| panic!("{}", compiled.messages));
+    let limits = RunLimits { cpu: Duration::from_secs(10), memory_bytes: 256 << 20, output_bytes: 1024 };
+    let run = program.run(launcher, sandbox::input_file(input.as_bytes()).unwrap(), limits).unwrap();
+    assert_eq!(run.ending, Ending::Exited(0), "{}", run.error_output);
+    String::from_utf8(run.output).unwrap()
+}
+
 #[test]
 fn every_type_goes_in_and_comes_out_in_every_language() {
-    let sandbox = Sandbox::detect(&sandbox::Settings::default()).unwrap();
-    let toolchains = Toolchains::new(sandbox.clone(), &Settings { cache: None, compile_seconds: 60 });
-    let launcher = &mut sandbox.launcher().unwrap();
+    let (toolchains, mut launcher) = toolchains();
     let parameters: Vec<_> =
         VALUES.iter().enumerate().map(|(i, &(kind, _))| Parameter { name: format!("given{i}"), kind }).collect();
     let case = VALUES.map(|(_, text)| text).join("\n");
     for language in Language::ALL {
         for (parameter, (returns, text)) in parameters.iter().zip(VALUES) {
             let signature = Signature { name: "pickOne".into(), parameters: parameters.clone(), returns };
-            let source = returning(language, &signature, &parameter.name, declaration::element(returns).1);
-            let compiled =
-                toolchains.compile(launcher, language, &source, Some(&signature), &Default::default()).unwrap();
-            let program = compiled.program.unwrap_or_else(|| panic!("{source}\n{}", compiled.messages));
-            let mut input = sandbox::memory_file().unwrap();
-            write!(input, "2\n{case}\n{case}").unwrap();
-            input.rewind().unwrap();
-            let limits = RunLimits { cpu: Duration::from_secs(10), memory_bytes: 256 << 20, output_bytes: 1024 };
-            let run = program.run(launcher, input, limits).unwrap();
-            let seen = (run.ending, String::from_utf8_lossy(&run.output).into_owned());
-            assert_eq!(seen, (Ending::Exited(0), format!("{text}\n{text}\n")), "{source}\n{}", run.error_output);
+            let source = returning(language, &signature, &parameter.name, driver::element(returns).1);
+            let compiled = toolchains.compile(&mut launcher, language, &source, Some(&signature), &Default::default());
+            let printed = output(&mut launcher, compiled.unwrap(), &format!("2\n{case}\n{case}"));
+            assert_eq!(printed, format!("{text}\n{text}\n"), "{source}");
         }
     }
+}
+
+#[test]
+fn a_language_with_no_driver_takes_whole_programs_and_says_so() {
+    let (toolchains, mut launcher) = toolchains();
+    let language = Language::Driverless;
+    let signature = Signature { name: "stoneGame".into(), parameters: vec![], returns: Type::Bool };
+    let mut compile =
+        |source: &str| toolchains.compile(&mut launcher, language, source, Some(&signature), &Default::default());
+    let program = compile(&(language.starter(Some(&signature)) + "print(line[::-1])")).unwrap();
+    let function = compile("def stone_game(): return True").unwrap();
+    assert_eq!(function.messages, "Plain Python takes only whole programs: the judge does not call `stoneGame`.\n");
+    assert_eq!(program.messages, "");
+    assert_eq!(output(&mut launcher, program, "abc\n"), "cba\n");
+    assert_eq!(output(&mut launcher, function, "1\n"), "");
 }
 
 #[test]
@@ -59,23 +80,54 @@ fn a_language_has_one_name_in_json_and_in_forms() {
     }
 }
 
+/// All that the server does with a source before the sandbox has it. Gives whether it is a function.
+fn scan(language: Language, source: &str) -> Result<bool, String> {
+    let toolchain = language.toolchain();
+    let driver = toolchain.driver.as_ref().unwrap();
+    let signature = crate::problem::builtin::find("stone-game").unwrap().spec.signature.as_ref();
+    let source = tokens::clean(source, toolchain.syntax);
+    let tokens = &preprocessor::compiled_tokens(&source, toolchain.syntax);
+    let function = shape::classify(driver, tokens, signature)?;
+    let tool = &Tool { program: "tool".into(), home: "tool".into(), options: vec![] };
+    let mut build = Build { text: source.clone(), ..Build::default() };
+    let source = Source { tool, tokens, function, has_other_files: false };
+    (driver.wrap)(&source, &mut build).map(|()| source.function.is_some())
+}
+
+#[test]
+fn the_longest_and_deepest_source_is_scanned_in_linear_work_on_a_small_stack() {
+    let scan_all = || {
+        for (language, function, filler) in [
+            (Language::C, "int stoneGame() {} int main() {}", "a("),
+            (Language::C, "int stoneGame() {}", "#if 1\n"),
+            (Language::Cpp, "int stoneGame() {}", "int stoneGame();"),
+            (Language::Cpp, "int stoneGame() {} int main() {}", "cin.tie("),
+            (Language::Java, "int stoneGame() {}", "class A { void main() {} "),
+            (Language::Java, "int stoneGame() {}", "a<"),
+            (Language::Python, "def stoneGame(): pass\n", "a = stdin.read\n"),
+            (Language::Rust, "fn stoneGame() {}", "/* "),
+            (Language::Javascript, "function stoneGame() {}", "stoneGame({"),
+        ] {
+            let source = function.to_owned() + &filler.repeat((256 << 10) / filler.len());
+            tokens::LOOKUPS.set(0);
+            assert_eq!(scan(language, &source), Ok(true), "{filler}");
+            assert!(tokens::LOOKUPS.get() < 200 * source.len(), "{filler}: {}", tokens::LOOKUPS.get());
+        }
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(scan_all).unwrap().join().unwrap();
+}
+
 #[test]
 fn any_jumble_of_source_is_classified_without_a_panic() {
     const PIECES: &str = "stoneGame stone_game class Solution main def fn impl ( ) { } [ ] < > \" ' ` \"\"\" /* */ // # \\ \n \t \
                           é 𝄞 ; : , = => . r#\" R\"( package public void cin input self import IO String define ifdef else endif stdin \u{a0}";
     let pieces: Vec<&str> = PIECES.split(' ').chain([" "; 8]).collect();
-    let signature = crate::problem::builtin::find("stone-game").unwrap().spec.signature.as_ref();
     let mut rng = crate::game::rng::Rng::new(3);
     let mut functions_found = 0;
     for _ in 0..4000 {
         let source: String = (0..rng.below(30)).map(|_| pieces[rng.below(pieces.len())]).collect();
-        for declaration in Language::ALL.map(Language::declaration) {
-            let source = tokens::clean(&source, declaration.syntax);
-            let tokens = preprocessor::compiled_tokens(&source, declaration.syntax);
-            if let Ok(Some(function)) = shape::classify(declaration, &tokens, signature) {
-                assert!(source.contains(function.name), "{source:?}");
-                functions_found += 1;
-            }
+        for language in Language::ALL {
+            functions_found += usize::from(scan(language, &source) == Ok(true));
         }
     }
     assert!(functions_found > 0);
@@ -85,7 +137,7 @@ fn any_jumble_of_source_is_classified_without_a_panic() {
 fn an_older_jdk_says_which_java_a_source_needs() {
     let home = tempfile::tempdir().unwrap();
     std::fs::write(home.path().join("release"), "JAVA_VERSION=\"21.0.2\"\n").unwrap();
-    let tool = &declaration::Tool { program: home.path().join("bin/javac"), home: home.path().into(), options: vec![] };
+    let tool = &Tool { program: home.path().join("bin/javac"), home: home.path().into(), options: vec![] };
     let classic = |body| format!("class A {{ public static void main(String... all) {{ {body} }} }}");
     for (source, needs) in [
         ("void main() {}".to_owned(), Some("compact source file")),
@@ -97,21 +149,16 @@ fn an_older_jdk_says_which_java_a_source_needs() {
         (format!("public class B {{ void main() {{}} }} {}", classic("new B().main();")), None),
         ("interface A { static void main(String[] args) {} }".to_owned(), None),
     ] {
+        let source = source + "\n";
         let tokens = &Language::Java.tokens(&source);
-        let job = declaration::Job {
-            tool,
-            source: &source,
-            tokens,
-            function: None,
-            speed_cache: None,
-            has_other_files: false,
-        };
-        match ((java::DECLARATION.build)(&job), needs) {
-            (Ok(build), None) => assert_eq!(build.entry, ["A"], "{source}"),
+        let mut build = Build::default();
+        let wrap = driver::java::DRIVER.wrap;
+        match (wrap(&Source { tool, tokens, function: None, has_other_files: false }, &mut build), needs) {
+            (Ok(()), None) => assert_eq!(build.entry, "A", "{source}"),
             (Err(said), Some(feature)) => {
                 assert!(["needs Java 25", feature, "has Java 21"].iter().all(|it| said.contains(it)), "{said}");
             }
-            (built, _) => panic!("{source}: {:?}", built.err()),
+            (built, _) => panic!("{source}: {built:?}"),
         }
     }
 }

@@ -1,4 +1,7 @@
 //! Just enough lexing to tell what a source defines: words and marks, without comments and strings.
+//!
+//! It runs in the server on what learners send, so nothing that reads tokens may recurse or take quadratic time. A
+//! parser's error recovery does both, and loses the structure of the broken or macro-laden source that we must take.
 
 use std::mem::take;
 
@@ -15,11 +18,13 @@ pub enum Syntax {
 pub struct Token<'a> {
     pub text: &'a str,
     pub offset: usize,
-    end: usize,
+    pub end: usize,
     /// Whether it is the first of its line. A backslash joins two lines.
     pub starts_line: bool,
     /// How many braces are open around it.
     pub depth: usize,
+    /// For a `(`, the index of its `)`.
+    partner: Option<usize>,
 }
 
 impl Token<'_> {
@@ -30,41 +35,75 @@ impl Token<'_> {
 
 pub struct Tokens<'a> {
     pub all: Vec<Token<'a>>,
+    pub syntax: Syntax,
+    /// Whether something runs on to the very end. In a cleaned source, that is a comment or literal left open.
+    is_cut_off: bool,
+}
+
+#[cfg(test)]
+thread_local! {
+    /// How often a token was looked at: a measure of work that does not depend on the machine.
+    pub static LOOKUPS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(source: &'a str, syntax: Syntax) -> Self {
         let mut all = Vec::<Token>::new();
         let mut offset = 0;
-        let mut depth = 0usize;
         let mut starts_line = true;
+        let mut is_cut_off = false;
         while let Some(first) = source[offset..].chars().next() {
             let rest = &source[offset..];
-            let length = if first.is_whitespace() {
+            is_cut_off = !first.is_whitespace();
+            let (length, text) = if first.is_whitespace() {
                 starts_line |= first == '\n' && !source[..offset].ends_with('\\');
-                first.len_utf8()
+                (first.len_utf8(), None)
             } else if let Some(length) = comment_length(rest, syntax) {
-                length
+                (length, None)
             } else if let Some(length) = literal_length(rest, syntax, all.last().map_or("(", |token| token.text)) {
                 // The one string that matters: it is how scripts often open their input.
-                let text = if rest[..length].contains("/dev/stdin") { "stdin" } else { "\"" };
-                all.push(Token { text, offset, end: offset + length, starts_line: take(&mut starts_line), depth });
-                length
+                (length, Some(if rest[..length].contains("/dev/stdin") { "stdin" } else { "\"" }))
             } else {
-                let word = rest.find(|it| !is_word_character(it)).unwrap_or(rest.len());
-                let text = &rest[..word.max(first.len_utf8())];
-                depth = depth.saturating_sub((text == "}").into());
-                all.push(Token { text, offset, end: offset + text.len(), starts_line: take(&mut starts_line), depth });
-                depth += usize::from(text == "{");
-                text.len()
+                let length = rest.find(|it| !is_word_character(it)).unwrap_or(rest.len()).max(first.len_utf8());
+                (length, Some(&rest[..length]))
             };
-            offset += length;
+            let end = offset + length;
+            if let Some(text) = text {
+                all.push(Token { text, offset, end, starts_line: take(&mut starts_line), depth: 0, partner: None });
+            }
+            offset = end;
         }
-        Self { all }
+        Self { all: Vec::new(), syntax, is_cut_off }.with(all)
+    }
+
+    /// These tokens of the same source, with their brackets matched.
+    pub(super) fn with(self, mut all: Vec<Token<'a>>) -> Self {
+        let mut depth = 0usize;
+        let mut open = Vec::new();
+        for i in 0..all.len() {
+            let text = all[i].text;
+            depth = depth.saturating_sub((text == "}").into());
+            all[i] = Token { depth, partner: None, ..all[i] };
+            match text {
+                "{" => depth += 1,
+                "(" => open.push(i),
+                ")" => open.pop().into_iter().for_each(|start| all[start].partner = Some(i)),
+                _ => {}
+            }
+        }
+        Self { all, ..self }
+    }
+
+    /// Whether a bracket, comment or literal is unmatched, so that what the source defines may have been missed.
+    pub fn is_malformed(&self) -> bool {
+        let count = |mark| self.find(mark).count();
+        self.is_cut_off || count("{") != count("}") || count("(") != count(")")
     }
 
     /// Empty past either end.
     pub fn text(&self, index: usize) -> &'a str {
+        #[cfg(test)]
+        LOOKUPS.set(LOOKUPS.get() + 1);
         self.all.get(index).map_or("", |token| token.text)
     }
 
@@ -102,38 +141,29 @@ impl<'a> Tokens<'a> {
         open.into_iter().flatten().collect()
     }
 
-    /// The comma-separated items between the parenthesis at `open` and its partner, and the index after that.
-    pub fn list(&self, open: usize) -> (Vec<Vec<&'a str>>, usize) {
-        const LONGEST: usize = 500;
-        let mut items = vec![Vec::new()];
+    /// What follows the parentheses that open at `open`. Empty if there are none.
+    pub fn after_list(&self, open: usize) -> &'a str {
+        self.all.get(open).and_then(|token| token.partner).map_or("", |close| self.text(close + 1))
+    }
+
+    /// The comma-separated items in the parentheses that open at `open`.
+    pub fn list(&self, open: usize) -> Vec<Vec<&'a str>> {
+        let close = self.all.get(open).and_then(|token| token.partner).unwrap_or(0);
+        let inside: Vec<_> = (open + 1..close).map(|i| self.text(i)).collect();
         let mut nesting = 0usize;
-        for i in open + 1..self.all.len().min(open + LONGEST) {
-            let text = self.text(i);
-            match text {
-                ")" if nesting == 0 => {
-                    items.retain(|item| !item.is_empty() && item[..] != ["void"]);
-                    return (items, i + 1);
-                }
-                "," if nesting == 0 => {
-                    items.push(Vec::new());
-                    continue;
-                }
-                "(" | "[" | "<" | "{" => nesting += 1,
-                ")" | "]" | ">" | "}" => nesting = nesting.saturating_sub(1),
-                _ => {}
-            }
-            if let Some(item) = items.last_mut() {
-                item.push(text);
-            }
-        }
-        (Vec::new(), self.all.len())
+        let items = inside.split(|&text| {
+            nesting += usize::from(["(", "[", "<", "{"].contains(&text));
+            nesting = nesting.saturating_sub([")", "]", ">", "}"].contains(&text).into());
+            text == "," && nesting == 0
+        });
+        items.filter(|item| !item.is_empty() && *item != ["void"]).map(<[_]>::to_vec).collect()
     }
 }
 
 /// Undoes what editors and web pages do to a source. No-break spaces come from copying indented code off a page, but
 /// one inside a literal is the program's data.
 pub(super) fn clean(source: &str, syntax: Syntax) -> String {
-    let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n") + "\n";
+    let source = crate::text::normalize(source) + "\n";
     if !source.contains('\u{a0}') {
         return source;
     }

@@ -18,7 +18,8 @@ const LIMITS: Limits = Limits {
 };
 
 fn at_each_level(test: impl Fn(Sandbox)) {
-    for strongest in [Level::Full, Level::NoCgroups, Level::NoNamespaces] {
+    let without_cgroups = std::env::var_os("TESTS_WITHOUT_CGROUPS").is_some();
+    for strongest in [Level::Full, Level::NoCgroups, Level::NoNamespaces].into_iter().skip(without_cgroups.into()) {
         let sandbox = Sandbox::detect(&Settings { strongest }).unwrap();
         assert_eq!(sandbox.level(), strongest, "{}", sandbox.why_not_stronger().unwrap_or_default());
         println!("at {strongest:?}");

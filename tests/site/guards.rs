@@ -1,6 +1,6 @@
 //! What a misbehaving submission can and cannot do, at each level of protection.
 //!
-//! Where the system does not offer a level, the next one down stands in for it.
+//! A test fails, with the reason, where the system does not offer its level.
 
 mod host;
 mod machine;
@@ -10,9 +10,8 @@ mod targets;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
-use crate::support::{counterplay, run};
+use crate::support::{counterplay, run, wait_for, wait_until};
 use host::{Host, User};
 use targets::Targets;
 
@@ -85,11 +84,17 @@ fn a_killed_judge_takes_its_runs_along(host: &Host) {
     let mut command = host.command(&endless_compile());
     let mut judge = command.env("COUNTERPLAY_COMPILE_SECONDS", "120").stdout(Stdio::null()).spawn().unwrap();
     let is_compiler = |process: &PathBuf| fs::read_to_string(process.join("comm")).is_ok_and(|name| name == "cc1\n");
-    let compiler = wait_for("the compiler to start", || host.processes().into_iter().find(is_compiler));
+    let compiler = wait_for("the compiler starts", || host.processes().into_iter().find(is_compiler));
     let cgroups = own_cgroups(&compiler);
+    let were_there = cgroups.iter().any(|cgroup| cgroup.exists());
+    let status = fs::read_to_string(compiler.join("status"));
     judge.kill().unwrap();
     judge.wait().unwrap();
-    wait_for("the run to end", || host.processes().is_empty().then_some(()));
+    // The kernel's word on the level of a real run. A process has an id in each of its namespaces.
+    let ids = |status: String| status.lines().find(|line| line.starts_with("NSpid:")).unwrap().split('\t').count();
+    let has_namespace = ids(status.unwrap()) > ids(fs::read_to_string("/proc/self/status").unwrap());
+    assert_eq!((were_there, has_namespace), (host.level == "full", host.level != "no-namespaces"), "{cgroups:?}");
+    wait_until("the run ends", || host.processes().is_empty());
     assert!(!cgroups.iter().any(|cgroup| cgroup.exists()), "{cgroups:?}");
     assert!(host.scratch_folders() > 0);
 }
@@ -98,16 +103,6 @@ fn own_cgroups(process: &Path) -> Vec<PathBuf> {
     let memberships = fs::read_to_string(process.join("cgroup")).unwrap_or_default();
     let ours = memberships.lines().filter(|line| line.contains("counterplay-run-"));
     ours.map(|line| format!("/sys/fs/cgroup/{}", line.split(':').skip(1).collect::<String>()).into()).collect()
-}
-
-fn wait_for<T>(what: &str, check: impl Fn() -> Option<T>) -> T {
-    for _ in 0..2400 {
-        if let Some(found) = check() {
-            return found;
-        }
-        std::thread::sleep(Duration::from_millis(50));
-    }
-    panic!("gave up waiting for {what}");
 }
 
 #[test]
@@ -125,9 +120,10 @@ fn guards_hold_without_namespaces() {
     guards_hold("no-namespaces", User::Current);
 }
 
+/// Nobody has given this user a cgroup. `scripts/test-cgroup-v2` tries one that has its own.
 #[test]
 fn guards_hold_for_an_ordinary_user() {
-    guards_hold("full", User::Ordinary);
+    guards_hold("no-cgroups", User::Ordinary);
 }
 
 /// The weakest case: a program has the same user and sees the same system as its targets.

@@ -35,7 +35,7 @@ impl Fingerprint {
         let words: Vec<_> = tokens.iter().map(|token| (token.text, is_name(token))).collect();
         Self {
             runs: words.windows(RUN).map(hash_run).collect(),
-            tokens: tokens.iter().map(|token| token.offset..token.offset + length(token, &code.source)).collect(),
+            tokens: tokens.iter().map(|token| token.offset..token.end).collect(),
         }
     }
 
@@ -49,11 +49,6 @@ impl Fingerprint {
 
 fn is_name(token: &Token) -> bool {
     token.is_word() && !token.text.starts_with(|it: char| it.is_ascii_digit()) && !KEYWORDS.contains(&token.text)
-}
-
-/// A string's token has a stand-in for its text, so only its opening mark is sure to be there.
-fn length(token: &Token, source: &str) -> usize {
-    if source[token.offset..].starts_with(token.text) { token.text.len() } else { 1 }
 }
 
 fn hash_run(run: &[(&str, bool)]) -> u64 {

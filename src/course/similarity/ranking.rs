@@ -12,12 +12,12 @@ use crate::judge::code::Code;
 pub const MOST_PAIRS: usize = 50;
 const LEAST_EVIDENCE: u8 = 25;
 /// Added to every program's weight, so that two one-liners are weak evidence however alike they are.
-const DOUBT: f64 = 20.0;
+const SMOOTHING: f64 = 20.0;
 /// So few never make code common, however small the class.
 const SMALL_GROUP: usize = 3;
 /// Fewer programs do not show what is usual in a language. So that a ring cannot set the standard by which it is
 /// measured, classmates who chose another language make up the number.
-const LEAST_CROWD: usize = 16;
+const LEAST_POPULATION: usize = 16;
 
 pub struct Corpus {
     programs: Vec<Program>,
@@ -35,7 +35,7 @@ struct Program {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Found {
+pub struct RankedPair {
     pub first: usize,
     pub second: usize,
     pub evidence: u8,
@@ -45,13 +45,13 @@ impl Corpus {
     /// `given` is the code that everyone was handed. `class_size` counts the programs in all languages.
     pub fn new<'a>(programs: impl Iterator<Item = &'a Code>, given: &[Code], class_size: usize) -> Self {
         let fingerprints: Vec<_> = programs.map(Fingerprint::of).collect();
-        let crowd = fingerprints.len().max(class_size.min(LEAST_CROWD));
-        let holders = holders(fingerprints.iter().map(|fingerprint| &fingerprint.runs));
+        let population = fingerprints.len().max(class_size.min(LEAST_POPULATION));
+        let frequencies = frequencies(fingerprints.iter().map(|fingerprint| &fingerprint.runs));
         let mut common: HashSet<u64> = given.iter().flat_map(|code| Fingerprint::of(code).runs).collect();
-        common.extend(idioms(&fingerprints, crowd));
+        common.extend(idioms(&fingerprints, population));
         // 1 for a run that at most two programs have, and less the more have it.
-        let rarity = |held: usize| ((crowd.max(2) + 1) as f64 / held.max(2) as f64).ln();
-        let weight = |run: u64| rarity(holders[&run]) / rarity(2);
+        let rarity = |count: usize| ((population.max(2) + 1) as f64 / count.max(2) as f64).ln();
+        let weight = |run: u64| rarity(frequencies[&run]) / rarity(2);
         let programs: Vec<_> = fingerprints.into_iter().map(|it| Program::new(it, &common, weight)).collect();
         let mut index: HashMap<u64, Vec<usize>> = HashMap::new();
         for (i, program) in programs.iter().enumerate() {
@@ -61,14 +61,14 @@ impl Corpus {
     }
 
     /// The strongest pairs, strongest first.
-    pub fn ranked(&self) -> Vec<Found> {
+    pub fn ranked(&self) -> Vec<RankedPair> {
         let mut found = Vec::new();
         for (second, program) in self.programs.iter().enumerate() {
             let mut shared = vec![0.0; second];
             for (run, weight) in &program.weights {
                 self.index[run].iter().take_while(|&&first| first < second).for_each(|&first| shared[first] += weight);
             }
-            let pairs = shared.into_iter().enumerate().map(|(first, weight)| Found {
+            let pairs = shared.into_iter().enumerate().map(|(first, weight)| RankedPair {
                 first,
                 second,
                 evidence: evidence(weight, &self.programs[first], program),
@@ -116,25 +116,25 @@ impl Program {
 }
 
 /// How many of the programs have each run.
-fn holders<'a>(programs: impl Iterator<Item = &'a Vec<u64>>) -> HashMap<u64, usize> {
-    let mut holders = HashMap::new();
+fn frequencies<'a>(programs: impl Iterator<Item = &'a Vec<u64>>) -> HashMap<u64, usize> {
+    let mut frequencies = HashMap::new();
     for run in programs.flat_map(|runs| distinct(runs.iter().copied())) {
-        *holders.entry(run).or_default() += 1;
+        *frequencies.entry(run).or_default() += 1;
     }
-    holders
+    frequencies
 }
 
-/// The runs that most of the crowd has. Identical programs count as one, since copying makes no idiom.
-fn idioms(fingerprints: &[Fingerprint], crowd: usize) -> Vec<u64> {
+/// The runs that most of the population has. Identical programs count as one, since copying makes no idiom.
+fn idioms(fingerprints: &[Fingerprint], population: usize) -> Vec<u64> {
     let different: HashSet<_> = fingerprints.iter().map(|fingerprint| &fingerprint.runs).collect();
     let copies = fingerprints.len() - different.len();
-    let most = SMALL_GROUP.max((crowd - copies) / 2);
-    holders(different.into_iter()).into_iter().filter(|(_, held)| *held > most).map(|(run, _)| run).collect()
+    let most = SMALL_GROUP.max((population - copies) / 2);
+    frequencies(different.into_iter()).into_iter().filter(|(_, count)| *count > most).map(|(run, _)| run).collect()
 }
 
 /// Measured against the lighter program, so that padding a copy does not hide it.
 fn evidence(shared: f64, first: &Program, second: &Program) -> u8 {
-    (100.0 * shared / (first.total.min(second.total) + DOUBT)).round() as u8
+    (100.0 * shared / (first.total.min(second.total) + SMOOTHING)).round() as u8
 }
 
 fn distinct(runs: impl Iterator<Item = u64>) -> Vec<u64> {

@@ -2,10 +2,11 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -40,16 +41,28 @@ impl User {
     }
 }
 
+/// What `doctor` says of the sandbox. The languages come after that, and closing the pipe spares their self-tests.
+pub fn protection(doctor: &mut Command) -> String {
+    let mut doctor = doctor.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let lines = BufReader::new(doctor.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let printed: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+    doctor.wait().unwrap();
+    printed.join("\n")
+}
+
 pub struct Host {
     home: TempDir,
     binary: PathBuf,
-    level: &'static str,
+    pub level: &'static str,
     user: User,
     wrapper: Vec<String>,
 }
 
 impl Host {
+    /// Fails unless the user gets this very level.
     pub fn new(level: &'static str, user: User) -> Host {
+        let is_waived = level == "full" && std::env::var_os("TESTS_WITHOUT_CGROUPS").is_some();
+        let level = if is_waived { "no-cgroups" } else { level };
         let home = tempfile::tempdir().unwrap();
         fs::create_dir(home.path().join("tmp")).unwrap();
         user.give(home.path());
@@ -61,7 +74,13 @@ impl Host {
             run(Command::new("cp").arg(&binary).arg(home.path()), "").success();
             binary = home.path().join("counterplay");
         }
-        Host { home, binary, level, user, wrapper: Vec::new() }
+        let host = Host { home, binary, level, user, wrapper: Vec::new() };
+        let printed = protection(&mut host.counterplay("doctor"));
+        assert!(
+            printed.to_lowercase().starts_with(&format!("protection: {}\n", level.replace('-', " "))),
+            "this test needs the level `{level}`. To test without cgroups, set TESTS_WITHOUT_CGROUPS.\n{printed}"
+        );
+        host
     }
 
     /// Starts the judge through this command.
@@ -83,10 +102,15 @@ impl Host {
         let source = self.home.path().join("solution.c");
         fs::write(&source, super::program(misbehave)).unwrap();
         self.user.give(&source);
+        let mut command = self.counterplay("judge");
+        command.arg("--json").arg(problem).arg(source);
+        command
+    }
+
+    fn counterplay(&self, subcommand: &str) -> Command {
         let mut words = self.wrapper.iter().map(OsStr::new).chain([self.binary.as_os_str()]);
         let mut command = Command::new(words.next().unwrap());
-        command.args(words);
-        command.args(["judge", "--json", "--sandbox", self.level]).arg(problem).arg(source);
+        command.args(words).args([subcommand, "--sandbox", self.level]);
         command.env_clear().envs([("PATH", "/usr/local/bin:/usr/bin:/bin"), ("GUARD_TEST_SECRET", "set")]);
         command.env("HOME", self.home.path()).env("TMPDIR", self.temporary()).current_dir(self.home.path());
         self.user.runs(&mut command);

@@ -1,16 +1,15 @@
 //! A machine that is busy, or short of something, fails no right program. `BUSY_RUNS` sets the runs at each level.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
-use super::host::{Host, User};
-use super::{BEHAVES, THREADS, wait_for};
+use super::host::{Host, User, protection};
+use super::{BEHAVES, THREADS};
 use crate::languages::one_pile;
-use crate::support::{counterplay, run};
+use crate::support::{counterplay, run, wait_for};
 
 /// Runs the rest as an ordinary user, after `setup` has mounted what it likes.
 fn after_mounting(setup: &str) -> Vec<String> {
@@ -93,7 +92,7 @@ fn a_run_killed_for_the_machines_want_of_memory_is_a_judge_error() {
         let pauses = "#include <sys/prctl.h>\nvoid misbehave(void) { prctl(PR_SET_NAME, \"victim\"); pause(); }";
         let judge = host.command_within(60.0, pauses).stdout(Stdio::piped()).spawn().unwrap();
         let is_run = |process: &PathBuf| fs::read_to_string(process.join("comm")).is_ok_and(|name| name == "victim\n");
-        let victim = wait_for("the program to start", || host.processes().into_iter().find(is_run));
+        let victim = wait_for("the program starts", || host.processes().into_iter().find(is_run));
         fs::write(&counts, format!("oom_kill {kills}\n")).unwrap();
         run(Command::new("sh").args(["-c", "kill -9 $0"]).arg(victim.file_name().unwrap()), "").success();
         let report: Value = serde_json::from_slice(&judge.wait_with_output().unwrap().stdout).unwrap();
@@ -110,13 +109,14 @@ fn doctor_names_the_apparmor_profile_when_that_restriction_is_on() {
              echo {setting} > /proc/sys/kernel/apparmor_restrict_unprivileged_userns"
         ));
         let mut doctor = Command::new(&wrapper[0]);
-        doctor.args(&wrapper[1..]).arg(counterplay().get_program()).arg("doctor").stdout(Stdio::piped());
-        // The languages come after these lines, and closing the pipe spares their self-tests.
         let cache = tempfile::tempdir().unwrap();
-        let mut doctor = doctor.env("XDG_CACHE_HOME", cache.path()).stderr(Stdio::null()).spawn().unwrap();
-        let lines = BufReader::new(doctor.stdout.take().unwrap()).lines();
-        let printed: String = lines.take(3).map(Result::unwrap).collect();
-        doctor.wait().unwrap();
+        let printed = protection(
+            doctor
+                .args(&wrapper[1..])
+                .arg(counterplay().get_program())
+                .env("XDG_CACHE_HOME", cache.path())
+                .arg("doctor"),
+        );
         assert!(printed.starts_with("Protection: No namespaces"), "{printed}");
         assert_eq!(printed.contains("deploy/counterplay.apparmor"), setting == 1, "{printed}");
     }

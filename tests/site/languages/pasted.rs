@@ -104,3 +104,31 @@ fn a_misnamed_function_is_told_the_name() {
         assert!(code["compiler_output"].as_str().unwrap().contains("nor the function `stoneGame`"), "{code}");
     }
 }
+
+#[test]
+fn a_syntax_error_that_hides_the_function_or_the_main_gets_the_compilers_message() {
+    for (extension, source) in [
+        ("c", "\nbool stoneGame(int* row, int n { return true; }"),
+        ("c", "\nbool stoneGame(int* row, int n); { return true; }"),
+        ("c", "\n/* left open\nbool stoneGame(int* row, int n) { return true; }"),
+        ("java", "class Solution {\nstoneGame(int[] row) { return true; } }"),
+        ("java", "public class Main {\npublic static void main(String[] args { } }"),
+        ("java", "public class Main { int first() { return 1;\npublic static void main(String[] args) { } }"),
+        ("rs", "\nconst NOTE: &str = \"left open;\nfn stone_game(row: Vec<i32>) -> bool { true }"),
+        ("js", "\nfunction stoneGame(row { return true; }"),
+        ("py", "\n\'\'\'left open\ndef stoneGame(row): return True"),
+    ] {
+        let code = expect("compile_error", "stone-game", extension, source);
+        let said = code["compiler_output"].as_str().unwrap();
+        assert!(said.contains(&format!(".{extension}:2")) || said.contains("line 2"), "{source}\n{said}");
+    }
+}
+
+#[test]
+fn a_main_in_a_comment_a_string_or_dead_code_is_none() {
+    let main = "int main() { getchar(); }";
+    let hidden = format!("// {main}\nchar* text = \"{main}\";\n#define OPEN \"/*\"\n#if 0\nit's {{ {main}\n#endif\n");
+    accepts(&kits::C, &[&format!("{hidden}bool stoneGame(int* row, int n) {{ BODY return margin > 0; }}")]);
+    let code = expect("compile_error", "stone-game", "c", &hidden);
+    assert!(code["compiler_output"].as_str().unwrap().starts_with("Neither a main"), "{code}");
+}

@@ -1,54 +1,35 @@
-//! C17 with GCC. An array is a pointer and its size; one that is returned sets `returnSize`.
+//! C. An array is a pointer and its size; one that is returned sets `returnSize`.
 
 use std::collections::BTreeSet;
 
-use super::declaration::{Build, Declaration, Job, Tool, element, file, launch_executable, parameter_list};
-use super::shape::Function;
-use super::tokens::{Syntax, Tokens};
+use super::{Build, Driver, Function, Source, TypeNames, element, parameter_list};
+use crate::language::tokens::Tokens;
 use crate::problem::signature::{Signature, Type};
 
-pub const DECLARATION: Declaration = Declaration {
-    id: "c",
-    label: "C",
-    extensions: &["c"],
-    time_factor: 1,
-    install: "GCC (Debian's package `gcc`)",
-    find: || Tool::find_all("gcc").into_iter().flat_map(|tool| tool.with_linkers("")).collect(),
-    self_test: "#include <stdio.h>\nint main(void) { int n; return scanf(\"%d\", &n) != 1 || !printf(\"%d\", 2 * n); }",
-    syntax: Syntax::Braces,
+pub const DRIVER: Driver = Driver {
     entry_points: &["main ("],
     is_script: false,
-    compiles_each_file: true,
     reads_input: &["scanf", "stdin", "getchar", "getchar_unlocked", "gets", "read ( 0", "STDIN_FILENO", "cin"],
-    out_of_memory: &[],
-    program_starter: "#include <stdio.h>\n\nint main(void) {\n    \n    return 0;\n}\n",
-    function_starter,
-    build,
-    launch: launch_executable,
-    speed_cache: None,
+    starter,
+    wrap,
 };
-
+const TYPES: TypeNames = TypeNames(["bool", "int", "long long", "double", "char*"], "{}*");
 /// Reading and writing, shared with C++.
-pub const STREAMS: &str = include_str!("../../templates/drivers/streams.h");
+pub const STREAMS: &str = include_str!("../../../templates/drivers/streams.h");
 
-fn build(job: &Job) -> Result<Build, String> {
-    let mut build = Build { files: vec![file("solution.c", job.source)], ..Build::default() };
-    let mut target = "solution.c";
-    if let Some(function) = job.function {
-        let driver = include_str!("../../templates/drivers/driver.c").replace("CALL", &call(function));
+fn wrap(source: &Source, build: &mut Build) -> Result<(), String> {
+    if let Some(function) = &source.function {
         let rename = |name| format!("#undef {name}\n#define {name} cp_own_{name}\n");
-        let renames: String = file_scope_names(job.tokens).into_iter().map(rename).collect();
-        build.files.extend([file("streams.h", STREAMS), file("renames.h", renames), file("driver.c", driver)]);
+        build.add("renames.h", &file_scope_names(source.tokens).into_iter().map(rename).collect::<String>());
+        build.add("streams.h", STREAMS);
+        build.add("driver.c", &include_str!("../../../templates/drivers/driver.c").replace("CALL", &call(function)));
+        build.inputs = Some("-Wl,--wrap=main driver.c".into());
         build.retries = &["-DCP_BARE -Werror=implicit-function-declaration", "-DCP_SHIELD"];
-        target = "-Wl,--wrap=main driver.c";
-    } else if job.tokens.has_any(&["void main ("]) {
-        build.files.push(file("void_main.c", include_str!("../../templates/drivers/void_main.c")));
-        target = "-Wl,--wrap=main solution.c void_main.c";
+    } else if source.tokens.has_any(&["void main ("]) {
+        build.add("void_main.c", include_str!("../../../templates/drivers/void_main.c"));
+        build.inputs = Some("-Wl,--wrap=main solution.c void_main.c".into());
     }
-    build.command = job
-        .tool
-        .command(&format!("-std=gnu17 -O2 -DONLINE_JUDGE -pipe -fmax-errors=10 -static -o solution {target} -lm"));
-    Ok(build)
+    Ok(())
 }
 
 /// The variables, types and functions that the source defines outside any function.
@@ -68,8 +49,7 @@ fn file_scope_names<'a>(tokens: &Tokens<'a>) -> BTreeSet<&'a str> {
             _ if nesting > 0 => {}
             "=" | "," | ";" => in_value = token.text == "=",
             name if token.is_word() && !in_value && name != "main" => {
-                let next = tokens.text(i + 1);
-                if ["[", "=", ",", ";"].contains(&next) || next == "(" && tokens.text(tokens.list(i + 1).1) == "{" {
+                if ["[", "=", ",", ";"].contains(&tokens.text(i + 1)) || tokens.after_list(i + 1) == "{" {
                     names.insert(name);
                 }
             }
@@ -116,26 +96,13 @@ pub fn pointer_arguments(function: &Function) -> (String, Vec<String>) {
     (statements, arguments)
 }
 
-fn function_starter(signature: &Signature) -> String {
+fn starter(signature: &Signature) -> String {
     let mut parameters = parameter_list(signature, |name, kind| match element(kind) {
-        (_, true) => format!("{} {name}, int {name}Size", type_name(kind)),
-        (_, false) => format!("{} {name}", type_name(kind)),
+        (_, true) => format!("{} {name}, int {name}Size", TYPES.of(kind)),
+        (_, false) => format!("{} {name}", TYPES.of(kind)),
     });
     if element(signature.returns).1 {
         parameters += if parameters.is_empty() { "int* returnSize" } else { ", int* returnSize" };
     }
-    format!("{} {}({parameters}) {{\n    \n}}\n", type_name(signature.returns), signature.name)
-}
-
-fn type_name(kind: Type) -> &'static str {
-    match kind {
-        Type::Bool => "bool",
-        Type::Int => "int",
-        Type::Long => "long long",
-        Type::Double => "double",
-        Type::String => "char*",
-        Type::IntArray => "int*",
-        Type::LongArray => "long long*",
-        Type::StringArray => "char**",
-    }
+    format!("{} {}({parameters}) {{\n    \n}}\n", TYPES.of(signature.returns), signature.name)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::declaration::Declaration;
+use super::driver::Driver;
 use super::tokens::Tokens;
 
 /// Calls on the stream that read nothing.
@@ -12,8 +12,8 @@ const SETTINGS: [&str; 8] =
 const READER_WORDS: &str = "new java io util Scanner BufferedReader InputStreamReader BufferedInputStream \
     StreamTokenizer System in sys stdin buffer read readline lambda strip rstrip decode os BytesIO fstat st_size 0";
 
-pub fn reads_input(declaration: &Declaration, tokens: &Tokens) -> bool {
-    let mentions: HashSet<usize> = declaration.reads_input.iter().flat_map(|pattern| tokens.find(pattern)).collect();
+pub fn reads_input(driver: &Driver, tokens: &Tokens) -> bool {
+    let mentions: HashSet<usize> = driver.reads_input.iter().flat_map(|pattern| tokens.find(pattern)).collect();
     let uses = count_uses(tokens);
     // An assignment is not counted, but the name in a definition is.
     let is_unread = |variable: &str| uses.get(variable) == Some(&0);
@@ -27,21 +27,21 @@ pub fn reads_input(declaration: &Declaration, tokens: &Tokens) -> bool {
         }
         if token.depth == 0 && token.text == "}" {
             function = None;
-        } else if token.depth == 0 && !declaration.is_script && names_function(tokens, i) {
+        } else if token.depth == 0 && !driver.is_script && names_function(tokens, i) {
             function = Some(token.text);
         }
         if !mentions.contains(&i) {
             continue;
         }
-        let is_held_unused = match (tokens.text(statement), tokens.text(statement + 1)) {
+        let is_unused_alias = match (tokens.text(statement), tokens.text(statement + 1)) {
             ("#", "define") => is_uncalled(tokens.text(statement + 2)),
-            _ => match holder(tokens, i) {
-                Some(Holder::Variable(name)) => is_unread(name),
-                Some(Holder::Function(name)) => is_uncalled(name),
+            _ => match alias(tokens, i) {
+                Some(Alias::Variable(name)) => is_unread(name),
+                Some(Alias::Function(name)) => is_uncalled(name),
                 None => false,
             },
         };
-        let is_dead = is_held_unused || function.filter(|_| token.depth > 0).is_some_and(is_uncalled);
+        let is_dead = is_unused_alias || function.filter(|_| token.depth > 0).is_some_and(is_uncalled);
         if !is_dead && !is_imported(tokens, statement, i) && !is_being_set_up(tokens, i) {
             return true;
         }
@@ -64,19 +64,19 @@ fn is_assigned(tokens: &Tokens, index: usize) -> bool {
 }
 
 fn names_function(tokens: &Tokens, index: usize) -> bool {
-    let has_body = || tokens.text(index + 1) == "(" && tokens.text(tokens.list(index + 1).1) == "{";
-    tokens.all[index].is_word() && tokens.before(index) != "record" && (tokens.before(index) == "fn" || has_body())
+    let has_body = tokens.after_list(index + 1) == "{";
+    tokens.all[index].is_word() && tokens.before(index) != "record" && (tokens.before(index) == "fn" || has_body)
 }
 
 /// A name that stands for a reader and nothing more.
-enum Holder<'a> {
+enum Alias<'a> {
     /// As in `input = sys.stdin.readline` or `Scanner in = new Scanner(System.in);`.
     Variable(&'a str),
     /// As in `def input(): return sys.stdin.readline()`.
     Function(&'a str),
 }
 
-fn holder<'a>(tokens: &Tokens<'a>, mention: usize) -> Option<Holder<'a>> {
+fn alias<'a>(tokens: &Tokens<'a>, mention: usize) -> Option<Alias<'a>> {
     const LONGEST: usize = 30;
     let belongs = |i: usize| {
         [".", ",", ":", "(", ")", "\""].contains(&tokens.text(i))
@@ -88,8 +88,8 @@ fn holder<'a>(tokens: &Tokens<'a>, mention: usize) -> Option<Holder<'a>> {
     let earlier = |count: usize| tokens.text(start.wrapping_sub(count));
     let follows_word = start > 0 && tokens.all[start - 1].is_word();
     match tokens.text(start) {
-        "=" if ends(end) && follows_word && earlier(2) != "," => Some(Holder::Variable(earlier(1))),
-        "return" if ends(end) && earlier(5) == "def" => Some(Holder::Function(earlier(4))),
+        "=" if ends(end) && follows_word && earlier(2) != "," => Some(Alias::Variable(earlier(1))),
+        "return" if ends(end) && earlier(5) == "def" => Some(Alias::Function(earlier(4))),
         _ => None,
     }
 }
@@ -104,7 +104,7 @@ fn is_imported(tokens: &Tokens, statement: usize, mention: usize) -> bool {
 fn is_being_set_up(tokens: &Tokens, mention: usize) -> bool {
     let earlier = |count: usize| tokens.text(mention.wrapping_sub(count));
     let is_setting = tokens.text(mention + 1) == "." && SETTINGS.contains(&tokens.text(mention + 2));
-    is_setting && tokens.text(tokens.list(mention + 3).1) != "."
+    is_setting && tokens.after_list(mention + 3) != "."
         || ["setbuf", "setvbuf", "exceptions"].contains(&earlier(2))
         || earlier(6) == "freopen"
         || earlier(1) == "def"

@@ -1,8 +1,9 @@
 //! What a Java source declares: its package, its public type and its main methods.
 
-use super::READS_INPUT;
 use crate::language::tokens::Tokens;
 
+pub const READS_INPUT: &[&str] =
+    &["System . in", "FileDescriptor . in", "stdin", "readln (", "Scanner ( in )", "InputStreamReader ( in )"];
 const TYPE_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 
 pub struct Outline<'a> {
@@ -47,7 +48,7 @@ impl<'a> Outline<'a> {
         let all = &self.tokens.all;
         let start = all[..main.index].iter().rposition(|token| token.depth == 0).unwrap_or(0);
         let end = (main.index..all.len()).find(|&i| all[i].depth == 0).unwrap_or(all.len());
-        Tokens { all: all[start..end].to_vec() }.has_any(READS_INPUT)
+        READS_INPUT.iter().flat_map(|pattern| self.tokens.find(pattern)).any(|i| (start..end).contains(&i))
     }
 
     /// With a dot after it, or empty.
@@ -81,7 +82,7 @@ impl<'a> Outline<'a> {
 }
 
 fn main_at<'a>(tokens: &Tokens<'a>, index: usize) -> Option<Main<'a>> {
-    let takes_arguments = match &tokens.list(index + 2).0[..] {
+    let takes_arguments = match &tokens.list(index + 2)[..] {
         [] => false,
         [only] if only.contains(&"String") && (only.contains(&"[") || only.contains(&".")) => true,
         _ => return None,
