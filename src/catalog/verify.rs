@@ -24,7 +24,7 @@ use crate::error::Result;
 use crate::judge::code::Judge;
 use crate::language::{NotBuilt, Program};
 use crate::problem::package::{self, TimeRule};
-use crate::problem::{Checker, Solution, Sources, Spec};
+use crate::problem::{Solution, Sources, Spec};
 
 /// Fails only if the machine does.
 pub fn verify(
@@ -52,7 +52,7 @@ pub fn verify(
     if !ran_accepted && let Err(error) = answers::check(&verifier, &mut report) {
         verifier.abort(&error);
     }
-    if !ran_accepted && spec.game.is_none() && spec.solutions.iter().any(Solution::is_reference) {
+    if !ran_accepted && spec.local_oracle().is_none() && spec.solutions.iter().any(Solution::is_reference) {
         report.warn(Check::Solutions, "No accepted solution was run, so nothing vouches for the answers.");
     }
     for candidate in timed.iter().chain(&others) {
@@ -104,12 +104,7 @@ fn build<'a>(
     solutions: impl Iterator<Item = &'a Solution>,
     report: &mut Report,
 ) -> Built<'a> {
-    let checkers = match &verifier.spec.checker {
-        Checker::Tokens => &[],
-        Checker::Programs(programs) => programs.as_slice(),
-        Checker::Interactor(interactor) => std::slice::from_ref(interactor),
-    };
-    let programs: Vec<_> = (checkers.iter().map(|sources| (Role::Checker, sources)))
+    let programs: Vec<_> = (verifier.spec.checker.programs().iter().map(|sources| (Role::Checker, sources)))
         .chain(validators.iter().map(|sources| (Role::Validator, sources)))
         .chain(solutions.map(|solution| (Role::Solution(solution), &solution.sources)))
         .collect();

@@ -13,12 +13,12 @@ use crate::error::{Error, Result};
 
 /// Where hacks are sent.
 #[derive(Clone, Copy, Debug)]
-pub enum Place {
+pub enum HackScope {
     Contest(i64),
     Class(i64),
 }
 
-impl Place {
+impl HackScope {
     pub async fn of_hack(db: &Db, id: PublicId) -> Result<Self> {
         let query = sqlx::query!(
             r#"SELECT h.class_id, (SELECT contest_id FROM teams WHERE id = h.team_id) AS "contest_id?: i64"
@@ -42,7 +42,7 @@ impl Place {
 /// A place as one user meets it at one instant. The policy makes it.
 #[derive(Clone, Debug)]
 pub struct HackContext {
-    pub place: Place,
+    pub place: HackScope,
     pub title: String,
     /// Of the page that lists its targets and hacks.
     pub path: String,

@@ -1,13 +1,13 @@
 //! Judges a program: compiles it, runs it on the tests, and explains the first failure.
 
+mod checker;
 mod compare;
 mod explain;
-mod general_suite;
 mod grader;
 mod growth;
 pub mod hack;
 mod interaction;
-mod jury;
+mod package_oracle;
 mod runner;
 pub mod scoring;
 mod test_files;
@@ -20,20 +20,20 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::checker::CheckerFault;
 pub use self::grader::Grader;
-pub use self::jury::CheckerFault;
+pub use self::runner::shortened;
 use self::runner::{Run, Runner};
 use self::test_files::TestFiles;
-pub use self::trial::prepare_input;
 use super::{CodeReport, Report, Stage, TestReport, Verdict};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
-use crate::game::{Task, reader};
 use crate::language::{self, Language, Program, Toolchains};
 use crate::problem::{Limits, MAX_CODE_KIB, Spec, Test};
 use crate::sandbox::{self, Ending, Sandbox};
 
 pub const MAX_SOURCE_BYTES: usize = MAX_CODE_KIB as usize * 1024;
+const CACHED_BUILDS: usize = 64;
 
 pub(super) const OUR_FAULT: &str =
     "The judge failed, through no fault of your program. This does not count against you.";
@@ -87,7 +87,7 @@ pub struct Judge {
     sandbox: Sandbox,
     toolchains: Toolchains,
     test_files: TestFiles,
-    builds: jury::Builds,
+    builds: grader::Builds,
 }
 
 impl Judge {
@@ -99,7 +99,7 @@ impl Judge {
             toolchains: Toolchains::new(sandbox.clone(), &settings.languages),
             test_files,
             sandbox,
-            builds: Default::default(),
+            builds: grader::Builds::new(CACHED_BUILDS),
         })
     }
 
@@ -205,14 +205,6 @@ impl Judge {
         )?;
         Ok((compiled.program.map(Arc::new), compiled.messages))
     }
-}
-
-/// A typed row, if it is within the game's constraints.
-pub fn valid_row(task: &Task, typed: &str) -> Result<Vec<i64>> {
-    let row = reader::read_row(typed).map_err(Error::invalid)?;
-    let outside = |violation| Error::Invalid(format!("This is outside the problem's constraints: {violation}."));
-    task.bounds.check(&row).map_err(outside)?;
-    Ok(row)
 }
 
 /// The report on a program that could not be judged.

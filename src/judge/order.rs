@@ -9,9 +9,9 @@ use super::code::{self, Code, Judge};
 use super::suite::{self, Case};
 use super::{Report, Stage, TrialReport, Verdict};
 use crate::db::{FileId, FileStore};
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::language::Language;
-use crate::problem::{Checker, Content, Sources, Spec, TestData};
+use crate::problem::{Content, Sources, Spec, TestData};
 
 #[derive(Serialize, Deserialize)]
 pub struct Order {
@@ -24,16 +24,8 @@ pub struct Order {
 pub enum Action {
     Judge(Code),
     MarkSuite(Vec<Case>),
-    /// For cases that were validated against an earlier version of the problem.
-    MarkSuiteAgain(Vec<Case>),
-    Trial {
-        code: Code,
-        input: String,
-    },
-    Hack {
-        code: Code,
-        case: String,
-    },
+    Trial { code: Code, input: String },
+    Hack { code: Code, case: String },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,14 +48,17 @@ impl Order {
         let spec = &self.spec;
         Ok(match &self.action {
             Action::Judge(code) => judge.judge(spec, files, code, progress)?.into(),
-            Action::MarkSuite(cases) => judge.mark_suite(spec, files, cases)?.into(),
-            Action::MarkSuiteAgain(cases) => match mark_suite_again(judge, spec, files, cases) {
-                // No repair would change this.
+            Action::MarkSuite(_) if !spec.takes_test_cases() => self.judge_error(),
+            Action::MarkSuite(cases) => match suite::mark(&*judge.oracle(spec, files), cases) {
+                // The problem has changed since it took the cases, so no retry would help.
                 Err(Error::Invalid(_) | Error::TooLarge(_)) => self.judge_error(),
                 marked => marked?.into(),
             },
             Action::Trial { code, input } => Done::Trial(judge.trial(spec, files, code, input)?),
-            Action::Hack { code, case } => Done::Hack(Box::new(judge.hack(spec, files, code, case)?)),
+            Action::Hack { code, case } => Done::Hack(Box::new(match judge.hack_spec(spec, files, case)? {
+                Ok(spec) => Finding::of(judge.judge(&spec, files, code, &|_| ())?)?,
+                Err(reason) => Finding::Invalid { reason },
+            })),
         })
     }
 
@@ -71,7 +66,7 @@ impl Order {
     pub fn judge_error(&self) -> Done {
         match &self.action {
             Action::Judge(code) => code::judge_error(&self.spec, code.language).into(),
-            Action::MarkSuite(_) | Action::MarkSuiteAgain(_) => Report::new(Verdict::JudgeError, 0).into(),
+            Action::MarkSuite(_) => Report::new(Verdict::JudgeError, 0).into(),
             Action::Trial { .. } => Done::Trial(TrialReport {
                 notes: vec![code::OUR_FAULT.to_owned()],
                 ..TrialReport::not_run(Verdict::JudgeError)
@@ -82,7 +77,7 @@ impl Order {
 
     /// The stored files that it may read.
     pub fn files(&self) -> HashSet<FileId> {
-        let programs = self.checkers().iter().chain(self.validators_and_solutions());
+        let programs = self.spec.checker.programs().iter().chain(self.validators_and_solutions());
         let mut contents: Vec<_> = programs.flat_map(|program| program.files.values()).collect();
         if matches!(self.action, Action::Judge(_)) {
             for test in &self.spec.tests {
@@ -102,9 +97,9 @@ impl Order {
     pub fn languages_needed(&self) -> Vec<Language> {
         let own = match &self.action {
             Action::Judge(code) | Action::Trial { code, .. } | Action::Hack { code, .. } => Some(code.language),
-            Action::MarkSuite(_) | Action::MarkSuiteAgain(_) => None,
+            Action::MarkSuite(_) => None,
         };
-        own.into_iter().chain(self.checkers().iter().flat_map(languages_of)).collect()
+        own.into_iter().chain(self.spec.checker.programs().iter().flat_map(languages_of)).collect()
     }
 
     /// The validators' languages and then the solutions'. A solution that cannot be built is passed over.
@@ -112,17 +107,9 @@ impl Order {
         self.validators_and_solutions().flat_map(languages_of).collect()
     }
 
-    fn checkers(&self) -> &[Sources] {
-        match &self.spec.checker {
-            Checker::Tokens => &[],
-            Checker::Programs(programs) => programs,
-            Checker::Interactor(program) => std::slice::from_ref(program),
-        }
-    }
-
-    /// They run only on inputs that someone typed, and a game needs none of them.
+    /// They run only on inputs that someone typed, and a problem with its own oracle needs none of them.
     fn validators_and_solutions(&self) -> impl Iterator<Item = &Sources> {
-        let are_run = self.spec.game.is_none() && !matches!(self.action, Action::Judge(_));
+        let are_run = self.spec.local_oracle().is_none() && !matches!(self.action, Action::Judge(_));
         let solutions = self.spec.solutions.iter().map(|solution| &solution.sources);
         self.spec.validators.iter().chain(solutions).filter(move |_| are_run)
     }
@@ -130,16 +117,4 @@ impl Order {
 
 fn languages_of(program: &Sources) -> impl Iterator<Item = Language> {
     program.files.keys().filter_map(|name| Language::of_file(name))
-}
-
-/// Fails if the problem, as it now stands, would refuse the cases.
-fn mark_suite_again(judge: &Judge, spec: &Spec, files: &FileStore, cases: &[Case]) -> Result<Report> {
-    match &spec.game {
-        Some(task) => Ok(suite::mark(task, cases)?),
-        None if !spec.takes_test_cases() => Err(Error::invalid("This problem takes no test cases.")),
-        None => {
-            judge.check_suite(spec, files, cases)?;
-            Ok(judge.mark_suite(spec, files, cases)?)
-        }
-    }
 }

@@ -5,21 +5,21 @@ pub mod typed;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::code::shortened;
 use super::{ClaimReport, Counterexample, Diagnosis, Report, SuiteReport, Verdict, WrongSolutionReport};
 use crate::error::{Error, Result};
-pub use crate::game::misconception::MAX_CATCHING_LEN;
-use crate::game::misconception::{self, Misconception};
-use crate::game::{Outcome, Task, reader, solver};
+use crate::problem::oracle::{Input, Mistake, Oracle, Reply, WrongSolution};
 use crate::text::grouped;
 
 pub const MAX_CASES: usize = 100;
-/// The most text in a suite's rows and claims together.
+/// The most text in a suite's inputs and claims together.
 pub const MAX_BYTES: usize = 4 << 20;
+const MAX_SHOWN_BYTES: usize = 2000;
 
-/// How many rows must be wrong in a misconception's own way, when each match could be a lucky guess.
+/// How many claims must be wrong in a mistake's own way, when each match could be a lucky guess.
 const GUESSABLE_MATCHES_NEEDED: usize = 3;
 
-/// A row and the result that the learner expects, both as typed.
+/// An input and the result that the learner expects, both as typed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Case {
     /// A row in any usual spelling. A JSON array of integers is accepted too.
@@ -43,69 +43,57 @@ impl Case {
 }
 
 struct Claim {
-    row: Vec<i64>,
-    claimed: Outcome,
-    reference: Outcome,
+    input: Input,
+    claimed: Vec<u8>,
+    reference: Vec<u8>,
+    is_right: bool,
 }
 
-impl Claim {
-    fn is_right(&self) -> bool {
-        self.claimed == self.reference
+/// Refuses what [`read`] refuses. The score is the share of wrong solutions caught, rounded down so that 100 means that
+/// none survived. With nothing to catch, right claims are confirmed but earn no points.
+pub fn mark(oracle: &dyn Oracle, cases: &[Case]) -> Result<Report> {
+    let mut claims = Vec::new();
+    for (input, claimed) in read(oracle, cases)? {
+        let reference = oracle.answer(&input)?.map_err(anyhow::Error::msg)?;
+        claims.push(Claim { is_right: oracle.accepts(&input, &reference, &claimed)?, input, claimed, reference });
     }
+    let mut solutions = oracle.wrong_solutions()?;
+    solutions.retain(|solution| solution.is_catchable);
+    let tried = solutions.iter().map(|solution| try_to_catch(oracle, &claims, solution));
+    let wrong_solutions = tried.collect::<anyhow::Result<Vec<_>>>()?;
+    let caught = wrong_solutions.iter().filter(|solution| solution.caught_by.is_some()).count();
 
-    fn catches(&self, task: &Task, misconception: &Misconception) -> bool {
-        self.is_right()
-            && self.row.len() <= MAX_CATCHING_LEN
-            && misconception.outcome(&task.rules, task.ask, &self.row).is_some_and(|reply| reply != self.reference)
-    }
-
-    /// A winner or a margin of zero is what people say when they do not know.
-    fn is_guessable(&self) -> bool {
-        !matches!(self.claimed, Outcome::Margin(margin) if margin != 0)
-    }
-}
-
-/// Refuses a suite that is past a limit or has a case that is unreadable or out of bounds. Otherwise marks it.
-pub fn mark(task: &Task, cases: &[Case]) -> Result<Report> {
-    check_size(cases)?;
-    let claims = read_claims(task, cases)?;
-    let catchable = misconception::catchable(task);
-    let wrong_solutions: Vec<_> = catchable.iter().map(|solution| try_to_catch(task, &claims, solution)).collect();
-    let shortest_wrong = claims.iter().filter(|claim| !claim.is_right()).min_by_key(|claim| claim.row.len());
+    let shortest_wrong = claims.iter().filter(|claim| !claim.is_right).min_by_key(|claim| claim.input.size());
+    let report = match (shortest_wrong, 100 * caught / solutions.len().max(1)) {
+        (None, 100) => Report::new(Verdict::Accepted, 100),
+        (None, share) => Report::new(Verdict::Partial, share as u8),
+        (Some(wrong), _) => Report {
+            counterexample: wrong.input.row().map(|row| Counterexample {
+                row: row.to_vec(),
+                expected: shown(&wrong.reference),
+                actual: shown(&wrong.claimed),
+            }),
+            diagnosis: diagnose(oracle, &claims, &solutions)?,
+            ..Report::new(Verdict::WrongAnswer, 0)
+        },
+    };
     let marked = claims.iter().map(|claim| ClaimReport {
-        claimed: claim.claimed.to_string(),
-        reference: claim.reference.to_string(),
-        right: claim.is_right(),
+        claimed: shown(&claim.claimed),
+        reference: shown(&claim.reference),
+        right: claim.is_right,
     });
-    Ok(Report {
-        counterexample: shortest_wrong.map(|wrong| Counterexample {
-            row: wrong.row.clone(),
-            expected: wrong.reference.to_string(),
-            actual: wrong.claimed.to_string(),
-        }),
-        diagnosis: shortest_wrong.and_then(|_| diagnose(task, &claims, &catchable)),
-        // Where the bounds leave no misconception to catch, no suite could do better.
-        ..scored(SuiteReport { claims: marked.collect(), wrong_solutions }, 100)
-    })
+    Ok(Report { suite: Some(SuiteReport { claims: marked.collect(), wrong_solutions }), ..report })
 }
 
-/// The share caught, rounded down so that 100 means that none survived.
-pub(super) fn scored(suite: SuiteReport, with_nothing_to_catch: usize) -> Report {
-    let caught = suite.wrong_solutions.iter().filter(|solution| solution.caught_by.is_some()).count();
-    let (verdict, score) =
-        match (100 * caught).checked_div(suite.wrong_solutions.len()).unwrap_or(with_nothing_to_catch) {
-            _ if suite.claims.iter().any(|claim| !claim.right) => (Verdict::WrongAnswer, 0),
-            100 => (Verdict::Accepted, 100),
-            share => (Verdict::Partial, share as u8),
-        };
-    Report { suite: Some(suite), ..Report::new(verdict, score) }
+fn shown(output: &[u8]) -> String {
+    shortened(String::from_utf8_lossy(output).trim(), MAX_SHOWN_BYTES)
 }
 
 pub fn bytes(cases: &[Case]) -> usize {
     cases.iter().map(|case| case.input.len() + case.expected.len()).sum()
 }
 
-pub fn check_size(cases: &[Case]) -> Result<()> {
+fn check_size(cases: &[Case]) -> Result<()> {
     let bytes = bytes(cases);
     if cases.is_empty() {
         Err(Error::invalid("The suite has no cases. Add at least one row with the result that you expect."))
@@ -120,53 +108,82 @@ pub fn check_size(cases: &[Case]) -> Result<()> {
     }
 }
 
-/// Reads every case before solving any, so that a refusal comes at once.
-fn read_claims(task: &Task, cases: &[Case]) -> Result<Vec<Claim>> {
-    let mut read = Vec::with_capacity(cases.len());
-    for (index, case) in cases.iter().enumerate() {
-        let row = reader::read_row(&case.input).map_err(|cause| refusal(case, index, cause))?;
-        task.bounds.check(&row).map_err(|cause| refusal(case, index, cause))?;
-        let claimed = reader::read_outcome(task.ask, &case.expected).map_err(|cause| refusal(case, index, cause))?;
-        read.push((row, claimed));
+/// Each case's input and claimed output. Refuses a suite that is past a limit, or has an unreadable or illegal case.
+pub fn read(oracle: &dyn Oracle, cases: &[Case]) -> Result<Vec<(Input, Vec<u8>)>> {
+    check_size(cases)?;
+    let read_case = |(index, case): (usize, &Case)| {
+        let refusal = |cause: String| {
+            let stop = if cause.ends_with(['.', '?']) { "" } else { "." };
+            Error::Invalid(format!("{}: {cause}{stop}", case.name(index)))
+        };
+        let illegal = |cause| Error::Invalid(format!("{} is outside the constraints: {cause}", case.name(index)));
+        let input = oracle.read_input(&case.input).map_err(refusal)?;
+        oracle.validate(&input)?.map_err(illegal)?;
+        Ok((input, oracle.read_output(&case.expected).map_err(refusal)?))
+    };
+    cases.iter().enumerate().map(read_case).collect()
+}
+
+fn try_to_catch(
+    oracle: &dyn Oracle,
+    claims: &[Claim],
+    solution: &WrongSolution,
+) -> anyhow::Result<WrongSolutionReport> {
+    let name = solution.name.clone();
+    let may_catch = |claim: &Claim| claim.is_right && claim.input.size() <= oracle.max_catching_size();
+    for (claim, number) in claims.iter().zip(1..).filter(|(claim, _)| may_catch(claim)) {
+        let verdict = match (solution.run)(&claim.input)? {
+            Reply::Failed(verdict) => verdict,
+            Reply::Printed(output) if !oracle.accepts(&claim.input, &claim.reference, &output)? => {
+                Verdict::WrongAnswer.label()
+            }
+            _ => continue,
+        };
+        let explanation = solution.mistake.as_ref().map(|mistake| mistake.explanation.clone());
+        let note = explanation.unwrap_or_else(|| format!("{verdict} on that case."));
+        return Ok(WrongSolutionReport { name, caught_by: Some(number), note });
     }
-    let solve = |row: &[i64]| task.ask.outcome(solver::margin(&task.rules, row));
-    Ok(read.into_iter().map(|(row, claimed)| Claim { reference: solve(&row), row, claimed }).collect())
+    Ok(WrongSolutionReport { name, caught_by: None, note: solution.hint.clone() })
 }
 
-fn refusal(case: &Case, index: usize, cause: impl ToString) -> Error {
-    let cause = cause.to_string();
-    let stop = if cause.ends_with(['.', '?']) { "" } else { "." };
-    Error::Invalid(format!("{}: {cause}{stop}", case.name(index)))
-}
-
-fn try_to_catch(task: &Task, claims: &[Claim], solution: &Misconception) -> WrongSolutionReport {
-    let caught_by = claims.iter().position(|claim| claim.catches(task, solution)).map(|index| index + 1);
-    let note = if caught_by.is_some() { solution.explanation } else { solution.hint };
-    WrongSolutionReport { name: solution.name.to_owned(), caught_by, note: note.to_owned() }
-}
-
-/// The one misconception that agrees with every claim, right or wrong, if that is more than chance.
-fn diagnose(task: &Task, claims: &[Claim], suspects: &[&Misconception]) -> Option<Diagnosis> {
-    // Short rows first, since they clear most suspects cheaply. A repeated case is no new evidence.
+/// The one named mistake that agrees with every claim, right or wrong, if that is more than chance.
+fn diagnose(oracle: &dyn Oracle, claims: &[Claim], suspects: &[WrongSolution]) -> anyhow::Result<Option<Diagnosis>> {
+    // Small inputs first, since they clear most suspects cheaply. A repeated case is no new evidence.
     let mut claims: Vec<&Claim> = claims.iter().collect();
-    claims.sort_by(|one, other| (one.row.len(), &one.row).cmp(&(other.row.len(), &other.row)));
-    claims.dedup_by(|one, other| one.row == other.row && one.claimed == other.claimed);
+    claims.sort_by_key(|&claim| (&claim.input, &claim.claimed));
+    claims.dedup_by(|one, other| one.input == other.input && one.claimed == other.claimed);
 
-    let mut agreeing = suspects.iter().filter_map(|&suspect| Some((suspect, evidence(task, &claims, suspect)?)));
-    match (agreeing.next(), agreeing.next()) {
-        (Some((only, weight)), None) if weight >= GUESSABLE_MATCHES_NEEDED => Some(only.into()),
-        _ => None,
+    let mut agreeing = Vec::new();
+    for suspect in suspects {
+        if let Some(mistake) = &suspect.mistake {
+            agreeing.extend(evidence(oracle, &claims, suspect)?.map(|weight| (mistake, weight)));
+        }
     }
+    Ok(match agreeing[..] {
+        [(only, GUESSABLE_MATCHES_NEEDED..)] => Some(only.clone().into()),
+        _ => None,
+    })
 }
 
 /// The weight of the wrong claims that the suspect explains, or `None` if any claim contradicts it.
-fn evidence(task: &Task, claims: &[&Claim], suspect: &Misconception) -> Option<usize> {
-    let weigh = |claim: &&Claim| match suspect.outcome(&task.rules, task.ask, &claim.row) {
-        Some(reply) if reply != claim.claimed => None,
-        Some(_) if !claim.is_right() => Some(if claim.is_guessable() { 1 } else { GUESSABLE_MATCHES_NEEDED }),
-        _ => Some(0),
-    };
-    claims.iter().map(weigh).sum()
+fn evidence(oracle: &dyn Oracle, claims: &[&Claim], suspect: &WrongSolution) -> anyhow::Result<Option<usize>> {
+    let mut weight = 0;
+    for claim in claims {
+        weight += match (suspect.run)(&claim.input)? {
+            Reply::Failed(_) => return Ok(None),
+            Reply::Printed(output) if output != claim.claimed => return Ok(None),
+            Reply::Printed(output) if !claim.is_right && oracle.is_guessable(&output) => 1,
+            Reply::Printed(_) if !claim.is_right => GUESSABLE_MATCHES_NEEDED,
+            _ => 0,
+        };
+    }
+    Ok(Some(weight))
+}
+
+impl From<Mistake> for Diagnosis {
+    fn from(Mistake { id, name, explanation }: Mistake) -> Self {
+        Self { id, name, explanation }
+    }
 }
 
 #[cfg(test)]

@@ -7,13 +7,13 @@ use super::{ClassAccess, ContestAccess, Policy, may_edit};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::contest::hack::final_judging::{self, Additions, State};
-use crate::contest::hack::{Hack, HackContext, Place, Target, guarded_families};
+use crate::contest::hack::{Hack, HackContext, HackScope, Target, guarded_families};
 use crate::contest::{Contest, ContestPhase};
 use crate::course::Class;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
-use crate::judge::code::hack::{Breakage, Finding};
+use crate::judge::code::hack::{Failure, Finding};
 use crate::submission::Work;
 use crate::submission::hack::NewHack;
 use crate::submission::search::{self, Filter};
@@ -38,7 +38,7 @@ impl Policy {
             Some(_) => None,
         };
         Ok(HackContext {
-            place: Place::Contest(contest.id),
+            place: HackScope::Contest(contest.id),
             title: contest.title.clone(),
             path: format!("{}/hacks", contest.path()),
             user_id: user.id,
@@ -57,7 +57,7 @@ impl Policy {
             true => access.class.archived.then_some("This class is archived, and takes no more hacks."),
         };
         Ok(HackContext {
-            place: Place::Class(access.class.id),
+            place: HackScope::Class(access.class.id),
             title: access.class.name.clone(),
             path: format!("{}/hacks", access.class.path()),
             user_id: user.id,
@@ -83,8 +83,8 @@ impl Policy {
         let locks = self.locks(user).await?;
         // A hacking phase cannot wait, so only the reader's own assignments and contests hold it up. Practice can.
         let guarded = match context.place {
-            Place::Contest(_) => Vec::new(),
-            Place::Class(_) => guarded_families(&self.db, context.now).await?,
+            HackScope::Contest(_) => Vec::new(),
+            HackScope::Class(_) => guarded_families(&self.db, context.now).await?,
         };
         let mut problems = Vec::new();
         for id in solved {
@@ -140,12 +140,12 @@ impl Policy {
 
     /// Waits up to `patience` for it to be judged.
     pub async fn hack(&self, user: &User, id: PublicId, patience: Duration) -> Result<(HackContext, Hack)> {
-        let context = match Place::of_hack(&self.db, id).await? {
-            Place::Contest(contest_id) => {
+        let context = match HackScope::of_hack(&self.db, id).await? {
+            HackScope::Contest(contest_id) => {
                 let access = self.contest_access(Some(user), Contest::get(&self.db, contest_id).await?).await?;
                 access.and_then(|access| Self::contest_context(user, &access).ok())
             }
-            Place::Class(class_id) => match self.class_access(user, Class::get(&self.db, class_id).await?).await? {
+            HackScope::Class(class_id) => match self.class_access(user, Class::get(&self.db, class_id).await?).await? {
                 Some(access) => Some(self.class_context(user, &access).await?),
                 None => None,
             },
@@ -170,8 +170,8 @@ impl Policy {
             false => Some(CASE_IS_SECRET.to_owned()),
         };
         let withheld = withheld.filter(|_| hack.broke_its_target());
-        if let (Some(Finding::Broken(breakage)), Some(_)) = (&mut finding, &withheld) {
-            *breakage = Breakage { verdict: breakage.verdict, smallest: None, diagnosis: None, notes: Vec::new() };
+        if let (Some(Finding::Broken(failure)), Some(_)) = (&mut finding, &withheld) {
+            *failure = Failure { verdict: failure.verdict, smallest: None, diagnosis: None, notes: Vec::new() };
         }
         // Erasing its sender empties a case.
         let is_shown = !case.is_empty() && (hack.is_own || withheld.is_none());

@@ -139,13 +139,16 @@ impl Spec {
 
     /// Whether learners' own test cases can be validated and answered.
     pub fn takes_test_cases(&self) -> bool {
-        let has_jury = !self.validators.is_empty() && self.solutions.iter().any(Solution::is_reference);
-        self.game.is_some() || has_jury && !self.is_interactive()
+        let has_programs = !self.validators.is_empty() && self.solutions.iter().any(Solution::is_reference);
+        self.game.is_some() || has_programs && !self.is_interactive()
     }
 
     /// Whether learners' test cases also have something to catch, without which they score 0.
     pub fn scores_test_cases(&self) -> bool {
-        self.game.is_some() || self.takes_test_cases() && self.solutions.iter().any(Solution::is_known_wrong)
+        match self.local_oracle() {
+            Some(oracle) => oracle.wrong_solutions().is_ok_and(|all| all.iter().any(|wrong| wrong.is_catchable)),
+            None => self.takes_test_cases() && self.solutions.iter().any(Solution::is_known_wrong),
+        }
     }
 
     /// The validators' and the checker's arguments for an input that is no test: the last test's, since later groups
@@ -200,6 +203,11 @@ impl Test {
     /// The hidden tests that every game gets.
     pub fn generated() -> impl Iterator<Item = Self> {
         Recipe::standard().into_iter().map(|(name, recipe)| Self::hidden(name, TestData::Generated(recipe)))
+    }
+
+    /// Whether a test of this data would add nothing to it.
+    pub fn holds(&self, data: &TestData) -> bool {
+        self.data == *data || matches!(data, TestData::Rows(rows) if rows.iter().all(|row| self.rows().contains(row)))
     }
 
     /// The rows that someone wrote out. Other tests have none.

@@ -8,14 +8,15 @@ mod row_game;
 
 pub use self::format_error::FormatError;
 pub use self::input::{Input, program_input};
-use super::{Spec, Test};
+use super::{Content, Spec, Test, TestData};
+use crate::error::{Error, Result};
 
 /// The outer error is a fault of ours. The inner one is the reason for a no, in words for the learner.
 pub type Ruling<T> = anyhow::Result<Result<T, String>>;
 
 /// Every method may block. The provided ones suit a problem that knows nothing of the structure of its inputs.
 pub trait Oracle {
-    /// Reads an input as a person types it, or says why it cannot be read. It may still be illegal.
+    /// Reads an input as a person types it. Refuses it, in a sentence, only for what shows without running a program.
     fn read_input(&self, typed: &str) -> Result<Input, String> {
         Ok(Input::Text(program_input(typed)))
     }
@@ -59,6 +60,11 @@ pub trait Oracle {
 
     /// The cases of a test, each as an input of its own. None where a learner may not be shown them or forms of them.
     fn cases(&self, test: &Test) -> anyhow::Result<Vec<Input>>;
+
+    /// All that a test's cases and answers depend on, if they are costly enough to be saved.
+    fn cache_key(&self, _test: &Test) -> Option<Vec<u8>> {
+        None
+    }
 
     /// Legal inputs to try on a wrong program, in rounds of which the first is the cheapest. Each round is in order.
     fn small_inputs(&self) -> anyhow::Result<Vec<Vec<Input>>>;
@@ -131,7 +137,31 @@ pub struct Scaling<'a> {
     pub input: Box<dyn Fn(usize) -> Input + 'a>,
 }
 
+impl dyn Oracle + '_ {
+    /// A typed input with its answer, unless it is illegal.
+    pub fn make_test(&self, typed: &str) -> Result<TestData> {
+        let input = self.read_input(typed).map_err(Error::Invalid)?;
+        self.validate(&input)?.map_err(|cause| Error::Invalid(outside_constraints(&cause)))?;
+        if let Input::Row(row) = input {
+            return Ok(TestData::Rows(vec![row]));
+        }
+        let answer = self.answer(&input)?.map_err(anyhow::Error::msg)?;
+        let answer = String::from_utf8(answer).map_err(anyhow::Error::from)?;
+        Ok(TestData::Files { input: Content::Text(input.to_string()), answer: Content::Text(answer) })
+    }
+}
+
+fn outside_constraints(cause: &str) -> String {
+    format!("This is outside the problem's constraints: {cause}")
+}
+
 impl Spec {
+    /// [`Oracle::read_input`], for a machine that may have no sandbox.
+    pub fn read_case(&self, typed: &str) -> Result<Input> {
+        let Some(oracle) = self.local_oracle() else { return Ok(Input::Text(program_input(typed))) };
+        oracle.read_input(typed).map_err(Error::Invalid)
+    }
+
     /// The oracle, if it needs no sandbox. `Judge::oracle` gives any problem's.
     pub fn local_oracle(&self) -> Option<&dyn Oracle> {
         self.game.as_ref().map(|task| task as &dyn Oracle)

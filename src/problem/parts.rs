@@ -75,6 +75,16 @@ pub enum Checker {
     Interactor(Sources),
 }
 
+impl Checker {
+    pub fn programs(&self) -> &[Sources] {
+        match self {
+            Self::Tokens => &[],
+            Self::Programs(programs) => programs,
+            Self::Interactor(program) => std::slice::from_ref(program),
+        }
+    }
+}
+
 /// A test's result, as coarsely as the package format tells them apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -8,8 +8,9 @@ use super::worker::{Backend, Worker};
 use crate::catalog::Catalog;
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
+use crate::judge::Report;
 use crate::judge::code::{Code, Judge};
-use crate::judge::suite::Case;
+use crate::judge::suite::{self, Case};
 use crate::language::Language;
 use crate::problem::Spec;
 use crate::queue::Queue;
@@ -117,20 +118,24 @@ impl Dispatcher {
         self.judge().map_err(judging_is_off)
     }
 
-    /// Validates a general problem's suite before it is stored, so that a refusal comes back with the form.
-    pub(super) async fn check_suite(&self, spec: &Spec, cases: Vec<Case>) -> Result<Vec<Case>> {
+    /// Validates a suite before it is stored, so that a refusal comes back with the form. Marks it too, if that needs
+    /// no sandbox.
+    pub(super) async fn check_suite(&self, spec: &Spec, cases: Vec<Case>) -> Result<(Vec<Case>, Option<Report>)> {
         // One at a time, as these runs are outside the queue.
         static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
         if !spec.takes_test_cases() {
             return Err(Error::invalid("This problem takes no test cases."));
         }
-        let judge = self.require_judge()?;
         let spec = spec.clone();
+        let judge = self.require_judge();
         let files = self.db.files().clone();
         let turn = TURN.lock().await;
         let checking = move || {
             let _turn = turn;
-            judge.check_suite(&spec, &files, &cases).map(|()| cases)
+            if let Some(oracle) = spec.local_oracle() {
+                return suite::mark(oracle, &cases).map(|report| (cases, Some(report)));
+            }
+            suite::read(&*judge?.oracle(&spec, &files), &cases).map(|_| (cases, None))
         };
         tokio::task::spawn_blocking(checking).await?.map_err(|error| match error {
             Error::Internal(fault) => {

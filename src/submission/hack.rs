@@ -10,7 +10,7 @@ use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
-use crate::judge::code::hack::{Finding, tidy_case};
+use crate::judge::code::hack::Finding;
 use crate::queue;
 
 pub const MAX_CASE_MIB: usize = 4;
@@ -64,7 +64,12 @@ impl Dispatcher {
             return Err(Error::TooLarge(format!("The case is too long: the limit is {MAX_CASE_MIB} MiB.")));
         }
         let problem = Arc::clone(problem);
-        let case = tokio::task::spawn_blocking(move || tidy_case(&problem.spec, &typed)).await??;
+        // Stored in one spelling, so that a repeat is known however it was typed.
+        let read = move || problem.spec.read_case(&typed).map(|input| input.to_string());
+        let case = tokio::task::spawn_blocking(read).await??;
+        if case.trim().is_empty() {
+            return Err(Error::invalid("The case is empty. Type what the program should read."));
+        }
 
         let mut tx = self.db.write().await?;
         let earlier = sqlx::query_scalar!(

@@ -31,14 +31,9 @@ impl Dispatcher {
                 let report = judge::table::mark(problem.task()?, &row, &cells)?;
                 (Work::Table { question, row, cells }, Some(report), Some(question_id))
             }
-            Attempt::Tests { cases, text } if problem.spec.game.is_none() => {
-                (Work::Tests { cases: self.check_suite(&problem.spec, cases).await?, text }, None, None)
-            }
             Attempt::Tests { cases, text } => {
-                let task = problem.task()?.clone();
-                let marking = tokio::task::spawn_blocking(move || (judge::suite::mark(&task, &cases), cases));
-                let (report, cases) = marking.await?;
-                (Work::Tests { cases, text }, Some(report?), None)
+                let (cases, report) = self.check_suite(&problem.spec, cases).await?;
+                (Work::Tests { cases, text }, report, None)
             }
             Attempt::Code(code) => {
                 code.check_size(&problem.spec.limits)?;

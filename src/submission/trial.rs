@@ -10,7 +10,7 @@ use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::judge::TrialReport;
-use crate::judge::code::{self, Code};
+use crate::judge::code::Code;
 use crate::queue;
 
 const MAX_INPUT_BYTES: usize = 1 << 20;
@@ -25,7 +25,6 @@ pub struct Trial {
     pub problem_slug: String,
     pub code: Code,
     pub typed_input: String,
-    pub program_input: String,
     /// None until it has run.
     pub report: Option<TrialReport>,
 }
@@ -42,15 +41,14 @@ impl Dispatcher {
         if typed.len() > MAX_INPUT_BYTES {
             return Err(Error::TooLarge(format!("Your own input may be at most {} MiB.", MAX_INPUT_BYTES >> 20)));
         }
-        let program_input = code::prepare_input(&problem.spec, typed)?;
+        problem.spec.read_case(typed)?;
 
         let mut tx = self.db.write_tracked().await?;
         let id = PublicId::random();
         let now = Time::now();
         let code = Json(code);
         let waiting = sqlx::query_scalar!(
-            r#"SELECT coalesce(sum(octet_length(typed_input) + octet_length(program_input) + octet_length(code)), 0)
-                      AS "bytes!: i64"
+            r#"SELECT coalesce(sum(octet_length(typed_input) + octet_length(code)), 0) AS "bytes!: i64"
                FROM trials WHERE user_id = ? AND report IS NULL"#,
             user_id,
         );
@@ -67,14 +65,13 @@ impl Dispatcher {
         .execute(&mut *tx)
         .await?;
         sqlx::query!(
-            "INSERT INTO trials (public_id, user_id, problem_id, created_at, typed_input, program_input, code)
-             VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO trials (public_id, user_id, problem_id, created_at, typed_input, code)
+             VALUES (?, ?, ?, ?, ?, ?)",
             id,
             user_id,
             problem.id,
             now,
             typed,
-            program_input,
             code,
         )
         .execute(&mut *tx)
@@ -98,8 +95,7 @@ pub async fn has_run(db: &Db, id: PublicId, user_id: i64) -> Result<bool> {
 
 pub async fn find(db: &Db, id: PublicId) -> Result<Trial> {
     let query = sqlx::query!(
-        r#"SELECT slug, code AS "code: Json<Code>", typed_input, program_input,
-                  report AS "report: Json<TrialReport>"
+        r#"SELECT slug, code AS "code: Json<Code>", typed_input, report AS "report: Json<TrialReport>"
            FROM trials JOIN problems ON problems.id = problem_id WHERE public_id = ?"#,
         id,
     );
@@ -109,7 +105,6 @@ pub async fn find(db: &Db, id: PublicId) -> Result<Trial> {
         problem_slug: row.slug,
         code: row.code.0,
         typed_input: row.typed_input,
-        program_input: row.program_input,
         report: row.report.map(|report| report.0),
     })
 }

@@ -74,8 +74,7 @@ impl Worker {
                 }
                 let action = match submission.work {
                     Work::Code(code) => Action::Judge(code),
-                    Work::Tests { cases, .. } if matches!(job, Job::Submission(_)) => Action::MarkSuite(cases),
-                    Work::Tests { cases, .. } => Action::MarkSuiteAgain(cases),
+                    Work::Tests { cases, .. } => Action::MarkSuite(cases),
                     // These are marked when they arrive, and never queued.
                     Work::Answer { .. } | Work::Table { .. } | Work::Play { .. } => return Ok(None),
                 };
@@ -84,7 +83,7 @@ impl Worker {
             Job::Trial(id) => {
                 let trial = trial::find(&self.db, id).await?;
                 let problem = self.catalog.find(&trial.problem_slug).await?;
-                (problem, Action::Trial { code: trial.code, input: trial.program_input })
+                (problem, Action::Trial { code: trial.code, input: trial.typed_input })
             }
             Job::Hack(id) => {
                 let Some(hack_job) = hack::hack_job(&self.db, id).await? else { return Ok(None) };

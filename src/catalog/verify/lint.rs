@@ -16,8 +16,8 @@ pub fn check(spec: &Spec, report: &mut Report) {
     if spec.samples().next().is_none() && !spec.is_interactive() {
         report.warn(Check::MissingPart, "There is no sample, so the statement shows none.");
     }
-    // A game has its solver, its constraints and its misconceptions instead.
-    if spec.game.is_none() {
+    // A problem with its own oracle needs none of these programs.
+    if spec.local_oracle().is_none() {
         if !spec.solutions.iter().any(Solution::is_reference) {
             report.fail(Check::MissingPart, "There is no accepted solution, so nothing vouches for the answers.");
         }

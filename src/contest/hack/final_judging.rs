@@ -10,7 +10,6 @@ use crate::contest::backlog::Backlog;
 use crate::contest::{Contest, ContestPhase};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
-use crate::judge::code::valid_row;
 use crate::submission::Dispatcher;
 
 /// What became of a contest's successful cases.
@@ -148,14 +147,15 @@ impl Additions {
             problem_id,
         );
         let problem = catalog.get(problem_id).await?;
-        let mut rows = Vec::new();
+        let mut tests = Vec::new();
         let mut dealt_with = Vec::new();
         for hack_id in successful.fetch_all(db.read()).await? {
             // One at a time, since each may be megabytes long.
             let case =
                 sqlx::query_scalar!("SELECT input FROM hacks WHERE id = ?", hack_id).fetch_one(db.read()).await?;
-            let taken = match &problem.spec.game {
-                Some(task) => valid_row(task, &case).map(|row| rows.push(row)),
+            let taken = match problem.spec.local_oracle().map(|oracle| oracle.make_test(&case)) {
+                // Such a test is stored in the spec, so one version must take them all.
+                Some(made) => made.map(|test| tests.push(test)),
                 None => add_case(catalog, dispatcher, problem_id, &case)
                     .await
                     .map(|is_new| self.added += usize::from(is_new)),
@@ -168,8 +168,8 @@ impl Additions {
                 Err(error) => return Err(error),
             }
         }
-        if !rows.is_empty() {
-            self.added += catalog.add_hack_rows(problem_id, rows).await?;
+        if !tests.is_empty() {
+            self.added += catalog.add_hack_tests(problem_id, tests).await?;
         }
         let version_id = catalog.get(problem_id).await?.version_id;
         let mut tx = db.write().await?;

@@ -1,6 +1,6 @@
 //! Which programs there are to hack.
 
-use super::{HackContext, Place};
+use super::{HackContext, HackScope};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
 use crate::language::Language;
@@ -41,7 +41,7 @@ impl HackContext {
     /// Oldest first.
     pub async fn targets(&self, db: &Db, problem_id: i64) -> Result<Vec<Target>> {
         Ok(match self.place {
-            Place::Contest(contest_id) => {
+            HackScope::Contest(contest_id) => {
                 let query = sqlx::query_as!(
                     Target,
                     r#"SELECT s.id AS "id!", s.public_id AS "public_id!: _", t.name AS "author!", s.language,
@@ -64,7 +64,7 @@ impl HackContext {
                 );
                 query.fetch_all(db.read()).await?
             }
-            Place::Class(class_id) => {
+            HackScope::Class(class_id) => {
                 let query = sqlx::query_as!(
                     Target,
                     r#"SELECT s.id AS "id!", s.public_id AS "public_id!: _", s.language,

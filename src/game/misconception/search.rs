@@ -3,10 +3,12 @@
 //! The search tries a fixed list of rows. It may miss a misconception that fails very rarely,
 //! but it never lists one that cannot be caught.
 
-use std::collections::HashMap;
+use std::convert::Infallible;
 use std::iter::successors;
 use std::ops::RangeInclusive;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
+
+use quick_cache::sync::Cache;
 
 use super::{MAX_CATCHING_LEN, Misconception, Solver, catalogue};
 use crate::game::rng::Rng;
@@ -16,7 +18,7 @@ use crate::game::{Bounds, Task};
 /// Every row of tiny values is tried up to this length.
 const EXHAUSTIVE_LEN: usize = 4;
 const RANDOM_ROWS_PER_LEN: usize = 25;
-const MAX_REMEMBERED_TASKS: usize = 1_024;
+const CACHED_TASKS: usize = 1_024;
 
 /// A misconception, and a legal row on which it is wrong.
 pub type Witness = (&'static Misconception, Vec<i64>);
@@ -62,18 +64,8 @@ struct Findings {
 
 /// Remembered, because every deal and every marking asks.
 fn findings(task: &Task) -> Arc<Findings> {
-    static REMEMBERED: LazyLock<Mutex<HashMap<Task, Arc<Findings>>>> = LazyLock::new(Mutex::default);
-    let lock = || REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(known) = lock().get(task) {
-        return Arc::clone(known);
-    }
-    // Searched outside the lock, so that a new problem holds up nobody else.
-    let found = Arc::new(search(task));
-    let mut remembered = lock();
-    if remembered.len() >= MAX_REMEMBERED_TASKS {
-        remembered.clear();
-    }
-    remembered.insert(task.clone(), Arc::clone(&found));
+    static CACHE: LazyLock<Cache<Task, Arc<Findings>>> = LazyLock::new(|| Cache::new(CACHED_TASKS));
+    let Ok(found) = CACHE.get_or_insert_with(task, || Ok::<_, Infallible>(Arc::new(search(task))));
     found
 }
 

@@ -9,22 +9,28 @@ use std::time::Duration;
 
 use anyhow::Context;
 
-use super::jury::{self, Feedback, Jury};
+use super::Judge;
+use super::checker::{self, Feedback};
 use super::runner::{self, Run, Runner};
 use super::test_files::OpenTest;
-use super::{Judge, compare};
 use crate::db::FileStore;
 use crate::judge::Verdict;
 use crate::language::{NotBuilt, Program, RunLimits};
+use crate::problem::oracle::Ruling;
+use crate::problem::signature::Signature;
 use crate::problem::{Checker, CoarseVerdict, Sources, Spec, Test};
-use crate::sandbox::{self, Ending};
+use crate::sandbox::{self, Ending, Launcher};
+
+/// The problems' own programs that were built most recently.
+pub type Builds = quick_cache::sync::Cache<(Sources, Option<Signature>), Arc<Program>>;
+type Build = anyhow::Result<Result<Arc<Program>, NotBuilt>>;
 
 /// For one thread at a time. It keeps its launchers, so reuse it.
 pub struct Grader<'a> {
-    judge: &'a Judge,
-    spec: &'a Spec,
+    pub(super) judge: &'a Judge,
+    pub(super) spec: &'a Spec,
     files: &'a FileStore,
-    jury: Jury<'a>,
+    launcher: Option<Launcher>,
     runner: Option<Runner>,
 }
 
@@ -59,19 +65,32 @@ impl TestResult {
 
 impl Judge {
     pub fn grader<'a>(&'a self, spec: &'a Spec, files: &'a FileStore) -> Grader<'a> {
-        Grader { judge: self, spec, files, jury: Jury::new(self, files, &spec.limits), runner: None }
+        Grader { judge: self, spec, files, launcher: None, runner: None }
     }
 }
 
 impl Grader<'_> {
-    /// Builds a validator, a checker or an interactor. The latest are remembered.
-    pub fn build(&mut self, sources: &Sources) -> anyhow::Result<Result<Arc<Program>, NotBuilt>> {
-        self.jury.build(sources, None)
+    /// Builds a validator, a checker or an interactor.
+    pub fn build(&mut self, sources: &Sources) -> Build {
+        self.build_with(sources, None)
     }
 
     /// The same for a solution, which may be just the problem's function.
-    pub fn build_solution(&mut self, sources: &Sources) -> anyhow::Result<Result<Arc<Program>, NotBuilt>> {
-        self.jury.build(sources, self.spec.signature.as_ref())
+    pub fn build_solution(&mut self, sources: &Sources) -> Build {
+        self.build_with(sources, self.spec.signature.as_ref())
+    }
+
+    /// Threads that want one program build it once. A failure is not remembered.
+    fn build_with(&mut self, sources: &Sources, signature: Option<&Signature>) -> Build {
+        let judge = self.judge;
+        let key = (sources.clone(), signature.cloned());
+        judge.builds.remove_if(&key, |program| !program.is_intact());
+        let built = judge.builds.get_or_insert_with(&key, || {
+            let read = sources.files.iter().map(|(name, content)| Ok((name.clone(), content.bytes(self.files)?)));
+            let files = read.collect::<io::Result<Vec<_>>>()?;
+            anyhow::Ok(Arc::new(judge.toolchains.compile_bundle(self.launcher()?, &files, signature)??))
+        });
+        built.map(Ok).or_else(|error| error.downcast().map(Err))
     }
 
     /// The problem's time limit as it holds for this program.
@@ -102,21 +121,15 @@ impl Grader<'_> {
         time_limit: Duration,
     ) -> anyhow::Result<TestResult> {
         let spec = self.spec;
-        self.load(program, time_limit)?;
-        let runner = self.runner.as_mut().context("a program is loaded")?;
-        let (mut run, feedback, settled) = match &spec.checker {
-            Checker::Interactor(interactor) => self.jury.interact(interactor, runner, test, args)?,
-            checker => {
-                let run = runner.run_for_verdict(&test.input)?;
-                let output = &run.execution.output;
-                let feedback = if run.fault().is_none() {
-                    self.jury.check(checker, test, output, args)?
-                } else {
-                    Feedback::default()
-                };
-                (run, feedback, false)
-            }
+        let mut runner = self.take_runner(program, time_limit)?;
+        let (mut run, feedback, settled) = if let Checker::Interactor(interactor) = &spec.checker {
+            self.interact(interactor, &mut runner, test, args)?
+        } else {
+            let run = runner.run_for_verdict(&test.input)?;
+            let checked = run.fault().is_none().then(|| self.check(test, &run.execution.output, args));
+            (run, checked.transpose()?.unwrap_or_default(), false)
         };
+        self.runner = Some(runner);
         if !feedback.accepted {
             run.mark_wrong();
         }
@@ -128,50 +141,58 @@ impl Grader<'_> {
         let note = match verdict {
             Verdict::Accepted => None,
             _ if fault.is_some() => run.note(),
-            _ if spec.game.is_some() => {
-                compare::trouble_with_form(&test.answer_text(), &run.output()).map(String::from)
-            }
-            _ => feedback.team_message.clone(),
+            _ => feedback
+                .team_message
+                .clone()
+                .or_else(|| Some(spec.local_oracle()?.format_error(&test.answer, &run.execution.output)?.to_string())),
         };
         Ok(TestResult { verdict, run, feedback, note })
     }
 
+    /// A run within the problem's limits, whose output is not checked.
+    pub(super) fn run_unchecked(&mut self, program: &Arc<Program>, input: &[u8]) -> anyhow::Result<Run> {
+        self.load(program, self.time_limit(program))?.run_for_verdict(&runner::input_file(input)?)
+    }
+
     /// The runner, with this program in it.
     pub(super) fn load(&mut self, program: &Arc<Program>, time_limit: Duration) -> anyhow::Result<&mut Runner> {
+        let runner = self.take_runner(program, time_limit)?;
+        Ok(self.runner.insert(runner))
+    }
+
+    fn take_runner(&mut self, program: &Arc<Program>, time_limit: Duration) -> io::Result<Runner> {
         let limits = RunLimits { cpu: time_limit, ..runner::limits(self.spec, program.language()) };
-        let launcher = match self.runner.take() {
-            Some(runner) => runner.launcher,
-            None => self.jury.take_launcher()?,
-        };
-        Ok(self.runner.insert(Runner::new(launcher, Arc::clone(program), limits)))
+        let launcher = self.runner.take().map_or_else(|| self.take_launcher(), |runner| Ok(runner.launcher))?;
+        Ok(Runner::new(launcher, Arc::clone(program), limits))
+    }
+
+    /// For every program but the one that is being judged, which may run at the same time.
+    pub(super) fn launcher(&mut self) -> io::Result<&mut Launcher> {
+        let launcher = self.take_launcher()?;
+        Ok(self.launcher.insert(launcher))
+    }
+
+    fn take_launcher(&mut self) -> io::Result<Launcher> {
+        self.launcher.take().map_or_else(|| self.judge.sandbox.launcher(), Ok)
     }
 
     /// Runs one input validator. The inner error is what it said against the input.
-    pub fn run_validator(
-        &mut self,
-        validator: &Program,
-        input: &File,
-        args: &[String],
-    ) -> anyhow::Result<Result<(), String>> {
+    pub fn run_validator(&mut self, validator: &Program, input: &File, args: &[String]) -> Ruling<()> {
         let mut stdin = input.try_clone()?;
         stdin.rewind()?;
         let said = sandbox::memory_file()?;
-        let launcher = self.jury.launcher()?;
+        let launcher = self.launcher()?;
         let execution = validator
-            .run_with(launcher, [stdin, said], jury::LIMITS, |run| run.args.extend(args.iter().map(Into::into)))?;
-        if execution.ending == Ending::Exited(jury::ACCEPTED) {
+            .run_with(launcher, [stdin, said], checker::LIMITS, |run| run.args.extend(args.iter().map(Into::into)))?;
+        if execution.ending == Ending::Exited(checker::ACCEPTED) {
             return Ok(Ok(()));
         }
         let last_words = execution.error_output.lines().rfind(|line| !line.trim().is_empty());
         Ok(Err(last_words.map_or("the input validator refuses it".into(), |line| runner::shortened(line.trim(), 300))))
     }
 
-    /// Holds an input to every validator whose language is installed.
-    pub fn validate(&mut self, input: &[u8], args: &[String]) -> anyhow::Result<Result<(), String>> {
-        Ok(self.first_refusal(input, args)?.map_or(Ok(()), |(_, reason)| Err(reason)))
-    }
-
-    /// The name of the first validator that refuses an input, and what it said.
+    /// The name of the first validator that refuses an input, and what it said. One whose language is not installed is
+    /// passed over.
     pub fn first_refusal(&mut self, input: &[u8], args: &[String]) -> anyhow::Result<Option<(String, String)>> {
         let spec = self.spec;
         let input = runner::input_file(input)?;
@@ -191,26 +212,16 @@ impl Grader<'_> {
     }
 
     /// What the reference solution prints. The inner error says why there is no answer.
-    pub fn answer(&mut self, input: &[u8]) -> anyhow::Result<Result<Vec<u8>, String>> {
+    pub fn answer(&mut self, input: &[u8]) -> Ruling<Vec<u8>> {
         let spec = self.spec;
         for solution in spec.solutions.iter().filter(|solution| solution.is_reference()) {
             let Ok(program) = self.build_solution(&solution.sources)? else { continue };
-            let limit = self.time_limit(&program);
-            let run = self.load(&program, limit)?.run_for_verdict(&runner::input_file(input)?)?;
+            let run = self.run_unchecked(&program, input)?;
             return Ok(match run.note() {
                 Some(trouble) => Err(format!("The reference solution failed. {trouble}")),
                 None => Ok(run.execution.output),
             });
         }
         Ok(Err("There is no reference solution that can be built here.".into()))
-    }
-
-    /// Whether the checker takes `output` for this test.
-    pub(super) fn accepts(&mut self, test: &OpenTest, output: &[u8], args: &[String]) -> anyhow::Result<bool> {
-        Ok(self.jury.check(&self.spec.checker, test, output, args)?.accepted)
-    }
-
-    pub(super) fn launcher(&mut self) -> io::Result<&mut sandbox::Launcher> {
-        self.jury.launcher()
     }
 }

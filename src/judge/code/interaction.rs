@@ -7,17 +7,18 @@ use std::thread;
 
 use anyhow::{Context, anyhow};
 
-use super::jury::{self, Call, Feedback, Jury};
+use super::Grader;
+use super::checker::{self, CheckerCall, Feedback};
 use super::runner::{Run, Runner};
 use super::test_files::OpenTest;
 use crate::language::Execution;
 use crate::problem::Sources;
 use crate::sandbox::{Ending, InteractionHandle, Role};
 
-impl Jury<'_> {
+impl Grader<'_> {
     /// The flag is true if the interactor had rejected the submission before it ended, so that whatever became of it
     /// afterwards does not count.
-    pub fn interact(
+    pub(super) fn interact(
         &mut self,
         sources: &Sources,
         runner: &mut Runner,
@@ -38,33 +39,34 @@ impl Jury<'_> {
         test: &OpenTest,
         args: &[String],
     ) -> anyhow::Result<(Run, Feedback, bool)> {
-        let interactor = self.build(sources, None)?.with_context(|| format!("the interactor {}", sources.name))?;
-        let call = Call::prepare(self, test, args)?;
+        let interactor = self.build(sources)?.with_context(|| format!("the interactor {}", sources.name))?;
+        let call = CheckerCall::prepare(self, test, args)?;
         let launcher = self.launcher()?;
-        let (from_jury, to_submission) = pipe()?;
-        let (from_submission, to_jury) = pipe()?;
+        let (from_interactor, to_submission) = pipe()?;
+        let (from_submission, to_interactor) = pipe()?;
         let one_has_ended = &AtomicBool::new(false);
         let handle = InteractionHandle::new(Role::Program)?;
-        let jury_side = Side::new([from_submission, to_submission], &handle, Role::Interactor, one_has_ended)?;
-        let submission_side = Side::new([from_jury, to_jury], &handle, Role::Program, one_has_ended)?;
+        let interactor_side = Side::new([from_submission, to_submission], &handle, Role::Interactor, one_has_ended)?;
+        let submission_side = Side::new([from_interactor, to_interactor], &handle, Role::Program, one_has_ended)?;
 
-        let (by_jury, by_submission) = thread::scope(|scope| {
-            let by_jury = thread::Builder::new().spawn_scoped(scope, || {
-                let refuses = |execution: &Execution| execution.ending != Ending::Exited(jury::ACCEPTED);
-                jury_side.converse(|pipes, handle| call.run(&interactor, launcher, pipes, Some(handle)), refuses)
+        let (by_interactor, by_submission) = thread::scope(|scope| {
+            let by_interactor = thread::Builder::new().spawn_scoped(scope, || {
+                let refuses = |execution: &Execution| execution.ending != Ending::Exited(checker::ACCEPTED);
+                interactor_side.converse(|pipes, handle| call.run(&interactor, launcher, pipes, Some(handle)), refuses)
             })?;
             let by_submission = submission_side
                 .converse(|pipes, handle| runner.run_connected(pipes, handle), |run| run.fault().is_some());
-            io::Result::Ok((by_jury.join(), by_submission))
+            io::Result::Ok((by_interactor.join(), by_submission))
         })?;
-        let (execution, jury_ended_first) = by_jury.map_err(|_| anyhow!("the interactor's thread panicked"))??;
+        let (execution, interactor_ended_first) =
+            by_interactor.map_err(|_| anyhow!("the interactor's thread panicked"))??;
         let (run, _) = by_submission?;
         let feedback = match call.feedback(&execution) {
             // The interactor was stopped, or tripped over a conversation that broke off.
-            Err(_) if !jury_ended_first && run.fault().is_some() => Feedback::default(),
+            Err(_) if !interactor_ended_first && run.fault().is_some() => Feedback::default(),
             feedback => feedback?,
         };
-        let settled = jury_ended_first && !feedback.accepted;
+        let settled = interactor_ended_first && !feedback.accepted;
         Ok((run, feedback, settled))
     }
 }

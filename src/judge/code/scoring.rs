@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 pub use parts::{label, offers, parts};
 
-pub use super::jury::Points;
+pub use super::checker::Points;
 use crate::judge::{CodeReport, GroupReport, Verdict};
 use crate::problem::{CheckerScores, Combine, Group, Passes, Test};
 

@@ -14,22 +14,32 @@ use sha2::{Digest, Sha256};
 
 use super::runner::input_file;
 use crate::db::{FileId, FileStore};
-use crate::game::Task;
-use crate::game::recipe::{EDITION, Recipe};
-use crate::problem::{Content, Spec, Test, TestData, format};
+use crate::problem::oracle::Oracle;
+use crate::problem::{Content, Spec, Test, TestData};
 
 pub struct OpenTest {
     pub input: File,
     pub answer: Vec<u8>,
 }
 
-impl OpenTest {
-    pub fn answer_text(&self) -> std::borrow::Cow<'_, str> {
-        String::from_utf8_lossy(&self.answer)
+/// A test whose cases the oracle gives and answers.
+struct Generated {
+    input: String,
+    answer: Vec<u8>,
+}
+
+impl Generated {
+    fn new(oracle: &dyn Oracle, test: &Test) -> anyhow::Result<Self> {
+        let cases = oracle.cases(test)?;
+        let mut answer = Vec::new();
+        for case in &cases {
+            answer.extend(oracle.answer(case)?.map_err(anyhow::Error::msg)?);
+        }
+        Ok(Self { input: oracle.join(&cases), answer })
     }
 
-    fn in_memory(task: &Task, rows: &[Vec<i64>]) -> anyhow::Result<Self> {
-        Ok(Self { input: input_file(format::input_text(rows))?, answer: format::answer_text(task, rows).into() })
+    fn in_memory(self) -> anyhow::Result<OpenTest> {
+        Ok(OpenTest { input: input_file(self.input)?, answer: self.answer })
     }
 }
 
@@ -51,24 +61,17 @@ impl TestFiles {
     }
 
     pub fn open(&self, spec: &Spec, files: &FileStore, test: &Test) -> anyhow::Result<OpenTest> {
-        let task = || spec.game.as_ref().context("a test made of rows needs a game");
-        match &test.data {
-            TestData::Rows(rows) => OpenTest::in_memory(task()?, rows),
-            TestData::Generated(recipe) => self.open_generated(task()?, recipe),
-            TestData::Files { input, answer } => {
-                let input = match input {
-                    Content::Stored(id) => files.open(id).context("its input")?,
-                    Content::Text(text) => input_file(text)?,
-                };
-                Ok(OpenTest { input, answer: answer.bytes(files).context("its answer")? })
-            }
+        if let TestData::Files { input, answer } = &test.data {
+            let input = match input {
+                Content::Stored(id) => files.open(id).context("its input")?,
+                Content::Text(text) => input_file(text)?,
+            };
+            return Ok(OpenTest { input, answer: answer.bytes(files).context("its answer")? });
         }
-    }
-
-    /// What is missing or damaged is made again.
-    fn open_generated(&self, task: &Task, recipe: &Recipe) -> anyhow::Result<OpenTest> {
-        let key = hex::encode(Sha256::digest(serde_json::to_vec(&(EDITION, task, recipe))?));
-        let note = self.folder.join(key).with_extension("json");
+        let oracle = spec.local_oracle().context("the test has no files, and nothing to make them from")?;
+        let Some(key) = oracle.cache_key(test) else { return Generated::new(oracle, test)?.in_memory() };
+        // What is missing or damaged is made again.
+        let note = self.folder.join(hex::encode(Sha256::digest(key))).with_extension("json");
         if let Ok(test) = self.cached(&note) {
             return Ok(test);
         }
@@ -76,10 +79,10 @@ impl TestFiles {
         if let Ok(test) = self.cached(&note) {
             return Ok(test);
         }
-        let rows = recipe.rows(task);
-        self.keep(&note, task, &rows).and_then(|()| self.cached(&note)).or_else(|error| {
+        let made = Generated::new(oracle, test)?;
+        self.save(&note, &made).and_then(|()| self.cached(&note)).or_else(|error| {
             tracing::warn!("cannot keep a generated test in {}: {error}", self.folder.display());
-            OpenTest::in_memory(task, &rows)
+            made.in_memory()
         })
     }
 
@@ -88,10 +91,11 @@ impl TestFiles {
         Ok(OpenTest { input: self.store.open(&input)?, answer: Content::Stored(answer).bytes(&self.store)? })
     }
 
-    fn keep(&self, note: &Path, task: &Task, rows: &[Vec<i64>]) -> io::Result<()> {
-        let input = self.store.put(format::input_text(rows).as_bytes())?;
-        let answer = self.store.put(format::answer_text(task, rows).as_bytes())?;
-        fs::write(note, serde_json::to_vec(&[input, answer])?)
+    fn save(&self, note: &Path, made: &Generated) -> io::Result<()> {
+        fs::write(
+            note,
+            serde_json::to_vec(&[self.store.put(made.input.as_bytes())?, self.store.put(&made.answer[..])?])?,
+        )
     }
 }
 

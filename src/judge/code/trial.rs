@@ -2,39 +2,35 @@
 
 use super::runner::{MAX_SHOWN_BYTES, input_file, shortened};
 use super::test_files::OpenTest;
-use super::{Code, Grader, Judge, note_on_shape, valid_row};
+use super::{Code, Judge, note_on_shape};
 use crate::db::FileStore;
-use crate::error::Result;
 use crate::judge::{TrialReport, Verdict};
-use crate::problem::oracle::program_input;
-use crate::problem::{Spec, format};
-
-/// A program's input from what the learner typed: for a game, one row within the constraints.
-pub fn prepare_input(spec: &Spec, typed: &str) -> Result<String> {
-    let Some(task) = &spec.game else { return Ok(program_input(typed)) };
-    Ok(format::input_text(&[valid_row(task, typed)?]))
-}
+use crate::problem::Spec;
+use crate::problem::oracle::{Input, Oracle, Ruling};
 
 impl Judge {
-    /// `input` comes from [`prepare_input`].
-    pub fn trial(&self, spec: &Spec, files: &FileStore, code: &Code, input: &str) -> anyhow::Result<TrialReport> {
+    pub fn trial(&self, spec: &Spec, files: &FileStore, code: &Code, typed: &str) -> anyhow::Result<TrialReport> {
+        let oracle = self.oracle(spec, files);
+        let input = match oracle.read_input(typed) {
+            Ok(input) => input,
+            // The problem was edited while the trial waited.
+            Err(reason) => return Ok(TrialReport { notes: vec![reason], ..TrialReport::not_run(Verdict::JudgeError) }),
+        };
         let grader = &mut self.grader(spec, files);
         let (program, compiler_output) = self.compile(grader, spec, code)?;
         let Some(program) = program else {
             return Ok(TrialReport { compiler_output, ..TrialReport::not_run(Verdict::CompileError) });
         };
-        let time_limit = grader.time_limit(&program);
-        let file = input_file(input)?;
-        let (run, verdict, expected, mut notes) = match reference_answer(grader, spec, input)? {
+        let (run, verdict, expected, mut notes) = match reference_answer(&*oracle, spec, &input)? {
             Ok(answer) => {
-                let test = OpenTest { input: file, answer };
-                let result = grader.run_on(&program, &test, spec.usual_args().1, time_limit)?;
-                let expected = shortened(test.answer_text().trim_end(), MAX_SHOWN_BYTES);
+                let expected = shortened(String::from_utf8_lossy(&answer).trim_end(), MAX_SHOWN_BYTES);
+                let test = OpenTest { input: input_file(&*input.text())?, answer };
+                let result = grader.run_on(&program, &test, spec.usual_args().1, grader.time_limit(&program))?;
                 (result.run, result.verdict, Some(expected), Vec::from_iter(result.note))
             }
             // With no reference result, only how the program ended can be at fault.
             Err(reason) => {
-                let run = grader.load(&program, time_limit)?.run_for_verdict(&file)?;
+                let run = grader.run_unchecked(&program, input.text().as_bytes())?;
                 let verdict = run.fault().unwrap_or(Verdict::Accepted);
                 let notes = run.note().into_iter().chain([reason]).collect();
                 (run, verdict, None, notes)
@@ -54,33 +50,12 @@ impl Judge {
     }
 }
 
-/// The inner error tells the learner why there is none.
-fn reference_answer(grader: &mut Grader, spec: &Spec, input: &str) -> anyhow::Result<Result<Vec<u8>, String>> {
-    if let (Some(task), Some(rows)) = (&spec.game, format::rows_of_input(input)) {
-        return Ok(Ok(format::answer_text(task, &rows).into()));
-    }
+fn reference_answer(oracle: &dyn Oracle, spec: &Spec, input: &Input) -> Ruling<Vec<u8>> {
     if !spec.takes_test_cases() {
         return Ok(Err("This problem has no reference result for your own input.".into()));
     }
-    match grader.validate(input.as_bytes(), spec.usual_args().0)? {
-        Ok(()) => grader.answer(input.as_bytes()),
-        Err(refusal) => {
-            Ok(Err(format!("There is no reference result, as this input is outside the constraints: {refusal}")))
-        }
+    if let Err(refusal) = oracle.validate(input)? {
+        return Ok(Err(format!("There is no reference result, as this input is outside the constraints: {refusal}")));
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::problem::builtin;
-
-    #[test]
-    fn a_typed_row_becomes_one_case_unless_it_breaks_the_constraints() {
-        let spec = &builtin::find("stone-game").unwrap().spec;
-        assert_eq!(prepare_input(spec, "piles = [1, 2, 4]\r\n").unwrap(), "1\n3\n1 2 4\n");
-        for (typed, cause) in [("1 0", "value 2 is 0"), ("1.5", "1.5"), ("[]", "empty")] {
-            assert!(prepare_input(spec, typed).unwrap_err().to_string().contains(cause), "{typed}");
-        }
-    }
+    oracle.answer(input)
 }

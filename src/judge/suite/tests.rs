@@ -3,7 +3,9 @@ use serde_json::json;
 
 use super::*;
 use crate::game::misconception::testing::{any_task, builtin_task, builtin_tasks, seeded};
+use crate::game::misconception::{self, MAX_CATCHING_LEN};
 use crate::game::rng::Rng;
+use crate::game::{Bounds, Task, solver};
 
 const COINS: &str = "coins-in-a-line-ii";
 
@@ -70,6 +72,13 @@ fn a_wrong_claim_scores_nothing_and_the_shortest_one_is_shown() {
 }
 
 #[test]
+fn with_nothing_to_catch_right_claims_earn_nothing() {
+    let task = Task { bounds: Bounds { max_len: 12, min_value: 0, max_value: 0 }, ..builtin_task("stone-game-margin") };
+    let report = mark(&task, &[case("0 0", "0")]).unwrap();
+    assert_eq!((report.verdict, report.score, report.suite.unwrap().wrong_solutions), (Verdict::Partial, 0, vec![]));
+}
+
+#[test]
 fn only_short_rows_catch_anything() {
     let task = builtin_task("stone-game-margin");
     let score = |len| mark(&task, &[right_case(&task, &Rng::new(1).row(len, -99, 99))]).unwrap().score;
@@ -80,7 +89,8 @@ fn only_short_rows_catch_anything() {
 #[test]
 fn a_refusal_names_the_case_and_the_cause() {
     let second = |input, expected| invalid(mark_typed("stone-game", &[("1", "true"), (input, expected)]));
-    assert_eq!(second("4 2 0", "true"), "Case 2: value 3 is 0, but each value must be from 1 to 10,000.");
+    let outside = "This is outside the problem's constraints: value 3 is 0, but each value must be from 1 to 10,000.";
+    assert_eq!(second("4 2 0", "true"), format!("Case 2: {outside}"));
     let long = "1 ".repeat(1_001);
     for (input, expected, cause) in
         [("1.5", "true", "1.5"), ("[]", "true", "empty"), (&long, "true", "at most 1,000"), ("1", "maybe", "maybe")]

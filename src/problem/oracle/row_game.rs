@@ -2,7 +2,7 @@
 
 use super::{FormatError, Input, Mistake, Oracle, Reply, Ruling, Scaling, WrongSolution};
 use crate::game::misconception::{self, MAX_CATCHING_LEN, Misconception};
-use crate::game::recipe::{Recipe, Shape};
+use crate::game::recipe::{EDITION, Recipe, Shape};
 use crate::game::rng::Rng;
 use crate::game::{Cost, Outcome, Task, reader, small_rows, solver};
 use crate::problem::tokens::TokenChecker;
@@ -10,7 +10,9 @@ use crate::problem::{Test, TestData, format};
 
 impl Oracle for Task {
     fn read_input(&self, typed: &str) -> Result<Input, String> {
-        reader::read_row(typed).map(Input::Row).map_err(|error| error.to_string())
+        let row = reader::read_row(typed).map_err(|error| error.to_string())?;
+        self.bounds.check(&row).map_err(|violation| super::outside_constraints(&format!("{violation}.")))?;
+        Ok(Input::Row(row))
     }
 
     fn read_output(&self, typed: &str) -> Result<Vec<u8>, String> {
@@ -76,6 +78,11 @@ impl Oracle for Task {
         }))
     }
 
+    fn cache_key(&self, test: &Test) -> Option<Vec<u8>> {
+        let TestData::Generated(recipe) = &test.data else { return None };
+        serde_json::to_vec(&(EDITION, self, recipe)).ok()
+    }
+
     fn small_inputs(&self) -> anyhow::Result<Vec<Vec<Input>>> {
         Ok(small_rows::rounds(&self.bounds).map(inputs).into())
     }
@@ -131,4 +138,18 @@ fn inputs(rows: Vec<Vec<i64>>) -> Vec<Input> {
 
 fn printed(outcome: Outcome) -> Vec<u8> {
     format!("{outcome}\n").into()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::problem::builtin;
+
+    #[test]
+    fn a_typed_row_becomes_one_case_unless_it_breaks_the_constraints() {
+        let spec = &builtin::find("stone-game").unwrap().spec;
+        assert_eq!(spec.read_case("piles = [1, 2, 4]\r\n").unwrap().text(), "1\n3\n1 2 4\n");
+        for (typed, cause) in [("1 0", "value 2 is 0"), ("1.5", "1.5"), ("[]", "empty")] {
+            assert!(spec.read_case(typed).unwrap_err().to_string().contains(cause), "{typed}");
+        }
+    }
 }

@@ -1,23 +1,18 @@
-//! Builds and runs a problem's own programs, as the problem package format says they are called.
+//! Runs a problem's checker, as the problem package format says it is called, and reads what it says.
 
-use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 
-use super::Judge;
-use super::runner;
 use super::test_files::OpenTest;
-use crate::db::FileStore;
+use super::{Grader, runner};
 use crate::judge::Replay;
-use crate::language::{Execution, NotBuilt, Program, RunLimits};
-use crate::problem::signature::Signature;
+use crate::language::{Execution, Program, RunLimits};
 use crate::problem::tokens::{self, TokenChecker};
-use crate::problem::{Checker, Limits, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, MAX_SECONDS, Sources};
+use crate::problem::{Checker, Limits, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, MAX_SECONDS};
 use crate::sandbox::{self, Ending, InteractionHandle, Launcher, ScratchDir, WorkDir};
 
 pub const ACCEPTED: i32 = 42;
@@ -26,14 +21,6 @@ const REJECTED: i32 = 43;
 pub const LIMITS: RunLimits =
     RunLimits { cpu: Duration::from_secs(60), memory_bytes: 2048 << 20, output_bytes: 8 << 20 };
 const MAX_FEEDBACK_BYTES: u64 = 4096;
-const BUILDS_KEPT: usize = 64;
-
-type Build = Result<Arc<Program>, NotBuilt>;
-/// Locked while its program is built, so that several threads build it once. A failure is not kept.
-type Slot = Arc<Mutex<Option<Arc<Program>>>>;
-
-#[derive(Default)]
-pub struct Builds(Mutex<HashMap<(Sources, Option<Signature>), Slot>>);
 
 /// What a checker or an interactor said.
 #[derive(Clone, Debug, Default)]
@@ -58,62 +45,18 @@ pub enum Points {
     Share(f64),
 }
 
-pub struct Jury<'a> {
-    judge: &'a Judge,
-    files: &'a FileStore,
-    launcher: Option<Launcher>,
-    /// For the checker or the interactor.
-    limits: RunLimits,
+fn checker_limits(asked: &Limits) -> RunLimits {
+    let bytes = |mib: Option<u64>, most: u64| mib.map(|mib| mib.min(most) << 20);
+    RunLimits {
+        cpu: asked.validation_seconds.map_or(LIMITS.cpu, |seconds| Duration::from_secs(seconds.min(MAX_SECONDS))),
+        memory_bytes: bytes(asked.validation_memory_mib, MAX_MEMORY_MIB).unwrap_or(LIMITS.memory_bytes),
+        output_bytes: bytes(asked.validation_output_mib, MAX_OUTPUT_MIB).unwrap_or(LIMITS.output_bytes),
+    }
 }
 
-impl<'a> Jury<'a> {
-    pub fn new(judge: &'a Judge, files: &'a FileStore, asked: &Limits) -> Self {
-        let bytes = |mib: Option<u64>, most: u64| mib.map(|mib| mib.min(most) << 20);
-        let limits = RunLimits {
-            cpu: asked.validation_seconds.map_or(LIMITS.cpu, |seconds| Duration::from_secs(seconds.min(MAX_SECONDS))),
-            memory_bytes: bytes(asked.validation_memory_mib, MAX_MEMORY_MIB).unwrap_or(LIMITS.memory_bytes),
-            output_bytes: bytes(asked.validation_output_mib, MAX_OUTPUT_MIB).unwrap_or(LIMITS.output_bytes),
-        };
-        Self { judge, files, launcher: None, limits }
-    }
-
-    pub fn launcher(&mut self) -> io::Result<&mut Launcher> {
-        let launcher = self.take_launcher()?;
-        Ok(self.launcher.insert(launcher))
-    }
-
-    pub fn take_launcher(&mut self) -> io::Result<Launcher> {
-        self.launcher.take().map_or_else(|| self.judge.sandbox.launcher(), Ok)
-    }
-
-    pub fn build(&mut self, sources: &Sources, signature: Option<&Signature>) -> anyhow::Result<Build> {
-        let slot = {
-            let mut builds = self.judge.builds.0.lock().unwrap_or_else(PoisonError::into_inner);
-            if builds.len() > BUILDS_KEPT {
-                builds.clear();
-            }
-            Arc::clone(builds.entry((sources.clone(), signature.cloned())).or_default())
-        };
-        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(program) = slot.as_ref().filter(|program| program.is_intact()) {
-            return Ok(Ok(Arc::clone(program)));
-        }
-        let read = sources.files.iter().map(|(name, content)| Ok((name.clone(), content.bytes(self.files)?)));
-        let files = read.collect::<io::Result<Vec<_>>>()?;
-        let toolchains = &self.judge.toolchains;
-        let build = toolchains.compile_bundle(self.launcher()?, &files, signature)?.map(Arc::new);
-        *slot = build.as_ref().ok().cloned();
-        Ok(build)
-    }
-
-    pub fn check(
-        &mut self,
-        checker: &Checker,
-        test: &OpenTest,
-        output: &[u8],
-        args: &[String],
-    ) -> anyhow::Result<Feedback> {
-        let programs = match checker {
+impl Grader<'_> {
+    pub(super) fn check(&mut self, test: &OpenTest, output: &[u8], args: &[String]) -> anyhow::Result<Feedback> {
+        let programs = match &self.spec.checker {
             Checker::Programs(programs) => programs,
             Checker::Interactor(_) => bail!("an interactive problem has no output to check"),
             Checker::Tokens => {
@@ -123,8 +66,8 @@ impl<'a> Jury<'a> {
         };
         let mut feedback = None;
         for sources in programs {
-            let program = self.build(sources, None)?.with_context(|| format!("the checker {}", sources.name))?;
-            let call = Call::prepare(self, test, args)?;
+            let program = self.build(sources)?.with_context(|| format!("the checker {}", sources.name))?;
+            let call = CheckerCall::prepare(self, test, args)?;
             let execution =
                 call.run(&program, self.launcher()?, [runner::input_file(output)?, sandbox::memory_file()?], None)?;
             if !feedback.insert(call.feedback(&execution)?).accepted {
@@ -136,15 +79,15 @@ impl<'a> Jury<'a> {
 }
 
 /// The files of one call: `PROGRAM input answer feedback/ ARGS`. They are copies, as no run may see the data folder.
-pub(super) struct Call<'a> {
+pub(super) struct CheckerCall<'a> {
     scratch: ScratchDir,
     args: &'a [String],
     limits: RunLimits,
 }
 
-impl<'a> Call<'a> {
-    pub fn prepare(jury: &Jury, test: &OpenTest, args: &'a [String]) -> io::Result<Self> {
-        let scratch = jury.judge.sandbox.scratch_dir()?;
+impl<'a> CheckerCall<'a> {
+    pub fn prepare(grader: &Grader, test: &OpenTest, args: &'a [String]) -> io::Result<Self> {
+        let scratch = grader.judge.sandbox.scratch_dir()?;
         let given = scratch.path().join("test");
         fs::create_dir(&given)?;
         fs::create_dir(scratch.path().join("feedback"))?;
@@ -152,7 +95,7 @@ impl<'a> Call<'a> {
         input.rewind()?;
         io::copy(&mut input, &mut File::create(given.join("input"))?)?;
         fs::write(given.join("answer"), &test.answer)?;
-        Ok(Self { scratch, args, limits: jury.limits })
+        Ok(Self { scratch, args, limits: checker_limits(&grader.spec.limits) })
     }
 
     pub fn run(

@@ -1,0 +1,90 @@
+//! A package as an oracle: its validators, reference solution, checker and wrong solutions, run in the sandbox.
+
+use std::cell::RefCell;
+use std::ops::Deref;
+
+use super::runner::input_file;
+use super::test_files::OpenTest;
+use super::{Grader, Judge, require_intact};
+use crate::db::FileStore;
+use crate::problem::oracle::{Input, Oracle, Reply, Ruling, WrongSolution};
+use crate::problem::{Spec, Test, TestData};
+
+/// A longer sample is no small input.
+const MAX_SAMPLE_BYTES: usize = 8 << 10;
+const HINT: &str = "Try the edges of the constraints: the smallest and largest inputs, ties and repeats.";
+
+/// Any problem's oracle: its own if it has one, and otherwise its package's programs.
+pub struct ProblemOracle<'a>(PackageOracle<'a>);
+
+impl Judge {
+    pub fn oracle<'a>(&'a self, spec: &'a Spec, files: &'a FileStore) -> ProblemOracle<'a> {
+        ProblemOracle(PackageOracle { spec, files, grader: self.grader(spec, files).into() })
+    }
+}
+
+impl<'a> Deref for ProblemOracle<'a> {
+    type Target = dyn Oracle + 'a;
+
+    fn deref(&self) -> &Self::Target {
+        self.0.spec.local_oracle().unwrap_or(&self.0)
+    }
+}
+
+struct PackageOracle<'a> {
+    spec: &'a Spec,
+    files: &'a FileStore,
+    grader: RefCell<Grader<'a>>,
+}
+
+impl Oracle for PackageOracle<'_> {
+    fn validate(&self, input: &Input) -> Ruling<()> {
+        let refusal = self.grader.borrow_mut().first_refusal(input.text().as_bytes(), self.spec.usual_args().0)?;
+        Ok(refusal.map_or(Ok(()), |(_, reason)| Err(reason)))
+    }
+
+    fn answer(&self, input: &Input) -> Ruling<Vec<u8>> {
+        self.grader.borrow_mut().answer(input.text().as_bytes())
+    }
+
+    fn accepts(&self, input: &Input, answer: &[u8], output: &[u8]) -> anyhow::Result<bool> {
+        let test = OpenTest { input: input_file(&*input.text())?, answer: answer.to_vec() };
+        Ok(self.grader.borrow_mut().check(&test, output, self.spec.usual_args().1)?.accepted)
+    }
+
+    /// One that cannot be built here is passed over.
+    fn wrong_solutions(&self) -> anyhow::Result<Vec<WrongSolution<'_>>> {
+        let mut built = Vec::new();
+        for solution in self.spec.solutions.iter().filter(|solution| solution.is_known_wrong()) {
+            let Ok(program) = self.grader.borrow_mut().build_solution(&solution.sources)? else { continue };
+            let run = Box::new(move |input: &Input| {
+                let run = self.grader.borrow_mut().run_unchecked(&program, input.text().as_bytes())?;
+                require_intact(&program)?;
+                Ok(run.fault().map_or(Reply::Printed(run.execution.output), |fault| Reply::Failed(fault.label())))
+            });
+            let name = solution.sources.name.clone();
+            built.push(WrongSolution { name, mistake: None, hint: HINT.into(), is_catchable: true, run });
+        }
+        Ok(built)
+    }
+
+    /// Only a sample is public, and not even that where the tests are an interactor's secrets.
+    fn cases(&self, test: &Test) -> anyhow::Result<Vec<Input>> {
+        match &test.data {
+            TestData::Files { input, .. } if test.sample && !self.spec.is_interactive() => {
+                let (text, is_whole) = input.excerpt(self.files, MAX_SAMPLE_BYTES)?;
+                Ok(Vec::from_iter(is_whole.then_some(Input::Text(text))))
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn small_inputs(&self) -> anyhow::Result<Vec<Vec<Input>>> {
+        let mut samples = Vec::new();
+        for test in self.spec.samples() {
+            samples.extend(self.cases(test)?);
+        }
+        samples.sort();
+        Ok(vec![samples])
+    }
+}
