@@ -66,7 +66,7 @@ pub fn deal(task: &Task, preferences: &Preferences, rng: &mut Rng) -> Deal {
 impl Preferences<'_> {
     /// Whether it is open, has had its rest, and would not follow straight on another open one.
     fn is_due(&self, target: &Misconception) -> bool {
-        let is_open = |id: &str| self.open.iter().any(|held| held.id == id);
+        let is_open = |id: &str| self.open.iter().any(|mistake| mistake.id == id);
         is_open(target.id)
             && !self.recent_targets.first().is_some_and(|id| is_open(id))
             && !self.recent_targets.iter().take(OPEN_TARGET_REST).any(|id| id == target.id)
@@ -135,7 +135,7 @@ impl Dealer<'_> {
     }
 
     fn flaws(&self, row: &[i64], margin: i128, target_answer: Prediction, first_should_win: bool) -> Flaws {
-        let answers = self.misconceptions.iter().filter_map(|held| held.predict(&self.task.rules, row));
+        let answers = self.misconceptions.iter().filter_map(|mistake| mistake.predict(&self.task.rules, row));
         let wrong: Vec<_> = answers.filter(|answer| answer.margin.is_some() && answer.is_wrong(margin)).collect();
         let is_ambiguous = |answer: &Prediction| wrong.iter().filter(|&other| other == answer).count() > 1;
         Flaws {

@@ -14,7 +14,8 @@ pub enum Engine {
 impl Engine {
     /// The perfect one first.
     pub fn all(rules: &Rules) -> Vec<Self> {
-        let strategies = misconception::catalogue(rules).into_iter().filter(|held| held.choose(rules, &[0]).is_some());
+        let strategies =
+            misconception::catalogue(rules).into_iter().filter(|mistake| mistake.choose(rules, &[0]).is_some());
         [Self::Perfect].into_iter().chain(strategies.map(Self::Mistaken)).collect()
     }
 
@@ -25,14 +26,14 @@ impl Engine {
     pub fn id(self) -> &'static str {
         match self {
             Self::Perfect => "perfect",
-            Self::Mistaken(held) => held.id,
+            Self::Mistaken(mistake) => mistake.id,
         }
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Perfect => "Perfect",
-            Self::Mistaken(held) => held.name,
+            Self::Mistaken(mistake) => mistake.name,
         }
     }
 
@@ -40,7 +41,7 @@ impl Engine {
     pub fn choose(self, rules: &Rules, row: &[i64]) -> Option<Move> {
         match self {
             Self::Perfect => solver::solve(rules, row).best_moves.first().copied(),
-            Self::Mistaken(held) => held.choose(rules, row),
+            Self::Mistaken(mistake) => mistake.choose(rules, row),
         }
     }
 }
@@ -53,13 +54,13 @@ pub struct ReviewedTurn {
     pub cost: i128,
     pub best_moves: Vec<Move>,
     /// The first player's final margin if both play their best from here on.
-    pub outlook: i128,
+    pub final_margin: i128,
 }
 
 /// Reviews a game, finished or not, up to its first illegal move.
 pub fn review(rules: &Rules, row: &[i64], moves: &[Move]) -> Vec<ReviewedTurn> {
     let mut span = 0..row.len();
-    let mut outlook = solver::margin(rules, row);
+    let mut final_margin = solver::margin(rules, row);
     let reviewed = moves.iter().enumerate().map_while(|(number, &step)| {
         let values = solver::move_values(rules, &row[span.clone()]);
         let best = values.iter().map(|(_, value)| *value).max()?;
@@ -68,9 +69,9 @@ pub fn review(rules: &Rules, row: &[i64], moves: &[Move]) -> Vec<ReviewedTurn> {
         let (taken, rest) = step.split(span.clone());
         let first_player = number.is_multiple_of(2);
         let gain = sum(&row[taken.clone()]);
-        outlook += if first_player { -cost } else { cost };
+        final_margin += if first_player { -cost } else { cost };
         span = rest;
-        Some(ReviewedTurn { turn: Turn { first_player, step, taken, gain }, cost, best_moves, outlook })
+        Some(ReviewedTurn { turn: Turn { first_player, step, taken, gain }, cost, best_moves, final_margin })
     });
     reviewed.collect()
 }
@@ -106,7 +107,7 @@ mod tests {
             let against = turns.iter().filter(|reviewed| reviewed.turn.first_player != engine_first);
             assert!(engine_margin >= due, "{rules:?} {row:?} {moves:?}");
             assert_eq!(against.map(|reviewed| reviewed.cost).sum::<i128>(), engine_margin - due);
-            assert_eq!(turns.last().unwrap().outlook, sign * engine_margin);
+            assert_eq!(turns.last().unwrap().final_margin, sign * engine_margin);
         }
     }
 

@@ -117,6 +117,32 @@ fn test_cases_on_a_general_problem_are_validated_checked_and_scored() {
 
     let refused = site.sign_in("learner-1").post("/problems/largest/tests", &[("cases", "1\n=>\n1\n---\n10\n=>\n10")]);
     assert_eq!(refused.expect(422).alert(), "Case 2 (line 5) is outside the constraints: only digits");
+
+    // As on a game, the right claims of a wrong suite are still told what they catch.
+    let api = site.api("learner-1");
+    let sent = crate::suites::submit(&api, "largest", &[("-3", "0"), ("2 1", "2")]).expect(201);
+    let report = judged(&api, sent.location());
+    assert_eq!((&report["score"], &report["suite"]["claims"][0]["reference"]), (&json!(0), &json!("-3")));
+    let tried = report["suite"]["wrong_solutions"].as_array().unwrap();
+    let caught: Vec<_> = tried.iter().map(|wrong| json!([wrong["name"], wrong["caught_by"]])).collect();
+    assert_eq!(caught, [json!(["last.py", 2]), json!(["zero.py", null])]);
+}
+
+#[test]
+fn a_trial_has_a_reference_result_only_on_a_legal_input() {
+    let site = Site::start();
+    import_largest(&site, &[]);
+    let api = site.api("learner-1");
+    let trial = |input| {
+        let body = json!({"language": "python", "source": "print(input().split()[-1])", "input": input});
+        let id = api.post("/problems/largest/trials", body).expect(201).json()["id"].clone();
+        api.get(&format!("/trials/{}?wait=120", id.as_str().unwrap())).json()["report"].clone()
+    };
+    let legal = trial("2 1");
+    assert_eq!([&legal["verdict"], &legal["output"], &legal["expected"]], ["wrong_answer", "1", "2"]);
+    let illegal = trial("10");
+    assert_eq!((&illegal["output"], &illegal["expected"]), (&json!("10"), &Value::Null));
+    assert!(illegal["notes"].to_string().contains("outside the constraints: only digits"), "{illegal}");
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! What verifying found. The command and the page show the same one.
 
-use std::fmt;
-
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -43,27 +41,23 @@ pub struct NotRun {
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
     pub level: Level,
-    pub check: &'static str,
+    pub check: Check,
     pub message: String,
     /// Whether it could fail a right program.
     pub stops_publishing: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Level {
     Error,
     Warning,
 }
 
-impl fmt::Display for Level {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.pad(if *self == Self::Error { "Error" } else { "Warning" })
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Check {
+#[derive(Clone, Copy, Debug, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Check {
     Package,
     Programs,
     Inputs,
@@ -73,22 +67,6 @@ pub(super) enum Check {
     MissingPart,
     DuplicateInput,
     Answers,
-}
-
-impl Check {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Package => "package",
-            Self::Programs => "programs",
-            Self::Inputs => "inputs",
-            Self::LaxValidator => "lax_validator",
-            Self::Solutions => "solutions",
-            Self::TimeMargin => "time_margin",
-            Self::MissingPart => "missing_part",
-            Self::DuplicateInput => "duplicate_input",
-            Self::Answers => "answers",
-        }
-    }
 }
 
 impl Report {
@@ -123,18 +101,13 @@ impl Report {
     }
 
     pub(super) fn add(&mut self, level: Level, check: Check, message: impl ToString) {
-        self.findings.push(Finding {
-            level,
-            check: check.name(),
-            message: message.to_string(),
-            stops_publishing: false,
-        });
+        self.findings.push(Finding { level, check, message: message.to_string(), stops_publishing: false });
     }
 
     /// An error through which a right program could be failed.
     pub(super) fn block(&mut self, check: Check, message: impl ToString) {
         let message = message.to_string();
-        self.findings.push(Finding { level: Level::Error, check: check.name(), message, stops_publishing: true });
+        self.findings.push(Finding { level: Level::Error, check, message, stops_publishing: true });
     }
 
     pub(super) fn fail(&mut self, check: Check, message: impl ToString) {

@@ -160,8 +160,8 @@ impl<'a> Candidate<'a> {
             self.runs.iter().find(|(_, run)| wanted(run)).map(|(&test, run)| (spec.tests[test].name.as_str(), run))
         };
         let broken = first(&|run| self.breaks_promise(run));
-        let kept = first(&|run| self.keeps_promise(run));
-        let deciding = broken.or(kept).or_else(|| first(&|run| run.verdict != Verdict::Accepted));
+        let fulfilled = first(&|run| self.keeps_promise(run));
+        let deciding = broken.or(fulfilled).or_else(|| first(&|run| run.verdict != Verdict::Accepted));
         let scored = self.score(spec);
         let (earned, score) = match &scored {
             Ok(Some((earned, score))) => (*earned, Some(*score)),
@@ -178,7 +178,7 @@ impl<'a> Candidate<'a> {
                 format!("it may only {}", permitted.join(" or "))
             };
             Some(format!("gets “{}” on the test {test}, but {promise}.{remark}", run.verdict.label()))
-        } else if kept.is_none() && !solution.required.is_empty() {
+        } else if fulfilled.is_none() && !solution.required.is_empty() {
             let required: Vec<_> = solution.required.iter().map(|coarse| in_words(*coarse)).collect();
             Some(format!("should {} on some test, and does not.", required.join(" or ")))
         } else if let Err(error) = &scored {

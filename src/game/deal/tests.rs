@@ -80,17 +80,17 @@ fn deals_lean_toward_an_open_misconception_and_stay_varied_and_hard_to_guess() {
     const DEALS: usize = 80;
     for task in [builtin_task("stone-game"), builtin_task("coins-margin")] {
         let all = misconception::made_by_hand(&task);
-        for &held in &all {
-            let deals = deals_leaning_toward(&[held], &task, DEALS, 5);
-            let against = deals.iter().filter(|dealt| dealt.target == Some(held)).count();
-            let least = if held.id == "tie-as-win" { DEALS / 9 } else { DEALS / 4 };
-            assert!((least..=DEALS / 2).contains(&against), "{against} deals against {}", held.id);
-            assert!(all.iter().all(|&other| deals.iter().any(|dealt| dealt.target == Some(other))), "{}", held.id);
+        for &mistake in &all {
+            let deals = deals_leaning_toward(&[mistake], &task, DEALS, 5);
+            let against = deals.iter().filter(|dealt| dealt.target == Some(mistake)).count();
+            let least = if mistake.id == "tie-as-win" { DEALS / 9 } else { DEALS / 4 };
+            assert!((least..=DEALS / 2).contains(&against), "{against} deals against {}", mistake.id);
+            assert!(all.iter().all(|&other| deals.iter().any(|dealt| dealt.target == Some(other))), "{}", mistake.id);
             assert!(deals.iter().all(|dealt| defeats_its_target(&task, dealt)));
             let margins: Vec<_> = deals.iter().map(|dealt| margin(&task.rules, &dealt.row)).collect();
             let commonest =
                 margins.iter().map(|one| margins.iter().filter(|&other| other == one).count()).max().unwrap();
-            assert!(100 * commonest <= 15 * DEALS, "one answer is right {commonest} times with {} open", held.id);
+            assert!(100 * commonest <= 15 * DEALS, "one answer is right {commonest} times with {} open", mistake.id);
         }
     }
 }

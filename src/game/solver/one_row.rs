@@ -13,12 +13,12 @@ use super::{sum, value_moves};
 use crate::game::{Move, Rules};
 
 pub fn move_values(rules: &Rules, row: &[i64]) -> Vec<(Move, i128)> {
-    let kept = rules.counts().last().copied().unwrap_or(1);
-    // The margins of the stretches of length `len` are in `recent[len % kept]`, by where they start.
-    let mut recent = vec![vec![0; row.len() + 1]; kept];
+    let depth = rules.counts().last().copied().unwrap_or(1);
+    // The margins of the stretches of length `len` are in `recent[len % depth]`, by where they start.
+    let mut recent = vec![vec![0; row.len() + 1]; depth];
     for len in 1..row.len() {
-        let moves: Vec<(Move, usize)> = rules.moves(len).map(|step| (step, (len - step.count) % kept)).collect();
-        let oldest = len % kept;
+        let moves: Vec<(Move, usize)> = rules.moves(len).map(|step| (step, (len - step.count) % depth)).collect();
+        let oldest = len % depth;
         for i in 0..=row.len() - len {
             let choices = moves.iter().map(|&(step, shorter)| {
                 let (taken, rest) = step.split(i..i + len);
@@ -27,5 +27,5 @@ pub fn move_values(rules: &Rules, row: &[i64]) -> Vec<(Move, i128)> {
             recent[oldest][i] = choices.max().unwrap_or(0);
         }
     }
-    value_moves(rules, row, |rest| recent[rest.len() % kept][rest.start])
+    value_moves(rules, row, |rest| recent[rest.len() % depth][rest.start])
 }

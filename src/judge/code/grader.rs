@@ -123,7 +123,10 @@ impl Grader<'_> {
         let spec = self.spec;
         let mut runner = self.take_runner(program, time_limit)?;
         let (mut run, feedback, settled) = if let Checker::Interactor(interactor) = &spec.checker {
-            self.interact(interactor, &mut runner, test, args)?
+            match self.interact(interactor, &mut runner, test, args)? {
+                (run, _, false) if run.deserves_another() => self.interact(interactor, &mut runner, test, args)?,
+                first => first,
+            }
         } else {
             let run = runner.run_for_verdict(&test.input)?;
             let checked = run.fault().is_none().then(|| self.check(test, &run.execution.output, args));

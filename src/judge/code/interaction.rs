@@ -25,20 +25,6 @@ impl Grader<'_> {
         test: &OpenTest,
         args: &[String],
     ) -> anyhow::Result<(Run, Feedback, bool)> {
-        let (run, feedback, settled) = self.interact_once(sources, runner, test, args)?;
-        if run.deserves_another() && !settled {
-            return self.interact_once(sources, runner, test, args);
-        }
-        Ok((run, feedback, settled))
-    }
-
-    fn interact_once(
-        &mut self,
-        sources: &Sources,
-        runner: &mut Runner,
-        test: &OpenTest,
-        args: &[String],
-    ) -> anyhow::Result<(Run, Feedback, bool)> {
         let interactor = self.build(sources)?.with_context(|| format!("the interactor {}", sources.name))?;
         let call = CheckerCall::prepare(self, test, args)?;
         let launcher = self.launcher()?;

@@ -118,9 +118,10 @@ mod tests {
     fn a_generated_test_is_kept_for_its_own_game_made_again_when_damaged_and_needs_no_cache() {
         let cache = tempfile::tempdir().unwrap();
         let made = contents(cache.path(), "stone-game");
-        let kept: Vec<_> = fs::read_dir(cache.path().join("tests")).unwrap().map(|file| file.unwrap().path()).collect();
-        assert_eq!(kept.len(), 3);
-        for file in &kept {
+        let saved: Vec<_> =
+            fs::read_dir(cache.path().join("tests")).unwrap().map(|file| file.unwrap().path()).collect();
+        assert_eq!(saved.len(), 3);
+        for file in &saved {
             let whole = fs::read(file).unwrap();
             fs::write(file, &whole[..whole.len() / 2]).unwrap();
             assert_eq!(contents(cache.path(), "stone-game"), made);
@@ -128,7 +129,7 @@ mod tests {
         }
         assert_ne!(contents(cache.path(), "coins-margin").0, made.0);
 
-        let not_a_folder = &kept[0];
+        let not_a_folder = &saved[0];
         assert_eq!(contents(not_a_folder, "stone-game"), made);
     }
 }

@@ -49,7 +49,7 @@ impl Review {
                 better: words::any_of(&reviewed.best_moves, remaining),
             });
             lead += if is_learners { turn.gain } else { -turn.gain };
-            let outlook = if game.learner_first { reviewed.outlook } else { -reviewed.outlook };
+            let outlook = if game.learner_first { reviewed.final_margin } else { -reviewed.final_margin };
             moments.push(Moment { outlook, lead, is_mistake: reviewed.cost > 0 });
             span = turn.step.split(span).1;
         }
