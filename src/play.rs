@@ -7,7 +7,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 pub use game::{Game, Practice, Withheld};
-pub use store::{find, is_within, recent};
+pub use store::is_within;
 
 use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId};
@@ -16,12 +16,14 @@ use crate::game::deal::{Preferences, deal};
 use crate::game::engine::Engine;
 use crate::game::rng::Rng;
 use crate::game::{Bounds, Move, Task, reader};
+use crate::policy::permit::{Permit, Unredacted};
 use crate::submission::{Receipt, SubmitTo};
 
 /// What fits on a board, whatever the problem's own constraints.
 pub const OWN_ROWS: Bounds = Bounds { max_len: 40, min_value: -1_000_000_000, max_value: 1_000_000_000 };
 const DEALS_TRIED: usize = 30;
 const REMEMBERED_GAMES: i64 = 50;
+const GAMES_LISTED: i64 = 5;
 
 /// How a learner wants a game to start.
 #[derive(Debug, Deserialize, ToSchema)]
@@ -65,15 +67,40 @@ pub enum Action {
     Retry,
 }
 
+pub struct StartGame<'a> {
+    pub user_id: i64,
+    pub problem: &'a StoredProblem,
+    pub setup: &'a Setup,
+    pub assignment_id: Option<i64>,
+    pub withheld: Withheld,
+}
+
+/// Its fields are private, so that the receipt serves for this game's result and nothing else.
+pub struct Act {
+    game: Game,
+    action: Action,
+    receipt: Permit<Receipt>,
+}
+
+impl Act {
+    pub fn new(game: Game, action: Action, receipt: Permit<Receipt>) -> Self {
+        Self { game, action, receipt }
+    }
+}
+
+pub async fn find(db: &Db, id: PublicId) -> Result<Unredacted<Game>> {
+    store::find(db, id).await.map(Unredacted::new)
+}
+
+/// A learner's latest few games on one problem, the open ones first.
+pub async fn recent(db: &Db, user_id: i64, problem_id: i64) -> Result<Unredacted<Vec<Game>>> {
+    store::recent(db, user_id, problem_id, GAMES_LISTED).await.map(Unredacted::new)
+}
+
 /// Starting twice with the same setup and no action between gives one game. One that can count uses its attempt now,
 /// or else a game that was going badly could be left, or helped, at no cost.
-pub async fn start(
-    db: &Db,
-    user_id: i64,
-    problem: &StoredProblem,
-    setup: &Setup,
-    assignment_id: Option<i64>,
-) -> Result<Game> {
+pub async fn start(db: &Db, permit: Permit<StartGame<'_>>) -> Result<Game> {
+    let StartGame { user_id, problem, setup, assignment_id, withheld } = permit.into_inner();
     let task = problem.task()?;
     let engine = Engine::find(&task.rules, &setup.engine).ok_or_else(|| {
         let known: Vec<_> = Engine::all(&task.rules).into_iter().map(Engine::id).collect();
@@ -83,13 +110,13 @@ pub async fn start(
     let game = match &setup.row {
         Some(typed) => on(own_row(typed)?, false),
         None => {
-            let seen: Vec<_> =
-                recent(db, user_id, problem.id, REMEMBERED_GAMES).await?.into_iter().map(|game| game.row).collect();
+            let earlier = store::recent(db, user_id, problem.id, REMEMBERED_GAMES).await?;
+            let seen: Vec<_> = earlier.into_iter().map(|game| game.row).collect();
             dealt_game(task, &seen, |row| on(row, true))?
         }
     };
     let takes_attempt = assignment_id.is_some() && setup.could_count();
-    store::insert(db, Game { assignment_id, takes_attempt, ..game }).await
+    store::insert(db, Game { assignment_id, takes_attempt, withheld, ..game }).await
 }
 
 fn own_row(typed: &str) -> Result<Vec<i64>> {
@@ -107,8 +134,9 @@ fn dealt_game(task: &Task, seen_rows: &[Vec<i64>], on: impl Fn(Vec<i64>) -> Game
     Ok(others.chain([first.clone()]).min_by_key(Game::strategies_that_succeed).unwrap_or(first))
 }
 
-/// Does nothing unless the game is still at `revision`. A retry returns the new game. `receipt` is for its result.
-pub async fn act(db: &Db, mut game: Game, revision: i64, action: Action, receipt: Receipt) -> Result<Game> {
+/// Does nothing unless the game is still at `revision`. A retry returns the new game.
+pub async fn act(db: &Db, permit: Permit<Act>, revision: i64) -> Result<Game> {
+    let Act { mut game, action, receipt } = permit.into_inner();
     if revision != game.revision {
         return Err(store::stale());
     }
@@ -118,5 +146,5 @@ pub async fn act(db: &Db, mut game: Game, revision: i64, action: Action, receipt
         Action::Hint => game.show_hint()?,
         Action::Retry => return store::insert(db, Game { id: PublicId::random(), ..game.rewound()? }).await,
     }
-    store::update(db, game, receipt).await
+    store::update(db, game, &receipt).await
 }

@@ -18,7 +18,7 @@ pub mod question;
 mod receive;
 pub mod rejudge;
 pub mod search;
-pub mod storage;
+mod storage;
 mod store;
 mod submit_to;
 pub mod trial;
@@ -26,5 +26,6 @@ mod worker;
 
 pub use dispatcher::{Dispatcher, LanguageStatus};
 pub use model::*;
-pub use store::{NewSubmission, Receipt, insert, record_judging};
+pub use receive::Submit;
+pub use store::{Receipt, insert_judged};
 pub use submit_to::SubmitTo;

@@ -7,6 +7,7 @@ mod ccs;
 mod client;
 mod contest;
 mod course;
+mod download;
 mod explore;
 mod failure;
 mod fields;
@@ -41,15 +42,16 @@ pub use limits::Limits;
 pub use once::RecentReplies;
 use router::Routes;
 
-use crate::account::SignInThrottle;
+use crate::account::{SignInThrottle, User};
 use crate::catalog::Catalog;
 use crate::contest::board::Boards;
 use crate::contest::feed::Logs;
 use crate::contest::live::Watchers;
-use crate::db::Db;
-use crate::error::Error;
+use crate::db::{Db, PublicId};
+use crate::error::{Error, Result};
 use crate::policy::Policy;
-use crate::submission::Dispatcher;
+use crate::submission::search::Readers;
+use crate::submission::{Dispatcher, Submission};
 
 const SHUTDOWN_GRACE_SECONDS: u64 = 10;
 
@@ -59,6 +61,7 @@ pub struct App {
     pub catalog: Catalog,
     pub dispatcher: Dispatcher,
     pub policy: Policy,
+    pub readers: Readers,
     pub boards: Boards,
     pub watchers: Watchers,
     pub feed_logs: Logs,
@@ -67,6 +70,14 @@ pub struct App {
     pub sign_in_throttle: SignInThrottle,
     pub recent_replies: RecentReplies,
     pub limits: Limits,
+}
+
+impl App {
+    /// All of one that the user may see. A large one holds their one turn to read, so never hold two at once.
+    async fn submission(&self, user: &User, id: PublicId) -> Result<Submission> {
+        let whole = self.readers.read(&self.db, &self.policy.permit_reading(user), id).await?;
+        self.policy.redact_submission(user, whole).await
+    }
 }
 
 /// Serves the site on `listener` until the returned server is told to stop.

@@ -85,6 +85,7 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
     let app = App {
         watchers: Watchers::new(db.clone(), boards.clone()),
         boards,
+        readers: Default::default(),
         feed_logs: Default::default(),
         metrics: web::metrics::Metrics::new(&args.metrics),
         db: db.clone(),

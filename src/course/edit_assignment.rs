@@ -104,7 +104,7 @@ pub async fn update(
     earnable::require(&after, &before.parts, problems)?;
     store_parts(&mut tx, &after).await?;
     if after.parts != before.parts {
-        leaderboard::recount_answers_for(&mut tx, id).await?;
+        leaderboard::rewind(&mut tx, None, Some(id)).await?;
     }
     for (topic, text) in words::changes(class, &before, &after) {
         record(&mut tx, actor, class, topic, text).await?;

@@ -9,9 +9,10 @@ use crate::error::{Error, Result};
 use crate::game::engine::Engine;
 use crate::game::{Move, Rules};
 use crate::judge::{Counterexample, Report, Verdict};
+use crate::policy::permit::Permit;
 use crate::submission::attempts::Attempts;
 use crate::submission::search::Restriction;
-use crate::submission::{self, Kind, NewSubmission, Receipt, Work};
+use crate::submission::{self, Kind, Receipt, Work};
 
 pub fn stale() -> Error {
     Error::Conflict("The game had moved on, so that changed nothing.".into())
@@ -26,11 +27,11 @@ pub async fn insert(db: &Db, game: Game) -> Result<Game> {
     let mut tx = db.write_tracked().await?;
     if let Some(id) = untouched_twin(&mut tx, &game).await? {
         tx.commit().await?;
-        return find(db, id).await;
+        return Ok(Game { withheld: game.withheld, ..find(db, id).await? });
     }
     if let Some(assignment_id) = game.assignment_id.filter(|_| game.takes_attempt) {
         let attempts = Attempts { assignment_id, user_id: game.user_id, problem_id: game.problem_id, kind: Kind::Play };
-        attempts.require_one_left(&mut *tx).await?;
+        attempts.require_one_left(&mut tx).await?;
     }
     sqlx::query!(
         "INSERT INTO games (public_id, user_id, problem_id, version_id, row, dealt, learner_first, engine, moves,
@@ -82,7 +83,7 @@ async fn untouched_twin(tx: &mut Transaction, game: &Game) -> Result<Option<Publ
 }
 
 /// Saves the game unless another request has changed it since it was read. Its last move stores its result too.
-pub async fn update(db: &Db, mut game: Game, receipt: Receipt) -> Result<Game> {
+pub async fn update(db: &Db, mut game: Game, receipt: &Permit<Receipt>) -> Result<Game> {
     let finished = game.is_finished();
     let mut tx = db.write_tracked().await?;
     if finished && game.practice().is_none() {
@@ -108,7 +109,7 @@ pub async fn update(db: &Db, mut game: Game, receipt: Receipt) -> Result<Game> {
     Ok(Game { revision: game.revision + 1, ..game })
 }
 
-async fn record_result(tx: &mut Transaction, game: &Game, receipt: Receipt) -> Result<PublicId> {
+async fn record_result(tx: &mut Transaction, game: &Game, receipt: &Permit<Receipt>) -> Result<PublicId> {
     let margin = game.margin();
     let best = game.best_margin();
     let mut report = Report::new(Verdict::Accepted, 100);
@@ -119,12 +120,7 @@ async fn record_result(tx: &mut Transaction, game: &Game, receipt: Receipt) -> R
     let row = game.row.clone();
     let moves = game.moves.clone();
     let work = Work::Play { game: game.id, row, learner_first: game.learner_first, moves };
-    let user_id = game.user_id;
-    let problem_id = game.problem_id;
-    let id =
-        submission::insert(tx, NewSubmission { user_id, problem_id, question_id: None, receipt, work: &work }).await?;
-    submission::record_judging(tx, id, game.version_id, &report).await?;
-    Ok(id)
+    submission::insert_judged(tx, receipt, &work, game.version_id, &report).await
 }
 
 pub async fn find(db: &Db, id: PublicId) -> Result<Game> {

@@ -53,7 +53,7 @@ impl Policy {
         slug: &str,
         may: fn(&User, &StoredProblem) -> bool,
     ) -> Result<Arc<StoredProblem>> {
-        let problem = self.problem(Some(user), slug).await?;
+        let problem = self.problem(Some(user), slug).await?.into_inner();
         if may(user, &problem) {
             return Ok(problem);
         }

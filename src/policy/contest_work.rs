@@ -1,5 +1,6 @@
 //! A contest's problems: who reads them, and which team the work on them belongs to.
 
+use super::receipt::NextWork;
 use super::{ContestAccess, Policy};
 use crate::account::User;
 use crate::catalog::StoredProblem;
@@ -86,14 +87,8 @@ impl Policy {
 
     /// The team that work received at this instant belongs to. A juror has none, so theirs is practice.
     /// Work that names a contest is a team's or is refused.
-    pub(super) async fn team_for(
-        &self,
-        user: &User,
-        problem: &StoredProblem,
-        kind: Kind,
-        submit_to: Option<SubmitTo>,
-        at: Time,
-    ) -> Result<Option<i64>> {
+    pub(super) async fn team_for(&self, work: NextWork<'_>, submit_to: Option<SubmitTo>) -> Result<Option<i64>> {
+        let NextWork { user, problem, kind, at } = work;
         let access =
             self.contest_access_for(Some(user), problem).await?.map(|access| ContestAccess { now: at, ..access });
         if let Some(SubmitTo::Contest(id)) = submit_to {
@@ -119,30 +114,25 @@ impl Policy {
         }
     }
 
-    /// `running_contests` have started, so this gives away nothing that their problem lists do not.
+    /// The `running` contests have started, so this gives away nothing that their problem lists do not.
     pub(super) async fn contest_copy(
         &self,
-        running_contests: &[(Contest, Time)],
-        problem: &StoredProblem,
-        kind: Kind,
+        running: &[(Contest, Time)],
+        work: NextWork<'_>,
     ) -> Result<Option<ContestCopy>> {
-        if kind != Kind::Code || running_contests.iter().any(|(contest, _)| problem.contest_id == Some(contest.id)) {
+        let NextWork { problem, kind, .. } = work;
+        if kind != Kind::Code || running.iter().any(|(contest, _)| problem.contest_id == Some(contest.id)) {
             return Ok(None);
         }
         let mut found = Vec::new();
-        for (contest, _) in running_contests {
+        for (contest, _) in running {
             for own in contest.problems(&self.db).await? {
                 if self.catalog.get(own.id).await?.family == problem.family {
                     found.push(ContestCopy { contest: contest.clone(), problem: own });
                 }
             }
         }
-        Ok(found.into_iter().min_by_key(|contest_copy| contest_copy.problem.title != problem.prose.title))
-    }
-
-    /// Each contest in which the user's clock is running, with when it stops.
-    pub(super) async fn running_contests(&self, user_id: i64, now: Time) -> Result<Vec<(Contest, Time)>> {
-        Team::running_clocks(&self.db, user_id, now).await
+        Ok(found.into_iter().min_by_key(|copy| copy.problem.title != problem.prose.title))
     }
 
     pub(super) async fn is_juror(&self, user: &User, contest_id: i64) -> Result<bool> {

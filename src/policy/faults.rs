@@ -1,12 +1,12 @@
 //! Who may learn why the judge fails, and stop a submission's retries.
 
+use super::permit::{Permit, Unredacted};
 use super::{Policy, may_edit};
 use crate::account::User;
-use crate::account::audit::{Change, Topic};
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::submission::Summary;
-use crate::submission::fault::{self, Fault};
+use crate::submission::fault::{self, Fault, StopRetrying};
 
 const LISTED: usize = 20;
 
@@ -14,7 +14,7 @@ impl Policy {
     /// Those that the user can do something about. One names a submission only if they may open it.
     pub async fn faults(&self, user: &User) -> Result<Vec<Fault>> {
         let mut theirs = Vec::new();
-        for mut fault in fault::list(&self.db).await? {
+        for mut fault in fault::list(&self.db).await?.open() {
             let is_theirs = match fault.problem_id {
                 Some(problem_id) => user.is_admin() || self.may_mend(user, problem_id, fault.contest_id).await?,
                 None => user.is_admin(),
@@ -35,8 +35,17 @@ impl Policy {
         Ok(theirs)
     }
 
-    /// For a submission that the user may see.
-    pub async fn may_handle_fault(&self, user: &User, summary: &Summary) -> Result<bool> {
+    /// A cause is only for those who can do something about it.
+    pub async fn redact_cause(
+        &self,
+        user: &User,
+        summary: &Summary,
+        cause: Unredacted<String>,
+    ) -> Result<Option<String>> {
+        Ok(self.may_handle_fault(user, summary).await?.then(|| cause.open()))
+    }
+
+    async fn may_handle_fault(&self, user: &User, summary: &Summary) -> Result<bool> {
         self.may_mend(user, summary.problem_id, summary.contest.as_ref().map(|contest| contest.row_id)).await
     }
 
@@ -48,20 +57,11 @@ impl Policy {
         }
     }
 
-    pub async fn stop_retrying(&self, user: &User, id: PublicId) -> Result<()> {
+    pub async fn permit_stopping_retries(&self, user: &User, id: PublicId) -> Result<Permit<StopRetrying>> {
         let summary = self.summary(user, id).await?;
         if !self.may_handle_fault(user, &summary).await? {
             return Err(Error::forbidden("Only an admin, the problem's authors or the contest's jury can do this."));
         }
-        let mut tx = self.db.write().await?;
-        if fault::stop_retrying(&mut tx, id).await? {
-            let place = summary.contest.map(|contest| format!(" in “{}”", contest.title)).unwrap_or_default();
-            let text = format!("Left a submission to “{}”{place} with a judge error.", summary.problem_title);
-            let class_id = summary.assignment.map(|assignment| assignment.class_id);
-            Change { actor_id: Some(user.id), topic: Topic::Grades, class_id, subject_id: Some(summary.user_id), text }
-                .record(&mut tx)
-                .await?;
-        }
-        Ok(tx.commit().await?)
+        Ok(Permit::grant(StopRetrying { actor_id: user.id, submission: summary }))
     }
 }

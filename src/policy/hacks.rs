@@ -1,12 +1,12 @@
 //! Who may read whose accepted code, send a case against it, and see what came of that.
 
 use std::sync::Arc;
-use std::time::Duration;
 
+use super::permit::Permit;
 use super::{ClassAccess, ContestAccess, Policy, may_edit};
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::contest::hack::final_judging::{self, Additions, State};
+use crate::contest::hack::final_judging::{self, AddHack, Additions, State};
 use crate::contest::hack::{Hack, HackContext, HackScope, Target, guarded_families};
 use crate::contest::{Contest, ContestPhase};
 use crate::course::Class;
@@ -14,7 +14,6 @@ use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
 use crate::judge::code::hack::{Failure, Finding};
-use crate::submission::Work;
 use crate::submission::hack::NewHack;
 use crate::submission::search::{self, Filter};
 
@@ -23,7 +22,7 @@ const NO_JURY: &str = "This problem cannot be hacked: it has no way to validate 
 const CASE_IS_SECRET: &str = "The case and its smallest form are shown once the hacking phase is over.";
 
 impl Policy {
-    pub fn contest_context(user: &User, access: &ContestAccess) -> Result<HackContext> {
+    pub fn contest_context(user: &User, access: &ContestAccess) -> Result<Permit<HackContext>> {
         let contest = &access.contest;
         let phase = access.phase();
         let closed = match &access.team {
@@ -37,7 +36,7 @@ impl Policy {
             Some(team) if !team.is_ranked() => Some("Only teams in the official standings can hack."),
             Some(_) => None,
         };
-        Ok(HackContext {
+        Ok(Permit::grant(HackContext {
             place: HackScope::Contest(contest.id),
             title: contest.title.clone(),
             path: format!("{}/hacks", contest.path()),
@@ -48,15 +47,15 @@ impl Policy {
             frozen_since: contest.frozen_since(access.now).filter(|_| !access.is_juror),
             shares_cases: phase == ContestPhase::Over,
             now: access.now,
-        })
+        }))
     }
 
-    pub async fn class_context(&self, user: &User, access: &ClassAccess) -> Result<HackContext> {
+    pub fn class_context(user: &User, access: &ClassAccess) -> Permit<HackContext> {
         let closed = match access.class.allows_hacks {
             false => Some("Hacks are off in this class. Its instructor can turn them on in its settings."),
             true => access.class.archived.then_some("This class is archived, and takes no more hacks."),
         };
-        Ok(HackContext {
+        Permit::grant(HackContext {
             place: HackScope::Class(access.class.id),
             title: access.class.name.clone(),
             path: format!("{}/hacks", access.class.path()),
@@ -74,7 +73,7 @@ impl Policy {
     pub async fn problems_to_hack(
         &self,
         user: &User,
-        context: &HackContext,
+        context: &Permit<HackContext>,
     ) -> Result<Vec<(Arc<StoredProblem>, Option<&'static str>)>> {
         if context.closed.is_some() {
             return Ok(Vec::new());
@@ -90,7 +89,7 @@ impl Policy {
         for id in solved {
             let problem = match self.problem(Some(user), &self.catalog.get(id).await?.slug).await {
                 Err(Error::NotFound(_) | Error::Forbidden(_)) => continue,
-                found => found?,
+                found => found?.into_inner(),
             };
             let kept_back = match locks.binds(&problem) || guarded.contains(&problem.family) {
                 true => Some(GUARDED),
@@ -105,54 +104,48 @@ impl Policy {
     pub async fn hack_target(
         &self,
         user: &User,
-        context: &HackContext,
+        context: &Permit<HackContext>,
         id: PublicId,
     ) -> Result<(Target, Arc<StoredProblem>, Code)> {
         context.require_open()?;
         let missing = || Error::NotFound("program to hack");
-        let submission = match search::whole(&self.db, id, Vec::new(), Some(self.reader(user))).await {
-            Err(Error::NotFound(_)) => return Err(missing()),
-            found => found?,
-        };
+        let (problem_id, code) = search::code(&self.db, id).await?.ok_or_else(missing)?.open();
         let mut problems = self.problems_to_hack(user, context).await?;
-        problems.retain(|(problem, kept_back)| problem.id == submission.summary.problem_id && kept_back.is_none());
-        let (Some((problem, _)), Work::Code(code)) = (problems.pop(), submission.work) else { return Err(missing()) };
+        problems.retain(|(problem, kept_back)| problem.id == problem_id && kept_back.is_none());
+        let (problem, _) = problems.pop().ok_or_else(missing)?;
         let target = context.targets(&self.db, problem.id).await?.into_iter().find(|target| target.public_id == id);
         Ok((target.ok_or_else(missing)?, problem, code))
     }
 
     /// A hack takes a worker as a submission does, so it counts towards the same limit.
-    pub async fn send_hack(
+    pub async fn permit_hack(
         &self,
         user: &User,
-        context: &HackContext,
+        context: &Permit<HackContext>,
         target: PublicId,
         typed: String,
-    ) -> Result<PublicId> {
+    ) -> Result<Permit<NewHack>> {
         let (target, problem, _) = self.hack_target(user, context, target).await?;
-        self.check_rate_limit(user)?;
-        self.require_room(user, typed.len()).await?;
-        let team_id = context.team_id;
-        let class_id = context.place.class_id();
-        let new = NewHack { user_id: user.id, team_id, class_id, target_id: target.id, at: context.now, typed };
-        self.dispatcher.start_hack(&problem, new).await
+        self.rate_limit.check(user)?;
+        let HackContext { user_id, team_id, place, now: at, .. } = **context;
+        let class_id = place.class_id();
+        let storage_mib = self.storage_mib;
+        Ok(Permit::grant(NewHack { problem, user_id, team_id, class_id, target_id: target.id, at, typed, storage_mib }))
     }
 
-    /// Waits up to `patience` for it to be judged.
-    pub async fn hack(&self, user: &User, id: PublicId, patience: Duration) -> Result<(HackContext, Hack)> {
+    pub async fn hack(&self, user: &User, id: PublicId) -> Result<(Permit<HackContext>, Hack)> {
         let context = match HackScope::of_hack(&self.db, id).await? {
             HackScope::Contest(contest_id) => {
                 let access = self.contest_access(Some(user), Contest::get(&self.db, contest_id).await?).await?;
                 access.and_then(|access| Self::contest_context(user, &access).ok())
             }
-            HackScope::Class(class_id) => match self.class_access(user, Class::get(&self.db, class_id).await?).await? {
-                Some(access) => Some(self.class_context(user, &access).await?),
-                None => None,
-            },
+            HackScope::Class(class_id) => {
+                let access = self.class_access(user, Class::get(&self.db, class_id).await?).await?;
+                access.map(|access| Self::class_context(user, &access))
+            }
         };
         let context = context.ok_or(Error::NotFound("hack"))?;
-        let read = async || context.hack(&self.db, id).await;
-        let hack = self.dispatcher.wait_for(id, patience, read, |hack| hack.outcome.is_some()).await?;
+        let hack = context.hack(&self.db, id).await?;
         Ok((context, hack))
     }
 
@@ -160,10 +153,10 @@ impl Policy {
     pub async fn hack_evidence(
         &self,
         user: &User,
-        context: &HackContext,
+        context: &Permit<HackContext>,
         hack: &Hack,
     ) -> Result<(Option<String>, Option<Finding>, Option<String>)> {
-        let (case, mut finding) = hack.case_and_finding(&self.db).await?;
+        let (case, mut finding) = hack.case_and_finding(&self.db).await?.open();
         let problem = self.catalog.get(hack.problem_id).await?;
         let withheld = match context.shares_cases || context.oversees {
             true => self.locked(Some(user), &problem).await?.reference,
@@ -179,19 +172,18 @@ impl Policy {
     }
 
     /// A contest's hacks join its tests all together, in the final judging.
-    pub async fn may_add_hack(&self, user: &User, context: &HackContext, hack: &Hack) -> Result<bool> {
+    pub async fn may_add_hack(&self, user: &User, context: &Permit<HackContext>, hack: &Hack) -> Result<bool> {
         let problem = self.catalog.get(hack.problem_id).await?;
         Ok(context.place.class_id().is_some() && hack.broke_its_target() && may_edit(user, &problem))
     }
 
-    /// False if the case was among the problem's tests already.
-    pub async fn add_hack_to_tests(&self, user: &User, id: PublicId) -> Result<bool> {
-        let (context, hack) = self.hack(user, id, Duration::ZERO).await?;
+    pub async fn permit_adding_hack<'a>(&self, user: &'a User, id: PublicId) -> Result<Permit<AddHack<'a>>> {
+        let (context, hack) = self.hack(user, id).await?;
         if !self.may_add_hack(user, &context, &hack).await? {
             return Err(Error::forbidden("Only an editor of the problem can add a successful practice hack to it."));
         }
-        let (case, _) = hack.case_and_finding(&self.db).await?;
-        final_judging::add_case(&self.catalog.by(user), &self.dispatcher, hack.problem_id, &case).await
+        let (case, _) = hack.case_and_finding(&self.db).await?.open();
+        Ok(Permit::grant(AddHack { editor: user, problem_id: hack.problem_id, case }))
     }
 
     /// Gives the rejudge, which changes nothing until the jury applies it. There are no additions if it had been

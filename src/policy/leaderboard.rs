@@ -1,12 +1,11 @@
 //! Who may see the leaderboard, and what a user sees of their own record.
 
 use super::Policy;
+use super::permit::Permit;
 use crate::account::User;
 use crate::error::{Error, Result};
-use crate::submission::insight::{self, Day, Met};
-use crate::submission::leaderboard::{self, Leaderboard};
-
-const PLACES_SHOWN: u32 = 50;
+use crate::submission::insight::{self, Met};
+use crate::submission::leaderboard::{self, SwitchLeaderboard, UseLeaderboard};
 
 impl Policy {
     /// Once it is off, it is there only for an admin, who can turn it on again.
@@ -14,18 +13,14 @@ impl Policy {
         Ok(user.is_admin() || leaderboard::is_enabled(&self.db).await?)
     }
 
-    async fn require_leaderboard(&self, user: &User) -> Result<()> {
-        if self.may_see_leaderboard(user).await? { Ok(()) } else { Err(Error::NotFound("page")) }
+    pub async fn permit_leaderboard(&self, user: &User) -> Result<Permit<UseLeaderboard>> {
+        let permit = Permit::grant(UseLeaderboard { user_id: user.id });
+        self.may_see_leaderboard(user).await?.then_some(permit).ok_or(Error::NotFound("page"))
     }
 
-    pub async fn leaderboard(&self, user: &User) -> Result<Leaderboard> {
-        self.require_leaderboard(user).await?;
-        leaderboard::seen_by(&self.db, user.id, PLACES_SHOWN).await
-    }
-
-    pub async fn set_listed(&self, user: &User, listed: bool) -> Result<()> {
-        self.require_leaderboard(user).await?;
-        leaderboard::set_listed(&self.db, user.id, listed).await
+    pub fn permit_leaderboard_switch(&self, user: &User) -> Result<Permit<SwitchLeaderboard>> {
+        let permit = Permit::grant(SwitchLeaderboard);
+        user.is_admin().then_some(permit).ok_or_else(|| Error::forbidden("Only an admin can do this."))
     }
 
     /// Those met on problems that the user can still see, and whose reports are not locked.
@@ -34,9 +29,5 @@ impl Policy {
         let problems = self.problems(Some(user)).await?;
         let told = problems.iter().filter(|problem| locks.on(problem).reports.is_none());
         insight::misconceptions(&self.db, user.id, Some(&told.map(|problem| problem.id).collect::<Vec<_>>())).await
-    }
-
-    pub async fn activity(&self, user: &User) -> Result<Vec<Day>> {
-        insight::activity(&self.db, user.id).await
     }
 }

@@ -1,4 +1,4 @@
-//! The assignments and contests that bind a user now. Every page asks several times, so the answer is kept.
+//! The assignments and contests that bind a user now. Every page asks several times, so the answer is cached.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use jiff::SignedDuration;
 use super::Policy;
 use super::locks::Locks;
 use super::receipt::ActiveAssignment;
-use crate::contest::Contest;
+use crate::contest::{Contest, Team};
 use crate::db::{Scope, Time};
 use crate::error::Result;
 
@@ -23,13 +23,14 @@ pub(super) struct Participation {
 
 impl Policy {
     pub(super) async fn participation(&self, user_id: i64, now: Time) -> Result<Arc<Participation>> {
-        let kept = self.db.cached("participation", Scope::Site, user_id, self.load_participation(user_id, now)).await?;
-        if kept.holds.contains(&now) { Ok(kept) } else { self.load_participation(user_id, now).await }
+        let cached =
+            self.db.cached("participation", Scope::Site, user_id, self.load_participation(user_id, now)).await?;
+        if cached.holds.contains(&now) { Ok(cached) } else { self.load_participation(user_id, now).await }
     }
 
     async fn load_participation(&self, user_id: i64, now: Time) -> Result<Arc<Participation>> {
         let assignments = self.load_assignments(user_id, now).await?;
-        let running_contests = self.running_contests(user_id, now).await?;
+        let running_contests = Team::running_clocks(&self.db, user_id, now).await?;
         let deadlines = assignments.iter().flat_map(|active| [active.schedule.ends_at(), active.schedule.closes_at]);
         let changes = deadlines.chain(running_contests.iter().map(|(_, until)| *until)).filter(|&change| change >= now);
         let holds = now..changes.fold(now.whole_minute().plus(SignedDuration::from_mins(1)), Time::min);

@@ -1,4 +1,4 @@
-//! Proof that the policy has allowed an action.
+//! Proof that the policy has allowed an action, and readings that only the policy can open.
 //!
 //! Features import this file although the rest of the policy is above them. It imports nothing, and it lives here
 //! so that the compiler lets nobody else make a permit.
@@ -24,5 +24,18 @@ impl<A> Deref for Permit<A> {
 
     fn deref(&self) -> &A {
         &self.0
+    }
+}
+
+/// What a feature has read, before the policy has taken out what its reader may not see.
+pub struct Unredacted<T>(T);
+
+impl<T> Unredacted<T> {
+    pub fn new(whole: T) -> Self {
+        Self(whole)
+    }
+
+    pub(super) fn open(self) -> T {
+        self.0
     }
 }

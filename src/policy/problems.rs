@@ -1,4 +1,4 @@
-//! Who may read a problem and its editorial.
+//! Who may read a problem, its hints and its editorial.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,14 +6,19 @@ use std::sync::Arc;
 use super::Policy;
 use super::contest_work::ProblemAccess;
 use super::locks::require_unlocked;
+use super::permit::Permit;
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::contest::{Contest, ContestPhase};
 use crate::course::{Assignment, in_force};
 use crate::db::Time;
 use crate::error::{Error, Result};
-use crate::submission::editorial;
+use crate::submission::editorial::{self, OpenEditorial};
+use crate::submission::hint::ReadHints;
 use crate::submission::progress::Progress;
+
+/// Every permit for work on a problem starts from this one.
+pub type ReadableProblem = Permit<Arc<StoredProblem>>;
 
 /// Whatever their classes and contests.
 fn may_read(user: Option<&User>, problem: &StoredProblem) -> bool {
@@ -41,8 +46,9 @@ impl Policy {
         Ok(problems)
     }
 
-    pub async fn problem(&self, user: Option<&User>, slug: &str) -> Result<Arc<StoredProblem>> {
-        self.readable(user, vec![self.catalog.find(slug).await?]).await?.pop().ok_or(Error::NotFound("problem"))
+    pub async fn problem(&self, user: Option<&User>, slug: &str) -> Result<ReadableProblem> {
+        let found = self.readable(user, vec![self.catalog.find(slug).await?]).await?.pop();
+        found.map(Permit::grant).ok_or(Error::NotFound("problem"))
     }
 
     async fn readable(
@@ -75,33 +81,17 @@ impl Policy {
 
     /// An editorial is open to staff, and to a learner who has solved the problem or asked for it.
     /// While it is locked, even they are refused.
-    pub async fn editorial_is_open(&self, user: &User, problem: &StoredProblem) -> Result<bool> {
+    pub async fn permit_editorial(&self, user: &User, problem: &ReadableProblem) -> Result<Permit<OpenEditorial>> {
         require_unlocked(&self.locked(Some(user), problem).await?.editorial)?;
-        Ok(user.is_staff()
+        let is_open = user.is_staff()
             || editorial::opened_at(&self.db, user.id, problem.id).await?.is_some()
-            || self.progress_on(Some(user), problem).await?.has_solved(problem.id))
+            || Progress::on_problem(&self.db, user.id, problem.id).await?.has_solved(problem.id);
+        Ok(Permit::grant(OpenEditorial { user_id: user.id, problem_id: problem.id, is_open }))
     }
 
-    /// Opens the editorial on request, and records that it was.
-    pub async fn open_editorial(&self, user: &User, problem: &StoredProblem) -> Result<()> {
-        if !self.editorial_is_open(user, problem).await? {
-            editorial::record_opening(&self.db, user.id, problem.id).await?;
-        }
-        Ok(())
-    }
-
-    pub async fn progress_on(&self, user: Option<&User>, problem: &StoredProblem) -> Result<Progress> {
-        match user {
-            Some(user) => Progress::on_problem(&self.db, user.id, problem.id).await,
-            None => Ok(Progress::default()),
-        }
-    }
-
-    /// A visitor has made none.
-    pub async fn progress(&self, user: Option<&User>) -> Result<Progress> {
-        match user {
-            Some(user) => Progress::of(&self.db, user.id).await,
-            None => Ok(Progress::default()),
-        }
+    /// While hints are locked, even those opened before are refused.
+    pub async fn permit_hints<'a>(&self, user: &User, problem: &'a ReadableProblem) -> Result<Permit<ReadHints<'a>>> {
+        require_unlocked(&self.locked(Some(user), problem).await?.hints)?;
+        Ok(Permit::grant(ReadHints { user_id: user.id, problem }))
     }
 }

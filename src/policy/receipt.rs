@@ -12,6 +12,21 @@ use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::submission::{Kind, Receipt, SubmitTo};
 
+/// One way of solving one problem, as a user would send it at one instant.
+#[derive(Clone, Copy)]
+pub(super) struct NextWork<'a> {
+    pub user: &'a User,
+    pub problem: &'a StoredProblem,
+    pub kind: Kind,
+    pub at: Time,
+}
+
+impl<'a> NextWork<'a> {
+    pub fn now(user: &'a User, problem: &'a StoredProblem, kind: Kind) -> Self {
+        Self { user, problem, kind, at: Time::now() }
+    }
+}
+
 /// An assignment between its opening and one learner's cut-off.
 #[derive(Clone, Debug)]
 pub struct ActiveAssignment {
@@ -37,12 +52,12 @@ impl ActiveAssignment {
         })
     }
 
-    fn receipt(&self, at: Time) -> Result<Receipt> {
+    fn receipt(&self, practice: Receipt) -> Result<Receipt> {
         if let Some(why) = self.why_not_open() {
             return Err(Error::Conflict(why));
         }
         let is_limited = self.assignment.terms.attempt_limit.is_some();
-        Ok(Receipt { assignment_id: Some(self.assignment.id), is_limited, ..Receipt::practice(at) })
+        Ok(Receipt { assignment_id: Some(self.assignment.id), is_limited, ..practice })
     }
 }
 
@@ -68,56 +83,41 @@ impl Policy {
 
     /// Work goes where it says, or else to the user's team while that competes on its problem, or else goes
     /// where it earns most.
-    pub(super) async fn receipt(
-        &self,
-        user: &User,
-        problem: &StoredProblem,
-        kind: Kind,
-        submit_to: Option<SubmitTo>,
-    ) -> Result<Receipt> {
-        match self.receipt_and_refusal(user, problem, kind, submit_to).await? {
+    pub(super) async fn receipt(&self, work: NextWork<'_>, submit_to: Option<SubmitTo>) -> Result<Receipt> {
+        match self.locate(work, submit_to).await? {
             (_, Some(why)) => Err(Error::Conflict(why)),
             (receipt, None) => Ok(receipt),
         }
     }
 
-    /// For what gets no verdict, such as dealing a row or a game on the learner's own.
-    pub(super) async fn unjudged_receipt(
-        &self,
-        user: &User,
-        problem: &StoredProblem,
-        kind: Kind,
-        submit_to: Option<SubmitTo>,
-    ) -> Result<Receipt> {
-        Ok(self.receipt_and_refusal(user, problem, kind, submit_to).await?.0)
-    }
-
-    /// Where the work belongs, and any reason why it may not be judged there.
-    async fn receipt_and_refusal(
-        &self,
-        user: &User,
-        problem: &StoredProblem,
-        kind: Kind,
-        submit_to: Option<SubmitTo>,
-    ) -> Result<(Receipt, Option<String>)> {
-        let at = Time::now();
-        if let Some(team_id) = self.team_for(user, problem, kind, submit_to, at).await? {
-            return Ok((Receipt { team_id: Some(team_id), ..Receipt::practice(at) }, None));
+    /// Where the work belongs, and any reason why it may not be judged there. That is no bar to what gets no verdict,
+    /// such as dealing a row.
+    pub(super) async fn locate(&self, work: NextWork<'_>, to: Option<SubmitTo>) -> Result<(Receipt, Option<String>)> {
+        let NextWork { user, problem, at, .. } = work;
+        let practice = Receipt::practice(user.id, problem.id, at);
+        if let Some(team_id) = self.team_for(work, to).await? {
+            return Ok((Receipt { team_id: Some(team_id), ..practice }, None));
         }
-        let mut options = self.submit_options_at(user, problem, kind, at).await?;
-        let is_offered = submit_to.is_some_and(|submit_to| options.choose(submit_to));
-        if let Some(SubmitTo::Assignment(id)) = submit_to.filter(|_| !is_offered) {
-            return Ok((self.named_active(user, problem.id, id, at).await?.receipt(at)?, None));
+        let mut options = self.options_for(work).await?;
+        let is_offered = to.is_some_and(|to| options.choose(to));
+        if let Some(SubmitTo::Assignment(id)) = to.filter(|_| !is_offered) {
+            return Ok((self.named_assignment(user, problem.id, id, at).await?.receipt(practice)?, None));
         }
-        let Some(option) = options.chosen() else { return Ok((Receipt::practice(at), options.refusal())) };
-        let unasked_loss = (submit_to.is_none() && option.can_only_lose()).then(|| {
+        let Some(option) = options.chosen() else { return Ok((practice, options.refusal())) };
+        let unasked_loss = (to.is_none() && option.can_only_lose()).then(|| {
             let title = &option.active.assignment.title;
             format!("More work for “{title}” can only lower your points. Name the assignment to send it anyway.")
         });
-        Ok((option.active.receipt(at)?, options.refusal().or(unasked_loss)))
+        Ok((option.active.receipt(practice)?, options.refusal().or(unasked_loss)))
     }
 
-    async fn named_active(&self, user: &User, problem_id: i64, id: PublicId, now: Time) -> Result<ActiveAssignment> {
+    async fn named_assignment(
+        &self,
+        user: &User,
+        problem_id: i64,
+        id: PublicId,
+        now: Time,
+    ) -> Result<ActiveAssignment> {
         let (access, assignment) =
             self.assignment(user, id, ClassAction::Attend).await.map_err(|error| match error {
                 Error::NotFound(_) => Error::invalid("You have no such assignment."),

@@ -1,154 +1,57 @@
-//! Who may submit, and who may see a submission.
+//! Who may see a submission or a trial, and how much of its report.
 
 use std::collections::hash_map::{Entry, HashMap};
-use std::time::Duration;
 
-use governor::clock::Clock;
-
+use super::permit::{Permit, Unredacted};
+use super::receipt::NextWork;
 use super::{Policy, feedback, may_edit, visibility};
 use crate::account::User;
-use crate::catalog::StoredProblem;
-use crate::course::Phase;
-use crate::db::{PublicId, Time};
+use crate::db::PublicId;
 use crate::error::{Error, Result};
-use crate::judge::code::Code;
-use crate::judge::suite::MAX_CASES;
-use crate::submission::question::{self, Question};
-use crate::submission::search::{self, Filter, Page, Reader};
+use crate::submission::search::{self, Filter, Page, ReadSubmissions};
 use crate::submission::trial::{self, Trial};
-use crate::submission::{Attempt, Kind, Submission, SubmitTo, Summary, storage};
+use crate::submission::{Kind, Submission, Summary};
 
 impl Policy {
-    /// No row is dealt before a timed window is started.
-    pub async fn question(&self, user: &User, problem: &StoredProblem, kind: Kind) -> Result<Question> {
-        self.unjudged_receipt(user, problem, kind, None).await?;
-        let participation = self.participation(user.id, Time::now()).await?;
-        let open = participation.assignments.iter().filter(|active| active.phase == Phase::Open);
-        let assignments: Vec<_> = open
-            .filter(|active| active.assignment.has_problem(problem.id))
-            .map(|active| active.assignment.id)
-            .collect();
-        question::open(&self.db, user.id, problem, kind, &assignments).await
-    }
-
-    pub async fn submit(
-        &self,
-        user: &User,
-        problem: &StoredProblem,
-        attempt: Attempt,
-        submit_to: Option<SubmitTo>,
-    ) -> Result<PublicId> {
-        self.check_rate_limit(user)?;
-        if let Attempt::Tests { cases, .. } = &attempt {
-            let rows: Vec<_> = cases.iter().take(MAX_CASES).map(|case| case.input.as_str()).collect();
-            self.require_not_dealt(Some(user), problem, &rows).await?;
-        }
-        let receipt = self.receipt(user, problem, attempt.kind(), submit_to).await?;
-        // After the receipt, so that the wait makes no work late.
-        let _turn = if attempt.kind() == Kind::Tests { Some(self.suites.take(user.id, 0).await) } else { None };
-        if let Some(bytes) = attempt.typed_bytes() {
-            self.require_room(user, bytes).await?;
-        }
-        self.dispatcher.receive(user.id, problem, attempt, receipt).await
-    }
-
-    pub(super) async fn require_room(&self, user: &User, bytes: usize) -> Result<()> {
-        storage::require_room(&self.db, user.id, bytes, self.storage_mib).await
-    }
-
-    /// A trial takes a worker as a submission does, so it counts towards the same limit.
-    pub async fn start_trial(&self, user: &User, problem: &StoredProblem, code: Code, input: &str) -> Result<PublicId> {
-        self.check_rate_limit(user)?;
-        self.require_not_dealt(Some(user), problem, &[input]).await?;
-        self.dispatcher.start_trial(user.id, problem, code, input).await
-    }
-
-    /// Only its author sees a trial. Waits up to `patience` for its result.
-    pub async fn trial(&self, user: &User, id: PublicId, patience: Duration) -> Result<Trial> {
-        self.trial_has_run(user, id, patience).await?;
-        let mut trial = trial::find(&self.db, id).await?;
+    /// Only its author sees a trial.
+    pub async fn trial(&self, user: &User, id: PublicId) -> Result<Trial> {
+        let mut trial = trial::read(&self.db, id, user.id).await?.open();
         let problem = self.catalog.find(&trial.problem_slug).await?;
         let locked = self.locked(Some(user), &problem).await?.reference;
-        if let Some(why) = locked.or(self.limit_on_trials(user.id, &problem).await?) {
+        if let Some(why) = locked.or(self.limit_on_trials(NextWork::now(user, &problem, Kind::Code)).await?) {
             trial.report = trial.report.map(|report| feedback::without_reference(report, &why));
         }
         Ok(trial)
     }
 
-    /// Waits up to `patience` for it, and holds nothing large meanwhile.
-    pub async fn trial_has_run(&self, user: &User, id: PublicId, patience: Duration) -> Result<bool> {
-        let read = async || trial::has_run(&self.db, id, user.id).await;
-        self.dispatcher.wait_for(id, patience, read, |&has_run| has_run).await
-    }
-
-    /// Waits up to `patience` for the submission to be judged, and holds nothing large meanwhile.
-    pub async fn is_judged(&self, user: &User, id: PublicId, patience: Duration) -> Result<bool> {
-        let read = async || Ok(self.summary(user, id).await?.judging.is_some());
-        self.dispatcher.wait_for(id, patience, read, |&is_judged| is_judged).await
-    }
-
-    pub(super) fn check_rate_limit(&self, user: &User) -> Result<()> {
-        let Some(rate_limit) = &self.rate_limit else { return Ok(()) };
-        rate_limit.limiter.check_key(&user.id).map_err(|refusal| Error::Throttled {
-            reason: match rate_limit.per_minute.get() {
-                1 => "You may send one submission a minute.".into(),
-                limit => format!("You may send {limit} submissions a minute."),
-            },
-            wait: refusal.wait_time_from(rate_limit.limiter.clock().now()),
-        })
-    }
-
     /// A learner sees only their own and their team's, and cannot tell whether another's exists.
-    pub async fn submission(&self, user: &User, id: PublicId) -> Result<Submission> {
-        let mut submission =
-            search::whole(&self.db, id, vec![visibility::seen_by(user)], Some(self.reader(user))).await?;
+    pub fn permit_reading(&self, user: &User) -> Permit<ReadSubmissions> {
+        Permit::grant(ReadSubmissions(visibility::seen_by(user)))
+    }
+
+    pub async fn submissions(
+        &self,
+        user: &User,
+        filter: Filter,
+        before: Option<PublicId>,
+        size: usize,
+    ) -> Result<Page> {
+        self.redact_page(user, search::list(&self.db, &self.permit_reading(user), filter, before, size).await?).await
+    }
+
+    /// A submission, with no more than a list shows of it.
+    pub async fn summary(&self, user: &User, id: PublicId) -> Result<Summary> {
+        self.submissions(user, Filter::only(id), None, 1).await?.items.pop().ok_or(Error::NotFound("submission"))
+    }
+
+    pub async fn redact_submission(&self, user: &User, submission: Unredacted<Submission>) -> Result<Submission> {
+        let mut submission = submission.open();
         self.redact(user, std::slice::from_mut(&mut submission.summary)).await?;
         Ok(submission)
     }
 
-    /// As [`Self::submission`], with no more than a list shows of it.
-    pub async fn summary(&self, user: &User, id: PublicId) -> Result<Summary> {
-        let mut found = self.submissions(user, Filter { id: Some(id), ..Filter::default() }, None, 1).await?;
-        found.items.pop().ok_or(Error::NotFound("submission"))
-    }
-
-    pub(super) fn reader(&self, user: &User) -> Reader<'_> {
-        Reader { among: &self.readers, user_id: user.id }
-    }
-
-    pub async fn own_submissions_with_reports(
-        &self,
-        user: &User,
-        filter: Filter,
-        before: Option<PublicId>,
-        size: usize,
-    ) -> Result<Page> {
-        let filter = Filter { user_id: Some(user.id), restrictions: vec![visibility::seen_by(user)], ..filter };
-        let mut page = search::page_with_reports(&self.db, &filter, before, size, self.reader(user)).await?;
-        self.redact(user, &mut page.items).await?;
-        Ok(page)
-    }
-
-    pub async fn own_submissions(
-        &self,
-        user: &User,
-        filter: Filter,
-        before: Option<PublicId>,
-        size: usize,
-    ) -> Result<Page> {
-        self.submissions(user, Filter { user_id: Some(user.id), ..filter }, before, size).await
-    }
-
-    /// All that this user may see.
-    pub async fn submissions(
-        &self,
-        user: &User,
-        mut filter: Filter,
-        before: Option<PublicId>,
-        size: usize,
-    ) -> Result<Page> {
-        filter.restrictions.push(visibility::seen_by(user));
-        let mut page = search::page(&self.db, &filter, before, size).await?;
+    pub async fn redact_page(&self, user: &User, page: Unredacted<Page>) -> Result<Page> {
+        let mut page = page.open();
         self.redact(user, &mut page.items).await?;
         Ok(page)
     }

@@ -1,6 +1,6 @@
 //! An assignment's limit on attempts, which holds for each of its parts.
 
-use sqlx::SqliteExecutor;
+use sqlx::SqliteConnection;
 
 use super::Kind;
 use crate::db::{Db, Scope};
@@ -25,10 +25,11 @@ impl Attempts {
     /// None where there is no limit. Work in the queue takes an attempt, and a compile error gives it back.
     /// So does a judge error, for good, since the learner may spend it before the retry. A game takes one when it begins.
     pub async fn allowance(self, db: &Db) -> Result<Option<Allowance>> {
-        db.cached("allowance", Scope::WorkOf(self.user_id), self, self.count(db.read())).await
+        let read = async { self.count(&mut *db.read().acquire().await?).await };
+        db.cached("allowance", Scope::WorkOf(self.user_id), self, read).await
     }
 
-    async fn count(self, db: impl SqliteExecutor<'_>) -> Result<Option<Allowance>> {
+    async fn count(self, db: &mut SqliteConnection) -> Result<Option<Allowance>> {
         let query = sqlx::query!(
             r#"SELECT a.attempt_limit AS "limit!: u32",
                       (SELECT count(*) FROM submissions s LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
@@ -49,7 +50,7 @@ impl Attempts {
         Ok(found.map(|row| Allowance { limit: row.limit, left: row.limit.saturating_sub(row.used) }))
     }
 
-    pub async fn require_one_left(self, db: impl SqliteExecutor<'_>) -> Result<()> {
+    pub async fn require_one_left(self, db: &mut SqliteConnection) -> Result<()> {
         match self.count(db).await? {
             Some(Allowance { limit, left: 0 }) => Err(Error::Conflict(format!(
                 "You have no attempts left at this part of the assignment. Its limit is {limit}."

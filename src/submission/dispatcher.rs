@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::live::{Channel, Live, Status};
 use super::worker::{Backend, Worker};
+use crate::budget::Turns;
 use crate::catalog::Catalog;
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
@@ -31,6 +32,8 @@ pub struct Dispatcher {
     hub: Option<Arc<Hub>>,
     /// For the jobs that are done here.
     slots: usize,
+    /// Test suites are marked outside the queue, so each user's go one at a time.
+    pub(super) suites: Arc<Turns<i64>>,
 }
 
 /// A language with its toolchain's version, or with why it is not offered.
@@ -40,7 +43,8 @@ impl Dispatcher {
     /// Queued programs wait until [`Self::take_judge`] is given one.
     pub fn here(db: Db, catalog: Catalog, slots: usize) -> Self {
         let judge = Arc::new(RwLock::new(Err("The sandbox has yet to be tried.".into())));
-        Self { queue: Queue::new(db.clone()), db, live: Live::default(), catalog, judge, hub: None, slots }
+        let suites = Arc::new(Turns::each(1));
+        Self { queue: Queue::new(db.clone()), db, live: Live::default(), catalog, judge, hub: None, slots, suites }
     }
 
     /// Hands every job to workers. A judge of its own serves only the runs outside the queue, such as an author's.
@@ -166,26 +170,14 @@ impl Dispatcher {
         self.live.channel(id)
     }
 
-    /// Reads a submission or a trial, first waiting up to `patience` for it to be judged.
-    pub async fn wait_for<T>(
-        &self,
-        id: PublicId,
-        patience: Duration,
-        read: impl AsyncFn() -> Result<T>,
-        is_judged: impl Fn(&T) -> bool,
-    ) -> Result<T> {
-        let channel = self.status(id);
-        let found = read().await?;
-        if is_judged(&found) || patience.is_zero() {
-            return Ok(found);
-        }
+    /// Waits up to `patience` for work that was found unjudged after its channel was taken.
+    pub async fn wait_for(&self, channel: Channel, patience: Duration) {
         let mut status = channel.subscribe();
         tokio::select! {
             _ = status.wait_for(|&status| status == Status::Done) => {}
             () = tokio::time::sleep(patience) => {}
             () = self.queue.stopped() => {}
         }
-        read().await
     }
 }
 

@@ -2,11 +2,13 @@
 
 use sqlx::types::Json;
 
-use super::store::{self, NewSubmission};
-use super::{Work, notice};
+use super::store::{self, Receipt};
+use super::{Summary, Work, notice};
+use crate::account::audit::{Change, Topic};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::Result;
 use crate::judge::{Report, Verdict};
+use crate::policy::permit::{Permit, Unredacted};
 
 const CAUSES_READ: i64 = 500;
 
@@ -42,21 +44,21 @@ pub(super) async fn record(tx: &mut Transaction, id: PublicId, version_id: i64, 
 
 /// The same program, sent for the same purpose, that waits for a retry; it is made due. People send their work again
 /// when the judge fails, and in a contest each wrong copy would cost a penalty.
-pub(super) async fn sent_before(tx: &mut Transaction, new: &NewSubmission<'_>) -> Result<Option<PublicId>> {
-    if !matches!(new.work, Work::Code(_)) {
+pub(super) async fn sent_before(tx: &mut Transaction, receipt: &Receipt, work: &Work) -> Result<Option<PublicId>> {
+    if !matches!(work, Work::Code(_)) {
         return Ok(None);
     }
-    let work = Json(new.work);
+    let work = Json(work);
     let earlier = sqlx::query!(
         r#"SELECT retried.job_id AS "job_id!: i64", s.public_id AS "id!: PublicId"
            FROM retried_submissions retried JOIN submissions s ON s.id = retried.submission_id
            WHERE retried.user_id = ?
              AND s.problem_id = ? AND s.assignment_id IS ? AND s.team_id IS ? AND s.work = ?
              AND s.id = (SELECT max(id) FROM submissions WHERE user_id = s.user_id AND problem_id = s.problem_id)"#,
-        new.user_id,
-        new.problem_id,
-        new.receipt.assignment_id,
-        new.receipt.team_id,
+        receipt.user_id,
+        receipt.problem_id,
+        receipt.assignment_id,
+        receipt.team_id,
         work,
     );
     let Some(earlier) = earlier.fetch_optional(&mut **tx).await? else { return Ok(None) };
@@ -65,30 +67,46 @@ pub(super) async fn sent_before(tx: &mut Transaction, new: &NewSubmission<'_>) -
 }
 
 /// Why this submission waits for a retry, if it does.
-pub async fn cause(db: &Db, id: PublicId) -> Result<Option<String>> {
+pub async fn cause(db: &Db, id: PublicId) -> Result<Option<Unredacted<String>>> {
     let query = sqlx::query_scalar!(
         r#"SELECT cause AS "cause!" FROM jobs WHERE retry_at IS NOT NULL AND payload ->> '$.submission' = ?"#,
         id,
     );
-    Ok(query.fetch_optional(db.read()).await?)
+    Ok(query.fetch_optional(db.read()).await?.map(Unredacted::new))
+}
+
+pub struct StopRetrying {
+    pub actor_id: i64,
+    pub submission: Summary,
 }
 
 /// Leaves the submission with its judge error, until someone rejudges it.
-pub async fn stop_retrying(tx: &mut Transaction, id: PublicId) -> Result<bool> {
+pub async fn stop_retrying(db: &Db, permit: Permit<StopRetrying>) -> Result<()> {
+    let StopRetrying { actor_id, submission } = permit.into_inner();
+    let id = submission.id;
+    let mut tx = db.write().await?;
     // Its cell on a scoreboard is pending no longer.
     sqlx::query!(
         "UPDATE contests SET revision = revision + 1
          WHERE id = (SELECT contest_id FROM submissions s JOIN teams t ON t.id = s.team_id WHERE s.public_id = ?)",
         id,
     )
-    .execute(&mut **tx)
+    .execute(&mut *tx)
     .await?;
     let query = sqlx::query!("DELETE FROM jobs WHERE retry_at IS NOT NULL AND payload ->> '$.submission' = ?", id);
-    Ok(query.execute(&mut **tx).await?.rows_affected() > 0)
+    if query.execute(&mut *tx).await?.rows_affected() > 0 {
+        let place = submission.contest.map(|contest| format!(" in “{}”", contest.title)).unwrap_or_default();
+        let text = format!("Left a submission to “{}”{place} with a judge error.", submission.problem_title);
+        let class_id = submission.assignment.map(|assignment| assignment.class_id);
+        Change { actor_id: Some(actor_id), topic: Topic::Grades, class_id, subject_id: Some(submission.user_id), text }
+            .record(&mut tx)
+            .await?;
+    }
+    Ok(tx.commit().await?)
 }
 
 /// The commonest first.
-pub async fn list(db: &Db) -> Result<Vec<Fault>> {
+pub async fn list(db: &Db) -> Result<Unredacted<Vec<Fault>>> {
     let query = sqlx::query_as!(
         Fault,
         r#"SELECT job.cause AS "cause!", count(*) AS "jobs!: i64", min(job.created_at) AS "since!: Time",
@@ -101,5 +119,5 @@ pub async fn list(db: &Db) -> Result<Vec<Fault>> {
            ORDER BY count(*) DESC, min(job.id) LIMIT ?"#,
         CAUSES_READ,
     );
-    Ok(query.fetch_all(db.read()).await?)
+    Ok(Unredacted::new(query.fetch_all(db.read()).await?))
 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use sqlx::types::Json;
 
 use super::worker::Job;
-use super::{Dispatcher, Work};
+use super::{Dispatcher, Work, storage};
 use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
 use crate::judge::code::hack::Finding;
+use crate::policy::permit::Permit;
 use crate::queue;
 
 pub const MAX_CASE_MIB: usize = 4;
@@ -40,12 +41,15 @@ impl Outcome {
 
 /// A contest's hack has a team, and a practice hack a class.
 pub struct NewHack {
+    pub problem: Arc<StoredProblem>,
     pub user_id: i64,
     pub team_id: Option<i64>,
     pub class_id: Option<i64>,
     pub target_id: i64,
     pub at: Time,
     pub typed: String,
+    /// How much its sender may store in all. 0 lifts the limit.
+    pub storage_mib: u32,
 }
 
 /// All that judging a hack takes.
@@ -57,13 +61,13 @@ pub(super) struct HackJob {
 
 impl Dispatcher {
     /// The same case sent again, as by a double click, leads to the first hack.
-    pub async fn start_hack(&self, problem: &Arc<StoredProblem>, new: NewHack) -> Result<PublicId> {
+    pub async fn start_hack(&self, permit: Permit<NewHack>) -> Result<PublicId> {
+        let NewHack { problem, user_id, team_id, class_id, target_id, at, typed, storage_mib } = permit.into_inner();
+        storage::require_room(&self.db, user_id, typed.len(), storage_mib).await?;
         self.require_judging()?;
-        let NewHack { user_id, team_id, class_id, target_id, at, typed } = new;
         if typed.len() > MAX_CASE_MIB << 20 {
             return Err(Error::TooLarge(format!("The case is too long: the limit is {MAX_CASE_MIB} MiB.")));
         }
-        let problem = Arc::clone(problem);
         // Stored in one spelling, so that a repeat is known however it was typed.
         let read = move || problem.spec.read_case(&typed).map(|input| input.to_string());
         let case = tokio::task::spawn_blocking(read).await??;

@@ -11,11 +11,13 @@ use tokio::sync::Mutex;
 use super::progress::Progress;
 use crate::db::{Db, Scope, Transaction, Write};
 use crate::error::Result;
+use crate::policy::permit::Permit;
 
 /// Keeps each transaction short, so that a long recount holds up no submission.
 const CHANGES_PER_WRITE: usize = 200;
+const ENTRIES_SHOWN: usize = 50;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Entry {
     /// Equal points share a rank, and the next rank skips as many.
     pub rank: u32,
@@ -35,12 +37,22 @@ pub struct Leaderboard {
     pub ranked: usize,
 }
 
-pub async fn seen_by(db: &Db, user_id: i64, first_places: u32) -> Result<Leaderboard> {
+/// Reading the leaderboard, and joining or leaving it.
+pub struct UseLeaderboard {
+    pub user_id: i64,
+}
+
+/// Turning it on or off for everyone.
+pub struct SwitchLeaderboard;
+
+pub async fn read(db: &Db, permit: &Permit<UseLeaderboard>) -> Result<Leaderboard> {
+    let user_id = permit.user_id;
     recount(db).await?;
     let ranking = db.cached("leaderboard", Scope::Leaderboard, (), ranking(db)).await?;
-    let (first, rest) = ranking.split_at(ranking.len().min(first_places as usize));
+    let (first, rest) = ranking.split_at(ranking.len().min(ENTRIES_SHOWN));
     let entries = first.iter().chain(rest.iter().find(|entry| entry.user_id == user_id)).cloned().collect();
-    let listed = is_listed(db, user_id).await?;
+    let listed = sqlx::query_scalar!(r#"SELECT on_leaderboard AS "listed: bool" FROM users WHERE id = ?"#, user_id);
+    let listed = listed.fetch_one(db.read()).await?;
     Ok(Leaderboard { enabled: is_enabled(db).await?, listed, entries, ranked: ranking.len() })
 }
 
@@ -67,12 +79,15 @@ pub async fn recount_regularly(db: Db) {
     }
 }
 
-/// Whether one answer solves a problem depends on its assignment's parts, so call this when they change.
-pub async fn recount_answers_for(tx: &mut Transaction, assignment_id: i64) -> Result<()> {
+/// Has the next reading count a user's work afresh, or an assignment's answers, whose worth depends on its parts.
+/// It never leaves the mark past the last judging, since new judgings may take the ids of deleted ones.
+pub async fn rewind(tx: &mut Transaction, user_id: Option<i64>, assignment_id: Option<i64>) -> Result<()> {
     let rewind = sqlx::query!(
         "UPDATE leaderboard SET counted_judging = min(counted_judging, coalesce(
              (SELECT min(j.id) - 1 FROM submissions s JOIN judgings j ON j.submission_id = s.id
-              WHERE s.assignment_id = ? AND s.kind = 'answer'), counted_judging))",
+              WHERE (s.user_id = ? OR s.assignment_id = ? AND s.kind = 'answer') AND +s.team_id IS NULL),
+             (SELECT max(id) FROM judgings), 0))",
+        user_id,
         assignment_id,
     );
     rewind.execute(&mut **tx).await?;
@@ -167,18 +182,14 @@ pub async fn is_enabled(db: &Db) -> Result<bool> {
     Ok(sqlx::query_scalar!(r#"SELECT enabled AS "enabled: bool" FROM leaderboard"#).fetch_one(db.read()).await?)
 }
 
-pub async fn set_enabled(db: &Db, enabled: bool) -> Result<()> {
+pub async fn set_enabled(db: &Db, _: Permit<SwitchLeaderboard>, enabled: bool) -> Result<()> {
     let mut tx = db.write().await?;
     sqlx::query!("UPDATE leaderboard SET enabled = ?", enabled).execute(&mut *tx).await?;
     Ok(tx.commit().await?)
 }
 
-async fn is_listed(db: &Db, user_id: i64) -> Result<bool> {
-    let query = sqlx::query_scalar!(r#"SELECT on_leaderboard AS "listed: bool" FROM users WHERE id = ?"#, user_id);
-    Ok(query.fetch_optional(db.read()).await?.unwrap_or(false))
-}
-
-pub async fn set_listed(db: &Db, user_id: i64, listed: bool) -> Result<()> {
+pub async fn set_listed(db: &Db, permit: &Permit<UseLeaderboard>, listed: bool) -> Result<()> {
+    let user_id = permit.user_id;
     let mut tx = db.write().await?;
     sqlx::query!("UPDATE users SET on_leaderboard = ? WHERE id = ?", listed, user_id).execute(&mut *tx).await?;
     Ok(tx.commit().await?)

@@ -3,6 +3,7 @@
 use crate::db::{Db, PublicId, Scope, Time, Transaction};
 use crate::error::Result;
 use crate::judge::Verdict;
+use crate::policy::permit::{Permit, Unredacted};
 
 /// What is known of a change, beyond its two judgings.
 #[derive(Default)]
@@ -68,7 +69,7 @@ pub async fn list(
     about: Option<PublicId>,
     before: Option<i64>,
     limit: i64,
-) -> Result<Vec<Notice>> {
+) -> Result<Unredacted<Vec<Notice>>> {
     let before = before.unwrap_or(i64::MAX);
     let query = sqlx::query!(
         r#"SELECT n.id AS "id!", s.public_id AS "submission!: PublicId", s.problem_id AS "problem_id!",
@@ -109,12 +110,17 @@ pub async fn list(
         is_read: row.is_read,
         created_at: row.created_at,
     });
-    Ok(notices.collect())
+    Ok(Unredacted::new(notices.collect()))
+}
+
+pub struct MarkRead {
+    pub user_id: i64,
 }
 
 /// Those that came after `through` stay unread.
-pub async fn mark_read(db: &Db, user_id: i64, through: i64) -> Result<()> {
-    // Any other write would make every user's kept readings stale for nothing.
+pub async fn mark_read(db: &Db, permit: &Permit<MarkRead>, through: i64) -> Result<()> {
+    let user_id = permit.user_id;
+    // Any other write would make every user's cached readings stale for nothing.
     if Waiting::of(db, user_id).await?.notices == 0 {
         return Ok(());
     }

@@ -1,6 +1,7 @@
 //! Rows dealt to one learner. A learner has one open question of each kind for each problem, and answers it once.
 
 use serde::Serialize;
+use sqlx::SqliteConnection;
 use sqlx::types::Json;
 use utoipa::ToSchema;
 
@@ -10,6 +11,7 @@ use crate::db::{Db, PublicId, Scope, Time, Transaction, Write};
 use crate::error::{Error, Result};
 use crate::game::deal::{Preferences, deal};
 use crate::game::rng::Rng;
+use crate::policy::permit::Permit;
 
 /// How many of a learner's earlier rows a new one is kept apart from.
 const REMEMBERED_DEALS: i64 = 200;
@@ -36,18 +38,27 @@ impl Dealt {
     }
 }
 
-/// The learner's open question. One is dealt now if they have none that counts for all of `assignments`.
-pub async fn open(db: &Db, user_id: i64, problem: &StoredProblem, kind: Kind, assignments: &[i64]) -> Result<Question> {
+pub struct GetQuestion<'a> {
+    pub user_id: i64,
+    pub problem: &'a StoredProblem,
+    pub kind: Kind,
+    /// The ids of those that take the learner's work on the problem now.
+    pub assignments: Vec<i64>,
+}
+
+/// The learner's open question. One is dealt now if they have none that counts for all of their assignments.
+pub async fn open(db: &Db, permit: Permit<GetQuestion<'_>>) -> Result<Question> {
+    let GetQuestion { user_id, problem, kind, assignments } = permit.into_inner();
     if !matches!(kind, Kind::Answer | Kind::Table) {
         return Err(Error::invalid("A question's kind is `answer` or `table`."));
     }
-    let read = find_open(db.read(), user_id, problem.id, kind);
+    let read = async { find_open(&mut *db.read().acquire().await?, user_id, problem.id, kind).await };
     let dealt = db.cached("question", Scope::WorkOf(user_id), (user_id, problem.id, kind), read).await?;
-    if let Some(question) = dealt.and_then(|dealt| dealt.for_all_of(assignments)) {
+    if let Some(question) = dealt.and_then(|dealt| dealt.for_all_of(&assignments)) {
         return Ok(question);
     }
     let (row, target) = deal_row(db, user_id, problem, kind).await?;
-    db.write_batched(Deal { user_id, problem_id: problem.id, kind, row, target, during: assignments.to_vec() }).await
+    db.write_batched(Deal { user_id, problem_id: problem.id, kind, row, target, during: assignments }).await
 }
 
 struct Deal {
@@ -64,7 +75,7 @@ impl Write for Deal {
 
     async fn apply(&self, tx: &mut Transaction) -> Result<Question> {
         // Another tab may have been dealt one in the meantime.
-        let dealt = find_open(&mut **tx, self.user_id, self.problem_id, self.kind).await?;
+        let dealt = find_open(tx, self.user_id, self.problem_id, self.kind).await?;
         if let Some(dealt) = dealt {
             let id = dealt.question.id;
             if let Some(question) = dealt.for_all_of(&self.during) {
@@ -94,12 +105,7 @@ impl Write for Deal {
     }
 }
 
-async fn find_open(
-    db: impl sqlx::SqliteExecutor<'_>,
-    user_id: i64,
-    problem_id: i64,
-    kind: Kind,
-) -> Result<Option<Dealt>> {
+async fn find_open(db: &mut SqliteConnection, user_id: i64, problem_id: i64, kind: Kind) -> Result<Option<Dealt>> {
     let query = sqlx::query!(
         r#"SELECT public_id AS "id: PublicId", row AS "row: Json<Vec<i64>>", dealt_during AS "during: Json<Vec<i64>>"
            FROM questions WHERE user_id = ? AND problem_id = ? AND kind = ? AND open"#,

@@ -1,24 +1,34 @@
 //! From an attempt to a stored submission.
 
-use super::question;
-use super::store::{self, NewSubmission, Receipt};
+use super::store::{self, Receipt};
 use super::worker::Job;
-use super::{Attempt, Dispatcher, Kind, Work, fault};
+use super::{Attempt, Dispatcher, Kind, Work, fault, question, storage};
 use crate::catalog::StoredProblem;
 use crate::db::{PublicId, Transaction, Write};
 use crate::error::Result;
 use crate::judge::Report;
+use crate::policy::permit::Permit;
 use crate::{judge, queue};
+
+/// The attempt is part of the permit, since what it holds decides whether it is allowed.
+pub struct Submit<'a> {
+    pub problem: &'a StoredProblem,
+    pub attempt: Attempt,
+    pub receipt: Receipt,
+    /// How much its sender may store in all. 0 lifts the limit.
+    pub storage_mib: u32,
+}
 
 impl Dispatcher {
     /// Stores the attempt with its report, or with a job if it needs the sandbox. On return it is on disk.
-    pub async fn receive(
-        &self,
-        user_id: i64,
-        problem: &StoredProblem,
-        attempt: Attempt,
-        receipt: Receipt,
-    ) -> Result<PublicId> {
+    pub async fn submit(&self, permit: Permit<Submit<'_>>) -> Result<PublicId> {
+        let Submit { problem, attempt, receipt, storage_mib } = permit.into_inner();
+        let user_id = receipt.user_id;
+        // The receipt is written already, so the wait makes no work late.
+        let _turn = if attempt.kind() == Kind::Tests { Some(self.suites.take(user_id, 0).await) } else { None };
+        if let Some(bytes) = attempt.typed_bytes() {
+            storage::require_room(&self.db, user_id, bytes, storage_mib).await?;
+        }
         let find = |kind, id| question::find(&self.db, user_id, problem.id, kind, id, receipt.assignment_id);
         let (work, report, question_id) = match attempt {
             Attempt::Answer { question, first_wins, margin } => {
@@ -42,13 +52,9 @@ impl Dispatcher {
             }
         };
 
-        let problem_id = problem.id;
-        let version_id = problem.version_id;
         let is_queued = report.is_none();
-        let id = self
-            .db
-            .write_batched(Arrival { user_id, problem_id, version_id, question_id, receipt, work, report })
-            .await?;
+        let new = NewSubmission { version_id: problem.version_id, question_id, receipt, work, report };
+        let id = self.db.write_batched(new).await?;
         if is_queued {
             self.queue.wake();
         }
@@ -56,9 +62,7 @@ impl Dispatcher {
     }
 }
 
-struct Arrival {
-    user_id: i64,
-    problem_id: i64,
+struct NewSubmission {
     version_id: i64,
     question_id: Option<i64>,
     receipt: Receipt,
@@ -66,19 +70,17 @@ struct Arrival {
     report: Option<Report>,
 }
 
-impl Write for Arrival {
+impl Write for NewSubmission {
     type Output = PublicId;
 
     async fn apply(&self, tx: &mut Transaction) -> Result<PublicId> {
-        let &Self { user_id, problem_id, version_id, question_id, receipt, .. } = self;
-        let new = NewSubmission { user_id, problem_id, question_id, receipt, work: &self.work };
-        if let Some(id) = fault::sent_before(tx, &new).await? {
+        if let Some(id) = fault::sent_before(tx, &self.receipt, &self.work).await? {
             return Ok(id);
         }
-        let id = store::insert(tx, new).await?;
+        let id = store::insert(tx, &self.receipt, &self.work, self.question_id).await?;
         match &self.report {
-            Some(report) => store::record_judging(tx, id, version_id, report).await?,
-            None => queue::push(tx, user_id, &Job::Submission(id)).await?,
+            Some(report) => store::record_judging(tx, id, self.version_id, report).await?,
+            None => queue::push(tx, self.receipt.user_id, &Job::Submission(id)).await?,
         }
         Ok(id)
     }

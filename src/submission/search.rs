@@ -5,18 +5,21 @@ use std::sync::Arc;
 
 use sqlx::{QueryBuilder, Sqlite};
 
-use super::{AssignmentName, ContestName, Judging, Kind, Submission, Summary};
+use super::{AssignmentName, ContestName, Judging, Kind, Submission, Summary, Work};
 use crate::budget::{Turn, Turns};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::game::misconception;
+use crate::judge::code::Code;
 use crate::judge::{Report, Verdict};
 use crate::language::Language;
+use crate::policy::permit::{Permit, Unredacted};
 
 /// To read more stored text than this at once takes a turn.
 const LARGE_BYTES: usize = 512 << 10;
 /// A page with whole reports ends early rather than hold more, unless it has only one.
 const REPORT_BYTES_ON_A_PAGE: usize = 2 << 20;
+const ANY_SIZE: usize = u32::MAX as usize;
 const READING_BYTES: u32 = 64 << 20;
 /// Stored text is copied as it is fetched, parsed and shown.
 const COPIES_IN_READING: usize = 5;
@@ -31,6 +34,9 @@ pub struct Restriction {
     pub condition: &'static str,
     pub user_id: i64,
 }
+
+/// Reading the submissions that a rule lets its user see. One that it leaves out is not found.
+pub struct ReadSubmissions(pub Restriction);
 
 /// Each part that is set narrows the list.
 #[derive(Clone, Debug, Default)]
@@ -50,6 +56,18 @@ pub struct Filter {
     pub until: Option<Time>,
 }
 
+impl Filter {
+    pub fn only(id: PublicId) -> Self {
+        Self { id: Some(id), ..Self::default() }
+    }
+
+    fn within(mut self, permit: &Permit<ReadSubmissions>) -> Self {
+        let &ReadSubmissions(rule) = &**permit;
+        self.restrictions.push(rule);
+        self
+    }
+}
+
 pub struct Page {
     pub items: Vec<Summary>,
     /// Where the next page starts, if there is one.
@@ -64,22 +82,6 @@ pub struct Readers(Turns<i64>);
 impl Default for Readers {
     fn default() -> Self {
         Self(Turns::new(1, READING_BYTES))
-    }
-}
-
-/// Whose turn a large reading takes.
-#[derive(Clone, Copy)]
-pub struct Reader<'a> {
-    pub among: &'a Readers,
-    pub user_id: i64,
-}
-
-impl Reader<'_> {
-    async fn turn_for(self, bytes: usize) -> Option<Arc<Turn>> {
-        if bytes <= LARGE_BYTES {
-            return None;
-        }
-        Some(Arc::new(self.among.0.take(self.user_id, COPIES_IN_READING * bytes).await))
     }
 }
 
@@ -116,37 +118,72 @@ struct Row {
 }
 
 /// Up to `size` submissions that are older than `before`, without their whole reports.
-pub async fn page(db: &Db, filter: &Filter, before: Option<PublicId>, size: usize) -> Result<Page> {
+pub async fn list(
+    db: &Db,
+    permit: &Permit<ReadSubmissions>,
+    filter: Filter,
+    before: Option<PublicId>,
+    size: usize,
+) -> Result<Unredacted<Page>> {
+    page(db, &filter.within(permit), before, size).await.map(Unredacted::new)
+}
+
+pub(super) async fn page(db: &Db, filter: &Filter, before: Option<PublicId>, size: usize) -> Result<Page> {
     paged(select(db, filter, before, size + 1, None).await?, size, None)
 }
 
-/// As [`page`], with whole reports, and so with fewer items where those are large.
-pub async fn page_with_reports(
-    db: &Db,
-    filter: &Filter,
-    before: Option<PublicId>,
-    size: usize,
-    reader: Reader<'_>,
-) -> Result<Page> {
-    let mut rows = select(db, filter, before, size + 1, None).await?;
-    let mut bytes = 0;
-    let mut judging_ids = Vec::new();
-    for row in rows.iter().take(size) {
-        if bytes > 0 && bytes + row.report_bytes as usize > REPORT_BYTES_ON_A_PAGE {
-            break;
+impl Readers {
+    /// One submission with its work and its whole report.
+    pub async fn read(
+        &self,
+        db: &Db,
+        permit: &Permit<ReadSubmissions>,
+        id: PublicId,
+    ) -> Result<Unredacted<Submission>> {
+        let filter = Filter::only(id).within(permit);
+        let row = select_one(db, &filter, LARGE_BYTES).await?;
+        let turn = self.turn_for(permit, row.bytes()).await;
+        let row = if row.work.is_some() { row } else { select_one(db, &filter, ANY_SIZE).await? };
+        parse(row.bytes(), move || row.into_submission(turn)).await.map(Unredacted::new)
+    }
+
+    /// As [`list`], with whole reports, and so with fewer items where those are large.
+    pub async fn list_with_reports(
+        &self,
+        db: &Db,
+        permit: &Permit<ReadSubmissions>,
+        filter: Filter,
+        before: Option<PublicId>,
+        size: usize,
+    ) -> Result<Unredacted<Page>> {
+        let mut rows = select(db, &filter.within(permit), before, size + 1, None).await?;
+        let mut bytes = 0;
+        let mut judging_ids = Vec::new();
+        for row in rows.iter().take(size) {
+            if bytes > 0 && bytes + row.report_bytes as usize > REPORT_BYTES_ON_A_PAGE {
+                break;
+            }
+            bytes += row.report_bytes as usize;
+            judging_ids.push(row.judging_id);
         }
-        bytes += row.report_bytes as usize;
-        judging_ids.push(row.judging_id);
+        let turn = self.turn_for(permit, bytes).await;
+        let wanted = serde_json::to_string(&judging_ids)?;
+        let query =
+            sqlx::query!("SELECT id, report FROM judgings WHERE id IN (SELECT value FROM json_each(?))", wanted);
+        let found = query.fetch_all(db.read()).await?;
+        let mut reports: HashMap<i64, String> = found.into_iter().map(|judging| (judging.id, judging.report)).collect();
+        for row in &mut rows {
+            row.report = row.judging_id.and_then(|id| reports.remove(&id));
+        }
+        parse(bytes, move || paged(rows, judging_ids.len(), turn)).await.map(Unredacted::new)
     }
-    let turn = reader.turn_for(bytes).await;
-    let wanted = serde_json::to_string(&judging_ids)?;
-    let query = sqlx::query!("SELECT id, report FROM judgings WHERE id IN (SELECT value FROM json_each(?))", wanted);
-    let found = query.fetch_all(db.read()).await?;
-    let mut reports: HashMap<i64, String> = found.into_iter().map(|judging| (judging.id, judging.report)).collect();
-    for row in &mut rows {
-        row.report = row.judging_id.and_then(|id| reports.remove(&id));
+
+    async fn turn_for(&self, ReadSubmissions(rule): &ReadSubmissions, bytes: usize) -> Option<Arc<Turn>> {
+        if bytes <= LARGE_BYTES {
+            return None;
+        }
+        Some(Arc::new(self.0.take(rule.user_id, COPIES_IN_READING * bytes).await))
     }
-    parse(bytes, move || paged(rows, judging_ids.len(), turn)).await
 }
 
 fn paged(rows: Vec<Row>, size: usize, turn: Option<Arc<Turn>>) -> Result<Page> {
@@ -155,29 +192,22 @@ fn paged(rows: Vec<Row>, size: usize, turn: Option<Arc<Turn>>) -> Result<Page> {
     Ok(Page { next: items.last().filter(|_| has_more).map(|last| last.id), items, turn })
 }
 
-/// One submission with its work and its whole report. One that a restriction leaves out is not found.
-pub async fn whole(
-    db: &Db,
-    id: PublicId,
-    restrictions: Vec<Restriction>,
-    reader: Option<Reader<'_>>,
-) -> Result<Submission> {
-    let filter = Filter { id: Some(id), restrictions, ..Filter::default() };
-    let missing = || Error::NotFound("submission");
-    let mut row = select(db, &filter, None, 1, Some(LARGE_BYTES)).await?.pop().ok_or_else(missing)?;
-    let bytes = row.work_bytes as usize + row.report_bytes as usize;
-    let turn = match reader {
-        Some(reader) => reader.turn_for(bytes).await,
-        None => None,
-    };
-    if row.work.is_none() {
-        row = select(db, &filter, None, 1, Some(u32::MAX as usize)).await?.pop().ok_or_else(missing)?;
-    }
-    let read = move || {
-        let work = serde_json::from_str(&row.work.take().unwrap_or_default())?;
-        Ok(Submission { work, summary: row.try_into()?, turn })
-    };
-    parse(bytes, read).await
+/// However large it is, so it is for the queue's workers, whose number is bounded.
+pub(super) async fn find(db: &Db, id: PublicId) -> Result<Submission> {
+    let row = select_one(db, &Filter::only(id), ANY_SIZE).await?;
+    parse(row.bytes(), move || row.into_submission(None)).await
+}
+
+/// Anyone's program, with its problem's id. Source is small, so this takes no turn.
+pub async fn code(db: &Db, id: PublicId) -> Result<Option<Unredacted<(i64, Code)>>> {
+    let query = sqlx::query!("SELECT problem_id, work FROM submissions WHERE public_id = ? AND kind = 'code'", id);
+    let Some(row) = query.fetch_optional(db.read()).await? else { return Ok(None) };
+    let Work::Code(code) = serde_json::from_str(&row.work)? else { return Ok(None) };
+    Ok(Some(Unredacted::new((row.problem_id, code))))
+}
+
+async fn select_one(db: &Db, filter: &Filter, whole_up_to: usize) -> Result<Row> {
+    select(db, filter, None, 1, Some(whole_up_to)).await?.pop().ok_or(Error::NotFound("submission"))
 }
 
 /// Megabytes of JSON would hold up every other request on this thread.
@@ -248,6 +278,15 @@ where
 }
 
 impl Row {
+    fn bytes(&self) -> usize {
+        self.work_bytes as usize + self.report_bytes as usize
+    }
+
+    fn into_submission(mut self, turn: Option<Arc<Turn>>) -> Result<Submission> {
+        let work = serde_json::from_str(&self.work.take().unwrap_or_default())?;
+        Ok(Submission { work, summary: self.try_into()?, turn })
+    }
+
     /// Its whole report if that was read, and else as much as the columns tell.
     fn judging(&self) -> Result<Option<Judging>> {
         let Some(version_id) = self.version_id else { return Ok(None) };

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 const USUAL_BYTES: i64 = 64 << 10;
 
 /// Refuses work of this size if its sender has no room left. A `limit_mib` of 0 lifts the limit.
-pub async fn require_room(db: &Db, user_id: i64, bytes: usize, limit_mib: u32) -> Result<()> {
+pub(super) async fn require_room(db: &Db, user_id: i64, bytes: usize, limit_mib: u32) -> Result<()> {
     if limit_mib == 0 {
         return Ok(());
     }

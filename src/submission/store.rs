@@ -1,17 +1,19 @@
-//! Writing a submission and its judgings, and reading one back.
+//! Writing a submission and its judgings.
 
 use sqlx::types::Json;
 
+use super::Work;
 use super::attempts::Attempts;
-use super::search;
-use super::{Submission, Work};
-use crate::db::{Db, PublicId, Time, Transaction};
+use crate::db::{PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::judge::Report;
+use crate::policy::permit::Permit;
 
-/// When work arrived, and what it then belonged to.
+/// Whose work arrived for which problem, when, and what it then belonged to. That never changes.
 #[derive(Clone, Copy, Debug)]
 pub struct Receipt {
+    pub user_id: i64,
+    pub problem_id: i64,
     pub at: Time,
     pub assignment_id: Option<i64>,
     /// False if the assignment is known to have no limit on attempts.
@@ -20,48 +22,59 @@ pub struct Receipt {
 }
 
 impl Receipt {
-    pub fn practice(at: Time) -> Self {
-        Self { at, assignment_id: None, is_limited: false, team_id: None }
+    pub fn practice(user_id: i64, problem_id: i64, at: Time) -> Self {
+        Self { user_id, problem_id, at, assignment_id: None, is_limited: false, team_id: None }
     }
 }
 
-pub struct NewSubmission<'a> {
-    pub user_id: i64,
-    pub problem_id: i64,
-    pub question_id: Option<i64>,
-    pub receipt: Receipt,
-    pub work: &'a Work,
+/// For work that another feature has judged, as a finished game is.
+pub async fn insert_judged(
+    tx: &mut Transaction,
+    receipt: &Permit<Receipt>,
+    work: &Work,
+    version_id: i64,
+    report: &Report,
+) -> Result<PublicId> {
+    let id = insert(tx, receipt, work, None).await?;
+    record_judging(tx, id, version_id, report).await?;
+    Ok(id)
 }
 
 /// The attempt limit is checked here, under the write lock, so that parallel requests cannot pass it.
-pub async fn insert(tx: &mut Transaction, new: NewSubmission<'_>) -> Result<PublicId> {
+pub(super) async fn insert(
+    tx: &mut Transaction,
+    receipt: &Receipt,
+    work: &Work,
+    question_id: Option<i64>,
+) -> Result<PublicId> {
+    let &Receipt { user_id, problem_id, at, assignment_id, is_limited, team_id } = receipt;
     let public_id = PublicId::random();
-    let kind = new.work.kind();
-    let work = Json(new.work);
-    if let Some(assignment_id) = new.receipt.assignment_id.filter(|_| new.receipt.is_limited) {
-        let attempts = Attempts { assignment_id, user_id: new.user_id, problem_id: new.problem_id, kind };
-        attempts.require_one_left(&mut **tx).await?;
+    let kind = work.kind();
+    if let Some(assignment_id) = assignment_id.filter(|_| is_limited) {
+        let attempts = Attempts { assignment_id, user_id, problem_id, kind };
+        attempts.require_one_left(tx).await?;
     }
-    let language = if let Work::Code(code) = new.work { Some(code.language.id()) } else { None };
+    let language = if let Work::Code(code) = work { Some(code.language.id()) } else { None };
+    let work = Json(work);
     sqlx::query!(
         "INSERT INTO submissions (public_id, user_id, problem_id, kind, language, question_id, created_at,
                                   assignment_id, team_id, work)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         public_id,
-        new.user_id,
-        new.problem_id,
+        user_id,
+        problem_id,
         kind,
         language,
-        new.question_id,
-        new.receipt.at,
-        new.receipt.assignment_id,
-        new.receipt.team_id,
+        question_id,
+        at,
+        assignment_id,
+        team_id,
         work,
     )
     .execute(&mut **tx)
     .await
     .map_err(|error| match error.as_database_error() {
-        Some(error) if error.is_unique_violation() && new.question_id.is_some() => {
+        Some(error) if error.is_unique_violation() && question_id.is_some() => {
             Error::Conflict("This row has been answered already, and only the first answer counts.".into())
         }
         _ => error.into(),
@@ -70,7 +83,7 @@ pub async fn insert(tx: &mut Transaction, new: NewSubmission<'_>) -> Result<Publ
 }
 
 /// Records the judging of a submission that has no current one.
-pub async fn record_judging(tx: &mut Transaction, id: PublicId, version_id: i64, report: &Report) -> Result<()> {
+pub(super) async fn record_judging(tx: &mut Transaction, id: PublicId, version_id: i64, report: &Report) -> Result<()> {
     let verdict = report.verdict.id();
     let now = Time::now();
     let json = Json(report);
@@ -89,9 +102,4 @@ pub async fn record_judging(tx: &mut Transaction, id: PublicId, version_id: i64,
     .execute(&mut **tx)
     .await?;
     Ok(())
-}
-
-/// However large it is, so it is for the queue's workers, whose number is bounded.
-pub async fn find(db: &Db, id: PublicId) -> Result<Submission> {
-    search::whole(db, id, Vec::new(), None).await
 }

@@ -11,6 +11,7 @@ use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::judge::TrialReport;
 use crate::judge::code::Code;
+use crate::policy::permit::{Permit, Unredacted};
 use crate::queue;
 
 const MAX_INPUT_BYTES: usize = 1 << 20;
@@ -29,14 +30,17 @@ pub struct Trial {
     pub report: Option<TrialReport>,
 }
 
+pub struct StartTrial<'a> {
+    pub user_id: i64,
+    pub problem: &'a StoredProblem,
+    pub code: Code,
+    /// The input as it was typed.
+    pub typed: &'a str,
+}
+
 impl Dispatcher {
-    pub async fn start_trial(
-        &self,
-        user_id: i64,
-        problem: &StoredProblem,
-        code: Code,
-        typed: &str,
-    ) -> Result<PublicId> {
+    pub async fn start_trial(&self, permit: Permit<StartTrial<'_>>) -> Result<PublicId> {
+        let StartTrial { user_id, problem, code, typed } = permit.into_inner();
         self.check(&code).await?;
         if typed.len() > MAX_INPUT_BYTES {
             return Err(Error::TooLarge(format!("Your own input may be at most {} MiB.", MAX_INPUT_BYTES >> 20)));
@@ -93,7 +97,13 @@ pub async fn has_run(db: &Db, id: PublicId, user_id: i64) -> Result<bool> {
     query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("trial run"))
 }
 
-pub async fn find(db: &Db, id: PublicId) -> Result<Trial> {
+/// Another user's trial is not found.
+pub async fn read(db: &Db, id: PublicId, user_id: i64) -> Result<Unredacted<Trial>> {
+    has_run(db, id, user_id).await?;
+    find(db, id).await.map(Unredacted::new)
+}
+
+pub(super) async fn find(db: &Db, id: PublicId) -> Result<Trial> {
     let query = sqlx::query!(
         r#"SELECT slug, code AS "code: Json<Code>", typed_input, report AS "report: Json<TrialReport>"
            FROM trials JOIN problems ON problems.id = problem_id WHERE public_id = ?"#,

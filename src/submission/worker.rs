@@ -6,7 +6,7 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use super::live::{Live, Status};
-use super::{Work, fault, hack, rejudge, store, trial};
+use super::{Work, fault, hack, rejudge, search, trial};
 use crate::catalog::{Catalog, StoredProblem};
 use crate::db::{Db, PublicId, Transaction};
 use crate::error::Result;
@@ -65,7 +65,7 @@ impl Worker {
     async fn prepare(&self, job: Job) -> Result<Option<Prepared>> {
         let (problem, action) = match job {
             Job::Submission(id) | Job::Rejudge { submission: id, .. } => {
-                let submission = store::find(&self.db, id).await?;
+                let submission = search::find(&self.db, id).await?;
                 let has_verdict =
                     submission.summary.report().is_some_and(|report| report.verdict != Verdict::JudgeError);
                 // A rejudge has overtaken the retry.

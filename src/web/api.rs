@@ -21,6 +21,7 @@ use utoipa::{IntoParams, ToSchema};
 
 pub use self::body::Body;
 pub use self::caller::identify;
+use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::web::App;
 use crate::web::router::Routes;
@@ -47,16 +48,18 @@ pub struct Wait {
 }
 
 impl Wait {
-    /// `is_done` waits for as long as it is told to.
+    /// `is_judged` is not run unless there is time to wait. It should hold nothing large.
     async fn until(
         &self,
         app: &App,
         request: &HttpRequest,
-        is_done: impl AsyncFn(Duration) -> Result<bool>,
+        id: PublicId,
+        is_judged: impl Future<Output = Result<bool>>,
     ) -> Result<()> {
         let patience = self.patience()?;
-        if !patience.is_zero() && !is_done(Duration::ZERO).await? {
-            app.limits.step_aside(request, is_done(patience)).await?;
+        let channel = app.dispatcher.status(id);
+        if !patience.is_zero() && !is_judged.await? {
+            app.limits.step_aside(request, app.dispatcher.wait_for(channel, patience)).await;
         }
         Ok(())
     }

@@ -1,7 +1,6 @@
 //! The pages under `/admin`, for instructors and admins.
 
 mod author;
-mod download;
 mod judging;
 mod packages;
 mod problems;

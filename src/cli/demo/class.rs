@@ -13,9 +13,12 @@ use crate::db::{PublicId, Time};
 use crate::game::rng::Rng;
 use crate::game::{misconception, solver};
 use crate::judge::suite::Case;
+use crate::policy::operator;
+use crate::submission::editorial::OpenEditorial;
+use crate::submission::question::GetQuestion;
 use crate::submission::rejudge::Request;
 use crate::submission::search::Filter;
-use crate::submission::{Attempt, Kind, Receipt, editorial, question, rejudge};
+use crate::submission::{Attempt, Kind, Receipt, Submit, editorial, question, rejudge};
 
 pub const FIRST_LEARNER: &str = "learner-01";
 const COINS: &str = "coins-in-a-line-ii";
@@ -71,7 +74,9 @@ pub async fn fill(demo: &Demo) -> anyhow::Result<()> {
         }
     }
     let last_program = last_program.context("no learner sent a program")?;
-    editorial::record_opening(db, learners[10].user_id, demo.catalog.find(STONES).await?.id).await?;
+    let problem_id = demo.catalog.find(STONES).await?.id;
+    editorial::open(db, &operator::permit(OpenEditorial { user_id: learners[10].user_id, problem_id, is_open: false }))
+        .await?;
     comment::add(db, last_program, assistant.id, "Play the failing row against the engine. Where does it beat you?")
         .await?;
     let later = format!("learner={}&due_at={}T23:59", learners[3].user_name, day(&class, -6));
@@ -130,9 +135,10 @@ impl Sender<'_> {
     async fn send(&mut self, slug: &str, attempt: Attempt) -> anyhow::Result<PublicId> {
         self.minutes += 7;
         let at = self.assignment.terms.opens_at.plus(SignedDuration::from_mins(self.minutes));
-        let receipt = Receipt { assignment_id: Some(self.assignment.id), ..Receipt::practice(at) };
-        let problem = self.demo.catalog.find(slug).await?;
-        Ok(self.demo.dispatcher.receive(self.learner.user_id, &problem, attempt, receipt).await?)
+        let problem = &self.demo.catalog.find(slug).await?;
+        let practice = Receipt::practice(self.learner.user_id, problem.id, at);
+        let receipt = Receipt { assignment_id: Some(self.assignment.id), ..practice };
+        Ok(self.demo.dispatcher.submit(operator::permit(Submit { problem, attempt, receipt, storage_mib: 0 })).await?)
     }
 
     /// Answers some dealt rows as a misconception would, and then three rightly.
@@ -140,8 +146,9 @@ impl Sender<'_> {
         let problem = self.demo.catalog.find(slug).await?;
         let rules = &problem.task()?.rules;
         for number in 0..mistakes + 3 {
-            let during = [self.assignment.id];
-            let dealt = question::open(&self.demo.db, self.learner.user_id, &problem, Kind::Answer, &during).await?;
+            let assignments = vec![self.assignment.id];
+            let get = GetQuestion { user_id: self.learner.user_id, problem: &problem, kind: Kind::Answer, assignments };
+            let dealt = question::open(&self.demo.db, operator::permit(get)).await?;
             let right = solver::margin(rules, &dealt.row);
             let mut beliefs = misconception::catalogue(rules);
             rng.shuffle(&mut beliefs);

@@ -10,7 +10,8 @@ use crate::contest::Team;
 use crate::contest::edit::{self, Draft};
 use crate::contest::entering::{self, Application};
 use crate::db::Time;
-use crate::submission::{Attempt, Receipt};
+use crate::policy::operator;
+use crate::submission::{Attempt, Receipt, Submit};
 
 /// Each problem, with the function that turns a program's `margin` into what it asks for.
 const PROBLEMS: [(&str, &str); 2] = [
@@ -43,8 +44,9 @@ pub async fn fill(demo: &Demo) -> anyhow::Result<()> {
         for &(minute, index, program) in attempts {
             let at = contest.starts_at.plus(SignedDuration::from_mins(minute));
             let attempt = Attempt::Code(programs::code(&format!("{program}\n\n{}", PROBLEMS[index].1)));
-            let problem = catalog.get(copies[index].id).await?;
-            dispatcher.receive(user.id, &problem, attempt, Receipt { team_id, ..Receipt::practice(at) }).await?;
+            let problem = &catalog.get(copies[index].id).await?;
+            let receipt = Receipt { team_id, ..Receipt::practice(user.id, problem.id, at) };
+            dispatcher.submit(operator::permit(Submit { problem, attempt, receipt, storage_mib: 0 })).await?;
         }
     }
     Ok(())

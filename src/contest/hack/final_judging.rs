@@ -10,6 +10,7 @@ use crate::contest::backlog::Backlog;
 use crate::contest::{Contest, ContestPhase};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 use crate::submission::Dispatcher;
 
 /// What became of a contest's successful cases.
@@ -183,8 +184,20 @@ impl Additions {
     }
 }
 
+/// Adding a practice hack's case to its problem's tests.
+pub struct AddHack<'a> {
+    pub editor: &'a User,
+    pub problem_id: i64,
+    pub case: String,
+}
+
+/// False if the case was among the tests already.
+pub async fn add_hack(catalog: &Catalog, dispatcher: &Dispatcher, permit: Permit<AddHack<'_>>) -> Result<bool> {
+    add_case(&catalog.by(permit.editor), dispatcher, permit.problem_id, &permit.case).await
+}
+
 /// Makes the case a hidden test, in the last group that earns points if there are groups. False if it was one already.
-pub async fn add_case(catalog: &Catalog, dispatcher: &Dispatcher, problem_id: i64, case: &str) -> Result<bool> {
+async fn add_case(catalog: &Catalog, dispatcher: &Dispatcher, problem_id: i64, case: &str) -> Result<bool> {
     let version = catalog.get(problem_id).await?.version;
     let added = catalog.promote(problem_id, dispatcher.require_judge(), case).await;
     // The only other conflict is with someone's edit, which makes a new version.

@@ -6,6 +6,7 @@ use super::HackContext;
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::code::hack::Finding;
+use crate::policy::permit::{Permit, Unredacted};
 use crate::submission::hack::Outcome;
 
 const PAGE_SIZE: usize = 100;
@@ -34,7 +35,7 @@ pub struct HackPage {
     pub older: Option<PublicId>,
 }
 
-impl HackContext {
+impl Permit<HackContext> {
     pub async fn hacks(&self, db: &Db, before: Option<PublicId>) -> Result<HackPage> {
         let mut items = self.select_hacks(db, None, before).await?;
         let older = (items.len() > PAGE_SIZE).then(|| items[PAGE_SIZE - 1].id);
@@ -89,10 +90,10 @@ impl Hack {
         matches!(self.outcome, Some(Outcome::Successful | Outcome::Duplicate))
     }
 
-    pub async fn case_and_finding(&self, db: &Db) -> Result<(String, Option<Finding>)> {
+    pub async fn case_and_finding(&self, db: &Db) -> Result<Unredacted<(String, Option<Finding>)>> {
         let query =
             sqlx::query!(r#"SELECT input, report AS "report: Json<Finding>" FROM hacks WHERE public_id = ?"#, self.id);
         let row = query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("hack"))?;
-        Ok((row.input, row.report.map(|report| report.0)))
+        Ok(Unredacted::new((row.input, row.report.map(|report| report.0))))
     }
 }

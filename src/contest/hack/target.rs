@@ -4,6 +4,7 @@ use super::{HackContext, HackScope};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
 use crate::language::Language;
+use crate::policy::permit::Permit;
 
 /// One team's or classmate's latest accepted code for a problem.
 pub struct Target {
@@ -21,7 +22,7 @@ impl Target {
     }
 }
 
-impl HackContext {
+impl Permit<HackContext> {
     /// The ids of the problems that the user, or in a contest their team, has solved with code.
     /// A solve behind the freeze does not count, since the hack that it allowed would give it away.
     pub async fn solved_problems(&self, db: &Db) -> Result<Vec<i64>> {

@@ -16,6 +16,7 @@ use crate::course::grade::Grade;
 use crate::course::{Class, Member};
 use crate::db::{Db, PublicId, Transaction, run_each};
 use crate::error::{Error, Result};
+use crate::submission::leaderboard;
 
 /// One of the two accounts, with what tells which the learner uses.
 pub struct Side {
@@ -144,15 +145,8 @@ async fn move_work(tx: &mut Transaction, class: &Class, from: i64, to: i64) -> R
     );
     // The leaderboard's points are a copy of what the judgings say, and are counted again from the pair's first.
     sqlx::query!("DELETE FROM leaderboard_points WHERE user_id = ?", from).execute(&mut **tx).await?;
-    let recount = sqlx::query!(
-        "UPDATE leaderboard SET counted_judging = min(counted_judging, coalesce(
-             (SELECT min(j.id) - 1 FROM submissions s JOIN judgings j ON j.submission_id = s.id
-              WHERE s.user_id IN (?, ?)), counted_judging))",
-        from,
-        to,
-    );
-    recount.execute(&mut **tx).await?;
-    Ok(())
+    leaderboard::rewind(tx, Some(from), None).await?;
+    leaderboard::rewind(tx, Some(to), None).await
 }
 
 /// Of two extensions or two starts of a timed window, the later times hold, so that no work becomes late.

@@ -7,6 +7,7 @@ use crate::account::{User, manage, name};
 use crate::course::edit_class::merged;
 use crate::db::{Db, Transaction, run_each};
 use crate::error::{Error, Result};
+use crate::submission::leaderboard;
 
 pub enum Erased {
     Wholly,
@@ -123,12 +124,7 @@ async fn delete_work(tx: &mut Transaction, user: &User) -> Result<()> {
     );
     let emptied = sqlx::query!("DELETE FROM rejudges WHERE id NOT IN (SELECT rejudge_id FROM rejudge_results)");
     emptied.execute(&mut **tx).await?;
-    // The next judgings may take the ids of deleted ones, and must still be counted.
-    let mark = sqlx::query!(
-        "UPDATE leaderboard SET counted_judging = min(counted_judging, (SELECT coalesce(max(id), 0) FROM judgings))"
-    );
-    mark.execute(&mut **tx).await?;
-    Ok(())
+    leaderboard::rewind(tx, Some(user_id), None).await
 }
 
 /// A team with no place in finished standings goes with its last member. A question that was answered to everyone stays, without its asker.

@@ -1,10 +1,8 @@
 //! An attempt limit is a limit on verdicts, so it reaches to the same way of solving across its problem's family.
 //! With the explorer locked, one on dealt rows also reaches to test cases, whose verdicts would check a guess.
 
-use super::{ActiveAssignment, AssignmentOption};
-use crate::catalog::StoredProblem;
+use super::{ActiveAssignment, AssignmentOption, NextWork};
 use crate::course::Phase;
-use crate::db::Time;
 use crate::error::Result;
 use crate::policy::Policy;
 use crate::submission::Kind;
@@ -49,14 +47,8 @@ impl AttemptLimits {
 
 impl Policy {
     /// Why a trial is not compared with the reference result, which would be a verdict for no attempt.
-    pub(in crate::policy) async fn limit_on_trials(
-        &self,
-        user_id: i64,
-        problem: &StoredProblem,
-    ) -> Result<Option<String>> {
-        let now = Time::now();
-        let participation = self.participation(user_id, now).await?;
-        let limits = self.limits_on(&participation.assignments, user_id, problem, Kind::Code, now).await?;
+    pub(in crate::policy) async fn limit_on_trials(&self, work: NextWork<'_>) -> Result<Option<String>> {
+        let limits = self.limits_on(&self.participation(work.user.id, work.at).await?.assignments, work).await?;
         Ok(limits.0.first().map(|AttemptLimit { title, until, .. }| {
             format!("The reference result is locked until {until}, or until you solve this in “{title}”, which limits attempts.")
         }))
@@ -65,11 +57,9 @@ impl Policy {
     pub(super) async fn limits_on(
         &self,
         assignments: &[ActiveAssignment],
-        user_id: i64,
-        problem: &StoredProblem,
-        kind: Kind,
-        now: Time,
+        work: NextWork<'_>,
     ) -> Result<AttemptLimits> {
+        let kind = work.kind;
         if assignments.iter().all(|active| active.assignment.terms.attempt_limit.is_none()) {
             return Ok(AttemptLimits(Vec::new()));
         }
@@ -80,11 +70,14 @@ impl Policy {
             let checks_guesses = kind == Kind::Tests && !terms.allows_explorer();
             let is_dealt = |kind| matches!(kind, Kind::Answer | Kind::Table | Kind::Play);
             for part in &active.assignment.parts {
-                let is_reached = part.kind == kind || checks_guesses && is_dealt(part.kind);
-                if !is_reached || self.catalog.get(part.problem_id).await?.family != problem.family {
+                if part.kind != kind && !(checks_guesses && is_dealt(part.kind)) {
                     continue;
                 }
-                let option = self.assignment_option(active, user_id, part.problem_id, part.kind, now).await?;
+                let problem = &self.catalog.get(part.problem_id).await?;
+                if problem.family != work.problem.family {
+                    continue;
+                }
+                let option = self.assignment_option(active, NextWork { problem, kind: part.kind, ..work }).await?;
                 if option.outlook.is_some_and(|outlook| outlook.solved) {
                     is_solved |= part.kind == kind;
                     continue;
@@ -97,7 +90,7 @@ impl Policy {
                 limits.push(AttemptLimit {
                     title: active.assignment.title.clone(),
                     until: active.class.local(&active.schedule.ends_at()),
-                    comes_first: part.kind == kind && can_earn && now <= active.schedule.due_at,
+                    comes_first: part.kind == kind && can_earn && work.at <= active.schedule.due_at,
                     is_spent,
                 });
             }

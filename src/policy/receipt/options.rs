@@ -2,17 +2,16 @@
 
 use std::cmp::Reverse;
 
-use super::ActiveAssignment;
+use super::{ActiveAssignment, NextWork};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::course::grade::Outlook;
 use crate::course::{Phase, Points, gradebook};
-use crate::db::{PublicId, Time};
+use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::Policy;
 use crate::policy::contest_work::ContestCopy;
 use crate::submission::attempts::{Allowance, Attempts};
-use crate::submission::progress::Progress;
 use crate::submission::{Kind, SubmitTo};
 
 /// What sending work to one assignment would do now.
@@ -111,6 +110,11 @@ impl SubmitOptions {
         self.chosen().is_some_and(|chosen| chosen.outlook.is_some())
     }
 
+    /// Whether it does, and has yet to be solved this way.
+    pub fn awaits_solution(&self) -> bool {
+        self.chosen().and_then(|chosen| chosen.outlook).is_some_and(|outlook| !outlook.solved)
+    }
+
     /// Beside an open assignment, practice is worth offering only where that could cost points or takes no more.
     pub fn offers_practice(&self) -> bool {
         let is_costly = |open: &&AssignmentOption| open.outlook.is_some_and(|outlook| outlook.can_lose());
@@ -165,36 +169,18 @@ impl SubmitOptions {
 }
 
 impl Policy {
-    /// The ways in which a user has solved a problem, but for those that an assignment still waits for.
-    pub async fn settled_ways(&self, user: &User, problem: &StoredProblem, progress: &Progress) -> Result<Vec<Kind>> {
-        let mut settled = Vec::new();
-        for kind in Kind::ALL.into_iter().filter(|&kind| progress.get(problem.id, kind).solved) {
-            let options = self.submit_options(user, problem, kind).await?;
-            if options.chosen().and_then(|chosen| chosen.outlook).is_none_or(|outlook| outlook.solved) {
-                settled.push(kind);
-            }
-        }
-        Ok(settled)
-    }
-
     pub async fn submit_options(&self, user: &User, problem: &StoredProblem, kind: Kind) -> Result<SubmitOptions> {
-        self.submit_options_at(user, problem, kind, Time::now()).await
+        self.options_for(NextWork::now(user, problem, kind)).await
     }
 
-    pub(super) async fn submit_options_at(
-        &self,
-        user: &User,
-        problem: &StoredProblem,
-        kind: Kind,
-        now: Time,
-    ) -> Result<SubmitOptions> {
-        let participation = self.participation(user.id, now).await?;
-        let limits = self.limits_on(&participation.assignments, user.id, problem, kind, now).await?;
-        let contest_copy = self.contest_copy(&participation.running_contests, problem, kind).await?;
+    pub(super) async fn options_for(&self, work: NextWork<'_>) -> Result<SubmitOptions> {
+        let participation = self.participation(work.user.id, work.at).await?;
+        let limits = self.limits_on(&participation.assignments, work).await?;
+        let contest_copy = self.contest_copy(&participation.running_contests, work).await?;
         let in_contest = contest_copy.as_ref().map(ContestCopy::refusal);
         let mut all = Vec::new();
-        for active in participation.assignments.iter().filter(|active| active.assignment.has_problem(problem.id)) {
-            let option = self.assignment_option(active, user.id, problem.id, kind, now).await?;
+        for active in participation.assignments.iter().filter(|active| active.assignment.has_problem(work.problem.id)) {
+            let option = self.assignment_option(active, work).await?;
             let in_contest = in_contest.clone().filter(|_| !option.gains());
             all.push(AssignmentOption { held_back: in_contest.or_else(|| limits.against(&option)), ..option });
         }
@@ -212,18 +198,17 @@ impl Policy {
     pub(super) async fn assignment_option(
         &self,
         active: &ActiveAssignment,
-        user_id: i64,
-        problem_id: i64,
-        kind: Kind,
-        now: Time,
+        work: NextWork<'_>,
     ) -> Result<AssignmentOption> {
+        let NextWork { user, problem, kind, at } = work;
         let ActiveAssignment { class, assignment, schedule, .. } = active;
         let mut option = AssignmentOption { active: active.clone(), outlook: None, allowance: None, held_back: None };
-        if let Some(part) = assignment.parts.iter().find(|part| part.problem_id == problem_id && part.kind == kind) {
-            let grade = gradebook::grade_of(&self.db, class, assignment, *schedule, user_id).await?;
-            option.outlook = Some(grade.outlook(part, &assignment.terms, &class.zone(), now));
+        if let Some(part) = assignment.parts.iter().find(|part| part.problem_id == problem.id && part.kind == kind) {
+            let grade = gradebook::grade_of(&self.db, class, assignment, *schedule, user.id).await?;
+            option.outlook = Some(grade.outlook(part, &assignment.terms, &class.zone(), at));
             if assignment.terms.attempt_limit.is_some() {
-                let attempts = Attempts { assignment_id: assignment.id, user_id, problem_id, kind };
+                let attempts =
+                    Attempts { assignment_id: assignment.id, user_id: user.id, problem_id: problem.id, kind };
                 option.allowance = attempts.allowance(&self.db).await?;
             }
         }

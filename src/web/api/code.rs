@@ -1,7 +1,5 @@
 //! Languages, starter code, and trial runs on the caller's own input.
 
-use std::time::Duration;
-
 use actix_web::http::header::LOCATION;
 use actix_web::web::{Data, Json, Path, get, post};
 use actix_web::{HttpRequest, HttpResponse};
@@ -16,6 +14,7 @@ use crate::error::Result;
 use crate::judge::TrialReport;
 use crate::judge::code::Code;
 use crate::language::Language;
+use crate::submission::trial::has_run;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::router::Routes;
@@ -87,12 +86,10 @@ pub struct Trial {
 pub async fn start_trial(app: Data<App>, Caller(user): Caller, slug: Path<String>, body: Body) -> Result<HttpResponse> {
     let NewTrial { language, source, input } = body.parse()?;
     let problem = app.policy.problem(Some(&user), &slug).await?;
-    let id = app.policy.start_trial(&user, &problem, Code { language, source }, &input).await?;
-    Ok(HttpResponse::Created().insert_header((LOCATION, format!("/api/v1/trials/{id}"))).json(Trial {
-        id,
-        problem: problem.slug.clone(),
-        report: None,
-    }))
+    let permit = app.policy.permit_trial(&user, &problem, Code { language, source }, &input).await?;
+    let id = app.dispatcher.start_trial(permit).await?;
+    let trial = Trial { id, problem: problem.slug.clone(), report: None };
+    Ok(HttpResponse::Created().insert_header((LOCATION, format!("/api/v1/trials/{id}"))).json(trial))
 }
 
 /// Read a trial
@@ -105,7 +102,7 @@ pub async fn trial(
     wait: Query<Wait>,
     request: HttpRequest,
 ) -> Result<Json<Trial>> {
-    wait.until(&app, &request, async |patience| app.policy.trial_has_run(&user, *id, patience).await).await?;
-    let trial = app.policy.trial(&user, *id, Duration::ZERO).await?;
+    wait.until(&app, &request, *id, has_run(&app.db, *id, user.id)).await?;
+    let trial = app.policy.trial(&user, *id).await?;
     Ok(Json(Trial { id: trial.id, problem: trial.problem_slug, report: trial.report }))
 }

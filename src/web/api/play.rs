@@ -103,7 +103,8 @@ impl From<play::Game> for Game {
     responses((status = 201, description = "A new game, or one that began the same way and has no move yet", body = Game)))]
 pub async fn start(app: Data<App>, Caller(user): Caller, slug: Path<String>, body: Body) -> Result<HttpResponse> {
     let problem = app.policy.problem(Some(&user), &slug).await?;
-    let game = Game::from(app.policy.start_game(&user, &problem, &body.parse::<Setup>()?).await?);
+    let setup: Setup = body.parse()?;
+    let game = Game::from(play::start(&app.db, app.policy.permit_game(&user, &problem, &setup).await?).await?);
     Ok(HttpResponse::Created().insert_header((LOCATION, format!("/api/v1/games/{}", game.id))).json(game))
 }
 
@@ -128,5 +129,6 @@ pub struct NewAction {
     responses((status = 200, description = "The game afterwards; for a retry, the new game", body = Game)))]
 pub async fn act(app: Data<App>, Caller(user): Caller, id: Path<PublicId>, body: Body) -> Result<Json<Game>> {
     let NewAction { revision, action } = body.parse()?;
-    Ok(Json(app.policy.act(&user, *id, revision, action).await?.into()))
+    let permit = app.policy.permit_game_action(&user, *id, action).await?;
+    Ok(Json(play::act(&app.db, permit, revision).await?.into()))
 }

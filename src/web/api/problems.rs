@@ -6,17 +6,18 @@ use utoipa::{IntoParams, OpenApi, ToSchema};
 
 use super::List;
 use super::caller::{Anyone, Caller};
-use crate::account::User;
 use crate::catalog::{Search, StoredProblem};
 use crate::course::Phase;
-use crate::db::{PublicId, Time};
+use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::game::Task;
+use crate::policy::permit::Permit;
 use crate::policy::{AssignmentOption, Locked};
 use crate::problem::signature::Signature;
 use crate::problem::{Difficulty, SampleRow};
-use crate::submission::Kind;
+use crate::submission::hint::{self, ReadHints};
 use crate::submission::question::Question;
+use crate::submission::{self, Kind};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::router::Routes;
@@ -158,7 +159,7 @@ pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> R
         assignments,
         assignment_choices,
         locks: app.policy.locked(user.as_ref(), &problem).await?,
-        summary: (&*problem).into(),
+        summary: (&**problem).into(),
         statement,
         constraints: problem.spec.constraints(),
         samples: problem.sample_rows().to_vec(),
@@ -187,7 +188,8 @@ pub async fn question(
     query: Query<QuestionKind>,
 ) -> Result<Json<Question>> {
     let problem = app.policy.problem(Some(&user), &slug).await?;
-    Ok(Json(app.policy.question(&user, &problem, query.kind.unwrap_or(Kind::Answer)).await?))
+    let permit = app.policy.permit_question(&user, &problem, query.kind.unwrap_or(Kind::Answer)).await?;
+    Ok(Json(submission::question::open(&app.db, permit).await?))
 }
 
 /// Read an editorial
@@ -198,7 +200,7 @@ pub async fn question(
     responses((status = 200, description = "The editorial", body = Editorial)))]
 pub async fn editorial(app: Data<App>, Caller(user): Caller, slug: Path<String>) -> Result<Json<Editorial>> {
     let problem = app.policy.problem(Some(&user), &slug).await?;
-    if !app.policy.editorial_is_open(&user, &problem).await? {
+    if !app.policy.permit_editorial(&user, &problem).await?.is_open {
         return Err(Error::forbidden("Solve the problem first, or ask for its editorial with a POST to this URL."));
     }
     Ok(Json(Editorial { editorial: problem.prose.editorial.clone() }))
@@ -212,7 +214,7 @@ pub async fn editorial(app: Data<App>, Caller(user): Caller, slug: Path<String>)
     responses((status = 200, description = "The editorial", body = Editorial)))]
 pub async fn open_editorial(app: Data<App>, Caller(user): Caller, slug: Path<String>) -> Result<Json<Editorial>> {
     let problem = app.policy.problem(Some(&user), &slug).await?;
-    app.policy.open_editorial(&user, &problem).await?;
+    submission::editorial::open(&app.db, &app.policy.permit_editorial(&user, &problem).await?).await?;
     Ok(Json(Editorial { editorial: problem.prose.editorial.clone() }))
 }
 
@@ -225,9 +227,9 @@ pub struct Hints {
 }
 
 impl Hints {
-    async fn load(app: &App, user: &User, problem: &StoredProblem) -> Result<Self> {
-        let all = &problem.guide.hints;
-        let open = app.policy.hints_open(user, problem).await?;
+    async fn load(db: &Db, permit: &Permit<ReadHints<'_>>) -> Result<Self> {
+        let all = &permit.problem.guide.hints;
+        let open = hint::count_opened(db, permit).await?;
         Ok(Self { opened: all[..open].to_vec(), total: all.len() })
     }
 }
@@ -238,7 +240,7 @@ impl Hints {
     responses((status = 200, description = "Your hints", body = Hints)))]
 pub async fn hints(app: Data<App>, Caller(user): Caller, slug: Path<String>) -> Result<Json<Hints>> {
     let problem = app.policy.problem(Some(&user), &slug).await?;
-    Ok(Json(Hints::load(&app, &user, &problem).await?))
+    Ok(Json(Hints::load(&app.db, &app.policy.permit_hints(&user, &problem).await?).await?))
 }
 
 /// Open a hint
@@ -250,6 +252,7 @@ pub async fn hints(app: Data<App>, Caller(user): Caller, slug: Path<String>) -> 
 pub async fn open_hint(app: Data<App>, Caller(user): Caller, path: Path<(String, usize)>) -> Result<Json<Hints>> {
     let (slug, number) = path.into_inner();
     let problem = app.policy.problem(Some(&user), &slug).await?;
-    app.policy.open_hint(&user, &problem, number).await?;
-    Ok(Json(Hints::load(&app, &user, &problem).await?))
+    let permit = app.policy.permit_hints(&user, &problem).await?;
+    hint::open(&app.db, &permit, number).await?;
+    Ok(Json(Hints::load(&app.db, &permit).await?))
 }

@@ -10,7 +10,7 @@ use crate::account::Role;
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::submission::Kind;
-use crate::submission::progress::KindProgress;
+use crate::submission::progress::{self, KindProgress};
 use crate::web::App;
 use crate::web::router::Routes;
 
@@ -54,7 +54,7 @@ pub struct Progress {
 #[utoipa::path(get, path = "/api/v1/progress", operation_id = "list_progress",
     responses((status = 200, description = "Your progress", body = List<Progress>)))]
 pub async fn list(app: Data<App>, Caller(user): Caller) -> Result<Json<List<Progress>>> {
-    let progress = app.policy.progress(Some(&user)).await?;
+    let progress = progress::Progress::of(&app.db, user.id).await?;
     let problems = app.policy.problems(Some(&user)).await?;
     let items = problems.iter().flat_map(|problem| {
         Kind::offered(&problem.spec).into_iter().map(|kind| Progress {

@@ -113,8 +113,9 @@ async fn json(value: impl Serialize + Send + 'static, turn: Option<Arc<Turn>>) -
 pub async fn create(app: Data<App>, Caller(user): Caller, body: Body) -> Result<HttpResponse> {
     let NewSubmission { problem, assignment, contest, attempt } = body.parse()?;
     let problem = app.policy.problem(Some(&user), &problem).await?;
-    let id = app.policy.submit(&user, &problem, attempt, contest.map(SubmitTo::Contest).or(assignment)).await?;
-    let body = whole(app.policy.submission(&user, id).await?).await?;
+    let submit_to = contest.map(SubmitTo::Contest).or(assignment);
+    let id = app.dispatcher.submit(app.policy.permit_submission(&user, &problem, attempt, submit_to).await?).await?;
+    let body = whole(app.submission(&user, id).await?).await?;
     Ok(HttpResponse::Created()
         .content_type(ContentType::json())
         .insert_header((LOCATION, format!("/api/v1/submissions/{id}")))
@@ -146,12 +147,15 @@ pub async fn list(app: Data<App>, Caller(user): Caller, request: HttpRequest, qu
         return Err(Error::Invalid(format!("`limit` must be from 1 to {MAX_PAGE_SIZE}.")));
     }
     let filter = Filter {
+        user_id: Some(user.id),
         problem_slug: query.problem.clone(),
         kind: query.kind,
         assignment: query.assignment,
         ..Filter::default()
     };
-    let found = app.policy.own_submissions_with_reports(&user, filter, query.before, size).await?;
+    let permit = app.policy.permit_reading(&user);
+    let found = app.readers.list_with_reports(&app.db, &permit, filter, query.before, size).await?;
+    let found = app.policy.redact_page(&user, found).await?;
     let url = format!("{}{}", app.deployment.base_url(&request), request.path());
     let next = found.next.map(|last| link(&url, ListQuery { before: Some(last), ..query.0.clone() }));
     let list = List { items: found.items.into_iter().map(Submission::from).collect(), next };
@@ -168,7 +172,7 @@ pub async fn show(
     wait: Query<Wait>,
     request: HttpRequest,
 ) -> Reply {
-    wait.until(&app, &request, async |patience| app.policy.is_judged(&user, *id, patience).await).await?;
-    let body = whole(app.policy.submission(&user, *id).await?).await?;
+    wait.until(&app, &request, *id, async { Ok(app.policy.summary(&user, *id).await?.judging.is_some()) }).await?;
+    let body = whole(app.submission(&user, *id).await?).await?;
     Ok(HttpResponse::Ok().content_type(ContentType::json()).body(body))
 }

@@ -5,6 +5,7 @@ mod list;
 
 use actix_web::web::{Data, Path, get, post};
 
+use crate::contest::hack::final_judging;
 use crate::db::PublicId;
 use crate::web::App;
 use crate::web::page::Reply;
@@ -38,7 +39,8 @@ async fn start_final_judging(app: Data<App>, who: SignedIn, id: Path<PublicId>) 
 }
 
 async fn add_to_tests(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let notice = match app.policy.add_hack_to_tests(&who.user, *id).await? {
+    let permit = app.policy.permit_adding_hack(&who.user, *id).await?;
+    let notice = match final_judging::add_hack(&app.catalog, &app.dispatcher, permit).await? {
         true => "The case is now a hidden test. Earlier verdicts stand until you rejudge.",
         false => "The case is among the problem's tests already.",
     };

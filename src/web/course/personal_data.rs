@@ -52,7 +52,7 @@ async fn download(app: Data<App>, asker: SignedIn) -> Reply {
     let submissions = stream::iter(submission_ids).enumerate().then(move |(index, id)| {
         let app = app.clone();
         let user = asker.user.clone();
-        async move { item(index, &Entry::of(&app.policy.submission(&user, id).await?)) }
+        async move { item(index, &Entry::of(&app.submission(&user, id).await?)) }
     });
     let text = |text: String| stream::iter([Ok(Bytes::from(text))]);
     let between = text("\n  ],\n  \"submissions\": [".into());

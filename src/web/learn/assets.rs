@@ -1,38 +1,31 @@
 //! The files that go with a statement. They come from packages, so none may act as a page of this site.
 
-use std::io;
-
 use actix_web::HttpResponse;
-use actix_web::body::{BoxBody, SizedStream};
+use actix_web::body::BoxBody;
 use actix_web::http::header::{self, ContentDisposition};
-use actix_web::web::{Bytes, Data, Path, get};
-use futures_util::stream;
-use tokio::fs::File;
-use tokio::io::AsyncReadExt;
+use actix_web::web::{Data, Path};
 
-use crate::db::{FileId, FileStore};
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::problem::Content;
 use crate::web::App;
+use crate::web::download::streamed;
 use crate::web::page::Reply;
-use crate::web::router::Routes;
 use crate::web::visitor::Visitor;
 
 /// An SVG opened by itself keeps its styles, but runs no script and has an origin of its own.
 const INERT: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
 /// Browsers show no PDF in a sandbox.
 const FRAMED_HERE_ONLY: &str = "default-src 'none'; object-src 'self'; frame-ancestors 'self'";
-const CHUNK_BYTES: usize = 16 << 10;
 
-pub fn routes(router: &mut Routes) {
-    router.route("/problems/{slug}/files/{name}", get().to(show));
-}
-
-async fn show(app: Data<App>, visitor: Visitor, path: Path<(String, String)>) -> Reply {
+pub async fn show(app: Data<App>, visitor: Visitor, path: Path<(String, String)>) -> Reply {
     let (slug, name) = path.into_inner();
     let problem = app.policy.problem(visitor.user(), &slug).await?;
     let body = match problem.assets.get(&name).ok_or(Error::NotFound("file"))? {
-        Content::Stored(id) => streamed(app.db.files().clone(), id.clone()).await?,
+        Content::Stored(id) => {
+            let files = app.db.files().clone();
+            let id = id.clone();
+            streamed(tokio::task::spawn_blocking(move || files.open(&id)).await??, ())?
+        }
         Content::Text(text) => BoxBody::new(text.clone()),
     };
     let mut response = HttpResponse::Ok();
@@ -45,16 +38,4 @@ async fn show(app: Data<App>, visitor: Visitor, path: Path<(String, String)>) ->
     };
     let policy = if kind == "application/pdf" { FRAMED_HERE_ONLY } else { INERT };
     Ok(response.insert_header((header::CONTENT_SECURITY_POLICY, policy)).body(body))
-}
-
-/// A whole class may open a large statement at once.
-async fn streamed(files: FileStore, id: FileId) -> Result<BoxBody> {
-    let file = File::from_std(tokio::task::spawn_blocking(move || files.open(&id)).await??);
-    let length = file.metadata().await?.len();
-    let chunks = stream::try_unfold(file, async |mut file| {
-        let mut chunk = Vec::with_capacity(CHUNK_BYTES);
-        let read = file.read_buf(&mut chunk).await?;
-        io::Result::Ok((read > 0).then(|| (Bytes::from(chunk), file)))
-    });
-    Ok(BoxBody::new(SizedStream::new(length, chunks)))
 }

@@ -6,6 +6,7 @@ use askama::Template;
 use crate::catalog::StoredProblem;
 use crate::game::reader;
 use crate::problem::markdown;
+use crate::submission::editorial;
 use crate::web::App;
 use crate::web::explore::Explorer;
 use crate::web::page::{Reply, page, redirect};
@@ -45,13 +46,13 @@ impl EditorialPage<'_> {
 
 pub async fn show(app: Data<App>, who: SignedIn, slug: Path<String>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
-    let is_open = app.policy.editorial_is_open(&who.user, &problem).await?;
+    let is_open = app.policy.permit_editorial(&who.user, &problem).await?.is_open;
     let explorer_locked = app.policy.locked(Some(&who.user), &problem).await?.explorer.is_some();
     page(EditorialPage { visitor: &who.visitor, problem: &problem, is_open, explorer_locked })
 }
 
 pub async fn open(app: Data<App>, who: SignedIn, slug: Path<String>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
-    app.policy.open_editorial(&who.user, &problem).await?;
+    editorial::open(&app.db, &app.policy.permit_editorial(&who.user, &problem).await?).await?;
     Ok(redirect(&format!("/problems/{}/editorial", problem.slug)))
 }

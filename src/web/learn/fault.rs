@@ -1,6 +1,6 @@
 //! The part of a result page that says what becomes of a judge error.
 
-use actix_web::web::{Data, Path, post};
+use actix_web::web::{Data, Path};
 
 use crate::account::User;
 use crate::db::PublicId;
@@ -9,12 +9,7 @@ use crate::judge::Verdict;
 use crate::submission::{Summary, fault};
 use crate::web::App;
 use crate::web::page::{Reply, redirect};
-use crate::web::router::Routes;
 use crate::web::visitor::SignedIn;
-
-pub fn routes(router: &mut Routes) {
-    router.route("/submissions/{id}/stop-retrying", post().to(stop_retrying));
-}
 
 pub struct Fault {
     pub is_retried: bool,
@@ -28,13 +23,14 @@ impl Fault {
         if summary.report().is_none_or(|report| report.verdict != Verdict::JudgeError) {
             return Ok(None);
         }
-        let cause = fault::cause(&app.db, summary.id).await?;
-        let may_handle = app.policy.may_handle_fault(user, summary).await?;
-        Ok(Some(Self { is_retried: cause.is_some(), cause: cause.filter(|_| may_handle) }))
+        Ok(Some(match fault::cause(&app.db, summary.id).await? {
+            Some(cause) => Self { is_retried: true, cause: app.policy.redact_cause(user, summary, cause).await? },
+            None => Self { is_retried: false, cause: None },
+        }))
     }
 }
 
-async fn stop_retrying(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    app.policy.stop_retrying(&who.user, *id).await?;
+pub async fn stop_retrying(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
+    fault::stop_retrying(&app.db, app.policy.permit_stopping_retries(&who.user, *id).await?).await?;
     Ok(redirect(&format!("/submissions/{id}")))
 }

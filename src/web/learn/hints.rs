@@ -1,21 +1,15 @@
 //! The hints under a problem's statement.
 
-use actix_web::web::{Data, Path, post};
+use actix_web::web::{Data, Path};
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::StoredProblem;
 use crate::error::Result;
-use crate::policy::Locked;
-use crate::submission::{Kind, SubmitTo};
+use crate::policy::{Locked, ReadableProblem};
+use crate::submission::{Kind, SubmitTo, hint};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, link, redirect};
-use crate::web::router::Routes;
 use crate::web::visitor::{SignedIn, Visitor};
-
-pub fn routes(router: &mut Routes) {
-    router.route("/problems/{slug}/hints/{number}", post().to(open));
-}
 
 pub struct Hints {
     pub open_html: Vec<String>,
@@ -23,9 +17,9 @@ pub struct Hints {
 }
 
 impl Hints {
-    pub async fn load(app: &App, visitor: &Visitor, problem: &StoredProblem, locked: &Locked) -> Result<Self> {
+    pub async fn load(app: &App, visitor: &Visitor, problem: &ReadableProblem, locked: &Locked) -> Result<Self> {
         let open = match visitor.user().filter(|_| locked.hints.is_none()) {
-            Some(user) => app.policy.hints_open(user, problem).await?,
+            Some(user) => hint::count_opened(&app.db, &app.policy.permit_hints(user, problem).await?).await?,
             None => 0,
         };
         Ok(Self { open_html: problem.hints_html()[..open].to_vec(), total: problem.guide.hints.len() })
@@ -37,16 +31,16 @@ impl Hints {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Fields {
+pub struct Fields {
     /// The tab to come back to.
     kind: Option<Kind>,
     assignment: Option<SubmitTo>,
 }
 
-async fn open(app: Data<App>, who: SignedIn, path: Path<(String, usize)>, form: Form<Fields>) -> Reply {
+pub async fn open(app: Data<App>, who: SignedIn, path: Path<(String, usize)>, form: Form<Fields>) -> Reply {
     let (slug, number) = path.into_inner();
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
-    app.policy.open_hint(&who.user, &problem, number).await?;
+    hint::open(&app.db, &app.policy.permit_hints(&who.user, &problem).await?, number).await?;
     let page = link(&format!("/problems/{}", problem.slug), &form.fields);
     Ok(redirect(&format!("{page}#hint-{number}")))
 }

@@ -90,7 +90,8 @@ struct HistoryPage<'a> {
 }
 
 pub async fn show(app: Data<App>, who: SignedIn, form: Query<FilterForm>) -> Reply {
-    let found = app.policy.own_submissions(&who.user, form.filter()?, form.before, PAGE_SIZE).await?;
+    let filter = Filter { user_id: Some(who.user.id), ..form.filter()? };
+    let found = app.policy.submissions(&who.user, filter, form.before, PAGE_SIZE).await?;
     let problems = app.policy.problems(Some(&who.user)).await?;
     page(HistoryPage { visitor: &who.visitor, problems, form: &form, found })
 }

@@ -66,7 +66,7 @@ pub async fn home(app: Data<App>, visitor: Visitor, asked: Query<PageNumber>) ->
         let explored = open_to_visitors(&app, &problems).await?;
         return page(WelcomePage { visitor: &visitor, explored });
     };
-    let progress = app.policy.progress(Some(user)).await?;
+    let progress = Progress::of(&app.db, user.id).await?;
     let met = app.policy.misconceptions(user).await?;
     let locks = app.policy.locks(user).await?;
     let locked = problems.iter().filter(|problem| locks.on(problem).explorer.is_some());
@@ -89,7 +89,7 @@ pub async fn home(app: Data<App>, visitor: Visitor, asked: Query<PageNumber>) ->
         steps: insight::next_steps(&problems, &progress, &met),
         met: &met,
         unexplorable: locked.map(|problem| problem.slug.as_str()).collect(),
-        activity: ActivityPlot::of(&app.policy.activity(user).await?),
+        activity: ActivityPlot::of(&insight::activity(&app.db, user.id).await?),
         has_leaderboard: app.policy.may_see_leaderboard(user).await?,
     })
 }

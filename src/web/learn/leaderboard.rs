@@ -1,6 +1,6 @@
 //! The practice leaderboard, with the learner's and the admin's switches.
 
-use actix_web::web::{Data, get, post};
+use actix_web::web::Data;
 use askama::Template;
 use serde::Deserialize;
 
@@ -9,17 +9,9 @@ use crate::submission::leaderboard::{self, Leaderboard};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page};
-use crate::web::router::Routes;
 use crate::web::visitor::{Admin, SignedIn, Visitor};
 
 const PAGE: &str = "/leaderboard";
-
-pub fn routes(router: &mut Routes) {
-    router
-        .route("/leaderboard", get().to(show))
-        .route("/leaderboard/listed", post().to(set_listed))
-        .route("/leaderboard/enabled", post().to(set_enabled));
-}
 
 #[derive(Template)]
 #[template(path = "learn/leaderboard.html")]
@@ -30,22 +22,23 @@ struct LeaderboardPage<'a> {
 }
 
 #[derive(Deserialize)]
-struct Switch {
+pub struct Switch {
     on: bool,
 }
 
-async fn show(app: Data<App>, SignedIn { user, visitor }: SignedIn) -> Reply {
-    page(LeaderboardPage { visitor: &visitor, user: &user, board: app.policy.leaderboard(&user).await? })
+pub async fn show(app: Data<App>, SignedIn { user, visitor }: SignedIn) -> Reply {
+    let board = leaderboard::read(&app.db, &app.policy.permit_leaderboard(&user).await?).await?;
+    page(LeaderboardPage { visitor: &visitor, user: &user, board })
 }
 
-async fn set_listed(app: Data<App>, SignedIn { user, visitor }: SignedIn, form: Form<Switch>) -> Reply {
-    app.policy.set_listed(&user, form.fields.on).await?;
+pub async fn set_listed(app: Data<App>, SignedIn { user, visitor }: SignedIn, form: Form<Switch>) -> Reply {
+    leaderboard::set_listed(&app.db, &app.policy.permit_leaderboard(&user).await?, form.fields.on).await?;
     let notice = if form.fields.on { "You have joined the leaderboard." } else { "You are off the leaderboard." };
     Ok(visitor.redirect_with_notice(PAGE, notice))
 }
 
-async fn set_enabled(app: Data<App>, admin: Admin, form: Form<Switch>) -> Reply {
-    leaderboard::set_enabled(&app.db, form.fields.on).await?;
+pub async fn set_enabled(app: Data<App>, admin: Admin, form: Form<Switch>) -> Reply {
+    leaderboard::set_enabled(&app.db, app.policy.permit_leaderboard_switch(&admin.user)?, form.fields.on).await?;
     let notice = if form.fields.on { "The leaderboard is on." } else { "The leaderboard is off." };
     Ok(admin.visitor.redirect_with_notice(PAGE, notice))
 }

@@ -1,6 +1,6 @@
 //! What a learner is told when a result of theirs changes.
 
-use actix_web::web::{Data, get, post};
+use actix_web::web::Data;
 use askama::Template;
 use serde::Deserialize;
 
@@ -9,17 +9,12 @@ use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, redirect};
-use crate::web::router::Routes;
 use crate::web::visitor::{SignedIn, Visitor};
 
 const PAGE_SIZE: usize = 50;
 
-pub fn routes(router: &mut Routes) {
-    router.route("/notices", get().to(list)).route("/notices/read", post().to(mark_read));
-}
-
 #[derive(Deserialize)]
-struct Position {
+pub struct Position {
     before: Option<i64>,
 }
 
@@ -32,7 +27,7 @@ struct NoticesPage<'a> {
     older: Option<i64>,
 }
 
-async fn list(app: Data<App>, who: SignedIn, position: Query<Position>) -> Reply {
+pub async fn list(app: Data<App>, who: SignedIn, position: Query<Position>) -> Reply {
     let mut notices = app.policy.notices(&who.user, None, position.before, PAGE_SIZE as i64 + 1).await?;
     let older = (notices.len() > PAGE_SIZE).then(|| notices[PAGE_SIZE - 1].id);
     notices.truncate(PAGE_SIZE);
@@ -40,12 +35,12 @@ async fn list(app: Data<App>, who: SignedIn, position: Query<Position>) -> Reply
 }
 
 #[derive(Deserialize)]
-struct Read {
+pub struct Read {
     /// The newest that the page showed.
     through: i64,
 }
 
-async fn mark_read(app: Data<App>, who: SignedIn, form: Form<Read>) -> Reply {
-    notice::mark_read(&app.db, who.user.id, form.through).await?;
+pub async fn mark_read(app: Data<App>, who: SignedIn, form: Form<Read>) -> Reply {
+    notice::mark_read(&app.db, &app.policy.permit_marking_notices(&who.user), form.through).await?;
     Ok(redirect("/notices"))
 }

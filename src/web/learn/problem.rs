@@ -6,8 +6,9 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
+use super::form_values::FormValues;
 use super::hints::Hints;
-use crate::catalog::StoredProblem;
+use crate::account::User;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::game::Ask;
@@ -15,12 +16,12 @@ use crate::game::misconception::MAX_CATCHING_LEN;
 use crate::judge::Verdict;
 use crate::judge::suite::MAX_CASES;
 use crate::language::Language;
-use crate::policy::{ContestAccess, Locked, SubmitOptions, may_edit};
+use crate::policy::{ContestAccess, Locked, ReadableProblem, SubmitOptions, may_edit};
 use crate::problem::{Sample, markdown};
 use crate::submission::latest::{self, Latest};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
-use crate::submission::question::Question;
-use crate::submission::trial::Trial;
+use crate::submission::question::{self, Question};
+use crate::submission::trial::{self, Trial};
 use crate::submission::{Kind, SubmitTo, Work};
 use crate::web::App;
 use crate::web::fields::Query;
@@ -32,57 +33,18 @@ use crate::web::visitor::Visitor;
 const TRIAL_PATIENCE: Duration = Duration::from_secs(5);
 const PDF_STATEMENT: &str = "statement.pdf";
 
-/// What the learner has typed into the page's forms.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct FormValues {
-    pub first_wins: String,
-    pub margin: String,
-    pub cases: String,
-    pub language: Option<Language>,
-    /// None stands for the starter code.
-    pub source: Option<String>,
-    pub input: String,
-    pub assignment: Option<SubmitTo>,
-    pub contest: Option<PublicId>,
-    /// The one that an answer or a table was typed for.
-    #[serde(skip)]
-    pub question: Option<PublicId>,
-    /// A table's cells, in the order in which they are filled.
-    #[serde(skip)]
-    pub cells: Vec<String>,
-}
-
-impl FormValues {
-    pub fn submit_to(&self) -> Option<SubmitTo> {
-        self.contest.map(SubmitTo::Contest).or(self.assignment)
-    }
-}
-
-impl From<Work> for FormValues {
-    fn from(work: Work) -> Self {
-        match work {
-            Work::Tests { cases, text } => {
-                Self { cases: text.unwrap_or_else(|| super::suite_text::write(&cases)), ..Self::default() }
-            }
-            Work::Code(code) => Self { language: Some(code.language), source: Some(code.source), ..Self::default() },
-            Work::Answer { .. } | Work::Table { .. } | Work::Play { .. } => Self::default(),
-        }
-    }
-}
-
 #[derive(Template)]
 #[template(path = "learn/problem.html")]
 pub struct ProblemPage<'a> {
     visitor: &'a Visitor,
-    problem: &'a StoredProblem,
+    problem: &'a ReadableProblem,
     samples: Vec<Sample>,
     /// Of the contest that the problem is in.
     contest_access: Option<ContestAccess>,
     kinds: Vec<Kind>,
     kind: Kind,
     progress: Progress,
-    /// The ways that are marked as solved.
+    /// The ways in which it is solved, but for those that an assignment still waits for.
     solved: Vec<Kind>,
     question: Option<Question>,
     recent: Vec<Latest>,
@@ -102,7 +64,7 @@ impl<'a> ProblemPage<'a> {
     pub async fn load(
         app: &App,
         visitor: &'a Visitor,
-        problem: &'a StoredProblem,
+        problem: &'a ReadableProblem,
         kind: Kind,
         typed: FormValues,
     ) -> Result<Self> {
@@ -110,81 +72,75 @@ impl<'a> ProblemPage<'a> {
         let competes = contest_access.as_ref().is_some_and(|access| access.competing_team().is_some());
         let kinds = if competes { vec![Kind::Code] } else { Kind::offered(&problem.spec) };
         let kind = if kinds.contains(&kind) { kind } else { Kind::Code };
-        let samples = problem.spec.shown_samples(&problem.slug, app.db.files());
-        let mut question = None;
-        let mut recent = Vec::new();
-        let mut languages = Vec::new();
-        let mut options = SubmitOptions::default();
-        let mut error = None;
-        if let Some(user) = visitor.user() {
-            if !competes {
-                options = app.policy.submit_options(user, problem, kind).await?;
-                options.suggest(typed.assignment);
-            }
-            if matches!(kind, Kind::Answer | Kind::Table) && !options.awaits_start() {
-                match app.policy.question(user, problem, kind).await {
-                    // Dealing a row is a write, and the statement can be read without one.
-                    Err(full @ Error::DiskFull) => error = Some(full.to_string()),
-                    dealt => question = Some(dealt?),
-                }
-            }
-            if kind == Kind::Code {
-                let statuses = app.dispatcher.languages().await?.into_iter();
-                languages = statuses.filter_map(|(language, version)| version.ok().and(Some(language))).collect();
-            }
-            recent = latest::on_problem(&app.db, user.id, problem.id).await?;
-        }
-        let progress = app.policy.progress_on(visitor.user(), problem).await?;
-        let solved = match visitor.user() {
-            Some(user) => app.policy.settled_ways(user, problem, &progress).await?,
-            None => Vec::new(),
-        };
-        let play = match kind {
-            Kind::Play => Some(StartForm::load(app, visitor, problem, options.clone()).await?),
-            _ => None,
-        };
         let locked = app.policy.locked(visitor.user(), problem).await?;
-        let hints = Hints::load(app, visitor, problem, &locked).await?;
-        let judging = app.dispatcher.judging();
-        Ok(Self {
+        let mut page = Self {
             visitor,
             problem,
-            samples,
+            samples: problem.spec.shown_samples(&problem.slug, app.db.files()),
             contest_access,
             kinds,
             kind,
-            progress,
-            solved,
-            question,
-            recent,
-            judging,
-            languages,
+            progress: Progress::default(),
+            solved: Vec::new(),
+            question: None,
+            recent: Vec::new(),
+            judging: app.dispatcher.judging(),
+            languages: Vec::new(),
             trial: None,
-            play,
-            hints,
-            options,
+            play: None,
+            hints: Hints::load(app, visitor, problem, &locked).await?,
+            options: SubmitOptions::default(),
             locked,
             typed,
-            error,
-        })
+            error: None,
+        };
+        if let Some(user) = visitor.user() {
+            page.add_work_of(app, user, competes).await?;
+        }
+        if kind == Kind::Play {
+            page.play = Some(StartForm::load(app, visitor, problem, page.options.clone()).await?);
+        }
+        Ok(page)
+    }
+
+    async fn add_work_of(&mut self, app: &App, user: &User, competes: bool) -> Result<()> {
+        let Self { problem, kind, .. } = *self;
+        self.progress = Progress::on_problem(&app.db, user.id, problem.id).await?;
+        self.recent = latest::on_problem(&app.db, user.id, problem.id).await?;
+        if !competes {
+            self.options = app.policy.submit_options(user, problem, kind).await?;
+        }
+        for way in Kind::ALL.into_iter().filter(|&way| self.progress.get(problem.id, way).solved) {
+            let options = if way == kind && !competes {
+                &self.options
+            } else {
+                &app.policy.submit_options(user, problem, way).await?
+            };
+            self.solved.extend((!options.awaits_solution()).then_some(way));
+        }
+        self.options.suggest(self.typed.assignment);
+        if matches!(kind, Kind::Answer | Kind::Table) && !self.options.awaits_start() {
+            match question::open(&app.db, app.policy.permit_question(user, problem, kind).await?).await {
+                // Dealing a row is a write, and the statement can be read without one.
+                Err(full @ Error::DiskFull) => self.error = Some(full.to_string()),
+                dealt => self.question = Some(dealt?),
+            }
+        }
+        if kind == Kind::Code {
+            let statuses = app.dispatcher.languages().await?.into_iter();
+            self.languages = statuses.filter_map(|(language, version)| version.ok().and(Some(language))).collect();
+        }
+        Ok(())
     }
 
     /// The page again, with what was typed and why it was refused.
-    pub async fn refusing(
-        app: &App,
-        visitor: &'a Visitor,
-        problem: &'a StoredProblem,
-        kind: Kind,
-        typed: FormValues,
-        error: Error,
-    ) -> Reply {
-        let mut form = Self::load(app, visitor, problem, kind, typed).await?;
-        form.options.prefer(form.typed.assignment);
+    pub fn refusing(mut self, error: Error) -> Reply {
+        self.options.prefer(self.typed.assignment);
         // Under a new row, another's answer would look ready to send.
-        if form.question.as_ref().is_some_and(|dealt| form.typed.question != Some(dealt.id)) {
-            form.typed = FormValues { assignment: form.typed.assignment, ..FormValues::default() };
+        if self.question.as_ref().is_some_and(|dealt| self.typed.question != Some(dealt.id)) {
+            self.typed = FormValues { assignment: self.typed.assignment, ..FormValues::default() };
         }
-        refused(error, |message| Self { error: Some(message), ..form })
+        refused(error, |message| Self { error: Some(message), ..self })
     }
 
     /// The code form names it, so that work sent just too late is refused and not quietly taken as practice.
@@ -278,12 +234,16 @@ pub async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, query: Q
     let mut _turn = None;
     let (typed, trial) = match (visitor.user(), query.from, query.trial) {
         (Some(user), Some(id), _) => {
-            let earlier = app.policy.submission(user, id).await?;
+            let earlier = app.submission(user, id).await?;
             _turn = earlier.turn;
             (FormValues::from(earlier.work), None)
         }
         (Some(user), None, Some(id)) => {
-            let trial = app.policy.trial(user, id, TRIAL_PATIENCE).await?;
+            let channel = app.dispatcher.status(id);
+            if !trial::has_run(&app.db, id, user.id).await? {
+                app.dispatcher.wait_for(channel, TRIAL_PATIENCE).await;
+            }
+            let trial = app.policy.trial(user, id).await?;
             (FormValues { input: trial.typed_input.clone(), ..Work::Code(trial.code.clone()).into() }, Some(trial))
         }
         _ => Default::default(),

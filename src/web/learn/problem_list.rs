@@ -44,7 +44,10 @@ fn tag_link(tag: &str) -> String {
 
 pub async fn show(app: Data<App>, visitor: Visitor, search: Query<Search>, asked: Query<PageNumber>) -> Reply {
     let problems = app.policy.listed_problems(visitor.user()).await?;
-    let progress = app.policy.progress(visitor.user()).await?;
+    let progress = match visitor.user() {
+        Some(user) => Progress::of(&app.db, user.id).await?,
+        None => Progress::default(),
+    };
     let list = ProblemsPage {
         visitor: &visitor,
         search: &search,

@@ -100,7 +100,7 @@ impl ResultPage<'_> {
 
 pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let channel = app.dispatcher.status(*id);
-    let submission = app.policy.submission(&who.user, *id).await?;
+    let submission = app.submission(&who.user, *id).await?;
     let summary = &submission.summary;
     let mut solution = None;
     let mut best_play = None;

@@ -1,69 +1,102 @@
 //! The forms on a problem's page.
 
 use actix_web::web::{Data, Path};
-use serde::Deserialize;
 
-use super::problem::{FormValues, ProblemPage};
+use super::form_values::FormValues;
+use super::problem::{ProblemPage, form_address};
 use super::suite_text;
-use crate::db::PublicId;
-use crate::error::{Error, Result};
-use crate::game::reader::read_outcome;
-use crate::game::{Ask, Outcome};
+use crate::error::Result;
+use crate::judge::code::Code;
+use crate::language::Language;
+use crate::policy::ReadableProblem;
 use crate::submission::{Attempt, Kind, question};
 use crate::web::App;
 use crate::web::form::Form;
-use crate::web::page::{Reply, redirect};
+use crate::web::once::unchanged;
+use crate::web::page::{Reply, page, redirect};
 use crate::web::visitor::SignedIn;
 
-#[derive(Deserialize)]
-pub struct AnswerForm {
-    question: PublicId,
-    #[serde(flatten)]
+/// Leads to the submission's page, or else shows the form again with why it was refused.
+pub async fn send(
+    app: &App,
+    who: &SignedIn,
+    problem: &ReadableProblem,
+    kind: Kind,
+    attempt: Result<Attempt>,
     typed: FormValues,
-}
-
-impl AnswerForm {
-    fn attempt(&self) -> Result<Attempt> {
-        let Ok(Outcome::FirstWins(first_wins)) = read_outcome(Ask::FirstWins, &self.typed.first_wins) else {
-            return Err(Error::invalid("Choose whether the first player wins."));
+) -> Reply {
+    let submit = async {
+        let permit = app.policy.permit_submission(&who.user, problem, attempt?, typed.submit_to()).await?;
+        app.dispatcher.submit(permit).await
+    };
+    let error = match submit.await {
+        Ok(id) => return Ok(redirect(&format!("/submissions/{id}"))),
+        Err(error) => error,
+    };
+    // After a double click or from a second tab, the learner wants to see the attempt that counted.
+    if let Some(question) = typed.question
+        && let Some(id) = question::answer(&app.db, who.user.id, question).await?
+    {
+        let notice = if kind == Kind::Table {
+            "You had filled in this table already. This is your first attempt, which is the one that counts."
+        } else {
+            "You had answered this row already. This is your first answer, which is the one that counts."
         };
-        let margin = match read_outcome(Ask::Margin, &self.typed.margin).map_err(Error::invalid)? {
-            Outcome::Margin(margin) => i64::try_from(margin).ok(),
-            _ => None,
-        };
-        let margin = margin.ok_or_else(|| Error::invalid("The margin must be a whole number of at most 18 digits."))?;
-        Ok(Attempt::Answer { question: self.question, first_wins, margin })
-    }
-}
-
-pub async fn answer(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<AnswerForm>) -> Reply {
-    let problem = app.policy.problem(Some(&who.user), &slug).await?;
-    let error =
-        match async { app.policy.submit(&who.user, &problem, form.attempt()?, form.typed.assignment).await }.await {
-            Ok(id) => return Ok(redirect(&format!("/submissions/{id}"))),
-            Err(error) => error,
-        };
-    // After a double click or from a second tab, the learner wants to see the answer that counted.
-    if let Some(id) = question::answer(&app.db, who.user.id, form.question).await? {
-        let notice = "You had answered this row already. This is your first answer, which is the one that counts.";
         return Ok(who.visitor.redirect_with_notice(&format!("/submissions/{id}"), notice));
     }
-    let typed = FormValues { question: Some(form.question), ..form.fields.typed };
-    ProblemPage::refusing(&app, &who.visitor, &problem, Kind::Answer, typed, error).await
+    ProblemPage::load(app, &who.visitor, problem, kind, typed).await?.refusing(error)
 }
 
-pub async fn tests(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<FormValues>) -> Reply {
+pub async fn answer(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<FormValues>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
-    let mut typed = form.fields;
-    // The file joins the typed cases, so that a refusal shows both and its line numbers match.
-    if let Some(upload) = form.posted.file("file") {
+    send(&app, &who, &problem, Kind::Answer, form.answer(), form.fields).await
+}
+
+pub async fn tests(app: Data<App>, who: SignedIn, slug: Path<String>, mut form: Form<FormValues>) -> Reply {
+    let problem = app.policy.problem(Some(&who.user), &slug).await?;
+    let attempt = read_suite(&mut form).await;
+    send(&app, &who, &problem, Kind::Tests, attempt, form.fields).await
+}
+
+pub async fn code(app: Data<App>, who: SignedIn, slug: Path<String>, mut form: Form<FormValues>) -> Reply {
+    let problem = app.policy.problem(Some(&who.user), &slug).await?;
+    if form.starter.is_some() {
+        let typed = FormValues { source: None, ..form.fields };
+        return unchanged(page(ProblemPage::load(&app, &who.visitor, &problem, Kind::Code, typed).await?));
+    }
+    let attempt = read_code(&mut form).await.map(Attempt::Code);
+    send(&app, &who, &problem, Kind::Code, attempt, form.fields).await
+}
+
+pub async fn trial(app: Data<App>, who: SignedIn, slug: Path<String>, mut form: Form<FormValues>) -> Reply {
+    let problem = app.policy.problem(Some(&who.user), &slug).await?;
+    let code = read_code(&mut form).await;
+    let start = async {
+        app.dispatcher.start_trial(app.policy.permit_trial(&who.user, &problem, code?, &form.input).await?).await
+    };
+    match start.await {
+        Ok(id) => {
+            Ok(redirect(&format!("{}&trial={id}#trial", form_address(&problem.slug, Kind::Code, form.assignment))))
+        }
+        Err(error) => ProblemPage::load(&app, &who.visitor, &problem, Kind::Code, form.fields).await?.refusing(error),
+    }
+}
+
+/// A chosen file joins the typed cases, so that a refusal shows both and its line numbers match.
+async fn read_suite(Form { fields: typed, posted }: &mut Form<FormValues>) -> Result<Attempt> {
+    if let Some(upload) = posted.file("file") {
         let before = typed.cases.trim_end();
         typed.cases = format!("{before}{}{}", if before.is_empty() { "" } else { "\n" }, upload.text().await?);
     }
-    let submit =
-        async { app.policy.submit(&who.user, &problem, suite_text::attempt(&typed.cases)?, typed.assignment).await };
-    match submit.await {
-        Ok(id) => Ok(redirect(&format!("/submissions/{id}"))),
-        Err(error) => ProblemPage::refusing(&app, &who.visitor, &problem, Kind::Tests, typed, error).await,
+    suite_text::attempt(&typed.cases)
+}
+
+/// A chosen file takes the place of the typed source, and its ending sets the language.
+async fn read_code(Form { fields: typed, posted }: &mut Form<FormValues>) -> Result<Code> {
+    if let Some(upload) = posted.file("file") {
+        typed.source = Some(upload.text().await?);
+        let by_ending = upload.file_name.rsplit_once('.').and_then(|(_, ending)| Language::from_extension(ending));
+        typed.language = by_ending.or(typed.language);
     }
+    typed.code()
 }

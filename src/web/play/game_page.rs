@@ -11,7 +11,7 @@ use crate::account::User;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::game::{End, Move};
-use crate::play::{Action, Game};
+use crate::play::{self, Action, Game};
 use crate::policy::{AssignmentOption, SubmitOptions};
 use crate::submission::Kind;
 use crate::web::App;
@@ -90,11 +90,11 @@ impl ActionForm {
 }
 
 pub async fn act(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<ActionForm>) -> Reply {
-    let outcome = match form.action() {
-        Some(action) => app.policy.act(&who.user, *id, form.revision, action).await,
-        None => Err(Error::invalid("That is not a move. Choose one of the coins.")),
+    let acting = async {
+        let action = form.action().ok_or_else(|| Error::invalid("That is not a move. Choose one of the coins."))?;
+        play::act(&app.db, app.policy.permit_game_action(&who.user, *id, action).await?, form.revision).await
     };
-    match outcome {
+    match acting.await {
         Ok(game) => Ok(redirect(&format!("/games/{}", game.id))),
         Err(error) => {
             let current = GamePage::load(&app, &who.visitor, &who.user, *id).await?;

@@ -8,7 +8,7 @@ use super::words;
 use crate::catalog::StoredProblem;
 use crate::error::Result;
 use crate::game::engine::Engine;
-use crate::play::{Game, Setup};
+use crate::play::{self, Game, Setup};
 use crate::policy::SubmitOptions;
 use crate::submission::{Kind, SubmitTo};
 use crate::web::App;
@@ -111,7 +111,8 @@ pub async fn show(app: Data<App>, who: SignedIn, slug: Path<String>, choices: Qu
 
 pub async fn start(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<FormValues>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
-    match app.policy.start_game(&who.user, &problem, &form.setup()).await {
+    let setup = form.setup();
+    match async { play::start(&app.db, app.policy.permit_game(&who.user, &problem, &setup).await?).await }.await {
         Ok(game) => Ok(redirect(&format!("/games/{}", game.id))),
         Err(error) => {
             let again = StartPage::load(&app, &who, &problem, form.fields).await?;

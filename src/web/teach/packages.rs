@@ -16,11 +16,11 @@ use crate::db::temporary;
 use crate::error::{Error, Result};
 use crate::problem::package;
 use crate::web::App;
+use crate::web::download::download;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, redirect, refused};
 use crate::web::router::Routes;
 use crate::web::teach::author::Author;
-use crate::web::teach::download::download;
 use crate::web::visitor::{Instructor, Visitor};
 
 pub fn routes(router: &mut Routes) {

@@ -13,6 +13,7 @@ use crate::contest::hack::{Hack, HackContext, Target};
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::judge::code::hack::Finding;
+use crate::policy::permit::Permit;
 use crate::policy::{ClassAction, Policy};
 use crate::problem::markdown::highlight;
 use crate::submission::hack::{MAX_CASE_MIB, Outcome};
@@ -37,7 +38,7 @@ pub struct CaseForm {
 #[template(path = "contest/hacks/target.html")]
 struct TargetPage<'a> {
     visitor: &'a Visitor,
-    context: HackContext,
+    context: Permit<HackContext>,
     target: Target,
     problem: Arc<StoredProblem>,
     letters: Letters,
@@ -47,7 +48,7 @@ struct TargetPage<'a> {
 }
 
 impl<'a> TargetPage<'a> {
-    async fn load(app: &App, who: &'a SignedIn, context: HackContext, id: PublicId) -> Result<Self> {
+    async fn load(app: &App, who: &'a SignedIn, context: Permit<HackContext>, id: PublicId) -> Result<Self> {
         let (target, problem, code) = app.policy.hack_target(&who.user, &context, id).await?;
         let source_html =
             app.limits.compute(who.visitor.sender, move || highlight(&code.source, code.language.id())).await?;
@@ -69,7 +70,7 @@ impl<'a> TargetPage<'a> {
 #[template(path = "contest/hacks/result.html")]
 struct ResultPage<'a> {
     visitor: &'a Visitor,
-    context: HackContext,
+    context: Permit<HackContext>,
     hack: Hack,
     letters: Letters,
     case: Option<String>,
@@ -78,12 +79,12 @@ struct ResultPage<'a> {
     may_add: bool,
 }
 
-async fn contest_context(app: &App, who: &SignedIn, id: PublicId) -> Result<HackContext> {
+async fn contest_context(app: &App, who: &SignedIn, id: PublicId) -> Result<Permit<HackContext>> {
     Policy::contest_context(&who.user, &app.policy.contest(Some(&who.user), id).await?)
 }
 
-async fn class_context(app: &App, who: &SignedIn, id: PublicId) -> Result<HackContext> {
-    app.policy.class_context(&who.user, &app.policy.class(&who.user, id, ClassAction::Attend).await?).await
+async fn class_context(app: &App, who: &SignedIn, id: PublicId) -> Result<Permit<HackContext>> {
+    Ok(Policy::class_context(&who.user, &app.policy.class(&who.user, id, ClassAction::Attend).await?))
 }
 
 pub async fn contest_target(app: Data<App>, who: SignedIn, address: Address) -> Reply {
@@ -103,12 +104,21 @@ pub async fn send_in_class(app: Data<App>, who: SignedIn, address: Address, form
 }
 
 /// A chosen file takes the place of what was typed.
-async fn send(app: &App, who: &SignedIn, context: HackContext, target: PublicId, form: Form<CaseForm>) -> Reply {
-    let case = match form.posted.file("file") {
-        Some(upload) => upload.text().await?,
-        None => form.input.clone(),
+async fn send(
+    app: &App,
+    who: &SignedIn,
+    context: Permit<HackContext>,
+    target: PublicId,
+    form: Form<CaseForm>,
+) -> Reply {
+    let sending = async {
+        let case = match form.posted.file("file") {
+            Some(upload) => upload.text().await?,
+            None => form.input.clone(),
+        };
+        app.dispatcher.start_hack(app.policy.permit_hack(&who.user, &context, target, case).await?).await
     };
-    match app.policy.send_hack(&who.user, &context, target, case).await {
+    match sending.await {
         Ok(id) => Ok(redirect(&format!("/hacks/{id}"))),
         Err(error) => {
             let shown = TargetPage::load(app, who, context, target).await?;
@@ -118,7 +128,12 @@ async fn send(app: &App, who: &SignedIn, context: HackContext, target: PublicId,
 }
 
 pub async fn result(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let (context, hack) = app.policy.hack(&who.user, *id, PATIENCE).await?;
+    let channel = app.dispatcher.status(*id);
+    let (context, mut hack) = app.policy.hack(&who.user, *id).await?;
+    if hack.outcome.is_none() {
+        app.dispatcher.wait_for(channel, PATIENCE).await;
+        hack = context.hack(&app.db, *id).await?;
+    }
     let (case, finding, withheld) = app.policy.hack_evidence(&who.user, &context, &hack).await?;
     let may_add = app.policy.may_add_hack(&who.user, &context, &hack).await?;
     let letters = Letters::of(&app.db, context.place.contest_id()).await?;

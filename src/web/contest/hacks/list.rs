@@ -13,6 +13,7 @@ use crate::contest::hack::final_judging::{self, State};
 use crate::contest::hack::{HackContext, HackPage, Target};
 use crate::db::PublicId;
 use crate::error::Result;
+use crate::policy::permit::Permit;
 use crate::policy::{ClassAccess, ClassAction, ContestAccess, Policy};
 use crate::web::App;
 use crate::web::fields::Query;
@@ -31,7 +32,7 @@ pub struct PageQuery {
 }
 
 struct Listing {
-    context: HackContext,
+    context: Permit<HackContext>,
     problems: Vec<Arc<StoredProblem>>,
     chosen: Option<Chosen>,
     hacks: HackPage,
@@ -46,7 +47,7 @@ struct Chosen {
 }
 
 impl Listing {
-    async fn load(app: &App, user: &User, context: HackContext, query: &PageQuery) -> Result<Self> {
+    async fn load(app: &App, user: &User, context: Permit<HackContext>, query: &PageQuery) -> Result<Self> {
         let problems = app.policy.problems_to_hack(user, &context).await?;
         let named = problems.iter().find(|(problem, _)| Some(&problem.slug) == query.problem.as_ref());
         let first_open = problems.iter().min_by_key(|(_, kept_back)| kept_back.is_some());
@@ -92,6 +93,6 @@ pub async fn of_contest(app: Data<App>, who: SignedIn, id: Path<PublicId>, query
 
 pub async fn of_class(app: Data<App>, who: SignedIn, id: Path<PublicId>, query: Query<PageQuery>) -> Reply {
     let access = app.policy.class(&who.user, *id, ClassAction::Attend).await?;
-    let listing = Listing::load(&app, &who.user, app.policy.class_context(&who.user, &access).await?, &query).await?;
+    let listing = Listing::load(&app, &who.user, Policy::class_context(&who.user, &access), &query).await?;
     page(ClassPage { visitor: &who.visitor, access, listing })
 }

@@ -16,11 +16,11 @@ use crate::error::{Error, Result};
 use crate::problem::{Content, Test, TestData};
 use crate::text::in_short;
 use crate::web::App;
+use crate::web::download;
 use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
 use crate::web::teach::author::Author;
-use crate::web::teach::download;
 use crate::web::visitor::Visitor;
 
 pub const UNREADABLE: &str = "The stored copy of this file is missing or damaged. Upload it again.";

@@ -143,7 +143,7 @@ pub async fn refill(Author { visitor, problem, catalog }: Author, app: Data<App>
 }
 
 pub async fn promote(instructor: Instructor, app: Data<App>, id: Path<PublicId>, form: Form<Promotion>) -> Reply {
-    let submission = app.policy.submission(&instructor.user, *id).await?;
+    let submission = app.submission(&instructor.user, *id).await?;
     let Author { visitor, problem, catalog } = Author::of(&app, instructor, &submission.summary.problem_slug).await?;
     let Work::Tests { cases, .. } = &submission.work else { return Err(Error::NotFound("test case")) };
     let case = form.case.checked_sub(1).and_then(|index| cases.get(index)).ok_or(Error::NotFound("test case"))?;
