@@ -1,5 +1,6 @@
 //! Users and their ways of signing in.
 
+mod actions;
 pub mod audit;
 pub mod invite;
 pub mod manage;
@@ -16,5 +17,6 @@ mod throttle;
 pub mod token;
 mod user;
 
+pub use actions::{Administer, HelpUser, ListUsers, Teach};
 pub use throttle::{SignInThrottle, network_of};
 pub use user::{Role, User};

@@ -1,5 +1,6 @@
 //! Contests: their teams, standings, clarifications and hacks.
 
+mod actions;
 mod backlog;
 pub mod board;
 pub mod clarification;
@@ -13,5 +14,6 @@ pub mod standings;
 mod team;
 pub mod upgrade;
 
+pub use actions::{ContestAccess, ManageContest, Participate};
 pub use model::{Contest, ContestPhase, ContestProblem, Entry, Letters, Scoring};
 pub use team::Team;

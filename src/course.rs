@@ -1,6 +1,8 @@
 //! Classes, their assignments, and the grades that come of them.
 
+mod actions;
 pub mod assignment;
+pub mod bounds;
 pub mod class;
 pub mod comment;
 pub mod edit_assignment;
@@ -13,11 +15,15 @@ pub mod insight;
 pub mod member;
 pub mod personal_data;
 mod points;
+pub mod regrade;
 pub mod roster;
 pub mod schedule;
 pub mod similarity;
 pub mod stale;
 
+pub use actions::{
+    AssignProblems, AssistClass, ChangeAssignment, ChangeClass, ClassAccess, OnAssignment, OnGrade, OverseeClass,
+};
 pub use assignment::{Assignment, Counting, Feedback, Part, Terms};
 pub use class::Class;
 pub use member::{ClassRole, Member};

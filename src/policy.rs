@@ -27,8 +27,7 @@ mod submitting;
 mod visibility;
 
 pub use authoring::may_edit;
-pub use classes::{ClassAccess, ClassAction};
-pub use contests::ContestAccess;
+
 pub use locks::Locked;
 pub use problems::ReadableProblem;
 pub use receipt::{AssignmentOption, SubmitOptions};

@@ -14,6 +14,7 @@ mod fields;
 mod file_text;
 mod form;
 mod health;
+mod input;
 mod layout;
 mod learn;
 mod limits;

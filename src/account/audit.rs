@@ -3,11 +3,12 @@
 use super::User;
 use crate::db::{Db, Time, Transaction};
 use crate::error::Result;
+use crate::policy::permit::Permit;
 
 const PAGE_SIZE: usize = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, sqlx::Type)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]
 pub enum Topic {
     Grades,
@@ -18,24 +19,6 @@ pub enum Topic {
 
 impl Topic {
     pub const ALL: [Self; 4] = [Self::Grades, Self::Roles, Self::Deadlines, Self::Problems];
-
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Grades => "grades",
-            Self::Roles => "roles",
-            Self::Deadlines => "deadlines",
-            Self::Problems => "problems",
-        }
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Grades => "Grades",
-            Self::Roles => "Roles",
-            Self::Deadlines => "Deadlines",
-            Self::Problems => "Problems",
-        }
-    }
 }
 
 /// One change. `text` is a sentence that names no person: `subject_id` says whom it concerns.
@@ -49,6 +32,16 @@ pub struct Change {
 }
 
 impl Change {
+    /// One that is about no class and no person.
+    pub fn by(actor: &User, topic: Topic, text: &str) -> Self {
+        Self { actor_id: Some(actor.id), topic, class_id: None, subject_id: None, text: text.into() }
+    }
+
+    pub(super) fn to_account(user: &User, actor: Option<&User>, text: &str) -> Self {
+        let actor_id = actor.map(|actor| actor.id);
+        Self { actor_id, topic: Topic::Roles, class_id: None, subject_id: Some(user.id), text: text.into() }
+    }
+
     /// In the transaction that makes the change, so that neither is stored without the other.
     pub async fn record(self, tx: &mut Transaction) -> Result<()> {
         let now = Time::now();
@@ -75,13 +68,6 @@ pub enum Scope {
     ProblemChangesBy(i64),
 }
 
-impl Scope {
-    /// What a member of the site's staff reads outside any class.
-    pub fn of_staff(user: &User) -> Self {
-        if user.is_admin() { Self::Site } else { Self::ProblemChangesBy(user.id) }
-    }
-}
-
 /// A recorded change, with people under their present names.
 pub struct Entry {
     pub id: i64,
@@ -100,8 +86,8 @@ pub struct Entries {
     pub older: Option<i64>,
 }
 
-pub async fn read(db: &Db, scope: Scope, topic: Option<Topic>, before: Option<i64>) -> Result<Entries> {
-    let (class_id, author_id) = match scope {
+pub async fn read(db: &Db, permit: &Permit<Scope>, topic: Option<Topic>, before: Option<i64>) -> Result<Entries> {
+    let (class_id, author_id) = match **permit {
         Scope::Site => (None, None),
         Scope::Class(id) => (Some(id), None),
         Scope::ProblemChangesBy(id) => (None, Some(id)),

@@ -2,11 +2,12 @@
 
 use sqlx::SqliteExecutor;
 
-use super::audit::{Change, Topic};
+use super::audit::Change;
 use super::user::{ERASED_KEY, select_users};
-use super::{Role, User, name, reset, session};
+use super::{Administer, ListUsers, Role, User, name, reset, session};
 use crate::db::{Db, PublicId, Transaction};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 const PAGE_SIZE: i64 = 50;
 
@@ -20,8 +21,8 @@ pub struct Found {
 }
 
 /// Users whose name holds `text`, by name. A page past either end gives the nearest one.
-/// `taught_by` keeps one instructor's learners.
-pub async fn search(db: &Db, taught_by: Option<i64>, text: &str, page: i64) -> Result<Found> {
+pub async fn search(db: &Db, permit: &Permit<ListUsers>, text: &str, page: i64) -> Result<Found> {
+    let taught_by = permit.taught_by;
     let key = name::key(text);
     let count = sqlx::query_scalar!(
         "SELECT count(*) FROM users WHERE instr(name_key, ?1) AND name_key != ?2
@@ -63,22 +64,24 @@ pub async fn admins(db: &Db) -> Result<Vec<User>> {
     Ok(select_users!("WHERE role = 'admin' AND NOT disabled ORDER BY name_key").fetch_all(db.read()).await?)
 }
 
-pub async fn set_role(db: &Db, admin: &User, id: PublicId, role: Role) -> Result<User> {
+pub async fn set_role(db: &Db, permit: &Permit<Administer>, id: PublicId, role: Role) -> Result<User> {
+    let admin = &permit.0;
     let mut transaction = db.write().await?;
     let user = User::with_id(&mut *transaction, id).await?;
     sqlx::query!("UPDATE users SET role = ? WHERE id = ?", role, user.id).execute(&mut *transaction).await?;
     if role != user.role {
         reset::cancel(&mut transaction, &user).await?;
-        let text = format!("Changed the site role from {} to {}.", user.role.id(), role.id());
-        change_to(&user, Some(admin), text).record(&mut transaction).await?;
+        let text = format!("Changed the site role from {} to {role}.", user.role);
+        Change::to_account(&user, Some(admin), &text).record(&mut transaction).await?;
     }
     commit_if_an_admin_remains(transaction).await?;
-    tracing::info!(by = %admin.public_id, user = %id, role = role.id(), "role set");
+    tracing::info!(by = %admin.public_id, user = %id, %role, "role set");
     Ok(User { role, ..user })
 }
 
 /// Disabling ends the user's sessions. Their tokens do nothing until they are enabled again.
-pub async fn set_disabled(db: &Db, admin: &User, id: PublicId, disabled: bool) -> Result<User> {
+pub async fn set_disabled(db: &Db, permit: &Permit<Administer>, id: PublicId, disabled: bool) -> Result<User> {
+    let admin = &permit.0;
     let mut transaction = db.write().await?;
     let user = User::with_id(&mut *transaction, id).await?;
     sqlx::query!("UPDATE users SET disabled = ? WHERE id = ?", disabled, user.id).execute(&mut *transaction).await?;
@@ -86,21 +89,11 @@ pub async fn set_disabled(db: &Db, admin: &User, id: PublicId, disabled: bool) -
         session::end_all(&mut transaction, &user).await?;
         reset::cancel(&mut transaction, &user).await?;
         let text = if disabled { "Disabled the account." } else { "Enabled the account." };
-        change_to(&user, Some(admin), text.into()).record(&mut transaction).await?;
+        Change::to_account(&user, Some(admin), text).record(&mut transaction).await?;
     }
     commit_if_an_admin_remains(transaction).await?;
     tracing::info!(by = %admin.public_id, user = %id, disabled, "access set");
     Ok(User { disabled, ..user })
-}
-
-pub(super) fn change_to(user: &User, actor: Option<&User>, text: String) -> Change {
-    Change {
-        actor_id: actor.map(|actor| actor.id),
-        topic: Topic::Roles,
-        class_id: None,
-        subject_id: Some(user.id),
-        text,
-    }
 }
 
 pub(super) async fn has_admin(connection: impl SqliteExecutor<'_>) -> Result<bool> {

@@ -4,21 +4,21 @@ use std::net::IpAddr;
 
 use sqlx::SqliteExecutor;
 
-use super::manage::change_to;
+use super::audit::Change;
 pub use super::password_hash::{MAX_CHARACTERS, MIN_CHARACTERS};
-use super::{SignInThrottle, User, network_of, password_hash, reset, session, token};
-use crate::db::{Db, Transaction};
+use super::{SignInThrottle, User, network_of, password_hash, session};
+use crate::db::{Db, Transaction, run_each};
 use crate::error::{Error, Result};
 
 /// What someone typed to prove who they are, and from where.
-pub struct Typed<'a> {
+pub struct Login<'a> {
     pub name: &'a str,
     pub password: &'a str,
     pub address: IpAddr,
 }
 
 /// Returns the new session's secret.
-pub async fn sign_in(db: &Db, throttle: &SignInThrottle, typed: Typed<'_>) -> Result<String> {
+pub async fn sign_in(db: &Db, throttle: &SignInThrottle, typed: Login<'_>) -> Result<String> {
     let wrong = "The name or the password is wrong.";
     let (user, hash) = verify(db, throttle, &typed, wrong).await?;
     if user.disabled {
@@ -31,7 +31,7 @@ pub async fn sign_in(db: &Db, throttle: &SignInThrottle, typed: Typed<'_>) -> Re
 }
 
 /// Ends all the user's sessions and tokens, and returns the secret of a new one for the browser that asked.
-pub async fn change(db: &Db, throttle: &SignInThrottle, current: Typed<'_>, new_password: &str) -> Result<String> {
+pub async fn change(db: &Db, throttle: &SignInThrottle, current: Login<'_>, new_password: &str) -> Result<String> {
     let wrong = "The current password is wrong.";
     let (user, old_hash) = verify(db, throttle, &current, wrong).await?;
     let new_hash = password_hash::create(new_password).await?;
@@ -48,7 +48,7 @@ pub async fn recover(db: &Db, user: &User, new_password: &str) -> Result<()> {
     let hash = password_hash::create(new_password).await?;
     let mut transaction = db.write().await?;
     store(&mut transaction, user, &hash).await?;
-    change_to(user, None, "Set the password.".into()).record(&mut transaction).await?;
+    Change::to_account(user, None, "Set the password.").record(&mut transaction).await?;
     Ok(transaction.commit().await?)
 }
 
@@ -61,13 +61,18 @@ pub(super) async fn store(transaction: &mut Transaction, user: &User, hash: &str
     sqlx::query!("INSERT OR REPLACE INTO passwords (user_id, hash) VALUES (?, ?)", user.id, hash)
         .execute(&mut **transaction)
         .await?;
-    session::end_all(transaction, user).await?;
-    token::revoke_all(transaction, user).await?;
-    reset::cancel(transaction, user).await
+    run_each!(
+        transaction,
+        (user.id),
+        "DELETE FROM sessions WHERE user_id = ?",
+        "DELETE FROM api_tokens WHERE user_id = ?",
+        "DELETE FROM reset_links WHERE user_id = ?",
+    );
+    Ok(())
 }
 
 /// The user and the hash that the password matched, or else a refusal that says `wrong`.
-async fn verify(db: &Db, throttle: &SignInThrottle, typed: &Typed<'_>, wrong: &str) -> Result<(User, String)> {
+async fn verify(db: &Db, throttle: &SignInThrottle, typed: &Login<'_>, wrong: &str) -> Result<(User, String)> {
     let counted = throttle.count(typed.address, typed.name)?;
     let user = User::named(db, typed.name).await?;
     let hash = stored_hash(db.read(), user.as_ref()).await?;

@@ -5,11 +5,11 @@ use std::net::IpAddr;
 use sqlx::SqliteExecutor;
 
 use super::audit::{Change, Topic};
-use super::manage::change_to;
 use super::name::Name;
-use super::{Role, SignInThrottle, User, password, password_hash, user};
+use super::{Administer, Role, SignInThrottle, User, password, password_hash, user};
 use crate::db::{Db, Scope, Transaction};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 /// Adds a learner at their own request.
 pub async fn register(db: &Db, throttle: &SignInThrottle, address: IpAddr, name: &str, password: &str) -> Result<User> {
@@ -35,7 +35,7 @@ pub async fn add(db: &Db, name: &str, password: &str, role: Role) -> Result<User
     let applicant = Applicant::parse(name, password).await?;
     let mut transaction = db.write().await?;
     let user = applicant.admit(&mut transaction, role).await?;
-    change_to(&user, None, format!("Added the account, as {}.", role.id())).record(&mut transaction).await?;
+    Change::to_account(&user, None, &format!("Added the account, as {role}.")).record(&mut transaction).await?;
     transaction.commit().await?;
     Ok(user)
 }
@@ -45,7 +45,8 @@ pub async fn is_open(db: &Db) -> Result<bool> {
     db.cached("registration", Scope::Site, (), read_is_open(db.read())).await
 }
 
-pub async fn set_open(db: &Db, admin: &User, open: bool) -> Result<()> {
+pub async fn set_open(db: &Db, permit: &Permit<Administer>, open: bool) -> Result<()> {
+    let admin = &permit.0;
     let mut transaction = db.write().await?;
     store_open(&mut transaction, admin, open).await?;
     transaction.commit().await?;
@@ -55,9 +56,8 @@ pub async fn set_open(db: &Db, admin: &User, open: bool) -> Result<()> {
 
 pub(super) async fn store_open(transaction: &mut Transaction, admin: &User, open: bool) -> Result<()> {
     sqlx::query!("UPDATE account_settings SET registration_open = ?", open).execute(&mut **transaction).await?;
-    let text = if open { "Opened registration." } else { "Closed registration." }.into();
-    let change = Change { actor_id: Some(admin.id), topic: Topic::Roles, class_id: None, subject_id: None, text };
-    change.record(transaction).await
+    let text = if open { "Opened registration." } else { "Closed registration." };
+    Change::by(admin, Topic::Roles, text).record(transaction).await
 }
 
 async fn read_is_open(connection: impl SqliteExecutor<'_>) -> Result<bool> {

@@ -6,13 +6,17 @@
 use jiff::SignedDuration;
 use sqlx::SqliteExecutor;
 
-use super::manage::change_to;
+use super::audit::Change;
 use super::user::select_users;
-use super::{User, invite, password, password_hash, secret};
-use crate::db::{Db, PublicId, Time, Transaction};
+use super::{HelpUser, User, password, password_hash, secret};
+use crate::db::{Db, Time, Transaction};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 const LIFETIME: SignedDuration = SignedDuration::from_hours(24);
+
+/// For an account that has no password yet.
+pub(super) const FIRST_LIFETIME: SignedDuration = SignedDuration::from_hours(14 * 24);
 
 pub struct Link {
     pub owner: User,
@@ -33,16 +37,17 @@ pub async fn may_make(connection: impl SqliteExecutor<'_>, maker: &User, user_id
 }
 
 /// Replaces the user's earlier link.
-pub async fn create(db: &Db, maker: &User, owner: PublicId) -> Result<Link> {
+pub async fn create(db: &Db, permit: &Permit<HelpUser>) -> Result<Link> {
+    let maker = &permit.by;
     let mut transaction = db.write().await?;
-    let owner = User::with_id(&mut *transaction, owner).await?;
+    let owner = User::with_id(&mut *transaction, permit.user.public_id).await?;
     if !may_make(&mut *transaction, maker, owner.id).await? {
         return Err(refusal(&owner));
     }
     let is_first = password::stored_hash(&mut *transaction, Some(&owner)).await?.is_none();
-    let lifetime = if is_first { invite::LIFETIME } else { LIFETIME };
+    let lifetime = if is_first { FIRST_LIFETIME } else { LIFETIME };
     let (secret, expires_at) = replace(&mut transaction, maker, owner.id, lifetime).await?;
-    change_to(&owner, Some(maker), "Made a password reset link.".into()).record(&mut transaction).await?;
+    Change::to_account(&owner, Some(maker), "Made a password reset link.").record(&mut transaction).await?;
     transaction.commit().await?;
     tracing::info!(by = %maker.public_id, user = %owner.public_id, "reset link made");
     Ok(Link { owner, is_first, secret, expires_at })
@@ -75,7 +80,7 @@ pub async fn complete(db: &Db, secret: &str, new_password: &str) -> Result<User>
     // The link may have ended while the password was being hashed.
     let owner = holder(&mut *transaction, secret).await?;
     password::store(&mut transaction, &owner, &hash).await?;
-    change_to(&owner, Some(&owner), "Set the password with a link.".into()).record(&mut transaction).await?;
+    Change::to_account(&owner, Some(&owner), "Set the password with a link.").record(&mut transaction).await?;
     transaction.commit().await?;
     tracing::info!(user = %owner.public_id, "password reset");
     Ok(owner)
@@ -136,13 +141,15 @@ mod tests {
         let db = Db::open(folder.path()).await.unwrap();
         let admin = registration::add(&db, "admin-1", "long enough", Role::Admin).await.unwrap();
         let forgetful = registration::add(&db, "learner-1", "long enough", Role::Learner).await.unwrap();
-        let link = create(&db, &admin, forgetful.public_id).await.unwrap();
-        assert_eq!(owner(&db, &link.secret).await.unwrap().id, forgetful.id);
+        let mut transaction = db.write().await.unwrap();
+        let (secret, _) = replace(&mut transaction, &admin, forgetful.id, LIFETIME).await.unwrap();
+        transaction.commit().await.unwrap();
+        assert_eq!(owner(&db, &secret).await.unwrap().id, forgetful.id);
 
         let mut transaction = db.write().await.unwrap();
         let age = sqlx::query("UPDATE reset_links SET expires_at = expires_at - ?").bind(LIFETIME.as_secs() * 1000);
         age.execute(&mut *transaction).await.unwrap();
         transaction.commit().await.unwrap();
-        assert!(matches!(complete(&db, &link.secret, "a new password").await, Err(Error::NotFound(_))));
+        assert!(matches!(complete(&db, &secret, "a new password").await, Err(Error::NotFound(_))));
     }
 }

@@ -3,7 +3,7 @@
 use super::name::tidy_line;
 use super::user::select_users;
 use super::{User, secret};
-use crate::db::{Db, PublicId, Scope, Time, Transaction};
+use crate::db::{Db, PublicId, Scope, Time};
 use crate::error::{Error, Result};
 
 /// Lets people and secret scanners tell what a leaked token is.
@@ -75,9 +75,4 @@ pub async fn revoke(db: &Db, user: &User, id: PublicId) -> Result<()> {
         return Err(Error::NotFound("token"));
     }
     Ok(transaction.commit().await?)
-}
-
-pub(super) async fn revoke_all(transaction: &mut Transaction, user: &User) -> Result<()> {
-    sqlx::query!("DELETE FROM api_tokens WHERE user_id = ?", user.id).execute(&mut **transaction).await?;
-    Ok(())
 }

@@ -26,10 +26,23 @@ pub(super) const ERASED_KEY: &str = " erased";
 
 /// Each role may do all that the ones before it may.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, sqlx::Type, clap::ValueEnum,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    sqlx::Type,
+    clap::ValueEnum,
+    strum::Display,
 )]
 #[serde(rename_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Role {
     Learner,
     Instructor,
@@ -38,22 +51,6 @@ pub enum Role {
 
 impl Role {
     pub const ALL: [Self; 3] = [Self::Learner, Self::Instructor, Self::Admin];
-
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Learner => "learner",
-            Self::Instructor => "instructor",
-            Self::Admin => "admin",
-        }
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Learner => "Learner",
-            Self::Instructor => "Instructor",
-            Self::Admin => "Admin",
-        }
-    }
 }
 
 #[derive(Clone, Debug)]

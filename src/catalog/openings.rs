@@ -1,7 +1,9 @@
 //! Who lately asked for an editorial before solving its problem.
 
+use crate::account::ListUsers;
 use crate::db::{Db, Time};
 use crate::error::Result;
+use crate::policy::permit::Permit;
 
 pub struct Opening {
     pub user_name: String,
@@ -9,8 +11,8 @@ pub struct Opening {
     pub created_at: Time,
 }
 
-/// `taught_by` keeps one instructor's learners. A frozen contest's problems are left out, since an opening tells of a failure.
-pub async fn latest(db: &Db, taught_by: Option<i64>, count: i64) -> Result<Vec<Opening>> {
+/// A frozen contest's problems are left out, since an opening tells of a failure.
+pub async fn latest(db: &Db, permit: &Permit<ListUsers>, count: i64) -> Result<Vec<Opening>> {
     let query = sqlx::query_as!(
         Opening,
         r#"SELECT u.name AS "user_name!", p.title AS "problem_title!", o.created_at AS "created_at!: Time"
@@ -19,7 +21,7 @@ pub async fn latest(db: &Db, taught_by: Option<i64>, count: i64) -> Result<Vec<O
              AND p.id NOT IN (SELECT problem_id FROM contest_problems JOIN contests c ON c.id = contest_id
                               WHERE c.freezes_at IS NOT NULL AND c.thawed_at IS NULL)
            ORDER BY o.created_at DESC LIMIT ?2"#,
-        taught_by,
+        permit.taught_by,
         count,
     );
     Ok(query.fetch_all(db.read()).await?)

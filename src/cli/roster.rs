@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
+use strum::VariantArray;
 
 use crate::course::roster::{self, Field, Layout, Roster, Sheet};
 
@@ -27,9 +28,9 @@ pub enum Command {
 fn column(typed: &str) -> Result<(usize, Field), String> {
     let parsed = typed.split_once('=').and_then(|(number, field)| {
         let index = usize::from(number.trim().parse::<u16>().ok()?.checked_sub(1)?);
-        Some((index, Field::from_id(field.trim())?))
+        Some((index, field.trim().parse().ok()?))
     });
-    let fields = Field::ALL.map(Field::id).join(", ");
+    let fields = Field::VARIANTS.iter().map(Field::to_string).collect::<Vec<_>>().join(", ");
     parsed.ok_or_else(|| format!("write a column's number from 1, then = and one of: {fields}"))
 }
 

@@ -74,7 +74,7 @@ pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Add { name, role, password, data } => {
             let password = password.read()?;
             let user = data.with_db(async |db| Ok(registration::add(db, &name, &password, role).await?))?;
-            eprintln!("Added the {} {} to the data folder {}.", role.id(), user.name, data.path.display());
+            eprintln!("Added the {role} {} to the data folder {}.", user.name, data.path.display());
         }
         Command::Password { name, password, data } => {
             let password = password.read()?;

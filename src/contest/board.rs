@@ -10,10 +10,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::standings::{Progress, Record, Sight, Standings};
-use super::{Contest, ContestPhase, Team};
+use super::standings::{Progress, Record, Standings, Visibility};
+use super::{Contest, ContestAccess, ContestPhase, Team};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
+use crate::policy::permit::Permit;
 
 const MAX_KEPT: usize = 64;
 /// A board that has this many submissions and took this long is served for `REST` times as long again, so that a
@@ -47,9 +48,9 @@ pub struct Board {
 }
 
 impl Board {
-    async fn compute(record: Arc<Record>, sight: Sight, phase: Phase) -> Result<Arc<Self>> {
+    async fn compute(record: Arc<Record>, visibility: Visibility, phase: Phase) -> Result<Arc<Self>> {
         let work = move || {
-            let (standings, progress) = record.standings(sight);
+            let (standings, progress) = record.standings(visibility);
             let fingerprint = fingerprint(&standings, progress, phase);
             let rendered_rows = vec![OnceLock::new(); standings.rows.len()];
             Arc::new(Self { standings, progress, fingerprint, record, rendered_rows })
@@ -104,10 +105,10 @@ impl Phase {
     }
 }
 
-fn sight(contest: &Contest, view: View) -> Sight {
-    Sight {
+fn visibility(contest: &Contest, view: View) -> Visibility {
+    Visibility {
         freeze: view.hidden_from(contest).map(|freeze| freeze.0.duration_since(contest.starts_at.0)),
-        ..Sight::default()
+        ..Visibility::default()
     }
 }
 
@@ -134,9 +135,18 @@ impl Boards {
         Self { db, slots: Arc::default() }
     }
 
+    /// Jurors and virtual teams have a board of their own, unless they ask for the public one.
+    pub async fn seen_by(&self, permit: &Permit<ContestAccess>, as_public: bool) -> Result<Arc<Board>> {
+        match &permit.team {
+            _ if as_public => self.current(&permit.contest, View::Public).await,
+            Some(team) if team.virtual_start.is_some() => self.beside(&permit.contest, team, permit.now).await,
+            _ => self.current(&permit.contest, permit.view()).await,
+        }
+    }
+
     /// A large board may lag a moment behind `contest.revision`, so a poller asks again even if that has not changed.
     /// Before the start, the public one has no problems.
-    pub async fn current(&self, contest: &Contest, view: View) -> Result<Arc<Board>> {
+    pub(super) async fn current(&self, contest: &Contest, view: View) -> Result<Arc<Board>> {
         let slot = self.slot(contest, view);
         let mut slot = slot.lock().await;
         let began = Instant::now();
@@ -151,7 +161,7 @@ impl Boards {
         let problems = if is_secret { Vec::new() } else { contest.problems(&self.db).await? };
         let record = load::record(&self.db, contest, problems).await?;
         let submissions: usize = record.entrants.iter().flat_map(|entrant| &entrant.submissions).map(Vec::len).sum();
-        let board = Board::compute(Arc::new(record), sight(contest, view), phase).await?;
+        let board = Board::compute(Arc::new(record), visibility(contest, view), phase).await?;
         let took = began.elapsed();
         let rest = if submissions >= COSTLY_SUBMISSIONS && took > COSTLY_TIME { took * REST } else { Duration::ZERO };
         *slot = Some(CachedBoard {
@@ -164,11 +174,11 @@ impl Boards {
     }
 
     /// The recorded standings as they were at a virtual team's own elapsed time, with that team ranked among them.
-    pub async fn beside(&self, contest: &Contest, team: &Team, now: Time) -> Result<Arc<Board>> {
+    async fn beside(&self, contest: &Contest, team: &Team, now: Time) -> Result<Arc<Board>> {
         let record = self.current(contest, View::Public).await?.record.clone();
         let until = (now < team.ends_at(contest)).then(|| now.0.duration_since(team.starts_at(contest).0));
-        let sight = Sight { until, guest: Some(team.id), ..sight(contest, View::Public) };
-        Board::compute(record, sight, Phase::at(contest, now)).await
+        let visibility = Visibility { until, guest: Some(team.id), ..visibility(contest, View::Public) };
+        Board::compute(record, visibility, Phase::at(contest, now)).await
     }
 
     /// What a team knows of its own IOI points, by problem.

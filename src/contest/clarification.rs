@@ -7,9 +7,10 @@ use sha2::{Digest, Sha256};
 
 pub use write::{Answer, MAX_CHARACTERS, announce, answer, ask, may_ask};
 
-use super::Contest;
+use super::{Contest, ContestAccess};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
+use crate::policy::permit::Permit;
 
 const NOTICE_CHARACTERS: usize = 240;
 
@@ -26,8 +27,13 @@ pub struct Clarification {
     pub serial: i64,
 }
 
-/// Latest change first.
-pub async fn all(db: &Db, contest: &Contest) -> Result<Vec<Clarification>> {
+/// Those that the permit's holder may see, latest change first.
+pub async fn read(db: &Db, permit: &Permit<ContestAccess>) -> Result<Vec<Clarification>> {
+    let reader = permit.clarification_reader();
+    Ok(all(db, &permit.contest).await?.into_iter().filter(|clarification| reader.sees(clarification)).collect())
+}
+
+pub(super) async fn all(db: &Db, contest: &Contest) -> Result<Vec<Clarification>> {
     let query = sqlx::query_as!(
         Clarification,
         r#"SELECT c.public_id AS "id!: PublicId", c.team_id, t.name AS "team_name?", c.problem_id, c.question, c.answer,
@@ -39,7 +45,7 @@ pub async fn all(db: &Db, contest: &Contest) -> Result<Vec<Clarification>> {
 }
 
 /// Changes whenever [`all`] would, at far less cost.
-pub async fn stamp(db: &Db, contest: &Contest) -> Result<(i64, i64)> {
+pub(super) async fn stamp(db: &Db, contest: &Contest) -> Result<(i64, i64)> {
     let query = sqlx::query!(
         r#"SELECT count(*) AS "count!: i64", coalesce(max(serial), 0) AS "latest!: i64"
            FROM clarifications WHERE contest_id = ?"#,

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::{Contest, ContestPhase, Team};
+use super::{Contest, ContestAccess, ContestPhase, ManageContest, Participate, Team};
 use crate::account::{User, name};
 use crate::course::edit_class::joining;
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 const MAX_TEAM_NAME: usize = 60;
 
@@ -24,7 +25,7 @@ pub struct Application {
 }
 
 /// A team, with what only its members and the jury see.
-pub struct Lineup {
+pub struct TeamDetails {
     pub team: Team,
     pub members: Vec<String>,
     /// None where nobody else can join.
@@ -33,7 +34,7 @@ pub struct Lineup {
 
 /// How a team stands on one problem, by its own verdicts, which no freeze hides from it.
 #[derive(Clone, Copy, Default)]
-pub struct Effort {
+pub struct ProblemStatus {
     pub sent: i64,
     pub waiting: bool,
     pub solved: bool,
@@ -42,64 +43,64 @@ pub struct Effort {
 }
 
 /// Why someone who can see the contest cannot enter it at present.
-pub fn obstacle(contest: &Contest, is_juror: bool, as_virtual: bool, now: Time) -> Option<&'static str> {
-    match contest.phase(now) {
-        _ if is_juror => Some("The jury knows the problems, so it cannot enter."),
+pub fn obstacle(access: &ContestAccess, as_virtual: bool) -> Option<&'static str> {
+    match access.phase() {
+        _ if access.is_juror => Some("The jury knows the problems, so it cannot enter."),
         ContestPhase::Upcoming | ContestPhase::Running if !as_virtual => None,
         _ if !as_virtual => Some("The contest has ended, so it takes no more entries."),
-        ContestPhase::Over if contest.frozen_since(now).is_none() => None,
+        ContestPhase::Over if access.contest.frozen_since(access.now).is_none() => None,
         _ => Some("A virtual run can start once the contest is over and its scoreboard is revealed."),
     }
 }
 
 /// Entering twice in the same way changes nothing, so a double click does no harm.
-pub async fn enter(db: &Db, contest: &Contest, user: &User, is_juror: bool, application: &Application) -> Result<()> {
-    let mut tx = begin(db, contest, is_juror, false).await?;
+pub async fn enter(db: &Db, permit: &Permit<Participate>, application: &Application) -> Result<()> {
+    let mut tx = begin(db, permit, false).await?;
     let team_name = name::tidy_line(&application.team_name, "A team's name", MAX_TEAM_NAME)?;
     let makes_team = !team_name.is_empty();
     let joins_team = !application.code.trim().is_empty();
-    if contest.team_size == 1 && (makes_team || joins_team) {
+    if permit.contest.team_size == 1 && (makes_team || joins_team) {
         return Err(Error::invalid("In this contest everyone competes alone, under their own name."));
     }
     if makes_team && joins_team {
         return Err(Error::invalid("Give a name for a new team or the code of an existing one, not both."));
     }
-    if has_entered(&mut tx, contest, user).await? {
+    if has_entered(&mut tx, &permit.contest, &permit.user).await? {
         let refusal = Error::Conflict("You have entered already. Leave first, to be in another team.".into());
         return if makes_team || joins_team { Err(refusal) } else { Ok(()) };
     }
     let team_id = if joins_team {
-        team_with_room(&mut tx, contest, &application.code).await?
+        team_with_room(&mut tx, &permit.contest, &application.code).await?
     } else if makes_team {
-        check_name_is_free(db, contest, user, &team_name).await?;
-        make_team(&mut tx, contest, &team_name, Some(joining::random_code()?), None).await?
+        check_name_is_free(db, permit, &team_name).await?;
+        make_team(&mut tx, &permit.contest, &team_name, Some(joining::random_code()?), None).await?
     } else {
-        make_team(&mut tx, contest, &user.name, None, None).await?
+        make_team(&mut tx, &permit.contest, &permit.user.name, None, None).await?
     };
-    commit_member(tx, contest, user, team_id).await
+    commit_member(tx, permit, team_id).await
 }
 
 /// The user's own clock starts now.
-pub async fn start_virtual(db: &Db, contest: &Contest, user: &User, is_juror: bool) -> Result<()> {
-    let mut tx = begin(db, contest, is_juror, true).await?;
-    if has_entered(&mut tx, contest, user).await? {
+pub async fn start_virtual(db: &Db, permit: &Permit<Participate>) -> Result<()> {
+    let mut tx = begin(db, permit, true).await?;
+    if has_entered(&mut tx, &permit.contest, &permit.user).await? {
         return Err(Error::Conflict("You have taken part in this contest already.".into()));
     }
-    let team_id = make_team(&mut tx, contest, &user.name, None, Some(Time::now())).await?;
-    commit_member(tx, contest, user, team_id).await
+    let team_id = make_team(&mut tx, &permit.contest, &permit.user.name, None, Some(Time::now())).await?;
+    commit_member(tx, permit, team_id).await
 }
 
 /// A team goes with its last member.
-pub async fn leave(db: &Db, contest: &Contest, user: &User) -> Result<()> {
+pub async fn leave(db: &Db, permit: &Permit<Participate>) -> Result<()> {
     let mut tx = db.write().await?;
-    let team = Team::of_user(db, contest, user.id).await?.ok_or(Error::NotFound("entry"))?;
-    if contest.phase(Time::now()) != ContestPhase::Upcoming {
+    let team = Team::of_user(db, &permit.contest, permit.user.id).await?.ok_or(Error::NotFound("entry"))?;
+    if permit.contest.phase(Time::now()) != ContestPhase::Upcoming {
         return Err(Error::Conflict("The contest has started, so you cannot leave it.".into()));
     }
     if team.disqualified {
         return Err(Error::Conflict("Your team is disqualified. Only the jury can change its entry.".into()));
     }
-    let left = sqlx::query!("DELETE FROM team_members WHERE team_id = ? AND user_id = ?", team.id, user.id);
+    let left = sqlx::query!("DELETE FROM team_members WHERE team_id = ? AND user_id = ?", team.id, permit.user.id);
     left.execute(&mut *tx).await?;
     let others = sqlx::query!("SELECT user_id FROM team_members WHERE team_id = ?", team.id);
     if others.fetch_optional(&mut *tx).await?.is_none() {
@@ -108,7 +109,7 @@ pub async fn leave(db: &Db, contest: &Contest, user: &User) -> Result<()> {
     Ok(tx.commit().await?)
 }
 
-impl Lineup {
+impl TeamDetails {
     pub async fn of(db: &Db, team: Team) -> Result<Self> {
         let query = sqlx::query!(
             "SELECT u.name, t.join_code FROM teams t JOIN team_members m ON m.team_id = t.id
@@ -121,7 +122,8 @@ impl Lineup {
     }
 
     /// Without their codes.
-    pub async fn all(db: &Db, contest: &Contest) -> Result<Vec<Self>> {
+    pub async fn all(db: &Db, permit: &Permit<ManageContest>) -> Result<Vec<Self>> {
+        let contest = &permit.contest;
         let query = sqlx::query!(
             "SELECT m.team_id, u.name FROM team_members m JOIN users u ON u.id = m.user_id
              WHERE m.contest_id = ? ORDER BY u.name",
@@ -131,27 +133,27 @@ impl Lineup {
         for row in query.fetch_all(db.read()).await? {
             members.entry(row.team_id).or_default().push(row.name);
         }
-        let lineup = |team: Team| Self { members: members.remove(&team.id).unwrap_or_default(), team, code: None };
-        Ok(Team::all(db, contest).await?.into_iter().map(lineup).collect())
+        let details = |team: Team| Self { members: members.remove(&team.id).unwrap_or_default(), team, code: None };
+        Ok(Team::all(db, contest).await?.into_iter().map(details).collect())
     }
 }
 
 /// By problem id.
-pub async fn efforts(db: &Db, team: &Team) -> Result<HashMap<i64, Effort>> {
+pub async fn statuses(db: &Db, team: &Team) -> Result<HashMap<i64, ProblemStatus>> {
     let query = sqlx::query!(
         r#"SELECT problem_id, (SELECT verdict = 'accepted' FROM judgings WHERE submission_id = s.id AND current)
                       AS "accepted?: bool"
            FROM submissions s WHERE team_id = ?"#,
         team.id,
     );
-    let mut efforts: HashMap<i64, Effort> = HashMap::new();
+    let mut statuses: HashMap<i64, ProblemStatus> = HashMap::new();
     for row in query.fetch_all(db.read()).await? {
-        let effort = efforts.entry(row.problem_id).or_default();
-        effort.sent += 1;
-        effort.waiting |= row.accepted.is_none();
-        effort.solved |= row.accepted == Some(true);
+        let status = statuses.entry(row.problem_id).or_default();
+        status.sent += 1;
+        status.waiting |= row.accepted.is_none();
+        status.solved |= row.accepted == Some(true);
     }
-    Ok(efforts)
+    Ok(statuses)
 }
 
 pub(super) async fn has_entered(tx: &mut Transaction, contest: &Contest, user: &User) -> Result<bool> {
@@ -176,18 +178,18 @@ pub(super) async fn dissolve(tx: &mut Transaction, team_id: i64) -> Result<bool>
     Ok(true)
 }
 
-async fn begin(db: &Db, contest: &Contest, is_juror: bool, as_virtual: bool) -> Result<Transaction> {
-    match obstacle(contest, is_juror, as_virtual, Time::now()) {
+async fn begin(db: &Db, access: &ContestAccess, as_virtual: bool) -> Result<Transaction> {
+    match obstacle(access, as_virtual) {
         Some(why) => Err(Error::Conflict(why.into())),
         None => Ok(db.write().await?),
     }
 }
 
 /// Another user's name is kept for them, since they may yet enter under it.
-async fn check_name_is_free(db: &Db, contest: &Contest, user: &User, wanted: &str) -> Result<()> {
+async fn check_name_is_free(db: &Db, permit: &Permit<Participate>, wanted: &str) -> Result<()> {
     let key = name::key(wanted);
-    let is_a_team = Team::all(db, contest).await?.iter().any(|team| name::key(&team.name) == key);
-    if is_a_team || User::named(db, wanted).await?.is_some_and(|other| other.id != user.id) {
+    let is_a_team = Team::all(db, &permit.contest).await?.iter().any(|team| name::key(&team.name) == key);
+    if is_a_team || User::named(db, wanted).await?.is_some_and(|other| other.id != permit.user.id) {
         return Err(Error::Conflict(format!("The name “{wanted}” is taken. Choose another.")));
     }
     Ok(())
@@ -229,11 +231,11 @@ async fn make_team(
     Ok(made.execute(&mut **tx).await?.last_insert_rowid())
 }
 
-async fn commit_member(mut tx: Transaction, contest: &Contest, user: &User, team_id: i64) -> Result<()> {
+async fn commit_member(mut tx: Transaction, of: &Participate, team_id: i64) -> Result<()> {
     let joined = sqlx::query!(
         "INSERT INTO team_members (user_id, contest_id, team_id) VALUES (?, ?, ?)",
-        user.id,
-        contest.id,
+        of.user.id,
+        of.contest.id,
         team_id
     );
     joined.execute(&mut *tx).await?;

@@ -9,21 +9,23 @@ mod submissions;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use strum::{EnumIter, IntoEnumIterator};
 
 pub use log::{Log, Logs, Position, SharedLog};
 pub use setup::{contest_object, information};
 pub use submissions::source_archive;
 
 use super::board::View;
-use super::{Contest, Scoring};
+use super::{Contest, ContestAccess, Scoring};
 use crate::catalog::Catalog;
 use crate::db::{Db, Time};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 /// What one reader may see of a contest at one instant.
 pub struct Feed<'a> {
-    pub db: &'a Db,
-    pub catalog: &'a Catalog,
+    db: &'a Db,
+    catalog: &'a Catalog,
     pub contest: Contest,
     pub view: View,
     pub knows_problems: bool,
@@ -31,7 +33,7 @@ pub struct Feed<'a> {
 }
 
 /// Each refers only to those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, EnumIter)]
 #[serde(rename_all = "kebab-case")]
 pub enum Collection {
     JudgementTypes,
@@ -45,17 +47,6 @@ pub enum Collection {
 }
 
 impl Collection {
-    const ALL: [Self; 8] = [
-        Self::JudgementTypes,
-        Self::Languages,
-        Self::Problems,
-        Self::Groups,
-        Self::Organizations,
-        Self::Teams,
-        Self::Submissions,
-        Self::Judgements,
-    ];
-
     fn properties(self, scoring: Scoring) -> Vec<&'static str> {
         let names = match (self, scoring) {
             (Self::JudgementTypes, _) => "id name solved penalty",
@@ -76,7 +67,13 @@ impl Collection {
     }
 }
 
-impl Feed<'_> {
+impl<'a> Feed<'a> {
+    pub fn new(db: &'a Db, catalog: &'a Catalog, permit: Permit<ContestAccess>) -> Self {
+        let view = permit.view();
+        let knows_problems = permit.knows_problems();
+        Self { db, catalog, view, knows_problems, now: permit.now, contest: permit.into_inner().contest }
+    }
+
     /// The objects that pass every filter. As the spec has it, an empty value asks for null.
     pub async fn list(&self, collection: Collection, filters: &[(String, String)]) -> Result<Vec<Value>> {
         let properties = collection.properties(self.contest.scoring);
@@ -102,7 +99,7 @@ impl Feed<'_> {
             json!({"type": "event-feed", "properties": ["type", "id", "data", "token"]}),
         ];
         let scoring = self.contest.scoring;
-        endpoints.extend(Collection::ALL.map(|kind| json!({"type": kind, "properties": kind.properties(scoring)})));
+        endpoints.extend(Collection::iter().map(|kind| json!({"type": kind, "properties": kind.properties(scoring)})));
         json!({"capabilities": [], "endpoints": endpoints})
     }
 

@@ -15,14 +15,15 @@ pub use clock::Clock;
 
 use super::board::{Boards, View};
 use super::clarification::{self, Clarification};
-use super::{Contest, Team};
+use super::{Contest, ContestAccess, Team};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 const POLL_EVERY: Duration = Duration::from_millis(500);
 
 /// A contest at one poll. It holds what some readers may not see.
-pub struct Pulse {
+pub struct Snapshot {
     pub contest: Contest,
     pub now: Time,
     pub clarifications: Arc<[Clarification]>,
@@ -30,7 +31,7 @@ pub struct Pulse {
     fingerprint: String,
 }
 
-impl Pulse {
+impl Snapshot {
     /// Changes when the board that this team is shown does.
     pub fn board_version(&self, team: Option<&Team>) -> String {
         let contest = &self.contest;
@@ -52,7 +53,7 @@ type Topic = (PublicId, View);
 pub struct Watchers {
     db: Db,
     boards: Boards,
-    watched: Arc<Mutex<HashMap<Topic, watch::Sender<Arc<Pulse>>>>>,
+    watched: Arc<Mutex<HashMap<Topic, watch::Sender<Arc<Snapshot>>>>>,
 }
 
 impl Watchers {
@@ -60,9 +61,9 @@ impl Watchers {
         Self { db, boards, watched: Arc::default() }
     }
 
-    /// Gets every pulse from now on. It is closed if the contest is deleted or cannot be read.
-    pub async fn watch(&self, contest: &Contest, view: View) -> Result<watch::Receiver<Arc<Pulse>>> {
-        let topic = (contest.public_id, view);
+    /// Gets every snapshot from now on. It is closed if the contest is deleted or cannot be read.
+    pub async fn watch(&self, permit: &Permit<ContestAccess>) -> Result<watch::Receiver<Arc<Snapshot>>> {
+        let topic = (permit.contest.public_id, permit.view());
         let joined = self.watched().get(&topic).map(watch::Sender::subscribe);
         if let Some(receiver) = joined {
             return Ok(receiver);
@@ -78,11 +79,11 @@ impl Watchers {
         Ok(sender.subscribe())
     }
 
-    async fn poll(self, topic: Topic, sender: watch::Sender<Arc<Pulse>>) {
+    async fn poll(self, topic: Topic, sender: watch::Sender<Arc<Snapshot>>) {
         while self.rest_and_stay(topic, &sender).await {
             let last = sender.borrow().clone();
             match self.read(topic, Some(&*last)).await {
-                Ok(pulse) => drop(sender.send_replace(Arc::new(pulse))),
+                Ok(snapshot) => drop(sender.send_replace(Arc::new(snapshot))),
                 Err(error) => {
                     if !matches!(error, Error::NotFound(_)) {
                         tracing::error!(%error, "cannot read a watched contest");
@@ -94,7 +95,7 @@ impl Watchers {
         }
     }
 
-    async fn rest_and_stay(&self, topic: Topic, sender: &watch::Sender<Arc<Pulse>>) -> bool {
+    async fn rest_and_stay(&self, topic: Topic, sender: &watch::Sender<Arc<Snapshot>>) -> bool {
         tokio::time::sleep(POLL_EVERY).await;
         // Under the lock, so that nobody joins a poller that is leaving.
         let mut watched = self.watched();
@@ -105,7 +106,7 @@ impl Watchers {
         is_watched
     }
 
-    async fn read(&self, (id, view): Topic, last: Option<&Pulse>) -> Result<Pulse> {
+    async fn read(&self, (id, view): Topic, last: Option<&Snapshot>) -> Result<Snapshot> {
         let contest = Contest::find(&self.db, id).await?;
         let mut fingerprint = self.boards.current(&contest, view).await?.fingerprint.clone();
         // A juror may be showing the public board, which can change while the jury's does not.
@@ -117,10 +118,10 @@ impl Watchers {
             Some(last) => last.clarifications.clone(),
             None => clarification::all(&self.db, &contest).await?.into(),
         };
-        Ok(Pulse { contest, now: Time::now(), clarifications, stamp, fingerprint })
+        Ok(Snapshot { contest, now: Time::now(), clarifications, stamp, fingerprint })
     }
 
-    fn watched(&self) -> MutexGuard<'_, HashMap<Topic, watch::Sender<Arc<Pulse>>>> {
+    fn watched(&self) -> MutexGuard<'_, HashMap<Topic, watch::Sender<Arc<Snapshot>>>> {
         self.watched.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

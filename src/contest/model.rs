@@ -84,7 +84,7 @@ impl Letters {
 }
 
 /// What ties a user to a contest, apart from a team.
-pub struct Ties {
+pub struct Relation {
     pub is_juror: bool,
     /// By name, or by being in its class.
     pub is_invited: bool,
@@ -150,9 +150,9 @@ impl Contest {
             .collect())
     }
 
-    pub async fn ties_of(&self, db: &Db, user_id: i64) -> Result<Ties> {
+    pub async fn relation_to(&self, db: &Db, user_id: i64) -> Result<Relation> {
         let query = sqlx::query_as!(
-            Ties,
+            Relation,
             r#"SELECT EXISTS (SELECT 1 FROM jurors WHERE contest_id = ?1 AND user_id = ?2) AS "is_juror!: bool",
                       (EXISTS (SELECT 1 FROM contest_invitations WHERE contest_id = ?1 AND user_id = ?2)
                        OR EXISTS (SELECT 1 FROM members WHERE class_id = ?3 AND user_id = ?2 AND accepted))

@@ -54,7 +54,7 @@ pub struct Submission {
 
 /// How much of a record is shown.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Sight {
+pub struct Visibility {
     /// Verdicts from this long after the start are hidden.
     pub freeze: Option<SignedDuration>,
     /// Later submissions, and all hacks, have not happened yet.
@@ -122,16 +122,16 @@ struct Line {
 
 impl Record {
     /// O(submissions + teams × problems), apart from the sorting.
-    pub fn standings(&self, sight: Sight) -> (Standings, Progress) {
-        let is_shown = |team: &Team| team.is_ranked() || !team.disqualified && sight.guest == Some(team.id);
+    pub fn standings(&self, visibility: Visibility) -> (Standings, Progress) {
+        let is_shown = |team: &Team| team.is_ranked() || !team.disqualified && visibility.guest == Some(team.id);
         let shown = self.entrants.iter().filter(|entrant| is_shown(&entrant.team));
         let revealed = self.revealed.iter().copied().collect();
-        let mut lines: Vec<_> = shown.map(|entrant| self.line(entrant, sight, &revealed)).collect();
+        let mut lines: Vec<_> = shown.map(|entrant| self.line(entrant, visibility, &revealed)).collect();
         lines.sort_by_cached_key(|line| (self.merit(&line.row), line.row.team.name.to_lowercase(), line.row.team.id));
         for problem in 0..self.problems.len() {
             mark_first_solve(&mut lines, problem);
         }
-        let progress = if sight.freeze.is_some() { self.progress(&lines) } else { Progress::default() };
+        let progress = if visibility.freeze.is_some() { self.progress(&lines) } else { Progress::default() };
         let mut rows: Vec<_> = lines.into_iter().map(|line| line.row).collect();
         let mut ranks = HashMap::new();
         for (row, place) in rows.iter_mut().zip(1..) {
@@ -145,7 +145,7 @@ impl Record {
         let Some(entrant) = self.entrants.iter().find(|entrant| entrant.team.id == team.id) else {
             return HashMap::new();
         };
-        let points = entrant.submissions.iter().map(|sent| Tally::of(sent, self, Sight::default()).cell.points);
+        let points = entrant.submissions.iter().map(|sent| Tally::of(sent, self, Visibility::default()).cell.points);
         self.problems.iter().map(|problem| problem.id).zip(points).collect()
     }
 
@@ -157,18 +157,18 @@ impl Record {
         }
     }
 
-    fn line(&self, entrant: &Entrant, sight: Sight, revealed: &HashSet<CellId>) -> Line {
+    fn line(&self, entrant: &Entrant, visibility: Visibility, revealed: &HashSet<CellId>) -> Line {
         let tally = |(problem, sent): (&ContestProblem, &Vec<Submission>)| {
             let is_open = revealed.contains(&CellId { team_id: entrant.team.id, problem_id: problem.id });
-            Tally::of(sent, self, Sight { freeze: sight.freeze.filter(|_| !is_open), ..sight })
+            Tally::of(sent, self, Visibility { freeze: visibility.freeze.filter(|_| !is_open), ..visibility })
         };
         let tallies: Vec<_> = self.problems.iter().zip(&entrant.submissions).map(tally).collect();
-        Line { row: self.row(entrant, &tallies, sight), tallies }
+        Line { row: self.row(entrant, &tallies, visibility), tallies }
     }
 
-    fn row(&self, entrant: &Entrant, tallies: &[Tally], sight: Sight) -> Row {
+    fn row(&self, entrant: &Entrant, tallies: &[Tally], visibility: Visibility) -> Row {
         let cells: Vec<_> = tallies.iter().map(|tally| tally.cell).collect();
-        let hacks = if sight.until.is_none() { entrant.hacks } else { 0 };
+        let hacks = if visibility.until.is_none() { entrant.hacks } else { 0 };
         let bonus = i64::from(hacks) * self.hack_points;
         let cost = |cell: &Cell| Some(cell.solved_at? + i64::from(cell.judged - 1) * self.penalty_minutes);
         let (penalty, points) = match self.scoring {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Points;
+use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::submission::Kind;
@@ -26,6 +27,13 @@ pub struct Part {
     pub problem_title: String,
     pub kind: Kind,
     pub points: Points,
+}
+
+impl Part {
+    pub fn new(problem: &StoredProblem, kind: Kind, points: Points) -> Self {
+        let problem_title = problem.prose.title.clone();
+        Self { problem_id: problem.id, problem_slug: problem.slug.clone(), problem_title, kind, points }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,21 +61,23 @@ impl Terms {
 }
 
 /// Which attempt gives a part its points.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]
 pub enum Counting {
+    #[default]
     Best,
     Last,
 }
 
 /// How much of a report a learner is shown, from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]
 pub enum Feedback {
     Verdict,
     Samples,
+    #[default]
     Full,
 }
 

@@ -4,6 +4,8 @@ use jiff::tz::TimeZone;
 use sqlx::SqliteExecutor;
 
 use super::{ClassRole, Member, member};
+use crate::account::User;
+use crate::account::audit::{Change, Topic};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 
@@ -119,14 +121,14 @@ impl Class {
     }
 
     /// Staff too, by name.
-    pub async fn members(&self, db: impl SqliteExecutor<'_>) -> Result<Vec<Member>> {
+    pub(super) async fn members(&self, db: impl SqliteExecutor<'_>) -> Result<Vec<Member>> {
         let mut members = select_members!("WHERE m.class_id = ?", self.id).fetch_all(db).await?;
         members.sort_by_cached_key(|member| (member.name().to_lowercase(), member.user_id));
         member::tell_namesakes_apart(&mut members);
         Ok(members)
     }
 
-    pub async fn learners(&self, db: &Db) -> Result<Vec<Member>> {
+    pub(super) async fn learners(&self, db: &Db) -> Result<Vec<Member>> {
         let mut members = self.members(db.read()).await?;
         members.retain(|member| member.role == ClassRole::Learner);
         Ok(members)
@@ -140,6 +142,17 @@ impl Class {
     pub async fn member(&self, db: &Db, user: PublicId) -> Result<Option<Member>> {
         let query = select_members!("WHERE m.class_id = ? AND u.public_id = ?", self.id, user);
         Ok(query.fetch_optional(db.read()).await?)
+    }
+
+    pub(super) async fn log(
+        &self,
+        tx: &mut Transaction,
+        actor: &User,
+        topic: Topic,
+        subject_id: Option<i64>,
+        text: &str,
+    ) -> Result<()> {
+        Change { class_id: Some(self.id), subject_id, ..Change::by(actor, topic, text) }.record(tx).await
     }
 
     /// The zones are built in, and a name is checked before it is stored.

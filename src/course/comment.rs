@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 const MAX_CHARACTERS: usize = 10_000;
 
@@ -14,6 +15,13 @@ pub struct Comment {
     pub text: String,
     pub created_at: Time,
 }
+
+pub struct AddComment {
+    pub submission: PublicId,
+    pub author_id: i64,
+}
+
+pub struct DeleteComment(pub PublicId);
 
 /// Oldest first.
 pub async fn on(db: &Db, submission: PublicId) -> Result<Vec<Comment>> {
@@ -39,9 +47,9 @@ pub async fn counts(db: &Db, assignment_id: i64, user_id: i64) -> Result<HashMap
     Ok(query.fetch_all(db.read()).await?.into_iter().map(|row| (row.id, row.count)).collect())
 }
 
-pub async fn add(db: &Db, submission: PublicId, author_id: i64, typed: &str) -> Result<()> {
+pub async fn add(db: &Db, permit: &Permit<AddComment>, text: &str) -> Result<()> {
     // The first line keeps its indentation, as it may be code.
-    let text = typed.trim_end().trim_start_matches('\n');
+    let text = text.trim_end().trim_start_matches('\n');
     let length = text.chars().count();
     if length == 0 {
         return Err(Error::invalid("The comment is empty."));
@@ -57,18 +65,18 @@ pub async fn add(db: &Db, submission: PublicId, author_id: i64, typed: &str) -> 
         "INSERT INTO comments (submission_id, public_id, author_id, text, created_at)
          SELECT id, ?, ?, ?, ? FROM submissions WHERE public_id = ?",
         id,
-        author_id,
+        permit.author_id,
         text,
         now,
-        submission,
+        permit.submission,
     )
     .execute(&mut *tx)
     .await?;
     Ok(tx.commit().await?)
 }
 
-pub async fn delete(db: &Db, comment: &Comment) -> Result<()> {
+pub async fn delete(db: &Db, permit: &Permit<DeleteComment>) -> Result<()> {
     let mut tx = db.write().await?;
-    sqlx::query!("DELETE FROM comments WHERE public_id = ?", comment.id).execute(&mut *tx).await?;
+    sqlx::query!("DELETE FROM comments WHERE public_id = ?", permit.0).execute(&mut *tx).await?;
     Ok(tx.commit().await?)
 }

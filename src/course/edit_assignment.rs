@@ -1,33 +1,29 @@
 //! Setting, changing and deleting an assignment.
 
-mod draft;
 mod earnable;
-pub mod fields;
+mod settings;
 mod words;
 
-use std::sync::Arc;
+use std::fmt::Debug;
 
-pub use draft::{Draft, MAX_ATTEMPTS, MAX_TITLE_CHARACTERS};
-pub use earnable::clear_unearnable;
+pub(super) use earnable::clear_unearnable;
+pub use settings::{ATTEMPTS, LATE_PERCENT, MAX_TITLE_CHARACTERS, Settings, WINDOW_MINUTES};
 pub use words::duration;
 
-use super::{Assignment, Class};
-use crate::account::User;
-use crate::account::audit::{Change, Topic};
-use crate::catalog::StoredProblem;
+use super::{AssignProblems, Assignment, ChangeAssignment, ChangeClass, stale};
+use crate::account::audit::Topic;
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 use crate::submission::leaderboard;
 
-/// `problems` are those that the actor may choose from.
 pub async fn create(
     db: &Db,
-    actor: &User,
-    class: &Class,
-    draft: &Draft,
-    problems: &[Arc<StoredProblem>],
+    permit: &Permit<ChangeClass>,
+    settings: Settings,
+    problems: &Permit<AssignProblems>,
 ) -> Result<Assignment> {
-    let (title, terms, parts) = draft.parse(&class.zone(), problems)?;
+    let Settings { title, terms, parts } = settings.checked()?;
     let public_id = PublicId::random();
     let now = Time::now();
     let mut tx = db.write().await?;
@@ -36,7 +32,7 @@ pub async fn create(
              counting, attempt_limit, window_minutes, feedback, editorials, hints, explorer, created_at)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         public_id,
-        class.id,
+        permit.class.id,
         title,
         terms.opens_at,
         terms.due_at,
@@ -52,12 +48,12 @@ pub async fn create(
         now,
     );
     let id = insert.execute(&mut *tx).await?.last_insert_rowid();
-    let assignment = Assignment { id, public_id, class_id: class.id, title, terms, parts };
-    earnable::require(&assignment, &[], problems)?;
+    let assignment = Assignment { id, public_id, class_id: permit.class.id, title, terms, parts };
+    earnable::require(&assignment, &[], &problems.0)?;
     store_parts(&mut tx, &assignment).await?;
-    let due = class.local(&assignment.terms.due_at);
+    let due = permit.class.local(&assignment.terms.due_at);
     let text = format!("Set “{}”, due {due} and worth {} points.", assignment.title, assignment.points());
-    record(&mut tx, actor, class, Topic::Deadlines, text).await?;
+    permit.log(&mut tx, Topic::Deadlines, None, &text).await?;
     tx.commit().await?;
     Ok(assignment)
 }
@@ -65,22 +61,17 @@ pub async fn create(
 /// Grades are worked out when they are read, so they follow the new terms at once.
 pub async fn update(
     db: &Db,
-    actor: &User,
-    class: &Class,
-    id: i64,
-    draft: &Draft,
-    problems: &[Arc<StoredProblem>],
+    permit: &Permit<ChangeAssignment>,
+    settings: Settings,
+    seen: &str,
+    problems: &Permit<AssignProblems>,
 ) -> Result<()> {
-    let (title, terms, parts) = draft.parse(&class.zone(), problems)?;
+    let Settings { title, terms, parts } = settings.checked()?;
     let mut tx = db.write().await?;
+    let id = permit.assignment.id;
     // Read while no one else can write, so that the log says what really changed.
     let before = Assignment::get(db, id).await?;
-    if !draft.seen.is_empty() && draft.seen != draft::fingerprint(&before) {
-        return Err(Error::Conflict(
-            "This assignment was changed while you were editing it. Save again to replace that change with yours."
-                .into(),
-        ));
-    }
+    stale::check(seen, &shown(&before), "This assignment")?;
     let update = sqlx::query!(
         "UPDATE assignments SET title = ?, opens_at = ?, due_at = ?, closes_at = ?, late_percent_per_day = ?,
              counting = ?, attempt_limit = ?, window_minutes = ?, feedback = ?, editorials = ?, hints = ?, explorer = ?
@@ -101,19 +92,20 @@ pub async fn update(
     );
     update.execute(&mut *tx).await?;
     let after = Assignment { title, terms, parts, ..before.clone() };
-    earnable::require(&after, &before.parts, problems)?;
+    earnable::require(&after, &before.parts, &problems.0)?;
     store_parts(&mut tx, &after).await?;
     if after.parts != before.parts {
         leaderboard::rewind(&mut tx, None, Some(id)).await?;
     }
-    for (topic, text) in words::changes(class, &before, &after) {
-        record(&mut tx, actor, class, topic, text).await?;
+    for (topic, text) in words::changes(&permit.class, &before, &after) {
+        permit.log(&mut tx, topic, None, &text).await?;
     }
     Ok(tx.commit().await?)
 }
 
 /// Refused once it holds a learner's work or a grade.
-pub async fn delete(db: &Db, actor: &User, class: &Class, assignment: &Assignment) -> Result<()> {
+pub async fn delete(db: &Db, permit: &Permit<ChangeAssignment>) -> Result<()> {
+    let assignment = &permit.assignment;
     let id = assignment.id;
     let mut tx = db.write().await?;
     if holds_work(db, assignment).await? {
@@ -123,7 +115,7 @@ pub async fn delete(db: &Db, actor: &User, class: &Class, assignment: &Assignmen
     sqlx::query!("DELETE FROM extensions WHERE assignment_id = ?", id).execute(&mut *tx).await?;
     sqlx::query!("DELETE FROM window_starts WHERE assignment_id = ?", id).execute(&mut *tx).await?;
     sqlx::query!("DELETE FROM assignments WHERE id = ?", id).execute(&mut *tx).await?;
-    record(&mut tx, actor, class, Topic::Deadlines, format!("Deleted “{}”.", assignment.title)).await?;
+    permit.log(&mut tx, Topic::Deadlines, None, &format!("Deleted “{}”.", assignment.title)).await?;
     Ok(tx.commit().await?)
 }
 
@@ -152,6 +144,8 @@ async fn store_parts(tx: &mut Transaction, assignment: &Assignment) -> Result<()
     Ok(())
 }
 
-async fn record(tx: &mut Transaction, actor: &User, class: &Class, topic: Topic, text: String) -> Result<()> {
-    Change { actor_id: Some(actor.id), topic, class_id: Some(class.id), subject_id: None, text }.record(tx).await
+/// What [`update`] compares with the fingerprint that was seen.
+pub fn shown(assignment: &Assignment) -> impl Debug {
+    let parts: Vec<_> = assignment.parts.iter().map(|part| (part.problem_id, part.kind, part.points)).collect();
+    (&assignment.title, &assignment.terms, parts)
 }

@@ -1,4 +1,4 @@
-//! Making and changing a class. The caller has asked the policy whether the actor may.
+//! Making and changing a class.
 
 pub mod copy;
 pub mod former;
@@ -10,16 +10,17 @@ pub mod people;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::{Class, stale};
-use crate::account::User;
-use crate::account::audit::{Change, Topic};
+use super::{ChangeClass, Class, OverseeClass, stale};
+use crate::account::Teach;
+use crate::account::audit::Topic;
 use crate::account::name::tidy_line;
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 const MAX_NAME: usize = 100;
 
-/// A class's name and zone, as typed.
+/// A class's name and zone.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -71,7 +72,8 @@ pub fn zone_named(typed: &str) -> Result<String> {
 }
 
 /// The maker becomes its first instructor, and joining is open.
-pub async fn create(db: &Db, maker: &User, settings: &Settings) -> Result<Class> {
+pub async fn create(db: &Db, permit: &Permit<Teach>, settings: &Settings) -> Result<Class> {
+    let maker = &permit.0;
     let settings = settings.checked()?;
     let mut tx = db.write().await?;
     let class = insert(&mut tx, settings).await?;
@@ -84,7 +86,7 @@ pub async fn create(db: &Db, maker: &User, settings: &Settings) -> Result<Class>
     )
     .execute(&mut *tx)
     .await?;
-    change(maker, &class, Topic::Roles, None, "Made the class, as its instructor.").record(&mut tx).await?;
+    class.log(&mut tx, maker, Topic::Roles, None, "Made the class, as its instructor.").await?;
     tx.commit().await?;
     Ok(class)
 }
@@ -106,33 +108,30 @@ async fn insert(tx: &mut Transaction, Settings { name, time_zone }: Settings) ->
 }
 
 /// Deadlines keep their instants under a new zone.
-pub async fn update(db: &Db, actor: &User, class: &Class, settings: &Settings, seen: &str) -> Result<()> {
+pub async fn update(db: &Db, permit: &Permit<ChangeClass>, settings: &Settings, seen: &str) -> Result<()> {
     let mut tx = db.write().await?;
-    let stored = sqlx::query_as!(Settings, "SELECT name, time_zone FROM classes WHERE id = ?", class.id);
+    let stored = sqlx::query_as!(Settings, "SELECT name, time_zone FROM classes WHERE id = ?", permit.class.id);
     stale::check_fields(seen, &stored.fetch_one(&mut *tx).await?, settings, "This class")?;
     let Settings { name, time_zone } = settings.checked()?;
-    sqlx::query!("UPDATE classes SET name = ?, time_zone = ? WHERE id = ?", name, time_zone, class.id)
+    sqlx::query!("UPDATE classes SET name = ?, time_zone = ? WHERE id = ?", name, time_zone, permit.class.id)
         .execute(&mut *tx)
         .await?;
-    if time_zone != class.time_zone {
-        let text = format!("Changed the time zone from {} to {time_zone}.", class.time_zone);
-        change(actor, class, Topic::Deadlines, None, text).record(&mut tx).await?;
+    if time_zone != permit.class.time_zone {
+        let text = format!("Changed the time zone from {} to {time_zone}.", permit.class.time_zone);
+        permit.log(&mut tx, Topic::Deadlines, None, &text).await?;
     }
     Ok(tx.commit().await?)
 }
 
-pub async fn set_archived(db: &Db, actor: &User, class: &Class, archived: bool) -> Result<()> {
+pub async fn set_archived(db: &Db, permit: &Permit<OverseeClass>, archived: bool) -> Result<()> {
     let mut tx = db.write().await?;
-    let updated = sqlx::query!("UPDATE classes SET archived = ?1 WHERE id = ?2 AND archived != ?1", archived, class.id);
+    let updated =
+        sqlx::query!("UPDATE classes SET archived = ?1 WHERE id = ?2 AND archived != ?1", archived, permit.class.id);
     if updated.execute(&mut *tx).await?.rows_affected() > 0 {
         let text = if archived { "Archived the class, which takes no more work." } else { "Reopened the class." };
-        change(actor, class, Topic::Deadlines, None, text).record(&mut tx).await?;
+        permit.log(&mut tx, Topic::Deadlines, None, text).await?;
     }
     Ok(tx.commit().await?)
-}
-
-fn change(actor: &User, class: &Class, topic: Topic, subject_id: Option<i64>, text: impl ToString) -> Change {
-    Change { actor_id: Some(actor.id), topic, class_id: Some(class.id), subject_id, text: text.to_string() }
 }
 
 #[cfg(test)]

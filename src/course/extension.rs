@@ -1,15 +1,15 @@
 //! More time on an assignment, for one learner or one section.
 
-use serde::Deserialize;
-
+use super::bounds::{Bounds, MAX_MINUTES};
 use super::edit_assignment::duration;
-use super::edit_assignment::fields::{MAX_MINUTES, count, deadline};
 use super::schedule::MoreTime;
-use super::{Assignment, Class, Member, stale};
-use crate::account::User;
-use crate::account::audit::{Change, Topic};
+use super::{Assignment, AssistClass, ChangeAssignment, Class, Member, OnAssignment, stale};
+use crate::account::audit::Topic;
 use crate::db::{Db, Time};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
+
+pub const EXTRA_MINUTES: Bounds = Bounds("extra time, in minutes,", 0..=MAX_MINUTES);
 
 pub enum Holder<'a> {
     Learner(&'a Member),
@@ -21,21 +21,22 @@ pub struct Extension<'a> {
     pub more: MoreTime,
 }
 
-/// An extension as it is typed. Revoking one needs only `learner` or `section`.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Draft {
-    pub learner: String,
-    pub section: String,
-    pub due_at: String,
-    pub closes_at: String,
-    pub extra_minutes: String,
-    /// The fingerprints of the extensions that the page listed.
-    pub seen: String,
+pub enum Recipient<'a> {
+    /// By anything that the class knows them by.
+    Learner(&'a str),
+    Section(&'a str),
 }
 
 /// Sections first, and then those of `learners`, in their order.
-pub async fn list<'a>(db: &Db, assignment: &Assignment, learners: &'a [Member]) -> Result<Vec<Extension<'a>>> {
+pub async fn list<'a>(
+    db: &Db,
+    permit: &Permit<OnAssignment<AssistClass>>,
+    learners: &'a [Member],
+) -> Result<Vec<Extension<'a>>> {
+    load(db, &permit.assignment, learners).await
+}
+
+async fn load<'a>(db: &Db, assignment: &Assignment, learners: &'a [Member]) -> Result<Vec<Extension<'a>>> {
     let query = sqlx::query!(
         r#"SELECT user_id, section, due_at AS "due_at: Time", closes_at AS "closes_at: Time",
                   extra_minutes AS "extra_minutes: u32"
@@ -57,19 +58,26 @@ pub async fn list<'a>(db: &Db, assignment: &Assignment, learners: &'a [Member]) 
 }
 
 /// Replaces any that the learner or the section had.
-pub async fn grant(db: &Db, actor: &User, class: &Class, assignment: &Assignment, draft: &Draft) -> Result<()> {
-    let learners = class.learners(db).await?;
-    let holder = draft.holder(&learners)?;
+pub async fn grant(
+    db: &Db,
+    permit: &Permit<ChangeAssignment>,
+    to: Recipient<'_>,
+    more: MoreTime,
+    seen: &str,
+) -> Result<()> {
+    let assignment = &permit.assignment;
+    let learners = permit.class.learners(db).await?;
+    let holder = to.among(&learners)?;
     if let Holder::Section(section) = &holder
         && !learners.iter().any(|learner| learner.section == *section)
     {
         return Err(Error::Invalid(format!("No learner of this class is in a section “{section}”.")));
     }
-    let more = draft.more_time(class, assignment)?;
+    more.check(&permit.class, assignment)?;
     let (user_id, section) = holder.columns();
     let mut tx = db.write().await?;
     if let Some(stored) = holder.extension(db, assignment, &learners).await? {
-        stale::check(&draft.seen, &stored.shown(), "This extension")?;
+        stale::check(seen, &stored.shown(), "This extension")?;
     }
     let insert = sqlx::query!(
         "INSERT OR REPLACE INTO extensions (assignment_id, user_id, section, due_at, closes_at, extra_minutes)
@@ -82,20 +90,19 @@ pub async fn grant(db: &Db, actor: &User, class: &Class, assignment: &Assignment
         more.extra_minutes,
     );
     insert.execute(&mut *tx).await?;
-    let text = format!("Extended “{}”{}: {}.", assignment.title, holder.mention(), more.in_words(class));
-    Change { actor_id: Some(actor.id), topic: Topic::Deadlines, class_id: Some(class.id), subject_id: user_id, text }
-        .record(&mut tx)
-        .await?;
+    let text = format!("Extended “{}”{}: {}.", assignment.title, holder.mention(), more.in_words(&permit.class));
+    permit.log(&mut tx, Topic::Deadlines, user_id, &text).await?;
     Ok(tx.commit().await?)
 }
 
-pub async fn revoke(db: &Db, actor: &User, class: &Class, assignment: &Assignment, draft: &Draft) -> Result<()> {
-    let learners = class.learners(db).await?;
-    let holder = draft.holder(&learners)?;
+pub async fn revoke(db: &Db, permit: &Permit<ChangeAssignment>, to: Recipient<'_>, seen: &str) -> Result<()> {
+    let assignment = &permit.assignment;
+    let learners = permit.class.learners(db).await?;
+    let holder = to.among(&learners)?;
     let (user_id, section) = holder.columns();
     let mut tx = db.write().await?;
     let stored = holder.extension(db, assignment, &learners).await?;
-    if stored.is_some_and(|stored| stale::is_stale(&draft.seen, &stored.shown())) {
+    if stored.is_some_and(|stored| stale::is_stale(seen, &stored.shown())) {
         return Err(Error::Conflict("The extension was changed after you opened this page, so it stays.".into()));
     }
     let delete = sqlx::query!(
@@ -108,9 +115,7 @@ pub async fn revoke(db: &Db, actor: &User, class: &Class, assignment: &Assignmen
         return Err(Error::NotFound("extension"));
     }
     let text = format!("Revoked the extension of “{}”{}.", assignment.title, holder.mention());
-    Change { actor_id: Some(actor.id), topic: Topic::Deadlines, class_id: Some(class.id), subject_id: user_id, text }
-        .record(&mut tx)
-        .await?;
+    permit.log(&mut tx, Topic::Deadlines, user_id, &text).await?;
     Ok(tx.commit().await?)
 }
 
@@ -131,7 +136,7 @@ impl Holder<'_> {
         assignment: &Assignment,
         learners: &'a [Member],
     ) -> Result<Option<Extension<'a>>> {
-        let extensions = list(db, assignment, learners).await?;
+        let extensions = load(db, assignment, learners).await?;
         Ok(extensions.into_iter().find(|extension| extension.holder.columns() == self.columns()))
     }
 
@@ -148,6 +153,15 @@ impl Holder<'_> {
     }
 }
 
+impl Recipient<'_> {
+    fn among(self, learners: &[Member]) -> Result<Holder<'_>> {
+        match self {
+            Self::Learner(name) => find_learner(learners, name).map(Holder::Learner),
+            Self::Section(section) => Ok(Holder::Section(section.into())),
+        }
+    }
+}
+
 impl MoreTime {
     pub fn in_words(&self, class: &Class) -> String {
         let granted = [
@@ -157,24 +171,11 @@ impl MoreTime {
         ];
         granted.into_iter().flatten().collect::<Vec<_>>().join("; ")
     }
-}
 
-impl Draft {
-    fn holder<'a>(&self, learners: &'a [Member]) -> Result<Holder<'a>> {
-        match (self.learner.trim(), self.section.trim()) {
-            ("", "") => Err(Error::invalid("Name a learner or choose a section.")),
-            ("", section) => Ok(Holder::Section(section.into())),
-            (learner, "") => find_learner(learners, learner).map(Holder::Learner),
-            _ => Err(Error::invalid("An extension is for one learner or for one section, not both.")),
-        }
-    }
-
-    fn more_time(&self, class: &Class, assignment: &Assignment) -> Result<MoreTime> {
+    fn check(self, class: &Class, assignment: &Assignment) -> Result<()> {
+        let Self { due_at, closes_at, extra_minutes } = self;
         let terms = &assignment.terms;
-        let zone = class.zone();
-        let due_at = deadline("due time", &self.due_at, &zone)?;
-        let closes_at = deadline("cut-off", &self.closes_at, &zone)?;
-        let extra_minutes = count("extra time, in minutes,", &self.extra_minutes, 0..=MAX_MINUTES)?.unwrap_or_default();
+        EXTRA_MINUTES.check(extra_minutes)?;
         let earliest_cut_off = due_at.map_or(terms.closes_at, |due_at| due_at.max(terms.closes_at));
         let moves = due_at > Some(terms.due_at) || closes_at > Some(terms.closes_at);
         let refusal = if due_at.is_some_and(|due_at| due_at < terms.due_at) {
@@ -186,7 +187,7 @@ impl Draft {
         } else if !moves && extra_minutes == 0 {
             "Give a later due time, a later cut-off or extra time.".into()
         } else {
-            return Ok(MoreTime { due_at, closes_at, extra_minutes });
+            return Ok(());
         };
         Err(Error::Invalid(refusal))
     }

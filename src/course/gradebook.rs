@@ -141,7 +141,11 @@ pub struct GradeChange {
 }
 
 /// What would change if the submissions with these row ids had these results, by learner's name.
-pub async fn changes_if(db: &Db, class: &Class, results: &HashMap<i64, (Verdict, u8)>) -> Result<Vec<GradeChange>> {
+pub(super) async fn changes_if(
+    db: &Db,
+    class: &Class,
+    results: &HashMap<i64, (Verdict, u8)>,
+) -> Result<Vec<GradeChange>> {
     let assignments = Assignment::of_class(db, class.id).await?;
     let learners = class.learners(db).await?;
     let records = Records::load(db, class, &assignments, &learners).await?;

@@ -10,7 +10,7 @@ mod matching;
 mod plan;
 mod questions;
 
-pub use file::{Column, Doubts, Entry, Field, Key, Layout, Roster, Sheet, Skipped, load, read};
+pub use file::{Column, Entry, Field, Guesses, Key, Layout, Roster, Sheet, Skipped, load, read};
 pub use import::{apply, preview};
 pub use plan::{Action, Plan};
 pub use questions::{Answer, Answers, Question};

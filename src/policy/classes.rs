@@ -1,32 +1,52 @@
 //! Who may see and change a class and its assignments.
 
 use super::Policy;
+use super::permit::Permit;
 use crate::account::User;
-use crate::course::{Assignment, Class, ClassRole, Member};
+use crate::course::{
+    AssignProblems, Assignment, AssistClass, ChangeClass, Class, ClassAccess, ClassRole, OnAssignment, OnGrade,
+    OverseeClass,
+};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 
-/// What a request wants of a class.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ClassAction {
-    /// To see what its learners see.
-    Attend,
-    /// To see everyone's work and grades.
-    Assist,
-    /// To see what only its instructors see, or to copy or reopen it.
-    Oversee,
-    /// To change it, which an archived class does not allow.
-    Change,
+/// What a request wants of a class, with the rule for it.
+pub trait ClassAction: Sized {
+    fn allow(access: Permit<ClassAccess>) -> Result<Permit<Self>>;
 }
 
-/// A class, with the part that the user plays in it.
-#[derive(Clone, Debug)]
-pub struct ClassAccess {
-    pub class: Class,
-    /// An admin has an instructor's in every class.
-    pub role: ClassRole,
-    /// None for an admin who is not in the class.
-    pub member: Option<Member>,
+impl ClassAction for ClassAccess {
+    fn allow(access: Permit<ClassAccess>) -> Result<Permit<Self>> {
+        Ok(access)
+    }
+}
+
+impl ClassAction for AssistClass {
+    fn allow(access: Permit<ClassAccess>) -> Result<Permit<Self>> {
+        if !access.assists() {
+            return Err(Error::forbidden("Only the class's staff can see this."));
+        }
+        Ok(Permit::grant(Self(access)))
+    }
+}
+
+impl ClassAction for OverseeClass {
+    fn allow(access: Permit<ClassAccess>) -> Result<Permit<Self>> {
+        if !access.oversees() {
+            return Err(Error::forbidden("Only an instructor of this class can do this."));
+        }
+        Ok(Permit::grant(Self(AssistClass::allow(access)?)))
+    }
+}
+
+impl ClassAction for ChangeClass {
+    fn allow(access: Permit<ClassAccess>) -> Result<Permit<Self>> {
+        let oversight = OverseeClass::allow(access)?;
+        if oversight.class.archived {
+            return Err(Error::Conflict("This class is archived. Reopen it in its settings to change it.".into()));
+        }
+        Ok(Permit::grant(Self(oversight)))
+    }
 }
 
 impl ClassAccess {
@@ -46,40 +66,39 @@ impl ClassAccess {
     pub fn sees(&self, assignment: &Assignment) -> bool {
         self.assists() || assignment.terms.opens_at <= Time::now()
     }
-
-    fn meeting(self, action: ClassAction) -> Result<Self> {
-        match action {
-            ClassAction::Assist if !self.assists() => Err(Error::forbidden("Only the class's staff can see this.")),
-            ClassAction::Oversee | ClassAction::Change if !self.oversees() => {
-                Err(Error::forbidden("Only an instructor of this class can do this."))
-            }
-            ClassAction::Change if self.class.archived => {
-                Err(Error::Conflict("This class is archived. Reopen it in its settings to change it.".into()))
-            }
-            _ => Ok(self),
-        }
-    }
 }
 
 impl Policy {
     /// To someone outside a class, it does not exist.
-    pub async fn class(&self, user: &User, id: PublicId, action: ClassAction) -> Result<ClassAccess> {
-        self.class_access(user, Class::find(&self.db, id).await?)
-            .await?
-            .ok_or(Error::NotFound("class"))?
-            .meeting(action)
+    pub async fn class<A: ClassAction>(&self, user: &User, id: PublicId) -> Result<Permit<A>> {
+        let access = self.class_access(user, Class::find(&self.db, id).await?).await?;
+        A::allow(Permit::grant(access.ok_or(Error::NotFound("class"))?))
     }
 
-    pub async fn assignment(
-        &self,
-        user: &User,
-        id: PublicId,
-        action: ClassAction,
-    ) -> Result<(ClassAccess, Assignment)> {
+    pub async fn assignment<A: ClassAction>(&self, user: &User, id: PublicId) -> Result<Permit<OnAssignment<A>>> {
         let assignment = Assignment::find(&self.db, id).await?;
         let access = self.class_access(user, Class::get(&self.db, assignment.class_id).await?).await?;
         let access = access.filter(|access| access.sees(&assignment)).ok_or(Error::NotFound("assignment"))?;
-        Ok((access.meeting(action)?, assignment))
+        Ok(Permit::grant(OnAssignment { access: A::allow(Permit::grant(access))?, assignment }))
+    }
+
+    /// A grade is for its learner and the class's staff.
+    pub async fn grade<A: ClassAction>(
+        &self,
+        user: &User,
+        id: PublicId,
+        learner: PublicId,
+    ) -> Result<Permit<OnGrade<A>>> {
+        let OnAssignment { access, assignment } = self.assignment::<ClassAccess>(user, id).await?.into_inner();
+        let may_see = access.assists() || user.public_id == learner;
+        let member = access.class.member_told_apart(&self.db, learner).await?;
+        let access = A::allow(access)?;
+        let learner = member.filter(|member| may_see && member.role == ClassRole::Learner);
+        Ok(Permit::grant(OnGrade { access, assignment, learner: learner.ok_or(Error::NotFound("learner"))? }))
+    }
+
+    pub async fn assign(&self, permit: &Permit<ChangeClass>) -> Result<Permit<AssignProblems>> {
+        Ok(Permit::grant(AssignProblems(self.assignable_problems(&permit.user, permit.class.id).await?)))
     }
 
     /// Those of the class's assignments that the user may know of, by due time.
@@ -95,6 +114,6 @@ impl Policy {
         let highest = if user.is_staff() { ClassRole::Instructor } else { ClassRole::Assistant };
         let as_member = member.as_ref().map(|member| member.role.min(highest));
         let role = if user.is_admin() { Some(ClassRole::Instructor) } else { as_member };
-        Ok(role.map(|role| ClassAccess { class, role, member }))
+        Ok(role.map(|role| ClassAccess { user: user.clone(), class, role, member }))
     }
 }

@@ -1,10 +1,10 @@
 //! A contest's problems: who reads them, and which team the work on them belongs to.
 
+use super::Policy;
 use super::receipt::NextWork;
-use super::{ContestAccess, Policy};
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::contest::{Contest, ContestPhase, ContestProblem, Team};
+use crate::contest::{Contest, ContestAccess, ContestPhase, ContestProblem, Team};
 use crate::db::Time;
 use crate::error::{Error, Result};
 use crate::submission::{Kind, SubmitTo};

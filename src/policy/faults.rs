@@ -14,7 +14,7 @@ impl Policy {
     /// Those that the user can do something about. One names a submission only if they may open it.
     pub async fn faults(&self, user: &User) -> Result<Vec<Fault>> {
         let mut theirs = Vec::new();
-        for mut fault in fault::list(&self.db).await?.open() {
+        for mut fault in fault::list(&self.db, None).await?.open() {
             let is_theirs = match fault.problem_id {
                 Some(problem_id) => user.is_admin() || self.may_mend(user, problem_id, fault.contest_id).await?,
                 None => user.is_admin(),

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::permit::Permit;
-use super::{ClassAccess, ContestAccess, Policy, may_edit};
+use super::{Policy, may_edit};
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::contest::hack::final_judging::{self, AddHack, Additions, State};
 use crate::contest::hack::{Hack, HackContext, HackScope, Target, guarded_families};
-use crate::contest::{Contest, ContestPhase};
-use crate::course::Class;
+use crate::contest::{Contest, ContestAccess, ContestPhase};
+use crate::course::{Class, ClassAccess};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
@@ -189,7 +189,7 @@ impl Policy {
     /// Gives the rejudge, which changes nothing until the jury applies it. There are no additions if it had been
     /// started already.
     pub async fn start_final_judging(&self, user: &User, id: PublicId) -> Result<(Option<Additions>, PublicId)> {
-        let ContestAccess { contest, now, .. } = self.contest_as_juror(user, id).await?;
+        let ContestAccess { contest, now, .. } = ContestAccess::clone(&*self.contest_as_juror(user, id).await?);
         let _turn = final_judging::turn().await;
         match final_judging::state(&self.db, &contest, now).await? {
             State::Waiting(why) => return Err(Error::Conflict(why.into())),
@@ -200,8 +200,11 @@ impl Policy {
         let filter = Filter { contest: Some(id), ..Filter::default() };
         let scope = format!("Final judging of “{}”", contest.title);
         let reason = "The final judging, in which the successful hacks join the tests.";
-        let rejudge =
-            self.start_rejudges(user, filter, &scope, reason).await?.own.pop().ok_or(Error::NotFound("rejudge"))?;
+        let permit = self.start_rejudges(user, filter).await?;
+        let rejudge = crate::submission::rejudge::start(&self.dispatcher, &permit, &scope, reason)
+            .await?
+            .pop()
+            .ok_or(Error::NotFound("rejudge"))?;
         final_judging::note_rejudge(&self.db, rejudge).await?;
         Ok((Some(additions), rejudge))
     }

@@ -1,38 +1,40 @@
-//! Whose accounts an instructor may see and help with.
+//! What the site's staff may do outside any class, and whose accounts an instructor may see and help with.
 
 use super::Policy;
-use crate::account::manage::{self, Found};
-use crate::account::{User, reset};
-use crate::catalog::openings::{self, Opening};
-use crate::course::class;
+use super::permit::Permit;
+use crate::account::audit::Scope;
+use crate::account::{Administer, HelpUser, ListUsers, Teach, User, manage};
+use crate::course::{OverseeClass, class};
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 
 impl Policy {
+    pub fn teach(user: &User) -> Result<Permit<Teach>> {
+        let refusal = || Error::forbidden("Only an instructor can do this.");
+        user.is_staff().then(|| Permit::grant(Teach(user.clone()))).ok_or_else(refusal)
+    }
+
+    pub fn administer(user: &User) -> Result<Permit<Administer>> {
+        let refusal = || Error::forbidden("Only an admin can do this.");
+        user.is_admin().then(|| Permit::grant(Administer(user.clone()))).ok_or_else(refusal)
+    }
+
     /// An admin stands as everyone's instructor.
-    async fn teaches(&self, user: &User, learner_id: i64) -> Result<bool> {
-        Ok(user.is_admin() || user.is_staff() && class::teaches(&self.db, user.id, learner_id).await?)
+    pub fn list_users(viewer: &User) -> Permit<ListUsers> {
+        Permit::grant(ListUsers { taught_by: (!viewer.is_admin()).then_some(viewer.id) })
     }
 
-    pub async fn users(&self, viewer: &User, text: &str, page: i64) -> Result<Found> {
-        manage::search(&self.db, taught_by(viewer), text, page).await
-    }
-
-    pub async fn user(&self, viewer: &User, id: PublicId) -> Result<User> {
+    pub async fn help_user(&self, by: &User, id: PublicId) -> Result<Permit<HelpUser>> {
         let user = manage::find(&self.db, id).await?;
-        if self.teaches(viewer, user.id).await? { Ok(user) } else { Err(Error::NotFound("user")) }
+        let teaches = by.is_admin() || by.is_staff() && class::teaches(&self.db, by.id, user.id).await?;
+        teaches.then(|| Permit::grant(HelpUser { by: by.clone(), user })).ok_or(Error::NotFound("user"))
     }
 
-    pub async fn editorial_openings(&self, viewer: &User, count: i64) -> Result<Vec<Opening>> {
-        openings::latest(&self.db, taught_by(viewer), count).await
+    pub fn site_audit(user: &User) -> Permit<Scope> {
+        Permit::grant(if user.is_admin() { Scope::Site } else { Scope::ProblemChangesBy(user.id) })
     }
 
-    pub async fn reset_link(&self, viewer: &User, id: PublicId) -> Result<reset::Link> {
-        self.user(viewer, id).await?;
-        reset::create(&self.db, viewer, id).await
+    pub fn class_audit(permit: &Permit<OverseeClass>) -> Permit<Scope> {
+        Permit::grant(Scope::Class(permit.class.id))
     }
-}
-
-fn taught_by(viewer: &User) -> Option<i64> {
-    (!viewer.is_admin()).then_some(viewer.id)
 }

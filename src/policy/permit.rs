@@ -39,3 +39,17 @@ impl<T> Unredacted<T> {
         self.0
     }
 }
+
+/// Lets an action that holds a lesser action's permit serve wherever that permit does.
+macro_rules! includes {
+    ($($action:ident.$field:tt => $lesser:ty),+) => {$(
+        impl std::ops::Deref for $action {
+            type Target = Permit<$lesser>;
+
+            fn deref(&self) -> &Self::Target {
+                &self.$field
+            }
+        }
+    )+};
+}
+pub(crate) use includes;

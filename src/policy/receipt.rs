@@ -4,10 +4,10 @@ mod attempt_limits;
 mod options;
 
 pub use self::options::{AssignmentOption, SubmitOptions};
-use super::{ClassAction, Policy};
+use super::Policy;
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::course::{Assignment, Class, ClassRole, Phase, Schedule, Schedules, in_force};
+use crate::course::{Assignment, Class, ClassAccess, ClassRole, OnAssignment, Phase, Schedule, Schedules, in_force};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::submission::{Kind, Receipt, SubmitTo};
@@ -118,11 +118,12 @@ impl Policy {
         id: PublicId,
         now: Time,
     ) -> Result<ActiveAssignment> {
-        let (access, assignment) =
-            self.assignment(user, id, ClassAction::Attend).await.map_err(|error| match error {
-                Error::NotFound(_) => Error::invalid("You have no such assignment."),
-                other => other,
-            })?;
+        let permit = self.assignment::<ClassAccess>(user, id).await.map_err(|error| match error {
+            Error::NotFound(_) => Error::invalid("You have no such assignment."),
+            other => other,
+        })?;
+        let OnAssignment { access, assignment } = permit.into_inner();
+        let access = access.into_inner();
         let title = &assignment.title;
         let Some(member) = access.member.filter(|member| member.role == ClassRole::Learner) else {
             return Err(Error::Invalid(format!("Only the class's learners can send work for “{title}”.")));

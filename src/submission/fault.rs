@@ -105,8 +105,8 @@ pub async fn stop_retrying(db: &Db, permit: Permit<StopRetrying>) -> Result<()> 
     Ok(tx.commit().await?)
 }
 
-/// The commonest first.
-pub async fn list(db: &Db) -> Result<Unredacted<Vec<Fault>>> {
+/// Of all jobs, or of one rejudge's. The commonest first.
+pub async fn list(db: &Db, rejudge: Option<PublicId>) -> Result<Unredacted<Vec<Fault>>> {
     let query = sqlx::query_as!(
         Fault,
         r#"SELECT job.cause AS "cause!", count(*) AS "jobs!: i64", min(job.created_at) AS "since!: Time",
@@ -115,8 +115,10 @@ pub async fn list(db: &Db) -> Result<Unredacted<Vec<Fault>>> {
            LEFT JOIN submissions s
                ON s.public_id = coalesce(job.payload ->> '$.submission', job.payload ->> '$.rejudge.submission')
            LEFT JOIN teams t ON t.id = s.team_id
-           WHERE job.retry_at IS NOT NULL GROUP BY job.cause, s.problem_id, t.contest_id
-           ORDER BY count(*) DESC, min(job.id) LIMIT ?"#,
+           WHERE job.retry_at IS NOT NULL AND (?1 IS NULL OR job.batch = (SELECT id FROM rejudges WHERE public_id = ?1))
+           GROUP BY job.cause, s.problem_id, t.contest_id
+           ORDER BY count(*) DESC, min(job.id) LIMIT ?2"#,
+        rejudge,
         CAUSES_READ,
     );
     Ok(Unredacted::new(query.fetch_all(db.read()).await?))

@@ -7,9 +7,11 @@ mod history;
 mod preview;
 mod selection;
 
+use std::collections::BTreeSet;
+
 pub use history::{PastJudging, history};
-pub use preview::{Change, Effect, Holdup, Rejudge, State, changes, covered_within, find, holdups, ids, new_results};
-pub use selection::{Home, Selection, erased_in, matching};
+pub use preview::{Change, Effect, Rejudge, State, changes, covered_within, find, ids, new_results};
+pub use selection::{Destination, Selection, erased_in, matching};
 use sqlx::types::Json;
 
 use super::worker::Job;
@@ -18,6 +20,7 @@ use crate::account::name;
 use crate::db::{PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::judge::{Report, Verdict};
+use crate::policy::permit::Permit;
 use crate::queue;
 
 pub const MAX_REASON_CHARACTERS: usize = 500;
@@ -25,14 +28,16 @@ pub const MAX_REASON_CHARACTERS: usize = 500;
 /// The other ways are marked against the row that was dealt or played, which no new version changes.
 pub const KINDS: [Kind; 2] = [Kind::Code, Kind::Tests];
 
-pub struct Request<'a> {
+const NOTHING: &str = "No code or test-case submission matches, so there is nothing to rejudge.";
+
+#[derive(Default)]
+pub struct StartRejudge {
     pub user_id: i64,
-    /// Which submissions were asked for, in words.
-    pub scope: &'a str,
-    /// For the learners whose results change.
-    pub reason: &'a str,
+    pub selection: Selection,
+    /// Decided by others, out of the starter's sight.
+    pub handed_over: BTreeSet<Destination>,
     /// For the starter: what went to others, and what was left out.
-    pub remarks: &'a [&'a str],
+    pub remarks: Vec<&'static str>,
 }
 
 pub fn checked_reason(typed: &str) -> Result<String> {
@@ -40,41 +45,52 @@ pub fn checked_reason(typed: &str) -> Result<String> {
 }
 
 /// Queues the submissions behind all live work. Each class's work and each contest's makes a rejudge of its own, so
-/// that its instructor or jury decides on it alone.
+/// that its instructor or jury decides on it alone. Returns those that the starter may see.
+///
+/// `scope` says in words which submissions were asked for. `reason` is for the learners whose results change.
 pub async fn start(
     dispatcher: &Dispatcher,
-    request: &Request<'_>,
-    selection: Selection,
-) -> Result<Vec<(Home, PublicId)>> {
+    permit: &Permit<StartRejudge>,
+    scope: &str,
+    reason: &str,
+) -> Result<Vec<PublicId>> {
+    let reason = checked_reason(reason)?;
+    dispatcher.require_judging()?;
+    if permit.selection.is_empty() {
+        return Err(Error::Invalid([&[NOTHING], &permit.remarks[..]].concat().join(" ")));
+    }
     let mut tx = dispatcher.db.write().await?;
-    let mut started = Vec::new();
-    for (home, submissions) in selection {
-        started.push((home, insert(&mut tx, request, home, submissions).await?));
+    let mut own = Vec::new();
+    for &destination in permit.selection.keys() {
+        let id = insert(&mut tx, permit, destination, scope, &reason).await?;
+        own.extend((!permit.handed_over.contains(&destination)).then_some(id));
     }
     tx.commit().await?;
     dispatcher.queue.wake();
-    Ok(started)
+    Ok(own)
 }
 
 async fn insert(
     tx: &mut Transaction,
-    request: &Request<'_>,
-    home: Home,
-    submissions: Vec<PublicId>,
+    request: &StartRejudge,
+    destination: Destination,
+    scope: &str,
+    reason: &str,
 ) -> Result<PublicId> {
+    let submissions = &request.selection[&destination];
     let public_id = PublicId::random();
     let now = Time::now();
-    let listed = serde_json::to_string(&submissions)?;
-    let remarks = serde_json::to_string(request.remarks)?;
+    let listed = serde_json::to_string(submissions)?;
+    let remarks = serde_json::to_string(&request.remarks)?;
     let insert = sqlx::query!(
         "INSERT INTO rejudges (public_id, user_id, class_id, contest_id, scope, reason, remarks, created_at)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         public_id,
         request.user_id,
-        home.class_id,
-        home.contest_id,
-        request.scope,
-        request.reason,
+        destination.class_id,
+        destination.contest_id,
+        scope,
+        reason,
         remarks,
         now,
     );
@@ -87,7 +103,7 @@ async fn insert(
     )
     .execute(&mut **tx)
     .await?;
-    let jobs: Vec<Job> = submissions.into_iter().map(|submission| Job::Rejudge { rejudge_id, submission }).collect();
+    let jobs: Vec<Job> = submissions.iter().map(|&submission| Job::Rejudge { rejudge_id, submission }).collect();
     queue::push_batch(tx, request.user_id, rejudge_id, &jobs).await?;
     Ok(public_id)
 }

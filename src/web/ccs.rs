@@ -100,7 +100,7 @@ async fn files(app: Data<App>, reader: Reader, path: Path<(PublicId, PublicId)>)
     let (id, submission) = path.into_inner();
     let user = reader.user(&app).await?.ok_or(Error::SignInRequired)?;
     let access = app.policy.contest_as_juror(&user, id).await?;
-    let archive = feed::source_archive(&app.db, &access.contest, submission).await?;
+    let archive = feed::source_archive(&app.db, &access, submission).await?;
     Ok(HttpResponse::Ok()
         .content_type("application/zip")
         .insert_header(ContentDisposition::attachment("files.zip"))

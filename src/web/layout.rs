@@ -4,7 +4,8 @@
 use askama::Template;
 
 use super::visitor::Visitor;
-use crate::policy::{ClassAccess, ContestAccess};
+use crate::contest::ContestAccess;
+use crate::course::ClassAccess;
 
 #[derive(Template)]
 #[template(path = "layout/head.html")]

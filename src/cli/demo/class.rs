@@ -5,18 +5,25 @@ use jiff::{SignedDuration, ToSpan};
 
 use super::Demo;
 use super::programs::{self, ALWAYS_TRUE, BY_LENGTH, BY_MERGING, BY_MERGING_RENAMED, GREEDY, ONE_ROW, PAST_THE_END};
-use crate::account::{Role, registration, reset};
+use crate::account::{Role, Teach, registration, reset};
+use crate::course::comment::AddComment;
 use crate::course::edit_class::{self, Settings, people};
-use crate::course::gradebook::overrides::Target;
-use crate::course::{Assignment, Class, ClassRole, Member, comment, edit_assignment, extension, roster};
+use crate::course::extension::Recipient;
+use crate::course::gradebook::overrides::{self, NewGrade};
+use crate::course::schedule::MoreTime;
+use crate::course::{
+    AssignProblems, Assignment, ChangeClass, Class, ClassRole, Counting, Feedback, Member, OnAssignment, OnGrade, Part,
+    Points, Terms, comment, edit_assignment, extension, roster,
+};
 use crate::db::{PublicId, Time};
 use crate::game::rng::Rng;
 use crate::game::{misconception, solver};
 use crate::judge::suite::Case;
-use crate::policy::operator;
+use crate::policy::operator::{self, permit};
+use crate::policy::permit::Permit;
 use crate::submission::editorial::OpenEditorial;
 use crate::submission::question::GetQuestion;
-use crate::submission::rejudge::Request;
+use crate::submission::rejudge::StartRejudge;
 use crate::submission::search::Filter;
 use crate::submission::{Attempt, Kind, Receipt, Submit, editorial, question, rejudge};
 
@@ -46,16 +53,18 @@ const SIGNED_IN: usize = PROGRAMS.len() - 2;
 pub async fn fill(demo: &Demo) -> anyhow::Result<()> {
     let Demo { db, instructor, .. } = demo;
     let settings = Settings { name: "Demo: Dynamic Programming".into(), time_zone: "Europe/Berlin".into() };
-    let class = edit_class::create(db, instructor, &settings).await?;
+    let class = edit_class::create(db, &permit(Teach(instructor.clone())), &settings).await?;
+    let access = || operator::change_class(instructor, class.clone());
     let assistant = registration::add(db, "demo-assistant", &demo.password, Role::Learner).await?;
-    people::set_staff(db, instructor, &class, &assistant.name, ClassRole::Assistant).await?;
-    let learners = enrol(demo, &class).await?;
+    people::set_staff(db, &access(), &assistant.name, ClassRole::Assistant).await?;
+    let learners = enrol(demo, &access()).await?;
 
-    let first = format!("points.{COINS}.answer=4&points.{COINS}.tests=6");
-    let first = assign(demo, &class, "Week 1: one end", -14, &first).await?;
-    let second = format!("points.{STONES}.answer=3&points.{STONES}.code=12");
-    let second = assign(demo, &class, "Week 2: both ends", -4, &second).await?;
-    assign(demo, &class, "Week 3: quiz", 3, "points.coins-margin.code=10&window_minutes=45&attempt_limit=3").await?;
+    let parts = [(COINS, Kind::Answer, 4), (COINS, Kind::Tests, 6)];
+    let first = assign(demo, &access(), "Week 1: one end", week(&class, -14)?, &parts).await?;
+    let parts = [(STONES, Kind::Answer, 3), (STONES, Kind::Code, 12)];
+    let second = assign(demo, &access(), "Week 2: both ends", week(&class, -4)?, &parts).await?;
+    let quiz = Terms { window_minutes: Some(45), attempt_limit: Some(3), ..week(&class, 3)? };
+    assign(demo, &access(), "Week 3: quiz", quiz, &[("coins-margin", Kind::Code, 10)]).await?;
 
     let mut rng = Rng::new(1);
     let mut last_program = None;
@@ -75,51 +84,79 @@ pub async fn fill(demo: &Demo) -> anyhow::Result<()> {
     }
     let last_program = last_program.context("no learner sent a program")?;
     let problem_id = demo.catalog.find(STONES).await?.id;
-    editorial::open(db, &operator::permit(OpenEditorial { user_id: learners[10].user_id, problem_id, is_open: false }))
-        .await?;
-    comment::add(db, last_program, assistant.id, "Play the failing row against the engine. Where does it beat you?")
-        .await?;
-    let later = format!("learner={}&due_at={}T23:59", learners[3].user_name, day(&class, -6));
-    extension::grant(db, instructor, &class, &first, &serde_urlencoded::from_str(&later)?).await?;
-    let target = Target { class: &class, assignment: &first, learner: &learners[SIGNED_IN] };
-    target.set(db, instructor, "8", false, "Joined late, and solved it on paper.", "").await?;
+    editorial::open(db, &permit(OpenEditorial { user_id: learners[10].user_id, problem_id, is_open: false })).await?;
+    let commenting = permit(AddComment { submission: last_program, author_id: assistant.id });
+    comment::add(db, &commenting, "Play the failing row against the engine. Where does it beat you?").await?;
+    let later = MoreTime { due_at: Some(end_of(&class, -6)?), closes_at: None, extra_minutes: 0 };
+    let on_first = permit(OnAssignment { access: access(), assignment: first.clone() });
+    extension::grant(db, &on_first, Recipient::Learner(&learners[3].user_name), later, "").await?;
+    let grade = permit(OnGrade { access: access(), assignment: first, learner: learners[SIGNED_IN].clone() });
+    let on_paper =
+        NewGrade { points: Points(800), is_extra_credit: false, reason: "Joined late, and solved it on paper." };
+    overrides::set(db, &grade, on_paper, "").await?;
     let filter = Filter { id: Some(last_program), ..Filter::default() };
-    let request = Request { user_id: instructor.id, scope: "One submission to Stone Game", reason: "", remarks: &[] };
-    rejudge::start(&demo.dispatcher, &request, rejudge::matching(db, &filter).await?).await?;
+    let selection = rejudge::matching(db, &filter).await?;
+    let starting = permit(StartRejudge { user_id: instructor.id, selection, ..StartRejudge::default() });
+    rejudge::start(&demo.dispatcher, &starting, "One submission to Stone Game", "").await?;
     Ok(())
 }
 
-async fn enrol(demo: &Demo, class: &Class) -> anyhow::Result<Vec<Member>> {
+async fn enrol(demo: &Demo, access: &Permit<ChangeClass>) -> anyhow::Result<Vec<Member>> {
     let row = |number: usize| {
         let section = ["Monday", "Thursday"][number % 2];
         format!("Demo Learner {number:02},learner-{number:02}@example.org,{number:05},{section}\n")
     };
     let file = format!("Name,Email,Student ID,Section\n{}", (1..=PROGRAMS.len()).map(row).collect::<String>());
     let db = &demo.db;
-    let instructor = &demo.instructor;
+
     let listed = roster::read(file.as_bytes())?;
-    let fingerprint = roster::preview(db, instructor, class, &listed).await?.fingerprint();
-    let applied = roster::apply(db, instructor, class, &listed, &fingerprint, &roster::Answers::default()).await?;
+    let fingerprint = roster::preview(db, access, &listed).await?.fingerprint();
+    let applied = roster::apply(db, access, &listed, &fingerprint, &roster::Answers::default()).await?;
     for slip in applied.links.iter().take(SIGNED_IN) {
         reset::complete(db, &slip.link.secret, &demo.password).await?;
     }
-    Ok(class.learners(db).await?)
+    Ok(access.learners(db).await?)
 }
 
-fn day(class: &Class, from_today: i64) -> jiff::civil::Date {
-    class.zone().to_datetime(Time::now().0).date().saturating_add(from_today.days())
+fn start_of(class: &Class, days_from_today: i64) -> anyhow::Result<Time> {
+    let day = class.zone().to_datetime(Time::now().0).date().checked_add(days_from_today.days())?;
+    Ok(Time(day.to_zoned(class.zone())?.timestamp()))
 }
 
-/// Due a week after it opens, with three late days. `fields` are more of its form.
-async fn assign(demo: &Demo, class: &Class, title: &str, opens: i64, fields: &str) -> anyhow::Result<Assignment> {
-    let [opens, due, closes] = [opens, opens + 6, opens + 9].map(|from_today| day(class, from_today));
-    let form = format!(
-        "title={title}&opens_at={opens}T00:00&due_at={due}T23:59&closes_at={closes}T23:59&late_percent_per_day=10\
-         &hints=true&explorer=true&{fields}"
-    );
-    let draft = serde_urlencoded::from_str(&form)?;
-    let problems = demo.catalog.list().await?;
-    Ok(edit_assignment::create(&demo.db, &demo.instructor, class, &draft, &problems).await?)
+fn end_of(class: &Class, days_from_today: i64) -> anyhow::Result<Time> {
+    Ok(start_of(class, days_from_today + 1)?.plus(SignedDuration::from_mins(-1)).end_of_minute())
+}
+
+/// Due a week after it opens, with three late days.
+fn week(class: &Class, opens: i64) -> anyhow::Result<Terms> {
+    Ok(Terms {
+        opens_at: start_of(class, opens)?,
+        due_at: end_of(class, opens + 6)?,
+        closes_at: end_of(class, opens + 9)?,
+        late_percent_per_day: 10,
+        counting: Counting::Best,
+        attempt_limit: None,
+        window_minutes: None,
+        feedback: Feedback::Full,
+        editorials: false,
+        hints: true,
+        explorer: true,
+    })
+}
+
+async fn assign(
+    demo: &Demo,
+    access: &Permit<ChangeClass>,
+    title: &str,
+    terms: Terms,
+    parts: &[(&str, Kind, i64)],
+) -> anyhow::Result<Assignment> {
+    let mut settings = edit_assignment::Settings { title: title.into(), terms, parts: Vec::new() };
+    for &(slug, kind, points) in parts {
+        settings.parts.push(Part::new(&*demo.catalog.find(slug).await?, kind, Points(100 * points)));
+    }
+    let problems = permit(AssignProblems(demo.catalog.list().await?));
+    Ok(edit_assignment::create(&demo.db, access, settings, &problems).await?)
 }
 
 /// One learner at work on one assignment.
@@ -138,7 +175,7 @@ impl Sender<'_> {
         let problem = &self.demo.catalog.find(slug).await?;
         let practice = Receipt::practice(self.learner.user_id, problem.id, at);
         let receipt = Receipt { assignment_id: Some(self.assignment.id), ..practice };
-        Ok(self.demo.dispatcher.submit(operator::permit(Submit { problem, attempt, receipt, storage_mib: 0 })).await?)
+        Ok(self.demo.dispatcher.submit(permit(Submit { problem, attempt, receipt, storage_mib: 0 })).await?)
     }
 
     /// Answers some dealt rows as a misconception would, and then three rightly.
@@ -148,7 +185,7 @@ impl Sender<'_> {
         for number in 0..mistakes + 3 {
             let assignments = vec![self.assignment.id];
             let get = GetQuestion { user_id: self.learner.user_id, problem: &problem, kind: Kind::Answer, assignments };
-            let dealt = question::open(&self.demo.db, operator::permit(get)).await?;
+            let dealt = question::open(&self.demo.db, permit(get)).await?;
             let right = solver::margin(rules, &dealt.row);
             let mut beliefs = misconception::catalogue(rules);
             rng.shuffle(&mut beliefs);

@@ -5,10 +5,11 @@ use jiff::SignedDuration;
 
 use super::Demo;
 use super::programs::{self, COINS_BY_GAP, COINS_TWO_AT_A_TIME};
-use crate::account::User;
-use crate::contest::Team;
-use crate::contest::edit::{self, Draft};
+use crate::account::{Teach, User};
+use crate::contest::edit;
+use crate::contest::edit::rules::Rules;
 use crate::contest::entering::{self, Application};
+use crate::contest::{ManageContest, Team};
 use crate::db::Time;
 use crate::policy::operator;
 use crate::submission::{Attempt, Receipt, Submit};
@@ -30,16 +31,17 @@ const CONTESTANTS: [(&str, &[Sent]); 3] = [
 
 pub async fn fill(demo: &Demo) -> anyhow::Result<()> {
     let Demo { db, catalog, dispatcher, instructor, .. } = demo;
-    let starts_at = Time::now().plus(SignedDuration::from_hours(-1)).0.strftime("%Y-%m-%dT%H:%M").to_string();
-    let draft = Draft { title: "Demo round".into(), starts_at, hack_minutes: "60".into(), ..Draft::default() };
-    let contest = edit::create(db, instructor, &draft).await?;
+    let starts_at = Time::now().plus(SignedDuration::from_hours(-1)).whole_minute();
+    let rules = Rules { title: "Demo round".into(), starts_at, hack_minutes: 60, ..Rules::default() };
+    let contest = edit::create(db, &operator::permit(Teach(instructor.clone())), rules).await?;
+    let jury = operator::permit(ManageContest(operator::participate(instructor, &contest)));
     for (slug, _) in PROBLEMS {
-        edit::problems::add(db, catalog, instructor, &contest, &*catalog.find(slug).await?, false).await?;
+        edit::problems::add(db, catalog, &jury, &*catalog.find(slug).await?, false).await?;
     }
     let copies = contest.problems(db).await?;
     for (name, attempts) in CONTESTANTS {
         let user = User::named(db, name).await?.context("the class has no such learner")?;
-        entering::enter(db, &contest, &user, false, &Application::default()).await?;
+        entering::enter(db, &operator::participate(&user, &contest), &Application::default()).await?;
         let team_id = Team::of_user(db, &contest, user.id).await?.map(|team| team.id);
         for &(minute, index, program) in attempts {
             let at = contest.starts_at.plus(SignedDuration::from_mins(minute));

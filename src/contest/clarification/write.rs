@@ -2,33 +2,35 @@
 
 use jiff::SignedDuration;
 
-use crate::account::User;
 use crate::account::audit::{Change, Topic};
-use crate::contest::{Contest, ContestPhase, Team};
+use crate::contest::{Contest, ContestAccess, ContestPhase, ManageContest, Participate, Team};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 pub const MAX_CHARACTERS: usize = 2000;
 const QUESTIONS_A_MINUTE: usize = 5;
 const MAX_UNANSWERED: usize = 10;
 
 /// The team, if it may ask. Questions outlast the contest, for appeals, but no jury sits for a virtual run.
-pub fn may_ask<'a>(contest: &Contest, team: Option<&'a Team>) -> Result<&'a Team> {
-    match team {
+pub fn may_ask(access: &ContestAccess) -> Result<&Team> {
+    match &access.team {
         None => Err(Error::forbidden("Only those who have entered the contest can ask the jury.")),
         Some(team) if team.virtual_start.is_some() => Err(Error::forbidden("A virtual run has no jury to ask.")),
-        Some(_) if contest.finalized_at.is_some() => {
+        Some(_) if access.contest.finalized_at.is_some() => {
             Err(Error::Conflict("The standings are final, so the jury takes no more questions.".into()))
         }
         Some(team) => Ok(team),
     }
 }
 
-/// `problem` is a problem's slug, or empty for a general question.
-pub async fn ask(db: &Db, contest: &Contest, team: &Team, asker: &User, problem: &str, typed: &str) -> Result<()> {
+/// `problem` is a problem's slug, or None for a general question.
+pub async fn ask(db: &Db, permit: &Permit<Participate>, problem: Option<&str>, typed: &str) -> Result<()> {
+    let contest = &permit.contest;
+    let team = may_ask(permit)?;
     let question = checked("question", typed)?;
     let now = Time::now();
-    if !problem.is_empty() && contest.phase(now) == ContestPhase::Upcoming {
+    if problem.is_some() && contest.phase(now) == ContestPhase::Upcoming {
         return Err(Error::invalid("Before the start, only general questions can be asked."));
     }
     let problem_id = problem_named(db, contest, problem).await?;
@@ -63,7 +65,7 @@ pub async fn ask(db: &Db, contest: &Contest, team: &Team, asker: &User, problem:
         id,
         contest.id,
         team.id,
-        asker.id,
+        permit.user.id,
         problem_id,
         question,
         now,
@@ -82,13 +84,13 @@ pub struct Answer<'a> {
 }
 
 /// Also corrects an earlier answer or an announcement.
-pub async fn answer(db: &Db, contest: &Contest, juror: &User, id: PublicId, answer: Answer<'_>) -> Result<()> {
+pub async fn answer(db: &Db, permit: &Permit<ManageContest>, id: PublicId, answer: Answer<'_>) -> Result<()> {
     let mut tx = db.write().await?;
     let query = sqlx::query!(
         r#"SELECT question, answer, public AS "public: bool", serial FROM clarifications
            WHERE public_id = ? AND contest_id = ?"#,
         id,
-        contest.id,
+        permit.contest.id,
     );
     let stored = query.fetch_optional(&mut *tx).await?.ok_or(Error::NotFound("clarification"))?;
     let text = checked("answer", answer.text)?;
@@ -101,7 +103,7 @@ pub async fn answer(db: &Db, contest: &Contest, juror: &User, id: PublicId, answ
         return Err(Error::Conflict(message.into()));
     }
     let now = Time::now();
-    let serial = next_serial(&mut tx, contest).await?;
+    let serial = next_serial(&mut tx, &permit.contest).await?;
     sqlx::query!(
         "UPDATE clarifications SET answer = ?, public = ?, answered_at = ?, serial = ? WHERE public_id = ?",
         text,
@@ -113,22 +115,22 @@ pub async fn answer(db: &Db, contest: &Contest, juror: &User, id: PublicId, answ
     .execute(&mut *tx)
     .await?;
     let deed = if stored.answer.is_some() { "Corrected a clarification" } else { "Answered a question" };
-    record(&mut tx, contest, juror, deed).await?;
+    record(&mut tx, permit, deed).await?;
     Ok(tx.commit().await?)
 }
 
-pub async fn announce(db: &Db, contest: &Contest, juror: &User, problem: &str, typed: &str) -> Result<()> {
+pub async fn announce(db: &Db, permit: &Permit<ManageContest>, problem: Option<&str>, typed: &str) -> Result<()> {
     let text = checked("announcement", typed)?;
-    let problem_id = problem_named(db, contest, problem).await?;
+    let problem_id = problem_named(db, &permit.contest, problem).await?;
     let mut tx = db.write().await?;
     let id = PublicId::random();
     let now = Time::now();
-    let serial = next_serial(&mut tx, contest).await?;
+    let serial = next_serial(&mut tx, &permit.contest).await?;
     sqlx::query!(
         "INSERT INTO clarifications (public_id, contest_id, problem_id, answer, public, created_at, answered_at, serial)
          VALUES (?1, ?2, ?3, ?4, 1, ?5, ?5, ?6)",
         id,
-        contest.id,
+        permit.contest.id,
         problem_id,
         text,
         now,
@@ -136,7 +138,7 @@ pub async fn announce(db: &Db, contest: &Contest, juror: &User, problem: &str, t
     )
     .execute(&mut *tx)
     .await?;
-    record(&mut tx, contest, juror, "Made an announcement").await?;
+    record(&mut tx, permit, "Made an announcement").await?;
     Ok(tx.commit().await?)
 }
 
@@ -152,10 +154,8 @@ fn checked<'a>(what: &str, typed: &'a str) -> Result<&'a str> {
     }
 }
 
-async fn problem_named(db: &Db, contest: &Contest, slug: &str) -> Result<Option<i64>> {
-    if slug.is_empty() {
-        return Ok(None);
-    }
+async fn problem_named(db: &Db, contest: &Contest, slug: Option<&str>) -> Result<Option<i64>> {
+    let Some(slug) = slug else { return Ok(None) };
     let problem = contest.problems(db).await?.into_iter().find(|problem| problem.slug == slug);
     Ok(Some(
         problem.ok_or_else(|| Error::invalid("That problem is not in this contest. Choose one from the list."))?.id,
@@ -170,7 +170,7 @@ async fn next_serial(tx: &mut Transaction, contest: &Contest) -> Result<i64> {
     Ok(query.fetch_one(&mut **tx).await?)
 }
 
-async fn record(tx: &mut Transaction, contest: &Contest, juror: &User, deed: &str) -> Result<()> {
-    let text = format!("{deed} in the contest “{}”.", contest.title);
-    Change { actor_id: Some(juror.id), topic: Topic::Problems, class_id: None, subject_id: None, text }.record(tx).await
+async fn record(tx: &mut Transaction, by: &ManageContest, deed: &str) -> Result<()> {
+    let text = format!("{deed} in the contest “{}”.", by.contest.title);
+    Change::by(&by.user, Topic::Problems, &text).record(tx).await
 }

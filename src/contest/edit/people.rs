@@ -3,13 +3,13 @@
 use super::commit;
 use crate::account::audit::Topic;
 use crate::account::{User, manage};
-use crate::contest::{Contest, Team, entering};
+use crate::contest::{Contest, ManageContest, Team, entering};
 use crate::db::{Db, PublicId};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 use crate::submission::hack;
-use crate::text::lines;
 
-const MAX_NAMES_AT_ONCE: usize = 2000;
+pub const MAX_NAMES_AT_ONCE: usize = 2000;
 const UNKNOWN_NAMES_SHOWN: usize = 10;
 
 pub struct Person {
@@ -17,60 +17,61 @@ pub struct Person {
     pub name: String,
 }
 
-pub async fn jurors(db: &Db, contest: &Contest) -> Result<Vec<Person>> {
+pub async fn jurors(db: &Db, permit: &Permit<ManageContest>) -> Result<Vec<Person>> {
     let query = sqlx::query_as!(
         Person,
         r#"SELECT u.public_id AS "id!: _", u.name FROM jurors JOIN users u ON u.id = user_id
            WHERE contest_id = ? ORDER BY u.name"#,
-        contest.id,
+        permit.contest.id,
     );
     Ok(query.fetch_all(db.read()).await?)
 }
 
-pub async fn invited(db: &Db, contest: &Contest) -> Result<Vec<Person>> {
+pub async fn invited(db: &Db, permit: &Permit<ManageContest>) -> Result<Vec<Person>> {
     let query = sqlx::query_as!(
         Person,
         r#"SELECT u.public_id AS "id!: _", u.name FROM contest_invitations JOIN users u ON u.id = user_id
            WHERE contest_id = ? ORDER BY u.name"#,
-        contest.id,
+        permit.contest.id,
     );
     Ok(query.fetch_all(db.read()).await?)
 }
 
-pub async fn add_juror(db: &Db, juror: &User, contest: &Contest, name: &str) -> Result<()> {
+pub async fn add_juror(db: &Db, permit: &Permit<ManageContest>, name: &str) -> Result<()> {
     let newcomer = User::named(db, name).await?.filter(User::is_staff).ok_or_else(|| {
         Error::Invalid(format!("No instructor is named “{:.80}”. Type the name that they sign in with.", name.trim()))
     })?;
     let mut tx = db.write().await?;
-    if entering::has_entered(&mut tx, contest, &newcomer).await? {
+    if entering::has_entered(&mut tx, &permit.contest, &newcomer).await? {
         return Err(Error::Conflict(format!("“{}” has entered this contest, so cannot judge it.", newcomer.name)));
     }
-    let added =
-        sqlx::query!("INSERT OR IGNORE INTO jurors (contest_id, user_id) VALUES (?, ?)", contest.id, newcomer.id);
+    let added = sqlx::query!(
+        "INSERT OR IGNORE INTO jurors (contest_id, user_id) VALUES (?, ?)",
+        permit.contest.id,
+        newcomer.id
+    );
     if added.execute(&mut *tx).await?.rows_affected() == 0 {
         return Ok(());
     }
-    commit(tx, juror, contest, Topic::Roles, Some(newcomer.id), "Added to the jury.").await
+    commit(tx, permit, Topic::Roles, Some(newcomer.id), "Added to the jury.").await
 }
 
-pub async fn remove_juror(db: &Db, juror: &User, contest: &Contest, id: PublicId) -> Result<()> {
+pub async fn remove_juror(db: &Db, permit: &Permit<ManageContest>, id: PublicId) -> Result<()> {
     let leaver = manage::find(db, id).await?;
     let mut tx = db.write().await?;
-    let removed = sqlx::query!("DELETE FROM jurors WHERE contest_id = ? AND user_id = ?", contest.id, leaver.id);
+    let removed = sqlx::query!("DELETE FROM jurors WHERE contest_id = ? AND user_id = ?", permit.contest.id, leaver.id);
     if removed.execute(&mut *tx).await?.rows_affected() == 0 {
         return Err(Error::NotFound("juror"));
     }
-    let others = sqlx::query!("SELECT user_id FROM jurors WHERE contest_id = ?", contest.id);
+    let others = sqlx::query!("SELECT user_id FROM jurors WHERE contest_id = ?", permit.contest.id);
     if others.fetch_optional(&mut *tx).await?.is_none() {
         return Err(Error::Conflict("A contest needs a juror. Add another one first.".into()));
     }
-    commit(tx, juror, contest, Topic::Roles, Some(leaver.id), "Taken off the jury.").await
+    commit(tx, permit, Topic::Roles, Some(leaver.id), "Taken off the jury.").await
 }
 
 /// Invites all of the names or none. Returns how many had no invitation yet.
-pub async fn invite(db: &Db, juror: &User, contest: &Contest, pasted: &str) -> Result<u64> {
-    let names = lines(pasted).flat_map(|line| line.split([',', ';', '\t'])).map(str::trim);
-    let names: Vec<&str> = names.filter(|name| !name.is_empty()).take(MAX_NAMES_AT_ONCE + 1).collect();
+pub async fn invite(db: &Db, permit: &Permit<ManageContest>, names: &[&str]) -> Result<u64> {
     if !(1..=MAX_NAMES_AT_ONCE).contains(&names.len()) {
         return Err(Error::Invalid(format!("Paste from 1 to {MAX_NAMES_AT_ONCE} user names, one on each line.")));
     }
@@ -93,49 +94,52 @@ pub async fn invite(db: &Db, juror: &User, contest: &Contest, pasted: &str) -> R
     for guest in guests {
         let invitation = sqlx::query!(
             "INSERT OR IGNORE INTO contest_invitations (contest_id, user_id) VALUES (?, ?)",
-            contest.id,
+            permit.contest.id,
             guest
         );
         added += invitation.execute(&mut *tx).await?.rows_affected();
     }
-    commit(tx, juror, contest, Topic::Roles, None, &format!("Invited {added}.")).await?;
+    commit(tx, permit, Topic::Roles, None, &format!("Invited {added}.")).await?;
     Ok(added)
 }
 
 /// Someone who has entered stays in their team.
-pub async fn uninvite(db: &Db, juror: &User, contest: &Contest, id: PublicId) -> Result<()> {
+pub async fn uninvite(db: &Db, permit: &Permit<ManageContest>, id: PublicId) -> Result<()> {
     let guest = manage::find(db, id).await?;
     let mut tx = db.write().await?;
-    let withdrawn =
-        sqlx::query!("DELETE FROM contest_invitations WHERE contest_id = ? AND user_id = ?", contest.id, guest.id);
+    let withdrawn = sqlx::query!(
+        "DELETE FROM contest_invitations WHERE contest_id = ? AND user_id = ?",
+        permit.contest.id,
+        guest.id
+    );
     if withdrawn.execute(&mut *tx).await?.rows_affected() == 0 {
         return Err(Error::NotFound("invitation"));
     }
-    commit(tx, juror, contest, Topic::Roles, Some(guest.id), "Withdrew the invitation.").await
+    commit(tx, permit, Topic::Roles, Some(guest.id), "Withdrew the invitation.").await
 }
 
 /// The team's work is kept, so reinstating it loses nothing.
-pub async fn set_disqualified(db: &Db, juror: &User, contest: &Contest, id: PublicId, out: bool) -> Result<()> {
-    let team = changeable_team(db, contest, id).await?;
+pub async fn set_disqualified(db: &Db, permit: &Permit<ManageContest>, id: PublicId, out: bool) -> Result<()> {
+    let team = changeable_team(db, &permit.contest, id).await?;
     let mut tx = db.write().await?;
     sqlx::query!("UPDATE teams SET disqualified = ? WHERE id = ?", out, team.id).execute(&mut *tx).await?;
     // A virtual team sends no hacks, and may be disqualified after the standings are final.
     if team.virtual_start.is_none() {
-        for problem in contest.problems(db).await? {
+        for problem in permit.contest.problems(db).await? {
             hack::settle_duplicates(&mut tx, problem.id).await?;
         }
     }
     let text = format!("{} the team {id}.", if out { "Disqualified" } else { "Reinstated" });
-    commit(tx, juror, contest, Topic::Grades, None, &text).await
+    commit(tx, permit, Topic::Grades, None, &text).await
 }
 
-pub async fn remove_team(db: &Db, juror: &User, contest: &Contest, id: PublicId) -> Result<()> {
-    let team = changeable_team(db, contest, id).await?;
+pub async fn remove_team(db: &Db, permit: &Permit<ManageContest>, id: PublicId) -> Result<()> {
+    let team = changeable_team(db, &permit.contest, id).await?;
     let mut tx = db.write().await?;
     if !entering::dissolve(&mut tx, team.id).await? {
         return Err(Error::Conflict("This team has sent work, so it cannot be removed. Disqualify it instead.".into()));
     }
-    commit(tx, juror, contest, Topic::Roles, None, &format!("Removed the team {id}.")).await
+    commit(tx, permit, Topic::Roles, None, &format!("Removed the team {id}.")).await
 }
 
 async fn changeable_team(db: &Db, contest: &Contest, id: PublicId) -> Result<Team> {

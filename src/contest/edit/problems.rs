@@ -3,12 +3,12 @@
 use tokio::sync::Mutex;
 
 use super::commit;
-use crate::account::User;
 use crate::account::audit::Topic;
 use crate::catalog::{Catalog, StoredProblem};
-use crate::contest::{Contest, ContestPhase, ContestProblem};
+use crate::contest::{Contest, ContestPhase, ContestProblem, ManageContest};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 /// How much of the original's slug a copy keeps, before its random ending.
 const STEM_CHARACTERS: usize = 40;
@@ -17,12 +17,11 @@ const STEM_CHARACTERS: usize = 40;
 pub async fn add(
     db: &Db,
     catalog: &Catalog,
-    juror: &User,
-    contest: &Contest,
+    permit: &Permit<ManageContest>,
     problem: &StoredProblem,
     may_edit: bool,
 ) -> Result<()> {
-    if contest.phase(Time::now()) > ContestPhase::Running {
+    if permit.contest.phase(Time::now()) > ContestPhase::Running {
         return Err(Error::Conflict("The contest has ended, so it takes no more problems.".into()));
     }
     if problem.spec.tests.is_empty() {
@@ -32,12 +31,12 @@ pub async fn add(
     static ADDING: Mutex<()> = Mutex::const_new(());
     let _turn = ADDING.lock().await;
     let mut tx = db.write().await?;
-    require_room(&mut tx, contest).await?;
+    require_room(&mut tx, &permit.contest).await?;
     // Another contest's copy stands for what it was copied from.
     let copied_from = sqlx::query_scalar!("SELECT original_id FROM contest_problems WHERE problem_id = ?", problem.id);
     let original_id = copied_from.fetch_optional(&mut *tx).await?.flatten().unwrap_or(problem.id);
     let is_same = |present: &ContestProblem| present.original_id.unwrap_or(present.id) == original_id;
-    if contest.problems(db).await?.iter().any(is_same) {
+    if permit.contest.problems(db).await?.iter().any(is_same) {
         return Err(Error::Conflict("This problem is in the contest already.".into()));
     }
     let in_use = sqlx::query!(
@@ -51,34 +50,34 @@ pub async fn add(
         let mut copy = problem.to_problem();
         let stem: String = problem.slug.chars().take(STEM_CHARACTERS).collect();
         copy.slug = format!("{}-{:.6}", stem.trim_end_matches('-'), PublicId::random().to_string());
-        id = catalog.by(juror).create_copy(&copy, problem).await?.id;
+        id = catalog.by(&permit.user).create_copy(&copy, problem).await?.id;
         tx = db.write().await?;
     }
     let added = sqlx::query!(
         "INSERT INTO contest_problems (problem_id, contest_id, original_id, position)
          SELECT ?1, ?2, nullif(?3, ?1), coalesce(max(position), 0) + 1 FROM contest_problems WHERE contest_id = ?2",
         id,
-        contest.id,
+        permit.contest.id,
         original_id,
     );
     added.execute(&mut *tx).await?;
-    commit(tx, juror, contest, Topic::Problems, None, "Added a problem.").await
+    commit(tx, permit, Topic::Problems, None, "Added a problem.").await
 }
 
 /// The problem stays in the catalog, hidden.
-pub async fn remove(db: &Db, juror: &User, contest: &Contest, slug: &str) -> Result<()> {
-    let id = movable(db, contest, slug).await?;
+pub async fn remove(db: &Db, permit: &Permit<ManageContest>, slug: &str) -> Result<()> {
+    let id = movable(db, &permit.contest, slug).await?;
     let mut tx = db.write().await?;
     sqlx::query!("DELETE FROM clarifications WHERE problem_id = ?", id).execute(&mut *tx).await?;
     sqlx::query!("DELETE FROM contest_problems WHERE problem_id = ?", id).execute(&mut *tx).await?;
-    commit(tx, juror, contest, Topic::Problems, None, "Removed a problem.").await
+    commit(tx, permit, Topic::Problems, None, "Removed a problem.").await
 }
 
 /// Swaps the problem with the one before it.
-pub async fn move_up(db: &Db, contest: &Contest, slug: &str) -> Result<()> {
-    let id = movable(db, contest, slug).await?;
+pub async fn move_up(db: &Db, permit: &Permit<ManageContest>, slug: &str) -> Result<()> {
+    let id = movable(db, &permit.contest, slug).await?;
     let mut tx = db.write().await?;
-    let mut order = in_order(&mut tx, contest).await?;
+    let mut order = in_order(&mut tx, &permit.contest).await?;
     if let Some(index) = order.iter().position(|other| *other == id) {
         order.swap(index.saturating_sub(1), index);
     }

@@ -15,11 +15,12 @@ use super::scores::{self, Cells};
 use super::setup::{extensions, judgement_type_id, language_id};
 use crate::contest::board::View;
 use crate::contest::standings::{self, counts, points};
-use crate::contest::{Contest, Scoring};
+use crate::contest::{ManageContest, Scoring};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
 use crate::language::Language;
+use crate::policy::permit::Permit;
 use crate::submission::Work;
 
 pub(super) struct Submission {
@@ -141,12 +142,12 @@ impl Feed<'_> {
 }
 
 /// A zip that holds the source of one of the contest's submissions.
-pub async fn source_archive(db: &Db, contest: &Contest, id: PublicId) -> Result<Vec<u8>> {
+pub async fn source_archive(db: &Db, permit: &Permit<ManageContest>, id: PublicId) -> Result<Vec<u8>> {
     let query = sqlx::query_scalar!(
         r#"SELECT s.work AS "work: Json<Work>" FROM submissions s JOIN teams t ON t.id = s.team_id
            WHERE s.public_id = ? AND t.contest_id = ? AND NOT s.erased"#,
         id,
-        contest.id,
+        permit.contest.id,
     );
     let Some(Json(Work::Code(code))) = query.fetch_optional(db.read()).await? else {
         return Err(Error::NotFound("submission"));

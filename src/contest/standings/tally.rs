@@ -2,7 +2,7 @@
 
 use jiff::SignedDuration;
 
-use super::{Cell, Record, Sight, Submission, counts};
+use super::{Cell, Record, Submission, Visibility, counts};
 use crate::contest::Scoring;
 use crate::judge::Verdict;
 
@@ -23,13 +23,13 @@ pub struct Claim {
 }
 
 impl Tally {
-    pub fn of(submissions: &[Submission], record: &Record, sight: Sight) -> Self {
+    pub fn of(submissions: &[Submission], record: &Record, visibility: Visibility) -> Self {
         let mut tally = Self::default();
         let mut scored = Vec::new();
         for submission in
-            submissions.iter().take_while(|submission| sight.until.is_none_or(|until| submission.elapsed <= until))
+            submissions.iter().take_while(|submission| visibility.until.is_none_or(|until| submission.elapsed <= until))
         {
-            let is_hidden = sight.freeze.is_some_and(|freeze| submission.elapsed >= freeze);
+            let is_hidden = visibility.freeze.is_some_and(|freeze| submission.elapsed >= freeze);
             tally.is_hidden |= is_hidden;
             let verdict = submission.verdict.filter(|_| !is_hidden);
             let is_solve = verdict == Some(Verdict::Accepted);

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use sqlx::types::Json;
 
-use super::record;
 use crate::account::User;
 use crate::account::audit::Topic;
 use crate::catalog::StoredProblem;
@@ -69,7 +68,7 @@ pub async fn clear_unearnable(tx: &mut Transaction, actor: &User, class: &Class,
             part.kind.label(),
             Points(part.points)
         );
-        record(tx, actor, class, Topic::Grades, text).await?;
+        class.log(tx, actor, Topic::Grades, None, &text).await?;
     }
     Ok(())
 }

@@ -3,23 +3,20 @@
 use jiff::Span;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-use serde::Deserialize;
 
-use super::{Settings, change, insert};
-use crate::account::User;
+use super::{Settings, insert};
 use crate::account::audit::Topic;
-use crate::course::{Assignment, Class, edit_assignment};
+use crate::course::{Assignment, Class, OverseeClass, edit_assignment};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 const YEARS: std::ops::RangeInclusive<i16> = 2000..=2199;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
 pub struct NewTerm {
     pub name: String,
     /// The day on which the first assignment opens. Not needed if there is none.
-    pub first_day: String,
+    pub first_day: Option<Date>,
 }
 
 /// The day, on the class's clock, on which its first assignment opens.
@@ -29,11 +26,12 @@ pub fn first_day(class: &Class, assignments: &[Assignment]) -> Option<Date> {
 }
 
 /// Copies the staff and the assignments, and nothing about any learner.
-pub async fn to_new_term(db: &Db, actor: &User, class: &Class, term: &NewTerm) -> Result<Class> {
+pub async fn to_new_term(db: &Db, permit: &Permit<OverseeClass>, term: &NewTerm) -> Result<Class> {
+    let class = &permit.class;
     let settings = Settings { name: term.name.clone(), time_zone: class.time_zone.clone() }.checked()?;
     let assignments = Assignment::of_class(db, class.id).await?;
     let days = match first_day(class, &assignments) {
-        Some(old) => day_typed(&term.first_day)?.duration_since(old).as_hours() / 24,
+        Some(old) => checked_day(term.first_day)?.duration_since(old).as_hours() / 24,
         None => 0,
     };
     let zone = class.zone();
@@ -83,16 +81,16 @@ pub async fn to_new_term(db: &Db, actor: &User, class: &Class, term: &NewTerm) -
         )
         .execute(&mut *tx)
         .await?;
-        edit_assignment::clear_unearnable(&mut tx, actor, &copy, new_id).await?;
+        edit_assignment::clear_unearnable(&mut tx, &permit.user, &copy, new_id).await?;
     }
     let text = format!("Copied the staff and assignments of “{}”, moving dates by {days} days.", class.name);
-    change(actor, &copy, Topic::Deadlines, None, text).record(&mut tx).await?;
+    copy.log(&mut tx, &permit.user, Topic::Deadlines, None, &text).await?;
     tx.commit().await?;
     Ok(copy)
 }
 
-fn day_typed(typed: &str) -> Result<Date> {
-    typed.trim().parse().ok().filter(|day: &Date| YEARS.contains(&day.year())).ok_or_else(|| {
+fn checked_day(day: Option<Date>) -> Result<Date> {
+    day.filter(|day| YEARS.contains(&day.year())).ok_or_else(|| {
         let (first, last) = YEARS.into_inner();
         Error::Invalid(format!("Give the first day as a date from {first} to {last}, such as 2027-09-06."))
     })

@@ -6,14 +6,15 @@ use std::sync::LazyLock;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
-use super::{change, former};
+use super::former;
 use crate::account::User;
 use crate::account::audit::Topic;
 use crate::account::name::tidy_line;
 use crate::course::member::MAX_FULL_NAME;
-use crate::course::{Class, Member};
+use crate::course::{ChangeClass, Class, Member};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 use crate::text::plain_char;
 
 /// Crockford's base 32, which has no two symbols that look alike.
@@ -50,12 +51,12 @@ pub fn stored(typed: &str) -> String {
 }
 
 /// Makes a new code, or closes joining. Either way the old code stops working.
-pub async fn set_open(db: &Db, actor: &User, class: &Class, open: bool) -> Result<()> {
+pub async fn set_open(db: &Db, permit: &Permit<ChangeClass>, open: bool) -> Result<()> {
     let code = open.then(random_code).transpose()?;
     let mut tx = db.write().await?;
-    sqlx::query!("UPDATE classes SET join_code = ? WHERE id = ?", code, class.id).execute(&mut *tx).await?;
+    sqlx::query!("UPDATE classes SET join_code = ? WHERE id = ?", code, permit.class.id).execute(&mut *tx).await?;
     let text = if open { "Made a new code for joining." } else { "Closed joining." };
-    change(actor, class, Topic::Roles, None, text).record(&mut tx).await?;
+    permit.log(&mut tx, Topic::Roles, None, text).await?;
     Ok(tx.commit().await?)
 }
 
@@ -91,9 +92,7 @@ pub async fn join(db: &Db, user: &User, typed: &str, full_name: &str) -> Result<
         now,
     );
     if joined.execute(&mut *tx).await?.rows_affected() > 0 {
-        change(user, &class, Topic::Roles, Some(user.id), "Joined with the code, as a learner.")
-            .record(&mut tx)
-            .await?;
+        class.log(&mut tx, user, Topic::Roles, Some(user.id), "Joined with the code, as a learner.").await?;
     }
     if let Some(record) = record {
         let full_name = if record.listed || full_name.is_empty() { record.full_name.clone() } else { full_name };
@@ -155,8 +154,7 @@ pub async fn answer_invitation(db: &Db, user: &User, id: PublicId, accept: bool)
     }
     // Someone who declines stays unknown to the class: the roster gave only an email address.
     if accept {
-        let text = "Accepted the invitation, as a learner.";
-        change(user, &class, Topic::Roles, Some(user.id), text).record(&mut tx).await?;
+        class.log(&mut tx, user, Topic::Roles, Some(user.id), "Accepted the invitation, as a learner.").await?;
     }
     tx.commit().await?;
     Ok(class)

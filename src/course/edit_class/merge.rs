@@ -9,13 +9,13 @@ use std::collections::HashMap;
 
 pub use self::grades::GradePair;
 use self::grades::release_needless_overrides;
-use super::{change, former, merged};
-use crate::account::User;
+use super::{former, merged};
 use crate::account::audit::Topic;
 use crate::course::grade::Grade;
-use crate::course::{Class, Member};
+use crate::course::{ChangeClass, Class, Member};
 use crate::db::{Db, PublicId, Transaction, run_each};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 use crate::submission::leaderboard;
 
 /// One of the two accounts, with what tells which the learner uses.
@@ -35,17 +35,17 @@ impl Side {
 }
 
 /// The class's learners, and then those who were removed, each with whether they were.
-pub async fn candidates(db: &Db, class: &Class) -> Result<Vec<(Member, bool)>> {
-    let learners = class.learners(db).await?.into_iter().map(|learner| (learner, false));
-    Ok(learners.chain(former::all(db.read(), class).await?.into_iter().map(|former| (former, true))).collect())
+pub async fn candidates(db: &Db, permit: &Permit<ChangeClass>) -> Result<Vec<(Member, bool)>> {
+    let learners = permit.class.learners(db).await?.into_iter().map(|learner| (learner, false));
+    Ok(learners.chain(former::all(db.read(), &permit.class).await?.into_iter().map(|former| (former, true))).collect())
 }
 
-pub async fn sides(db: &Db, class: &Class, ids: [PublicId; 2]) -> Result<[Side; 2]> {
+pub async fn sides(db: &Db, permit: &Permit<ChangeClass>, ids: [PublicId; 2]) -> Result<[Side; 2]> {
     if ids[0] == ids[1] {
         return Err(Error::invalid("Choose two different accounts."));
     }
-    let candidates = candidates(db, class).await?;
-    Ok([side(db, class, &candidates, ids[0]).await?, side(db, class, &candidates, ids[1]).await?])
+    let candidates = candidates(db, permit).await?;
+    Ok([side(db, &permit.class, &candidates, ids[0]).await?, side(db, &permit.class, &candidates, ids[1]).await?])
 }
 
 async fn side(db: &Db, class: &Class, candidates: &[(Member, bool)], id: PublicId) -> Result<Side> {
@@ -72,38 +72,39 @@ pub struct Choice<'a> {
 }
 
 /// Returns the titles of the assignments at which an override now keeps the better of the two grades.
-pub async fn merge(db: &Db, actor: &User, class: &Class, choice: &Choice<'_>) -> Result<Vec<String>> {
+pub async fn merge(db: &Db, permit: &Permit<ChangeClass>, choice: &Choice<'_>) -> Result<Vec<String>> {
     // Nothing else is written meanwhile, so what is read below still holds at the commit.
     let mut tx = db.write().await?;
-    let [stays, leaves] = sides(db, class, [choice.stays, choice.leaves]).await?;
+    let [stays, leaves] = sides(db, permit, [choice.stays, choice.leaves]).await?;
     if !stays.may_stay() {
         return Err(Error::invalid("The account that stays must be in the class now, and not only invited."));
     }
-    let pairs = GradePair::all(db, class, [&stays.member, &leaves.member]).await?;
+    let pairs = GradePair::all(db, permit, [&stays.member, &leaves.member]).await?;
     if pairs.iter().flat_map(|pair| &pair.grades).any(Grade::is_waiting) {
         return Err(Error::Conflict("Some of this work is still being judged. Try again in a moment.".into()));
     }
     let kept = pairs.iter().map(|pair| pair.kept(choice.answers)).collect::<Result<Vec<_>>>()?;
-    let learner = with_both_records(&stays.member, &leaves.member, choice.record, &class.members(&mut *tx).await?);
-    move_work(&mut tx, class, leaves.member.user_id, learner.user_id).await?;
-    move_terms(&mut tx, class, leaves.member.user_id, learner.user_id).await?;
-    former::forget(&mut tx, class, leaves.member.user_id).await?;
-    learner.store_record(&mut tx, class).await?;
+    let learner =
+        with_both_records(&stays.member, &leaves.member, choice.record, &permit.class.members(&mut *tx).await?);
+    move_work(&mut tx, &permit.class, leaves.member.user_id, learner.user_id).await?;
+    move_terms(&mut tx, &permit.class, leaves.member.user_id, learner.user_id).await?;
+    former::forget(&mut tx, &permit.class, leaves.member.user_id).await?;
+    learner.store_record(&mut tx, &permit.class).await?;
     let mut held = Vec::new();
     for (pair, kept) in pairs.iter().zip(kept) {
-        held.extend(pair.store(&mut tx, actor, class, learner.user_id, kept).await?);
+        held.extend(pair.store(&mut tx, permit, learner.user_id, kept).await?);
     }
     // A class has no say over an account that it has only invited.
     if leaves.member.accepted {
         merged::note(&mut tx, leaves.member.user_id, learner.user_id).await?;
     }
     let text = format!("Merged another account into this one, with its submissions: {}.", leaves.submissions);
-    change(actor, class, Topic::Roles, Some(learner.user_id), text).record(&mut tx).await?;
+    permit.log(&mut tx, Topic::Roles, Some(learner.user_id), &text).await?;
     let subject = leaves.member.accepted.then_some(leaves.member.user_id);
     let text = "Merged into another account, which now has its work in the class.";
-    change(actor, class, Topic::Roles, subject, text).record(&mut tx).await?;
+    permit.log(&mut tx, Topic::Roles, subject, text).await?;
     tx.commit().await?;
-    release_needless_overrides(db, actor, class, &learner, held).await
+    release_needless_overrides(db, permit, &learner, held).await
 }
 
 fn with_both_records(stays: &Member, leaves: &Member, winner: PublicId, members: &[Member]) -> Member {

@@ -4,16 +4,17 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{change, former};
+use super::former;
 use crate::account::User;
 use crate::account::audit::Topic;
 use crate::account::name::tidy_line;
 use crate::course::member::{MAX_EMAIL, MAX_FULL_NAME, MAX_SECTION, MAX_STUDENT_ID, is_email};
-use crate::course::{Class, ClassRole, Member, stale};
+use crate::course::{AssistClass, ChangeClass, Class, ClassRole, Member, stale};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
-/// What a class knows of a person, as typed.
+/// What a class knows of a person.
 #[derive(Debug, Default, Serialize, Deserialize, PartialEq)]
 #[serde(default)]
 pub struct Record {
@@ -68,18 +69,18 @@ fn checked_email(typed: &str) -> Result<String> {
     Ok(email)
 }
 
-pub async fn find(db: &Db, class: &Class, user: PublicId) -> Result<Member> {
-    class.member_told_apart(db, user).await?.ok_or(Error::NotFound("member of this class"))
+pub async fn find(db: &Db, permit: &Permit<AssistClass>, user: PublicId) -> Result<Member> {
+    permit.class.member_told_apart(db, user).await?.ok_or(Error::NotFound("member of this class"))
 }
 
 /// Adds a user to the staff, or changes their role. Nobody from outside is made a learner this way: that would hand
 /// their account to the class's instructors without their consent.
-pub async fn set_staff(db: &Db, actor: &User, class: &Class, user_name: &str, role: ClassRole) -> Result<User> {
+pub async fn set_staff(db: &Db, permit: &Permit<ChangeClass>, user_name: &str, role: ClassRole) -> Result<User> {
     let user_name = tidy_line(user_name, "A user name", MAX_FULL_NAME)?;
     let user = User::named(db, &user_name).await?;
     let user = user.ok_or_else(|| Error::Invalid(format!("No account is named “{user_name}”.")))?;
     let text = match role {
-        ClassRole::Learner => return make_learner(db, actor, class, &user).await.map(|()| user),
+        ClassRole::Learner => return make_learner(db, permit, &user).await.map(|()| user),
         ClassRole::Instructor if !user.is_staff() => {
             return Err(Error::Invalid(format!(
                 "{} is not an instructor of this site. Add them as an assistant, or ask an admin to change their role.",
@@ -91,57 +92,59 @@ pub async fn set_staff(db: &Db, actor: &User, class: &Class, user_name: &str, ro
     };
     let now = Time::now();
     let mut tx = db.write().await?;
-    let instructors_before = instructors(&mut tx, class).await?;
+    let instructors_before = instructors(&mut tx, &permit.class).await?;
     let stored = sqlx::query!(
         "INSERT INTO members (class_id, user_id, role, created_at) VALUES (?, ?, ?, ?)
          ON CONFLICT DO UPDATE SET role = excluded.role, accepted = 1,
                                    was_learner = was_learner OR role = 'learner' AND accepted
          WHERE role != excluded.role",
-        class.id,
+        permit.class.id,
         user.id,
         role,
         now,
     );
     if stored.execute(&mut *tx).await?.rows_affected() > 0 {
-        keep_an_instructor(&mut tx, class, instructors_before).await?;
-        change(actor, class, Topic::Roles, Some(user.id), text).record(&mut tx).await?;
+        keep_an_instructor(&mut tx, &permit.class, instructors_before).await?;
+        permit.log(&mut tx, Topic::Roles, Some(user.id), text).await?;
     }
     tx.commit().await?;
     Ok(user)
 }
 
 /// Staff who were never learners of the class are only invited, for the same reason.
-async fn make_learner(db: &Db, actor: &User, class: &Class, user: &User) -> Result<()> {
+async fn make_learner(db: &Db, permit: &Permit<ChangeClass>, user: &User) -> Result<()> {
     let mut tx = db.write().await?;
-    let member = class.member(db, user.public_id).await?.filter(|member| member.accepted);
+    let member = permit.class.member(db, user.public_id).await?.filter(|member| member.accepted);
     let member = member.ok_or_else(|| Error::invalid("Learners join with the code, or come from a roster."))?;
     if member.role == ClassRole::Learner {
         return Ok(());
     }
-    let instructors_before = instructors(&mut tx, class).await?;
+    let instructors_before = instructors(&mut tx, &permit.class).await?;
     let accepted = sqlx::query_scalar!(
         r#"UPDATE members SET role = 'learner', accepted = was_learner WHERE class_id = ? AND user_id = ?
            RETURNING accepted AS "accepted!: bool""#,
-        class.id,
+        permit.class.id,
         user.id,
     );
     let accepted = accepted.fetch_one(&mut *tx).await?;
-    keep_an_instructor(&mut tx, class, instructors_before).await?;
+    keep_an_instructor(&mut tx, &permit.class, instructors_before).await?;
     let text = if accepted { "Made a learner again." } else { "Taken off the staff, and invited as a learner." };
-    change(actor, class, Topic::Roles, Some(user.id), text).record(&mut tx).await?;
+    permit.log(&mut tx, Topic::Roles, Some(user.id), text).await?;
     Ok(tx.commit().await?)
 }
 
 /// Their record, work, extensions and overrides stay, and count again if they come back.
-pub async fn remove(db: &Db, actor: &User, class: &Class, member: &Member) -> Result<()> {
+pub async fn remove(db: &Db, permit: &Permit<ChangeClass>, user: PublicId) -> Result<()> {
+    let member = &find(db, permit, user).await?;
     let mut tx = db.write().await?;
-    let instructors_before = instructors(&mut tx, class).await?;
-    former::keep(&mut tx, class, member.user_id).await?;
-    let deleted = sqlx::query!("DELETE FROM members WHERE class_id = ? AND user_id = ?", class.id, member.user_id);
+    let instructors_before = instructors(&mut tx, &permit.class).await?;
+    former::keep(&mut tx, &permit.class, member.user_id).await?;
+    let deleted =
+        sqlx::query!("DELETE FROM members WHERE class_id = ? AND user_id = ?", permit.class.id, member.user_id);
     if deleted.execute(&mut *tx).await?.rows_affected() > 0 {
-        keep_an_instructor(&mut tx, class, instructors_before).await?;
+        keep_an_instructor(&mut tx, &permit.class, instructors_before).await?;
         let text = if member.accepted { "Removed from the class." } else { "Withdrew an invitation." };
-        change(actor, class, Topic::Roles, subject(member), text).record(&mut tx).await?;
+        permit.log(&mut tx, Topic::Roles, subject(member), text).await?;
     }
     Ok(tx.commit().await?)
 }
@@ -164,10 +167,10 @@ async fn keep_an_instructor(tx: &mut Transaction, class: &Class, before: i64) ->
 }
 
 /// Rosters and grade exports find a learner by an identifier, so no two members share one.
-pub async fn edit(db: &Db, actor: &User, class: &Class, member: &Member, typed: &Record, seen: &str) -> Result<()> {
+pub async fn edit(db: &Db, permit: &Permit<ChangeClass>, user: PublicId, typed: &Record, seen: &str) -> Result<()> {
     let mut tx = db.write().await?;
-    let members = class.members(&mut *tx).await?;
-    let (stored, others): (Vec<_>, Vec<_>) = members.into_iter().partition(|other| other.user_id == member.user_id);
+    let members = permit.class.members(&mut *tx).await?;
+    let (stored, others): (Vec<_>, Vec<_>) = members.into_iter().partition(|other| other.public_id == user);
     let member = stored.first().ok_or(Error::NotFound("member of this class"))?;
     stale::check_fields(seen, &Record::of(member), typed, "This record")?;
     let mut record = typed.checked()?;
@@ -192,40 +195,39 @@ pub async fn edit(db: &Db, actor: &User, class: &Class, member: &Member, typed: 
         moodle_email: record.moodle_email.clone(),
         ..member.clone()
     };
-    edited.store_record(&mut tx, class).await?;
+    edited.store_record(&mut tx, &permit.class).await?;
     let before = Record::of(member);
     let identifiers = record.identifiers().into_iter().zip(before.identifiers());
     let changed = identifiers.filter(|(new, old)| new != old).map(|((what, _), _)| what);
     let changed: Vec<_> = (record.full_name != member.full_name).then_some("name").into_iter().chain(changed).collect();
     if !changed.is_empty() {
         let text = format!("Changed the class's record: {}.", changed.join(", "));
-        change(actor, class, Topic::Roles, subject(member), text).record(&mut tx).await?;
+        permit.log(&mut tx, Topic::Roles, subject(member), &text).await?;
     }
-    set_section(&mut tx, actor, class, member, &record.section).await?;
+    set_section(&mut tx, permit, member, &record.section).await?;
     Ok(tx.commit().await?)
 }
 
 /// An empty `section` takes them out of theirs. Returns how many were chosen.
 pub async fn move_to_section(
     db: &Db,
-    actor: &User,
-    class: &Class,
-    chosen: &HashSet<String>,
+    permit: &Permit<ChangeClass>,
+    chosen: &HashSet<PublicId>,
     section: &str,
 ) -> Result<usize> {
     if chosen.is_empty() {
         return Err(Error::invalid("Tick the learners to move."));
     }
     let mut tx = db.write().await?;
-    let members = class.members(&mut *tx).await?;
+    let members = permit.class.members(&mut *tx).await?;
     let (moving, staying): (Vec<_>, Vec<_>) =
-        members.into_iter().partition(|member| chosen.contains(&member.public_id.to_string()));
+        members.into_iter().partition(|member| chosen.contains(&member.public_id));
     if moving.len() < chosen.len() {
         return Err(Error::Conflict("Someone you ticked is not in the class any more, so nobody was moved.".into()));
     }
     let section = section_named(&staying, section)?;
     for member in &moving {
-        set_section(&mut tx, actor, class, member, &section).await?;
+        set_section(&mut tx, permit, member, &section).await?;
     }
     tx.commit().await?;
     Ok(moving.len())
@@ -241,14 +243,14 @@ fn section_named(members: &[Member], typed: &str) -> Result<String> {
 }
 
 /// Logged with the deadlines, since a section's extensions follow whoever is in it.
-async fn set_section(tx: &mut Transaction, actor: &User, class: &Class, member: &Member, section: &str) -> Result<()> {
+async fn set_section(tx: &mut Transaction, permit: &Permit<ChangeClass>, member: &Member, section: &str) -> Result<()> {
     if member.section == section {
         return Ok(());
     }
     sqlx::query!(
         "UPDATE members SET section = ? WHERE class_id = ? AND user_id = ?",
         section,
-        class.id,
+        permit.class.id,
         member.user_id
     )
     .execute(&mut **tx)
@@ -256,7 +258,7 @@ async fn set_section(tx: &mut Transaction, actor: &User, class: &Class, member: 
     let named =
         |section: &str| if section.is_empty() { "no section".into() } else { format!("section “{section}”") };
     let text = format!("Moved from {} to {}.", named(&member.section), named(section));
-    change(actor, class, Topic::Deadlines, subject(member), text).record(tx).await
+    permit.log(tx, Topic::Deadlines, subject(member), &text).await
 }
 
 /// The log does not tie an account to a class that it has not accepted.

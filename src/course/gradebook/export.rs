@@ -23,8 +23,9 @@ const CANVAS_TOTALS: [&str; 8] = [
     "Override Grade",
 ];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Format {
     #[default]
     Plain,
@@ -63,14 +64,6 @@ impl Format {
     pub fn rows(self, sheet: &Sheet) -> Vec<&Row> {
         let key = MoodleKey::of_sheet(sheet);
         sheet.rows.iter().filter(|row| self != Self::Moodle || !key.of(&row.learner).is_empty()).collect()
-    }
-
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Plain => "plain",
-            Self::Canvas => "canvas",
-            Self::Moodle => "moodle",
-        }
     }
 
     pub fn file_name(self) -> &'static str {

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use super::{Records, json_list};
 use crate::course::grade::Grade;
-use crate::course::{Assignment, Class, Member, Points};
+use crate::course::{Assignment, AssistClass, Class, ClassAccess, Member, OnGrade, Points};
 use crate::db::{Db, Time};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 pub struct Sheet {
     pub assignments: Vec<Assignment>,
@@ -26,8 +27,12 @@ pub struct Cell {
 }
 
 impl Sheet {
+    pub async fn load(db: &Db, permit: &Permit<AssistClass>, learners: Vec<Member>) -> Result<Self> {
+        Self::of(db, &permit.class, Assignment::of_class(db, permit.class.id).await?, learners).await
+    }
+
     /// Takes time in proportion to the cells and their attempts, and a fixed number of queries.
-    pub async fn load(db: &Db, class: &Class, assignments: Vec<Assignment>, learners: Vec<Member>) -> Result<Self> {
+    async fn of(db: &Db, class: &Class, assignments: Vec<Assignment>, learners: Vec<Member>) -> Result<Self> {
         let records = Records::load(db, class, &assignments, &learners).await?;
         let openings = editorial_openings(db, &learners).await?;
         let cell = |assignment: &Assignment, learner: &Member| {
@@ -46,6 +51,13 @@ impl Sheet {
 
     pub fn points_possible(&self) -> Points {
         self.assignments.iter().map(Assignment::points).sum()
+    }
+}
+
+impl Cell {
+    pub async fn load(db: &Db, permit: &Permit<OnGrade<ClassAccess>>) -> Result<Self> {
+        let sheet = Sheet::of(db, &permit.access.class, vec![permit.assignment.clone()], vec![permit.learner.clone()]);
+        sheet.await?.rows.into_iter().flat_map(|row| row.cells).next().ok_or(Error::NotFound("grade"))
     }
 }
 

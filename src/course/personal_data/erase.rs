@@ -3,10 +3,11 @@
 mod standings;
 
 use crate::account::audit::{Change, Topic};
-use crate::account::{User, manage, name};
+use crate::account::{Administer, User, manage, name};
 use crate::course::edit_class::merged;
 use crate::db::{Db, Transaction, run_each};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 use crate::submission::leaderboard;
 
 pub enum Erased {
@@ -16,7 +17,8 @@ pub enum Erased {
 }
 
 /// `typed_name` is the admin's confirmation. Unused accounts that were merged into this one go with it.
-pub async fn erase(db: &Db, admin: &User, user: &User, typed_name: &str) -> Result<Erased> {
+pub async fn erase(db: &Db, permit: &Permit<Administer>, user: &User, typed_name: &str) -> Result<Erased> {
+    let admin = &permit.0;
     if user.id == admin.id {
         return Err(Error::Conflict("You cannot erase your own account. Ask another admin.".into()));
     }
@@ -38,9 +40,8 @@ pub async fn erase(db: &Db, admin: &User, user: &User, typed_name: &str) -> Resu
         delete_work(&mut transaction, account).await?;
         leave_contests(&mut transaction, account).await?;
         delete_account(&mut transaction, account.id).await?;
-        let text = format!("Erased an account with the role {}.", account.role.id());
-        let change = Change { actor_id: Some(admin.id), topic: Topic::Roles, class_id: None, subject_id: None, text };
-        change.record(&mut transaction).await?;
+        let text = format!("Erased an account with the role {}.", account.role);
+        Change::by(admin, Topic::Roles, &text).record(&mut transaction).await?;
     }
     manage::commit_if_an_admin_remains(transaction).await?;
     tracing::info!(by = %admin.public_id, user = %user.public_id, "user erased");

@@ -1,9 +1,10 @@
 //! The learners that a file lists. No SQL.
 
 mod columns;
-mod doubts;
 mod entry;
+mod guesses;
 mod layout;
+mod row;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -14,19 +15,18 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use doubts::Doubts;
 pub use entry::{Entry, Key};
+pub use guesses::Guesses;
 pub use layout::{Field, Layout};
 use serde::Serialize;
 
 use crate::account::name;
 use crate::error::{Error, Result};
-use crate::text::grouped;
 use columns::Header;
-use doubts::Numbering;
-use table::{Row, Table};
+use guesses::Numbering;
+use row::Row;
+use table::{MAX_ROWS, Table, no_header, too_many_rows};
 
-const MAX_ROWS: usize = 20_000;
 const MAX_BYTES: usize = 5 << 20;
 /// Only so many columns are asked about. A gradebook has hundreds, after those that say who a row is.
 const MAX_ASKED_COLUMNS: usize = 60;
@@ -93,15 +93,15 @@ impl Sheet {
         header.recognise_platform(body);
         let bare_id = header.layout.column(Field::StudentId).filter(|&column| header.folded(column) == "id");
         let mut sheet = Self { table, header, row_numbers: None };
-        sheet.row_numbers = bare_id.and_then(|column| Some((column, doubts::numbering(&sheet, column)?)));
+        sheet.row_numbers = bare_id.and_then(|column| Some((column, guesses::numbering(&sheet, column)?)));
         if sheet.row_numbers.is_some() {
             sheet.header.layout.remove(Field::StudentId);
         }
         Ok(sheet)
     }
 
-    pub fn doubts(&self) -> Doubts {
-        Doubts::about(self)
+    pub fn guesses(&self) -> Guesses {
+        Guesses::about(self)
     }
 
     /// What the known headings say.
@@ -122,20 +122,20 @@ impl Sheet {
     pub fn shown_columns(&self) -> Vec<Column> {
         let shown = |index| Column {
             index,
-            heading: table::excerpt(self.header_row().cell(index)),
-            examples: doubts::values(self, index).into_iter().take(EXAMPLES).map(table::excerpt).collect(),
+            heading: row::excerpt(self.header_row().cell(index)),
+            examples: guesses::values(self, index).into_iter().take(EXAMPLES).map(row::excerpt).collect(),
         };
         self.columns().into_iter().map(shown).collect()
     }
 
     /// Columns that are in doubt stay unread, and are left as questions.
     fn read_by_headings(&self) -> Result<Roster> {
-        let Doubts { questions, suggested, .. } = self.doubts();
+        let Guesses { questions, suggested, .. } = self.guesses();
         if self.header.layout.names_people() {
             return Ok(Roster { questions, ..self.read(&self.header.layout) });
         }
         let columns: Vec<_> = self.columns().into_iter().map(|column| self.describe_column(column)).collect();
-        let flags = suggested.iter().map(|(field, column)| format!(" --column {}={}", column + 1, field.id()));
+        let flags = suggested.iter().map(|(field, column)| format!(" --column {}={field}", column + 1));
         let advice = if suggested.names_people() {
             format!(
                 "The site asks when you upload the file. Here, say it with flags such as:{}",
@@ -198,7 +198,7 @@ impl Sheet {
     }
 
     fn describe_column(&self, column: usize) -> String {
-        format!("Column {} (“{}”)", column + 1, table::excerpt(self.header_row().cell(column)))
+        format!("Column {} (“{}”)", column + 1, row::excerpt(self.header_row().cell(column)))
     }
 }
 
@@ -230,16 +230,4 @@ impl Seen {
         self.lines.extend(marks.into_iter().map(|mark| (mark, entry.line)));
         Ok(entry)
     }
-}
-
-fn no_header() -> Error {
-    Error::Invalid(format!(
-        "No header is in the first {} rows. Put a row such as “Name, Email, Student ID, Section” \
-         above the learners, and save the file as CSV or xlsx.",
-        columns::HEADER_WITHIN
-    ))
-}
-
-fn too_many_rows() -> Error {
-    Error::TooLarge(format!("A roster may have at most {} rows.", grouped(MAX_ROWS as i128)))
 }

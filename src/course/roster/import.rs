@@ -5,15 +5,16 @@ use std::collections::HashMap;
 use sqlx::SqliteConnection;
 
 use super::links::SignInLink;
-use super::matching::Person;
-use super::plan::{Account, Action, Plan, Step};
+use super::matching::{Account, Person};
+use super::plan::{Action, Plan, Step};
 use super::{Answers, Entry, Roster};
-use crate::account::audit::{Change, Topic};
+use crate::account::audit::Topic;
 use crate::account::{User, invite};
 use crate::course::edit_class::former;
-use crate::course::{Class, Member};
+use crate::course::{ChangeClass, Class, Member};
 use crate::db::{Db, Time, Transaction};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 pub struct Applied {
     pub summary: String,
@@ -21,26 +22,25 @@ pub struct Applied {
     pub links: Vec<SignInLink>,
 }
 
-pub async fn preview(db: &Db, actor: &User, class: &Class, roster: &Roster) -> Result<Plan> {
+pub async fn preview(db: &Db, permit: &Permit<ChangeClass>, roster: &Roster) -> Result<Plan> {
     let mut connection = db.read().acquire().await?;
-    let people = people(&mut connection, class).await?;
-    let accounts = accounts(&mut connection, actor, roster).await?;
+    let people = people(&mut connection, &permit.class).await?;
+    let accounts = accounts(&mut connection, &permit.user, roster).await?;
     Plan::new(roster, &people, &accounts, &Answers::default())
 }
 
 /// Stores all of it, or nothing if it would no longer do what the preview with this fingerprint showed.
 pub async fn apply(
     db: &Db,
-    actor: &User,
-    class: &Class,
+    permit: &Permit<ChangeClass>,
     roster: &Roster,
     fingerprint: &str,
     answers: &Answers,
 ) -> Result<Applied> {
     let mut tx = db.write().await?;
-    let people = people(&mut tx, class).await?;
-    let accounts = accounts(&mut tx, actor, roster).await?;
-    let is_new = note_applied(&mut tx, class, fingerprint).await?;
+    let people = people(&mut tx, &permit.class).await?;
+    let accounts = accounts(&mut tx, &permit.user, roster).await?;
+    let is_new = note_applied(&mut tx, &permit.class, fingerprint).await?;
     if Plan::new(roster, &people, &accounts, &Answers::default())?.fingerprint() != fingerprint {
         if is_new {
             return Err(Error::Conflict(
@@ -54,10 +54,10 @@ pub async fn apply(
     if plan.steps.is_empty() && plan.undecided > 0 {
         return Err(Error::invalid("Nothing could be applied yet. Say below which row each person is."));
     }
-    let links = store(&mut tx, actor, class, &plan).await?;
+    let links = store(&mut tx, permit, &plan).await?;
     let mut summary = format!("Imported a roster: {} added, {} changed.", plan.added().len(), plan.changed().len());
     if !plan.steps.is_empty() {
-        change(actor, class, Topic::Roles, None, summary.clone()).record(&mut tx).await?;
+        permit.log(&mut tx, Topic::Roles, None, &summary).await?;
     }
     tx.commit().await?;
     if plan.undecided > 0 {
@@ -66,7 +66,7 @@ pub async fn apply(
     Ok(Applied { summary, links })
 }
 
-async fn store(tx: &mut Transaction, actor: &User, class: &Class, plan: &Plan) -> Result<Vec<SignInLink>> {
+async fn store(tx: &mut Transaction, permit: &Permit<ChangeClass>, plan: &Plan) -> Result<Vec<SignInLink>> {
     let mut accounts = invite::Accounts::default();
     let mut links = Vec::new();
     let mut enrolments = Vec::new();
@@ -76,18 +76,18 @@ async fn store(tx: &mut Transaction, actor: &User, class: &Class, plan: &Plan) -
                 let known_as = if entry.login.is_empty() { &entry.name } else { &entry.login };
                 let user = accounts.create(tx, known_as, &entry.email).await?;
                 enrolments.push((user.id, true, entry));
-                links.push(SignInLink::new(entry, user.name, invite::link(tx, actor, user.id).await?));
+                links.push(SignInLink::new(entry, user.name, invite::link(tx, &permit.user, user.id).await?));
             }
             Action::Enrol(account) => enrolments.push((account.user_id, account.joins_at_once, entry)),
             Action::Return(member) => {
                 enrolments.push((member.user_id, true, entry));
-                let text = "A roster took the learner back into the class.".into();
-                change(actor, class, Topic::Roles, Some(member.user_id), text).record(tx).await?;
+                let text = "A roster took the learner back into the class.";
+                permit.log(tx, Topic::Roles, Some(member.user_id), text).await?;
             }
-            Action::Update(member) => update(tx, actor, class, member, step).await?,
+            Action::Update(member) => update(tx, permit, member, step).await?,
         }
     }
-    enrol(tx, class, &enrolments).await?;
+    enrol(tx, &permit.class, &enrolments).await?;
     Ok(links)
 }
 
@@ -175,7 +175,7 @@ async fn enrol(tx: &mut Transaction, class: &Class, enrolments: &[Enrolment<'_>]
     Ok(())
 }
 
-async fn update(tx: &mut Transaction, actor: &User, class: &Class, member: &Member, step: &Step) -> Result<()> {
+async fn update(tx: &mut Transaction, permit: &Permit<ChangeClass>, member: &Member, step: &Step) -> Result<()> {
     let entry = &step.entry;
     let listed = member.listed || step.is_from_a_row();
     Member {
@@ -189,21 +189,17 @@ async fn update(tx: &mut Transaction, actor: &User, class: &Class, member: &Memb
         listed,
         ..member.clone()
     }
-    .store_record(tx, class)
+    .store_record(tx, &permit.class)
     .await?;
     let subject = member.accepted.then_some(member.user_id);
     if listed != member.listed {
-        let text = "Matched the account with a roster's row.".into();
-        change(actor, class, Topic::Roles, subject, text).record(tx).await?;
+        let text = "Matched the account with a roster's row.";
+        permit.log(tx, Topic::Roles, subject, text).await?;
     }
     // A section can have deadlines of its own.
     if member.section != entry.section {
         let text = format!("A roster moved the learner to the section “{}”.", entry.section);
-        change(actor, class, Topic::Deadlines, subject, text).record(tx).await?;
+        permit.log(tx, Topic::Deadlines, subject, &text).await?;
     }
     Ok(())
-}
-
-fn change(actor: &User, class: &Class, topic: Topic, subject_id: Option<i64>, text: String) -> Change {
-    Change { actor_id: Some(actor.id), topic, class_id: Some(class.id), subject_id, text }
 }

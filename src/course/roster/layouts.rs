@@ -19,14 +19,14 @@ pub async fn settled(db: &Db, user: &User, sheet: &Sheet) -> Result<Option<Layou
     if let Some(index) = answers.iter().position(|answer| answer.headings == headings) {
         return Ok(Some(answers.swap_remove(index).layout.0));
     }
-    let doubts = sheet.doubts();
-    if doubts.questions.is_empty() {
+    let guesses = sheet.guesses();
+    if guesses.questions.is_empty() {
         return Ok(Some(sheet.known_layout().clone()));
     }
     // An answer also holds for a file with more columns at its end, unless one of those looks worth reading.
     let earlier = answers.into_iter().find(|answer| {
         let width = answer.layout.width();
-        doubts.width <= width && answer.leading_headings == digest(sheet, width)
+        guesses.width <= width && answer.leading_headings == digest(sheet, width)
     });
     Ok(earlier.map(|answer| answer.layout.0))
 }

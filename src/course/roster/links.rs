@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 use sqlx::SqliteExecutor;
 
 use super::Entry;
-use crate::account::audit::{Change, Topic};
+use crate::account::audit::Topic;
 use crate::account::invite::{self, Link};
-use crate::account::{User, secret};
-use crate::course::Class;
+use crate::account::secret;
+use crate::course::{ChangeClass, OverseeClass};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 const TAG_LENGTH: usize = 12;
 
@@ -55,8 +56,8 @@ impl Newcomer {
     }
 }
 
-/// Whoever makes a link can use it, so these are only accounts that hold nothing beyond what `maker` runs.
-pub async fn newcomers(db: impl SqliteExecutor<'_>, maker: &User, class: &Class) -> Result<Vec<Newcomer>> {
+/// Whoever makes a link can use it, so these are only accounts that hold nothing beyond what the user runs.
+pub async fn newcomers(db: impl SqliteExecutor<'_>, permit: &Permit<OverseeClass>) -> Result<Vec<Newcomer>> {
     let now = Time::now();
     let query = sqlx::query_as!(
         Newcomer,
@@ -70,8 +71,8 @@ pub async fn newcomers(db: impl SqliteExecutor<'_>, maker: &User, class: &Class)
              AND EXISTS (SELECT 1 FROM link_makers WHERE maker_id = ? AND user_id = u.id)
            ORDER BY m.section, m.full_name COLLATE NOCASE, u.id"#,
         now,
-        class.id,
-        maker.id,
+        permit.class.id,
+        permit.user.id,
     );
     Ok(query.fetch_all(db).await?)
 }
@@ -80,13 +81,12 @@ pub async fn newcomers(db: impl SqliteExecutor<'_>, maker: &User, class: &Class)
 /// any other link is left working. So a form that is sent again, however much later, ends none that it made.
 pub async fn renew(
     db: &Db,
-    actor: &User,
-    class: &Class,
+    permit: &Permit<ChangeClass>,
     only: Option<PublicId>,
     seen: Option<HashSet<&str>>,
 ) -> Result<Vec<SignInLink>> {
     let mut tx = db.write().await?;
-    let mut chosen = newcomers(&mut *tx, actor, class).await?;
+    let mut chosen = newcomers(&mut *tx, permit).await?;
     chosen.retain(|newcomer| only.is_none_or(|id| id == newcomer.public_id));
     match seen {
         Some(seen) => chosen.retain(|newcomer| newcomer.link_tag().is_none_or(|tag| seen.contains(tag.as_str()))),
@@ -96,12 +96,10 @@ pub async fn renew(
     let Some(first) = chosen.first() else { return Ok(Vec::new()) };
     let subject_id = only.map(|_| first.user_id);
     let text = format!("Made new sign-in links: {}.", chosen.len());
-    Change { actor_id: Some(actor.id), topic: Topic::Roles, class_id: Some(class.id), subject_id, text }
-        .record(&mut tx)
-        .await?;
+    permit.log(&mut tx, Topic::Roles, subject_id, &text).await?;
     let mut links = Vec::new();
     for newcomer in chosen {
-        let link = invite::link(&mut tx, actor, newcomer.user_id).await?;
+        let link = invite::link(&mut tx, &permit.user, newcomer.user_id).await?;
         links.push(newcomer.with(link));
     }
     tx.commit().await?;
@@ -111,8 +109,7 @@ pub async fn renew(
 /// Those of these links that still work. Only digests are stored, so a download has to bring its secrets.
 pub async fn still_open(
     db: &Db,
-    actor: &User,
-    class: &Class,
+    permit: &Permit<OverseeClass>,
     secrets: impl Iterator<Item = &str>,
 ) -> Result<Vec<SignInLink>> {
     let by_digest: HashMap<_, _> = secrets.map(|secret| (secret::digest(secret), secret)).collect();
@@ -121,7 +118,7 @@ pub async fn still_open(
         let expires_at = newcomer.link_expires_at?;
         Some(newcomer.with(Link { secret, expires_at }))
     };
-    let links: Vec<_> = newcomers(db.read(), actor, class).await?.into_iter().filter_map(with_link).collect();
+    let links: Vec<_> = newcomers(db.read(), permit).await?.into_iter().filter_map(with_link).collect();
     if links.is_empty() {
         return Err(Error::Conflict(
             "These links are used, replaced or expired. Make new ones on the Roster page.".into(),

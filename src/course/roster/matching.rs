@@ -4,10 +4,18 @@ use std::collections::{HashMap, HashSet};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::plan::Account;
 use super::{Entry, Key};
 use crate::account::name;
 use crate::course::{ClassRole, Member};
+
+/// One that an earlier roster made or listed.
+#[derive(Clone, Debug)]
+pub struct Account {
+    pub user_id: i64,
+    pub name: String,
+    /// Otherwise its owner must accept, since a class's instructor can reset its learners' passwords.
+    pub joins_at_once: bool,
+}
 
 /// A member of the class, or a learner who was removed from it.
 #[derive(Clone, Debug)]

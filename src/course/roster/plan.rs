@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::matching::{Matching, Person, lost_zeros};
+use super::matching::{Account, Matching, Person, lost_zeros};
 use super::questions::{self, Answers, Question};
 use super::{Entry, Key, Roster, Skipped};
 use crate::account::secret;
@@ -38,15 +38,6 @@ pub enum Action {
     /// Takes back a learner who was removed.
     Return(Member),
     Update(Member),
-}
-
-/// One that an earlier roster made or listed.
-#[derive(Clone, Debug)]
-pub struct Account {
-    pub user_id: i64,
-    pub name: String,
-    /// Otherwise its owner must accept, since a class's instructor can reset its learners' passwords.
-    pub joins_at_once: bool,
 }
 
 impl Step {

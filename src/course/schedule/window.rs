@@ -1,14 +1,17 @@
 //! Starting a timed window.
 
 use super::{Phase, Schedule, Schedules};
-use crate::course::{Assignment, Class, ClassRole, Member};
+use crate::course::{Assignment, ClassAccess, ClassRole, Member, OnAssignment};
 use crate::db::{Db, Time};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 /// Starting again changes nothing: the first start holds.
-pub async fn start(db: &Db, class: &Class, assignment: &Assignment, member: Option<&Member>) -> Result<Schedule> {
+pub async fn start(db: &Db, permit: &Permit<OnAssignment<ClassAccess>>) -> Result<Schedule> {
+    let class = &permit.class;
+    let assignment = &permit.assignment;
     let now = Time::now();
-    let learner = member.filter(|member| member.role == ClassRole::Learner);
+    let learner = permit.member.as_ref().filter(|member| member.role == ClassRole::Learner);
     let learner = learner.ok_or_else(|| Error::forbidden("Only a learner of this class can start its assignments."))?;
     let schedule = schedule_of(db, assignment, learner).await?;
     let refusal = match schedule.phase(now) {

@@ -9,13 +9,12 @@ use super::FINAL;
 use crate::account::User;
 use crate::contest::{Contest, Team};
 use crate::course::Class;
-use crate::db::{PublicId, Time};
+use crate::db::Time;
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 use crate::policy::{Policy, may_edit, visibility};
-use crate::submission::rejudge::{self, Home, Request, Selection};
+use crate::submission::rejudge::{self, Destination, Selection, StartRejudge};
 use crate::submission::search::Filter;
-
-const NOTHING: &str = "No code or test-case submission matches, so there is nothing to rejudge.";
 
 /// What became of some of the matching work, other than going into a rejudge for its starter to see.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,38 +53,25 @@ impl Remark {
     }
 }
 
-pub struct Started {
-    /// Those that the user may see.
-    pub own: Vec<PublicId>,
-    pub remarks: Vec<&'static str>,
-}
-
 #[derive(Default)]
 struct Coverage {
     selection: Selection,
-    /// Decided by others, out of the starter's sight.
-    handed_over: BTreeSet<Home>,
+
+    handed_over: BTreeSet<Destination>,
     remarks: BTreeSet<Remark>,
 }
 
 impl Policy {
-    /// Makes one rejudge for each class, each contest and practice. `scope` describes the filter for people.
-    pub async fn start_rejudges(&self, user: &User, filter: Filter, scope: &str, reason: &str) -> Result<Started> {
+    pub async fn start_rejudges(&self, user: &User, filter: Filter) -> Result<Permit<StartRejudge>> {
         if let Some(id) = filter.contest
             && self.contest_as_juror(user, id).await?.contest.finalized_at.is_some()
         {
             return Err(Error::Conflict(FINAL.into()));
         }
-        self.dispatcher.require_judging()?;
+
         let Coverage { selection, handed_over, remarks } = self.coverage(user, filter).await?;
-        let remarks: Vec<_> = remarks.into_iter().map(Remark::text).collect();
-        if selection.is_empty() {
-            return Err(Error::Invalid([&[NOTHING], &remarks[..]].concat().join(" ")));
-        }
-        let request = Request { user_id: user.id, scope, reason, remarks: &remarks };
-        let started = rejudge::start(&self.dispatcher, &request, selection).await?;
-        let own = started.into_iter().filter(|(home, _)| !handed_over.contains(home)).map(|(_, id)| id).collect();
-        Ok(Started { own, remarks })
+        let remarks = remarks.into_iter().map(Remark::text).collect();
+        Ok(Permit::grant(StartRejudge { user_id: user.id, selection, handed_over, remarks }))
     }
 
     async fn coverage(&self, user: &User, filter: Filter) -> Result<Coverage> {
@@ -97,8 +83,8 @@ impl Policy {
             coverage.remarks.extend(self.limit_of_reach(user, &filter).await?);
             if filter.name_key.is_none() {
                 let edited = restricted(visibility::on_problems_of(user));
-                for (home, ids) in rejudge::matching(&self.db, &edited).await? {
-                    let known = found.entry(home).or_default();
+                for (destination, ids) in rejudge::matching(&self.db, &edited).await? {
+                    let known = found.entry(destination).or_default();
                     let seen: HashSet<_> = known.iter().copied().collect();
                     known.extend(ids.into_iter().filter(|id| !seen.contains(id)));
                 }
@@ -107,13 +93,13 @@ impl Policy {
                 }
             }
         }
-        for (home, mut ids) in found {
-            let remark = self.remark_on(user, home).await?;
+        for (destination, mut ids) in found {
+            let remark = self.remark_on(user, destination).await?;
             if remark.is_some_and(|remark| !matches!(remark, Remark::ToInstructors | Remark::ToJury)) {
                 coverage.remarks.extend(remark);
                 continue;
             }
-            if let Some(contest_id) = home.contest_id {
+            if let Some(contest_id) = destination.contest_id {
                 let erased = rejudge::erased_in(&self.db, contest_id).await?;
                 if ids.iter().any(|id| erased.contains(id)) {
                     coverage.remarks.insert(Remark::Erased);
@@ -122,8 +108,8 @@ impl Policy {
             }
             if !ids.is_empty() {
                 coverage.remarks.extend(remark);
-                coverage.handed_over.extend(remark.map(|_| home));
-                coverage.selection.insert(home, ids);
+                coverage.handed_over.extend(remark.map(|_| destination));
+                coverage.selection.insert(destination, ids);
             }
         }
         Ok(coverage)
@@ -157,9 +143,9 @@ impl Policy {
                 continue;
             }
             let whatever_verdict = Filter { contest: Some(contest.public_id), verdict: None, ..edited.clone() };
-            for home in rejudge::matching(&self.db, &whatever_verdict).await?.into_keys() {
-                found.remove(&home);
-                let remark = self.remark_on(user, home).await?.filter(|&remark| remark != Remark::ToJury);
+            for destination in rejudge::matching(&self.db, &whatever_verdict).await?.into_keys() {
+                found.remove(&destination);
+                let remark = self.remark_on(user, destination).await?.filter(|&remark| remark != Remark::ToJury);
                 remarks.insert(remark.unwrap_or(Remark::Frozen));
             }
         }
@@ -167,8 +153,8 @@ impl Policy {
     }
 
     /// None for practice, and for a class or a contest whose rejudges the user may see.
-    async fn remark_on(&self, user: &User, home: Home) -> Result<Option<Remark>> {
-        if let Some(id) = home.contest_id {
+    async fn remark_on(&self, user: &User, destination: Destination) -> Result<Option<Remark>> {
+        if let Some(id) = destination.contest_id {
             let contest = Contest::get(&self.db, id).await?;
             return Ok(if contest.finalized_at.is_some() {
                 Some(Remark::Final)
@@ -178,7 +164,7 @@ impl Policy {
                 (!self.is_juror(user, id).await?).then_some(Remark::ToJury)
             });
         }
-        let Some(id) = home.class_id else { return Ok(None) };
+        let Some(id) = destination.class_id else { return Ok(None) };
         let class = Class::get(&self.db, id).await?;
         let remark = if class.archived { Remark::Archived } else { Remark::ToInstructors };
         Ok(self.class_access(user, class).await?.is_none_or(|access| !access.assists()).then_some(remark))

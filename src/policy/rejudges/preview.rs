@@ -7,9 +7,10 @@ use crate::account::User;
 use crate::error::Result;
 use crate::judge::Verdict;
 use crate::policy::{Policy, may_edit, visibility};
-use crate::submission::rejudge::{self, Change, Effect, Holdup};
+use crate::submission::fault::{self, Fault};
+use crate::submission::rejudge::{self, Change, Effect};
 
-const HOLDUPS_LISTED: usize = 10;
+const FAULTS_LISTED: usize = 10;
 
 pub struct Preview {
     /// Of work that the reader may see.
@@ -17,7 +18,7 @@ pub struct Preview {
     /// Of the rest.
     pub tallies: Vec<Tally>,
     /// On problems that the reader may edit, or in a contest that they judge.
-    pub holdups: Vec<Holdup>,
+    pub faults: Vec<Fault>,
 }
 
 /// Changes that are alike, with nothing that tells whose they are.
@@ -57,14 +58,15 @@ impl Policy {
         tallies.sort_by_cached_key(|it| {
             (it.problem_title.clone(), it.effect, it.old_verdict.id(), it.new_verdict.id(), it.failed_test.clone())
         });
-        let mut holdups = Vec::new();
-        for holdup in rejudge::holdups(&self.db, view.rejudge.id).await? {
-            let problem = self.catalog.get(holdup.problem_id).await?;
+        let mut faults = Vec::new();
+        for fault in fault::list(&self.db, Some(view.rejudge.id)).await?.open() {
+            let Some(problem_id) = fault.problem_id else { continue };
+            let problem = self.catalog.get(problem_id).await?;
             if (view.contest.is_some() || may_edit(user, &problem)) && locks.on(&problem).reports.is_none() {
-                holdups.push(holdup);
+                faults.push(fault);
             }
         }
-        holdups.truncate(HOLDUPS_LISTED);
-        Ok(Preview { changes, tallies, holdups })
+        faults.truncate(FAULTS_LISTED);
+        Ok(Preview { changes, tallies, faults })
     }
 }

@@ -113,27 +113,6 @@ pub async fn find(db: &Db, id: PublicId) -> Result<Rejudge> {
     query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("rejudge"))
 }
 
-/// Why some of a rejudge's submissions to one problem are being tried again.
-pub struct Holdup {
-    pub problem_id: i64,
-    /// It may quote a hidden test, and the machine's paths.
-    pub cause: String,
-    pub count: i64,
-}
-
-/// The commonest first.
-pub async fn holdups(db: &Db, id: PublicId) -> Result<Vec<Holdup>> {
-    let query = sqlx::query_as!(
-        Holdup,
-        r#"SELECT s.problem_id AS "problem_id!", job.cause AS "cause!", count(*) AS "count!: i64"
-           FROM rejudges r JOIN jobs job ON job.batch = r.id AND job.retry_at IS NOT NULL
-           CROSS JOIN submissions s ON s.public_id = job.payload ->> '$.rejudge.submission'
-           WHERE r.public_id = ? GROUP BY s.problem_id, job.cause ORDER BY count(*) DESC, min(job.id)"#,
-        id,
-    );
-    Ok(query.fetch_all(db.read()).await?)
-}
-
 /// Those that wait for a decision, and then the closed ones; newest first.
 pub async fn ids(db: &Db) -> Result<Vec<PublicId>> {
     let ids = sqlx::query_scalar!(

@@ -11,12 +11,12 @@ const SEARCH_BATCH: usize = 1000;
 
 /// What a submission was sent to. Practice has neither.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Home {
+pub struct Destination {
     pub class_id: Option<i64>,
     pub contest_id: Option<i64>,
 }
 
-pub type Selection = BTreeMap<Home, Vec<PublicId>>;
+pub type Selection = BTreeMap<Destination, Vec<PublicId>>;
 
 pub async fn matching(db: &Db, filter: &Filter) -> Result<Selection> {
     let mut selection = Selection::new();
@@ -26,7 +26,7 @@ pub async fn matching(db: &Db, filter: &Filter) -> Result<Selection> {
         for found in page.items.iter().filter(|found| KINDS.contains(&found.kind)) {
             let class_id = found.assignment.as_ref().map(|assignment| assignment.class_id);
             let contest_id = found.contest.as_ref().map(|contest| contest.row_id);
-            selection.entry(Home { class_id, contest_id }).or_default().push(found.id);
+            selection.entry(Destination { class_id, contest_id }).or_default().push(found.id);
         }
         before = page.next;
         if before.is_none() {

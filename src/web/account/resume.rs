@@ -4,7 +4,7 @@ use actix_web::HttpRequest;
 use actix_web::web::Data;
 
 use super::{Credentials, switch_session};
-use crate::account::password::{self, Typed};
+use crate::account::password::{self, Login};
 use crate::account::session;
 use crate::web::App;
 use crate::web::form::Form;
@@ -16,7 +16,7 @@ pub(super) async fn resume(app: Data<App>, visitor: Visitor, request: HttpReques
     let Credentials { name, password, next } = &form.fields;
     let unsent = Unsent::held_in(&form.posted, next.path());
     let form_for = |visitor, error| ResendPage { visitor, unsent: &unsent, unsaved: Vec::new(), name, error };
-    let typed = Typed { name, password, address: app.deployment.client_address(&request) };
+    let typed = Login { name, password, address: app.deployment.client_address(&request) };
     let secret = match password::sign_in(&app.db, &app.sign_in_throttle, typed).await {
         Ok(secret) => secret,
         Err(error) => return refused(error, |message| form_for(&visitor, Some(message))),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::switch_session;
 use crate::account::User;
-use crate::account::password::{self, Typed};
+use crate::account::password::{self, Login};
 use crate::account::token::{self, Token};
 use crate::db::PublicId;
 use crate::error::Result;
@@ -72,7 +72,7 @@ pub(super) async fn change_password(
     form: Form<PasswordChange>,
 ) -> Reply {
     let address = app.deployment.client_address(&request);
-    let current = Typed { name: &asker.user.name, password: &form.current_password, address };
+    let current = Login { name: &asker.user.name, password: &form.current_password, address };
     match password::change(&app.db, &app.sign_in_throttle, current, &form.new_password).await {
         Ok(secret) => {
             let notice =

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::next::Next;
 use super::{Credentials, switch_session};
-use crate::account::password::{self, Typed};
+use crate::account::password::{self, Login};
 use crate::account::{registration, secret, session};
 use crate::web::App;
 use crate::web::fields::Query;
@@ -16,7 +16,7 @@ use crate::web::page::{Reply, page, redirect, refused};
 use crate::web::visitor::Visitor;
 
 #[derive(Deserialize)]
-pub(super) struct Arrival {
+pub(super) struct ReturnTo {
     #[serde(default)]
     next: Next,
 }
@@ -40,28 +40,28 @@ struct RegisterPage<'a> {
     error: Option<String>,
 }
 
-pub(super) async fn login_page(visitor: Visitor, arrival: Query<Arrival>) -> Reply {
+pub(super) async fn login_page(visitor: Visitor, return_to: Query<ReturnTo>) -> Reply {
     if visitor.user().is_some() {
-        return Ok(redirect(arrival.next.path()));
+        return Ok(redirect(return_to.next.path()));
     }
-    page(LoginPage { visitor: &visitor, name: "", next: &arrival.next, error: None })
+    page(LoginPage { visitor: &visitor, name: "", next: &return_to.next, error: None })
 }
 
 pub(super) async fn login(app: Data<App>, visitor: Visitor, request: HttpRequest, form: Form<Credentials>) -> Reply {
     let Credentials { name, password, next } = &form.fields;
-    let typed = Typed { name, password, address: app.deployment.client_address(&request) };
+    let typed = Login { name, password, address: app.deployment.client_address(&request) };
     match password::sign_in(&app.db, &app.sign_in_throttle, typed).await {
         Ok(secret) => switch_session(&app, &visitor, &secret, redirect(next.path())).await,
         Err(error) => refused(error, |message| LoginPage { visitor: &visitor, name, next, error: Some(message) }),
     }
 }
 
-pub(super) async fn register_page(app: Data<App>, visitor: Visitor, arrival: Query<Arrival>) -> Reply {
+pub(super) async fn register_page(app: Data<App>, visitor: Visitor, return_to: Query<ReturnTo>) -> Reply {
     if visitor.user().is_some() {
-        return Ok(redirect(arrival.next.path()));
+        return Ok(redirect(return_to.next.path()));
     }
     let is_open = registration::is_open(&app.db).await?;
-    page(RegisterPage { visitor: &visitor, is_open, name: "", next: &arrival.next, error: None })
+    page(RegisterPage { visitor: &visitor, is_open, name: "", next: &return_to.next, error: None })
 }
 
 pub(super) async fn register(app: Data<App>, request: HttpRequest, visitor: Visitor, form: Form<Credentials>) -> Reply {

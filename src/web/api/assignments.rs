@@ -9,10 +9,9 @@ use super::caller::Caller;
 use crate::account::User;
 use crate::course::schedule::agenda::{self, Entry};
 use crate::course::schedule::window;
-use crate::course::{Counting, Feedback, Part, Phase, gradebook};
+use crate::course::{ClassAccess, Counting, Feedback, Part, Phase, gradebook};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
-use crate::policy::ClassAction;
 use crate::submission::Kind;
 use crate::web::App;
 use crate::web::router::Routes;
@@ -130,8 +129,8 @@ pub async fn list(app: Data<App>, Caller(user): Caller) -> Result<Json<List<Assi
     params(("id" = PublicId, Path)),
     responses((status = 200, description = "The assignment, with its parts", body = Assignment)))]
 pub async fn start(app: Data<App>, Caller(user): Caller, id: Path<PublicId>) -> Result<Json<Assignment>> {
-    let (access, assignment) = app.policy.assignment(&user, *id, ClassAction::Attend).await?;
-    let schedule = window::start(&app.db, &access.class, &assignment, access.member.as_ref()).await?;
-    let entry = Entry { class: access.class, assignment, schedule };
+    let permit = app.policy.assignment::<ClassAccess>(&user, *id).await?;
+    let schedule = window::start(&app.db, &permit).await?;
+    let entry = Entry { class: permit.class.clone(), assignment: permit.into_inner().assignment, schedule };
     Ok(Json(Assignment::load(&app.db, &user, entry, Time::now()).await?))
 }

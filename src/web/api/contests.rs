@@ -7,11 +7,10 @@ use utoipa::{OpenApi, ToSchema};
 use super::List;
 use super::body::Body;
 use super::caller::{Anyone, Caller};
-use crate::contest::entering::{self, Application, Lineup};
-use crate::contest::{ContestProblem, Entry, Scoring};
+use crate::contest::entering::{self, Application, TeamDetails};
+use crate::contest::{ContestAccess, ContestProblem, Entry, Scoring};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
-use crate::policy::ContestAccess;
 use crate::web::App;
 use crate::web::router::Routes;
 
@@ -61,8 +60,8 @@ pub struct LetteredProblem {
     title: String,
 }
 
-impl From<Lineup> for OwnTeam {
-    fn from(Lineup { team, members, code }: Lineup) -> Self {
+impl From<TeamDetails> for OwnTeam {
+    fn from(TeamDetails { team, members, code }: TeamDetails) -> Self {
         let disqualified = team.disqualified;
         let virtual_start = team.virtual_start;
         Self { id: team.public_id, name: team.name, members, code, disqualified, virtual_start }
@@ -80,7 +79,7 @@ impl Contest {
         let problems = if access.reads_problems() { access.contest.problems(db).await? } else { Vec::new() };
         let ContestAccess { contest, is_juror, team, .. } = access;
         let team = match team {
-            Some(team) => Some(Lineup::of(db, team).await?.into()),
+            Some(team) => Some(TeamDetails::of(db, team).await?.into()),
             None => None,
         };
         Ok(Self {
@@ -120,7 +119,7 @@ pub async fn list(app: Data<App>, Anyone(user): Anyone) -> Result<Json<List<Cont
     params(("id" = PublicId, Path)), request_body = Application,
     responses((status = 200, description = "The contest, with your team", body = Contest)))]
 pub async fn enter(app: Data<App>, Caller(user): Caller, id: Path<PublicId>, body: Body) -> Result<Json<Contest>> {
-    let access = app.policy.contest(Some(&user), *id).await?;
-    entering::enter(&app.db, &access.contest, &user, access.is_juror, &body.parse::<Application>()?).await?;
-    Ok(Json(Contest::of(&app.db, app.policy.contest(Some(&user), *id).await?).await?))
+    let permit = app.policy.participate(&user, *id).await?;
+    entering::enter(&app.db, &permit, &body.parse::<Application>()?).await?;
+    Ok(Json(Contest::of(&app.db, app.policy.contest(Some(&user), *id).await?.into_inner()).await?))
 }

@@ -27,9 +27,7 @@ impl Reader {
 
     pub async fn feed<'a>(&self, app: &'a App, id: PublicId) -> Result<Feed<'a>> {
         let access = app.policy.contest(self.user(app).await?.as_ref(), id).await?;
-        let view = access.view();
-        let knows_problems = access.knows_problems();
-        Ok(Feed { db: &app.db, catalog: &app.catalog, view, knows_problems, now: access.now, contest: access.contest })
+        Ok(Feed::new(&app.db, &app.catalog, access))
     }
 }
 

@@ -4,11 +4,11 @@ use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::contest::ContestProblem;
 use crate::contest::clarification::{self, Answer, Clarification, Reader};
+use crate::contest::{ContestAccess, ContestProblem};
 use crate::db::PublicId;
 use crate::error::Result;
-use crate::policy::ContestAccess;
+use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
@@ -32,6 +32,12 @@ struct Draft {
     seen: Option<i64>,
 }
 
+impl Draft {
+    fn problem(&self) -> Option<&str> {
+        Some(self.problem.as_str()).filter(|slug| !slug.is_empty())
+    }
+}
+
 #[derive(Template)]
 #[template(path = "contest/clarifications.html")]
 struct ClarificationsPage<'a> {
@@ -50,11 +56,11 @@ struct ClarificationsPage<'a> {
 }
 
 impl<'a> ClarificationsPage<'a> {
-    async fn load(app: &App, visitor: &'a Visitor, access: &'a ContestAccess) -> Result<Self> {
+    async fn load(app: &App, visitor: &'a Visitor, access: &'a Permit<ContestAccess>) -> Result<Self> {
         let reader = access.clarification_reader();
-        let mut clarifications = clarification::all(&app.db, &access.contest).await?;
+        let mut clarifications = clarification::read(&app.db, access).await?;
         let version = reader.news(&clarifications).version;
-        clarifications.retain(|clarification| reader.sees(clarification));
+
         // Waiting questions come first, in the order in which they were asked.
         clarifications.sort_by_key(|item| if item.answer.is_none() { item.serial } else { i64::MAX });
         Ok(Self {
@@ -64,7 +70,7 @@ impl<'a> ClarificationsPage<'a> {
             problems: access.known_problems(&app.db).await?,
             clarifications,
             version,
-            no_asking: clarification::may_ask(&access.contest, access.team.as_ref()).err().map(|why| why.to_string()),
+            no_asking: clarification::may_ask(access).err().map(|why| why.to_string()),
             draft: Draft::default(),
             refused_answer: None,
             error: None,
@@ -91,19 +97,20 @@ impl<'a> ClarificationsPage<'a> {
 
 async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>) -> Reply {
     let access = app.policy.contest(visitor.user(), *id).await?;
-    page(ClarificationsPage::load(&app, &visitor, &access).await?)
+    let shown = ClarificationsPage::load(&app, &visitor, &access).await?;
+    page(shown)
 }
 
 async fn ask(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
-    let access = app.policy.contest(Some(&who.user), *id).await?;
-    let team = clarification::may_ask(&access.contest, access.team.as_ref())?;
-    let asked = clarification::ask(&app.db, &access.contest, team, &who.user, &form.problem, &form.text).await;
+    let access = app.policy.participate(&who.user, *id).await?;
+    clarification::may_ask(&access)?;
+    let asked = clarification::ask(&app.db, &access, form.problem(), &form.text).await;
     reply(&app, &who, &access, asked.map(|()| "Your question is with the jury."), None, form.fields).await
 }
 
 async fn announce(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
     let access = app.policy.contest_as_juror(&who.user, *id).await?;
-    let announced = clarification::announce(&app.db, &access.contest, &who.user, &form.problem, &form.text).await;
+    let announced = clarification::announce(&app.db, &access, form.problem(), &form.text).await;
     reply(&app, &who, &access, announced.map(|()| "The announcement is out."), None, form.fields).await
 }
 
@@ -111,7 +118,7 @@ async fn answer(app: Data<App>, who: SignedIn, path: Path<(PublicId, PublicId)>,
     let (contest, id) = *path;
     let access = app.policy.contest_as_juror(&who.user, contest).await?;
     let answer = Answer { text: &form.text, public: form.public, seen: form.seen };
-    let answered = clarification::answer(&app.db, &access.contest, &who.user, id, answer).await;
+    let answered = clarification::answer(&app.db, &access, id, answer).await;
     reply(&app, &who, &access, answered.map(|()| "The answer is sent."), Some(id), form.fields).await
 }
 
@@ -119,7 +126,7 @@ async fn answer(app: Data<App>, who: SignedIn, path: Path<(PublicId, PublicId)>,
 async fn reply(
     app: &App,
     who: &SignedIn,
-    access: &ContestAccess,
+    access: &Permit<ContestAccess>,
     outcome: Result<&str>,
     answering: Option<PublicId>,
     draft: Draft,

@@ -3,10 +3,10 @@
 use actix_web::web::{Data, Path, post};
 
 use super::overview::Overview;
+use crate::contest::ContestAccess;
 use crate::contest::entering::{self, Application};
 use crate::db::PublicId;
 use crate::error::Result;
-use crate::policy::ContestAccess;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, refused};
@@ -21,20 +21,20 @@ pub fn routes(router: &mut Routes) {
 }
 
 async fn enter(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Application>) -> Reply {
-    let access = app.policy.contest(Some(&who.user), *id).await?;
-    let outcome = entering::enter(&app.db, &access.contest, &who.user, access.is_juror, &form).await;
+    let access = app.policy.participate(&who.user, *id).await?;
+    let outcome = entering::enter(&app.db, &access, &form).await;
     answer(&app, &who.visitor, &access, outcome.map(|()| "You have entered."), form.fields).await
 }
 
 async fn leave(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let access = app.policy.contest(Some(&who.user), *id).await?;
-    let outcome = entering::leave(&app.db, &access.contest, &who.user).await;
+    let access = app.policy.participate(&who.user, *id).await?;
+    let outcome = entering::leave(&app.db, &access).await;
     answer(&app, &who.visitor, &access, outcome.map(|()| "You have left the contest."), Application::default()).await
 }
 
 async fn start_virtual(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let access = app.policy.contest(Some(&who.user), *id).await?;
-    let outcome = entering::start_virtual(&app.db, &access.contest, &who.user, access.is_juror).await;
+    let access = app.policy.participate(&who.user, *id).await?;
+    let outcome = entering::start_virtual(&app.db, &access).await;
     answer(&app, &who.visitor, &access, outcome.map(|()| "Your clock has started."), Application::default()).await
 }
 

@@ -12,10 +12,10 @@ use serde_json::json;
 use tokio::sync::watch;
 
 use crate::account::session;
+use crate::contest::ContestAccess;
 use crate::contest::clarification::{News, Reader};
-use crate::contest::live::{Clock, Pulse};
+use crate::contest::live::{Clock, Snapshot};
 use crate::db::PublicId;
-use crate::policy::ContestAccess;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::Reply;
@@ -46,8 +46,8 @@ async fn events(app: Data<App>, visitor: Visitor, id: Path<PublicId>, options: Q
         return Ok(response.body(format!("retry: 10000\n{}", event("signed_out", "{}"))));
     }
     let access = app.policy.contest(visitor.user(), *id).await?;
-    let pulses = app.watchers.watch(&access.contest, access.view()).await?;
-    let listener = Listener::new(app, visitor, access, pulses);
+    let snapshots = app.watchers.watch(&access).await?;
+    let listener = Listener::new(app, visitor, access.into_inner(), snapshots);
     let opening = listener.opening();
     if options.stream == Some(false) {
         return Ok(response.body(opening));
@@ -56,14 +56,14 @@ async fn events(app: Data<App>, visitor: Visitor, id: Path<PublicId>, options: Q
     Ok(response.streaming(stream::iter([opening]).chain(changes).map(|text| Ok::<_, Infallible>(Bytes::from(text)))))
 }
 
-/// One open page, and what it was last told. A pulse that changes none of that sends no byte, so not even the timing of
+/// One open page, and what it was last told. A snapshot that changes none of that sends no byte, so not even the timing of
 /// events gives a hidden verdict away.
 struct Listener {
     app: Data<App>,
     visitor: Visitor,
     access: ContestAccess,
-    pulses: watch::Receiver<Arc<Pulse>>,
-    pulse: Arc<Pulse>,
+    snapshots: watch::Receiver<Arc<Snapshot>>,
+    snapshot: Arc<Snapshot>,
     reader: Reader,
     board: String,
     news: News,
@@ -72,19 +72,24 @@ struct Listener {
 }
 
 impl Listener {
-    fn new(app: Data<App>, visitor: Visitor, access: ContestAccess, mut pulses: watch::Receiver<Arc<Pulse>>) -> Self {
-        let pulse = pulses.borrow_and_update().clone();
+    fn new(
+        app: Data<App>,
+        visitor: Visitor,
+        access: ContestAccess,
+        mut snapshots: watch::Receiver<Arc<Snapshot>>,
+    ) -> Self {
+        let snapshot = snapshots.borrow_and_update().clone();
         let reader = access.clarification_reader();
         Self {
-            board: pulse.board_version(access.team.as_ref()),
-            news: reader.news(&pulse.clarifications),
+            board: snapshot.board_version(access.team.as_ref()),
+            news: reader.news(&snapshot.clarifications),
             clock: Clock::of(&access.contest, access.team.as_ref(), access.now),
             clock_sent: Instant::now(),
             app,
             visitor,
             access,
-            pulses,
-            pulse,
+            snapshots,
+            snapshot,
             reader,
         }
     }
@@ -105,45 +110,47 @@ impl Listener {
     async fn next(&mut self) -> Option<String> {
         loop {
             tokio::select! {
-                changed = self.pulses.changed() => changed.ok()?,
+                changed = self.snapshots.changed() => changed.ok()?,
                 () = self.app.dispatcher.queue.stopped() => return None,
             }
-            let pulse = self.pulses.borrow_and_update().clone();
-            let events = self.catch_up(pulse);
+            let snapshot = self.snapshots.borrow_and_update().clone();
+            let events = self.catch_up(snapshot);
             if !events.is_empty() {
                 return self.keeps_part().await.then_some(events);
             }
         }
     }
 
-    /// The events that `pulse` calls for.
-    fn catch_up(&mut self, pulse: Arc<Pulse>) -> String {
-        // The first pulse may have been read before the access was.
-        if pulse.contest.revision > self.access.contest.revision {
-            self.access.contest = pulse.contest.clone();
+    /// The events that `snapshot` calls for.
+    fn catch_up(&mut self, snapshot: Arc<Snapshot>) -> String {
+        // The first snapshot may have been read before the access was.
+        if snapshot.contest.revision > self.access.contest.revision {
+            self.access.contest = snapshot.contest.clone();
         }
-        self.access.now = self.access.now.max(pulse.now);
+        self.access.now = self.access.now.max(snapshot.now);
         let mut events = String::new();
 
         let clock = Clock::of(&self.access.contest, self.access.team.as_ref(), self.access.now);
         if clock != self.clock || self.clock_sent.elapsed() >= CLOCK_EVERY {
-            (self.clock, self.clock_sent) = (clock, Instant::now());
+            self.clock = clock;
+            self.clock_sent = Instant::now();
             events += &self.clock_event();
         }
-        let board = pulse.board_version(self.access.team.as_ref());
+        let board = snapshot.board_version(self.access.team.as_ref());
         if board != self.board {
             events += &event("board", &board);
             self.board = board;
         }
         let reader = self.access.clarification_reader();
-        if reader != self.reader || !Arc::ptr_eq(&pulse.clarifications, &self.pulse.clarifications) {
-            let news = reader.news(&pulse.clarifications);
+        if reader != self.reader || !Arc::ptr_eq(&snapshot.clarifications, &self.snapshot.clarifications) {
+            let news = reader.news(&snapshot.clarifications);
             if news != self.news {
                 events += &event("news", json!(news));
                 self.news = news;
             }
         }
-        (self.pulse, self.reader) = (pulse, reader);
+        self.snapshot = snapshot;
+        self.reader = reader;
         events
     }
 
@@ -158,7 +165,7 @@ impl Listener {
         }
         let present = self.app.policy.contest(user.as_ref(), self.access.contest.public_id).await;
         present.is_ok_and(|access| {
-            (access.is_juror, access.team.map(|team| team.id)) == (self.reader.is_juror, self.reader.team_id)
+            (access.is_juror, access.team.as_ref().map(|team| team.id)) == (self.reader.is_juror, self.reader.team_id)
         })
     }
 }

@@ -5,11 +5,10 @@ mod submissions;
 use actix_web::web::{Data, Path, get};
 use askama::Template;
 
-use crate::contest::entering::{self, Application, Effort, Lineup};
-use crate::contest::{ContestPhase, ContestProblem, Entry, Scoring};
+use crate::contest::entering::{self, Application, ProblemStatus, TeamDetails};
+use crate::contest::{ContestAccess, ContestPhase, ContestProblem, Entry, Scoring};
 use crate::db::PublicId;
 use crate::error::Result;
-use crate::policy::ContestAccess;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, page};
@@ -42,8 +41,8 @@ struct ListPage<'a> {
 pub(super) struct Overview<'a> {
     pub visitor: &'a Visitor,
     pub access: &'a ContestAccess,
-    pub problems: Vec<(ContestProblem, Effort)>,
-    pub lineup: Option<Lineup>,
+    pub problems: Vec<(ContestProblem, ProblemStatus)>,
+    pub details: Option<TeamDetails>,
     pub typed: Application,
     pub error: Option<String>,
 }
@@ -51,31 +50,28 @@ pub(super) struct Overview<'a> {
 impl<'a> Overview<'a> {
     pub async fn of(app: &App, visitor: &'a Visitor, access: &'a ContestAccess) -> Result<Self> {
         let problems = access.known_problems(&app.db).await?;
-        let (lineup, mut efforts) = match &access.team {
-            Some(team) => (Some(Lineup::of(&app.db, team.clone()).await?), entering::efforts(&app.db, team).await?),
+        let (details, mut statuses) = match &access.team {
+            Some(team) => {
+                (Some(TeamDetails::of(&app.db, team.clone()).await?), entering::statuses(&app.db, team).await?)
+            }
             None => Default::default(),
         };
         if let Some(team) = access.team.as_ref().filter(|_| access.contest.scoring == Scoring::Ioi) {
             for (problem_id, points) in app.boards.points_of(&access.contest, team).await? {
-                efforts.entry(problem_id).and_modify(|effort| effort.points = Some(points));
+                statuses.entry(problem_id).and_modify(|status| status.points = Some(points));
             }
         }
-        let with_effort = |problem: ContestProblem| {
-            let effort = efforts.remove(&problem.id).unwrap_or_default();
-            (problem, effort)
+        let with_status = |problem: ContestProblem| {
+            let status = statuses.remove(&problem.id).unwrap_or_default();
+            (problem, status)
         };
-        let problems = problems.into_iter().map(with_effort).collect();
-        Ok(Self { visitor, access, problems, lineup, typed: Application::default(), error: None })
+        let problems = problems.into_iter().map(with_status).collect();
+        Ok(Self { visitor, access, problems, details, typed: Application::default(), error: None })
     }
 
     /// What stands in the way of the kind of entry that fits the phase.
     fn obstacle(&self) -> Option<&'static str> {
-        entering::obstacle(
-            &self.access.contest,
-            self.access.is_juror,
-            self.access.phase() > ContestPhase::Running,
-            self.access.now,
-        )
+        entering::obstacle(self.access, self.access.phase() > ContestPhase::Running)
     }
 }
 

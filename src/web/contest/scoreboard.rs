@@ -3,18 +3,16 @@
 mod download;
 mod table;
 
-use std::sync::Arc;
-
 use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
 use crate::contest::board::reveal::{self, Extent};
 use crate::contest::board::{Board, View};
-use crate::contest::{ContestPhase, Team};
+use crate::contest::{ContestAccess, ContestPhase, Team};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
-use crate::policy::ContestAccess;
+use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
@@ -56,13 +54,6 @@ impl Choice {
 
     fn virtual_team(self, access: &ContestAccess) -> Option<&Team> {
         access.team.as_ref().filter(|team| team.virtual_start.is_some() && self.view.is_none())
-    }
-
-    async fn board(self, app: &App, access: &ContestAccess) -> Result<Arc<Board>> {
-        match self.virtual_team(access) {
-            Some(team) => app.boards.beside(&access.contest, team, access.now).await,
-            None => app.boards.current(&access.contest, self.view(access)).await,
-        }
     }
 }
 
@@ -166,11 +157,11 @@ async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Quer
 async fn scoreboard(
     app: &App,
     visitor: &Visitor,
-    access: &ContestAccess,
+    access: &Permit<ContestAccess>,
     choice: Choice,
     refusal: Option<Error>,
 ) -> Reply {
-    let board = choice.board(app, access).await?;
+    let board = app.boards.seen_by(access, choice.view.is_some()).await?;
     let path = format!("{}/scoreboard", access.contest.path());
     let shown = Shown { access, board: &board, choice, path: &path };
     let table = shown.table(access.team.as_ref())?;
@@ -193,12 +184,12 @@ async fn project(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Q
 async fn projector(
     app: &App,
     visitor: &Visitor,
-    access: &ContestAccess,
+    access: &Permit<ContestAccess>,
     choice: Choice,
     refusal: Option<Error>,
 ) -> Reply {
     let choice = Choice { view: Some(RequestedView::Public), ..choice };
-    let board = choice.board(app, access).await?;
+    let board = app.boards.seen_by(access, choice.view.is_some()).await?;
     let path = format!("{}/projector", access.contest.path());
     let shown = Shown { access, board: &board, choice, path: &path };
     let table = match board.progress.opened.filter(|_| choice.page.is_none()) {
@@ -223,7 +214,7 @@ struct RevealForm {
 async fn advance_reveal(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<RevealForm>) -> Reply {
     let access = app.policy.contest_as_juror(&who.user, *id).await?;
     let extent = if form.all.is_some() { Extent::All } else { Extent::CellAfter(form.step) };
-    if let Err(error) = reveal::advance(&app.db, &who.user, &access.contest, extent, access.now).await {
+    if let Err(error) = reveal::advance(&app.db, &access, extent).await {
         let public = Choice { page: None, view: Some(RequestedView::Public) };
         return match form.projector {
             Some(_) => projector(&app, &who.visitor, &access, public, Some(error)).await,

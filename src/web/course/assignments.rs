@@ -1,5 +1,6 @@
 //! A class's assignments: the list, one assignment, and the form that sets it.
 
+mod fields;
 mod form;
 mod overview;
 

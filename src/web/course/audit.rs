@@ -5,10 +5,11 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::account::audit::{self, Entries, Scope, Topic};
-use crate::course::Class;
+use crate::course::{Class, OverseeClass};
 use crate::db::PublicId;
 use crate::error::{Error, Result};
-use crate::policy::{ClassAccess, ClassAction};
+use crate::policy::Policy;
+use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page};
@@ -36,13 +37,13 @@ struct Log {
 }
 
 impl Log {
-    async fn read(app: &App, scope: Scope, class: Option<Class>, filter: Filter) -> Result<Self> {
-        let topic = Topic::ALL.into_iter().find(|topic| topic.id() == filter.topic);
+    async fn read(app: &App, permit: Permit<Scope>, class: Option<Class>, filter: Filter) -> Result<Self> {
+        let topic = Topic::ALL.into_iter().find(|topic| topic.to_string() == filter.topic);
         if topic.is_none() && !filter.topic.is_empty() {
-            return Err(Error::Invalid(format!("The topics are {}.", Topic::ALL.map(Topic::id).join(", "))));
+            return Err(Error::Invalid(format!("The topics are {}.", Topic::ALL.map(|it| it.to_string()).join(", "))));
         }
-        let entries = audit::read(&app.db, scope, topic, filter.before).await?;
-        Ok(Self { scope, class, filter, entries })
+        let entries = audit::read(&app.db, &permit, topic, filter.before).await?;
+        Ok(Self { scope: *permit, class, filter, entries })
     }
 
     fn newest(&self, path: &str) -> Option<String> {
@@ -58,7 +59,7 @@ impl Log {
 #[template(path = "course/audit.html")]
 struct ClassPage<'a> {
     visitor: &'a Visitor,
-    access: ClassAccess,
+    access: Permit<OverseeClass>,
     log: Log,
 }
 
@@ -70,12 +71,12 @@ struct SitePage<'a> {
 }
 
 async fn of_class(app: Data<App>, who: SignedIn, id: Path<PublicId>, filter: Query<Filter>) -> Reply {
-    let access = app.policy.class(&who.user, *id, ClassAction::Oversee).await?;
-    let log = Log::read(&app, Scope::Class(access.class.id), Some(access.class.clone()), filter.into_inner()).await?;
+    let access = app.policy.class::<OverseeClass>(&who.user, *id).await?;
+    let log = Log::read(&app, Policy::class_audit(&access), Some(access.class.clone()), filter.into_inner()).await?;
     page(ClassPage { visitor: &who.visitor, access, log })
 }
 
 async fn of_site(app: Data<App>, staff: Instructor, filter: Query<Filter>) -> Reply {
-    let log = Log::read(&app, Scope::of_staff(&staff.user), None, filter.into_inner()).await?;
+    let log = Log::read(&app, Policy::site_audit(&staff.user), None, filter.into_inner()).await?;
     page(SitePage { visitor: &staff.visitor, log })
 }

@@ -11,8 +11,8 @@ use askama::Template;
 use crate::account::User;
 use crate::course::edit_class::joining::Invitation;
 use crate::course::edit_class::{self, Settings};
-use crate::course::{Class, ClassRole};
-use crate::policy::ClassAccess;
+use crate::course::{Class, ClassAccess, ClassRole};
+use crate::policy::Policy;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
@@ -72,7 +72,7 @@ async fn new(staff: Instructor) -> Reply {
 
 async fn create(app: Data<App>, staff: Instructor, form: Form<Settings>) -> Reply {
     let visitor = &staff.visitor;
-    match edit_class::create(&app.db, &staff.user, &form).await {
+    match edit_class::create(&app.db, &Policy::teach(&staff.user)?, &form).await {
         Ok(class) => Ok(visitor.redirect_with_notice(&class.path(), "The class is made. Its code is under People.")),
         Err(error) => refused(error, |message| NewPage { visitor, settings: &form, error: Some(message) }),
     }

@@ -63,14 +63,14 @@ struct RefusedPage<'a> {
 async fn add(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<CommentForm>) -> Reply {
     let visitor = &who.visitor;
     let submission = *id;
-    match app.policy.comment(&who.user, submission, &form.text).await {
+    match comment::add(&app.db, &app.policy.comment(&who.user, submission).await?, &form.text).await {
         Ok(()) => Ok(redirect(&format!("/submissions/{submission}#comments"))),
         Err(error) => refused(error, |why| RefusedPage { visitor, submission, draft: &form.text, error: Some(why) }),
     }
 }
 
 async fn delete(app: Data<App>, who: SignedIn, path: Path<(PublicId, PublicId)>) -> Reply {
-    let (submission, comment) = *path;
-    app.policy.delete_comment(&who.user, submission, comment).await?;
+    let (submission, id) = *path;
+    comment::delete(&app.db, &app.policy.delete_comment(&who.user, submission, id).await?).await?;
     Ok(who.visitor.redirect_with_notice(&format!("/submissions/{submission}"), "The comment is deleted."))
 }

@@ -4,17 +4,20 @@ use std::collections::BTreeSet;
 
 use actix_web::web::{Data, Path, get, post};
 use askama::Template;
+use jiff::tz::TimeZone;
+use serde::Deserialize;
 
-use crate::course::extension::{self, Draft, Extension, Holder};
-use crate::course::{Assignment, Member, member};
+use crate::course::extension::{self, EXTRA_MINUTES, Extension, Holder, Recipient};
+use crate::course::schedule::MoreTime;
+use crate::course::{Assignment, AssistClass, ChangeClass, Member, OnAssignment, member};
 use crate::db::PublicId;
-use crate::error::Error;
-use crate::policy::{ClassAccess, ClassAction};
-use crate::web::App;
+use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
 use crate::web::router::Routes;
 use crate::web::visitor::{SignedIn, Visitor};
+use crate::web::{App, input};
 
 pub fn routes(router: &mut Routes) {
     router
@@ -23,62 +26,84 @@ pub fn routes(router: &mut Routes) {
         .route("/assignments/{id}/extensions/revoke", post().to(revoke));
 }
 
+/// Revoking needs only `learner` or `section`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ExtensionForm {
+    learner: String,
+    section: String,
+    due_at: String,
+    closes_at: String,
+    extra_minutes: String,
+}
+
+impl ExtensionForm {
+    fn recipient(&self) -> Result<Recipient<'_>> {
+        match (self.learner.trim(), self.section.trim()) {
+            ("", "") => Err(Error::invalid("Name a learner or choose a section.")),
+            ("", section) => Ok(Recipient::Section(section)),
+            (learner, "") => Ok(Recipient::Learner(learner)),
+            _ => Err(Error::invalid("An extension is for one learner or for one section, not both.")),
+        }
+    }
+
+    fn more_time(&self, zone: &TimeZone) -> Result<MoreTime> {
+        Ok(MoreTime {
+            due_at: input::deadline("due time", &self.due_at, zone)?,
+            closes_at: input::deadline("cut-off", &self.closes_at, zone)?,
+            extra_minutes: input::count(&EXTRA_MINUTES, &self.extra_minutes)?.unwrap_or_default(),
+        })
+    }
+}
+
 #[derive(Template)]
 #[template(path = "course/extensions.html")]
 struct ExtensionsPage<'a> {
     visitor: Visitor,
-    access: ClassAccess,
+    access: Permit<AssistClass>,
     assignment: Assignment,
     extensions: Vec<Extension<'a>>,
     learners: &'a [Member],
     sections: BTreeSet<String>,
-    draft: Draft,
+    draft: ExtensionForm,
     error: Option<String>,
 }
 
-async fn render(
-    app: &App,
-    visitor: Visitor,
-    access: ClassAccess,
-    assignment: Assignment,
-    refusal: Option<(Draft, Error)>,
-) -> Reply {
-    let learners = access.class.learners(&app.db).await?;
-    let blank = ExtensionsPage {
-        extensions: extension::list(&app.db, &assignment, &learners).await?,
-        sections: member::sections(&learners),
-        learners: &learners,
-        visitor,
-        access,
-        assignment,
-        draft: Draft::default(),
-        error: None,
-    };
+async fn render(app: &App, me: SignedIn, id: PublicId, draft: ExtensionForm, refusal: Option<Error>) -> Reply {
+    let permit = app.policy.assignment::<AssistClass>(&me.user, id).await?;
+    let learners = &permit.learners(&app.db).await?;
+    let extensions = extension::list(&app.db, &permit, learners).await?;
+    let OnAssignment { access, assignment } = permit.into_inner();
+    let sections = member::sections(learners);
+    let visitor = me.visitor;
+    let shown = ExtensionsPage { visitor, access, assignment, extensions, learners, sections, draft, error: None };
     match refusal {
-        None => page(blank),
-        Some((draft, error)) => refused(error, |message| ExtensionsPage { draft, error: Some(message), ..blank }),
+        None => page(shown),
+        Some(error) => refused(error, |message| ExtensionsPage { error: Some(message), ..shown }),
     }
 }
 
 async fn show(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
-    let (access, assignment) = app.policy.assignment(&me.user, *id, ClassAction::Assist).await?;
-    render(&app, me.visitor, access, assignment, None).await
+    render(&app, me, *id, ExtensionForm::default(), None).await
 }
 
-async fn grant(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
-    let (access, assignment) = app.policy.assignment(&me.user, *id, ClassAction::Change).await?;
-    let Err(error) = extension::grant(&app.db, &me.user, &access.class, &assignment, &form).await else {
-        return Ok(me.visitor.redirect_with_notice(&path(&assignment), "The extension is granted."));
-    };
-    render(&app, me.visitor, access, assignment, Some((form.fields, error))).await
-}
-
-async fn revoke(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
-    let (access, assignment) = app.policy.assignment(&me.user, *id, ClassAction::Change).await?;
-    if let Err(error) = extension::revoke(&app.db, &me.user, &access.class, &assignment, &form).await {
-        return render(&app, me.visitor, access, assignment, Some((Draft::default(), error))).await;
+async fn grant(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<ExtensionForm>) -> Reply {
+    let permit = app.policy.assignment::<ChangeClass>(&me.user, *id).await?;
+    let more = form.more_time(&permit.class.zone());
+    let granted =
+        async { extension::grant(&app.db, &permit, form.recipient()?, more?, form.posted.seen()).await }.await;
+    match granted {
+        Ok(()) => Ok(me.visitor.redirect_with_notice(&path(&permit.assignment), "The extension is granted.")),
+        Err(error) => render(&app, me, *id, form.fields, Some(error)).await,
     }
-    Ok(me.visitor.redirect_with_notice(&path(&assignment), "The extension is revoked."))
+}
+
+async fn revoke(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<ExtensionForm>) -> Reply {
+    let permit = app.policy.assignment::<ChangeClass>(&me.user, *id).await?;
+    match async { extension::revoke(&app.db, &permit, form.recipient()?, form.posted.seen()).await }.await {
+        Ok(()) => Ok(me.visitor.redirect_with_notice(&path(&permit.assignment), "The extension is revoked.")),
+        Err(error) => render(&app, me, *id, ExtensionForm::default(), Some(error)).await,
+    }
 }
 
 fn path(assignment: &Assignment) -> String {

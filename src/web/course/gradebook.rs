@@ -9,9 +9,8 @@ use askama::Template;
 use super::finder::{Finder, Search};
 use crate::course::gradebook::export::MoodleKey;
 use crate::course::gradebook::sheet::{Cell, Sheet};
-use crate::course::member;
+use crate::course::{AssistClass, ClassAccess, member};
 use crate::db::PublicId;
-use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page};
@@ -70,12 +69,12 @@ impl GradebookPage<'_> {
 }
 
 async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>, search: Query<Search>) -> Reply {
-    let access = app.policy.class(&who.user, *id, ClassAction::Assist).await?;
-    let learners = access.class.learners(&app.db).await?;
+    let access = app.policy.class::<AssistClass>(&who.user, *id).await?;
+    let learners = access.learners(&app.db).await?;
     let downloaded = member::in_section(learners.clone(), &search.section);
     let moodle_key = MoodleKey::best(downloaded.iter());
     let left_out_of_moodle = downloaded.iter().filter(|learner| moodle_key.of(learner).is_empty()).count();
     let (finder, shown) = Finder::new(format!("{}/gradebook", access.class.path()), learners, search.into_inner());
-    let sheet = Sheet::load(&app.db, &access.class, app.policy.assignments(&access).await?, shown).await?;
+    let sheet = Sheet::load(&app.db, &access, shown).await?;
     page(GradebookPage { visitor: &who.visitor, access: &access, finder, sheet, moodle_key, left_out_of_moodle })
 }

@@ -10,11 +10,11 @@ use serde::Deserialize;
 
 use self::plot::{Bar, BarPlot};
 use crate::course::insight::{Insight, MOST_ATTEMPTS_SHOWN, PartProgress, ProblemMistakes, STUCK_AFTER};
-use crate::course::{Assignment, member};
+use crate::course::{Assignment, AssistClass, OnAssignment, member};
 use crate::db::PublicId;
 use crate::game::Winner;
 use crate::game::misconception::Prediction;
-use crate::policy::{ClassAccess, ClassAction};
+use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, page};
@@ -31,7 +31,7 @@ pub fn routes(router: &mut Routes) {
 #[template(path = "course/insight.html")]
 struct InsightPage<'a> {
     visitor: &'a Visitor,
-    access: ClassAccess,
+    access: Permit<AssistClass>,
     assignment: Assignment,
     sections: BTreeSet<String>,
     chosen_section: String,
@@ -50,8 +50,8 @@ async fn show(
     id: Path<PublicId>,
     choice: Query<Choice>,
 ) -> Reply {
-    let (access, assignment) = app.policy.assignment(&user, *id, ClassAction::Assist).await?;
-    let learners = access.class.learners(&app.db).await?;
+    let OnAssignment { access, assignment } = app.policy.assignment::<AssistClass>(&user, *id).await?.into_inner();
+    let learners = access.learners(&app.db).await?;
     let sections = member::sections(&learners);
     let chosen_section = Some(choice.into_inner().section).filter(|it| sections.contains(it)).unwrap_or_default();
     let learners = member::in_section(learners, &chosen_section);

@@ -15,6 +15,7 @@ use crate::course::personal_data::{self, Erased};
 use crate::db::{PublicId, Time};
 use crate::error::Result;
 use crate::judge::Report;
+use crate::policy::Policy;
 use crate::submission::{Submission, Work};
 use crate::web::App;
 use crate::web::form::Form;
@@ -120,16 +121,16 @@ struct Confirmation {
 }
 
 async fn confirm(app: Data<App>, admin: Admin, id: Path<PublicId>) -> Reply {
-    let subject = app.policy.user(&admin.user, *id).await?;
+    let subject = app.policy.help_user(&admin.user, *id).await?.into_inner().user;
     page(ErasePage::load(&app, &admin.visitor, subject).await?)
 }
 
 async fn erase(app: Data<App>, admin: Admin, id: Path<PublicId>, form: Form<Confirmation>) -> Reply {
     let visitor = &admin.visitor;
-    let subject = app.policy.user(&admin.user, *id).await?;
+    let subject = app.policy.help_user(&admin.user, *id).await?.into_inner().user;
     let erasing = async {
         final_judging::require_done_with(&app.db, &subject).await?;
-        personal_data::erase(&app.db, &admin.user, &subject, &form.name).await
+        personal_data::erase(&app.db, &Policy::administer(&admin.user)?, &subject, &form.name).await
     };
     let notice = match erasing.await {
         Ok(Erased::Wholly) => "The user is erased.",

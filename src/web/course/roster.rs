@@ -13,12 +13,12 @@ use tokio::task::spawn_blocking;
 use self::columns::ColumnsPage;
 use self::links::LinksPage;
 use crate::account::User;
-use crate::course::ClassRole;
 use crate::course::roster::links::{Newcomer, newcomers};
 use crate::course::roster::{self, Action, Answer, Answers, Entry, Layout, Plan, Question, Roster, Sheet, layouts};
+use crate::course::{ChangeClass, ClassAccess, ClassRole, OverseeClass};
 use crate::db::PublicId;
 use crate::error::{Error, Result};
-use crate::policy::{ClassAccess, ClassAction};
+use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::form::{Form, Upload};
 use crate::web::once::unchanged;
@@ -44,9 +44,9 @@ type Fields = HashMap<String, String>;
 
 #[derive(Template)]
 #[template(path = "course/roster.html")]
-struct RosterPage {
+struct RosterPage<'a> {
     visitor: Visitor,
-    access: ClassAccess,
+    access: &'a ClassAccess,
     newcomers: Vec<Newcomer>,
     error: Option<String>,
 }
@@ -55,7 +55,7 @@ struct RosterPage {
 #[template(path = "course/roster_preview.html")]
 struct PreviewPage {
     visitor: Visitor,
-    access: ClassAccess,
+    access: Permit<ChangeClass>,
     plan: Plan,
     answers: Answers,
     /// In hexadecimal. The page carries the file, so that a preview stores nothing.
@@ -64,8 +64,8 @@ struct PreviewPage {
 }
 
 impl PreviewPage {
-    async fn show(app: &App, who: SignedIn, access: ClassAccess, roster: &Roster, file: String) -> Reply {
-        let plan = roster::preview(&app.db, &who.user, &access.class, roster).await?;
+    async fn show(app: &App, who: SignedIn, access: Permit<ChangeClass>, roster: &Roster, file: String) -> Reply {
+        let plan = roster::preview(&app.db, &access, roster).await?;
         unchanged(page(Self { visitor: who.visitor, access, plan, answers: Answers::default(), file, error: None }))
     }
 
@@ -93,20 +93,20 @@ impl PreviewPage {
 }
 
 async fn show(app: Data<App>, SignedIn { user, visitor }: SignedIn, id: Path<PublicId>) -> Reply {
-    let access = app.policy.class(&user, *id, ClassAction::Oversee).await?;
-    let newcomers = newcomers(app.db.read(), &user, &access.class).await?;
-    page(RosterPage { visitor, access, newcomers, error: None })
+    let access = app.policy.class::<OverseeClass>(&user, *id).await?;
+    let newcomers = newcomers(app.db.read(), &access).await?;
+    page(RosterPage { visitor, access: &access, newcomers, error: None })
 }
 
 async fn upload(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Fields>) -> Reply {
-    let access = app.policy.class(&who.user, *id, ClassAction::Change).await?;
+    let access = app.policy.class::<ChangeClass>(&who.user, *id).await?;
     let (sheet, file) = match open_upload(form.posted.file("roster")).await {
         Ok(opened) => opened,
         Err(error) => {
-            let newcomers = newcomers(app.db.read(), &who.user, &access.class).await?;
+            let newcomers = newcomers(app.db.read(), &access).await?;
             return refused(error, |message| RosterPage {
                 visitor: who.visitor,
-                access,
+                access: &access,
                 newcomers,
                 error: Some(message),
             });
@@ -158,13 +158,13 @@ fn answers(fields: &Fields) -> Result<Answers> {
 
 async fn apply(app: Data<App>, who: SignedIn, request: HttpRequest, id: Path<PublicId>, form: Form<Fields>) -> Reply {
     let SignedIn { user, visitor } = who;
-    let access = app.policy.class(&user, *id, ClassAction::Change).await?;
+    let access = app.policy.class::<ChangeClass>(&user, *id).await?;
     let mut fields = form.fields;
     let file = fields.remove("file").unwrap_or_default();
     let fingerprint = fields.remove("fingerprint").unwrap_or_default();
     let answers = answers(&fields)?;
     let roster = read_again(&app, &user, &file).await?;
-    match roster::apply(&app.db, &user, &access.class, &roster, &fingerprint, &answers).await {
+    match roster::apply(&app.db, &access, &roster, &fingerprint, &answers).await {
         Ok(applied) if applied.links.is_empty() => {
             Ok(visitor.redirect_with_notice(&format!("{}/roster", access.class.path()), &applied.summary))
         }
@@ -173,7 +173,7 @@ async fn apply(app: Data<App>, who: SignedIn, request: HttpRequest, id: Path<Pub
             page(LinksPage { visitor, access, summary: Some(applied.summary), links: applied.links, base_url })
         }
         Err(error) => {
-            let plan = roster::preview(&app.db, &user, &access.class, &roster).await?;
+            let plan = roster::preview(&app.db, &access, &roster).await?;
             refused(error, |message| PreviewPage { visitor, access, plan, answers, file, error: Some(message) })
         }
     }

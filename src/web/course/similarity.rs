@@ -3,10 +3,10 @@
 use actix_web::web::{Data, Path, get};
 use askama::Template;
 
-use crate::course::Assignment;
 use crate::course::similarity::{self, Comparison, Entry, MOST_PAIRS, ProblemPairs};
+use crate::course::{Assignment, AssistClass, OnAssignment};
 use crate::db::PublicId;
-use crate::policy::{ClassAccess, ClassAction};
+use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::page::{Reply, page};
 use crate::web::router::Routes;
@@ -22,7 +22,7 @@ pub fn routes(router: &mut Routes) {
 #[template(path = "course/similarity.html")]
 struct ListPage<'a> {
     visitor: &'a Visitor,
-    access: ClassAccess,
+    access: Permit<AssistClass>,
     assignment: Assignment,
     report: Vec<ProblemPairs>,
 }
@@ -31,7 +31,7 @@ struct ListPage<'a> {
 #[template(path = "course/similarity_pair.html")]
 struct PairPage<'a> {
     visitor: &'a Visitor,
-    access: ClassAccess,
+    access: Permit<AssistClass>,
     assignment: Assignment,
     comparison: Comparison,
 }
@@ -43,8 +43,8 @@ struct Piece {
 }
 
 async fn list(app: Data<App>, SignedIn { user, visitor }: SignedIn, id: Path<PublicId>) -> Reply {
-    let (access, assignment) = app.policy.assignment(&user, *id, ClassAction::Assist).await?;
-    let learners = access.class.learners(&app.db).await?;
+    let OnAssignment { access, assignment } = app.policy.assignment::<AssistClass>(&user, *id).await?.into_inner();
+    let learners = access.learners(&app.db).await?;
     let report = similarity::report(&app.db, &app.catalog, &assignment, &learners).await?;
     page(ListPage { visitor: &visitor, access, assignment, report })
 }
@@ -55,8 +55,8 @@ async fn compare(
     path: Path<(PublicId, String, PublicId, PublicId)>,
 ) -> Reply {
     let (id, slug, first, second) = path.into_inner();
-    let (access, assignment) = app.policy.assignment(&user, id, ClassAction::Assist).await?;
-    let learners = access.class.learners(&app.db).await?;
+    let OnAssignment { access, assignment } = app.policy.assignment::<AssistClass>(&user, id).await?.into_inner();
+    let learners = access.learners(&app.db).await?;
     let comparison = similarity::compare(&app.db, &app.catalog, &assignment, &learners, &slug, [first, second]).await?;
     page(PairPage { visitor: &visitor, access, assignment, comparison })
 }

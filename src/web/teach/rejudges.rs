@@ -10,6 +10,7 @@ use crate::catalog::StoredProblem;
 use crate::contest::standings::points::pass_fail;
 use crate::contest::{Contest, Letters, Scoring};
 use crate::course::gradebook::GradeChange;
+use crate::course::regrade;
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::judge::Verdict;
@@ -84,13 +85,15 @@ async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, start: F
                 (filter, scope)
             }
         };
-        app.policy.start_rejudges(&who.user, filter, &scope, &rejudge::checked_reason(&start.reason)?).await
+        let permit = app.policy.start_rejudges(&who.user, filter).await?;
+        let own = rejudge::start(&app.dispatcher, &permit, &scope, &start.reason).await?;
+        Ok((own, permit.into_inner().remarks))
     };
     match starting.await {
-        Ok(started) if started.own.len() == 1 => Ok(redirect(&address(started.own[0]))),
-        Ok(started) => {
+        Ok((own, _)) if own.len() == 1 => Ok(redirect(&address(own[0]))),
+        Ok((_, remarks)) => {
             let mut notice = vec!["The rejudge has started. Each class, each contest and practice is decided apart."];
-            notice.extend(started.remarks);
+            notice.extend(remarks);
             Ok(who.visitor.redirect_with_notice("/admin/rejudges", &notice.join(" ")))
         }
         Err(error) => {
@@ -140,7 +143,7 @@ struct PreviewPage<'a> {
 impl<'a> PreviewPage<'a> {
     async fn load(app: &App, who: &'a Instructor, id: PublicId, skip: usize) -> Result<Self> {
         let view = app.policy.rejudge(&who.user, id).await?;
-        let grades = app.policy.grade_changes(&view).await?;
+        let grades = regrade::grade_changes(&app.db, &view.rejudge, view.access.as_ref()).await?;
         let mut preview = app.policy.preview(&who.user, &view).await?;
         let next = Some(skip + CHANGES_PER_PAGE).filter(|&next| next < preview.changes.len());
         preview.changes = preview.changes.into_iter().skip(skip).take(CHANGES_PER_PAGE).collect();
@@ -191,11 +194,14 @@ struct Decision {
 
 async fn apply(app: Data<App>, who: Instructor, id: Path<PublicId>, form: Form<Decision>) -> Reply {
     let reason = form.reason.as_deref();
-    after_closing(&app, &who, *id, reason, app.policy.apply_rejudge(&who.user, *id, reason, form.leave).await).await
+    let applying =
+        async { regrade::apply(&app.db, &app.policy.apply_rejudge(&who.user, *id).await?, reason, form.leave).await };
+    after_closing(&app, &who, *id, reason, applying.await).await
 }
 
 async fn discard(app: Data<App>, who: Instructor, id: Path<PublicId>) -> Reply {
-    after_closing(&app, &who, *id, None, app.policy.discard_rejudge(&who.user, *id).await).await
+    let permit = app.policy.discard_rejudge(&who.user, *id).await?;
+    after_closing(&app, &who, *id, None, regrade::discard(&app.db, &permit).await).await
 }
 
 async fn after_closing(app: &App, who: &Instructor, id: PublicId, typed: Option<&str>, closed: Result<()>) -> Reply {

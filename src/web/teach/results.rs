@@ -8,10 +8,11 @@ use futures_util::{StreamExt, stream};
 
 use super::judging::JudgingState;
 use crate::catalog::StoredProblem;
-use crate::catalog::openings::Opening;
+use crate::catalog::openings::{self, Opening};
 use crate::course::Class;
 use crate::error::Result;
 use crate::judge::Verdict;
+use crate::policy::Policy;
 use crate::submission::fault::Fault;
 use crate::submission::search::{Filter, Page};
 use crate::submission::{Kind, Summary};
@@ -47,7 +48,7 @@ struct OverviewPage<'a> {
 async fn overview(app: Data<App>, who: Instructor) -> Reply {
     let classes = Class::taught_by(&app.db, who.user.id).await?;
     let latest = app.policy.submissions(&who.user, Filter::default(), None, OVERVIEW_ROWS).await?.items;
-    let openings = app.policy.editorial_openings(&who.user, OVERVIEW_ROWS as i64).await?;
+    let openings = openings::latest(&app.db, &Policy::list_users(&who.user), OVERVIEW_ROWS as i64).await?;
     let judging = JudgingState::of(&app.dispatcher).await?;
     let faults = app.policy.faults(&who.user).await?;
     page(OverviewPage { visitor: &who.visitor, faults, classes, latest, openings, judging })

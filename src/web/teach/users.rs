@@ -9,6 +9,7 @@ use crate::account::manage::{self, Found};
 use crate::account::{Role, User, invite, password, registration, reset};
 use crate::db::PublicId;
 use crate::error::Result;
+use crate::policy::Policy;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
@@ -75,7 +76,7 @@ impl<'a> ListPage<'a> {
             visitor,
             viewer,
             search: &query.search,
-            found: app.policy.users(viewer, &query.search, query.page).await?,
+            found: manage::search(&app.db, &Policy::list_users(viewer), &query.search, query.page).await?,
             registration_is_open: registration::is_open(&app.db).await?,
             new_user: NewUser { name: String::new(), role: Role::Learner },
             error: None,
@@ -104,7 +105,7 @@ struct UserPage<'a> {
 
 impl<'a> UserPage<'a> {
     async fn load(app: &App, visitor: &'a Visitor, viewer: &'a User, id: PublicId) -> Result<Self> {
-        let subject = app.policy.user(viewer, id).await?;
+        let subject = app.policy.help_user(viewer, id).await?.into_inner().user;
         Ok(Self {
             visitor,
             viewer,
@@ -130,7 +131,7 @@ async fn list(app: Data<App>, staff: Instructor, query: Query<Search>) -> Reply 
 }
 
 async fn add(app: Data<App>, admin: Admin, request: HttpRequest, form: Form<NewUser>) -> Reply {
-    match invite::add(&app.db, &admin.user, &form.name, form.role).await {
+    match invite::add(&app.db, &Policy::administer(&admin.user)?, &form.name, form.role).await {
         Ok(link) => page(ResetLinkPage { visitor: &admin.visitor, link, base_url: app.deployment.base_url(&request) }),
         Err(error) => {
             let everyone = Search::default();
@@ -145,23 +146,23 @@ async fn show(app: Data<App>, staff: Instructor, id: Path<PublicId>) -> Reply {
 }
 
 async fn make_reset_link(app: Data<App>, staff: Instructor, request: HttpRequest, id: Path<PublicId>) -> Reply {
-    let link = app.policy.reset_link(&staff.user, *id).await?;
+    let link = reset::create(&app.db, &app.policy.help_user(&staff.user, *id).await?).await?;
     page(ResetLinkPage { visitor: &staff.visitor, link, base_url: app.deployment.base_url(&request) })
 }
 
 async fn set_registration(app: Data<App>, admin: Admin, form: Form<RegistrationChoice>) -> Reply {
-    registration::set_open(&app.db, &admin.user, form.open).await?;
+    registration::set_open(&app.db, &Policy::administer(&admin.user)?, form.open).await?;
     let notice = if form.open { "Registration is open." } else { "Registration is closed." };
     Ok(admin.visitor.redirect_with_notice(LIST, notice))
 }
 
 async fn set_role(app: Data<App>, admin: Admin, id: Path<PublicId>, form: Form<RoleChoice>) -> Reply {
-    let changed = manage::set_role(&app.db, &admin.user, *id, form.role).await;
-    report_change(&app, &admin, *id, changed, &format!("The role is now {}.", form.role.id())).await
+    let changed = manage::set_role(&app.db, &Policy::administer(&admin.user)?, *id, form.role).await;
+    report_change(&app, &admin, *id, changed, &format!("The role is now {}.", form.role)).await
 }
 
 async fn set_disabled(app: Data<App>, admin: Admin, id: Path<PublicId>, form: Form<DisabledChoice>) -> Reply {
-    let changed = manage::set_disabled(&app.db, &admin.user, *id, form.disabled).await;
+    let changed = manage::set_disabled(&app.db, &Policy::administer(&admin.user)?, *id, form.disabled).await;
     let notice = if form.disabled { "The account is disabled." } else { "The account is enabled." };
     report_change(&app, &admin, *id, changed, notice).await
 }

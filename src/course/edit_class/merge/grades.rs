@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 
-use crate::account::User;
 use crate::account::audit::Topic;
-use crate::course::edit_class::change;
 use crate::course::grade::{Grade, Override};
 use crate::course::gradebook::grades_of;
-use crate::course::{Assignment, Class, Member, Points, stale};
+use crate::course::{Assignment, ChangeClass, Member, Points, stale};
 use crate::db::{Db, Time, Transaction};
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 
 const REASON: &str = "Kept from before two accounts were merged.";
 
@@ -23,10 +22,10 @@ impl GradePair {
     /// The answer that ends every override. Any other answer is the points of the one to keep.
     pub const ATTEMPTS: &str = "attempts";
 
-    pub async fn all(db: &Db, class: &Class, accounts: [&Member; 2]) -> Result<Vec<Self>> {
-        let assignments = Assignment::of_class(db, class.id).await?;
-        let first = grades_of(db, class, &assignments, accounts[0]).await?;
-        let second = grades_of(db, class, &assignments, accounts[1]).await?;
+    pub async fn all(db: &Db, permit: &Permit<ChangeClass>, accounts: [&Member; 2]) -> Result<Vec<Self>> {
+        let assignments = Assignment::of_class(db, permit.class.id).await?;
+        let first = grades_of(db, &permit.class, &assignments, accounts[0]).await?;
+        let second = grades_of(db, &permit.class, &assignments, accounts[1]).await?;
         let pairs = assignments.into_iter().zip(first.into_iter().zip(second));
         Ok(pairs.map(|(assignment, grades)| Self { assignment, grades: grades.into() }).collect())
     }
@@ -81,8 +80,7 @@ impl GradePair {
     pub(super) async fn store(
         &self,
         tx: &mut Transaction,
-        actor: &User,
-        class: &Class,
+        permit: &Permit<ChangeClass>,
         user_id: i64,
         kept: Option<&Override>,
     ) -> Result<Option<(Assignment, Points)>> {
@@ -90,7 +88,7 @@ impl GradePair {
             let status = if kept.is_some_and(|kept| std::ptr::eq(kept, set)) { "kept" } else { "ended" };
             let title = &self.assignment.title;
             let text = format!("A merge {status} the override of {} for “{title}”: {}", set.points, set.reason);
-            change(actor, class, Topic::Grades, Some(user_id), text).record(tx).await?;
+            permit.log(tx, Topic::Grades, Some(user_id), &text).await?;
         }
         let holding = Override { points: self.better_earned(), reason: REASON.into(), created_at: Time::now() };
         if kept.is_none() && holding.points == Points(0) {
@@ -119,14 +117,13 @@ fn own_override(grade: &Grade) -> Option<&Override> {
 /// What the merged attempts earn is known only once they are stored. A crash before this leaves no grade too low.
 pub(super) async fn release_needless_overrides(
     db: &Db,
-    actor: &User,
-    class: &Class,
+    permit: &Permit<ChangeClass>,
     learner: &Member,
     held: Vec<(Assignment, Points)>,
 ) -> Result<Vec<String>> {
     let (assignments, better): (Vec<_>, Vec<_>) = held.into_iter().unzip();
     let mut tx = db.write().await?;
-    let grades = grades_of(db, class, &assignments, learner).await?;
+    let grades = grades_of(db, &permit.class, &assignments, learner).await?;
     let mut titles = Vec::new();
     for ((assignment, grade), points) in assignments.into_iter().zip(grades).zip(better) {
         if grade.earned >= points {
@@ -140,7 +137,7 @@ pub(super) async fn release_needless_overrides(
         } else {
             let text =
                 format!("Overrode the grade for “{}”, from {} to {points}: {REASON}", assignment.title, grade.earned);
-            change(actor, class, Topic::Grades, Some(learner.user_id), text).record(&mut tx).await?;
+            permit.log(&mut tx, Topic::Grades, Some(learner.user_id), &text).await?;
             titles.push(assignment.title);
         }
     }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use unicode_normalization::UnicodeNormalization;
 
 use super::layout::{Field, Layout};
-use super::table::Row;
+use super::row::Row;
 use crate::course::member::is_email;
 
 /// How many rows are searched for the header, not counting empty ones.

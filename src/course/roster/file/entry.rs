@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::columns::{is_name_heading, is_points_possible};
 use super::layout::{Field, Layout};
-use super::table::{Row, unwrapped};
+use super::row::{Row, unwrapped};
 use crate::account::name::tidy_line;
 use crate::course::member::{MAX_EMAIL, MAX_FULL_NAME, MAX_SECTION, MAX_STUDENT_ID, Member, is_email};
 use crate::text::plain_char;

@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray};
 
-use super::table::Row;
+use super::row::Row;
 use crate::error::{Error, Result};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display, EnumString, VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Field {
     Name,
     FirstName,
@@ -25,38 +29,6 @@ pub enum Field {
 }
 
 impl Field {
-    pub const ALL: [Self; 10] = [
-        Self::Name,
-        Self::FirstName,
-        Self::LastName,
-        Self::Email,
-        Self::MoodleEmail,
-        Self::Login,
-        Self::StudentId,
-        Self::CanvasId,
-        Self::Section,
-        Self::Role,
-    ];
-
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Name => "name",
-            Self::FirstName => "first-name",
-            Self::LastName => "last-name",
-            Self::Email => "email",
-            Self::MoodleEmail => "moodle-email",
-            Self::Login => "login",
-            Self::StudentId => "student-id",
-            Self::CanvasId => "canvas-id",
-            Self::Section => "section",
-            Self::Role => "role",
-        }
-    }
-
-    pub fn from_id(id: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|field| field.id() == id)
-    }
-
     pub fn label(self) -> &'static str {
         match self {
             Self::Name => "name",

@@ -6,8 +6,8 @@ use std::io::{self, Cursor, Read};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Style, Xlsx};
 
 use super::columns::Header;
-use super::no_header;
-use super::table::{Row, Table};
+use super::row::Row;
+use super::table::{Table, no_header};
 use crate::error::{Error, Result};
 
 /// Holds for the archive's files, and again for the cells' text, which can repeat one stored string without end.

@@ -10,11 +10,12 @@ use serde::Deserialize;
 use crate::catalog::StoredProblem;
 use crate::contest::Letters;
 use crate::contest::hack::{Hack, HackContext, Target};
+use crate::course::ClassAccess;
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::judge::code::hack::Finding;
+use crate::policy::Policy;
 use crate::policy::permit::Permit;
-use crate::policy::{ClassAction, Policy};
 use crate::problem::markdown::highlight;
 use crate::submission::hack::{MAX_CASE_MIB, Outcome};
 use crate::web::App;
@@ -80,11 +81,11 @@ struct ResultPage<'a> {
 }
 
 async fn contest_context(app: &App, who: &SignedIn, id: PublicId) -> Result<Permit<HackContext>> {
-    Policy::contest_context(&who.user, &app.policy.contest(Some(&who.user), id).await?)
+    Policy::contest_context(&who.user, &*app.policy.contest(Some(&who.user), id).await?)
 }
 
 async fn class_context(app: &App, who: &SignedIn, id: PublicId) -> Result<Permit<HackContext>> {
-    Ok(Policy::class_context(&who.user, &app.policy.class(&who.user, id, ClassAction::Attend).await?))
+    Ok(Policy::class_context(&who.user, &*app.policy.class::<ClassAccess>(&who.user, id).await?))
 }
 
 pub async fn contest_target(app: Data<App>, who: SignedIn, address: Address) -> Reply {

@@ -8,13 +8,14 @@ use serde::Deserialize;
 
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::contest::Letters;
 use crate::contest::hack::final_judging::{self, State};
 use crate::contest::hack::{HackContext, HackPage, Target};
+use crate::contest::{ContestAccess, Letters};
+use crate::course::ClassAccess;
 use crate::db::PublicId;
 use crate::error::Result;
+use crate::policy::Policy;
 use crate::policy::permit::Permit;
-use crate::policy::{ClassAccess, ClassAction, ContestAccess, Policy};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, page};
@@ -69,7 +70,7 @@ impl Listing {
 #[template(path = "contest/hacks/of_contest.html")]
 struct ContestPage<'a> {
     visitor: &'a Visitor,
-    access: ContestAccess,
+    access: Permit<ContestAccess>,
     listing: Listing,
     /// Only the jury is told.
     final_judging: Option<State>,
@@ -79,7 +80,7 @@ struct ContestPage<'a> {
 #[template(path = "contest/hacks/of_class.html")]
 struct ClassPage<'a> {
     visitor: &'a Visitor,
-    access: ClassAccess,
+    access: Permit<ClassAccess>,
     listing: Listing,
 }
 
@@ -92,7 +93,7 @@ pub async fn of_contest(app: Data<App>, who: SignedIn, id: Path<PublicId>, query
 }
 
 pub async fn of_class(app: Data<App>, who: SignedIn, id: Path<PublicId>, query: Query<PageQuery>) -> Reply {
-    let access = app.policy.class(&who.user, *id, ClassAction::Attend).await?;
+    let access = app.policy.class::<ClassAccess>(&who.user, *id).await?;
     let listing = Listing::load(&app, &who.user, Policy::class_context(&who.user, &access), &query).await?;
     page(ClassPage { visitor: &who.visitor, access, listing })
 }

@@ -5,11 +5,11 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::JurorRequest;
+use crate::contest::ContestAccess;
 use crate::contest::edit::people;
-use crate::contest::entering::Lineup;
+use crate::contest::entering::TeamDetails;
 use crate::db::PublicId;
 use crate::error::Result;
-use crate::policy::ContestAccess;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
@@ -25,7 +25,7 @@ pub fn routes(router: &mut Routes) {
 struct TeamsPage<'a> {
     visitor: &'a Visitor,
     access: &'a ContestAccess,
-    lineups: Vec<Lineup>,
+    entries: Vec<TeamDetails>,
     error: Option<String>,
 }
 
@@ -44,8 +44,8 @@ enum Action {
 }
 
 async fn teams(jury: &JurorRequest) -> Result<TeamsPage<'_>> {
-    let lineups = Lineup::all(&jury.app.db, &jury.access.contest).await?;
-    Ok(TeamsPage { visitor: &jury.who.visitor, access: &jury.access, lineups, error: None })
+    let entries = TeamDetails::all(&jury.app.db, &jury.permit).await?;
+    Ok(TeamsPage { visitor: &jury.visitor, access: &jury.permit, entries, error: None })
 }
 
 async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
@@ -57,16 +57,15 @@ async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
 async fn change(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Decision>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
     let db = &jury.app.db;
-    let juror = &jury.who.user;
-    let contest = &jury.access.contest;
+    let permit = &jury.permit;
     let (outcome, done) = match form.action {
-        Action::Disqualify => (people::set_disqualified(db, juror, contest, form.team, true).await, "disqualified"),
-        Action::Reinstate => (people::set_disqualified(db, juror, contest, form.team, false).await, "reinstated"),
-        Action::Remove => (people::remove_team(db, juror, contest, form.team).await, "removed"),
+        Action::Disqualify => (people::set_disqualified(db, permit, form.team, true).await, "disqualified"),
+        Action::Reinstate => (people::set_disqualified(db, permit, form.team, false).await, "reinstated"),
+        Action::Remove => (people::remove_team(db, permit, form.team).await, "removed"),
     };
     let Err(error) = outcome else {
-        let here = format!("{}/teams", contest.path());
-        return Ok(jury.who.visitor.redirect_with_notice(&here, &format!("The team is {done}.")));
+        let here = format!("{}/teams", permit.contest.path());
+        return Ok(jury.visitor.redirect_with_notice(&here, &format!("The team is {done}.")));
     };
     let listed = teams(&jury).await?;
     refused(error, |message| TeamsPage { error: Some(message), ..listed })

@@ -3,11 +3,10 @@
 use actix_web::web::{Data, Path};
 use askama::Template;
 
-use crate::contest::ContestProblem;
+use crate::contest::{ContestAccess, ContestProblem};
 use crate::db::PublicId;
 use crate::error::Error;
 use crate::judge::Verdict;
-use crate::policy::ContestAccess;
 use crate::submission::search::{Filter, Page};
 use crate::web::App;
 use crate::web::fields::Query;

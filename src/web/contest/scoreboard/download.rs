@@ -14,7 +14,7 @@ use crate::web::{App, spreadsheet};
 
 pub(super) async fn standings(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
     let access = app.policy.contest(visitor.user(), *id).await?;
-    let board = choice.board(&app, &access).await?;
+    let board = app.boards.seen_by(&access, choice.view.is_some()).await?;
     let columns = Columns::of(&access.contest);
     let lines = board.standings.rows.iter().map(|row| line(columns, row));
     let rows = spreadsheet::rows([header(columns, &board.standings.problems)].into_iter().chain(lines))?;

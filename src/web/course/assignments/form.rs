@@ -5,25 +5,26 @@ use std::sync::Arc;
 use actix_web::web::{Data, Path};
 use askama::Template;
 
+use super::fields::AssignmentForm;
 use crate::catalog::StoredProblem;
-use crate::course::edit_assignment::{self, Draft};
 use crate::course::{Assignment, Counting, Feedback};
+use crate::course::{ChangeClass, OnAssignment, edit_assignment, stale};
 use crate::db::PublicId;
-use crate::error::{Error, Result};
-use crate::policy::{ClassAccess, ClassAction};
+use crate::error::Result;
+use crate::policy::permit::Permit;
 use crate::submission::Kind;
-use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
 use crate::web::visitor::{SignedIn, Visitor};
+use crate::web::{App, input};
 
 #[derive(Template)]
 #[template(path = "course/assignment_new.html")]
 struct NewPage {
     visitor: Visitor,
-    access: ClassAccess,
+    access: Permit<ChangeClass>,
     problems: Vec<Arc<StoredProblem>>,
-    draft: Draft,
+    draft: AssignmentForm,
     error: Option<String>,
 }
 
@@ -31,71 +32,71 @@ struct NewPage {
 #[template(path = "course/assignment_edit.html")]
 struct EditPage {
     visitor: Visitor,
-    access: ClassAccess,
+    access: Permit<ChangeClass>,
     assignment: Assignment,
     holds_work: bool,
     problems: Vec<Arc<StoredProblem>>,
-    draft: Draft,
+    draft: AssignmentForm,
+    seen: String,
     error: Option<String>,
 }
 
 impl EditPage {
     async fn load(me: &SignedIn, app: &App, id: PublicId) -> Result<Self> {
-        let (access, assignment) = app.policy.assignment(&me.user, id, ClassAction::Change).await?;
+        let OnAssignment { access, assignment } =
+            app.policy.assignment::<ChangeClass>(&me.user, id).await?.into_inner();
+        let seen = stale::fingerprint(&edit_assignment::shown(&assignment));
         Ok(Self {
             visitor: me.visitor.clone(),
             holds_work: edit_assignment::holds_work(&app.db, &assignment).await?,
-            problems: app.policy.assignable_problems(&me.user, access.class.id).await?,
-            draft: Draft::of(&assignment, &access.class.zone()),
+            problems: app.policy.assign(&access).await?.into_inner().0,
+            draft: AssignmentForm::of(&assignment, &access.class.zone()),
             access,
             assignment,
+            seen,
             error: None,
         })
     }
 }
 
 pub async fn show_new(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
-    let access = app.policy.class(&me.user, *id, ClassAction::Change).await?;
-    let problems = app.policy.assignable_problems(&me.user, access.class.id).await?;
-    page(NewPage { visitor: me.visitor, draft: Draft::suggested(&access.class.zone()), access, problems, error: None })
+    let access = app.policy.class::<ChangeClass>(&me.user, *id).await?;
+    let problems = app.policy.assign(&access).await?.into_inner().0;
+    let draft = AssignmentForm::suggested(&access.class.zone());
+    page(NewPage { visitor: me.visitor, draft, access, problems, error: None })
 }
 
-pub async fn create(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
-    let access = app.policy.class(&me.user, *id, ClassAction::Change).await?;
-    let problems = app.policy.assignable_problems(&me.user, access.class.id).await?;
-    match edit_assignment::create(&app.db, &me.user, &access.class, &form, &problems).await {
-        Ok(assignment) => Ok(me.visitor.redirect_with_notice(&assignment.path(), "The assignment is set.")),
-        Err(error) => refused(error, |message| NewPage {
-            visitor: me.visitor,
-            access,
-            problems,
-            draft: form.fields,
-            error: Some(message),
-        }),
-    }
+pub async fn create(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<AssignmentForm>) -> Reply {
+    let access = app.policy.class::<ChangeClass>(&me.user, *id).await?;
+    let problems = app.policy.assign(&access).await?;
+    let settings = form.parse(&access.class.zone(), &problems.0);
+    let error = match async { edit_assignment::create(&app.db, &access, settings?, &problems).await }.await {
+        Ok(assignment) => return Ok(me.visitor.redirect_with_notice(&assignment.path(), "The assignment is set.")),
+        Err(error) => error,
+    };
+    let problems = problems.into_inner().0;
+    refused(error, |why| NewPage { visitor: me.visitor, access, problems, draft: form.fields, error: Some(why) })
 }
 
 pub async fn show_edit(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
     page(EditPage::load(&me, &app, *id).await?)
 }
 
-pub async fn update(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<Draft>) -> Reply {
-    let editor = EditPage::load(&me, &app, *id).await?;
-    let class = &editor.access.class;
-    let assignment = &editor.assignment;
-    let Err(error) = edit_assignment::update(&app.db, &me.user, class, assignment.id, &form, &editor.problems).await
-    else {
-        return Ok(me.visitor.redirect_with_notice(&assignment.path(), "The assignment is saved."));
+pub async fn update(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<AssignmentForm>) -> Reply {
+    let permit = app.policy.assignment::<ChangeClass>(&me.user, *id).await?;
+    let problems = app.policy.assign(&permit).await?;
+    let settings = form.parse(&permit.class.zone(), &problems.0);
+    let saving = async { edit_assignment::update(&app.db, &permit, settings?, form.posted.seen(), &problems).await };
+    let Err(error) = saving.await else {
+        return Ok(me.visitor.redirect_with_notice(&permit.assignment.path(), "The assignment is saved."));
     };
-    let mut draft = form.fields;
-    if matches!(error, Error::Conflict(_)) {
-        draft.seen.clone_from(&editor.draft.seen);
-    }
-    refused(error, |message| EditPage { draft, error: Some(message), ..editor })
+    let mut editor = EditPage::load(&me, &app, *id).await?;
+    input::keep_seen(&mut editor.seen, &form.posted, &error);
+    refused(error, |message| EditPage { draft: form.fields, error: Some(message), ..editor })
 }
 
 pub async fn delete(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
-    let (access, assignment) = app.policy.assignment(&me.user, *id, ClassAction::Change).await?;
-    edit_assignment::delete(&app.db, &me.user, &access.class, &assignment).await?;
-    Ok(me.visitor.redirect_with_notice(&access.class.path(), "The assignment is deleted."))
+    let permit = app.policy.assignment::<ChangeClass>(&me.user, *id).await?;
+    edit_assignment::delete(&app.db, &permit).await?;
+    Ok(me.visitor.redirect_with_notice(&permit.class.path(), "The assignment is deleted."))
 }

@@ -6,10 +6,12 @@ use askama::Template;
 use crate::course::edit_assignment::duration;
 use crate::course::grade::Grade;
 use crate::course::schedule::window;
-use crate::course::{Assignment, ClassRole, Counting, Feedback, Member, Part, Phase, Points, Schedule, gradebook};
+use crate::course::{
+    Assignment, ClassAccess, ClassRole, Counting, Feedback, Member, OnAssignment, Part, Phase, Points, Schedule,
+    gradebook,
+};
 use crate::db::{PublicId, Time};
 use crate::error::Result;
-use crate::policy::{ClassAccess, ClassAction};
 use crate::web::App;
 use crate::web::page::{Reply, page};
 use crate::web::visitor::{SignedIn, Visitor};
@@ -107,7 +109,7 @@ impl Row {
 }
 
 pub async fn list(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
-    let access = app.policy.class(&me.user, *id, ClassAction::Attend).await?;
+    let access = app.policy.class::<ClassAccess>(&me.user, *id).await?;
     let assignments = app.policy.assignments(&access).await?;
     let mut grades = grades(&app, &access, &assignments).await?.into_iter();
     let mut rows: Vec<_> = assignments.into_iter().map(|assignment| Row::new(assignment, grades.next())).collect();
@@ -116,7 +118,7 @@ pub async fn list(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
 }
 
 pub async fn show(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
-    let (access, assignment) = app.policy.assignment(&me.user, *id, ClassAction::Attend).await?;
+    let OnAssignment { access, assignment } = app.policy.assignment::<ClassAccess>(&me.user, *id).await?.into_inner();
     let grade = grades(&app, &access, std::slice::from_ref(&assignment)).await?.pop();
     let Row { assignment, schedule, grade } = Row::new(assignment, grade);
     let visitor = me.visitor;
@@ -125,8 +127,8 @@ pub async fn show(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
 }
 
 pub async fn start(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
-    let (access, assignment) = app.policy.assignment(&me.user, *id, ClassAction::Attend).await?;
-    let schedule = window::start(&app.db, &access.class, &assignment, access.member.as_ref()).await?;
-    let notice = format!("Your time ends on {}.", access.class.local(&schedule.ends_at()));
-    Ok(me.visitor.redirect_with_notice(&assignment.path(), &notice))
+    let permit = app.policy.assignment::<ClassAccess>(&me.user, *id).await?;
+    let schedule = window::start(&app.db, &permit).await?;
+    let notice = format!("Your time ends on {}.", permit.class.local(&schedule.ends_at()));
+    Ok(me.visitor.redirect_with_notice(&permit.assignment.path(), &notice))
 }

@@ -4,10 +4,9 @@ use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::course::Class;
 use crate::course::edit_class::joining::{self, Invitation};
+use crate::course::{ChangeClass, Class};
 use crate::db::PublicId;
-use crate::policy::ClassAction;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
@@ -86,8 +85,8 @@ fn welcome(visitor: &Visitor, class: &Class) -> Reply {
 }
 
 async fn set_open(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Opening>) -> Reply {
-    let access = app.policy.class(&who.user, *id, ClassAction::Change).await?;
-    joining::set_open(&app.db, &who.user, &access.class, form.open).await?;
+    let access = app.policy.class::<ChangeClass>(&who.user, *id).await?;
+    joining::set_open(&app.db, &access, form.open).await?;
     let notice = if form.open { "There is a new code. No earlier one works." } else { "Joining is closed." };
     Ok(who.visitor.redirect_with_notice(&format!("{}/people", access.class.path()), notice))
 }

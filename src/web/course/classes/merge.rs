@@ -6,12 +6,12 @@ use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::course::Member;
 use crate::course::edit_class::merge::{self, Choice, GradePair, Side};
 use crate::course::edit_class::people;
+use crate::course::{ChangeClass, Member};
 use crate::db::PublicId;
 use crate::error::{Error, Result};
-use crate::policy::{ClassAccess, ClassAction};
+use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
@@ -44,7 +44,7 @@ struct Fields {
 #[template(path = "course/merge_choose.html")]
 struct ChoosePage<'a> {
     visitor: &'a Visitor,
-    access: ClassAccess,
+    access: Permit<ChangeClass>,
     member: Member,
     /// Each with whether they were removed.
     others: Vec<(Member, bool)>,
@@ -54,7 +54,7 @@ struct ChoosePage<'a> {
 #[template(path = "course/merge.html")]
 struct MergePage<'a> {
     visitor: &'a Visitor,
-    access: ClassAccess,
+    access: Permit<ChangeClass>,
     sides: [Side; 2],
     stays: PublicId,
     record: PublicId,
@@ -65,9 +65,9 @@ struct MergePage<'a> {
 }
 
 impl<'a> MergePage<'a> {
-    async fn load(app: &App, visitor: &'a Visitor, access: ClassAccess, ids: [PublicId; 2]) -> Result<Self> {
-        let sides = merge::sides(&app.db, &access.class, ids).await?;
-        let mut pairs = GradePair::all(&app.db, &access.class, [&sides[0].member, &sides[1].member]).await?;
+    async fn load(app: &App, visitor: &'a Visitor, access: Permit<ChangeClass>, ids: [PublicId; 2]) -> Result<Self> {
+        let sides = merge::sides(&app.db, &access, ids).await?;
+        let mut pairs = GradePair::all(&app.db, &access, [&sides[0].member, &sides[1].member]).await?;
         pairs.retain(GradePair::has_a_grade);
         // The account that is in use, with the record that a roster gave.
         let in_use = sides.iter().rev().max_by_key(|side| (side.may_stay(), side.has_signed_in, side.submissions));
@@ -90,10 +90,10 @@ impl<'a> MergePage<'a> {
 
 async fn show(app: Data<App>, who: SignedIn, ids: Ids, chosen: Query<Chosen>) -> Reply {
     let (id, user) = *ids;
-    let access = app.policy.class(&who.user, id, ClassAction::Change).await?;
+    let access = app.policy.class::<ChangeClass>(&who.user, id).await?;
     let Some(other) = chosen.other else {
-        let member = people::find(&app.db, &access.class, user).await?;
-        let mut others = merge::candidates(&app.db, &access.class).await?;
+        let member = people::find(&app.db, &access, user).await?;
+        let mut others = merge::candidates(&app.db, &access).await?;
         others.retain(|(other, _)| other.public_id != user);
         return page(ChoosePage { visitor: &who.visitor, access, member, others });
     };
@@ -108,14 +108,14 @@ async fn merge(
     all: Form<HashMap<String, String>>,
 ) -> Reply {
     let (id, user) = *ids;
-    let access = app.policy.class(&who.user, id, ClassAction::Change).await?;
+    let access = app.policy.class::<ChangeClass>(&who.user, id).await?;
     let Fields { other, stays, record } = form.fields;
     if ![user, other].contains(&stays) {
         return Err(Error::invalid("Choose which of the two accounts stays."));
     }
     let answers = all.fields;
     let choice = Choice { stays, leaves: if stays == user { other } else { user }, record, answers: &answers };
-    match merge::merge(&app.db, &who.user, &access.class, &choice).await {
+    match merge::merge(&app.db, &access, &choice).await {
         Ok(overridden) => {
             let mut notice = String::from("The two are one learner now. Tell them to sign in with this account.");
             if !overridden.is_empty() {

@@ -11,10 +11,10 @@ use super::role_label;
 use crate::account::registration;
 use crate::course::edit_class::joining;
 use crate::course::edit_class::people::{self, Record};
-use crate::course::{ClassRole, Member, member, stale};
+use crate::course::{AssistClass, ChangeClass, ClassAccess, ClassRole, Member, member, stale};
 use crate::db::PublicId;
 use crate::error::Result;
-use crate::policy::{ClassAccess, ClassAction};
+use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::course::finder::{Finder, Search};
 use crate::web::fields::Query;
@@ -42,13 +42,15 @@ struct NewStaff {
 #[derive(Deserialize)]
 struct Move {
     to: String,
+    #[serde(default)]
+    learner: Vec<PublicId>,
 }
 
 #[derive(Template)]
 #[template(path = "course/people.html")]
 struct ListPage<'a> {
     visitor: &'a Visitor,
-    access: ClassAccess,
+    access: &'a ClassAccess,
     base_url: String,
     registration_is_open: bool,
     finder: Finder,
@@ -56,7 +58,7 @@ struct ListPage<'a> {
     /// This page of those found.
     learners: Vec<Member>,
     new_staff: NewStaff,
-    ticked: HashSet<String>,
+    ticked: HashSet<PublicId>,
     move_to: String,
     error: Option<String>,
 }
@@ -66,13 +68,13 @@ impl<'a> ListPage<'a> {
         app: &App,
         who: &'a SignedIn,
         request: &HttpRequest,
-        access: ClassAccess,
+        access: &'a Permit<AssistClass>,
         search: Search,
     ) -> Result<Self> {
-        let members = access.class.members(app.db.read()).await?;
+        let members = access.members(&app.db).await?;
         let (learners, staff): (Vec<_>, Vec<_>) =
             members.into_iter().partition(|member| member.role == ClassRole::Learner);
-        let (finder, learners) = Finder::new(list_path(&access), learners, search);
+        let (finder, learners) = Finder::new(list_path(access), learners, search);
         Ok(Self {
             visitor: &who.visitor,
             access,
@@ -98,7 +100,7 @@ impl<'a> ListPage<'a> {
     }
 
     fn is_ticked(&self, learner: &Member) -> bool {
-        self.ticked.contains(&learner.public_id.to_string())
+        self.ticked.contains(&learner.public_id)
     }
 }
 
@@ -106,7 +108,7 @@ impl<'a> ListPage<'a> {
 #[template(path = "course/person.html")]
 struct PersonPage<'a> {
     visitor: &'a Visitor,
-    access: ClassAccess,
+    access: Permit<ChangeClass>,
     member: Member,
     record: Record,
     seen: String,
@@ -116,9 +118,9 @@ struct PersonPage<'a> {
 
 impl<'a> PersonPage<'a> {
     async fn load(app: &App, who: &'a SignedIn, (id, user): (PublicId, PublicId)) -> Result<Self> {
-        let access = app.policy.class(&who.user, id, ClassAction::Change).await?;
-        let member = people::find(&app.db, &access.class, user).await?;
-        let sections = member::sections(&access.class.members(app.db.read()).await?);
+        let access = app.policy.class::<ChangeClass>(&who.user, id).await?;
+        let member = people::find(&app.db, &access, user).await?;
+        let sections = member::sections(&access.members(&app.db).await?);
         let record = Record::of(&member);
         let seen = stale::fingerprint(&record);
         Ok(Self { visitor: &who.visitor, access, record, seen, member, sections, error: None })
@@ -130,8 +132,9 @@ fn list_path(access: &ClassAccess) -> String {
 }
 
 async fn list(app: Data<App>, who: SignedIn, request: HttpRequest, id: Path<PublicId>, search: Query<Search>) -> Reply {
-    let access = app.policy.class(&who.user, *id, ClassAction::Assist).await?;
-    page(ListPage::load(&app, &who, &request, access, search.into_inner()).await?)
+    let access = app.policy.class::<AssistClass>(&who.user, *id).await?;
+    let list = ListPage::load(&app, &who, &request, &access, search.into_inner()).await?;
+    page(list)
 }
 
 async fn set_staff(
@@ -141,8 +144,8 @@ async fn set_staff(
     id: Path<PublicId>,
     form: Form<NewStaff>,
 ) -> Reply {
-    let access = app.policy.class(&who.user, *id, ClassAction::Change).await?;
-    match people::set_staff(&app.db, &who.user, &access.class, &form.name, form.role).await {
+    let access = app.policy.class::<ChangeClass>(&who.user, *id).await?;
+    match people::set_staff(&app.db, &access, &form.name, form.role).await {
         Ok(user) => {
             let has_accepted =
                 access.class.member(&app.db, user.public_id).await?.is_some_and(|member| member.accepted);
@@ -159,7 +162,7 @@ async fn set_staff(
             Ok(who.visitor.redirect_with_notice(&list_path(&access), &notice))
         }
         Err(error) => {
-            let list = ListPage::load(&app, &who, &request, access, Search::default()).await?;
+            let list = ListPage::load(&app, &who, &request, &access, Search::default()).await?;
             refused(error, |message| ListPage { new_staff: form.fields, error: Some(message), ..list })
         }
     }
@@ -173,15 +176,15 @@ async fn move_to_section(
     search: Query<Search>,
     form: Form<Move>,
 ) -> Reply {
-    let access = app.policy.class(&who.user, *id, ClassAction::Change).await?;
-    let ticked = form.posted.values("learner").map(str::to_owned).collect();
-    match people::move_to_section(&app.db, &who.user, &access.class, &ticked, &form.to).await {
+    let access = app.policy.class::<ChangeClass>(&who.user, *id).await?;
+    let ticked = form.learner.iter().copied().collect();
+    match people::move_to_section(&app.db, &access, &ticked, &form.to).await {
         Ok(count) => {
             let notice = format!("Moved {count} learner{}.", if count == 1 { "" } else { "s" });
             Ok(who.visitor.redirect_with_notice(&link(&list_path(&access), &*search), &notice))
         }
         Err(error) => {
-            let list = ListPage::load(&app, &who, &request, access, search.into_inner()).await?;
+            let list = ListPage::load(&app, &who, &request, &access, search.into_inner()).await?;
             refused(error, |message| ListPage { ticked, move_to: form.fields.to, error: Some(message), ..list })
         }
     }
@@ -193,7 +196,7 @@ async fn show(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>) ->
 
 async fn edit(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>, form: Form<Record>) -> Reply {
     let person = PersonPage::load(&app, &who, *ids).await?;
-    match people::edit(&app.db, &who.user, &person.access.class, &person.member, &form, form.posted.seen()).await {
+    match people::edit(&app.db, &person.access, ids.1, &form, form.posted.seen()).await {
         Ok(()) => Ok(who.visitor.redirect_with_notice(&list_path(&person.access), "The record is saved.")),
         Err(error) => refused(error, |message| PersonPage { record: form.fields, error: Some(message), ..person }),
     }
@@ -201,7 +204,7 @@ async fn edit(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>, fo
 
 async fn remove(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>) -> Reply {
     let person = PersonPage::load(&app, &who, *ids).await?;
-    match people::remove(&app.db, &who.user, &person.access.class, &person.member).await {
+    match people::remove(&app.db, &person.access, ids.1).await {
         Ok(()) if person.member.user_id == who.user.id => {
             Ok(who.visitor.redirect_with_notice("/classes", "You have left the class."))
         }

@@ -6,10 +6,10 @@ use serde::Deserialize;
 
 use crate::course::gradebook::export::{self, Format, MoodleKey};
 use crate::course::gradebook::sheet::Sheet;
-use crate::course::{Assignment, Member, member};
+use crate::course::{Assignment, AssistClass, Member, member};
 use crate::db::{PublicId, Time};
 use crate::error::Result;
-use crate::policy::{ClassAccess, ClassAction};
+use crate::policy::permit::Permit;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page};
 use crate::web::visitor::{SignedIn, Visitor};
@@ -27,7 +27,7 @@ pub struct Download {
 #[template(path = "course/gradebook_files.html")]
 struct FilesPage<'a> {
     visitor: &'a Visitor,
-    access: ClassAccess,
+    access: Permit<AssistClass>,
     format: Format,
     section: &'a str,
     learners: usize,
@@ -44,18 +44,18 @@ impl FilesPage<'_> {
     fn download(&self, assignment: Option<PublicId>) -> String {
         let assignment = assignment.map(|id| id.to_string());
         let section = Some(self.section).filter(|section| !section.is_empty());
-        let query = [("format", Some(self.format.id())), ("section", section), ("assignment", assignment.as_deref())];
+        let query = [("format", Some(self.format.into())), ("section", section), ("assignment", assignment.as_deref())];
         link(&format!("{}/gradebook.csv", self.access.class.path()), query)
     }
 }
 
-async fn sheet(app: &App, access: &ClassAccess, section: &str) -> Result<Sheet> {
-    let learners = member::in_section(access.class.learners(&app.db).await?, section);
-    Sheet::load(&app.db, &access.class, app.policy.assignments(access).await?, learners).await
+async fn sheet(app: &App, access: &Permit<AssistClass>, section: &str) -> Result<Sheet> {
+    let learners = member::in_section(access.learners(&app.db).await?, section);
+    Sheet::load(&app.db, access, learners).await
 }
 
 pub async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Download>) -> Reply {
-    let access = app.policy.class(&who.user, *id, ClassAction::Assist).await?;
+    let access = app.policy.class::<AssistClass>(&who.user, *id).await?;
     let sheet = sheet(&app, &access, &choice.section).await?;
     let format = if choice.format == Format::Moodle { Format::Moodle } else { Format::Canvas };
     let rows = format.rows(&sheet);
@@ -75,7 +75,7 @@ pub async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Que
 }
 
 pub async fn download(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Download>) -> Reply {
-    let access = app.policy.class(&who.user, *id, ClassAction::Assist).await?;
+    let access = app.policy.class::<AssistClass>(&who.user, *id).await?;
     let sheet = sheet(&app, &access, &choice.section).await?;
     let rows = spreadsheet::rows(choice.format.table(&sheet, choice.assignment, Time::now())?)?;
     // An importer that does not skip a byte-order mark finds a quote in the middle of the first cell.

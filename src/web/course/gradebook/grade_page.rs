@@ -7,16 +7,16 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::course::grade::{self, AttemptStatus, Weighed};
-use crate::course::gradebook::overrides::Target;
-use crate::course::gradebook::sheet::{Cell, Sheet};
-use crate::course::{Assignment, Counting, Member, Part, comment, stale};
+use crate::course::gradebook::overrides::{self, NewGrade};
+use crate::course::gradebook::sheet::Cell;
+use crate::course::{Assignment, ChangeClass, ClassAccess, Counting, Member, OnGrade, Part, Points, comment, stale};
 use crate::db::{PublicId, Time};
-use crate::error::{Error, Result};
-use crate::policy::{ClassAccess, ClassAction};
-use crate::web::App;
+use crate::error::Result;
+use crate::policy::permit::Permit;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
 use crate::web::visitor::{SignedIn, Visitor};
+use crate::web::{App, input};
 
 /// The assignment's id and the learner's.
 type Ids = Path<(PublicId, PublicId)>;
@@ -33,34 +33,27 @@ pub struct OverrideForm {
 #[template(path = "course/grade.html")]
 struct GradePage<'a> {
     visitor: &'a Visitor,
-    access: ClassAccess,
+    access: Permit<ClassAccess>,
     assignment: Assignment,
     learner: Member,
     cell: Cell,
     comments: HashMap<i64, i64>,
     form: OverrideForm,
+    seen: String,
     error: Option<String>,
 }
 
 impl<'a> GradePage<'a> {
-    async fn load(app: &App, who: &'a SignedIn, ids: &Ids, action: ClassAction) -> Result<Self> {
-        let (access, assignment) = app.policy.assignment(&who.user, ids.0, action).await?;
-        let learner = app.policy.graded_learner(&access, ids.1).await?;
-        let sheet = Sheet::load(&app.db, &access.class, vec![assignment.clone()], vec![learner.clone()]).await?;
-        let cell = sheet.rows.into_iter().flat_map(|row| row.cells).next().ok_or(Error::NotFound("grade"))?;
+    async fn load(app: &App, who: &'a SignedIn, ids: &Ids) -> Result<Self> {
+        let permit = app.policy.grade::<ClassAccess>(&who.user, ids.0, ids.1).await?;
+        let cell = Cell::load(&app.db, &permit).await?;
+        let OnGrade { access, assignment, learner } = permit.into_inner();
+        let seen = stale::fingerprint(&cell.grade.overridden);
         let form = (cell.grade.overridden.as_ref())
             .map(|set| OverrideForm { points: set.points.to_string(), extra_credit: false, reason: set.reason.clone() })
             .unwrap_or_default();
         let comments = comment::counts(&app.db, assignment.id, learner.user_id).await?;
-        Ok(Self { visitor: &who.visitor, access, assignment, learner, cell, comments, form, error: None })
-    }
-
-    fn target(&self) -> Target<'_> {
-        Target { class: &self.access.class, assignment: &self.assignment, learner: &self.learner }
-    }
-
-    fn seen(&self) -> String {
-        stale::fingerprint(&self.cell.grade.overridden)
+        Ok(Self { visitor: &who.visitor, access, assignment, learner, cell, comments, form, seen, error: None })
     }
 
     fn path(&self) -> String {
@@ -118,25 +111,34 @@ impl<'a> GradePage<'a> {
 }
 
 pub async fn show(app: Data<App>, who: SignedIn, ids: Ids) -> Reply {
-    page(GradePage::load(&app, &who, &ids, ClassAction::Attend).await?)
+    page(GradePage::load(&app, &who, &ids).await?)
 }
 
 pub async fn set_override(app: Data<App>, who: SignedIn, ids: Ids, form: Form<OverrideForm>) -> Reply {
-    let shown = GradePage::load(&app, &who, &ids, ClassAction::Change).await?;
-    let seen = form.posted.seen();
-    let outcome = shown.target().set(&app.db, &who.user, &form.points, form.extra_credit, &form.reason, seen).await;
+    let permit = app.policy.grade::<ChangeClass>(&who.user, ids.0, ids.1).await?;
+    let setting = async {
+        let new =
+            NewGrade { points: Points::parse(&form.points)?, is_extra_credit: form.extra_credit, reason: &form.reason };
+        overrides::set(&app.db, &permit, new, form.posted.seen()).await
+    };
+    let outcome = setting.await;
+    let mut shown = GradePage::load(&app, &who, &ids).await?;
     match outcome {
         Ok(points) => {
             let notice = format!("The grade is now {points} of {}.", shown.assignment.points());
             Ok(who.visitor.redirect_with_notice(&shown.path(), &notice))
         }
-        Err(error) => refused(error, |message| GradePage { form: form.fields, error: Some(message), ..shown }),
+        Err(error) => {
+            input::keep_seen(&mut shown.seen, &form.posted, &error);
+            refused(error, |message| GradePage { form: form.fields, error: Some(message), ..shown })
+        }
     }
 }
 
 pub async fn remove_override(app: Data<App>, who: SignedIn, ids: Ids, form: Form<OverrideForm>) -> Reply {
-    let shown = GradePage::load(&app, &who, &ids, ClassAction::Change).await?;
-    let outcome = shown.target().remove(&app.db, &who.user, form.posted.seen()).await;
+    let permit = app.policy.grade::<ChangeClass>(&who.user, ids.0, ids.1).await?;
+    let outcome = overrides::remove(&app.db, &permit, form.posted.seen()).await;
+    let shown = GradePage::load(&app, &who, &ids).await?;
     if let Err(error) = outcome {
         return refused(error, |message| GradePage { error: Some(message), ..shown });
     }

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use actix_web::web::{Data, Path};
 use askama::Template;
+use strum::VariantArray;
 
 use super::{Fields, PreviewPage, open, read};
-use crate::course::roster::{Column, Doubts, Field, Layout, Sheet, layouts};
+use crate::course::ChangeClass;
+use crate::course::roster::{Column, Field, Guesses, Layout, Sheet, layouts};
 use crate::db::PublicId;
-use crate::policy::{ClassAccess, ClassAction};
+use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::once::unchanged;
@@ -19,7 +21,7 @@ use crate::web::visitor::{SignedIn, Visitor};
 #[template(path = "course/roster_columns.html")]
 pub struct ColumnsPage {
     visitor: Visitor,
-    access: ClassAccess,
+    access: Permit<ChangeClass>,
     questions: Vec<String>,
     columns: Vec<Column>,
     chosen: BTreeMap<usize, Field>,
@@ -29,8 +31,14 @@ pub struct ColumnsPage {
 
 impl ColumnsPage {
     /// Starts from the layout in use, or else from a guess.
-    pub fn new(visitor: Visitor, access: ClassAccess, sheet: &Sheet, in_use: Option<Layout>, file: String) -> Self {
-        let Doubts { questions, suggested, .. } = sheet.doubts();
+    pub fn new(
+        visitor: Visitor,
+        access: Permit<ChangeClass>,
+        sheet: &Sheet,
+        in_use: Option<Layout>,
+        file: String,
+    ) -> Self {
+        let Guesses { questions, suggested, .. } = sheet.guesses();
         let questions = if in_use.is_some() { Vec::new() } else { questions };
         let layout = in_use.unwrap_or(suggested);
         let columns = sheet.shown_columns();
@@ -45,7 +53,7 @@ impl ColumnsPage {
 
 /// A form that says nothing of any column comes from the preview, and asks for this page.
 pub async fn choose(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Fields>) -> Reply {
-    let access = app.policy.class(&who.user, *id, ClassAction::Change).await?;
+    let access = app.policy.class::<ChangeClass>(&who.user, *id).await?;
     let mut fields = form.fields;
     let file = fields.remove("file").unwrap_or_default();
     let sheet = open(&file).await?;
@@ -56,7 +64,7 @@ pub async fn choose(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: For
         return unchanged(page(ColumnsPage::new(who.visitor, access, &sheet, in_use, file)));
     }
     let chosen: BTreeMap<_, _> =
-        answers.into_iter().filter_map(|(index, id)| Some((index, Field::from_id(id)?))).collect();
+        answers.into_iter().filter_map(|(index, id)| Some((index, id.parse().ok()?))).collect();
     match Layout::chosen(chosen.clone()) {
         Ok(layout) => {
             layouts::remember(&app.db, &who.user, &sheet, &layout).await?;

@@ -6,8 +6,9 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::course::roster::links::{self, SignInLink};
+use crate::course::{ChangeClass, OverseeClass};
 use crate::db::PublicId;
-use crate::policy::{ClassAccess, ClassAction};
+use crate::policy::permit::Permit;
 use crate::web::form::Form;
 use crate::web::once::unchanged;
 use crate::web::page::{Reply, page};
@@ -18,7 +19,7 @@ use crate::web::{App, spreadsheet};
 #[template(path = "course/roster_links.html")]
 pub struct LinksPage {
     pub visitor: Visitor,
-    pub access: ClassAccess,
+    pub access: Permit<ChangeClass>,
     pub summary: Option<String>,
     pub links: Vec<SignInLink>,
     pub base_url: String,
@@ -40,9 +41,9 @@ pub async fn renew(
     id: Path<PublicId>,
     form: Form<Fields>,
 ) -> Reply {
-    let access = app.policy.class(&who.user, *id, ClassAction::Change).await?;
+    let access = app.policy.class::<ChangeClass>(&who.user, *id).await?;
     let seen = form.seen.as_deref().map(|tags| tags.split_whitespace().collect());
-    let links = links::renew(&app.db, &who.user, &access.class, form.learner, seen).await?;
+    let links = links::renew(&app.db, &access, form.learner, seen).await?;
     if links.is_empty() {
         let notice = "These links were made already. They still work, but cannot be shown again.";
         return Ok(who.visitor.redirect_with_notice(&format!("{}/roster", access.class.path()), notice));
@@ -57,9 +58,10 @@ pub async fn download(
     id: Path<PublicId>,
     form: Form<Fields>,
 ) -> Reply {
-    let class = app.policy.class(&who.user, *id, ClassAction::Oversee).await?.class;
+    let access = app.policy.class::<OverseeClass>(&who.user, *id).await?;
+    let class = &access.class;
     let base_url = app.deployment.base_url(&request);
-    let open = links::still_open(&app.db, &who.user, &class, form.secrets.split_whitespace()).await?;
+    let open = links::still_open(&app.db, &access, form.secrets.split_whitespace()).await?;
     let rows = open.into_iter().map(|row| {
         let address = format!("{base_url}/reset/{}", row.link.secret);
         [row.name, row.email, row.student_id, row.section, row.user_name, address, class.local(&row.link.expires_at)]

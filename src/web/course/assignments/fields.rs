@@ -7,21 +7,17 @@ use jiff::ToSpan;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 
-use super::fields::{MAX_MINUTES, count, deadline, local_time, time_value};
-use crate::account::secret;
 use crate::catalog::StoredProblem;
+use crate::course::edit_assignment::{ATTEMPTS, LATE_PERCENT, Settings, WINDOW_MINUTES};
 use crate::course::{Assignment, Counting, Feedback, Part, Points, Terms};
 use crate::db::Time;
 use crate::error::{Error, Result};
 use crate::submission::Kind;
+use crate::web::input::{count, deadline, local_time, time_value};
 
-pub const MAX_TITLE_CHARACTERS: usize = 100;
-pub const MAX_ATTEMPTS: u32 = 1000;
-const MAX_PARTS: usize = 100;
-
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Draft {
+pub struct AssignmentForm {
     pub title: String,
     pub opens_at: String,
     pub due_at: String,
@@ -34,35 +30,13 @@ pub struct Draft {
     pub editorials: bool,
     pub hints: bool,
     pub explorer: bool,
-    /// The fingerprint of the assignment that the form was filled from.
-    pub seen: String,
+
     /// Those named `points.SLUG.KIND` give the parts.
     #[serde(flatten)]
     other_fields: BTreeMap<String, String>,
 }
 
-impl Default for Draft {
-    fn default() -> Self {
-        Self {
-            title: String::new(),
-            opens_at: String::new(),
-            due_at: String::new(),
-            closes_at: String::new(),
-            late_percent_per_day: String::new(),
-            counting: Counting::Best,
-            attempt_limit: String::new(),
-            window_minutes: String::new(),
-            feedback: Feedback::Full,
-            editorials: false,
-            hints: false,
-            explorer: false,
-            seen: String::new(),
-            other_fields: BTreeMap::new(),
-        }
-    }
-}
-
-impl Draft {
+impl AssignmentForm {
     /// Open from now, and due at the end of the day a week on.
     pub fn suggested(zone: &TimeZone) -> Self {
         let now = zone.to_datetime(Time::now().0);
@@ -94,7 +68,7 @@ impl Draft {
             editorials: terms.editorials,
             hints: terms.hints,
             explorer: terms.explorer,
-            seen: fingerprint(assignment),
+
             other_fields: assignment.parts.iter().map(points).collect(),
         }
     }
@@ -109,12 +83,8 @@ impl Draft {
         kind.can_score(&problem.spec) || !self.points(problem, kind).is_empty()
     }
 
-    pub(super) fn parse(&self, zone: &TimeZone, problems: &[Arc<StoredProblem>]) -> Result<(String, Terms, Vec<Part>)> {
-        let title = self.title.split_whitespace().collect::<Vec<_>>().join(" ");
-        if !(1..=MAX_TITLE_CHARACTERS).contains(&title.chars().count()) || title.contains(char::is_control) {
-            return Err(Error::Invalid(format!("A title is 1 to {MAX_TITLE_CHARACTERS} printable characters.")));
-        }
-        Ok((title, self.terms(zone)?, self.parts(problems)?))
+    pub fn parse(&self, zone: &TimeZone, problems: &[Arc<StoredProblem>]) -> Result<Settings> {
+        Ok(Settings { title: self.title.clone(), terms: self.terms(zone)?, parts: self.parts(problems)? })
     }
 
     fn terms(&self, zone: &TimeZone) -> Result<Terms> {
@@ -122,21 +92,15 @@ impl Draft {
         let opens_at = local_time("opening time", &self.opens_at, zone)?.ok_or_else(|| missing("opening time"))?;
         let due_at = deadline("due time", &self.due_at, zone)?.ok_or_else(|| missing("due time"))?;
         let closes_at = deadline("cut-off", &self.closes_at, zone)?.unwrap_or(due_at);
-        if due_at.whole_minute() <= opens_at {
-            return Err(Error::invalid("The due time must come after the opening time."));
-        }
-        if closes_at < due_at {
-            return Err(Error::invalid("The cut-off cannot come before the due time."));
-        }
-        let penalty = count("late penalty", self.late_percent_per_day.trim().trim_end_matches('%'), 0..=100)?;
+        let penalty = count(&LATE_PERCENT, self.late_percent_per_day.trim().trim_end_matches('%'))?;
         Ok(Terms {
             opens_at,
             due_at,
             closes_at,
             late_percent_per_day: penalty.unwrap_or_default() as u8,
             counting: self.counting,
-            attempt_limit: count("attempt limit", &self.attempt_limit, 1..=MAX_ATTEMPTS)?,
-            window_minutes: count("timed window, in minutes,", &self.window_minutes, 1..=MAX_MINUTES)?,
+            attempt_limit: count(&ATTEMPTS, &self.attempt_limit)?,
+            window_minutes: count(&WINDOW_MINUTES, &self.window_minutes)?,
             feedback: self.feedback,
             editorials: self.editorials,
             hints: self.hints,
@@ -144,7 +108,6 @@ impl Draft {
         })
     }
 
-    /// In the order of the catalogue.
     fn parts(&self, problems: &[Arc<StoredProblem>]) -> Result<Vec<Part>> {
         let mut parts = Vec::new();
         for (field, typed) in self.other_fields.iter().filter(|(_, typed)| !typed.trim().is_empty()) {
@@ -157,30 +120,12 @@ impl Draft {
             let kind = kind.ok_or_else(|| Error::Invalid(format!("{title} cannot be solved by “{kind_id}”.")))?;
             let points =
                 Points::parse(typed).map_err(|cause| Error::Invalid(format!("{title}, {}: {cause}", kind.label())))?;
-            parts.push(Part {
-                problem_id: problem.id,
-                problem_slug: problem.slug.clone(),
-                problem_title: title.clone(),
-                kind,
-                points,
-            });
+            parts.push(Part::new(problem, kind, points));
         }
-        if parts.is_empty() {
-            return Err(Error::invalid("Give points to at least one way of solving a problem."));
-        }
-        if parts.len() > MAX_PARTS {
-            return Err(Error::Invalid(format!("An assignment may have at most {MAX_PARTS} parts.")));
-        }
-        parts.sort_by_key(|part| (part.problem_id, part.kind as u8));
         Ok(parts)
     }
 }
 
 fn points_field(slug: &str, kind: Kind) -> String {
     format!("points.{slug}.{}", kind.id())
-}
-
-pub(super) fn fingerprint(assignment: &Assignment) -> String {
-    let parts: Vec<_> = assignment.parts.iter().map(|part| (part.problem_id, part.kind, part.points)).collect();
-    secret::digest(&format!("{:?}", (&assignment.title, &assignment.terms, parts)))
 }

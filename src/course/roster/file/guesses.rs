@@ -13,7 +13,7 @@ const SAMPLE_ROWS: usize = 200;
 const LARGEST_FIRST_ROW_NUMBER: usize = 999;
 
 #[derive(Default)]
-pub struct Doubts {
+pub struct Guesses {
     /// Each is a sentence.
     pub questions: Vec<String>,
     /// The known headings, with what the cells show of the rest. A column's place alone suggests nothing.
@@ -22,28 +22,28 @@ pub struct Doubts {
     pub width: usize,
 }
 
-impl Doubts {
+impl Guesses {
     pub(super) fn about(sheet: &Sheet) -> Self {
-        let mut doubts = Self { suggested: sheet.header.layout.clone(), ..Self::default() };
+        let mut guesses = Self { suggested: sheet.header.layout.clone(), ..Self::default() };
         let is_unknown = |column: &usize| !sheet.header.is_known(*column);
         let unknown: Vec<_> = sheet.columns().into_iter().filter(is_unknown).collect();
-        doubts.look_for_names(sheet, &unknown);
+        guesses.look_for_names(sheet, &unknown);
         // All else in a file of Canvas's is grades.
-        if !doubts.suggested.has(Field::CanvasId) {
-            let email = if starts_as_moodle_does(&doubts.suggested) { Field::MoodleEmail } else { Field::Email };
-            if !doubts.suggested.has(Field::Email) && !doubts.suggested.has(Field::MoodleEmail) {
-                doubts.look_for(sheet, &unknown, email, "emails", are_emails);
+        if !guesses.suggested.has(Field::CanvasId) {
+            let email = if starts_as_moodle_does(&guesses.suggested) { Field::MoodleEmail } else { Field::Email };
+            if !guesses.suggested.has(Field::Email) && !guesses.suggested.has(Field::MoodleEmail) {
+                guesses.look_for(sheet, &unknown, email, "emails", are_emails);
             }
-            if !doubts.suggested.has(Field::StudentId) {
-                doubts.look_for(sheet, &unknown, Field::StudentId, "student IDs", are_ids);
+            if !guesses.suggested.has(Field::StudentId) {
+                guesses.look_for(sheet, &unknown, Field::StudentId, "student IDs", are_ids);
             }
         }
-        doubts.look_for_twins(sheet);
+        guesses.look_for_twins(sheet);
         if let Some((column, Numbering::Doubtful)) = sheet.row_numbers {
-            doubts.mention(sheet, column, "student IDs, or only the rows' numbers, since it counts up by one");
+            guesses.mention(sheet, column, "student IDs, or only the rows' numbers, since it counts up by one");
         }
-        doubts.width = doubts.width.max(doubts.suggested.width());
-        doubts
+        guesses.width = guesses.width.max(guesses.suggested.width());
+        guesses
     }
 
     fn look_for_names(&mut self, sheet: &Sheet, unknown: &[usize]) {

@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 use jiff::civil::DateTime;
 use jiff::tz::{AmbiguousOffset, TimeZone};
 
+use crate::course::bounds::Bounds;
 use crate::db::Time;
 use crate::error::{Error, Result};
 use crate::text::plain_char;
+use crate::web::form::Posted;
 
-/// Thirty days.
-pub const MAX_MINUTES: u32 = 43_200;
 const YEARS: RangeInclusive<i16> = 2000..=2999;
 const TO_THE_MINUTE: &str = "%Y-%m-%dT%H:%M";
 const TO_THE_SECOND: &str = "%Y-%m-%dT%H:%M:%S";
@@ -53,16 +53,15 @@ pub fn time_value(instant: Time, zone: &TimeZone) -> String {
 }
 
 /// None if the field is empty.
-pub fn count(field: &str, typed: &str, range: RangeInclusive<u32>) -> Result<Option<u32>> {
+pub fn count(bounds: &Bounds, typed: &str) -> Result<Option<u32>> {
     let text: String = typed.trim().chars().map(plain_char).collect();
-    match text.parse() {
-        _ if text.is_empty() => Ok(None),
-        Ok(number) if range.contains(&number) => Ok(Some(number)),
-        _ => Err(Error::Invalid(format!(
-            "The {field} must be a whole number from {} to {}.",
-            range.start(),
-            range.end()
-        ))),
+    (!text.is_empty()).then(|| bounds.check(text.parse().map_err(|_| bounds.refusal())?)).transpose()
+}
+
+/// A form that is refused before its sender is told of someone else's change must still meet that change.
+pub fn keep_seen(seen: &mut String, posted: &Posted, refusal: &Error) {
+    if !matches!(refusal, Error::Conflict(_)) && !posted.seen().is_empty() {
+        *seen = posted.seen().into();
     }
 }
 
