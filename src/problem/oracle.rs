@@ -5,6 +5,8 @@
 mod format_error;
 mod input;
 mod row_game;
+#[cfg(test)]
+pub mod testing;
 
 pub use self::format_error::FormatError;
 pub use self::input::{Input, program_input};

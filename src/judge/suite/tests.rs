@@ -2,10 +2,8 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
-use crate::game::misconception::testing::{any_task, builtin_task, builtin_tasks, seeded};
-use crate::game::misconception::{self, MAX_CATCHING_LEN};
-use crate::game::rng::Rng;
-use crate::game::{Bounds, Task, solver};
+use crate::problem::oracle::testing::{any_oracle, seeded, with_nothing_to_catch};
+use crate::problem::{Test, builtin};
 
 const COINS: &str = "coins-in-a-line-ii";
 
@@ -14,15 +12,25 @@ fn case(input: &str, expected: &str) -> Case {
 }
 
 fn mark_typed(slug: &str, cases: &[(&str, &str)]) -> Result<Report> {
-    mark(&builtin_task(slug), &cases.iter().map(|(input, expected)| case(input, expected)).collect::<Vec<_>>())
+    mark(oracle_of(slug), &cases.iter().map(|(input, expected)| case(input, expected)).collect::<Vec<_>>())
 }
 
-fn right_case(task: &Task, row: &[i64]) -> Case {
-    case(&format!("{row:?}"), &task.ask.outcome(solver::margin(&task.rules, row)).to_string())
+fn oracle_of(slug: &str) -> &'static dyn Oracle {
+    builtin::find(slug).unwrap().spec.local_oracle().unwrap()
 }
 
-fn full_marks_suite(task: &Task) -> Vec<Case> {
-    misconception::witnesses(task).iter().map(|(_, row)| right_case(task, row)).collect()
+fn right_case(oracle: &dyn Oracle, input: &Input) -> Case {
+    case(&input.to_string(), &shown(&oracle.answer(input).unwrap().unwrap()))
+}
+
+/// For each wrong solution, the first case of the short hidden test that catches it.
+fn full_marks_suite(oracle: &dyn Oracle) -> Vec<Case> {
+    let inputs = oracle.cases(&Test::generated().next().unwrap()).unwrap();
+    let catching = |solution: &WrongSolution| {
+        let is_wrong = |input: &&Input| matches!((solution.run)(input), Ok(Reply::Printed(output)) if Ok(&output) != oracle.answer(input).unwrap().as_ref());
+        right_case(oracle, inputs.iter().find(is_wrong).unwrap())
+    };
+    oracle.wrong_solutions().unwrap().iter().filter(|solution| solution.is_catchable).map(catching).collect()
 }
 
 fn invalid(result: Result<Report>) -> String {
@@ -40,9 +48,10 @@ fn diagnosed(slug: &str, cases: &[(&str, &str)]) -> Option<String> {
 
 #[test]
 fn every_built_in_problem_has_a_full_marks_suite() {
-    for task in builtin_tasks() {
-        let report = mark(&task, &full_marks_suite(&task)).unwrap();
-        assert_eq!((report.verdict, report.score), (Verdict::Accepted, 100), "{task:?}");
+    for problem in builtin::all() {
+        let Some(oracle) = problem.spec.local_oracle() else { continue };
+        let report = mark(oracle, &full_marks_suite(oracle)).unwrap();
+        assert_eq!((report.verdict, report.score), (Verdict::Accepted, 100), "{}", problem.slug);
     }
 }
 
@@ -52,19 +61,20 @@ fn right_claims_explain_what_they_catch_and_hint_at_the_survivors() {
     assert_eq!((report.verdict, &report.counterexample, &report.diagnosis), (Verdict::Partial, &None, &None));
     let suite = report.suite.unwrap();
     assert_eq!(suite.claims[1], ClaimReport { claimed: "false".into(), reference: "false".into(), right: true });
-    let caught = misconception::find("always-true").unwrap();
-    let survivor = misconception::find("tie-as-win").unwrap();
-    for (name, caught_by, note) in [(caught.name, Some(2), caught.explanation), (survivor.name, None, survivor.hint)] {
-        let expected = WrongSolutionReport { name: name.into(), caught_by, note: note.into() };
-        assert!(suite.wrong_solutions.contains(&expected), "{name}");
+    let solutions = oracle_of(COINS).wrong_solutions().unwrap();
+    for (id, caught_by) in [("always-true", Some(2)), ("tie-as-win", None)] {
+        let solution = solutions.iter().find(|solution| solution.mistake.as_ref().unwrap().id == id).unwrap();
+        let Mistake { name, explanation, .. } = solution.mistake.clone().unwrap();
+        let note = if caught_by.is_some() { explanation } else { solution.hint.clone() };
+        assert!(suite.wrong_solutions.contains(&WrongSolutionReport { name, caught_by, note }), "{id}");
     }
 }
 
 #[test]
 fn a_wrong_claim_scores_nothing_and_the_shortest_one_is_shown() {
-    let task = builtin_task(COINS);
-    let cases = [full_marks_suite(&task), vec![case("1 1 1 1", "true"), case("1 2 4", "true")]].concat();
-    let report = mark(&task, &cases).unwrap();
+    let oracle = oracle_of(COINS);
+    let cases = [full_marks_suite(oracle), vec![case("1 1 1 1", "true"), case("1 2 4", "true")]].concat();
+    let report = mark(oracle, &cases).unwrap();
     assert_eq!((report.verdict, report.score), (Verdict::WrongAnswer, 0));
     let shortest = Counterexample { row: vec![1, 2, 4], expected: "false".into(), actual: "true".into() };
     assert_eq!(report.counterexample, Some(shortest));
@@ -73,17 +83,16 @@ fn a_wrong_claim_scores_nothing_and_the_shortest_one_is_shown() {
 
 #[test]
 fn with_nothing_to_catch_right_claims_earn_nothing() {
-    let task = Task { bounds: Bounds { max_len: 12, min_value: 0, max_value: 0 }, ..builtin_task("stone-game-margin") };
-    let report = mark(&task, &[case("0 0", "0")]).unwrap();
+    let report = mark(&with_nothing_to_catch(), &[case("0 0", "0")]).unwrap();
     assert_eq!((report.verdict, report.score, report.suite.unwrap().wrong_solutions), (Verdict::Partial, 0, vec![]));
 }
 
 #[test]
 fn only_short_rows_catch_anything() {
-    let task = builtin_task("stone-game-margin");
-    let score = |len| mark(&task, &[right_case(&task, &Rng::new(1).row(len, -99, 99))]).unwrap().score;
-    assert!(score(MAX_CATCHING_LEN) > 0);
-    assert_eq!(score(MAX_CATCHING_LEN + 1), 0);
+    let oracle = oracle_of("stone-game-margin");
+    let score = |len| mark(oracle, &[right_case(oracle, &Input::Row((1..=len).collect()))]).unwrap().score;
+    assert!(score(12) > 0);
+    assert_eq!(score(13), 0);
 }
 
 #[test]
@@ -103,12 +112,12 @@ fn a_refusal_names_the_case_and_the_cause() {
 
 #[test]
 fn limits_are_exact_and_checked_before_any_case_is_read() {
-    let task = builtin_task(COINS);
-    assert!(mark(&task, &vec![case("1", "true"); MAX_CASES]).is_ok());
-    assert!(invalid(mark(&task, &vec![case("?", "?"); MAX_CASES + 1])).contains("the limit is 100"));
+    let oracle = oracle_of(COINS);
+    assert!(mark(oracle, &vec![case("1", "true"); MAX_CASES]).is_ok());
+    assert!(invalid(mark(oracle, &vec![case("?", "?"); MAX_CASES + 1])).contains("the limit is 100"));
     let padded = format!("1{}", " ".repeat(MAX_BYTES - 5));
-    assert!(mark(&task, &[case(&padded, "true")]).is_ok());
-    assert!(matches!(mark(&task, &[case(&padded, "maybe")]), Err(Error::TooLarge(why)) if why.contains("4 MiB")));
+    assert!(mark(oracle, &[case(&padded, "true")]).is_ok());
+    assert!(matches!(mark(oracle, &[case(&padded, "maybe")]), Err(Error::TooLarge(why)) if why.contains("4 MiB")));
 }
 
 #[test]
@@ -116,7 +125,7 @@ fn json_arrays_booleans_and_numbers_read_as_typed() {
     let read = |input, expected| serde_json::from_value::<Case>(json!({ "input": input, "expected": expected }));
     assert_eq!(read(json!("1 2"), json!(true)).unwrap(), case("1 2", "true"));
     let cases = [read(json!([1, 200]), json!(201)).unwrap()];
-    assert!(mark(&builtin_task("coins-margin"), &cases).unwrap().suite.unwrap().claims[0].right);
+    assert!(mark(oracle_of("coins-margin"), &cases).unwrap().suite.unwrap().claims[0].right);
     assert!(read(json!([[1], 2]), json!(true)).is_err() && read(json!("1"), json!(null)).is_err());
 }
 
@@ -143,13 +152,15 @@ proptest! {
     #![proptest_config(seeded(16))]
 
     #[test]
-    fn right_cases_never_lower_the_score_and_only_catching_all_gives_100(task in any_task(), seed: u64) {
-        let mut cases = full_marks_suite(&task);
-        cases.push(right_case(&task, &[task.bounds.min_value]));
-        Rng::new(seed).shuffle(&mut cases);
+    fn right_cases_never_lower_the_score_and_only_catching_all_gives_100(oracle in any_oracle(), turn: u8) {
+        let mut cases = full_marks_suite(&oracle);
+        prop_assume!(!cases.is_empty());
+        cases.push(right_case(&oracle, &oracle.small_inputs().unwrap()[0][0]));
+        let turn = usize::from(turn) % cases.len();
+        cases.rotate_left(turn);
         let mut previous = 0;
         for count in 1..=cases.len() {
-            let report = mark(&task, &cases[..count]).unwrap();
+            let report = mark(&oracle, &cases[..count]).unwrap();
             let all_caught = report.suite.unwrap().wrong_solutions.iter().all(|solution| solution.caught_by.is_some());
             prop_assert_eq!(report.verdict, if all_caught { Verdict::Accepted } else { Verdict::Partial });
             prop_assert_eq!(report.score == 100, all_caught);
