@@ -150,7 +150,7 @@ fn the_data_folder_of_each_release_opens_and_reads_whole() {
         }
         let trial = &site.sql("SELECT public_id FROM trials")[0];
         assert_eq!(learners_api.get(&format!("/trials/{trial}")).expect(200).json()["report"]["expected"], "false");
-        assert_eq!(learner.get(&format!("/problems/stone-game?trial={trial}")).field("input"), "1 1");
+        assert_eq!(learner.get(&format!("/problems/stone-game?kind=code&trial={trial}")).field("input"), "1 1");
         assert_eq!(judged(&learners_api, &format!("/submissions/{}", unjudged[0]))["verdict"], "wrong_answer");
         assert!(!learner.get("/problems/stone-game").text.contains("An earlier statement"));
         assert_eq!(site.sql("PRAGMA integrity_check; PRAGMA foreign_key_check"), ["ok"]);
