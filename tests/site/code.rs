@@ -75,7 +75,7 @@ fn a_trial_shows_both_results_and_is_no_submission() {
     let run = |input| {
         api.post("/problems/stone-game/trials", json!({"language": "python", "source": ALWAYS_TRUE, "input": input}))
     };
-    let report = judged(&api, run("1 5 2").expect(201).location())["report"].clone();
+    let report = api.get(&format!("{}?wait=100", run("1 5 2").expect(201).location())).json()["report"].clone();
     assert_eq!(report["verdict"], "wrong_answer");
     assert_eq!([&report["output"], &report["expected"]].map(|text| text.as_str().unwrap().trim()), ["true", "false"]);
     assert!(run("[0]").expect(422).text.contains("from 1 to 10,000"));

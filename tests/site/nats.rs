@@ -84,7 +84,7 @@ fn files_tasks_and_results_larger_than_a_message_arrive_whole_and_files_are_fetc
     // JSON takes six bytes for each of these characters.
     let noisy = "import sys\nprint('\\1' * 9000)\nprint('\\1' * 9000, file=sys.stderr)";
     let trial = api.post("/problems/sum/trials", json!({"language": "python", "source": noisy, "input": "20 22"}));
-    let report = judged(&api, trial.expect(201).location())["report"].clone();
+    let report = api.get(&format!("{}?wait=100", trial.expect(201).location())).json()["report"].clone();
     assert_eq!((&report["verdict"], &report["expected"]), (&json!("wrong_answer"), &json!("42")));
     assert!(report.to_string().len() > MAX_PAYLOAD);
 }
