@@ -6,5 +6,7 @@ pub mod order;
 mod report;
 pub mod suite;
 pub mod table;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 
 pub use report::*;

@@ -92,9 +92,9 @@ impl Sandbox {
 }
 
 /// A file in memory from which a run can read `bytes`.
-pub fn input_file(bytes: &[u8]) -> io::Result<File> {
+pub fn input_file(bytes: impl AsRef<[u8]>) -> io::Result<File> {
     let mut file = memory_file()?;
-    file.write_all(bytes)?;
+    file.write_all(bytes.as_ref())?;
     file.rewind()?;
     Ok(file)
 }

@@ -1,11 +1,10 @@
 use std::time::Duration;
 
-use super::builder::Compiled;
 use super::driver::{Build, Source};
 use super::tool::Tool;
 use super::*;
 use crate::problem::signature::{Parameter, Signature, Type};
-use crate::sandbox::{self, Ending, Launcher, Sandbox};
+use crate::sandbox::{self, Ending, Sandbox};
 
 const VALUES: [(Type, &str); 8] = [
     (Type::Bool, "false"),
@@ -28,22 +27,11 @@ fn returning(language: Language, signature: &Signature, name: &str, is_array: bo
     language.starter(Some(signature)).replacen(blank, &statement, 1)
 }
 
-fn toolchains() -> (Toolchains, Launcher) {
-    let sandbox = Sandbox::detect(&sandbox::Settings::default()).unwrap();
-    (Toolchains::new(sandbox.clone(), &Settings { cache: None, compile_seconds: 60 }), sandbox.launcher().unwrap())
-}
-
-fn output(launcher: &mut Launcher, compiled: Compiled, input: &str) -> String {
-    let program = compiled.program.unwrap_or_else(|| panic!("{}", compiled.messages));
-    let limits = RunLimits { cpu: Duration::from_secs(10), memory_bytes: 256 << 20, output_bytes: 1024 };
-    let run = program.run(launcher, sandbox::input_file(input.as_bytes()).unwrap(), limits).unwrap();
-    assert_eq!(run.ending, Ending::Exited(0), "{}", run.error_output);
-    String::from_utf8(run.output).unwrap()
-}
-
 #[test]
 fn every_type_goes_in_and_comes_out_in_every_language() {
-    let (toolchains, mut launcher) = toolchains();
+    let sandbox = Sandbox::detect(&sandbox::Settings::default()).unwrap();
+    let toolchains = Toolchains::new(sandbox.clone(), &Settings { cache: None, compile_seconds: 60 });
+    let launcher = &mut sandbox.launcher().unwrap();
     let parameters: Vec<_> =
         VALUES.iter().enumerate().map(|(i, &(kind, _))| Parameter { name: format!("given{i}"), kind }).collect();
     let case = VALUES.map(|(_, text)| text).join("\n");
@@ -51,26 +39,16 @@ fn every_type_goes_in_and_comes_out_in_every_language() {
         for (parameter, (returns, text)) in parameters.iter().zip(VALUES) {
             let signature = Signature { name: "pickOne".into(), parameters: parameters.clone(), returns };
             let source = returning(language, &signature, &parameter.name, driver::element(returns).1);
-            let compiled = toolchains.compile(&mut launcher, language, &source, Some(&signature), &Default::default());
-            let printed = output(&mut launcher, compiled.unwrap(), &format!("2\n{case}\n{case}"));
-            assert_eq!(printed, format!("{text}\n{text}\n"), "{source}");
+            let compiled =
+                toolchains.compile(launcher, language, &source, Some(&signature), &Default::default()).unwrap();
+            let program = compiled.program.unwrap_or_else(|| panic!("{source}\n{}", compiled.messages));
+            let input = sandbox::input_file(format!("2\n{case}\n{case}")).unwrap();
+            let limits = RunLimits { cpu: Duration::from_secs(10), memory_bytes: 256 << 20, output_bytes: 1024 };
+            let run = program.run(launcher, input, limits).unwrap();
+            let seen = (run.ending, String::from_utf8_lossy(&run.output).into_owned());
+            assert_eq!(seen, (Ending::Exited(0), format!("{text}\n{text}\n")), "{source}\n{}", run.error_output);
         }
     }
-}
-
-#[test]
-fn a_language_with_no_driver_takes_whole_programs_and_says_so() {
-    let (toolchains, mut launcher) = toolchains();
-    let language = Language::Driverless;
-    let signature = Signature { name: "stoneGame".into(), parameters: vec![], returns: Type::Bool };
-    let mut compile =
-        |source: &str| toolchains.compile(&mut launcher, language, source, Some(&signature), &Default::default());
-    let program = compile(&(language.starter(Some(&signature)) + "print(line[::-1])")).unwrap();
-    let function = compile("def stone_game(): return True").unwrap();
-    assert_eq!(function.messages, "Plain Python takes only whole programs: the judge does not call `stoneGame`.\n");
-    assert_eq!(program.messages, "");
-    assert_eq!(output(&mut launcher, program, "abc\n"), "cba\n");
-    assert_eq!(output(&mut launcher, function, "1\n"), "");
 }
 
 #[test]

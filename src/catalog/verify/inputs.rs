@@ -1,6 +1,5 @@
 //! Holds the inputs to the validators, and the validators to inputs that no problem allows.
 
-use std::io::Write;
 use std::sync::Arc;
 
 use super::report::{Check, Report};
@@ -26,11 +25,7 @@ pub fn check(verifier: &Verifier, validators: &[(&str, Arc<Program>)], report: &
     let first_refusal = |grader: &mut Grader, input: &Input| {
         let (file, args) = match input {
             Input::Test(test) => (grader.input_of(test)?, test.validator_args.as_slice()),
-            Input::Junk(_, bytes) => {
-                let mut file = crate::sandbox::memory_file()?;
-                file.write_all(bytes)?;
-                (file, verifier.spec.usual_args().0)
-            }
+            Input::Junk(_, bytes) => (crate::sandbox::input_file(bytes)?, verifier.spec.usual_args().0),
         };
         for (name, validator) in validators {
             if let Err(reason) = grader.run_validator(validator, &file, args)? {

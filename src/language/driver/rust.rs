@@ -20,10 +20,12 @@ fn wrap(source: &Source, build: &mut Build) -> Result<(), String> {
     if function.owners == ["Solution"] && !tokens.has_any(&["struct Solution", "enum Solution"]) {
         build.text += "pub struct Solution; ";
     }
-    build.text += "#[path = \"driver.rs\"] mod counterplay_driver; fn main() { counterplay_driver::run() }\n";
+    // It has no quotation mark, which would close a string that the learner left open.
+    build.text += "mod counterplay_driver; fn main() { counterplay_driver::run() }\n";
     // The source's own `#![forbid(unsafe_code)]` would hold for the driver too.
     build.inputs = tokens.has_any(&["forbid ("]).then(|| "--cap-lints=warn solution.rs".to_owned());
-    build.add("driver.rs", &include_str!("../../../templates/drivers/driver.rs").replace("CALL", &call(function)));
+    let driver = include_str!("../../../templates/drivers/driver.rs");
+    build.add("counterplay_driver.rs", &driver.replace("CALL", &call(function)));
     Ok(())
 }
 
