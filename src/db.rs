@@ -107,10 +107,6 @@ impl Db {
         self.writer.begin().await
     }
 
-    pub async fn write_within(&self, _: Scope) -> sqlx::Result<Transaction> {
-        self.write_tracked().await
-    }
-
     /// A tracked write that may share its commit with others. For learners' work, which comes in crowds.
     pub async fn write_batched<W: Write>(&self, write: W) -> crate::error::Result<W::Output> {
         self.batcher.store(write).await

@@ -2,11 +2,12 @@
 
 pub mod answer;
 pub mod code;
-pub mod order;
+mod note;
 mod report;
 pub mod suite;
 pub mod table;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 
+pub use note::{GrowthRate, Note};
 pub use report::*;

@@ -6,6 +6,7 @@ mod contest;
 mod course;
 mod db;
 mod error;
+mod explain;
 mod game;
 mod judge;
 mod language;

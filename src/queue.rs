@@ -1,12 +1,14 @@
-//! Durable jobs with leases. The queue is handed what to do with a job; only `nats` knows that it is judging.
+//! Durable jobs with leases. The queue is handed what to do with a job; only `order` and `nats` know that it is judging.
 //!
 //! Users take turns: each has one job in the shared line, and their next joins the back when that one is taken.
 //! Someone who floods the queue therefore delays only themselves. Batches of background jobs wait until the line is empty.
 //! Taking turns is no help while long jobs hold every slot, so the last free one is kept for a user who holds none.
 //! A job that fails is never dropped: it leaves the line, and is tried again until it succeeds.
+//! A follow-up adds to a result that is stored already. It waits until the line is empty, and never takes the last slot.
 
 mod jobs;
 pub mod nats;
+pub mod order;
 pub mod registry;
 #[cfg(test)]
 mod tests;
@@ -16,7 +18,7 @@ use std::sync::Arc;
 
 use tokio::sync::{Notify, watch};
 
-pub use jobs::{cancel_batch, push, push_batch};
+pub use jobs::{Depth, Urgency, cancel_batch, push, push_batch, push_follow_up};
 pub use worker::{Handler, on_own_thread};
 
 use crate::db::Db;
@@ -30,27 +32,21 @@ pub struct Queue {
     stopping: watch::Sender<bool>,
 }
 
-pub struct Depth {
-    pub waiting: i64,
-    pub running: i64,
-    /// To be tried again.
-    pub failed: i64,
-}
-
 /// Which jobs a free slot may take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Room {
-    Plenty,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Capacity {
     /// Only a job in the line, of a user who has none being done.
     LastSlot,
+    NoFollowUp,
+    Any,
 }
 
-impl Room {
+impl Capacity {
     pub fn with(slots: usize, busy: usize) -> Option<Self> {
         match slots.saturating_sub(busy) {
             0 => None,
             1 if busy > 0 => Some(Self::LastSlot),
-            _ => Some(Self::Plenty),
+            _ => Some(Self::Any),
         }
     }
 }

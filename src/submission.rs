@@ -3,11 +3,13 @@
 pub mod attempts;
 mod dispatcher;
 pub mod editorial;
+mod explanation;
 pub mod fault;
 pub mod hack;
 pub mod health;
 pub mod hint;
 pub mod insight;
+mod job;
 pub mod latest;
 pub mod leaderboard;
 pub mod live;

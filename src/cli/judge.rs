@@ -17,8 +17,9 @@ use self::source::Source;
 use super::problem::{printable, progress_shown, refusal};
 use crate::catalog::import::Opened;
 use crate::db::Staging;
-use crate::judge::Report;
+use crate::explain;
 use crate::judge::code::{self, Judge};
+use crate::judge::{Report, Stage};
 use crate::language::Language;
 use crate::problem::builtin;
 use crate::problem::package::{Package, TimeRule};
@@ -63,7 +64,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         spinner.finish_and_clear();
         bail!("{} cannot be judged here: {reason}", code.language.id());
     }
-    let judged = judge.judge(&problem.spec, &opened.files, &code, &|stage| spinner.set_message(stage.to_string()));
+    let progress = |stage: Stage| spinner.set_message(stage.to_string());
+    let judged = explain::judge_and_explain(&judge, &problem.spec, &opened.files, &code, &progress);
     spinner.finish_and_clear();
     let report = judged.unwrap_or_else(|fault| {
         eprintln!("The judge failed: {}", printable(&format!("{fault:#}")));
@@ -75,10 +77,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             problem: &problem.slug,
             kind: "code",
             language: code.language,
-            report: &report,
+            report: &report.clone().in_words(),
         })?
     } else {
-        report::as_text(problem.spec.game.as_ref(), &report)?
+        report::as_text(&problem.spec, &report)?
     };
     report::conclude(&printed, report.verdict)
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, bail, ensure};
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
-use super::judge::report::{end_name, print};
+use super::judge::report::print;
 use crate::game::solver::{Solution, Solver};
 use crate::game::{Move, Rules, Winner, reader};
 use crate::problem::builtin;
@@ -160,5 +160,5 @@ fn as_text(solution: &Solution) -> String {
 }
 
 fn describe(step: &Move) -> String {
-    format!("take {} from the {}", step.count, end_name(step.end))
+    format!("take {} from the {}", step.count, step.end)
 }

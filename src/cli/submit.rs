@@ -16,13 +16,14 @@ use self::server::Server;
 use super::judge::report;
 use super::judge::source::Source;
 use super::problem::printable;
-use crate::game::Task;
 use crate::judge::Report;
-use crate::problem::slug;
+use crate::problem::{Spec, slug};
 use crate::submission::SubmitTo;
 use crate::web::PublicUrl;
 
 const RETRIES: u32 = 15;
+/// The server holds each for up to 20 s, and then the verdict is printed alone.
+const WAITS_FOR_EXPLANATION: u32 = 3;
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
@@ -72,16 +73,19 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     // Draws nothing unless standard error is a terminal.
     let spinner = ProgressBar::new_spinner().with_message("Waiting for the verdict");
     spinner.enable_steady_tick(Duration::from_millis(100));
-    let judged = wait_for_verdict(&server, id);
+    let judged = wait_for_verdict(&server, id).map(|judged| wait_for_explanation(&server, id, judged, &spinner));
     spinner.finish_and_clear();
     let judged = judged.with_context(|| format!("the submission is stored, and its verdict will be at {page}"))?;
 
     let report = Report::deserialize(&judged).context("cannot read the server's report")?;
+    if report.explaining {
+        eprintln!("The explanation is still to come, at {page}");
+    }
     if args.json {
         return report::conclude(&judged.to_string(), report.verdict);
     }
-    let game = report.counterexample.as_ref().and_then(|_| game_of(&server, &judged));
-    let mut text = report::as_text(game.as_ref(), &report)?;
+    let spec = report.counterexample.as_ref().and_then(|_| public_spec(&server, &judged));
+    let mut text = report::as_text(&spec.unwrap_or_default(), &report)?;
     if let Some(reason) = judged["withheld"].as_str() {
         text = format!("{}\n\n{}", text.trim_end(), printable(reason));
     }
@@ -145,8 +149,19 @@ fn wait_for_verdict(server: &Server, id: Uuid) -> anyhow::Result<Value> {
     }
 }
 
-/// Only the lines on best play need it, so a verdict is printed even if this fails.
-fn game_of(server: &Server, submission: &Value) -> Option<Task> {
-    let problem = server.get(&format!("/problems/{}", submission["problem"].as_str()?)).ok()?;
-    Task::deserialize(&problem["game"]).ok()
+/// The verdict is in hand, so a failure here loses only the explanation.
+fn wait_for_explanation(server: &Server, id: Uuid, mut judged: Value, spinner: &ProgressBar) -> Value {
+    spinner.set_message("Waiting for the explanation");
+    for _ in 0..WAITS_FOR_EXPLANATION {
+        if judged["explaining"] == true {
+            judged = server.get(&format!("/submissions/{id}?wait=25")).unwrap_or(judged);
+        }
+    }
+    judged
+}
+
+/// As much of it as shows how a right result comes about. A verdict is printed even if this fails.
+fn public_spec(server: &Server, submission: &Value) -> Option<Spec> {
+    let mut problem = server.get(&format!("/problems/{}", submission["problem"].as_str()?)).ok()?;
+    serde_json::from_value(json!({ "game": problem["game"].take() })).ok()
 }

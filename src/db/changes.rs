@@ -16,7 +16,6 @@ pub enum Scope {
     Sessions,
     Rejudges,
     Leaderboard,
-    Uncached,
 }
 
 impl Scope {
@@ -28,7 +27,7 @@ impl Scope {
             Self::Standings => -1,
             Self::Sessions => -2,
             Self::Rejudges => -3,
-            Self::Leaderboard | Self::Uncached => -4,
+            Self::Leaderboard => -4,
         }
     }
 }

@@ -1,14 +1,11 @@
-//! Judges a program: compiles it, runs it on the tests, and explains the first failure.
+//! Judges a program: compiles it, and runs it on the tests.
 
 mod checker;
-mod compare;
-mod explain;
 mod grader;
-mod growth;
 pub mod hack;
 mod interaction;
 mod package_oracle;
-mod runner;
+pub mod runner;
 pub mod scoring;
 mod test_files;
 mod trial;
@@ -22,21 +19,20 @@ use utoipa::ToSchema;
 
 pub use self::checker::CheckerFault;
 pub use self::grader::Grader;
+use self::runner::Runner;
 pub use self::runner::shortened;
-use self::runner::{Run, Runner};
 use self::test_files::TestFiles;
-use super::{CodeReport, Report, Stage, TestReport, Verdict};
+use super::{CodeReport, Note, Report, Stage, TestReport, Verdict};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::language::{self, Language, Program, Toolchains};
+use crate::problem::signature::Signature;
 use crate::problem::{Limits, MAX_CODE_KIB, Spec, Test};
-use crate::sandbox::{self, Ending, Sandbox};
+use crate::sandbox::{self, Sandbox};
 
 pub const MAX_SOURCE_BYTES: usize = MAX_CODE_KIB as usize * 1024;
 const CACHED_BUILDS: usize = 64;
-
-pub(super) const OUR_FAULT: &str =
-    "The judge failed, through no fault of your program. This does not count against you.";
+const PROGRAMS_KEPT: usize = 16;
 
 #[derive(Clone, clap::Args)]
 #[group(id = "judge_settings")]
@@ -51,7 +47,7 @@ pub struct Settings {
 }
 
 /// A whole program, or just the function that the problem asks for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 pub struct Code {
     pub language: Language,
     pub source: String,
@@ -88,6 +84,8 @@ pub struct Judge {
     toolchains: Toolchains,
     test_files: TestFiles,
     builds: grader::Builds,
+    /// Programs that await their explanation, which then need not compile them again.
+    to_explain: quick_cache::sync::Cache<(Code, Option<Signature>), Arc<Program>>,
 }
 
 impl Judge {
@@ -100,6 +98,7 @@ impl Judge {
             test_files,
             sandbox,
             builds: grader::Builds::new(CACHED_BUILDS),
+            to_explain: quick_cache::sync::Cache::new(PROGRAMS_KEPT),
         })
     }
 
@@ -181,14 +180,23 @@ impl Judge {
         if test.sample {
             details.error_output = failure.run.error_output();
         }
-        // The verdict stands even if the search for its reason breaks down.
-        let runner = grader.load(&program, time_limit)?;
-        if let Err(error) = say_why(spec, test, &failure.run, runner, progress, &mut report, details) {
-            tracing::error!("cannot explain a verdict: {error:#}");
-        }
         details.notes.extend(note_on_shape(spec, code, failure.verdict));
         require_intact(&program)?;
+        report.explaining =
+            spec.local_oracle().is_some() && report.verdict == failure.verdict && failure.run.needs_explaining();
+        if report.explaining {
+            self.to_explain.insert((code.clone(), spec.signature.clone()), program);
+        }
         Ok(report)
+    }
+
+    /// For more runs of a program whose report is `explaining`.
+    pub fn runner(&self, spec: &Spec, files: &FileStore, code: &Code) -> anyhow::Result<Runner> {
+        let program = match self.to_explain.remove(&(code.clone(), spec.signature.clone())) {
+            Some((_, program)) if program.is_intact() => program,
+            _ => self.compile(&mut self.grader(spec, files), spec, code)?.0.context("it no longer compiles")?,
+        };
+        Ok(Runner::new(self.sandbox.launcher()?, program, runner::limits(spec, Some(code.language))))
     }
 
     /// No program if the source does not compile. The text is the compiler's.
@@ -209,21 +217,16 @@ impl Judge {
 
 /// The report on a program that could not be judged.
 pub fn judge_error(spec: &Spec, language: Language) -> Report {
-    let details = CodeReport { notes: vec![OUR_FAULT.to_owned()], ..nothing_run(spec, language) };
+    let details = CodeReport { notes: vec![Note::JudgeFailed], ..nothing_run(spec, language) };
     Report { code: Some(details), ..Report::new(Verdict::JudgeError, 0) }
 }
 
 /// For a learner who meant to send only the function, and whose `main` ran in place of the driver.
-fn note_on_shape(spec: &Spec, code: &Code, verdict: Verdict) -> Option<String> {
+fn note_on_shape(spec: &Spec, code: &Code, verdict: Verdict) -> Option<Note> {
     let signature = spec.signature.as_ref()?;
     let could_be_why = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-    (could_be_why && code.language.is_program_with_function(&code.source, signature)).then(|| {
-        format!(
-            "This source was run as a whole program, because it has code that reads standard input. If you meant \
-             the judge to call `{}` for each case, take that code out.",
-            signature.name
-        )
-    })
+    (could_be_why && code.language.is_program_with_function(&code.source, signature))
+        .then(|| Note::RanAsProgram { function: signature.name.clone() })
 }
 
 /// A program that has lost its files fails through no fault of its own.
@@ -250,40 +253,4 @@ fn nothing_run(spec: &Spec, language: Language) -> CodeReport {
 
 fn not_run(test: &Test) -> TestReport {
     TestReport { name: test.name.clone(), sample: test.sample, verdict: None, time_ms: 0, memory_kib: 0 }
-}
-
-/// Adds what only a problem with a game can tell about a failed test.
-fn say_why(
-    spec: &Spec,
-    test: &Test,
-    run: &Run,
-    runner: &mut Runner,
-    progress: &dyn Fn(Stage),
-    report: &mut Report,
-    details: &mut CodeReport,
-) -> anyhow::Result<()> {
-    let Some(task) = &spec.game else { return Ok(()) };
-    match (report.verdict, &run.execution.ending) {
-        (_, Ending::ProcessLimit) => {}
-        (_, Ending::WallLimit) if run.was_idle() => {}
-        (Verdict::TimeLimit, _) => {
-            progress(Stage::Timing);
-            details.growth = Some(growth::measure(task, test, runner)?);
-        }
-        (Verdict::WrongAnswer | Verdict::RuntimeError, _) => {
-            progress(Stage::Explaining);
-            let explanation = explain::explain(task, test, runner)?;
-            for note in explanation.notes {
-                if !details.notes.contains(&note) {
-                    details.notes.push(note);
-                }
-            }
-            if explanation.counterexample.is_some() {
-                details.sample_error_output = std::mem::replace(&mut details.error_output, explanation.error_output);
-            }
-            (report.counterexample, report.diagnosis) = (explanation.counterexample, explanation.diagnosis);
-        }
-        _ => {}
-    }
-    Ok(())
 }

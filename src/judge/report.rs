@@ -1,13 +1,16 @@
-//! What the judge says about a submission. Reports are stored as JSON and served as they are.
+//! What the judge says about a submission. Reports are stored as JSON, and served with their notes in words.
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
 use super::table::TableReport;
+use super::{GrowthRate, Note};
 use crate::game::{Move, Rules};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Verdict {
     Accepted,
     Partial,
@@ -34,31 +37,27 @@ impl Verdict {
         Self::JudgeError,
     ];
 
-    /// The name in the API and the database, and the one for people.
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Accepted => ("accepted", "Accepted"),
-            Self::Partial => ("partial", "Partial"),
-            Self::WrongAnswer => ("wrong_answer", "Wrong answer"),
-            Self::TimeLimit => ("time_limit", "Time limit"),
-            Self::MemoryLimit => ("memory_limit", "Memory limit"),
-            Self::OutputLimit => ("output_limit", "Output limit"),
-            Self::RuntimeError => ("runtime_error", "Runtime error"),
-            Self::CompileError => ("compile_error", "Compile error"),
-            Self::JudgeError => ("judge_error", "Judge error"),
-        }
-    }
-
+    /// Its name in the API and the database.
     pub fn id(self) -> &'static str {
-        self.names().0
+        self.into()
     }
 
     pub fn label(self) -> &'static str {
-        self.names().1
+        match self {
+            Self::Accepted => "Accepted",
+            Self::Partial => "Partial",
+            Self::WrongAnswer => "Wrong answer",
+            Self::TimeLimit => "Time limit",
+            Self::MemoryLimit => "Memory limit",
+            Self::OutputLimit => "Output limit",
+            Self::RuntimeError => "Runtime error",
+            Self::CompileError => "Compile error",
+            Self::JudgeError => "Judge error",
+        }
     }
 
     pub fn from_id(id: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|verdict| verdict.id() == id)
+        id.parse().ok()
     }
 }
 
@@ -69,6 +68,10 @@ pub struct Report {
     pub score: u8,
     pub counterexample: Option<Counterexample>,
     pub diagnosis: Option<Diagnosis>,
+    /// Whether an explanation that you may see is still to come. The verdict and the score are final.
+    #[serde(default)]
+    #[schema(required)]
+    pub explaining: bool,
     /// How each claim of a test suite fared.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub suite: Option<SuiteReport>,
@@ -82,7 +85,26 @@ pub struct Report {
 
 impl Report {
     pub fn new(verdict: Verdict, score: u8) -> Self {
-        Self { verdict, score, counterexample: None, diagnosis: None, suite: None, table: None, code: None }
+        Self {
+            verdict,
+            score,
+            counterexample: None,
+            diagnosis: None,
+            explaining: false,
+            suite: None,
+            table: None,
+            code: None,
+        }
+    }
+
+    /// As it is served, with each note a string.
+    pub fn in_words(mut self) -> Self {
+        if let Some(CodeReport { notes, growth, .. }) = &mut self.code {
+            notes.iter_mut().chain(growth.as_mut().map(|growth| &mut growth.explanation)).for_each(Note::put_in_words);
+        }
+        let solutions = self.suite.iter_mut().flat_map(|suite| &mut suite.wrong_solutions);
+        solutions.for_each(|solution| solution.note.put_in_words());
+        self
     }
 }
 
@@ -126,7 +148,8 @@ pub struct WrongSolutionReport {
     /// The number, from 1, of the first case that catches it.
     pub caught_by: Option<usize>,
     /// Why it is wrong if it was caught; a hint towards a catching case if it survived.
-    pub note: String,
+    #[schema(value_type = String)]
+    pub note: Note,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -139,7 +162,8 @@ pub struct CodeReport {
     pub time_limit_ms: u64,
     pub memory_limit_kib: u64,
     /// What happened, as sentences for the learner.
-    pub notes: Vec<String>,
+    #[schema(value_type = Vec<String>)]
+    pub notes: Vec<Note>,
     /// What the program wrote to standard error on a sample or the counterexample, never on a hidden test.
     pub error_output: String,
     /// What it wrote there on the failed sample, where `error_output` is of the counterexample.
@@ -189,9 +213,11 @@ pub struct Growth {
     /// By rising `n`.
     pub points: Vec<GrowthPoint>,
     /// Such as `quadratic` or `exponential`; null where the points do not tell.
-    pub suggests: Option<String>,
+    #[schema(value_type = Option<String>)]
+    pub suggests: Option<GrowthRate>,
     /// What that means for this problem, for the learner.
-    pub explanation: String,
+    #[schema(value_type = String)]
+    pub explanation: Note,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -213,12 +239,19 @@ pub struct TrialReport {
     pub compiler_output: String,
     /// Standard error, and a function's debug prints.
     pub error_output: String,
-    pub notes: Vec<String>,
+    #[schema(value_type = Vec<String>)]
+    pub notes: Vec<Note>,
     pub time_ms: u64,
     pub memory_kib: u64,
 }
 
 impl TrialReport {
+    /// As it is served, with each note a string.
+    pub fn in_words(mut self) -> Self {
+        self.notes.iter_mut().for_each(Note::put_in_words);
+        self
+    }
+
     pub fn not_run(verdict: Verdict) -> Self {
         Self {
             verdict,
@@ -234,28 +267,17 @@ impl TrialReport {
 }
 
 /// How far the judging of a program has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
     Compiling,
-    /// Test `number`, counted from 1.
+    #[strum(to_string = "Running test {number} of {total}")]
     Running {
         number: usize,
         total: usize,
     },
-    /// Looking for the smallest failing row.
+    #[strum(to_string = "Looking for the smallest failing row")]
     Explaining,
-    /// Timing the program on longer and longer rows.
+    #[strum(to_string = "Measuring how the time grows")]
     Timing,
-}
-
-impl std::fmt::Display for Stage {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Compiling => out.write_str("Compiling"),
-            Self::Running { number, total } => write!(out, "Running test {number} of {total}"),
-            Self::Explaining => out.write_str("Looking for the smallest failing row"),
-            Self::Timing => out.write_str("Measuring how the time grows"),
-        }
-    }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::code::shortened;
-use super::{ClaimReport, Counterexample, Diagnosis, Report, SuiteReport, Verdict, WrongSolutionReport};
+use super::{ClaimReport, Counterexample, Diagnosis, Note, Report, SuiteReport, Verdict, WrongSolutionReport};
 use crate::error::{Error, Result};
 use crate::problem::oracle::{Input, Mistake, Oracle, Reply, WrongSolution};
 use crate::text::grouped;
@@ -139,11 +139,11 @@ fn try_to_catch(
             }
             _ => continue,
         };
-        let explanation = solution.mistake.as_ref().map(|mistake| mistake.explanation.clone());
-        let note = explanation.unwrap_or_else(|| format!("{verdict} on that case."));
+        let explanation = solution.mistake.as_ref().map(|mistake| Note::Text(mistake.explanation.clone()));
+        let note = explanation.unwrap_or_else(|| Note::CaughtWith { verdict: verdict.into() });
         return Ok(WrongSolutionReport { name, caught_by: Some(number), note });
     }
-    Ok(WrongSolutionReport { name, caught_by: None, note: solution.hint.clone() })
+    Ok(WrongSolutionReport { name, caught_by: None, note: solution.hint.clone().map_or(Note::TryTheEdges, Note::Text) })
 }
 
 /// The one named mistake that agrees with every claim, right or wrong, if that is more than chance.

@@ -1,9 +1,9 @@
 //! Cutting a report down to what a lock allows. What may stay is copied out, so a new field is withheld by default.
 
 use crate::course::Feedback;
-use crate::judge::{CodeReport, Report, TrialReport, Verdict};
+use crate::judge::{CodeReport, Note, Report, TrialReport, Verdict};
 
-pub(super) fn limited(report: &Report, feedback: Feedback, has_game: bool) -> Report {
+pub(super) fn limited(report: &Report, feedback: Feedback, is_searched: bool) -> Report {
     if feedback == Feedback::Full {
         return report.clone();
     }
@@ -17,11 +17,14 @@ pub(super) fn limited(report: &Report, feedback: Feedback, has_game: bool) -> Re
         if feedback == Feedback::Samples {
             shown.tests = run.tests.iter().filter(|test| test.sample).cloned().collect();
             let failure = shown.tests.iter().filter_map(|test| test.verdict).find(|&it| it != Verdict::Accepted);
-            // The search for a smallest row adds notes of its own, and replaces the error output if it finds one.
-            if failure.is_some_and(|verdict| !has_game || verdict != Verdict::WrongAnswer) {
-                shown.notes.extend(run.notes.first().cloned());
-            }
-            if failure.is_some() {
+            if let Some(verdict) = failure {
+                let is_of_sample = |(index, note): &(usize, &Note)| match note {
+                    Note::FromSearch { .. } => false,
+                    // An earlier release stored no types, and only the first of its notes can be told from the search's.
+                    Note::Text(_) => *index == 0 && !(is_searched && verdict == Verdict::WrongAnswer),
+                    _ => true,
+                };
+                shown.notes = run.notes.iter().enumerate().filter(is_of_sample).map(|(_, note)| note.clone()).collect();
                 let own = if report.counterexample.is_some() { &run.sample_error_output } else { &run.error_output };
                 shown.error_output = own.clone();
             }
@@ -48,7 +51,7 @@ pub(super) fn without_reference(mut report: TrialReport, why: &str) -> TrialRepo
         if matches!(report.verdict, Verdict::Accepted | Verdict::WrongAnswer) {
             (report.verdict, report.notes) = (Verdict::Accepted, Vec::new());
         }
-        report.notes.push(why.to_owned());
+        report.notes.push(Note::Text(why.to_owned()));
     }
     report
 }
@@ -68,7 +71,7 @@ mod tests {
         };
         let code = CodeReport {
             tests: (0..3).map(test).collect(),
-            notes: vec!["It crashed.".into(), "It also fails on [7].".into()],
+            notes: vec![Note::ExitStatus { status: 3 }, Note::FromSearch { note: Box::new(Note::ThreadDied) }],
             error_output: "trace".into(),
             sample_error_output: "on the sample".into(),
             judge_message: Some("expected 7".into()),
@@ -82,13 +85,22 @@ mod tests {
         let shown = |report: Report| {
             let code = limited(&report, Feedback::Samples, true).code.unwrap();
             assert_eq!((code.tests.len(), code.judge_message), (1, None));
-            (code.notes.join(" "), code.error_output)
+            (code.notes, code.error_output)
         };
-        assert_eq!(shown(crashed_on(0)), ("It crashed.".into(), "trace".into()));
-        assert_eq!(shown(crashed_on(1)), (String::new(), String::new()));
+        assert_eq!(shown(crashed_on(0)), (vec![Note::ExitStatus { status: 3 }], "trace".into()));
+        assert_eq!(shown(crashed_on(1)), (Vec::new(), String::new()));
         let smallest = Counterexample { row: vec![7], expected: "7".into(), actual: String::new() };
         let explained = Report { counterexample: Some(smallest), ..crashed_on(0) };
-        assert_eq!(shown(explained), ("It crashed.".into(), "on the sample".into()));
+        assert_eq!(shown(explained), (vec![Note::ExitStatus { status: 3 }], "on the sample".into()));
+    }
+
+    #[test]
+    fn of_notes_that_were_stored_as_text_only_the_first_may_be_shown() {
+        let mut report = crashed_on(0);
+        report.code.as_mut().unwrap().notes = serde_json::from_str(r#"["idle", "It also fails on [7]."]"#).unwrap();
+        assert_eq!(limited(&report, Feedback::Samples, true).code.unwrap().notes, [Note::Text("idle".into())]);
+        report.code.as_mut().unwrap().tests[0].verdict = Some(Verdict::WrongAnswer);
+        assert_eq!(limited(&report, Feedback::Samples, true).code.unwrap().notes, []);
     }
 
     #[test]

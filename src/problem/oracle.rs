@@ -96,6 +96,11 @@ pub trait Oracle {
         vec![output]
     }
 
+    /// How the right output comes about, in a few lines of plain text.
+    fn working(&self, _input: &Input) -> Option<String> {
+        None
+    }
+
     /// How to time a program that was too slow on this test.
     fn scaling(&self, _failed: &Test) -> Option<Scaling<'_>> {
         None
@@ -116,7 +121,7 @@ pub struct WrongSolution<'a> {
     /// None where nobody has put it into words.
     pub mistake: Option<Mistake>,
     /// Points towards an input that catches it, without giving one.
-    pub hint: String,
+    pub hint: Option<String>,
     /// False if no small input is known to catch it, or if it behaves just like an earlier one.
     pub is_catchable: bool,
     pub run: Box<dyn Fn(&Input) -> anyhow::Result<Reply> + 'a>,

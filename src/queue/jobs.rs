@@ -5,8 +5,8 @@ use std::time::Duration;
 use jiff::SignedDuration;
 use serde::Serialize;
 
-use super::{Depth, Room};
-use crate::db::{Db, PublicId, Scope, Time, Transaction};
+use super::Capacity;
+use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::Result;
 
 /// A worker that has not renewed its lease for this long is given up for dead.
@@ -15,8 +15,42 @@ pub const LEASE: SignedDuration = SignedDuration::from_secs(60);
 /// A failed job's wait doubles up to this.
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
 /// A job that has failed this often is tried only when nothing else waits.
-const STUBBORN: i64 = 8;
+const MANY_FAILURES: i64 = 8;
 const MAX_CAUSE_BYTES: usize = 2000;
+/// The rank of the follow-ups that nobody is waiting for.
+const LAST_RANK: i64 = i64::MAX;
+
+/// Whether a follow-up goes before the batches or after them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Urgency {
+    Awaited,
+    Background,
+}
+
+/// How many jobs there are in each state.
+pub struct Depth {
+    /// In the line, or waiting for a place in it.
+    pub waiting: i64,
+    /// When the first of those arrived.
+    oldest: Option<Time>,
+    pub follow_ups: i64,
+    /// In batches.
+    pub background: i64,
+    pub running: i64,
+    /// To be tried again.
+    pub failed: i64,
+}
+
+impl Depth {
+    pub fn longest_wait(&self) -> Duration {
+        self.oldest.and_then(|oldest| Time::now().0.duration_since(oldest.0).try_into().ok()).unwrap_or_default()
+    }
+
+    /// All that neither run nor have failed.
+    pub fn queued(&self) -> i64 {
+        self.waiting + self.follow_ups + self.background
+    }
+}
 
 /// One worker's hold on a job.
 #[derive(Debug)]
@@ -29,6 +63,7 @@ pub struct Lease {
     /// How often it has been put off.
     pub failures: i64,
     pub queued_at: Time,
+    pub is_follow_up: bool,
 }
 
 /// Adds a job in the caller's transaction, so that it is stored with what it is about or not at all.
@@ -38,7 +73,7 @@ pub async fn push(tx: &mut Transaction, user_id: i64, job: &impl Serialize) -> R
     sqlx::query!("INSERT INTO jobs (user_id, payload, created_at) VALUES (?, ?, ?)", user_id, payload, now)
         .execute(&mut **tx)
         .await?;
-    line_up(tx, user_id).await
+    enqueue_next(tx, user_id).await
 }
 
 /// Adds background jobs, in order. `batch` is the caller's name for them.
@@ -58,6 +93,24 @@ pub async fn push_batch(tx: &mut Transaction, user_id: i64, batch: i64, jobs: &[
     Ok(())
 }
 
+/// It ranks just behind the user's own, and ahead of the rest of anyone's flood.
+pub async fn push_follow_up(tx: &mut Transaction, user_id: i64, job: &impl Serialize, urgency: Urgency) -> Result<()> {
+    let payload = serde_json::to_string(job)?;
+    let now = Time::now();
+    let is_awaited = urgency == Urgency::Awaited;
+    let insert = sqlx::query!(
+        "INSERT INTO jobs (user_id, payload, created_at, follow_up_rank) VALUES (?1, ?2, ?3, CASE WHEN ?4 THEN
+             (SELECT coalesce(max(follow_up_rank) + 1, 0) FROM jobs WHERE user_id = ?1 AND follow_up_rank < ?5) ELSE ?5 END)",
+        user_id,
+        payload,
+        now,
+        is_awaited,
+        LAST_RANK,
+    );
+    insert.execute(&mut **tx).await?;
+    Ok(())
+}
+
 /// Jobs that are being done run to their end, but their results are not taken.
 pub async fn cancel_batch(tx: &mut Transaction, batch: i64) -> Result<()> {
     sqlx::query!("DELETE FROM jobs WHERE batch = ?", batch).execute(&mut **tx).await?;
@@ -65,10 +118,10 @@ pub async fn cancel_batch(tx: &mut Transaction, batch: i64) -> Result<()> {
 }
 
 /// Puts the user's oldest job at the back of the shared line, unless one of theirs is waiting there.
-async fn line_up(tx: &mut Transaction, user_id: i64) -> Result<()> {
+async fn enqueue_next(tx: &mut Transaction, user_id: i64) -> Result<()> {
     sqlx::query!(
         "UPDATE jobs SET place = (SELECT coalesce(max(place), 0) + 1 FROM jobs)
-         WHERE id = (SELECT min(id) FROM jobs WHERE user_id = ?1 AND place IS NULL AND batch IS NULL AND retry_at IS NULL)
+         WHERE id = (SELECT min(id) FROM jobs WHERE user_id = ?1 AND coalesce(place, batch, retry_at, follow_up_rank) IS NULL)
            AND NOT EXISTS (SELECT 1 FROM jobs WHERE user_id = ?1 AND place IS NOT NULL AND lease IS NULL)",
         user_id,
     )
@@ -77,25 +130,33 @@ async fn line_up(tx: &mut Transaction, user_id: i64) -> Result<()> {
     Ok(())
 }
 
-/// Takes the first job in line that nobody holds, or else a failed one that is due, or else the oldest of a batch.
-pub async fn claim(db: &Db, now: Time, room: Room) -> Result<Option<Lease>> {
-    let mut tx = db.write_within(Scope::Uncached).await?;
-    let is_for_anyone = room == Room::Plenty;
+/// Takes the first that nobody holds of: the line, failed jobs that are due, awaited follow-ups, batches, jobs that
+/// fail again and again, and the other follow-ups.
+pub async fn claim(db: &Db, now: Time, capacity: Capacity) -> Result<Option<Lease>> {
+    let mut tx = db.write_tracked().await?;
+    let is_for_anyone = capacity > Capacity::LastSlot;
+    let takes_follow_ups = capacity == Capacity::Any;
     let next = sqlx::query!(
-        "SELECT id, user_id, payload, tries, failures, created_at FROM jobs WHERE id = coalesce(
+        "SELECT id, user_id, payload, tries, failures, created_at, follow_up_rank FROM jobs WHERE id = coalesce(
             (SELECT id FROM jobs j WHERE place IS NOT NULL AND (lease IS NULL OR lease_until < ?1)
                AND (?2 OR NOT EXISTS (SELECT 1 FROM jobs held
                                       WHERE held.user_id = j.user_id AND held.place IS NOT NULL AND held.lease_until >= ?1))
              ORDER BY place LIMIT 1),
             (SELECT id FROM jobs WHERE ?2 AND retry_at <= ?1 AND failures < ?3 AND (lease IS NULL OR lease_until < ?1)
              ORDER BY retry_at LIMIT 1),
+            (SELECT id FROM jobs WHERE ?4 AND follow_up_rank < ?5 AND (lease IS NULL OR lease_until < ?1)
+             ORDER BY follow_up_rank, id LIMIT 1),
             (SELECT id FROM jobs WHERE ?2 AND batch IS NOT NULL AND retry_at IS NULL AND (lease IS NULL OR lease_until < ?1)
              ORDER BY id LIMIT 1),
             (SELECT id FROM jobs WHERE ?2 AND retry_at <= ?1 AND (lease IS NULL OR lease_until < ?1)
-             ORDER BY retry_at LIMIT 1))",
+             ORDER BY retry_at LIMIT 1),
+            (SELECT id FROM jobs WHERE ?4 AND follow_up_rank = ?5 AND (lease IS NULL OR lease_until < ?1)
+             ORDER BY id LIMIT 1))",
         now,
         is_for_anyone,
-        STUBBORN,
+        MANY_FAILURES,
+        takes_follow_ups,
+        LAST_RANK,
     );
     let Some(job) = next.fetch_optional(&mut *tx).await? else { return Ok(None) };
     let token = PublicId::random();
@@ -104,7 +165,7 @@ pub async fn claim(db: &Db, now: Time, room: Room) -> Result<Option<Lease>> {
     sqlx::query!("UPDATE jobs SET lease = ?, lease_until = ?, tries = ? WHERE id = ?", token, until, tries, job.id)
         .execute(&mut *tx)
         .await?;
-    line_up(&mut tx, job.user_id).await?;
+    enqueue_next(&mut tx, job.user_id).await?;
     tx.commit().await?;
     Ok(Some(Lease {
         job_id: job.id,
@@ -113,12 +174,13 @@ pub async fn claim(db: &Db, now: Time, room: Room) -> Result<Option<Lease>> {
         tries,
         failures: job.failures,
         queued_at: job.created_at.into(),
+        is_follow_up: job.follow_up_rank.is_some(),
     }))
 }
 
 impl Lease {
     pub async fn renew(&self, db: &Db, now: Time) -> Result<()> {
-        let mut tx = db.write_within(Scope::Uncached).await?;
+        let mut tx = db.write_tracked().await?;
         let until = now.plus(LEASE);
         sqlx::query!("UPDATE jobs SET lease_until = ? WHERE id = ? AND lease = ?", until, self.job_id, self.token)
             .execute(&mut *tx)
@@ -133,7 +195,7 @@ impl Lease {
     }
 
     /// Takes the job out of the line, to be tried again. False as for [`Self::finish`].
-    pub async fn put_off(&self, tx: &mut Transaction, cause: &str, ran: Duration) -> Result<bool> {
+    pub async fn retry_later(&self, tx: &mut Transaction, cause: &str, ran: Duration) -> Result<bool> {
         let cause = &cause[..cause.floor_char_boundary(MAX_CAUSE_BYTES)];
         let wait = SignedDuration::try_from(backoff(self.failures, ran)).map_err(anyhow::Error::from)?;
         let retry_at = Time::now().plus(wait);
@@ -158,14 +220,14 @@ fn backoff(earlier_failures: i64, ran: Duration) -> Duration {
 
 /// Makes every failed job due.
 pub async fn retry_all(db: &Db) -> Result<()> {
-    let mut tx = db.write_within(Scope::Uncached).await?;
+    let mut tx = db.write_tracked().await?;
     sqlx::query!("UPDATE jobs SET retry_at = 0 WHERE retry_at IS NOT NULL").execute(&mut *tx).await?;
     Ok(tx.commit().await?)
 }
 
 /// A stop or a crash is not the job's fault, so the try is not counted.
 pub async fn release_all(db: &Db) -> Result<()> {
-    let mut tx = db.write_within(Scope::Uncached).await?;
+    let mut tx = db.write_tracked().await?;
     sqlx::query!("UPDATE jobs SET lease = NULL, lease_until = NULL, tries = tries - 1 WHERE lease IS NOT NULL")
         .execute(&mut *tx)
         .await?;
@@ -175,7 +237,10 @@ pub async fn release_all(db: &Db) -> Result<()> {
 pub async fn depth(db: &Db) -> Result<Depth> {
     let query = sqlx::query_as!(
         Depth,
-        r#"SELECT count(*) FILTER (WHERE lease IS NULL AND retry_at IS NULL) AS "waiting!: i64",
+        r#"SELECT count(*) FILTER (WHERE coalesce(lease, retry_at, batch, follow_up_rank) IS NULL) AS "waiting!: i64",
+                  min(created_at) FILTER (WHERE coalesce(lease, retry_at, batch, follow_up_rank) IS NULL) AS "oldest?: Time",
+                  count(follow_up_rank) FILTER (WHERE lease IS NULL) AS "follow_ups!: i64",
+                  count(batch) FILTER (WHERE coalesce(lease, retry_at) IS NULL) AS "background!: i64",
                   count(lease) AS "running!: i64", count(retry_at) AS "failed!: i64"
            FROM jobs"#
     );

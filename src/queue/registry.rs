@@ -25,10 +25,10 @@ pub struct JobTimes {
 }
 
 #[derive(Clone, Default)]
-pub struct WorkerRegistry(Arc<Mutex<Record>>);
+pub struct WorkerRegistry(Arc<Mutex<Snapshot>>);
 
 #[derive(Clone, Default)]
-pub struct Record {
+pub struct Snapshot {
     /// The server's own worker, or else those that report over NATS.
     pub workers: Vec<WorkerStatus>,
     /// Oldest first.
@@ -37,20 +37,20 @@ pub struct Record {
 }
 
 impl WorkerRegistry {
-    pub fn record(&self) -> MutexGuard<'_, Record> {
+    pub fn lock(&self) -> MutexGuard<'_, Snapshot> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// For a server that judges by itself, whose only worker is its own.
     pub fn update_own(&self, change: impl FnOnce(&mut WorkerStatus)) {
-        if let Some(own) = self.record().workers.first_mut() {
+        if let Some(own) = self.lock().workers.first_mut() {
             change(own);
             own.seen_at = Time::now();
         }
     }
 
     pub fn job_done(&self, times: JobTimes) {
-        let mut record = self.record();
+        let mut record = self.lock();
         if record.latest_jobs.len() == JOBS_REMEMBERED {
             record.latest_jobs.pop_front();
         }

@@ -3,8 +3,10 @@ use std::time::Duration;
 use jiff::SignedDuration;
 use tempfile::TempDir;
 
-use super::Room;
-use super::jobs::{self, LEASE, Lease, cancel_batch, depth, push, push_batch, release_all, retry_all};
+use super::Capacity;
+use super::jobs::{
+    self, LEASE, Lease, Urgency, cancel_batch, depth, push, push_batch, push_follow_up, release_all, retry_all,
+};
 use crate::db::{Db, Time};
 use crate::game::rng::Rng;
 
@@ -30,14 +32,14 @@ async fn add(db: &Db, user_id: i64, number: i64) {
 }
 
 async fn claim(db: &Db, now: Time) -> crate::error::Result<Option<Lease>> {
-    jobs::claim(db, now, Room::Plenty).await
+    jobs::claim(db, now, Capacity::Any).await
 }
 
-async fn put_off(db: &Db, lease: &Lease) -> bool {
+async fn retry_later(db: &Db, lease: &Lease) -> bool {
     let mut tx = db.write().await.unwrap();
-    let is_put_off = lease.put_off(&mut tx, "a fault", Duration::ZERO).await.unwrap();
+    let is_ours = lease.retry_later(&mut tx, "a fault", Duration::ZERO).await.unwrap();
     tx.commit().await.unwrap();
-    is_put_off
+    is_ours
 }
 
 async fn finish(db: &Db, lease: &Lease) -> bool {
@@ -92,11 +94,27 @@ async fn the_last_slot_is_only_for_a_user_who_holds_none() {
     for number in [11, 12] {
         add(&db, 1, number).await;
     }
-    let last = async || jobs::claim(&db, Time::now(), Room::LastSlot).await.unwrap().map(|lease| lease.payload);
+    let last = async || jobs::claim(&db, Time::now(), Capacity::LastSlot).await.unwrap().map(|lease| lease.payload);
     assert_eq!((last().await, last().await), (Some("11".into()), None));
     add(&db, 2, 21).await;
     assert_eq!((last().await, last().await), (Some("21".into()), None));
     assert_eq!(drain(&db).await, [12, 71]);
+}
+
+#[tokio::test]
+async fn follow_ups_take_turns_behind_the_line_and_leave_the_last_slot() {
+    let (_folder, db) = open().await;
+    let mut tx = db.write().await.unwrap();
+    push_follow_up(&mut tx, 1, &91, Urgency::Background).await.unwrap();
+    push_batch(&mut tx, 1, 7, &[71]).await.unwrap();
+    for (user_id, number) in [(1, 51), (1, 52), (2, 61)] {
+        push_follow_up(&mut tx, user_id, &number, Urgency::Awaited).await.unwrap();
+    }
+    tx.commit().await.unwrap();
+    assert!(jobs::claim(&db, Time::now(), Capacity::LastSlot).await.unwrap().is_none());
+    add(&db, 1, 11).await;
+    add(&db, 1, 12).await;
+    assert_eq!(drain(&db).await, [11, 12, 51, 61, 52, 71, 91]);
 }
 
 #[tokio::test]
@@ -106,7 +124,7 @@ async fn a_failed_job_holds_up_none_of_its_users_others_and_comes_back_when_due(
         add(&db, 1, number).await;
     }
     let start = Time::now();
-    assert!(put_off(&db, &claim(&db, start).await.unwrap().unwrap()).await);
+    assert!(retry_later(&db, &claim(&db, start).await.unwrap().unwrap()).await);
     for expected in ["12", "13"] {
         let lease = claim(&db, start).await.unwrap().unwrap();
         assert!(lease.payload == expected && finish(&db, &lease).await);
@@ -151,7 +169,7 @@ async fn under_any_mix_of_crashes_and_faults_every_job_is_finished_exactly_once(
             _ => {
                 let lease = held.swap_remove(rng.below(held.len()));
                 if rng.below(4) == 0 {
-                    put_off(&db, &lease).await;
+                    retry_later(&db, &lease).await;
                 } else if finish(&db, &lease).await {
                     done.push(lease.payload.parse().unwrap());
                 }

@@ -9,8 +9,8 @@ use tokio::task::JoinSet;
 
 use super::jobs::{self, LEASE, Lease};
 use super::registry::JobTimes;
-use super::{Queue, Room};
-use crate::db::{Scope, Time, Transaction};
+use super::{Capacity, Queue};
+use crate::db::{Time, Transaction};
 use crate::error::{Error, Result};
 
 /// A job whose lease has run out this often has failed.
@@ -25,17 +25,17 @@ pub trait Handler: Send + Sync + 'static {
     type Outcome: Send + Sync;
 
     /// Whether to claim another job while `claimed` are being done. Wake the queue when the answer may have changed.
-    fn room(&self, claimed: usize) -> Option<Room>;
+    fn capacity(&self, claimed: usize) -> Option<Capacity>;
 
     fn work(&self, job: &Self::Job) -> impl Future<Output = anyhow::Result<Self::Outcome>> + Send;
 
-    /// False for a job whose result nobody would look for later.
+    /// False for a job whose result nobody would look for later, and for every follow-up.
     fn is_worth_retrying(&self, job: &Self::Job) -> bool;
 
     /// What is recorded each time that `work` fails.
-    fn stand_in(&self, job: &Self::Job) -> impl Future<Output = Result<Self::Outcome>> + Send;
+    fn fallback(&self, job: &Self::Job) -> impl Future<Output = Result<Self::Outcome>> + Send;
 
-    /// Runs in the transaction that deletes the job or puts it off, and widens it to what it changes.
+    /// Runs in the transaction that deletes the job or puts it off.
     fn record(
         &self,
         tx: &mut Transaction,
@@ -44,16 +44,16 @@ pub trait Handler: Send + Sync + 'static {
     ) -> impl Future<Output = Result<()>> + Send;
 
     /// Runs once the outcome is on disk.
-    fn announce(&self, job: &Self::Job);
+    fn announce(&self, job: &Self::Job, outcome: &Self::Outcome);
 }
 
 pub async fn run<H: Handler>(queue: Queue, handler: Arc<H>) {
     let mut claimed = JoinSet::new();
     let forever = async {
         loop {
-            while let Some(room) = handler.room(claimed.len()) {
-                match jobs::claim(&queue.db, Time::now(), room).await {
-                    Ok(Some(lease)) => drop(claimed.spawn(see_through(queue.clone(), Arc::clone(&handler), lease))),
+            while let Some(capacity) = handler.capacity(claimed.len()) {
+                match jobs::claim(&queue.db, Time::now(), capacity).await {
+                    Ok(Some(lease)) => drop(claimed.spawn(run_job(queue.clone(), Arc::clone(&handler), lease))),
                     Ok(None) => break,
                     Err(error) => {
                         tracing::error!(error = format!("{error:#}"), "no job can be claimed at present");
@@ -73,7 +73,7 @@ pub async fn run<H: Handler>(queue: Queue, handler: Arc<H>) {
     }
 }
 
-async fn see_through<H: Handler>(queue: Queue, handler: Arc<H>, lease: Lease) {
+async fn run_job<H: Handler>(queue: Queue, handler: Arc<H>, lease: Lease) {
     if let Err(error) = try_job(&queue, &*handler, &lease).await {
         tracing::error!(error = format!("{error:#}"), "a job failed and will be tried again");
     }
@@ -88,7 +88,7 @@ async fn try_job<H: Handler>(queue: &Queue, handler: &H, lease: &Lease) -> Resul
     } else {
         tokio::select! {
             worked = handler.work(&job) => worked,
-            never = keep(queue, lease) => match never {},
+            never = keep_renewing(queue, lease) => match never {},
         }
     };
     let times = JobTimes { waited, ran: start.elapsed() };
@@ -97,10 +97,10 @@ async fn try_job<H: Handler>(queue: &Queue, handler: &H, lease: &Lease) -> Resul
         Err(error) => {
             let cause = format!("{error:#}");
             if lease.failures == 0 {
-                tracing::error!(job = lease.payload, cause, "a job could not be done, and gets a judge error");
+                tracing::error!(job = lease.payload, cause, "a job could not be done");
             }
             let failure = handler.is_worth_retrying(&job).then_some(Failure { cause, ran: times.ran });
-            (handler.stand_in(&job).await?, failure)
+            (handler.fallback(&job).await?, failure)
         }
     };
     // A full disk is not the job's fault, so the outcome waits for room and no try is used up.
@@ -111,11 +111,11 @@ async fn try_job<H: Handler>(queue: &Queue, handler: &H, lease: &Lease) -> Resul
         }
     };
     if is_stored {
-        // A retry's wait says nothing of the line.
-        if lease.failures == 0 {
+        // The wait of a retry or a follow-up says nothing of the line.
+        if lease.failures == 0 && !lease.is_follow_up {
             queue.registry.job_done(times);
         }
-        handler.announce(&job);
+        handler.announce(&job, &outcome);
     }
     Ok(())
 }
@@ -134,9 +134,9 @@ async fn store<H: Handler>(
     outcome: &H::Outcome,
     failure: Option<&Failure>,
 ) -> Result<bool> {
-    let mut tx = queue.db.write_within(Scope::Uncached).await?;
+    let mut tx = queue.db.write_tracked().await?;
     let is_ours = match failure {
-        Some(Failure { cause, ran }) => lease.put_off(&mut tx, cause, *ran).await?,
+        Some(Failure { cause, ran }) => lease.retry_later(&mut tx, cause, *ran).await?,
         None => lease.finish(&mut tx).await?,
     };
     if !is_ours {
@@ -147,7 +147,7 @@ async fn store<H: Handler>(
     Ok(true)
 }
 
-async fn keep(queue: &Queue, lease: &Lease) -> Infallible {
+async fn keep_renewing(queue: &Queue, lease: &Lease) -> Infallible {
     loop {
         tokio::time::sleep(LEASE.unsigned_abs() / 4).await;
         if let Err(error) = lease.renew(&queue.db, Time::now()).await {

@@ -15,7 +15,7 @@ use crate::judge::suite::{self, Case};
 use crate::language::Language;
 use crate::problem::Spec;
 use crate::queue::Queue;
-use crate::queue::nats::Hub;
+use crate::queue::nats::Coordinator;
 use crate::queue::registry::WorkerStatus;
 
 const CANNOT_VALIDATE: &str = "The judge cannot check test cases at present. That is no fault of yours, and costs no attempt. Send them again later.";
@@ -29,7 +29,7 @@ pub struct Dispatcher {
     /// This machine's own, or why it has none.
     judge: Arc<RwLock<Result<Arc<Judge>, String>>>,
     /// Set when workers elsewhere do the queue's jobs.
-    hub: Option<Arc<Hub>>,
+    coordinator: Option<Arc<Coordinator>>,
     /// For the jobs that are done here.
     slots: usize,
     /// Test suites are marked outside the queue, so each user's go one at a time.
@@ -44,26 +44,36 @@ impl Dispatcher {
     pub fn here(db: Db, catalog: Catalog, slots: usize) -> Self {
         let judge = Arc::new(RwLock::new(Err("The sandbox has yet to be tried.".into())));
         let suites = Arc::new(Turns::each(1));
-        Self { queue: Queue::new(db.clone()), db, live: Live::default(), catalog, judge, hub: None, slots, suites }
+        Self {
+            queue: Queue::new(db.clone()),
+            db,
+            live: Live::default(),
+            catalog,
+            judge,
+            coordinator: None,
+            slots,
+            suites,
+        }
     }
 
     /// Hands every job to workers. A judge of its own serves only the runs outside the queue, such as an author's.
     pub async fn with_nats(db: Db, catalog: Catalog, client: async_nats::Client, patience: Duration) -> Result<Self> {
         let mut dispatcher = Self::here(db, catalog, 0);
-        let hub = Hub::start(client, dispatcher.queue.clone(), dispatcher.db.files().clone(), patience).await?;
-        dispatcher.hub = Some(Arc::clone(&hub));
-        dispatcher.start(Backend::Nats(hub)).await?;
+        let coordinator =
+            Coordinator::start(client, dispatcher.queue.clone(), dispatcher.db.files().clone(), patience).await?;
+        dispatcher.coordinator = Some(Arc::clone(&coordinator));
+        dispatcher.start(Backend::Nats(coordinator)).await?;
         Ok(dispatcher)
     }
 
     /// For a dispatcher that has none yet. An error is the reason why not.
     pub async fn take_judge(&self, judge: Result<Judge, String>) -> Result<()> {
         let judge = judge.map(Arc::new);
-        if let (Ok(judge), None) = (&judge, &self.hub) {
+        if let (Ok(judge), None) = (&judge, &self.coordinator) {
             self.start(Backend::Local { judge: Arc::clone(judge), slots: self.slots }).await?;
             let sandbox = judge.sandbox().level().label();
             tracing::info!(sandbox, slots = self.slots, "code judging is on");
-            self.queue.registry.record().workers.push(WorkerStatus {
+            self.queue.registry.lock().workers.push(WorkerStatus {
                 name: "this server".into(),
                 slots: self.slots,
                 busy: 0,
@@ -89,7 +99,7 @@ impl Dispatcher {
 
     /// Tries again the languages that do not work here, and rebuilds their caches. Blocks.
     pub fn tend_languages(&self) {
-        let (Ok(judge), None) = (self.judge(), &self.hub) else { return };
+        let (Ok(judge), None) = (self.judge(), &self.coordinator) else { return };
         let working = judge.toolchains().look_again();
         self.queue
             .registry
@@ -99,7 +109,7 @@ impl Dispatcher {
 
     /// Whether queued jobs get done, here or by workers; or else why not.
     pub fn judging(&self) -> Result<(), String> {
-        if self.hub.is_some() { Ok(()) } else { self.judge().map(drop) }
+        if self.coordinator.is_some() { Ok(()) } else { self.judge().map(drop) }
     }
 
     pub fn require_judging(&self) -> Result<()> {
@@ -108,8 +118,8 @@ impl Dispatcher {
 
     /// Empty when code judging is off.
     pub async fn languages(&self) -> Result<Vec<LanguageStatus>> {
-        if let Some(hub) = &self.hub {
-            return Ok(Language::ALL.into_iter().map(|language| (language, hub.status(language))).collect());
+        if let Some(coordinator) = &self.coordinator {
+            return Ok(Language::ALL.into_iter().map(|language| (language, coordinator.status(language))).collect());
         }
         let Ok(judge) = self.judge() else { return Ok(Vec::new()) };
         let status = move |language| (language, judge.toolchains().offered(language));
@@ -155,9 +165,9 @@ impl Dispatcher {
         self.require_judging()?;
         code.check()?;
         let language = code.language;
-        if let Some(hub) = &self.hub {
+        if let Some(coordinator) = &self.coordinator {
             let missing = |_| Error::Invalid(format!("{} is not installed on any worker.", language.label()));
-            return hub.status(language).map(drop).map_err(missing);
+            return coordinator.status(language).map(drop).map_err(missing);
         }
         let judge = self.require_judge()?;
         if !tokio::task::spawn_blocking(move || judge.toolchains().offered(language).is_ok()).await? {
@@ -170,11 +180,16 @@ impl Dispatcher {
         self.live.channel(id)
     }
 
-    /// Waits up to `patience` for work that was found unjudged after its channel was taken.
+    /// Waits up to `patience` for a verdict, and not for its explanation.
     pub async fn wait_for(&self, channel: Channel, patience: Duration) {
+        self.wait_until(&channel, Status::has_verdict, patience).await;
+    }
+
+    /// Waits up to `patience` for what had not happened when the database was read, after `channel` had been taken.
+    pub async fn wait_until(&self, channel: &Channel, has_happened: fn(Status) -> bool, patience: Duration) {
         let mut status = channel.subscribe();
         tokio::select! {
-            _ = status.wait_for(|&status| status == Status::Done) => {}
+            _ = status.wait_for(|&status| has_happened(status)) => {}
             () = tokio::time::sleep(patience) => {}
             () = self.queue.stopped() => {}
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use sqlx::types::Json;
 
-use super::worker::Job;
+use super::job::Job;
 use super::{Dispatcher, Work, storage};
 use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Time, Transaction};

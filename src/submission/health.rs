@@ -5,13 +5,14 @@ use std::time::Duration;
 use super::Dispatcher;
 use crate::db::{Db, PublicId, Time, free_bytes};
 use crate::error::Result;
+use crate::queue::Depth;
 use crate::queue::registry::{JobTimes, WorkerStatus};
 
 /// How far back judge errors are looked for, so that a look costs the same however much is stored.
 pub const JUDGINGS_SEARCHED: i64 = 10_000;
 
 pub struct Health {
-    pub backlog: Backlog,
+    pub backlog: Depth,
     pub workers: Vec<WorkerStatus>,
     /// Since the server started.
     pub jobs_done: u64,
@@ -23,18 +24,6 @@ pub struct Health {
     pub judge_errors: Vec<JudgeError>,
     pub database_bytes: u64,
     pub free_disk_bytes: Option<u64>,
-}
-
-pub struct Backlog {
-    /// Jobs that someone is waiting for.
-    pub waiting: i64,
-    /// Rejudges, which wait until nothing else does.
-    pub background: i64,
-    pub running: i64,
-    /// Jobs that have failed, and are tried again.
-    pub failed: i64,
-    /// The age of the oldest job that someone is waiting for.
-    pub longest_wait: Duration,
 }
 
 pub struct JudgeError {
@@ -63,13 +52,13 @@ impl Spread {
 
 impl Health {
     pub async fn of(dispatcher: &Dispatcher) -> Result<Self> {
-        let registry = dispatcher.queue.registry.record().clone();
+        let registry = dispatcher.queue.registry.lock().clone();
         let spread = |time: fn(&JobTimes) -> Duration| Spread::of(registry.latest_jobs.iter().map(time).collect());
         let waits = spread(|job| job.waited);
         let runs = spread(|job| job.ran);
         let database = dispatcher.db.read().connect_options().get_filename().to_owned();
         Ok(Self {
-            backlog: backlog(&dispatcher.db).await?,
+            backlog: dispatcher.queue.depth().await?,
             workers: registry.workers,
             jobs_done: registry.jobs_done,
             jobs_timed: registry.latest_jobs.len(),
@@ -80,25 +69,6 @@ impl Health {
             free_disk_bytes: free_bytes(&database),
         })
     }
-}
-
-async fn backlog(db: &Db) -> Result<Backlog> {
-    let query = sqlx::query!(
-        r#"SELECT count(*) FILTER (WHERE lease IS NULL AND retry_at IS NULL AND batch IS NULL) AS "waiting!: i64",
-                  count(*) FILTER (WHERE lease IS NULL AND retry_at IS NULL AND batch IS NOT NULL) AS "background!: i64",
-                  count(lease) AS "running!: i64", count(retry_at) AS "failed!: i64",
-                  min(created_at) FILTER (WHERE lease IS NULL AND retry_at IS NULL AND batch IS NULL) AS "oldest?: Time"
-           FROM jobs"#
-    );
-    let jobs = query.fetch_one(db.read()).await?;
-    let age = jobs.oldest.and_then(|oldest| Duration::try_from(Time::now().0.duration_since(oldest.0)).ok());
-    Ok(Backlog {
-        waiting: jobs.waiting,
-        background: jobs.background,
-        running: jobs.running,
-        failed: jobs.failed,
-        longest_wait: age.unwrap_or_default(),
-    })
 }
 
 async fn judge_errors(db: &Db) -> Result<Vec<JudgeError>> {

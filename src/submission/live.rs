@@ -8,30 +8,34 @@ use tokio::sync::watch;
 use crate::db::PublicId;
 use crate::judge::Stage;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Status {
+    #[strum(to_string = "Waiting in the queue")]
     Queued,
+    #[strum(to_string = "{0}")]
     Judging(Stage),
     /// Not done, with the stage kept back.
-    Untold,
+    #[strum(to_string = "Waiting for the verdict")]
+    Hidden,
+    /// The verdict is stored, and its explanation is queued.
+    #[strum(to_string = "Waiting in the queue")]
+    Judged,
+    #[strum(to_string = "Judged")]
     Done,
 }
 
 impl Status {
-    /// The last test to run is the one that failed, so stages go untold where a report is withheld.
-    pub fn told(self, withheld: bool) -> Self {
-        if withheld && self != Self::Done { Self::Untold } else { self }
-    }
-}
-
-impl std::fmt::Display for Status {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Queued => out.write_str("Waiting in the queue"),
-            Self::Judging(stage) => stage.fmt(out),
-            Self::Untold => out.write_str("Waiting for the verdict"),
-            Self::Done => out.write_str("Judged"),
+    /// The last test to run is the one that failed, so stages are hidden where a report is withheld.
+    pub fn shown(self, withheld: bool) -> Self {
+        match withheld {
+            true if self.has_verdict() => Self::Done,
+            true => Self::Hidden,
+            false => self,
         }
+    }
+
+    pub fn has_verdict(self) -> bool {
+        matches!(self, Self::Judged | Self::Judging(Stage::Explaining | Stage::Timing) | Self::Done)
     }
 }
 

@@ -199,6 +199,10 @@ impl Summary {
     pub fn report(&self) -> Option<&Report> {
         self.judging.as_ref().map(|judging| &judging.report)
     }
+
+    pub fn is_explaining(&self) -> bool {
+        self.report().is_some_and(|report| report.explaining)
+    }
 }
 
 #[derive(Clone, Debug)]

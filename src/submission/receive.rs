@@ -1,7 +1,7 @@
 //! From an attempt to a stored submission.
 
+use super::job::Job;
 use super::store::{self, Receipt};
-use super::worker::Job;
 use super::{Attempt, Dispatcher, Kind, Work, fault, question, storage};
 use crate::catalog::StoredProblem;
 use crate::db::{PublicId, Transaction, Write};

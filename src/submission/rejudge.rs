@@ -14,14 +14,14 @@ pub use preview::{Change, Effect, Rejudge, State, changes, covered_within, find,
 pub use selection::{Destination, Selection, erased_in, matching};
 use sqlx::types::Json;
 
-use super::worker::Job;
+use super::job::{self, Job};
 use super::{Dispatcher, Kind};
 use crate::account::name;
 use crate::db::{PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::judge::{Report, Verdict};
 use crate::policy::permit::Permit;
-use crate::queue;
+use crate::queue::{self, Urgency};
 
 pub const MAX_REASON_CHARACTERS: usize = 500;
 
@@ -173,6 +173,8 @@ pub async fn apply(tx: &mut Transaction, id: PublicId, reason: &str) -> Result<b
     )
     .execute(&mut **tx)
     .await?;
+    let next_id = sqlx::query_scalar!(r#"SELECT coalesce(max(id), 0) + 1 AS "id!: i64" FROM judgings"#);
+    let first_new = next_id.fetch_one(&mut **tx).await?;
     sqlx::query!(
         "INSERT INTO judgings (submission_id, version_id, current, verdict, score, misconception, created_at, report)
          SELECT submission_id, version_id, 1, verdict, score, misconception, ?, report
@@ -182,6 +184,7 @@ pub async fn apply(tx: &mut Transaction, id: PublicId, reason: &str) -> Result<b
     )
     .execute(&mut **tx)
     .await?;
+    job::explain_from(tx, first_new, Urgency::Background).await?;
     sqlx::query!("UPDATE rejudges SET reason = ? WHERE id = ?", reason, rejudge_id).execute(&mut **tx).await?;
     drop_reports(tx, rejudge_id).await?;
     Ok(true)

@@ -108,6 +108,7 @@ struct Row {
     verdict: Option<String>,
     score: Option<u8>,
     misconception: Option<String>,
+    explaining: bool,
     report_bytes: u32,
     #[sqlx(default)]
     work_bytes: u32,
@@ -238,6 +239,7 @@ async fn select(
         "s.public_id, s.user_id, u.name, s.problem_id, p.slug, p.title, s.kind, s.language, s.created_at,
                 a.public_id AS assignment, a.title AS assignment_title, a.class_id, j.version_id, j.id AS judging_id,
                 j.verdict, j.score, j.misconception, coalesce(octet_length(j.report), 0) AS report_bytes,
+                EXISTS (SELECT 1 FROM jobs WHERE explained_judging = j.id) AS explaining,
                 c.public_id AS contest, t.contest_id, c.title AS contest_title, t.name AS team_name
          FROM submissions s
          CROSS JOIN users u ON u.id = s.user_id
@@ -298,7 +300,7 @@ impl Row {
                 ..Report::new(verdict, self.score.unwrap_or_default())
             },
         };
-        Ok(Some(Judging { version_id, report }))
+        Ok(Some(Judging { version_id, report: Report { explaining: self.explaining, ..report } }))
     }
 }
 

@@ -2,12 +2,13 @@
 
 use sqlx::types::Json;
 
-use super::Work;
 use super::attempts::Attempts;
+use super::{Work, job};
 use crate::db::{PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::judge::Report;
 use crate::policy::permit::Permit;
+use crate::queue::Urgency;
 
 /// Whose work arrived for which problem, when, and what it then belonged to. That never changes.
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +89,7 @@ pub(super) async fn record_judging(tx: &mut Transaction, id: PublicId, version_i
     let now = Time::now();
     let json = Json(report);
     let misconception = report.diagnosis.as_ref().map(|diagnosis| &diagnosis.id);
-    sqlx::query!(
+    let inserted = sqlx::query!(
         "INSERT INTO judgings (submission_id, version_id, current, verdict, score, misconception, created_at, report)
          VALUES ((SELECT id FROM submissions WHERE public_id = ?), ?, 1, ?, ?, ?, ?, ?)",
         id,
@@ -101,5 +102,8 @@ pub(super) async fn record_judging(tx: &mut Transaction, id: PublicId, version_i
     )
     .execute(&mut **tx)
     .await?;
+    if report.explaining {
+        job::explain_from(tx, inserted.last_insert_rowid(), Urgency::Awaited).await?;
+    }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use sqlx::types::Json;
 
 use super::Dispatcher;
-use super::worker::Job;
+use super::job::Job;
 use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};

@@ -3,47 +3,31 @@
 use std::sync::Arc;
 
 use anyhow::Context;
-use serde::{Deserialize, Serialize};
 
+use super::job::Job;
 use super::live::{Live, Status};
 use super::{Work, fault, hack, rejudge, search, trial};
-use crate::catalog::{Catalog, StoredProblem};
-use crate::db::{Db, PublicId, Transaction};
+use crate::catalog::Catalog;
+use crate::db::{Db, Transaction};
 use crate::error::Result;
 use crate::judge::Verdict;
 use crate::judge::code::Judge;
-use crate::judge::order::{Action, Done, Order};
-use crate::queue::nats::Hub;
+use crate::queue::nats::Coordinator;
+use crate::queue::order::{Action, Order, OrderResult};
 use crate::queue::registry::WorkerRegistry;
-use crate::queue::{Handler, Room, on_own_thread};
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Job {
-    Submission(PublicId),
-    Trial(PublicId),
-    Hack(PublicId),
-    Rejudge { rejudge_id: i64, submission: PublicId },
-}
-
-impl Job {
-    fn subject(self) -> PublicId {
-        let (Self::Submission(id) | Self::Trial(id) | Self::Hack(id) | Self::Rejudge { submission: id, .. }) = self;
-        id
-    }
-}
+use crate::queue::{Capacity, Handler, on_own_thread};
 
 pub struct Outcome {
     /// The problem's version that it was judged by.
     version_id: i64,
-    done: Done,
+    done: OrderResult,
 }
 
 /// Where orders are done.
 #[derive(Clone)]
 pub enum Backend {
     Local { judge: Arc<Judge>, slots: usize },
-    Nats(Arc<Hub>),
+    Nats(Arc<Coordinator>),
 }
 
 pub struct Worker {
@@ -57,7 +41,8 @@ pub struct Worker {
 /// A job, with all that it needs.
 struct Prepared {
     order: Order,
-    problem: Arc<StoredProblem>,
+    version_id: i64,
+    problem_slug: String,
 }
 
 impl Worker {
@@ -80,6 +65,11 @@ impl Worker {
                 };
                 (self.catalog.find(&submission.summary.problem_slug).await?, action)
             }
+            Job::Explanation(target) => {
+                let Some((problem_slug, version_id, action)) = target.action(&self.db).await? else { return Ok(None) };
+                let spec = Arc::unwrap_or_clone(self.catalog.version(version_id).await?);
+                return Ok(Some(Prepared { order: Order { spec, action }, version_id, problem_slug }));
+            }
             Job::Trial(id) => {
                 let trial = trial::find(&self.db, id).await?;
                 let problem = self.catalog.find(&trial.problem_slug).await?;
@@ -93,18 +83,19 @@ impl Worker {
                 )
             }
         };
-        Ok(Some(Prepared { order: Order { spec: problem.spec.clone(), action }, problem }))
+        let order = Order { spec: problem.spec.clone(), action };
+        Ok(Some(Prepared { order, version_id: problem.version_id, problem_slug: problem.slug.clone() }))
     }
 
-    async fn perform(&self, job: Job, order: Order) -> anyhow::Result<Done> {
-        let status = matches!(job, Job::Submission(_)).then(|| self.live.channel(job.subject()));
+    async fn perform(&self, job: Job, order: Order) -> anyhow::Result<OrderResult> {
+        let status = matches!(job, Job::Submission(_) | Job::Explanation(_)).then(|| self.live.channel(job.subject()));
         let progress = move |stage| {
             if let Some(status) = &status {
                 status.send_replace(Status::Judging(stage));
             }
         };
         match &self.backend {
-            Backend::Nats(hub) => hub.perform(order, progress).await,
+            Backend::Nats(coordinator) => coordinator.perform(order, progress).await,
             Backend::Local { judge, .. } => {
                 let judge = Arc::clone(judge);
                 let files = self.db.files().clone();
@@ -122,48 +113,54 @@ impl Handler for Worker {
     /// None for a job that had nothing left to run.
     type Outcome = Option<Outcome>;
 
-    fn room(&self, claimed: usize) -> Option<Room> {
+    fn capacity(&self, claimed: usize) -> Option<Capacity> {
         match &self.backend {
-            Backend::Nats(hub) => hub.room(claimed),
+            Backend::Nats(coordinator) => coordinator.capacity(claimed),
             Backend::Local { slots, .. } => {
                 // The queue asks even when it is idle, so this is the sign of life.
                 self.registry.update_own(|_| ());
-                Room::with(*slots, claimed)
+                Capacity::with(*slots, claimed)
             }
         }
     }
 
     async fn work(&self, job: &Job) -> anyhow::Result<Option<Outcome>> {
-        let Some(Prepared { order, problem }) = self.prepare(*job).await? else { return Ok(None) };
-        let done = self.perform(*job, order).await.with_context(|| problem.slug.clone())?;
-        Ok(Some(Outcome { version_id: problem.version_id, done }))
+        let Some(Prepared { order, version_id, problem_slug }) = self.prepare(*job).await? else { return Ok(None) };
+        let done = self.perform(*job, order).await.context(problem_slug)?;
+        Ok(Some(Outcome { version_id, done }))
     }
 
     fn is_worth_retrying(&self, job: &Job) -> bool {
-        !matches!(job, Job::Trial(_))
+        !matches!(job, Job::Trial(_) | Job::Explanation(_))
     }
 
-    async fn stand_in(&self, job: &Job) -> Result<Option<Outcome>> {
-        let prepared = self.prepare(*job).await?;
-        Ok(prepared
-            .map(|Prepared { order, problem }| Outcome { version_id: problem.version_id, done: order.judge_error() }))
+    async fn fallback(&self, job: &Job) -> Result<Option<Outcome>> {
+        // Nothing is read for an explanation, so that nothing can keep it from ending.
+        let prepared = if matches!(job, Job::Explanation(_)) { None } else { self.prepare(*job).await? };
+        Ok(prepared.map(|Prepared { order, version_id, .. }| Outcome { version_id, done: order.judge_error() }))
     }
 
     async fn record(&self, tx: &mut Transaction, job: &Job, outcome: &Option<Outcome>) -> Result<()> {
         let Some(outcome) = outcome else { return Ok(()) };
         match (&outcome.done, *job) {
-            (Done::Report(report), Job::Rejudge { rejudge_id, submission }) => {
+            (OrderResult::Report(report), Job::Rejudge { rejudge_id, submission }) => {
                 rejudge::record(tx, rejudge_id, submission, outcome.version_id, report).await
             }
-            (Done::Report(report), _) => fault::record(tx, job.subject(), outcome.version_id, report).await,
-            (Done::Trial(report), _) => trial::record(tx, job.subject(), report).await,
-            (Done::Hack(finding), _) => hack::record(tx, job.subject(), finding).await,
+            (OrderResult::Report(report), _) => fault::record(tx, job.subject(), outcome.version_id, report).await,
+            (OrderResult::Explanation(explanation), Job::Explanation(target)) => target.record(tx, explanation).await,
+            (OrderResult::Explanation(_), _) => {
+                Err(anyhow::anyhow!("a worker sent an explanation for another job").into())
+            }
+            (OrderResult::Trial(report), _) => trial::record(tx, job.subject(), report).await,
+            (OrderResult::Hack(finding), _) => hack::record(tx, job.subject(), finding).await,
         }
     }
 
-    fn announce(&self, job: &Job) {
+    fn announce(&self, job: &Job, outcome: &Option<Outcome>) {
+        let explaining =
+            matches!(outcome, Some(Outcome { done: OrderResult::Report(report), .. }) if report.explaining);
         if !matches!(job, Job::Rejudge { .. }) {
-            self.live.channel(job.subject()).send_replace(Status::Done);
+            self.live.channel(job.subject()).send_replace(if explaining { Status::Judged } else { Status::Done });
         }
     }
 }

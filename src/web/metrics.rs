@@ -129,13 +129,18 @@ fn register_jobs(registry: &mut Registry, health: &Health) {
     let backlog = &health.backlog;
     let states = [
         ("waiting", backlog.waiting),
+        ("explanation", backlog.follow_ups),
         ("background", backlog.background),
         ("running", backlog.running),
         ("failed", backlog.failed),
     ];
     registry.register("jobs", "Jobs in the queue", gauges("state", states.map(|(state, jobs)| (state, jobs as f64))));
-    let longest_wait = ConstGauge::new(backlog.longest_wait.as_secs_f64());
-    registry.register("oldest_job_age_seconds", "Age of the oldest waiting job, rejudges aside", longest_wait);
+    let longest_wait = ConstGauge::new(backlog.longest_wait().as_secs_f64());
+    registry.register(
+        "oldest_job_age_seconds",
+        "Age of the oldest waiting job, explanations and rejudges aside",
+        longest_wait,
+    );
     registry.register("jobs_done", "Jobs finished", ConstCounter::new(health.jobs_done));
     for (name, help, spread) in [
         ("job_wait_seconds", "How long the latest jobs waited", health.waits),

@@ -1,8 +1,24 @@
-// Shows how far the judging has come, and the result as soon as there is one.
+// Shows how far the judging has come, the verdict as soon as there is one, and then its explanation.
 
 const stage = /** @type {HTMLElement} */ (document.getElementById("stage"));
+const explaining = document.getElementById("explaining");
 /** @type {EventSource | undefined} */
 let events;
+
+/**
+ * Adds the explanation in place, so that the reader keeps their place and a comment that they are typing.
+ * @param {HTMLElement} notice
+ */
+async function fillIn(notice) {
+  const html = await fetch(location.pathname).then((reply) => reply.text(), String);
+  const page = new DOMParser().parseFromString(html, "text/html");
+  const report = page.getElementById("report");
+  // A rejudge may have replaced the verdict meanwhile.
+  if (!report || page.title !== document.title) return location.reload();
+  document.getElementById("report")?.replaceWith(report);
+  notice.textContent = "The report is complete.";
+  notice.className = "visually-hidden";
+}
 
 /** A browser has six connections for a site, so a tab that is out of sight gives its own up. */
 function connect() {
@@ -12,10 +28,18 @@ function connect() {
   events.addEventListener("stage", (event) => {
     stage.textContent = event.data;
   });
-  events.addEventListener("done", () => {
-    events?.close();
-    location.reload();
+  events.addEventListener("explaining", (event) => {
+    if (explaining) stage.textContent = event.data;
+    else finish();
   });
+  events.addEventListener("done", finish);
+}
+
+function finish() {
+  events?.close();
+  document.removeEventListener("visibilitychange", connect);
+  if (explaining) fillIn(explaining);
+  else location.reload();
 }
 
 document.addEventListener("visibilitychange", connect);

@@ -1,7 +1,7 @@
 // Writing, running and submitting code, in the editor and in the plain text area.
 
 import assert from "node:assert/strict";
-import { assertText, browserTest, checkPage, press } from "./support/index.js";
+import { assertText, browserTest, browserTestWithAndWithoutScripts, checkPage, press } from "./support/index.js";
 
 const PAGE = "/problems/stone-game?kind=code";
 const ALWAYS_TRUE = "class Solution:\n    def stoneGame(self, piles):\n        return True\n";
@@ -129,6 +129,21 @@ browserTest("drafts, keys and files work when the editor does not load", async (
   assert.equal(await page.locator("#source").getAttribute("data-edits"), "set ");
   await page.reload();
   await page.waitForFunction((text) => document.querySelector("#source").value === text, long);
+});
+
+browserTestWithAndWithoutScripts("the verdict comes first, and the page fills in why", async ({ user }) => {
+  // The samples have no such row, so only the search for a failing one is slow.
+  const slowToExplain = "import time\ndef stoneGame(piles):\n    time.sleep(2 * (piles == [1, 1]))\n    return True\n";
+  const page = await user("learner-1", "learner");
+  await page.goto(PAGE);
+  await chooseFile(page, "slow.py", Buffer.from(slowToExplain));
+  await page.waitForFunction(() => document.querySelector("[name=file]").value || document.querySelector("#source").value.includes("sleep"));
+  await press(page, "Submit my code");
+  await page.getByText("An explanation is on its way").waitFor();
+  await page.locator("#counterexample").waitFor();
+  assert.equal(await page.getByText("An explanation is on its way").count(), 0);
+  await assertText(page.locator(".diagnosis"), /Always true/);
+  await checkPage(page, "code-explained");
 });
 
 browserTest("a waiting result gives up its connection while its tab is hidden", async ({ user }) => {

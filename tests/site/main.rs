@@ -24,6 +24,7 @@ mod demo;
 mod docs;
 mod earnable;
 mod edits;
+mod explanations;
 mod explorer;
 mod export;
 mod families;

@@ -8,7 +8,7 @@ use futures_util::StreamExt;
 use serde_json::{Value, json};
 
 use self::parties::{IN_TOUCH, MAX_PAYLOAD, Nats, PASSWORD};
-use crate::code::{RIGHT, judged, submit};
+use crate::code::{ALWAYS_TRUE, RIGHT, judged, submit};
 use crate::crashes::{Dice, Load, rounds};
 use crate::hacks::{allow_hacks, flawed, hack, solve};
 use crate::rejudge::finished;
@@ -48,6 +48,21 @@ fn a_job_waits_for_a_worker_with_its_language_and_holds_up_no_other() {
     let offered = api.get("/problems/stone-game/languages").json();
     let offered: Vec<_> = offered["items"].as_array().unwrap().iter().map(|language| &language["id"]).collect();
     assert_eq!(offered, ["c", "python"]);
+}
+
+#[test]
+fn a_worker_explains_only_once_no_verdict_waits() {
+    let nats = Nats::start();
+    let site = nats.site(&[]);
+    let api = site.api("learner-1");
+    let locations = [ALWAYS_TRUE; 3].map(|source| queue(&api, "python", source));
+    let worker = nats.worker("python");
+    for location in locations {
+        assert_eq!(judged(&api, &location)["diagnosis"]["id"], "always-true");
+    }
+    let log = worker.log();
+    let taken: Vec<_> = log.lines().filter(|line| line.contains("took a")).map(|line| line.contains(TOOK)).collect();
+    assert_eq!(taken, [true, true, true, false, false, false]);
 }
 
 #[test]

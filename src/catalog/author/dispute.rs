@@ -71,7 +71,7 @@ fn run(grader: &mut Grader, spec: &Spec, files: &FileStore, test: &Test) -> anyh
         if has_output {
             lines.push(difference(&String::from_utf8_lossy(&answer.bytes(files)?), &result.run.output()));
         }
-        lines.extend(result.feedback.judge_message.or(result.note));
+        lines.extend(result.feedback.judge_message.or(result.note.map(|note| note.to_string())));
         return Ok(Some(Dispute {
             finding: lines.join("\n"),
             can_take_answers: has_output && !test.follows_reference,

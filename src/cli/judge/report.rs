@@ -1,15 +1,16 @@
 //! A report on code, for a terminal.
 
-use std::fmt::{self, Write as _};
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::Context;
+use askama::Template;
 
 use crate::cli::problem::printable;
-use crate::game::{End, Task, solver};
 use crate::judge::code::scoring;
-use crate::judge::{CodeReport, Counterexample, Growth, Replay, Report, Verdict};
+use crate::judge::{Growth, GrowthPoint, Report, Verdict};
+use crate::problem::Spec;
+use crate::problem::oracle::Input;
 use crate::text::grouped;
 
 const PLOT_WIDTH: f64 = 40.0;
@@ -28,92 +29,24 @@ pub fn print(text: &str) -> anyhow::Result<()> {
     }
 }
 
-pub fn end_name(end: End) -> &'static str {
-    match end {
-        End::Left => "left",
-        End::Right => "right",
-    }
+#[derive(Template)]
+#[template(path = "report.txt")]
+struct ReportText<'a> {
+    report: &'a Report,
+    /// How the right result on the counterexample comes about.
+    working: Option<String>,
 }
 
-pub fn as_text(game: Option<&Task>, report: &Report) -> Result<String, fmt::Error> {
-    let mut out = format!("{}\n", report.verdict.label());
-    if report.verdict == Verdict::Partial {
-        writeln!(out, "Score: {} of 100", report.score)?;
-    }
-    if let Some(counterexample) = &report.counterexample {
-        write_counterexample(&mut out, game, counterexample)?;
-    }
-    if let Some(diagnosis) = &report.diagnosis {
-        writeln!(out, "\nLikely mistake: {}\n{}", diagnosis.name, diagnosis.explanation)?;
-    }
-    if let Some(details) = &report.code {
-        write_details(&mut out, details)?;
-    }
-    Ok(printable(&out))
-}
-
-fn write_counterexample(out: &mut String, game: Option<&Task>, counterexample: &Counterexample) -> fmt::Result {
-    let Counterexample { row, expected, actual } = counterexample;
-    writeln!(out, "\nSmallest failing row: {row:?}\n  Expected:    {expected}\n  Your result: {actual}")?;
-    let Some(task) = game.filter(|_| row.len() <= solver::LONGEST_TOLD) else { return Ok(()) };
-    let solution = solver::solve(&task.rules, row);
-    writeln!(out, "\nBest play ends {} to {}:", solution.first_total, solution.second_total)?;
-    for turn in solver::best_play(&task.rules, row) {
-        let player = if turn.first_player { "First" } else { "Second" };
-        writeln!(out, "  {player} takes {:?} from the {}", &row[turn.taken], end_name(turn.step.end))?;
-    }
-    Ok(())
-}
-
-fn write_details(out: &mut String, details: &CodeReport) -> fmt::Result {
-    for note in &details.notes {
-        writeln!(out, "\n{note}")?;
-    }
-    if let Some(growth) = &details.growth {
-        write_growth(out, growth)?;
-    }
-    if let Some(replay) = &details.replay {
-        write_replay(out, replay)?;
-    }
-    for (heading, text) in [
-        ("Compiler output", details.compiler_output.as_str()),
-        ("Error output", details.error_output.as_str()),
-        ("Checker's message", details.judge_message.as_deref().unwrap_or_default()),
-    ] {
-        if !text.trim().is_empty() {
-            writeln!(out, "\n{heading}:\n{}", text.trim_end().replace("\r\n", "\n"))?;
-        }
-    }
-    writeln!(out)?;
-    for group in &details.groups {
-        let label = scoring::label(&group.name, details.groups.len());
-        let [points, max_points] = [group.points, group.max_points].map(scoring::rounded);
-        writeln!(out, "  Group {label}: {points} of {max_points} points")?;
-    }
-    for test in &details.tests {
-        if let Some(verdict) = test.verdict {
-            let memory_mib = test.memory_kib as f64 / 1024.0;
-            writeln!(out, "  {:<20} {:<14} {:>5} ms {memory_mib:>7.1} MiB", test.name, verdict.label(), test.time_ms)?;
-        }
-    }
-    Ok(())
-}
-
-fn write_replay(out: &mut String, replay: &Replay) -> fmt::Result {
-    writeln!(out, "\nThe game on {:?}:", replay.row)?;
-    for (step, player) in replay.moves.iter().zip(["Your program", "The opponent"].iter().cycle()) {
-        writeln!(out, "  {player} takes {} from the {}", step.count, end_name(step.end))?;
-    }
-    Ok(())
-}
-
-fn write_growth(out: &mut String, growth: &Growth) -> fmt::Result {
-    writeln!(out, "\n{}\n", growth.explanation)?;
-    let longest_ms = growth.points.iter().map(|point| point.time_ms).fold(1.0, f64::max);
-    for point in &growth.points {
+impl ReportText<'_> {
+    fn plotted(growth: &Growth, point: &GrowthPoint) -> String {
+        let longest_ms = growth.points.iter().map(|point| point.time_ms).fold(1.0, f64::max);
         let bar = "#".repeat((point.time_ms / longest_ms * PLOT_WIDTH) as usize);
-        let stopped = if point.finished { "" } else { " (stopped)" };
-        writeln!(out, "  n = {:>9} {:>7.1} ms {bar}{stopped}", grouped(point.n as i128), point.time_ms)?;
+        format!("n = {:>9} {:>7.1} ms {bar}", grouped(point.n as i128), point.time_ms)
     }
-    Ok(())
+}
+
+pub fn as_text(spec: &Spec, report: &Report) -> askama::Result<String> {
+    let input = report.counterexample.as_ref().map(|example| Input::Row(example.row.clone()));
+    let working = input.and_then(|input| spec.local_oracle()?.working(&input));
+    Ok(printable(&ReportText { report, working }.render()?))
 }

@@ -14,7 +14,7 @@ use super::checker::{self, Feedback};
 use super::runner::{self, Run, Runner};
 use super::test_files::OpenTest;
 use crate::db::FileStore;
-use crate::judge::Verdict;
+use crate::judge::{Note, Verdict};
 use crate::language::{NotBuilt, Program, RunLimits};
 use crate::problem::oracle::Ruling;
 use crate::problem::signature::Signature;
@@ -38,8 +38,8 @@ pub struct TestResult {
     pub verdict: Verdict,
     pub run: Run,
     pub feedback: Feedback,
-    /// What went wrong, in words that give nothing of the test away.
-    pub note: Option<String>,
+    /// What went wrong, giving nothing of the test away.
+    pub note: Option<Note>,
 }
 
 impl TestResult {
@@ -144,10 +144,11 @@ impl Grader<'_> {
         let note = match verdict {
             Verdict::Accepted => None,
             _ if fault.is_some() => run.note(),
-            _ => feedback
-                .team_message
-                .clone()
-                .or_else(|| Some(spec.local_oracle()?.format_error(&test.answer, &run.execution.output)?.to_string())),
+            _ => feedback.team_message.clone().map(|message| Note::FromChecker { message }).or_else(|| {
+                Some(Note::WrongFormat {
+                    error: self.spec.local_oracle()?.format_error(&test.answer, &run.execution.output)?,
+                })
+            }),
         };
         Ok(TestResult { verdict, run, feedback, note })
     }

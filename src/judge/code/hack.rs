@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Judge;
 use crate::db::FileStore;
 use crate::error::Error;
-use crate::judge::{Counterexample, Diagnosis, Report, Verdict};
+use crate::judge::{Counterexample, Diagnosis, Note, Report, Verdict};
 use crate::problem::oracle::Ruling;
 use crate::problem::{Spec, Test};
 
@@ -23,7 +23,7 @@ pub struct Failure {
     pub verdict: Verdict,
     pub smallest: Option<Counterexample>,
     pub diagnosis: Option<Diagnosis>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Finding {

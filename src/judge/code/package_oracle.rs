@@ -12,7 +12,6 @@ use crate::problem::{Spec, Test, TestData};
 
 /// A longer sample is no small input.
 const MAX_SAMPLE_BYTES: usize = 8 << 10;
-const HINT: &str = "Try the edges of the constraints: the smallest and largest inputs, ties and repeats.";
 
 /// Any problem's oracle: its own if it has one, and otherwise its package's programs.
 pub struct ProblemOracle<'a>(PackageOracle<'a>);
@@ -63,7 +62,7 @@ impl Oracle for PackageOracle<'_> {
                 Ok(run.fault().map_or(Reply::Printed(run.execution.output), |fault| Reply::Failed(fault.label())))
             });
             let name = solution.sources.name.clone();
-            built.push(WrongSolution { name, mistake: None, hint: HINT.into(), is_catchable: true, run });
+            built.push(WrongSolution { name, mistake: None, hint: None, is_catchable: true, run });
         }
         Ok(built)
     }

@@ -5,10 +5,9 @@ use std::io::{Seek, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::compare;
-use crate::judge::Verdict;
+use crate::judge::{Note, Verdict};
 use crate::language::{Execution, Language, Program, RunLimits};
-use crate::problem::{Spec, format};
+use crate::problem::Spec;
 use crate::sandbox::{self, Ending, InteractionHandle, Launcher};
 
 pub const MAX_SHOWN_BYTES: usize = 16 * 1024;
@@ -53,8 +52,11 @@ impl Runner {
         Ok(Run { execution, limits: self.limits, is_connected: true, is_wrong: false })
     }
 
-    pub fn run_rows(&mut self, rows: &[Vec<i64>], stop_at: Duration) -> anyhow::Result<Run> {
-        self.run(&input_file(format::input_text(rows))?, stop_at)
+    /// A run that decides no verdict. An error of the machine's is never passed off as the program's.
+    pub fn probe(&mut self, input: &str, stop_at: Duration) -> anyhow::Result<Run> {
+        let run = self.run(&input_file(input)?, stop_at)?;
+        super::require_intact(&self.program)?;
+        Ok(run)
     }
 
     fn run(&mut self, input: &File, stop_at: Duration) -> anyhow::Result<Run> {
@@ -102,42 +104,30 @@ impl Run {
         }
     }
 
-    pub fn verdict(&mut self, answer: &str) -> Verdict {
-        self.is_wrong = !compare::agree(answer, &self.output());
-        self.fault().unwrap_or(if self.is_wrong { Verdict::WrongAnswer } else { Verdict::Accepted })
+    /// Whether more runs could tell more of this failure than its note does.
+    pub fn needs_explaining(&self) -> bool {
+        match self.execution.ending {
+            Ending::MemoryLimit | Ending::OutputLimit | Ending::ScratchLimit | Ending::ProcessLimit => false,
+            Ending::WallLimit => !self.was_idle(),
+            Ending::Exited(_) | Ending::Signalled(_) | Ending::CpuLimit => true,
+        }
     }
 
     /// What was wrong with how the program ended. It quotes nothing, so it is safe for a hidden test.
-    pub fn note(&self) -> Option<String> {
+    pub fn note(&self) -> Option<Note> {
         let fault = self.fault()?;
         Some(match self.execution.ending {
-            Ending::Exited(0) if fault == Verdict::RuntimeError => {
-                "One of the program's threads ended with an uncaught error, and the output is not right.".into()
-            }
-            Ending::Exited(0) | Ending::CpuLimit => {
-                format!("The program needed more than its {} s of processor time.", self.limits.cpu.as_secs_f64())
-            }
-            Ending::Exited(status) => {
-                format!("The program ended with exit status {status}: an uncaught error, or main did not return 0.")
-            }
-            Ending::Signalled(signal) => describe_signal(signal),
-            Ending::WallLimit if self.is_connected => {
-                "The program was stopped while waiting or sleeping. If it waits for a reply, flush its output after \
-                 each line: until then, the other side has not seen that line."
-                    .into()
-            }
-            Ending::WallLimit if self.was_idle() => {
-                "The program was stopped while sleeping or waiting: it used little processor time, but never ended."
-                    .into()
-            }
-            Ending::WallLimit => "The program was stopped because it took too long by the clock.".into(),
-            Ending::MemoryLimit => format!(
-                "The program needed more than {} MiB of memory. The stack counts, so endless recursion ends here too.",
-                self.limits.memory_bytes >> 20
-            ),
-            Ending::OutputLimit => format!("The program printed more than {} MiB.", self.limits.output_bytes >> 20),
-            Ending::ScratchLimit => "The program wrote more to files than its scratch space holds.".into(),
-            Ending::ProcessLimit => "The program started more processes or threads than are allowed.".into(),
+            Ending::Exited(0) if fault == Verdict::RuntimeError => Note::ThreadDied,
+            Ending::Exited(0) | Ending::CpuLimit => Note::CpuLimit { limit_ms: self.limits.cpu.as_millis() as u64 },
+            Ending::Exited(status) => Note::ExitStatus { status },
+            Ending::Signalled(signal) => Note::Signal { signal },
+            Ending::WallLimit if self.is_connected => Note::AwaitedReply,
+            Ending::WallLimit if self.was_idle() => Note::Idle,
+            Ending::WallLimit => Note::WallLimit,
+            Ending::MemoryLimit => Note::MemoryLimit { limit_mib: self.limits.memory_bytes >> 20 },
+            Ending::OutputLimit => Note::OutputLimit { limit_mib: self.limits.output_bytes >> 20 },
+            Ending::ScratchLimit => Note::ScratchLimit,
+            Ending::ProcessLimit => Note::ProcessLimit,
         })
     }
 
@@ -172,19 +162,4 @@ pub fn shortened(text: &str, max_bytes: usize) -> String {
     } else {
         format!("{}…", &text[..text.floor_char_boundary(max_bytes)])
     }
-}
-
-/// By Linux's numbers, since that is where programs run.
-fn describe_signal(signal: i32) -> String {
-    let (name, usual_cause) = match signal {
-        4 => ("SIGILL", "a function that ends without returning its result"),
-        5 => ("SIGTRAP", "a function that ends without returning its result"),
-        6 => ("SIGABRT", "a failed assertion, an uncaught exception or a damaged heap"),
-        7 => ("SIGBUS", "a bad pointer"),
-        8 => ("SIGFPE", "a division by zero"),
-        11 => ("SIGSEGV", "an index outside an array, a bad pointer or endless recursion"),
-        31 => ("SIGSYS", "a system call that the sandbox forbids"),
-        _ => return format!("The program was ended by signal {signal}."),
-    };
-    format!("The program crashed with {name}. The usual cause is {usual_cause}.")
 }

@@ -4,9 +4,9 @@ use super::runner::{MAX_SHOWN_BYTES, input_file, shortened};
 use super::test_files::OpenTest;
 use super::{Code, Judge, note_on_shape};
 use crate::db::FileStore;
-use crate::judge::{TrialReport, Verdict};
+use crate::judge::{Note, TrialReport, Verdict};
 use crate::problem::Spec;
-use crate::problem::oracle::{Input, Oracle, Ruling};
+use crate::problem::oracle::{Input, Oracle};
 
 impl Judge {
     pub fn trial(&self, spec: &Spec, files: &FileStore, code: &Code, typed: &str) -> anyhow::Result<TrialReport> {
@@ -14,7 +14,12 @@ impl Judge {
         let input = match oracle.read_input(typed) {
             Ok(input) => input,
             // The problem was edited while the trial waited.
-            Err(reason) => return Ok(TrialReport { notes: vec![reason], ..TrialReport::not_run(Verdict::JudgeError) }),
+            Err(reason) => {
+                return Ok(TrialReport {
+                    notes: vec![Note::Text(reason)],
+                    ..TrialReport::not_run(Verdict::JudgeError)
+                });
+            }
         };
         let grader = &mut self.grader(spec, files);
         let (program, compiler_output) = self.compile(grader, spec, code)?;
@@ -50,12 +55,12 @@ impl Judge {
     }
 }
 
-fn reference_answer(oracle: &dyn Oracle, spec: &Spec, input: &Input) -> Ruling<Vec<u8>> {
+fn reference_answer(oracle: &dyn Oracle, spec: &Spec, input: &Input) -> anyhow::Result<Result<Vec<u8>, Note>> {
     if !spec.takes_test_cases() {
-        return Ok(Err("This problem has no reference result for your own input.".into()));
+        return Ok(Err(Note::NoReference));
     }
-    if let Err(refusal) = oracle.validate(input)? {
-        return Ok(Err(format!("There is no reference result, as this input is outside the constraints: {refusal}")));
+    if let Err(reason) = oracle.validate(input)? {
+        return Ok(Err(Note::IllegalInput { reason }));
     }
-    oracle.answer(input)
+    Ok(oracle.answer(input)?.map_err(Note::Text))
 }

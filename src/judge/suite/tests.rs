@@ -65,7 +65,7 @@ fn right_claims_explain_what_they_catch_and_hint_at_the_survivors() {
     for (id, caught_by) in [("always-true", Some(2)), ("tie-as-win", None)] {
         let solution = solutions.iter().find(|solution| solution.mistake.as_ref().unwrap().id == id).unwrap();
         let Mistake { name, explanation, .. } = solution.mistake.clone().unwrap();
-        let note = if caught_by.is_some() { explanation } else { solution.hint.clone() };
+        let note = Note::Text(if caught_by.is_some() { explanation } else { solution.hint.clone().unwrap() });
         assert!(suite.wrong_solutions.contains(&WrongSolutionReport { name, caught_by, note }), "{id}");
     }
 }

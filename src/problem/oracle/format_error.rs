@@ -1,24 +1,15 @@
-//! Advice for output that should be one word or number for each case, and is not.
+//! What is amiss with output that should be one word or number for each case, and is not.
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FormatError {
-    #[error("The program printed nothing. It must print one result for each case.")]
     Nothing,
-    #[error("The program printed too few lines. The input starts with the number of cases; answer each one.")]
     TooFew,
-    #[error(
-        "The program printed too much. Print one result a line, with no prompts or labels, and send debug prints to \
-         standard error."
-    )]
     TooMuch,
-    #[error("Each result must be the word true or false, not 1 or 0, YES or NO, or anything else.")]
     NotBoolean,
-    #[error("Each result must be one of the words first, second and tie.")]
     NotWinner,
-    #[error("Each result must be a plain whole number, such as 0, 3 or -3, with no decimal point, exponent or suffix.")]
     NotInteger,
 }
 

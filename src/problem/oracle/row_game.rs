@@ -45,7 +45,7 @@ impl Oracle for Task {
         let solutions = misconception::catalogue(&self.rules).into_iter().map(|entry| WrongSolution {
             name: entry.name.to_owned(),
             mistake: Some(entry.into()),
-            hint: entry.hint.to_owned(),
+            hint: Some(entry.hint.to_owned()),
             is_catchable: catchable.contains(&entry),
             run: Box::new(move |input| {
                 Ok(entry.outcome(&self.rules, self.ask, row(input)).map(printed).map_or(Reply::Unknown, Reply::Printed))
@@ -105,6 +105,17 @@ impl Oracle for Task {
 
     fn split<'a>(&self, output: &'a [u8]) -> Vec<&'a [u8]> {
         output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).collect()
+    }
+
+    fn working(&self, input: &Input) -> Option<String> {
+        let row = input.row().filter(|row| row.len() <= solver::LONGEST_TOLD)?;
+        let solution = solver::solve(&self.rules, row);
+        let mut text = format!("Best play ends {} to {}:", solution.first_total, solution.second_total);
+        for turn in solver::best_play(&self.rules, row) {
+            let player = if turn.first_player { "First" } else { "Second" };
+            text += &format!("\n  {player} takes {:?} from the {}", &row[turn.taken], turn.step.end);
+        }
+        Some(text)
     }
 
     fn scaling(&self, failed: &Test) -> Option<Scaling<'_>> {

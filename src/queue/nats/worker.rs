@@ -1,4 +1,4 @@
-//! A worker on another machine: reports, takes tickets, and judges them. It has no database.
+//! A worker on another machine: reports, takes jobs, and judges them. It has no database.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -9,14 +9,14 @@ use futures_util::{FutureExt, StreamExt};
 use tokio::sync::Notify;
 use uuid::Uuid;
 
-use super::link::{Link, Trouble};
-use super::wire::{self, Answer, Ask, Heartbeat};
+use super::client::{RequestError, ServerClient};
+use super::protocol::{self, Heartbeat, Request, Response};
 use crate::db::{FileId, FileStore};
 use crate::judge::Stage;
 use crate::judge::code::Judge;
-use crate::judge::order::{Done, Order};
 use crate::language::Language;
 use crate::queue::on_own_thread;
+use crate::queue::order::{Order, OrderResult};
 
 pub struct WorkerSettings {
     pub name: String,
@@ -29,10 +29,10 @@ pub struct WorkerSettings {
 
 struct Worker {
     settings: WorkerSettings,
-    link: Link,
+    server: ServerClient,
     holding: Mutex<HashMap<Uuid, Option<Stage>>>,
     /// There is something to report.
-    news: Notify,
+    changed: Notify,
     /// Held while fetching, so that a rush on one problem fetches its files once.
     fetching: tokio::sync::Mutex<()>,
 }
@@ -41,16 +41,16 @@ struct Worker {
 pub async fn run(client: Client, settings: WorkerSettings, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
     let worker = Arc::new(Worker {
         settings,
-        link: Link { client, worker: Uuid::new_v4() },
+        server: ServerClient { client, worker: Uuid::new_v4() },
         holding: Mutex::default(),
-        news: Notify::new(),
+        changed: Notify::new(),
         fetching: Default::default(),
     });
     tokio::select! {
         ended = worker.keep_reporting() => ended?,
         () = stop => {}
     }
-    worker.link.ask(&Ask::Leave { worker: worker.link.worker }, &[]).await.ok();
+    worker.server.ask(&Request::Leave { worker: worker.server.worker }, &[]).await.ok();
     Ok(())
 }
 
@@ -60,37 +60,37 @@ impl Worker {
     }
 
     async fn keep_reporting(self: &Arc<Self>) -> anyhow::Result<()> {
-        let mut nudges = self.link.client.subscribe(wire::NUDGE).await?;
+        let mut calls = self.server.client.subscribe(protocol::REPORT_NOW).await?;
         let mut was_heard = None;
         loop {
-            // One report answers all the nudges so far.
-            while nudges.next().now_or_never().flatten().is_some() {}
-            match self.link.ask(&Ask::Report(self.heartbeat()), &[]).await {
+            // One report answers all the calls for one so far.
+            while calls.next().now_or_never().flatten().is_some() {}
+            match self.server.ask(&Request::Report(self.heartbeat()), &[]).await {
                 Ok((answer, _)) => {
                     if was_heard.replace(true) != Some(true) {
                         tracing::info!("in touch with the server");
                     }
-                    if let Answer::Lanes(lanes) = answer {
-                        self.take_one(&lanes).await;
+                    if let Response::Topics(topics) = answer {
+                        self.take_one(&topics).await;
                     }
                 }
-                Err(Trouble::Refusal(reason)) => bail!(reason),
+                Err(RequestError::Refused(reason)) => bail!(reason),
                 Err(silence) if was_heard.replace(false) != Some(false) => tracing::warn!("{silence}"),
                 Err(_) => {}
             }
             tokio::select! {
-                Some(_) = nudges.next() => {}
-                () = self.news.notified() => {}
-                () = tokio::time::sleep(wire::HEARTBEAT) => {}
+                Some(_) = calls.next() => {}
+                () = self.changed.notified() => {}
+                () = tokio::time::sleep(protocol::HEARTBEAT) => {}
             }
         }
     }
 
     fn heartbeat(&self) -> Heartbeat {
         Heartbeat {
-            worker: self.link.worker,
+            worker: self.server.worker,
             name: self.settings.name.clone(),
-            release: wire::RELEASE.into(),
+            release: protocol::RELEASE.into(),
             slots: self.settings.slots,
             languages: self.settings.languages.clone(),
             sandbox: self.settings.judge.sandbox().level().label().into(),
@@ -98,68 +98,67 @@ impl Worker {
         }
     }
 
-    async fn take_one(self: &Arc<Self>, lanes: &[String]) {
+    async fn take_one(self: &Arc<Self>, topics: &[String]) {
         if self.holding().len() >= self.settings.slots {
             return;
         }
-        for lane in lanes {
-            match self.link.take(lane).await {
-                Ok(Some(ticket)) => return self.start(ticket),
+        for topic in topics {
+            match self.server.take(topic).await {
+                Ok(Some(job)) => return self.start(job, topic),
                 Ok(None) => {}
-                // As when the server has yet to make the lane.
-                Err(error) => tracing::debug!(lane, error = format!("{error:#}"), "cannot take a job"),
+                // As when the server has yet to make the topic.
+                Err(error) => tracing::debug!(topic, error = format!("{error:#}"), "cannot take a job"),
             }
         }
     }
 
-    fn start(self: &Arc<Self>, ticket: Uuid) {
-        self.news.notify_one();
+    fn start(self: &Arc<Self>, job: Uuid, topic: &str) {
+        self.changed.notify_one();
         let mut holding = self.holding();
         // A worker that was given up for dead may be offered the job that it is still doing.
-        if holding.contains_key(&ticket) {
+        if holding.contains_key(&job) {
             return;
         }
-        holding.insert(ticket, None);
+        holding.insert(job, None);
+        tracing::info!(%job, "took a {}", if topic.ends_with(protocol::FOLLOW_UP) { "follow-up" } else { "job" });
         let worker = Arc::clone(self);
         tokio::spawn(async move {
-            tracing::info!(%ticket, "took a job");
-            match worker.work(ticket).await {
-                Ok(()) => tracing::info!(%ticket, "handed in a result"),
-                Err(error) => tracing::warn!(%ticket, reason = format!("{error:#}"), "dropped a job"),
+            match worker.work(job).await {
+                Ok(()) => tracing::info!(%job, "handed in a result"),
+                Err(error) => tracing::warn!(%job, reason = format!("{error:#}"), "dropped a job"),
             }
-            worker.holding().remove(&ticket);
-            worker.news.notify_one();
+            worker.holding().remove(&job);
+            worker.changed.notify_one();
         });
     }
 
     /// A fault is handed in too, so that the server can show its cause.
-    async fn work(self: &Arc<Self>, ticket: Uuid) -> anyhow::Result<()> {
-        let done =
-            self.perform(ticket).await.map_err(|fault| format!("on the worker {}: {fault:#}", self.settings.name));
-        Ok(self.link.write(ticket, &serde_json::to_vec(&done)?).await?)
+    async fn work(self: &Arc<Self>, job: Uuid) -> anyhow::Result<()> {
+        let done = self.perform(job).await.map_err(|fault| format!("on the worker {}: {fault:#}", self.settings.name));
+        Ok(self.server.write(job, &serde_json::to_vec(&done)?).await?)
     }
 
-    async fn perform(self: &Arc<Self>, ticket: Uuid) -> anyhow::Result<Done> {
+    async fn perform(self: &Arc<Self>, job: Uuid) -> anyhow::Result<OrderResult> {
         let mut order = Vec::new();
-        self.link.read(ticket, None, &mut order).await?;
+        self.server.read(job, None, &mut order).await?;
         let order: Order = serde_json::from_slice(&order)?;
-        self.fetch_files(ticket, &order).await?;
+        self.fetch_files(job, &order).await?;
         let worker = Arc::clone(self);
         on_own_thread(move || {
             order.perform(&worker.settings.judge, &worker.settings.files, &|stage| {
-                worker.holding().insert(ticket, Some(stage));
-                worker.news.notify_one();
+                worker.holding().insert(job, Some(stage));
+                worker.changed.notify_one();
             })
         })
         .await?
     }
 
-    async fn fetch_files(&self, ticket: Uuid, order: &Order) -> anyhow::Result<()> {
+    async fn fetch_files(&self, job: Uuid, order: &Order) -> anyhow::Result<()> {
         let wanted = self.not_held(order.files().into_iter().collect()).await?;
         if !wanted.is_empty() {
             let _turn = self.fetching.lock().await;
             for id in self.not_held(wanted).await? {
-                self.link.fetch(ticket, &id, &self.settings.files).await?;
+                self.server.fetch(job, &id, &self.settings.files).await?;
             }
         }
         Ok(())

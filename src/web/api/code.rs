@@ -104,5 +104,5 @@ pub async fn trial(
 ) -> Result<Json<Trial>> {
     wait.until(&app, &request, *id, has_run(&app.db, *id, user.id)).await?;
     let trial = app.policy.trial(&user, *id).await?;
-    Ok(Json(Trial { id: trial.id, problem: trial.problem_slug, report: trial.report }))
+    Ok(Json(Trial { id: trial.id, problem: trial.problem_slug, report: trial.report.map(TrialReport::in_words) }))
 }

@@ -1,6 +1,7 @@
 //! Sending work, and reading what came of it.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use actix_web::http::header::{ContentType, LOCATION};
 use actix_web::web::{Data, Path, get, post};
@@ -17,6 +18,7 @@ use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::{Counterexample, Diagnosis, Report, Verdict};
 use crate::language::Language;
+use crate::submission::live::Status;
 use crate::submission::search::Filter;
 use crate::submission::{self, Kind, SubmitTo, Summary, Work};
 use crate::web::App;
@@ -37,6 +39,7 @@ pub fn routes(router: &mut Routes) {
 
 const DEFAULT_PAGE_SIZE: usize = 50;
 const MAX_PAGE_SIZE: usize = 200;
+const LONGEST_WAIT_FOR_EXPLANATION: Duration = Duration::from_secs(20);
 
 #[derive(Serialize, ToSchema)]
 pub struct Submission {
@@ -74,6 +77,7 @@ struct Waiting {
     score: u8,
     counterexample: Option<Counterexample>,
     diagnosis: Option<Diagnosis>,
+    explaining: bool,
 }
 
 fn null_only() -> utoipa::openapi::Object {
@@ -83,7 +87,7 @@ fn null_only() -> utoipa::openapi::Object {
 impl From<Summary> for Submission {
     fn from(summary: Summary) -> Self {
         let report = match summary.judging {
-            Some(judging) => ReportSoFar::Judged(Box::new(judging.report)),
+            Some(judging) => ReportSoFar::Judged(Box::new(judging.report.in_words())),
             None => ReportSoFar::Waiting(Waiting::default()),
         };
         let Summary { id, problem_slug: problem, kind, language, created_at, withheld, .. } = summary;
@@ -163,6 +167,8 @@ pub async fn list(app: Data<App>, Caller(user): Caller, request: HttpRequest, qu
 }
 
 /// Read a submission
+///
+/// `wait` also holds the reply while `explaining` is true, for at most 20 seconds past the verdict.
 #[utoipa::path(get, path = "/api/v1/submissions/{id}", operation_id = "get_submission", params(("id" = PublicId, Path), Wait),
     responses((status = 200, description = "The submission", body = Submission)))]
 pub async fn show(
@@ -172,7 +178,14 @@ pub async fn show(
     wait: Query<Wait>,
     request: HttpRequest,
 ) -> Reply {
+    let deadline = Instant::now() + wait.patience()?;
+    let channel = app.dispatcher.status(*id);
     wait.until(&app, &request, *id, async { Ok(app.policy.summary(&user, *id).await?.judging.is_some()) }).await?;
+    let patience = deadline.saturating_duration_since(Instant::now()).min(LONGEST_WAIT_FOR_EXPLANATION);
+    if !patience.is_zero() && app.policy.summary(&user, *id).await?.is_explaining() {
+        let explained = app.dispatcher.wait_until(&channel, |status| status == Status::Done, patience);
+        app.limits.step_aside(&request, explained).await;
+    }
     let body = whole(app.submission(&user, *id).await?).await?;
     Ok(HttpResponse::Ok().content_type(ContentType::json()).body(body))
 }

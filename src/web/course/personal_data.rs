@@ -77,7 +77,7 @@ struct Entry<'a> {
     assignment: Option<Value>,
     created_at: Time,
     work: &'a Work,
-    report: Option<&'a Report>,
+    report: Option<Report>,
 }
 
 impl<'a> Entry<'a> {
@@ -88,7 +88,7 @@ impl<'a> Entry<'a> {
             assignment: summary.assignment.as_ref().map(|named| json!({ "id": named.id, "title": named.title })),
             created_at: summary.created_at,
             work,
-            report: summary.report(),
+            report: summary.report().cloned().map(Report::in_words),
         }
     }
 }

@@ -17,32 +17,34 @@ use crate::web::visitor::SignedIn;
 /// Saying the status again keeps proxies from closing the stream, and finds readers who have gone.
 const REPEAT_EVERY: Duration = Duration::from_secs(15);
 
-/// Sends `stage` events, then one `done`. It ends without one if the reader may no longer see the submission.
+/// Sends `stage` events until the verdict, `explaining` events while more is coming, and then one `done`. It ends
+/// without one if the reader may no longer see the submission.
 pub async fn stream(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let id = id.into_inner();
     let channel = app.dispatcher.status(id);
-    let summary = app.policy.summary(&who.user, id).await?;
-    let is_judged = summary.judging.is_some();
-    let withheld = summary.withheld.is_some();
-    let receiver = channel.subscribe();
+    let withheld = app.policy.summary(&who.user, id).await?.withheld.is_some();
 
-    let events = stream::unfold(Some((app, who.visitor, channel, receiver, withheld, None)), move |state| async move {
-        let (app, visitor, channel, mut receiver, withheld, last) = state?;
+    let events = stream::unfold(Some((app, who.visitor, channel, withheld, None)), move |state| async move {
+        let (app, visitor, channel, withheld, last) = state?;
+        let mut receiver = channel.subscribe();
         tokio::select! {
-            _ = tokio::time::timeout(REPEAT_EVERY, receiver.wait_for(|status| Some(status.told(withheld)) != last)) => {}
+            _ = tokio::time::timeout(REPEAT_EVERY, receiver.wait_for(|status| Some(status.shown(withheld)) != last)) => {}
             () = app.dispatcher.queue.stopped() => return None,
         }
         let _lane = app.limits.lane(visitor.sender).await;
+        // Before the database, so that no result can land unnoticed in between.
+        let status = *receiver.borrow();
         let user = session::user(&app.db, &visitor.session_secret).await.ok()??;
         let summary = app.policy.summary(&user, id).await.ok()?;
         let withheld = summary.withheld.is_some();
-        let status = if is_judged { Status::Done } else { receiver.borrow().told(withheld) };
-        let (name, next) = if status == Status::Done {
-            ("done", None)
+        let status = status.shown(withheld);
+        let name = if summary.is_explaining() { "explaining" } else { "stage" };
+        let (event, next) = if summary.judging.is_some() && !summary.is_explaining() {
+            (format!("event: done\ndata: {}\n\n", Status::Done), None)
         } else {
-            ("stage", Some((app, visitor, channel, receiver, withheld, Some(status))))
+            (format!("event: {name}\ndata: {status}\n\n"), Some((app, visitor, channel, withheld, Some(status))))
         };
-        Some((Ok::<_, Infallible>(Bytes::from(format!("event: {name}\ndata: {status}\n\n"))), next))
+        Some((Ok::<_, Infallible>(Bytes::from(event)), next))
     });
     // nginx would otherwise hold the events back.
     Ok(HttpResponse::Ok()

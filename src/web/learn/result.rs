@@ -139,7 +139,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         _ => String::new(),
     };
     // Copied out, since the borrow holds a lock that the worker needs.
-    let status = channel.borrow().told(summary.withheld.is_some());
+    let status = channel.borrow().shown(summary.withheld.is_some());
     page(ResultPage {
         source_html,
         visitor: &who.visitor,

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::code::hack::Finding;
-use super::code::{self, Code, Judge};
-use super::suite::{self, Case};
-use super::{Report, Stage, TrialReport, Verdict};
 use crate::db::{FileId, FileStore};
 use crate::error::Error;
+use crate::explain::{self, Explanation};
+use crate::judge::code::hack::Finding;
+use crate::judge::code::{self, Code, Judge};
+use crate::judge::suite::{self, Case};
+use crate::judge::{Note, Report, Stage, TrialReport, Verdict};
 use crate::language::Language;
 use crate::problem::{Content, Sources, Spec, TestData};
 
@@ -23,20 +24,32 @@ pub struct Order {
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     Judge(Code),
+    /// `report` is what [`Self::Judge`] gave.
+    Explain {
+        code: Code,
+        report: Box<Report>,
+    },
     MarkSuite(Vec<Case>),
-    Trial { code: Code, input: String },
-    Hack { code: Code, case: String },
+    Trial {
+        code: Code,
+        input: String,
+    },
+    Hack {
+        code: Code,
+        case: String,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Done {
+pub enum OrderResult {
     Report(Box<Report>),
+    Explanation(Box<Explanation>),
     Trial(TrialReport),
     Hack(Box<Finding>),
 }
 
-impl From<Report> for Done {
+impl From<Report> for OrderResult {
     fn from(report: Report) -> Self {
         Self::Report(Box::new(report))
     }
@@ -44,34 +57,38 @@ impl From<Report> for Done {
 
 impl Order {
     /// Blocks until it is done. `files` must hold [`Self::files`]. An error is a fault of ours.
-    pub fn perform(&self, judge: &Judge, files: &FileStore, progress: &dyn Fn(Stage)) -> anyhow::Result<Done> {
+    pub fn perform(&self, judge: &Judge, files: &FileStore, progress: &dyn Fn(Stage)) -> anyhow::Result<OrderResult> {
         let spec = &self.spec;
         Ok(match &self.action {
             Action::Judge(code) => judge.judge(spec, files, code, progress)?.into(),
+            Action::Explain { code, report } => {
+                OrderResult::Explanation(Box::new(explain::explain(judge, spec, files, code, report, progress)?))
+            }
             Action::MarkSuite(_) if !spec.takes_test_cases() => self.judge_error(),
             Action::MarkSuite(cases) => match suite::mark(&*judge.oracle(spec, files), cases) {
                 // The problem has changed since it took the cases, so no retry would help.
                 Err(Error::Invalid(_) | Error::TooLarge(_)) => self.judge_error(),
                 marked => marked?.into(),
             },
-            Action::Trial { code, input } => Done::Trial(judge.trial(spec, files, code, input)?),
-            Action::Hack { code, case } => Done::Hack(Box::new(match judge.hack_spec(spec, files, case)? {
-                Ok(spec) => Finding::of(judge.judge(&spec, files, code, &|_| ())?)?,
+            Action::Trial { code, input } => OrderResult::Trial(judge.trial(spec, files, code, input)?),
+            Action::Hack { code, case } => OrderResult::Hack(Box::new(match judge.hack_spec(spec, files, case)? {
+                Ok(spec) => Finding::of(explain::judge_and_explain(judge, &spec, files, code, &|_| ())?)?,
                 Err(reason) => Finding::Invalid { reason },
             })),
         })
     }
 
     /// What stands in for its result when it cannot be done.
-    pub fn judge_error(&self) -> Done {
+    pub fn judge_error(&self) -> OrderResult {
         match &self.action {
             Action::Judge(code) => code::judge_error(&self.spec, code.language).into(),
+            Action::Explain { .. } => OrderResult::Explanation(Box::default()),
             Action::MarkSuite(_) => Report::new(Verdict::JudgeError, 0).into(),
-            Action::Trial { .. } => Done::Trial(TrialReport {
-                notes: vec![code::OUR_FAULT.to_owned()],
+            Action::Trial { .. } => OrderResult::Trial(TrialReport {
+                notes: vec![Note::JudgeFailed],
                 ..TrialReport::not_run(Verdict::JudgeError)
             }),
-            Action::Hack { .. } => Done::Hack(Box::new(Finding::JudgeError)),
+            Action::Hack { .. } => OrderResult::Hack(Box::new(Finding::JudgeError)),
         }
     }
 
@@ -96,7 +113,10 @@ impl Order {
     /// It cannot be done without these: the program's language and the checker's.
     pub fn languages_needed(&self) -> Vec<Language> {
         let own = match &self.action {
-            Action::Judge(code) | Action::Trial { code, .. } | Action::Hack { code, .. } => Some(code.language),
+            Action::Judge(code)
+            | Action::Explain { code, .. }
+            | Action::Trial { code, .. }
+            | Action::Hack { code, .. } => Some(code.language),
             Action::MarkSuite(_) => None,
         };
         own.into_iter().chain(self.spec.checker.programs().iter().flat_map(languages_of)).collect()

@@ -6,47 +6,47 @@ use std::time::Duration;
 use anyhow::{anyhow, ensure};
 use async_nats::connection::State;
 use async_nats::jetstream::consumer::PullConsumer;
-use async_nats::{Client, Message, Request};
+use async_nats::{Client, Message};
 use futures_util::StreamExt;
 use uuid::Uuid;
 
-use super::wire::{self, Answer, Ask};
+use super::protocol::{self, Request, Response};
 use crate::db::{FileId, FileStore};
 
 const REPLY_WAIT: Duration = Duration::from_secs(5);
 
 #[derive(Debug, thiserror::Error)]
-pub enum Trouble {
+pub enum RequestError {
     #[error("the server does not answer: {0}")]
-    Silence(String),
+    NoAnswer(String),
     #[error("the server said no: {0}")]
-    Refusal(String),
+    Refused(String),
 }
 
-pub struct Link {
+pub struct ServerClient {
     pub client: Client,
     pub worker: Uuid,
 }
 
-impl Link {
-    pub async fn ask(&self, ask: &Ask, bytes: &[u8]) -> Result<(Answer, Vec<u8>), Trouble> {
+impl ServerClient {
+    pub async fn ask(&self, ask: &Request, bytes: &[u8]) -> Result<(Response, Vec<u8>), RequestError> {
         let exchange = async {
-            let reply = self.request(wire::ASK.into(), wire::pack(ask, bytes)?).await?;
-            let (answer, bytes) = wire::unpack::<Answer>(&reply.payload)?;
+            let reply = self.request(protocol::REQUESTS.into(), protocol::pack(ask, bytes)?).await?;
+            let (answer, bytes) = protocol::unpack::<Response>(&reply.payload)?;
             anyhow::Ok((answer, bytes.to_vec()))
         };
         match exchange.await {
-            Ok((Answer::No(reason), _)) => Err(Trouble::Refusal(reason)),
+            Ok((Response::No(reason), _)) => Err(RequestError::Refused(reason)),
             Ok(answer) => Ok(answer),
-            Err(error) => Err(Trouble::Silence(error.to_string())),
+            Err(error) => Err(RequestError::NoAnswer(error.to_string())),
         }
     }
 
     /// Asks until the server answers, through any restart of it or of NATS.
-    async fn insist(&self, ask: Ask, bytes: &[u8]) -> Result<Vec<u8>, Trouble> {
+    async fn ask_until_answered(&self, ask: Request, bytes: &[u8]) -> Result<Vec<u8>, RequestError> {
         loop {
             match self.ask(&ask, bytes).await {
-                Err(Trouble::Silence(_)) => tokio::time::sleep(wire::HEARTBEAT).await,
+                Err(RequestError::NoAnswer(_)) => tokio::time::sleep(protocol::HEARTBEAT).await,
                 answered => return answered.map(|(_, bytes)| bytes),
             }
         }
@@ -55,24 +55,27 @@ impl Link {
     async fn request(&self, subject: String, payload: Vec<u8>) -> anyhow::Result<Message> {
         // The library would keep a request for later, when it is stale.
         ensure!(self.client.connection_state() == State::Connected, "NATS is away");
-        Ok(self.client.send_request(subject, Request::new().payload(payload.into()).timeout(Some(REPLY_WAIT))).await?)
+        Ok(self
+            .client
+            .send_request(subject, async_nats::Request::new().payload(payload.into()).timeout(Some(REPLY_WAIT)))
+            .await?)
     }
 
-    /// Takes the lane's first ticket that the server lets this worker have. None if there is none at present.
-    pub async fn take(&self, lane: &str) -> anyhow::Result<Option<Uuid>> {
+    /// Takes the topic's first job that the server lets this worker have. None if there is none at present.
+    pub async fn take(&self, topic: &str) -> anyhow::Result<Option<Uuid>> {
         let jetstream = async_nats::jetstream::new(self.client.clone());
-        let consumer: PullConsumer = jetstream.get_consumer_from_stream(lane, wire::STREAM).await?;
+        let consumer: PullConsumer = jetstream.get_consumer_from_stream(topic, protocol::STREAM).await?;
         loop {
             let mut batch = consumer.fetch().max_messages(1).messages().await?;
             let Some(offer) = tokio::time::timeout(REPLY_WAIT, batch.next()).await? else {
                 return Ok(None);
             };
             let offer = offer.map_err(|error| anyhow!(error))?;
-            let ticket = Uuid::try_parse_ascii(&offer.payload).unwrap_or_default();
-            let is_ours = match self.ask(&Ask::Begin { ticket, worker: self.worker }, &[]).await {
+            let job = Uuid::try_parse_ascii(&offer.payload).unwrap_or_default();
+            let is_ours = match self.ask(&Request::Begin { job, worker: self.worker }, &[]).await {
                 Ok(_) => true,
-                Err(Trouble::Refusal(reason)) => {
-                    tracing::info!(%ticket, reason, "an offer is dropped");
+                Err(RequestError::Refused(reason)) => {
+                    tracing::info!(%job, reason, "an offer is dropped");
                     false
                 }
                 Err(silence) => return Err(silence.into()),
@@ -80,16 +83,16 @@ impl Link {
             // If this is lost, the offer comes again and is refused.
             offer.ack().await.ok();
             if is_ours {
-                return Ok(Some(ticket));
+                return Ok(Some(job));
             }
         }
     }
 
-    /// Copies out the ticket's order, or one of its files.
-    pub async fn read(&self, ticket: Uuid, file: Option<&FileId>, out: &mut impl Write) -> anyhow::Result<()> {
+    /// Copies out the job's order, or one of its files.
+    pub async fn read(&self, job: Uuid, file: Option<&FileId>, out: &mut impl Write) -> anyhow::Result<()> {
         let mut offset = 0;
         loop {
-            let chunk = self.insist(Ask::Read { ticket, file: file.cloned(), offset }, &[]).await?;
+            let chunk = self.ask_until_answered(Request::Read { job, file: file.cloned(), offset }, &[]).await?;
             if chunk.is_empty() {
                 return Ok(());
             }
@@ -99,10 +102,10 @@ impl Link {
     }
 
     /// The store names a file by what it holds, so a damaged copy never takes the place of the real one.
-    pub async fn fetch(&self, ticket: Uuid, id: &FileId, store: &FileStore) -> anyhow::Result<()> {
+    pub async fn fetch(&self, job: Uuid, id: &FileId, store: &FileStore) -> anyhow::Result<()> {
         let mut draft = tempfile::tempfile()?;
         let store = store.clone();
-        self.read(ticket, Some(id), &mut draft).await?;
+        self.read(job, Some(id), &mut draft).await?;
         let bytes = draft.stream_position()?;
         draft.rewind()?;
         let stored = tokio::task::spawn_blocking(move || store.put(draft)).await??;
@@ -111,11 +114,11 @@ impl Link {
         Ok(())
     }
 
-    pub async fn write(&self, ticket: Uuid, result: &[u8]) -> Result<(), Trouble> {
+    pub async fn write(&self, job: Uuid, result: &[u8]) -> Result<(), RequestError> {
         let mut offset = 0;
-        for chunk in result.chunks(wire::chunk_bytes(&self.client)) {
+        for chunk in result.chunks(protocol::chunk_bytes(&self.client)) {
             let is_last = offset + chunk.len() == result.len();
-            self.insist(Ask::Write { ticket, worker: self.worker, offset, is_last }, chunk).await?;
+            self.ask_until_answered(Request::Write { job, worker: self.worker, offset, is_last }, chunk).await?;
             offset += chunk.len();
         }
         Ok(())

@@ -12,11 +12,13 @@ use crate::judge::Stage;
 use crate::language::Language;
 
 pub const STREAM: &str = "COUNTERPLAY_JOBS";
-/// Followed by a dot and a lane.
+/// Followed by a dot and a topic.
 pub const JOBS: &str = "counterplay.jobs";
-pub const ASK: &str = "counterplay.ask";
+/// Ends the topics of follow-ups, so that no verdict is ever queued behind one.
+pub const FOLLOW_UP: &str = "-follow-up";
+pub const REQUESTS: &str = "counterplay.ask";
 /// Tells workers to report now.
-pub const NUDGE: &str = "counterplay.nudge";
+pub const REPORT_NOW: &str = "counterplay.nudge";
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 /// A worker reports at least this often.
 pub const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -26,27 +28,27 @@ const MAX_CHUNK_BYTES: usize = 512 * 1024;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Ask {
+pub enum Request {
     Report(Heartbeat),
-    /// Asks for a ticket that came out of the work queue.
+    /// Asks for a job that came out of the work queue.
     Begin {
-        ticket: Uuid,
+        job: Uuid,
         worker: Uuid,
     },
     /// A chunk of one of the order's files, or of the order itself. An empty chunk ends it.
     Read {
-        ticket: Uuid,
+        job: Uuid,
         file: Option<FileId>,
         offset: u64,
     },
     /// A chunk of the result. Sending one twice does no harm.
     Write {
-        ticket: Uuid,
+        job: Uuid,
         worker: Uuid,
         offset: usize,
         is_last: bool,
     },
-    /// The worker is stopping, and drops its tickets.
+    /// The worker is stopping, and drops its jobs.
     Leave {
         worker: Uuid,
     },
@@ -54,9 +56,9 @@ pub enum Ask {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Answer {
-    /// Those in which a ticket waits for such a worker, the longest wait first.
-    Lanes(Vec<String>),
+pub enum Response {
+    /// Those in which a job waits for such a worker, the longest wait first.
+    Topics(Vec<String>),
     Yes,
     No(String),
 }
@@ -80,8 +82,8 @@ impl Heartbeat {
     }
 }
 
-/// Tickets that need the same languages share a subject and a consumer, such as `python` or `cpp-python`.
-pub fn lane(needs: &[Language]) -> String {
+/// Jobs that need the same languages share a subject and a consumer, such as `python` or `cpp-python`.
+pub fn topic(needs: &[Language]) -> String {
     let ids: Vec<_> = Language::ALL.into_iter().filter(|language| needs.contains(language)).map(Language::id).collect();
     if ids.is_empty() { "any".into() } else { ids.join("-") }
 }

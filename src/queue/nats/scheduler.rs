@@ -1,0 +1,244 @@
+//! The server's account of its workers and its open jobs. No I/O.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use tokio::sync::oneshot;
+use uuid::Uuid;
+
+use super::protocol::{self, Heartbeat};
+use crate::db::{FileId, Time};
+use crate::judge::Stage;
+use crate::language::Language;
+use crate::queue::Capacity;
+use crate::queue::order::{Action, Order};
+use crate::queue::registry::WorkerStatus;
+
+/// A job that has outlived this many workers may be what ends them.
+const MAX_WORKERS_LOST: usize = 5;
+/// Bounds the jobs that wait for a scarce language while other jobs pass them.
+const MAX_WAITING: usize = 256;
+const MAX_RESULT_BYTES: usize = 64 << 20;
+
+/// What a worker may read.
+pub struct JobInput {
+    pub order: Vec<u8>,
+    pub files: HashSet<FileId>,
+}
+
+pub struct RemoteJob {
+    id: Uuid,
+    needs: Vec<Language>,
+    is_follow_up: bool,
+    input: Arc<JobInput>,
+    progress: Box<dyn Fn(Stage) + Send>,
+    result: oneshot::Sender<Vec<u8>>,
+    stage: Option<Stage>,
+    /// The worker, and when it last said that it holds this.
+    holder: Option<(Uuid, Instant)>,
+    /// Counts the times that it was given out, so that JetStream does not take a new offer for a repeat.
+    round: u32,
+    lost: HashSet<Uuid>,
+    uploads: HashMap<Uuid, Vec<u8>>,
+}
+
+impl RemoteJob {
+    fn topic(&self) -> String {
+        protocol::topic(&self.needs) + if self.is_follow_up { protocol::FOLLOW_UP } else { "" }
+    }
+
+    fn give_to(&mut self, worker: Uuid) {
+        if self.holder.replace((worker, Instant::now())).is_none() {
+            self.round += 1;
+        }
+    }
+}
+
+pub struct Offer {
+    pub job: Uuid,
+    pub topic: String,
+    pub round: u32,
+}
+
+struct KnownWorker {
+    heartbeat: Heartbeat,
+    heard: Instant,
+    seen_at: Time,
+}
+
+#[derive(Default)]
+pub struct Scheduler {
+    /// Oldest first.
+    jobs: Vec<RemoteJob>,
+    workers: HashMap<Uuid, KnownWorker>,
+    /// Every language seen since the start, with its version: one whose workers are away is still accepted.
+    pub languages: HashMap<Language, String>,
+}
+
+impl Scheduler {
+    /// A wanted language becomes a needed one if some worker has it as well. The result never comes if the job is given up.
+    pub fn open(
+        &mut self,
+        id: Uuid,
+        order: &Order,
+        input: JobInput,
+        progress: Box<dyn Fn(Stage) + Send>,
+    ) -> oneshot::Receiver<Vec<u8>> {
+        let mut needs = order.languages_needed();
+        for want in order.languages_wanted() {
+            needs.push(want);
+            if self.slots_for(&needs) == 0 {
+                needs.pop();
+            }
+        }
+        if self.slots_for(&needs) == 0 {
+            tracing::warn!(languages = protocol::topic(&needs), "a job waits for a worker that has its languages");
+        }
+        let needs = Language::ALL.into_iter().filter(|language| needs.contains(language)).collect();
+        let (result, receiver) = oneshot::channel();
+        self.jobs.push(RemoteJob {
+            id,
+            needs,
+            is_follow_up: matches!(order.action, Action::Explain { .. }),
+            input: Arc::new(input),
+            progress,
+            result,
+            stage: None,
+            holder: None,
+            round: 0,
+            lost: HashSet::new(),
+            uploads: HashMap::new(),
+        });
+        receiver
+    }
+
+    pub fn close(&mut self, id: Uuid) -> Option<RemoteJob> {
+        let index = self.jobs.iter().position(|job| job.id == id)?;
+        Some(self.jobs.remove(index))
+    }
+
+    /// Whether another job might find a free slot, with `claimed` jobs out. Claiming no more keeps the fair order.
+    pub fn capacity(&self, claimed: usize) -> Option<Capacity> {
+        let mut by_needs = HashMap::<&[Language], usize>::new();
+        for job in &self.jobs {
+            *by_needs.entry(&job.needs).or_default() += 1;
+        }
+        let stuck: usize = by_needs.into_iter().map(|(needs, open)| open.saturating_sub(self.slots_for(needs))).sum();
+        let slots = self.slots_for(&[]);
+        let capacity =
+            Capacity::with(slots, claimed.saturating_sub(stuck)).filter(|_| claimed < slots + MAX_WAITING)?;
+        // Follow-ups that no worker can take must not use up that bound.
+        Some(if stuck < MAX_WAITING / 2 { capacity } else { capacity.min(Capacity::NoFollowUp) })
+    }
+
+    fn slots_for(&self, needs: &[Language]) -> usize {
+        self.workers.values().filter(|known| known.heartbeat.has(needs)).map(|known| known.heartbeat.slots).sum()
+    }
+
+    pub fn offers(&self) -> Vec<Offer> {
+        let offer = |job: &RemoteJob| Offer { job: job.id, topic: job.topic(), round: job.round };
+        self.waiting().map(offer).collect()
+    }
+
+    fn waiting(&self) -> impl Iterator<Item = &RemoteJob> {
+        self.jobs.iter().filter(|job| job.holder.is_none())
+    }
+
+    pub fn knows(&self, worker: Uuid) -> bool {
+        self.workers.contains_key(&worker)
+    }
+
+    /// Gives the topics that this worker should look in, with those of follow-ups last.
+    pub fn record_heartbeat(&mut self, heartbeat: Heartbeat) -> Vec<String> {
+        for &(id, stage) in &heartbeat.holding {
+            let Ok(job) = self.job(id) else { continue };
+            // A worker that was given up for dead keeps its job if nobody else has begun it.
+            job.lost.remove(&heartbeat.worker);
+            if job.holder.is_none_or(|(holder, _)| holder == heartbeat.worker) {
+                job.give_to(heartbeat.worker);
+                if let Some(stage) = stage.filter(|&stage| job.stage != Some(stage)) {
+                    job.stage = Some(stage);
+                    (job.progress)(stage);
+                }
+            }
+        }
+        let mut topics = Vec::new();
+        for topic in self.waiting().filter(|job| heartbeat.has(&job.needs)).map(RemoteJob::topic) {
+            if !topics.contains(&topic) {
+                topics.push(topic);
+            }
+        }
+        topics.sort_by_key(|topic| topic.ends_with(protocol::FOLLOW_UP));
+        self.languages.extend(heartbeat.languages.iter().cloned());
+        self.workers.insert(heartbeat.worker, KnownWorker { heartbeat, heard: Instant::now(), seen_at: Time::now() });
+        topics
+    }
+
+    pub fn begin(&mut self, id: Uuid, worker: Uuid) -> anyhow::Result<()> {
+        let job = self.job(id)?;
+        ensure!(job.holder.is_none(), "the job has been begun already");
+        job.give_to(worker);
+        Ok(())
+    }
+
+    pub fn input(&mut self, id: Uuid) -> anyhow::Result<Arc<JobInput>> {
+        Ok(Arc::clone(&self.job(id)?.input))
+    }
+
+    /// The first whole result closes the job, whichever worker it is from.
+    pub fn write(&mut self, id: Uuid, worker: Uuid, offset: usize, chunk: &[u8], is_last: bool) -> anyhow::Result<()> {
+        let upload = self.job(id)?.uploads.entry(worker).or_default();
+        ensure!(offset <= upload.len(), "a part of the result is missing");
+        ensure!(offset + chunk.len() <= MAX_RESULT_BYTES, "a result may have {} MiB", MAX_RESULT_BYTES >> 20);
+        // A repeat may arrive after its successor, so it must not shorten anything.
+        upload.extend(chunk.iter().skip(upload.len() - offset));
+        if is_last && let Some(mut job) = self.close(id) {
+            job.result.send(job.uploads.remove(&worker).unwrap_or_default()).ok();
+        }
+        Ok(())
+    }
+
+    pub fn leave(&mut self, worker: Uuid) {
+        self.workers.remove(&worker);
+        for job in &mut self.jobs {
+            job.holder.take_if(|(holder, _)| *holder == worker);
+        }
+    }
+
+    /// Forgets silent workers, and takes back the jobs that nobody has spoken for.
+    pub fn expire(&mut self, timeout: Duration) {
+        self.workers.retain(|_, known| {
+            let is_alive = known.heard.elapsed() < timeout;
+            if !is_alive {
+                tracing::warn!(worker = known.heartbeat.name, "a silent worker is given up for dead");
+            }
+            is_alive
+        });
+        self.jobs.retain_mut(|job| {
+            if let Some((worker, _)) = job.holder.take_if(|(_, heard)| heard.elapsed() >= timeout) {
+                job.lost.insert(worker);
+            }
+            job.lost.len() < MAX_WORKERS_LOST
+        });
+    }
+
+    pub fn statuses(&self) -> Vec<WorkerStatus> {
+        let status = |KnownWorker { heartbeat, seen_at, .. }: &KnownWorker| WorkerStatus {
+            name: heartbeat.name.clone(),
+            slots: heartbeat.slots,
+            busy: heartbeat.holding.len(),
+            languages: heartbeat.languages.iter().map(|(language, _)| language.id().into()).collect(),
+            sandbox: heartbeat.sandbox.clone(),
+            seen_at: *seen_at,
+        };
+        let mut statuses: Vec<_> = self.workers.values().map(status).collect();
+        statuses.sort_by(|one, other| one.name.cmp(&other.name));
+        statuses
+    }
+
+    fn job(&mut self, id: Uuid) -> anyhow::Result<&mut RemoteJob> {
+        self.jobs.iter_mut().find(|job| job.id == id).context("the job is no longer open")
+    }
+}

@@ -1,0 +1,42 @@
+//! What a row of the queue asks for.
+
+use serde::{Deserialize, Serialize};
+
+use super::explanation::Target;
+use crate::db::{PublicId, Transaction};
+use crate::error::Result;
+use crate::queue::{self, Urgency};
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Job {
+    Submission(PublicId),
+    Explanation(Target),
+    Trial(PublicId),
+    Hack(PublicId),
+    Rejudge { rejudge_id: i64, submission: PublicId },
+}
+
+impl Job {
+    pub fn subject(self) -> PublicId {
+        match self {
+            Self::Submission(id) | Self::Trial(id) | Self::Hack(id) | Self::Rejudge { submission: id, .. } => id,
+            Self::Explanation(target) => target.submission,
+        }
+    }
+}
+
+/// Queues the explanation of each judging from this one on that asks for one.
+pub async fn explain_from(tx: &mut Transaction, first_judging_id: i64, urgency: Urgency) -> Result<()> {
+    let query = sqlx::query!(
+        r#"SELECT j.id, s.user_id, s.public_id AS "submission: PublicId"
+           FROM judgings j CROSS JOIN submissions s ON s.id = j.submission_id
+           WHERE j.id >= ? AND j.report ->> '$.explaining'"#,
+        first_judging_id,
+    );
+    for row in query.fetch_all(&mut **tx).await? {
+        let job = Job::Explanation(Target { submission: row.submission, judging_id: row.id });
+        queue::push_follow_up(tx, row.user_id, &job, urgency).await?;
+    }
+    Ok(())
+}
