@@ -8,6 +8,7 @@ mod target;
 pub use record::{Hack, HackPage};
 pub use target::{Target, guarded_families};
 
+use crate::account::User;
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 
@@ -26,8 +27,8 @@ impl HackScope {
             id,
         );
         let row = query.fetch_optional(db.read()).await?;
-        let place = row.and_then(|row| row.contest_id.map(Self::Contest).or(row.class_id.map(Self::Class)));
-        place.ok_or(Error::NotFound("hack"))
+        let scope = row.and_then(|row| row.contest_id.map(Self::Contest).or(row.class_id.map(Self::Class)));
+        scope.ok_or(Error::NotFound("hack"))
     }
 
     pub fn contest_id(self) -> Option<i64> {
@@ -39,14 +40,14 @@ impl HackScope {
     }
 }
 
-/// A place as one user meets it at one instant. The policy makes it.
+/// What one user may do with the hacks of a contest or a class, at one instant.
 #[derive(Clone, Debug)]
 pub struct HackContext {
-    pub place: HackScope,
+    pub scope: HackScope,
     pub title: String,
     /// Of the page that lists its targets and hacks.
     pub path: String,
-    pub user_id: i64,
+    pub user: User,
     pub team_id: Option<i64>,
     /// A juror, or one of the class's staff, sees every hack.
     pub oversees: bool,
@@ -57,10 +58,4 @@ pub struct HackContext {
     /// While a phase runs, a case is its sender's secret: it could be reused on other programs.
     pub shares_cases: bool,
     pub now: Time,
-}
-
-impl HackContext {
-    pub fn require_open(&self) -> Result<()> {
-        self.closed.as_ref().map_or(Ok(()), |why| Err(Error::forbidden(why)))
-    }
 }

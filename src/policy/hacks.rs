@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::locks::require_unlocked;
 use super::permit::Permit;
 use super::{Policy, may_edit};
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::contest::hack::final_judging::{self, AddHack, Additions, State};
+use crate::contest::hack::final_judging::AddHack;
 use crate::contest::hack::{Hack, HackContext, HackScope, Target, guarded_families};
 use crate::contest::{Contest, ContestAccess, ContestPhase};
 use crate::course::{Class, ClassAccess};
@@ -15,14 +16,17 @@ use crate::error::{Error, Result};
 use crate::judge::code::Code;
 use crate::judge::code::hack::{Failure, Finding};
 use crate::submission::hack::NewHack;
-use crate::submission::search::{self, Filter};
+use crate::submission::search;
 
 const GUARDED: &str = "Code for this problem is kept back while it, or one that its code would give away, has an open assignment or contest.";
-const NO_JURY: &str = "This problem cannot be hacked: it has no way to validate and answer a new case.";
+const NOT_HACKABLE: &str = "This problem cannot be hacked: it has no way to validate and answer a new case.";
 const CASE_IS_SECRET: &str = "The case and its smallest form are shown once the hacking phase is over.";
 
+/// With why its code is kept back, if it is.
+type HackableProblem = (Arc<StoredProblem>, Option<&'static str>);
+
 impl Policy {
-    pub fn contest_context(user: &User, access: &ContestAccess) -> Result<Permit<HackContext>> {
+    pub fn contest_context(user: &User, access: &Permit<ContestAccess>) -> Result<Permit<HackContext>> {
         let contest = &access.contest;
         let phase = access.phase();
         let closed = match &access.team {
@@ -37,10 +41,10 @@ impl Policy {
             Some(_) => None,
         };
         Ok(Permit::grant(HackContext {
-            place: HackScope::Contest(contest.id),
+            scope: HackScope::Contest(contest.id),
             title: contest.title.clone(),
             path: format!("{}/hacks", contest.path()),
-            user_id: user.id,
+            user: user.clone(),
             team_id: access.team.as_ref().map(|team| team.id),
             oversees: access.is_juror,
             closed: closed.map(String::from),
@@ -50,16 +54,16 @@ impl Policy {
         }))
     }
 
-    pub fn class_context(user: &User, access: &ClassAccess) -> Permit<HackContext> {
+    pub fn class_context(access: &Permit<ClassAccess>) -> Permit<HackContext> {
         let closed = match access.class.allows_hacks {
             false => Some("Hacks are off in this class. Its instructor can turn them on in its settings."),
             true => access.class.archived.then_some("This class is archived, and takes no more hacks."),
         };
         Permit::grant(HackContext {
-            place: HackScope::Class(access.class.id),
+            scope: HackScope::Class(access.class.id),
             title: access.class.name.clone(),
             path: format!("{}/hacks", access.class.path()),
-            user_id: user.id,
+            user: access.user.clone(),
             team_id: None,
             oversees: access.assists(),
             closed: closed.map(String::from),
@@ -69,31 +73,27 @@ impl Policy {
         })
     }
 
-    /// Those that the user has solved and may read, each with why its code is kept back, if it is.
-    pub async fn problems_to_hack(
-        &self,
-        user: &User,
-        context: &Permit<HackContext>,
-    ) -> Result<Vec<(Arc<StoredProblem>, Option<&'static str>)>> {
+    /// Those that the user has solved and may read.
+    pub async fn problems_to_hack(&self, context: &Permit<HackContext>) -> Result<Vec<HackableProblem>> {
         if context.closed.is_some() {
             return Ok(Vec::new());
         }
         let solved = context.solved_problems(&self.db).await?;
-        let locks = self.locks(user).await?;
+        let locks = self.locks(&context.user).await?;
         // A hacking phase cannot wait, so only the reader's own assignments and contests hold it up. Practice can.
-        let guarded = match context.place {
+        let guarded = match context.scope {
             HackScope::Contest(_) => Vec::new(),
             HackScope::Class(_) => guarded_families(&self.db, context.now).await?,
         };
         let mut problems = Vec::new();
         for id in solved {
-            let problem = match self.problem(Some(user), &self.catalog.get(id).await?.slug).await {
+            let problem = match self.problem(Some(&context.user), &self.catalog.get(id).await?.slug).await {
                 Err(Error::NotFound(_) | Error::Forbidden(_)) => continue,
                 found => found?.into_inner(),
             };
             let kept_back = match locks.binds(&problem) || guarded.contains(&problem.family) {
                 true => Some(GUARDED),
-                false => (!problem.spec.takes_test_cases()).then_some(NO_JURY),
+                false => (!problem.spec.takes_test_cases()).then_some(NOT_HACKABLE),
             };
             problems.push((problem, kept_back));
         }
@@ -103,14 +103,13 @@ impl Policy {
     /// A submission that is no target for this user does not exist, whatever the reason.
     pub async fn hack_target(
         &self,
-        user: &User,
         context: &Permit<HackContext>,
         id: PublicId,
     ) -> Result<(Target, Arc<StoredProblem>, Code)> {
-        context.require_open()?;
+        require_unlocked(&context.closed)?;
         let missing = || Error::NotFound("program to hack");
         let (problem_id, code) = search::code(&self.db, id).await?.ok_or_else(missing)?.open();
-        let mut problems = self.problems_to_hack(user, context).await?;
+        let mut problems = self.problems_to_hack(context).await?;
         problems.retain(|(problem, kept_back)| problem.id == problem_id && kept_back.is_none());
         let (problem, _) = problems.pop().ok_or_else(missing)?;
         let target = context.targets(&self.db, problem.id).await?.into_iter().find(|target| target.public_id == id);
@@ -120,15 +119,14 @@ impl Policy {
     /// A hack takes a worker as a submission does, so it counts towards the same limit.
     pub async fn permit_hack(
         &self,
-        user: &User,
         context: &Permit<HackContext>,
         target: PublicId,
         typed: String,
     ) -> Result<Permit<NewHack>> {
-        let (target, problem, _) = self.hack_target(user, context, target).await?;
-        self.rate_limit.check(user)?;
-        let HackContext { user_id, team_id, place, now: at, .. } = **context;
-        let class_id = place.class_id();
+        let (target, problem, _) = self.hack_target(context, target).await?;
+        self.rate_limit.check(&context.user)?;
+        let HackContext { user: User { id: user_id, .. }, team_id, scope, now: at, .. } = **context;
+        let class_id = scope.class_id();
         let storage_mib = self.storage_mib;
         Ok(Permit::grant(NewHack { problem, user_id, team_id, class_id, target_id: target.id, at, typed, storage_mib }))
     }
@@ -137,11 +135,11 @@ impl Policy {
         let context = match HackScope::of_hack(&self.db, id).await? {
             HackScope::Contest(contest_id) => {
                 let access = self.contest_access(Some(user), Contest::get(&self.db, contest_id).await?).await?;
-                access.and_then(|access| Self::contest_context(user, &access).ok())
+                access.and_then(|access| Self::contest_context(user, &Permit::grant(access)).ok())
             }
             HackScope::Class(class_id) => {
                 let access = self.class_access(user, Class::get(&self.db, class_id).await?).await?;
-                access.map(|access| Self::class_context(user, &access))
+                access.map(|access| Self::class_context(&Permit::grant(access)))
             }
         };
         let context = context.ok_or(Error::NotFound("hack"))?;
@@ -152,14 +150,13 @@ impl Policy {
     /// The case, what the judge found, and why part of those is left out.
     pub async fn hack_evidence(
         &self,
-        user: &User,
         context: &Permit<HackContext>,
         hack: &Hack,
     ) -> Result<(Option<String>, Option<Finding>, Option<String>)> {
         let (case, mut finding) = hack.case_and_finding(&self.db).await?.open();
         let problem = self.catalog.get(hack.problem_id).await?;
         let withheld = match context.shares_cases || context.oversees {
-            true => self.locked(Some(user), &problem).await?.reference,
+            true => self.locked(Some(&context.user), &problem).await?.reference,
             false => Some(CASE_IS_SECRET.to_owned()),
         };
         let withheld = withheld.filter(|_| hack.broke_its_target());
@@ -172,40 +169,17 @@ impl Policy {
     }
 
     /// A contest's hacks join its tests all together, in the final judging.
-    pub async fn may_add_hack(&self, user: &User, context: &Permit<HackContext>, hack: &Hack) -> Result<bool> {
+    pub async fn may_add_hack(&self, context: &Permit<HackContext>, hack: &Hack) -> Result<bool> {
         let problem = self.catalog.get(hack.problem_id).await?;
-        Ok(context.place.class_id().is_some() && hack.broke_its_target() && may_edit(user, &problem))
+        Ok(context.scope.class_id().is_some() && hack.broke_its_target() && may_edit(&context.user, &problem))
     }
 
     pub async fn permit_adding_hack<'a>(&self, user: &'a User, id: PublicId) -> Result<Permit<AddHack<'a>>> {
         let (context, hack) = self.hack(user, id).await?;
-        if !self.may_add_hack(user, &context, &hack).await? {
+        if !self.may_add_hack(&context, &hack).await? {
             return Err(Error::forbidden("Only an editor of the problem can add a successful practice hack to it."));
         }
         let (case, _) = hack.case_and_finding(&self.db).await?.open();
         Ok(Permit::grant(AddHack { editor: user, problem_id: hack.problem_id, case }))
-    }
-
-    /// Gives the rejudge, which changes nothing until the jury applies it. There are no additions if it had been
-    /// started already.
-    pub async fn start_final_judging(&self, user: &User, id: PublicId) -> Result<(Option<Additions>, PublicId)> {
-        let ContestAccess { contest, now, .. } = ContestAccess::clone(&*self.contest_as_juror(user, id).await?);
-        let _turn = final_judging::turn().await;
-        match final_judging::state(&self.db, &contest, now).await? {
-            State::Waiting(why) => return Err(Error::Conflict(why.into())),
-            State::Open(rejudge) | State::Applied(rejudge) => return Ok((None, rejudge)),
-            State::Ready => {}
-        }
-        let additions = final_judging::add_cases(&self.db, &self.catalog, &self.dispatcher, user, &contest).await?;
-        let filter = Filter { contest: Some(id), ..Filter::default() };
-        let scope = format!("Final judging of “{}”", contest.title);
-        let reason = "The final judging, in which the successful hacks join the tests.";
-        let permit = self.start_rejudges(user, filter).await?;
-        let rejudge = crate::submission::rejudge::start(&self.dispatcher, &permit, &scope, reason)
-            .await?
-            .pop()
-            .ok_or(Error::NotFound("rejudge"))?;
-        final_judging::note_rejudge(&self.db, rejudge).await?;
-        Ok((Some(additions), rejudge))
     }
 }

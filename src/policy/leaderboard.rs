@@ -5,7 +5,7 @@ use super::permit::Permit;
 use crate::account::User;
 use crate::error::{Error, Result};
 use crate::submission::insight::{self, Met};
-use crate::submission::leaderboard::{self, SwitchLeaderboard, UseLeaderboard};
+use crate::submission::leaderboard::{self, UseLeaderboard};
 
 impl Policy {
     /// Once it is off, it is there only for an admin, who can turn it on again.
@@ -16,11 +16,6 @@ impl Policy {
     pub async fn permit_leaderboard(&self, user: &User) -> Result<Permit<UseLeaderboard>> {
         let permit = Permit::grant(UseLeaderboard { user_id: user.id });
         self.may_see_leaderboard(user).await?.then_some(permit).ok_or(Error::NotFound("page"))
-    }
-
-    pub fn permit_leaderboard_switch(&self, user: &User) -> Result<Permit<SwitchLeaderboard>> {
-        let permit = Permit::grant(SwitchLeaderboard);
-        user.is_admin().then_some(permit).ok_or_else(|| Error::forbidden("Only an admin can do this."))
     }
 
     /// Those met on problems that the user can still see, and whose reports are not locked.

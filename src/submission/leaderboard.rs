@@ -9,6 +9,7 @@ use std::sync::Arc;
 use tokio::sync::Mutex;
 
 use super::progress::Progress;
+use crate::account::Administer;
 use crate::db::{Db, Scope, Transaction, Write};
 use crate::error::Result;
 use crate::policy::permit::Permit;
@@ -41,9 +42,6 @@ pub struct Leaderboard {
 pub struct UseLeaderboard {
     pub user_id: i64,
 }
-
-/// Turning it on or off for everyone.
-pub struct SwitchLeaderboard;
 
 pub async fn read(db: &Db, permit: &Permit<UseLeaderboard>) -> Result<Leaderboard> {
     let user_id = permit.user_id;
@@ -182,7 +180,7 @@ pub async fn is_enabled(db: &Db) -> Result<bool> {
     Ok(sqlx::query_scalar!(r#"SELECT enabled AS "enabled: bool" FROM leaderboard"#).fetch_one(db.read()).await?)
 }
 
-pub async fn set_enabled(db: &Db, _: Permit<SwitchLeaderboard>, enabled: bool) -> Result<()> {
+pub async fn set_enabled(db: &Db, _: &Permit<Administer>, enabled: bool) -> Result<()> {
     let mut tx = db.write().await?;
     sqlx::query!("UPDATE leaderboard SET enabled = ?", enabled).execute(&mut *tx).await?;
     Ok(tx.commit().await?)

@@ -43,23 +43,21 @@ pub struct Notice {
     pub problem_title: String,
     /// Of the assignment or the contest that the work was sent to. None for practice.
     pub sent_to: Option<String>,
-    pub old: Outcome,
-    pub new: Outcome,
+    pub old_verdict: Verdict,
+    pub old_score: i64,
+    pub new_verdict: Verdict,
+    pub new_score: i64,
+    /// Whether the problem changed between the two judgings.
+    pub has_new_version: bool,
     pub reason: String,
     pub failed_test: Option<String>,
     /// As in [`Cause`].
-    pub grade: Option<(i64, i64)>,
+    pub grade_before: Option<i64>,
+    pub grade_after: Option<i64>,
     /// Why and until when the policy keeps part of this from its reader.
     pub withheld: Option<String>,
     pub is_read: bool,
     pub created_at: Time,
-}
-
-pub struct Outcome {
-    pub verdict: Verdict,
-    pub score: i64,
-    /// The number of the problem's version.
-    pub version: i64,
 }
 
 /// Up to `limit` of a user's notices that are older than `before`, newest first. `about` keeps one submission's.
@@ -71,16 +69,16 @@ pub async fn list(
     limit: i64,
 ) -> Result<Unredacted<Vec<Notice>>> {
     let before = before.unwrap_or(i64::MAX);
-    let query = sqlx::query!(
+    let query = sqlx::query_as!(
+        Notice,
         r#"SELECT n.id AS "id!", s.public_id AS "submission!: PublicId", s.problem_id AS "problem_id!",
-                  p.title AS "title!", coalesce(a.title, c.title) AS "sent_to?: String",
-                  old.verdict AS "old_verdict!", old.score AS "old_score!", old_version.number AS "old_version!",
-                  new.verdict AS "new_verdict!", new.score AS "new_score!", new_version.number AS "new_version!",
+                  p.title AS "problem_title!", coalesce(a.title, c.title) AS "sent_to?: String",
+                  old.verdict AS "old_verdict!", old.score AS "old_score!", NULL AS "withheld?: String",
+                  new.verdict AS "new_verdict!", new.score AS "new_score!",
+                  old.version_id != new.version_id AS "has_new_version!: bool",
                   n.reason AS "reason!", n.failed_test, n.grade_before, n.grade_after, n.is_read AS "is_read!: bool",
                   new.created_at AS "created_at!: Time"
            FROM notices n JOIN judgings old ON old.id = n.old_id JOIN judgings new ON new.id = n.new_id
-           JOIN problem_versions old_version ON old_version.id = old.version_id
-           JOIN problem_versions new_version ON new_version.id = new.version_id
            JOIN submissions s ON s.id = new.submission_id JOIN problems p ON p.id = s.problem_id
            LEFT JOIN assignments a ON a.id = s.assignment_id
            LEFT JOIN teams t ON t.id = s.team_id LEFT JOIN contests c ON c.id = t.contest_id
@@ -90,27 +88,7 @@ pub async fn list(
         before,
         limit,
     );
-    let outcome = |verdict: &str, score, version| Outcome {
-        verdict: Verdict::from_id(verdict).unwrap_or(Verdict::JudgeError),
-        score,
-        version,
-    };
-    let notices = query.fetch_all(db.read()).await?.into_iter().map(|row| Notice {
-        id: row.id,
-        submission: row.submission,
-        problem_id: row.problem_id,
-        problem_title: row.title,
-        sent_to: row.sent_to,
-        old: outcome(&row.old_verdict, row.old_score, row.old_version),
-        new: outcome(&row.new_verdict, row.new_score, row.new_version),
-        reason: row.reason,
-        failed_test: row.failed_test,
-        grade: row.grade_before.zip(row.grade_after),
-        withheld: None,
-        is_read: row.is_read,
-        created_at: row.created_at,
-    });
-    Ok(Unredacted::new(notices.collect()))
+    Ok(Unredacted::new(query.fetch_all(db.read()).await?))
 }
 
 pub struct MarkRead {

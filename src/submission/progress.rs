@@ -71,9 +71,8 @@ impl Progress {
         );
         let mut progress = Self::default();
         for row in judged.fetch_all(db.read()).await? {
-            let verdict = Verdict::from_id(&row.verdict).unwrap_or(Verdict::JudgeError);
             let needed = if row.kind == Kind::Answer && !row.is_graded { ANSWERS_IN_A_ROW } else { 1 };
-            progress.0.entry((row.problem_id, row.kind)).or_default().record(needed, verdict, row.score);
+            progress.0.entry((row.problem_id, row.kind)).or_default().record(needed, row.verdict.into(), row.score);
         }
         Ok(progress)
     }

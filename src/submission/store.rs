@@ -6,7 +6,7 @@ use super::attempts::Attempts;
 use super::{Work, job};
 use crate::db::{PublicId, Time, Transaction};
 use crate::error::{Error, Result};
-use crate::judge::Report;
+use crate::judge::{Report, Verdict};
 use crate::policy::permit::Permit;
 use crate::queue::Urgency;
 
@@ -106,4 +106,11 @@ pub(super) async fn record_judging(tx: &mut Transaction, id: PublicId, version_i
         job::explain_from(tx, inserted.last_insert_rowid(), Urgency::Awaited).await?;
     }
     Ok(())
+}
+
+/// Lets `query_as!` read a stored verdict.
+impl From<String> for Verdict {
+    fn from(id: String) -> Self {
+        Self::from_id(&id).unwrap_or(Self::JudgeError)
+    }
 }

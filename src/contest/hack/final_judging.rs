@@ -1,17 +1,18 @@
 //! Successful hacks join the tests, and the contest's work is judged on them.
 
 use sqlx::SqliteExecutor;
-use tokio::sync::{Mutex, MutexGuard};
+use tokio::sync::Mutex;
 
 use crate::account::User;
 use crate::account::audit::{Change, Topic};
 use crate::catalog::Catalog;
 use crate::contest::backlog::Backlog;
-use crate::contest::{Contest, ContestPhase};
+use crate::contest::{Contest, ContestPhase, ManageContest};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
 use crate::submission::Dispatcher;
+use crate::submission::rejudge::{self, StartRejudge};
 
 /// What became of a contest's successful cases.
 #[derive(Default)]
@@ -31,10 +32,32 @@ pub enum State {
     Applied(PublicId),
 }
 
-/// Held from reading the state until the rejudge is noted, so that two jurors start one final judging.
-pub async fn turn() -> MutexGuard<'static, ()> {
+/// Gives the rejudge, which changes nothing until the jury applies it. There are no additions if it had been started
+/// already. `rejudge` is for all of the contest's work, and is asked for only once the cases have joined the tests.
+pub async fn start(
+    db: &Db,
+    catalog: &Catalog,
+    dispatcher: &Dispatcher,
+    jury: &Permit<ManageContest>,
+    rejudge: impl Future<Output = Result<Permit<StartRejudge>>>,
+) -> Result<(Option<Additions>, PublicId)> {
+    // So that two jurors start one final judging.
     static STARTING: Mutex<()> = Mutex::const_new(());
-    STARTING.lock().await
+    let _turn = STARTING.lock().await;
+    match state(db, &jury.contest, jury.now).await? {
+        State::Waiting(why) => return Err(Error::Conflict(why.into())),
+        State::Open(id) | State::Applied(id) => return Ok((None, id)),
+        State::Ready => {}
+    }
+    let additions = add_cases(db, catalog, dispatcher, jury).await?;
+    let scope = format!("Final judging of “{}”", jury.contest.title);
+    let reason = "The final judging, in which the successful hacks join the tests.";
+    let id =
+        rejudge::start(dispatcher, &rejudge.await?, &scope, reason).await?.pop().ok_or(Error::NotFound("rejudge"))?;
+    let mut tx = db.write().await?;
+    sqlx::query!("UPDATE rejudges SET is_final_judging = 1 WHERE public_id = ?", id).execute(&mut *tx).await?;
+    tx.commit().await?;
+    Ok((Some(additions), id))
 }
 
 pub async fn state(db: &Db, contest: &Contest, now: Time) -> Result<State> {
@@ -109,21 +132,10 @@ pub async fn require_done_with(db: &Db, user: &User) -> Result<()> {
     Ok(())
 }
 
-pub async fn note_rejudge(db: &Db, id: PublicId) -> Result<()> {
-    let mut tx = db.write().await?;
-    sqlx::query!("UPDATE rejudges SET is_final_judging = 1 WHERE public_id = ?", id).execute(&mut *tx).await?;
-    Ok(tx.commit().await?)
-}
-
 /// A case that is among the tests already is passed over, so this may be done again.
-pub async fn add_cases(
-    db: &Db,
-    catalog: &Catalog,
-    dispatcher: &Dispatcher,
-    juror: &User,
-    contest: &Contest,
-) -> Result<Additions> {
-    let catalog = catalog.by(juror);
+async fn add_cases(db: &Db, catalog: &Catalog, dispatcher: &Dispatcher, jury: &ManageContest) -> Result<Additions> {
+    let contest = &jury.contest;
+    let catalog = catalog.by(&jury.user);
     let mut additions = Additions::default();
     for problem in contest.problems(db).await? {
         additions.add_to(db, &catalog, dispatcher, problem.id).await?;
@@ -131,7 +143,7 @@ pub async fn add_cases(
     if additions.added > 0 {
         let mut tx = db.write().await?;
         let text = format!("Added successful hacks to the tests of “{}”: {}.", contest.title, additions.added);
-        Change { actor_id: Some(juror.id), topic: Topic::Grades, class_id: None, subject_id: None, text }
+        Change { actor_id: Some(jury.user.id), topic: Topic::Grades, class_id: None, subject_id: None, text }
             .record(&mut tx)
             .await?;
         tx.commit().await?;

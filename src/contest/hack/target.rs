@@ -26,7 +26,7 @@ impl Permit<HackContext> {
     /// The ids of the problems that the user, or in a contest their team, has solved with code.
     /// A solve behind the freeze does not count, since the hack that it allowed would give it away.
     pub async fn solved_problems(&self, db: &Db) -> Result<Vec<i64>> {
-        let user_id = self.place.class_id().map(|_| self.user_id);
+        let user_id = self.scope.class_id().map(|_| self.user.id);
         let query = sqlx::query_scalar!(
             r#"SELECT DISTINCT s.problem_id AS "problem_id!" FROM submissions s
                JOIN judgings j ON j.submission_id = s.id AND j.current
@@ -41,7 +41,7 @@ impl Permit<HackContext> {
 
     /// Oldest first.
     pub async fn targets(&self, db: &Db, problem_id: i64) -> Result<Vec<Target>> {
-        Ok(match self.place {
+        Ok(match self.scope {
             HackScope::Contest(contest_id) => {
                 let query = sqlx::query_as!(
                     Target,
@@ -82,7 +82,7 @@ impl Permit<HackContext> {
                            GROUP BY m.user_id)
                        ORDER BY s.id"#,
                     class_id,
-                    self.user_id,
+                    self.user.id,
                     problem_id,
                 );
                 query.fetch_all(db.read()).await?

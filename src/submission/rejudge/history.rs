@@ -14,18 +14,13 @@ pub struct PastJudging {
 
 /// Newest first.
 pub async fn history(db: &Db, submission: PublicId) -> Result<Vec<PastJudging>> {
-    let query = sqlx::query!(
-        r#"SELECT v.number, j.verdict, j.score, j.current AS "current: bool", j.created_at AS "created_at: Time"
+    let query = sqlx::query_as!(
+        PastJudging,
+        r#"SELECT v.number AS version_number, j.verdict, j.score, j.current AS "current: bool",
+                  j.created_at AS "created_at: Time"
            FROM submissions s JOIN judgings j ON j.submission_id = s.id JOIN problem_versions v ON v.id = j.version_id
            WHERE s.public_id = ? ORDER BY j.id DESC"#,
         submission,
     );
-    let judgings = query.fetch_all(db.read()).await?.into_iter().map(|row| PastJudging {
-        version_number: row.number,
-        verdict: Verdict::from_id(&row.verdict).unwrap_or(Verdict::JudgeError),
-        score: row.score,
-        current: row.current,
-        created_at: row.created_at,
-    });
-    Ok(judgings.collect())
+    Ok(query.fetch_all(db.read()).await?)
 }

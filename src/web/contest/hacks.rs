@@ -7,6 +7,7 @@ use actix_web::web::{Data, Path, get, post};
 
 use crate::contest::hack::final_judging;
 use crate::db::PublicId;
+use crate::submission::search::Filter;
 use crate::web::App;
 use crate::web::page::Reply;
 use crate::web::router::Routes;
@@ -15,18 +16,20 @@ use crate::web::visitor::SignedIn;
 pub fn routes(router: &mut Routes) {
     router
         .route("/contests/{id}/hacks", get().to(list::of_contest))
-        .route("/contests/{id}/hacks/{target}", get().to(attempt::contest_target))
-        .route("/contests/{id}/hacks/{target}", post().to(attempt::send_in_contest))
+        .route("/contests/{id}/hacks/{target}", get().to(attempt::target))
+        .route("/contests/{id}/hacks/{target}", post().to(attempt::send))
         .route("/contests/{id}/final-judging", post().to(start_final_judging))
         .route("/classes/{id}/hacks", get().to(list::of_class))
-        .route("/classes/{id}/hacks/{target}", get().to(attempt::class_target))
-        .route("/classes/{id}/hacks/{target}", post().to(attempt::send_in_class))
+        .route("/classes/{id}/hacks/{target}", get().to(attempt::target))
+        .route("/classes/{id}/hacks/{target}", post().to(attempt::send))
         .route("/hacks/{id}", get().to(attempt::result))
         .route("/hacks/{id}/test", post().to(add_to_tests));
 }
 
 async fn start_final_judging(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let (additions, rejudge) = app.policy.start_final_judging(&who.user, *id).await?;
+    let jury = app.policy.contest_as_juror(&who.user, *id).await?;
+    let rejudge = app.policy.start_rejudges(&who.user, Filter { contest: Some(*id), ..Filter::default() });
+    let (additions, rejudge) = final_judging::start(&app.db, &app.catalog, &app.dispatcher, &jury, rejudge).await?;
     let next = format!("/admin/rejudges/{rejudge}");
     let Some(additions) = additions else {
         return Ok(who.visitor.redirect_with_notice(&next, "The final judging had been started already. This is it."));

@@ -5,6 +5,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::account::User;
+use crate::policy::Policy;
 use crate::submission::leaderboard::{self, Leaderboard};
 use crate::web::App;
 use crate::web::form::Form;
@@ -38,7 +39,7 @@ pub async fn set_listed(app: Data<App>, SignedIn { user, visitor }: SignedIn, fo
 }
 
 pub async fn set_enabled(app: Data<App>, admin: Admin, form: Form<Switch>) -> Reply {
-    leaderboard::set_enabled(&app.db, app.policy.permit_leaderboard_switch(&admin.user)?, form.fields.on).await?;
+    leaderboard::set_enabled(&app.db, &Policy::administer(&admin.user)?, form.fields.on).await?;
     let notice = if form.fields.on { "The leaderboard is on." } else { "The leaderboard is off." };
     Ok(admin.visitor.redirect_with_notice(PAGE, notice))
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use actix_web::HttpRequest;
 use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
@@ -49,21 +50,12 @@ struct TargetPage<'a> {
 }
 
 impl<'a> TargetPage<'a> {
-    async fn load(app: &App, who: &'a SignedIn, context: Permit<HackContext>, id: PublicId) -> Result<Self> {
-        let (target, problem, code) = app.policy.hack_target(&who.user, &context, id).await?;
+    async fn load(app: &App, visitor: &'a Visitor, context: Permit<HackContext>, id: PublicId) -> Result<Self> {
+        let (target, problem, code) = app.policy.hack_target(&context, id).await?;
         let source_html =
-            app.limits.compute(who.visitor.sender, move || highlight(&code.source, code.language.id())).await?;
-        let letters = Letters::of(&app.db, context.place.contest_id()).await?;
-        Ok(Self {
-            visitor: &who.visitor,
-            context,
-            target,
-            problem,
-            letters,
-            source_html,
-            input: String::new(),
-            error: None,
-        })
+            app.limits.compute(visitor.sender, move || highlight(&code.source, code.language.id())).await?;
+        let letters = Letters::of(&app.db, context.scope.contest_id()).await?;
+        Ok(Self { visitor, context, target, problem, letters, source_html, input: String::new(), error: None })
     }
 }
 
@@ -80,49 +72,38 @@ struct ResultPage<'a> {
     may_add: bool,
 }
 
-async fn contest_context(app: &App, who: &SignedIn, id: PublicId) -> Result<Permit<HackContext>> {
-    Policy::contest_context(&who.user, &*app.policy.contest(Some(&who.user), id).await?)
+/// `id` is a contest's or a class's, as the address says.
+async fn context(app: &App, who: &SignedIn, request: &HttpRequest, id: PublicId) -> Result<Permit<HackContext>> {
+    if request.match_info().as_str().starts_with("/classes/") {
+        return Ok(Policy::class_context(&app.policy.class::<ClassAccess>(&who.user, id).await?));
+    }
+    Policy::contest_context(&who.user, &app.policy.contest(Some(&who.user), id).await?)
 }
 
-async fn class_context(app: &App, who: &SignedIn, id: PublicId) -> Result<Permit<HackContext>> {
-    Ok(Policy::class_context(&who.user, &*app.policy.class::<ClassAccess>(&who.user, id).await?))
-}
-
-pub async fn contest_target(app: Data<App>, who: SignedIn, address: Address) -> Reply {
-    page(TargetPage::load(&app, &who, contest_context(&app, &who, address.0).await?, address.1).await?)
-}
-
-pub async fn class_target(app: Data<App>, who: SignedIn, address: Address) -> Reply {
-    page(TargetPage::load(&app, &who, class_context(&app, &who, address.0).await?, address.1).await?)
-}
-
-pub async fn send_in_contest(app: Data<App>, who: SignedIn, address: Address, form: Form<CaseForm>) -> Reply {
-    send(&app, &who, contest_context(&app, &who, address.0).await?, address.1, form).await
-}
-
-pub async fn send_in_class(app: Data<App>, who: SignedIn, address: Address, form: Form<CaseForm>) -> Reply {
-    send(&app, &who, class_context(&app, &who, address.0).await?, address.1, form).await
+pub async fn target(app: Data<App>, who: SignedIn, request: HttpRequest, address: Address) -> Reply {
+    page(TargetPage::load(&app, &who.visitor, context(&app, &who, &request, address.0).await?, address.1).await?)
 }
 
 /// A chosen file takes the place of what was typed.
-async fn send(
-    app: &App,
-    who: &SignedIn,
-    context: Permit<HackContext>,
-    target: PublicId,
+pub async fn send(
+    app: Data<App>,
+    who: SignedIn,
+    request: HttpRequest,
+    address: Address,
     form: Form<CaseForm>,
 ) -> Reply {
+    let context = context(&app, &who, &request, address.0).await?;
     let sending = async {
         let case = match form.posted.file("file") {
             Some(upload) => upload.text().await?,
             None => form.input.clone(),
         };
-        app.dispatcher.start_hack(app.policy.permit_hack(&who.user, &context, target, case).await?).await
+        app.dispatcher.start_hack(app.policy.permit_hack(&context, address.1, case).await?).await
     };
     match sending.await {
         Ok(id) => Ok(redirect(&format!("/hacks/{id}"))),
         Err(error) => {
-            let shown = TargetPage::load(app, who, context, target).await?;
+            let shown = TargetPage::load(&app, &who.visitor, context, address.1).await?;
             refused(error, |message| TargetPage { input: form.fields.input, error: Some(message), ..shown })
         }
     }
@@ -135,8 +116,8 @@ pub async fn result(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply 
         app.dispatcher.wait_for(channel, PATIENCE).await;
         hack = context.hack(&app.db, *id).await?;
     }
-    let (case, finding, withheld) = app.policy.hack_evidence(&who.user, &context, &hack).await?;
-    let may_add = app.policy.may_add_hack(&who.user, &context, &hack).await?;
-    let letters = Letters::of(&app.db, context.place.contest_id()).await?;
+    let (case, finding, withheld) = app.policy.hack_evidence(&context, &hack).await?;
+    let may_add = app.policy.may_add_hack(&context, &hack).await?;
+    let letters = Letters::of(&app.db, context.scope.contest_id()).await?;
     page(ResultPage { visitor: &who.visitor, context, hack, letters, case, finding, withheld, may_add })
 }

@@ -6,7 +6,6 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::contest::hack::final_judging::{self, State};
 use crate::contest::hack::{HackContext, HackPage, Target};
@@ -48,8 +47,8 @@ struct Chosen {
 }
 
 impl Listing {
-    async fn load(app: &App, user: &User, context: Permit<HackContext>, query: &PageQuery) -> Result<Self> {
-        let problems = app.policy.problems_to_hack(user, &context).await?;
+    async fn load(app: &App, context: Permit<HackContext>, query: &PageQuery) -> Result<Self> {
+        let problems = app.policy.problems_to_hack(&context).await?;
         let named = problems.iter().find(|(problem, _)| Some(&problem.slug) == query.problem.as_ref());
         let first_open = problems.iter().min_by_key(|(_, kept_back)| kept_back.is_some());
         let mut chosen = None;
@@ -60,7 +59,7 @@ impl Listing {
             chosen = Some(Chosen { problem, kept_back, targets, next_skip });
         }
         let hacks = context.hacks(&app.db, query.before).await?;
-        let letters = Letters::of(&app.db, context.place.contest_id()).await?;
+        let letters = Letters::of(&app.db, context.scope.contest_id()).await?;
         let problems = problems.into_iter().map(|(problem, _)| problem).collect();
         Ok(Self { context, problems, chosen, hacks, letters })
     }
@@ -86,7 +85,7 @@ struct ClassPage<'a> {
 
 pub async fn of_contest(app: Data<App>, who: SignedIn, id: Path<PublicId>, query: Query<PageQuery>) -> Reply {
     let access = app.policy.contest(Some(&who.user), *id).await?;
-    let listing = Listing::load(&app, &who.user, Policy::contest_context(&who.user, &access)?, &query).await?;
+    let listing = Listing::load(&app, Policy::contest_context(&who.user, &access)?, &query).await?;
     let final_judging =
         if access.is_juror { Some(final_judging::state(&app.db, &access.contest, access.now).await?) } else { None };
     page(ContestPage { visitor: &who.visitor, access, listing, final_judging })
@@ -94,6 +93,6 @@ pub async fn of_contest(app: Data<App>, who: SignedIn, id: Path<PublicId>, query
 
 pub async fn of_class(app: Data<App>, who: SignedIn, id: Path<PublicId>, query: Query<PageQuery>) -> Reply {
     let access = app.policy.class::<ClassAccess>(&who.user, *id).await?;
-    let listing = Listing::load(&app, &who.user, Policy::class_context(&who.user, &access), &query).await?;
+    let listing = Listing::load(&app, Policy::class_context(&access), &query).await?;
     page(ClassPage { visitor: &who.visitor, access, listing })
 }
