@@ -97,26 +97,24 @@ pub async fn recent(db: &Db, user_id: i64, problem_id: i64) -> Result<Unredacted
     store::recent(db, user_id, problem_id, GAMES_LISTED).await.map(Unredacted::new)
 }
 
-/// Starting twice with the same setup and no action between gives one game. One that can count uses its attempt now,
-/// or else a game that was going badly could be left, or helped, at no cost.
+/// Starting twice with the same setup and no action between gives one game.
 pub async fn start(db: &Db, permit: Permit<StartGame<'_>>) -> Result<Game> {
-    let StartGame { user_id, problem, setup, assignment_id, withheld } = permit.into_inner();
+    let StartGame { user_id, problem, setup, .. } = *permit;
     let task = problem.task()?;
     let engine = Engine::find(&task.rules, &setup.engine).ok_or_else(|| {
         let known: Vec<_> = Engine::all(&task.rules).into_iter().map(Engine::id).collect();
         Error::Invalid(format!("There is no such engine for this game. Choose from: {}.", known.join(", ")))
     })?;
-    let on = |row, dealt| Game::new(user_id, problem, &task.rules, row, dealt, setup.learner_first, engine);
+    let on = |row| Game::new(&permit, &task.rules, row, engine);
     let game = match &setup.row {
-        Some(typed) => on(own_row(typed)?, false),
+        Some(typed) => on(own_row(typed)?),
         None => {
             let earlier = store::recent(db, user_id, problem.id, REMEMBERED_GAMES).await?;
             let seen: Vec<_> = earlier.into_iter().map(|game| game.row).collect();
-            dealt_game(task, &seen, |row| on(row, true))?
+            dealt_game(task, &seen, on)?
         }
     };
-    let takes_attempt = assignment_id.is_some() && setup.could_count();
-    store::insert(db, Game { assignment_id, takes_attempt, withheld, ..game }).await
+    store::insert(db, game).await
 }
 
 fn own_row(typed: &str) -> Result<Vec<i64>> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::catalog::StoredProblem;
+use super::StartGame;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::game::engine::{self, Engine, ReviewedTurn};
@@ -59,15 +59,9 @@ pub enum Practice {
 }
 
 impl Game {
-    pub(super) fn new(
-        user_id: i64,
-        problem: &StoredProblem,
-        rules: &Rules,
-        row: Vec<i64>,
-        dealt: bool,
-        learner_first: bool,
-        engine: Engine,
-    ) -> Self {
+    /// One that can count uses its attempt now, or else a game that was going badly could be left, or helped, at no cost.
+    pub(super) fn new(start: &StartGame<'_>, rules: &Rules, row: Vec<i64>, engine: Engine) -> Self {
+        let &StartGame { user_id, problem, setup, assignment_id, .. } = start;
         let mut game = Self {
             id: PublicId::random(),
             user_id,
@@ -77,20 +71,20 @@ impl Game {
             version_id: problem.version_id,
             rules: rules.clone(),
             row,
-            dealt,
-            learner_first,
+            dealt: setup.row.is_none(),
+            learner_first: setup.learner_first,
             engine,
             moves: Vec::new(),
             assisted: false,
             hint_shown: false,
             revision: 1,
             submission: None,
-            assignment_id: None,
-            takes_attempt: false,
+            assignment_id,
+            takes_attempt: assignment_id.is_some() && setup.could_count(),
             created_at: Time::now(),
-            withheld: Withheld::default(),
+            withheld: start.withheld.clone(),
         };
-        if !learner_first {
+        if !game.learner_first {
             game.reply();
         }
         game
@@ -192,13 +186,15 @@ impl Game {
             return Err(Error::invalid("You have not moved yet, so there is nothing to undo."));
         }
         self.moves.truncate(self.moves.len() - 2);
-        (self.assisted, self.hint_shown) = (true, false);
+        self.assisted = true;
+        self.hint_shown = false;
         Ok(())
     }
 
     pub(super) fn show_hint(&mut self) -> Result<()> {
         self.require_open()?;
-        (self.assisted, self.hint_shown) = (true, true);
+        self.assisted = true;
+        self.hint_shown = true;
         Ok(())
     }
 

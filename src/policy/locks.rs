@@ -112,8 +112,20 @@ impl Policy {
         running_contests: &[(Contest, Time)],
     ) -> Result<Locks> {
         let mut locks = Vec::new();
-        for (contest, until) in running_contests {
-            locks.extend(self.contest_locks(contest, *until).await?);
+        for &(ref contest, until) in running_contests {
+            let why = format!("until {}, because of “{}”", until.0.strftime("%a %-d %b %Y, %H:%M UTC"), contest.title);
+            for problem in contest.problems(&self.db).await? {
+                locks.push(Lock {
+                    family: self.catalog.get(problem.id).await?.family,
+                    feedback: Feedback::Samples,
+                    groups: contest.scoring == Scoring::Ioi,
+                    editorials: false,
+                    hints: false,
+                    explorer: false,
+                    until,
+                    why: why.clone(),
+                });
+            }
         }
         for ActiveAssignment { class, assignment, schedule, .. } in assignments {
             let terms = &assignment.terms;
@@ -135,25 +147,6 @@ impl Policy {
             }
         }
         Ok(Locks(locks))
-    }
-
-    async fn contest_locks(&self, contest: &Contest, until: Time) -> Result<Vec<Lock>> {
-        let mut problems = Vec::new();
-        for problem in contest.problems(&self.db).await? {
-            problems.push(self.catalog.get(problem.id).await?);
-        }
-        let why = format!("until {}, because of “{}”", until.0.strftime("%a %-d %b %Y, %H:%M UTC"), contest.title);
-        let locks = problems.iter().map(|problem| Lock {
-            family: problem.family,
-            feedback: Feedback::Samples,
-            groups: contest.scoring == Scoring::Ioi,
-            editorials: false,
-            hints: false,
-            explorer: false,
-            until,
-            why: why.clone(),
-        });
-        Ok(locks.collect())
     }
 
     /// A visitor has no locks of their own.

@@ -15,9 +15,25 @@ use crate::language::Language;
 use crate::problem::Spec;
 
 /// A way of solving a problem.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    sqlx::Type,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Kind {
     Answer,
     Table,
@@ -29,23 +45,19 @@ pub enum Kind {
 impl Kind {
     pub const ALL: [Self; 5] = [Self::Answer, Self::Table, Self::Tests, Self::Code, Self::Play];
 
-    /// The name in the API and the database, and the one for people.
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Answer => ("answer", "Answer"),
-            Self::Table => ("table", "Table"),
-            Self::Tests => ("tests", "Test cases"),
-            Self::Code => ("code", "Code"),
-            Self::Play => ("play", "Play"),
-        }
-    }
-
+    /// The name in the API and the database.
     pub fn id(self) -> &'static str {
-        self.names().0
+        self.into()
     }
 
     pub fn label(self) -> &'static str {
-        self.names().1
+        match self {
+            Self::Answer => "Answer",
+            Self::Table => "Table",
+            Self::Tests => "Test cases",
+            Self::Code => "Code",
+            Self::Play => "Play",
+        }
     }
 
     pub fn is_offered(self, spec: &Spec) -> bool {
@@ -66,7 +78,7 @@ impl Kind {
     }
 
     pub fn from_id(id: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.id() == id)
+        id.parse().ok()
     }
 }
 

@@ -48,6 +48,11 @@ fn a_refused_form_keeps_the_typed_cases_and_the_uploaded_ones() {
     let refused = learner.upload(COINS_FORM, &[("cases", "[1] => true\n")], &file).expect(422);
     assert!(refused.alert().contains("1.5"), "{}", refused.alert());
     assert_eq!(refused.field("cases"), "[1] => true\n[1.5] => true </textarea>");
+
+    let binary = [("file", "cases.zip", b"PK\0\0".as_slice())];
+    let refused = learner.upload(COINS_FORM, &[("cases", "[1] => true")], &binary).expect(422);
+    assert!(refused.alert().contains("not text"), "{}", refused.alert());
+    assert_eq!(refused.field("cases"), "[1] => true");
 }
 
 #[test]
