@@ -5,9 +5,10 @@ pub mod author;
 mod changes;
 mod edit;
 mod family;
-mod guide;
 pub mod import;
 mod install;
+mod last_package;
+mod merge;
 pub mod openings;
 mod ownership;
 mod publish;
@@ -22,14 +23,14 @@ mod versions;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-pub use edit::{MAX_SAMPLE_VALUES, NewTest, check_prose};
+pub use author::rows::{MAX_SAMPLE_VALUES, NewTest};
+pub use edit::check_prose;
 pub use ownership::Sharing;
 pub use search::Search;
 
 use crate::account::User;
 use crate::db::{Db, Scope};
 use crate::error::{Error, Result};
-use crate::game::Task;
 use crate::problem::{Assets, Guide, Prose, SampleRow, Spec, markdown};
 
 /// A problem as it stood at one revision.
@@ -64,11 +65,6 @@ pub struct StoredProblem {
 }
 
 impl StoredProblem {
-    /// The game, for a way of solving that needs one.
-    pub fn task(&self) -> Result<&Task> {
-        self.spec.game.as_ref().ok_or_else(|| Error::invalid("This problem is not a row game."))
-    }
-
     pub fn statement_html(&self) -> &str {
         self.statement_html.get_or_init(|| markdown::render_for(&self.slug, &self.prose.statement))
     }

@@ -25,6 +25,17 @@ const DEALS_TRIED: usize = 30;
 const REMEMBERED_GAMES: i64 = 50;
 const GAMES_LISTED: i64 = 5;
 
+/// The moves of a game so far, as they are stored.
+#[derive(Deserialize)]
+pub struct MovesMade(Vec<Move>);
+
+impl MovesMade {
+    /// What they leave of the row on which they were made.
+    pub fn rest_of<'a>(&self, row: &'a [i64]) -> &'a [i64] {
+        &row[self.0.iter().fold(0..row.len(), |span, step| step.split(span).1)]
+    }
+}
+
 /// How a learner wants a game to start.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(default)]
@@ -100,7 +111,7 @@ pub async fn recent(db: &Db, user_id: i64, problem_id: i64) -> Result<Unredacted
 /// Starting twice with the same setup and no action between gives one game.
 pub async fn start(db: &Db, permit: Permit<StartGame<'_>>) -> Result<Game> {
     let StartGame { user_id, problem, setup, .. } = *permit;
-    let task = problem.task()?;
+    let task = problem.spec.row_game()?;
     let engine = Engine::find(&task.rules, &setup.engine).ok_or_else(|| {
         let known: Vec<_> = Engine::all(&task.rules).into_iter().map(Engine::id).collect();
         Error::Invalid(format!("There is no such engine for this game. Choose from: {}.", known.join(", ")))

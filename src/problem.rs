@@ -1,5 +1,6 @@
 //! What a problem is: its words, and the specification that it is judged by. No SQL.
 
+pub mod abilities;
 pub mod builtin;
 pub mod format;
 mod guide;
@@ -13,6 +14,7 @@ mod sample;
 pub mod signature;
 pub mod slug;
 pub mod tokens;
+pub mod typed;
 
 pub use guide::{Difficulty, Guide, MAX_HINTS};
 pub use model::*;

@@ -8,7 +8,6 @@ mod client;
 mod contest;
 mod course;
 mod download;
-mod explore;
 mod failure;
 mod fields;
 mod file_text;
@@ -107,7 +106,6 @@ fn routes(config: &mut ServiceConfig) {
     health::routes(&mut router);
     metrics::routes(&mut router);
     learn::routes(&mut router);
-    explore::routes(&mut router);
     play::routes(&mut router);
     once::routes(&mut router);
     account::routes(&mut router);

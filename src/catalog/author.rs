@@ -11,6 +11,7 @@ mod hacks;
 pub mod names;
 pub(super) mod placing;
 mod programs;
+pub(super) mod rows;
 mod settings;
 mod signature;
 

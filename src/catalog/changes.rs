@@ -40,7 +40,7 @@ fn describe(before: &StoredProblem, after: &StoredProblem) -> Vec<String> {
         ("editorial", before.prose.editorial != after.prose.editorial),
         ("hints and tags", before.guide != after.guide),
         ("files", before.assets != after.assets),
-        ("game", old.game != new.game),
+        ("game", old.definition != new.definition),
         ("limits", old.limits != new.limits),
         ("signature", old.signature != new.signature),
         ("checker", old.checker != new.checker || old.usual_args().1 != new.usual_args().1),

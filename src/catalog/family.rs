@@ -33,22 +33,22 @@ pub(super) async fn recognise_again(transaction: &mut Transaction, id: i64) -> R
     Ok(())
 }
 
-/// Puts the problem in the family of another with its game, its statement or its tests, or else in a new one.
+/// Puts the problem in the family of another with its key, its statement or its tests, or else in a new one.
 pub(super) async fn recognise(transaction: &mut Transaction, id: i64) -> Result<()> {
     let query = sqlx::query_scalar!(
         r#"WITH present AS (
-               SELECT p.id, p.family, p.title, p.statement, p.assets, v.spec ->> '$.game.rules' AS rules,
+               SELECT p.id, p.family, p.title, p.statement, p.assets, v.family_key,
                       nullif(v.spec ->> '$.tests', '[]') AS tests, v.spec -> '$.checker' AS checker
                FROM problems p JOIN problem_versions v ON v.problem_id = p.id
                WHERE v.number = (SELECT max(number) FROM problem_versions WHERE problem_id = p.id))
            SELECT coalesce((
                SELECT other.family FROM present own JOIN present other ON other.id != own.id
                WHERE own.id = ?1 AND coalesce(
-                   other.rules = own.rules,
+                   other.family_key = own.family_key,
                    other.tests = own.tests AND other.checker = own.checker
                    OR other.statement = own.statement AND other.assets = own.assets
                       AND (other.title = own.title OR length(own.statement) >= ?2))
-               ORDER BY other.rules IS NULL, other.id LIMIT 1
+               ORDER BY other.family_key IS NULL, other.id LIMIT 1
            ), (SELECT max(family) + 1 FROM problems)) AS "family!: i64""#,
         id,
         TELLING_STATEMENT_CHARS,

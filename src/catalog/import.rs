@@ -1,15 +1,13 @@
 //! Brings a package into the catalog, as a new problem or as a new version of one.
 
-mod merge;
-mod record;
-
 use std::path::Path;
 use std::sync::Arc;
 
 use tokio::task::spawn_blocking;
 
-use self::merge::Merged;
 use super::author::answers;
+use super::last_package::{self, Origin};
+use super::merge::{self, Merged};
 use super::verify::{self, Progress};
 use super::{Catalog, StoredProblem, assigned, check_prose, family, publish, store};
 use crate::db::{FileStore, Staging};
@@ -62,7 +60,7 @@ impl Opened {
 
     /// Where the package gives no time limit, derives one by timing its solutions. Blocks.
     pub fn settle_time_limit(&mut self, judge: Option<&Judge>, progress: &(dyn Fn(Progress) + Sync)) -> Result<()> {
-        let Package { problem, time_limit: rule, warnings } = &mut self.package;
+        let Package { problem, time_limit: rule, warnings, .. } = &mut self.package;
         if rule.is_given {
             return Ok(());
         }
@@ -136,7 +134,7 @@ impl Catalog {
                 "The problem with the slug “{slug}” is not yours to replace. Give another slug."
             )));
         }
-        let last_import = record::load(&self.db, &stored).await?;
+        let last_import = last_package::load(&mut *self.db.read().acquire().await?, stored.id, Origin::Import).await?;
         let is_known = last_import.iter().chain([&stored.to_problem()]).any(|old| is_same_problem(old, new));
         if options.slug.is_none() && !is_known {
             return Err(Error::Conflict(format!(
@@ -145,7 +143,11 @@ impl Catalog {
                 stored.prose.title
             )));
         }
-        require_same_game(&stored.spec, &new.spec)?;
+        if let Some(difference) = stored.spec.incompatibility(&new.spec) {
+            return Err(Error::Conflict(format!(
+                "Nothing was imported: the package {difference}. A problem's rules cannot change, so give it another slug."
+            )));
+        }
         let is_in_use = assigned::is_in_use(self.db.read(), &stored).await?;
         Ok(Some(Replaced { stored, last_import, is_in_use }))
     }
@@ -209,7 +211,7 @@ impl Catalog {
                 stored.id
             }
         };
-        record::save(&mut transaction, id, &package.problem).await?;
+        last_package::save(&mut transaction, id, Origin::Import, &package.problem).await?;
         transaction.commit().await?;
         if !kept.is_empty() {
             changes.push(format!("Kept as the site has them: {}.", in_short(&kept)));
@@ -241,19 +243,5 @@ fn is_same_problem(old: &Problem, new: &Problem) -> bool {
     let shared = old.spec.tests.iter().filter(|test| new.spec.tests.iter().any(|other| other.data == test.data));
     old.prose.title == new.prose.title
         || old.prose.statement == new.prose.statement
-        || old.spec.game.is_none() && 2 * shared.count() > old.spec.tests.len()
-}
-
-/// Learners' answers, tables and games were marked by the rules, and would be shown against others.
-fn require_same_game(old: &Spec, new: &Spec) -> Result<()> {
-    let difference = match (&old.game, &new.game) {
-        (Some(old), Some(new)) if old.rules != new.rules => "is a game with other rules",
-        (Some(old), Some(new)) if old.ask != new.ask => "asks another question of its game",
-        (Some(_), None) => "is no row game, and the problem is one",
-        (None, Some(_)) => "is a row game, and the problem is not",
-        _ => return Ok(()),
-    };
-    Err(Error::Conflict(format!(
-        "Nothing was imported: the package {difference}. A problem's rules cannot change, so give it another slug."
-    )))
+        || !old.spec.has_solver() && 2 * shared.count() > old.spec.tests.len()
 }

@@ -85,11 +85,11 @@ impl Catalog {
     }
 }
 
-/// None for a game on a server that runs no code: its answers are the solver's, and it has other ways of solving.
+/// None for a problem with a solver on a server that runs no code: its answers are sure, and it has other ways of solving.
 pub(super) fn judge_for(spec: &Spec, judge: Result<Arc<Judge>>, outcome: &str) -> Result<Option<Arc<Judge>>> {
     match judge {
         Ok(judge) => Ok(Some(judge)),
-        Err(_) if spec.game.is_some() => Ok(None),
+        Err(_) if spec.has_solver() => Ok(None),
         Err(cause) => Err(Error::Unavailable(format!("The problem cannot be verified, so {outcome}. {cause}"))),
     }
 }

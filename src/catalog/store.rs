@@ -3,11 +3,12 @@
 use std::sync::OnceLock;
 
 use sqlx::SqliteExecutor;
+use sqlx::types::Json;
 
 use super::{StoredProblem, assigned, family};
 use crate::db::{Time, Transaction};
 use crate::error::{Error, Result};
-use crate::problem::{Assets, Guide, Problem, Prose, Spec};
+use crate::problem::{Problem, Prose, Spec};
 
 pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem> {
     let query = sqlx::query!(
@@ -48,20 +49,21 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
 /// Stores a new problem, published, and returns its id. Without a known `family`, it is recognised by its content.
 pub async fn insert(transaction: &mut Transaction, problem: &Problem, family: Option<i64>) -> Result<i64> {
     let prose = &problem.prose;
-    let guide = serde_json::to_string(&problem.guide)?;
+    let guide = Json(&problem.guide);
+    let assets = Json(&problem.assets);
     let now = Time::now();
     let query = sqlx::query!(
-        "INSERT INTO problems (slug, title, statement, editorial, guide, published, created_at)
-         VALUES (?, ?, ?, ?, ?, 1, ?)",
+        "INSERT INTO problems (slug, title, statement, editorial, guide, assets, published, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, 1, ?)",
         problem.slug,
         prose.title,
         prose.statement,
         prose.editorial,
         guide,
+        assets,
         now
     );
     let id = query.execute(&mut **transaction).await?.last_insert_rowid();
-    set_assets(transaction, id, &problem.assets).await?;
     insert_version(transaction, id, 1, &problem.spec).await?;
     match family {
         Some(family) => family::join(transaction, id, family).await?,
@@ -74,52 +76,41 @@ pub async fn insert(transaction: &mut Transaction, problem: &Problem, family: Op
 pub async fn update(transaction: &mut Transaction, stored: &StoredProblem, problem: &Problem) -> Result<()> {
     assigned::require_still_judgeable(transaction, stored, &problem.spec).await?;
     assigned::require_still_earnable(transaction, stored, &problem.spec).await?;
-    set_prose(transaction, stored, &problem.prose).await?;
-    set_guide(transaction, stored, &problem.guide).await?;
-    set_assets(transaction, stored.id, &problem.assets).await?;
-    set_spec(transaction, stored, &problem.spec).await
+    save(transaction, stored, problem).await
 }
 
-/// Does nothing if the prose is unchanged.
-pub async fn set_prose(transaction: &mut Transaction, problem: &StoredProblem, prose: &Prose) -> Result<()> {
-    if *prose != problem.prose {
-        let query = sqlx::query!(
-            "UPDATE problems SET title = ?, statement = ?, editorial = ?,
-                                 revision = revision + 1, prose_revision = revision + 1
-             WHERE id = ?",
-            prose.title,
-            prose.statement,
-            prose.editorial,
-            problem.id
-        );
-        query.execute(&mut **transaction).await?;
+/// Does nothing if the problem is unchanged. A changed specification is a new version.
+pub async fn save(transaction: &mut Transaction, stored: &StoredProblem, problem: &Problem) -> Result<()> {
+    let Problem { prose, guide, assets, spec, .. } = problem;
+    let has_new_prose = *prose != stored.prose;
+    let has_new_guide = *guide != stored.guide;
+    let has_new_spec = *spec != stored.spec;
+    if !(has_new_prose || has_new_guide || has_new_spec || *assets != stored.assets) {
+        return Ok(());
     }
-    Ok(())
-}
-
-/// Does nothing if the guide is unchanged.
-pub async fn set_guide(transaction: &mut Transaction, problem: &StoredProblem, guide: &Guide) -> Result<()> {
-    if *guide != problem.guide {
-        let guide = serde_json::to_string(guide)?;
-        let query = sqlx::query!(
-            "UPDATE problems SET guide = ?, revision = revision + 1, guide_revision = revision + 1 WHERE id = ?",
-            guide,
-            problem.id
-        );
-        query.execute(&mut **transaction).await?;
-    }
-    Ok(())
-}
-
-/// Does nothing if they are unchanged.
-pub async fn set_assets(transaction: &mut Transaction, id: i64, assets: &Assets) -> Result<()> {
-    let assets = serde_json::to_string(assets)?;
+    let guide = Json(guide);
+    let assets = Json(assets);
     let query = sqlx::query!(
-        "UPDATE problems SET assets = ?1, revision = revision + 1 WHERE id = ?2 AND assets != ?1",
+        "UPDATE problems SET title = ?, statement = ?, editorial = ?, guide = ?, assets = ?, revision = revision + 1,
+                             prose_revision = iif(?, revision + 1, prose_revision),
+                             guide_revision = iif(?, revision + 1, guide_revision)
+         WHERE id = ?",
+        prose.title,
+        prose.statement,
+        prose.editorial,
+        guide,
         assets,
-        id
+        has_new_prose,
+        has_new_guide,
+        stored.id
     );
     query.execute(&mut **transaction).await?;
+    if has_new_spec {
+        insert_version(transaction, stored.id, stored.version + 1, spec).await?;
+    }
+    if spec.family_key().is_some_and(|key| Some(key) != stored.spec.family_key()) {
+        family::recognise(transaction, stored.id).await?;
+    }
     Ok(())
 }
 
@@ -148,29 +139,18 @@ pub async fn set_shared(transaction: &mut Transaction, id: i64, user_id: i64, sh
     Ok(done.rows_affected() > 0)
 }
 
-/// Makes a new version, unless the specification is unchanged.
-pub async fn set_spec(transaction: &mut Transaction, problem: &StoredProblem, spec: &Spec) -> Result<()> {
-    if *spec != problem.spec {
-        insert_version(transaction, problem.id, problem.version + 1, spec).await?;
-        let query = sqlx::query!("UPDATE problems SET revision = revision + 1 WHERE id = ?", problem.id);
-        query.execute(&mut **transaction).await?;
-        if spec.rules().is_some() && spec.rules() != problem.spec.rules() {
-            family::recognise(transaction, problem.id).await?;
-        }
-    }
-    Ok(())
-}
-
 async fn insert_version(transaction: &mut Transaction, problem_id: i64, number: i64, spec: &Spec) -> Result<()> {
+    let family_key = spec.family_key();
     let spec = serde_json::to_string(spec)?;
     let now = Time::now();
     // It may be the repair that a failed job waits for.
     sqlx::query!("UPDATE jobs SET retry_at = 0 WHERE retry_at IS NOT NULL").execute(&mut **transaction).await?;
     let query = sqlx::query!(
-        "INSERT INTO problem_versions (problem_id, number, spec, created_at) VALUES (?, ?, ?, ?)",
+        "INSERT INTO problem_versions (problem_id, number, spec, family_key, created_at) VALUES (?, ?, ?, ?, ?)",
         problem_id,
         number,
         spec,
+        family_key,
         now
     );
     query.execute(&mut **transaction).await?;

@@ -12,7 +12,7 @@ fn shipped() -> Problem {
 /// A catalog with connections and a cache of its own, as another process would have.
 async fn start(folder: &TempDir, problem: &Problem) -> (Catalog, Arc<StoredProblem>) {
     let catalog = Catalog::new(Db::open(folder.path()).await.unwrap());
-    catalog.install(std::slice::from_ref(problem)).await.unwrap();
+    catalog.install(&[problem]).await.unwrap();
     let stored = catalog.find(SLUG).await.unwrap();
     (catalog, stored)
 }
@@ -24,7 +24,9 @@ fn hidden(row: &str) -> NewTest {
 fn upgraded(edition: &str) -> Problem {
     let mut problem = shipped();
     problem.prose = Prose::new(edition, edition, edition);
-    problem.spec.game.as_mut().unwrap().bounds.max_len += 1;
+    let mut task = problem.spec.row_game().unwrap().clone();
+    task.bounds.max_len += 1;
+    problem.spec.definition = task.into();
     problem.spec.tests.pop();
     problem.spec.tests.iter_mut().for_each(|test| test.explanation = edition.into());
     let data = TestData::Rows(vec![vec![7]]);
@@ -39,7 +41,7 @@ async fn builtins_are_stored_once_in_order() {
     catalog.install_builtins().await.unwrap();
     catalog.install_builtins().await.unwrap();
     let listed = catalog.list().await.unwrap();
-    assert_eq!(listed.len(), builtin::all().len());
+    assert_eq!(listed.len(), builtin::all().count());
     for (stored, shipped) in listed.iter().zip(builtin::all()) {
         assert_eq!((&stored.slug, &stored.prose, &stored.spec), (&shipped.slug, &shipped.prose, &shipped.spec));
         assert_eq!((stored.revision, stored.version, stored.published), (1, 1, true));
@@ -89,7 +91,7 @@ async fn upgrades_keep_every_edit_and_update_the_rest() {
         let new = upgraded(edition);
         let (_, after) = start(&folder, &new).await;
         assert_eq!(after.prose, Prose::new(edition, "Our own words.", edition));
-        assert_eq!(after.spec.game, new.spec.game);
+        assert_eq!(after.spec.definition, new.spec.definition);
         assert_eq!(after.spec.tests, [&new.spec.tests[1..], std::slice::from_ref(added)].concat());
         assert!(!after.published);
     }
@@ -158,7 +160,7 @@ fn a_full_problem_refuses_another_test() {
         let test = |row| Test::hidden("a", TestData::Rows(vec![row]));
         let mut full = shipped();
         full.spec.tests = rows.into_iter().map(test).collect();
-        let refusal = edit::check_room_for(&[1, 2], &full.spec).unwrap_err().to_string();
+        let refusal = author::rows::check_room_for(&[1, 2], &full.spec).unwrap_err().to_string();
         assert!(refusal.contains("200 tests, with 2,000,000 values"), "{refusal}");
     }
 }

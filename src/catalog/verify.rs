@@ -34,7 +34,7 @@ pub fn verify(
     rule: TimeRule,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Report> {
-    let spec = &package::with_game_programs(spec)?;
+    let spec = &package::with_generated_programs(spec)?;
     let verifier = Verifier::new(judge, spec, files, progress);
     let mut report = Report { tests: spec.tests.len(), ..Report::default() };
     lint::check(spec, &mut report);

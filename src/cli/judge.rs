@@ -22,7 +22,7 @@ use crate::judge::code::{self, Judge};
 use crate::judge::{Report, Stage};
 use crate::language::Language;
 use crate::problem::builtin;
-use crate::problem::package::{Package, TimeRule};
+use crate::problem::package::Package;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -88,12 +88,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 /// A built-in problem's slug wins over a folder of that name, which `./` reaches.
 fn open(name: &str) -> anyhow::Result<Opened> {
     let files = Staging::temporary();
-    if let Some(problem) = builtin::find(name) {
-        let package = Package { problem: problem.clone(), time_limit: TimeRule::default(), warnings: Vec::new() };
-        return Ok(Opened { package, files });
+    if let Some(package) = builtin::package(name) {
+        return Ok(Opened { package: package.clone(), files });
     }
     if !Path::new(name).exists() {
-        let slugs: Vec<_> = builtin::all().iter().map(|problem| problem.slug.as_str()).collect();
+        let slugs: Vec<_> = builtin::all().map(|problem| problem.slug.as_str()).collect();
         bail!("there is no built-in problem called {name:?}, nor a package there. Choose from: {}", slugs.join(", "));
     }
     Opened::read(Path::new(name), files).map_err(refusal)

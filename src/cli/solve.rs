@@ -61,9 +61,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn rules_of(slug: &str) -> anyhow::Result<&'static Rules> {
-    let task = builtin::find(slug).and_then(|problem| problem.spec.game.as_ref());
+    let task = builtin::find(slug).and_then(|problem| problem.spec.row_game().ok());
     task.map(|task| &task.rules).with_context(|| {
-        let games = builtin::all().iter().filter(|problem| problem.spec.game.is_some());
+        let games = builtin::all().filter(|problem| problem.spec.row_game().is_ok());
         let slugs: Vec<_> = games.map(|problem| problem.slug.as_str()).collect();
         format!("there is no built-in game called {slug:?}. Choose from: {}", slugs.join(", "))
     })

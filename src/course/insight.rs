@@ -15,8 +15,8 @@ use super::{Assignment, Class, Member};
 use crate::catalog::Catalog;
 use crate::db::{Db, PublicId};
 use crate::error::Result;
-use crate::game::misconception::MAX_CATCHING_LEN;
 use crate::judge::Verdict;
+use crate::problem::abilities::MAX_EXAMPLE_LEN;
 use crate::submission::Kind;
 
 pub struct Insight {
@@ -94,7 +94,7 @@ fn problem_ids(assignment: &Assignment) -> Vec<i64> {
 async fn records(db: &Db, class: &Class, assignment: &Assignment, learners: Vec<Member>) -> Result<Vec<Record>> {
     let grades = Records::load(db, class, std::slice::from_ref(assignment), &learners).await?;
     // Only a short row is of use, and a suite's report is large only for a long one.
-    let longest_row = MAX_CATCHING_LEN as i64;
+    let longest_row = MAX_EXAMPLE_LEN as i64;
     let query = sqlx::query!(
         r#"SELECT s.public_id AS "id: PublicId", s.user_id, s.problem_id, s.kind AS "kind: Kind",
                   j.verdict AS "verdict?", j.misconception AS "misconception?",

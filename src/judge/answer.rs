@@ -1,47 +1,27 @@
-//! Marks a learner's winner and margin for a dealt row.
+//! Marks a learner's answer for a dealt row.
 
 use super::{Counterexample, Diagnosis, Report, Verdict};
-use crate::game::misconception::{self, Misconception, Prediction};
-use crate::game::{Task, solver};
+use crate::problem::abilities::Questions;
+use crate::problem::oracle::Mistake;
 
-impl From<&Misconception> for Diagnosis {
-    fn from(misconception: &Misconception) -> Self {
-        Self {
-            id: misconception.id.to_owned(),
-            name: misconception.name.to_owned(),
-            explanation: misconception.explanation.to_owned(),
-        }
-    }
-}
-
-/// Accepts only if both parts are right. Parts that contradict each other are a wrong answer, not bad input:
+/// Accepts only if every part is right. Parts that contradict each other are a wrong answer, not bad input:
 /// "first wins, margin 0" is just what someone says who counts a tie as a win.
-pub fn mark(task: &Task, row: &[i64], first_wins: bool, margin: i64) -> Report {
-    let claimed = i128::from(margin);
-    let reference = solver::margin(&task.rules, row);
-    let (expected, actual) = if claimed != reference {
-        (reference.to_string(), claimed.to_string())
-    } else if first_wins != (reference > 0) {
-        ((reference > 0).to_string(), first_wins.to_string())
-    } else {
+pub fn mark(questions: &dyn Questions, row: &[i64], claimed: &[String]) -> Report {
+    let mut parts = questions.right_answer(row).into_iter().zip(claimed);
+    let Some((expected, actual)) = parts.find(|(right, claimed)| right != *claimed) else {
         return Report::new(Verdict::Accepted, 100);
     };
     Report {
-        counterexample: Some(Counterexample { row: row.to_vec(), expected, actual }),
-        diagnosis: diagnose(task, row, first_wins, claimed),
+        counterexample: Some(Counterexample { row: row.to_vec(), expected, actual: actual.clone() }),
+        diagnosis: only_match(questions.mistaken_answers(row), claimed),
         ..Report::new(Verdict::WrongAnswer, 0)
     }
 }
 
-/// The one misconception that gives both parts of this answer. A matching winner alone is a coin toss.
-fn diagnose(task: &Task, row: &[i64], first_wins: bool, margin: i128) -> Option<Diagnosis> {
-    let matches = |answer: Prediction| answer.first_wins() == first_wins && answer.margin == Some(margin);
-    let mut suspects = misconception::made_by_hand(task);
-    suspects.retain(|suspect| suspect.predict(&task.rules, row).is_some_and(matches));
-    match suspects[..] {
-        [only] => Some(only.into()),
-        _ => None,
-    }
+/// The one mistake that gives all that was claimed.
+pub(super) fn only_match<T: PartialEq>(mut suspects: Vec<(Mistake, Vec<T>)>, claimed: &[T]) -> Option<Diagnosis> {
+    suspects.retain(|(_, values)| values == claimed);
+    <[_; 1]>::try_from(suspects).ok().map(|[(only, _)]| only.into())
 }
 
 #[cfg(test)]
@@ -50,6 +30,11 @@ mod tests {
     use crate::game::deal::{Preferences, deal};
     use crate::game::misconception::testing::{builtin_task, builtin_tasks};
     use crate::game::rng::Rng;
+    use crate::game::{Task, misconception};
+
+    fn mark(task: &Task, row: &[i64], first_wins: bool, margin: i64) -> Report {
+        super::mark(task, row, &[margin.to_string(), first_wins.to_string()])
+    }
 
     fn diagnosed(slug: &str, row: &[i64], first_wins: bool, margin: i64) -> Option<String> {
         let report = mark(&builtin_task(slug), row, first_wins, margin);

@@ -1,16 +1,12 @@
 //! Marks a learner's table of margins for a dealt row. One slip costs one cell, however far it spreads.
 
-use std::collections::HashMap;
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Counterexample, Diagnosis, Report, Verdict};
+use super::answer::only_match;
+use super::{Counterexample, Report, Verdict};
 use crate::error::{Error, Result};
-use crate::game::Task;
-use crate::game::misconception::{self, Misconception};
-use crate::game::table::{self, Cell, Method};
+use crate::problem::abilities::Tables;
 
 /// The lowest score that is `partial`. Copying out the single values, which takes no thought, stays below it.
 const PARTIAL_SCORE: u8 = 60;
@@ -49,9 +45,9 @@ impl TableReport {
     }
 }
 
-/// `claimed` is in the order of [`table::spans`]. The score is the share of cells that are right or follow.
-pub fn mark(task: &Task, row: &[i64], claimed: &[i64]) -> Result<Report> {
-    let truth = table::fill(&task.rules, row, Method::Gap);
+/// `claimed` is in the order of [`Tables::cells`]. The score is the share of cells that are right or follow.
+pub fn mark(tables: &dyn Tables, row: &[i64], claimed: &[i64]) -> Result<Report> {
+    let truth = tables.cells(row);
     if claimed.len() != truth.len() {
         return Err(Error::invalid(format!(
             "This row's table needs {} cells, not {}: the margin of each sub-row that play can reach, \
@@ -60,56 +56,38 @@ pub fn mark(task: &Task, row: &[i64], claimed: &[i64]) -> Result<Report> {
             claimed.len()
         )));
     }
-    let own: HashMap<_, _> = truth.iter().zip(claimed).map(|(cell, &value)| (&cell.span, value.into())).collect();
-    let report_on = |cell: &Cell| CellReport {
-        row: row[cell.span.clone()].to_vec(),
-        reference: cell.value.to_string(),
-        mark: mark_cell(cell, &own),
-    };
-    let cells: Vec<CellReport> = truth.iter().map(report_on).collect();
+    let values: Vec<i128> = claimed.iter().map(|&value| value.into()).collect();
+    let mut cells = Vec::new();
+    for (((part, right), following), &value) in truth.into_iter().zip(tables.follow(row, claimed)).zip(&values) {
+        let mark = match value {
+            _ if value == right => CellMark::Right,
+            _ if value == following => CellMark::Follows,
+            _ => CellMark::Wrong,
+        };
+        cells.push(CellReport { row: part, reference: right.to_string(), mark });
+    }
     let Some(index) = cells.iter().position(|cell| cell.mark == CellMark::Wrong) else {
         let table = TableReport { cells, first_wrong: None };
         return Ok(Report { table: Some(table), ..Report::new(Verdict::Accepted, 100) });
     };
 
-    let CellReport { row, reference: expected, .. } = cells[index].clone();
+    let CellReport { row: part, reference: expected, .. } = cells[index].clone();
     let table = TableReport { cells, first_wrong: Some(index + 1) };
-    let score = (100 * (truth.len() - table.count(CellMark::Wrong)) / truth.len()) as u8;
+    let wrong = table.count(CellMark::Wrong);
+    let score = (100 * (claimed.len() - wrong) / claimed.len()) as u8;
+    let suspects = if wrong < WRONG_CELLS_TO_DIAGNOSE { Vec::new() } else { tables.mistaken_tables(row) };
     Ok(Report {
-        counterexample: Some(Counterexample { row, expected, actual: claimed[index].to_string() }),
-        diagnosis: diagnose(task, &table, claimed),
+        counterexample: Some(Counterexample { row: part, expected, actual: claimed[index].to_string() }),
+        diagnosis: only_match(suspects, &values),
         table: Some(table),
         ..Report::new(if score >= PARTIAL_SCORE { Verdict::Partial } else { Verdict::WrongAnswer }, score)
     })
 }
 
-fn mark_cell(cell: &Cell, own: &HashMap<&Range<usize>, i128>) -> CellMark {
-    let candidates = cell.choices.iter().map(|choice| choice.gain - own.get(&choice.source).unwrap_or(&0));
-    match own[&cell.span] {
-        claimed if claimed == cell.value => CellMark::Right,
-        claimed if Some(claimed) == candidates.max() => CellMark::Follows,
-        _ => CellMark::Wrong,
-    }
-}
-
-/// The one misconception that gives every cell of this table.
-fn diagnose(task: &Task, table: &TableReport, claimed: &[i64]) -> Option<Diagnosis> {
-    if table.count(CellMark::Wrong) < WRONG_CELLS_TO_DIAGNOSE {
-        return None;
-    }
-    let margin = |suspect: &Misconception, cell: &CellReport| suspect.predict(&task.rules, &cell.row)?.margin;
-    let mut suspects = misconception::made_by_hand(task);
-    suspects.retain(|suspect| {
-        table.cells.iter().zip(claimed).all(|(cell, &value)| margin(suspect, cell) == Some(value.into()))
-    });
-    match suspects[..] {
-        [only] => Some(only.into()),
-        _ => None,
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::ops::Range;
+
     use proptest::prelude::*;
 
     use super::CellMark::{Follows, Right, Wrong};
@@ -117,6 +95,8 @@ mod tests {
     use crate::game::deal::{Preferences, deal};
     use crate::game::misconception::testing::{any_rules, builtin_task, builtin_tasks, seeded};
     use crate::game::rng::Rng;
+    use crate::game::table::{self, Method};
+    use crate::game::{Task, misconception};
 
     fn stones(claimed: &[i64]) -> Report {
         mark(&builtin_task("stone-game"), &[5, 3, 4, 5], claimed).unwrap()

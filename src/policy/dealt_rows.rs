@@ -6,7 +6,7 @@ use crate::catalog::StoredProblem;
 use crate::course::in_force::{self, DealtRow};
 use crate::db::Time;
 use crate::error::{Error, Result};
-use crate::game::reader::read_row;
+use crate::problem::typed;
 
 /// No dealt row is spelled at such length, and reading megabytes twice would be slow.
 const LONGEST_READ: usize = 4096;
@@ -20,11 +20,11 @@ impl Policy {
             Some(user) => self.locks(user).await?.binds(problem),
             None => true,
         };
-        if !is_bound || problem.spec.game.is_none() {
+        if !is_bound || !problem.spec.has_explorer() {
             return Ok(());
         }
         let short = typed.iter().filter(|text| text.len() <= LONGEST_READ);
-        let rows: Vec<_> = short.filter_map(|text| read_row(text).ok()).collect();
+        let rows: Vec<_> = short.filter_map(|text| typed::row(text)).collect();
         let open = in_force::dealt_rows(&self.db, problem.family, user.map(|user| user.id), Time::now()).await?;
         match open.iter().find(|dealt| rows.iter().any(|row| gives_away(row, dealt))) {
             None => Ok(()),
@@ -38,7 +38,7 @@ impl Policy {
 }
 
 fn gives_away(row: &[i64], dealt: &DealtRow) -> bool {
-    let left = dealt.moves.iter().fold(0..dealt.row.len(), |span, step| step.split(span).1);
+    let left = dealt.moves.rest_of(&dealt.row);
     let is = |other: &[i64]| row == other || row.iter().rev().eq(other);
-    is(&dealt.row) || left.len() >= SHORTEST_POSITION && is(&dealt.row[left])
+    is(&dealt.row) || left.len() >= SHORTEST_POSITION && is(left)
 }

@@ -4,7 +4,7 @@ use super::Policy;
 use super::permit::Permit;
 use crate::account::User;
 use crate::error::{Error, Result};
-use crate::submission::insight::{self, Met};
+use crate::submission::insight::{self, MadeMistake};
 use crate::submission::leaderboard::{self, UseLeaderboard};
 
 impl Policy {
@@ -19,7 +19,7 @@ impl Policy {
     }
 
     /// Those met on problems that the user can still see, and whose reports are not locked.
-    pub async fn misconceptions(&self, user: &User) -> Result<Vec<Met>> {
+    pub async fn misconceptions(&self, user: &User) -> Result<Vec<MadeMistake>> {
         let locks = self.locks(user).await?;
         let problems = self.problems(Some(user)).await?;
         let told = problems.iter().filter(|problem| locks.on(problem).reports.is_none());

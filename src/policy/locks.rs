@@ -80,7 +80,7 @@ impl Locks {
             _ => "Results show only the verdict and the score",
         };
         // Whatever solves a row of the learner's choice is the explorer by another name. Limited feedback locks it.
-        let hides_solver = |lock: &Lock| problem.spec.game.is_some() && !lock.explorer;
+        let hides_solver = |lock: &Lock| problem.spec.has_explorer() && !lock.explorer;
         Locked {
             feedback,
             shows_groups,

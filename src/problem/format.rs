@@ -32,7 +32,7 @@ pub fn answer_text(task: &Task, rows: &[Vec<i64>]) -> String {
 impl Spec {
     /// Plain sentences for the statement.
     pub fn constraints(&self) -> Vec<String> {
-        let Some(task) = &self.game else { return Vec::new() };
+        let Some(task) = self.game() else { return Vec::new() };
         let Bounds { max_len, min_value, max_value } = task.bounds;
         let summed = match task.workload.cost {
             Cost::Linear => "n",
@@ -49,9 +49,25 @@ impl Spec {
         ]
     }
 
+    /// The constraints in short, beside a field for one input.
+    pub fn input_hint(&self) -> Option<String> {
+        let Bounds { max_len, min_value, max_value } = self.game()?.bounds;
+        let [len, least, most] = [max_len as i128, min_value.into(), max_value.into()].map(grouped);
+        Some(format!("Up to {len} values, each from {least} to {most}."))
+    }
+
+    /// What one case's output is, beside a field for it.
+    pub fn output_hint(&self) -> Option<&'static str> {
+        Some(match self.game()?.ask {
+            Ask::FirstWins => "true or false",
+            Ask::Winner => "first, second or tie",
+            Ask::Margin => "the margin",
+        })
+    }
+
     /// What a whole program reads and prints.
     pub fn program_format(&self) -> Option<String> {
-        let result = match self.game.as_ref()?.ask {
+        let result = match self.game()?.ask {
             Ask::FirstWins => "true if the first player wins, and false if not",
             Ask::Winner => "first, second or tie",
             Ask::Margin => "the margin",
@@ -64,7 +80,7 @@ impl Spec {
 
     /// The samples as one input of a whole program, and its output.
     pub fn sample_io(&self) -> Option<(String, String)> {
-        let task = self.game.as_ref()?;
+        let task = self.game()?;
         let rows = task.one_input(self.samples().flat_map(|test| test.rows().iter().cloned()));
         (!rows.is_empty()).then(|| (input_text(&rows), answer_text(task, &rows)))
     }

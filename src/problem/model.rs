@@ -5,8 +5,9 @@ use utoipa::ToSchema;
 
 use super::signature::Signature;
 use super::{Checker, Content, Group, Guide, Solution, Sources, markdown};
+use crate::error::{Error, Result};
+use crate::game::Task;
 use crate::game::recipe::Recipe;
-use crate::game::{Rules, Task};
 
 pub const MAX_TITLE_CHARS: usize = 120;
 
@@ -18,9 +19,10 @@ pub const MAX_MEMORY_MIB: u64 = 16_384;
 pub const MAX_OUTPUT_MIB: u64 = 1024;
 
 /// Everything that makes a problem, wherever it came from.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
     pub slug: String,
+    #[serde(flatten)]
     pub prose: Prose,
     pub guide: Guide,
     pub assets: Assets,
@@ -31,7 +33,7 @@ pub struct Problem {
 pub type Assets = BTreeMap<String, Content>;
 
 /// What people read. Editing it never changes a verdict.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Prose {
     pub title: String,
     /// Markdown with maths. The constraints and samples are shown after it, from the [`Spec`].
@@ -55,8 +57,8 @@ impl Prose {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Spec {
-    /// The row game behind the problem, which gives it a reference solver and misconceptions.
-    pub game: Option<Task>,
+    #[serde(rename = "game")]
+    pub definition: Definition,
     pub limits: Limits,
     /// The function that a learner may send instead of a whole program.
     pub signature: Option<Signature>,
@@ -70,6 +72,17 @@ pub struct Spec {
     /// The validators' and the checker's arguments while there is no test to hold them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub args_without_tests: Option<(Vec<String>, Vec<String>)>,
+}
+
+/// What a problem's own solver and its other abilities follow from: the rules of a row game, or nothing. Outside
+/// `problem/` it can be copied and compared, but not looked into.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Definition(pub(super) Option<Task>);
+
+impl From<Task> for Definition {
+    fn from(task: Task) -> Self {
+        Self(Some(task))
+    }
 }
 
 /// What a program may use on one test, and the further limits that a package may set. Those are kept as it gave them,
@@ -129,8 +142,13 @@ impl Spec {
         self.tests.iter().filter(|test| test.sample)
     }
 
-    pub fn rules(&self) -> Option<&Rules> {
-        self.game.as_ref().map(|task| &task.rules)
+    pub(super) fn game(&self) -> Option<&Task> {
+        self.definition.0.as_ref()
+    }
+
+    /// The one way to the game itself, for playing it and for the few files that `tests/site/one_model.rs` names.
+    pub fn row_game(&self) -> Result<&Task> {
+        self.game().ok_or_else(|| Error::invalid("This problem is not a row game."))
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -140,7 +158,7 @@ impl Spec {
     /// Whether learners' own test cases can be validated and answered.
     pub fn takes_test_cases(&self) -> bool {
         let has_programs = !self.validators.is_empty() && self.solutions.iter().any(Solution::is_reference);
-        self.game.is_some() || has_programs && !self.is_interactive()
+        self.has_solver() || has_programs && !self.is_interactive()
     }
 
     /// Whether learners' test cases also have something to catch, without which they score 0.

@@ -171,6 +171,6 @@ impl Spec {
 
     /// The oracle, if it needs no sandbox. `Judge::oracle` gives any problem's.
     pub fn local_oracle(&self) -> Option<&dyn Oracle> {
-        self.game.as_ref().map(|task| task as &dyn Oracle)
+        self.game().map(|task| task as &dyn Oracle)
     }
 }

@@ -1,9 +1,11 @@
-//! The ICPC and Kattis problem package format.
+//! Problem packages: the ICPC and Kattis format, whose `problem.yaml` may give way to our own `problem.toml`.
 
+mod checks;
 mod config;
 mod data;
 mod groups;
 mod listing;
+mod manifest;
 mod programs;
 mod statement;
 #[cfg(test)]
@@ -12,27 +14,35 @@ mod tree;
 mod write;
 mod yaml;
 
+use std::io;
 use std::path::Path;
 
-pub use write::{with_game_programs, write};
+use include_dir::Dir;
+pub use write::{with_generated_programs, write};
 
 use self::config::Config;
+use self::manifest::Manifest;
 use self::tree::Tree;
-use super::{Guide, Problem, Spec, slug};
+use super::{Content, Guide, Problem, Spec, slug};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 
 /// Holds what the format has no place for, in a package that we wrote. `write::restore` reads it back.
 pub const EXTRAS: &str = "counterplay.json";
 
+const MANIFEST: &str = "problem.toml";
 const MAX_EXTRAS_BYTES: u64 = 64 << 20;
 
+#[derive(Clone)]
 pub struct Package {
     /// Its slug comes from the package's name, or else its title. It is empty if neither has a letter or a digit.
     pub problem: Problem,
     pub time_limit: TimeRule,
     /// How the package bends the format, as sentences.
     pub warnings: Vec<String>,
+    /// A built-in problem's place among the others, and the slug of one whose family it is in. An import heeds neither.
+    pub position: Option<u32>,
+    pub relative: Option<String>,
 }
 
 /// How the time limit relates to the solutions' times.
@@ -65,9 +75,18 @@ impl Default for TimeRule {
 /// Reads a folder or a zip archive, and runs nothing. What the problem needs is put in `files`, even if reading then
 /// fails, so pass a staging store.
 pub fn read(path: &Path, files: &FileStore) -> Result<Package> {
-    let tree = Tree::open(path)?;
-    let config = Config::read(&tree)?;
-    let reader = Reader { tree: &tree, config: &config, files };
+    read_tree(&Tree::open(path)?, Some(files))
+}
+
+/// Reads a folder inside the binary. Its files stay in the problem as text, so it needs no store.
+pub fn read_embedded(folder: &'static Dir<'static>) -> Result<Package> {
+    read_tree(&Tree::embedded(folder)?, None)
+}
+
+fn read_tree(tree: &Tree, files: Option<&FileStore>) -> Result<Package> {
+    let manifest = Manifest::read(tree)?;
+    let config = manifest.as_ref().map_or_else(|| Config::read(tree), |manifest| Ok(Config::of(manifest)))?;
+    let reader = Reader { tree, config: &config, files };
     let checker = reader.checker()?;
     let validators = reader.validators()?;
     let data = reader.data(&checker, &validators)?;
@@ -79,17 +98,34 @@ pub fn read(path: &Path, files: &FileStore) -> Result<Package> {
     let guide = Guide { tags: config.keywords.clone(), ..Guide::default() };
     let slug = slug::of(tree.name()).or_else(|| slug::of(&prose.title)).unwrap_or_default();
     let mut problem = Problem { slug, prose, guide, assets, spec };
-    if tree.has(EXTRAS) {
+    if let Some(manifest) = &manifest {
+        manifest.apply(&mut problem)?;
+    } else if let Some(files) = files.filter(|_| tree.has(EXTRAS)) {
         write::restore(&mut problem, &tree.bytes(EXTRAS, MAX_EXTRAS_BYTES)?, files)?;
     }
-    Ok(Package { problem, time_limit: config.time_rule, warnings: tree.warnings() })
+    let (position, relative) = manifest.map(|manifest| (manifest.position, manifest.family)).unwrap_or_default();
+    Ok(Package { problem, time_limit: config.time_rule, warnings: tree.warnings(), position, relative })
 }
 
 /// What every part of the reading needs. Each module adds the methods for its part.
 struct Reader<'a> {
     tree: &'a Tree,
     config: &'a Config,
-    files: &'a FileStore,
+    files: Option<&'a FileStore>,
+}
+
+impl Reader<'_> {
+    fn store(&self, contents: &mut dyn io::Read) -> io::Result<Content> {
+        match self.files {
+            Some(files) => files.put(contents).map(Content::Stored),
+            None => io::read_to_string(contents).map(Content::Text),
+        }
+    }
+
+    /// Stores a file of the package as it is.
+    fn store_file(&self, path: &str) -> Result<Content> {
+        self.tree.read(path, |contents| self.store(contents))
+    }
 }
 
 fn unsupported(feature: impl std::fmt::Display) -> Error {

@@ -56,7 +56,7 @@ impl Spec {
     }
 
     pub fn sample_rows(&self, slug: &str) -> Vec<SampleRow> {
-        let Some(task) = &self.game else { return Vec::new() };
+        let Some(task) = self.game() else { return Vec::new() };
         let rows = self.samples().flat_map(|test| test.rows().iter().map(move |row| (row, test)));
         rows.map(|(row, test)| SampleRow {
             input: format!("{row:?}"),

@@ -64,7 +64,9 @@ impl Kind {
         match self {
             Self::Code => true,
             Self::Tests => spec.takes_test_cases(),
-            Self::Answer | Self::Table | Self::Play => spec.game.is_some(),
+            Self::Answer => spec.questions().is_ok(),
+            Self::Table => spec.tables().is_ok(),
+            Self::Play => spec.has_engine(),
         }
     }
 

@@ -9,9 +9,8 @@ use super::{Kind, insight};
 use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Scope, Time, Transaction, Write};
 use crate::error::{Error, Result};
-use crate::game::deal::{Preferences, deal};
-use crate::game::rng::Rng;
 use crate::policy::permit::Permit;
+use crate::problem::abilities::{Deal, History};
 
 /// How many of a learner's earlier rows a new one is kept apart from.
 const REMEMBERED_DEALS: i64 = 200;
@@ -57,20 +56,19 @@ pub async fn open(db: &Db, permit: Permit<GetQuestion<'_>>) -> Result<Question> 
     if let Some(question) = dealt.and_then(|dealt| dealt.for_all_of(&assignments)) {
         return Ok(question);
     }
-    let (row, target) = deal_row(db, user_id, problem, kind).await?;
-    db.write_batched(Deal { user_id, problem_id: problem.id, kind, row, target, during: assignments }).await
+    let deal = deal_row(db, user_id, problem, kind).await?;
+    db.write_batched(NewQuestion { user_id, problem_id: problem.id, kind, deal, during: assignments }).await
 }
 
-struct Deal {
+struct NewQuestion {
     user_id: i64,
     problem_id: i64,
     kind: Kind,
-    row: Vec<i64>,
-    target: Option<&'static str>,
+    deal: Deal,
     during: Vec<i64>,
 }
 
-impl Write for Deal {
+impl Write for NewQuestion {
     type Output = Question;
 
     async fn apply(&self, tx: &mut Transaction) -> Result<Question> {
@@ -86,7 +84,7 @@ impl Write for Deal {
         let during = Json(&self.during);
         let id = PublicId::random();
         let now = Time::now();
-        let json = Json(&self.row);
+        let json = Json(&self.deal.row);
         sqlx::query!(
             "INSERT INTO questions (public_id, user_id, problem_id, kind, row, target, dealt_during, created_at)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -95,13 +93,13 @@ impl Write for Deal {
             self.problem_id,
             self.kind,
             json,
-            self.target,
+            self.deal.target,
             during,
             now,
         )
         .execute(&mut **tx)
         .await?;
-        Ok(Question { id, row: self.row.clone() })
+        Ok(Question { id, row: self.deal.row.clone() })
     }
 }
 
@@ -117,12 +115,7 @@ async fn find_open(db: &mut SqliteConnection, user_id: i64, problem_id: i64, kin
     Ok(found.map(|found| Dealt { question: Question { id: found.id, row: found.row.0 }, during: found.during.0 }))
 }
 
-async fn deal_row(
-    db: &Db,
-    user_id: i64,
-    problem: &StoredProblem,
-    kind: Kind,
-) -> Result<(Vec<i64>, Option<&'static str>)> {
+async fn deal_row(db: &Db, user_id: i64, problem: &StoredProblem, kind: Kind) -> Result<Deal> {
     let earlier = sqlx::query!(
         r#"SELECT row AS "row: Json<Vec<i64>>", target
            FROM questions WHERE user_id = ? AND problem_id = ? ORDER BY id DESC LIMIT ?"#,
@@ -132,19 +125,14 @@ async fn deal_row(
     )
     .fetch_all(db.read())
     .await?;
-    let recent_targets: Vec<String> = earlier.iter().filter_map(|question| question.target.clone()).collect();
-    let seen_rows: Vec<Vec<i64>> = earlier.into_iter().map(|question| question.row.0).collect();
-    let met = insight::misconceptions(db, user_id, None).await?;
-    let open: Vec<_> = met.iter().filter(|met| met.is_open()).map(|met| met.misconception).collect();
-    let preferences = Preferences {
-        seen_rows: &seen_rows,
-        recent_targets: &recent_targets,
-        open: &open,
+    let made = insight::misconceptions(db, user_id, None).await?;
+    let history = History {
+        targets: earlier.iter().filter_map(|question| question.target.clone()).collect(),
+        rows: earlier.into_iter().map(|question| question.row.0).collect(),
+        open_mistakes: made.into_iter().filter(|made| made.is_open()).map(|made| made.misconception).collect(),
         max_cells: (kind == Kind::Table).then_some(TABLE_CELLS),
     };
-    let mut rng = Rng::unforeseeable()?;
-    let dealt = deal(problem.task()?, &preferences, &mut rng);
-    Ok((dealt.row, dealt.target.map(|target| target.id)))
+    Ok(problem.spec.questions()?.deal(&history)?)
 }
 
 /// The row id and the values of a question that was dealt to this learner for this problem.

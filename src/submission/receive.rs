@@ -33,12 +33,13 @@ impl Dispatcher {
         let (work, report, question_id) = match attempt {
             Attempt::Answer { question, first_wins, margin } => {
                 let (question_id, row) = find(Kind::Answer, question).await?;
-                let report = judge::answer::mark(problem.task()?, &row, first_wins, margin);
+                let claimed = [margin.to_string(), first_wins.to_string()];
+                let report = judge::answer::mark(problem.spec.questions()?, &row, &claimed);
                 (Work::Answer { question, row, first_wins, margin }, Some(report), Some(question_id))
             }
             Attempt::Table { question, cells } => {
                 let (question_id, row) = find(Kind::Table, question).await?;
-                let report = judge::table::mark(problem.task()?, &row, &cells)?;
+                let report = judge::table::mark(problem.spec.tables()?, &row, &cells)?;
                 (Work::Table { question, row, cells }, Some(report), Some(question_id))
             }
             Attempt::Tests { cases, text } => {

@@ -9,11 +9,11 @@ use super::{AssignmentName, ContestName, Judging, Kind, Submission, Summary, Wor
 use crate::budget::{Turn, Turns};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
-use crate::game::misconception;
 use crate::judge::code::Code;
 use crate::judge::{Report, Verdict};
 use crate::language::Language;
 use crate::policy::permit::{Permit, Unredacted};
+use crate::problem::oracle::Mistake;
 
 /// To read more stored text than this at once takes a turn.
 const LARGE_BYTES: usize = 512 << 10;
@@ -296,7 +296,7 @@ impl Row {
         let report = match &self.report {
             Some(json) => serde_json::from_str(json)?,
             None => Report {
-                diagnosis: self.misconception.as_deref().and_then(misconception::find).map(Into::into),
+                diagnosis: self.misconception.as_deref().and_then(Mistake::find).map(Into::into),
                 ..Report::new(verdict, self.score.unwrap_or_default())
             },
         };

@@ -1,7 +1,6 @@
 //! The learner's pages.
 
 mod assets;
-mod best_play;
 mod editorial;
 mod events;
 mod fault;

@@ -1,20 +1,28 @@
-//! The pages of a game against the engine: starting it, the board, and the review.
+//! All that shows a row game being played: against the engine, in the explorer, and as best play beside a result.
 
+mod best_play;
 mod board;
+mod explore;
 mod game_page;
 mod margin_plot;
 mod review;
 mod start;
+mod view;
 mod words;
+mod working;
 
 use actix_web::web::{get, post};
 
+pub use best_play::BestPlay;
+pub use explore::{Explorer, LONGEST_QUERY};
 pub use start::StartForm;
-pub use words::taking;
+pub use view::Game;
+pub use working::Working;
 
 use crate::web::router::Routes;
 
 pub fn routes(router: &mut Routes) {
+    explore::routes(router);
     router
         .route("/problems/{slug}/play", get().to(start::show))
         .route("/problems/{slug}/play", post().to(start::start))

@@ -46,6 +46,7 @@ mod locks;
 mod monitoring;
 mod more_games;
 mod nats;
+mod one_model;
 mod personal_data;
 mod placement;
 mod play;

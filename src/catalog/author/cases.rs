@@ -70,7 +70,7 @@ impl Batch<'_> {
         choice: Choice,
         edit: impl FnOnce(&mut Batch) -> Result<()>,
     ) -> Result<Result<Tally, Dispute>> {
-        if spec.game.is_some() {
+        if spec.has_solver() {
             return Err(Error::invalid("A row game's tests are rows. Type one instead."));
         }
         let programs = spec.clone();
@@ -304,7 +304,7 @@ impl Catalog {
     pub async fn promote(&self, id: i64, judge: Result<Arc<Judge>>, input: &str) -> Result<()> {
         let problem = self.get(id).await?;
         let explanation = "From a learner's test cases.".to_owned();
-        if problem.spec.game.is_some() {
+        if problem.spec.has_solver() {
             return self.add_test(&problem, NewTest { row: input.into(), sample: false, explanation }).await.map(drop);
         }
         let case = TypedCase { input: input.into(), answer: String::new() };

@@ -1,5 +1,8 @@
 //! A whole problem from the rules of a row game.
 
+use askama::Template;
+use serde::Deserialize;
+
 use super::whole_number;
 use crate::error::{Error, Result};
 use crate::game::misconception::{MAX_CATCHING_LEN, values_near_zero};
@@ -13,7 +16,8 @@ const MAX_MAGNITUDE: i64 = 1_000_000_000;
 const DRAWS_FOR_SAMPLES: usize = 200;
 
 /// A game as an instructor typed it.
-#[derive(Clone)]
+#[derive(Deserialize)]
+#[serde(default)]
 pub struct GameDraft {
     pub ends: Ends,
     pub counts: String,
@@ -21,6 +25,13 @@ pub struct GameDraft {
     pub max_len: String,
     pub min_value: String,
     pub max_value: String,
+}
+
+impl Default for GameDraft {
+    fn default() -> Self {
+        let [counts, max_len, min_value, max_value] = ["1, 2", "1,000", "1", "10,000"].map(String::from);
+        Self { ends: Ends::Left, counts, ask: Ask::Margin, max_len, min_value, max_value }
+    }
 }
 
 impl GameDraft {
@@ -32,11 +43,17 @@ impl GameDraft {
             Ask::Margin => ("margin", Type::Long),
         };
         let parameters = vec![Parameter { name: "values".into(), kind: Type::IntArray }];
-        let prose = Prose::new(title, &statement(&task), &editorial(&task.rules));
+        let counts: Vec<_> = task.rules.counts().iter().map(usize::to_string).collect();
+        let take = match counts.split_last() {
+            Some((last, others)) if !others.is_empty() => format!("{} or {last} values", others.join(", ")),
+            _ => "one value".into(),
+        };
+        let statement = Statement { task: &task, take }.render()?;
+        let prose = Prose::new(title, &statement, &Editorial { rules: &task.rules }.render()?);
         let spec = Spec {
             signature: Some(Signature { name: name.into(), parameters, returns }),
             tests: samples(&task).into_iter().chain(Test::generated()).collect(),
-            game: Some(task),
+            definition: task.into(),
             ..Spec::default()
         };
         Ok((prose, spec))
@@ -62,49 +79,17 @@ impl GameDraft {
     }
 }
 
-fn statement(task: &Task) -> String {
-    let counts: Vec<_> = task.rules.counts().iter().map(usize::to_string).collect();
-    let take = match counts.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} or {last} values", others.join(", ")),
-        _ => "one value".into(),
-    };
-    let from = match task.rules.ends() {
-        Ends::Left => "from the left end of the row",
-        Ends::Both => "from one end of the row, whichever they choose",
-    };
-    let question = match task.ask {
-        Ask::FirstWins => "Decide whether the first player ends with the larger total. A tie is no win.",
-        Ask::Winner => "Decide who ends with the larger total: `first`, `second`, or `tie` if neither does.",
-        Ask::Margin => "Find the **margin**: the first player's total minus the second player's.",
-    };
-    format!(
-        "A row of integers lies on the table. Two players take turns. In a turn, a player removes {take} {from}, and \
-         adds what they removed to their total. Nobody may pass, and the game ends when the row is empty.\n\n\
-         Both players make their own total as large as they can. {question}"
-    )
+#[derive(Template)]
+#[template(path = "teach/game_statement.md", escape = "none")]
+struct Statement<'a> {
+    task: &'a Task,
+    take: String,
 }
 
-fn editorial(rules: &Rules) -> String {
-    let counts = rules.counts().iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
-    let (state, recurrence, order) = match rules.ends() {
-        Ends::Left => (
-            "$f_i$ be the margin of the player to move when the first $i$ values are gone",
-            r"f_i = \max_k \left( v_i + \dots + v_{i+k-1} - f_{i+k} \right)",
-            "Fill the table from the right. The whole row's margin is $f_0$, found in $O(n)$ time.",
-        ),
-        Ends::Both => (
-            "$d_{i,j}$ be the margin of the player to move when values $i$ to $j$ are left",
-            r"d_{i,j} = \max_k \max \left( v_i + \dots + v_{i+k-1} - d_{i+k,j},\ v_{j-k+1} + \dots + v_j - d_{i,j-k} \right)",
-            "Fill the table by rising length. The whole row's margin is $d_{0,n-1}$, found in $O(n^2)$ time.",
-        ),
-    };
-    format!(
-        "A player's margin is their total minus their opponent's. Let {state}. After a move the opponent faces the \
-         same game on a shorter row, so a move is worth what it takes minus the margin of what it leaves:\n\n\
-         $${recurrence}$$\n\n\
-         Here $k$ is any of the allowed counts ({counts}) that fits in what is left, and an empty row has margin 0. \
-         {order} The first player wins when that margin is above zero."
-    )
+#[derive(Template)]
+#[template(path = "teach/game_editorial.md", escape = "none")]
+struct Editorial<'a> {
+    rules: &'a Rules,
 }
 
 /// Short rows of small values: a win, a loss and a tie, where the game has them.
@@ -145,7 +130,7 @@ mod tests {
                 max_value: (least + spread).to_string(),
             };
             let (prose, spec) = draft.build("Game").unwrap();
-            let bounds = spec.game.as_ref().unwrap().bounds;
+            let bounds = spec.row_game().unwrap().bounds;
             prop_assert!(spec.samples().count() > 0);
             prop_assert!(spec.samples().all(|test| bounds.check(&test.rows()[0]).is_ok()));
             prop_assert_eq!(markdown::render(&prose.editorial).contains("<code"), false);

@@ -75,7 +75,7 @@ impl NewProgram {
 
     /// Blocks.
     fn save(&self, judge: &Judge, spec: &mut Spec, files: &FileStore) -> Result<Saving> {
-        if spec.game.is_some() {
+        if spec.has_solver() {
             return Err(Error::invalid("A row game is judged by its own solver, so it takes no programs."));
         }
         if self.role == Role::Interactor && spec.signature.is_some() {

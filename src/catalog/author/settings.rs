@@ -68,7 +68,7 @@ impl Settings {
             let signature = signature.as_ref()?;
             Some((signature.returns, signature.parameters.iter().map(|each| each.kind).collect::<Vec<_>>()))
         };
-        if spec.game.is_some() && types(&signature) != types(&spec.signature) {
+        if spec.has_solver() && types(&signature) != types(&spec.signature) {
             return Err(Error::invalid("A game's function keeps its types. You may change the names."));
         }
         if spec.is_interactive() && signature.is_some() {
@@ -78,7 +78,7 @@ impl Settings {
 
         let flags: Vec<_> = self.checker_flags.split_whitespace().map(str::to_owned).collect();
         // A package may give each group its own flags, which stay unless this field was edited.
-        if spec.game.is_some() || flags.join(" ") == spec.usual_args().1.join(" ") {
+        if spec.has_solver() || flags.join(" ") == spec.usual_args().1.join(" ") {
             return Ok(());
         }
         if spec.checker == Checker::Tokens {

@@ -16,11 +16,10 @@ use crate::course::{
     Points, Terms, comment, edit_assignment, extension, roster,
 };
 use crate::db::{PublicId, Time};
-use crate::game::rng::Rng;
-use crate::game::{misconception, solver};
 use crate::judge::suite::Case;
 use crate::policy::operator::{self, permit};
 use crate::policy::permit::Permit;
+use crate::problem::oracle::Input;
 use crate::submission::editorial::OpenEditorial;
 use crate::submission::question::GetQuestion;
 use crate::submission::rejudge::StartRejudge;
@@ -66,17 +65,16 @@ pub async fn fill(demo: &Demo) -> anyhow::Result<()> {
     let quiz = Terms { window_minutes: Some(45), attempt_limit: Some(3), ..week(&class, 3)? };
     assign(demo, &access(), "Week 3: quiz", quiz, &[("coins-margin", Kind::Code, 10)]).await?;
 
-    let mut rng = Rng::new(1);
     let mut last_program = None;
     for (index, learner) in learners.iter().take(SIGNED_IN).enumerate() {
         // Every fourth learner is late with the first week.
         let hours = if index % 4 == 3 { 7 * 24 + 30 } else { 20 + 11 * index as i64 };
         let mut sender = Sender { demo, learner, assignment: &first, minutes: hours * 60 };
-        sender.answer(COINS, index % 3, &mut rng).await?;
-        sender.send_cases(COINS, 2 + 3 * (index % 5), &mut rng).await?;
+        sender.answer(COINS, index % 3).await?;
+        sender.send_cases(COINS, 2 + 3 * (index % 5)).await?;
         let mut sender = Sender { demo, learner, assignment: &second, minutes: (9 + 6 * index as i64) * 60 };
         if !PROGRAMS[index].is_empty() {
-            sender.answer(STONES, index % 3, &mut rng).await?;
+            sender.answer(STONES, index % 3).await?;
         }
         for source in PROGRAMS[index] {
             last_program = Some(sender.send(STONES, Attempt::Code(programs::code(source))).await?);
@@ -179,30 +177,32 @@ impl Sender<'_> {
     }
 
     /// Answers some dealt rows as a misconception would, and then three rightly.
-    async fn answer(&mut self, slug: &str, mistakes: usize, rng: &mut Rng) -> anyhow::Result<()> {
+    async fn answer(&mut self, slug: &str, mistakes: usize) -> anyhow::Result<()> {
         let problem = self.demo.catalog.find(slug).await?;
-        let rules = &problem.task()?.rules;
+        let questions = problem.spec.questions()?;
         for number in 0..mistakes + 3 {
             let assignments = vec![self.assignment.id];
             let get = GetQuestion { user_id: self.learner.user_id, problem: &problem, kind: Kind::Answer, assignments };
             let dealt = question::open(&self.demo.db, permit(get)).await?;
-            let right = solver::margin(rules, &dealt.row);
-            let mut beliefs = misconception::catalogue(rules);
-            rng.shuffle(&mut beliefs);
-            let mut wrong = beliefs.iter().filter_map(|belief| belief.predict(rules, &dealt.row)?.margin);
-            let margin = wrong.find(|&margin| number < mistakes && margin != right).unwrap_or(right).try_into()?;
-            self.send(slug, Attempt::Answer { question: dealt.id, first_wins: margin > 0, margin }).await?;
+            let right = questions.right_answer(&dealt.row);
+            let mut wrong: Vec<_> =
+                questions.mistaken_answers(&dealt.row).into_iter().map(|(_, parts)| parts).collect();
+            wrong.retain(|parts| number < mistakes && *parts != right);
+            let parts = wrong.iter().cycle().nth(self.learner.user_id as usize + number).unwrap_or(&right);
+            let answer =
+                Attempt::Answer { question: dealt.id, margin: parts[0].parse()?, first_wins: parts[1].parse()? };
+            self.send(slug, answer).await?;
         }
         Ok(())
     }
 
-    async fn send_cases(&mut self, slug: &str, count: usize, rng: &mut Rng) -> anyhow::Result<PublicId> {
+    async fn send_cases(&mut self, slug: &str, count: usize) -> anyhow::Result<PublicId> {
         let problem = self.demo.catalog.find(slug).await?;
-        let rules = &problem.task()?.rules;
-        let case = |number: usize| {
-            let row = rng.row(3 + number % 4, 1, 9);
-            Case { input: format!("{row:?}"), expected: (solver::margin(rules, &row) > 0).to_string(), line: None }
-        };
-        self.send(slug, Attempt::Tests { cases: (0..count).map(case).collect(), text: None }).await
+        let inputs = problem.spec.solver()?.small_inputs()?.concat();
+        let chosen = inputs.iter().skip(self.learner.user_id as usize).step_by(inputs.len() / count);
+        let case =
+            |input: &Input| Ok(Case { input: input.to_string(), expected: problem.spec.solve(input)?, line: None });
+        let cases = chosen.take(count).map(case).collect::<anyhow::Result<_>>()?;
+        self.send(slug, Attempt::Tests { cases, text: None }).await
     }
 }

@@ -7,33 +7,23 @@ use super::{Record, Sent};
 use crate::catalog::StoredProblem;
 use crate::course::{Member, Part};
 use crate::db::PublicId;
-use crate::game::misconception::{self, MAX_CATCHING_LEN, Misconception, Prediction};
-use crate::game::{Task, solver};
 use crate::judge::Verdict;
+use crate::problem::abilities::Refutation;
+use crate::problem::oracle::Mistake;
 use crate::submission::Kind;
-
-/// Every row of the values nearest to zero is tried up to this length.
-const EXHAUSTIVE_LEN: usize = 4;
 
 /// In both lists, what holds the most learners comes first.
 pub struct ProblemMistakes {
     pub slug: String,
     pub title: String,
-    pub misconceptions: Vec<Held>,
+    pub misconceptions: Vec<NamedMistake>,
     pub failures: Vec<FailureGroup>,
 }
 
-pub struct Held {
-    pub misconception: &'static Misconception,
+pub struct NamedMistake {
+    pub misconception: Mistake,
     pub learners: Holders,
     pub smallest: Option<Refutation>,
-}
-
-/// A row on which a misconception is wrong.
-pub struct Refutation {
-    pub row: Vec<i64>,
-    pub truth: Prediction,
-    pub belief: Prediction,
 }
 
 /// Wrong programs that no misconception explains, with one verdict on the same tests.
@@ -60,7 +50,7 @@ impl Holders {
         self.0.iter().filter(|holder| !holder.mended).count()
     }
 
-    /// One learner's sightings must come together.
+    /// One learner's submissions must come together.
     fn add(&mut self, learner: &Member, submission: PublicId, mended: bool) {
         match self.0.last_mut().filter(|last| last.learner.user_id == learner.user_id) {
             Some(known) if known.mended || !mended => (known.submission, known.mended) = (submission, mended),
@@ -95,58 +85,20 @@ impl ProblemMistakes {
                 }
             }
         }
-        let held = named.into_iter().filter_map(|(id, (learners, rows))| {
-            let misconception = misconception::find(id)?;
-            let smallest = problem.spec.game.as_ref().and_then(|task| Refutation::smallest(misconception, task, rows));
-            Some(Held { misconception, learners, smallest })
+        let known = named.into_iter().filter_map(|(id, (learners, rows))| {
+            let misconception = Mistake::find(id)?;
+            let smallest = problem.spec.questions().ok().and_then(|questions| questions.refute(&misconception, rows));
+            Some(NamedMistake { misconception, learners, smallest })
         });
         let groups = unnamed.into_iter().filter_map(|((tests, verdict), learners)| {
             Some(FailureGroup { verdict: Verdict::from_id(verdict)?, tests: tests.to_vec(), learners })
         });
-        let mut misconceptions: Vec<_> = held.collect();
+        let mut misconceptions: Vec<_> = known.collect();
         let mut failures: Vec<_> = groups.collect();
-        misconceptions.sort_by_key(|held| held.learners.rank());
+        misconceptions.sort_by_key(|mistake| mistake.learners.rank());
         failures.sort_by_key(|group| group.learners.rank());
         let slug = problem.slug.clone();
         let title = problem.prose.title.clone();
         (!misconceptions.is_empty() || !failures.is_empty()).then_some(Self { slug, title, misconceptions, failures })
-    }
-}
-
-impl Refutation {
-    /// Among the class's own counterexamples, the catalogue's and all tiny rows: the shortest, then the least in sum.
-    /// A row that changes the reply to the problem's question beats one that only changes the margin.
-    fn smallest(misconception: &Misconception, task: &Task, mut rows: Vec<Vec<i64>>) -> Option<Self> {
-        rows.extend(misconception::witnesses(task).into_iter().map(|(_, row)| row));
-        rows.extend(misconception::rows_over(misconception::values_near_zero(&task.bounds, 2), EXHAUSTIVE_LEN));
-        rows.retain(|row| row.len() <= MAX_CATCHING_LEN && task.bounds.check(row).is_ok());
-        rows.sort_by_cached_key(|row| (row.len(), row.iter().map(|&value| i128::from(value).abs()).sum::<i128>()));
-        let margin = |row: &[i64]| solver::margin(&task.rules, row);
-        let changes_reply = |row: &&Vec<i64>| {
-            misconception.outcome(&task.rules, task.ask, row).is_some_and(|it| it != task.ask.outcome(margin(row)))
-        };
-        let is_wrong =
-            |row: &&Vec<i64>| misconception.predict(&task.rules, row).is_some_and(|it| it.is_wrong(margin(row)));
-        let row = rows.iter().find(changes_reply).or_else(|| rows.iter().find(is_wrong))?;
-        let belief = misconception.predict(&task.rules, row)?;
-        Some(Self { row: row.clone(), truth: Prediction::of_margin(margin(row)), belief })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::misconception::testing::builtin_task;
-
-    #[test]
-    fn every_misconception_of_a_problem_has_a_legal_row_on_which_it_is_wrong() {
-        for slug in ["stone-game", "take-three"] {
-            let task = builtin_task(slug);
-            for (misconception, witness) in misconception::witnesses(&task) {
-                let found = Refutation::smallest(misconception, &task, Vec::new()).unwrap();
-                assert!(found.row.len() <= witness.len() && task.bounds.check(&found.row).is_ok());
-                assert_ne!(found.belief, found.truth, "{}", misconception.id);
-            }
-        }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use serde_json::Value;
 
+use super::manifest::Manifest;
 use super::tree::{MAX_TEXT_BYTES, Tree};
 use super::yaml::{Settings, scalar};
 use super::{TimeRule, unsupported};
@@ -23,7 +24,10 @@ const INI: &str = "domjudge-problem.ini";
 const UNSUPPORTED_FOLDERS: [(&str, &str); 2] =
     [("include", "included code"), ("static_validator", "a static validator")];
 
+#[derive(Default)]
 pub struct Config {
+    /// Whether the settings are in `problem.toml`, which may hold tests too.
+    pub has_manifest: bool,
     pub is_legacy: bool,
     pub is_scoring: bool,
     pub is_interactive: bool,
@@ -41,6 +45,16 @@ pub struct Config {
 }
 
 impl Config {
+    pub fn of(manifest: &Manifest) -> Self {
+        Self {
+            has_manifest: true,
+            is_interactive: manifest.interactive,
+            limits: manifest.limits,
+            names: [("en".to_owned(), manifest.title.clone())].into(),
+            ..Self::default()
+        }
+    }
+
     pub fn read(tree: &Tree) -> Result<Self> {
         let text = if tree.has("problem.yaml") { tree.text("problem.yaml")? } else { String::new() };
         let yaml = Settings::parse("problem.yaml", &text)?;
@@ -66,6 +80,7 @@ impl Config {
         let mut checker_args = yaml.words("validator_flags");
         checker_args.extend(ini.words("special_compare_args"));
         Ok(Self {
+            has_manifest: false,
             is_legacy,
             is_scoring: is("scoring"),
             is_interactive: is("interactive"),

@@ -51,10 +51,10 @@ impl Folder {
 impl Reader<'_> {
     pub(super) fn data(&self, checker: &Checker, validators: &[Sources]) -> Result<Data> {
         let mut root = self.folder("", &Settings::default())?;
-        if !root.any(&|folder| !folder.tests.is_empty()) {
+        if !self.config.has_manifest && !root.any(&|folder| !folder.tests.is_empty()) {
             return Err(Error::invalid("The package has no tests: there is no `.in` file in `data/secret`."));
         }
-        if !root.folders.iter().any(|folder| folder.name == "secret") {
+        if !self.config.has_manifest && !root.folders.iter().any(|folder| folder.name == "secret") {
             self.tree.warn("The package has only samples: there is no `.in` file in `data/secret`.");
         }
         let mut tests = Vec::new();
@@ -181,10 +181,10 @@ impl Reader<'_> {
 
     fn test_file(&self, path: &str) -> Result<Content> {
         if self.tree.size(path) > MAX_CLEANED_BYTES {
-            return self.tree.store(path, self.files);
+            return self.store_file(path);
         }
         let bytes = self.tree.cleaned(path, self.tree.bytes(path, MAX_CLEANED_BYTES)?);
-        Ok(Content::Stored(self.files.put(bytes.as_slice())?))
+        Ok(self.store(&mut bytes.as_slice())?)
     }
 
     /// A sample that has other files for showing is hidden, since its own are not meant to be seen.

@@ -8,10 +8,13 @@ use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use include_dir::Dir;
 use zip::ZipArchive;
 
+use super::MANIFEST;
 use crate::error::{Error, Result};
 
+pub const ICPC_SETTINGS: [&str; 2] = ["problem.yaml", "domjudge-problem.ini"];
 const MAX_ZIPPED_BYTES: u64 = 512 << 20;
 const MAX_UNPACKED_BYTES: u64 = 2 << 30;
 pub const MAX_FILES: usize = 20_000;
@@ -27,6 +30,7 @@ pub type Archive = ZipArchive<BufReader<File>>;
 pub enum Place {
     Disk(PathBuf),
     Archive(usize),
+    Binary(&'static [u8]),
 }
 
 #[derive(Clone)]
@@ -65,6 +69,21 @@ impl Listing {
                 } else {
                     return Err(Error::Invalid(format!("`{path}` is not a file, a folder or a link.")));
                 }
+            }
+        }
+        Ok(listing)
+    }
+
+    pub fn of_embedded(root: &'static Dir<'static>) -> Result<Self> {
+        let mut listing = Self::default();
+        let mut folders = vec![root];
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            for file in folder.files() {
+                let name = file.path().strip_prefix(root.path()).unwrap_or(file.path()).to_string_lossy();
+                let Some(path) = listing.admit(&name)? else { continue };
+                listing
+                    .add(path, Entry { place: Place::Binary(file.contents()), size: file.contents().len() as u64 })?;
             }
         }
         Ok(listing)
@@ -157,11 +176,15 @@ impl Listing {
 
     /// Makes the folder that holds the problem the root, and gives its path if that changed anything.
     pub fn unwrap_folder(&mut self) -> Result<Option<String>> {
-        let marks = self.files.keys().chain(self.links.keys()).filter_map(|path| {
-            let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-            matches!(name, "problem.yaml" | "domjudge-problem.ini").then_some(folder)
-        });
-        let mut roots: Vec<String> = marks.map(String::from).collect();
+        let holding = |names: &[&str]| -> Vec<String> {
+            let paths = self.files.keys().chain(self.links.keys());
+            let places = paths.map(|path| path.rsplit_once('/').unwrap_or(("", path)));
+            places.filter(|(_, name)| names.contains(name)).map(|(folder, _)| folder.to_owned()).collect()
+        };
+        let mut roots = holding(&ICPC_SETTINGS);
+        if roots.is_empty() {
+            roots = holding(&[MANIFEST]);
+        }
         roots.sort();
         roots.dedup();
         let root = match roots.as_slice() {

@@ -8,7 +8,7 @@ use super::tree::{extension, file_name};
 use super::yaml::Settings;
 use super::{Reader, unsupported};
 use crate::error::{Error, Result};
-use crate::problem::{Checker, CoarseVerdict, Content, Solution, Sources};
+use crate::problem::{Checker, CoarseVerdict, Solution, Sources};
 
 const MAX_PROGRAM_FILE_BYTES: u64 = 64 << 20;
 const RULES: &str = "submissions/submissions.yaml";
@@ -173,7 +173,7 @@ impl Reader<'_> {
             if let Some(text) = str::from_utf8(&bytes).ok().filter(|_| !is_binary) {
                 bytes = self.config.with_constants(text)?.into_bytes();
             }
-            files.insert(inner.to_owned(), Content::Stored(self.files.put(bytes.as_slice())?));
+            files.insert(inner.to_owned(), self.store(&mut bytes.as_slice())?);
         }
         Ok((!files.is_empty()).then(|| Sources { name: name.to_owned(), files }))
     }

@@ -31,6 +31,7 @@ struct Text {
 impl Reader<'_> {
     pub(super) fn statement(&self, shown_samples: &[ShownSample]) -> Result<(Prose, Assets)> {
         let document = self.best_document(&["statement", "problem_statement", ""], "problem");
+        let document = document.or_else(|| self.beside_manifest("statement"));
         let mut text = document.as_ref().map(|document| self.text(&document.path)).transpose()?.unwrap_or_default();
         if document.is_none() {
             self.tree.warn("The package has no statement.");
@@ -54,21 +55,24 @@ impl Reader<'_> {
                 self.tree.warn_of("Left out attachments whose names are taken", &path);
             }
         }
-        let store = |(name, path): (String, String)| Ok((name, self.tree.store(&path, self.files)?));
+        let store = |(name, path): (String, String)| Ok((name, self.store_file(&path)?));
         let assets = text.shows.into_iter().map(store).collect::<Result<_>>()?;
         Ok((Prose::new(&title, &text.markdown, &self.editorial()?), assets))
     }
 
     /// Assets are public, so a solution's own files are not among them.
     fn editorial(&self) -> Result<String> {
-        let Some(Document { path, .. }) = self.best_document(&["solution"], "solution") else {
-            return Ok(String::new());
-        };
+        let document = self.best_document(&["solution"], "solution").or_else(|| self.beside_manifest("editorial"));
+        let Some(Document { path, .. }) = document else { return Ok(String::new()) };
         let text = self.text(&path)?;
         for file in text.shows.values() {
             self.tree.warn_of("Left out the solution's images and PDF files", file);
         }
         Ok(if extension(&path) == "pdf" { String::new() } else { text.markdown })
+    }
+
+    fn beside_manifest(&self, stem: &str) -> Option<Document> {
+        self.best_document(&[""], stem).filter(|_| self.config.has_manifest)
     }
 
     /// Files are named `STEM.FORMAT` or `STEM.LANGUAGE.FORMAT`. English comes first.

@@ -58,7 +58,7 @@ fn assert_refused(bytes: &[u8], cause: &str) {
 
 #[test]
 fn a_clean_package_has_no_warnings_and_a_time_limit_to_derive() {
-    let Package { problem, time_limit, warnings } = package(&[]);
+    let Package { problem, time_limit, warnings, .. } = package(&[]);
     assert_eq!(warnings, [""; 0]);
     assert_eq!((problem.slug.as_str(), problem.prose.title.as_str()), ("sum-tva", "Sum"));
     assert_eq!(

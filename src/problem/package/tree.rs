@@ -1,4 +1,4 @@
-//! A package's files by their paths, whether they lie in a folder or an archive, and the warnings about them.
+//! A package's files by their paths, whether they lie in a folder, an archive or the binary, and the warnings about them.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,10 +6,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::listing::{Archive, Entry, Listing, Place, under};
-use crate::db::FileStore;
+use include_dir::Dir;
+
+use super::listing::{Archive, Entry, ICPC_SETTINGS, Listing, Place, under};
 use crate::error::{Error, Result};
-use crate::problem::Content;
 
 pub const MAX_TEXT_BYTES: u64 = 1 << 20;
 const PATHS_IN_A_WARNING: usize = 3;
@@ -54,6 +54,15 @@ impl Tree {
             tree.warn_of("Left out symbolic links that point at nothing", link);
         }
         Ok(tree)
+    }
+
+    pub fn embedded(folder: &'static Dir<'static>) -> Result<Self> {
+        let name = folder.path().display().to_string();
+        Ok(Self { name, files: Listing::of_embedded(folder)?.files, archive: None, warnings: RefCell::default() })
+    }
+
+    pub fn has_icpc_settings(&self) -> bool {
+        ICPC_SETTINGS.iter().any(|name| self.has(name))
     }
 
     pub fn name(&self) -> &str {
@@ -118,17 +127,14 @@ impl Tree {
         if unmarked.is_some() || has_crlf { unmarked.unwrap_or(text).replace("\r\n", "\n").into_bytes() } else { bytes }
     }
 
-    pub fn store(&self, path: &str, files: &FileStore) -> Result<Content> {
-        Ok(Content::Stored(self.read(path, |contents| files.put(contents))?))
-    }
-
     /// An archive's header may lie, so no more is read than the size that was counted against the limits.
-    fn read<T>(&self, path: &str, consume: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
+    pub fn read<T>(&self, path: &str, consume: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
         let entry = self.files.get(path).ok_or_else(|| Error::Invalid(format!("The package has no `{path}`.")))?;
         let unreadable = |error: io::Error| Error::Invalid(format!("Cannot read `{path}`: {error}."));
         let mut archive = self.archive.as_ref().map(RefCell::borrow_mut);
         let contents: Box<dyn Read + '_> = match (&entry.place, archive.as_mut()) {
             (Place::Disk(file), _) => Box::new(File::open(file).map_err(unreadable)?),
+            (Place::Binary(bytes), _) => Box::new(*bytes),
             (Place::Archive(index), Some(archive)) => {
                 Box::new(archive.by_index(*index).map_err(|error| unreadable(io::Error::other(error)))?)
             }

@@ -5,7 +5,6 @@ mod data;
 mod extras;
 mod game;
 mod output;
-mod rules;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +12,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 pub use extras::restore;
-pub use game::with_game_programs;
+pub use game::with_generated_programs;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -22,7 +21,7 @@ use self::output::Output;
 use super::EXTRAS;
 use crate::db::FileStore;
 use crate::error::Result;
-use crate::problem::{Checker, CoarseVerdict, Problem, Solution, Sources, markdown};
+use crate::problem::{CoarseVerdict, Problem, Solution, Sources, Spec, markdown};
 
 const IMAGES: [&str; 6] = [".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"];
 
@@ -34,24 +33,13 @@ pub fn write(problem: &Problem, files: &FileStore, path: &Path) -> Result<()> {
     write_prose(&mut out, problem, &appendix)?;
     let layout = data::write(&mut out, &problem.spec)?;
 
-    let mut validators = problem.spec.validators.clone();
-    let mut solutions = problem.spec.solutions.clone();
-    if let Some(task) = &problem.spec.game {
-        // A game that was imported has these from its last export, when its rules may have been different.
-        validators.retain(|sources| !game::is_generated(sources));
-        solutions.retain(|solution| !game::is_generated(&solution.sources));
-        validators.push(game::validator(task)?);
-        solutions.extend(game::solutions(task, &layout.game_results)?);
-    }
+    let Spec { validators, solutions, .. } =
+        game::with_programs(game::without_programs(&problem.spec), &layout.game_results)?;
     let mut programs = Programs { out: &mut out, taken: HashSet::new() };
     programs.write_all("input_validators", &validators)?;
-    match &problem.spec.checker {
-        Checker::Tokens => {}
-        Checker::Interactor(program) => programs.write_all("output_validator", std::slice::from_ref(program))?,
-        Checker::Programs(one) if one.len() == 1 => programs.write_all("output_validator", one)?,
-        // Only the legacy folder may hold several.
-        Checker::Programs(several) => programs.write_all("output_validators", several)?,
-    }
+    let checkers = problem.spec.checker.programs();
+    // Only the legacy folder may hold several.
+    programs.write_all(if checkers.len() > 1 { "output_validators" } else { "output_validator" }, checkers)?;
     programs.write_solutions(&solutions)?;
 
     out.text(EXTRAS, &(serde_json::to_string_pretty(&Extras::of(problem, appendix, layout))? + "\n"))?;

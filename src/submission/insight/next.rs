@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Met;
+use super::MadeMistake;
 use crate::catalog::StoredProblem;
-use crate::game::misconception::{self, Misconception};
+use crate::problem::oracle::Mistake;
 use crate::submission::Kind;
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 
@@ -13,20 +13,24 @@ const STEPS: usize = 3;
 pub struct Step<'a> {
     pub problem: &'a StoredProblem,
     pub kind: Kind,
-    pub reason: Reason,
+    pub reason: Reason<'a>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Reason {
+pub enum Reason<'a> {
     Streak { answers_left: u32 },
-    OpenMisconception(&'static Misconception),
+    OpenMisconception(&'a Mistake),
     Unfinished { best_score: u8 },
     NewProblem,
     NewWay,
 }
 
 /// At most one step for each reason, the most pressing first, and no two to the same place.
-pub fn next_steps<'a>(problems: &'a [Arc<StoredProblem>], progress: &Progress, met: &[Met]) -> Vec<Step<'a>> {
+pub fn next_steps<'a>(
+    problems: &'a [Arc<StoredProblem>],
+    progress: &Progress,
+    made: &'a [MadeMistake],
+) -> Vec<Step<'a>> {
     let ways =
         problems.iter().flat_map(|problem| Kind::offered(&problem.spec).into_iter().map(|kind| (&**problem, kind)));
     let unsolved = ways.filter_map(|(problem, kind)| {
@@ -44,7 +48,7 @@ pub fn next_steps<'a>(problems: &'a [Arc<StoredProblem>], progress: &Progress, m
         };
         Some(Step { problem, kind, reason })
     });
-    let remedies = met.iter().filter(|met| met.is_open()).filter_map(|met| remedy(problems, met));
+    let remedies = made.iter().filter(|made| made.is_open()).filter_map(|made| remedy(problems, made));
     let mut candidates: Vec<_> = remedies.chain(unsolved).collect();
     candidates.sort_by_key(|step| step.reason.urgency());
 
@@ -61,7 +65,7 @@ pub fn next_steps<'a>(problems: &'a [Arc<StoredProblem>], progress: &Progress, m
     steps
 }
 
-impl Reason {
+impl Reason<'_> {
     /// The least comes first.
     fn urgency(self) -> u8 {
         match self {
@@ -75,9 +79,9 @@ impl Reason {
 }
 
 /// A way that can overcome it: dealt rows, unless it showed in code or no row is ever dealt against it.
-fn remedy<'a>(problems: &'a [Arc<StoredProblem>], met: &Met) -> Option<Step<'a>> {
-    let problem = problems.iter().find(|problem| problem.slug == met.latest.problem_slug)?;
-    let is_dealt = misconception::made_by_hand(problem.task().ok()?).contains(&met.misconception);
-    let kind = if is_dealt && met.latest.kind != Kind::Code { Kind::Answer } else { Kind::Code };
-    Some(Step { problem, kind, reason: Reason::OpenMisconception(met.misconception) })
+fn remedy<'a>(problems: &'a [Arc<StoredProblem>], made: &'a MadeMistake) -> Option<Step<'a>> {
+    let problem = problems.iter().find(|problem| problem.slug == made.latest.problem_slug)?;
+    let is_dealt = problem.spec.questions().ok()?.is_dealt_against(&made.misconception);
+    let kind = if is_dealt && made.latest.kind != Kind::Code { Kind::Answer } else { Kind::Code };
+    Some(Step { problem, kind, reason: Reason::OpenMisconception(&made.misconception) })
 }

@@ -3,16 +3,16 @@
 use actix_web::HttpResponse;
 use actix_web::http::header::LOCATION;
 use actix_web::web::{Data, Json, Path, get, post};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::{OpenApi, ToSchema};
 
 use super::body::Body;
 use super::caller::Caller;
 use crate::db::PublicId;
 use crate::error::Result;
-use crate::game::Move;
-use crate::play::{self, Action, Practice, Setup};
+use crate::play::{self, Action, Setup};
 use crate::web::App;
+use crate::web::play::Game;
 use crate::web::router::Routes;
 
 #[derive(OpenApi)]
@@ -24,75 +24,6 @@ pub fn routes(router: &mut Routes) {
         .route("/api/v1/problems/{slug}/games", post().to(start))
         .route("/api/v1/games/{id}", get().to(show))
         .route("/api/v1/games/{id}/actions", post().to(act));
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Game {
-    id: PublicId,
-    problem: String,
-    /// Send it with your next action.
-    revision: i64,
-    row: Vec<i64>,
-    /// What is still on the table.
-    remaining: Vec<i64>,
-    learner_first: bool,
-    engine: &'static str,
-    /// Both players' moves, in order.
-    moves: Vec<Move>,
-    legal_moves: Vec<Move>,
-    /// The best moves now, after you have asked for a hint.
-    hint: Option<Vec<Move>>,
-    learner_total: i128,
-    engine_total: i128,
-    finished: bool,
-    /// Why the game does not count, or null while it does.
-    practice: Option<Practice>,
-    /// Null until the game is finished, and while it is withheld.
-    review: Option<Review>,
-    /// Why and until when the review is locked; null if it is not.
-    withheld: Option<String>,
-    /// The result of a finished game that counts.
-    submission: Option<PublicId>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Review {
-    /// Your total minus the engine's.
-    margin: i128,
-    /// That margin when both play their best.
-    best_margin: i128,
-    /// For each of `moves`, how much margin its mover gave away.
-    costs: Vec<i128>,
-}
-
-impl From<play::Game> for Game {
-    fn from(game: play::Game) -> Self {
-        let (learner_total, engine_total) = game.totals();
-        let review = game.has_review().then(|| Review {
-            margin: game.margin(),
-            best_margin: game.best_margin(),
-            costs: game.turns().iter().map(|reviewed| reviewed.cost).collect(),
-        });
-        Self {
-            id: game.id,
-            revision: game.revision,
-            remaining: game.row[game.span()].to_vec(),
-            learner_first: game.learner_first,
-            engine: game.engine.id(),
-            legal_moves: game.legal_moves(),
-            hint: game.hint(),
-            learner_total,
-            engine_total,
-            finished: game.is_finished(),
-            practice: game.practice(),
-            review,
-            withheld: game.withheld.review,
-            submission: game.submission,
-            problem: game.problem_slug,
-            row: game.row,
-            moves: game.moves,
-        }
-    }
 }
 
 /// Start a game

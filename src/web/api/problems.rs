@@ -56,7 +56,7 @@ impl From<&StoredProblem> for ProblemSummary {
             summary: problem.guide.summary.clone(),
             difficulty: problem.guide.difficulty,
             tags: problem.guide.tags.clone(),
-            game: problem.spec.game.clone(),
+            game: problem.spec.row_game().ok().cloned(),
         }
     }
 }

@@ -68,9 +68,9 @@ pub async fn list(app: Data<App>, Caller(user): Caller) -> Result<Json<List<Prog
 
 #[derive(Serialize, ToSchema)]
 pub struct Misconception {
-    id: &'static str,
-    name: &'static str,
-    explanation: &'static str,
+    id: String,
+    name: String,
+    explanation: String,
     /// How many of your submissions were diagnosed with it.
     times: u32,
     latest_submission: PublicId,
@@ -89,15 +89,15 @@ pub struct Misconception {
 #[utoipa::path(get, path = "/api/v1/misconceptions", operation_id = "list_misconceptions",
     responses((status = 200, description = "Your misconceptions", body = List<Misconception>)))]
 pub async fn misconceptions(app: Data<App>, Caller(user): Caller) -> Result<Json<List<Misconception>>> {
-    let items = app.policy.misconceptions(&user).await?.into_iter().map(|met| Misconception {
-        id: met.misconception.id,
-        name: met.misconception.name,
-        explanation: met.misconception.explanation,
-        times: met.times,
-        latest_submission: met.latest.submission,
-        row: met.smallest.row,
-        problem: met.smallest.problem_slug,
-        overcome_by: met.overcome_by,
+    let items = app.policy.misconceptions(&user).await?.into_iter().map(|made| Misconception {
+        id: made.misconception.id,
+        name: made.misconception.name,
+        explanation: made.misconception.explanation,
+        times: made.times,
+        latest_submission: made.latest.submission,
+        row: made.smallest.row,
+        problem: made.smallest.problem_slug,
+        overcome_by: made.overcome_by,
     });
     Ok(Json(items.collect()))
 }

@@ -12,8 +12,6 @@ use self::plot::{Bar, BarPlot};
 use crate::course::insight::{Insight, MOST_ATTEMPTS_SHOWN, PartProgress, ProblemMistakes, STUCK_AFTER};
 use crate::course::{Assignment, AssistClass, OnAssignment, member};
 use crate::db::PublicId;
-use crate::game::Winner;
-use crate::game::misconception::Prediction;
 use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::fields::Query;
@@ -86,7 +84,7 @@ impl InsightPage<'_> {
 
     fn misconceptions_plot(&self, mistakes: &ProblemMistakes) -> BarPlot {
         let bars = mistakes.misconceptions.iter();
-        BarPlot::new(bars.map(|held| Bar::of_mistake(held.misconception.name, &held.learners)))
+        BarPlot::new(bars.map(|mistake| Bar::of_mistake(&mistake.misconception.name, &mistake.learners)))
     }
 
     fn failures_plot(&self, mistakes: &ProblemMistakes) -> BarPlot {
@@ -99,14 +97,5 @@ impl InsightPage<'_> {
     fn test_names(&self, tests: &[String]) -> String {
         let (named, others) = tests.split_at(tests.len().min(MOST_TESTS_NAMED));
         if others.is_empty() { named.join(", ") } else { format!("{} and {} more", named.join(", "), others.len()) }
-    }
-
-    fn in_words(&self, prediction: &Prediction) -> String {
-        let winner = match prediction.winner {
-            Winner::First => "the first player wins",
-            Winner::Second => "the second player wins",
-            Winner::Tie => "it is a tie",
-        };
-        prediction.margin.map_or_else(|| winner.to_owned(), |margin| format!("{winner} (margin {margin})"))
     }
 }

@@ -4,12 +4,11 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 
 use crate::catalog::StoredProblem;
-use crate::game::reader;
 use crate::problem::markdown;
 use crate::submission::editorial;
 use crate::web::App;
-use crate::web::explore::Explorer;
 use crate::web::page::{Reply, page, redirect};
+use crate::web::play::Explorer;
 use crate::web::visitor::{SignedIn, Visitor};
 
 /// Bounds the size of the page. Further blocks stay as code.
@@ -29,10 +28,8 @@ impl EditorialPage<'_> {
     /// An `explorer` block whose row cannot be read or drawn stays as code, as all do while the explorer is locked.
     fn passages(&self) -> Vec<(&str, Option<Explorer>)> {
         let html = self.problem.editorial_html();
-        let explorers = markdown::fences(html, "explorer").filter_map(|(place, text)| {
-            let rules = &self.problem.spec.game.as_ref().filter(|_| !self.explorer_locked)?.rules;
-            Some((place, Explorer::of(&self.problem.slug, rules, &reader::read_row(&text).ok()?)?))
-        });
+        let blocks = markdown::fences(html, "explorer").filter(|_| !self.explorer_locked);
+        let explorers = blocks.filter_map(|(place, row)| Some((place, Explorer::of_typed(self.problem, &row)?)));
         let mut passages = Vec::new();
         let mut start = 0;
         for (place, explorer) in explorers.take(MAX_EXPLORERS) {

@@ -5,10 +5,9 @@ use serde::Deserialize;
 use super::suite_text;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
-use crate::game::reader::read_outcome;
-use crate::game::{Ask, Outcome};
 use crate::judge::code::Code;
 use crate::language::Language;
+use crate::problem::typed;
 use crate::submission::{Attempt, SubmitTo, Work};
 
 #[derive(Default, Deserialize)]
@@ -43,13 +42,9 @@ impl FormValues {
 
     pub fn answer(&self) -> Result<Attempt> {
         let question = self.question()?;
-        let Ok(Outcome::FirstWins(first_wins)) = read_outcome(Ask::FirstWins, &self.first_wins) else {
-            return Err(Error::invalid("Choose whether the first player wins."));
-        };
-        let margin = match read_outcome(Ask::Margin, &self.margin).map_err(Error::invalid)? {
-            Outcome::Margin(margin) => i64::try_from(margin).ok(),
-            _ => None,
-        };
+        let unchosen = || Error::invalid("Choose whether the first player wins.");
+        let first_wins = typed::yes_or_no(&self.first_wins).ok_or_else(unchosen)?;
+        let margin = typed::whole_number(&self.margin)?;
         let margin = margin.ok_or_else(|| Error::invalid("The margin must be a whole number of at most 18 digits."))?;
         Ok(Attempt::Answer { question, first_wins, margin })
     }

@@ -14,7 +14,7 @@ use crate::course::schedule::agenda::{self, Entry};
 use crate::db::Time;
 use crate::error::{Error, Result};
 use crate::submission::Kind;
-use crate::submission::insight::{self, Met, Reason, Step};
+use crate::submission::insight::{self, MadeMistake, Reason, Step};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 use crate::web::App;
 use crate::web::fields::Query;
@@ -47,7 +47,7 @@ struct HomePage<'a> {
     now: Time,
     solved: usize,
     steps: Vec<Step<'a>>,
-    met: &'a [Met],
+    mistakes: &'a [MadeMistake],
     /// The slugs of the problems whose rows cannot be explored now.
     unexplorable: Vec<&'a str>,
     activity: Option<ActivityPlot>,
@@ -67,7 +67,7 @@ pub async fn home(app: Data<App>, visitor: Visitor, asked: Query<PageNumber>) ->
         return page(WelcomePage { visitor: &visitor, explored });
     };
     let progress = Progress::of(&app.db, user.id).await?;
-    let met = app.policy.misconceptions(user).await?;
+    let mistakes = app.policy.misconceptions(user).await?;
     let locks = app.policy.locks(user).await?;
     let locked = problems.iter().filter(|problem| locks.on(problem).explorer.is_some());
     let mut rows: Vec<_> = problems.iter().collect();
@@ -86,17 +86,17 @@ pub async fn home(app: Data<App>, visitor: Visitor, asked: Query<PageNumber>) ->
         pager,
         progress: &progress,
         solved: problems.iter().filter(|problem| progress.has_solved(problem.id)).count(),
-        steps: insight::next_steps(&problems, &progress, &met),
-        met: &met,
+        steps: insight::next_steps(&problems, &progress, &mistakes),
+        mistakes: &mistakes,
         unexplorable: locked.map(|problem| problem.slug.as_str()).collect(),
         activity: ActivityPlot::of(&insight::activity(&app.db, user.id).await?),
         has_leaderboard: app.policy.may_see_leaderboard(user).await?,
     })
 }
 
-/// The first game whose explorer is locked for nobody.
+/// The first problem whose explorer is locked for nobody.
 async fn open_to_visitors<'a>(app: &App, problems: &'a [Arc<StoredProblem>]) -> Result<Option<&'a StoredProblem>> {
-    for problem in problems.iter().filter(|problem| problem.spec.game.is_some()) {
+    for problem in problems.iter().filter(|problem| problem.spec.has_explorer()) {
         match app.policy.require_explorer(None, problem).await {
             Err(Error::SignInRequired) => {}
             allowed => return allowed.map(|()| Some(&**problem)),

@@ -12,8 +12,6 @@ use crate::account::User;
 use crate::contest::ContestAccess;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
-use crate::game::Ask;
-use crate::game::misconception::MAX_CATCHING_LEN;
 use crate::judge::Verdict;
 use crate::judge::suite::MAX_CASES;
 use crate::language::Language;
@@ -204,15 +202,6 @@ impl<'a> ProblemPage<'a> {
         texts.extend(self.samples.iter().map(|sample| sample.explanation_html.as_str()));
         let files = problem.assets.keys().map(|name| (name.as_str(), markdown::file_address(&problem.slug, name)));
         files.filter(|(_, address)| !texts.iter().any(|html| html.contains(&format!("{address}\"")))).collect()
-    }
-
-    /// How a claim is written for this problem.
-    fn claim_help(&self) -> &'static str {
-        match self.problem.spec.game.as_ref().map(|task| task.ask) {
-            Some(Ask::FirstWins) => "true or false",
-            Some(Ask::Winner) => "first, second or tie",
-            Some(Ask::Margin) | None => "the margin",
-        }
     }
 }
 

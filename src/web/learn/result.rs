@@ -3,40 +3,37 @@
 use actix_web::web::{Data, Path};
 use askama::Template;
 
-use super::best_play::BestPlay;
 use super::fault::Fault;
 use super::growth_plot::GrowthPlot;
 use super::judgings::Judgings;
 use super::problem::form_address;
-use super::table::{Sheet, Working};
+use super::table::Sheet;
+use crate::catalog::StoredProblem;
 use crate::contest::{Contest, ContestAccess};
 use crate::db::PublicId;
-use crate::game::misconception::MAX_CATCHING_LEN;
-use crate::game::reader::read_row;
-use crate::game::solver::{self, Solution};
 use crate::judge::suite::Case;
 use crate::judge::table::CellMark;
 use crate::judge::{SuiteReport, Verdict, WrongSolutionReport};
 use crate::policy::{AssignmentOption, Locked, SubmitOptions, may_edit};
 use crate::problem::markdown::highlight;
+use crate::problem::typed;
 use crate::submission::live::Status;
 use crate::submission::progress::{ANSWERS_IN_A_ROW, KindProgress, Progress};
 use crate::submission::{SubmitTo, Summary, Work};
 use crate::web::App;
 use crate::web::course::comments::Comments;
-use crate::web::explore::LONGEST_QUERY;
 use crate::web::page::{Reply, link, page};
+use crate::web::play::{BestPlay, LONGEST_QUERY, Working};
 use crate::web::visitor::{SignedIn, Visitor};
 
 #[derive(Template)]
 #[template(path = "learn/result.html")]
 struct ResultPage<'a> {
     visitor: &'a Visitor,
+    problem: &'a StoredProblem,
     summary: &'a Summary,
     work: &'a Work,
     is_own: bool,
-    is_game: bool,
-    has_editorial: bool,
     may_promote: bool,
     locked: Locked,
     /// Where the reader's next work of this kind would go, if the submission is theirs.
@@ -49,7 +46,6 @@ struct ResultPage<'a> {
     status: Status,
     so_far: KindProgress,
     /// Of the row that matters most: the one dealt, or the one that shows a mistake.
-    solution: Option<Solution>,
     best_play: Option<BestPlay>,
     /// A marked table, and its first wrong cell.
     sheet: Option<Sheet>,
@@ -71,7 +67,7 @@ impl ResultPage<'_> {
     }
 
     fn offers_editorial(&self) -> bool {
-        self.so_far.solved && self.has_editorial && self.locked.editorial.is_none()
+        self.so_far.solved && !self.problem.prose.editorial.trim().is_empty() && self.locked.editorial.is_none()
     }
 
     /// A link carries its row, so a long row gets none.
@@ -83,8 +79,9 @@ impl ResultPage<'_> {
 
     fn linked_row(&self, case: &Case) -> Option<Vec<i64>> {
         // Spares reading megabytes only to find them too long.
-        let input = Some(&case.input).filter(|input| self.is_game && input.len() <= 4 * LONGEST_QUERY)?;
-        read_row(input).ok().filter(|row| self.links_to(row))
+        let input =
+            Some(&case.input).filter(|input| self.problem.spec.has_explorer() && input.len() <= 4 * LONGEST_QUERY)?;
+        typed::row(input).filter(|row| self.links_to(row))
     }
 
     fn caught(suite: &SuiteReport) -> usize {
@@ -102,32 +99,28 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let channel = app.dispatcher.status(*id);
     let submission = app.submission(&who.user, *id).await?;
     let summary = &submission.summary;
-    let mut solution = None;
     let mut best_play = None;
     let mut sheet = None;
     let mut working = None;
     let problem = app.catalog.get(summary.problem_id).await?;
     let locked = app.policy.locked(Some(&who.user), &problem).await?;
     let is_own = summary.user_id == who.user.id;
-    let mut is_game = false;
     let mut options = SubmitOptions::default();
     if is_own && summary.contest.is_none() {
         options = app.policy.submit_options(&who.user, &problem, summary.kind).await?;
     }
     if let Some(judging) = &summary.judging {
         let spec = app.catalog.version(judging.version_id).await?;
-        is_game = spec.game.is_some();
         let row = match &submission.work {
             Work::Answer { row, .. } | Work::Table { row, .. } | Work::Play { row, .. } => Some(row),
             Work::Tests { .. } | Work::Code(_) => judging.report.counterexample.as_ref().map(|example| &example.row),
         };
-        if let (Some(row), Some(task)) = (row.filter(|_| summary.withheld.is_none()), &spec.game) {
-            best_play = BestPlay::of(&task.rules, row);
-            solution = best_play.is_some().then(|| solver::solve(&task.rules, row));
+        if let Some(row) = row.filter(|_| summary.withheld.is_none()) {
+            best_play = BestPlay::of(&spec, row);
             if let (Work::Table { cells, .. }, Some(table)) = (&submission.work, &judging.report.table) {
-                sheet = Some(Sheet::marked(&task.rules, table, cells));
+                sheet = Some(Sheet::marked(table, cells));
                 let first_wrong = table.cells.iter().zip(cells).find(|(cell, _)| cell.mark == CellMark::Wrong);
-                working = first_wrong.and_then(|(cell, &claimed)| Working::of(&task.rules, &cell.row, claimed));
+                working = first_wrong.and_then(|(cell, &claimed)| Working::of(&spec, &cell.row, claimed));
             }
         }
     }
@@ -155,8 +148,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         fault: Fault::load(&app, &who.user, summary).await?,
         judgings: Judgings::load(&app, &who.user, summary).await?,
         comments: Comments::load(&app, &who, summary).await?,
-        is_game,
-        has_editorial: !problem.prose.editorial.trim().is_empty(),
+        problem: &problem,
         may_promote: may_edit(&who.user, &problem),
         locked,
         options,
@@ -164,7 +156,6 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         so_far: Progress::on_problem(&app.db, summary.user_id, summary.problem_id)
             .await?
             .get(summary.problem_id, summary.kind),
-        solution,
         best_play,
         sheet,
         working,

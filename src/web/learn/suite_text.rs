@@ -4,8 +4,8 @@
 //! the expected output, and a line with only `---` before the next.
 
 use crate::error::{Error, Result};
-use crate::game::reader::split_suite;
 use crate::judge::suite::{self, Case, MAX_BYTES};
+use crate::problem::typed;
 use crate::submission::Attempt;
 
 const ARROW: &str = "=>";
@@ -29,11 +29,8 @@ fn read(text: &str) -> Result<Vec<Case>> {
         return Err(Error::TooLarge(format!("A test suite may be at most {} MiB.", MAX_BYTES >> 20)));
     }
     if !text.lines().any(|line| line.trim() == ARROW) {
-        let cases = split_suite(text).map_err(Error::invalid)?;
-        return Ok(cases
-            .into_iter()
-            .map(|(line, input, expected)| Case { input, expected, line: Some(line) })
-            .collect());
+        let cases = typed::one_line_cases(text)?.into_iter();
+        return Ok(cases.map(|(line, input, expected)| Case { input, expected, line: Some(line) }).collect());
     }
     let lines: Vec<Line> = (1..).zip(text.lines()).collect();
     let blocks = lines.split(|(_, line)| line.trim() == BETWEEN_BLOCKS).filter(|block| !joined(block).is_empty());

@@ -1,20 +1,16 @@
 //! Filling in a dealt row's table.
 
 mod sheet;
-mod working;
 
 use actix_web::web::{Data, Path};
 
 pub use self::sheet::Sheet;
-pub use self::working::Working;
 use super::form_values::FormValues;
 use super::submit::send;
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::error::{Error, Result};
-use crate::game::reader::read_outcome;
-use crate::game::table::spans;
-use crate::game::{Ask, Outcome};
+use crate::problem::typed::whole_number;
 use crate::submission::{Attempt, Kind, question};
 use crate::web::App;
 use crate::web::form::Form;
@@ -36,15 +32,14 @@ async fn read_table(app: &App, user: &User, problem: &StoredProblem, typed: &For
         Err(unreadable) => unreadable,
     };
     let (_, row) = question::find(&app.db, user.id, problem.id, Kind::Table, question, None).await?;
-    let place =
-        spans(&problem.task()?.rules, row.len()).get(index).map(|span| format!(", for {:?},", &row[span.clone()]));
+    let place = problem.spec.tables()?.cells(&row).get(index).map(|(part, _)| format!(", for {part:?},"));
     Err(Error::invalid(format!("Cell {}{} {fault}.", index + 1, place.unwrap_or_default())))
 }
 
 /// The error ends a sentence that begins with the cell's name.
 fn read_cell(text: &str) -> Result<i64, &'static str> {
-    match read_outcome(Ask::Margin, text) {
-        Ok(Outcome::Margin(margin)) => i64::try_from(margin).map_err(|_| "may have at most 18 digits"),
+    match whole_number(text) {
+        Ok(number) => number.ok_or("may have at most 18 digits"),
         _ if text.trim().is_empty() => Err("is empty"),
         _ => Err("must be one whole number, such as 3 or -3"),
     }

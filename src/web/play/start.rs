@@ -67,7 +67,7 @@ pub struct StartForm {
 
 impl StartForm {
     pub async fn load(app: &App, visitor: &Visitor, problem: &StoredProblem, options: SubmitOptions) -> Result<Self> {
-        let rules = &problem.task()?.rules;
+        let rules = &problem.spec.row_game()?.rules;
         let games = match visitor.user() {
             Some(user) => app.policy.recent_games(user, problem).await?,
             None => Vec::new(),

@@ -61,7 +61,7 @@ fn so_does_a_problem_that_was_imported_before_imports_were_recorded() {
     let site = Site::start();
     let admin = site.admin("admin-1");
     import(&site, &[], &[]).success();
-    site.sql("DELETE FROM imported_problems");
+    site.sql("DELETE FROM last_packages WHERE origin = 'import'");
     write_on_the_site(&admin);
     import(&site, &SECOND, &["--replace"]).success();
     assert_written_parts_stay(&admin);

@@ -7,14 +7,15 @@ use serde::Deserialize;
 
 use super::{Batch, Tally, Texts, upload};
 use crate::catalog::author::placing::{self, test_fingerprint};
+use crate::catalog::author::rows::{check_room_for, read_row};
 use crate::catalog::author::{Choice, Dispute, SentFile, answers, overtaken, plain_name};
-use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_room_for, check_size, read_and_solve};
-use crate::catalog::{Catalog, MAX_SAMPLE_VALUES, NewTest};
+use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_size};
+use crate::catalog::{Catalog, MAX_SAMPLE_VALUES};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
 use crate::problem::oracle::program_input;
-use crate::problem::{Content, Spec, Test, TestData, format, markdown};
+use crate::problem::{Content, Spec, Test, TestData, markdown};
 
 /// A longer file is downloaded, and replaced by an upload.
 pub const MAX_EDITED_BYTES: usize = 256 << 10;
@@ -44,7 +45,7 @@ pub struct TestEdit {
     pub name: String,
     pub sample: bool,
     pub explanation: String,
-    /// For a game, the row. None where the form has no such field.
+    /// For a typed row, that row. None where the form has no such field.
     pub input: Option<String>,
     pub answer: Option<String>,
     pub input_file: Option<SentFile>,
@@ -55,16 +56,14 @@ pub struct TestEdit {
 impl TestPart {
     /// The file as a program is given it. Blocks.
     pub fn of(self, spec: &Spec, test: &Test) -> Result<Content> {
-        let task = || spec.game.as_ref().ok_or(Error::NotFound("test"));
-        let rows = match &test.data {
-            TestData::Files { input, answer } => return Ok(if self == Self::Input { input } else { answer }.clone()),
-            TestData::Rows(rows) => rows,
-            TestData::Generated(recipe) => &recipe.rows(task()?),
-        };
-        Ok(Content::Text(if self == Self::Input {
-            format::input_text(rows)
-        } else {
-            format::answer_text(task()?, rows)
+        if let TestData::Files { input, answer } = &test.data {
+            return Ok(if self == Self::Input { input } else { answer }.clone());
+        }
+        let solver = spec.solver()?;
+        let cases = solver.cases(test)?;
+        Ok(Content::Text(match self {
+            Self::Input => solver.join(&cases),
+            Self::Answer => cases.iter().map(|case| Ok(spec.solve(case)? + "\n")).collect::<Result<_>>()?,
         }))
     }
 }
@@ -161,9 +160,8 @@ impl TestEdit {
     }
 
     fn replace_row(&self, spec: &mut Spec, position: usize) -> Result<()> {
-        let task = spec.game.as_ref().ok_or(Error::NotFound("test"))?;
-        if let Some(typed) = self.input.clone().filter(|_| spec.tests[position].rows().len() == 1) {
-            let (row, _) = read_and_solve(task, &NewTest { row: typed, sample: false, explanation: String::new() })?;
+        if let Some(typed) = self.input.as_ref().filter(|_| spec.tests[position].rows().len() == 1) {
+            let row = read_row(spec, typed, false)?;
             if row != spec.tests[position].rows()[0] {
                 let old = spec.tests.remove(position);
                 check_room_for(&row, spec)?;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::output::Output;
 use super::{file_name, yaml};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::problem::{Combine, Group, Passes, Spec, Test, TestData, format};
 
 /// What went where, by path under `data/`.
@@ -136,7 +136,7 @@ impl<'a> Data<'a, '_, '_> {
         let input_path = format!("data/{path}.in");
         let answer_path = format!("data/{path}.ans");
         self.layout.tests.insert(path, test);
-        let task = || self.spec.game.as_ref().ok_or(Error::invalid("A test made of rows needs a game."));
+        let task = || self.spec.row_game();
         let rows = match &test.data {
             TestData::Rows(rows) => rows,
             TestData::Generated(recipe) => &recipe.rows(task()?),

@@ -8,17 +8,16 @@ use std::collections::{BTreeMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::data::Layout;
-use super::rules::{check_game, check_signature};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::game::Task;
 use crate::game::recipe::Recipe;
 use crate::problem::package::EXTRAS;
+use crate::problem::package::checks::{check_game, check_signature, claim};
 use crate::problem::signature::Signature;
 use crate::problem::{Checker, CheckerScores, Group, Guide, Problem, Spec, Test, TestData, format, markdown};
 
 const MAX_BYTES: usize = 8 << 20;
-const MAX_NAME_BYTES: usize = 500;
 /// Rows that no recipe makes are kept in the problem's record, which is read whole.
 const MAX_WRITTEN_VALUES: usize = 2_000_000;
 
@@ -85,7 +84,7 @@ impl Extras {
             guide: Guide { tags: Vec::new(), ..guide.clone() },
             appendix,
             scale_by_language: spec.limits.scale_by_language,
-            game: spec.game.clone(),
+            game: spec.game().cloned(),
             signature: spec.signature.clone(),
             tests: layout.tests.into_iter().map(|(path, test)| (path, test_label(test))).collect(),
             groups: layout.groups.into_iter().map(|(path, group)| (path, group_label(group))).collect(),
@@ -119,7 +118,8 @@ fn restored(mut problem: Problem, bytes: &[u8], files: &FileStore) -> Result<Pro
     }
     label_tests(&mut spec.tests, &extras.tests);
     label_groups(spec, &extras.groups)?;
-    (spec.game, spec.signature) = (extras.game, extras.signature);
+    spec.definition.0 = extras.game;
+    spec.signature = extras.signature;
     spec.limits.scale_by_language = extras.scale_by_language;
     *guide = Guide { tags: std::mem::take(&mut guide.tags), ..extras.guide }.tidied();
     guide.check()?;
@@ -157,12 +157,6 @@ fn restore_rows(spec: &mut Spec, task: &Task, labels: &BTreeMap<String, TestLabe
         }
     }
     Ok(())
-}
-
-/// Takes the name if it is fit to show and nothing else has it.
-fn claim(taken: &mut HashSet<String>, name: &str) -> bool {
-    let is_fit = !name.trim().is_empty() && name.len() <= MAX_NAME_BYTES && !name.contains(char::is_control);
-    is_fit && taken.insert(name.to_owned())
 }
 
 fn label_tests(tests: &mut [Test], labels: &BTreeMap<String, TestLabel>) {

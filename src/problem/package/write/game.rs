@@ -47,37 +47,37 @@ fn program(name: &str, source: impl Template) -> Result<Sources> {
     Ok(Sources::single(name, Content::Text(source.render()? + "\n")))
 }
 
-pub fn is_generated(sources: &Sources) -> bool {
-    [VALIDATOR, ACCEPTED, WRONG].contains(&sources.name.as_str())
+/// A game that was imported has the programs of its last export, when its rules may have been different.
+pub fn without_programs(spec: &Spec) -> Spec {
+    let is_own = |sources: &Sources| spec.game().is_none() || ![VALIDATOR, ACCEPTED, WRONG].contains(&&*sources.name);
+    let mut bare = spec.clone();
+    bare.validators.retain(is_own);
+    bare.solutions.retain(|solution| is_own(&solution.sources));
+    bare
 }
 
-pub fn validator(task: &Task) -> Result<Sources> {
-    program(VALIDATOR, Validator { task, max_cases: MAX_CASES, is_quadratic: task.workload.cost == Cost::Quadratic })
-}
-
-/// A right one, and a wrong one if the tests have different `results` to catch it with.
-pub fn solutions(task: &Task, results: &BTreeSet<String>) -> Result<Vec<Solution>> {
+/// Adds those that a game lacks: a validator, a right solution, and a wrong one if the tests have different `results`
+/// to catch it with.
+pub fn with_programs(mut spec: Spec, results: &BTreeSet<String>) -> Result<Spec> {
+    let Some(task) = &spec.game().cloned() else { return Ok(spec) };
+    if spec.validators.iter().all(|own| own.name != VALIDATOR) {
+        let is_quadratic = task.workload.cost == Cost::Quadratic;
+        spec.validators.push(program(VALIDATOR, Validator { task, max_cases: MAX_CASES, is_quadratic })?);
+    }
     let counts = task.rules.counts().iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
     let right = program(ACCEPTED, BestPlay { counts, solver: Solver::fastest(&task.rules), ask: &task.ask })?;
-    let mut solutions = Vec::from_iter(Solution::in_folder("accepted", right));
-    if let Some(result) = results.iter().nth(1) {
-        solutions.extend(Solution::in_folder("wrong_answer", program(WRONG, SameResult { result })?));
+    let wrong = results.iter().nth(1).map(|result| program(WRONG, SameResult { result })).transpose()?;
+    for (folder, sources) in [("accepted", Some(right)), ("wrong_answer", wrong)] {
+        let lacking = sources.filter(|made| spec.solutions.iter().all(|own| own.sources.name != made.name));
+        spec.solutions.extend(lacking.and_then(|made| Solution::in_folder(folder, made)));
     }
-    Ok(solutions)
+    Ok(spec)
 }
 
-/// The spec with the programs that an export would give its game, where it lacks them.
-pub fn with_game_programs(spec: &Spec) -> Result<Spec> {
-    let mut full = spec.clone();
-    let Some(task) = &spec.game else { return Ok(full) };
-    if !spec.validators.iter().any(is_generated) {
-        full.validators.push(validator(task)?);
-    }
-    let answers: String = spec.tests.iter().map(|test| format::answer_text(task, test.rows())).collect();
-    let made = solutions(task, &answers.lines().map(str::to_owned).collect())?;
-    let is_lacking = |made: &Solution| spec.solutions.iter().all(|own| own.sources.name != made.sources.name);
-    full.solutions.extend(made.into_iter().filter(is_lacking));
-    Ok(full)
+/// The spec with the programs that an export would give it, where it lacks them.
+pub fn with_generated_programs(spec: &Spec) -> Result<Spec> {
+    let answers = spec.tests.iter().filter_map(|test| Some(format::answer_text(spec.game()?, test.rows())));
+    with_programs(spec.clone(), &answers.collect::<String>().lines().map(str::to_owned).collect())
 }
 
 /// What our problem page adds to a statement, for judges that show the statement alone.

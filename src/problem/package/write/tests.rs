@@ -25,7 +25,7 @@ fn round_trip(problem: &Problem, name: &str, edit: impl FnOnce(&Path)) -> (Resul
 
 fn small_game() -> Problem {
     let mut problem = builtin::find("stone-game-margin").unwrap().clone();
-    problem.spec.game.as_mut().unwrap().bounds.max_len = 20;
+    problem.spec.definition.0.as_mut().unwrap().bounds.max_len = 20;
     problem.spec.tests.retain(|test| test.name != "short-rows");
     problem
 }

@@ -11,10 +11,10 @@ use crate::catalog::author::{Choice, Dispute, Grouping, Placing, Tally, TypedCas
 use crate::catalog::{Catalog, MAX_SAMPLE_VALUES, NewTest, StoredProblem};
 use crate::db::{FileStore, PublicId};
 use crate::error::{Error, Result};
-use crate::game::{Outcome, Task, solver};
+use crate::problem::oracle::Input;
 use crate::problem::{Content, Solution, Test, TestData, markdown};
 use crate::submission::Work;
-use crate::text::{grouped, in_short};
+use crate::text::in_short;
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
@@ -50,7 +50,7 @@ struct ListedTest {
 struct ListedRow {
     opening: Vec<i64>,
     unshown: usize,
-    answer: Outcome,
+    answer: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -79,7 +79,7 @@ pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>) -> Re
 }
 
 pub async fn add(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
-    let added = if problem.spec.game.is_some() {
+    let added = if problem.spec.has_solver() {
         let test = NewTest { row: form.row.clone(), sample: form.sample, explanation: form.explanation.clone() };
         let answer = catalog.add_test(&problem, test).await;
         answer.map(|answer| format!("The test is added. The reference solver's answer is {answer}.")).map(Ok)
@@ -173,13 +173,6 @@ impl TestsPage {
         Ok(Self { visitor, problem, tests, typed: Fields::default(), dispute: None, error: None })
     }
 
-    fn row_hint(task: &Task) -> String {
-        let bounds = task.bounds;
-        let least = grouped(bounds.min_value.into());
-        let most = grouped(bounds.max_value.into());
-        format!("Up to {} values, each from {least} to {most}.", grouped(bounds.max_len as i128))
-    }
-
     fn fills_answers(&self) -> bool {
         self.problem.spec.solutions.iter().any(Solution::is_reference) && !self.problem.spec.is_interactive()
     }
@@ -192,11 +185,10 @@ impl TestsPage {
 impl ListedTest {
     fn new(problem: &StoredProblem, files: &FileStore, test: &Test) -> Self {
         let rows = test.rows().iter().filter_map(|row| {
-            let task = problem.spec.game.as_ref()?;
             Some(ListedRow {
                 opening: row.iter().copied().take(MAX_SAMPLE_VALUES).collect(),
                 unshown: row.len().saturating_sub(MAX_SAMPLE_VALUES),
-                answer: task.ask.outcome(solver::margin(&task.rules, row)),
+                answer: problem.spec.solve(&Input::Row(row.clone())).ok()?,
             })
         });
         let shown = |content: &Content| match content.excerpt(files, SHOWN_BYTES) {

@@ -6,7 +6,6 @@ use serde::Deserialize;
 
 use crate::catalog::author::GameDraft;
 use crate::error::Result;
-use crate::game::{Ask, Ends};
 use crate::problem::{Prose, Spec};
 use crate::web::App;
 use crate::web::fields::Query;
@@ -22,36 +21,15 @@ struct NewPage {
     error: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Fields {
     general: bool,
     title: String,
     slug: String,
     statement: String,
-    ends: Ends,
-    counts: String,
-    ask: Ask,
-    max_len: String,
-    min_value: String,
-    max_value: String,
-}
-
-impl Default for Fields {
-    fn default() -> Self {
-        Self {
-            general: false,
-            title: String::new(),
-            slug: String::new(),
-            statement: String::new(),
-            ends: Ends::Left,
-            counts: "1, 2".into(),
-            ask: Ask::Margin,
-            max_len: "1,000".into(),
-            min_value: "1".into(),
-            max_value: "10,000".into(),
-        }
-    }
+    #[serde(flatten)]
+    game: GameDraft,
 }
 
 impl Fields {
@@ -59,15 +37,7 @@ impl Fields {
         if self.general {
             return Ok((Prose::new(&self.title, &self.statement, ""), Spec::default()));
         }
-        let game = GameDraft {
-            ends: self.ends,
-            counts: self.counts.clone(),
-            ask: self.ask,
-            max_len: self.max_len.clone(),
-            min_value: self.min_value.clone(),
-            max_value: self.max_value.clone(),
-        };
-        game.build(&self.title)
+        self.game.build(&self.title)
     }
 }
 

@@ -1,4 +1,4 @@
-//! What the extras must satisfy before solvers, generators, drivers and pages may be given them.
+//! What our additions to a package must satisfy before solvers, generators, drivers and pages may be given them.
 
 use std::collections::HashSet;
 
@@ -11,9 +11,16 @@ const MAX_LINEAR_LEN: usize = 1_000_000;
 const MAX_QUADRATIC_LEN: usize = 10_000;
 const MAX_LARGEST_CASES: u8 = 10;
 const MAX_PARAMETERS: usize = 32;
+const MAX_NAME_BYTES: usize = 500;
 
-fn require(holds: bool, rule: impl ToString) -> Result<()> {
+pub fn require(holds: bool, rule: impl ToString) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::invalid(rule)) }
+}
+
+/// Takes the name if it is fit to show and nothing else has it.
+pub fn claim(taken: &mut HashSet<String>, name: &str) -> bool {
+    let is_fit = !name.trim().is_empty() && name.len() <= MAX_NAME_BYTES && !name.contains(char::is_control);
+    is_fit && taken.insert(name.to_owned())
 }
 
 pub fn check_game(task: &Task, signature: Option<&Signature>) -> Result<()> {

@@ -7,12 +7,13 @@ use askama::Template;
 
 use super::board::Board;
 use super::story::{self, Scene, Working};
+use crate::catalog::StoredProblem;
 use crate::game::table::{self, Cell, Method};
-use crate::game::{Ends, Rules};
+use crate::game::{Ends, Rules, reader};
 use crate::web::page::link;
 
 #[derive(Template)]
-#[template(path = "explore/explorer.html")]
+#[template(path = "play/explore/explorer.html")]
 pub struct Explorer {
     path: String,
     row: String,
@@ -43,6 +44,11 @@ impl Explorer {
             Ends::Left => 20,
             Ends::Both => 12,
         }
+    }
+
+    /// For a row that an editorial names.
+    pub fn of_typed(problem: &StoredProblem, row: &str) -> Option<Self> {
+        Self::of(&problem.slug, &problem.spec.row_game().ok()?.rules, &reader::read_row(row).ok()?)
     }
 
     /// Shows the finished table. None for a row that is empty or too long to draw.

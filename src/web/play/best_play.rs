@@ -2,16 +2,17 @@
 
 use askama::Template;
 
+use super::words::taking;
 use crate::game::solver::{self, Turn};
-use crate::game::{Rules, Winner, engine};
+use crate::game::{Winner, engine};
 use crate::judge::Replay;
-use crate::web::play::taking;
+use crate::problem::Spec;
 
 /// A replay is all that an interactive program gets, so it may be longer.
 const LONGEST_REPLAYED: usize = 64;
 
 #[derive(Template)]
-#[template(path = "learn/best_play.html")]
+#[template(path = "play/best_play.html")]
 pub struct BestPlay {
     row: Vec<i64>,
     steps: Vec<Step>,
@@ -32,7 +33,8 @@ impl askama::filters::HtmlSafe for BestPlay {}
 
 impl BestPlay {
     /// None for a row too long to show.
-    pub fn of(rules: &Rules, row: &[i64]) -> Option<Self> {
+    pub fn of(spec: &Spec, row: &[i64]) -> Option<Self> {
+        let rules = &spec.row_game().ok()?.rules;
         let flawless = || solver::best_play(rules, row).into_iter().map(|turn| (turn, 0));
         (row.len() <= solver::LONGEST_TOLD).then(|| Self::showing(row, flawless()))
     }
@@ -66,7 +68,7 @@ impl BestPlay {
         Self { row: row.to_vec(), steps, first_total, second_total }
     }
 
-    fn margin(&self) -> i128 {
+    pub fn margin(&self) -> i128 {
         self.first_total - self.second_total
     }
 

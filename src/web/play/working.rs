@@ -5,10 +5,11 @@ use std::ops::Range;
 use askama::Template;
 
 use crate::game::table::{self, Cell, Choice, Method};
-use crate::game::{End, Ends, Rules};
+use crate::game::{End, Ends};
+use crate::problem::Spec;
 
 #[derive(Template)]
-#[template(path = "learn/table/working.html")]
+#[template(path = "play/working.html")]
 pub struct Working {
     row: Vec<i64>,
     ends: Ends,
@@ -20,7 +21,8 @@ impl askama::filters::HtmlSafe for Working {}
 
 impl Working {
     /// Of the last cell in this row's table.
-    pub fn of(rules: &Rules, row: &[i64], claimed: i64) -> Option<Self> {
+    pub fn of(spec: &Spec, row: &[i64], claimed: i64) -> Option<Self> {
+        let rules = &spec.row_game().ok()?.rules;
         let cell = table::fill(rules, row, Method::Gap).pop()?;
         Some(Self { row: row.to_vec(), ends: rules.ends(), cell, claimed: claimed.into() })
     }

@@ -1,7 +1,7 @@
 //! A new version from a package is a three-way merge of the last package, the problem on the site and this package.
 //!
-//! Each part follows the side that changed it. Where both did, the import is refused, since either choice would lose
-//! someone's work.
+//! Each part follows the side that changed it. Where both did, an import is refused, since either choice would lose
+//! someone's work. A built-in problem's upgrade has nobody to ask, so there the site's side stays.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -30,18 +30,10 @@ pub fn merge(last_import: Option<&Problem>, site: &Problem, package: &Package, o
     if !package.time_limit.is_given && base.spec.limits.time_ms != site.spec.limits.time_ms {
         base.spec.limits.time_ms = new.spec.limits.time_ms;
     }
-    let sides = Sides { base: &base, site, new };
     let mut merger = Merger::default();
-    let prose = Prose {
-        title: merger.part("the title", sides.at(|problem| &problem.prose.title)),
-        statement: merger.part("the statement", sides.at(|problem| &problem.prose.statement)),
-        editorial: merger.optional("the editorial", sides.at(|problem| &problem.prose.editorial)),
-    };
-    let guide = merger.guide(sides.at(|problem| &problem.guide));
-    let assets = merger.assets(sides.at(|problem| &problem.assets), &prose, &guide);
-    let spec = merger.spec(sides.at(|problem| &problem.spec));
+    let problem = merger.problem(Sides { base: &base, site, new });
     if !overwrite {
-        merger.conflicts.extend(lost_rules(&site.spec, &spec).map(String::from));
+        merger.conflicts.extend(lost_rules(&site.spec, &problem.spec).map(String::from));
     }
     if !merger.conflicts.is_empty() {
         return Err(Error::Conflict(format!(
@@ -50,12 +42,20 @@ pub fn merge(last_import: Option<&Problem>, site: &Problem, package: &Package, o
             in_short(&merger.conflicts)
         )));
     }
-    guide.check()?;
-    Ok(Merged {
-        problem: Problem { slug: site.slug.clone(), prose, guide, assets, spec },
-        kept: merger.kept,
-        left_out: merger.left_out,
-    })
+    problem.guide.check()?;
+    Ok(Merged { problem, kept: merger.kept, left_out: merger.left_out })
+}
+
+/// `shipped` is the built-in problem as the last release had it. No edit is lost, not even one that a package made.
+pub fn upgrade(shipped: &Problem, site: &Problem, new: &Problem) -> Problem {
+    let sides = Sides { base: shipped, site, new };
+    let mut merger = Merger::default();
+    let mut problem = merger.problem(Sides { ..sides });
+    problem.spec.definition = merger.part("the definition", sides.at(|problem| &problem.spec.definition));
+    problem.spec.limits = merger.part("the limits", sides.at(|problem| &problem.spec.limits));
+    problem.spec.args_without_tests.clone_from(&site.spec.args_without_tests);
+    problem.guide.tags = merger.part("the tags", sides.at(|problem| &problem.guide.tags));
+    problem
 }
 
 /// A base against which the package wins wherever it has anything.
@@ -114,6 +114,18 @@ struct Merger {
 }
 
 impl Merger {
+    fn problem(&mut self, sides: Sides<Problem>) -> Problem {
+        let prose = Prose {
+            title: self.part("the title", sides.at(|problem| &problem.prose.title)),
+            statement: self.part("the statement", sides.at(|problem| &problem.prose.statement)),
+            editorial: self.optional("the editorial", sides.at(|problem| &problem.prose.editorial)),
+        };
+        let guide = self.guide(sides.at(|problem| &problem.guide));
+        let assets = self.assets(sides.at(|problem| &problem.assets), &prose, &guide);
+        let spec = self.spec(sides.at(|problem| &problem.spec));
+        Problem { slug: sides.site.slug.clone(), prose, guide, assets, spec }
+    }
+
     fn part<T: PartialEq + Clone>(&mut self, label: &str, Sides { base, site, new }: Sides<T>) -> T {
         if site == base || site == new {
             return new.clone();

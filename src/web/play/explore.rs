@@ -54,7 +54,7 @@ impl Address {
 }
 
 #[derive(Template)]
-#[template(path = "explore/page.html")]
+#[template(path = "play/explore/page.html")]
 struct ExplorePage<'a> {
     visitor: &'a Visitor,
     problem: &'a StoredProblem,
@@ -87,7 +87,7 @@ async fn send(app: Data<App>, visitor: Visitor, slug: Path<String>, form: Form<A
 
 async fn explore(app: &App, visitor: &Visitor, slug: &str, address: &Address) -> Reply {
     let problem = app.policy.problem(visitor.user(), slug).await?;
-    let rules = problem.spec.rules().ok_or(Error::NotFound("game"))?;
+    let rules = &problem.spec.row_game().map_err(|_| Error::NotFound("game"))?.rules;
     let typed = address.row.as_deref().unwrap_or(DEFAULT_ROW);
     let step = address.step.as_deref().and_then(|step| step.trim().parse().ok());
     let projector = address.view.as_deref() == Some("projector");

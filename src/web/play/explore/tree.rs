@@ -17,7 +17,7 @@ const GAP: usize = 18;
 const BOW: usize = 46;
 
 #[derive(Template)]
-#[template(path = "explore/tree.html")]
+#[template(path = "play/explore/tree.html")]
 pub struct GameTree {
     width: usize,
     height: usize,

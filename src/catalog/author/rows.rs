@@ -1,0 +1,77 @@
+//! Tests that are typed as one row, and answered by the problem's own solver.
+
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use super::{Placing, names, placing};
+use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_size};
+use crate::catalog::{Catalog, StoredProblem};
+use crate::error::{Error, Result};
+use crate::problem::oracle::Input;
+use crate::problem::{Problem, Spec, Test, TestData, markdown};
+use crate::text::grouped;
+
+/// A sample is printed whole in the statement.
+pub const MAX_SAMPLE_VALUES: usize = 50;
+/// Every version holds its own copy of the tests.
+const MAX_TESTS: usize = 200;
+const MAX_VALUES_IN_ALL_TESTS: usize = 2_000_000;
+
+/// A test case as an instructor typed it.
+pub struct NewTest {
+    pub row: String,
+    pub sample: bool,
+    pub explanation: String,
+}
+
+impl Catalog {
+    /// Adds a test in a new version, and returns the reference solver's answer to it.
+    pub async fn add_test(&self, problem: &Arc<StoredProblem>, typed: NewTest) -> Result<String> {
+        let NewTest { row, sample, explanation } = typed;
+        let explanation = markdown::tidy(&explanation);
+        check_size("explanation", &explanation, MAX_EXPLANATION_BYTES)?;
+        let shared = Arc::clone(problem);
+        let solve = move || -> Result<_> {
+            let row = read_row(&shared.spec, &row, sample)?;
+            Ok((shared.spec.solve(&Input::Row(row.clone()))?, row))
+        };
+        let (answer, row) = tokio::task::spawn_blocking(solve).await??;
+        let add = self.change(problem.id, |Problem { spec, .. }| {
+            check_room_for(&row, spec)?;
+            let placing = Placing { sample, explanation, ..Placing::default() };
+            let test = placing.test(spec, &names::typed(spec, sample), TestData::Rows(vec![row]))?;
+            placing::append(spec, test);
+            Ok(())
+        });
+        add.await.map(|_| answer)
+    }
+}
+
+pub(super) fn read_row(spec: &Spec, typed: &str, is_sample: bool) -> Result<Vec<i64>> {
+    let solver = spec.solver()?;
+    let input = solver.read_input(typed).map_err(Error::Invalid)?;
+    let outside = |violation| Error::Invalid(format!("This is outside the problem's constraints: {violation}."));
+    solver.validate(&input)?.map_err(outside)?;
+    let row = input.row().context("a solver's input is a row")?.to_vec();
+    if is_sample && row.len() > MAX_SAMPLE_VALUES {
+        return Err(Error::TooLarge(format!(
+            "A sample may have at most {MAX_SAMPLE_VALUES} values. Add this row as a hidden test instead."
+        )));
+    }
+    Ok(row)
+}
+
+pub fn check_room_for(row: &[i64], spec: &Spec) -> Result<()> {
+    let rows = || spec.tests.iter().flat_map(Test::rows);
+    if rows().any(|present| present == row) {
+        return Err(Error::Conflict("This row is already one of the problem's tests.".into()));
+    }
+    if spec.tests.len() >= MAX_TESTS || rows().map(Vec::len).sum::<usize>() + row.len() > MAX_VALUES_IN_ALL_TESTS {
+        return Err(Error::TooLarge(format!(
+            "A problem may have at most {MAX_TESTS} tests, with {} values in all. Remove one first.",
+            grouped(MAX_VALUES_IN_ALL_TESTS as i128)
+        )));
+    }
+    Ok(())
+}

@@ -1,0 +1,119 @@
+//! `problem.toml`, which a package may have in place of `problem.yaml`. It is for writing by hand: it holds the guide,
+//! the function, a game and short tests, none of which the ICPC format has a place for.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+
+use super::MANIFEST;
+use super::checks::{check_game, check_signature, claim, require};
+use super::tree::Tree;
+use crate::error::{Error, Result};
+use crate::game::Task;
+use crate::problem::signature::Signature;
+use crate::problem::{
+    Checker, Content, Difficulty, Guide, Limits, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, MAX_SECONDS, Problem, Test, TestData,
+};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    pub title: String,
+    /// This and the next count only for a built-in problem.
+    pub position: Option<u32>,
+    /// The slug of an earlier problem whose family this one is in.
+    pub family: Option<String>,
+    summary: String,
+    difficulty: Difficulty,
+    tags: Vec<String>,
+    hints: Vec<String>,
+    #[serde(default)]
+    pub interactive: bool,
+    game: Option<Task>,
+    pub limits: Limits,
+    signature: Option<Signature>,
+    #[serde(default)]
+    samples: Vec<WrittenRow>,
+    #[serde(default)]
+    tests: Vec<WrittenTest>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenTest {
+    name: String,
+    #[serde(default)]
+    sample: bool,
+    input: String,
+    #[serde(default)]
+    answer: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenRow {
+    /// Identifies the sample across upgrades, so that one an instructor removed stays removed.
+    name: String,
+    row: Vec<i64>,
+    explanation: String,
+}
+
+impl Manifest {
+    /// None for a package in the ICPC format.
+    pub fn read(tree: &Tree) -> Result<Option<Self>> {
+        if tree.has_icpc_settings() {
+            return Ok(None);
+        }
+        toml::from_str(&tree.text(MANIFEST)?).map(Some).map_err(|error| unusable(error.to_string().trim_end()))
+    }
+
+    /// Adds what it holds to what the package's folders hold.
+    pub fn apply(&self, problem: &mut Problem) -> Result<()> {
+        self.add_to(problem).map_err(|error| match error {
+            Error::Invalid(cause) => unusable(&cause),
+            other => other,
+        })
+    }
+
+    fn add_to(&self, Problem { guide, spec, .. }: &mut Problem) -> Result<()> {
+        let Limits { time_ms, memory_mib, output_mib, .. } = self.limits;
+        for (key, value, most) in [
+            ("time_ms", time_ms, MAX_SECONDS * 1000),
+            ("memory_mib", memory_mib, MAX_MEMORY_MIB),
+            ("output_mib", output_mib, MAX_OUTPUT_MIB),
+        ] {
+            require((1..=most).contains(&value), format!("`{key}` must be from 1 to {most}"))?;
+        }
+        self.signature.iter().try_for_each(check_signature)?;
+        require(!self.interactive || self.signature.is_none(), "an interactive problem has no function")?;
+        spec.tests.extend(self.tests.iter().map(|WrittenTest { name, sample, input, answer }| {
+            let data = TestData::Files { input: Content::Text(input.clone()), answer: Content::Text(answer.clone()) };
+            Test { sample: *sample, ..Test::hidden(name, data) }
+        }));
+        require(self.game.is_some() || self.samples.is_empty(), "only a game has `samples` that are rows")?;
+        if let Some(task) = &self.game {
+            check_game(task, self.signature.as_ref())?;
+            let is_bare = spec.tests.is_empty() && spec.checker == Checker::Tokens;
+            require(is_bare, "a game has no test files and no output validator of its own")?;
+            for WrittenRow { name, row, explanation } in &self.samples {
+                task.bounds.check(row).map_err(|violation| Error::Invalid(format!("in {name}, {violation}")))?;
+                let test = Test::hidden(name, TestData::Rows(vec![row.clone()]));
+                spec.tests.push(Test { sample: true, explanation: explanation.clone(), ..test });
+            }
+            spec.tests.extend(Test::generated());
+        }
+        let mut names = HashSet::new();
+        require(spec.tests.iter().all(|test| claim(&mut names, &test.name)), "each test needs its own name")?;
+        require(!spec.tests.is_empty(), "it has no tests, and there is no `.in` file in `data/secret`")?;
+        spec.definition.0.clone_from(&self.game);
+        spec.signature.clone_from(&self.signature);
+        let Self { summary, difficulty, tags, hints, .. } = self;
+        *guide = Guide { summary: summary.clone(), difficulty: *difficulty, tags: tags.clone(), hints: hints.clone() }
+            .tidied();
+        guide.check()
+    }
+}
+
+fn unusable(cause: &str) -> Error {
+    Error::Invalid(format!("`{MANIFEST}` cannot be used: {cause}."))
+}
