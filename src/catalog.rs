@@ -24,14 +24,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use author::rows::{MAX_SAMPLE_VALUES, NewTest};
-pub use edit::check_prose;
+pub use edit::check_description;
 pub use ownership::Sharing;
 pub use search::Search;
 
 use crate::account::User;
 use crate::db::{Db, Scope};
 use crate::error::{Error, Result};
-use crate::problem::{Assets, Guide, Prose, SampleRow, Spec, markdown};
+use crate::problem::{Assets, Description, Guide, SampleRow, Spec, markdown};
 
 /// A problem as it stood at one revision.
 #[derive(Debug)]
@@ -52,7 +52,7 @@ pub struct StoredProblem {
     pub owner_id: Option<i64>,
     pub shared_with: Vec<i64>,
     pub slug: String,
-    pub prose: Prose,
+    pub description: Description,
     pub guide: Guide,
     pub assets: Assets,
     pub spec: Spec,
@@ -66,7 +66,7 @@ pub struct StoredProblem {
 
 impl StoredProblem {
     pub fn statement_html(&self) -> &str {
-        self.statement_html.get_or_init(|| markdown::render_for(&self.slug, &self.prose.statement))
+        self.statement_html.get_or_init(|| markdown::render_for(&self.slug, &self.description.statement))
     }
 
     pub fn hints_html(&self) -> &[String] {
@@ -79,7 +79,7 @@ impl StoredProblem {
     }
 
     pub fn editorial_html(&self) -> &str {
-        self.editorial_html.get_or_init(|| markdown::render_for(&self.slug, &self.prose.editorial))
+        self.editorial_html.get_or_init(|| markdown::render_for(&self.slug, &self.description.editorial))
     }
 }
 

@@ -30,7 +30,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Catalog, StoredProblem};
 use crate::error::{Error, Result};
-use crate::problem::{Assets, Guide, Problem, Prose, Spec, slug};
+use crate::problem::{Assets, Description, Guide, Problem, Spec, slug};
 use crate::text::{self, grouped};
 
 const MAX_NAME_CHARS: usize = 80;
@@ -54,15 +54,20 @@ impl SentFile {
 
 impl Catalog {
     /// Adds a hidden problem. Without a slug, it gets one from its title.
-    pub async fn create_draft(&self, typed_slug: &str, prose: Prose, spec: Spec) -> Result<Arc<StoredProblem>> {
-        super::check_prose(&prose)?;
+    pub async fn create_draft(
+        &self,
+        typed_slug: &str,
+        description: Description,
+        spec: Spec,
+    ) -> Result<Arc<StoredProblem>> {
+        super::check_description(&description)?;
         let slug = match typed_slug.trim() {
-            "" => slug::of(&prose.title).ok_or_else(|| {
+            "" => slug::of(&description.title).ok_or_else(|| {
                 Error::invalid("The title has no letters or digits to make a slug from. Type a slug.")
             })?,
             typed => typed.to_owned(),
         };
-        self.create(&Problem { slug, prose, guide: Guide::default(), assets: Assets::new(), spec }).await
+        self.create(&Problem { slug, description, guide: Guide::default(), assets: Assets::new(), spec }).await
     }
 }
 

@@ -35,9 +35,9 @@ fn describe(before: &StoredProblem, after: &StoredProblem) -> Vec<String> {
     let old = &before.spec;
     let new = &after.spec;
     let parts = [
-        ("title", before.prose.title != after.prose.title),
-        ("statement", before.prose.statement != after.prose.statement),
-        ("editorial", before.prose.editorial != after.prose.editorial),
+        ("title", before.description.title != after.description.title),
+        ("statement", before.description.statement != after.description.statement),
+        ("editorial", before.description.editorial != after.description.editorial),
         ("hints and tags", before.guide != after.guide),
         ("files", before.assets != after.assets),
         ("game", old.definition != new.definition),

@@ -3,20 +3,21 @@
 
 use super::{Catalog, store};
 use crate::error::{Error, Result};
-use crate::problem::{Guide, MAX_TITLE_CHARS, Problem, Prose};
+use crate::problem::{Description, Guide, MAX_TITLE_CHARS, Problem};
 
 const MAX_TEXT_BYTES: usize = 256 * 1024;
 pub(super) const MAX_EXPLANATION_BYTES: usize = 4 * 1024;
 
 impl Catalog {
-    pub async fn save_prose(&self, id: i64, seen_revision: i64, prose: &Prose) -> Result<()> {
-        check_prose(prose)?;
+    pub async fn save_description(&self, id: i64, seen_revision: i64, description: &Description) -> Result<()> {
+        check_description(description)?;
         let mut transaction = self.db.write().await?;
         let stored = store::load(&mut *transaction, id).await?;
-        if seen_revision < stored.prose_revision && *prose != stored.prose {
+        if seen_revision < stored.prose_revision && *description != stored.description {
             return Err(Error::Conflict("The text was changed after you opened it, so yours was not saved.".into()));
         }
-        store::save(&mut transaction, &stored, &Problem { prose: prose.clone(), ..stored.to_problem() }).await?;
+        store::save(&mut transaction, &stored, &Problem { description: description.clone(), ..stored.to_problem() })
+            .await?;
         self.commit_edit(transaction, &stored).await
     }
 
@@ -37,18 +38,18 @@ impl Catalog {
 }
 
 /// What both a save and a preview demand of the text.
-pub fn check_prose(prose: &Prose) -> Result<()> {
-    if prose.title.is_empty() {
+pub fn check_description(description: &Description) -> Result<()> {
+    if description.title.is_empty() {
         return Err(Error::invalid("The title is empty. Give the problem a name."));
     }
-    if prose.title.chars().count() > MAX_TITLE_CHARS {
+    if description.title.chars().count() > MAX_TITLE_CHARS {
         return Err(Error::TooLarge(format!("The title is too long: the limit is {MAX_TITLE_CHARS} characters.")));
     }
-    if prose.statement.is_empty() {
+    if description.statement.is_empty() {
         return Err(Error::invalid("The statement is empty. Say what a learner is asked to do."));
     }
-    check_size("statement", &prose.statement, MAX_TEXT_BYTES)?;
-    check_size("editorial", &prose.editorial, MAX_TEXT_BYTES)
+    check_size("statement", &description.statement, MAX_TEXT_BYTES)?;
+    check_size("editorial", &description.editorial, MAX_TEXT_BYTES)
 }
 
 pub(super) fn check_size(part: &str, text: &str, limit: usize) -> Result<()> {

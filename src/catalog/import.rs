@@ -9,7 +9,7 @@ use super::author::answers;
 use super::last_package::{self, Origin};
 use super::merge::{self, Merged};
 use super::verify::{self, Progress};
-use super::{Catalog, StoredProblem, assigned, check_prose, family, publish, store};
+use super::{Catalog, StoredProblem, assigned, check_description, family, publish, store};
 use crate::db::{FileStore, Staging};
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
@@ -100,7 +100,7 @@ impl Catalog {
             }
             None => {}
         }
-        check_prose(&problem.prose)?;
+        check_description(&problem.description)?;
         let replaced = self.replaced_by(problem, &options, may_replace).await?;
         let imported = self.take_in(opened, replaced, options, judge, progress).await;
         self.db.remove_unused_files().await;
@@ -140,7 +140,7 @@ impl Catalog {
             return Err(Error::Conflict(format!(
                 "The package's name gives the slug “{slug}”, which belongs to “{}”: it has another title, statement \
                  and tests. Give another slug, or give this one yourself to replace that problem.",
-                stored.prose.title
+                stored.description.title
             )));
         }
         if let Some(difference) = stored.spec.incompatibility(&new.spec) {
@@ -241,7 +241,7 @@ fn require_publishable(
 /// Archives of different problems often share a name, such as `package.zip` or `A.zip`. They then share little else.
 fn is_same_problem(old: &Problem, new: &Problem) -> bool {
     let shared = old.spec.tests.iter().filter(|test| new.spec.tests.iter().any(|other| other.data == test.data));
-    old.prose.title == new.prose.title
-        || old.prose.statement == new.prose.statement
+    old.description.title == new.description.title
+        || old.description.statement == new.description.statement
         || !old.spec.has_solver() && 2 * shared.count() > old.spec.tests.len()
 }

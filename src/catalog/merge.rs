@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::error::{Error, Result};
 use crate::problem::package::Package;
-use crate::problem::{Assets, Guide, Problem, Prose, Solution, Sources, Spec, Test};
+use crate::problem::{Assets, Description, Guide, Problem, Solution, Sources, Spec, Test};
 use crate::text::in_short;
 
 pub struct Merged {
@@ -115,15 +115,15 @@ struct Merger {
 
 impl Merger {
     fn problem(&mut self, sides: Sides<Problem>) -> Problem {
-        let prose = Prose {
-            title: self.part("the title", sides.at(|problem| &problem.prose.title)),
-            statement: self.part("the statement", sides.at(|problem| &problem.prose.statement)),
-            editorial: self.optional("the editorial", sides.at(|problem| &problem.prose.editorial)),
+        let description = Description {
+            title: self.part("the title", sides.at(|problem| &problem.description.title)),
+            statement: self.part("the statement", sides.at(|problem| &problem.description.statement)),
+            editorial: self.optional("the editorial", sides.at(|problem| &problem.description.editorial)),
         };
         let guide = self.guide(sides.at(|problem| &problem.guide));
-        let assets = self.assets(sides.at(|problem| &problem.assets), &prose, &guide);
+        let assets = self.assets(sides.at(|problem| &problem.assets), &description, &guide);
         let spec = self.spec(sides.at(|problem| &problem.spec));
-        Problem { slug: sides.site.slug.clone(), prose, guide, assets, spec }
+        Problem { slug: sides.site.slug.clone(), description, guide, assets, spec }
     }
 
     fn part<T: PartialEq + Clone>(&mut self, label: &str, Sides { base, site, new }: Sides<T>) -> T {
@@ -178,8 +178,8 @@ impl Merger {
     }
 
     /// A file that the package drops stays while the text shows it.
-    fn assets(&mut self, Sides { base, site, new }: Sides<Assets>, prose: &Prose, guide: &Guide) -> Assets {
-        let texts = || [&prose.statement, &prose.editorial].into_iter().chain(&guide.hints);
+    fn assets(&mut self, Sides { base, site, new }: Sides<Assets>, description: &Description, guide: &Guide) -> Assets {
+        let texts = || [&description.statement, &description.editorial].into_iter().chain(&guide.hints);
         let merged = |name: &String| {
             let is_shown = texts().any(|text| text.contains(&format!("]({name}")));
             let base = base.get(name).filter(|_| new.contains_key(name) || !is_shown);

@@ -52,7 +52,7 @@ impl Catalog {
         loop {
             let mark = if number == 1 { "copy".into() } else { format!("copy {number}") };
             copy.slug = ending_in(&original.slug, &format!("-{}", mark.replace(' ', "-")), slug::MAX_CHARS);
-            copy.prose.title = ending_in(&original.prose.title, &format!(" ({mark})"), MAX_TITLE_CHARS);
+            copy.description.title = ending_in(&original.description.title, &format!(" ({mark})"), MAX_TITLE_CHARS);
             match self.create_copy(&copy, original).await {
                 Err(Error::Conflict(_)) => number += 1,
                 made => return made,

@@ -50,8 +50,8 @@ impl Search {
     }
 }
 
-fn mentions_all(StoredProblem { slug, prose, guide, .. }: &StoredProblem, words: &str) -> bool {
-    let parts = [slug, &prose.title, &guide.summary, &prose.statement].into_iter().chain(&guide.tags);
+fn mentions_all(StoredProblem { slug, description, guide, .. }: &StoredProblem, words: &str) -> bool {
+    let parts = [slug, &description.title, &guide.summary, &description.statement].into_iter().chain(&guide.tags);
     let texts: Vec<_> = parts.map(|part| fold(part)).collect();
     words.split_whitespace().all(|word| texts.iter().any(|text| text.contains(word)))
 }

@@ -8,7 +8,7 @@ use sqlx::types::Json;
 use super::{StoredProblem, assigned, family};
 use crate::db::{Time, Transaction};
 use crate::error::{Error, Result};
-use crate::problem::{Problem, Prose, Spec};
+use crate::problem::{Description, Problem, Spec};
 
 pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem> {
     let query = sqlx::query!(
@@ -35,7 +35,7 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
         owner_id: row.owner_id,
         shared_with: serde_json::from_str(&row.shared_with)?,
         slug: row.slug,
-        prose: Prose { title: row.title, statement: row.statement, editorial: row.editorial },
+        description: Description { title: row.title, statement: row.statement, editorial: row.editorial },
         guide: serde_json::from_str(&row.guide)?,
         assets: serde_json::from_str(&row.assets)?,
         spec: serde_json::from_str(&row.spec)?,
@@ -48,7 +48,7 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
 
 /// Stores a new problem, published, and returns its id. Without a known `family`, it is recognised by its content.
 pub async fn insert(transaction: &mut Transaction, problem: &Problem, family: Option<i64>) -> Result<i64> {
-    let prose = &problem.prose;
+    let description = &problem.description;
     let guide = Json(&problem.guide);
     let assets = Json(&problem.assets);
     let now = Time::now();
@@ -56,9 +56,9 @@ pub async fn insert(transaction: &mut Transaction, problem: &Problem, family: Op
         "INSERT INTO problems (slug, title, statement, editorial, guide, assets, published, created_at)
          VALUES (?, ?, ?, ?, ?, ?, 1, ?)",
         problem.slug,
-        prose.title,
-        prose.statement,
-        prose.editorial,
+        description.title,
+        description.statement,
+        description.editorial,
         guide,
         assets,
         now
@@ -81,11 +81,11 @@ pub async fn update(transaction: &mut Transaction, stored: &StoredProblem, probl
 
 /// Does nothing if the problem is unchanged. A changed specification is a new version.
 pub async fn save(transaction: &mut Transaction, stored: &StoredProblem, problem: &Problem) -> Result<()> {
-    let Problem { prose, guide, assets, spec, .. } = problem;
-    let has_new_prose = *prose != stored.prose;
+    let Problem { description, guide, assets, spec, .. } = problem;
+    let has_new_description = *description != stored.description;
     let has_new_guide = *guide != stored.guide;
     let has_new_spec = *spec != stored.spec;
-    if !(has_new_prose || has_new_guide || has_new_spec || *assets != stored.assets) {
+    if !(has_new_description || has_new_guide || has_new_spec || *assets != stored.assets) {
         return Ok(());
     }
     let guide = Json(guide);
@@ -95,12 +95,12 @@ pub async fn save(transaction: &mut Transaction, stored: &StoredProblem, problem
                              prose_revision = iif(?, revision + 1, prose_revision),
                              guide_revision = iif(?, revision + 1, guide_revision)
          WHERE id = ?",
-        prose.title,
-        prose.statement,
-        prose.editorial,
+        description.title,
+        description.statement,
+        description.editorial,
         guide,
         assets,
-        has_new_prose,
+        has_new_description,
         has_new_guide,
         stored.id
     );

@@ -23,7 +23,7 @@ fn hidden(row: &str) -> NewTest {
 
 fn upgraded(edition: &str) -> Problem {
     let mut problem = shipped();
-    problem.prose = Prose::new(edition, edition, edition);
+    problem.description = Description::new(edition, edition, edition);
     let mut task = problem.spec.row_game().unwrap().clone();
     task.bounds.max_len += 1;
     problem.spec.definition = task.into();
@@ -43,7 +43,10 @@ async fn builtins_are_stored_once_in_order() {
     let listed = catalog.list().await.unwrap();
     assert_eq!(listed.len(), builtin::all().count());
     for (stored, shipped) in listed.iter().zip(builtin::all()) {
-        assert_eq!((&stored.slug, &stored.prose, &stored.spec), (&shipped.slug, &shipped.prose, &shipped.spec));
+        assert_eq!(
+            (&stored.slug, &stored.description, &stored.spec),
+            (&shipped.slug, &shipped.description, &shipped.spec)
+        );
         assert_eq!((stored.revision, stored.version, stored.published), (1, 1, true));
     }
     assert!(matches!(catalog.find("absent").await, Err(Error::NotFound("problem"))));
@@ -55,7 +58,7 @@ async fn an_untouched_problem_follows_an_upgrade_and_keeps_its_old_version() {
     let (_, before) = start(&folder, &shipped()).await;
     let new = upgraded("second");
     let (catalog, after) = start(&folder, &new).await;
-    assert_eq!((&after.prose, &after.spec, after.version), (&new.prose, &new.spec, 2));
+    assert_eq!((&after.description, &after.spec, after.version), (&new.description, &new.spec, 2));
     assert_eq!(*catalog.version(before.version_id).await.unwrap(), shipped().spec);
 }
 
@@ -76,8 +79,8 @@ async fn a_problem_stored_before_code_was_judged_gains_its_signature_and_hidden_
 async fn upgrades_keep_every_edit_and_update_the_rest() {
     let folder = TempDir::new().unwrap();
     let (catalog, first) = start(&folder, &shipped()).await;
-    let edited = Prose { statement: "Our own words.".into(), ..first.prose.clone() };
-    catalog.save_prose(first.id, first.revision, &edited).await.unwrap();
+    let edited = Description { statement: "Our own words.".into(), ..first.description.clone() };
+    catalog.save_description(first.id, first.revision, &edited).await.unwrap();
     catalog.hide(first.id).await.unwrap();
     catalog.add_test(&first, hidden("9 9 1")).await.unwrap();
     catalog.remove_test(first.id, &first.spec.tests[0].name, None).await.unwrap();
@@ -85,12 +88,12 @@ async fn upgrades_keep_every_edit_and_update_the_rest() {
     let added = before.spec.tests.last().unwrap();
 
     let (_, restarted) = start(&folder, &shipped()).await;
-    assert_eq!((restarted.revision, &restarted.prose, &restarted.spec), (before.revision, &edited, &before.spec));
+    assert_eq!((restarted.revision, &restarted.description, &restarted.spec), (before.revision, &edited, &before.spec));
 
     for edition in ["second", "third"] {
         let new = upgraded(edition);
         let (_, after) = start(&folder, &new).await;
-        assert_eq!(after.prose, Prose::new(edition, "Our own words.", edition));
+        assert_eq!(after.description, Description::new(edition, "Our own words.", edition));
         assert_eq!(after.spec.definition, new.spec.definition);
         assert_eq!(after.spec.tests, [&new.spec.tests[1..], std::slice::from_ref(added)].concat());
         assert!(!after.published);
@@ -129,7 +132,7 @@ async fn a_new_builtin_leaves_a_problem_with_its_slug_alone() {
     store::insert(&mut transaction, &own, None).await.unwrap();
     transaction.commit().await.unwrap();
     let (_, stored) = start(&folder, &shipped()).await;
-    assert_eq!((&stored.prose, &stored.spec), (&own.prose, &own.spec));
+    assert_eq!((&stored.description, &stored.spec), (&own.description, &own.spec));
 }
 
 #[tokio::test]
@@ -139,7 +142,7 @@ async fn the_cache_is_used_until_another_process_edits() {
     let (server, cached) = start(&folder, &shipped()).await;
     let (other, _) = start(&folder, &shipped()).await;
     assert!(Arc::ptr_eq(&cached, &server.find(SLUG).await.unwrap()));
-    other.save_prose(cached.id, cached.revision, &Prose::new("Title", "*New*", "")).await.unwrap();
+    other.save_description(cached.id, cached.revision, &Description::new("Title", "*New*", "")).await.unwrap();
     assert_eq!(server.find(SLUG).await.unwrap().statement_html(), "<p><em>New</em></p>\n");
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Catalog, StoredProblem, check_prose, store};
+use super::{Catalog, StoredProblem, check_description, store};
 use crate::db::Transaction;
 use crate::error::{Error, Result};
 use crate::problem::{Problem, slug};
@@ -11,7 +11,7 @@ impl StoredProblem {
     pub fn to_problem(&self) -> Problem {
         Problem {
             slug: self.slug.clone(),
-            prose: self.prose.clone(),
+            description: self.description.clone(),
             guide: self.guide.clone(),
             assets: self.assets.clone(),
             spec: self.spec.clone(),
@@ -45,7 +45,7 @@ impl Catalog {
         family: Option<i64>,
     ) -> Result<i64> {
         slug::check(&problem.slug)?;
-        check_prose(&problem.prose)?;
+        check_description(&problem.description)?;
         let taken = sqlx::query!("SELECT id FROM problems WHERE slug = ?", problem.slug);
         if taken.fetch_optional(&mut **transaction).await?.is_some() {
             return Err(Error::Conflict(format!("There is a problem with the slug “{}” already.", problem.slug)));
@@ -65,7 +65,7 @@ impl Catalog {
         let stored = store::load(&mut *transaction, id).await?;
         let mut problem = stored.to_problem();
         edit(&mut problem)?;
-        check_prose(&problem.prose)?;
+        check_description(&problem.description)?;
         store::update(&mut transaction, &stored, &problem).await?;
         self.commit_edit(transaction, &stored).await?;
         self.get(id).await

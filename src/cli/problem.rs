@@ -90,7 +90,8 @@ fn verify(path: &Path, json: bool, settings: &code::Settings) -> anyhow::Result<
     let report = verify::verify(&judge, &package.problem.spec, &files, package.time_limit, &progress_shown())
         .map_err(refusal)?
         .with_package_warnings(&package.warnings);
-    let printed = if json { serde_json::to_string(&report)? } else { as_text(&package.problem.prose.title, &report)? };
+    let printed =
+        if json { serde_json::to_string(&report)? } else { as_text(&package.problem.description.title, &report)? };
     match writeln!(io::stdout(), "{printed}") {
         // A reader such as `head` may leave as soon as it has enough.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the report"),
@@ -115,7 +116,7 @@ fn import(path: &Path, options: Options, data: &DataFolder, settings: &code::Set
     }
     eprintln!(
         "Imported “{}” as version {}, with a time limit of {} s. It is {}.",
-        printable(&problem.prose.title),
+        printable(&problem.description.title),
         problem.version,
         problem.spec.limits.time_ms as f64 / 1000.0,
         if problem.published { "published" } else { "hidden until you publish it under Teach, Problems" }

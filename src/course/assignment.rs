@@ -31,7 +31,7 @@ pub struct Part {
 
 impl Part {
     pub fn new(problem: &StoredProblem, kind: Kind, points: Points) -> Self {
-        let problem_title = problem.prose.title.clone();
+        let problem_title = problem.description.title.clone();
         Self { problem_id: problem.id, problem_slug: problem.slug.clone(), problem_title, kind, points }
     }
 }

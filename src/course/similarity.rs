@@ -116,7 +116,7 @@ fn corpus<'a>(problem: &StoredProblem, entries: &'a [Entry], of_family: Language
     let mut given = Vec::new();
     for language in Language::ALL.into_iter().filter(|&language| family(language) == of_family) {
         let starters = [language.starter(None), language.starter(problem.spec.signature.as_ref())];
-        let in_statement = problem.prose.statement.split("```").skip(1).step_by(2).map(str::to_owned);
+        let in_statement = problem.description.statement.split("```").skip(1).step_by(2).map(str::to_owned);
         given.extend(starters.into_iter().chain(in_statement).map(|source| Code { language, source }));
     }
     let corpus = Corpus::new(peers.iter().map(|entry| &*entry.code), &given, entries.len());

@@ -67,7 +67,7 @@ impl Game {
             user_id,
             problem_id: problem.id,
             problem_slug: problem.slug.clone(),
-            problem_title: problem.prose.title.clone(),
+            problem_title: problem.description.title.clone(),
             version_id: problem.version_id,
             rules: rules.clone(),
             row,

@@ -132,7 +132,7 @@ impl Policy {
                 }
             }
         }
-        Ok(found.into_iter().min_by_key(|copy| copy.problem.title != problem.prose.title))
+        Ok(found.into_iter().min_by_key(|copy| copy.problem.title != problem.description.title))
     }
 
     pub(super) async fn is_juror(&self, user: &User, contest_id: i64) -> Result<bool> {

@@ -22,10 +22,10 @@ impl Policy {
 
         let mut namesakes: HashMap<(i64, &str), Vec<&StoredProblem>> = HashMap::new();
         for problem in &problems {
-            namesakes.entry((problem.family, &problem.prose.title)).or_default().push(problem);
+            namesakes.entry((problem.family, &problem.description.title)).or_default().push(problem);
         }
         let is_listed = |problem: &&Arc<StoredProblem>| {
-            let group = &namesakes[&(problem.family, problem.prose.title.as_str())];
+            let group = &namesakes[&(problem.family, problem.description.title.as_str())];
             if group.iter().any(|other| competes_on(other)) {
                 return competes_on(problem);
             }

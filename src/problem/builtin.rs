@@ -87,7 +87,7 @@ mod tests {
         for problem in all() {
             let Some(Task { rules, .. }) = problem.spec.game() else { continue };
             let mut shows_totals = false;
-            for line in problem.prose.editorial.lines().filter(|line| line.starts_with('|')) {
+            for line in problem.description.editorial.lines().filter(|line| line.starts_with('|')) {
                 let cells: Vec<_> = line.trim_matches('|').split('|').map(str::trim).collect();
                 let last = cells[cells.len() - 1];
                 if cells.contains(&"Take one") {
@@ -108,12 +108,12 @@ mod tests {
 
     #[test]
     fn every_editorial_is_complete_and_all_its_maths_converts() {
-        for Problem { slug, prose, guide, .. } in all() {
+        for Problem { slug, description, guide, .. } in all() {
             let parts = ["## Intuition", "## Worked example", "## Complexity", "```cpp", "```java", "```python"];
             for part in parts {
-                assert!(prose.editorial.contains(part), "{slug} lacks {part}");
+                assert!(description.editorial.contains(part), "{slug} lacks {part}");
             }
-            for source in [&prose.statement, &prose.editorial].into_iter().chain(&guide.hints) {
+            for source in [&description.statement, &description.editorial].into_iter().chain(&guide.hints) {
                 let formulas = source.replace("$$", "$").matches('$').count() / 2;
                 assert_eq!(render(source).matches("<math").count(), formulas, "{slug}");
             }

@@ -13,7 +13,7 @@ const MAX_TAG_CHARS: usize = 30;
 pub const MAX_HINTS: usize = 8;
 const MAX_HINT_BYTES: usize = 4 * 1024;
 
-/// Like the prose, editing it never changes a verdict.
+/// Like the statement, editing it never changes a verdict.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Guide {

@@ -23,7 +23,7 @@ pub const MAX_OUTPUT_MIB: u64 = 1024;
 pub struct Problem {
     pub slug: String,
     #[serde(flatten)]
-    pub prose: Prose,
+    pub description: Description,
     pub guide: Guide,
     pub assets: Assets,
     pub spec: Spec,
@@ -34,7 +34,7 @@ pub type Assets = BTreeMap<String, Content>;
 
 /// What people read. Editing it never changes a verdict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Prose {
+pub struct Description {
     pub title: String,
     /// Markdown with maths. The constraints and samples are shown after it, from the [`Spec`].
     pub statement: String,
@@ -42,7 +42,7 @@ pub struct Prose {
     pub editorial: String,
 }
 
-impl Prose {
+impl Description {
     /// Tidies the text, so that a trip through a browser's form does not count as an edit.
     pub fn new(title: &str, statement: &str, editorial: &str) -> Self {
         Self {

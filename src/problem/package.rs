@@ -92,12 +92,12 @@ fn read_tree(tree: &Tree, files: Option<&FileStore>) -> Result<Package> {
     let data = reader.data(&checker, &validators)?;
     let scoring = config.is_scoring.then(|| reader.scoring(&data.root, &checker)).transpose()?;
     let solutions = reader.solutions()?;
-    let (prose, assets) = reader.statement(&data.shown_samples)?;
+    let (description, assets) = reader.statement(&data.shown_samples)?;
     let spec =
         Spec { limits: config.limits, tests: data.tests, checker, validators, solutions, scoring, ..Spec::default() };
     let guide = Guide { tags: config.keywords.clone(), ..Guide::default() };
-    let slug = slug::of(tree.name()).or_else(|| slug::of(&prose.title)).unwrap_or_default();
-    let mut problem = Problem { slug, prose, guide, assets, spec };
+    let slug = slug::of(tree.name()).or_else(|| slug::of(&description.title)).unwrap_or_default();
+    let mut problem = Problem { slug, description, guide, assets, spec };
     if let Some(manifest) = &manifest {
         manifest.apply(&mut problem)?;
     } else if let Some(files) = files.filter(|_| tree.has(EXTRAS)) {

@@ -9,7 +9,7 @@ use crate::game::misconception::{MAX_CATCHING_LEN, values_near_zero};
 use crate::game::rng::Rng;
 use crate::game::{Ask, Bounds, Cost, Ends, MAX_TAKE, Rules, Task, Workload, solver};
 use crate::problem::signature::{Parameter, Signature, Type};
-use crate::problem::{Prose, Spec, Test, TestData};
+use crate::problem::{Description, Spec, Test, TestData};
 
 /// A function takes 32-bit values.
 const MAX_MAGNITUDE: i64 = 1_000_000_000;
@@ -35,7 +35,7 @@ impl Default for GameDraft {
 }
 
 impl GameDraft {
-    pub fn build(&self, title: &str) -> Result<(Prose, Spec)> {
+    pub fn build(&self, title: &str) -> Result<(Description, Spec)> {
         let task = self.task()?;
         let (name, returns) = match task.ask {
             Ask::FirstWins => ("firstWins", Type::Bool),
@@ -49,14 +49,14 @@ impl GameDraft {
             _ => "one value".into(),
         };
         let statement = Statement { task: &task, take }.render()?;
-        let prose = Prose::new(title, &statement, &Editorial { rules: &task.rules }.render()?);
+        let description = Description::new(title, &statement, &Editorial { rules: &task.rules }.render()?);
         let spec = Spec {
             signature: Some(Signature { name: name.into(), parameters, returns }),
             tests: samples(&task).into_iter().chain(Test::generated()).collect(),
             definition: task.into(),
             ..Spec::default()
         };
-        Ok((prose, spec))
+        Ok((description, spec))
     }
 
     fn task(&self) -> Result<Task> {
@@ -129,11 +129,11 @@ mod tests {
                 min_value: least.to_string(),
                 max_value: (least + spread).to_string(),
             };
-            let (prose, spec) = draft.build("Game").unwrap();
+            let (description, spec) = draft.build("Game").unwrap();
             let bounds = spec.row_game().unwrap().bounds;
             prop_assert!(spec.samples().count() > 0);
             prop_assert!(spec.samples().all(|test| bounds.check(&test.rows()[0]).is_ok()));
-            prop_assert_eq!(markdown::render(&prose.editorial).contains("<code"), false);
+            prop_assert_eq!(markdown::render(&description.editorial).contains("<code"), false);
         }
     }
 }

@@ -98,7 +98,7 @@ impl ProblemMistakes {
         misconceptions.sort_by_key(|mistake| mistake.learners.rank());
         failures.sort_by_key(|group| group.learners.rank());
         let slug = problem.slug.clone();
-        let title = problem.prose.title.clone();
+        let title = problem.description.title.clone();
         (!misconceptions.is_empty() || !failures.is_empty()).then_some(Self { slug, title, misconceptions, failures })
     }
 }

@@ -7,7 +7,7 @@ use super::data::ShownSample;
 use super::listing::MAX_NAME_BYTES;
 use super::tree::{MAX_TEXT_BYTES, extension, file_name};
 use crate::error::{Error, Result};
-use crate::problem::{Assets, MAX_TITLE_CHARS, Prose, latex};
+use crate::problem::{Assets, Description, MAX_TITLE_CHARS, latex};
 
 const PDF: &str = "statement.pdf";
 /// From the best to show to the worst.
@@ -29,7 +29,7 @@ struct Text {
 }
 
 impl Reader<'_> {
-    pub(super) fn statement(&self, shown_samples: &[ShownSample]) -> Result<(Prose, Assets)> {
+    pub(super) fn statement(&self, shown_samples: &[ShownSample]) -> Result<(Description, Assets)> {
         let document = self.best_document(&["statement", "problem_statement", ""], "problem");
         let document = document.or_else(|| self.beside_manifest("statement"));
         let mut text = document.as_ref().map(|document| self.text(&document.path)).transpose()?.unwrap_or_default();
@@ -57,7 +57,7 @@ impl Reader<'_> {
         }
         let store = |(name, path): (String, String)| Ok((name, self.store_file(&path)?));
         let assets = text.shows.into_iter().map(store).collect::<Result<_>>()?;
-        Ok((Prose::new(&title, &text.markdown, &self.editorial()?), assets))
+        Ok((Description::new(&title, &text.markdown, &self.editorial()?), assets))
     }
 
     /// Assets are public, so a solution's own files are not among them.

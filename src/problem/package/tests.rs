@@ -60,7 +60,7 @@ fn assert_refused(bytes: &[u8], cause: &str) {
 fn a_clean_package_has_no_warnings_and_a_time_limit_to_derive() {
     let Package { problem, time_limit, warnings, .. } = package(&[]);
     assert_eq!(warnings, [""; 0]);
-    assert_eq!((problem.slug.as_str(), problem.prose.title.as_str()), ("sum-tva", "Sum"));
+    assert_eq!((problem.slug.as_str(), problem.description.title.as_str()), ("sum-tva", "Sum"));
     assert_eq!(
         time_limit,
         TimeRule {
@@ -138,14 +138,14 @@ fn exportable(changes: &Files) -> Package {
     let folder = TempDir::new().unwrap();
     write(&package.problem, &files, &folder.path().join("sum")).unwrap();
     let again = read(&folder.path().join("sum"), &files).unwrap().problem;
-    assert_eq!((&again.prose, &again.guide), (&package.problem.prose, &package.problem.guide));
+    assert_eq!((&again.description, &again.guide), (&package.problem.description, &package.problem.guide));
     package
 }
 
 #[test]
 fn a_title_with_characters_that_yaml_forbids_survives_an_export() {
     let problem = exportable(&[("problem.yaml", r#"name: "a\x7f\x8d\ufeff\ufffe\uffffz""#)]).problem;
-    assert_eq!(problem.prose.title, "a\u{7f}\u{8d}\u{feff}\u{fffe}\u{ffff}z");
+    assert_eq!(problem.description.title, "a\u{7f}\u{8d}\u{feff}\u{fffe}\u{ffff}z");
 }
 
 #[test]
@@ -201,13 +201,16 @@ fn domjudge_files_give_the_name_the_time_limit_and_the_statement() {
         (".timelimit", "1.5\n"),
         ("problem.pdf", "%PDF"),
     ]);
-    assert_eq!((problem.prose.title.as_str(), problem.spec.limits.time_ms, time_limit.is_given), ("Total", 1500, true));
-    assert!(problem.assets.contains_key("statement.pdf") && problem.prose.statement.contains("(statement.pdf)"));
+    assert_eq!(
+        (problem.description.title.as_str(), problem.spec.limits.time_ms, time_limit.is_given),
+        ("Total", 1500, true)
+    );
+    assert!(problem.assets.contains_key("statement.pdf") && problem.description.statement.contains("(statement.pdf)"));
 }
 
 #[test]
 fn the_statement_has_its_constants_and_transcripts_and_only_the_images_it_shows() {
-    let Problem { prose, assets, spec, .. } = package(&[
+    let Problem { description, assets, spec, .. } = package(&[
         ("problem.yaml", "problem_format_version: 2023-07\ntype: interactive\nconstants: {most: 9}"),
         ("output_validator/talk.py", ""),
         ("statement/problem.de.md", "Addiere."),
@@ -218,7 +221,10 @@ fn the_statement_has_its_constants_and_transcripts_and_only_the_images_it_shows(
         ("data/sample/1.interaction", "<1 2\n>3\n"),
     ])
     .problem;
-    assert!(prose.statement.starts_with("Up to 9. ![A row](the-row.png)") && prose.statement.contains("<1 2\n>3\n```"));
+    assert!(
+        description.statement.starts_with("Up to 9. ![A row](the-row.png)")
+            && description.statement.contains("<1 2\n>3\n```")
+    );
     assert_eq!(Vec::from_iter(assets.keys()), ["the-row.png", "tool.py"]);
     assert!(matches!(spec.checker, Checker::Interactor(sources) if sources.name == "talk.py"));
 }

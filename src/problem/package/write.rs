@@ -30,7 +30,7 @@ pub fn write(problem: &Problem, files: &FileStore, path: &Path) -> Result<()> {
     let mut out = Output::create(path, files)?;
     out.text("problem.yaml", &manifest(problem))?;
     let appendix = game::appendix(&problem.spec)?;
-    write_prose(&mut out, problem, &appendix)?;
+    write_description(&mut out, problem, &appendix)?;
     let layout = data::write(&mut out, &problem.spec)?;
 
     let Spec { validators, solutions, .. } =
@@ -59,17 +59,17 @@ fn yaml(entries: &[(&str, serde_json::Value)]) -> String {
     lines.chars().map(escaped).collect()
 }
 
-fn manifest(Problem { slug, prose, guide, spec, .. }: &Problem) -> String {
+fn manifest(Problem { slug, description, guide, spec, .. }: &Problem) -> String {
     let mut types = vec![if spec.scoring.is_some() { "scoring" } else { "pass-fail" }];
     types.extend(spec.is_interactive().then_some("interactive"));
     // The format wants the same id from each export of one problem.
-    let digest = Sha256::digest(format!("{slug}\n{}", prose.title));
+    let digest = Sha256::digest(format!("{slug}\n{}", description.title));
     let uuid = uuid::Builder::from_custom_bytes(std::array::from_fn(|i| digest[i])).into_uuid();
     let limits = spec.limits;
     let mut text = yaml(&[
         ("problem_format_version", json!("2023-07-draft")),
         ("type", json!(types)),
-        ("name", json!(prose.title)),
+        ("name", json!(description.title)),
         ("uuid", json!(uuid)),
         ("keywords", json!(guide.tags)),
     ]);
@@ -95,16 +95,16 @@ fn manifest(Problem { slug, prose, guide, spec, .. }: &Problem) -> String {
     text
 }
 
-fn write_prose(out: &mut Output, Problem { prose, assets, .. }: &Problem, appendix: &str) -> Result<()> {
+fn write_description(out: &mut Output, Problem { description, assets, .. }: &Problem, appendix: &str) -> Result<()> {
     // problemtools cannot typeset a code block that names a language, and `text` says nothing.
-    let statement = prose.statement.replace("```text\n", "```\n");
+    let statement = description.statement.replace("```text\n", "```\n");
     out.text("statement/problem.en.md", &(markdown::tidy(&format!("{statement}\n\n{appendix}")) + "\n"))?;
-    if !prose.editorial.is_empty() {
-        out.text("solution/solution.en.md", &format!("{}\n", prose.editorial))?;
+    if !description.editorial.is_empty() {
+        out.text("solution/solution.en.md", &format!("{}\n", description.editorial))?;
     }
     for (name, content) in assets {
         let is_image = IMAGES.iter().any(|ending| name.ends_with(ending));
-        let is_shown = is_image && prose.statement.contains(&format!("]({name}"));
+        let is_shown = is_image && description.statement.contains(&format!("]({name}"));
         let folder = if is_shown { "statement" } else { "attachments" };
         out.content(&format!("{folder}/{name}"), content)?;
     }

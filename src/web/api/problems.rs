@@ -52,7 +52,7 @@ impl From<&StoredProblem> for ProblemSummary {
     fn from(problem: &StoredProblem) -> Self {
         Self {
             slug: problem.slug.clone(),
-            title: problem.prose.title.clone(),
+            title: problem.description.title.clone(),
             summary: problem.guide.summary.clone(),
             difficulty: problem.guide.difficulty,
             tags: problem.guide.tags.clone(),
@@ -145,7 +145,7 @@ pub async fn list(app: Data<App>, Anyone(user): Anyone, search: Query<Search>) -
     responses((status = 200, description = "The problem", body = Problem)))]
 pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> Result<Json<Problem>> {
     let problem = app.policy.problem(user.as_ref(), &slug).await?;
-    let statement = problem.prose.statement.clone();
+    let statement = problem.description.statement.clone();
     let mut assignments = Vec::new();
     let mut assignment_choices = Vec::new();
     if let Some(user) = &user {
@@ -203,7 +203,7 @@ pub async fn editorial(app: Data<App>, Caller(user): Caller, slug: Path<String>)
     if !app.policy.permit_editorial(&user, &problem).await?.is_open {
         return Err(Error::forbidden("Solve the problem first, or ask for its editorial with a POST to this URL."));
     }
-    Ok(Json(Editorial { editorial: problem.prose.editorial.clone() }))
+    Ok(Json(Editorial { editorial: problem.description.editorial.clone() }))
 }
 
 /// Ask for an editorial
@@ -215,7 +215,7 @@ pub async fn editorial(app: Data<App>, Caller(user): Caller, slug: Path<String>)
 pub async fn open_editorial(app: Data<App>, Caller(user): Caller, slug: Path<String>) -> Result<Json<Editorial>> {
     let problem = app.policy.problem(Some(&user), &slug).await?;
     submission::editorial::open(&app.db, &app.policy.permit_editorial(&user, &problem).await?).await?;
-    Ok(Json(Editorial { editorial: problem.prose.editorial.clone() }))
+    Ok(Json(Editorial { editorial: problem.description.editorial.clone() }))
 }
 
 #[derive(Serialize, ToSchema)]

@@ -214,7 +214,7 @@ async fn add_problem(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Fo
         Ok(Some(public)) => format!(
             "The problem is added. “{}” gives it away and stays public, with its editorial and hints. They are locked \
              only for those who compete, and only while they do. Until the start, only the jury knows of the link.",
-            public.prose.title
+            public.description.title
         ),
         _ => "The problem is added.".into(),
     };

@@ -164,7 +164,7 @@ impl<'a> ProblemPage<'a> {
     }
 
     fn offers_editorial(&self) -> bool {
-        self.locked.editorial.is_none() && !self.problem.prose.editorial.trim().is_empty()
+        self.locked.editorial.is_none() && !self.problem.description.editorial.trim().is_empty()
     }
 
     fn may_edit(&self) -> bool {

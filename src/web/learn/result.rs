@@ -67,7 +67,7 @@ impl ResultPage<'_> {
     }
 
     fn offers_editorial(&self) -> bool {
-        self.so_far.solved && !self.problem.prose.editorial.trim().is_empty() && self.locked.editorial.is_none()
+        self.so_far.solved && !self.problem.description.editorial.trim().is_empty() && self.locked.editorial.is_none()
     }
 
     /// A link carries its row, so a long row gets none.

@@ -102,7 +102,7 @@ struct Visibility {
 }
 
 async fn set_published(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Visibility>) -> Reply {
-    let notice = format!("{} is {}.", problem.prose.title, visibility(&problem, form.published));
+    let notice = format!("{} is {}.", problem.description.title, visibility(&problem, form.published));
     let list = if form.page > 1 { format!("/admin/problems?page={}", form.page) } else { "/admin/problems".into() };
     let done = visitor.redirect_with_notice(&list, &notice);
     if form.published {

@@ -108,7 +108,7 @@ fn restored(mut problem: Problem, bytes: &[u8], files: &FileStore) -> Result<Pro
         return Err(Error::invalid(format!("it is larger than {} MiB", MAX_BYTES >> 20)));
     }
     let extras: Extras = serde_json::from_slice(crate::text::without_mark(bytes)).map_err(Error::invalid)?;
-    let Problem { prose, guide, spec, .. } = &mut problem;
+    let Problem { description, guide, spec, .. } = &mut problem;
     if let Some(signature) = &extras.signature {
         check_signature(signature)?;
     }
@@ -123,7 +123,8 @@ fn restored(mut problem: Problem, bytes: &[u8], files: &FileStore) -> Result<Pro
     spec.limits.scale_by_language = extras.scale_by_language;
     *guide = Guide { tags: std::mem::take(&mut guide.tags), ..extras.guide }.tidied();
     guide.check()?;
-    prose.statement = markdown::tidy(prose.statement.strip_suffix(&extras.appendix).unwrap_or(&prose.statement));
+    description.statement =
+        markdown::tidy(description.statement.strip_suffix(&extras.appendix).unwrap_or(&description.statement));
     Ok(problem)
 }
 

@@ -43,7 +43,7 @@ fn general() -> Problem {
     slow.permitted.insert(1, CoarseVerdict::WrongAnswer);
     Problem {
         slug: "general".into(),
-        prose: Prose::new("A \"title\": #1", "Look. ![A map](map.png)", ""),
+        description: Description::new("A \"title\": #1", "Look. ![A map](map.png)", ""),
         guide: Guide::default(),
         assets: [("map.png".into(), text("pixels")), ("tool.py".into(), text("pass\n"))].into(),
         spec: Spec {
@@ -67,8 +67,8 @@ fn a_game_comes_back_from_its_package_as_it_was() {
     let game = small_game();
     let package = round_trip(&game, "game.kpp", |_| ()).0.unwrap();
     assert_eq!(package.warnings, [""; 0]);
-    let Problem { prose, guide, spec, .. } = package.problem;
-    assert_eq!((prose, guide), (game.prose, game.guide));
+    let Problem { description, guide, spec, .. } = package.problem;
+    assert_eq!((description, guide), (game.description, game.guide));
     assert_eq!((spec.validators.len(), spec.solutions.len()), (1, 2));
     assert_eq!(Spec { validators: Vec::new(), solutions: Vec::new(), ..spec }, game.spec);
 }
@@ -77,7 +77,7 @@ fn a_game_comes_back_from_its_package_as_it_was() {
 fn groups_arguments_and_programs_survive_a_package() {
     let problem = general();
     let back = round_trip(&problem, "general.zip", |_| ()).0.unwrap().problem;
-    assert_eq!((&back.prose, back.spec.limits), (&problem.prose, problem.spec.limits));
+    assert_eq!((&back.description, back.spec.limits), (&problem.description, problem.spec.limits));
     assert!(back.assets.keys().eq(problem.assets.keys()));
     let expected = |spec: &Spec| {
         spec.solutions.iter().map(|one| (one.permitted.clone(), one.required.clone())).collect::<Vec<_>>()

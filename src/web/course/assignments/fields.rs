@@ -115,7 +115,7 @@ impl AssignmentForm {
             let (slug, kind_id) = named.rsplit_once('.').unwrap_or((named, ""));
             let problem = problems.iter().find(|problem| problem.slug == slug);
             let problem = problem.ok_or_else(|| Error::Invalid(format!("There is no problem “{slug}” to assign.")))?;
-            let title = &problem.prose.title;
+            let title = &problem.description.title;
             let kind = Kind::from_id(kind_id);
             let kind = kind.ok_or_else(|| Error::Invalid(format!("{title} cannot be solved by “{kind_id}”.")))?;
             let points =

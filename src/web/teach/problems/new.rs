@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::catalog::author::GameDraft;
 use crate::error::Result;
-use crate::problem::{Prose, Spec};
+use crate::problem::{Description, Spec};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
@@ -33,9 +33,9 @@ pub struct Fields {
 }
 
 impl Fields {
-    fn draft(&self) -> Result<(Prose, Spec)> {
+    fn draft(&self) -> Result<(Description, Spec)> {
         if self.general {
-            return Ok((Prose::new(&self.title, &self.statement, ""), Spec::default()));
+            return Ok((Description::new(&self.title, &self.statement, ""), Spec::default()));
         }
         self.game.build(&self.title)
     }
@@ -47,8 +47,8 @@ pub async fn show(instructor: Instructor, query: Query<Fields>) -> Reply {
 
 pub async fn create(instructor: Instructor, app: Data<App>, form: Form<Fields>) -> Reply {
     let created = async {
-        let (prose, spec) = form.draft()?;
-        app.catalog.by(&instructor.user).create_draft(&form.slug, prose, spec).await
+        let (description, spec) = form.draft()?;
+        app.catalog.by(&instructor.user).create_draft(&form.slug, description, spec).await
     };
     let (part, notice) = if form.general {
         ("/programs", "The draft is saved. Add a reference solution here, or go on to Tests and type the answers.")

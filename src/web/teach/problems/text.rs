@@ -6,9 +6,9 @@ use actix_web::web::Data;
 use askama::Template;
 use serde::Deserialize;
 
-use crate::catalog::{StoredProblem, check_prose};
+use crate::catalog::{StoredProblem, check_description};
 use crate::error::{Error, Result};
-use crate::problem::{Prose, markdown};
+use crate::problem::{Description, markdown};
 use crate::web::App;
 use crate::web::form::Form;
 use crate::web::once::unchanged;
@@ -21,7 +21,7 @@ use crate::web::visitor::Visitor;
 struct TextPage {
     visitor: Visitor,
     problem: Arc<StoredProblem>,
-    draft: Prose,
+    draft: Description,
     /// The latest revision that the writer has been shown.
     revision: i64,
     error: Option<String>,
@@ -52,7 +52,7 @@ pub struct Fields {
 }
 
 pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
-    let draft = problem.prose.clone();
+    let draft = problem.description.clone();
     let revision = problem.revision;
     page(TextPage { visitor, problem, draft, revision, error: None, beside: Beside::Saved })
 }
@@ -65,7 +65,7 @@ pub async fn save_or_preview(
     let mut editor = TextPage {
         visitor,
         problem,
-        draft: Prose::new(&form.title, &form.statement, &form.editorial),
+        draft: Description::new(&form.title, &form.statement, &form.editorial),
         revision: form.revision,
         error: None,
         beside: Beside::Saved,
@@ -76,7 +76,7 @@ pub async fn save_or_preview(
             Err(error) => error,
         }
     } else {
-        match catalog.save_prose(editor.problem.id, form.revision, &editor.draft).await {
+        match catalog.save_description(editor.problem.id, form.revision, &editor.draft).await {
             Ok(()) if form.publish.is_some() => {
                 let notice =
                     format!("The text is saved, and the problem is {}.", super::visibility(&editor.problem, true));
@@ -95,8 +95,8 @@ pub async fn save_or_preview(
     refused(error, |message| TextPage { error: Some(message), ..editor })
 }
 
-async fn preview(slug: String, draft: Prose) -> Result<Beside> {
-    check_prose(&draft)?;
+async fn preview(slug: String, draft: Description) -> Result<Beside> {
+    check_description(&draft)?;
     let render = move || Beside::Preview {
         statement: markdown::render_for(&slug, &draft.statement),
         editorial: markdown::render_for(&slug, &draft.editorial),
