@@ -35,33 +35,11 @@ pub async fn classes_on_offer(db: &Db, juror: &User, contest: Option<&Contest>) 
 pub async fn create(db: &Db, permit: &Permit<Teach>, mut rules: Rules) -> Result<Contest> {
     let maker = &permit.0;
     let class_id = rules.check(&classes_on_offer(db, maker, None).await?)?;
-    let ends_at = rules.ends_at();
-    let freezes_at = rules.freezes_at();
-    let public_id = PublicId::random();
-    let now = Time::now();
+
     let mut tx = db.write().await?;
-    let made = sqlx::query!(
-        "INSERT INTO contests (public_id, title, entry, class_id, team_size, scoring, penalty_minutes, time_zone,
-                               starts_at, ends_at, freezes_at, hack_minutes, hack_points, created_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        public_id,
-        rules.title,
-        rules.entry,
-        class_id,
-        rules.team_size,
-        rules.scoring,
-        rules.penalty_minutes,
-        rules.time_zone,
-        rules.starts_at,
-        ends_at,
-        freezes_at,
-        rules.hack_minutes,
-        rules.hack_points,
-        now,
-    );
-    let id = made.execute(&mut *tx).await?.last_insert_rowid();
+    let id = store(&mut tx, PublicId::random(), &rules, class_id).await?;
     sqlx::query!("INSERT INTO jurors (contest_id, user_id) VALUES (?, ?)", id, maker.id).execute(&mut *tx).await?;
-    let text = format!("Made the contest “{}”, from {} to {ends_at}.", rules.title, rules.starts_at);
+    let text = format!("Made the contest “{}”, from {} to {}.", rules.title, rules.starts_at, rules.ends_at());
     Change::by(maker, Topic::Deadlines, &text).record(&mut tx).await?;
     tx.commit().await?;
     Contest::get(db, id).await
@@ -75,8 +53,7 @@ pub async fn update(db: &Db, permit: &Permit<ManageContest>, mut rules: Rules, s
     let mut tx = db.write().await?;
     stale::check(seen, &Rules::of(db, &permit.contest).await?, "This contest")?;
     let class_id = rules.check(&classes_on_offer(db, &permit.user, Some(&permit.contest)).await?)?;
-    let ends_at = rules.ends_at();
-    let freezes_at = rules.freezes_at();
+
     let too_large = sqlx::query!(
         "SELECT team_id FROM team_members WHERE contest_id = ? GROUP BY team_id HAVING count(*) > ?",
         permit.contest.id,
@@ -86,10 +63,26 @@ pub async fn update(db: &Db, permit: &Permit<ManageContest>, mut rules: Rules, s
         let size = rules.team_size;
         return Err(Error::Conflict(format!("A team of more than {size} has entered. Remove it under Teams first.")));
     }
-    let saved = sqlx::query!(
-        "UPDATE contests SET title = ?, entry = ?, class_id = ?, team_size = ?, scoring = ?, penalty_minutes = ?,
-             time_zone = ?, starts_at = ?, ends_at = ?, freezes_at = ?, hack_minutes = ?, hack_points = ?
-         WHERE id = ?",
+    store(&mut tx, permit.contest.public_id, &rules, class_id).await?;
+    let text = format!("Changed the rules. It runs from {} to {}.", rules.starts_at, rules.ends_at());
+    commit(tx, permit, Topic::Deadlines, None, &text).await
+}
+
+/// Returns the contest's row id.
+async fn store(tx: &mut Transaction, id: PublicId, rules: &Rules, class_id: Option<i64>) -> Result<i64> {
+    let now = Time::now();
+    let ends_at = rules.ends_at();
+    let freezes_at = rules.freezes_at();
+    let query = sqlx::query_scalar!(
+        r#"INSERT INTO contests (public_id, created_at, title, entry, class_id, team_size, scoring, penalty_minutes,
+                                 time_zone, starts_at, ends_at, freezes_at, hack_minutes, hack_points)
+           VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
+           ON CONFLICT (public_id) DO UPDATE SET title = ?3, entry = ?4, class_id = ?5, team_size = ?6, scoring = ?7,
+               penalty_minutes = ?8, time_zone = ?9, starts_at = ?10, ends_at = ?11, freezes_at = ?12,
+               hack_minutes = ?13, hack_points = ?14
+           RETURNING id AS "id!""#,
+        id,
+        now,
         rules.title,
         rules.entry,
         class_id,
@@ -102,11 +95,8 @@ pub async fn update(db: &Db, permit: &Permit<ManageContest>, mut rules: Rules, s
         freezes_at,
         rules.hack_minutes,
         rules.hack_points,
-        permit.contest.id,
     );
-    saved.execute(&mut *tx).await?;
-    let text = format!("Changed the rules. It runs from {} to {ends_at}.", rules.starts_at);
-    commit(tx, permit, Topic::Deadlines, None, &text).await
+    Ok(query.fetch_one(&mut **tx).await?)
 }
 
 pub async fn rename(db: &Db, permit: &Permit<ManageContest>, title: &str, seen: &str) -> Result<()> {

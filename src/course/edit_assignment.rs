@@ -24,33 +24,11 @@ pub async fn create(
     problems: &Permit<AssignProblems>,
 ) -> Result<Assignment> {
     let Settings { title, terms, parts } = settings.checked()?;
-    let public_id = PublicId::random();
-    let now = Time::now();
-    let mut tx = db.write().await?;
-    let insert = sqlx::query!(
-        "INSERT INTO assignments (public_id, class_id, title, opens_at, due_at, closes_at, late_percent_per_day,
-             counting, attempt_limit, window_minutes, feedback, editorials, hints, explorer, created_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        public_id,
-        permit.class.id,
-        title,
-        terms.opens_at,
-        terms.due_at,
-        terms.closes_at,
-        terms.late_percent_per_day,
-        terms.counting,
-        terms.attempt_limit,
-        terms.window_minutes,
-        terms.feedback,
-        terms.editorials,
-        terms.hints,
-        terms.explorer,
-        now,
-    );
-    let id = insert.execute(&mut *tx).await?.last_insert_rowid();
-    let assignment = Assignment { id, public_id, class_id: permit.class.id, title, terms, parts };
+    let mut assignment =
+        Assignment { id: 0, public_id: PublicId::random(), class_id: permit.class.id, title, terms, parts };
     earnable::require(&assignment, &[], &problems.0)?;
-    store_parts(&mut tx, &assignment).await?;
+    let mut tx = db.write().await?;
+    assignment.id = store(&mut tx, &assignment).await?;
     let due = permit.class.local(&assignment.terms.due_at);
     let text = format!("Set “{}”, due {due} and worth {} points.", assignment.title, assignment.points());
     permit.log(&mut tx, Topic::Deadlines, None, &text).await?;
@@ -72,28 +50,10 @@ pub async fn update(
     // Read while no one else can write, so that the log says what really changed.
     let before = Assignment::get(db, id).await?;
     stale::check(seen, &shown(&before), "This assignment")?;
-    let update = sqlx::query!(
-        "UPDATE assignments SET title = ?, opens_at = ?, due_at = ?, closes_at = ?, late_percent_per_day = ?,
-             counting = ?, attempt_limit = ?, window_minutes = ?, feedback = ?, editorials = ?, hints = ?, explorer = ?
-         WHERE id = ?",
-        title,
-        terms.opens_at,
-        terms.due_at,
-        terms.closes_at,
-        terms.late_percent_per_day,
-        terms.counting,
-        terms.attempt_limit,
-        terms.window_minutes,
-        terms.feedback,
-        terms.editorials,
-        terms.hints,
-        terms.explorer,
-        id,
-    );
-    update.execute(&mut *tx).await?;
+
     let after = Assignment { title, terms, parts, ..before.clone() };
     earnable::require(&after, &before.parts, &problems.0)?;
-    store_parts(&mut tx, &after).await?;
+    store(&mut tx, &after).await?;
     if after.parts != before.parts {
         leaderboard::rewind(&mut tx, None, Some(id)).await?;
     }
@@ -128,12 +88,40 @@ pub async fn holds_work(db: &Db, assignment: &Assignment) -> Result<bool> {
     Ok(query.fetch_one(db.read()).await?)
 }
 
-async fn store_parts(tx: &mut Transaction, assignment: &Assignment) -> Result<()> {
-    sqlx::query!("DELETE FROM assignment_parts WHERE assignment_id = ?", assignment.id).execute(&mut **tx).await?;
+/// Returns its row id.
+pub(super) async fn store(tx: &mut Transaction, assignment: &Assignment) -> Result<i64> {
+    let now = Time::now();
+    let terms = &assignment.terms;
+    let upsert = sqlx::query_scalar!(
+        r#"INSERT INTO assignments (public_id, class_id, created_at, title, opens_at, due_at, closes_at,
+               late_percent_per_day, counting, attempt_limit, window_minutes, feedback, editorials, hints, explorer)
+           VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)
+           ON CONFLICT (public_id) DO UPDATE SET title = ?4, opens_at = ?5, due_at = ?6, closes_at = ?7,
+               late_percent_per_day = ?8, counting = ?9, attempt_limit = ?10, window_minutes = ?11, feedback = ?12,
+               editorials = ?13, hints = ?14, explorer = ?15
+           RETURNING id AS "id!""#,
+        assignment.public_id,
+        assignment.class_id,
+        now,
+        assignment.title,
+        terms.opens_at,
+        terms.due_at,
+        terms.closes_at,
+        terms.late_percent_per_day,
+        terms.counting,
+        terms.attempt_limit,
+        terms.window_minutes,
+        terms.feedback,
+        terms.editorials,
+        terms.hints,
+        terms.explorer,
+    );
+    let id = upsert.fetch_one(&mut **tx).await?;
+    sqlx::query!("DELETE FROM assignment_parts WHERE assignment_id = ?", id).execute(&mut **tx).await?;
     for (position, part) in (0_i64..).zip(&assignment.parts) {
         let insert = sqlx::query!(
             "INSERT INTO assignment_parts (assignment_id, problem_id, kind, position, points) VALUES (?, ?, ?, ?, ?)",
-            assignment.id,
+            id,
             part.problem_id,
             part.kind,
             position,
@@ -141,7 +129,7 @@ async fn store_parts(tx: &mut Transaction, assignment: &Assignment) -> Result<()
         );
         insert.execute(&mut **tx).await?;
     }
-    Ok(())
+    Ok(id)
 }
 
 /// What [`update`] compares with the fingerprint that was seen.

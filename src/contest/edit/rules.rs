@@ -68,7 +68,7 @@ impl Rules {
                FROM contests c LEFT JOIN classes class ON class.id = c.class_id WHERE c.id = ?"#,
             contest.id,
         );
-        Ok(query.fetch_one(db.read()).await?)
+        query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("contest"))
     }
 
     pub(super) fn ends_at(&self) -> Time {

@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 
 use super::{Settings, insert};
 use crate::account::audit::Topic;
-use crate::course::{Assignment, Class, OverseeClass, edit_assignment};
+use crate::course::{Assignment, Class, OverseeClass, Terms, edit_assignment};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
@@ -47,7 +47,8 @@ pub async fn to_new_term(db: &Db, permit: &Permit<OverseeClass>, term: &NewTerm)
     )
     .execute(&mut *tx)
     .await?;
-    for Assignment { id, title, terms, .. } in &assignments {
+    for old in assignments {
+        let Assignment { title, terms, .. } = &old;
         let times = [terms.opens_at, terms.due_at, terms.closes_at].map(|time| shifted(time, days, &zone));
         let [Some(opens_at), Some(due_at), Some(closes_at)] = times else {
             return Err(Error::Invalid(format!("“{title}” would end after the year 9999. Choose an earlier day.")));
@@ -57,30 +58,9 @@ pub async fn to_new_term(db: &Db, permit: &Permit<OverseeClass>, term: &NewTerm)
                 "A clock change would put the times of “{title}” out of order. Choose another first day."
             )));
         }
-        let public_id = PublicId::random();
-        let inserted = sqlx::query!(
-            "INSERT INTO assignments (public_id, class_id, opens_at, due_at, closes_at, created_at, title,
-                 late_percent_per_day, counting, attempt_limit, window_minutes, feedback, editorials, hints, explorer)
-             SELECT ?, ?, ?, ?, ?, ?, title,
-                 late_percent_per_day, counting, attempt_limit, window_minutes, feedback, editorials, hints, explorer
-             FROM assignments WHERE id = ?",
-            public_id,
-            copy.id,
-            opens_at,
-            due_at,
-            closes_at,
-            now,
-            id,
-        );
-        let new_id = inserted.execute(&mut *tx).await?.last_insert_rowid();
-        sqlx::query!(
-            "INSERT INTO assignment_parts (assignment_id, problem_id, kind, position, points)
-             SELECT ?, problem_id, kind, position, points FROM assignment_parts WHERE assignment_id = ?",
-            new_id,
-            id,
-        )
-        .execute(&mut *tx)
-        .await?;
+        let terms = Terms { opens_at, due_at, closes_at, ..terms.clone() };
+        let new = Assignment { public_id: PublicId::random(), class_id: copy.id, terms, ..old };
+        let new_id = edit_assignment::store(&mut tx, &new).await?;
         edit_assignment::clear_unearnable(&mut tx, &permit.user, &copy, new_id).await?;
     }
     let text = format!("Copied the staff and assignments of “{}”, moving dates by {days} days.", class.name);

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
 
 /// What a class knows of a person.
-#[derive(Debug, Default, Serialize, Deserialize, PartialEq)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Record {
     pub full_name: String,
@@ -186,15 +186,8 @@ pub async fn edit(db: &Db, permit: &Permit<ChangeClass>, user: PublicId, typed: 
             }
         }
     }
-    let edited = Member {
-        full_name: record.full_name.clone(),
-        email: record.email.clone(),
-        student_id: record.student_id.clone(),
-        canvas_id: record.canvas_id.clone(),
-        login: record.login.clone(),
-        moodle_email: record.moodle_email.clone(),
-        ..member.clone()
-    };
+    let Record { full_name, email, student_id, canvas_id, login, moodle_email, .. } = record.clone();
+    let edited = Member { full_name, email, student_id, canvas_id, login, moodle_email, ..member.clone() };
     edited.store_record(&mut tx, &permit.class).await?;
     let before = Record::of(member);
     let identifiers = record.identifiers().into_iter().zip(before.identifiers());

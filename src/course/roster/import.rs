@@ -178,19 +178,10 @@ async fn enrol(tx: &mut Transaction, class: &Class, enrolments: &[Enrolment<'_>]
 async fn update(tx: &mut Transaction, permit: &Permit<ChangeClass>, member: &Member, step: &Step) -> Result<()> {
     let entry = &step.entry;
     let listed = member.listed || step.is_from_a_row();
-    Member {
-        full_name: entry.name.clone(),
-        email: entry.email.clone(),
-        student_id: entry.student_id.clone(),
-        section: entry.section.clone(),
-        canvas_id: entry.canvas_id.clone(),
-        login: entry.login.clone(),
-        moodle_email: entry.moodle_email.clone(),
-        listed,
-        ..member.clone()
-    }
-    .store_record(tx, &permit.class)
-    .await?;
+    let Entry { name: full_name, email, student_id, section, canvas_id, login, moodle_email, .. } = entry.clone();
+    let updated =
+        Member { full_name, email, student_id, section, canvas_id, login, moodle_email, listed, ..member.clone() };
+    updated.store_record(tx, &permit.class).await?;
     let subject = member.accepted.then_some(member.user_id);
     if listed != member.listed {
         let text = "Matched the account with a roster's row.";

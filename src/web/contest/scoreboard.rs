@@ -151,47 +151,30 @@ struct ProjectorPage<'a> {
 
 async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
     let access = app.policy.contest(visitor.user(), *id).await?;
-    scoreboard(&app, &visitor, &access, *choice, None).await
-}
-
-async fn scoreboard(
-    app: &App,
-    visitor: &Visitor,
-    access: &Permit<ContestAccess>,
-    choice: Choice,
-    refusal: Option<Error>,
-) -> Reply {
-    let board = app.boards.seen_by(access, choice.view.is_some()).await?;
-    let path = format!("{}/scoreboard", access.contest.path());
-    let shown = Shown { access, board: &board, choice, path: &path };
-    let table = shown.table(access.team.as_ref())?;
-    reply(refusal, |error| ScoreboardPage { visitor, access, shown: &shown, table, error })
-}
-
-fn reply<T: Template>(refusal: Option<Error>, with_message: impl FnOnce(Option<String>) -> T) -> Reply {
-    match refusal {
-        Some(error) => refused(error, |message| with_message(Some(message))),
-        None => page(with_message(None)),
-    }
-}
-
-async fn project(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
-    let access = app.policy.contest(visitor.user(), *id).await?;
-    projector(&app, &visitor, &access, *choice, None).await
+    render(&app, &visitor, &access, *choice, false, None).await
 }
 
 /// Always the public view: it is often a juror's browser that faces the room.
-async fn projector(
+async fn project(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
+    let access = app.policy.contest(visitor.user(), *id).await?;
+    render(&app, &visitor, &access, Choice { view: Some(RequestedView::Public), ..*choice }, true, None).await
+}
+
+async fn render(
     app: &App,
     visitor: &Visitor,
     access: &Permit<ContestAccess>,
     choice: Choice,
+    is_projector: bool,
     refusal: Option<Error>,
 ) -> Reply {
-    let choice = Choice { view: Some(RequestedView::Public), ..choice };
     let board = app.boards.seen_by(access, choice.view.is_some()).await?;
-    let path = format!("{}/projector", access.contest.path());
-    let shown = Shown { access, board: &board, choice, path: &path };
+    let path = format!("{}/{}", access.contest.path(), if is_projector { "projector" } else { "scoreboard" });
+    let shown = &Shown { access, board: &board, choice, path: &path };
+    if !is_projector {
+        let table = shown.table(access.team.as_ref())?;
+        return page_or_refusal(refusal, |error| ScoreboardPage { visitor, access, shown, table, error });
+    }
     let table = match board.progress.opened.filter(|_| choice.page.is_none()) {
         Some((row, _)) => {
             let end = (row + ROWS_IN_REVEAL / 2).max(ROWS_IN_REVEAL).min(board.standings.rows.len());
@@ -199,7 +182,14 @@ async fn projector(
         }
         None => shown.table(None)?,
     };
-    reply(refusal, |error| ProjectorPage { visitor, access, shown: &shown, table, error })
+    page_or_refusal(refusal, |error| ProjectorPage { visitor, access, shown, table, error })
+}
+
+fn page_or_refusal<T: Template>(refusal: Option<Error>, with_message: impl FnOnce(Option<String>) -> T) -> Reply {
+    match refusal {
+        Some(error) => refused(error, |message| with_message(Some(message))),
+        None => page(with_message(None)),
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -216,10 +206,7 @@ async fn advance_reveal(app: Data<App>, who: SignedIn, id: Path<PublicId>, form:
     let extent = if form.all.is_some() { Extent::All } else { Extent::CellAfter(form.step) };
     if let Err(error) = reveal::advance(&app.db, &access, extent).await {
         let public = Choice { page: None, view: Some(RequestedView::Public) };
-        return match form.projector {
-            Some(_) => projector(&app, &who.visitor, &access, public, Some(error)).await,
-            None => scoreboard(&app, &who.visitor, &access, public, Some(error)).await,
-        };
+        return render(&app, &who.visitor, &access, public, form.projector.is_some(), Some(error)).await;
     }
     let back = if form.projector.is_some() { "projector" } else { "scoreboard?view=public" };
     Ok(redirect(&format!("{}/{back}", access.contest.path())))
