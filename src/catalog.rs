@@ -1,5 +1,6 @@
 //! Stored problems and their versions.
 
+mod actions;
 mod assigned;
 pub mod author;
 mod changes;
@@ -23,12 +24,12 @@ mod versions;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+pub use actions::{CopyProblem, EditProblem, Editor, ImportProblem, ShareProblem};
 pub use author::rows::{MAX_SAMPLE_VALUES, NewTest};
 pub use edit::check_description;
 pub use ownership::Sharing;
 pub use search::Search;
 
-use crate::account::User;
 use crate::db::{Db, Scope};
 use crate::error::{Error, Result};
 use crate::problem::{Assets, Description, Guide, SampleRow, Spec, markdown};
@@ -97,11 +98,6 @@ pub struct Catalog {
 impl Catalog {
     pub fn new(db: Db) -> Self {
         Self { db, by_id: Arc::default(), verifications: Arc::default(), pending: Arc::default(), author_id: None }
-    }
-
-    /// The same catalog, through which `author` owns what is made and is recorded for what is changed.
-    pub fn by(&self, author: &User) -> Self {
-        Self { author_id: Some(author.id), ..self.clone() }
     }
 
     /// All problems, hidden ones too, oldest first.

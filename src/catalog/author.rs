@@ -29,7 +29,9 @@ pub use settings::Settings;
 use sha2::{Digest, Sha256};
 
 use super::{Catalog, StoredProblem};
+use crate::account::Teach;
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 use crate::problem::{Assets, Description, Guide, Problem, Spec, slug};
 use crate::text::{self, grouped};
 
@@ -56,6 +58,7 @@ impl Catalog {
     /// Adds a hidden problem. Without a slug, it gets one from its title.
     pub async fn create_draft(
         &self,
+        permit: &Permit<Teach>,
         typed_slug: &str,
         description: Description,
         spec: Spec,
@@ -67,7 +70,8 @@ impl Catalog {
             })?,
             typed => typed.to_owned(),
         };
-        self.create(&Problem { slug, description, guide: Guide::default(), assets: Assets::new(), spec }).await
+        let problem = Problem { slug, description, guide: Guide::default(), assets: Assets::new(), spec };
+        self.by(permit.0.id).add(&problem, None).await
     }
 }
 

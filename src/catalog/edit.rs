@@ -1,18 +1,18 @@
 //! An instructor's changes to a problem's text and guide. A save is refused if someone changed that part after
 //! `seen_revision`, unless it is the same: a form that is sent twice, as by a double click, overwrites nothing.
 
-use super::{Catalog, store};
+use super::{Editor, store};
 use crate::error::{Error, Result};
 use crate::problem::{Description, Guide, MAX_TITLE_CHARS, Problem};
 
 const MAX_TEXT_BYTES: usize = 256 * 1024;
 pub(super) const MAX_EXPLANATION_BYTES: usize = 4 * 1024;
 
-impl Catalog {
-    pub async fn save_description(&self, id: i64, seen_revision: i64, description: &Description) -> Result<()> {
+impl Editor {
+    pub async fn save_description(&self, seen_revision: i64, description: &Description) -> Result<()> {
         check_description(description)?;
         let mut transaction = self.db.write().await?;
-        let stored = store::load(&mut *transaction, id).await?;
+        let stored = store::load(&mut *transaction, self.id).await?;
         if seen_revision < stored.prose_revision && *description != stored.description {
             return Err(Error::Conflict("The text was changed after you opened it, so yours was not saved.".into()));
         }
@@ -21,10 +21,10 @@ impl Catalog {
         self.commit_edit(transaction, &stored).await
     }
 
-    pub async fn save_guide(&self, id: i64, seen_revision: i64, guide: &Guide) -> Result<()> {
+    pub async fn save_guide(&self, seen_revision: i64, guide: &Guide) -> Result<()> {
         guide.check()?;
         let mut transaction = self.db.write().await?;
-        let stored = store::load(&mut *transaction, id).await?;
+        let stored = store::load(&mut *transaction, self.id).await?;
         if seen_revision < stored.guide_revision && *guide != stored.guide {
             return Err(Error::Conflict(
                 "The hints or tags were changed after you opened them, so yours were not saved. \

@@ -9,10 +9,11 @@ use super::author::answers;
 use super::last_package::{self, Origin};
 use super::merge::{self, Merged};
 use super::verify::{self, Progress};
-use super::{Catalog, StoredProblem, assigned, check_description, family, publish, store};
+use super::{Catalog, ImportProblem, StoredProblem, assigned, check_description, family, publish, store};
 use crate::db::{FileStore, Staging};
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
+use crate::policy::permit::Permit;
 use crate::problem::package::{self, Package, TimeRule};
 use crate::problem::{Problem, Spec, slug};
 use crate::text::in_short;
@@ -82,9 +83,9 @@ impl Catalog {
     /// A refused import leaves nothing behind.
     pub async fn import(
         &self,
+        permit: &Permit<ImportProblem>,
         path: &Path,
         options: Options,
-        may_replace: impl Fn(&StoredProblem) -> bool,
         judge: Result<Arc<Judge>>,
         progress: impl Fn(Progress) + Send + Sync + 'static,
     ) -> Result<Imported> {
@@ -101,18 +102,14 @@ impl Catalog {
             None => {}
         }
         check_description(&problem.description)?;
-        let replaced = self.replaced_by(problem, &options, may_replace).await?;
-        let imported = self.take_in(opened, replaced, options, judge, progress).await;
+        let replaced = self.replaced_by(problem, &options, permit).await?;
+        let catalog = self.by(permit.author.as_ref().map(|author| author.id));
+        let imported = catalog.take_in(opened, replaced, options, judge, progress).await;
         self.db.remove_unused_files().await;
         imported
     }
 
-    async fn replaced_by(
-        &self,
-        new: &Problem,
-        options: &Options,
-        may_replace: impl Fn(&StoredProblem) -> bool,
-    ) -> Result<Option<Replaced>> {
+    async fn replaced_by(&self, new: &Problem, options: &Options, permit: &ImportProblem) -> Result<Option<Replaced>> {
         let slug = &new.slug;
         let stored = match self.find(slug).await {
             Err(Error::NotFound(_)) if options.only_replace => {
@@ -129,7 +126,7 @@ impl Catalog {
                 "There is a problem with the slug “{slug}” already. Give another slug, or choose to replace it."
             )));
         }
-        if !may_replace(&stored) {
+        if permit.author.as_ref().is_some_and(|author| !(permit.may_replace)(author, &stored)) {
             return Err(Error::Conflict(format!(
                 "The problem with the slug “{slug}” is not yours to replace. Give another slug."
             )));

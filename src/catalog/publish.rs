@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::verify::{self, Report};
-use super::{Catalog, StoredProblem, store};
+use super::{Editor, StoredProblem, store};
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
 use crate::problem::Spec;
@@ -23,10 +23,10 @@ impl Pending {
     }
 }
 
-impl Catalog {
+impl Editor {
     /// False if verifying goes on in the background, where the problem is published if it holds.
-    pub async fn publish(&self, id: i64, judge: Result<Arc<Judge>>) -> Result<bool> {
-        let problem = self.get(id).await?;
+    pub async fn publish(&self, judge: Result<Arc<Judge>>) -> Result<bool> {
+        let problem = self.problem().await?;
         if problem.published {
             return Ok(true);
         }
@@ -35,7 +35,7 @@ impl Catalog {
         }
         let judge = judge_for(&problem.spec, judge, "it was not published")?;
         let request = uuid::Uuid::new_v4();
-        self.pending.lock().insert(id, request);
+        self.pending.lock().insert(self.id, request);
         let catalog = self.clone();
         let task = tokio::spawn(async move {
             let outcome = catalog.verify_and_publish(problem, judge).await;
@@ -48,16 +48,16 @@ impl Catalog {
         }
     }
 
-    pub fn is_being_published(&self, id: i64) -> bool {
-        self.pending.lock().contains_key(&id)
+    pub fn is_being_published(&self) -> bool {
+        self.pending.lock().contains_key(&self.id)
     }
 
     /// Also calls off a publishing that waits for its verification.
-    pub async fn hide(&self, id: i64) -> Result<()> {
+    pub async fn hide(&self) -> Result<()> {
         let mut transaction = self.db.write().await?;
-        self.pending.lock().remove(&id);
-        let stored = store::load(&mut *transaction, id).await?;
-        store::set_published(&mut transaction, id, false).await?;
+        self.pending.lock().remove(&self.id);
+        let stored = store::load(&mut *transaction, self.id).await?;
+        store::set_published(&mut transaction, self.id, false).await?;
         self.commit_edit(transaction, &stored).await
     }
 
@@ -72,7 +72,7 @@ impl Catalog {
             if stored.published {
                 return Ok(());
             }
-            if !self.is_being_published(problem.id) {
+            if !self.is_being_published() {
                 return Err(Error::Conflict("Someone called off the publishing, so the problem stays hidden.".into()));
             }
             if stored.version == version {

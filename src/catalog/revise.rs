@@ -1,22 +1,33 @@
-//! Edits that store files or run programs, and so take too long for the write transaction.
+//! The two ways to apply an edit: inside the write transaction, or beside it if it stores files or runs programs.
 
 use std::sync::Arc;
 
-use super::Catalog;
+use super::{Editor, check_description, store};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
-use crate::problem::Spec;
+use crate::problem::{Problem, Spec};
 
 const TRIES: usize = 5;
 
-impl Catalog {
+impl Editor {
+    /// Applies `edit` to the problem as it stands inside the write transaction, so that two edits never undo each
+    /// other. A changed spec is a new version; the slug never changes. `edit` must be quick.
+    pub(super) async fn change(&self, edit: impl FnOnce(&mut Problem) -> Result<()>) -> Result<()> {
+        let mut transaction = self.db.write().await?;
+        let stored = store::load(&mut *transaction, self.id).await?;
+        let mut problem = stored.to_problem();
+        edit(&mut problem)?;
+        check_description(&problem.description)?;
+        store::update(&mut transaction, &stored, &problem).await?;
+        self.commit_edit(transaction, &stored).await
+    }
+
     /// Runs `edit`, which may block, on a copy of the spec, and again if someone changed the spec meanwhile.
     pub(super) async fn revise<T: Send + 'static>(
         &self,
-        id: i64,
         edit: impl Fn(&mut Spec, &FileStore) -> Result<T> + Send + Sync + 'static,
     ) -> Result<T> {
-        let outcome = self.try_revising(id, Arc::new(edit)).await;
+        let outcome = self.try_revising(Arc::new(edit)).await;
         if outcome.is_err() {
             self.db.remove_unused_files().await;
         }
@@ -25,11 +36,10 @@ impl Catalog {
 
     async fn try_revising<T: Send + 'static>(
         &self,
-        id: i64,
         edit: Arc<impl Fn(&mut Spec, &FileStore) -> Result<T> + Send + Sync + 'static>,
     ) -> Result<T> {
         for _ in 0..TRIES {
-            let before = self.get(id).await?;
+            let before = self.problem().await?;
             let mut spec = before.spec.clone();
             let files = self.db.files().clone();
             let edit = Arc::clone(&edit);
@@ -41,7 +51,7 @@ impl Catalog {
             };
             let (done, spec, _hold) = tokio::task::spawn_blocking(run).await??;
             let mut is_current = false;
-            let write = self.change(id, |problem| {
+            let write = self.change(|problem| {
                 is_current = problem.spec == before.spec;
                 if is_current {
                     problem.spec = spec;

@@ -10,11 +10,11 @@ fn shipped() -> Problem {
 }
 
 /// A catalog with connections and a cache of its own, as another process would have.
-async fn start(folder: &TempDir, problem: &Problem) -> (Catalog, Arc<StoredProblem>) {
+async fn start(folder: &TempDir, problem: &Problem) -> (Editor, Arc<StoredProblem>) {
     let catalog = Catalog::new(Db::open(folder.path()).await.unwrap());
     catalog.install(&[problem]).await.unwrap();
     let stored = catalog.find(SLUG).await.unwrap();
-    (catalog, stored)
+    (Editor { catalog, id: stored.id }, stored)
 }
 
 fn hidden(row: &str) -> NewTest {
@@ -80,10 +80,10 @@ async fn upgrades_keep_every_edit_and_update_the_rest() {
     let folder = TempDir::new().unwrap();
     let (catalog, first) = start(&folder, &shipped()).await;
     let edited = Description { statement: "Our own words.".into(), ..first.description.clone() };
-    catalog.save_description(first.id, first.revision, &edited).await.unwrap();
-    catalog.hide(first.id).await.unwrap();
-    catalog.add_test(&first, hidden("9 9 1")).await.unwrap();
-    catalog.remove_test(first.id, &first.spec.tests[0].name, None).await.unwrap();
+    catalog.save_description(first.revision, &edited).await.unwrap();
+    catalog.hide().await.unwrap();
+    catalog.add_test(hidden("9 9 1")).await.unwrap();
+    catalog.remove_test(&first.spec.tests[0].name, None).await.unwrap();
     let before = catalog.get(first.id).await.unwrap();
     let added = before.spec.tests.last().unwrap();
 
@@ -116,7 +116,7 @@ async fn a_guide_arrives_with_an_upgrade_and_later_ones_keep_its_edited_parts() 
     assert_eq!((&stored.guide, stored.version), (&shipped().guide, 1));
 
     let hints = vec!["Our own hint.".to_owned()];
-    catalog.save_guide(stored.id, stored.revision, &Guide { hints: hints.clone(), ..shipped().guide }).await.unwrap();
+    catalog.save_guide(stored.revision, &Guide { hints: hints.clone(), ..shipped().guide }).await.unwrap();
     let new = vec!["new".to_owned()];
     let guide = Guide { summary: "New".into(), difficulty: Difficulty::Hard, tags: new.clone(), hints: new };
     let (_, after) = start(&folder, &Problem { guide: guide.clone(), ..shipped() }).await;
@@ -142,7 +142,7 @@ async fn the_cache_is_used_until_another_process_edits() {
     let (server, cached) = start(&folder, &shipped()).await;
     let (other, _) = start(&folder, &shipped()).await;
     assert!(Arc::ptr_eq(&cached, &server.find(SLUG).await.unwrap()));
-    other.save_description(cached.id, cached.revision, &Description::new("Title", "*New*", "")).await.unwrap();
+    other.save_description(cached.revision, &Description::new("Title", "*New*", "")).await.unwrap();
     assert_eq!(server.find(SLUG).await.unwrap().statement_html(), "<p><em>New</em></p>\n");
 }
 
@@ -150,7 +150,7 @@ async fn the_cache_is_used_until_another_process_edits() {
 async fn tests_added_at_once_are_all_kept() {
     let folder = TempDir::new().unwrap();
     let (catalog, first) = start(&folder, &shipped()).await;
-    let additions = (1..=5).map(|value| catalog.add_test(&first, hidden(&value.to_string())));
+    let additions = (1..=5).map(|value| catalog.add_test(hidden(&value.to_string())));
     futures_util::future::try_join_all(additions).await.unwrap();
     let after = catalog.get(first.id).await.unwrap();
     assert_eq!((after.version, after.spec.tests.len()), (6, first.spec.tests.len() + 5));
@@ -174,8 +174,8 @@ async fn a_published_game_keeps_its_last_test() {
     let (catalog, problem) = start(&folder, &shipped()).await;
     let (last, others) = problem.spec.tests.split_last().unwrap();
     for test in others {
-        catalog.remove_test(problem.id, &test.name, None).await.unwrap();
+        catalog.remove_test(&test.name, None).await.unwrap();
     }
-    let refusal = catalog.remove_test(problem.id, &last.name, None).await.unwrap_err();
+    let refusal = catalog.remove_test(&last.name, None).await.unwrap_err();
     assert!(refusal.to_string().contains("needs a test"), "{refusal}");
 }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Catalog, StoredProblem, check_description, store};
+use super::{Catalog, CopyProblem, StoredProblem, check_description, store};
 use crate::db::Transaction;
 use crate::error::{Error, Result};
+use crate::policy::permit::Permit;
 use crate::problem::{Problem, slug};
 
 impl StoredProblem {
@@ -20,17 +21,13 @@ impl StoredProblem {
 }
 
 impl Catalog {
-    /// A hidden problem. Its files must be in the store already.
-    pub async fn create(&self, problem: &Problem) -> Result<Arc<StoredProblem>> {
-        self.add(problem, None).await
+    /// A hidden problem that stays in the family of its original, however either is edited.
+    pub async fn create_copy(&self, permit: &Permit<CopyProblem>, copy: &Problem) -> Result<Arc<StoredProblem>> {
+        self.by(permit.author_id).add(copy, Some(permit.problem.family)).await
     }
 
-    /// A hidden problem that stays in the family of `original`, however either is edited.
-    pub async fn create_copy(&self, copy: &Problem, original: &StoredProblem) -> Result<Arc<StoredProblem>> {
-        self.add(copy, Some(original.family)).await
-    }
-
-    async fn add(&self, problem: &Problem, family: Option<i64>) -> Result<Arc<StoredProblem>> {
+    /// Its files must be in the store already.
+    pub(super) async fn add(&self, problem: &Problem, family: Option<i64>) -> Result<Arc<StoredProblem>> {
         let mut transaction = self.db.write().await?;
         let id = self.insert(&mut transaction, problem, false, family).await?;
         transaction.commit().await?;
@@ -56,18 +53,5 @@ impl Catalog {
         let state = if published { "published" } else { "hidden" };
         self.record(transaction, None, format!("Made the problem {}, {state}.", problem.slug)).await?;
         Ok(id)
-    }
-
-    /// Applies `edit` to the problem as it stands inside the write transaction, so that two edits never undo each
-    /// other. A changed spec is a new version; the slug never changes. `edit` must be quick.
-    pub async fn change(&self, id: i64, edit: impl FnOnce(&mut Problem) -> Result<()>) -> Result<Arc<StoredProblem>> {
-        let mut transaction = self.db.write().await?;
-        let stored = store::load(&mut *transaction, id).await?;
-        let mut problem = stored.to_problem();
-        edit(&mut problem)?;
-        check_description(&problem.description)?;
-        store::update(&mut transaction, &stored, &problem).await?;
-        self.commit_edit(transaction, &stored).await?;
-        self.get(id).await
     }
 }

@@ -11,12 +11,13 @@ use clap::builder::BoolishValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::DataFolder;
-use crate::catalog::Catalog;
 use crate::catalog::import::{Imported, Opened, Options};
 use crate::catalog::verify::{self, Progress, Report};
+use crate::catalog::{Catalog, ImportProblem};
 use crate::db::Staging;
 use crate::error::Error;
 use crate::judge::code::{self, Judge};
+use crate::policy::operator;
 use crate::problem::{builtin, package};
 
 #[derive(clap::Subcommand)]
@@ -106,7 +107,8 @@ fn import(path: &Path, options: Options, data: &DataFolder, settings: &code::Set
         catalog.install_builtins().await?;
         let judge = Judge::new(settings).map(Arc::new);
         let judge = judge.map_err(|reason| Error::Unavailable(format!("Code judging is off: {reason}")));
-        catalog.import(path, options, |_| true, judge, progress_shown()).await.map_err(refusal)
+        let permit = operator::permit(ImportProblem { author: None, may_replace: |_, _| true });
+        catalog.import(&permit, path, options, judge, progress_shown()).await.map_err(refusal)
     })?;
     for warning in warnings {
         eprintln!("Warning: {}", printable(&warning));

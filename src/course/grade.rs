@@ -1,12 +1,12 @@
 //! How one learner's attempts at one assignment become a grade.
 
-mod outlook;
+mod next_attempt;
 #[cfg(test)]
 mod tests;
 
 use jiff::tz::TimeZone;
 
-pub use self::outlook::Outlook;
+pub use self::next_attempt::NextAttempt;
 use super::{Assignment, Counting, Part, Points, Schedule};
 use crate::db::{PublicId, Time};
 use crate::judge::Verdict;
@@ -42,7 +42,7 @@ pub enum AttemptStatus {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Weighed {
+pub struct GradedAttempt {
     pub attempt: Attempt,
     pub status: AttemptStatus,
     pub days_late: u32,
@@ -66,7 +66,7 @@ pub struct Grade {
     pub schedule: Schedule,
     counting: Counting,
     /// In order of receipt.
-    pub attempts: Vec<Weighed>,
+    pub attempts: Vec<GradedAttempt>,
 }
 
 impl Grade {
@@ -79,36 +79,35 @@ impl Grade {
         overridden: Option<Override>,
     ) -> Self {
         let terms = &assignment.terms;
-        let unplaced = |&attempt: &Attempt| Weighed {
+        let unplaced = |&attempt: &Attempt| GradedAttempt {
             attempt,
             status: AttemptStatus::NotAPart,
             days_late: schedule.days_late(attempt.received_at, zone),
             worth: Points(0),
         };
-        let mut attempts: Vec<Weighed> = attempts.iter().map(unplaced).collect();
+        let mut attempts: Vec<GradedAttempt> = attempts.iter().map(unplaced).collect();
         for part in &assignment.parts {
             let mut used = 0;
-            let mut counted = None::<&mut Weighed>;
-            for weighed in attempts.iter_mut().filter(|weighed| weighed.is_at(part)) {
-                weighed.status = match weighed.attempt.result {
+            let mut counted = None::<&mut GradedAttempt>;
+            for graded in attempts.iter_mut().filter(|graded| graded.is_at(part)) {
+                graded.status = match graded.attempt.result {
                     Some((verdict, _)) if !uses_an_attempt(verdict) => AttemptStatus::NoAttempt,
-                    _ if weighed.attempt.received_at > schedule.ends_at() => AttemptStatus::TooLate,
-                    _ if !weighed.attempt.is_free && terms.attempt_limit.is_some_and(|limit| used >= limit) => {
+                    _ if graded.attempt.received_at > schedule.ends_at() => AttemptStatus::TooLate,
+                    _ if !graded.attempt.is_free && terms.attempt_limit.is_some_and(|limit| used >= limit) => {
                         AttemptStatus::OverLimit
                     }
                     None => AttemptStatus::Waiting,
                     Some(_) => AttemptStatus::PassedOver,
                 };
                 used += u32::from(
-                    !weighed.attempt.is_free
-                        && matches!(weighed.status, AttemptStatus::Waiting | AttemptStatus::PassedOver),
+                    !graded.attempt.is_free
+                        && matches!(graded.status, AttemptStatus::Waiting | AttemptStatus::PassedOver),
                 );
-                if let (AttemptStatus::PassedOver, Some((_, score))) = (weighed.status, weighed.attempt.result) {
-                    weighed.worth = worth(part.points, score, penalty(terms.late_percent_per_day, weighed.days_late));
-                    if terms.counting == Counting::Last
-                        || counted.as_ref().is_none_or(|best| weighed.worth > best.worth)
+                if let (AttemptStatus::PassedOver, Some((_, score))) = (graded.status, graded.attempt.result) {
+                    graded.worth = worth(part.points, score, penalty(terms.late_percent_per_day, graded.days_late));
+                    if terms.counting == Counting::Last || counted.as_ref().is_none_or(|best| graded.worth > best.worth)
                     {
-                        counted = Some(weighed);
+                        counted = Some(graded);
                     }
                 }
             }
@@ -116,52 +115,52 @@ impl Grade {
                 counted.status = AttemptStatus::Counted;
             }
         }
-        let counted = attempts.iter().filter(|weighed| weighed.status == AttemptStatus::Counted);
-        let earned = counted.map(|weighed| weighed.worth).sum();
+        let counted = attempts.iter().filter(|graded| graded.status == AttemptStatus::Counted);
+        let earned = counted.map(|graded| graded.worth).sum();
         let points = overridden.as_ref().map_or(earned, |overridden| overridden.points);
         Self { points, earned, overridden, schedule, counting: terms.counting, attempts }
     }
 
     pub fn is_late(&self) -> bool {
-        self.attempts.iter().any(|weighed| weighed.status == AttemptStatus::Counted && weighed.days_late > 0)
+        self.attempts.iter().any(|graded| graded.status == AttemptStatus::Counted && graded.days_late > 0)
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.attempts.iter().any(|weighed| weighed.status == AttemptStatus::Waiting)
+        self.attempts.iter().any(|graded| graded.status == AttemptStatus::Waiting)
     }
 
     /// Whether the points may yet change, once a fault of the judge is mended.
     pub fn waits_for_repair(&self) -> bool {
-        let is_retried = |weighed: &Weighed| weighed.status == AttemptStatus::Waiting && weighed.attempt.is_free;
+        let is_retried = |graded: &GradedAttempt| graded.status == AttemptStatus::Waiting && graded.attempt.is_free;
         self.overridden.is_none() && self.attempts.iter().any(is_retried)
     }
 
     /// False until an attempt counts or an override is set.
     pub fn is_given(&self) -> bool {
-        self.overridden.is_some() || self.attempts.iter().any(|weighed| weighed.status == AttemptStatus::Counted)
+        self.overridden.is_some() || self.attempts.iter().any(|graded| graded.status == AttemptStatus::Counted)
     }
 
     pub fn earned_at(&self, part: &Part) -> Points {
-        let counted =
-            self.attempts.iter().find(|weighed| weighed.status == AttemptStatus::Counted && weighed.is_at(part));
-        counted.map_or(Points(0), |weighed| weighed.worth)
+        let counted = self.attempts.iter().find(|graded| graded.status == AttemptStatus::Counted && graded.is_at(part));
+        counted.map_or(Points(0), |graded| graded.worth)
     }
 
     /// The judged attempts that were in time and within the limit.
-    pub fn judged_at(&self, part: &Part) -> impl Iterator<Item = &Weighed> {
+    pub fn judged_at(&self, part: &Part) -> impl Iterator<Item = &GradedAttempt> {
         let is_judged =
-            |weighed: &&Weighed| matches!(weighed.status, AttemptStatus::Counted | AttemptStatus::PassedOver);
-        self.attempts.iter().filter(is_judged).filter(move |weighed| weighed.is_at(part))
+            |graded: &&GradedAttempt| matches!(graded.status, AttemptStatus::Counted | AttemptStatus::PassedOver);
+        self.attempts.iter().filter(is_judged).filter(move |graded| graded.is_at(part))
     }
 
     /// Whether an accepted attempt stands. Where the last one counts, a later one takes its place.
     pub fn solves(&self, part: &Part) -> bool {
-        let stands = |weighed: &Weighed| self.counting == Counting::Best || weighed.status == AttemptStatus::Counted;
-        self.judged_at(part).any(|weighed| weighed.is_accepted() && stands(weighed))
+        let stands =
+            |graded: &GradedAttempt| self.counting == Counting::Best || graded.status == AttemptStatus::Counted;
+        self.judged_at(part).any(|graded| graded.is_accepted() && stands(graded))
     }
 }
 
-impl Weighed {
+impl GradedAttempt {
     pub fn is_accepted(&self) -> bool {
         matches!(self.attempt.result, Some((Verdict::Accepted, _)))
     }

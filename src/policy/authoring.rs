@@ -1,12 +1,12 @@
 //! Who may change, copy and share which problem.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::Policy;
+use super::permit::Permit;
 use crate::account::User;
-use crate::catalog::StoredProblem;
-use crate::catalog::import::{Imported, Options};
+use crate::catalog::{CopyProblem, EditProblem, ImportProblem, ShareProblem, StoredProblem};
+use crate::contest::ManageContest;
 use crate::error::{Error, Result};
 
 pub fn may_edit(user: &User, problem: &StoredProblem) -> bool {
@@ -24,16 +24,28 @@ impl Policy {
         may_edit(user, problem) || user.is_staff() && is_common
     }
 
-    pub async fn problem_to_edit(&self, user: &User, slug: &str) -> Result<Arc<StoredProblem>> {
-        self.authored(user, slug, may_edit).await
+    pub async fn edit_problem(&self, user: &User, slug: &str) -> Result<Permit<EditProblem>> {
+        Ok(Permit::grant(EditProblem { problem: self.authored(user, slug, may_edit).await?, author_id: user.id }))
     }
 
-    pub async fn problem_to_copy(&self, user: &User, slug: &str) -> Result<Arc<StoredProblem>> {
-        self.authored(user, slug, Self::may_copy).await
+    pub async fn copy_problem(&self, user: &User, slug: &str) -> Result<Permit<CopyProblem>> {
+        let problem = self.authored(user, slug, Self::may_copy).await?;
+        Ok(Permit::grant(CopyProblem { may_edit: may_edit(user, &problem), problem, author_id: user.id }))
     }
 
-    pub async fn problem_to_share(&self, user: &User, slug: &str) -> Result<Arc<StoredProblem>> {
-        self.authored(user, slug, Self::may_share).await
+    pub async fn share_problem(&self, user: &User, slug: &str) -> Result<Permit<ShareProblem>> {
+        let problem = self.authored(user, slug, Self::may_share).await?;
+        Ok(Permit::grant(ShareProblem(EditProblem { problem, author_id: user.id })))
+    }
+
+    /// For its final judging, a jury adds tests to the contest's problems, whoever owns them.
+    pub async fn edit_contest_problems(&self, jury: &Permit<ManageContest>) -> Result<Vec<Permit<EditProblem>>> {
+        let mut permits = Vec::new();
+        for listed in jury.contest.problems(&self.db).await? {
+            let problem = self.catalog.get(listed.id).await?;
+            permits.push(Permit::grant(EditProblem { problem, author_id: jury.user.id }));
+        }
+        Ok(permits)
     }
 
     /// Those that the user may edit, and those that they may only copy.
@@ -42,9 +54,8 @@ impl Policy {
         Ok(problems.partition(|problem| may_edit(user, problem)))
     }
 
-    pub async fn import(&self, user: &User, package: &Path, options: Options) -> Result<Imported> {
-        let judge = self.dispatcher.require_judge();
-        self.catalog.by(user).import(package, options, |existing| may_edit(user, existing), judge, |_| ()).await
+    pub fn import_problem(user: &User) -> Result<Permit<ImportProblem>> {
+        Ok(Permit::grant(ImportProblem { author: Some(Self::teach(user)?.into_inner().0), may_replace: may_edit }))
     }
 
     async fn authored(

@@ -6,7 +6,7 @@ use super::locks::require_unlocked;
 use super::permit::Permit;
 use super::{Policy, may_edit};
 use crate::account::User;
-use crate::catalog::StoredProblem;
+use crate::catalog::{EditProblem, StoredProblem};
 use crate::contest::hack::final_judging::AddHack;
 use crate::contest::hack::{Hack, HackContext, HackScope, Target, guarded_families};
 use crate::contest::{Contest, ContestAccess, ContestPhase};
@@ -174,12 +174,13 @@ impl Policy {
         Ok(context.scope.class_id().is_some() && hack.broke_its_target() && may_edit(&context.user, &problem))
     }
 
-    pub async fn permit_adding_hack<'a>(&self, user: &'a User, id: PublicId) -> Result<Permit<AddHack<'a>>> {
+    pub async fn permit_adding_hack(&self, user: &User, id: PublicId) -> Result<Permit<AddHack>> {
         let (context, hack) = self.hack(user, id).await?;
         if !self.may_add_hack(&context, &hack).await? {
             return Err(Error::forbidden("Only an editor of the problem can add a successful practice hack to it."));
         }
         let (case, _) = hack.case_and_finding(&self.db).await?.open();
-        Ok(Permit::grant(AddHack { editor: user, problem_id: hack.problem_id, case }))
+        let edit = EditProblem { problem: self.catalog.get(hack.problem_id).await?, author_id: user.id };
+        Ok(Permit::grant(AddHack { edit: Permit::grant(edit), case }))
     }
 }

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::names;
-use crate::catalog::Catalog;
+use crate::catalog::Editor;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
-use crate::judge::Verdict;
-use crate::judge::code::{Grader, Judge};
+use crate::judge::code::Judge;
 use crate::problem::{Content, Sources, Spec, Test, TestData};
 
 /// The first of them that can be built gives the answers.
@@ -50,38 +49,20 @@ fn answer_again(judge: &Judge, files: &FileStore, spec: &mut Spec, is_due: impl 
     Ok(changed)
 }
 
-/// The name of the first of these tests on which the solution is seen to get a wrong answer.
-pub(super) fn first_disputed<'a>(
-    grader: &mut Grader,
-    solution: &Sources,
-    tests: impl Iterator<Item = &'a Test>,
-) -> Option<&'a str> {
-    // Any other failure is for verifying to report.
-    let program = grader.build_solution(solution).ok()?.ok()?;
-    let limit = grader.time_limit(&program);
-    for test in tests {
-        match grader.run_test(&program, test, limit).ok()?.verdict {
-            Verdict::Accepted => {}
-            verdict => return (verdict == Verdict::WrongAnswer).then_some(&test.name),
-        }
-    }
-    None
-}
-
 /// The tests whose answers are the reference solution's, or do not record whose they are.
 pub(super) fn maybe_made(spec: &Spec) -> impl Iterator<Item = &Test> {
     spec.tests.iter().filter(|test| test.follows_reference || names::has_digest(&test.name))
 }
 
-impl Catalog {
+impl Editor {
     /// Replaces every answer with the reference solution's, and says how many changed.
-    pub async fn refill_answers(&self, id: i64, judge: Arc<Judge>) -> Result<usize> {
+    pub async fn refill_answers(&self, judge: Arc<Judge>) -> Result<usize> {
         let edit = move |spec: &mut Spec, files: &FileStore| {
             if spec.is_interactive() {
                 return Err(Error::invalid("An interactive problem's solutions print no answers."));
             }
             answer_again(&judge, files, spec, |_| true)
         };
-        self.revise(id, edit).await
+        self.revise(edit).await
     }
 }

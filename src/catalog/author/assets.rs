@@ -1,16 +1,16 @@
 //! The images and other files that go with a statement.
 
 use super::{SentFile, plain_name};
-use crate::catalog::Catalog;
+use crate::catalog::Editor;
 use crate::error::{Error, Result};
 use crate::problem::{Assets, Content};
 
 pub const MAX_ASSET_MIB: u64 = 16;
 const MAX_ASSETS: usize = 200;
 
-impl Catalog {
+impl Editor {
     /// Adds all of them or none. A name that is taken is refused unless `replace` is set.
-    pub async fn add_assets(&self, id: i64, sent: Vec<SentFile>, replace: bool) -> Result<()> {
+    pub async fn add_assets(&self, sent: Vec<SentFile>, replace: bool) -> Result<()> {
         if sent.is_empty() {
             return Err(Error::invalid("Choose a file to upload."));
         }
@@ -28,7 +28,7 @@ impl Catalog {
             Ok((assets, hold))
         };
         let (added, _hold) = tokio::task::spawn_blocking(store).await??;
-        let edit = self.change(id, |problem| {
+        self.change(|problem| {
             for (name, content) in added {
                 if problem.assets.insert(name.clone(), content.clone()).is_some_and(|old| old != content) && !replace {
                     return Err(Error::Conflict(format!(
@@ -40,15 +40,15 @@ impl Catalog {
                 return Err(Error::TooLarge(format!("A statement may have at most {MAX_ASSETS} files.")));
             }
             Ok(())
-        });
-        edit.await.map(drop)
+        })
+        .await
     }
 
-    pub async fn remove_asset(&self, id: i64, name: &str) -> Result<()> {
-        let edit = self.change(id, |problem| {
+    pub async fn remove_asset(&self, name: &str) -> Result<()> {
+        self.change(|problem| {
             problem.assets.remove(name);
             Ok(())
-        });
-        edit.await.map(drop)
+        })
+        .await
     }
 }

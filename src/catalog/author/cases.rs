@@ -15,7 +15,7 @@ use super::dispute::{Choice, Dispute};
 use super::placing::{self, Placing};
 use super::{answers, names};
 use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_size};
-use crate::catalog::{Catalog, NewTest};
+use crate::catalog::{Editor, NewTest};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::code::{Grader, Judge};
@@ -259,11 +259,10 @@ impl Batch<'_> {
     }
 }
 
-impl Catalog {
+impl Editor {
     /// Takes all of them in one new version, or none.
     pub async fn add_cases(
         &self,
-        id: i64,
         judge: Arc<Judge>,
         uploaded: Vec<UploadedCase>,
         typed: Option<TypedCase>,
@@ -285,31 +284,30 @@ impl Catalog {
             }
             Ok(outcome)
         };
-        self.revise_unless_disputed(id, edit).await
+        self.revise_unless_disputed(edit).await
     }
 
     async fn revise_unless_disputed(
         &self,
-        id: i64,
         edit: impl Fn(&mut Spec, &FileStore) -> Result<Result<Tally, Dispute>> + Send + Sync + 'static,
     ) -> Result<Result<Tally, Dispute>> {
         let edit = move |spec: &mut Spec, files: &FileStore| {
             let mut edited = spec.clone();
             Ok(edit(&mut edited, files)?.inspect(|_| *spec = edited))
         };
-        self.revise(id, edit).await
+        self.revise(edit).await
     }
 
     /// Makes a learner's input a hidden test. Its answer is the problem's own, whatever the learner claimed.
-    pub async fn promote(&self, id: i64, judge: Result<Arc<Judge>>, input: &str) -> Result<()> {
-        let problem = self.get(id).await?;
+    pub async fn promote(&self, judge: Result<Arc<Judge>>, input: &str) -> Result<()> {
+        let problem = self.problem().await?;
         let explanation = "From a learner's test cases.".to_owned();
         if problem.spec.has_solver() {
-            return self.add_test(&problem, NewTest { row: input.into(), sample: false, explanation }).await.map(drop);
+            return self.add_test(NewTest { row: input.into(), sample: false, explanation }).await.map(drop);
         }
         let case = TypedCase { input: input.into(), answer: String::new() };
         let placing = Placing { explanation, ..Placing::default() };
-        let added = self.add_cases(id, judge?, Vec::new(), Some(case), placing, Choice::Ask).await?;
+        let added = self.add_cases(judge?, Vec::new(), Some(case), placing, Choice::Ask).await?;
         added.map(drop).map_err(|dispute| Error::Invalid(dispute.question()))
     }
 }

@@ -7,7 +7,7 @@ use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
 use crate::judge::code::{CheckerFault, Grader, Judge};
-use crate::problem::{Checker, Spec, Test, TestData};
+use crate::problem::{Checker, Sources, Spec, Test, TestData};
 
 /// The button that the author pressed, among those that a question offered.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -23,6 +23,7 @@ pub enum Choice {
 /// Why a change waits for the author's word.
 pub struct Dispute {
     pub finding: String,
+    pub is_wrong_answer: bool,
     /// Whether the reference solution's own output could stand in for the answers.
     pub can_take_answers: bool,
 }
@@ -35,7 +36,7 @@ impl Dispute {
 
 /// How the solution that gives the answers fails this test. None if it passes, or there is none.
 pub(super) fn of_test(grader: &mut Grader, spec: &Spec, files: &FileStore, test: &Test) -> Result<Option<Dispute>> {
-    run(grader, spec, files, test).map_err(|cause| {
+    run(grader, spec, files, &answers::references(spec), test).map_err(|cause| {
         Error::Unavailable(format!("Nothing was saved, because the reference solution could not be run: {cause:#}."))
     })
 }
@@ -47,16 +48,37 @@ pub(super) fn of_all_tests(judge: &Judge, files: &FileStore, spec: &Spec) -> Res
     Ok(found.transpose()?.map(|dispute| dispute.question()))
 }
 
-fn run(grader: &mut Grader, spec: &Spec, files: &FileStore, test: &Test) -> anyhow::Result<Option<Dispute>> {
+/// The name of the first of these tests that the solution fails, if that is by a wrong answer. Any other failure is for
+/// verifying to report.
+pub(super) fn first_wrong<'a>(
+    grader: &mut Grader,
+    spec: &Spec,
+    files: &FileStore,
+    solution: &Sources,
+    mut tests: impl Iterator<Item = &'a Test>,
+) -> Option<&'a str> {
+    let (test, found) =
+        tests.find_map(|test| Some((test, run(grader, spec, files, &[solution], test).transpose()?)))?;
+    found.ok()?.is_wrong_answer.then_some(&test.name)
+}
+
+/// By the first of `solutions` that can be built.
+fn run(
+    grader: &mut Grader,
+    spec: &Spec,
+    files: &FileStore,
+    solutions: &[&Sources],
+    test: &Test,
+) -> anyhow::Result<Option<Dispute>> {
     let TestData::Files { answer, .. } = &test.data else { return Ok(None) };
-    for sources in answers::references(spec) {
+    for sources in solutions {
         let Ok(program) = grader.build_solution(sources)? else { continue };
         let solution = format!("The reference solution {}", sources.name);
         let limit = grader.time_limit(&program);
         let result = match grader.run_test(&program, test, limit) {
             Err(error) if error.is::<CheckerFault>() => {
                 let finding = format!("{solution} cannot be judged on the test {}: {error:#}", test.name);
-                return Ok(Some(Dispute { finding, can_take_answers: false }));
+                return Ok(Some(Dispute { finding, is_wrong_answer: false, can_take_answers: false }));
             }
             result => result?,
         };
@@ -74,6 +96,7 @@ fn run(grader: &mut Grader, spec: &Spec, files: &FileStore, test: &Test) -> anyh
         lines.extend(result.feedback.judge_message.or(result.note.map(|note| note.to_string())));
         return Ok(Some(Dispute {
             finding: lines.join("\n"),
+            is_wrong_answer: result.verdict == Verdict::WrongAnswer,
             can_take_answers: has_output && !test.follows_reference,
         }));
     }

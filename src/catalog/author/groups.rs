@@ -5,7 +5,7 @@ mod tree;
 use std::collections::{BTreeMap, HashMap};
 
 use super::{fingerprint, overtaken};
-use crate::catalog::Catalog;
+use crate::catalog::Editor;
 use crate::error::{Error, Result};
 use crate::judge::code::scoring;
 use crate::problem::{Checker, CheckerScores, Combine, Group, Spec};
@@ -205,13 +205,13 @@ pub(super) fn share_points(spec: &mut Spec, name: &str, count_before: usize) {
     }
 }
 
-impl Catalog {
-    pub async fn save_groups(&self, id: i64, seen: &str, typed: &Grouping) -> Result<()> {
-        self.change_groups(id, seen, |spec| typed.apply(spec)).await
+impl Editor {
+    pub async fn save_groups(&self, seen: &str, typed: &Grouping) -> Result<()> {
+        self.change_groups(seen, |spec| typed.apply(spec)).await
     }
 
     /// Replaces a package's rules with [`Grouping::plain_sum`].
-    pub async fn flatten_groups(&self, id: i64, seen: &str) -> Result<()> {
+    pub async fn flatten_groups(&self, seen: &str) -> Result<()> {
         let flatten = |spec: &mut Spec| {
             let root = Grouping::plain_sum(spec);
             for test in spec.tests.iter_mut().filter(|test| tree::find(&root, &test.group).is_none()) {
@@ -220,17 +220,17 @@ impl Catalog {
             spec.scoring = (!root.groups.is_empty()).then_some(root);
             Ok(())
         };
-        self.change_groups(id, seen, flatten).await
+        self.change_groups(seen, flatten).await
     }
 
-    async fn change_groups(&self, id: i64, seen: &str, apply: impl FnOnce(&mut Spec) -> Result<()>) -> Result<()> {
-        let edit = self.change(id, |problem| {
+    async fn change_groups(&self, seen: &str, apply: impl FnOnce(&mut Spec) -> Result<()>) -> Result<()> {
+        self.change(|problem| {
             let before = Grouping::fingerprint(&problem.spec);
             let applied = apply(&mut problem.spec);
             let is_repeat = applied.is_ok() && before == Grouping::fingerprint(&problem.spec);
             if before != seen && !is_repeat { Err(overtaken("the tests or their groups")) } else { applied }
-        });
-        edit.await.map(drop)
+        })
+        .await
     }
 }
 

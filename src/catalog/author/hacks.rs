@@ -1,16 +1,16 @@
 //! Cases that broke accepted programs in a contest join the tests.
 
 use super::{Placing, names, placing};
-use crate::catalog::Catalog;
+use crate::catalog::Editor;
 use crate::error::Result;
 use crate::problem::TestData;
 
-impl Catalog {
+impl Editor {
     /// Adds those that are no tests yet, in one version, and says how many that is. The limits on typed tests do not
     /// hold here: a case that was left out would leave a wrong program accepted.
-    pub async fn add_hack_tests(&self, id: i64, tests: Vec<TestData>) -> Result<usize> {
+    pub async fn add_hack_tests(&self, tests: Vec<TestData>) -> Result<usize> {
         let mut added = 0;
-        let edit = self.change(id, |problem| {
+        let edit = self.change(|problem| {
             let spec = &mut problem.spec;
             let placing = Placing { explanation: "From a hack.".into(), ..Placing::default() };
             for data in tests {

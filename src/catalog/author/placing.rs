@@ -2,7 +2,7 @@
 
 use super::groups::{Grouping, share_points};
 use super::{fingerprint, names};
-use crate::catalog::Catalog;
+use crate::catalog::Editor;
 use crate::error::{Error, Result};
 use crate::problem::{Spec, Test, TestData, markdown};
 
@@ -107,16 +107,16 @@ pub fn test_fingerprint(test: &Test) -> String {
     fingerprint(test)
 }
 
-impl Catalog {
+impl Editor {
     /// Removes a test in a new version. One that is gone already is no error.
-    pub async fn remove_test(&self, id: i64, name: &str, seen: Option<&str>) -> Result<()> {
-        let edit = self.change(id, |problem| {
+    pub async fn remove_test(&self, name: &str, seen: Option<&str>) -> Result<()> {
+        self.change(|problem| {
             let Some(position) = problem.spec.tests.iter().position(|test| test.name == name) else { return Ok(()) };
             if seen.is_some_and(|seen| seen != test_fingerprint(&problem.spec.tests[position])) {
                 return Err(Error::Conflict(format!("{name} was changed after you opened this page, so it stays.")));
             }
             take_out(&mut problem.spec, position)
-        });
-        edit.await.map(drop)
+        })
+        .await
     }
 }

@@ -9,7 +9,7 @@ pub use role::Role;
 use role::programs;
 
 use super::{Choice, SentFile, answers, dispute, fingerprint};
-use crate::catalog::Catalog;
+use crate::catalog::Editor;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
@@ -125,7 +125,8 @@ impl NewProgram {
         if let Some(&first) = answers::references(&before).first()
             && opened.is_none()
             && self.role == Role::Reference
-            && let Some(test) = answers::first_disputed(&mut grader, &sources, answers::maybe_made(&before))
+            && let Some(test) =
+                dispute::first_wrong(&mut grader, &before, files, &sources, answers::maybe_made(&before))
         {
             let old = &first.name;
             let question = format!(
@@ -197,7 +198,7 @@ impl NewProgram {
     /// Answers that were written or imported are never replaced unasked.
     fn dispute(&self, judge: &Judge, files: &FileStore, spec: &Spec, sources: &Sources) -> String {
         let given = spec.tests.iter().filter(|test| self.role == Role::Reference && !test.follows_reference);
-        match answers::first_disputed(&mut judge.grader(spec, files), sources, given) {
+        match dispute::first_wrong(&mut judge.grader(spec, files), spec, files, sources, given) {
             Some(test) => format!(
                 " It disagrees with the answer that was given for the test {test}. Given answers stay until you edit \
                  them or choose “Answer all again” under Tests."
@@ -216,19 +217,13 @@ fn follow(judge: &Judge, files: &FileStore, before: &Spec, spec: &mut Spec) -> R
     })
 }
 
-impl Catalog {
-    pub async fn save_program(&self, id: i64, judge: Arc<Judge>, new: NewProgram) -> Result<Saving> {
-        self.revise(id, move |spec, files| new.save(&judge, spec, files)).await
+impl Editor {
+    pub async fn save_program(&self, judge: Arc<Judge>, new: NewProgram) -> Result<Saving> {
+        self.revise(move |spec, files| new.save(&judge, spec, files)).await
     }
 
     /// Removes the program with this fingerprint, so never one that someone has edited since.
-    pub async fn remove_program(
-        &self,
-        id: i64,
-        judge: Option<Arc<Judge>>,
-        seen: String,
-        choice: Choice,
-    ) -> Result<Saving> {
+    pub async fn remove_program(&self, judge: Option<Arc<Judge>>, seen: String, choice: Choice) -> Result<Saving> {
         let edit = move |spec: &mut Spec, files: &FileStore| {
             let before = spec.clone();
             let Some((role, old)) = programs(&before).into_iter().find(|program| fingerprint(program) == seen) else {
@@ -244,6 +239,6 @@ impl Catalog {
             let followed = judge.as_ref().map(|judge| follow(judge, files, &before, spec)).transpose()?;
             Ok(Saving::Done(format!("The program is removed.{}", followed.unwrap_or_default())))
         };
-        self.revise(id, edit).await
+        self.revise(edit).await
     }
 }

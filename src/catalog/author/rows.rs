@@ -1,12 +1,10 @@
 //! Tests that are typed as one row, and answered by the problem's own solver.
 
-use std::sync::Arc;
-
 use anyhow::Context;
 
 use super::{Placing, names, placing};
+use crate::catalog::Editor;
 use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_size};
-use crate::catalog::{Catalog, StoredProblem};
 use crate::error::{Error, Result};
 use crate::problem::oracle::Input;
 use crate::problem::{Problem, Spec, Test, TestData, markdown};
@@ -25,19 +23,19 @@ pub struct NewTest {
     pub explanation: String,
 }
 
-impl Catalog {
+impl Editor {
     /// Adds a test in a new version, and returns the reference solver's answer to it.
-    pub async fn add_test(&self, problem: &Arc<StoredProblem>, typed: NewTest) -> Result<String> {
+    pub async fn add_test(&self, typed: NewTest) -> Result<String> {
         let NewTest { row, sample, explanation } = typed;
         let explanation = markdown::tidy(&explanation);
         check_size("explanation", &explanation, MAX_EXPLANATION_BYTES)?;
-        let shared = Arc::clone(problem);
+        let shared = self.problem().await?;
         let solve = move || -> Result<_> {
             let row = read_row(&shared.spec, &row, sample)?;
             Ok((shared.spec.solve(&Input::Row(row.clone()))?, row))
         };
         let (answer, row) = tokio::task::spawn_blocking(solve).await??;
-        let add = self.change(problem.id, |Problem { spec, .. }| {
+        let add = self.change(|Problem { spec, .. }| {
             check_room_for(&row, spec)?;
             let placing = Placing { sample, explanation, ..Placing::default() };
             let test = placing.test(spec, &names::typed(spec, sample), TestData::Rows(vec![row]))?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Choice, dispute, fingerprint, overtaken, signature, whole_number};
-use crate::catalog::Catalog;
+use crate::catalog::Editor;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
@@ -104,12 +104,11 @@ fn may_be_stricter(before: &Spec, spec: &Spec) -> bool {
         || spec.tests != before.tests
 }
 
-impl Catalog {
+impl Editor {
     /// `seen` is the fingerprint of the settings that the editor was shown. Where the reference solution would fail,
     /// saves nothing and gives the question to ask.
     pub async fn save_settings(
         &self,
-        id: i64,
         judge: Option<Arc<Judge>>,
         seen: String,
         settings: Settings,
@@ -126,6 +125,6 @@ impl Catalog {
             let question = judge.map(|judge| dispute::of_all_tests(judge, files, spec)).transpose()?.flatten();
             Ok(question.inspect(|_| *spec = before))
         };
-        self.revise(id, edit).await
+        self.revise(edit).await
     }
 }

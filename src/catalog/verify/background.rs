@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::watch;
 
 use super::{Progress, Report, verify};
-use crate::catalog::{Catalog, StoredProblem};
+use crate::catalog::{Editor, StoredProblem};
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
 use crate::problem::package::TimeRule;
@@ -41,10 +41,10 @@ impl Verification {
     }
 }
 
-impl Catalog {
+impl Editor {
     /// The latest one of this problem, which may be of an older version.
-    pub fn verification(&self, id: i64) -> Option<Verification> {
-        self.verifications.lock().get(&id).map(|state| state.borrow().clone())
+    pub fn verification(&self) -> Option<Verification> {
+        self.verifications.lock().get(&self.id).map(|state| state.borrow().clone())
     }
 
     /// Joins the one that is running, if there is one.
@@ -79,7 +79,7 @@ impl Catalog {
         problem: &Arc<StoredProblem>,
         judge: &Arc<Judge>,
     ) -> Result<(i64, Arc<Report>)> {
-        if let Some(Verification::Finished { version, report }) = self.verification(problem.id)
+        if let Some(Verification::Finished { version, report }) = self.verification()
             && version == problem.version
             && report.publishable
         {

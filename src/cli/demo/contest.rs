@@ -6,6 +6,7 @@ use jiff::SignedDuration;
 use super::Demo;
 use super::programs::{self, COINS_BY_GAP, COINS_TWO_AT_A_TIME};
 use crate::account::{Teach, User};
+use crate::catalog::CopyProblem;
 use crate::contest::edit;
 use crate::contest::edit::rules::Rules;
 use crate::contest::entering::{self, Application};
@@ -36,7 +37,8 @@ pub async fn fill(demo: &Demo) -> anyhow::Result<()> {
     let contest = edit::create(db, &operator::permit(Teach(instructor.clone())), rules).await?;
     let jury = operator::permit(ManageContest(operator::participate(instructor, &contest)));
     for (slug, _) in PROBLEMS {
-        edit::problems::add(db, catalog, &jury, &*catalog.find(slug).await?, false).await?;
+        let source = CopyProblem { problem: catalog.find(slug).await?, author_id: instructor.id, may_edit: false };
+        edit::problems::add(db, catalog, &jury, &operator::permit(source)).await?;
     }
     let copies = contest.problems(db).await?;
     for (name, attempts) in CONTESTANTS {

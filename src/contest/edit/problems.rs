@@ -4,7 +4,7 @@ use tokio::sync::Mutex;
 
 use super::commit;
 use crate::account::audit::Topic;
-use crate::catalog::{Catalog, StoredProblem};
+use crate::catalog::{Catalog, CopyProblem};
 use crate::contest::{Contest, ContestPhase, ContestProblem, ManageContest};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
@@ -18,9 +18,9 @@ pub async fn add(
     db: &Db,
     catalog: &Catalog,
     permit: &Permit<ManageContest>,
-    problem: &StoredProblem,
-    may_edit: bool,
+    source: &Permit<CopyProblem>,
 ) -> Result<()> {
+    let problem = &source.problem;
     if permit.contest.phase(Time::now()) > ContestPhase::Running {
         return Err(Error::Conflict("The contest has ended, so it takes no more problems.".into()));
     }
@@ -45,12 +45,12 @@ pub async fn add(
         problem.id,
     );
     let mut id = problem.id;
-    if problem.published || !may_edit || in_use.fetch_optional(&mut *tx).await?.is_some() {
+    if problem.published || !source.may_edit || in_use.fetch_optional(&mut *tx).await?.is_some() {
         tx.rollback().await?;
         let mut copy = problem.to_problem();
         let stem: String = problem.slug.chars().take(STEM_CHARACTERS).collect();
         copy.slug = format!("{}-{:.6}", stem.trim_end_matches('-'), PublicId::random().to_string());
-        id = catalog.by(&permit.user).create_copy(&copy, problem).await?.id;
+        id = catalog.create_copy(source, &copy).await?.id;
         tx = db.write().await?;
     }
     let added = sqlx::query!(

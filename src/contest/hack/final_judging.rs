@@ -5,7 +5,7 @@ use tokio::sync::Mutex;
 
 use crate::account::User;
 use crate::account::audit::{Change, Topic};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, EditProblem, Editor};
 use crate::contest::backlog::Backlog;
 use crate::contest::{Contest, ContestPhase, ManageContest};
 use crate::db::{Db, PublicId, Time};
@@ -36,7 +36,7 @@ pub enum State {
 /// already. `rejudge` is for all of the contest's work, and is asked for only once the cases have joined the tests.
 pub async fn start(
     db: &Db,
-    catalog: &Catalog,
+    problems: &[Editor],
     dispatcher: &Dispatcher,
     jury: &Permit<ManageContest>,
     rejudge: impl Future<Output = Result<Permit<StartRejudge>>>,
@@ -49,7 +49,7 @@ pub async fn start(
         State::Open(id) | State::Applied(id) => return Ok((None, id)),
         State::Ready => {}
     }
-    let additions = add_cases(db, catalog, dispatcher, jury).await?;
+    let additions = add_cases(db, problems, dispatcher, jury).await?;
     let scope = format!("Final judging of “{}”", jury.contest.title);
     let reason = "The final judging, in which the successful hacks join the tests.";
     let id =
@@ -133,33 +133,31 @@ pub async fn require_done_with(db: &Db, user: &User) -> Result<()> {
 }
 
 /// A case that is among the tests already is passed over, so this may be done again.
-async fn add_cases(db: &Db, catalog: &Catalog, dispatcher: &Dispatcher, jury: &ManageContest) -> Result<Additions> {
+async fn add_cases(db: &Db, problems: &[Editor], dispatcher: &Dispatcher, jury: &ManageContest) -> Result<Additions> {
     let contest = &jury.contest;
-    let catalog = catalog.by(&jury.user);
+
     let mut additions = Additions::default();
-    for problem in contest.problems(db).await? {
-        additions.add_to(db, &catalog, dispatcher, problem.id).await?;
+    for editor in problems {
+        additions.add_to(db, editor, dispatcher).await?;
     }
     if additions.added > 0 {
         let mut tx = db.write().await?;
         let text = format!("Added successful hacks to the tests of “{}”: {}.", contest.title, additions.added);
-        Change { actor_id: Some(jury.user.id), topic: Topic::Grades, class_id: None, subject_id: None, text }
-            .record(&mut tx)
-            .await?;
+        Change::by(&jury.user, Topic::Grades, &text).record(&mut tx).await?;
         tx.commit().await?;
     }
     Ok(additions)
 }
 
 impl Additions {
-    async fn add_to(&mut self, db: &Db, catalog: &Catalog, dispatcher: &Dispatcher, problem_id: i64) -> Result<()> {
+    async fn add_to(&mut self, db: &Db, editor: &Editor, dispatcher: &Dispatcher) -> Result<()> {
+        let problem = editor.problem().await?;
         let successful = sqlx::query_scalar!(
             r#"SELECT h.id AS "id!" FROM hacks h JOIN submissions s ON s.id = h.target_id
                WHERE s.problem_id = ? AND h.team_id IS NOT NULL AND h.outcome = 'successful'
                  AND h.id NOT IN (SELECT hack_id FROM hack_tests WHERE version_id IS NOT NULL) ORDER BY h.id"#,
-            problem_id,
+            problem.id,
         );
-        let problem = catalog.get(problem_id).await?;
         let mut tests = Vec::new();
         let mut dealt_with = Vec::new();
         for hack_id in successful.fetch_all(db.read()).await? {
@@ -169,9 +167,7 @@ impl Additions {
             let taken = match problem.spec.local_oracle().map(|oracle| oracle.make_test(&case)) {
                 // Such a test is stored in the spec, so one version must take them all.
                 Some(made) => made.map(|test| tests.push(test)),
-                None => add_case(catalog, dispatcher, problem_id, &case)
-                    .await
-                    .map(|is_new| self.added += usize::from(is_new)),
+                None => add_case(editor, dispatcher, &case).await.map(|is_new| self.added += usize::from(is_new)),
             };
             dealt_with.push((hack_id, taken.is_ok()));
             match taken {
@@ -182,9 +178,9 @@ impl Additions {
             }
         }
         if !tests.is_empty() {
-            self.added += catalog.add_hack_tests(problem_id, tests).await?;
+            self.added += editor.add_hack_tests(tests).await?;
         }
-        let version_id = catalog.get(problem_id).await?.version_id;
+        let version_id = editor.problem().await?.version_id;
         let mut tx = db.write().await?;
         for (hack_id, is_test) in dealt_with {
             let version_id = is_test.then_some(version_id);
@@ -197,23 +193,22 @@ impl Additions {
 }
 
 /// Adding a practice hack's case to its problem's tests.
-pub struct AddHack<'a> {
-    pub editor: &'a User,
-    pub problem_id: i64,
+pub struct AddHack {
+    pub edit: Permit<EditProblem>,
     pub case: String,
 }
 
 /// False if the case was among the tests already.
-pub async fn add_hack(catalog: &Catalog, dispatcher: &Dispatcher, permit: Permit<AddHack<'_>>) -> Result<bool> {
-    add_case(&catalog.by(permit.editor), dispatcher, permit.problem_id, &permit.case).await
+pub async fn add_hack(catalog: &Catalog, dispatcher: &Dispatcher, permit: Permit<AddHack>) -> Result<bool> {
+    add_case(&catalog.editor(&permit.edit), dispatcher, &permit.case).await
 }
 
 /// Makes the case a hidden test, in the last group that earns points if there are groups. False if it was one already.
-async fn add_case(catalog: &Catalog, dispatcher: &Dispatcher, problem_id: i64, case: &str) -> Result<bool> {
-    let version = catalog.get(problem_id).await?.version;
-    let added = catalog.promote(problem_id, dispatcher.require_judge(), case).await;
+async fn add_case(editor: &Editor, dispatcher: &Dispatcher, case: &str) -> Result<bool> {
+    let version = editor.problem().await?.version;
+    let added = editor.promote(dispatcher.require_judge(), case).await;
     // The only other conflict is with someone's edit, which makes a new version.
-    if matches!(added, Err(Error::Conflict(_))) && catalog.get(problem_id).await?.version == version {
+    if matches!(added, Err(Error::Conflict(_))) && editor.problem().await?.version == version {
         return Ok(false);
     }
     added.map(|()| true)

@@ -114,13 +114,13 @@ proptest! {
         attempts.sort_by_key(|attempt| attempt.received_at);
         let assignment = assignment(&[points], percent, counting, None);
         let before = grade(&assignment, &attempts);
-        let outlook = before.outlook(&assignment.parts[0], &assignment.terms, &TimeZone::UTC, at_hour(hour));
+        let next_attempt = before.next_attempt(&assignment.parts[0], &assignment.terms, &TimeZone::UTC, at_hour(hour));
         let [right, wrong] = [(Verdict::Accepted, 100), (Verdict::WrongAnswer, 0)].map(|result| {
             let next = attempt(hour, 0, Kind::Code, Some(result));
             grade(&assignment, &[&attempts[..], &[next]].concat()).points
         });
-        prop_assert_eq!(outlook.gain().0, (right.0 - before.points.0).max(0));
-        prop_assert_eq!(outlook.can_lose(), wrong < before.points);
+        prop_assert_eq!(next_attempt.gain().0, (right.0 - before.points.0).max(0));
+        prop_assert_eq!(next_attempt.can_lose(), wrong < before.points);
     }
 }
 
@@ -139,7 +139,7 @@ fn every_attempt_is_told_why_it_counts_or_does_not() {
     .into_iter()
     .unzip();
     let grade = grade(&assignment(&[1_010], 10, Counting::Best, Some(3)), &attempts);
-    assert_eq!(grade.attempts.iter().map(|weighed| weighed.status).collect::<Vec<_>>(), fates);
+    assert_eq!(grade.attempts.iter().map(|graded| graded.status).collect::<Vec<_>>(), fates);
     assert_eq!(grade.points, Points(455), "10.10 × 50% × 90% is 4.545");
     assert!(grade.is_late() && grade.is_waiting());
 }

@@ -1,7 +1,7 @@
 //! Who has not started, who is stuck, and how many attempts each part takes.
 
 use super::Record;
-use crate::course::grade::Weighed;
+use crate::course::grade::GradedAttempt;
 use crate::course::{Assignment, Member, Part, Points};
 
 /// Failed submissions on one unsolved part. Compile errors are among them: they cost no attempt, but they need help.
@@ -87,7 +87,7 @@ impl PartProgress {
     pub(super) fn of(part: &Part, part_index: usize, records: &[Record]) -> Self {
         let mut progress = Self { part: part.clone(), solved_at: Default::default(), unsolved: Vec::new() };
         for record in records {
-            let first_accepted = record.grade.judged_at(part).position(Weighed::is_accepted);
+            let first_accepted = record.grade.judged_at(part).position(GradedAttempt::is_accepted);
             if let Some(earlier) = first_accepted.filter(|_| record.grade.solves(part)) {
                 progress.solved_at[earlier.min(MOST_ATTEMPTS_SHOWN - 1)].push(record.learner.clone());
             } else if !record.parts[part_index].is_empty() {

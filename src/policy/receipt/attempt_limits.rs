@@ -78,7 +78,7 @@ impl Policy {
                     continue;
                 }
                 let option = self.assignment_option(active, NextWork { problem, kind: part.kind, ..work }).await?;
-                if option.outlook.is_some_and(|outlook| outlook.solved) {
+                if option.next_attempt.is_some_and(|next| next.solved) {
                     is_solved |= part.kind == kind;
                     continue;
                 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{ActiveAssignment, NextWork};
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::course::grade::Outlook;
+use crate::course::grade::NextAttempt;
 use crate::course::{Phase, Points, gradebook};
 use crate::db::PublicId;
 use crate::error::Result;
@@ -19,7 +19,7 @@ use crate::submission::{Kind, SubmitTo};
 pub struct AssignmentOption {
     pub active: ActiveAssignment,
     /// None if this way earns no points there.
-    pub outlook: Option<Outlook>,
+    pub next_attempt: Option<NextAttempt>,
     pub allowance: Option<Allowance>,
     /// Why a verdict here would get round a limit or a penalty elsewhere.
     pub held_back: Option<String>,
@@ -56,18 +56,18 @@ impl AssignmentOption {
 
     /// What sending costs, or why it is refused.
     pub fn warning(&self) -> Option<String> {
-        self.held_back.clone().or_else(|| self.outlook.filter(|_| self.takes_work())?.warning())
+        self.held_back.clone().or_else(|| self.next_attempt.filter(|_| self.takes_work())?.warning())
     }
 
     fn preference(&self) -> Preference {
         let is_spent = self.allowance.is_some_and(|allowance| allowance.left == 0);
-        match (self.active.phase, self.outlook) {
+        match (self.active.phase, self.next_attempt) {
             (Phase::Upcoming | Phase::TimeUp | Phase::Closed, _) => Preference::TimeUp,
             (Phase::Unstarted, _) => Preference::Unstarted,
             _ if is_spent || self.held_back.is_some() => Preference::Refused,
             (_, None) => Preference::NoPart,
-            (_, Some(outlook)) if outlook.gain() > Points(0) => Preference::Gains(outlook.gain()),
-            (_, Some(outlook)) if outlook.can_lose() => Preference::Loses,
+            (_, Some(next)) if next.gain() > Points(0) => Preference::Gains(next.gain()),
+            (_, Some(next)) if next.can_lose() => Preference::Loses,
             (_, Some(_)) => Preference::Harmless,
         }
     }
@@ -107,17 +107,17 @@ impl SubmitOptions {
 
     /// Whether the chosen assignment gives points for this way.
     pub fn counts(&self) -> bool {
-        self.chosen().is_some_and(|chosen| chosen.outlook.is_some())
+        self.chosen().is_some_and(|chosen| chosen.next_attempt.is_some())
     }
 
     /// Whether it does, and has yet to be solved this way.
     pub fn awaits_solution(&self) -> bool {
-        self.chosen().and_then(|chosen| chosen.outlook).is_some_and(|outlook| !outlook.solved)
+        self.chosen().and_then(|chosen| chosen.next_attempt).is_some_and(|next| !next.solved)
     }
 
     /// Beside an open assignment, practice is worth offering only where that could cost points or takes no more.
     pub fn offers_practice(&self) -> bool {
-        let is_costly = |open: &&AssignmentOption| open.outlook.is_some_and(|outlook| outlook.can_lose());
+        let is_costly = |open: &&AssignmentOption| open.next_attempt.is_some_and(|next| next.can_lose());
         let open = self.open();
         self.no_practice.is_none() && !open.is_empty() && (self.chosen.is_none() || open.iter().any(is_costly))
     }
@@ -202,10 +202,11 @@ impl Policy {
     ) -> Result<AssignmentOption> {
         let NextWork { user, problem, kind, at } = work;
         let ActiveAssignment { class, assignment, schedule, .. } = active;
-        let mut option = AssignmentOption { active: active.clone(), outlook: None, allowance: None, held_back: None };
+        let mut option =
+            AssignmentOption { active: active.clone(), next_attempt: None, allowance: None, held_back: None };
         if let Some(part) = assignment.parts.iter().find(|part| part.problem_id == problem.id && part.kind == kind) {
             let grade = gradebook::grade_of(&self.db, class, assignment, *schedule, user.id).await?;
-            option.outlook = Some(grade.outlook(part, &assignment.terms, &class.zone(), at));
+            option.next_attempt = Some(grade.next_attempt(part, &assignment.terms, &class.zone(), at));
             if assignment.terms.attempt_limit.is_some() {
                 let attempts =
                     Attempts { assignment_id: assignment.id, user_id: user.id, problem_id: problem.id, kind };

@@ -106,19 +106,19 @@ pub struct Destination {
 impl Destination {
     fn new(kind: Kind, option: &AssignmentOption) -> Self {
         // A timed assignment keeps its parts back until it is started.
-        let outlook = option.outlook.filter(|_| option.active.phase == Phase::Open);
+        let next = option.next_attempt.filter(|_| option.active.phase == Phase::Open);
         Self {
             kind,
             assignment: option.id(),
             title: option.active.assignment.title.clone(),
-            counts: option.outlook.is_some(),
+            counts: option.next_attempt.is_some(),
             due_at: option.active.schedule.due_at,
             ends_at: option.active.schedule.ends_at(),
             attempts_left: option.allowance.map(|allowance| allowance.left),
-            points: outlook.map_or(0.0, |outlook| outlook.points.as_f64()),
-            earned: outlook.map_or(0.0, |outlook| outlook.earned.as_f64()),
-            solved: outlook.is_some_and(|outlook| outlook.solved),
-            at_best: outlook.map_or(0.0, |outlook| outlook.at_best.as_f64()),
+            points: next.map_or(0.0, |next| next.points.as_f64()),
+            earned: next.map_or(0.0, |next| next.earned.as_f64()),
+            solved: next.is_some_and(|next| next.solved),
+            at_best: next.map_or(0.0, |next| next.at_best.as_f64()),
             warning: option.warning(),
         }
     }

@@ -29,7 +29,9 @@ pub fn routes(router: &mut Routes) {
 async fn start_final_judging(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let jury = app.policy.contest_as_juror(&who.user, *id).await?;
     let rejudge = app.policy.start_rejudges(&who.user, Filter { contest: Some(*id), ..Filter::default() });
-    let (additions, rejudge) = final_judging::start(&app.db, &app.catalog, &app.dispatcher, &jury, rejudge).await?;
+    let problems: Vec<_> =
+        app.policy.edit_contest_problems(&jury).await?.iter().map(|it| app.catalog.editor(it)).collect();
+    let (additions, rejudge) = final_judging::start(&app.db, &problems, &app.dispatcher, &jury, rejudge).await?;
     let next = format!("/admin/rejudges/{rejudge}");
     let Some(additions) = additions else {
         return Ok(who.visitor.redirect_with_notice(&next, "The final judging had been started already. This is it."));

@@ -18,8 +18,8 @@ use crate::contest::{ContestAccess, ContestPhase, ContestProblem, Entry, ManageC
 use crate::course::{Class, stale};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
+use crate::policy::Policy;
 use crate::policy::permit::Permit;
-use crate::policy::{Policy, may_edit};
 use crate::text::lines;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
@@ -200,14 +200,14 @@ async fn delete(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
 async fn add_problem(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<SmallForms>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
     let app = &jury.app;
-    let user = &jury.permit.user;
+
     let added = async {
-        let problem = match app.policy.problem_to_copy(user, form.problem.trim()).await {
+        let source = match app.policy.copy_problem(&jury.permit.user, form.problem.trim()).await {
             Err(Error::NotFound(_)) => return Err(Error::invalid("Choose a problem from the list.")),
             found => found?,
         };
-        problems::add(&app.db, &app.catalog, &jury.permit, &problem, may_edit(user, &problem)).await?;
-        app.catalog.public_relative(&problem).await
+        problems::add(&app.db, &app.catalog, &jury.permit, &source).await?;
+        app.catalog.public_relative(&source.problem).await
     };
     let outcome = added.await;
     let notice = match &outcome {

@@ -57,7 +57,7 @@ impl ResultPage<'_> {
     /// The assignment that gives this submission points, while that is open.
     fn assignment_option(&self) -> Option<&AssignmentOption> {
         let id = self.summary.assignment.as_ref()?.id;
-        self.options.open().into_iter().find(|open| open.id() == id && open.outlook.is_some())
+        self.options.open().into_iter().find(|open| open.id() == id && open.next_attempt.is_some())
     }
 
     /// The form for more work of this kind, for the same assignment while that has points to give.

@@ -47,7 +47,7 @@ impl<'a> GamePage<'a> {
     /// The assignment whose points the next moves decide.
     fn assignment_option(&self) -> Option<&AssignmentOption> {
         let id = self.game.assignment_id.filter(|_| !self.game.is_finished() && self.game.practice().is_none())?;
-        self.options.open().into_iter().find(|open| open.active.assignment.id == id && open.outlook.is_some())
+        self.options.open().into_iter().find(|open| open.active.assignment.id == id && open.next_attempt.is_some())
     }
 
     fn heading(&self) -> String {

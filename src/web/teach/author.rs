@@ -8,7 +8,7 @@ use actix_web::{FromRequest, HttpRequest};
 use anyhow::Context;
 use futures_util::future::LocalBoxFuture;
 
-use crate::catalog::{Catalog, StoredProblem};
+use crate::catalog::{Editor, StoredProblem};
 use crate::error::{Error, Result};
 use crate::web::App;
 use crate::web::visitor::{Instructor, Visitor};
@@ -17,14 +17,17 @@ use crate::web::visitor::{Instructor, Visitor};
 pub struct Author {
     pub visitor: Visitor,
     pub problem: Arc<StoredProblem>,
-    /// Records changes in their name.
-    pub catalog: Catalog,
+    pub editor: Editor,
 }
 
 impl Author {
     pub async fn of(app: &App, instructor: Instructor, slug: &str) -> Result<Self> {
-        let problem = app.policy.problem_to_edit(&instructor.user, slug).await?;
-        Ok(Self { visitor: instructor.visitor, problem, catalog: app.catalog.by(&instructor.user) })
+        let permit = app.policy.edit_problem(&instructor.user, slug).await?;
+        Ok(Self {
+            visitor: instructor.visitor,
+            editor: app.catalog.editor(&permit),
+            problem: permit.into_inner().problem,
+        })
     }
 }
 

@@ -11,9 +11,10 @@ use tokio::task::spawn_blocking;
 use crate::account::User;
 use crate::catalog::import::{Imported, Options};
 use crate::catalog::verify::{Level, Progress, Verification};
-use crate::catalog::{Catalog, StoredProblem};
+use crate::catalog::{Editor, StoredProblem};
 use crate::db::temporary;
 use crate::error::{Error, Result};
+use crate::policy::Policy;
 use crate::problem::package;
 use crate::web::App;
 use crate::web::download::download;
@@ -91,7 +92,7 @@ async fn import_upload(app: &App, user: &User, form: &Form<ImportForm>) -> Resul
         overwrite: form.overwrite,
         ..Options::default()
     };
-    app.policy.import(user, &path, options).await
+    app.catalog.import(&Policy::import_problem(user)?, &path, options, app.dispatcher.require_judge(), |_| ()).await
 }
 
 /// A browser names a second download `sum (1)`.
@@ -115,10 +116,10 @@ struct VerifyPage {
 
 impl VerifyPage {
     /// Read in this order, a problem that has just been published is not shown as hidden.
-    async fn load(catalog: &Catalog, visitor: Visitor, id: i64) -> Result<Self> {
-        let is_pending = catalog.is_being_published(id);
-        let verification = catalog.verification(id);
-        Ok(Self { visitor, problem: catalog.get(id).await?, verification, is_pending, error: None })
+    async fn load(editor: &Editor, visitor: Visitor) -> Result<Self> {
+        let is_pending = editor.is_being_published();
+        let verification = editor.verification();
+        Ok(Self { visitor, problem: editor.problem().await?, verification, is_pending, error: None })
     }
 
     fn progress(&self) -> Option<Progress> {
@@ -129,29 +130,29 @@ impl VerifyPage {
     }
 }
 
-pub(super) async fn refuse_on_verify_tab(catalog: &Catalog, visitor: Visitor, id: i64, error: Error) -> Reply {
-    let mut tab = VerifyPage::load(catalog, visitor, id).await?;
+pub(super) async fn refuse_on_verify_tab(editor: &Editor, visitor: Visitor, error: Error) -> Reply {
+    let mut tab = VerifyPage::load(editor, visitor).await?;
     tab.verification.take_if(|verification| !matches!(verification, Verification::Finished { .. }));
     refused(error, |message| VerifyPage { is_pending: false, error: Some(message), ..tab })
 }
 
-async fn show_verification(Author { visitor, problem, catalog }: Author) -> Reply {
-    page(VerifyPage::load(&catalog, visitor, problem.id).await?)
+async fn show_verification(Author { visitor, editor, .. }: Author) -> Reply {
+    page(VerifyPage::load(&editor, visitor).await?)
 }
 
-async fn start_verifying(Author { visitor, problem, catalog }: Author, app: Data<App>) -> Reply {
+async fn start_verifying(Author { visitor, problem, editor }: Author, app: Data<App>) -> Reply {
     match app.dispatcher.require_judge() {
         Ok(judge) => {
             let location = format!("/admin/problems/{}/verify", problem.slug);
-            catalog.start_verifying(problem, judge);
+            editor.start_verifying(problem, judge);
             Ok(redirect(&location))
         }
-        Err(error) => refuse_on_verify_tab(&catalog, visitor, problem.id, error).await,
+        Err(error) => refuse_on_verify_tab(&editor, visitor, error).await,
     }
 }
 
 async fn export(app: Data<App>, instructor: Instructor, slug: Path<String>) -> Reply {
-    let problem = app.policy.problem_to_copy(&instructor.user, &slug).await?.to_problem();
+    let problem = app.policy.copy_problem(&instructor.user, &slug).await?.problem.to_problem();
     let files = app.db.files().clone();
     let name = format!("{}.zip", problem.slug);
     let folder = temporary::Folder::new()?;

@@ -19,7 +19,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::catalog::author::SentFile;
-use crate::catalog::{Catalog, StoredProblem};
+use crate::catalog::{Editor, StoredProblem};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::{Form, Posted, Upload};
@@ -88,8 +88,7 @@ async fn list(instructor: Instructor, app: Data<App>, asked: Query<PageNumber>) 
 }
 
 async fn copy(app: Data<App>, instructor: Instructor, slug: Path<String>) -> Reply {
-    let original = app.policy.problem_to_copy(&instructor.user, &slug).await?;
-    let copy = app.catalog.by(&instructor.user).copy(&original).await?;
+    let copy = app.catalog.copy(&app.policy.copy_problem(&instructor.user, &slug).await?).await?;
     Ok(saved(&instructor.visitor, &copy, "", "This copy is yours. It is hidden until you publish or assign it."))
 }
 
@@ -101,23 +100,23 @@ struct Visibility {
     published: bool,
 }
 
-async fn set_published(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Visibility>) -> Reply {
+async fn set_published(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Visibility>) -> Reply {
     let notice = format!("{} is {}.", problem.description.title, visibility(&problem, form.published));
     let list = if form.page > 1 { format!("/admin/problems?page={}", form.page) } else { "/admin/problems".into() };
     let done = visitor.redirect_with_notice(&list, &notice);
     if form.published {
-        return publish(&app, &catalog, visitor, &problem, done).await;
+        return publish(&app, &editor, visitor, &problem, done).await;
     }
-    catalog.hide(problem.id).await?;
+    editor.hide().await?;
     Ok(done)
 }
 
 /// Replies with `done`, or else with the Verify tab, where the work goes on or says what it found.
-async fn publish(app: &App, catalog: &Catalog, visitor: Visitor, problem: &StoredProblem, done: HttpResponse) -> Reply {
-    match catalog.publish(problem.id, app.dispatcher.require_judge()).await {
+async fn publish(app: &App, editor: &Editor, visitor: Visitor, problem: &StoredProblem, done: HttpResponse) -> Reply {
+    match editor.publish(app.dispatcher.require_judge()).await {
         Ok(true) => Ok(done),
         Ok(false) => Ok(saved(&visitor, problem, "/verify", "The problem is verified first, which is taking a while.")),
-        Err(error) => packages::refuse_on_verify_tab(catalog, visitor, problem.id, error).await,
+        Err(error) => packages::refuse_on_verify_tab(editor, visitor, error).await,
     }
 }
 

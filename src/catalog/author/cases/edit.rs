@@ -10,7 +10,7 @@ use crate::catalog::author::placing::{self, test_fingerprint};
 use crate::catalog::author::rows::{check_room_for, read_row};
 use crate::catalog::author::{Choice, Dispute, SentFile, answers, overtaken, plain_name};
 use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_size};
-use crate::catalog::{Catalog, MAX_SAMPLE_VALUES};
+use crate::catalog::{Editor, MAX_SAMPLE_VALUES};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
@@ -155,6 +155,7 @@ impl TestEdit {
         Ok(is_in_doubt.then(|| Dispute {
             finding: "The input changed and its answer did not, and there is no reference solution to make it again."
                 .into(),
+            is_wrong_answer: false,
             can_take_answers: false,
         }))
     }
@@ -178,15 +179,10 @@ impl TestEdit {
     }
 }
 
-impl Catalog {
+impl Editor {
     /// Those that the tally has as replaced are the other tests that had its input, and so got its answer.
-    pub async fn edit_test(
-        &self,
-        id: i64,
-        judge: Option<Arc<Judge>>,
-        edit: TestEdit,
-    ) -> Result<Result<Tally, Dispute>> {
+    pub async fn edit_test(&self, judge: Option<Arc<Judge>>, edit: TestEdit) -> Result<Result<Tally, Dispute>> {
         check_size("explanation", &edit.explanation, MAX_EXPLANATION_BYTES)?;
-        self.revise_unless_disputed(id, move |spec, files| edit.apply(judge.as_deref(), spec, files)).await
+        self.revise_unless_disputed(move |spec, files| edit.apply(judge.as_deref(), spec, files)).await
     }
 }

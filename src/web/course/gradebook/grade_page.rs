@@ -6,7 +6,7 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::course::grade::{self, AttemptStatus, Weighed};
+use crate::course::grade::{self, AttemptStatus, GradedAttempt};
 use crate::course::gradebook::overrides::{self, NewGrade};
 use crate::course::gradebook::sheet::Cell;
 use crate::course::{Assignment, ChangeClass, ClassAccess, Counting, Member, OnGrade, Part, Points, comment, stale};
@@ -67,15 +67,15 @@ impl<'a> GradePage<'a> {
     }
 
     /// Each part with its attempts, and then, if there are any, the submissions that are at no part.
-    fn groups(&self) -> Vec<(Option<&Part>, Vec<&Weighed>)> {
+    fn groups(&self) -> Vec<(Option<&Part>, Vec<&GradedAttempt>)> {
         let attempts = || self.cell.grade.attempts.iter();
-        let at_part = |part| (Some(part), attempts().filter(|weighed| weighed.is_at(part)).collect());
-        let others: Vec<_> = attempts().filter(|weighed| weighed.status == AttemptStatus::NotAPart).collect();
+        let at_part = |part| (Some(part), attempts().filter(|graded| graded.is_at(part)).collect());
+        let others: Vec<_> = attempts().filter(|graded| graded.status == AttemptStatus::NotAPart).collect();
         self.assignment.parts.iter().map(at_part).chain((!others.is_empty()).then_some((None, others))).collect()
     }
 
-    fn comment_count(&self, weighed: &Weighed) -> Option<i64> {
-        self.comments.get(&weighed.attempt.id).copied()
+    fn comment_count(&self, graded: &GradedAttempt) -> Option<i64> {
+        self.comments.get(&graded.attempt.id).copied()
     }
 
     fn counting(&self) -> &'static str {
@@ -83,19 +83,19 @@ impl<'a> GradePage<'a> {
     }
 
     /// The sum that gives an attempt its worth, if it has one.
-    fn working(&self, weighed: &Weighed) -> Option<String> {
-        let part = self.assignment.parts.iter().find(|part| weighed.is_at(part))?;
-        let (_, score) = weighed
+    fn working(&self, graded: &GradedAttempt) -> Option<String> {
+        let part = self.assignment.parts.iter().find(|part| graded.is_at(part))?;
+        let (_, score) = graded
             .attempt
             .result
-            .filter(|_| matches!(weighed.status, AttemptStatus::Counted | AttemptStatus::PassedOver))?;
-        let penalty = grade::penalty(self.assignment.terms.late_percent_per_day, weighed.days_late);
+            .filter(|_| matches!(graded.status, AttemptStatus::Counted | AttemptStatus::PassedOver))?;
+        let penalty = grade::penalty(self.assignment.terms.late_percent_per_day, graded.days_late);
         let kept = if penalty == 0 { String::new() } else { format!(" × {}%", 100 - penalty) };
-        Some(format!("{} × {score}%{kept} = {}", part.points, weighed.worth))
+        Some(format!("{} × {score}%{kept} = {}", part.points, graded.worth))
     }
 
-    fn status(&self, weighed: &Weighed) -> &'static str {
-        match weighed.status {
+    fn status(&self, graded: &GradedAttempt) -> &'static str {
+        match graded.status {
             AttemptStatus::Counted => "Counts",
             AttemptStatus::PassedOver if self.assignment.terms.counting == Counting::Best => {
                 "Another is worth as much or more"

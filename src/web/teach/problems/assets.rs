@@ -37,14 +37,14 @@ pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
     page(FilesPage { visitor, problem, error: None })
 }
 
-pub async fn add(Author { visitor, problem, catalog }: Author, form: Form<Fields>) -> Reply {
-    match catalog.add_assets(problem.id, super::sent_files(&form.posted), form.replace).await {
+pub async fn add(Author { visitor, problem, editor }: Author, form: Form<Fields>) -> Reply {
+    match editor.add_assets(super::sent_files(&form.posted), form.replace).await {
         Ok(()) => Ok(super::saved(&visitor, &problem, "/files", "The upload is saved.")),
         Err(error) => refused(error, |message| FilesPage { visitor, problem, error: Some(message) }),
     }
 }
 
-pub async fn remove(Author { visitor, problem, catalog }: Author, form: Form<Removal>) -> Reply {
-    catalog.remove_asset(problem.id, &form.name).await?;
+pub async fn remove(Author { visitor, problem, editor }: Author, form: Form<Removal>) -> Reply {
+    editor.remove_asset(&form.name).await?;
     Ok(super::saved(&visitor, &problem, "/files", "The file is removed."))
 }

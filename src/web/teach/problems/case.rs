@@ -130,7 +130,7 @@ pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>, query
     page(TestPage::load(&app, visitor, problem.id, &query.test, None).await?)
 }
 
-pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
+pub async fn save(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
     let edit = TestEdit {
         test: form.test.clone(),
         seen: form.seen.clone(),
@@ -143,20 +143,20 @@ pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, 
         answer_file: form.posted.file("answer_file").map(super::sent_file),
         choice: form.choice,
     };
-    let (error, dispute) = match catalog.edit_test(problem.id, app.dispatcher.require_judge().ok(), edit).await {
+    let (error, dispute) = match editor.edit_test(app.dispatcher.require_judge().ok(), edit).await {
         Ok(Ok(tally)) => return Ok(super::saved(&visitor, &problem, "/tests", &notice(&tally))),
         Ok(Err(dispute)) => (Error::Conflict(dispute.question()), Some(dispute)),
         Err(error) => (error, None),
     };
     let blank = || Content::Text(String::new());
     let missing = Test::hidden(&form.test, TestData::Files { input: blank(), answer: blank() });
-    let editor = TestPage::load(&app, visitor, problem.id, &form.test, Some(missing)).await?;
+    let shown = TestPage::load(&app, visitor, problem.id, &form.test, Some(missing)).await?;
     let is_stale = matches!(error, Error::Conflict(_)) && dispute.is_none();
-    let seen = if is_stale { &editor.typed.seen } else { &form.seen }.clone();
+    let seen = if is_stale { &shown.typed.seen } else { &form.seen }.clone();
     let mut needed_files = vec!["input", "answer"];
     needed_files.retain(|field| dispute.is_some() && form.posted.file(&format!("{field}_file")).is_some());
     let typed = Fields { seen, ..form.fields };
-    refused(error, |message| TestPage { typed, dispute, needed_files, error: Some(message), ..editor })
+    refused(error, |message| TestPage { typed, dispute, needed_files, error: Some(message), ..shown })
 }
 
 fn notice(tally: &Tally) -> String {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::Removal;
 use crate::catalog::author::{Choice, Dispute, Grouping, Placing, Tally, TypedCase, UploadedCase, test_fingerprint};
-use crate::catalog::{Catalog, MAX_SAMPLE_VALUES, NewTest, StoredProblem};
+use crate::catalog::{Editor, MAX_SAMPLE_VALUES, NewTest, StoredProblem};
 use crate::db::{FileStore, PublicId};
 use crate::error::{Error, Result};
 use crate::problem::oracle::Input;
@@ -78,13 +78,13 @@ pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>) -> Re
     page(TestsPage::load(&app, visitor, &problem.slug).await?)
 }
 
-pub async fn add(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
+pub async fn add(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
     let added = if problem.spec.has_solver() {
         let test = NewTest { row: form.row.clone(), sample: form.sample, explanation: form.explanation.clone() };
-        let answer = catalog.add_test(&problem, test).await;
+        let answer = editor.add_test(test).await;
         answer.map(|answer| format!("The test is added. The reference solver's answer is {answer}.")).map(Ok)
     } else {
-        add_general(&app, &catalog, &problem, &form).await
+        add_general(&app, &editor, &form).await
     };
     let typed = Fields { is_upload: form.posted.file("file").is_some(), ..form.fields };
     let done = match added {
@@ -104,18 +104,13 @@ pub async fn add(Author { visitor, problem, catalog }: Author, app: Data<App>, f
     conclude(&app, visitor, &problem, done, typed).await
 }
 
-async fn add_general(
-    app: &App,
-    catalog: &Catalog,
-    problem: &Arc<StoredProblem>,
-    form: &Form<Fields>,
-) -> Result<Result<String, Dispute>> {
+async fn add_general(app: &App, editor: &Editor, form: &Form<Fields>) -> Result<Result<String, Dispute>> {
     let sent = super::sent_files(&form.posted);
     let is_typed = sent.is_empty() || !form.input.trim().is_empty();
     let typed = is_typed.then(|| TypedCase { input: form.input.clone(), answer: form.answer.clone() });
     let placing = Placing { sample: form.sample, group: form.group.clone(), explanation: form.explanation.clone() };
     let judge = app.dispatcher.require_judge()?;
-    Ok(catalog.add_cases(problem.id, judge, UploadedCase::pair(sent)?, typed, placing, form.choice).await?.map(notice))
+    Ok(editor.add_cases(judge, UploadedCase::pair(sent)?, typed, placing, form.choice).await?.map(notice))
 }
 
 fn notice(Tally { added, replaced, unchanged, mended, answered }: Tally) -> String {
@@ -130,24 +125,23 @@ fn notice(Tally { added, replaced, unchanged, mended, answered }: Tally) -> Stri
     sentences.map(|(outcome, names)| format!("{outcome}: {}.", in_short(names))).collect::<Vec<_>>().join(" ")
 }
 
-pub async fn remove(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Removal>) -> Reply {
-    let removed =
-        catalog.remove_test(problem.id, &form.name, form.seen.as_deref()).await.map(|()| "The test is removed.".into());
+pub async fn remove(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Removal>) -> Reply {
+    let removed = editor.remove_test(&form.name, form.seen.as_deref()).await.map(|()| "The test is removed.".into());
     conclude(&app, visitor, &problem, removed, Fields::default()).await
 }
 
-pub async fn refill(Author { visitor, problem, catalog }: Author, app: Data<App>) -> Reply {
-    let changed = catalog.refill_answers(problem.id, app.dispatcher.require_judge()?).await;
+pub async fn refill(Author { visitor, problem, editor }: Author, app: Data<App>) -> Reply {
+    let changed = editor.refill_answers(app.dispatcher.require_judge()?).await;
     let notice = changed.map(|count| format!("The answers are the reference solution's: {count} changed."));
     conclude(&app, visitor, &problem, notice, Fields::default()).await
 }
 
 pub async fn promote(instructor: Instructor, app: Data<App>, id: Path<PublicId>, form: Form<Promotion>) -> Reply {
     let submission = app.submission(&instructor.user, *id).await?;
-    let Author { visitor, problem, catalog } = Author::of(&app, instructor, &submission.summary.problem_slug).await?;
+    let Author { visitor, problem, editor } = Author::of(&app, instructor, &submission.summary.problem_slug).await?;
     let Work::Tests { cases, .. } = &submission.work else { return Err(Error::NotFound("test case")) };
     let case = form.case.checked_sub(1).and_then(|index| cases.get(index)).ok_or(Error::NotFound("test case"))?;
-    let promoted = catalog.promote(problem.id, app.dispatcher.require_judge(), &case.input).await;
+    let promoted = editor.promote(app.dispatcher.require_judge(), &case.input).await;
     let notice = promoted.map(|()| "The case is now a hidden test. Rejudge to hold earlier programs to it.".into());
     conclude(&app, visitor, &problem, notice, Fields::default()).await
 }

@@ -50,35 +50,40 @@ impl GroupsPage {
     }
 }
 
-/// The rest are repeated fields: `name` and `points` for each group, `test` and `member` for each test.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Fields {
     seen: String,
     flatten: Option<String>,
+    /// With `points`, for each group.
+    name: Vec<String>,
+    points: Vec<String>,
+    /// With `member`, for each test.
+    test: Vec<String>,
+    member: Vec<String>,
 }
 
 pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
     page(GroupsPage::new(visitor, problem))
 }
 
-pub async fn save(Author { visitor, problem, catalog }: Author, form: Form<Fields>) -> Reply {
+pub async fn save(Author { visitor, problem, editor }: Author, form: Form<Fields>) -> Reply {
     if form.flatten.is_some() {
-        let Err(error) = catalog.flatten_groups(problem.id, &form.seen).await else {
+        let Err(error) = editor.flatten_groups(&form.seen).await else {
             return Ok(super::saved(&visitor, &problem, "/groups", "The groups now add up."));
         };
-        let editor = GroupsPage::new(visitor, catalog.get(problem.id).await?);
-        return refused(error, |message| GroupsPage { error: Some(message), ..editor });
+        let shown = GroupsPage::new(visitor, editor.problem().await?);
+        return refused(error, |message| GroupsPage { error: Some(message), ..shown });
     }
-    let values = |field| form.posted.values(field).map(str::to_owned);
-    let members = values("test").zip(values("member"));
+    let members = form.test.iter().cloned().zip(&form.member);
     let typed = Grouping {
-        groups: values("name").zip(values("points")).collect(),
+        groups: form.name.iter().cloned().zip(form.points.iter().cloned()).collect(),
         members: members.filter_map(|(test, position)| Some((test, position.parse().ok()?))).collect(),
     };
-    let Err(error) = catalog.save_groups(problem.id, &form.seen, &typed).await else {
+    let Err(error) = editor.save_groups(&form.seen, &typed).await else {
         return Ok(super::saved(&visitor, &problem, "/groups", "The groups are saved."));
     };
-    let editor = GroupsPage::new(visitor, catalog.get(problem.id).await?);
-    let seen = if matches!(error, Error::Conflict(_)) { &editor.seen } else { &form.seen }.clone();
-    refused(error, |message| GroupsPage { typed, seen, error: Some(message), ..editor })
+    let shown = GroupsPage::new(visitor, editor.problem().await?);
+    let seen = if matches!(error, Error::Conflict(_)) { &shown.seen } else { &form.seen }.clone();
+    refused(error, |message| GroupsPage { typed, seen, error: Some(message), ..shown })
 }

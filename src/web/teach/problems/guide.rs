@@ -51,12 +51,13 @@ impl GuidePage {
     }
 }
 
-/// The hints come as a repeated field, `hint`.
 #[derive(Deserialize)]
 pub struct Fields {
     summary: String,
     difficulty: Difficulty,
     tags: String,
+    #[serde(default)]
+    hint: Vec<String>,
     revision: i64,
 }
 
@@ -64,14 +65,14 @@ pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>) -> Re
     page(GuidePage::load(&app, visitor, &problem.slug).await?)
 }
 
-pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
+pub async fn save(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
     let tags = form.tags.split([',', ';', '，', '、']).map(str::to_owned).collect();
-    let hints = form.posted.values("hint").map(str::to_owned).collect();
+    let hints = form.hint.clone();
     let draft = Guide { summary: form.summary.clone(), difficulty: form.difficulty, tags, hints }.tidied();
-    let Err(error) = catalog.save_guide(problem.id, form.revision, &draft).await else {
+    let Err(error) = editor.save_guide(form.revision, &draft).await else {
         return Ok(super::saved(&visitor, &problem, "/hints", "The hints and tags are saved."));
     };
-    let editor = GuidePage::load(&app, visitor, &problem.slug).await?;
-    let revision = if matches!(error, Error::Conflict(_)) { editor.revision } else { form.revision };
-    refused(error, |message| GuidePage { draft, revision, error: Some(message), ..editor })
+    let shown = GuidePage::load(&app, visitor, &problem.slug).await?;
+    let revision = if matches!(error, Error::Conflict(_)) { shown.revision } else { form.revision };
+    refused(error, |message| GuidePage { draft, revision, error: Some(message), ..shown })
 }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::catalog::author::GameDraft;
 use crate::error::Result;
+use crate::policy::Policy;
 use crate::problem::{Description, Spec};
 use crate::web::App;
 use crate::web::fields::Query;
@@ -48,7 +49,7 @@ pub async fn show(instructor: Instructor, query: Query<Fields>) -> Reply {
 pub async fn create(instructor: Instructor, app: Data<App>, form: Form<Fields>) -> Reply {
     let created = async {
         let (description, spec) = form.draft()?;
-        app.catalog.by(&instructor.user).create_draft(&form.slug, description, spec).await
+        app.catalog.create_draft(&Policy::teach(&instructor.user)?, &form.slug, description, spec).await
     };
     let (part, notice) = if form.general {
         ("/programs", "The draft is saved. Add a reference solution here, or go on to Tests and type the answers.")

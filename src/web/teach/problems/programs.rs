@@ -67,15 +67,15 @@ impl ProgramsPage {
 }
 
 pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>, query: Query<Fields>) -> Reply {
-    let mut editor = ProgramsPage::load(&app, visitor, &problem.slug).await?;
-    if let Some(opened) = editor.programs.iter().find(|each| each.role == query.role && each.name == query.name) {
+    let mut shown = ProgramsPage::load(&app, visitor, &problem.slug).await?;
+    if let Some(opened) = shown.programs.iter().find(|each| each.role == query.role && each.name == query.name) {
         let source = opened.source.clone().unwrap_or_default();
-        editor.typed = Fields { source, seen: opened.fingerprint.clone(), ..query.into_inner() };
+        shown.typed = Fields { source, seen: opened.fingerprint.clone(), ..query.into_inner() };
     }
-    page(editor)
+    page(shown)
 }
 
-pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
+pub async fn save(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
     let program = NewProgram {
         role: form.role,
         name: form.name.clone(),
@@ -84,7 +84,7 @@ pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, 
         seen: if form.choice == Choice::AddBeside { String::new() } else { form.seen.clone() },
         choice: form.choice,
     };
-    let saving = async { catalog.save_program(problem.id, app.dispatcher.require_judge()?, program).await }.await;
+    let saving = async { editor.save_program(app.dispatcher.require_judge()?, program).await }.await;
     let sent = super::sent_files(&form.posted);
     let mut typed = form.fields;
     let mut offer = None;
@@ -104,18 +104,17 @@ pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, 
         }
         Err(error) => error,
     };
-    let editor = ProgramsPage::load(&app, visitor, &problem.slug).await?;
-    refused(error, |message| ProgramsPage { typed, offer, needs_files, error: Some(message), ..editor })
+    let shown = ProgramsPage::load(&app, visitor, &problem.slug).await?;
+    refused(error, |message| ProgramsPage { typed, offer, needs_files, error: Some(message), ..shown })
 }
 
-pub async fn remove(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
-    let removal =
-        catalog.remove_program(problem.id, app.dispatcher.require_judge().ok(), form.seen.clone(), form.choice);
+pub async fn remove(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
+    let removal = editor.remove_program(app.dispatcher.require_judge().ok(), form.seen.clone(), form.choice);
     let (error, disputed_removal) = match removal.await {
         Ok(Saving::Done(notice)) => return Ok(super::saved(&visitor, &problem, "/programs", &notice)),
         Ok(Saving::Unconfirmed { question, seen, .. }) => (Error::Conflict(question), seen),
         Err(error) => (error, String::new()),
     };
-    let editor = ProgramsPage::load(&app, visitor, &problem.slug).await?;
-    refused(error, |message| ProgramsPage { disputed_removal, error: Some(message), ..editor })
+    let shown = ProgramsPage::load(&app, visitor, &problem.slug).await?;
+    refused(error, |message| ProgramsPage { disputed_removal, error: Some(message), ..shown })
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use actix_web::web::Data;
 use askama::Template;
+use serde::Deserialize;
 
 use crate::catalog::StoredProblem;
 use crate::catalog::author::{Choice, Settings};
@@ -27,6 +28,12 @@ struct SettingsPage {
     error: Option<String>,
 }
 
+#[derive(Deserialize)]
+pub struct Button {
+    #[serde(default)]
+    choice: Choice,
+}
+
 impl SettingsPage {
     fn new(visitor: Visitor, problem: Arc<StoredProblem>) -> Self {
         let saved = Settings::of(&problem.spec);
@@ -46,18 +53,21 @@ pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
     page(SettingsPage::new(visitor, problem))
 }
 
-pub async fn save(Author { visitor, problem, catalog }: Author, app: Data<App>, form: Form<Settings>) -> Reply {
-    let seen = form.posted.values("seen").next().unwrap_or_default().to_owned();
-    let is_sure = form.posted.values("choice").any(|choice| choice == "save_anyway");
-    let choice = if is_sure { Choice::SaveAnyway } else { Choice::Ask };
+pub async fn save(
+    Author { visitor, problem, editor }: Author,
+    app: Data<App>,
+    form: Form<Settings>,
+    button: Form<Button>,
+) -> Reply {
+    let seen = form.posted.seen().to_owned();
     let judge = app.dispatcher.require_judge().ok();
-    let (error, is_disputed) =
-        match catalog.save_settings(problem.id, judge, seen.clone(), form.fields.clone(), choice).await {
-            Ok(None) => return Ok(super::saved(&visitor, &problem, "/limits", "The settings are saved.")),
-            Ok(Some(question)) => (Error::Conflict(question), true),
-            Err(error) => (error, false),
-        };
-    let editor = SettingsPage::new(visitor, catalog.get(problem.id).await?);
-    let seen = if matches!(error, Error::Conflict(_)) { editor.seen.clone() } else { seen };
-    refused(error, |message| SettingsPage { typed: form.fields, seen, is_disputed, error: Some(message), ..editor })
+    let (error, is_disputed) = match editor.save_settings(judge, seen.clone(), form.fields.clone(), button.choice).await
+    {
+        Ok(None) => return Ok(super::saved(&visitor, &problem, "/limits", "The settings are saved.")),
+        Ok(Some(question)) => (Error::Conflict(question), true),
+        Err(error) => (error, false),
+    };
+    let shown = SettingsPage::new(visitor, editor.problem().await?);
+    let seen = if matches!(error, Error::Conflict(_)) { shown.seen.clone() } else { seen };
+    refused(error, |message| SettingsPage { typed: form.fields, seen, is_disputed, error: Some(message), ..shown })
 }

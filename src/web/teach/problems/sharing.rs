@@ -51,16 +51,16 @@ pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>) -> Re
 }
 
 pub async fn add(owner: Instructor, app: Data<App>, slug: Path<String>, form: Form<Addition>) -> Reply {
-    let problem = app.policy.problem_to_share(&owner.user, &slug).await?;
-    let Err(error) = app.catalog.by(&owner.user).share(&problem, &form.name).await else {
-        return Ok(super::saved(&owner.visitor, &problem, "/sharing", "The problem is shared."));
+    let permit = app.policy.share_problem(&owner.user, &slug).await?;
+    let Err(error) = app.catalog.share(&permit, &form.name).await else {
+        return Ok(super::saved(&owner.visitor, &permit.0.problem, "/sharing", "The problem is shared."));
     };
-    let shown = SharingPage::load(&app, owner.visitor, problem).await?;
+    let shown = SharingPage::load(&app, owner.visitor, permit.into_inner().0.problem).await?;
     refused(error, |message| SharingPage { name: form.fields.name, error: Some(message), ..shown })
 }
 
 pub async fn remove(owner: Instructor, app: Data<App>, slug: Path<String>, form: Form<Removal>) -> Reply {
-    let problem = app.policy.problem_to_share(&owner.user, &slug).await?;
-    app.catalog.by(&owner.user).unshare(&problem, form.user).await?;
-    Ok(super::saved(&owner.visitor, &problem, "/sharing", "They can no longer edit the problem."))
+    let permit = app.policy.share_problem(&owner.user, &slug).await?;
+    app.catalog.unshare(&permit, form.user).await?;
+    Ok(super::saved(&owner.visitor, &permit.0.problem, "/sharing", "They can no longer edit the problem."))
 }

@@ -57,12 +57,8 @@ pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
     page(TextPage { visitor, problem, draft, revision, error: None, beside: Beside::Saved })
 }
 
-pub async fn save_or_preview(
-    Author { visitor, problem, catalog }: Author,
-    app: Data<App>,
-    form: Form<Fields>,
-) -> Reply {
-    let mut editor = TextPage {
+pub async fn save_or_preview(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
+    let mut shown = TextPage {
         visitor,
         problem,
         draft: Description::new(&form.title, &form.statement, &form.editorial),
@@ -71,28 +67,28 @@ pub async fn save_or_preview(
         beside: Beside::Saved,
     };
     let error = if form.preview.is_some() {
-        match preview(editor.problem.slug.clone(), editor.draft.clone()).await {
-            Ok(beside) => return unchanged(page(TextPage { beside, ..editor })),
+        match preview(shown.problem.slug.clone(), shown.draft.clone()).await {
+            Ok(beside) => return unchanged(page(TextPage { beside, ..shown })),
             Err(error) => error,
         }
     } else {
-        match catalog.save_description(editor.problem.id, form.revision, &editor.draft).await {
+        match editor.save_description(form.revision, &shown.draft).await {
             Ok(()) if form.publish.is_some() => {
                 let notice =
-                    format!("The text is saved, and the problem is {}.", super::visibility(&editor.problem, true));
-                let done = super::saved(&editor.visitor, &editor.problem, "", &notice);
-                return super::publish(&app, &catalog, editor.visitor, &editor.problem, done).await;
+                    format!("The text is saved, and the problem is {}.", super::visibility(&shown.problem, true));
+                let done = super::saved(&shown.visitor, &shown.problem, "", &notice);
+                return super::publish(&app, &editor, shown.visitor, &shown.problem, done).await;
             }
-            Ok(()) => return Ok(super::saved(&editor.visitor, &editor.problem, "", "The text is saved.")),
+            Ok(()) => return Ok(super::saved(&shown.visitor, &shown.problem, "", "The text is saved.")),
             Err(error) => error,
         }
     };
     if matches!(error, Error::Conflict(_)) {
-        editor.problem = catalog.get(editor.problem.id).await?;
-        editor.revision = editor.problem.revision;
-        editor.beside = Beside::Conflict;
+        shown.problem = editor.problem().await?;
+        shown.revision = shown.problem.revision;
+        shown.beside = Beside::Conflict;
     }
-    refused(error, |message| TextPage { error: Some(message), ..editor })
+    refused(error, |message| TextPage { error: Some(message), ..shown })
 }
 
 async fn preview(slug: String, draft: Description) -> Result<Beside> {

@@ -7,7 +7,7 @@ use crate::course::{Counting, Part, Points, Terms};
 use crate::db::Time;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Outlook {
+pub struct NextAttempt {
     /// The part's own.
     pub points: Points,
     pub earned: Points,
@@ -23,10 +23,10 @@ pub struct Outlook {
 
 impl Grade {
     /// For an attempt that is received `now`, and taken.
-    pub fn outlook(&self, part: &Part, terms: &Terms, zone: &TimeZone, now: Time) -> Outlook {
+    pub fn next_attempt(&self, part: &Part, terms: &Terms, zone: &TimeZone, now: Time) -> NextAttempt {
         let days_late = self.schedule.days_late(now, zone);
         let penalty = penalty(terms.late_percent_per_day, days_late);
-        Outlook {
+        NextAttempt {
             points: part.points,
             earned: self.earned_at(part),
             solved: self.solves(part),
@@ -39,7 +39,7 @@ impl Grade {
     }
 }
 
-impl Outlook {
+impl NextAttempt {
     /// The most that the grade can rise by.
     pub fn gain(&self) -> Points {
         if self.overridden { Points(0) } else { Points((self.at_best.0 - self.earned.0).max(0)) }
