@@ -36,25 +36,17 @@ pub use rejudges::{Preview, RejudgeListing, RejudgeView};
 use self::rate_limit::RateLimit;
 use crate::catalog::Catalog;
 use crate::db::Db;
-use crate::submission::Dispatcher;
 
 pub struct Policy {
     db: Db,
     catalog: Catalog,
-    dispatcher: Dispatcher,
     rate_limit: RateLimit,
     storage_mib: u32,
 }
 
 impl Policy {
     /// Both limits are for each user, and 0 lifts either.
-    pub fn new(
-        db: Db,
-        catalog: Catalog,
-        dispatcher: Dispatcher,
-        submissions_per_minute: u32,
-        storage_mib: u32,
-    ) -> Self {
-        Self { db, catalog, dispatcher, rate_limit: RateLimit::new(submissions_per_minute), storage_mib }
+    pub fn new(db: Db, catalog: Catalog, submissions_per_minute: u32, storage_mib: u32) -> Self {
+        Self { db, catalog, rate_limit: RateLimit::new(submissions_per_minute), storage_mib }
     }
 }

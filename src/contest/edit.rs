@@ -45,11 +45,16 @@ pub async fn create(db: &Db, permit: &Permit<Teach>, mut rules: Rules) -> Result
     Contest::get(db, id).await
 }
 
-/// Only before the start, so that nobody's work is scored by rules that they did not know.
-pub async fn update(db: &Db, permit: &Permit<ManageContest>, mut rules: Rules, seen: &str) -> Result<()> {
-    if permit.contest.phase(Time::now()) != ContestPhase::Upcoming {
+/// Rules change only before the start, so that nobody's work is scored by rules that they did not know.
+pub fn require_upcoming(contest: &Contest) -> Result<()> {
+    if contest.phase(Time::now()) != ContestPhase::Upcoming {
         return Err(Error::Conflict("The contest has started, so its rules stand. You can still extend it.".into()));
     }
+    Ok(())
+}
+
+pub async fn update(db: &Db, permit: &Permit<ManageContest>, mut rules: Rules, seen: &str) -> Result<()> {
+    require_upcoming(&permit.contest)?;
     let mut tx = db.write().await?;
     stale::check(seen, &Rules::of(db, &permit.contest).await?, "This contest")?;
     let class_id = rules.check(&classes_on_offer(db, &permit.user, Some(&permit.contest)).await?)?;

@@ -103,7 +103,7 @@ proptest! {
     }
 
     #[test]
-    fn the_next_attempt_does_what_the_outlook_said(
+    fn the_next_attempt_does_what_was_foretold(
         points in 0..5_000i64,
         percent in 0..=60u8,
         counting in prop_oneof![Just(Counting::Best), Just(Counting::Last)],

@@ -163,7 +163,8 @@ async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
 
 async fn save(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<RulesForm>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    let outcome = async { edit::update(&jury.app.db, &jury.permit, form.parse()?, form.posted.seen()).await }.await;
+    let rules = edit::require_upcoming(&jury.permit.contest).and_then(|()| form.parse());
+    let outcome = async { edit::update(&jury.app.db, &jury.permit, rules?, form.posted.seen()).await }.await;
     let Err(error) = outcome else { return jury.answer(Ok(()), "Saved.", |_| ()).await };
     let mut shown = jury.settings().await?;
     input::keep_seen(&mut shown.seen, &form.posted, &error);
