@@ -56,14 +56,17 @@ impl Wait {
         id: PublicId,
         is_judged: impl Future<Output = Result<bool>>,
     ) -> Result<()> {
-        let seconds = self.wait.unwrap_or_default().clamp(f64::MIN, LONGEST_WAIT.as_secs_f64());
-        let patience = Duration::try_from_secs_f64(seconds);
-        let patience = patience.map_err(|_| Error::invalid("`wait` must be zero or more seconds."))?;
+        let patience = self.patience()?;
         let channel = app.dispatcher.status(id);
         if !patience.is_zero() && !is_judged.await? {
             app.limits.step_aside(request, app.dispatcher.wait_for(channel, patience)).await;
         }
         Ok(())
+    }
+
+    fn patience(&self) -> Result<Duration> {
+        let seconds = self.wait.unwrap_or_default().clamp(f64::MIN, LONGEST_WAIT.as_secs_f64());
+        Duration::try_from_secs_f64(seconds).map_err(|_| Error::invalid("`wait` must be zero or more seconds."))
     }
 }
 
