@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 
+use super::Grader;
 use super::test_files::OpenTest;
-use super::{Grader, runner};
 use crate::judge::Replay;
 use crate::language::{Execution, Program, RunLimits};
 use crate::problem::tokens::{self, TokenChecker};
@@ -69,7 +69,7 @@ impl Grader<'_> {
             let program = self.build(sources)?.with_context(|| format!("the checker {}", sources.name))?;
             let call = CheckerCall::prepare(self, test, args)?;
             let execution =
-                call.run(&program, self.launcher()?, [runner::input_file(output)?, sandbox::memory_file()?], None)?;
+                call.run(&program, self.launcher()?, [sandbox::input_file(output)?, sandbox::memory_file()?], None)?;
             if !feedback.insert(call.feedback(&execution)?).accepted {
                 break;
             }

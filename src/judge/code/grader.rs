@@ -155,7 +155,7 @@ impl Grader<'_> {
 
     /// A run within the problem's limits, whose output is not checked.
     pub(super) fn run_unchecked(&mut self, program: &Arc<Program>, input: &[u8]) -> anyhow::Result<Run> {
-        self.load(program, self.time_limit(program))?.run_for_verdict(&runner::input_file(input)?)
+        self.load(program, self.time_limit(program))?.run_for_verdict(&sandbox::input_file(input)?)
     }
 
     /// The runner, with this program in it.
@@ -199,7 +199,7 @@ impl Grader<'_> {
     /// passed over.
     pub fn first_refusal(&mut self, input: &[u8], args: &[String]) -> anyhow::Result<Option<(String, String)>> {
         let spec = self.spec;
-        let input = runner::input_file(input)?;
+        let input = sandbox::input_file(input)?;
         let mut any_ran = spec.validators.is_empty();
         for sources in &spec.validators {
             let validator = match self.build(sources)? {

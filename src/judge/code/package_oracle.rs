@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::ops::Deref;
 
-use super::runner::input_file;
 use super::test_files::OpenTest;
 use super::{Grader, Judge, require_intact};
 use crate::db::FileStore;
 use crate::problem::oracle::{Input, Oracle, Reply, Ruling, WrongSolution};
 use crate::problem::{Spec, Test, TestData};
+use crate::sandbox::input_file;
 
 /// A longer sample is no small input.
 const MAX_SAMPLE_BYTES: usize = 8 << 10;

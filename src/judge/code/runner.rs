@@ -1,14 +1,14 @@
 //! Runs one compiled program on input after input, and says what each ending means.
 
 use std::fs::File;
-use std::io::{Seek, Write};
+use std::io::Seek;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::judge::{Note, Verdict};
 use crate::language::{Execution, Language, Program, RunLimits};
 use crate::problem::Spec;
-use crate::sandbox::{self, Ending, InteractionHandle, Launcher};
+use crate::sandbox::{Ending, InteractionHandle, Launcher, input_file};
 
 pub const MAX_SHOWN_BYTES: usize = 16 * 1024;
 /// A run may go this far past its time limit, to learn whether it was only just over.
@@ -65,13 +65,6 @@ impl Runner {
         let execution = self.program.run(&mut self.launcher, stdin, RunLimits { cpu: stop_at, ..self.limits })?;
         Ok(Run { execution, limits: self.limits, is_connected: false, is_wrong: false })
     }
-}
-
-pub fn input_file(text: impl AsRef<[u8]>) -> anyhow::Result<File> {
-    let mut file = sandbox::memory_file()?;
-    file.write_all(text.as_ref())?;
-    file.rewind()?;
-    Ok(file)
 }
 
 pub struct Run {

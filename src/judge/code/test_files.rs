@@ -12,10 +12,10 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Context;
 use sha2::{Digest, Sha256};
 
-use super::runner::input_file;
 use crate::db::{FileId, FileStore};
 use crate::problem::oracle::Oracle;
 use crate::problem::{Content, Spec, Test, TestData};
+use crate::sandbox::input_file;
 
 pub struct OpenTest {
     pub input: File,

@@ -1,12 +1,13 @@
 //! A trial: one run on the learner's own input, beside the reference result, which counts for nothing.
 
-use super::runner::{MAX_SHOWN_BYTES, input_file, shortened};
+use super::runner::{MAX_SHOWN_BYTES, shortened};
 use super::test_files::OpenTest;
 use super::{Code, Judge, note_on_shape};
 use crate::db::FileStore;
 use crate::judge::{Note, TrialReport, Verdict};
 use crate::problem::Spec;
 use crate::problem::oracle::{Input, Oracle};
+use crate::sandbox::input_file;
 
 impl Judge {
     pub fn trial(&self, spec: &Spec, files: &FileStore, code: &Code, typed: &str) -> anyhow::Result<TrialReport> {

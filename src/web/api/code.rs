@@ -38,6 +38,8 @@ pub struct OfferedLanguage {
     version: String,
     /// Code to begin from.
     starter: String,
+    /// Whether it takes a bare function, where the problem has one, as well as a whole program.
+    takes_functions: bool,
 }
 
 /// List the languages for a problem
@@ -54,7 +56,13 @@ pub async fn languages(
     let problem = app.policy.problem(user.as_ref(), &slug).await?;
     let offered = app.dispatcher.languages().await?.into_iter().filter_map(|(id, version)| {
         let starter = id.starter(problem.spec.signature.as_ref());
-        Some(OfferedLanguage { id, name: id.label(), version: version.ok()?, starter })
+        Some(OfferedLanguage {
+            id,
+            name: id.label(),
+            version: version.ok()?,
+            starter,
+            takes_functions: id.takes_functions(),
+        })
     });
     Ok(Json(offered.collect()))
 }
