@@ -144,10 +144,12 @@ fn imports_point_down() {
 #[test]
 fn each_layer_keeps_to_its_own_means() {
     let without_sql = ["cli", "web", "policy", "explain", "judge", "language", "problem", "sandbox", "game"];
-    let forbidden: [(&[&str], &[&str]); 4] = [
+    let forbidden: [(&[&str], &[&str]); 5] = [
         (&without_sql, &["sqlx"]),
         (&LAYERS[2..], &["actix_web"]),
         (&["game"], &["std::fs", "tokio"]),
+        // It only decides, so it hands in no work, and waits for none.
+        (&["policy"], &["crate::submission::Dispatcher", "crate::db::Transaction", "crate::budget", "tokio"]),
         // Whoever runs a command has the data folder, and so needs no permission. A request does.
         (&LAYERS[1..2], &["crate::policy::operator"]),
     ];
