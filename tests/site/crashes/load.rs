@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::traces::LINGERING_NAME;
 use crate::answers::stones_margin;
 use crate::code::{ALWAYS_TRUE, judged};
-use crate::support::{Api, Site};
+use crate::support::{Api, Site, wait_until};
 
 const ANSWERERS: usize = 3;
 const BETWEEN_ANSWERS: Duration = Duration::from_millis(10);
@@ -81,7 +81,7 @@ impl Load {
         for (id, verdict) in &verdicts {
             assert!(["accepted", "wrong_answer", "runtime_error"].contains(verdict), "submission {id}: {verdict}");
         }
-        assert_eq!(site.sql("SELECT count(*) FROM jobs"), ["0"]);
+        wait_until("the explanations are done too", || site.sql("SELECT id FROM jobs").is_empty());
         assert_eq!(site.sql("PRAGMA integrity_check; PRAGMA foreign_key_check"), ["ok"]);
         println!(
             "acknowledged {} answers and {} programs; stored {}",
