@@ -44,10 +44,9 @@ impl Change {
 
     /// In the transaction that makes the change, so that neither is stored without the other.
     pub async fn record(self, tx: &mut Transaction) -> Result<()> {
-        let now = Time::now();
         sqlx::query!(
             "INSERT INTO audit_log (created_at, actor_id, topic, class_id, subject_id, text) VALUES (?, ?, ?, ?, ?, ?)",
-            now,
+            Time::now(),
             self.actor_id,
             self.topic,
             self.class_id,

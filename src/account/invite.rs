@@ -5,18 +5,12 @@ use std::collections::HashMap;
 use super::audit::Change;
 use super::name::Name;
 use super::{Administer, Role, User, reset};
-use crate::db::{Db, Time, Transaction};
+use crate::db::{Db, Transaction};
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
 
 /// Leaves room for a number within a name's limit.
 const STEM_CHARACTERS: usize = 48;
-
-/// A reset link that lasts long enough to be printed and handed out.
-pub struct Link {
-    pub secret: String,
-    pub expires_at: Time,
-}
 
 /// Makes accounts that have no password yet.
 #[derive(Default)]
@@ -47,21 +41,15 @@ impl Accounts {
     }
 }
 
-/// Replaces the user's earlier link.
-pub async fn link(tx: &mut Transaction, maker: &User, user_id: i64) -> Result<Link> {
-    let (secret, expires_at) = reset::replace(tx, maker, user_id, reset::FIRST_LIFETIME).await?;
-    Ok(Link { secret, expires_at })
-}
-
 /// Adds a user whether or not registration is open. They choose their own password.
-pub async fn add(db: &Db, permit: &Permit<Administer>, name: &str, role: Role) -> Result<reset::Link> {
+pub async fn add(db: &Db, permit: &Permit<Administer>, name: &str, role: Role) -> Result<reset::Issued> {
     let admin = &permit.0;
     let name = Name::parse(name)?;
     let mut tx = db.write().await?;
     let owner = User::insert(&mut tx, name, role).await?;
-    let Link { secret, expires_at } = link(&mut tx, admin, owner.id).await?;
+    let link = reset::replace(&mut tx, admin, owner.id, reset::FIRST_LIFETIME).await?;
     Change::to_account(&owner, Some(admin), &format!("Added the account, as {role}.")).record(&mut tx).await?;
     tx.commit().await?;
     tracing::info!(by = %admin.public_id, user = %owner.public_id, %role, "user added");
-    Ok(reset::Link { owner, is_first: true, secret, expires_at })
+    Ok(reset::Issued { owner, is_first: true, link })
 }

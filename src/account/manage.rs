@@ -22,14 +22,13 @@ pub struct Found {
 
 /// Users whose name holds `text`, by name. A page past either end gives the nearest one.
 pub async fn search(db: &Db, permit: &Permit<ListUsers>, text: &str, page: i64) -> Result<Found> {
-    let taught_by = permit.taught_by;
     let key = name::key(text);
     let count = sqlx::query_scalar!(
         "SELECT count(*) FROM users WHERE instr(name_key, ?1) AND name_key != ?2
            AND (?3 IS NULL OR id IN (SELECT learner_id FROM taught WHERE instructor_id = ?3))",
         key,
         ERASED_KEY,
-        taught_by
+        permit.taught_by
     );
     let total = count.fetch_one(db.read()).await?;
     let pages = (total - 1).max(0) / PAGE_SIZE + 1;
@@ -41,7 +40,7 @@ pub async fn search(db: &Db, permit: &Permit<ListUsers>, text: &str, page: i64) 
          ORDER BY name_key LIMIT ?4 OFFSET ?5",
         key,
         ERASED_KEY,
-        taught_by,
+        permit.taught_by,
         PAGE_SIZE,
         skipped
     );

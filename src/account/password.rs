@@ -1,13 +1,14 @@
 //! Signing in with a password, and changing it.
 
 use std::net::IpAddr;
+use std::time::Instant;
 
 use sqlx::SqliteExecutor;
 
 use super::audit::Change;
 pub use super::password_hash::{MAX_CHARACTERS, MIN_CHARACTERS};
-use super::{SignInThrottle, User, network_of, password_hash, session};
-use crate::db::{Db, Transaction, run_each};
+use super::{SignInThrottle, User, network_of, password_hash, reset, session};
+use crate::db::{Db, Transaction};
 use crate::error::{Error, Result};
 
 /// What someone typed to prove who they are, and from where.
@@ -61,19 +62,14 @@ pub(super) async fn store(transaction: &mut Transaction, user: &User, hash: &str
     sqlx::query!("INSERT OR REPLACE INTO passwords (user_id, hash) VALUES (?, ?)", user.id, hash)
         .execute(&mut **transaction)
         .await?;
-    run_each!(
-        transaction,
-        (user.id),
-        "DELETE FROM sessions WHERE user_id = ?",
-        "DELETE FROM api_tokens WHERE user_id = ?",
-        "DELETE FROM reset_links WHERE user_id = ?",
-    );
-    Ok(())
+    sqlx::query!("DELETE FROM api_tokens WHERE user_id = ?", user.id).execute(&mut **transaction).await?;
+    session::end_all(transaction, user).await?;
+    reset::cancel(transaction, user).await
 }
 
 /// The user and the hash that the password matched, or else a refusal that says `wrong`.
 async fn verify(db: &Db, throttle: &SignInThrottle, typed: &Login<'_>, wrong: &str) -> Result<(User, String)> {
-    let counted = throttle.count(typed.address, typed.name)?;
+    let counted = throttle.count_at(Instant::now(), typed.address, typed.name)?;
     let user = User::named(db, typed.name).await?;
     let hash = stored_hash(db.read(), user.as_ref()).await?;
     let matches = password_hash::matches(typed.password, hash.as_deref(), network_of(typed.address)).await?;

@@ -40,7 +40,7 @@ pub async fn add(db: &Db, name: &str, password: &str, role: Role) -> Result<User
     Ok(user)
 }
 
-/// Kept, since every page that a visitor opens asks.
+/// Cached, since every page that a visitor opens asks.
 pub async fn is_open(db: &Db) -> Result<bool> {
     db.cached("registration", Scope::Site, (), read_is_open(db.read())).await
 }

@@ -15,15 +15,19 @@ use crate::policy::permit::Permit;
 
 const LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 
-/// For an account that has no password yet.
-pub(super) const FIRST_LIFETIME: SignedDuration = SignedDuration::from_hours(14 * 24);
+/// For an account that has no password yet: long enough for links to be printed and handed out.
+pub const FIRST_LIFETIME: SignedDuration = SignedDuration::from_hours(14 * 24);
 
 pub struct Link {
+    pub secret: String,
+    pub expires_at: Time,
+}
+
+pub struct Issued {
     pub owner: User,
     /// The account has no password yet.
     pub is_first: bool,
-    pub secret: String,
-    pub expires_at: Time,
+    pub link: Link,
 }
 
 /// Whether all that this account holds is within what `maker` runs.
@@ -37,7 +41,7 @@ pub async fn may_make(connection: impl SqliteExecutor<'_>, maker: &User, user_id
 }
 
 /// Replaces the user's earlier link.
-pub async fn create(db: &Db, permit: &Permit<HelpUser>) -> Result<Link> {
+pub async fn create(db: &Db, permit: &Permit<HelpUser>) -> Result<Issued> {
     let maker = &permit.by;
     let mut transaction = db.write().await?;
     let owner = User::with_id(&mut *transaction, permit.user.public_id).await?;
@@ -46,11 +50,11 @@ pub async fn create(db: &Db, permit: &Permit<HelpUser>) -> Result<Link> {
     }
     let is_first = password::stored_hash(&mut *transaction, Some(&owner)).await?.is_none();
     let lifetime = if is_first { FIRST_LIFETIME } else { LIFETIME };
-    let (secret, expires_at) = replace(&mut transaction, maker, owner.id, lifetime).await?;
+    let link = replace(&mut transaction, maker, owner.id, lifetime).await?;
     Change::to_account(&owner, Some(maker), "Made a password reset link.").record(&mut transaction).await?;
     transaction.commit().await?;
     tracing::info!(by = %maker.public_id, user = %owner.public_id, "reset link made");
-    Ok(Link { owner, is_first, secret, expires_at })
+    Ok(Issued { owner, is_first, link })
 }
 
 fn refusal(owner: &User) -> Error {
@@ -86,26 +90,20 @@ pub async fn complete(db: &Db, secret: &str, new_password: &str) -> Result<User>
     Ok(owner)
 }
 
-/// Gives the secret of the user's one link from now on, and when it ends.
-pub(super) async fn replace(
-    tx: &mut Transaction,
-    maker: &User,
-    user_id: i64,
-    lifetime: SignedDuration,
-) -> Result<(String, Time)> {
+/// Makes the user's one link from now on.
+pub async fn replace(tx: &mut Transaction, maker: &User, user_id: i64, lifetime: SignedDuration) -> Result<Link> {
     let secret = secret::generate();
-    let digest = secret::digest(&secret);
     let expires_at = Time::now().plus(lifetime);
     sqlx::query!(
         "INSERT OR REPLACE INTO reset_links (user_id, maker_id, digest, expires_at) VALUES (?, ?, ?, ?)",
         user_id,
         maker.id,
-        digest,
+        secret::digest(&secret),
         expires_at
     )
     .execute(&mut **tx)
     .await?;
-    Ok((secret, expires_at))
+    Ok(Link { secret, expires_at })
 }
 
 pub(super) async fn cancel(transaction: &mut Transaction, user: &User) -> Result<()> {
@@ -114,14 +112,12 @@ pub(super) async fn cancel(transaction: &mut Transaction, user: &User) -> Result
 }
 
 async fn holder(connection: impl SqliteExecutor<'_>, secret: &str) -> Result<User> {
-    let digest = secret::digest(secret);
-    let now = Time::now();
     let query = select_users!(
         "JOIN reset_links link ON link.user_id = users.id
          WHERE digest = ? AND expires_at > ?
            AND EXISTS (SELECT 1 FROM link_makers m WHERE m.maker_id = link.maker_id AND m.user_id = link.user_id)",
-        digest,
-        now
+        secret::digest(secret),
+        Time::now()
     );
     let dead = Error::NotFound(
         "link: it has been used or has expired, or the account has since joined a class or a contest that the link's \
@@ -142,7 +138,7 @@ mod tests {
         let admin = registration::add(&db, "admin-1", "long enough", Role::Admin).await.unwrap();
         let forgetful = registration::add(&db, "learner-1", "long enough", Role::Learner).await.unwrap();
         let mut transaction = db.write().await.unwrap();
-        let (secret, _) = replace(&mut transaction, &admin, forgetful.id, LIFETIME).await.unwrap();
+        let secret = replace(&mut transaction, &admin, forgetful.id, LIFETIME).await.unwrap().secret;
         transaction.commit().await.unwrap();
         assert_eq!(owner(&db, &secret).await.unwrap().id, forgetful.id);
 

@@ -12,7 +12,7 @@ pub fn digest(secret: &str) -> String {
     hex::encode(Sha256::digest(secret))
 }
 
-pub(super) fn random_bytes<const LENGTH: usize>() -> [u8; LENGTH] {
+pub fn random_bytes<const LENGTH: usize>() -> [u8; LENGTH] {
     let mut bytes = [0; LENGTH];
     getrandom::fill(&mut bytes).expect("the operating system gives random bytes");
     bytes

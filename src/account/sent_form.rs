@@ -18,14 +18,13 @@ pub struct SentForm {
 
 impl SentForm {
     pub async fn find(db: &Db, digest: &str, content_digest: &str) -> Result<Option<Self>> {
-        let now = Time::now();
         let query = sqlx::query_as!(
             Self,
             "SELECT digest, content_digest, location FROM sent_forms
              WHERE digest = ? AND content_digest = ? AND expires_at > ?",
             digest,
             content_digest,
-            now
+            Time::now()
         );
         Ok(query.fetch_optional(db.read()).await?)
     }

@@ -19,12 +19,11 @@ pub async fn start(db: &Db, user: &User) -> Result<String> {
 
 pub async fn user(db: &Db, secret: &str) -> Result<Option<User>> {
     let digest = secret::digest(secret);
-    let now = Time::now().whole_minute();
     let read = async {
         let query = select_users!(
             "JOIN sessions ON user_id = users.id WHERE digest = ? AND expires_at > ? AND NOT disabled",
             digest,
-            now
+            Time::now().whole_minute()
         );
         Ok(query.fetch_optional(db.read()).await?)
     };
@@ -32,9 +31,8 @@ pub async fn user(db: &Db, secret: &str) -> Result<Option<User>> {
 }
 
 pub async fn end(db: &Db, secret: &str) -> Result<()> {
-    let digest = secret::digest(secret);
     let mut transaction = db.write().await?;
-    sqlx::query!("DELETE FROM sessions WHERE digest = ?", digest).execute(&mut *transaction).await?;
+    sqlx::query!("DELETE FROM sessions WHERE digest = ?", secret::digest(secret)).execute(&mut *transaction).await?;
     Ok(transaction.commit().await?)
 }
 

@@ -37,11 +37,10 @@ pub async fn complete(db: &Db, secret: &str, name: &str, password: &str, registr
 }
 
 async fn require_live(connection: impl SqliteExecutor<'_>, secret: &str) -> Result<()> {
-    let digest = secret::digest(secret);
     let live = sqlx::query!(
         "SELECT id FROM account_settings
          WHERE setup_digest = ? AND NOT EXISTS (SELECT 1 FROM users WHERE role = 'admin' AND NOT disabled)",
-        digest
+        secret::digest(secret)
     );
     let dead =
         Error::NotFound("setup link: it ends once there is an admin, and each start prints a new one until then");

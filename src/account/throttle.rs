@@ -65,11 +65,6 @@ pub(super) struct Counted {
 }
 
 impl SignInThrottle {
-    /// Counts before the password is checked, so that guesses sent together cannot all slip through.
-    pub(super) fn count(&self, address: IpAddr, name: &str) -> Result<Counted> {
-        self.count_at(Instant::now(), address, name)
-    }
-
     pub(super) fn forgive(&self, counted: Counted) {
         let mut tallies = self.lock();
         tallies.remove(&counted.pair);
@@ -118,7 +113,8 @@ impl SignInThrottle {
         Ok(key)
     }
 
-    fn count_at(&self, now: Instant, address: IpAddr, name: &str) -> Result<Counted> {
+    /// Counts before the password is checked, so that guesses sent together cannot all slip through.
+    pub(super) fn count_at(&self, now: Instant, address: IpAddr, name: &str) -> Result<Counted> {
         let network = network_of(address);
         let name = name::key(name);
         let key = |network: Option<IpAddr>, name: Option<&str>| self.hasher.hash_one((network, name));

@@ -25,9 +25,6 @@ pub async fn create(db: &Db, user: &User, label: &str) -> Result<String> {
     let label = tidy_line(label, "A token's label", MAX_LABEL_CHARACTERS)?;
     let label = if label.is_empty() { "Unnamed" } else { &label };
     let token = format!("{PREFIX}{}", secret::generate());
-    let id = PublicId::random();
-    let digest = secret::digest(&token);
-    let now = Time::now();
 
     let mut transaction = db.write().await?;
     let held = sqlx::query_scalar!("SELECT count(*) FROM api_tokens WHERE user_id = ?", user.id);
@@ -36,11 +33,11 @@ pub async fn create(db: &Db, user: &User, label: &str) -> Result<String> {
     }
     sqlx::query!(
         "INSERT INTO api_tokens (public_id, digest, user_id, label, created_at) VALUES (?, ?, ?, ?, ?)",
-        id,
-        digest,
+        PublicId::random(),
+        secret::digest(&token),
         user.id,
         label,
-        now
+        Time::now()
     )
     .execute(&mut *transaction)
     .await?;

@@ -74,8 +74,7 @@ impl User {
 
     /// Finds a user by any spelling of their name that differs only in case, width or spacing.
     pub async fn named(db: &Db, name: &str) -> Result<Option<Self>> {
-        let key = name::key(name);
-        Ok(select_users!("WHERE name_key = ?", key).fetch_optional(db.read()).await?)
+        Ok(select_users!("WHERE name_key = ?", name::key(name)).fetch_optional(db.read()).await?)
     }
 
     pub(super) async fn with_id(connection: impl SqliteExecutor<'_>, id: PublicId) -> Result<Self> {
@@ -85,12 +84,11 @@ impl User {
 
     /// The row to which what erased users wrote for others is attributed. Nobody can sign in as it.
     pub async fn stand_in_for_erased(transaction: &mut Transaction) -> Result<i64> {
-        let public_id = PublicId::random();
         let query = sqlx::query_scalar!(
             "INSERT INTO users (public_id, name, name_key, role, disabled, created_at)
              VALUES (?, 'an erased user', ?, 'learner', 1, 0)
              ON CONFLICT (name_key) DO UPDATE SET disabled = 1 RETURNING id",
-            public_id,
+            PublicId::random(),
             ERASED_KEY
         );
         Ok(query.fetch_one(&mut **transaction).await?)

@@ -6,9 +6,12 @@ pub mod reveal;
 mod tests;
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
+
+use quick_cache::sync::Cache;
 
 use super::standings::{Progress, Record, Standings, Visibility};
 use super::{Contest, ContestAccess, ContestPhase, Team};
@@ -16,7 +19,7 @@ use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
 use crate::policy::permit::Permit;
 
-const MAX_KEPT: usize = 64;
+const MOST_CACHED: usize = 64;
 /// A board that has this many submissions and took this long is served for `REST` times as long again, so that a
 /// stream of verdicts cannot keep a core busy. The count keeps a small board exact on a busy machine.
 const COSTLY_SUBMISSIONS: usize = 1_000;
@@ -95,10 +98,9 @@ struct Phase {
 
 impl Phase {
     fn at(contest: &Contest, now: Time) -> Self {
-        let stage = contest.phase(now);
         Self {
-            has_started: stage > ContestPhase::Upcoming,
-            is_over: stage == ContestPhase::Over,
+            has_started: contest.phase(now) > ContestPhase::Upcoming,
+            is_over: contest.phase(now) == ContestPhase::Over,
             frozen_since: contest.frozen_since(now),
             revealed: contest.revealed,
         }
@@ -121,18 +123,16 @@ struct CachedBoard {
 
 /// Locked while its board is computed, so that readers who arrive meanwhile share the result.
 type Slot = Arc<tokio::sync::Mutex<Option<CachedBoard>>>;
-/// Each with when it was last asked for.
-type Slots = HashMap<(PublicId, View), (Instant, Slot)>;
 
 #[derive(Clone)]
 pub struct Boards {
     db: Db,
-    slots: Arc<Mutex<Slots>>,
+    slots: Arc<Cache<(PublicId, View), Slot>>,
 }
 
 impl Boards {
     pub fn new(db: Db) -> Self {
-        Self { db, slots: Arc::default() }
+        Self { db, slots: Arc::new(Cache::new(MOST_CACHED)) }
     }
 
     /// Jurors and virtual teams have a board of their own, unless they ask for the public one.
@@ -147,7 +147,8 @@ impl Boards {
     /// A large board may lag a moment behind `contest.revision`, so a poller asks again even if that has not changed.
     /// Before the start, the public one has no problems.
     pub(super) async fn current(&self, contest: &Contest, view: View) -> Result<Arc<Board>> {
-        let slot = self.slot(contest, view);
+        let Ok(slot) =
+            self.slots.get_or_insert_with(&(contest.public_id, view), || Ok::<_, Infallible>(Slot::default()));
         let mut slot = slot.lock().await;
         let began = Instant::now();
         let phase = Phase::at(contest, Time::now());
@@ -164,12 +165,8 @@ impl Boards {
         let board = Board::compute(Arc::new(record), visibility(contest, view), phase).await?;
         let took = began.elapsed();
         let rest = if submissions >= COSTLY_SUBMISSIONS && took > COSTLY_TIME { took * REST } else { Duration::ZERO };
-        *slot = Some(CachedBoard {
-            board: board.clone(),
-            revision: contest.revision,
-            phase,
-            rests_until: Instant::now() + rest,
-        });
+        let rests_until = Instant::now() + rest;
+        *slot = Some(CachedBoard { board: board.clone(), revision: contest.revision, phase, rests_until });
         Ok(board)
     }
 
@@ -184,19 +181,5 @@ impl Boards {
     /// What a team knows of its own IOI points, by problem.
     pub async fn points_of(&self, contest: &Contest, team: &Team) -> Result<HashMap<i64, f64>> {
         Ok(self.current(contest, View::Public).await?.record.points_of(team))
-    }
-
-    fn slot(&self, contest: &Contest, view: View) -> Slot {
-        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
-        let now = Instant::now();
-        let (asked, slot) = slots.entry((contest.public_id, view)).or_insert_with(|| (now, Slot::default()));
-        *asked = now;
-        let slot = slot.clone();
-        if slots.len() > MAX_KEPT
-            && let Some(oldest) = slots.iter().min_by_key(|(_, (asked, _))| *asked).map(|(key, _)| *key)
-        {
-            slots.remove(&oldest);
-        }
-        slot
     }
 }

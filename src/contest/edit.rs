@@ -75,9 +75,6 @@ pub async fn update(db: &Db, permit: &Permit<ManageContest>, mut rules: Rules, s
 
 /// Returns the contest's row id.
 async fn store(tx: &mut Transaction, id: PublicId, rules: &Rules, class_id: Option<i64>) -> Result<i64> {
-    let now = Time::now();
-    let ends_at = rules.ends_at();
-    let freezes_at = rules.freezes_at();
     let query = sqlx::query_scalar!(
         r#"INSERT INTO contests (public_id, created_at, title, entry, class_id, team_size, scoring, penalty_minutes,
                                  time_zone, starts_at, ends_at, freezes_at, hack_minutes, hack_points)
@@ -87,7 +84,7 @@ async fn store(tx: &mut Transaction, id: PublicId, rules: &Rules, class_id: Opti
                hack_minutes = ?13, hack_points = ?14
            RETURNING id AS "id!""#,
         id,
-        now,
+        Time::now(),
         rules.title,
         rules.entry,
         class_id,
@@ -96,8 +93,8 @@ async fn store(tx: &mut Transaction, id: PublicId, rules: &Rules, class_id: Opti
         rules.penalty_minutes,
         rules.time_zone,
         rules.starts_at,
-        ends_at,
-        freezes_at,
+        rules.ends_at(),
+        rules.freezes_at(),
         rules.hack_minutes,
         rules.hack_points,
     );
@@ -144,12 +141,11 @@ pub async fn extend(db: &Db, permit: &Permit<ManageContest>, minutes: u32, seen_
 pub async fn finalize(db: &Db, permit: &Permit<ManageContest>) -> Result<()> {
     let mut tx = db.write().await?;
     let now = Time::now();
-    let obstacles = [
-        (permit.contest.finalized_at.is_some(), "The standings are final already."),
-        (permit.contest.phase(now) != ContestPhase::Over, "The contest is not over yet."),
-    ];
-    if let Some((_, why)) = obstacles.into_iter().find(|(stands, _)| *stands) {
-        return Err(Error::Conflict(why.into()));
+    if permit.contest.finalized_at.is_some() {
+        return Err(Error::Conflict("The standings are final already.".into()));
+    }
+    if permit.contest.phase(now) != ContestPhase::Over {
+        return Err(Error::Conflict("The contest is not over yet.".into()));
     }
     Backlog::of(&mut *tx, &permit.contest).await?.require_empty("Closing the contest")?;
     if final_judging::is_due(&mut *tx, &permit.contest).await? {

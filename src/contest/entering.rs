@@ -73,7 +73,7 @@ pub async fn enter(db: &Db, permit: &Permit<Participate>, application: &Applicat
         team_with_room(&mut tx, &permit.contest, &application.code).await?
     } else if makes_team {
         check_name_is_free(db, permit, &team_name).await?;
-        make_team(&mut tx, &permit.contest, &team_name, Some(joining::random_code()?), None).await?
+        make_team(&mut tx, &permit.contest, &team_name, Some(joining::random_code()), None).await?
     } else {
         make_team(&mut tx, &permit.contest, &permit.user.name, None, None).await?
     };
@@ -196,12 +196,11 @@ async fn check_name_is_free(db: &Db, permit: &Permit<Participate>, wanted: &str)
 }
 
 async fn team_with_room(tx: &mut Transaction, contest: &Contest, typed: &str) -> Result<i64> {
-    let code = joining::stored(typed);
     let query = sqlx::query!(
         r#"SELECT id AS "id!", (SELECT count(*) FROM team_members WHERE team_id = t.id) AS "size!: i64"
            FROM teams t WHERE contest_id = ? AND join_code = ?"#,
         contest.id,
-        code,
+        joining::stored(typed),
     );
     match query.fetch_optional(&mut **tx).await? {
         Some(team) if team.size < contest.team_size => Ok(team.id),
@@ -217,16 +216,14 @@ async fn make_team(
     code: Option<String>,
     virtual_start: Option<Time>,
 ) -> Result<i64> {
-    let public_id = PublicId::random();
-    let now = Time::now();
     let made = sqlx::query!(
         "INSERT INTO teams (public_id, contest_id, name, join_code, virtual_start, created_at) VALUES (?, ?, ?, ?, ?, ?)",
-        public_id,
+        PublicId::random(),
         contest.id,
         name,
         code,
         virtual_start,
-        now,
+        Time::now(),
     );
     Ok(made.execute(&mut **tx).await?.last_insert_rowid())
 }

@@ -1,4 +1,4 @@
-//! A contest's terms, its problems and its stages.
+//! A contest's terms, its problems and its phases.
 
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};

@@ -59,15 +59,13 @@ pub async fn add(db: &Db, permit: &Permit<AddComment>, text: &str) -> Result<()>
         return Err(Error::Invalid(message));
     }
     let mut tx = db.write().await?;
-    let id = PublicId::random();
-    let now = Time::now();
     sqlx::query!(
         "INSERT INTO comments (submission_id, public_id, author_id, text, created_at)
          SELECT id, ?, ?, ?, ? FROM submissions WHERE public_id = ?",
-        id,
+        PublicId::random(),
         permit.author_id,
         text,
-        now,
+        Time::now(),
         permit.submission,
     )
     .execute(&mut *tx)

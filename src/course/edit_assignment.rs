@@ -90,7 +90,6 @@ pub async fn holds_work(db: &Db, assignment: &Assignment) -> Result<bool> {
 
 /// Returns its row id.
 pub(super) async fn store(tx: &mut Transaction, assignment: &Assignment) -> Result<i64> {
-    let now = Time::now();
     let terms = &assignment.terms;
     let upsert = sqlx::query_scalar!(
         r#"INSERT INTO assignments (public_id, class_id, created_at, title, opens_at, due_at, closes_at,
@@ -102,7 +101,7 @@ pub(super) async fn store(tx: &mut Transaction, assignment: &Assignment) -> Resu
            RETURNING id AS "id!""#,
         assignment.public_id,
         assignment.class_id,
-        now,
+        Time::now(),
         assignment.title,
         terms.opens_at,
         terms.due_at,

@@ -77,12 +77,11 @@ pub async fn create(db: &Db, permit: &Permit<Teach>, settings: &Settings) -> Res
     let settings = settings.checked()?;
     let mut tx = db.write().await?;
     let class = insert(&mut tx, settings).await?;
-    let now = Time::now();
     sqlx::query!(
         "INSERT INTO members (class_id, user_id, role, created_at) VALUES (?, ?, 'instructor', ?)",
         class.id,
         maker.id,
-        now,
+        Time::now(),
     )
     .execute(&mut *tx)
     .await?;
@@ -93,15 +92,14 @@ pub async fn create(db: &Db, permit: &Permit<Teach>, settings: &Settings) -> Res
 
 async fn insert(tx: &mut Transaction, Settings { name, time_zone }: Settings) -> Result<Class> {
     let public_id = PublicId::random();
-    let code = joining::random_code()?;
-    let now = Time::now();
+    let code = joining::random_code();
     let inserted = sqlx::query!(
         "INSERT INTO classes (public_id, name, time_zone, join_code, created_at) VALUES (?, ?, ?, ?, ?)",
         public_id,
         name,
         time_zone,
         code,
-        now,
+        Time::now(),
     );
     let id = inserted.execute(&mut **tx).await?.last_insert_rowid();
     Ok(Class { id, public_id, name, time_zone, join_code: Some(code), archived: false, allows_hacks: false })

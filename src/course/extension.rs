@@ -3,9 +3,9 @@
 use super::bounds::{Bounds, MAX_MINUTES};
 use super::edit_assignment::duration;
 use super::schedule::MoreTime;
-use super::{Assignment, AssistClass, ChangeAssignment, Class, Member, OnAssignment, stale};
+use super::{Assignment, AssistClass, ChangeAssignment, Class, Member, OnAssignment, Schedules, stale};
 use crate::account::audit::Topic;
-use crate::db::{Db, Time};
+use crate::db::Db;
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
 
@@ -37,24 +37,14 @@ pub async fn list<'a>(
 }
 
 async fn load<'a>(db: &Db, assignment: &Assignment, learners: &'a [Member]) -> Result<Vec<Extension<'a>>> {
-    let query = sqlx::query!(
-        r#"SELECT user_id, section, due_at AS "due_at: Time", closes_at AS "closes_at: Time",
-                  extra_minutes AS "extra_minutes: u32"
-           FROM extensions WHERE assignment_id = ? ORDER BY section"#,
-        assignment.id,
-    );
-    let mut extensions = Vec::new();
-    let mut by_user = std::collections::HashMap::new();
-    for row in query.fetch_all(db.read()).await? {
-        let more = MoreTime { due_at: row.due_at, closes_at: row.closes_at, extra_minutes: row.extra_minutes };
-        extensions.extend(row.section.map(|section| Extension { holder: Holder::Section(section), more }));
-        by_user.extend(row.user_id.map(|user_id| (user_id, more)));
-    }
-    let own = |learner: &'a Member| {
-        by_user.get(&learner.user_id).map(|&more| Extension { holder: Holder::Learner(learner), more })
-    };
-    extensions.extend(learners.iter().filter_map(own));
-    Ok(extensions)
+    let mut schedules = Schedules::load(db, std::slice::from_ref(assignment), None).await?;
+    let sections = schedules.for_section.remove(&assignment.id).unwrap_or_default();
+    let shared = sections.into_iter().map(|(section, more)| Extension { holder: Holder::Section(section), more });
+    let own = learners.iter().filter_map(|learner| {
+        let more = *schedules.for_learner.get(&(assignment.id, learner.user_id))?;
+        Some(Extension { holder: Holder::Learner(learner), more })
+    });
+    Ok(shared.chain(own).collect())
 }
 
 /// Replaces any that the learner or the section had.

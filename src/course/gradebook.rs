@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use jiff::tz::TimeZone;
+use sqlx::types::Json;
 
 use super::grade::{Attempt, Grade, Override};
 use super::{Assignment, Class, Member, Points, Schedule, Schedules};
@@ -31,8 +32,6 @@ struct Entries {
 
 impl Entries {
     async fn load(db: &Db, assignment_ids: &[i64], user_ids: &[i64]) -> Result<Self> {
-        let assignment_ids = serde_json::to_string(assignment_ids)?;
-        let user_ids = serde_json::to_string(user_ids)?;
         let rows = sqlx::query!(
             r#"SELECT s.id AS "id!", s.public_id AS "public_id!: PublicId", s.assignment_id AS "assignment_id!",
                       s.user_id AS "user_id!", s.problem_id AS "problem_id!", s.kind AS "kind!: Kind",
@@ -44,8 +43,8 @@ impl Entries {
                LEFT JOIN judgings j INDEXED BY current_results ON j.submission_id = s.id AND j.current
                WHERE s.assignment_id IS NOT NULL AND s.assignment_id IN (SELECT value FROM json_each(?))
                  AND s.user_id IN (SELECT value FROM json_each(?))"#,
-            assignment_ids,
-            user_ids,
+            Json(assignment_ids),
+            Json(user_ids),
         );
         let mut attempts: HashMap<_, Vec<_>> = HashMap::new();
         for row in rows.fetch_all(db.read()).await? {
@@ -64,8 +63,8 @@ impl Entries {
         let rows = sqlx::query!(
             "SELECT assignment_id, user_id, points, reason, created_at FROM grade_overrides
              WHERE assignment_id IN (SELECT value FROM json_each(?)) AND user_id IN (SELECT value FROM json_each(?))",
-            assignment_ids,
-            user_ids,
+            Json(assignment_ids),
+            Json(user_ids),
         );
         let overrides = rows.fetch_all(db.read()).await?.into_iter().map(|row| {
             let set = Override { points: Points(row.points), reason: row.reason, created_at: row.created_at.into() };
@@ -74,8 +73,10 @@ impl Entries {
         Ok(Self { attempts, overrides: overrides.collect() })
     }
 
-    fn attempts(&self, key: (i64, i64)) -> &[Attempt] {
-        self.attempts.get(&key).map_or(&[], Vec::as_slice)
+    fn grade(&self, assignment: &Assignment, user_id: i64, schedule: Schedule, zone: &TimeZone) -> Grade {
+        let key = (assignment.id, user_id);
+        let attempts = self.attempts.get(&key).map(Vec::as_slice).unwrap_or_default();
+        Grade::work_out(assignment, schedule, zone, attempts, self.overrides.get(&key).cloned())
     }
 }
 
@@ -90,21 +91,12 @@ impl Records {
     }
 
     pub fn grade(&self, assignment: &Assignment, learner: &Member) -> Grade {
-        self.grade_from(assignment, learner, self.attempts(assignment, learner))
-    }
-
-    fn attempts(&self, assignment: &Assignment, learner: &Member) -> &[Attempt] {
-        self.entries.attempts((assignment.id, learner.user_id))
-    }
-
-    fn grade_from(&self, assignment: &Assignment, learner: &Member, attempts: &[Attempt]) -> Grade {
         let schedule = self.schedules.of(assignment, learner.user_id, &learner.section);
-        let overridden = self.entries.overrides.get(&(assignment.id, learner.user_id)).cloned();
-        Grade::work_out(assignment, schedule, &self.zone, attempts, overridden)
+        self.entries.grade(assignment, learner.user_id, schedule, &self.zone)
     }
 }
 
-/// For a learner whose schedule is known. Each problem's page asks, so what it rests on is kept.
+/// For a learner whose schedule is known. Each problem's page asks, so what it rests on is cached.
 pub async fn grade_of(
     db: &Db,
     class: &Class,
@@ -112,15 +104,9 @@ pub async fn grade_of(
     schedule: Schedule,
     user_id: i64,
 ) -> Result<Grade> {
-    let key = (assignment.id, user_id);
     let read = async { Entries::load(db, &[assignment.id], &[user_id]).await.map(Arc::new) };
-    let entries = db.cached("grade entries", Scope::WorkOf(user_id), key, read).await?;
-    let overridden = entries.overrides.get(&key).cloned();
-    Ok(Grade::work_out(assignment, schedule, &class.zone(), entries.attempts(key), overridden))
-}
-
-fn json_list(ids: impl Iterator<Item = i64>) -> Result<String> {
-    Ok(serde_json::to_string(&ids.collect::<Vec<_>>())?)
+    let entries = db.cached("grade entries", Scope::WorkOf(user_id), (assignment.id, user_id), read).await?;
+    Ok(entries.grade(assignment, user_id, schedule, &class.zone()))
 }
 
 /// One grade for each assignment, in their order.
@@ -153,9 +139,9 @@ pub(super) async fn changes_if(
     let mut changes = Vec::new();
     for learner in &learners {
         for assignment in &assignments {
-            let attempts: Vec<_> = records.attempts(assignment, learner).iter().map(supposed).collect();
             let before = records.grade(assignment, learner);
-            let after = records.grade_from(assignment, learner, &attempts);
+            let attempts: Vec<_> = before.attempts.iter().map(|graded| supposed(&graded.attempt)).collect();
+            let after = Grade::work_out(assignment, before.schedule, &records.zone, &attempts, None);
             if before.earned != after.earned {
                 changes.push(GradeChange {
                     learner: learner.clone(),

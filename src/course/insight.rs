@@ -4,6 +4,7 @@ mod mistakes;
 mod progress;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 pub use mistakes::{Holders, ProblemMistakes};
 pub use progress::{Funnel, MOST_ATTEMPTS_SHOWN, PartProgress, STUCK_AFTER};
@@ -12,7 +13,7 @@ use sqlx::types::Json;
 use super::grade::Grade;
 use super::gradebook::Records;
 use super::{Assignment, Class, Member};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, StoredProblem};
 use crate::db::{Db, PublicId};
 use crate::error::Result;
 use crate::judge::Verdict;
@@ -65,30 +66,20 @@ impl Insight {
         learners: Vec<Member>,
     ) -> Result<Self> {
         let records = records(db, class, assignment, learners).await?;
-        let mut problems = Vec::new();
-        for problem_id in problem_ids(assignment) {
-            problems.push(catalog.get(problem_id).await?);
+        let mut problems: Vec<Arc<StoredProblem>> = Vec::new();
+        for part in &assignment.parts {
+            if problems.iter().all(|problem| problem.id != part.problem_id) {
+                problems.push(catalog.get(part.problem_id).await?);
+            }
         }
         let assignment = assignment.clone();
-        let parts = assignment.parts.clone();
         let study = move || Self {
             stages: Funnel::of(&records, &assignment),
-            parts: parts.iter().enumerate().map(|(i, part)| PartProgress::of(part, i, &records)).collect(),
-            mistakes: problems.iter().filter_map(|problem| ProblemMistakes::of(problem, &parts, &records)).collect(),
+            parts: assignment.parts.iter().enumerate().map(|(i, part)| PartProgress::of(part, i, &records)).collect(),
+            mistakes: problems.iter().filter_map(|it| ProblemMistakes::of(it, &assignment.parts, &records)).collect(),
         };
         Ok(tokio::task::spawn_blocking(study).await?)
     }
-}
-
-/// Each once, in the assignment's order.
-fn problem_ids(assignment: &Assignment) -> Vec<i64> {
-    let mut ids = Vec::new();
-    for part in &assignment.parts {
-        if !ids.contains(&part.problem_id) {
-            ids.push(part.problem_id);
-        }
-    }
-    ids
 }
 
 async fn records(db: &Db, class: &Class, assignment: &Assignment, learners: Vec<Member>) -> Result<Vec<Record>> {

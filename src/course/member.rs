@@ -62,6 +62,11 @@ impl Member {
         known.map_or(if self.accepted { &self.user_name } else { "invited" }, String::as_str)
     }
 
+    /// The log does not tie an account to a class that it has not accepted.
+    pub(super) fn log_subject(&self) -> Option<i64> {
+        self.accepted.then_some(self.user_id)
+    }
+
     /// Drops each identifier that the other has too.
     pub fn give_way_to(&mut self, other: &Self) {
         let pairs = [

@@ -5,7 +5,7 @@ pub mod agenda;
 mod tests;
 pub mod window;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, ToSpan};
@@ -117,8 +117,8 @@ pub struct MoreTime {
 /// The extensions and window starts of some assignments.
 #[derive(Default)]
 pub struct Schedules {
-    for_learner: HashMap<(i64, i64), MoreTime>,
-    for_section: HashMap<i64, HashMap<String, MoreTime>>,
+    pub(super) for_learner: HashMap<(i64, i64), MoreTime>,
+    pub(super) for_section: HashMap<i64, BTreeMap<String, MoreTime>>,
     started: HashMap<(i64, i64), Time>,
 }
 

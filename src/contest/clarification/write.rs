@@ -57,12 +57,11 @@ pub async fn ask(db: &Db, permit: &Permit<Participate>, problem: Option<&str>, t
         let reason = format!("A team may ask at most {QUESTIONS_A_MINUTE} questions a minute.");
         return Err(Error::Throttled { reason, wait: turn.0.duration_since(now.0).unsigned_abs() });
     }
-    let id = PublicId::random();
     let serial = next_serial(&mut tx, contest).await?;
     sqlx::query!(
         "INSERT INTO clarifications (public_id, contest_id, team_id, asker_id, problem_id, question, created_at, serial)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        id,
+        PublicId::random(),
         contest.id,
         team.id,
         permit.user.id,
@@ -102,13 +101,12 @@ pub async fn answer(db: &Db, permit: &Permit<ManageContest>, id: PublicId, answe
         let message = "Another answer was given meanwhile. Read it, and send yours again to replace it.";
         return Err(Error::Conflict(message.into()));
     }
-    let now = Time::now();
     let serial = next_serial(&mut tx, &permit.contest).await?;
     sqlx::query!(
         "UPDATE clarifications SET answer = ?, public = ?, answered_at = ?, serial = ? WHERE public_id = ?",
         text,
         public,
-        now,
+        Time::now(),
         serial,
         id,
     )
@@ -123,17 +121,15 @@ pub async fn announce(db: &Db, permit: &Permit<ManageContest>, problem: Option<&
     let text = checked("announcement", typed)?;
     let problem_id = problem_named(db, &permit.contest, problem).await?;
     let mut tx = db.write().await?;
-    let id = PublicId::random();
-    let now = Time::now();
     let serial = next_serial(&mut tx, &permit.contest).await?;
     sqlx::query!(
         "INSERT INTO clarifications (public_id, contest_id, problem_id, answer, public, created_at, answered_at, serial)
          VALUES (?1, ?2, ?3, ?4, 1, ?5, ?5, ?6)",
-        id,
+        PublicId::random(),
         permit.contest.id,
         problem_id,
         text,
-        now,
+        Time::now(),
         serial,
     )
     .execute(&mut *tx)
@@ -157,9 +153,9 @@ fn checked<'a>(what: &str, typed: &'a str) -> Result<&'a str> {
 async fn problem_named(db: &Db, contest: &Contest, slug: Option<&str>) -> Result<Option<i64>> {
     let Some(slug) = slug else { return Ok(None) };
     let problem = contest.problems(db).await?.into_iter().find(|problem| problem.slug == slug);
-    Ok(Some(
-        problem.ok_or_else(|| Error::invalid("That problem is not in this contest. Choose one from the list."))?.id,
-    ))
+    let problem =
+        problem.ok_or_else(|| Error::invalid("That problem is not in this contest. Choose one from the list."))?;
+    Ok(Some(problem.id))
 }
 
 async fn next_serial(tx: &mut Transaction, contest: &Contest) -> Result<i64> {

@@ -5,8 +5,8 @@ use tokio::sync::Mutex;
 use super::commit;
 use crate::account::audit::Topic;
 use crate::catalog::{Catalog, CopyProblem};
-use crate::contest::{Contest, ContestPhase, ContestProblem, ManageContest};
-use crate::db::{Db, PublicId, Time, Transaction};
+use crate::contest::{Contest, ContestPhase, ManageContest};
+use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
 
@@ -31,12 +31,14 @@ pub async fn add(
     static ADDING: Mutex<()> = Mutex::const_new(());
     let _turn = ADDING.lock().await;
     let mut tx = db.write().await?;
-    require_room(&mut tx, &permit.contest).await?;
+    let present = permit.contest.problems(db).await?;
+    if present.len() >= Contest::MAX_PROBLEMS {
+        return Err(Error::Invalid(format!("A contest may have at most {} problems.", Contest::MAX_PROBLEMS)));
+    }
     // Another contest's copy stands for what it was copied from.
     let copied_from = sqlx::query_scalar!("SELECT original_id FROM contest_problems WHERE problem_id = ?", problem.id);
     let original_id = copied_from.fetch_optional(&mut *tx).await?.flatten().unwrap_or(problem.id);
-    let is_same = |present: &ContestProblem| present.original_id.unwrap_or(present.id) == original_id;
-    if permit.contest.problems(db).await?.iter().any(is_same) {
+    if present.iter().any(|other| other.original_id.unwrap_or(other.id) == original_id) {
         return Err(Error::Conflict("This problem is in the contest already.".into()));
     }
     let in_use = sqlx::query!(
@@ -77,12 +79,13 @@ pub async fn remove(db: &Db, permit: &Permit<ManageContest>, slug: &str) -> Resu
 pub async fn move_up(db: &Db, permit: &Permit<ManageContest>, slug: &str) -> Result<()> {
     let id = movable(db, &permit.contest, slug).await?;
     let mut tx = db.write().await?;
-    let mut order = in_order(&mut tx, &permit.contest).await?;
-    if let Some(index) = order.iter().position(|other| *other == id) {
+    let mut order = permit.contest.problems(db).await?;
+    if let Some(index) = order.iter().position(|other| other.id == id) {
         order.swap(index.saturating_sub(1), index);
     }
-    for (position, id) in (1_i64..).zip(order) {
-        let placed = sqlx::query!("UPDATE contest_problems SET position = ? WHERE problem_id = ?", position, id);
+    for (position, problem) in (1_i64..).zip(order) {
+        let placed =
+            sqlx::query!("UPDATE contest_problems SET position = ? WHERE problem_id = ?", position, problem.id);
         placed.execute(&mut *tx).await?;
     }
     Ok(tx.commit().await?)
@@ -94,19 +97,4 @@ async fn movable(db: &Db, contest: &Contest, slug: &str) -> Result<i64> {
     }
     let problem = contest.problems(db).await?.into_iter().find(|problem| problem.slug == slug);
     Ok(problem.ok_or(Error::NotFound("problem in this contest"))?.id)
-}
-
-async fn in_order(tx: &mut Transaction, contest: &Contest) -> Result<Vec<i64>> {
-    let query = sqlx::query_scalar!(
-        r#"SELECT problem_id AS "id!" FROM contest_problems WHERE contest_id = ? ORDER BY position"#,
-        contest.id
-    );
-    Ok(query.fetch_all(&mut **tx).await?)
-}
-
-async fn require_room(tx: &mut Transaction, contest: &Contest) -> Result<()> {
-    if in_order(tx, contest).await?.len() >= Contest::MAX_PROBLEMS {
-        return Err(Error::Invalid(format!("A contest may have at most {} problems.", Contest::MAX_PROBLEMS)));
-    }
-    Ok(())
 }

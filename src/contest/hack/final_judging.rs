@@ -134,15 +134,13 @@ pub async fn require_done_with(db: &Db, user: &User) -> Result<()> {
 
 /// A case that is among the tests already is passed over, so this may be done again.
 async fn add_cases(db: &Db, problems: &[Editor], dispatcher: &Dispatcher, jury: &ManageContest) -> Result<Additions> {
-    let contest = &jury.contest;
-
     let mut additions = Additions::default();
     for editor in problems {
         additions.add_to(db, editor, dispatcher).await?;
     }
     if additions.added > 0 {
         let mut tx = db.write().await?;
-        let text = format!("Added successful hacks to the tests of “{}”: {}.", contest.title, additions.added);
+        let text = format!("Added successful hacks to the tests of “{}”: {}.", jury.contest.title, additions.added);
         Change::by(&jury.user, Topic::Grades, &text).record(&mut tx).await?;
         tx.commit().await?;
     }

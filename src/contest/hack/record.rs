@@ -49,8 +49,6 @@ impl Permit<HackContext> {
 
     /// An author hears only of the hacks that broke their program. Only a class's staff learn who its others are.
     async fn select_hacks(&self, db: &Db, id: Option<PublicId>, before: Option<PublicId>) -> Result<Vec<Hack>> {
-        let contest_id = self.scope.contest_id();
-        let class_id = self.scope.class_id();
         let limit = PAGE_SIZE as i64 + 1;
         let query = sqlx::query_as!(
             Hack,
@@ -72,8 +70,8 @@ impl Permit<HackContext> {
                  AND (?6 IS NULL OR h.public_id = ?6)
                  AND (?7 IS NULL OR h.id < (SELECT id FROM hacks WHERE public_id = ?7))
                ORDER BY h.id DESC LIMIT ?8"#,
-            contest_id,
-            class_id,
+            self.scope.contest_id(),
+            self.scope.class_id(),
             self.user.id,
             self.team_id,
             self.oversees,

@@ -26,9 +26,8 @@ impl Tally {
     pub fn of(submissions: &[Submission], record: &Record, visibility: Visibility) -> Self {
         let mut tally = Self::default();
         let mut scored = Vec::new();
-        for submission in
-            submissions.iter().take_while(|submission| visibility.until.is_none_or(|until| submission.elapsed <= until))
-        {
+        let has_happened = |sent: &&Submission| visibility.until.is_none_or(|until| sent.elapsed <= until);
+        for submission in submissions.iter().take_while(has_happened) {
             let is_hidden = visibility.freeze.is_some_and(|freeze| submission.elapsed >= freeze);
             tally.is_hidden |= is_hidden;
             let verdict = submission.verdict.filter(|_| !is_hidden);

@@ -35,14 +35,13 @@ pub async fn to_new_term(db: &Db, permit: &Permit<OverseeClass>, term: &NewTerm)
         None => 0,
     };
     let zone = class.zone();
-    let now = Time::now();
     let mut tx = db.write().await?;
     let copy = insert(&mut tx, settings).await?;
     sqlx::query!(
         "INSERT INTO members (class_id, user_id, role, full_name, email, created_at)
          SELECT ?, user_id, role, full_name, email, ? FROM members WHERE class_id = ? AND role != 'learner'",
         copy.id,
-        now,
+        Time::now(),
         class.id,
     )
     .execute(&mut *tx)

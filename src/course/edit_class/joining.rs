@@ -10,6 +10,7 @@ use super::former;
 use crate::account::User;
 use crate::account::audit::Topic;
 use crate::account::name::tidy_line;
+use crate::account::secret::random_bytes;
 use crate::course::member::MAX_FULL_NAME;
 use crate::course::{ChangeClass, Class, Member};
 use crate::db::{Db, PublicId, Time};
@@ -26,10 +27,8 @@ const TRIES_PER_MINUTE: NonZeroU32 = NonZeroU32::new(15).unwrap();
 static TRIES: LazyLock<DefaultKeyedRateLimiter<i64>> =
     LazyLock::new(|| RateLimiter::keyed(Quota::per_minute(TRIES_PER_MINUTE)));
 
-pub fn random_code() -> Result<String> {
-    let mut bytes = [0; CODE_LENGTH];
-    getrandom::fill(&mut bytes).map_err(|cause| anyhow::anyhow!("no random bytes: {cause}"))?;
-    Ok(bytes.iter().map(|byte| char::from(ALPHABET[usize::from(*byte) % ALPHABET.len()])).collect())
+pub fn random_code() -> String {
+    random_bytes::<CODE_LENGTH>().iter().map(|byte| char::from(ALPHABET[usize::from(*byte) % ALPHABET.len()])).collect()
 }
 
 /// A stored code in two halves, for reading aloud.
@@ -52,7 +51,7 @@ pub fn stored(typed: &str) -> String {
 
 /// Makes a new code, or closes joining. Either way the old code stops working.
 pub async fn set_open(db: &Db, permit: &Permit<ChangeClass>, open: bool) -> Result<()> {
-    let code = open.then(random_code).transpose()?;
+    let code = open.then(random_code);
     let mut tx = db.write().await?;
     sqlx::query!("UPDATE classes SET join_code = ? WHERE id = ?", code, permit.class.id).execute(&mut *tx).await?;
     let text = if open { "Made a new code for joining." } else { "Closed joining." };
@@ -80,7 +79,6 @@ pub async fn look_up(db: &Db, user: &User, typed: &str) -> Result<Class> {
 pub async fn join(db: &Db, user: &User, typed: &str, full_name: &str) -> Result<Class> {
     let class = look_up(db, user, typed).await?;
     let full_name = tidy_line(full_name, "A full name", MAX_FULL_NAME)?;
-    let now = Time::now();
     let mut tx = db.write().await?;
     let record = former::record_of(&mut tx, &class, user.id).await?;
     let joined = sqlx::query!(
@@ -89,7 +87,7 @@ pub async fn join(db: &Db, user: &User, typed: &str, full_name: &str) -> Result<
         class.id,
         user.id,
         full_name,
-        now,
+        Time::now(),
     );
     if joined.execute(&mut *tx).await?.rows_affected() > 0 {
         class.log(&mut tx, user, Topic::Roles, Some(user.id), "Joined with the code, as a learner.").await?;

@@ -100,9 +100,8 @@ pub async fn merge(db: &Db, permit: &Permit<ChangeClass>, choice: &Choice<'_>) -
     }
     let text = format!("Merged another account into this one, with its submissions: {}.", leaves.submissions);
     permit.log(&mut tx, Topic::Roles, Some(learner.user_id), &text).await?;
-    let subject = leaves.member.accepted.then_some(leaves.member.user_id);
     let text = "Merged into another account, which now has its work in the class.";
-    permit.log(&mut tx, Topic::Roles, subject, text).await?;
+    permit.log(&mut tx, Topic::Roles, leaves.member.log_subject(), text).await?;
     tx.commit().await?;
     release_needless_overrides(db, permit, &learner, held).await
 }

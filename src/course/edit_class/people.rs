@@ -90,7 +90,6 @@ pub async fn set_staff(db: &Db, permit: &Permit<ChangeClass>, user_name: &str, r
         ClassRole::Instructor => "Made an instructor of the class.",
         ClassRole::Assistant => "Made an assistant of the class.",
     };
-    let now = Time::now();
     let mut tx = db.write().await?;
     let instructors_before = instructors(&mut tx, &permit.class).await?;
     let stored = sqlx::query!(
@@ -101,7 +100,7 @@ pub async fn set_staff(db: &Db, permit: &Permit<ChangeClass>, user_name: &str, r
         permit.class.id,
         user.id,
         role,
-        now,
+        Time::now(),
     );
     if stored.execute(&mut *tx).await?.rows_affected() > 0 {
         keep_an_instructor(&mut tx, &permit.class, instructors_before).await?;
@@ -144,7 +143,7 @@ pub async fn remove(db: &Db, permit: &Permit<ChangeClass>, user: PublicId) -> Re
     if deleted.execute(&mut *tx).await?.rows_affected() > 0 {
         keep_an_instructor(&mut tx, &permit.class, instructors_before).await?;
         let text = if member.accepted { "Removed from the class." } else { "Withdrew an invitation." };
-        permit.log(&mut tx, Topic::Roles, subject(member), text).await?;
+        permit.log(&mut tx, Topic::Roles, member.log_subject(), text).await?;
     }
     Ok(tx.commit().await?)
 }
@@ -195,9 +194,9 @@ pub async fn edit(db: &Db, permit: &Permit<ChangeClass>, user: PublicId, typed: 
     let changed: Vec<_> = (record.full_name != member.full_name).then_some("name").into_iter().chain(changed).collect();
     if !changed.is_empty() {
         let text = format!("Changed the class's record: {}.", changed.join(", "));
-        permit.log(&mut tx, Topic::Roles, subject(member), &text).await?;
+        permit.log(&mut tx, Topic::Roles, member.log_subject(), &text).await?;
     }
-    set_section(&mut tx, permit, member, &record.section).await?;
+    set_section(&mut tx, permit, &edited, &record.section).await?;
     Ok(tx.commit().await?)
 }
 
@@ -240,21 +239,9 @@ async fn set_section(tx: &mut Transaction, permit: &Permit<ChangeClass>, member:
     if member.section == section {
         return Ok(());
     }
-    sqlx::query!(
-        "UPDATE members SET section = ? WHERE class_id = ? AND user_id = ?",
-        section,
-        permit.class.id,
-        member.user_id
-    )
-    .execute(&mut **tx)
-    .await?;
+    Member { section: section.into(), ..member.clone() }.store_record(tx, &permit.class).await?;
     let named =
         |section: &str| if section.is_empty() { "no section".into() } else { format!("section “{section}”") };
     let text = format!("Moved from {} to {}.", named(&member.section), named(section));
-    permit.log(tx, Topic::Deadlines, subject(member), &text).await
-}
-
-/// The log does not tie an account to a class that it has not accepted.
-fn subject(member: &Member) -> Option<i64> {
-    member.accepted.then_some(member.user_id)
+    permit.log(tx, Topic::Deadlines, member.log_subject(), &text).await
 }

@@ -3,7 +3,7 @@
 use super::grades_of;
 use crate::account::audit::Topic;
 use crate::account::name;
-use crate::course::grade::Grade;
+use crate::course::grade::{Grade, Override};
 use crate::course::{ChangeClass, OnGrade, Points, stale};
 use crate::db::{Db, Time, Transaction};
 use crate::error::{Error, Result};
@@ -35,19 +35,10 @@ pub async fn set(db: &Db, permit: &Permit<ChangeGrade>, new: NewGrade<'_>, seen:
     if reason.is_empty() {
         return Err(Error::invalid("An override needs a reason."));
     }
-    let now = Time::now();
-    let before = delete(&mut tx, permit).await?.unwrap_or(grade.earned);
-    sqlx::query!(
-        "INSERT INTO grade_overrides (assignment_id, user_id, points, reason, created_at) VALUES (?, ?, ?, ?, ?)",
-        permit.assignment.id,
-        permit.learner.user_id,
-        points,
-        reason,
-        now,
-    )
-    .execute(&mut *tx)
-    .await?;
-    let text = format!("Overrode the grade for “{}”, from {before} to {points}: {reason}", permit.assignment.title);
+    let set = Override { points, reason, created_at: Time::now() };
+    set.store(&mut tx, permit.assignment.id, permit.learner.user_id).await?;
+    let title = &permit.assignment.title;
+    let text = format!("Overrode the grade for “{title}”, from {} to {points}: {}", grade.points, set.reason);
     permit.access.log(&mut tx, Topic::Grades, Some(permit.learner.user_id), &text).await?;
     tx.commit().await?;
     Ok(points)
@@ -55,14 +46,19 @@ pub async fn set(db: &Db, permit: &Permit<ChangeGrade>, new: NewGrade<'_>, seen:
 
 pub async fn remove(db: &Db, permit: &Permit<ChangeGrade>, seen: &str) -> Result<()> {
     let mut tx = db.write().await?;
-    let Grade { earned, overridden, .. } = grade(db, permit).await?;
-    if overridden.is_some() && stale::is_stale(seen, &overridden) {
+    let Grade { points, earned, overridden, .. } = grade(db, permit).await?;
+    if overridden.is_none() {
+        return Ok(());
+    }
+    if stale::is_stale(seen, &overridden) {
         return Err(Error::Conflict("The override was changed after you opened this page, so it stays.".into()));
     }
-    if let Some(before) = delete(&mut tx, permit).await? {
-        let text = format!("Removed the override for “{}”, from {before} to {earned}.", permit.assignment.title);
-        permit.access.log(&mut tx, Topic::Grades, Some(permit.learner.user_id), &text).await?;
-    }
+    let OnGrade { access, assignment, learner } = &**permit;
+    sqlx::query!("DELETE FROM grade_overrides WHERE assignment_id = ? AND user_id = ?", assignment.id, learner.user_id)
+        .execute(&mut *tx)
+        .await?;
+    let text = format!("Removed the override for “{}”, from {points} to {earned}.", assignment.title);
+    access.log(&mut tx, Topic::Grades, Some(learner.user_id), &text).await?;
     Ok(tx.commit().await?)
 }
 
@@ -71,12 +67,17 @@ async fn grade(db: &Db, of: &ChangeGrade) -> Result<Grade> {
     grades.into_iter().next().ok_or(Error::NotFound("grade"))
 }
 
-/// Returns the points of the override that there was.
-async fn delete(tx: &mut Transaction, permit: &Permit<ChangeGrade>) -> Result<Option<Points>> {
-    let query = sqlx::query_scalar!(
-        "DELETE FROM grade_overrides WHERE assignment_id = ? AND user_id = ? RETURNING points",
-        permit.assignment.id,
-        permit.learner.user_id,
-    );
-    Ok(query.fetch_optional(&mut **tx).await?.map(Points))
+impl Override {
+    pub(in crate::course) async fn store(&self, tx: &mut Transaction, assignment_id: i64, user_id: i64) -> Result<()> {
+        let replace = sqlx::query!(
+            "REPLACE INTO grade_overrides (assignment_id, user_id, points, reason, created_at) VALUES (?, ?, ?, ?, ?)",
+            assignment_id,
+            user_id,
+            self.points,
+            self.reason,
+            self.created_at,
+        );
+        replace.execute(&mut **tx).await?;
+        Ok(())
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Records, json_list};
+use super::Records;
 use crate::course::grade::Grade;
 use crate::course::{Assignment, AssistClass, Class, ClassAccess, Member, OnGrade, Points};
 use crate::db::{Db, Time};
@@ -69,11 +69,11 @@ impl Row {
 
 /// By user and problem. What someone did before accepting the class is not shown to it until they accept.
 async fn editorial_openings(db: &Db, learners: &[Member]) -> Result<HashMap<(i64, i64), Time>> {
-    let user_ids = json_list(learners.iter().filter(|learner| learner.accepted).map(|learner| learner.user_id))?;
+    let user_ids: Vec<_> = learners.iter().filter(|learner| learner.accepted).map(|learner| learner.user_id).collect();
     let query = sqlx::query!(
         "SELECT user_id, problem_id, created_at FROM editorial_openings
          WHERE user_id IN (SELECT value FROM json_each(?))",
-        user_ids,
+        serde_json::to_string(&user_ids)?,
     );
     let rows = query.fetch_all(db.read()).await?.into_iter();
     Ok(rows.map(|row| ((row.user_id, row.problem_id), row.created_at.into())).collect())

@@ -41,25 +41,24 @@ pub struct PartProgress {
 
 impl Funnel {
     pub(super) fn of(records: &[Record], assignment: &Assignment) -> Self {
-        let mut stages = Self::default();
+        let mut funnel = Self::default();
         for record in records {
             let learner = record.learner.clone();
             if record.parts.iter().all(Vec::is_empty) && record.forfeits.iter().all(|&count| count == 0) {
-                let stage =
-                    if record.grade.overridden.is_some() { &mut stages.graded } else { &mut stages.not_started };
-                stage.push(learner);
+                let list = if record.grade.overridden.is_some() { &mut funnel.graded } else { &mut funnel.not_started };
+                list.push(learner);
             } else if let Some(stuck) = Stuck::of(record, assignment) {
-                stages.stuck.push(stuck);
+                funnel.stuck.push(stuck);
             } else if unsolved(record, assignment).next().is_some() {
-                stages.working.push(learner);
+                funnel.working.push(learner);
             } else if record.grade.points < assignment.points() {
-                stages.marked_down.push(learner);
+                funnel.marked_down.push(learner);
             } else {
-                stages.finished.push(learner);
+                funnel.finished.push(learner);
             }
         }
-        stages.stuck.sort_by_key(|stuck| std::cmp::Reverse(stuck.failures));
-        stages
+        funnel.stuck.sort_by_key(|stuck| std::cmp::Reverse(stuck.failures));
+        funnel
     }
 
     pub fn learners(&self) -> usize {
@@ -71,7 +70,7 @@ impl Funnel {
 impl Stuck {
     fn of(record: &Record, assignment: &Assignment) -> Option<Self> {
         let limit = assignment.terms.attempt_limit;
-        let efforts = unsolved(record, assignment).map(|(part_index, part)| Self {
+        let candidates = unsolved(record, assignment).map(|(part_index, part)| Self {
             learner: record.learner.clone(),
             part_index,
             failures: record.parts[part_index].iter().filter(|sent| sent.is_failure()).count(),
@@ -79,7 +78,7 @@ impl Stuck {
                 record.grade.judged_at(part).count() + record.forfeits[part_index] >= limit as usize
             }),
         });
-        efforts.filter(|effort| effort.out_of_attempts || effort.failures >= STUCK_AFTER).max_by_key(|it| it.failures)
+        candidates.filter(|it| it.out_of_attempts || it.failures >= STUCK_AFTER).max_by_key(|it| it.failures)
     }
 }
 

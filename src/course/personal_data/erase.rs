@@ -84,10 +84,9 @@ async fn delete_work(tx: &mut Transaction, user: &User) -> Result<()> {
     );
     for rejudge in rejudges.fetch_all(&mut **tx).await? {
         if name::is_in(&user.name, &rejudge.reason) {
-            let reason = rejudge.reason;
             run_each!(
                 tx,
-                (reason),
+                (rejudge.reason),
                 "UPDATE rejudges SET reason = '' WHERE reason = ?",
                 "UPDATE notices SET reason = '' WHERE reason = ?",
             );
@@ -136,10 +135,9 @@ async fn leave_contests(tx: &mut Transaction, user: &User) -> Result<()> {
         user.id
     );
     let teams = teams.fetch_all(&mut **tx).await?;
-    let user_id = user.id;
     run_each!(
         tx,
-        (user_id),
+        (user.id),
         "DELETE FROM clarifications WHERE asker_id = ? AND NOT public",
         "UPDATE clarifications SET asker_id = NULL WHERE asker_id = ?",
         "DELETE FROM team_members WHERE user_id = ?",
@@ -147,17 +145,16 @@ async fn leave_contests(tx: &mut Transaction, user: &User) -> Result<()> {
         "DELETE FROM jurors WHERE user_id = ?",
     );
     for team in teams {
-        let team_id = team.id;
         if team.size == 1 {
             run_each!(
                 tx,
-                (team_id),
+                (team.id),
                 "DELETE FROM clarifications WHERE team_id = ? AND NOT public",
                 "UPDATE clarifications SET team_id = NULL WHERE team_id = ?",
                 "DELETE FROM teams WHERE id = ?",
             );
         } else if name::is_in(&user.name, &team.name) {
-            run_each!(tx, (team_id), "UPDATE teams SET name = 'Team ' || substr(public_id, 1, 8) WHERE id = ?",);
+            run_each!(tx, (team.id), "UPDATE teams SET name = 'Team ' || substr(public_id, 1, 8) WHERE id = ?",);
         }
     }
     Ok(())

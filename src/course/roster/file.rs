@@ -135,24 +135,19 @@ impl Sheet {
             return Ok(Roster { questions, ..self.read(&self.header.layout) });
         }
         let columns: Vec<_> = self.columns().into_iter().map(|column| self.describe_column(column)).collect();
-        let flags = suggested.iter().map(|(field, column)| format!(" --column {}={field}", column + 1));
+        let flags: String =
+            suggested.iter().map(|(field, column)| format!(" --column {}={field}", column + 1)).collect();
         let advice = if suggested.names_people() {
-            format!(
-                "The site asks when you upload the file. Here, say it with flags such as:{}",
-                flags.collect::<String>()
-            )
+            format!("The site asks when you upload the file. Here, say it with flags such as:{flags}")
         } else {
             format!(
                 "A roster needs names. The site asks where they are when you upload the file. Here, give N=name, or \
-                 N=first-name and N=last-name, in flags such as: --column N=name{}",
-                flags.collect::<String>()
+                 N=first-name and N=last-name, in flags such as: --column N=name{flags}"
             )
         };
         let questions = questions.join(" ");
-        Err(Error::Invalid(format!(
-            "It is ambiguous which column is which. {questions}\n{}\n{advice}",
-            columns.join("\n")
-        )))
+        let columns = columns.join("\n");
+        Err(Error::Invalid(format!("It is ambiguous which column is which. {questions}\n{columns}\n{advice}")))
     }
 
     pub fn read(&self, layout: &Layout) -> Roster {

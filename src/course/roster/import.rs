@@ -9,7 +9,7 @@ use super::matching::{Account, Person};
 use super::plan::{Action, Plan, Step};
 use super::{Answers, Entry, Roster};
 use crate::account::audit::Topic;
-use crate::account::{User, invite};
+use crate::account::{User, invite, reset};
 use crate::course::edit_class::former;
 use crate::course::{ChangeClass, Class, Member};
 use crate::db::{Db, Time, Transaction};
@@ -76,7 +76,9 @@ async fn store(tx: &mut Transaction, permit: &Permit<ChangeClass>, plan: &Plan) 
                 let known_as = if entry.login.is_empty() { &entry.name } else { &entry.login };
                 let user = accounts.create(tx, known_as, &entry.email).await?;
                 enrolments.push((user.id, true, entry));
-                links.push(SignInLink::new(entry, user.name, invite::link(tx, &permit.user, user.id).await?));
+                let link = reset::replace(tx, &permit.user, user.id, reset::FIRST_LIFETIME).await?;
+                let Entry { name, email, student_id, section, .. } = entry.clone();
+                links.push(SignInLink { name, email, student_id, section, user_name: user.name, link });
             }
             Action::Enrol(account) => enrolments.push((account.user_id, account.joins_at_once, entry)),
             Action::Return(member) => {
@@ -159,7 +161,6 @@ async fn enrol(tx: &mut Transaction, class: &Class, enrolments: &[Enrolment<'_>]
         (user_id, accepted, name, email, student_id, section, canvas_id, login, moodle_email)
     });
     let rows = serde_json::to_string(&rows.collect::<Vec<_>>())?;
-    let now = Time::now();
     sqlx::query!(
         "INSERT INTO members (class_id, created_at, role, listed, user_id, accepted,
                               full_name, email, student_id, section, canvas_id, login, moodle_email)
@@ -167,7 +168,7 @@ async fn enrol(tx: &mut Transaction, class: &Class, enrolments: &[Enrolment<'_>]
                 value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8
          FROM json_each(?)",
         class.id,
-        now,
+        Time::now(),
         rows,
     )
     .execute(&mut **tx)
@@ -182,15 +183,13 @@ async fn update(tx: &mut Transaction, permit: &Permit<ChangeClass>, member: &Mem
     let updated =
         Member { full_name, email, student_id, section, canvas_id, login, moodle_email, listed, ..member.clone() };
     updated.store_record(tx, &permit.class).await?;
-    let subject = member.accepted.then_some(member.user_id);
     if listed != member.listed {
-        let text = "Matched the account with a roster's row.";
-        permit.log(tx, Topic::Roles, subject, text).await?;
+        permit.log(tx, Topic::Roles, member.log_subject(), "Matched the account with a roster's row.").await?;
     }
     // A section can have deadlines of its own.
     if member.section != entry.section {
         let text = format!("A roster moved the learner to the section “{}”.", entry.section);
-        permit.log(tx, Topic::Deadlines, subject, &text).await?;
+        permit.log(tx, Topic::Deadlines, member.log_subject(), &text).await?;
     }
     Ok(())
 }

@@ -32,15 +32,13 @@ pub async fn settled(db: &Db, user: &User, sheet: &Sheet) -> Result<Option<Layou
 }
 
 pub async fn remember(db: &Db, user: &User, sheet: &Sheet, layout: &Layout) -> Result<()> {
-    let headings = digest(sheet, usize::MAX);
-    let leading_headings = digest(sheet, layout.width());
     let layout = Json(layout);
     let mut tx = db.write().await?;
     sqlx::query!(
         "INSERT OR REPLACE INTO roster_layouts (user_id, headings, leading_headings, layout) VALUES (?, ?, ?, ?)",
         user.id,
-        headings,
-        leading_headings,
+        digest(sheet, usize::MAX),
+        digest(sheet, layout.width()),
         layout,
     )
     .execute(&mut *tx)

@@ -4,9 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use sqlx::SqliteExecutor;
 
-use super::Entry;
 use crate::account::audit::Topic;
-use crate::account::invite::{self, Link};
+use crate::account::reset::{self, FIRST_LIFETIME, Link};
 use crate::account::secret;
 use crate::course::{ChangeClass, OverseeClass};
 use crate::db::{Db, PublicId, Time};
@@ -22,13 +21,6 @@ pub struct SignInLink {
     pub section: String,
     pub user_name: String,
     pub link: Link,
-}
-
-impl SignInLink {
-    pub(super) fn new(entry: &Entry, user_name: String, link: Link) -> Self {
-        let Entry { name, email, student_id, section, .. } = entry.clone();
-        Self { name, email, student_id, section, user_name, link }
-    }
 }
 
 /// A learner who has never signed in.
@@ -58,7 +50,6 @@ impl Newcomer {
 
 /// Whoever makes a link can use it, so these are only accounts that hold nothing beyond what the user runs.
 pub async fn newcomers(db: impl SqliteExecutor<'_>, permit: &Permit<OverseeClass>) -> Result<Vec<Newcomer>> {
-    let now = Time::now();
     let query = sqlx::query_as!(
         Newcomer,
         r#"SELECT u.id AS "user_id!", u.public_id AS "public_id!: _", u.name AS "user_name!", m.full_name AS "name!",
@@ -70,7 +61,7 @@ pub async fn newcomers(db: impl SqliteExecutor<'_>, permit: &Permit<OverseeClass
              AND NOT EXISTS (SELECT 1 FROM passwords WHERE user_id = u.id)
              AND EXISTS (SELECT 1 FROM link_makers WHERE maker_id = ? AND user_id = u.id)
            ORDER BY m.section, m.full_name COLLATE NOCASE, u.id"#,
-        now,
+        Time::now(),
         permit.class.id,
         permit.user.id,
     );
@@ -99,7 +90,7 @@ pub async fn renew(
     permit.log(&mut tx, Topic::Roles, subject_id, &text).await?;
     let mut links = Vec::new();
     for newcomer in chosen {
-        let link = invite::link(&mut tx, &permit.user, newcomer.user_id).await?;
+        let link = reset::replace(&mut tx, &permit.user, newcomer.user_id, FIRST_LIFETIME).await?;
         links.push(newcomer.with(link));
     }
     tx.commit().await?;

@@ -122,7 +122,7 @@ impl<'a> UserPage<'a> {
 #[template(path = "teach/users_reset.html")]
 struct ResetLinkPage<'a> {
     visitor: &'a Visitor,
-    link: reset::Link,
+    issued: reset::Issued,
     base_url: String,
 }
 
@@ -132,7 +132,9 @@ async fn list(app: Data<App>, staff: Instructor, query: Query<Search>) -> Reply 
 
 async fn add(app: Data<App>, admin: Admin, request: HttpRequest, form: Form<NewUser>) -> Reply {
     match invite::add(&app.db, &Policy::administer(&admin.user)?, &form.name, form.role).await {
-        Ok(link) => page(ResetLinkPage { visitor: &admin.visitor, link, base_url: app.deployment.base_url(&request) }),
+        Ok(issued) => {
+            page(ResetLinkPage { visitor: &admin.visitor, issued, base_url: app.deployment.base_url(&request) })
+        }
         Err(error) => {
             let everyone = Search::default();
             let shown = ListPage::load(&app, &admin.visitor, &admin.user, &everyone).await?;
@@ -146,8 +148,8 @@ async fn show(app: Data<App>, staff: Instructor, id: Path<PublicId>) -> Reply {
 }
 
 async fn make_reset_link(app: Data<App>, staff: Instructor, request: HttpRequest, id: Path<PublicId>) -> Reply {
-    let link = reset::create(&app.db, &app.policy.help_user(&staff.user, *id).await?).await?;
-    page(ResetLinkPage { visitor: &staff.visitor, link, base_url: app.deployment.base_url(&request) })
+    let issued = reset::create(&app.db, &app.policy.help_user(&staff.user, *id).await?).await?;
+    page(ResetLinkPage { visitor: &staff.visitor, issued, base_url: app.deployment.base_url(&request) })
 }
 
 async fn set_registration(app: Data<App>, admin: Admin, form: Form<RegistrationChoice>) -> Reply {

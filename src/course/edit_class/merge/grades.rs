@@ -94,17 +94,7 @@ impl GradePair {
         if kept.is_none() && holding.points == Points(0) {
             return Ok(None);
         }
-        let set = kept.unwrap_or(&holding);
-        sqlx::query!(
-            "INSERT INTO grade_overrides (assignment_id, user_id, points, reason, created_at) VALUES (?, ?, ?, ?, ?)",
-            self.assignment.id,
-            user_id,
-            set.points,
-            set.reason,
-            set.created_at,
-        )
-        .execute(&mut **tx)
-        .await?;
+        kept.unwrap_or(&holding).store(tx, self.assignment.id, user_id).await?;
         Ok(kept.is_none().then(|| (self.assignment.clone(), holding.points)))
     }
 }

@@ -7,13 +7,12 @@ use crate::error::Result;
 
 /// Hands those results to the stand-in for erased users, and takes the user out of the teams that earned them.
 pub async fn keep(tx: &mut Transaction, user_id: i64) -> Result<()> {
-    let now = Time::now();
     let teams = sqlx::query_scalar!(
         r#"SELECT t.id AS "id!" FROM team_members m JOIN teams t ON t.id = m.team_id JOIN contests c ON c.id = t.contest_id
            WHERE m.user_id = ? AND (c.ends_at <= ? AND t.virtual_start IS NULL
                                     OR (SELECT count(*) FROM team_members WHERE team_id = t.id) > 1)"#,
         user_id,
-        now,
+        Time::now(),
     );
     for team_id in teams.fetch_all(&mut **tx).await? {
         let nobody = User::stand_in_for_erased(tx).await?;

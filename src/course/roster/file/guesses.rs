@@ -100,11 +100,8 @@ impl Guesses {
             };
             if let Some(other) = sheet.columns().into_iter().filter(is_twin).find(adds_something) {
                 let which = sheet.describe_column(other);
-                self.questions.push(format!(
-                    "{which} may hold the {}, and so may column {}.",
-                    field.label(),
-                    column + 1
-                ));
+                let label = field.label();
+                self.questions.push(format!("{which} may hold the {label}, and so may column {}.", column + 1));
             }
         }
     }

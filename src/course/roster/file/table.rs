@@ -84,9 +84,8 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
 
 pub fn no_header() -> Error {
     Error::Invalid(format!(
-        "No header is in the first {} rows. Put a row such as “Name, Email, Student ID, Section” \
-         above the learners, and save the file as CSV or xlsx.",
-        HEADER_WITHIN
+        "No header is in the first {HEADER_WITHIN} rows. Put a row such as “Name, Email, Student ID, Section” \
+         above the learners, and save the file as CSV or xlsx."
     ))
 }
 
