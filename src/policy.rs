@@ -27,7 +27,6 @@ mod submitting;
 mod visibility;
 
 pub use authoring::may_edit;
-
 pub use locks::Locked;
 pub use problems::ReadableProblem;
 pub use receipt::{AssignmentOption, SubmitOptions};

@@ -53,12 +53,7 @@ impl Capacity {
 
 impl Queue {
     pub fn new(db: Db) -> Self {
-        Self {
-            db,
-            registry: registry::WorkerRegistry::default(),
-            arrivals: Arc::default(),
-            stopping: watch::Sender::new(false),
-        }
+        Self { db, registry: Default::default(), arrivals: Arc::default(), stopping: watch::Sender::new(false) }
     }
 
     /// Starts handing out jobs. The caller must be the only server on this database, so any lease is a dead one's.

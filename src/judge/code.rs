@@ -120,24 +120,12 @@ impl Judge {
     ) -> anyhow::Result<Report> {
         let tests = samples_first(spec);
         let mut details = nothing_run(spec, code.language);
-        let report = self.try_judge(&mut self.grader(spec, files), spec, &tests, code, progress, &mut details)?;
-        Ok(Report { code: Some(details), ..report })
-    }
-
-    fn try_judge(
-        &self,
-        grader: &mut Grader,
-        spec: &Spec,
-        tests: &[&Test],
-        code: &Code,
-        progress: &dyn Fn(Stage),
-        details: &mut CodeReport,
-    ) -> anyhow::Result<Report> {
+        let grader = &mut self.grader(spec, files);
         anyhow::ensure!(!tests.is_empty(), "the problem has no tests");
         progress(Stage::Compiling);
         let (program, messages) = self.compile(grader, spec, code)?;
         details.compiler_output = messages;
-        let Some(program) = program else { return Ok(Report::new(Verdict::CompileError, 0)) };
+        let Some(program) = program else { return Ok(report_of(Verdict::CompileError, 0, details)) };
         let time_limit = grader.time_limit(&program);
 
         let mut first_failure = None;
@@ -147,47 +135,42 @@ impl Judge {
             let result =
                 grader.run_test(&program, test, time_limit).with_context(|| format!("on the test {}", test.name))?;
             let entry = &mut details.tests[index];
-            (entry.verdict, entry.time_ms, entry.memory_kib) =
-                (Some(result.verdict), result.run.time_ms(), result.run.memory_kib());
+            entry.verdict = Some(result.verdict);
+            entry.time_ms = result.run.time_ms();
+            entry.memory_kib = result.run.memory_kib();
             let mark = result.mark();
             if result.verdict != Verdict::Accepted && first_failure.is_none() {
                 first_failure = Some((tests[index], result));
             }
             anyhow::Ok(mark)
         };
-        let mut earned = None;
-        let mut score = 0;
-        match &spec.scoring {
-            Some(root) => {
-                let scored = scoring::score(root, &spec.tests, &mut run)?;
-                ((earned, score), details.groups) = (scored.verdict(), scored.groups);
-            }
-            None => {
-                // Stops at the first test that is not accepted.
-                if tests.iter().map(|test| run(test)).find(|mark| !matches!(mark, Ok((true, _)))).transpose()?.is_none()
-                {
-                    (earned, score) = (Some(Verdict::Accepted), 100);
-                }
-            }
-        }
+        let (earned, score) = if let Some(root) = &spec.scoring {
+            let scored = scoring::score(root, &spec.tests, &mut run)?;
+            details.groups.clone_from(&scored.groups);
+            scored.verdict()
+        } else {
+            // Stops at the first test that is not accepted.
+            let refused = tests.iter().map(|test| run(test)).find(|mark| !matches!(mark, Ok((true, _)))).transpose()?;
+            if refused.is_none() { (Some(Verdict::Accepted), 100) } else { (None, 0) }
+        };
         let Some((test, failure)) = first_failure.filter(|_| earned != Some(Verdict::Accepted)) else {
-            return Ok(Report::new(earned.unwrap_or(Verdict::Partial), score));
+            return Ok(report_of(earned.unwrap_or(Verdict::Partial), score, details));
         };
 
-        let mut report = Report::new(earned.unwrap_or(failure.verdict), score);
+        let verdict = earned.unwrap_or(failure.verdict);
         details.notes.extend(failure.note);
-        (details.judge_message, details.replay) = (failure.feedback.judge_message, failure.feedback.replay);
+        details.judge_message = failure.feedback.judge_message;
+        details.replay = failure.feedback.replay;
         if test.sample {
             details.error_output = failure.run.error_output();
         }
         details.notes.extend(note_on_shape(spec, code, failure.verdict));
         require_intact(&program)?;
-        report.explaining =
-            spec.local_oracle().is_some() && report.verdict == failure.verdict && failure.run.needs_explaining();
-        if report.explaining {
+        let explaining = spec.local_oracle().is_some() && verdict == failure.verdict && failure.run.needs_explaining();
+        if explaining {
             self.to_explain.insert((code.clone(), spec.signature.clone()), program);
         }
-        Ok(report)
+        Ok(Report { explaining, ..report_of(verdict, score, details) })
     }
 
     /// For more runs of a program whose report is `explaining`.
@@ -204,21 +187,20 @@ impl Judge {
         if let Err(refusal) = code.check_size(&spec.limits) {
             return Ok((None, refusal.to_string()));
         }
-        let compiled = self.toolchains.compile(
-            grader.launcher()?,
-            code.language,
-            &code.source,
-            spec.signature.as_ref(),
-            &spec.limits,
-        )?;
+        let signature = spec.signature.as_ref();
+        let compiled =
+            self.toolchains.compile(grader.launcher()?, code.language, &code.source, signature, &spec.limits)?;
         Ok((compiled.program.map(Arc::new), compiled.messages))
     }
 }
 
 /// The report on a program that could not be judged.
 pub fn judge_error(spec: &Spec, language: Language) -> Report {
-    let details = CodeReport { notes: vec![Note::JudgeFailed], ..nothing_run(spec, language) };
-    Report { code: Some(details), ..Report::new(Verdict::JudgeError, 0) }
+    report_of(Verdict::JudgeError, 0, CodeReport { notes: vec![Note::JudgeFailed], ..nothing_run(spec, language) })
+}
+
+fn report_of(verdict: Verdict, score: u8, details: CodeReport) -> Report {
+    Report { code: Some(details), ..Report::new(verdict, score) }
 }
 
 /// For a learner who meant to send only the function, and whose `main` ran in place of the driver.

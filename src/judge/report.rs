@@ -1,14 +1,16 @@
 //! What the judge says about a submission. Reports are stored as JSON, and served with their notes in words.
 
 use serde::{Deserialize, Serialize};
-use strum::{EnumString, IntoStaticStr};
+use strum::{EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 use super::table::TableReport;
 use super::{GrowthRate, Note};
 use crate::game::{Move, Rules};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr, VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Verdict {
@@ -25,17 +27,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub const ALL: [Self; 9] = [
-        Self::Accepted,
-        Self::Partial,
-        Self::WrongAnswer,
-        Self::TimeLimit,
-        Self::MemoryLimit,
-        Self::OutputLimit,
-        Self::RuntimeError,
-        Self::CompileError,
-        Self::JudgeError,
-    ];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     /// Its name in the API and the database.
     pub fn id(self) -> &'static str {
@@ -250,6 +242,10 @@ impl TrialReport {
     pub fn in_words(mut self) -> Self {
         self.notes.iter_mut().for_each(Note::put_in_words);
         self
+    }
+
+    pub fn judge_error(why: Note) -> Self {
+        Self { notes: vec![why], ..Self::not_run(Verdict::JudgeError) }
     }
 
     pub fn not_run(verdict: Verdict) -> Self {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::id::Language;
 use super::tool::Tool;
 use super::{fingerprint, messages};
-use crate::sandbox::{self, Ending, Launcher, Limits, Run, ScratchDir};
+use crate::sandbox::{self, Ending, Finished, Launcher, Limits, Run, ScratchDir};
 
 const PROCESSES: u32 = 64;
 /// 500, and room for a runtime's own.
@@ -127,24 +127,18 @@ impl Program {
         let stderr = sandbox::memory_file()?;
         let mut run = self.sandbox_run([stdin, stdout, stderr.try_clone()?], limits);
         adjust(&mut run);
-        let finished = launcher.run(run)?;
+        let Finished { ending, cpu, memory_bytes } = launcher.run(run)?;
         let error_output = messages::read_bounded(&stderr)?;
         let home = self.start.as_ref().map_or(self.scratch.path(), |start| &start.tool.home);
         let error_output = messages::tidy(&error_output, &[self.scratch.path(), home]);
         let signs = self.language().map_or(&[][..], |language| language.toolchain().out_of_memory);
-        let died = match finished.ending {
+        let died = match ending {
             Ending::Exited(1..) | Ending::Signalled(_) => true,
             Ending::Exited(_) | Ending::WallLimit => tells_of_dead_thread(&error_output),
             _ => false,
         };
         let out_of_memory = died && signs.iter().any(|sign| error_output.contains(sign));
-        let ending = if out_of_memory { Ending::MemoryLimit } else { finished.ending };
-        Ok(Execution {
-            ending,
-            cpu: finished.cpu,
-            memory_bytes: finished.memory_bytes,
-            output: Vec::new(),
-            error_output,
-        })
+        let ending = if out_of_memory { Ending::MemoryLimit } else { ending };
+        Ok(Execution { ending, cpu, memory_bytes, output: Vec::new(), error_output })
     }
 }

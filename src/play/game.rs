@@ -220,7 +220,7 @@ impl Game {
         if self.is_finished() { Err(Error::Conflict("This game is over.".into())) } else { Ok(()) }
     }
 
-    /// How many of the mistaken strategies would make no mistake in the learner's seat.
+    /// How many of the mistaken strategies would make no mistake in the learner's place.
     pub(super) fn strategies_that_succeed(&self) -> usize {
         let succeeds = |strategy: &Engine| {
             let mut game = self.clone();

@@ -20,10 +20,6 @@ pub fn stale() -> Error {
 
 /// Gives an earlier game instead if it began in the same way and is still untouched, as after a double click.
 pub async fn insert(db: &Db, game: Game) -> Result<Game> {
-    let row = Json(&game.row);
-    let moves = Json(&game.moves);
-    let engine = game.engine.id();
-    let finished = game.is_finished();
     let mut tx = db.write_tracked().await?;
     if let Some(id) = untouched_twin(&mut tx, &game).await? {
         tx.commit().await?;
@@ -41,13 +37,13 @@ pub async fn insert(db: &Db, game: Game) -> Result<Game> {
         game.user_id,
         game.problem_id,
         game.version_id,
-        row,
+        Json(&game.row),
         game.dealt,
         game.learner_first,
-        engine,
-        moves,
+        game.engine.id(),
+        Json(&game.moves),
         game.assisted,
-        finished,
+        game.is_finished(),
         game.assignment_id,
         game.takes_attempt,
         game.created_at,
@@ -60,9 +56,6 @@ pub async fn insert(db: &Db, game: Game) -> Result<Game> {
 
 /// Any two dealt rows are alike, but a chosen row or a retry must match in its position too.
 async fn untouched_twin(tx: &mut Transaction, game: &Game) -> Result<Option<PublicId>> {
-    let row = Json(&game.row);
-    let moves = Json(&game.moves);
-    let engine = game.engine.id();
     let query = sqlx::query_scalar!(
         r#"SELECT public_id AS "id: PublicId" FROM games
            WHERE user_id = ? AND problem_id = ? AND version_id = ? AND assignment_id IS ? AND revision = 1
@@ -74,10 +67,10 @@ async fn untouched_twin(tx: &mut Transaction, game: &Game) -> Result<Option<Publ
         game.assignment_id,
         game.dealt,
         game.learner_first,
-        engine,
+        game.engine.id(),
         game.assisted,
-        row,
-        moves,
+        Json(&game.row),
+        Json(&game.moves),
     );
     Ok(query.fetch_optional(&mut **tx).await?)
 }
@@ -89,12 +82,11 @@ pub async fn update(db: &Db, mut game: Game, receipt: &Permit<Receipt>) -> Resul
     if finished && game.practice().is_none() {
         game.submission = Some(record_result(&mut tx, &game, receipt).await?);
     }
-    let moves = Json(&game.moves);
     let query = sqlx::query!(
         "UPDATE games SET moves = ?, assisted = ?, hint_shown = ?, finished = ?, revision = revision + 1,
                           submission_id = (SELECT id FROM submissions WHERE public_id = ?)
          WHERE public_id = ? AND revision = ?",
-        moves,
+        Json(&game.moves),
         game.assisted,
         game.hint_shown,
         finished,
@@ -117,9 +109,8 @@ async fn record_result(tx: &mut Transaction, game: &Game, receipt: &Permit<Recei
         let example = Counterexample { row: game.row.clone(), expected: best.to_string(), actual: margin.to_string() };
         report = Report { counterexample: Some(example), ..Report::new(Verdict::WrongAnswer, 0) };
     }
-    let row = game.row.clone();
-    let moves = game.moves.clone();
-    let work = Work::Play { game: game.id, row, learner_first: game.learner_first, moves };
+    let Game { id, row, learner_first, moves, .. } = game.clone();
+    let work = Work::Play { game: id, row, learner_first, moves };
     submission::insert_judged(tx, receipt, &work, game.version_id, &report).await
 }
 

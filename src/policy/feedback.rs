@@ -49,7 +49,8 @@ pub(super) fn withhold_right_results(report: &mut Report) {
 pub(super) fn without_reference(mut report: TrialReport, why: &str) -> TrialReport {
     if report.expected.take().is_some() {
         if matches!(report.verdict, Verdict::Accepted | Verdict::WrongAnswer) {
-            (report.verdict, report.notes) = (Verdict::Accepted, Vec::new());
+            report.verdict = Verdict::Accepted;
+            report.notes.clear();
         }
         report.notes.push(Note::Text(why.to_owned()));
     }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use jiff::SignedDuration;
 use serde::Serialize;
+use sqlx::types::Json;
 
 use super::Capacity;
 use crate::db::{Db, PublicId, Time, Transaction};
@@ -68,9 +69,7 @@ pub struct Lease {
 
 /// Adds a job in the caller's transaction, so that it is stored with what it is about or not at all.
 pub async fn push(tx: &mut Transaction, user_id: i64, job: &impl Serialize) -> Result<()> {
-    let payload = serde_json::to_string(job)?;
-    let now = Time::now();
-    sqlx::query!("INSERT INTO jobs (user_id, payload, created_at) VALUES (?, ?, ?)", user_id, payload, now)
+    sqlx::query!("INSERT INTO jobs (user_id, payload, created_at) VALUES (?, ?, ?)", user_id, Json(job), Time::now())
         .execute(&mut **tx)
         .await?;
     enqueue_next(tx, user_id).await
@@ -79,14 +78,12 @@ pub async fn push(tx: &mut Transaction, user_id: i64, job: &impl Serialize) -> R
 /// Adds background jobs, in order. `batch` is the caller's name for them.
 pub async fn push_batch(tx: &mut Transaction, user_id: i64, batch: i64, jobs: &[impl Serialize]) -> Result<()> {
     let payloads = jobs.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
-    let payloads = serde_json::to_string(&payloads)?;
-    let now = Time::now();
     sqlx::query!(
         "INSERT INTO jobs (user_id, batch, created_at, payload) SELECT ?, ?, ?, value FROM json_each(?) ORDER BY key",
         user_id,
         batch,
-        now,
-        payloads,
+        Time::now(),
+        Json(payloads),
     )
     .execute(&mut **tx)
     .await?;
@@ -95,16 +92,13 @@ pub async fn push_batch(tx: &mut Transaction, user_id: i64, batch: i64, jobs: &[
 
 /// It ranks just behind the user's own, and ahead of the rest of anyone's flood.
 pub async fn push_follow_up(tx: &mut Transaction, user_id: i64, job: &impl Serialize, urgency: Urgency) -> Result<()> {
-    let payload = serde_json::to_string(job)?;
-    let now = Time::now();
-    let is_awaited = urgency == Urgency::Awaited;
     let insert = sqlx::query!(
         "INSERT INTO jobs (user_id, payload, created_at, follow_up_rank) VALUES (?1, ?2, ?3, CASE WHEN ?4 THEN
              (SELECT coalesce(max(follow_up_rank) + 1, 0) FROM jobs WHERE user_id = ?1 AND follow_up_rank < ?5) ELSE ?5 END)",
         user_id,
-        payload,
-        now,
-        is_awaited,
+        Json(job),
+        Time::now(),
+        urgency == Urgency::Awaited,
         LAST_RANK,
     );
     insert.execute(&mut **tx).await?;
@@ -134,8 +128,6 @@ async fn enqueue_next(tx: &mut Transaction, user_id: i64) -> Result<()> {
 /// fail again and again, and the other follow-ups.
 pub async fn claim(db: &Db, now: Time, capacity: Capacity) -> Result<Option<Lease>> {
     let mut tx = db.write_tracked().await?;
-    let is_for_anyone = capacity > Capacity::LastSlot;
-    let takes_follow_ups = capacity == Capacity::Any;
     let next = sqlx::query!(
         "SELECT id, user_id, payload, tries, failures, created_at, follow_up_rank FROM jobs WHERE id = coalesce(
             (SELECT id FROM jobs j WHERE place IS NOT NULL AND (lease IS NULL OR lease_until < ?1)
@@ -153,9 +145,9 @@ pub async fn claim(db: &Db, now: Time, capacity: Capacity) -> Result<Option<Leas
             (SELECT id FROM jobs WHERE ?4 AND follow_up_rank = ?5 AND (lease IS NULL OR lease_until < ?1)
              ORDER BY id LIMIT 1))",
         now,
-        is_for_anyone,
+        capacity > Capacity::LastSlot,
         MANY_FAILURES,
-        takes_follow_ups,
+        capacity == Capacity::Any,
         LAST_RANK,
     );
     let Some(job) = next.fetch_optional(&mut *tx).await? else { return Ok(None) };

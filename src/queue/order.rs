@@ -84,10 +84,7 @@ impl Order {
             Action::Judge(code) => code::judge_error(&self.spec, code.language).into(),
             Action::Explain { .. } => OrderResult::Explanation(Box::default()),
             Action::MarkSuite(_) => Report::new(Verdict::JudgeError, 0).into(),
-            Action::Trial { .. } => OrderResult::Trial(TrialReport {
-                notes: vec![Note::JudgeFailed],
-                ..TrialReport::not_run(Verdict::JudgeError)
-            }),
+            Action::Trial { .. } => OrderResult::Trial(TrialReport::judge_error(Note::JudgeFailed)),
             Action::Hack { .. } => OrderResult::Hack(Box::new(Finding::JudgeError)),
         }
     }

@@ -50,11 +50,11 @@ impl WorkerRegistry {
     }
 
     pub fn job_done(&self, times: JobTimes) {
-        let mut record = self.lock();
-        if record.latest_jobs.len() == JOBS_REMEMBERED {
-            record.latest_jobs.pop_front();
+        let mut snapshot = self.lock();
+        if snapshot.latest_jobs.len() == JOBS_REMEMBERED {
+            snapshot.latest_jobs.pop_front();
         }
-        record.latest_jobs.push_back(times);
-        record.jobs_done += 1;
+        snapshot.latest_jobs.push_back(times);
+        snapshot.jobs_done += 1;
     }
 }

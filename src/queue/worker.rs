@@ -92,20 +92,19 @@ async fn try_job<H: Handler>(queue: &Queue, handler: &H, lease: &Lease) -> Resul
         }
     };
     let times = JobTimes { waited, ran: start.elapsed() };
-    let (outcome, failure) = match worked {
+    let (outcome, retry_cause) = match worked {
         Ok(outcome) => (outcome, None),
         Err(error) => {
             let cause = format!("{error:#}");
             if lease.failures == 0 {
                 tracing::error!(job = lease.payload, cause, "a job could not be done");
             }
-            let failure = handler.is_worth_retrying(&job).then_some(Failure { cause, ran: times.ran });
-            (handler.fallback(&job).await?, failure)
+            (handler.fallback(&job).await?, handler.is_worth_retrying(&job).then_some(cause))
         }
     };
     // A full disk is not the job's fault, so the outcome waits for room and no try is used up.
     let is_stored = loop {
-        match store(queue, handler, lease, &job, &outcome, failure.as_ref()).await {
+        match store(queue, handler, lease, &job, &outcome, retry_cause.as_deref(), times.ran).await {
             Err(Error::DiskFull) => tokio::time::sleep(STORE_AGAIN).await,
             stored => break stored?,
         }
@@ -120,11 +119,6 @@ async fn try_job<H: Handler>(queue: &Queue, handler: &H, lease: &Lease) -> Resul
     Ok(())
 }
 
-struct Failure {
-    cause: String,
-    ran: Duration,
-}
-
 /// False if the job has been cancelled or has passed to another worker.
 async fn store<H: Handler>(
     queue: &Queue,
@@ -132,19 +126,19 @@ async fn store<H: Handler>(
     lease: &Lease,
     job: &H::Job,
     outcome: &H::Outcome,
-    failure: Option<&Failure>,
+    retry_cause: Option<&str>,
+    ran: Duration,
 ) -> Result<bool> {
     let mut tx = queue.db.write_tracked().await?;
-    let is_ours = match failure {
-        Some(Failure { cause, ran }) => lease.retry_later(&mut tx, cause, *ran).await?,
+    let is_ours = match retry_cause {
+        Some(cause) => lease.retry_later(&mut tx, cause, ran).await?,
         None => lease.finish(&mut tx).await?,
     };
-    if !is_ours {
-        return Ok(false);
+    if is_ours {
+        handler.record(&mut tx, job, outcome).await?;
+        tx.commit().await?;
     }
-    handler.record(&mut tx, job, outcome).await?;
-    tx.commit().await?;
-    Ok(true)
+    Ok(is_ours)
 }
 
 async fn keep_renewing(queue: &Queue, lease: &Lease) -> Infallible {

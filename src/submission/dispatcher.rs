@@ -42,17 +42,15 @@ pub type LanguageStatus = (Language, Result<String, String>);
 impl Dispatcher {
     /// Queued programs wait until [`Self::take_judge`] is given one.
     pub fn here(db: Db, catalog: Catalog, slots: usize) -> Self {
-        let judge = Arc::new(RwLock::new(Err("The sandbox has yet to be tried.".into())));
-        let suites = Arc::new(Turns::each(1));
         Self {
             queue: Queue::new(db.clone()),
             db,
             live: Live::default(),
             catalog,
-            judge,
+            judge: Arc::new(RwLock::new(Err("The sandbox has yet to be tried.".into()))),
             coordinator: None,
             slots,
-            suites,
+            suites: Arc::new(Turns::each(1)),
         }
     }
 
@@ -135,7 +133,7 @@ impl Dispatcher {
     /// Validates a suite before it is stored, so that a refusal comes back with the form. Marks it too, if that needs
     /// no sandbox.
     pub(super) async fn check_suite(&self, spec: &Spec, cases: Vec<Case>) -> Result<(Vec<Case>, Option<Report>)> {
-        // One at a time, as these runs are outside the queue.
+        // A package's validators run outside the queue, so one suite at a time. No other suite waits for them.
         static TURN: tokio::sync::Mutex<()> = tokio::sync::Mutex::const_new(());
         if !spec.takes_test_cases() {
             return Err(Error::invalid("This problem takes no test cases."));
@@ -143,7 +141,7 @@ impl Dispatcher {
         let spec = spec.clone();
         let judge = self.require_judge();
         let files = self.db.files().clone();
-        let turn = TURN.lock().await;
+        let turn = if spec.local_oracle().is_none() { Some(TURN.lock().await) } else { None };
         let checking = move || {
             let _turn = turn;
             if let Some(oracle) = spec.local_oracle() {
@@ -161,7 +159,7 @@ impl Dispatcher {
     }
 
     /// Refuses code that could not be judged, before it is stored.
-    pub(super) async fn check(&self, code: &Code) -> Result<()> {
+    pub(super) async fn check_code(&self, code: &Code) -> Result<()> {
         self.require_judging()?;
         code.check()?;
         let language = code.language;

@@ -48,7 +48,6 @@ pub(super) async fn sent_before(tx: &mut Transaction, receipt: &Receipt, work: &
     if !matches!(work, Work::Code(_)) {
         return Ok(None);
     }
-    let work = Json(work);
     let earlier = sqlx::query!(
         r#"SELECT retried.job_id AS "job_id!: i64", s.public_id AS "id!: PublicId"
            FROM retried_submissions retried JOIN submissions s ON s.id = retried.submission_id
@@ -59,7 +58,7 @@ pub(super) async fn sent_before(tx: &mut Transaction, receipt: &Receipt, work: &
         receipt.problem_id,
         receipt.assignment_id,
         receipt.team_id,
-        work,
+        Json(work),
     );
     let Some(earlier) = earlier.fetch_optional(&mut **tx).await? else { return Ok(None) };
     sqlx::query!("UPDATE jobs SET retry_at = 0 WHERE id = ?", earlier.job_id).execute(&mut **tx).await?;

@@ -9,14 +9,14 @@ use super::{Dispatcher, Work, storage};
 use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
-use crate::judge::code::Code;
 use crate::judge::code::hack::Finding;
 use crate::policy::permit::Permit;
 use crate::queue;
+use crate::queue::order::Action;
 
 pub const MAX_CASE_MIB: usize = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, sqlx::Type, strum::Display)]
 #[sqlx(rename_all = "snake_case")]
 pub enum Outcome {
     Successful,
@@ -24,19 +24,8 @@ pub enum Outcome {
     Duplicate,
     Failed,
     Invalid,
+    #[strum(to_string = "Judge error")]
     JudgeError,
-}
-
-impl Outcome {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Successful => "Successful",
-            Self::Duplicate => "Duplicate",
-            Self::Failed => "Failed",
-            Self::Invalid => "Invalid",
-            Self::JudgeError => "Judge error",
-        }
-    }
 }
 
 /// A contest's hack has a team, and a practice hack a class.
@@ -50,13 +39,6 @@ pub struct NewHack {
     pub typed: String,
     /// How much its sender may store in all. 0 lifts the limit.
     pub storage_mib: u32,
-}
-
-/// All that judging a hack takes.
-pub(super) struct HackJob {
-    pub problem_id: i64,
-    pub code: Code,
-    pub case: String,
 }
 
 impl Dispatcher {
@@ -110,8 +92,9 @@ impl Dispatcher {
     }
 }
 
-/// None if the hacker or the author was erased while the hack waited, or if a retry comes after the final standings.
-pub(super) async fn hack_job(db: &Db, id: PublicId) -> Result<Option<HackJob>> {
+/// With its problem's id. None if the hacker or the author was erased while the hack waited, or if a retry comes after
+/// the final standings.
+pub(super) async fn action(db: &Db, id: PublicId) -> Result<Option<(i64, Action)>> {
     let query = sqlx::query!(
         r#"SELECT s.problem_id, s.work AS "work: Json<Work>", h.input
            FROM hacks h JOIN submissions s ON s.id = h.target_id
@@ -120,7 +103,7 @@ pub(super) async fn hack_job(db: &Db, id: PublicId) -> Result<Option<HackJob>> {
         id,
     );
     Ok(query.fetch_optional(db.read()).await?.and_then(|row| match row.work.0 {
-        Work::Code(code) => Some(HackJob { problem_id: row.problem_id, code, case: row.input }),
+        Work::Code(code) => Some((row.problem_id, Action::Hack { code, case: row.input })),
         _ => None,
     }))
 }
@@ -132,8 +115,7 @@ pub(super) async fn record(tx: &mut Transaction, id: PublicId, finding: &Finding
         Finding::Invalid { .. } => Outcome::Invalid,
         Finding::JudgeError => Outcome::JudgeError,
     };
-    let report = Json(finding);
-    sqlx::query!("UPDATE hacks SET outcome = ?, report = ? WHERE public_id = ?", outcome, report, id)
+    sqlx::query!("UPDATE hacks SET outcome = ?, report = ? WHERE public_id = ?", outcome, Json(finding), id)
         .execute(&mut **tx)
         .await?;
     if outcome == Outcome::Successful {

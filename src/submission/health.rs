@@ -54,16 +54,14 @@ impl Health {
     pub async fn of(dispatcher: &Dispatcher) -> Result<Self> {
         let registry = dispatcher.queue.registry.lock().clone();
         let spread = |time: fn(&JobTimes) -> Duration| Spread::of(registry.latest_jobs.iter().map(time).collect());
-        let waits = spread(|job| job.waited);
-        let runs = spread(|job| job.ran);
         let database = dispatcher.db.read().connect_options().get_filename().to_owned();
         Ok(Self {
             backlog: dispatcher.queue.depth().await?,
             workers: registry.workers,
             jobs_done: registry.jobs_done,
             jobs_timed: registry.latest_jobs.len(),
-            waits,
-            runs,
+            waits: spread(|job| job.waited),
+            runs: spread(|job| job.ran),
             judge_errors: judge_errors(&dispatcher.db).await?,
             database_bytes: tokio::fs::metadata(&database).await?.len(),
             free_disk_bytes: free_bytes(&database),

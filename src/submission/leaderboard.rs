@@ -187,8 +187,7 @@ pub async fn set_enabled(db: &Db, _: &Permit<Administer>, enabled: bool) -> Resu
 }
 
 pub async fn set_listed(db: &Db, permit: &Permit<UseLeaderboard>, listed: bool) -> Result<()> {
-    let user_id = permit.user_id;
     let mut tx = db.write().await?;
-    sqlx::query!("UPDATE users SET on_leaderboard = ? WHERE id = ?", listed, user_id).execute(&mut *tx).await?;
+    sqlx::query!("UPDATE users SET on_leaderboard = ? WHERE id = ?", listed, permit.user_id).execute(&mut *tx).await?;
     Ok(tx.commit().await?)
 }

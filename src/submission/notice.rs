@@ -68,7 +68,6 @@ pub async fn list(
     before: Option<i64>,
     limit: i64,
 ) -> Result<Unredacted<Vec<Notice>>> {
-    let before = before.unwrap_or(i64::MAX);
     let query = sqlx::query_as!(
         Notice,
         r#"SELECT n.id AS "id!", s.public_id AS "submission!: PublicId", s.problem_id AS "problem_id!",
@@ -85,7 +84,7 @@ pub async fn list(
            WHERE n.user_id = ?1 AND (?2 IS NULL OR s.public_id = ?2) AND n.id < ?3 ORDER BY n.id DESC LIMIT ?4"#,
         user_id,
         about,
-        before,
+        before.unwrap_or(i64::MAX),
         limit,
     );
     Ok(Unredacted::new(query.fetch_all(db.read()).await?))

@@ -81,10 +81,7 @@ impl Write for NewQuestion {
             }
             sqlx::query!("UPDATE questions SET open = 0 WHERE public_id = ?", id).execute(&mut **tx).await?;
         }
-        let during = Json(&self.during);
         let id = PublicId::random();
-        let now = Time::now();
-        let json = Json(&self.deal.row);
         sqlx::query!(
             "INSERT INTO questions (public_id, user_id, problem_id, kind, row, target, dealt_during, created_at)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -92,10 +89,10 @@ impl Write for NewQuestion {
             self.user_id,
             self.problem_id,
             self.kind,
-            json,
+            Json(&self.deal.row),
             self.deal.target,
-            during,
-            now,
+            Json(&self.during),
+            Time::now(),
         )
         .execute(&mut **tx)
         .await?;

@@ -48,7 +48,7 @@ impl Dispatcher {
             }
             Attempt::Code(code) => {
                 code.check_size(&problem.spec.limits)?;
-                self.check(&code).await?;
+                self.check_code(&code).await?;
                 (Work::Code(code), None, None)
             }
         };

@@ -79,9 +79,6 @@ async fn insert(
 ) -> Result<PublicId> {
     let submissions = &request.selection[&destination];
     let public_id = PublicId::random();
-    let now = Time::now();
-    let listed = serde_json::to_string(submissions)?;
-    let remarks = serde_json::to_string(&request.remarks)?;
     let insert = sqlx::query!(
         "INSERT INTO rejudges (public_id, user_id, class_id, contest_id, scope, reason, remarks, created_at)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -91,15 +88,15 @@ async fn insert(
         destination.contest_id,
         scope,
         reason,
-        remarks,
-        now,
+        Json(&request.remarks),
+        Time::now(),
     );
     let rejudge_id = insert.execute(&mut **tx).await?.last_insert_rowid();
     sqlx::query!(
         "INSERT INTO rejudge_results (rejudge_id, submission_id)
          SELECT ?, id FROM submissions WHERE public_id IN (SELECT value FROM json_each(?))",
         rejudge_id,
-        listed,
+        Json(submissions),
     )
     .execute(&mut **tx)
     .await?;
@@ -115,19 +112,17 @@ pub(super) async fn record(
     version_id: i64,
     report: &Report,
 ) -> Result<()> {
-    let verdict = report.verdict.id();
-    let json = Json(report);
     let misconception = report.diagnosis.as_ref().map(|diagnosis| &diagnosis.id);
     let failed_test = failed_test(tx, submission, report).await?;
     sqlx::query!(
         "UPDATE rejudge_results SET version_id = ?, verdict = ?, score = ?, misconception = ?, failed_test = ?, report = ?
          WHERE rejudge_id = ? AND submission_id = (SELECT id FROM submissions WHERE public_id = ?)",
         version_id,
-        verdict,
+        report.verdict.id(),
         report.score,
         misconception,
         failed_test,
-        json,
+        Json(report),
         rejudge_id,
         submission,
     )
@@ -156,7 +151,6 @@ async fn failed_test(tx: &mut Transaction, submission: PublicId, report: &Report
 
 /// Makes the new results current, all at once. False if it had been applied already.
 pub async fn apply(tx: &mut Transaction, id: PublicId, reason: &str) -> Result<bool> {
-    let now = Time::now();
     let Some(rejudge_id) = close(tx, id, State::Applied).await? else { return Ok(false) };
     // This also waits for first judgings that are still in the queue, so that none can arrive on top of a newer one.
     let waiting = sqlx::query_scalar!(
@@ -179,7 +173,7 @@ pub async fn apply(tx: &mut Transaction, id: PublicId, reason: &str) -> Result<b
         "INSERT INTO judgings (submission_id, version_id, current, verdict, score, misconception, created_at, report)
          SELECT submission_id, version_id, 1, verdict, score, misconception, ?, report
          FROM rejudge_effects WHERE rejudge_id = ? AND effect IN ('same', 'changed')",
-        now,
+        Time::now(),
         rejudge_id,
     )
     .execute(&mut **tx)

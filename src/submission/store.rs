@@ -56,7 +56,6 @@ pub(super) async fn insert(
         attempts.require_one_left(tx).await?;
     }
     let language = if let Work::Code(code) = work { Some(code.language.id()) } else { None };
-    let work = Json(work);
     sqlx::query!(
         "INSERT INTO submissions (public_id, user_id, problem_id, kind, language, question_id, created_at,
                                   assignment_id, team_id, work)
@@ -70,7 +69,7 @@ pub(super) async fn insert(
         at,
         assignment_id,
         team_id,
-        work,
+        Json(work),
     )
     .execute(&mut **tx)
     .await
@@ -85,20 +84,17 @@ pub(super) async fn insert(
 
 /// Records the judging of a submission that has no current one.
 pub(super) async fn record_judging(tx: &mut Transaction, id: PublicId, version_id: i64, report: &Report) -> Result<()> {
-    let verdict = report.verdict.id();
-    let now = Time::now();
-    let json = Json(report);
     let misconception = report.diagnosis.as_ref().map(|diagnosis| &diagnosis.id);
     let inserted = sqlx::query!(
         "INSERT INTO judgings (submission_id, version_id, current, verdict, score, misconception, created_at, report)
          VALUES ((SELECT id FROM submissions WHERE public_id = ?), ?, 1, ?, ?, ?, ?, ?)",
         id,
         version_id,
-        verdict,
+        report.verdict.id(),
         report.score,
         misconception,
-        now,
-        json,
+        Time::now(),
+        Json(report),
     )
     .execute(&mut **tx)
     .await?;

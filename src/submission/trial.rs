@@ -41,7 +41,7 @@ pub struct StartTrial<'a> {
 impl Dispatcher {
     pub async fn start_trial(&self, permit: Permit<StartTrial<'_>>) -> Result<PublicId> {
         let StartTrial { user_id, problem, code, typed } = permit.into_inner();
-        self.check(&code).await?;
+        self.check_code(&code).await?;
         if typed.len() > MAX_INPUT_BYTES {
             return Err(Error::TooLarge(format!("Your own input may be at most {} MiB.", MAX_INPUT_BYTES >> 20)));
         }
@@ -49,8 +49,6 @@ impl Dispatcher {
 
         let mut tx = self.db.write_tracked().await?;
         let id = PublicId::random();
-        let now = Time::now();
-        let code = Json(code);
         let waiting = sqlx::query_scalar!(
             r#"SELECT coalesce(sum(octet_length(typed_input) + octet_length(code)), 0) AS "bytes!: i64"
                FROM trials WHERE user_id = ? AND report IS NULL"#,
@@ -74,9 +72,9 @@ impl Dispatcher {
             id,
             user_id,
             problem.id,
-            now,
+            Time::now(),
             typed,
-            code,
+            Json(code),
         )
         .execute(&mut *tx)
         .await?;
@@ -120,7 +118,6 @@ pub(super) async fn find(db: &Db, id: PublicId) -> Result<Trial> {
 }
 
 pub(super) async fn record(tx: &mut Transaction, id: PublicId, report: &TrialReport) -> Result<()> {
-    let report = Json(report);
-    sqlx::query!("UPDATE trials SET report = ? WHERE public_id = ?", report, id).execute(&mut **tx).await?;
+    sqlx::query!("UPDATE trials SET report = ? WHERE public_id = ?", Json(report), id).execute(&mut **tx).await?;
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 
 use super::job::Job;
 use super::live::{Live, Status};
@@ -76,11 +76,8 @@ impl Worker {
                 (problem, Action::Trial { code: trial.code, input: trial.typed_input })
             }
             Job::Hack(id) => {
-                let Some(hack_job) = hack::hack_job(&self.db, id).await? else { return Ok(None) };
-                (
-                    self.catalog.get(hack_job.problem_id).await?,
-                    Action::Hack { code: hack_job.code, case: hack_job.case },
-                )
+                let Some((problem_id, action)) = hack::action(&self.db, id).await? else { return Ok(None) };
+                (self.catalog.get(problem_id).await?, action)
             }
         };
         let order = Order { spec: problem.spec.clone(), action };
@@ -141,16 +138,14 @@ impl Handler for Worker {
     }
 
     async fn record(&self, tx: &mut Transaction, job: &Job, outcome: &Option<Outcome>) -> Result<()> {
-        let Some(outcome) = outcome else { return Ok(()) };
-        match (&outcome.done, *job) {
+        let &Some(Outcome { version_id, ref done }) = outcome else { return Ok(()) };
+        match (done, *job) {
             (OrderResult::Report(report), Job::Rejudge { rejudge_id, submission }) => {
-                rejudge::record(tx, rejudge_id, submission, outcome.version_id, report).await
+                rejudge::record(tx, rejudge_id, submission, version_id, report).await
             }
-            (OrderResult::Report(report), _) => fault::record(tx, job.subject(), outcome.version_id, report).await,
+            (OrderResult::Report(report), _) => fault::record(tx, job.subject(), version_id, report).await,
             (OrderResult::Explanation(explanation), Job::Explanation(target)) => target.record(tx, explanation).await,
-            (OrderResult::Explanation(_), _) => {
-                Err(anyhow::anyhow!("a worker sent an explanation for another job").into())
-            }
+            (OrderResult::Explanation(_), _) => Err(anyhow!("a worker sent an explanation for another job").into()),
             (OrderResult::Trial(report), _) => trial::record(tx, job.subject(), report).await,
             (OrderResult::Hack(finding), _) => hack::record(tx, job.subject(), finding).await,
         }

@@ -47,7 +47,7 @@ pub fn judgement_types() -> Vec<Value> {
         let penalty = !solved && counts(verdict);
         json!({"id": judgement_type_id(verdict), "name": verdict.label(), "solved": solved, "penalty": penalty})
     };
-    Verdict::ALL.map(describe).into()
+    Verdict::ALL.iter().copied().map(describe).collect()
 }
 
 pub fn languages() -> Vec<Value> {

@@ -76,7 +76,7 @@ fn naive(assignment: &Assignment, attempts: &[Attempt]) -> Points {
 }
 
 fn any_attempt() -> impl Strategy<Value = Attempt> {
-    let result = prop::option::weighted(0.9, (prop::sample::select(&Verdict::ALL[..]), 0..=100u8));
+    let result = prop::option::weighted(0.9, (prop::sample::select(Verdict::ALL), 0..=100u8));
     let kind = prop_oneof![5 => Just(Kind::Code), 1 => Just(Kind::Answer)];
     (0..=12i64, 0..=1i64, 0..3i64, kind, result)
         .prop_map(|(half_days, hours, problem, kind, result)| attempt(12 * half_days + hours, problem, kind, result))

@@ -222,7 +222,7 @@ impl Grader<'_> {
             let Ok(program) = self.build_solution(&solution.sources)? else { continue };
             let run = self.run_unchecked(&program, input)?;
             return Ok(match run.note() {
-                Some(trouble) => Err(format!("The reference solution failed. {trouble}")),
+                Some(note) => Err(format!("The reference solution failed. {note}")),
                 None => Ok(run.execution.output),
             });
         }

@@ -10,7 +10,6 @@ use crate::language::{Execution, Language, Program, RunLimits};
 use crate::problem::Spec;
 use crate::sandbox::{Ending, InteractionHandle, Launcher, input_file};
 
-pub const MAX_SHOWN_BYTES: usize = 16 * 1024;
 /// A run may go this far past its time limit, to learn whether it was only just over.
 const GRACE: f64 = 1.2;
 
@@ -126,10 +125,6 @@ impl Run {
 
     pub fn output(&self) -> std::borrow::Cow<'_, str> {
         String::from_utf8_lossy(&self.execution.output)
-    }
-
-    pub fn shown_output(&self) -> String {
-        shortened(&self.output(), MAX_SHOWN_BYTES)
     }
 
     pub fn error_output(&self) -> String {

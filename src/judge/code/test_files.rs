@@ -92,10 +92,8 @@ impl TestFiles {
     }
 
     fn save(&self, note: &Path, made: &Generated) -> io::Result<()> {
-        fs::write(
-            note,
-            serde_json::to_vec(&[self.store.put(made.input.as_bytes())?, self.store.put(&made.answer[..])?])?,
-        )
+        let ids = [self.store.put(made.input.as_bytes())?, self.store.put(&made.answer[..])?];
+        fs::write(note, serde_json::to_vec(&ids)?)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A trial: one run on the learner's own input, beside the reference result, which counts for nothing.
 
-use super::runner::{MAX_SHOWN_BYTES, shortened};
+use super::runner::shortened;
 use super::test_files::OpenTest;
 use super::{Code, Judge, note_on_shape};
 use crate::db::FileStore;
@@ -9,18 +9,15 @@ use crate::problem::Spec;
 use crate::problem::oracle::{Input, Oracle};
 use crate::sandbox::input_file;
 
+const MAX_SHOWN_BYTES: usize = 16 * 1024;
+
 impl Judge {
     pub fn trial(&self, spec: &Spec, files: &FileStore, code: &Code, typed: &str) -> anyhow::Result<TrialReport> {
         let oracle = self.oracle(spec, files);
         let input = match oracle.read_input(typed) {
             Ok(input) => input,
             // The problem was edited while the trial waited.
-            Err(reason) => {
-                return Ok(TrialReport {
-                    notes: vec![Note::Text(reason)],
-                    ..TrialReport::not_run(Verdict::JudgeError)
-                });
-            }
+            Err(reason) => return Ok(TrialReport::judge_error(Note::Text(reason))),
         };
         let grader = &mut self.grader(spec, files);
         let (program, compiler_output) = self.compile(grader, spec, code)?;
@@ -45,7 +42,7 @@ impl Judge {
         notes.extend(note_on_shape(spec, code, verdict));
         Ok(TrialReport {
             verdict,
-            output: run.shown_output().trim_end().to_owned(),
+            output: shortened(&run.output(), MAX_SHOWN_BYTES).trim_end().to_owned(),
             expected,
             compiler_output,
             error_output: run.error_output(),

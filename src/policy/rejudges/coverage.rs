@@ -17,48 +17,28 @@ use crate::submission::rejudge::{self, Destination, Selection, StartRejudge};
 use crate::submission::search::Filter;
 
 /// What became of some of the matching work, other than going into a rejudge for its starter to see.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 enum Remark {
+    #[strum(serialize = "Work for classes that you do not teach has gone to their instructors, who decide on it.")]
     ToInstructors,
+    #[strum(serialize = "Work in contests that you do not judge has gone to their juries, who decide on it.")]
     ToJury,
+    #[strum(serialize = "Left out: work for archived classes that you do not teach.")]
     Archived,
+    #[strum(serialize = "Left out: work in contests whose standings are final.")]
     Final,
+    #[strum(serialize = "Left out: work in contests that you have entered. Their juries can rejudge it.")]
     Entered,
+    #[strum(serialize = "Left out: work in frozen contests that you do not judge. \
+                         Choose no verdict to send it to their juries.")]
     Frozen,
+    #[strum(serialize = "Left out: the work of erased users, which has no source.")]
     Erased,
+    #[strum(serialize = "With a user named, only work that you may see is covered.")]
     NamedUser,
+    #[strum(serialize = "On problems that you cannot edit, only work that you may see is covered. \
+                         Their owners, or an admin, can rejudge the rest.")]
     OthersProblems,
-}
-
-impl Remark {
-    fn text(self) -> &'static str {
-        match self {
-            Self::ToInstructors => {
-                "Work for classes that you do not teach has gone to their instructors, who decide on it."
-            }
-            Self::ToJury => "Work in contests that you do not judge has gone to their juries, who decide on it.",
-            Self::Archived => "Left out: work for archived classes that you do not teach.",
-            Self::Final => "Left out: work in contests whose standings are final.",
-            Self::Entered => "Left out: work in contests that you have entered. Their juries can rejudge it.",
-            Self::Frozen => {
-                "Left out: work in frozen contests that you do not judge. Choose no verdict to send it to their juries."
-            }
-            Self::Erased => "Left out: the work of erased users, which has no source.",
-            Self::NamedUser => "With a user named, only work that you may see is covered.",
-            Self::OthersProblems => {
-                "On problems that you cannot edit, only work that you may see is covered. Their owners, or an admin, \
-                 can rejudge the rest."
-            }
-        }
-    }
-}
-
-#[derive(Default)]
-struct Coverage {
-    selection: Selection,
-
-    handed_over: BTreeSet<Destination>,
-    remarks: BTreeSet<Remark>,
 }
 
 impl Policy {
@@ -68,19 +48,13 @@ impl Policy {
         {
             return Err(Error::Conflict(FINAL.into()));
         }
-
-        let Coverage { selection, handed_over, remarks } = self.coverage(user, filter).await?;
-        let remarks = remarks.into_iter().map(Remark::text).collect();
-        Ok(Permit::grant(StartRejudge { user_id: user.id, selection, handed_over, remarks }))
-    }
-
-    async fn coverage(&self, user: &User, filter: Filter) -> Result<Coverage> {
-        let mut coverage = Coverage::default();
+        let mut start = StartRejudge { user_id: user.id, ..StartRejudge::default() };
+        let mut remarks = BTreeSet::new();
         let restricted = |restriction| Filter { restrictions: vec![restriction], ..filter.clone() };
         let mut found = rejudge::matching(&self.db, &restricted(visibility::seen_by(user))).await?;
         // One submission, or a contest, is chosen from what the user sees whole.
         if filter.id.is_none() && filter.contest.is_none() {
-            coverage.remarks.extend(self.limit_of_reach(user, &filter).await?);
+            remarks.extend(self.limit_of_reach(user, &filter).await?);
             if filter.name_key.is_none() {
                 let edited = restricted(visibility::on_problems_of(user));
                 for (destination, ids) in rejudge::matching(&self.db, &edited).await? {
@@ -89,30 +63,30 @@ impl Policy {
                     known.extend(ids.into_iter().filter(|id| !seen.contains(id)));
                 }
                 if edited.verdict.is_some() {
-                    self.leave_out_freezes(user, edited, &mut found, &mut coverage.remarks).await?;
+                    self.leave_out_freezes(user, edited, &mut found, &mut remarks).await?;
                 }
             }
         }
         for (destination, mut ids) in found {
             let remark = self.remark_on(user, destination).await?;
             if remark.is_some_and(|remark| !matches!(remark, Remark::ToInstructors | Remark::ToJury)) {
-                coverage.remarks.extend(remark);
+                remarks.extend(remark);
                 continue;
             }
             if let Some(contest_id) = destination.contest_id {
                 let erased = rejudge::erased_in(&self.db, contest_id).await?;
                 if ids.iter().any(|id| erased.contains(id)) {
-                    coverage.remarks.insert(Remark::Erased);
+                    remarks.insert(Remark::Erased);
                     ids.retain(|id| !erased.contains(id));
                 }
             }
             if !ids.is_empty() {
-                coverage.remarks.extend(remark);
-                coverage.handed_over.extend(remark.map(|_| destination));
-                coverage.selection.insert(destination, ids);
+                remarks.extend(remark);
+                start.handed_over.extend(remark.map(|_| destination));
+                start.selection.insert(destination, ids);
             }
         }
-        Ok(coverage)
+        Ok(Permit::grant(StartRejudge { remarks: remarks.into_iter().map(Into::into).collect(), ..start }))
     }
 
     /// It depends on the filter alone, so it does not tell whether there is any such work.

@@ -1,6 +1,6 @@
 //! How much of a rejudge's changes its reader is shown.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::RejudgeView;
 use crate::account::User;
@@ -42,22 +42,12 @@ impl Policy {
         let seen = rejudge::covered_within(&self.db, view.rejudge.id, visibility::seen_by(user)).await?;
         let (changes, unseen): (Vec<_>, Vec<_>) =
             changes.into_iter().partition(|change| seen.contains(&change.submission));
-        let mut counts = HashMap::<_, usize>::new();
+        let mut tallies = BTreeMap::new();
         for Change { problem_title, effect, old_verdict, new_verdict, failed_test, .. } in unseen {
-            *counts.entry((problem_title, effect, old_verdict, new_verdict, failed_test)).or_default() += 1;
+            let key = (problem_title.clone(), effect, old_verdict.id(), new_verdict.id(), failed_test.clone());
+            let tally = Tally { problem_title, effect, old_verdict, new_verdict, failed_test, count: 0 };
+            tallies.entry(key).or_insert(tally).count += 1;
         }
-        let tally = |((problem_title, effect, old_verdict, new_verdict, failed_test), count)| Tally {
-            problem_title,
-            effect,
-            old_verdict,
-            new_verdict,
-            failed_test,
-            count,
-        };
-        let mut tallies: Vec<_> = counts.into_iter().map(tally).collect();
-        tallies.sort_by_cached_key(|it| {
-            (it.problem_title.clone(), it.effect, it.old_verdict.id(), it.new_verdict.id(), it.failed_test.clone())
-        });
         let mut faults = Vec::new();
         for fault in fault::list(&self.db, Some(view.rejudge.id)).await?.open() {
             let Some(problem_id) = fault.problem_id else { continue };
@@ -67,6 +57,6 @@ impl Policy {
             }
         }
         faults.truncate(FAULTS_LISTED);
-        Ok(Preview { changes, tallies, faults })
+        Ok(Preview { changes, tallies: tallies.into_values().collect(), faults })
     }
 }

@@ -4,9 +4,9 @@ use std::io::{Seek, Write};
 use std::time::Duration;
 
 use anyhow::{anyhow, ensure};
+use async_nats::Client;
 use async_nats::connection::State;
 use async_nats::jetstream::consumer::PullConsumer;
-use async_nats::{Client, Message};
 use futures_util::StreamExt;
 use uuid::Uuid;
 
@@ -29,9 +29,12 @@ pub struct ServerClient {
 }
 
 impl ServerClient {
-    pub async fn ask(&self, ask: &Request, bytes: &[u8]) -> Result<(Response, Vec<u8>), RequestError> {
+    pub async fn ask(&self, request: &Request, bytes: &[u8]) -> Result<(Response, Vec<u8>), RequestError> {
         let exchange = async {
-            let reply = self.request(protocol::REQUESTS.into(), protocol::pack(ask, bytes)?).await?;
+            // The library would keep a request for later, when it is stale.
+            ensure!(self.client.connection_state() == State::Connected, "NATS is away");
+            let message = async_nats::Request::new().payload(protocol::pack(request, bytes)?.into());
+            let reply = self.client.send_request(protocol::REQUESTS, message.timeout(Some(REPLY_WAIT))).await?;
             let (answer, bytes) = protocol::unpack::<Response>(&reply.payload)?;
             anyhow::Ok((answer, bytes.to_vec()))
         };
@@ -43,22 +46,13 @@ impl ServerClient {
     }
 
     /// Asks until the server answers, through any restart of it or of NATS.
-    async fn ask_until_answered(&self, ask: Request, bytes: &[u8]) -> Result<Vec<u8>, RequestError> {
+    async fn ask_until_answered(&self, request: Request, bytes: &[u8]) -> Result<Vec<u8>, RequestError> {
         loop {
-            match self.ask(&ask, bytes).await {
+            match self.ask(&request, bytes).await {
                 Err(RequestError::NoAnswer(_)) => tokio::time::sleep(protocol::HEARTBEAT).await,
                 answered => return answered.map(|(_, bytes)| bytes),
             }
         }
-    }
-
-    async fn request(&self, subject: String, payload: Vec<u8>) -> anyhow::Result<Message> {
-        // The library would keep a request for later, when it is stale.
-        ensure!(self.client.connection_state() == State::Connected, "NATS is away");
-        Ok(self
-            .client
-            .send_request(subject, async_nats::Request::new().payload(payload.into()).timeout(Some(REPLY_WAIT)))
-            .await?)
     }
 
     /// Takes the topic's first job that the server lets this worker have. None if there is none at present.

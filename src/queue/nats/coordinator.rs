@@ -118,7 +118,8 @@ impl Coordinator {
                 scheduler.offers()
             };
             if since.elapsed() >= OFFER_AGAIN {
-                (published, since) = (Published::default(), Instant::now());
+                published = Published::default();
+                since = Instant::now();
             }
             if let Err(error) = self.publish(offers, &mut published).await {
                 tracing::warn!(error = format!("{error:#}"), "jobs wait for NATS, which must run with JetStream on");
@@ -163,8 +164,8 @@ impl Coordinator {
 
     async fn answer(&self, message: &[u8]) -> anyhow::Result<(Response, Vec<u8>)> {
         let other_release = || format!("the server runs release {}, and a worker must run the same", protocol::RELEASE);
-        let (ask, bytes) = protocol::unpack::<Request>(message).with_context(other_release)?;
-        match ask {
+        let (request, bytes) = protocol::unpack::<Request>(message).with_context(other_release)?;
+        match request {
             Request::Report(heartbeat) => {
                 ensure!(heartbeat.release == protocol::RELEASE, other_release());
                 let mut scheduler = self.scheduler();

@@ -138,8 +138,7 @@ impl Scheduler {
     }
 
     pub fn offers(&self) -> Vec<Offer> {
-        let offer = |job: &RemoteJob| Offer { job: job.id, topic: job.topic(), round: job.round };
-        self.waiting().map(offer).collect()
+        self.waiting().map(|job| Offer { job: job.id, topic: job.topic(), round: job.round }).collect()
     }
 
     fn waiting(&self) -> impl Iterator<Item = &RemoteJob> {

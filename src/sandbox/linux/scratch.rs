@@ -142,7 +142,8 @@ fn walk(top: &Path, mut visit: impl FnMut(&Path, &Metadata) -> bool) -> io::Resu
             entries => entries?,
         };
         for entry in entries.flatten() {
-            let (path, Ok(metadata)) = (entry.path(), entry.metadata()) else { continue };
+            let Ok(metadata) = entry.metadata() else { continue };
+            let path = entry.path();
             if !visit(&path, &metadata) {
                 return Ok(());
             }

@@ -76,7 +76,6 @@ impl Record {
 pub async fn misconceptions(db: &Db, user_id: i64, only_problems: Option<&[i64]>) -> Result<Vec<MadeMistake>> {
     let only_problems = only_problems.map(serde_json::to_string).transpose()?;
     // Only a short row is of use, and a suite's report is large only for a long one.
-    let longest_row = MAX_EXAMPLE_LEN as i64;
     let query = sqlx::query!(
         r#"SELECT s.public_id AS "id: PublicId", s.kind AS "kind: Kind", p.slug, j.misconception, q.target AS "target?",
                   CASE WHEN j.misconception IS NULL OR s.kind = 'tests' AND octet_length(j.report) > 65536 THEN NULL
@@ -93,7 +92,7 @@ pub async fn misconceptions(db: &Db, user_id: i64, only_problems: Option<&[i64]>
            ORDER BY s.id"#,
         user_id,
         only_problems,
-        longest_row,
+        MAX_EXAMPLE_LEN as i64,
     );
     let mut record = Record::default();
     for judged in query.fetch_all(db.read()).await? {

@@ -90,8 +90,8 @@ pub struct Change {
     pub new_score: i64,
     pub failed_test: Option<String>,
     /// Of each group, in an IOI contest.
-    pub old_points: Option<Vec<f64>>,
-    pub new_points: Option<Vec<f64>>,
+    pub old_points: Option<Json<Vec<f64>>>,
+    pub new_points: Option<Json<Vec<f64>>>,
 }
 
 pub async fn find(db: &Db, id: PublicId) -> Result<Rejudge> {
@@ -134,12 +134,13 @@ pub async fn new_results(db: &Db, id: PublicId) -> Result<HashMap<i64, (Verdict,
 
 /// Changes by user, and then the results that stay as they are.
 pub async fn changes(db: &Db, id: PublicId) -> Result<Vec<Change>> {
-    let query = sqlx::query!(
-        r#"SELECT s.public_id AS "submission!: PublicId", u.name AS "name!", p.title AS "title!",
+    let query = sqlx::query_as!(
+        Change,
+        r#"SELECT s.public_id AS "submission!: PublicId", u.name AS "user_name!", p.title AS "problem_title!",
                   e.effect AS "effect!: Effect", e.old_verdict AS "old_verdict!: String",
-                  e.old_score AS "old_score!: i64", e.verdict AS "verdict!: String", e.score AS "score!: i64",
+                  e.old_score AS "old_score!: i64", e.verdict AS "new_verdict!: String", e.score AS "new_score!: i64",
                   s.problem_id AS "problem_id!", e.old_points AS "old_points?: Json<Vec<f64>>",
-                  e.points AS "points?: Json<Vec<f64>>", e.failed_test AS "failed_test?: String",
+                  e.points AS "new_points?: Json<Vec<f64>>", e.failed_test AS "failed_test?: String",
                   s.user_id AS "user_id!", s.assignment_id AS "assignment_id?"
            FROM rejudges r JOIN rejudge_effects e ON e.rejudge_id = r.id JOIN submissions s ON s.id = e.submission_id
            JOIN users u ON u.id = s.user_id JOIN problems p ON p.id = s.problem_id
@@ -147,24 +148,7 @@ pub async fn changes(db: &Db, id: PublicId) -> Result<Vec<Change>> {
            ORDER BY e.effect, u.name_key, s.id"#,
         id,
     );
-    let verdict = |id: &str| Verdict::from_id(id).unwrap_or(Verdict::JudgeError);
-    let changes = query.fetch_all(db.read()).await?.into_iter().map(|row| Change {
-        submission: row.submission,
-        user_id: row.user_id,
-        user_name: row.name,
-        assignment_id: row.assignment_id,
-        problem_id: row.problem_id,
-        problem_title: row.title,
-        effect: row.effect,
-        old_verdict: verdict(&row.old_verdict),
-        old_score: row.old_score,
-        new_verdict: verdict(&row.verdict),
-        new_score: row.score,
-        failed_test: row.failed_test,
-        old_points: row.old_points.map(|points| points.0),
-        new_points: row.points.map(|points| points.0),
-    });
-    Ok(changes.collect())
+    Ok(query.fetch_all(db.read()).await?)
 }
 
 /// Those of a rejudge's submissions that a rule of the policy's lets through.

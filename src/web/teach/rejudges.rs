@@ -159,11 +159,11 @@ impl<'a> PreviewPage<'a> {
     }
 
     fn before(&self, change: &Change) -> String {
-        self.figure(change.old_verdict, change.old_score, change.old_points.as_deref())
+        self.figure(change.old_verdict, change.old_score, change.old_points.as_deref().map(Vec::as_slice))
     }
 
     fn after(&self, change: &Change) -> String {
-        self.figure(change.new_verdict, change.new_score, change.new_points.as_deref())
+        self.figure(change.new_verdict, change.new_score, change.new_points.as_deref().map(Vec::as_slice))
     }
 
     /// An IOI result's points, with those of each group. Any other's score.

@@ -132,12 +132,10 @@ impl Part<'_> {
         if self.is_remainder || earning(group).count() < 2 {
             return None;
         }
+        let list = |describe: &dyn Fn(&Group) -> String| earning(group).map(describe).collect::<Vec<_>>().join(", ");
         let name = |inner: &Group| label(&inner.name, 0).to_owned();
         if is_all_or_nothing(group) {
-            return Some(format!(
-                "Only for passing all of {}",
-                earning(group).map(name).collect::<Vec<_>>().join(", ")
-            ));
+            return Some(format!("Only for passing all of {}", list(&name)));
         }
         let combined = match group.combine {
             Combine::Sum => "sum",
@@ -146,6 +144,6 @@ impl Part<'_> {
             Combine::Average => "mean",
         };
         let worth = |inner: &Group| format!("{} ({})", name(inner), rounded(inner.max_points * self.weight));
-        Some(format!("The {combined} of {}", earning(group).map(worth).collect::<Vec<_>>().join(", ")))
+        Some(format!("The {combined} of {}", list(&worth)))
     }
 }
