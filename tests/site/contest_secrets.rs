@@ -5,7 +5,9 @@ pub mod freeze;
 use serde_json::{Value, json};
 
 use crate::deadlines::{WRONG_PROGRAM, detail, judged};
-use crate::support::{Api, Class, Client, Contest, Reply, Site, assignment_form, at_minute, stone_game_contest};
+use crate::support::{
+    Api, Class, Client, Contest, Reply, Site, assignment_form, at_minute, stone_game_contest, wait_until,
+};
 
 fn send(api: &Api, slug: &str) -> Reply {
     api.post("/submissions", json!({"problem": slug, "kind": "code", "language": "python", "source": WRONG_PROGRAM}))
@@ -109,7 +111,7 @@ fn a_competing_team_sends_only_code_and_gets_the_verdict_and_the_samples_until_i
     site.visitor().get("/problems/stone-game/explore").expect(303);
 
     at_minute(&site, 120);
-    assert!(api.get(&path_of(&sent)).json()["counterexample"].is_object());
+    assert!(api.get(&format!("{}?wait=100", path_of(&sent))).json()["counterexample"].is_object());
     learner.get(&format!("/problems/{slug}/explore")).expect(200);
     api.post(&format!("/problems/{slug}/editorial"), json!({})).expect(200);
     assert!(api.post("/submissions", &suite).expect(201).json()["contest"].is_null());
@@ -153,8 +155,8 @@ fn a_teams_work_is_seen_by_the_team_and_the_jury_and_rejudged_by_the_jury_alone(
     at_minute(&site, 1);
     let api = site.api("learner-1");
     let path = path_of(&judged(&api, send(&api, &slug)));
+    wait_until("the jury sees the explanation", || contest.juror.get(&path).expect(200).has("#counterexample"));
     run_sql(&site, "UPDATE judgings SET report = json_set(report, '$.code.judge_message', 'expected 7')");
-    assert!(contest.juror.get(&path).expect(200).has("#counterexample"));
     assert!(!teammate.get(&path).expect(200).has("#counterexample"));
     class.instructor.get(&path).expect(404);
     admin.get(&path).expect(200);
