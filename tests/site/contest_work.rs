@@ -1,5 +1,7 @@
 //! A competitor's code counts in the contest or is refused: it never becomes practice unasked.
 
+mod edges;
+
 use serde_json::{Value, json};
 
 use crate::deadlines::{WRONG_PROGRAM, detail};

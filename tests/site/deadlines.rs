@@ -1,5 +1,7 @@
 //! When work counts for an assignment, on a clock that the tests set.
 
+mod wording;
+
 use std::thread;
 
 use serde_json::{Value, json};

@@ -176,3 +176,17 @@ fn a_new_version_that_mends_the_checker_gives_the_waiting_work_its_verdict() {
     import_largest_with(&site, &[("output_validator/check.py", CHECKER)], &["--replace"]);
     assert_eq!(healed(&api, &sent), "wrong_answer");
 }
+
+#[test]
+fn each_problem_that_fails_is_listed_apart() {
+    let site = Site::start();
+    import_largest(&site, &[]);
+    let admin = site.admin("admin-1");
+    let copy = Contest::new(admin.clone(), &[]).add_problem("largest");
+    fs::remove_file(stored(&site, "2\n")).unwrap();
+    let api = site.api("admin-1");
+    for problem in ["largest", &copy] {
+        assert_eq!(verdict(&api, &send(&api, problem, "python", RIGHT)), "judge_error");
+    }
+    assert_eq!(admin.get("/admin/status").select("#faults pre").len(), 2);
+}

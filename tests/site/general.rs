@@ -39,6 +39,15 @@ fn a_lost_game_against_the_engine_is_replayed_and_the_jurys_message_is_for_staff
 }
 
 #[test]
+fn an_editor_reads_the_jurys_message_on_their_own_work() {
+    let site = Site::start();
+    site.add_user("admin-1", "admin");
+    let api = site.api("admin-1");
+    let body = json!({"problem": "beat-the-engine", "kind": "code", "language": "python", "source": GREEDY});
+    assert!(judged(&api, api.post("/submissions", body).expect(201).location())["code"]["judge_message"].is_string());
+}
+
+#[test]
 fn an_interactive_program_that_misbehaves_gets_its_verdict_and_hangs_nothing() {
     let site = Site::start();
     for (source, verdict) in [

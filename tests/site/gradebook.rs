@@ -1,5 +1,7 @@
 //! Grades, overrides, comments and the gradebook's downloads.
 
+mod edges;
+
 use crate::answers::stones_margin;
 use crate::support::{Class, Client, Site};
 

@@ -1,5 +1,6 @@
 //! What an open assignment keeps from its learners, on pages and in the API.
 
+mod edges;
 mod every_route;
 
 use serde_json::{Value, json};

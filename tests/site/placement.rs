@@ -1,5 +1,7 @@
 //! Where work goes when it could count in several places, and what the pages say of that before it is sent.
 
+mod edges;
+
 use serde_json::{Value, json};
 
 use crate::accounts::released::released_site;

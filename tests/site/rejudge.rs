@@ -1,6 +1,7 @@
 //! Rejudging, through a real server.
 
 mod coverage;
+mod deciding;
 mod notices;
 
 use crate::code::{RIGHT, judged, submit};

@@ -151,7 +151,7 @@ impl Scorer<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem::TestData;
+    use crate::problem::{Combine, Spec, TestData};
 
     /// Tests are named `GROUP/x` and pass unless they are listed. Gives the score and the tests that ran.
     fn scored(root: &Group, failing: &[&str]) -> (u8, String) {
@@ -180,5 +180,81 @@ mod tests {
         let thirds = Group { max_points: 100.0, test_points: 100.0 / 3.0, ..Group::sum_of("b", Vec::new()) };
         let root = Group { passes: Passes::All, ..Group::sum_of("", vec![samples, thirds]) };
         assert_eq!([scored(&root, &["a/1"]).0, scored(&root, &["b/2"]).0], [100, 67]);
+    }
+
+    /// One test in each of these groups.
+    fn tests_in(groups: &[&str]) -> Vec<Test> {
+        groups
+            .iter()
+            .map(|&name| Test { group: name.into(), ..Test::hidden(name, TestData::Rows(Vec::new())) })
+            .collect()
+    }
+
+    fn root_of(a: f64, b: f64) -> Group {
+        Group::sum_of("", vec![Group::all_or_nothing("a", a), Group::all_or_nothing("b", b)])
+    }
+
+    #[test]
+    fn the_statement_lists_the_parts_that_add_up() {
+        let alone = Group::sum_of("", vec![Group::all_or_nothing("a", 30.0)]);
+        for (root, groups, offered) in [
+            (
+                Group { max_points: 80.0, test_points: 10.0, ..root_of(30.0, 40.0) },
+                &["", "a", "b"][..],
+                "Other tests 10, a 30, b 40",
+            ),
+            (Group { test_points: 10.0, ..root_of(30.0, 40.0) }, &["", "a", "b"], "a 30, b 40"),
+            (Group { max_points: 50.0, ..root_of(30.0, 40.0) }, &["a", "b"], "All tests 50"),
+            (Group { max_points: 30.0, combine: Combine::Average, ..root_of(30.0, 40.0) }, &["a", "b"], "All tests 30"),
+            (Group { max_points: 0.25, ..root_of(0.25, 0.25) }, &["a", "b"], "All tests 0.25"),
+            (Group { passes: Passes::All, ..root_of(30.0, 40.0) }, &["a", "b"], "All tests 70"),
+            (Group { passes: Passes::All, ..root_of(30.0, 0.0) }, &["a", "b"], "a 30"),
+            (Group { combine: Combine::Max, ..alone.clone() }, &["a"], "a 30"),
+            (Group { max_points: 40.0, ..alone.clone() }, &["", "a"], "a 30"),
+            (Group { max_points: 40.0, test_points: 10.0, ..alone }, &["a"], "a 30"),
+        ] {
+            let spec = Spec { scoring: Some(root), tests: tests_in(groups), ..Spec::default() };
+            let rows: Vec<_> = offers(&spec).iter().map(|offer| format!("{} {}", offer.label, offer.points)).collect();
+            assert_eq!(rows.join(", "), offered, "{:?}", spec.scoring);
+        }
+    }
+
+    #[test]
+    fn a_part_holds_the_tests_that_decide_it() {
+        let tests = tests_in(&["", "a", "b"]);
+        let held = |root: &Group| tests.iter().map(|test| parts(root, &tests)[0].holds(test)).collect::<Vec<_>>();
+        let mut root = Group { max_points: 80.0, test_points: 10.0, ..root_of(30.0, 40.0) };
+        assert_eq!(held(&root), [true, false, false]);
+        root.combine = Combine::Max;
+        root.groups[1].counts = false;
+        assert_eq!(held(&root), [true, true, false]);
+    }
+
+    #[test]
+    fn a_part_that_is_worth_nothing_is_reported_only_when_it_earns() {
+        let root = Group { test_points: 10.0, ..root_of(30.0, 40.0) };
+        let reported = |failing: &[&str]| {
+            let run = &mut |test: &Test| Ok((!failing.contains(&test.name.as_str()), None));
+            let groups = score(&root, &tests_in(&["", "a", "b"]), run).unwrap().groups;
+            groups.iter().map(|group| group.points).collect::<Vec<_>>()
+        };
+        assert_eq!(reported(&["a"]), [10.0, 0.0, 40.0]);
+        assert_eq!(reported(&[""]), [30.0, 40.0]);
+        assert_eq!(rounded(-0.0).to_string(), "0");
+    }
+
+    #[test]
+    fn the_checkers_points_count_as_their_group_says() {
+        for (checker_scores, given, share) in [
+            (CheckerScores::AsGiven, Points::Share(0.25), 0.25),
+            (CheckerScores::AsGiven, Points::Exactly(2.0), 0.25),
+            (CheckerScores::Scaled(3.0), Points::Exactly(2.0), 0.75),
+            (CheckerScores::Scaled(3.0), Points::Exactly(4.0), 1.0),
+            (CheckerScores::Ignored, Points::Exactly(2.0), 1.0),
+        ] {
+            let samples = Group { max_points: 0.0, ..Group::all_or_nothing("a", 8.0) };
+            let root = Group::sum_of("", vec![samples, Group { checker_scores, ..Group::all_or_nothing("b", 8.0) }]);
+            assert_eq!(score(&root, &tests_in(&["a", "b"]), &mut |_| Ok((true, Some(given)))).unwrap().share, share);
+        }
     }
 }

@@ -129,3 +129,13 @@ fn erasing_contestants_changes_only_their_names_in_finished_standings() {
         admin.get(&page).expect(200);
     }
 }
+
+#[test]
+fn the_final_judging_covers_no_work_outside_its_contest() {
+    let (site, contest, [_, hacker], target) = round(["author-1", "hacker-1"]);
+    hack(&hacker, &target, "713 713");
+    contest.juror.post("/problems/stone-game/tests", &[("cases", "[1] => true")]).expect(303);
+    at_minute(&site, 150);
+    contest.juror.post(&contest.path("/final-judging"), &[]).expect(303);
+    assert_eq!(contest.juror.get("/admin/rejudges").select("#rejudges a").len(), 1);
+}

@@ -121,6 +121,8 @@ fn results_carry_over_an_edit_of_the_groups_by_their_tests() {
         (version(&[("small", 30.0, "ab"), ("large", 70.0, "cd")]), "cd", 100.0),
         (version(&[("small", 30.0, "ab"), ("large", 70.0, "cd")]), "", 60.0),
         (version(&[("small", 60.0, "a"), ("large", 40.0, "bcd")]), "bcd", 100.0),
+        (version(&[("small", 80.0, "xy"), ("large", 40.0, "cd")]), "cd", 120.0),
+        (version(&[("fresh", 80.0, "xy"), ("large", 40.0, "cd")]), "cd", 100.0),
         (version(&[("all", 100.0, "abcd")]), "c", 60.0),
     ] {
         let judge = |id, spec: &Spec, passed: &str| {

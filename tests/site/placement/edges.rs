@@ -1,0 +1,24 @@
+//! What a limit or a timed window elsewhere must not get in the way of.
+
+use serde_json::json;
+
+use super::{ANSWERS, CODE, class_with_learner};
+use crate::deadlines::{WRONG_PROGRAM, send_python, send_suite};
+
+#[test]
+fn a_limit_on_answers_holds_back_only_test_cases_and_only_without_the_explorer() {
+    let (_site, class, _, api) = class_with_learner();
+    class.assign(&[ANSWERS, ("attempt_limit", "1"), ("explorer", "true")]);
+    send_suite(&api, "stone-game", "true").expect(201);
+    class.assign(&[ANSWERS, ("attempt_limit", "1")]);
+    send_suite(&api, "stone-game", "true").expect(409);
+    send_python(&api, WRONG_PROGRAM).expect(201);
+}
+
+#[test]
+fn work_goes_to_open_homework_and_not_to_a_richer_quiz_that_is_not_started() {
+    let (_site, class, _, api) = class_with_learner();
+    let homework = class.assign(&[CODE]);
+    class.assign(&[("title", "Quiz"), ("points.stone-game.code", "50"), ("window_minutes", "20")]);
+    assert_eq!(send_python(&api, WRONG_PROGRAM).expect(201).json()["assignment"], json!(homework));
+}
