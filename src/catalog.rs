@@ -25,7 +25,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use actions::{CopyProblem, EditProblem, Editor, ImportProblem, ShareProblem};
-pub use author::rows::{MAX_SAMPLE_VALUES, NewTest};
+pub use author::rows::MAX_SAMPLE_VALUES;
 pub use edit::check_description;
 pub use ownership::Sharing;
 pub use search::Search;
@@ -90,7 +90,8 @@ pub struct Catalog {
     db: Db,
     by_id: Arc<Mutex<HashMap<i64, Arc<StoredProblem>>>>,
     verifications: Arc<verify::Verifications>,
-    pending: Arc<publish::Pending>,
+    /// For each problem that is to be published once it is verified, the request that asked for it.
+    pending: Arc<Mutex<HashMap<i64, uuid::Uuid>>>,
     /// Who makes the changes. None for a command run on the server.
     author_id: Option<i64>,
 }
@@ -139,15 +140,16 @@ impl Catalog {
     }
 
     async fn current(&self, id: i64, revision: i64) -> Result<Arc<StoredProblem>> {
-        if let Some(cached) = self.cache().get(&id).filter(|cached| cached.revision == revision) {
+        if let Some(cached) = lock(&self.by_id).get(&id).filter(|cached| cached.revision == revision) {
             return Ok(Arc::clone(cached));
         }
         let problem = Arc::new(store::load(self.db.read(), id).await?);
-        self.cache().insert(id, Arc::clone(&problem));
+        lock(&self.by_id).insert(id, Arc::clone(&problem));
         Ok(problem)
     }
+}
 
-    fn cache(&self) -> MutexGuard<'_, HashMap<i64, Arc<StoredProblem>>> {
-        self.by_id.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+/// No panic can leave these maps half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

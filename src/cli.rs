@@ -74,17 +74,18 @@ struct DataFolder {
 impl DataFolder {
     /// Runs `work` on the folder's database, and closes it whatever the result.
     fn with_db<T>(&self, work: impl AsyncFnOnce(&Db) -> anyhow::Result<T>) -> anyhow::Result<T> {
-        tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .build()?
-            .block_on(async {
-                let db = Db::open(&self.path).await?;
-                let result = work(&db).await;
-                db.close().await;
-                result
-            })
-            .map_err(|error| crate::db::blame_full_disk(error, &self.path))
+        let result = runtime()?.block_on(async {
+            let db = Db::open(&self.path).await?;
+            let result = work(&db).await;
+            db.close().await;
+            result
+        });
+        result.map_err(|error| crate::db::blame_full_disk(error, &self.path))
     }
+}
+
+fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
 }
 
 pub fn run() -> ExitCode {
@@ -92,23 +93,28 @@ pub fn run() -> ExitCode {
         return status;
     }
     let cli = Cli::parse();
-    let result = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+    execute(cli.command.unwrap_or(Command::Serve(cli.serve))).unwrap_or_else(|error| {
+        eprintln!("counterplay: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+/// The commands that give a verdict choose their own status.
+fn execute(command: Command) -> anyhow::Result<ExitCode> {
+    let result = match command {
         Command::Serve(args) => serve::run(args),
         Command::Worker(args) => worker::run(args),
         Command::Solve(args) => solve::run(args),
-        Command::Judge(args) => judge::run(args),
-        Command::Submit(args) => submit::run(args),
+        Command::Judge(args) => return judge::run(args),
+        Command::Submit(args) => return submit::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Backup(args) => backup::backup(args),
         Command::Restore(args) => backup::restore(args),
         Command::Demo(args) => demo::run(args),
-        Command::Problem(command) => problem::run(command),
+        Command::Problem(command) => return problem::run(command),
         Command::Roster(command) => roster::run(command),
         Command::User(command) => user::run(command),
         Command::Token(command) => token::run(command),
     };
-    result.unwrap_or_else(|error| {
-        eprintln!("counterplay: {error:#}");
-        ExitCode::FAILURE
-    })
+    result.map(|()| ExitCode::SUCCESS)
 }

@@ -37,13 +37,12 @@ pub(super) async fn require_still_earnable(tx: &mut Transaction, problem: &Store
     if !problem.spec.scores_test_cases() || spec.scores_test_cases() {
         return Ok(());
     }
-    let now = Time::now();
     let query = sqlx::query_scalar!(
         "SELECT a.title FROM assignment_parts part JOIN assignments a ON a.id = part.assignment_id
          WHERE part.problem_id = ? AND part.points > 0 AND part.kind = 'tests'
            AND a.id IN (SELECT assignment_id FROM open_spans WHERE closes_at >= ?)",
         problem.id,
-        now,
+        Time::now(),
     );
     let Some(title) = query.fetch_optional(&mut **tx).await? else { return Ok(()) };
     Err(Error::Conflict(format!(

@@ -3,19 +3,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use clap::builder::BoolishValueParser;
 use tokio::task::spawn_blocking;
 
 use super::author::answers;
 use super::last_package::{self, Origin};
 use super::merge::{self, Merged};
-use super::verify::{self, Progress};
+use super::verify::{self, OnProgress, Progress};
 use super::{Catalog, ImportProblem, StoredProblem, assigned, check_description, family, publish, store};
-use crate::db::{FileStore, Staging};
+use crate::db::Staging;
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
 use crate::policy::permit::Permit;
 use crate::problem::package::{self, Package, TimeRule};
-use crate::problem::{Problem, Spec, slug};
+use crate::problem::{Problem, slug};
 use crate::text::in_short;
 
 /// A package that has been read, with the store that holds its files.
@@ -24,18 +25,25 @@ pub struct Opened {
     pub files: Staging,
 }
 
-#[derive(Default)]
+#[derive(Default, clap::Args)]
 pub struct Options {
-    /// In place of the one that the package's name gives.
+    /// The problem's name in addresses [default: from the package's name]
+    #[arg(long, env = "COUNTERPLAY_SLUG")]
     pub slug: Option<String>,
-    /// Whether a problem with that slug gets a new version, rather than the import being refused.
+    /// Make it a new version of the problem that has this slug, verified first if learners have that problem
+    #[arg(long, env = "COUNTERPLAY_REPLACE", value_parser = BoolishValueParser::new())]
     pub replace: bool,
-    /// Whether the import is refused if there is no problem to replace.
+    /// Refuse the import if there is no problem to replace
+    #[arg(skip)]
     pub only_replace: bool,
-    /// Whether the package also replaces what was changed on the site.
+    /// With --replace, take the package's side also where the problem was edited on the site
+    #[arg(long, env = "COUNTERPLAY_OVERWRITE", value_parser = BoolishValueParser::new())]
     pub overwrite: bool,
+    /// Verify it and show it to learners. Nothing is imported if a right program could be failed
+    #[arg(long, env = "COUNTERPLAY_PUBLISH", value_parser = BoolishValueParser::new())]
     pub publish: bool,
-    /// Whether learners get it on the operator's word, as a server that leaves all running to workers needs.
+    /// With --publish or --replace, do not verify: for a server with no sandbox, after `problem verify` on a worker's machine
+    #[arg(long, env = "COUNTERPLAY_UNVERIFIED", value_parser = BoolishValueParser::new())]
     pub unverified: bool,
 }
 
@@ -60,7 +68,7 @@ impl Opened {
     }
 
     /// Where the package gives no time limit, derives one by timing its solutions. Blocks.
-    pub fn settle_time_limit(&mut self, judge: Option<&Judge>, progress: &(dyn Fn(Progress) + Sync)) -> Result<()> {
+    pub fn settle_time_limit(&mut self, judge: Option<&Judge>, progress: OnProgress) -> Result<()> {
         let Package { problem, time_limit: rule, warnings, .. } = &mut self.package;
         if rule.is_given {
             return Ok(());
@@ -178,9 +186,12 @@ impl Catalog {
             }
             let goes_live = was_in_use && replaced.is_some_and(|replaced| replaced.stored.spec != *spec);
             if (options.publish || goes_live) && !options.unverified {
-                let judge = publish::judge_for(spec, judge, "nothing was imported")?;
                 let rule = TimeRule { is_given: true, ..package.time_limit };
-                require_publishable(judge.as_deref(), spec, &files, rule, &progress)?;
+                let report = match publish::judge_for(spec, judge, "nothing was imported")? {
+                    Some(judge) => verify::verify(&judge, spec, &files, rule, &progress)?,
+                    None => verify::without_running(spec),
+                };
+                publish::require_publishable(&report, "Nothing was imported")?;
             }
             Ok((package, merged, hold))
         };
@@ -218,21 +229,6 @@ impl Catalog {
         }
         Ok(Imported { problem: self.get(id).await?, warnings: package.warnings, changes })
     }
-}
-
-/// Blocks.
-fn require_publishable(
-    judge: Option<&Judge>,
-    spec: &Spec,
-    files: &FileStore,
-    rule: TimeRule,
-    progress: &(dyn Fn(Progress) + Sync),
-) -> Result<()> {
-    let report = match judge {
-        Some(judge) => verify::verify(judge, spec, files, rule, progress)?,
-        None => verify::without_running(spec),
-    };
-    publish::require_publishable(&report, "Nothing was imported")
 }
 
 /// Archives of different problems often share a name, such as `package.zip` or `A.zip`. They then share little else.

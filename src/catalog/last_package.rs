@@ -21,7 +21,6 @@ pub async fn load(db: &mut SqliteConnection, id: i64, origin: Origin) -> Result<
 }
 
 pub async fn save(db: &mut SqliteConnection, id: i64, origin: Origin, problem: &Problem) -> Result<()> {
-    let problem = Json(problem);
-    sqlx::query!("REPLACE INTO last_packages VALUES (?, ?, ?)", id, origin, problem).execute(db).await?;
+    sqlx::query!("REPLACE INTO last_packages VALUES (?, ?, ?)", id, origin, Json(problem)).execute(db).await?;
     Ok(())
 }

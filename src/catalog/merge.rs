@@ -200,8 +200,7 @@ impl Merger {
         spec.signature = self.part("the signature", sides.at(|spec| &spec.signature));
         spec.checker = self.part("the checker", sides.at(|spec| &spec.checker));
         spec.validators = self.list("validator", sides.at(|spec| &spec.validators), |one: &Sources| one.name.clone());
-        let path = |one: &Solution| format!("{}/{}", one.folder, one.sources.name);
-        spec.solutions = self.list("solution", sides.at(|spec| &spec.solutions), path);
+        spec.solutions = self.list("solution", sides.at(|spec| &spec.solutions), Solution::path);
         if sides.site.scoring.is_none() && sides.new.scoring.is_none() {
             self.ungrouped_tests(&sides, &mut spec);
         } else {

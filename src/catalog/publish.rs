@@ -1,27 +1,16 @@
 //! Publishing and hiding. A hidden problem is verified first; one that is published stays so, whatever is found later.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::verify::{self, Report};
-use super::{Editor, StoredProblem, store};
+use super::{Editor, StoredProblem, lock, store};
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
 use crate::problem::Spec;
 
 /// How long a request waits for the outcome: less than a proxy waits for the reply.
 const PATIENCE: Duration = Duration::from_secs(30);
-
-/// For each problem that is to be published once it is verified, the request that asked for it.
-#[derive(Default)]
-pub struct Pending(Mutex<HashMap<i64, uuid::Uuid>>);
-
-impl Pending {
-    fn lock(&self) -> MutexGuard<'_, HashMap<i64, uuid::Uuid>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 impl Editor {
     /// False if verifying goes on in the background, where the problem is published if it holds.
@@ -35,11 +24,11 @@ impl Editor {
         }
         let judge = judge_for(&problem.spec, judge, "it was not published")?;
         let request = uuid::Uuid::new_v4();
-        self.pending.lock().insert(self.id, request);
+        lock(&self.pending).insert(self.id, request);
         let catalog = self.clone();
         let task = tokio::spawn(async move {
             let outcome = catalog.verify_and_publish(problem, judge).await;
-            catalog.pending.lock().retain(|_, asker| *asker != request);
+            lock(&catalog.pending).retain(|_, asker| *asker != request);
             outcome
         });
         match tokio::time::timeout(PATIENCE, task).await {
@@ -49,13 +38,13 @@ impl Editor {
     }
 
     pub fn is_being_published(&self) -> bool {
-        self.pending.lock().contains_key(&self.id)
+        lock(&self.pending).contains_key(&self.id)
     }
 
     /// Also calls off a publishing that waits for its verification.
     pub async fn hide(&self) -> Result<()> {
         let mut transaction = self.db.write().await?;
-        self.pending.lock().remove(&self.id);
+        lock(&self.pending).remove(&self.id);
         let stored = store::load(&mut *transaction, self.id).await?;
         store::set_published(&mut transaction, self.id, false).await?;
         self.commit_edit(transaction, &stored).await

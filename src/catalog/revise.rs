@@ -12,14 +12,15 @@ const TRIES: usize = 5;
 impl Editor {
     /// Applies `edit` to the problem as it stands inside the write transaction, so that two edits never undo each
     /// other. A changed spec is a new version; the slug never changes. `edit` must be quick.
-    pub(super) async fn change(&self, edit: impl FnOnce(&mut Problem) -> Result<()>) -> Result<()> {
+    pub(super) async fn change<T>(&self, edit: impl FnOnce(&mut Problem) -> Result<T>) -> Result<T> {
         let mut transaction = self.db.write().await?;
         let stored = store::load(&mut *transaction, self.id).await?;
         let mut problem = stored.to_problem();
-        edit(&mut problem)?;
+        let done = edit(&mut problem)?;
         check_description(&problem.description)?;
         store::update(&mut transaction, &stored, &problem).await?;
-        self.commit_edit(transaction, &stored).await
+        self.commit_edit(transaction, &stored).await?;
+        Ok(done)
     }
 
     /// Runs `edit`, which may block, on a copy of the spec, and again if someone changed the spec meanwhile.
@@ -50,16 +51,14 @@ impl Editor {
                 Ok((done, spec, hold))
             };
             let (done, spec, _hold) = tokio::task::spawn_blocking(run).await??;
-            let mut is_current = false;
             let write = self.change(|problem| {
-                is_current = problem.spec == before.spec;
+                let is_current = problem.spec == before.spec;
                 if is_current {
                     problem.spec = spec;
                 }
-                Ok(())
+                Ok(is_current)
             });
-            write.await?;
-            if is_current {
+            if write.await? {
                 return Ok(done);
             }
         }

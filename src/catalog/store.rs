@@ -49,9 +49,6 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
 /// Stores a new problem, published, and returns its id. Without a known `family`, it is recognised by its content.
 pub async fn insert(transaction: &mut Transaction, problem: &Problem, family: Option<i64>) -> Result<i64> {
     let description = &problem.description;
-    let guide = Json(&problem.guide);
-    let assets = Json(&problem.assets);
-    let now = Time::now();
     let query = sqlx::query!(
         "INSERT INTO problems (slug, title, statement, editorial, guide, assets, published, created_at)
          VALUES (?, ?, ?, ?, ?, ?, 1, ?)",
@@ -59,9 +56,9 @@ pub async fn insert(transaction: &mut Transaction, problem: &Problem, family: Op
         description.title,
         description.statement,
         description.editorial,
-        guide,
-        assets,
-        now
+        Json(&problem.guide),
+        Json(&problem.assets),
+        Time::now()
     );
     let id = query.execute(&mut **transaction).await?.last_insert_rowid();
     insert_version(transaction, id, 1, &problem.spec).await?;
@@ -88,8 +85,6 @@ pub async fn save(transaction: &mut Transaction, stored: &StoredProblem, problem
     if !(has_new_description || has_new_guide || has_new_spec || *assets != stored.assets) {
         return Ok(());
     }
-    let guide = Json(guide);
-    let assets = Json(assets);
     let query = sqlx::query!(
         "UPDATE problems SET title = ?, statement = ?, editorial = ?, guide = ?, assets = ?, revision = revision + 1,
                              prose_revision = iif(?, revision + 1, prose_revision),
@@ -98,8 +93,8 @@ pub async fn save(transaction: &mut Transaction, stored: &StoredProblem, problem
         description.title,
         description.statement,
         description.editorial,
-        guide,
-        assets,
+        Json(guide),
+        Json(assets),
         has_new_description,
         has_new_guide,
         stored.id
@@ -128,30 +123,26 @@ pub async fn set_owner(transaction: &mut Transaction, id: i64, owner_id: Option<
 
 /// Returns whether that changed anything.
 pub async fn set_shared(transaction: &mut Transaction, id: i64, user_id: i64, shared: bool) -> Result<bool> {
-    let done = if shared {
-        let query = sqlx::query!("INSERT OR IGNORE INTO problem_shares VALUES (?, ?)", id, user_id);
-        query.execute(&mut **transaction).await?
+    let query = if shared {
+        sqlx::query!("INSERT OR IGNORE INTO problem_shares VALUES (?, ?)", id, user_id)
     } else {
-        let query = sqlx::query!("DELETE FROM problem_shares WHERE problem_id = ? AND user_id = ?", id, user_id);
-        query.execute(&mut **transaction).await?
+        sqlx::query!("DELETE FROM problem_shares WHERE problem_id = ? AND user_id = ?", id, user_id)
     };
+    let done = query.execute(&mut **transaction).await?;
     sqlx::query!("UPDATE problems SET revision = revision + 1 WHERE id = ?", id).execute(&mut **transaction).await?;
     Ok(done.rows_affected() > 0)
 }
 
 async fn insert_version(transaction: &mut Transaction, problem_id: i64, number: i64, spec: &Spec) -> Result<()> {
-    let family_key = spec.family_key();
-    let spec = serde_json::to_string(spec)?;
-    let now = Time::now();
     // It may be the repair that a failed job waits for.
     sqlx::query!("UPDATE jobs SET retry_at = 0 WHERE retry_at IS NOT NULL").execute(&mut **transaction).await?;
     let query = sqlx::query!(
         "INSERT INTO problem_versions (problem_id, number, spec, family_key, created_at) VALUES (?, ?, ?, ?, ?)",
         problem_id,
         number,
-        spec,
-        family_key,
-        now
+        Json(spec),
+        spec.family_key(),
+        Time::now()
     );
     query.execute(&mut **transaction).await?;
     Ok(())

@@ -1,5 +1,6 @@
 use tempfile::TempDir;
 
+use super::author::Placing;
 use super::*;
 use crate::problem::{Difficulty, Problem, Test, TestData, builtin};
 
@@ -15,10 +16,6 @@ async fn start(folder: &TempDir, problem: &Problem) -> (Editor, Arc<StoredProble
     catalog.install(&[problem]).await.unwrap();
     let stored = catalog.find(SLUG).await.unwrap();
     (Editor { catalog, id: stored.id }, stored)
-}
-
-fn hidden(row: &str) -> NewTest {
-    NewTest { row: row.into(), sample: false, explanation: String::new() }
 }
 
 fn upgraded(edition: &str) -> Problem {
@@ -82,7 +79,7 @@ async fn upgrades_keep_every_edit_and_update_the_rest() {
     let edited = Description { statement: "Our own words.".into(), ..first.description.clone() };
     catalog.save_description(first.revision, &edited).await.unwrap();
     catalog.hide().await.unwrap();
-    catalog.add_test(hidden("9 9 1")).await.unwrap();
+    catalog.add_test("9 9 1".into(), Placing::default()).await.unwrap();
     catalog.remove_test(&first.spec.tests[0].name, None).await.unwrap();
     let before = catalog.get(first.id).await.unwrap();
     let added = before.spec.tests.last().unwrap();
@@ -150,7 +147,7 @@ async fn the_cache_is_used_until_another_process_edits() {
 async fn tests_added_at_once_are_all_kept() {
     let folder = TempDir::new().unwrap();
     let (catalog, first) = start(&folder, &shipped()).await;
-    let additions = (1..=5).map(|value| catalog.add_test(hidden(&value.to_string())));
+    let additions = (1..=5).map(|value| catalog.add_test(value.to_string(), Placing::default()));
     futures_util::future::try_join_all(additions).await.unwrap();
     let after = catalog.get(first.id).await.unwrap();
     assert_eq!((after.version, after.spec.tests.len()), (6, first.spec.tests.len() + 5));

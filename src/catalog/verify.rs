@@ -17,8 +17,8 @@ pub use self::background::{Verification, Verifications};
 use self::report::Check;
 pub use self::report::{Level, Report};
 use self::solutions::Candidate;
-pub use self::verifier::Progress;
 use self::verifier::Verifier;
+pub use self::verifier::{OnProgress, Progress};
 use crate::db::FileStore;
 use crate::error::Result;
 use crate::judge::code::Judge;
@@ -27,13 +27,7 @@ use crate::problem::package::{self, TimeRule};
 use crate::problem::{Solution, Sources, Spec};
 
 /// Fails only if the machine does.
-pub fn verify(
-    judge: &Judge,
-    spec: &Spec,
-    files: &FileStore,
-    rule: TimeRule,
-    progress: &(dyn Fn(Progress) + Sync),
-) -> Result<Report> {
+pub fn verify(judge: &Judge, spec: &Spec, files: &FileStore, rule: TimeRule, progress: OnProgress) -> Result<Report> {
     let spec = &package::with_generated_programs(spec)?;
     let verifier = Verifier::new(judge, spec, files, progress);
     let mut report = Report { tests: spec.tests.len(), ..Report::default() };
@@ -75,7 +69,7 @@ pub fn derive_time_limit(
     spec: &Spec,
     files: &FileStore,
     rule: TimeRule,
-    progress: &(dyn Fn(Progress) + Sync),
+    progress: OnProgress,
 ) -> Result<Option<u64>> {
     let verifier = Verifier::new(judge, spec, files, progress);
     let timed = spec.solutions.iter().filter(|solution| timing::sets_limit(solution, rule));
@@ -120,7 +114,7 @@ fn build<'a>(
             Role::Checker if verifier.spec.is_interactive() => format!("The interactor {}", sources.name),
             Role::Checker => format!("The checker {}", sources.name),
             Role::Validator => format!("The input validator {}", sources.name),
-            Role::Solution(solution) => solutions::name_of(solution),
+            Role::Solution(solution) => solution.path(),
         };
         can_judge &= !matches!(role, Role::Checker) || matches!(build, Ok(Ok(_)));
         match (role, build) {

@@ -1,7 +1,6 @@
 //! `counterplay backup` and `counterplay restore`.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::builder::BoolishValueParser;
@@ -53,15 +52,15 @@ fn name_lost(lost: &[String]) {
     }
 }
 
-pub fn backup(BackupArgs { file, lost_files, data }: BackupArgs) -> anyhow::Result<ExitCode> {
+pub fn backup(BackupArgs { file, lost_files, data }: BackupArgs) -> anyhow::Result<()> {
     let lost = with_progress(async |progress| backup::write(&data.path, &file, lost_files.rule(), progress).await)
         .with_context(|| format!("cannot back up to {}", file.display()))?;
     name_lost(&lost);
     eprintln!("Wrote {}.", file.display());
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
-pub fn restore(RestoreArgs { file, force, lost_files, data }: RestoreArgs) -> anyhow::Result<ExitCode> {
+pub fn restore(RestoreArgs { file, force, lost_files, data }: RestoreArgs) -> anyhow::Result<()> {
     let restored =
         with_progress(async |progress| backup::restore(&file, &data.path, force, lost_files.rule(), progress).await)
             .with_context(|| format!("cannot restore {}", file.display()))?;
@@ -75,12 +74,12 @@ pub fn restore(RestoreArgs { file, force, lost_files, data }: RestoreArgs) -> an
     if let Some(kept) = restored.replaced {
         eprintln!("The database that it replaced is in {}.", kept.display());
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// Not `DataFolder::with_db`, which would create and migrate the folder.
 fn with_progress<T>(work: impl AsyncFnOnce(backup::Progress<'_>) -> anyhow::Result<T>) -> anyhow::Result<T> {
     let show = progress_shown();
     let progress = |stage: &'static str, done: usize, total: usize| show(Progress { stage, done, total });
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work(&progress))
+    super::runtime()?.block_on(work(&progress))
 }

@@ -4,7 +4,6 @@ mod class;
 mod contest;
 mod programs;
 
-use std::process::ExitCode;
 use std::time::Duration;
 
 use indicatif::ProgressBar;
@@ -35,7 +34,7 @@ struct Demo {
     password: String,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let folder = &args.data.path;
     let is_used = folder.read_dir().is_ok_and(|mut entries| entries.next().is_some());
     anyhow::ensure!(!is_used, "{} is not empty. The demo needs a new folder: name one with --data", folder.display());
@@ -51,7 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     println!("The demo is ready. Start it with: counterplay serve --data {}", folder.display());
     println!("Sign in as demo-instructor, demo-assistant, demo-admin or {}.", class::FIRST_LEARNER);
     println!("Password: {password}");
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 async fn fill(db: &Db, judge: Judge, password: &str) -> anyhow::Result<()> {

@@ -1,7 +1,6 @@
 //! `counterplay doctor`: tries the sandbox and each language.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use anyhow::{anyhow, ensure};
 
@@ -15,7 +14,7 @@ pub struct Args {
     judge: code::Settings,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let mut out = io::stdout();
     let judge = Judge::new(&args.judge);
     let level = judge.as_ref().map_or(Level::None, |judge| judge.sandbox().level());
@@ -39,5 +38,5 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     }
     ensure!(any_ready, "code cannot be judged: no language works. Fix one as shown above");
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

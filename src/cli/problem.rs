@@ -37,21 +37,8 @@ pub enum Command {
         /// A folder, or a .zip or .kpp file
         #[arg(id = "package", value_name = "PATH")]
         path: PathBuf,
-        /// The problem's name in addresses [default: from the package's name]
-        #[arg(long, env = "COUNTERPLAY_SLUG")]
-        slug: Option<String>,
-        /// Make it a new version of the problem that has this slug, verified first if learners have that problem
-        #[arg(long, env = "COUNTERPLAY_REPLACE", value_parser = BoolishValueParser::new())]
-        replace: bool,
-        /// With --replace, take the package's side also where the problem was edited on the site
-        #[arg(long, env = "COUNTERPLAY_OVERWRITE", value_parser = BoolishValueParser::new())]
-        overwrite: bool,
-        /// Verify it and show it to learners. Nothing is imported if a right program could be failed
-        #[arg(long, env = "COUNTERPLAY_PUBLISH", value_parser = BoolishValueParser::new())]
-        publish: bool,
-        /// With --publish or --replace, do not verify: for a server with no sandbox, after `problem verify` on a worker's machine
-        #[arg(long, env = "COUNTERPLAY_UNVERIFIED", value_parser = BoolishValueParser::new())]
-        unverified: bool,
+        #[command(flatten)]
+        options: Options,
         #[command(flatten)]
         data: DataFolder,
         #[command(flatten)]
@@ -71,14 +58,9 @@ pub enum Command {
 pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Verify { path, json, judge } => return verify(&path, json, &judge),
-        Command::Import { path, slug, replace, overwrite, publish, unverified, data, mut judge } => {
+        Command::Import { path, options, data, mut judge } => {
             judge.hidden.push(data.path.clone());
-            import(
-                &path,
-                Options { slug, replace, only_replace: false, overwrite, publish, unverified },
-                &data,
-                &judge,
-            )?;
+            import(&path, options, &data, &judge)?;
         }
         Command::Export { slug, file, data } => export(&slug, &file, &data)?,
     }
@@ -93,11 +75,8 @@ fn verify(path: &Path, json: bool, settings: &code::Settings) -> anyhow::Result<
         .with_package_warnings(&package.warnings);
     let printed =
         if json { serde_json::to_string(&report)? } else { as_text(&package.problem.description.title, &report)? };
-    match writeln!(io::stdout(), "{printed}") {
-        // A reader such as `head` may leave as soon as it has enough.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the report"),
-        _ => Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
-    }
+    print(&printed, "report")?;
+    Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn import(path: &Path, options: Options, data: &DataFolder, settings: &code::Settings) -> anyhow::Result<()> {
@@ -157,6 +136,14 @@ pub(super) fn progress_shown() -> impl Fn(Progress) + Send + Sync + 'static {
     }
 }
 
+pub(super) fn print(text: &str, what: &str) -> anyhow::Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        // A reader such as `head` may leave as soon as it has enough.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context(format!("cannot write the {what}")),
+        _ => Ok(()),
+    }
+}
+
 /// A refusal may quote the package.
 pub(super) fn refusal(error: Error) -> anyhow::Error {
     anyhow!(printable(&format!("{:#}", anyhow::Error::from(error))))
@@ -172,13 +159,8 @@ fn as_text(title: &str, report: &Report) -> Result<String, fmt::Error> {
     let width = report.solutions.iter().map(|solution| solution.name.chars().count()).max().unwrap_or(0);
     for solution in &report.solutions {
         let mark = if solution.as_expected { "ok" } else { "FAILED" };
-        write!(
-            out,
-            "  {mark:<7} {:<width$} {:>6} ms  {}",
-            solution.name,
-            solution.slowest_ms,
-            solution.verdict.label()
-        )?;
+        let verdict = solution.verdict.label();
+        write!(out, "  {mark:<7} {:<width$} {:>6} ms  {verdict}", solution.name, solution.slowest_ms)?;
         match (solution.score, &solution.test) {
             (Some(score), _) => writeln!(out, ", {score} of 100")?,
             (None, Some(test)) => writeln!(out, " on {test}")?,

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::Context;
 use strum::VariantArray;
@@ -16,7 +15,7 @@ pub enum Command {
         /// A CSV or xlsx file
         file: PathBuf,
         /// Print JSON
-        #[arg(long, env = "COUNTERPLAY_JSON")]
+        #[arg(long, env = "COUNTERPLAY_JSON", value_parser = clap::builder::BoolishValueParser::new())]
         json: bool,
         /// Say what a column holds, as in 3=student-id, once for each column to read. Headings are then ignored
         #[arg(long = "column", value_name = "NUMBER=FIELD", env = "COUNTERPLAY_COLUMN", value_delimiter = ',', value_parser = column)]
@@ -34,7 +33,7 @@ fn column(typed: &str) -> Result<(usize, Field), String> {
     parsed.ok_or_else(|| format!("write a column's number from 1, then = and one of: {fields}"))
 }
 
-pub fn run(Command::Check { file, json, columns }: Command) -> anyhow::Result<ExitCode> {
+pub fn run(Command::Check { file, json, columns }: Command) -> anyhow::Result<()> {
     let bytes = roster::load(&file).with_context(|| format!("cannot read {}", file.display()))?;
     let roster = if columns.is_empty() {
         roster::read(&bytes)?
@@ -52,8 +51,7 @@ pub fn run(Command::Check { file, json, columns }: Command) -> anyhow::Result<Ex
     } else {
         print(&mut output, &roster)?;
     }
-    output.flush()?;
-    Ok(ExitCode::SUCCESS)
+    Ok(output.flush()?)
 }
 
 fn print(output: &mut impl Write, roster: &Roster) -> io::Result<()> {

@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::net::{IpAddr, TcpListener};
 use std::num::NonZeroUsize;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -61,7 +60,7 @@ pub struct Args {
     logging: daemon::Logging,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     daemon::start_logging(&args.logging)?;
     daemon::raise_open_file_limit();
     let listener = TcpListener::bind(&args.listen).with_context(|| {
@@ -70,7 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let _only_server = crate::db::lock_for_serving(&args.data.path)?;
     args.data.with_db(async |db| serve(&args, db, listener).await)?;
     tracing::info!("stopped");
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()> {

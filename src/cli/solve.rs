@@ -3,13 +3,12 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
-use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use clap::builder::BoolishValueParser;
 use serde::Serialize;
 
-use super::judge::report::print;
+use super::problem::print;
 use crate::game::solver::{Solution, Solver};
 use crate::game::{Move, Rules, Winner, reader};
 use crate::problem::builtin;
@@ -28,21 +27,16 @@ pub struct Args {
     #[arg(long, env = "COUNTERPLAY_JSON", value_parser = BoolishValueParser::new())]
     json: bool,
     /// Use this reference solver instead of the fastest
-    #[arg(long, env = "COUNTERPLAY_SOLVER", value_parser = solver_names())]
+    #[arg(long, env = "COUNTERPLAY_SOLVER")]
     solver: Option<Solver>,
 }
 
-fn solver_names() -> impl TypedValueParser<Value = Solver> {
-    PossibleValuesParser::new(Solver::ALL.map(Solver::name))
-        .try_map(|name| Solver::ALL.into_iter().find(|solver| solver.name() == name).ok_or("no such solver"))
-}
-
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     let rules = rules_of(&args.problem)?;
     let solver = args.solver.unwrap_or_else(|| Solver::fastest(rules));
     if !solver.suits(rules) {
-        let suitable: Vec<_> = Solver::ALL.into_iter().filter(|other| other.suits(rules)).map(Solver::name).collect();
-        bail!("the {} solver cannot play {}. Choose from: {}", solver.name(), args.problem, suitable.join(", "));
+        let suitable: Vec<_> = Solver::suitable(rules).map(|other| other.to_string()).collect();
+        bail!("the {solver} solver cannot play {}. Choose from: {}", args.problem, suitable.join(", "));
     }
     let row = match args.file.filter(|path| path != Path::new("-")) {
         Some(path) => row_in_file(&path, solver).with_context(|| path.display().to_string())?,
@@ -50,14 +44,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     ensure!(
         row.len() <= solver.max_len(),
-        "the row has {} values, but the {} solver takes at most {}",
+        "the row has {} values, but the {solver} solver takes at most {}",
         grouped(row.len() as i128),
-        solver.name(),
         grouped(solver.max_len() as i128)
     );
     let solution = solver.solve(rules, &row);
-    print(&if args.json { as_json(&solution)? } else { as_text(&solution) })?;
-    Ok(ExitCode::SUCCESS)
+    print(&if args.json { as_json(&solution)? } else { as_text(&solution) }, "result")
 }
 
 fn rules_of(slug: &str) -> anyhow::Result<&'static Rules> {
@@ -104,8 +96,7 @@ fn row_in(mut input: impl Read, known_size: u64, solver: Solver) -> anyhow::Resu
         }
         ensure!(
             !surely_has_more_values(&bytes, max_len),
-            "the row has too many values: the {} solver takes at most {}",
-            solver.name(),
+            "the row has too many values: the {solver} solver takes at most {}",
             grouped(max_len as i128)
         );
         stage_end *= 2;
@@ -135,13 +126,10 @@ fn as_json(solution: &Solution) -> serde_json::Result<String> {
     #[derive(Serialize)]
     struct Report<'a> {
         first_wins: bool,
-        margin: i128,
-        first_total: i128,
-        second_total: i128,
-        best_moves: &'a [Move],
+        #[serde(flatten)]
+        solution: &'a Solution,
     }
-    let &Solution { margin, first_total, second_total, ref best_moves } = solution;
-    serde_json::to_string(&Report { first_wins: solution.first_wins(), margin, first_total, second_total, best_moves })
+    serde_json::to_string(&Report { first_wins: solution.first_wins(), solution })
 }
 
 fn as_text(solution: &Solution) -> String {
@@ -151,14 +139,10 @@ fn as_text(solution: &Solution) -> String {
         Winner::Second => "The second player wins.",
         Winner::Tie => "A tie: the first player does not win.",
     };
-    let moves: Vec<_> = best_moves.iter().map(describe).collect();
+    let moves: Vec<_> = best_moves.iter().map(|Move { end, count }| format!("take {count} from the {end}")).collect();
     let moves = if moves.is_empty() { "none".to_owned() } else { moves.join(", or ") };
     format!(
         "{result}\nMargin: {margin}\nTotals: {first_total} for the first player, {second_total} for the second\n\
          Best first move: {moves}"
     )
-}
-
-fn describe(step: &Move) -> String {
-    format!("take {} from the {}", step.count, step.end)
 }

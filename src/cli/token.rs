@@ -1,7 +1,6 @@
 //! `counterplay token`: API tokens for scripts.
 
 use std::io::Write;
-use std::process::ExitCode;
 
 use anyhow::Context;
 
@@ -22,9 +21,8 @@ pub(super) enum Command {
     },
 }
 
-pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command) -> anyhow::Result<()> {
     let Command::Create { name, label, data } = command;
     let token = user::with_user(&data, &name, async |db, user| token::create(db, user, &label).await)?;
-    writeln!(std::io::stdout(), "{token}").context("cannot print the token")?;
-    Ok(ExitCode::SUCCESS)
+    writeln!(std::io::stdout(), "{token}").context("cannot print the token")
 }

@@ -1,7 +1,6 @@
 //! `counterplay user`: accounts from the shell, which also works while the site is served.
 
 use std::io::{BufRead, IsTerminal, Read};
-use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
@@ -69,7 +68,7 @@ impl PasswordSource {
     }
 }
 
-pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
+pub(super) fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Add { name, role, password, data } => {
             let password = password.read()?;
@@ -82,7 +81,7 @@ pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
             eprintln!("Set the password of {name}, and ended their sessions and API tokens.");
         }
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// A forgotten `--data` is the usual cause of a missing user, so the error names the folder, and none is made.

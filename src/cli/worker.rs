@@ -1,7 +1,6 @@
 //! `counterplay worker`: judges for a server on another machine.
 
 use std::num::NonZeroUsize;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
@@ -35,10 +34,10 @@ pub struct Args {
     logging: daemon::Logging,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args) -> anyhow::Result<()> {
     daemon::start_logging(&args.logging)?;
     daemon::raise_open_file_limit();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = super::runtime()?;
     let cache = args.judge.languages.cache_dir().join("files");
     // The sandbox can hide only what exists.
     std::fs::create_dir_all(&cache).with_context(|| format!("cannot make {}", cache.display()))?;
@@ -58,12 +57,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let client = args.credentials.connect(&args.nats).await?;
         let stop_requested = daemon::stop_signal()?;
         let languages = settings.languages.iter().map(|(language, _)| language.id()).collect::<Vec<_>>().join(",");
-        tracing::info!(
-            sandbox = settings.judge.sandbox().level().label(),
-            slots = settings.slots,
-            languages,
-            "started"
-        );
+        let sandbox = settings.judge.sandbox().level().label();
+        tracing::info!(sandbox, slots = settings.slots, languages, "started");
         if args.languages.is_empty() {
             let judge = Arc::clone(&settings.judge);
             std::thread::spawn(move || {
@@ -76,7 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         worker::run(client, settings, stop_requested).await
     })?;
     tracing::info!("stopped");
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// With their versions. A language that was asked for by name must work.

@@ -1,6 +1,7 @@
 //! Hidden tests for any game, as seeded recipes. A recipe is stored; its rows are a function of the [`Task`].
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumIter, IntoEnumIterator};
 
 use super::misconception::{rows_over, sample_of_probes, values_near_zero, witnesses};
 use super::rng::Rng;
@@ -24,7 +25,7 @@ pub enum Recipe {
     Long { seed: u64, shapes: Vec<Shape> },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, EnumIter)]
 #[serde(rename_all = "snake_case")]
 pub enum Shape {
     Random,
@@ -60,8 +61,8 @@ impl Recipe {
             }
             Self::Medium { seed } => {
                 let mut rng = Rng::new(*seed);
-                let cases = MEDIUM_LENS.into_iter().flat_map(|len| Shape::ALL.map(|shape| (shape, len.min(max_len))));
-                task.one_input(cases.map(|(shape, len)| shape.telling_row(task, len, &mut rng)))
+                let cases = MEDIUM_LENS.into_iter().flat_map(|len| Shape::iter().map(move |shape| (shape, len)));
+                task.one_input(cases.map(|(shape, len)| shape.telling_row(task, len.min(max_len), &mut rng)))
             }
             Self::Long { seed, shapes } => {
                 let mut rng = Rng::new(*seed);
@@ -83,11 +84,8 @@ impl Recipe {
 }
 
 impl Shape {
-    const ALL: [Self; 5] = [Self::Random, Self::Close, Self::Zigzag, Self::Slopes, Self::Flat];
-
     pub fn row(self, bounds: &Bounds, len: usize, rng: &mut Rng) -> Vec<i64> {
-        let min = bounds.min_value;
-        let max = bounds.max_value;
+        let Bounds { min_value: min, max_value: max, .. } = *bounds;
         match self {
             Self::Random => rng.row(len, min, max),
             Self::Close => {

@@ -22,7 +22,7 @@ pub use choice::Solver;
 pub const LONGEST_TOLD: usize = 24;
 
 /// How a game ends when both players play their best.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Solution {
     /// The first player's total minus the second's.
     pub margin: i128,

@@ -40,7 +40,8 @@ impl Ask {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub enum Winner {
     First,
     Second,
@@ -69,9 +70,7 @@ impl fmt::Display for Outcome {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::FirstWins(wins) => wins.fmt(out),
-            Self::Winner(Winner::First) => out.write_str("first"),
-            Self::Winner(Winner::Second) => out.write_str("second"),
-            Self::Winner(Winner::Tie) => out.write_str("tie"),
+            Self::Winner(winner) => winner.fmt(out),
             Self::Margin(margin) => margin.fmt(out),
         }
     }
@@ -102,8 +101,7 @@ pub enum Violation {
 
 impl Bounds {
     pub fn check(&self, row: &[i64]) -> Result<(), Violation> {
-        let min = self.min_value;
-        let max = self.max_value;
+        let Self { min_value: min, max_value: max, .. } = *self;
         if row.is_empty() {
             return Err(Violation::Empty);
         }

@@ -14,6 +14,7 @@ mod tests;
 mod writer;
 
 use writer::Writer;
+pub(super) use writer::fence;
 
 pub struct Converted {
     pub title: Option<String>,

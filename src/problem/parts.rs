@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumIs, EnumString, VariantArray};
 
 use crate::db::{FileId, FileStore};
 
@@ -85,13 +86,17 @@ impl Checker {
     }
 }
 
-/// A test's result, as coarsely as the package format tells them apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// A test's result, as coarsely as the package format tells them apart. It displays as that format's code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum CoarseVerdict {
+    #[strum(to_string = "AC")]
     Accepted,
+    #[strum(to_string = "WA")]
     WrongAnswer,
+    #[strum(to_string = "TLE")]
     TimeLimit,
+    #[strum(to_string = "RTE")]
     RuntimeError,
 }
 
@@ -123,6 +128,10 @@ impl Solution {
             _ => return None,
         };
         Some(Self { folder: folder.to_owned(), sources, permitted, required })
+    }
+
+    pub fn path(&self) -> String {
+        format!("{}/{}", self.folder, self.sources.name)
     }
 
     /// The first of these that can be built gives the answers.
@@ -159,7 +168,7 @@ pub struct Group {
 }
 
 /// What a group makes of the points that a checker gives its tests. The checker does not learn of edits to the group.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, EnumIs)]
 #[serde(rename_all = "snake_case")]
 pub enum CheckerScores {
     /// More than the group is worth is then the checker's fault.
@@ -171,10 +180,6 @@ pub enum CheckerScores {
 }
 
 impl CheckerScores {
-    pub fn is_as_given(&self) -> bool {
-        *self == Self::AsGiven
-    }
-
     pub fn times(self, factor: f64) -> Self {
         match self {
             Self::AsGiven => Self::Scaled(factor),
@@ -184,13 +189,28 @@ impl CheckerScores {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// It displays and parses as the package format's grader flag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Combine {
     Sum,
     Min,
     Max,
+    #[strum(serialize = "avg")]
     Average,
+}
+
+impl Combine {
+    pub fn of(self, points: &[f64]) -> f64 {
+        let each = points.iter().copied();
+        match self {
+            Self::Sum => each.sum(),
+            Self::Min => each.reduce(f64::min).unwrap_or(0.0),
+            Self::Max => each.reduce(f64::max).unwrap_or(0.0),
+            Self::Average => each.sum::<f64>() / points.len().max(1) as f64,
+        }
+    }
 }
 
 /// Which of a group's members must pass for it to pass.
@@ -217,6 +237,18 @@ impl Group {
             groups: Vec::new(),
             checker_scores: CheckerScores::AsGiven,
         }
+    }
+
+    /// Itself and every group below it, each before its own groups.
+    pub fn walk(&self) -> Box<dyn Iterator<Item = &Self> + '_> {
+        Box::new(std::iter::once(self).chain(self.groups.iter().flat_map(Self::walk)))
+    }
+
+    /// What it earns when all of its members pass, if it has `tests` tests that each earn `test_points`.
+    pub fn best(&self, tests: usize, test_points: f64) -> f64 {
+        let mut members = vec![test_points; tests];
+        members.extend(self.groups.iter().filter(|inner| inner.counts).map(|inner| inner.max_points));
+        self.combine.of(&members)
     }
 
     /// Adds up what its groups earn. Tests of its own are run and earn nothing.

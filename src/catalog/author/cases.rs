@@ -14,8 +14,8 @@ pub use upload::UploadedCase;
 use super::dispute::{Choice, Dispute};
 use super::placing::{self, Placing};
 use super::{answers, names};
+use crate::catalog::Editor;
 use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_size};
-use crate::catalog::{Editor, NewTest};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::code::{Grader, Judge};
@@ -301,12 +301,11 @@ impl Editor {
     /// Makes a learner's input a hidden test. Its answer is the problem's own, whatever the learner claimed.
     pub async fn promote(&self, judge: Result<Arc<Judge>>, input: &str) -> Result<()> {
         let problem = self.problem().await?;
-        let explanation = "From a learner's test cases.".to_owned();
+        let placing = Placing { explanation: "From a learner's test cases.".into(), ..Placing::default() };
         if problem.spec.has_solver() {
-            return self.add_test(NewTest { row: input.into(), sample: false, explanation }).await.map(drop);
+            return self.add_test(input.into(), placing).await.map(drop);
         }
         let case = TypedCase { input: input.into(), answer: String::new() };
-        let placing = Placing { explanation, ..Placing::default() };
         let added = self.add_cases(judge?, Vec::new(), Some(case), placing, Choice::Ask).await?;
         added.map(drop).map_err(|dispute| Error::Invalid(dispute.question()))
     }

@@ -41,15 +41,9 @@ impl Grouping {
 
     /// The groups whose own tests earn points.
     pub fn earning(spec: &Spec) -> Vec<&Group> {
-        fn collect<'a>(group: &'a Group, spec: &Spec, found: &mut Vec<&'a Group>) {
-            if group.counts && group.test_points > 0.0 && spec.tests.iter().any(|test| test.group == group.name) {
-                found.push(group);
-            }
-            group.groups.iter().for_each(|inner| collect(inner, spec, found));
-        }
-        let mut found = Vec::new();
-        spec.scoring.iter().for_each(|root| collect(root, spec, &mut found));
-        found
+        let has_tests = |group: &&Group| spec.tests.iter().any(|test| test.group == group.name);
+        let groups = spec.scoring.iter().flat_map(Group::walk);
+        groups.filter(|group| group.counts && group.test_points > 0.0).filter(has_tests).collect()
     }
 
     /// What the statement calls the group of this name.

@@ -97,7 +97,7 @@ impl NewProgram {
         let mut others = present.iter().copied().filter(|other| Some(*other) != opened);
         match (opened, others.find(|other| self.displaces(opened, &sources, *other))) {
             (Some(_), Some((role, rival))) => {
-                let label = role.words().1.to_lowercase();
+                let label = role.words().0.to_lowercase();
                 let rival = &rival.name;
                 return Err(Error::Invalid(format!(
                     "The {label} {rival} is in the way. Remove that first, or edit it instead."
@@ -158,11 +158,8 @@ impl NewProgram {
             spec.clone_from(&before);
             return Ok(Saving::Unconfirmed { question, seen: self.seen.clone(), offer: Some(Choice::SaveAnyway) });
         }
-        Ok(Saving::Done(format!(
-            "{}{followed}{}",
-            self.describe(opened, name, spec),
-            self.dispute(judge, files, spec, &sources)
-        )))
+        let disputed = self.dispute(judge, files, spec, &sources);
+        Ok(Saving::Done(format!("{}{followed}{disputed}", self.describe(opened, name, spec))))
     }
 
     /// Whether the two cannot both be kept.
@@ -176,14 +173,11 @@ impl NewProgram {
     }
 
     fn describe(&self, opened: Option<(Role, &Sources)>, name: &str, spec: &Spec) -> String {
-        let label = self.role.words().1.to_lowercase();
+        let label = self.role.words().0.to_lowercase();
         match (opened, answers::references(spec).first()) {
             (Some((role, old)), _) if role != self.role => {
-                format!(
-                    "{name} compiles, and is saved as {label}, in place of the {} {}.",
-                    role.words().1.to_lowercase(),
-                    old.name
-                )
+                let old_label = role.words().0.to_lowercase();
+                format!("{name} compiles, and is saved as {label}, in place of the {old_label} {}.", old.name)
             }
             (Some((_, old)), _) if old.name != name => {
                 format!("{name} compiles, and is saved in place of {}.", old.name)

@@ -16,20 +16,12 @@ pub const MAX_SAMPLE_VALUES: usize = 50;
 const MAX_TESTS: usize = 200;
 const MAX_VALUES_IN_ALL_TESTS: usize = 2_000_000;
 
-/// A test case as an instructor typed it.
-pub struct NewTest {
-    pub row: String,
-    pub sample: bool,
-    pub explanation: String,
-}
-
 impl Editor {
     /// Adds a test in a new version, and returns the reference solver's answer to it.
-    pub async fn add_test(&self, typed: NewTest) -> Result<String> {
-        let NewTest { row, sample, explanation } = typed;
-        let explanation = markdown::tidy(&explanation);
-        check_size("explanation", &explanation, MAX_EXPLANATION_BYTES)?;
+    pub async fn add_test(&self, row: String, placing: Placing) -> Result<String> {
+        check_size("explanation", &markdown::tidy(&placing.explanation), MAX_EXPLANATION_BYTES)?;
         let shared = self.problem().await?;
+        let sample = placing.sample;
         let solve = move || -> Result<_> {
             let row = read_row(&shared.spec, &row, sample)?;
             Ok((shared.spec.solve(&Input::Row(row.clone()))?, row))
@@ -37,12 +29,11 @@ impl Editor {
         let (answer, row) = tokio::task::spawn_blocking(solve).await??;
         let add = self.change(|Problem { spec, .. }| {
             check_room_for(&row, spec)?;
-            let placing = Placing { sample, explanation, ..Placing::default() };
             let test = placing.test(spec, &names::typed(spec, sample), TestData::Rows(vec![row]))?;
             placing::append(spec, test);
-            Ok(())
+            Ok(answer)
         });
-        add.await.map(|_| answer)
+        add.await
     }
 }
 

@@ -1,17 +1,17 @@
 //! Verifying a stored problem while its page watches. Reports are kept in memory only: they hold for one machine.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use tokio::sync::watch;
 
 use super::{Progress, Report, verify};
-use crate::catalog::{Editor, StoredProblem};
+use crate::catalog::{Editor, StoredProblem, lock};
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
 use crate::problem::package::TimeRule;
 
-#[derive(Clone)]
+#[derive(Clone, strum::EnumIs)]
 pub enum Verification {
     Running(Progress),
     Finished {
@@ -29,27 +29,15 @@ pub struct Verifications {
     turn: tokio::sync::Mutex<()>,
 }
 
-impl Verifications {
-    fn lock(&self) -> MutexGuard<'_, HashMap<i64, watch::Receiver<Verification>>> {
-        self.by_problem.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Verification {
-    fn is_running(&self) -> bool {
-        matches!(self, Self::Running(_))
-    }
-}
-
 impl Editor {
     /// The latest one of this problem, which may be of an older version.
     pub fn verification(&self) -> Option<Verification> {
-        self.verifications.lock().get(&self.id).map(|state| state.borrow().clone())
+        lock(&self.verifications.by_problem).get(&self.id).map(|state| state.borrow().clone())
     }
 
     /// Joins the one that is running, if there is one.
     pub fn start_verifying(&self, problem: Arc<StoredProblem>, judge: Arc<Judge>) -> watch::Receiver<Verification> {
-        let mut by_problem = self.verifications.lock();
+        let mut by_problem = lock(&self.verifications.by_problem);
         if let Some(running) = by_problem.get(&problem.id).filter(|state| state.borrow().is_running()) {
             return running.clone();
         }

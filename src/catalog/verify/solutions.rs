@@ -4,19 +4,16 @@
 //! that had begun by then are dropped, so that the report does not depend on the number of cores.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::report::{Check, Report, SolutionReport};
 use super::verifier::Verifier;
+use crate::catalog::lock;
 use crate::judge::Verdict;
 use crate::judge::code::{CheckerFault, Grader, scoring};
 use crate::language::Program;
 use crate::problem::{CoarseVerdict, Solution, Spec, Test};
-
-pub fn name_of(solution: &Solution) -> String {
-    format!("{}/{}", solution.folder, solution.sources.name)
-}
 
 /// One solution, and how it has fared so far.
 pub struct Candidate<'a> {
@@ -52,16 +49,15 @@ pub fn run(verifier: &Verifier, stage: &'static str, candidates: &mut [Candidate
     let jobs: Vec<Job> = by_group.iter().map(|&index| (index, None)).chain(pairs).collect();
 
     let last_needed = Mutex::new(vec![usize::MAX; shared.len()]);
-    let last_needed_of = || last_needed.lock().unwrap_or_else(PoisonError::into_inner);
     let finished = verifier.each(stage, &jobs, |grader, &(index, test)| {
         let candidate = &shared[index];
         let mut runs = Vec::new();
         let mut run_on = |test: &Test| candidate.run_on(verifier, grader, test, time_ms, too_slow_margin);
         match (test, &spec.scoring) {
-            (Some(test), _) if test <= last_needed_of()[index] => {
+            (Some(test), _) if test <= lock(&last_needed)[index] => {
                 let run = run_on(&spec.tests[test]);
                 if candidate.is_settled_by(&run, too_slow_margin) {
-                    let last = &mut last_needed_of()[index];
+                    let last = &mut lock(&last_needed)[index];
                     *last = test.min(*last);
                 }
                 runs.push((test, run));
@@ -80,7 +76,7 @@ pub fn run(verifier: &Verifier, stage: &'static str, candidates: &mut [Candidate
         runs
     });
     for (&(index, _), runs) in jobs.iter().zip(finished) {
-        candidates[index].runs.extend(runs.into_iter().filter(|(test, _)| *test <= last_needed_of()[index]));
+        candidates[index].runs.extend(runs.into_iter().filter(|(test, _)| *test <= lock(&last_needed)[index]));
     }
 }
 
@@ -128,8 +124,7 @@ impl<'a> Candidate<'a> {
         let load = if verdict == Verdict::TimeLimit { f64::INFINITY } else { cpu.div_duration_f64(limit) };
         if load > 1.0 && self.must_be_too_slow() {
             let coarse = Some(CoarseVerdict::TimeLimit);
-            let verdict = Verdict::TimeLimit;
-            return Run { coarse, verdict, mark: (false, None), cpu, load, remark: None };
+            return Run { coarse, verdict: Verdict::TimeLimit, mark: (false, None), cpu, load, remark: None };
         }
         let coarse = Some(result.coarse_verdict());
         let mark = result.mark();
@@ -161,7 +156,7 @@ impl<'a> Candidate<'a> {
     }
 
     pub fn report(&self, spec: &Spec, report: &mut Report) {
-        let name = name_of(self.solution);
+        let name = self.solution.path();
         let solution = self.solution;
         let first = |wanted: &dyn Fn(&Run) -> bool| {
             self.runs.iter().find(|(_, run)| wanted(run)).map(|(&test, run)| (spec.tests[test].name.as_str(), run))
@@ -178,16 +173,14 @@ impl<'a> Candidate<'a> {
 
         let complaint = if let Some((test, run)) = broken {
             let remark = run.remark.as_ref().map_or(String::new(), |remark| format!(" {remark}"));
-            let permitted: Vec<_> = solution.permitted.iter().map(|coarse| in_words(*coarse)).collect();
             let promise = if solution.is_reference() {
                 "a reference solution must pass every test".into()
             } else {
-                format!("it may only {}", permitted.join(" or "))
+                format!("it may only {}", in_words(&solution.permitted))
             };
             Some(format!("gets “{}” on the test {test}, but {promise}.{remark}", run.verdict.label()))
         } else if fulfilled.is_none() && !solution.required.is_empty() {
-            let required: Vec<_> = solution.required.iter().map(|coarse| in_words(*coarse)).collect();
-            Some(format!("should {} on some test, and does not.", required.join(" or ")))
+            Some(format!("should {} on some test, and does not.", in_words(&solution.required)))
         } else if let Err(error) = &scored {
             Some(format!("cannot be scored: {error:#}"))
         } else if solution.folder == "partially_accepted" && !is_partial {
@@ -218,11 +211,12 @@ impl<'a> Candidate<'a> {
     }
 }
 
-fn in_words(coarse: CoarseVerdict) -> &'static str {
-    match coarse {
+fn in_words(verdicts: &[CoarseVerdict]) -> String {
+    let phrase = |coarse: &CoarseVerdict| match coarse {
         CoarseVerdict::Accepted => "be accepted",
         CoarseVerdict::WrongAnswer => "give a wrong answer",
         CoarseVerdict::TimeLimit => "exceed the time limit",
         CoarseVerdict::RuntimeError => "crash",
-    }
+    };
+    verdicts.iter().map(phrase).collect::<Vec<_>>().join(" or ")
 }

@@ -1,7 +1,7 @@
 //! The time limit: deriving it, and the room that it leaves on both sides.
 
 use super::report::{Check, Level, Report};
-use super::solutions::{self, Candidate, name_of};
+use super::solutions::{self, Candidate};
 use super::verifier::Verifier;
 use crate::problem::package::TimeRule;
 use crate::problem::{CoarseVerdict, Solution};
@@ -32,7 +32,7 @@ fn limit_for(slowest_ms: f64, rule: TimeRule) -> u64 {
 }
 
 pub fn check_margin(candidate: &Candidate, time_ms: u64, rule: TimeRule, report: &mut Report) {
-    let name = name_of(candidate.solution);
+    let name = candidate.solution.path();
     let share = candidate.slowest_permitted_ms().unwrap_or(0.0) / time_ms as f64;
     if candidate.solution.is_reference() && rule.is_given && share * rule.accepted_margin > 1.0 {
         let percent = 100.0 * share;

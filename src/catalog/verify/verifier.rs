@@ -17,22 +17,19 @@ pub struct Progress {
     pub total: usize,
 }
 
+pub type OnProgress<'a> = &'a (dyn Fn(Progress) + Sync);
+
 pub struct Verifier<'a> {
     pub judge: &'a Judge,
     pub spec: &'a Spec,
     pub files: &'a FileStore,
-    pub progress: &'a (dyn Fn(Progress) + Sync),
+    progress: OnProgress<'a>,
     /// The first failure of the machine. Nothing that was found beside it can be trusted.
     failure: OnceLock<String>,
 }
 
 impl<'a> Verifier<'a> {
-    pub fn new(
-        judge: &'a Judge,
-        spec: &'a Spec,
-        files: &'a FileStore,
-        progress: &'a (dyn Fn(Progress) + Sync),
-    ) -> Self {
+    pub fn new(judge: &'a Judge, spec: &'a Spec, files: &'a FileStore, progress: OnProgress<'a>) -> Self {
         Self { judge, spec, files, progress, failure: OnceLock::new() }
     }
 

@@ -1,12 +1,10 @@
 //! A report on code, for a terminal.
 
-use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use anyhow::Context;
 use askama::Template;
 
-use crate::cli::problem::printable;
+use crate::cli::problem::{print, printable};
 use crate::judge::code::scoring;
 use crate::judge::{Growth, GrowthPoint, Report, Verdict};
 use crate::problem::Spec;
@@ -17,16 +15,8 @@ const PLOT_WIDTH: f64 = 40.0;
 
 /// Prints `text`, and gives the status that the verdict calls for.
 pub fn conclude(text: &str, verdict: Verdict) -> anyhow::Result<ExitCode> {
-    print(text.trim_end())?;
+    print(text.trim_end(), "result")?;
     Ok(if verdict == Verdict::Accepted { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-pub fn print(text: &str) -> anyhow::Result<()> {
-    match writeln!(io::stdout(), "{text}") {
-        // A reader such as `head` may leave as soon as it has enough.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the result"),
-        _ => Ok(()),
-    }
 }
 
 #[derive(Template)]

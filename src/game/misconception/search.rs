@@ -119,8 +119,7 @@ pub fn sample_of_probes(bounds: &Bounds) -> impl Iterator<Item = Vec<i64>> + use
 
 /// Tiny rows, then for each length rows of extreme, small and arbitrary values.
 fn probe_rows(bounds: &Bounds) -> Vec<Vec<i64>> {
-    let min = bounds.min_value;
-    let max = bounds.max_value;
+    let Bounds { min_value: min, max_value: max, .. } = *bounds;
     let max_len = bounds.max_len.min(MAX_CATCHING_LEN);
     let (low, high) = values_near_zero(bounds, 9).into_inner();
     let mut rows: Vec<_> = rows_over(values_near_zero(bounds, 2), max_len.min(EXHAUSTIVE_LEN)).collect();

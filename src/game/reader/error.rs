@@ -20,24 +20,49 @@ struct Place {
     excerpt: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Each ends the sentence that its place begins, or is a whole one where it has no place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Cause {
+    #[error("The input is empty. Write a row such as [1, 2, 4].")]
     NoRow,
+    #[error("is not a whole number. Write a row such as [1, 2, 4].")]
     NotANumber,
+    #[error("has a decimal point, but only whole numbers are allowed.")]
     Fraction,
+    #[error("has an exponent and may have been rounded. Write out all its digits.")]
     Exponent,
+    #[error("is too large: a value must be within ±10^18.")]
     OutOfRange,
+    #[error("is past the limit of {} values.", grouped(*.0 as i128))]
     TooManyValues(usize),
+    #[error(
+        "is ambiguous: its separator may mark thousands, or may not. Write each number with digits only, and put a \
+         comma and a space between values."
+    )]
     Thousands,
+    #[error(
+        "is ambiguous: it may be one number with a decimal comma, or separate values. Use whole numbers, with the \
+         same separator between all of them."
+    )]
     DecimalComma,
+    #[error(
+        "is ambiguous: it may be a count of the values below it, or a value itself. Remove the count, or put the \
+         whole row on one line."
+    )]
     CountLine,
+    #[error("follows another separator, so a value is missing before it.")]
     MissingValue,
+    #[error("is never closed. The row may have been cut short.")]
     Unclosed,
+    #[error("is out of place. One matching pair of brackets may surround the row.")]
     StrayBracket,
+    #[error("comes after the closing bracket. Give one row only.")]
     AfterRow,
-    /// Holds the results that would have been understood.
+    #[error("The result is missing. Write {0}.")]
     NoResult(&'static str),
+    #[error("is not a result. Write {0}.")]
     NotAResult(&'static str),
+    #[error("is not a test case. Write ROW => EXPECTED, one case a line.")]
     NotACase,
 }
 
@@ -71,35 +96,6 @@ impl fmt::Display for ReadError {
                 None => write!(out, "At column {column}, “{excerpt}” ")?,
             }
         }
-        match self.cause {
-            Cause::NoRow => write!(out, "The input is empty. Write a row such as [1, 2, 4]."),
-            Cause::NotANumber => write!(out, "is not a whole number. Write a row such as [1, 2, 4]."),
-            Cause::Fraction => write!(out, "has a decimal point, but only whole numbers are allowed."),
-            Cause::Exponent => write!(out, "has an exponent and may have been rounded. Write out all its digits."),
-            Cause::OutOfRange => write!(out, "is too large: a value must be within ±10^18."),
-            Cause::TooManyValues(limit) => write!(out, "is past the limit of {} values.", grouped(limit as i128)),
-            Cause::Thousands => write!(
-                out,
-                "is ambiguous: its separator may mark thousands, or may not. Write each number with digits only, \
-                 and put a comma and a space between values."
-            ),
-            Cause::DecimalComma => write!(
-                out,
-                "is ambiguous: it may be one number with a decimal comma, or separate values. Use whole numbers, \
-                 with the same separator between all of them."
-            ),
-            Cause::CountLine => write!(
-                out,
-                "is ambiguous: it may be a count of the values below it, or a value itself. Remove the count, \
-                 or put the whole row on one line."
-            ),
-            Cause::MissingValue => write!(out, "follows another separator, so a value is missing before it."),
-            Cause::Unclosed => write!(out, "is never closed. The row may have been cut short."),
-            Cause::StrayBracket => write!(out, "is out of place. One matching pair of brackets may surround the row."),
-            Cause::AfterRow => write!(out, "comes after the closing bracket. Give one row only."),
-            Cause::NoResult(expected) => write!(out, "The result is missing. Write {expected}."),
-            Cause::NotAResult(expected) => write!(out, "is not a result. Write {expected}."),
-            Cause::NotACase => write!(out, "is not a test case. Write ROW => EXPECTED, one case a line."),
-        }
+        write!(out, "{}", self.cause)
     }
 }

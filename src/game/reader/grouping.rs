@@ -46,6 +46,7 @@ struct Run {
 }
 
 /// Follows the runs of one mark through a row.
+#[derive(Default)]
 pub struct Grouping {
     mark: Kind,
     run: Option<Run>,
@@ -62,10 +63,7 @@ pub struct Grouping {
 
 impl Grouping {
     pub fn new(mark: Kind) -> Self {
-        let padded = None;
-        let thousands = None;
-        let weak = None;
-        Self { mark, run: None, separates_values: false, has_rival: false, runs: 0, padded, thousands, weak }
+        Self { mark, ..Self::default() }
     }
 
     pub fn push(&mut self, gap: Gap, number: Number, span: Range<usize>) {
@@ -87,12 +85,11 @@ impl Grouping {
             };
         }
         self.end_run();
-        let last_digits = number.digits;
         self.run = Some(Run {
             span,
             parts: 1,
             head: number,
-            last_digits,
+            last_digits: number.digits,
             in_threes: true,
             in_twos: true,
             has_inner_sign: false,

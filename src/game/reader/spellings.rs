@@ -3,10 +3,10 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use super::error::Cause;
 use super::*;
+use crate::game::misconception::testing::seeded;
 use crate::game::{Ask, Outcome, Winner};
 
 #[track_caller]
@@ -163,9 +163,7 @@ fn clean_text() -> impl Strategy<Value = (Vec<i64>, String)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1000, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn both_paths_read_a_clean_row((values, text) in clean_text()) {

@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::error::Cause;
 use crate::text::{is_invisible, is_line_break, plain_char};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
+    #[default]
     Word,
     Comma,
     /// A semicolon or a vertical bar.

@@ -2,9 +2,9 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::game::misconception::testing::seeded;
 use crate::game::{End, Ends, MAX_TAKE};
 
 fn any_rules() -> impl Strategy<Value = Rules> {
@@ -22,19 +22,13 @@ fn any_row(max_len: usize) -> impl Strategy<Value = Vec<i64>> {
     prop_oneof![vec(-2..=2i64, lens()), vec(1..=100i64, lens()), vec(any::<i64>(), lens()), vec(extreme, lens())]
 }
 
-fn suitable(rules: &Rules) -> impl Iterator<Item = Solver> {
-    Solver::ALL.into_iter().filter(|solver| solver.suits(rules))
-}
-
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 400, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(400))]
 
     #[test]
     fn every_solver_values_every_move_as_exhaustive_search_does(rules in any_rules(), row in any_row(10)) {
         let expected = Solver::Exhaustive.move_values(&rules, &row);
-        for solver in suitable(&rules) {
+        for solver in Solver::suitable(&rules) {
             prop_assert_eq!(&solver.move_values(&rules, &row), &expected, "{:?}", solver);
         }
     }
@@ -42,7 +36,7 @@ proptest! {
     #[test]
     fn the_fast_solvers_agree_with_the_table_on_longer_rows(rules in any_rules(), row in any_row(60)) {
         let expected = Solver::Table.move_values(&rules, &row);
-        for solver in suitable(&rules).filter(|solver| *solver != Solver::Exhaustive) {
+        for solver in Solver::suitable(&rules).filter(|solver| *solver != Solver::Exhaustive) {
             prop_assert_eq!(&solver.move_values(&rules, &row), &expected, "{:?}", solver);
         }
     }

@@ -8,40 +8,27 @@
 //!
 //! Other games have one such choice for each legal move.
 
-use std::ops::Range;
-
 use super::{sum, value_moves};
 use crate::game::{Move, Rules};
 
 pub fn move_values(rules: &Rules, row: &[i64]) -> Vec<(Move, i128)> {
-    let table = Table::fill(rules, row);
-    value_moves(rules, row, |rest| table.margin(rest))
+    let table = fill(rules, row);
+    value_moves(rules, row, |rest| table[rest.len()][rest.start])
 }
 
-pub struct Table {
-    /// `by_length[len][i]` is `d[i][i + len - 1]`.
-    by_length: Vec<Vec<i128>>,
-}
-
-impl Table {
-    pub fn fill(rules: &Rules, row: &[i64]) -> Self {
-        let mut table = Self { by_length: vec![vec![0; row.len() + 1]] };
-        for len in 1..=row.len() {
-            let moves: Vec<Move> = rules.moves(len).collect();
-            let cell = |i| {
-                let choices = moves.iter().map(|step| step.split(i..i + len));
-                choices.map(|(taken, rest)| sum(&row[taken]) - table.margin(rest)).max().unwrap_or(0)
-            };
-            let cells = (0..=row.len() - len).map(cell).collect();
-            table.by_length.push(cells);
-        }
-        table
+/// `table[len][i]` is `d[i][i + len - 1]`.
+fn fill(rules: &Rules, row: &[i64]) -> Vec<Vec<i128>> {
+    let mut table = vec![vec![0; row.len() + 1]];
+    for len in 1..=row.len() {
+        let moves: Vec<Move> = rules.moves(len).collect();
+        let cell = |i| {
+            let choices = moves.iter().map(|step| step.split(i..i + len));
+            choices.map(|(taken, rest)| sum(&row[taken]) - table[rest.len()][rest.start]).max().unwrap_or(0)
+        };
+        let cells = (0..=row.len() - len).map(cell).collect();
+        table.push(cells);
     }
-
-    /// The mover's margin when these positions are left.
-    pub fn margin(&self, span: Range<usize>) -> i128 {
-        self.by_length[span.len()][span.start]
-    }
+    table
 }
 
 #[cfg(test)]
@@ -50,7 +37,7 @@ mod tests {
 
     #[test]
     fn the_editorials_table_comes_out_cell_by_cell() {
-        let table = Table::fill(&Rules::stones(), &[5, 3, 4, 5]);
-        assert_eq!(table.by_length[1..], [vec![5, 3, 4, 5], vec![2, 1, 1], vec![4, 4], vec![1]]);
+        let table = fill(&Rules::stones(), &[5, 3, 4, 5]);
+        assert_eq!(table[1..], [vec![5, 3, 4, 5], vec![2, 1, 1], vec![4, 4], vec![1]]);
     }
 }

@@ -4,7 +4,8 @@ use super::{Solution, by_gap, by_table, by_totals, exhaustive, linear, one_row};
 use crate::game::reader::MAX_VALUES;
 use crate::game::{Ends, Move, Rules};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Solver {
     Exhaustive,
     Gap,
@@ -15,21 +16,12 @@ pub enum Solver {
 }
 
 impl Solver {
-    pub const ALL: [Self; 6] = [Self::Exhaustive, Self::Gap, Self::Totals, Self::Table, Self::OneRow, Self::Linear];
+    pub fn suitable(rules: &Rules) -> impl Iterator<Item = Self> {
+        <Self as clap::ValueEnum>::value_variants().iter().copied().filter(|solver| solver.suits(rules))
+    }
 
     pub fn fastest(rules: &Rules) -> Self {
         [Self::Gap, Self::Linear].into_iter().find(|solver| solver.suits(rules)).unwrap_or(Self::OneRow)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Exhaustive => "exhaustive",
-            Self::Gap => "gap",
-            Self::Totals => "totals",
-            Self::Table => "table",
-            Self::OneRow => "one-row",
-            Self::Linear => "linear",
-        }
     }
 
     pub fn suits(self, rules: &Rules) -> bool {
@@ -52,7 +44,7 @@ impl Solver {
 
     /// Panics unless this solver [suits](Self::suits) the game.
     pub fn solve(self, rules: &Rules, row: &[i64]) -> Solution {
-        assert!(self.suits(rules), "the {} solver cannot play {rules:?}", self.name());
+        assert!(self.suits(rules), "the {self} solver cannot play {rules:?}");
         Solution::new(row, &self.move_values(rules, row))
     }
 

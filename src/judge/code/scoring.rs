@@ -8,7 +8,7 @@ pub use parts::{label, offers, parts};
 
 pub use super::checker::Points;
 use crate::judge::{CodeReport, GroupReport, Verdict};
-use crate::problem::{CheckerScores, Combine, Group, Passes, Test};
+use crate::problem::{CheckerScores, Group, Passes, Test};
 
 /// Sums of thirds and the like may miss the maximum by this share.
 pub const ROUNDING: f64 = 1e-9;
@@ -97,18 +97,12 @@ impl Scorer<'_> {
                 Passes::Any => members.iter().any(|(passed, _)| *passed),
                 Passes::Always => true,
             };
-        let each = members.iter().map(|(_, points)| *points);
-        let combined = match group.combine {
-            Combine::Sum => Some(each.sum()),
-            Combine::Min => each.reduce(f64::min),
-            Combine::Max => each.reduce(f64::max),
-            Combine::Average => Some(each.sum::<f64>() / members.len().max(1) as f64),
-        };
+        let sum = group.combine.of(&Vec::from_iter(members.iter().map(|(_, points)| *points)));
         let Group { name, max_points, .. } = group;
-        let combined = combined.map(|sum| if group.checker_scores.is_as_given() { sum } else { sum.min(*max_points) });
+        let combined = if group.checker_scores.is_as_given() { sum } else { sum.min(*max_points) };
         let settled = self.settled.iter().find(|settled| settled.name == *name).map(|settled| settled.points);
         // Adding zero turns the -0 of an empty sum into 0.
-        let points = settled.or(combined.filter(|_| passes)).unwrap_or(0.0) + 0.0;
+        let points = settled.unwrap_or(if passes { combined } else { 0.0 }) + 0.0;
         anyhow::ensure!(
             points <= max_points * (1.0 + ROUNDING) || !self.settled.is_empty(),
             "group `{name}` earned {points} of {max_points} points"

@@ -58,15 +58,7 @@ impl Reader<'_> {
         let may_score = !self.config.is_legacy && *checker != Checker::Tokens && folder.own.get("range").is_some();
         let checker_scores = self.config.validation.iter().any(|word| word == "score");
         let best_test = if checker_scores || may_score && ceiling.is_finite() { ceiling } else { group.test_points };
-        let inner = group.groups.iter().filter(|inner| inner.counts).map(|inner| inner.max_points);
-        let members: Vec<f64> = folder.tests.iter().map(|_| best_test).chain(inner).collect();
-        let best = match group.combine {
-            Combine::Sum => members.iter().sum(),
-            Combine::Average => members.iter().sum::<f64>() / members.len().max(1) as f64,
-            Combine::Min => members.iter().copied().reduce(f64::min).unwrap_or(0.0),
-            Combine::Max => members.iter().copied().fold(0.0, f64::max),
-        };
-        group.max_points = best.min(ceiling);
+        group.max_points = group.best(folder.tests.len(), best_test).min(ceiling);
         if folder.name.split('/').next() == Some("sample") && ignores_samples {
             (group.max_points, group.test_points, group.counts) = (0.0, 0.0, false);
         } else if group.max_points.is_infinite() {
@@ -84,15 +76,11 @@ fn apply_grader_flags(group: &mut Group, flags: &[String]) -> Result<()> {
     let mut any = false;
     for flag in flags {
         match flag.as_str() {
-            "sum" => group.combine = Combine::Sum,
-            "avg" => group.combine = Combine::Average,
-            "min" => group.combine = Combine::Min,
-            "max" => group.combine = Combine::Max,
             "worst_error" | "first_error" => always = false,
             "always_accept" => always = true,
             "accept_if_any_accepted" => any = true,
             "ignore_sample" => {}
-            other => return Err(unsupported(format!("the grader flag `{other}`"))),
+            other => group.combine = other.parse().map_err(|_| unsupported(format!("the grader flag `{other}`")))?,
         }
     }
     group.passes = match (always, any) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use regex::Regex;
+use strum::VariantArray;
 
 use super::tree::{extension, file_name};
 use super::yaml::Settings;
@@ -105,7 +106,7 @@ impl Reader<'_> {
             Some(solution) => solution,
             None if rules.is_empty() => return None,
             None => {
-                let permitted = VERDICTS.map(|(_, verdict)| verdict).to_vec();
+                let permitted = CoarseVerdict::VARIANTS.to_vec();
                 Solution { folder: folder.to_owned(), sources, permitted, required: Vec::new() }
             }
         };
@@ -187,20 +188,14 @@ struct Rule {
     required: Option<Vec<CoarseVerdict>>,
 }
 
-const VERDICTS: [(&str, CoarseVerdict); 4] = [
-    ("AC", CoarseVerdict::Accepted),
-    ("WA", CoarseVerdict::WrongAnswer),
-    ("TLE", CoarseVerdict::TimeLimit),
-    ("RTE", CoarseVerdict::RuntimeError),
-];
-
 fn verdicts(settings: &Settings, key: &str) -> Result<Option<Vec<CoarseVerdict>>> {
     let words = settings.words(key);
-    if !words.iter().all(|word| VERDICTS.iter().any(|(code, _)| code == word)) {
+    let mut listed = CoarseVerdict::VARIANTS.to_vec();
+    listed.retain(|verdict| words.contains(&verdict.to_string()));
+    if !words.iter().all(|word| listed.iter().any(|verdict| verdict.to_string() == *word)) {
         return Err(settings.wrong(key, "a list of `AC`, `WA`, `TLE` and `RTE`"));
     }
-    let listed = VERDICTS.iter().filter(|(code, _)| words.iter().any(|word| word == code));
-    Ok(settings.get(key).map(|_| listed.map(|(_, verdict)| *verdict).collect()))
+    Ok(settings.get(key).map(|_| listed))
 }
 
 /// Matches what the glob names, and everything inside that.

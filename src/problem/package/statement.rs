@@ -144,9 +144,7 @@ impl Reader<'_> {
                     format!("\n\n## Sample interaction {number}\n\n{key}\n\n{}", block(path)?)
                 }
                 ShownSample::Pair { input, output } => {
-                    let input = block(input)?;
-                    let output = block(output)?;
-                    format!("\n\n## Sample {number}\n\nInput:\n\n{input}\n\nOutput:\n\n{output}")
+                    format!("\n\n## Sample {number}\n\nInput:\n\n{}\n\nOutput:\n\n{}", block(input)?, block(output)?)
                 }
             });
             if markdown.len() as u64 > MAX_TEXT_BYTES {
@@ -164,7 +162,6 @@ fn mentions(markdown: &str, name: &str) -> bool {
 }
 
 fn code_block(text: &str) -> String {
-    let longest_run = text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run.max(2) + 1);
+    let fence = latex::fence(text, 3);
     format!("{fence}text\n{}\n{fence}", text.trim_end())
 }

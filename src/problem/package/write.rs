@@ -169,11 +169,5 @@ impl Programs<'_, '_> {
 }
 
 fn codes(verdicts: &[CoarseVerdict]) -> String {
-    let code = |verdict: &CoarseVerdict| match verdict {
-        CoarseVerdict::Accepted => "AC",
-        CoarseVerdict::WrongAnswer => "WA",
-        CoarseVerdict::TimeLimit => "TLE",
-        CoarseVerdict::RuntimeError => "RTE",
-    };
-    verdicts.iter().map(code).collect::<Vec<_>>().join(", ")
+    verdicts.iter().map(CoarseVerdict::to_string).collect::<Vec<_>>().join(", ")
 }

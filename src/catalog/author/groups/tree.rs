@@ -13,7 +13,7 @@ pub struct Edit {
 }
 
 pub fn find<'a>(group: &'a Group, name: &str) -> Option<&'a Group> {
-    if group.name == name { Some(group) } else { group.groups.iter().find_map(|inner| find(inner, name)) }
+    group.walk().find(|group| group.name == name)
 }
 
 /// What a group's own tests are worth, without its inner groups.
@@ -67,14 +67,6 @@ fn size(group: &Group, tests: &[Test]) -> usize {
     tests.iter().filter(|test| test.group == group.name).count()
 }
 
-/// What the group earns when all of its members pass.
 fn best(group: &Group, tests: &[Test]) -> f64 {
-    let mut members = vec![group.test_points; size(group, tests)];
-    members.extend(group.groups.iter().filter(|inner| inner.counts).map(|inner| inner.max_points));
-    match group.combine {
-        Combine::Sum => members.iter().sum(),
-        Combine::Average => members.iter().sum::<f64>() / members.len().max(1) as f64,
-        Combine::Min => members.into_iter().reduce(f64::min).unwrap_or(0.0),
-        Combine::Max => members.into_iter().fold(0.0, f64::max),
-    }
+    group.best(size(group, tests), group.test_points)
 }

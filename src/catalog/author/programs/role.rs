@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::problem::tokens::TokenChecker;
 use crate::problem::{Checker, Solution, Sources, Spec};
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Role {
     #[default]
     Reference,
@@ -21,24 +22,21 @@ impl Role {
     pub const ALL: [Self; 6] =
         [Self::Reference, Self::Validator, Self::Checker, Self::Interactor, Self::Wrong, Self::Slow];
 
-    /// Its name in a form, its name for people, and what it does.
-    pub fn words(self) -> (&'static str, &'static str, &'static str) {
+    /// Its name for people, and what it does.
+    pub fn words(self) -> (&'static str, &'static str) {
         match self {
-            Self::Reference => ("reference", "Reference solution", "Is right. The first one fills in the answers."),
+            Self::Reference => ("Reference solution", "Is right. The first one fills in the answers."),
             Self::Validator => {
-                ("validator", "Input validator", "Reads an input, and exits with 42 if it is within the constraints.")
+                ("Input validator", "Reads an input, and exits with 42 if it is within the constraints.")
             }
             Self::Checker => (
-                "checker",
                 "Checker",
                 "Gets the paths of the input, the answer and a feedback folder, and reads the learner's output. \
                  Exits with 42 to accept or 43 to reject.",
             ),
-            Self::Interactor => {
-                ("interactor", "Interactor", "Is called like a checker, but talks to the learner's running program.")
-            }
-            Self::Wrong => ("wrong", "Known-wrong solution", "Learners' test cases earn points by catching these."),
-            Self::Slow => ("slow", "Too-slow solution", "Should run out of time, which shows that the limit is tight."),
+            Self::Interactor => ("Interactor", "Is called like a checker, but talks to the learner's running program."),
+            Self::Wrong => ("Known-wrong solution", "Learners' test cases earn points by catching these."),
+            Self::Slow => ("Too-slow solution", "Should run out of time, which shows that the limit is tight."),
         }
     }
 
@@ -67,11 +65,8 @@ impl Role {
 pub fn programs(spec: &Spec) -> Vec<(Role, &Sources)> {
     let mut all: Vec<_> = spec.solutions.iter().map(|each| (Role::of_solution(each), &each.sources)).collect();
     all.extend(spec.validators.iter().map(|sources| (Role::Validator, sources)));
-    match &spec.checker {
-        Checker::Tokens => {}
-        Checker::Programs(checkers) => all.extend(checkers.iter().map(|sources| (Role::Checker, sources))),
-        Checker::Interactor(sources) => all.push((Role::Interactor, sources)),
-    }
+    let decider = if spec.is_interactive() { Role::Interactor } else { Role::Checker };
+    all.extend(spec.checker.programs().iter().map(|sources| (decider, sources)));
     all.sort_by_key(|(role, _)| *role as u8);
     all
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::output::Output;
 use super::{file_name, yaml};
 use crate::error::Result;
-use crate::problem::{Combine, Group, Passes, Spec, Test, TestData, format};
+use crate::problem::{Group, Passes, Spec, Test, TestData, format};
 
 /// What went where, by path under `data/`.
 #[derive(Default)]
@@ -51,12 +51,7 @@ fn is_laid_out(root: &Group, spec: &Spec) -> bool {
 
 /// Every key is written, since one that is left out is inherited.
 fn grading(group: &Group, ignores_sample: bool) -> Settings {
-    let combine = match group.combine {
-        Combine::Sum => "sum",
-        Combine::Min => "min",
-        Combine::Max => "max",
-        Combine::Average => "avg",
-    };
+    let combine = group.combine;
     let passes = match group.passes {
         Passes::All => "first_error",
         Passes::Any => "first_error accept_if_any_accepted",
@@ -115,12 +110,9 @@ impl<'a> Data<'a, '_, '_> {
                 index += 1;
             }
         }
+        let has_args = |test: &Test| !test.validator_args.is_empty() || !test.checker_args.is_empty();
         let own_flags = match parts[..] {
-            [part]
-                if !(settings.is_empty() && part[0].validator_args.is_empty() && part[0].checker_args.is_empty()) =>
-            {
-                flags(part[0])
-            }
+            [part] if !settings.is_empty() || has_args(part[0]) => flags(part[0]),
             _ => Vec::new(),
         };
         self.settings(path, &[settings, own_flags].concat())?;

@@ -92,23 +92,22 @@ impl Extras {
     }
 }
 
-/// Puts back what `write` kept in the `EXTRAS` file. If that fails, the problem is left as it was.
+/// Puts back what `write` kept in the `EXTRAS` file.
 pub fn restore(problem: &mut Problem, extras: &[u8], files: &FileStore) -> Result<()> {
-    *problem = restored(problem.clone(), extras, files).map_err(|error| match error {
+    apply(problem, extras, files).map_err(|error| match error {
         Error::Invalid(cause) => Error::invalid(format!(
             "{EXTRAS} cannot be used: {cause}. Mend it, or remove it to import the package as a general problem."
         )),
         other => other,
-    })?;
-    Ok(())
+    })
 }
 
-fn restored(mut problem: Problem, bytes: &[u8], files: &FileStore) -> Result<Problem> {
+fn apply(problem: &mut Problem, bytes: &[u8], files: &FileStore) -> Result<()> {
     if bytes.len() > MAX_BYTES {
         return Err(Error::invalid(format!("it is larger than {} MiB", MAX_BYTES >> 20)));
     }
     let extras: Extras = serde_json::from_slice(crate::text::without_mark(bytes)).map_err(Error::invalid)?;
-    let Problem { description, guide, spec, .. } = &mut problem;
+    let Problem { description, guide, spec, .. } = problem;
     if let Some(signature) = &extras.signature {
         check_signature(signature)?;
     }
@@ -125,7 +124,7 @@ fn restored(mut problem: Problem, bytes: &[u8], files: &FileStore) -> Result<Pro
     guide.check()?;
     description.statement =
         markdown::tidy(description.statement.strip_suffix(&extras.appendix).unwrap_or(&description.statement));
-    Ok(problem)
+    Ok(())
 }
 
 /// Turns each test's files back into the rows or the recipe that give exactly those files.

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::Removal;
 use crate::catalog::author::{Choice, Dispute, Grouping, Placing, Tally, TypedCase, UploadedCase, test_fingerprint};
-use crate::catalog::{Editor, MAX_SAMPLE_VALUES, NewTest, StoredProblem};
+use crate::catalog::{Editor, MAX_SAMPLE_VALUES, StoredProblem};
 use crate::db::{FileStore, PublicId};
 use crate::error::{Error, Result};
 use crate::problem::oracle::Input;
@@ -80,8 +80,8 @@ pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>) -> Re
 
 pub async fn add(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
     let added = if problem.spec.has_solver() {
-        let test = NewTest { row: form.row.clone(), sample: form.sample, explanation: form.explanation.clone() };
-        let answer = editor.add_test(test).await;
+        let placing = Placing { sample: form.sample, explanation: form.explanation.clone(), ..Placing::default() };
+        let answer = editor.add_test(form.row.clone(), placing).await;
         answer.map(|answer| format!("The test is added. The reference solver's answer is {answer}.")).map(Ok)
     } else {
         add_general(&app, &editor, &form).await
