@@ -9,7 +9,7 @@ use argon2::{Algorithm, Argon2, Block, Params, PasswordHash, Version};
 use unicode_normalization::UnicodeNormalization;
 
 use super::secret::random_bytes;
-use crate::budget::{Turn, Turns};
+use crate::budget::{FairSemaphore, Turn};
 use crate::error::{Error, Result};
 
 pub const MIN_CHARACTERS: usize = 8;
@@ -22,7 +22,7 @@ const COSTS: Params = Params::DEFAULT;
 const SALT_BYTES: usize = 16;
 
 /// Bounds the memory that a crowd signing in can take. Addresses take turns, and new passwords count as one more.
-static RUNNING: LazyLock<Turns<Option<IpAddr>>> = LazyLock::new(|| Turns::new(2, 2));
+static RUNNING: LazyLock<FairSemaphore<Option<IpAddr>>> = LazyLock::new(|| FairSemaphore::new(2, 2));
 
 /// glibc hands a freed allocation straight back to the system only if it is over 32 MiB, and would otherwise
 /// keep one work area for each thread. The part that is never touched costs nothing.

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::oneshot;
 
 use super::name;
-use crate::budget::Holdings;
+use crate::budget::Quota;
 use crate::error::{Error, Result};
 use crate::text::grouped;
 
@@ -39,12 +39,12 @@ pub struct SignInThrottle {
     /// Keys are hashed, so that a tally's size does not depend on what was typed.
     hasher: RandomState,
     tallies: Mutex<HashMap<u64, Tally>>,
-    pausing: Holdings<IpAddr>,
+    pausing: Quota<IpAddr>,
 }
 
 impl Default for SignInThrottle {
     fn default() -> Self {
-        let pausing = Holdings::new(MOST_PAUSING, |_| MOST_PAUSING);
+        let pausing = Quota::new(MOST_PAUSING, |_| MOST_PAUSING);
         Self { hasher: RandomState::new(), tallies: Mutex::default(), pausing }
     }
 }
@@ -79,7 +79,7 @@ impl SignInThrottle {
         let pause = if is_suspicious { SUSPICIOUS_PAUSE_SECONDS } else { PAUSE_SECONDS };
         let ends = counted.at + Duration::from_secs((counted.at.elapsed().as_secs() / pause + 1) * pause);
         let (cut_short, evicted) = oneshot::channel::<()>();
-        let _holding = self.pausing.hold(counted.network, 1, || drop(cut_short));
+        let _reservation = self.pausing.reserve(counted.network, 1, || drop(cut_short));
         tokio::time::timeout_at(ends.into(), evicted).await.ok();
         if !is_suspicious {
             return Error::invalid(reason);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::live::{Channel, Live, Status};
 use super::worker::{Backend, Worker};
-use crate::budget::Turns;
+use crate::budget::FairSemaphore;
 use crate::catalog::Catalog;
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
@@ -33,7 +33,7 @@ pub struct Dispatcher {
     /// For the jobs that are done here.
     slots: usize,
     /// Test suites are marked outside the queue, so each user's go one at a time.
-    pub(super) suites: Arc<Turns<i64>>,
+    pub(super) suites: Arc<FairSemaphore<i64>>,
 }
 
 /// A language with its toolchain's version, or with why it is not offered.
@@ -50,7 +50,7 @@ impl Dispatcher {
             judge: Arc::new(RwLock::new(Err("The sandbox has yet to be tried.".into()))),
             coordinator: None,
             slots,
-            suites: Arc::new(Turns::each(1)),
+            suites: Arc::new(FairSemaphore::each(1)),
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use sqlx::{QueryBuilder, Sqlite};
 
 use super::{AssignmentName, ContestName, Judging, Kind, Submission, Summary, Work};
-use crate::budget::{Turn, Turns};
+use crate::budget::{FairSemaphore, Turn};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
@@ -77,11 +77,11 @@ pub struct Page {
 }
 
 /// Bounds the memory that large submissions take while they are shown. Each user reads one at a time.
-pub struct Readers(Turns<i64>);
+pub struct Readers(FairSemaphore<i64>);
 
 impl Default for Readers {
     fn default() -> Self {
-        Self(Turns::new(1, READING_BYTES))
+        Self(FairSemaphore::new(1, READING_BYTES))
     }
 }
 

@@ -59,7 +59,7 @@ impl Wait {
         let patience = self.patience()?;
         let channel = app.dispatcher.status(id);
         if !patience.is_zero() && !is_judged.await? {
-            app.limits.step_aside(request, app.dispatcher.wait_for(channel, patience)).await;
+            app.limits.lend_slot(request, app.dispatcher.wait_for(channel, patience)).await;
         }
         Ok(())
     }

@@ -64,18 +64,13 @@ async fn state(app: Data<App>, reader: Reader, id: Path<PublicId>) -> Result<Jso
 }
 
 #[derive(Deserialize)]
-struct ScoreboardOptions {
+struct Group {
     group_id: Option<String>,
 }
 
-async fn scoreboard(
-    app: Data<App>,
-    reader: Reader,
-    id: Path<PublicId>,
-    options: Query<ScoreboardOptions>,
-) -> Result<Json<Value>> {
+async fn scoreboard(app: Data<App>, reader: Reader, id: Path<PublicId>, query: Query<Group>) -> Result<Json<Value>> {
     let feed = reader.feed(&app, *id).await?;
-    if options.group_id.is_some() {
+    if query.group_id.is_some() {
         return Err(Error::NotFound("group"));
     }
     Ok(Json(feed.scoreboard(&app.boards).await?))

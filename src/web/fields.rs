@@ -15,12 +15,6 @@ const LONGEST_QUOTE: usize = 40;
 /// The part of the address after its `?`.
 pub struct Query<T>(pub T);
 
-impl<T> Query<T> {
-    pub fn into_inner(self) -> T {
-        self.0
-    }
-}
-
 impl<T> Deref for Query<T> {
     type Target = T;
 

@@ -14,7 +14,7 @@ use subtle::ConstantTimeEq;
 use tempfile::NamedTempFile;
 
 use super::fields;
-use super::limits::{Arrival, Limits};
+use super::limits::{BodyReader, Limits};
 use super::visitor::Visitor;
 use crate::account::User;
 use crate::error::{Error, Result};
@@ -32,7 +32,7 @@ const MAX_FIELDS: usize = 100_000;
 /// The memory that a field takes however short it is.
 const BYTES_FOR_A_FIELD: usize = 50;
 
-/// A posted form's fields as `T`. `posted` has its files and repeated fields.
+/// A posted form's fields as `T`. `posted` has its files.
 pub struct Form<T> {
     pub fields: T,
     pub posted: Rc<Posted>,
@@ -58,7 +58,7 @@ impl<T: DeserializeOwned> FromRequest for Form<T> {
 
 #[derive(Default)]
 pub struct Posted {
-    fields: Vec<(String, String)>,
+    pub fields: Vec<(String, String)>,
     files: Vec<Upload>,
 }
 
@@ -85,30 +85,25 @@ impl Upload {
 }
 
 impl Posted {
-    pub(super) async fn read(
-        limits: &Limits,
-        request: &HttpRequest,
-        payload: Payload,
-        visitor: &Visitor,
-    ) -> Result<Self> {
+    pub async fn read(limits: &Limits, request: &HttpRequest, payload: Payload, visitor: &Visitor) -> Result<Self> {
         let text_limit = if visitor.user.is_some() { SIGNED_IN_LIMIT } else { VISITOR_LIMIT };
         let is_multipart = request.content_type().eq_ignore_ascii_case("multipart/form-data");
         let is_staff = visitor.user().is_some_and(User::is_staff);
         let limit = if is_multipart && is_staff { STAFF_FILES_LIMIT } else { text_limit };
         // Staff's forms may run for minutes, and a class's sign-ins wait in a line of their own.
-        let needs_lane = visitor.user.is_some() && !is_staff;
-        let mut arrival = Arrival::start(limits, request, visitor.sender, limit, || too_large(limit)).await?;
+        let needs_slot = visitor.user.is_some() && !is_staff;
+        let mut reader = BodyReader::start(limits, request, visitor.sender, limit, too_large).await?;
         let mut posted = Self::default();
         if is_multipart {
             let parts = Multipart::new(request.headers(), payload);
-            posted.read_parts(&mut arrival, parts, Budget::new(text_limit), is_staff).await?;
-            arrival.admit(needs_lane).await?;
+            posted.read_parts(&mut reader, parts, Budget::new(text_limit), is_staff).await?;
+            reader.admit(needs_slot).await?;
         } else {
-            let body = arrival.read_whole(payload, limit, || too_large(limit)).await?;
+            let body = reader.read_whole(payload).await?;
             let count = body.split(|&byte| byte == b'&').take(MAX_FIELDS + 1).count();
             check_field_count(count)?;
-            arrival.count_bytes(count * BYTES_FOR_A_FIELD);
-            arrival.admit(needs_lane).await?;
+            reader.count_bytes(count * BYTES_FOR_A_FIELD);
+            reader.admit(needs_slot).await?;
             posted.fields = serde_urlencoded::from_bytes(&body)
                 .map_err(|cause| Error::Invalid(format!("The form could not be read: {cause}.")))?;
         }
@@ -121,33 +116,33 @@ impl Posted {
 
     async fn read_parts(
         &mut self,
-        arrival: &mut Arrival<'_>,
+        reader: &mut BodyReader<'_>,
         mut parts: Multipart,
         mut budget: Budget,
         is_staff: bool,
     ) -> Result<()> {
         let mut staff_files = Budget::new(STAFF_FILES_LIMIT);
-        while let Some(mut part) = arrival.next(&mut parts).await? {
+        while let Some(mut part) = reader.next(&mut parts).await? {
             let field = part.name().unwrap_or_default().to_owned();
             budget.spend(field.len() + 1)?;
-            arrival.count_bytes(field.len() + BYTES_FOR_A_FIELD);
+            reader.count_bytes(field.len() + BYTES_FOR_A_FIELD);
             // A file input that was left empty arrives as a file with no name.
             let file_name = part.content_disposition().and_then(|header| header.get_filename());
             if let Some(file_name) = file_name.filter(|name| !name.is_empty()).map(str::to_owned) {
                 if self.files.len() == MAX_FILES {
                     return Err(Error::TooLarge(format!("A form may carry at most {MAX_FILES} files.")));
                 }
-                arrival.count_file();
+                reader.count_file();
                 let mut file = crate::db::temporary::file()?;
                 let mut hasher = Sha256::new();
-                while let Some(chunk) = arrival.next(&mut part).await? {
+                while let Some(chunk) = reader.next(&mut part).await? {
                     if is_staff {
                         staff_files.spend(chunk.len())?;
-                        arrival.count_progress(chunk.len());
+                        reader.count_progress(chunk.len());
                     } else {
                         // A learner's file is text, which its handler reads whole.
                         budget.spend(chunk.len())?;
-                        arrival.count_bytes(chunk.len());
+                        reader.count_bytes(chunk.len());
                     }
                     hasher.update(&chunk);
                     file.write_all(&chunk)?;
@@ -156,9 +151,9 @@ impl Posted {
             } else {
                 check_field_count(self.fields.len() + 1)?;
                 let mut value = Vec::new();
-                while let Some(chunk) = arrival.next(&mut part).await? {
+                while let Some(chunk) = reader.next(&mut part).await? {
                     budget.spend(chunk.len())?;
-                    arrival.count_bytes(chunk.len());
+                    reader.count_bytes(chunk.len());
                     value.extend_from_slice(&chunk);
                 }
                 self.fields.push((field, String::from_utf8_lossy(&value).into_owned()));
@@ -168,7 +163,7 @@ impl Posted {
     }
 
     pub(super) fn check_csrf(&self, visitor: &Visitor) -> Result<()> {
-        let token = self.values("csrf").next().unwrap_or_default();
+        let token = self.value("csrf");
         if token.as_bytes().ct_eq(visitor.csrf_token().as_bytes()).into() {
             return Ok(());
         }
@@ -177,14 +172,14 @@ impl Posted {
         ))
     }
 
-    /// Every value sent under one name, as a group of checkboxes gives.
-    pub fn values<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        self.fields.iter().filter(move |(field, _)| field == name).map(|(_, value)| value.as_str())
+    /// The first that was sent under this name, or else an empty one.
+    pub fn value(&self, name: &str) -> &str {
+        self.fields.iter().find(|(field, _)| field == name).map_or("", |(_, value)| value)
     }
 
     /// What the form showed when it was opened, for [`crate::course::stale`].
     pub fn seen(&self) -> &str {
-        self.values("seen").next().unwrap_or_default()
+        self.value("seen")
     }
 
     pub fn files<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Upload> {
@@ -193,10 +188,6 @@ impl Posted {
 
     pub fn file(&self, name: &str) -> Option<&Upload> {
         self.files.iter().find(|upload| upload.field == name)
-    }
-
-    pub(super) fn fields(&self) -> &[(String, String)] {
-        &self.fields
     }
 
     pub(super) fn has_files(&self) -> bool {

@@ -1,9 +1,9 @@
 //! What all requests together may take of the server, and each sender's share of that.
 //!
-//! A request takes what it needs in this order, so that no two wait for each other: a turn to upload, a lane, a turn
+//! A request takes what it needs in this order, so that no two wait for each other: a turn to upload, a slot, a turn
 //! for its body, and last whatever its handler asks for.
 
-mod arrival;
+mod body;
 mod connection;
 mod sending;
 
@@ -11,15 +11,15 @@ use std::net::IpAddr;
 
 use actix_web::{HttpMessage, HttpRequest};
 
-pub use self::arrival::Arrival;
+pub use self::body::BodyReader;
 pub use self::sending::metered;
 use crate::account::{self, User};
-use crate::budget::{Holdings, Turn, Turns};
+use crate::budget::{FairSemaphore, Quota, Turn};
 use crate::error::Result;
 
 const MIB: usize = 1 << 20;
 /// How many of one sender's requests are handled at once.
-const LANES: usize = 4;
+const REQUESTS_EACH: usize = 4;
 const UPLOADS_EACH: usize = 2;
 const UPLOADED_MIB: u32 = 2048;
 const ARRIVING_BYTES: usize = 48 * MIB;
@@ -54,18 +54,18 @@ impl Sender {
 
 pub struct Limits {
     most_connections: usize,
-    connections: Holdings<Sender>,
-    closing: Holdings<Sender>,
-    uploads: Turns<Sender>,
-    arriving: Holdings<Sender>,
-    lanes: Turns<Sender>,
-    handling: Turns<Sender>,
-    computing: Turns<Sender>,
-    sending: Holdings<Sender>,
+    connections: Quota<Sender>,
+    closing: Quota<Sender>,
+    uploads: FairSemaphore<Sender>,
+    arriving: Quota<Sender>,
+    requests: FairSemaphore<Sender>,
+    handling: FairSemaphore<Sender>,
+    computing: FairSemaphore<Sender>,
+    sending: Quota<Sender>,
 }
 
 /// Kept with the request, which may outlive its connection.
-struct Lane {
+struct RequestSlot {
     sender: Sender,
     _turn: Turn,
 }
@@ -75,14 +75,14 @@ impl Default for Limits {
         let most_connections = connection::most_open();
         Self {
             most_connections,
-            connections: Holdings::new(most_connections, |_| usize::MAX),
-            closing: Holdings::new(CLOSING_CONNECTIONS, |_| CLOSING_EACH),
-            uploads: Turns::new(UPLOADS_EACH, UPLOADED_MIB),
-            arriving: Holdings::new(ARRIVING_BYTES, Sender::arriving_share),
-            lanes: Turns::each(LANES),
-            handling: Turns::new(1, HANDLED_BYTES),
-            computing: Turns::new(1, crate::budget::cores().max(2) as u32),
-            sending: Holdings::new(SENDING_BYTES, |_| USERS_BYTES),
+            connections: Quota::new(most_connections, |_| usize::MAX),
+            closing: Quota::new(CLOSING_CONNECTIONS, |_| CLOSING_EACH),
+            uploads: FairSemaphore::new(UPLOADS_EACH, UPLOADED_MIB),
+            arriving: Quota::new(ARRIVING_BYTES, Sender::arriving_share),
+            requests: FairSemaphore::each(REQUESTS_EACH),
+            handling: FairSemaphore::new(1, HANDLED_BYTES),
+            computing: FairSemaphore::new(1, crate::budget::cores().max(2) as u32),
+            sending: Quota::new(SENDING_BYTES, |_| USERS_BYTES),
         }
     }
 }
@@ -108,22 +108,22 @@ impl Limits {
         self.handling.take(sender, COPIES_IN_HANDLING * bytes).await
     }
 
-    /// For what a stream does between its events, when its request has no lane any more.
-    pub(super) async fn lane(&self, sender: Sender) -> Turn {
-        self.lanes.take(sender, 0).await
+    /// For what a stream does between its events, when its request has no slot any more.
+    pub(super) async fn slot(&self, sender: Sender) -> Turn {
+        self.requests.take(sender, 0).await
     }
 
-    pub(super) async fn enter_lane(&self, request: &HttpRequest, sender: Sender) {
-        let turn = self.lane(sender).await;
-        request.extensions_mut().insert(Lane { sender, _turn: turn });
+    pub(super) async fn take_slot(&self, request: &HttpRequest, sender: Sender) {
+        let turn = self.slot(sender).await;
+        request.extensions_mut().insert(RequestSlot { sender, _turn: turn });
     }
 
-    /// Lends the request's lane to its sender's other requests during a long wait.
-    pub(super) async fn step_aside<T>(&self, request: &HttpRequest, wait: impl Future<Output = T>) -> T {
-        let sender = request.extensions_mut().remove::<Lane>().map(|lane| lane.sender);
+    /// Lends the request's slot to its sender's other requests during a long wait.
+    pub(super) async fn lend_slot<T>(&self, request: &HttpRequest, wait: impl Future<Output = T>) -> T {
+        let sender = request.extensions_mut().remove::<RequestSlot>().map(|slot| slot.sender);
         let outcome = wait.await;
         if let Some(sender) = sender {
-            self.enter_lane(request, sender).await;
+            self.take_slot(request, sender).await;
         }
         outcome
     }
@@ -132,6 +132,6 @@ impl Limits {
 /// Gives back what a request took. How long its reply takes is up to the client.
 pub fn release(request: &HttpRequest) {
     let mut extensions = request.extensions_mut();
-    extensions.remove::<Lane>();
-    extensions.remove::<arrival::Admitted>();
+    extensions.remove::<RequestSlot>();
+    extensions.remove::<body::BodyTurns>();
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use actix_web::http::{Method, StatusCode, header};
+use actix_web::http::{Method, StatusCode};
 use actix_web::web::{Data, get};
 use actix_web::{HttpRequest, HttpResponse};
 use anyhow::Context;
@@ -15,7 +15,7 @@ use prometheus_client::registry::Registry;
 use subtle::ConstantTimeEq;
 
 use super::App;
-use super::client::header_text;
+use super::client::bearer_token;
 use super::page::Reply;
 use super::router::Routes;
 use crate::account::{secret, token};
@@ -46,14 +46,14 @@ fn parse_token(text: &str) -> Result<String, &'static str> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
-struct Answered {
+struct RequestLabels {
     method: &'static str,
     route: String,
     status: u16,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
-struct Route {
+struct RouteLabel {
     route: String,
 }
 
@@ -61,8 +61,8 @@ pub struct Metrics {
     /// Digests are compared, so that the time taken does not tell the token's length either.
     token_digest: Option<String>,
     started_at: Time,
-    requests: Family<Answered, Counter>,
-    durations: Family<Route, Histogram>,
+    requests: Family<RequestLabels, Counter>,
+    durations: Family<RouteLabel, Histogram>,
 }
 
 impl Metrics {
@@ -78,19 +78,16 @@ impl Metrics {
     /// `route` is a pattern, never a path.
     pub fn record(&self, method: &Method, route: &str, status: StatusCode, took: Duration) {
         let method = METHODS.into_iter().find(|&known| known == method.as_str()).unwrap_or("other");
-        let answered = Answered { method, route: route.to_owned(), status: status.as_u16() };
-        self.requests.get_or_create(&answered).inc();
-        self.durations.get_or_create(&Route { route: answered.route }).observe(took.as_secs_f64());
+        let labels = RequestLabels { method, route: route.to_owned(), status: status.as_u16() };
+        self.requests.get_or_create(&labels).inc();
+        self.durations.get_or_create(&RouteLabel { route: labels.route }).observe(took.as_secs_f64());
     }
 
     fn register(&self, registry: &mut Registry) {
         registry.register("http_requests", "Requests answered", self.requests.clone());
         registry.register("http_request_duration_seconds", "Time until a reply starts", self.durations.clone());
-        registry.register(
-            "start_time_seconds",
-            "When the server started",
-            ConstGauge::new(self.started_at.0.as_second()),
-        );
+        let started = ConstGauge::new(self.started_at.0.as_second());
+        registry.register("start_time_seconds", "When the server started", started);
     }
 }
 
@@ -113,11 +110,10 @@ async fn scrape(app: Data<App>, request: HttpRequest) -> Reply {
 /// Even the times of jobs hint at verdicts behind a freeze, so no instructor's token will do.
 async fn authorise(app: &App, request: &HttpRequest) -> Result<()> {
     let expected = app.metrics.token_digest.as_ref();
-    let credentials = header_text(request, header::AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
-    if let Some((_, sent)) = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
-        let digest = secret::digest(sent.trim());
+    if let Some(sent) = bearer_token(request) {
+        let digest = secret::digest(sent);
         if expected.is_some_and(|expected| expected.as_bytes().ct_eq(digest.as_bytes()).into())
-            || token::user(&app.db, sent.trim()).await?.is_some_and(|user| user.is_admin())
+            || token::user(&app.db, sent).await?.is_some_and(|user| user.is_admin())
         {
             return Ok(());
         }
@@ -135,12 +131,8 @@ fn register_jobs(registry: &mut Registry, health: &Health) {
         ("failed", backlog.failed),
     ];
     registry.register("jobs", "Jobs in the queue", gauges("state", states.map(|(state, jobs)| (state, jobs as f64))));
-    let longest_wait = ConstGauge::new(backlog.longest_wait().as_secs_f64());
-    registry.register(
-        "oldest_job_age_seconds",
-        "Age of the oldest waiting job, explanations and rejudges aside",
-        longest_wait,
-    );
+    let age = ConstGauge::new(backlog.longest_wait().as_secs_f64());
+    registry.register("oldest_job_age_seconds", "Age of the oldest waiting job, explanations and rejudges aside", age);
     registry.register("jobs_done", "Jobs finished", ConstCounter::new(health.jobs_done));
     for (name, help, spread) in [
         ("job_wait_seconds", "How long the latest jobs waited", health.waits),

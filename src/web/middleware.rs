@@ -37,11 +37,9 @@ const DEFAULT_HEADERS: [(HeaderName, &str); 5] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-pub async fn around_request(
-    app: Data<App>,
-    mut request: ServiceRequest,
-    next: Next<BoxBody>,
-) -> actix_web::Result<ServiceResponse> {
+type Handled = actix_web::Result<ServiceResponse>;
+
+pub async fn around_request(app: Data<App>, mut request: ServiceRequest, next: Next<BoxBody>) -> Handled {
     let started = Instant::now();
     let method = request.method().clone();
     // Routes know only GET. The connection remembers what was asked, and sends no body.
@@ -96,11 +94,7 @@ pub async fn around_request(
     Ok(ServiceResponse::new(request, response))
 }
 
-async fn handle(
-    app: Data<App>,
-    mut request: ServiceRequest,
-    next: Next<BoxBody>,
-) -> actix_web::Result<ServiceResponse> {
+async fn handle(app: Data<App>, mut request: ServiceRequest, next: Next<BoxBody>) -> Handled {
     match prepare(&app, &mut request).await {
         Ok(_) if ccs::serves(request.path()) && request.method() == Method::OPTIONS => {
             Ok(request.into_response(HttpResponse::NoContent().finish()))
@@ -121,9 +115,8 @@ async fn prepare(app: &App, request: &mut ServiceRequest) -> Result<Option<(Visi
     }
     let visitor = Visitor::recognise(app, request.request()).await?;
     request.extensions_mut().insert(visitor.clone());
-    assign(app, request, visitor.sender);
+    assign(app, request, visitor.sender).await;
     if request.method().is_safe() {
-        app.limits.enter_lane(request.request(), visitor.sender).await;
         return Ok(None);
     }
     let payload = request.take_payload();
@@ -141,24 +134,22 @@ async fn prepare_call(app: &App, request: &mut ServiceRequest) -> Result<()> {
     // The route gives the refusal, if it needs a token.
     let user = api::identify(request.request().clone()).await.ok().flatten();
     let sender = Sender::new(user.as_ref(), app.deployment.client_address(request.request()));
-    assign(app, request, sender);
-    if request.method().is_safe() {
-        app.limits.enter_lane(request.request(), sender).await;
-        return Ok(());
-    }
-    if user.is_none() {
+    assign(app, request, sender).await;
+    if request.method().is_safe() || user.is_none() {
         return Ok(());
     }
     let payload = request.take_payload();
     api::Body::receive(&app.limits, request.request(), payload, sender).await
 }
 
-fn assign(app: &App, request: &ServiceRequest, sender: Sender) {
+/// A request with a body waits for its slot only once that has arrived.
+async fn assign(app: &App, request: &ServiceRequest, sender: Sender) {
     request.extensions_mut().insert(sender);
     app.limits.assign_connection(request.request(), sender);
     // Nothing reads such a request's body, and its reply may be long in coming.
     if request.method().is_safe() {
         app.limits.retire_if_grown(request.request(), sender);
+        app.limits.take_slot(request.request(), sender).await;
     }
 }
 

@@ -43,7 +43,7 @@ impl FormKey {
     }
 
     pub fn of(posted: &Posted) -> Option<Self> {
-        Self::parse(posted.values("once").next()?)
+        Self::parse(posted.value("once"))
     }
 
     pub fn parse(key: &str) -> Option<Self> {
@@ -95,8 +95,8 @@ async fn show_reply(app: Data<App>, who: SignedIn, digest: Path<String>) -> Repl
     app.recent_replies.page(&digest, &who.visitor).map_or_else(|| page(SentBeforePage { visitor: &who.visitor }), Ok)
 }
 
-/// One arrival of a form.
-struct Sending {
+/// A form as one request carried it.
+struct ReceivedForm {
     app: Data<App>,
     visitor: Visitor,
     key: FormKey,
@@ -120,40 +120,32 @@ pub(super) async fn handle(
         };
     };
     let digest = secret::digest(&format!("{key} {}", request.uri()));
-    let sending = Sending { app, visitor, key, digest, content_digest: posted.digest() };
-    sending.run(genuine, request, next).await
+    let form = ReceivedForm { app, visitor, key, digest, content_digest: posted.digest() };
+    let replies = &form.app.recent_replies;
+    let _turn = replies.turns.take(form.digest.clone(), 0).await;
+    let (request, mut response) = match form.earlier_reply(genuine).await {
+        Err(error) => return Ok(request.error_response(error)),
+        Ok(Some(response)) => (request.into_parts().0, response),
+        Ok(None) => {
+            let handled = next.call(request).await?;
+            let is_refused = handled.status().is_client_error() || handled.status().is_server_error();
+            if is_refused || handled.response().extensions().contains::<Unchanged>() {
+                return Ok(handled);
+            }
+            let (request, response) = handled.into_parts();
+            (request, form.remember(response).await)
+        }
+    };
+    // Back does not return to the reply to a form, so a browser gets such a page from an address of its own.
+    let is_browser = header_text(&request, "accept").is_some_and(|kinds| kinds.contains("text/html"));
+    if is_browser && replies.page(&form.digest, &form.visitor).is_some() {
+        response = redirect(&format!("/sent/{}", form.digest));
+    }
+    form.mark_as_sent(&request, &mut response);
+    Ok(ServiceResponse::new(request, response))
 }
 
-impl Sending {
-    async fn run(
-        self,
-        genuine: Result<()>,
-        request: ServiceRequest,
-        next: Next<BoxBody>,
-    ) -> actix_web::Result<ServiceResponse> {
-        let _turn = self.app.recent_replies.turn(&self.digest).await;
-        let (request, mut response) = match self.earlier_reply(genuine).await {
-            Err(error) => return Ok(request.error_response(error)),
-            Ok(Some(response)) => (request.into_parts().0, response),
-            Ok(None) => {
-                let handled = next.call(request).await?;
-                let is_refused = handled.status().is_client_error() || handled.status().is_server_error();
-                if is_refused || handled.response().extensions().contains::<Unchanged>() {
-                    return Ok(handled);
-                }
-                let (request, response) = handled.into_parts();
-                (request, self.remember(response).await)
-            }
-        };
-        // Back does not return to the reply to a form, so a browser gets such a page from an address of its own.
-        let is_browser = header_text(&request, "accept").is_some_and(|kinds| kinds.contains("text/html"));
-        if is_browser && self.app.recent_replies.page(&self.digest, &self.visitor).is_some() {
-            response = redirect(&format!("/sent/{}", self.digest));
-        }
-        self.mark_as_sent(&request, &mut response);
-        Ok(ServiceResponse::new(request, response))
-    }
-
+impl ReceivedForm {
     async fn earlier_reply(&self, genuine: Result<()>) -> Result<Option<HttpResponse>> {
         let recent = self.app.recent_replies.find(&self.digest, &self.content_digest);
         if let Some(reply) = recent.filter(|reply| reply.is_for(&self.visitor, genuine.is_ok())) {

@@ -1,7 +1,7 @@
 //! The replies that page handlers give.
 
 use actix_web::http::header::{self, ContentType};
-use actix_web::{HttpResponse, ResponseError};
+use actix_web::{HttpResponse, HttpResponseBuilder, ResponseError};
 use askama::Template;
 
 use crate::error::{Error, Result};
@@ -17,15 +17,29 @@ pub fn redirect(location: &str) -> HttpResponse {
 }
 
 /// Shows a form again, filled in, under the error's status, if it is an error that the user can mend.
-/// Any other error is passed on.
-pub fn refused<T: Template>(error: Error, form_with_message: impl FnOnce(String) -> T) -> Reply {
+/// Any other error is passed on. `form` gets the message in the shape of a page's `error` field.
+pub fn refused<T: Template>(error: Error, form: impl FnOnce(Option<String>) -> T) -> Reply {
     if matches!(error, Error::SignInRequired | Error::Forbidden(_) | Error::NotFound(_) | Error::Internal(_)) {
         return Err(error);
     }
-    let body = form_with_message(error.to_string()).render()?;
+    let body = form(Some(error.to_string())).render()?;
     let mut response = error.error_response().set_body(body).map_into_boxed_body();
     response.headers_mut().insert(header::CONTENT_TYPE, header::HeaderValue::from_static("text/html; charset=utf-8"));
     Ok(response)
+}
+
+pub fn page_or_refusal<T: Template>(refusal: Option<Error>, form: impl FnOnce(Option<String>) -> T) -> Reply {
+    match refusal {
+        Some(error) => refused(error, form),
+        None => page(form(None)),
+    }
+}
+
+/// The start of a reply that is sent as it comes, which nginx would otherwise hold back.
+pub fn unbuffered(content_type: &'static str) -> HttpResponseBuilder {
+    let mut response = HttpResponse::Ok();
+    response.content_type(content_type).insert_header(("x-accel-buffering", "no"));
+    response
 }
 
 /// `path?query`, with the query's values encoded.

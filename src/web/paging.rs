@@ -10,13 +10,13 @@ pub struct PageNumber {
 }
 
 /// The links between pages. It shows nothing where there is only one.
-#[derive(Default, Template)]
+#[derive(Template)]
 #[template(path = "pager.html")]
 pub struct Pager {
     /// The list's address with no page number.
-    address: String,
+    pub address: String,
     pub number: usize,
-    count: usize,
+    pub count: usize,
 }
 
 impl askama::filters::HtmlSafe for Pager {}

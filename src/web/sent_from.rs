@@ -3,20 +3,20 @@
 use actix_web::HttpRequest;
 use actix_web::http::{Uri, header};
 
-use super::client::{Deployment, header_text};
+use super::client::header_text;
 
 /// The address is encoded once more in a link, and proxies refuse one of more than 8 KiB.
 const MAX_BYTES: usize = 4096;
 
 /// A fetched page's own path and query. A form's address cannot be fetched, so it gives those of the page it was on.
-pub fn page(deployment: &Deployment, request: &HttpRequest) -> Option<String> {
+pub fn page(base_url: &str, request: &HttpRequest) -> Option<String> {
     if request.method().is_safe() {
         return worth_returning_to(request.uri());
     }
     let referrer: Uri = header_text(request, header::REFERER.as_str())?.parse().ok()?;
     let origin = format!("{}://{}", referrer.scheme_str()?, referrer.authority()?);
     let is_our_host = header_text(request, header::HOST.as_str()) == Some(referrer.authority()?.as_str());
-    if is_our_host || origin == deployment.base_url(request) { worth_returning_to(&referrer) } else { None }
+    if is_our_host || origin == base_url { worth_returning_to(&referrer) } else { None }
 }
 
 fn worth_returning_to(address: &Uri) -> Option<String> {

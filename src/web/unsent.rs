@@ -44,11 +44,11 @@ impl Unsent {
             return None;
         }
         let is_stale = posted.check_csrf(visitor).is_err();
-        let sent = posted.fields().iter().filter(|(name, _)| name != "csrf");
+        let sent = posted.fields.iter().filter(|(name, _)| name != "csrf");
         let (passwords, fields): (Vec<_>, _) = sent.cloned().partition(|(name, _)| name.contains("password"));
         let is_whole = passwords.is_empty() && !posted.has_files();
         // Sending another site's form with a good token would be forgery by one more click.
-        let is_from_here = !visitor.sent_from().is_empty();
+        let is_from_here = !visitor.sent_from.is_empty();
         Some(Self {
             action: request.uri().path_and_query()?.to_string(),
             fields,
@@ -61,7 +61,7 @@ impl Unsent {
     /// As the sign-in form carried it.
     pub fn held_in(posted: &Posted, action: &str) -> Self {
         let held = |(name, value): &(String, String)| Some((name.strip_prefix(HELD)?.to_owned(), value.clone()));
-        let fields = posted.fields().iter().filter_map(held).collect();
+        let fields = posted.fields.iter().filter_map(held).collect();
         Self { action: action.to_owned(), fields, is_stale: true, may_show: false, may_resend: true }
     }
 

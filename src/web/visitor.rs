@@ -2,6 +2,7 @@
 //! [`Instructor`] or [`Admin`].
 
 use std::future::{Ready, ready};
+use std::net::IpAddr;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -32,10 +33,14 @@ pub struct Browser {
     pub notice: Option<String>,
     pub waiting: Waiting,
     pub path: String,
+    pub address: IpAddr,
+    /// The start of a link that will be copied out of the site.
+    pub base_url: String,
     pub sender: Sender,
     /// Nobody is signed in, and registration is open.
     pub may_register: bool,
-    sent_from: String,
+    /// The path and query to come back to after signing in. Empty if there is none.
+    pub sent_from: String,
     is_new: bool,
     https: bool,
 }
@@ -61,11 +66,15 @@ impl Visitor {
             Some(user) => Waiting::of(&app.db, user.id).await?,
             None => Waiting::default(),
         };
+        let address = app.deployment.client_address(request);
+        let base_url = app.deployment.base_url(request);
         Ok(Self(Rc::new(Browser {
             waiting,
             may_register: user.is_none() && registration::is_open(&app.db).await?,
-            sent_from: sent_from::page(&app.deployment, request).unwrap_or_default(),
-            sender: Sender::new(user.as_ref(), app.deployment.client_address(request)),
+            sent_from: sent_from::page(&base_url, request).unwrap_or_default(),
+            sender: Sender::new(user.as_ref(), address),
+            address,
+            base_url,
             user,
             is_new: held.is_none(),
             session_secret: held.unwrap_or_else(secret::generate),
@@ -89,14 +98,9 @@ impl Visitor {
         self.user.as_ref()
     }
 
-    /// The path and query to come back to after signing in. Empty if there is none.
-    pub fn sent_from(&self) -> &str {
-        &self.sent_from
-    }
-
     /// The address of `/login` or `/register` that leads back here.
     pub fn back_by(&self, form: &str) -> String {
-        link(form, [("next", Some(self.sent_from()).filter(|page| !page.is_empty()))])
+        link(form, [("next", Some(&self.sent_from).filter(|page| !page.is_empty()))])
     }
 
     /// Derived from the cookie, which another site can neither read nor guess.

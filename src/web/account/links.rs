@@ -48,9 +48,7 @@ pub(super) async fn setup(app: Data<App>, visitor: Visitor, secret: Path<String>
             let welcome = visitor.redirect_with_notice("/admin", "You are this site's admin.");
             switch_session(&app, &visitor, &session::start(&app.db, &admin).await?, welcome).await
         }
-        Err(error) => {
-            refused(error, |message| SetupPage { visitor: &visitor, typed: &form.fields, error: Some(message) })
-        }
+        Err(error) => refused(error, |error| SetupPage { visitor: &visitor, typed: &form.fields, error }),
     }
 }
 
@@ -75,8 +73,6 @@ pub(super) async fn reset(app: Data<App>, visitor: Visitor, secret: Path<String>
             };
             switch_session(&app, &visitor, &session::start(&app.db, &owner).await?, done).await
         }
-        Err(error) => {
-            refused(error, |message| ResetPage { visitor: &visitor, owner, is_newcomer, error: Some(message) })
-        }
+        Err(error) => refused(error, |error| ResetPage { visitor: &visitor, owner, is_newcomer, error }),
     }
 }

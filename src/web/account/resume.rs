@@ -1,6 +1,5 @@
 //! Signing in again to send a form that arrived after its session had ended.
 
-use actix_web::HttpRequest;
 use actix_web::web::Data;
 
 use super::{Credentials, switch_session};
@@ -12,14 +11,14 @@ use crate::web::page::{Reply, page, refused};
 use crate::web::unsent::{ResendPage, Unsent};
 use crate::web::visitor::Visitor;
 
-pub(super) async fn resume(app: Data<App>, visitor: Visitor, request: HttpRequest, form: Form<Credentials>) -> Reply {
+pub(super) async fn resume(app: Data<App>, visitor: Visitor, form: Form<Credentials>) -> Reply {
     let Credentials { name, password, next } = &form.fields;
     let unsent = Unsent::held_in(&form.posted, next.path());
     let form_for = |visitor, error| ResendPage { visitor, unsent: &unsent, unsaved: Vec::new(), name, error };
-    let typed = Login { name, password, address: app.deployment.client_address(&request) };
+    let typed = Login { name, password, address: visitor.address };
     let secret = match password::sign_in(&app.db, &app.sign_in_throttle, typed).await {
         Ok(secret) => secret,
-        Err(error) => return refused(error, |message| form_for(&visitor, Some(message))),
+        Err(error) => return refused(error, |error| form_for(&visitor, error)),
     };
     let returned = visitor.in_session(&secret, session::user(&app.db, &secret).await?);
     let response = if unsent.key().is_some_and(|key| key.belongs_to(&returned)) {

@@ -1,6 +1,5 @@
 //! A user's own page: their password and their API tokens.
 
-use actix_web::HttpRequest;
 use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
@@ -45,7 +44,6 @@ impl<'a> SettingsPage<'a> {
 struct NewTokenPage<'a> {
     visitor: &'a Visitor,
     token: String,
-    base_url: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -65,14 +63,8 @@ pub(super) async fn show(app: Data<App>, asker: SignedIn) -> Reply {
     page(SettingsPage::load(&app, &asker).await?)
 }
 
-pub(super) async fn change_password(
-    app: Data<App>,
-    asker: SignedIn,
-    request: HttpRequest,
-    form: Form<PasswordChange>,
-) -> Reply {
-    let address = app.deployment.client_address(&request);
-    let current = Login { name: &asker.user.name, password: &form.current_password, address };
+pub(super) async fn change_password(app: Data<App>, asker: SignedIn, form: Form<PasswordChange>) -> Reply {
+    let current = Login { name: &asker.user.name, password: &form.current_password, address: asker.visitor.address };
     match password::change(&app.db, &app.sign_in_throttle, current, &form.new_password).await {
         Ok(secret) => {
             let notice =
@@ -81,18 +73,18 @@ pub(super) async fn change_password(
         }
         Err(error) => {
             let settings = SettingsPage::load(&app, &asker).await?;
-            refused(error, |message| SettingsPage { password_error: Some(message), ..settings })
+            refused(error, |error| SettingsPage { password_error: error, ..settings })
         }
     }
 }
 
 /// Replies with the page itself: a redirect would have to carry the token in a URL or a cookie.
-pub(super) async fn create_token(app: Data<App>, asker: SignedIn, request: HttpRequest, form: Form<NewToken>) -> Reply {
+pub(super) async fn create_token(app: Data<App>, asker: SignedIn, form: Form<NewToken>) -> Reply {
     match token::create(&app.db, &asker.user, &form.label).await {
-        Ok(token) => page(NewTokenPage { visitor: &asker.visitor, token, base_url: app.deployment.base_url(&request) }),
+        Ok(token) => page(NewTokenPage { visitor: &asker.visitor, token }),
         Err(error) => {
             let settings = SettingsPage::load(&app, &asker).await?;
-            refused(error, |message| SettingsPage { token_error: Some(message), label: &form.label, ..settings })
+            refused(error, |error| SettingsPage { token_error: error, label: &form.label, ..settings })
         }
     }
 }

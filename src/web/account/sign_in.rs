@@ -1,6 +1,5 @@
 //! Registering, signing in and signing out.
 
-use actix_web::HttpRequest;
 use actix_web::web::Data;
 use askama::Template;
 use serde::Deserialize;
@@ -47,12 +46,12 @@ pub(super) async fn login_page(visitor: Visitor, return_to: Query<ReturnTo>) -> 
     page(LoginPage { visitor: &visitor, name: "", next: &return_to.next, error: None })
 }
 
-pub(super) async fn login(app: Data<App>, visitor: Visitor, request: HttpRequest, form: Form<Credentials>) -> Reply {
+pub(super) async fn login(app: Data<App>, visitor: Visitor, form: Form<Credentials>) -> Reply {
     let Credentials { name, password, next } = &form.fields;
-    let typed = Login { name, password, address: app.deployment.client_address(&request) };
+    let typed = Login { name, password, address: visitor.address };
     match password::sign_in(&app.db, &app.sign_in_throttle, typed).await {
         Ok(secret) => switch_session(&app, &visitor, &secret, redirect(next.path())).await,
-        Err(error) => refused(error, |message| LoginPage { visitor: &visitor, name, next, error: Some(message) }),
+        Err(error) => refused(error, |error| LoginPage { visitor: &visitor, name, next, error }),
     }
 }
 
@@ -64,21 +63,14 @@ pub(super) async fn register_page(app: Data<App>, visitor: Visitor, return_to: Q
     page(RegisterPage { visitor: &visitor, is_open, name: "", next: &return_to.next, error: None })
 }
 
-pub(super) async fn register(app: Data<App>, request: HttpRequest, visitor: Visitor, form: Form<Credentials>) -> Reply {
+pub(super) async fn register(app: Data<App>, visitor: Visitor, form: Form<Credentials>) -> Reply {
     let Credentials { name, password, next } = &form.fields;
-    let address = app.deployment.client_address(&request);
-    match registration::register(&app.db, &app.sign_in_throttle, address, name, password).await {
+    match registration::register(&app.db, &app.sign_in_throttle, visitor.address, name, password).await {
         Ok(user) => {
             let welcome = visitor.redirect_with_notice(next.path(), &format!("Welcome, {}.", user.name));
             switch_session(&app, &visitor, &session::start(&app.db, &user).await?, welcome).await
         }
-        Err(error) => refused(error, |message| RegisterPage {
-            visitor: &visitor,
-            is_open: true,
-            name,
-            next,
-            error: Some(message),
-        }),
+        Err(error) => refused(error, |error| RegisterPage { visitor: &visitor, is_open: true, name, next, error }),
     }
 }
 

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::judge::suite;
-use crate::web::limits::{Arrival, Limits, Sender};
+use crate::web::limits::{BodyReader, Limits, Sender};
 
 /// The largest test suite, with room for JSON's escapes.
 const LIMIT: usize = 2 * suite::MAX_BYTES;
@@ -19,9 +19,9 @@ pub struct Body(Vec<u8>);
 impl Body {
     /// Reads it before any handler runs, and keeps it with the request.
     pub async fn receive(limits: &Limits, request: &HttpRequest, payload: Payload, sender: Sender) -> Result<()> {
-        let mut arrival = Arrival::start(limits, request, sender, LIMIT, too_large).await?;
-        let body = arrival.read_whole(payload, LIMIT, too_large).await?;
-        arrival.admit(true).await?;
+        let mut reader = BodyReader::start(limits, request, sender, LIMIT, too_large).await?;
+        let body = reader.read_whole(payload).await?;
+        reader.admit(true).await?;
         request.extensions_mut().insert(Self(body));
         Ok(())
     }
@@ -45,10 +45,10 @@ impl FromRequest for Body {
     }
 }
 
-fn too_large() -> Error {
+fn too_large(limit: usize) -> Error {
     Error::TooLarge(format!(
         "A request's body may be at most {} MiB, and a test suite at most {} MiB.",
-        LIMIT >> 20,
+        limit >> 20,
         suite::MAX_BYTES >> 20
     ))
 }

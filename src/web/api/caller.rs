@@ -10,6 +10,7 @@ use futures_util::future::LocalBoxFuture;
 use crate::account::{User, token};
 use crate::error::{Error, Result};
 use crate::web::App;
+use crate::web::client::bearer_token;
 
 /// A user with a valid token.
 pub struct Caller(pub User);
@@ -18,11 +19,10 @@ pub struct Caller(pub User);
 pub struct Anyone(pub Option<User>);
 
 pub async fn identify(request: HttpRequest) -> Result<Option<User>> {
-    let Some(header) = request.headers().get(AUTHORIZATION) else { return Ok(None) };
-    let secret = match header.to_str().unwrap_or_default().split_once(' ') {
-        Some((scheme, secret)) if scheme.eq_ignore_ascii_case("bearer") => secret.trim(),
-        _ => return Err(Error::SignInRequired),
-    };
+    if !request.headers().contains_key(AUTHORIZATION) {
+        return Ok(None);
+    }
+    let secret = bearer_token(&request).ok_or(Error::SignInRequired)?;
     let app = request.app_data::<Data<App>>().context("the app is not registered")?;
     token::user(&app.db, secret).await?.map(Some).ok_or(Error::SignInRequired)
 }

@@ -8,7 +8,7 @@ use super::List;
 use super::body::Body;
 use super::caller::{Anyone, Caller};
 use crate::contest::entering::{self, Application, TeamDetails};
-use crate::contest::{ContestAccess, ContestProblem, Entry, Scoring};
+use crate::contest::{ContestAccess, ContestProblem, Entry, Scoring, Team};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
 use crate::web::App;
@@ -60,28 +60,19 @@ pub struct LetteredProblem {
     title: String,
 }
 
-impl From<TeamDetails> for OwnTeam {
-    fn from(TeamDetails { team, members, code }: TeamDetails) -> Self {
-        let disqualified = team.disqualified;
-        let virtual_start = team.virtual_start;
-        Self { id: team.public_id, name: team.name, members, code, disqualified, virtual_start }
-    }
-}
-
-impl From<ContestProblem> for LetteredProblem {
-    fn from(problem: ContestProblem) -> Self {
-        Self { label: problem.label.into(), slug: problem.slug, title: problem.title }
-    }
-}
-
 impl Contest {
     async fn of(db: &Db, access: ContestAccess) -> Result<Self> {
         let problems = if access.reads_problems() { access.contest.problems(db).await? } else { Vec::new() };
         let ContestAccess { contest, is_juror, team, .. } = access;
         let team = match team {
-            Some(team) => Some(TeamDetails::of(db, team).await?.into()),
+            Some(team) => {
+                let TeamDetails { team, members, code } = TeamDetails::of(db, team).await?;
+                let Team { public_id: id, name, disqualified, virtual_start, .. } = team;
+                Some(OwnTeam { id, name, members, code, disqualified, virtual_start })
+            }
             None => None,
         };
+        let lettered = |ContestProblem { label, slug, title, .. }| LetteredProblem { label: label.into(), slug, title };
         Ok(Self {
             id: contest.public_id,
             title: contest.title,
@@ -94,7 +85,7 @@ impl Contest {
             hack_minutes: contest.hack_minutes,
             juror: is_juror,
             team,
-            problems: problems.into_iter().map(LetteredProblem::from).collect(),
+            problems: problems.into_iter().map(lettered).collect(),
         })
     }
 }

@@ -145,7 +145,6 @@ pub async fn list(app: Data<App>, Anyone(user): Anyone, search: Query<Search>) -
     responses((status = 200, description = "The problem", body = Problem)))]
 pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> Result<Json<Problem>> {
     let problem = app.policy.problem(user.as_ref(), &slug).await?;
-    let statement = problem.description.statement.clone();
     let mut assignments = Vec::new();
     let mut assignment_choices = Vec::new();
     if let Some(user) = &user {
@@ -160,7 +159,7 @@ pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> R
         assignment_choices,
         locks: app.policy.locked(user.as_ref(), &problem).await?,
         summary: (&**problem).into(),
-        statement,
+        statement: problem.description.statement.clone(),
         constraints: problem.spec.constraints(),
         samples: problem.sample_rows().to_vec(),
         signature: problem.spec.signature.clone(),

@@ -184,7 +184,7 @@ pub async fn show(
     let patience = deadline.saturating_duration_since(Instant::now()).min(LONGEST_WAIT_FOR_EXPLANATION);
     if !patience.is_zero() && app.policy.summary(&user, *id).await?.is_explaining() {
         let explained = app.dispatcher.wait_until(&channel, |status| status == Status::Done, patience);
-        app.limits.step_aside(&request, explained).await;
+        app.limits.lend_slot(&request, explained).await;
     }
     let body = whole(app.submission(&user, *id).await?).await?;
     Ok(HttpResponse::Ok().content_type(ContentType::json()).body(body))

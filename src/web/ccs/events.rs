@@ -17,6 +17,7 @@ use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::web::App;
 use crate::web::fields::Query;
+use crate::web::page::unbuffered;
 
 const POLL: Duration = Duration::from_millis(500);
 /// A feed rests for this many times as long as its last look took, so that a large contest leaves time for judging.
@@ -45,7 +46,7 @@ pub async fn follow(
 ) -> actix_web::Result<HttpResponse> {
     let view = reader.feed(&app, *id).await?.view;
     let shared = app.feed_logs.of(*id, view);
-    let source = Source { app, reader, id: *id, view };
+    let source = FeedSource { app, reader, id: *id, view };
     let mut log = shared.lock().await;
     source.update(&mut log).await?;
     let start = match &options.since_token {
@@ -59,8 +60,7 @@ pub async fn follow(
     let stays_open = options.stream != Some(false) && !log.has_ended();
     drop(log);
 
-    let mut response = HttpResponse::Ok();
-    response.content_type("application/x-ndjson").insert_header(("x-accel-buffering", "no"));
+    let mut response = unbuffered("application/x-ndjson");
     let as_chunk = |line: String| Result::<Bytes>::Ok(Bytes::from(line));
     if !stays_open {
         return Ok(response.streaming(so_far.map(as_chunk)));
@@ -82,14 +82,14 @@ async fn public_slot() -> Result<SemaphorePermit<'static>> {
 }
 
 /// One reader's view of one contest.
-struct Source {
+struct FeedSource {
     app: Data<App>,
     reader: Reader,
     id: PublicId,
     view: View,
 }
 
-impl Source {
+impl FeedSource {
     async fn update(&self, log: &mut Log) -> Result<()> {
         let feed = self.reader.feed(&self.app, self.id).await?;
         if feed.view != self.view {
@@ -100,7 +100,7 @@ impl Source {
 }
 
 struct Connection {
-    source: Source,
+    source: FeedSource,
     log: SharedLog,
     position: Position,
     has_ended: bool,

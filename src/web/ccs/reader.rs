@@ -12,6 +12,7 @@ use crate::contest::feed::Feed;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::web::App;
+use crate::web::client::{bearer_token, header_text};
 
 /// Keeps the token and not the user, so that an open feed notices when it is revoked.
 pub struct Reader {
@@ -36,20 +37,15 @@ impl FromRequest for Reader {
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let header = request.headers().get(AUTHORIZATION);
-        let token = header.map(|header| header.to_str().ok().and_then(token_in).ok_or(Error::SignInRequired));
-        ready(token.transpose().map(|token| Self { token }))
+        let token = bearer_token(request).map(str::to_owned).or_else(|| basic_password(request));
+        let is_unreadable = token.is_none() && request.headers().contains_key(AUTHORIZATION);
+        ready(if is_unreadable { Err(Error::SignInRequired) } else { Ok(Self { token }) })
     }
 }
 
-/// A bearer token, or the password of HTTP Basic, which the spec requires.
-fn token_in(header: &str) -> Option<String> {
-    let (scheme, credentials) = header.split_once(' ')?;
-    match scheme.to_ascii_lowercase().as_str() {
-        "bearer" => Some(credentials.trim().to_owned()),
-        "basic" => Some(
-            String::from_utf8_lossy(&BASE64_STANDARD.decode(credentials.trim()).ok()?).split_once(':')?.1.to_owned(),
-        ),
-        _ => None,
-    }
+/// The spec requires HTTP Basic, whose password is then the token.
+fn basic_password(request: &HttpRequest) -> Option<String> {
+    let (scheme, encoded) = header_text(request, AUTHORIZATION.as_str())?.split_once(' ')?;
+    let credentials = BASE64_STANDARD.decode(encoded.trim()).ok().filter(|_| scheme.eq_ignore_ascii_case("basic"))?;
+    Some(String::from_utf8_lossy(&credentials).split_once(':')?.1.to_owned())
 }

@@ -60,7 +60,6 @@ impl<'a> ClarificationsPage<'a> {
         let reader = access.clarification_reader();
         let mut clarifications = clarification::read(&app.db, access).await?;
         let version = reader.news(&clarifications).version;
-
         // Waiting questions come first, in the order in which they were asked.
         clarifications.sort_by_key(|item| if item.answer.is_none() { item.serial } else { i64::MAX });
         Ok(Self {
@@ -77,9 +76,8 @@ impl<'a> ClarificationsPage<'a> {
         })
     }
 
-    fn subject(&self, clarification: &Clarification) -> String {
-        let problem = self.problems.iter().find(|problem| Some(problem.id) == clarification.problem_id);
-        problem.map_or("General".into(), |problem| format!("{}. {}", problem.label, problem.title))
+    fn problem_of(&self, clarification: &Clarification) -> Option<&ContestProblem> {
+        self.problems.iter().find(|problem| Some(problem.id) == clarification.problem_id)
     }
 
     fn refused_for(&self, clarification: &Clarification) -> Option<&Draft> {
@@ -97,8 +95,7 @@ impl<'a> ClarificationsPage<'a> {
 
 async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>) -> Reply {
     let access = app.policy.contest(visitor.user(), *id).await?;
-    let shown = ClarificationsPage::load(&app, &visitor, &access).await?;
-    page(shown)
+    page(ClarificationsPage::load(&app, &visitor, &access).await?)
 }
 
 async fn ask(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
@@ -142,5 +139,5 @@ async fn reply(
         Some(id) => again.refused_answer = Some((id, draft)),
         None => again.draft = draft,
     }
-    refused(error, |why| ClarificationsPage { error: Some(why), ..again })
+    refused(error, |error| ClarificationsPage { error, ..again })
 }

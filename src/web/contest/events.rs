@@ -4,7 +4,6 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use actix_web::HttpResponse;
 use actix_web::web::{Bytes, Data, Path, get};
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
@@ -18,7 +17,7 @@ use crate::contest::live::{Clock, Snapshot};
 use crate::db::PublicId;
 use crate::web::App;
 use crate::web::fields::Query;
-use crate::web::page::Reply;
+use crate::web::page::{Reply, unbuffered};
 use crate::web::router::Routes;
 use crate::web::visitor::Visitor;
 
@@ -38,16 +37,27 @@ struct Options {
 }
 
 async fn events(app: Data<App>, visitor: Visitor, id: Path<PublicId>, options: Query<Options>) -> Reply {
-    let mut response = HttpResponse::Ok();
-    // nginx would otherwise hold the events back.
-    response.content_type("text/event-stream").insert_header(("x-accel-buffering", "no"));
+    let mut response = unbuffered("text/event-stream");
     if options.user.is_some() && options.user != visitor.user().map(|user| user.public_id) {
         // The browser keeps asking, and so notices a sign-in from another tab.
         return Ok(response.body(format!("retry: 10000\n{}", event("signed_out", "{}"))));
     }
     let access = app.policy.contest(visitor.user(), *id).await?;
-    let snapshots = app.watchers.watch(&access).await?;
-    let listener = Listener::new(app, visitor, access.into_inner(), snapshots);
+    let mut snapshots = app.watchers.watch(&access).await?;
+    let snapshot = snapshots.borrow_and_update().clone();
+    let reader = access.clarification_reader();
+    let listener = Listener {
+        board: snapshot.board_version(access.team.as_ref()),
+        news: reader.news(&snapshot.clarifications),
+        clock: Clock::of(&access.contest, access.team.as_ref(), access.now),
+        clock_sent: Instant::now(),
+        app,
+        visitor,
+        access: access.into_inner(),
+        snapshots,
+        snapshot,
+        reader,
+    };
     let opening = listener.opening();
     if options.stream == Some(false) {
         return Ok(response.body(opening));
@@ -72,28 +82,6 @@ struct Listener {
 }
 
 impl Listener {
-    fn new(
-        app: Data<App>,
-        visitor: Visitor,
-        access: ContestAccess,
-        mut snapshots: watch::Receiver<Arc<Snapshot>>,
-    ) -> Self {
-        let snapshot = snapshots.borrow_and_update().clone();
-        let reader = access.clarification_reader();
-        Self {
-            board: snapshot.board_version(access.team.as_ref()),
-            news: reader.news(&snapshot.clarifications),
-            clock: Clock::of(&access.contest, access.team.as_ref(), access.now),
-            clock_sent: Instant::now(),
-            app,
-            visitor,
-            access,
-            snapshots,
-            snapshot,
-            reader,
-        }
-    }
-
     /// The whole state, by which a page that comes back can tell what it has missed.
     fn opening(&self) -> String {
         let ready = json!({ "board": self.board, "news": self.news });

@@ -133,7 +133,7 @@ impl JurorRequest {
         };
         let mut settings = self.settings().await?;
         refill(&mut settings);
-        refused(error, |message| SettingsPage { error: Some(message), ..settings })
+        refused(error, |error| SettingsPage { error, ..settings })
     }
 }
 
@@ -145,20 +145,18 @@ async fn new(app: Data<App>, staff: Instructor) -> Reply {
 async fn create(app: Data<App>, staff: Instructor, form: Form<RulesForm>) -> Reply {
     let visitor = &staff.visitor;
     let permit = Policy::teach(&staff.user)?;
-    let created = async { edit::create(&app.db, &permit, form.parse()?).await }.await;
-    match created {
+    match async { edit::create(&app.db, &permit, form.parse()?).await }.await {
         Ok(made) => Ok(visitor.redirect_with_notice(&made.path(), "The contest is made. Add problems under Settings.")),
         Err(error) => {
             let classes = edit::classes_on_offer(&app.db, &staff.user, None).await?;
-            refused(error, |message| NewPage { visitor, draft: &form, classes, error: Some(message) })
+            refused(error, |error| NewPage { visitor, draft: &form, classes, error })
         }
     }
 }
 
 async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    let settings = jury.settings().await?;
-    page(settings)
+    page(jury.settings().await?)
 }
 
 async fn save(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<RulesForm>) -> Reply {
@@ -168,7 +166,7 @@ async fn save(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Rule
     let Err(error) = outcome else { return jury.answer(Ok(()), "Saved.", |_| ()).await };
     let mut shown = jury.settings().await?;
     input::keep_seen(&mut shown.seen, &form.posted, &error);
-    refused(error, |message| SettingsPage { draft: form.fields, error: Some(message), ..shown })
+    refused(error, |error| SettingsPage { draft: form.fields, error, ..shown })
 }
 
 async fn rename(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<RulesForm>) -> Reply {
@@ -201,7 +199,6 @@ async fn delete(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
 async fn add_problem(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<SmallForms>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
     let app = &jury.app;
-
     let added = async {
         let source = match app.policy.copy_problem(&jury.permit.user, form.problem.trim()).await {
             Err(Error::NotFound(_)) => return Err(Error::invalid("Choose a problem from the list.")),

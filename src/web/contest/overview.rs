@@ -95,6 +95,5 @@ async fn list(app: Data<App>, visitor: Visitor, asked: Query<PageNumber>) -> Rep
 
 async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>) -> Reply {
     let access = app.policy.contest(visitor.user(), *id).await?;
-    let overview = Overview::of(&app, &visitor, &access).await?;
-    page(overview)
+    page(Overview::of(&app, &visitor, &access).await?)
 }

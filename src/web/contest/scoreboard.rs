@@ -16,7 +16,8 @@ use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
-use crate::web::page::{Reply, link, page, redirect, refused};
+use crate::web::page::{Reply, link, page_or_refusal, redirect};
+use crate::web::paging::Pager;
 use crate::web::router::Routes;
 use crate::web::visitor::{SignedIn, Visitor};
 use table::Table;
@@ -34,7 +35,7 @@ pub fn routes(router: &mut Routes) {
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Choice {
+struct BoardQuery {
     /// Without one, the page on which the reveal stands, or else the first.
     page: Option<usize>,
     view: Option<RequestedView>,
@@ -47,36 +48,18 @@ enum RequestedView {
     Public,
 }
 
-impl Choice {
-    fn view(self, access: &ContestAccess) -> View {
-        self.view.map_or(access.view(), |RequestedView::Public| View::Public)
-    }
-
-    fn virtual_team(self, access: &ContestAccess) -> Option<&Team> {
-        access.team.as_ref().filter(|team| team.virtual_start.is_some() && self.view.is_none())
-    }
-}
-
 /// What the page and the projector view share.
-struct Shown<'a> {
+struct BoardView<'a> {
     access: &'a ContestAccess,
     board: &'a Board,
-    choice: Choice,
+    choice: BoardQuery,
     path: &'a str,
+    pager: Pager,
 }
 
-impl<'a> Shown<'a> {
-    fn pages(&self) -> usize {
-        self.board.standings.rows.len().div_ceil(PAGE_SIZE).max(1)
-    }
-
-    fn number(&self) -> usize {
-        let of_reveal = self.board.progress.opened.map(|(row, _)| row / PAGE_SIZE + 1);
-        self.choice.page.or(of_reveal).unwrap_or(1).clamp(1, self.pages())
-    }
-
+impl<'a> BoardView<'a> {
     fn table(&self, own: Option<&Team>) -> Result<Table<'a>> {
-        let first = (self.number() - 1) * PAGE_SIZE;
+        let first = (self.pager.number - 1) * PAGE_SIZE;
         Table::new(&self.access.contest, self.board, first..first + PAGE_SIZE, own)
     }
 
@@ -84,18 +67,12 @@ impl<'a> Shown<'a> {
         link(self.path, self.choice)
     }
 
-    /// The link to the page that lies `step` from this one, if there is such a page.
-    fn neighbour(&self, step: isize) -> Option<String> {
-        let number = self.number().checked_add_signed(step).filter(|number| (1..=self.pages()).contains(number))?;
-        Some(link(self.path, Choice { page: Some(number), ..self.choice }))
-    }
-
     fn frozen_since(&self) -> Option<Time> {
         self.access.contest.frozen_since(self.access.now)
     }
 
     fn is_jury_view(&self) -> bool {
-        self.choice.view(self.access) == View::Jury
+        self.choice.view.is_none() && self.access.view() == View::Jury
     }
 
     fn offers_reveal(&self) -> bool {
@@ -116,14 +93,14 @@ impl<'a> Shown<'a> {
 struct ScoreboardPage<'a> {
     visitor: &'a Visitor,
     access: &'a ContestAccess,
-    shown: &'a Shown<'a>,
+    shown: &'a BoardView<'a>,
     table: Table<'a>,
     error: Option<String>,
 }
 
 impl ScoreboardPage<'_> {
     fn download(&self) -> String {
-        link(&format!("{}/standings.csv", self.access.contest.path()), Choice { page: None, ..self.shown.choice })
+        link(&format!("{}/standings.csv", self.access.contest.path()), BoardQuery { page: None, ..self.shown.choice })
     }
 
     fn is_virtual(&self) -> bool {
@@ -134,7 +111,8 @@ impl ScoreboardPage<'_> {
     fn virtual_minute(&self) -> Option<i64> {
         let contest = &self.access.contest;
         let now = self.access.now;
-        let team = self.shown.choice.virtual_team(self.access).filter(|team| team.is_competing(contest, now))?;
+        let team = self.access.team.as_ref().filter(|_| self.is_virtual() && self.shown.choice.view.is_none());
+        let team = team.filter(|team| team.is_competing(contest, now))?;
         Some(now.0.duration_since(team.starts_at(contest).0).as_mins())
     }
 }
@@ -144,33 +122,37 @@ impl ScoreboardPage<'_> {
 struct ProjectorPage<'a> {
     visitor: &'a Visitor,
     access: &'a ContestAccess,
-    shown: &'a Shown<'a>,
+    shown: &'a BoardView<'a>,
     table: Table<'a>,
     error: Option<String>,
 }
 
-async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
+async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<BoardQuery>) -> Reply {
     let access = app.policy.contest(visitor.user(), *id).await?;
     render(&app, &visitor, &access, *choice, false, None).await
 }
 
 /// Always the public view: it is often a juror's browser that faces the room.
-async fn project(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
+async fn project(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<BoardQuery>) -> Reply {
     let access = app.policy.contest(visitor.user(), *id).await?;
-    render(&app, &visitor, &access, Choice { view: Some(RequestedView::Public), ..*choice }, true, None).await
+    render(&app, &visitor, &access, BoardQuery { view: Some(RequestedView::Public), ..*choice }, true, None).await
 }
 
 async fn render(
     app: &App,
     visitor: &Visitor,
     access: &Permit<ContestAccess>,
-    choice: Choice,
+    choice: BoardQuery,
     is_projector: bool,
     refusal: Option<Error>,
 ) -> Reply {
     let board = app.boards.seen_by(access, choice.view.is_some()).await?;
     let path = format!("{}/{}", access.contest.path(), if is_projector { "projector" } else { "scoreboard" });
-    let shown = &Shown { access, board: &board, choice, path: &path };
+    let count = board.standings.rows.len().div_ceil(PAGE_SIZE).max(1);
+    let of_reveal = board.progress.opened.map(|(row, _)| row / PAGE_SIZE + 1);
+    let number = choice.page.or(of_reveal).unwrap_or(1).clamp(1, count);
+    let pager = Pager { address: link(&path, BoardQuery { page: None, ..choice }), number, count };
+    let shown = &BoardView { access, board: &board, choice, path: &path, pager };
     if !is_projector {
         let table = shown.table(access.team.as_ref())?;
         return page_or_refusal(refusal, |error| ScoreboardPage { visitor, access, shown, table, error });
@@ -183,13 +165,6 @@ async fn render(
         None => shown.table(None)?,
     };
     page_or_refusal(refusal, |error| ProjectorPage { visitor, access, shown, table, error })
-}
-
-fn page_or_refusal<T: Template>(refusal: Option<Error>, with_message: impl FnOnce(Option<String>) -> T) -> Reply {
-    match refusal {
-        Some(error) => refused(error, |message| with_message(Some(message))),
-        None => page(with_message(None)),
-    }
 }
 
 #[derive(Default, Deserialize)]
@@ -205,7 +180,7 @@ async fn advance_reveal(app: Data<App>, who: SignedIn, id: Path<PublicId>, form:
     let access = app.policy.contest_as_juror(&who.user, *id).await?;
     let extent = if form.all.is_some() { Extent::All } else { Extent::CellAfter(form.step) };
     if let Err(error) = reveal::advance(&app.db, &access, extent).await {
-        let public = Choice { page: None, view: Some(RequestedView::Public) };
+        let public = BoardQuery { page: None, view: Some(RequestedView::Public) };
         return render(&app, &who.visitor, &access, public, form.projector.is_some(), Some(error)).await;
     }
     let back = if form.projector.is_some() { "projector" } else { "scoreboard?view=public" };

@@ -72,11 +72,11 @@ struct SitePage<'a> {
 
 async fn of_class(app: Data<App>, who: SignedIn, id: Path<PublicId>, filter: Query<Filter>) -> Reply {
     let access = app.policy.class::<OverseeClass>(&who.user, *id).await?;
-    let log = Log::read(&app, Policy::class_audit(&access), Some(access.class.clone()), filter.into_inner()).await?;
+    let log = Log::read(&app, Policy::class_audit(&access), Some(access.class.clone()), filter.0).await?;
     page(ClassPage { visitor: &who.visitor, access, log })
 }
 
 async fn of_site(app: Data<App>, staff: Instructor, filter: Query<Filter>) -> Reply {
-    let log = Log::read(&app, Policy::site_audit(&staff.user), None, filter.into_inner()).await?;
+    let log = Log::read(&app, Policy::site_audit(&staff.user), None, filter.0).await?;
     page(SitePage { visitor: &staff.visitor, log })
 }

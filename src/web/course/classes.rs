@@ -74,6 +74,6 @@ async fn create(app: Data<App>, staff: Instructor, form: Form<Settings>) -> Repl
     let visitor = &staff.visitor;
     match edit_class::create(&app.db, &Policy::teach(&staff.user)?, &form).await {
         Ok(class) => Ok(visitor.redirect_with_notice(&class.path(), "The class is made. Its code is under People.")),
-        Err(error) => refused(error, |message| NewPage { visitor, settings: &form, error: Some(message) }),
+        Err(error) => refused(error, |error| NewPage { visitor, settings: &form, error }),
     }
 }

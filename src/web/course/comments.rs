@@ -65,7 +65,7 @@ async fn add(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Comme
     let submission = *id;
     match comment::add(&app.db, &app.policy.comment(&who.user, submission).await?, &form.text).await {
         Ok(()) => Ok(redirect(&format!("/submissions/{submission}#comments"))),
-        Err(error) => refused(error, |why| RefusedPage { visitor, submission, draft: &form.text, error: Some(why) }),
+        Err(error) => refused(error, |error| RefusedPage { visitor, submission, draft: &form.text, error }),
     }
 }
 

@@ -14,7 +14,7 @@ use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
 use crate::web::form::Form;
-use crate::web::page::{Reply, page, refused};
+use crate::web::page::{Reply, page_or_refusal};
 use crate::web::router::Routes;
 use crate::web::visitor::{SignedIn, Visitor};
 use crate::web::{App, input};
@@ -76,11 +76,8 @@ async fn render(app: &App, me: SignedIn, id: PublicId, draft: ExtensionForm, ref
     let OnAssignment { access, assignment } = permit.into_inner();
     let sections = member::sections(learners);
     let visitor = me.visitor;
-    let shown = ExtensionsPage { visitor, access, assignment, extensions, learners, sections, draft, error: None };
-    match refusal {
-        None => page(shown),
-        Some(error) => refused(error, |message| ExtensionsPage { error: Some(message), ..shown }),
-    }
+    let form = |error| ExtensionsPage { visitor, access, assignment, extensions, learners, sections, draft, error };
+    page_or_refusal(refusal, form)
 }
 
 async fn show(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
@@ -90,9 +87,7 @@ async fn show(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
 async fn grant(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<ExtensionForm>) -> Reply {
     let permit = app.policy.assignment::<ChangeClass>(&me.user, *id).await?;
     let more = form.more_time(&permit.class.zone());
-    let granted =
-        async { extension::grant(&app.db, &permit, form.recipient()?, more?, form.posted.seen()).await }.await;
-    match granted {
+    match async { extension::grant(&app.db, &permit, form.recipient()?, more?, form.posted.seen()).await }.await {
         Ok(()) => Ok(me.visitor.redirect_with_notice(&path(&permit.assignment), "The extension is granted.")),
         Err(error) => render(&app, me, *id, form.fields, Some(error)).await,
     }

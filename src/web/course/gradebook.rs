@@ -61,10 +61,8 @@ impl GradebookPage<'_> {
     /// `ending` says whether it is the file or the page about it.
     fn download(&self, ending: &str, format: &str) -> String {
         let section = Some(self.finder.asked.section.as_str()).filter(|section| !section.is_empty());
-        link(
-            &format!("{}/gradebook{ending}", self.access.class.path()),
-            [("format", Some(format)), ("section", section)],
-        )
+        let path = format!("{}/gradebook{ending}", self.access.class.path());
+        link(&path, [("format", Some(format)), ("section", section)])
     }
 }
 
@@ -74,7 +72,7 @@ async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>, search: Query<S
     let downloaded = member::in_section(learners.clone(), &search.section);
     let moodle_key = MoodleKey::best(downloaded.iter());
     let left_out_of_moodle = downloaded.iter().filter(|learner| moodle_key.of(learner).is_empty()).count();
-    let (finder, shown) = Finder::new(format!("{}/gradebook", access.class.path()), learners, search.into_inner());
+    let (finder, shown) = Finder::new(format!("{}/gradebook", access.class.path()), learners, search.0);
     let sheet = Sheet::load(&app.db, &access, shown).await?;
     page(GradebookPage { visitor: &who.visitor, access: &access, finder, sheet, moodle_key, left_out_of_moodle })
 }

@@ -19,8 +19,6 @@ use crate::web::page::{Reply, page};
 use crate::web::router::Routes;
 use crate::web::visitor::{SignedIn, Visitor};
 
-const MOST_TESTS_NAMED: usize = 6;
-
 pub fn routes(router: &mut Routes) {
     router.route("/assignments/{id}/insight", get().to(show));
 }
@@ -42,19 +40,14 @@ struct Choice {
     section: String,
 }
 
-async fn show(
-    app: Data<App>,
-    SignedIn { user, visitor }: SignedIn,
-    id: Path<PublicId>,
-    choice: Query<Choice>,
-) -> Reply {
-    let OnAssignment { access, assignment } = app.policy.assignment::<AssistClass>(&user, *id).await?.into_inner();
+async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
+    let OnAssignment { access, assignment } = app.policy.assignment::<AssistClass>(&who.user, *id).await?.into_inner();
     let learners = access.learners(&app.db).await?;
     let sections = member::sections(&learners);
-    let chosen_section = Some(choice.into_inner().section).filter(|it| sections.contains(it)).unwrap_or_default();
+    let chosen_section = Some(choice.0.section).filter(|it| sections.contains(it)).unwrap_or_default();
     let learners = member::in_section(learners, &chosen_section);
     let insight = Insight::of(&app.db, &app.catalog, &access.class, &assignment, learners).await?;
-    page(InsightPage { visitor: &visitor, access, assignment, sections, chosen_section, insight })
+    page(InsightPage { visitor: &who.visitor, access, assignment, sections, chosen_section, insight })
 }
 
 impl InsightPage<'_> {
@@ -92,10 +85,5 @@ impl InsightPage<'_> {
         BarPlot::new(groups.map(|(group, number)| {
             Bar::of_mistake(format!("Group {number}: {}", group.verdict.label()), &group.learners)
         }))
-    }
-
-    fn test_names(&self, tests: &[String]) -> String {
-        let (named, others) = tests.split_at(tests.len().min(MOST_TESTS_NAMED));
-        if others.is_empty() { named.join(", ") } else { format!("{} and {} more", named.join(", "), others.len()) }
     }
 }

@@ -137,7 +137,7 @@ async fn erase(app: Data<App>, admin: Admin, id: Path<PublicId>, form: Form<Conf
         Ok(Erased::WithTraces) => "The user is erased, but traces may stay in the data folder until the next erasure.",
         Err(error) => {
             let shown = ErasePage::load(&app, visitor, subject).await?;
-            return refused(error, |message| ErasePage { typed: &form.name, error: Some(message), ..shown });
+            return refused(error, |error| ErasePage { typed: &form.name, error, ..shown });
         }
     };
     Ok(visitor.redirect_with_notice("/admin/users", notice))

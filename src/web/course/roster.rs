@@ -5,7 +5,6 @@ mod links;
 
 use std::collections::HashMap;
 
-use actix_web::HttpRequest;
 use actix_web::web::{self, Data, Path};
 use askama::Template;
 use tokio::task::spawn_blocking;
@@ -104,12 +103,7 @@ async fn upload(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Fi
         Ok(opened) => opened,
         Err(error) => {
             let newcomers = newcomers(app.db.read(), &access).await?;
-            return refused(error, |message| RosterPage {
-                visitor: who.visitor,
-                access: &access,
-                newcomers,
-                error: Some(message),
-            });
+            return refused(error, |error| RosterPage { visitor: who.visitor, access: &access, newcomers, error });
         }
     };
     match layouts::settled(&app.db, &who.user, &sheet).await? {
@@ -148,7 +142,7 @@ fn answers(fields: &Fields) -> Result<Answers> {
     let mut answers = Answers { accepts_likely: fields.contains_key("accept_likely"), ..Answers::default() };
     for (name, value) in fields.iter().filter(|(_, value)| !value.is_empty()) {
         let Some(person) = name.strip_prefix("who.") else { continue };
-        let person = serde_json::from_value(person.into()).map_err(|_| damaged())?;
+        let person = person.parse().map_err(|_| damaged())?;
         let answer =
             if value == "none" { Answer::NotListed } else { Answer::Line(value.parse().map_err(|_| damaged())?) };
         answers.given.insert(person, answer);
@@ -156,7 +150,7 @@ fn answers(fields: &Fields) -> Result<Answers> {
     Ok(answers)
 }
 
-async fn apply(app: Data<App>, who: SignedIn, request: HttpRequest, id: Path<PublicId>, form: Form<Fields>) -> Reply {
+async fn apply(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Fields>) -> Reply {
     let SignedIn { user, visitor } = who;
     let access = app.policy.class::<ChangeClass>(&user, *id).await?;
     let mut fields = form.fields;
@@ -168,13 +162,10 @@ async fn apply(app: Data<App>, who: SignedIn, request: HttpRequest, id: Path<Pub
         Ok(applied) if applied.links.is_empty() => {
             Ok(visitor.redirect_with_notice(&format!("{}/roster", access.class.path()), &applied.summary))
         }
-        Ok(applied) => {
-            let base_url = app.deployment.base_url(&request);
-            page(LinksPage { visitor, access, summary: Some(applied.summary), links: applied.links, base_url })
-        }
+        Ok(applied) => page(LinksPage { visitor, access, summary: Some(applied.summary), links: applied.links }),
         Err(error) => {
             let plan = roster::preview(&app.db, &access, &roster).await?;
-            refused(error, |message| PreviewPage { visitor, access, plan, answers, file, error: Some(message) })
+            refused(error, |error| PreviewPage { visitor, access, plan, answers, file, error })
         }
     }
 }

@@ -42,23 +42,19 @@ struct Piece {
     shared: String,
 }
 
-async fn list(app: Data<App>, SignedIn { user, visitor }: SignedIn, id: Path<PublicId>) -> Reply {
-    let OnAssignment { access, assignment } = app.policy.assignment::<AssistClass>(&user, *id).await?.into_inner();
+async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
+    let OnAssignment { access, assignment } = app.policy.assignment::<AssistClass>(&who.user, *id).await?.into_inner();
     let learners = access.learners(&app.db).await?;
     let report = similarity::report(&app.db, &app.catalog, &assignment, &learners).await?;
-    page(ListPage { visitor: &visitor, access, assignment, report })
+    page(ListPage { visitor: &who.visitor, access, assignment, report })
 }
 
-async fn compare(
-    app: Data<App>,
-    SignedIn { user, visitor }: SignedIn,
-    path: Path<(PublicId, String, PublicId, PublicId)>,
-) -> Reply {
+async fn compare(app: Data<App>, who: SignedIn, path: Path<(PublicId, String, PublicId, PublicId)>) -> Reply {
     let (id, slug, first, second) = path.into_inner();
-    let OnAssignment { access, assignment } = app.policy.assignment::<AssistClass>(&user, id).await?.into_inner();
+    let OnAssignment { access, assignment } = app.policy.assignment::<AssistClass>(&who.user, id).await?.into_inner();
     let learners = access.learners(&app.db).await?;
     let comparison = similarity::compare(&app.db, &app.catalog, &assignment, &learners, &slug, [first, second]).await?;
-    page(PairPage { visitor: &visitor, access, assignment, comparison })
+    page(PairPage { visitor: &who.visitor, access, assignment, comparison })
 }
 
 impl PairPage<'_> {
@@ -68,8 +64,8 @@ impl PairPage<'_> {
             let mut pieces = Vec::new();
             let mut done = 0;
             for stretch in stretches {
-                pieces
-                    .push(Piece { own: shown(&source[done..stretch.start]), shared: shown(&source[stretch.clone()]) });
+                let own = shown(&source[done..stretch.start]);
+                pieces.push(Piece { own, shared: shown(&source[stretch.clone()]) });
                 done = stretch.end;
             }
             pieces.push(Piece { own: shown(&source[done..]), shared: String::new() });

@@ -3,7 +3,6 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use actix_web::HttpResponse;
 use actix_web::web::{Bytes, Data, Path};
 use futures_util::stream;
 
@@ -11,7 +10,7 @@ use crate::account::session;
 use crate::db::PublicId;
 use crate::submission::live::Status;
 use crate::web::App;
-use crate::web::page::Reply;
+use crate::web::page::{Reply, unbuffered};
 use crate::web::visitor::SignedIn;
 
 /// Saying the status again keeps proxies from closing the stream, and finds readers who have gone.
@@ -31,7 +30,7 @@ pub async fn stream(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply 
             _ = tokio::time::timeout(REPEAT_EVERY, receiver.wait_for(|status| Some(status.shown(withheld)) != last)) => {}
             () = app.dispatcher.queue.stopped() => return None,
         }
-        let _lane = app.limits.lane(visitor.sender).await;
+        let _slot = app.limits.slot(visitor.sender).await;
         // Before the database, so that no result can land unnoticed in between.
         let status = *receiver.borrow();
         let user = session::user(&app.db, &visitor.session_secret).await.ok()??;
@@ -46,9 +45,5 @@ pub async fn stream(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply 
         };
         Some((Ok::<_, Infallible>(Bytes::from(event)), next))
     });
-    // nginx would otherwise hold the events back.
-    Ok(HttpResponse::Ok()
-        .content_type("text/event-stream")
-        .insert_header(("x-accel-buffering", "no"))
-        .streaming(events))
+    Ok(unbuffered("text/event-stream").streaming(events))
 }

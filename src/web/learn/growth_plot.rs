@@ -63,15 +63,12 @@ impl GrowthPlot {
         let limit = (time_limit_ms as f64).max(SHORTEST_MS);
         let across = Axis::around(measured().map(|(n, _)| n), (LEFT, RIGHT));
         let up = Axis::around(measured().map(|(_, time)| time).chain([limit]), (BOTTOM, TOP));
+        let over = |finished| if finished { "" } else { "over " };
         let dots = measured().zip(&growth.points).map(|((n, time), point)| Dot {
             x: across.place(n),
             y: up.place(time),
             finished: point.finished,
-            label: format!(
-                "n = {}: {}{time:.0} ms",
-                grouped(point.n as i128),
-                if point.finished { "" } else { "over " }
-            ),
+            label: format!("n = {}: {}{time:.0} ms", grouped(point.n as i128), over(point.finished)),
         });
         Some(Self {
             dots: dots.collect(),

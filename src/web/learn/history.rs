@@ -48,7 +48,7 @@ impl FilterForm {
         Ok(Filter {
             name_key: field(&self.user, "a name", |name| Some(account::name::key(name)))?,
             problem_slug: field(&self.problem, "a problem", |slug| Some(slug.to_owned()))?,
-            contest: field(&self.contest, "a contest", |id| serde_json::from_value(id.into()).ok())?,
+            contest: field(&self.contest, "a contest", |id| id.parse().ok())?,
             kind: field(&self.kind, "a way of solving", Kind::from_id)?,
             verdict: field(&self.verdict, "a verdict", Verdict::from_id)?,
             from: field(&self.from, "a date such as 2026-01-31", |day| midnight(day.parse().ok()?))?,

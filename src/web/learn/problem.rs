@@ -139,15 +139,13 @@ impl<'a> ProblemPage<'a> {
         if self.question.as_ref().is_some_and(|dealt| self.typed.question != Some(dealt.id)) {
             self.typed = FormValues { assignment: self.typed.assignment, ..FormValues::default() };
         }
-        refused(error, |message| Self { error: Some(message), ..self })
+        refused(error, |error| Self { error, ..self })
     }
 
     /// The code form names it, so that work sent just too late is refused and not quietly taken as practice.
     fn contest(&self) -> Option<PublicId> {
-        self.contest_access
-            .as_ref()
-            .filter(|access| access.competing_team().is_some())
-            .map(|access| access.contest.public_id)
+        let access = self.contest_access.as_ref()?;
+        access.competing_team().map(|_| access.contest.public_id)
     }
 
     fn form_address(&self, kind: &Kind) -> String {
@@ -157,10 +155,6 @@ impl<'a> ProblemPage<'a> {
     /// Signing in or registering by `form` leads back to this tab, for the same assignment.
     fn back_here_by(&self, form: &str) -> String {
         link(form, [("next", self.form_address(&self.kind))])
-    }
-
-    fn is_solved_by(&self, kind: &Kind) -> bool {
-        self.solved.contains(kind)
     }
 
     fn offers_editorial(&self) -> bool {
@@ -189,10 +183,8 @@ impl<'a> ProblemPage<'a> {
     }
 
     fn pdf_address(&self) -> Option<String> {
-        self.problem
-            .assets
-            .contains_key(PDF_STATEMENT)
-            .then(|| markdown::file_address(&self.problem.slug, PDF_STATEMENT))
+        let problem = self.problem;
+        problem.assets.contains_key(PDF_STATEMENT).then(|| markdown::file_address(&problem.slug, PDF_STATEMENT))
     }
 
     /// The name and address of each file that no text of the problem shows or links.

@@ -11,7 +11,7 @@ use crate::problem::Difficulty;
 use crate::submission::progress::Progress;
 use crate::web::App;
 use crate::web::fields::Query;
-use crate::web::page::{Reply, link, page, refused};
+use crate::web::page::{Reply, link, page_or_refusal};
 use crate::web::paging::{PageNumber, Pager};
 use crate::web::visitor::Visitor;
 
@@ -48,24 +48,22 @@ pub async fn show(app: Data<App>, visitor: Visitor, search: Query<Search>, asked
         Some(user) => Progress::of(&app.db, user.id).await?,
         None => Progress::default(),
     };
-    let list = ProblemsPage {
+    let (found, refusal) = match search.among(&problems) {
+        Ok(found) => (found, None),
+        Err(error) => (Vec::new(), Some(error)),
+    };
+    let matching = found.len();
+    let (pager, found) = Pager::cut(found, PAGE_SIZE, asked.page, link("/problems", &*search));
+    page_or_refusal(refusal, |error| ProblemsPage {
         visitor: &visitor,
         search: &search,
-        found: Vec::new(),
-        pager: Pager::default(),
-        matching: 0,
+        found,
+        pager,
+        matching,
         total: problems.len(),
         solved: problems.iter().filter(|problem| progress.has_solved(problem.id)).count(),
         tags: problems.iter().flat_map(|problem| &problem.guide.tags).map(String::as_str).collect(),
         progress: &progress,
-        error: None,
-    };
-    match search.among(&problems) {
-        Ok(found) => {
-            let matching = found.len();
-            let (pager, found) = Pager::cut(found, PAGE_SIZE, asked.page, link("/problems", &*search));
-            page(ProblemsPage { found, pager, matching, ..list })
-        }
-        Err(error) => refused(error, |message| ProblemsPage { error: Some(message), ..list }),
-    }
+        error,
+    })
 }

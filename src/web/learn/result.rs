@@ -131,6 +131,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         }
         _ => String::new(),
     };
+    let progress = Progress::on_problem(&app.db, summary.user_id, summary.problem_id).await?;
     // Copied out, since the borrow holds a lock that the worker needs.
     let status = channel.borrow().shown(summary.withheld.is_some());
     page(ResultPage {
@@ -153,9 +154,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         locked,
         options,
         is_own,
-        so_far: Progress::on_problem(&app.db, summary.user_id, summary.problem_id)
-            .await?
-            .get(summary.problem_id, summary.kind),
+        so_far: progress.get(summary.problem_id, summary.kind),
         best_play,
         sheet,
         working,

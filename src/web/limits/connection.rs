@@ -8,9 +8,9 @@ use std::sync::Arc;
 use actix_web::HttpRequest;
 use actix_web::dev::Extensions;
 
-use super::arrival::{SMALL_BYTES, declared_bytes};
+use super::body::{SMALL_BYTES, declared_bytes};
 use super::{Limits, Sender};
-use crate::budget::Holding;
+use crate::budget::Reservation;
 
 const MOST_OPEN: usize = 8192;
 /// For the database and for judging.
@@ -32,8 +32,8 @@ impl Socket {
 
 pub(super) struct Connection {
     pub socket: Socket,
-    holding: Holding<Sender>,
-    closing: OnceCell<Holding<Sender>>,
+    reservation: Reservation<Sender>,
+    closing: OnceCell<Reservation<Sender>>,
 }
 
 impl Limits {
@@ -43,13 +43,13 @@ impl Limits {
         let Ok(peer) = stream.peer_addr() else { return };
         let socket = Socket(Arc::new(stream));
         let evicted = socket.clone();
-        let holding = self.connections.hold(Sender::new(None, peer.ip()), 1, move || evicted.close());
-        data.insert(Connection { socket, holding, closing: OnceCell::new() });
+        let reservation = self.connections.reserve(Sender::new(None, peer.ip()), 1, move || evicted.close());
+        data.insert(Connection { socket, reservation, closing: OnceCell::new() });
     }
 
     pub(in crate::web) fn assign_connection(&self, request: &HttpRequest, sender: Sender) {
         if let Some(connection) = request.conn_data::<Connection>() {
-            connection.holding.renew(sender);
+            connection.reservation.renew(sender);
         }
     }
 
@@ -59,7 +59,7 @@ impl Limits {
         let has_grown = declared_bytes(request).is_none_or(|bytes| bytes > SMALL_BYTES);
         let Some(connection) = request.conn_data::<Connection>().filter(|_| has_grown) else { return false };
         let socket = connection.socket.clone();
-        connection.closing.get_or_init(|| self.closing.hold(sender, 1, move || socket.close()));
+        connection.closing.get_or_init(|| self.closing.reserve(sender, 1, move || socket.close()));
         true
     }
 

@@ -9,7 +9,7 @@ use actix_web::{HttpRequest, HttpResponse};
 
 use super::Sender;
 use super::connection::{Connection, Socket};
-use crate::budget::Holding;
+use crate::budget::Reservation;
 use crate::web::App;
 
 /// actix-web asks for the next piece only when it has sent the last, which tells us how much is left.
@@ -25,21 +25,28 @@ pub fn metered(app: &Data<App>, request: &HttpRequest, sender: Sender, response:
     let Some(connection) = request.conn_data::<Connection>().filter(|_| may_be_large) else { return response };
     let socket = connection.socket.clone();
     response
-        .map_body(|_, body| Metered { app: app.clone(), sender, socket, body, unsent: Bytes::new(), holding: None })
+        .map_body(|_, body| MeteredBody {
+            app: app.clone(),
+            sender,
+            socket,
+            body,
+            unsent: Bytes::new(),
+            reserved: None,
+        })
         .map_into_boxed_body()
 }
 
-struct Metered {
+struct MeteredBody {
     app: Data<App>,
     sender: Sender,
     socket: Socket,
     body: BoxBody,
     /// The rest of the body's latest chunk.
     unsent: Bytes,
-    holding: Option<Holding<Sender>>,
+    reserved: Option<Reservation<Sender>>,
 }
 
-impl MessageBody for Metered {
+impl MessageBody for MeteredBody {
     type Error = <BoxBody as MessageBody>::Error;
 
     fn size(&self) -> BodySize {
@@ -51,13 +58,14 @@ impl MessageBody for Metered {
         if this.unsent.is_empty() {
             // Even an empty slice would keep its whole chunk alive.
             this.unsent = Bytes::new();
-            this.holding = None;
+            this.reserved = None;
             match ready!(Pin::new(&mut this.body).poll_next(context)) {
                 Some(Ok(chunk)) if chunk.len() > PIECE_BYTES => this.unsent = chunk,
                 other => return Poll::Ready(other),
             }
             let socket = this.socket.clone();
-            this.holding = Some(this.app.limits.sending.hold(this.sender, this.unsent.len(), move || socket.close()));
+            this.reserved =
+                Some(this.app.limits.sending.reserve(this.sender, this.unsent.len(), move || socket.close()));
         }
         let piece = this.unsent.split_to(this.unsent.len().min(PIECE_BYTES));
         Poll::Ready(Some(Ok(piece)))

@@ -1,17 +1,17 @@
 //! The replies to the last few minutes' forms, in memory only.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use actix_web::HttpResponse;
 use actix_web::http::StatusCode;
-use actix_web::http::header::{HeaderName, HeaderValue};
+use actix_web::http::header::HeaderMap;
 use actix_web::web::Bytes;
 use jiff::SignedDuration;
-use tokio::sync::OwnedMutexGuard;
 
 use crate::account::secret;
+use crate::budget::FairSemaphore;
 use crate::db::Time;
 use crate::web::visitor::{Visitor, session_set_by};
 
@@ -30,7 +30,7 @@ pub struct StoredReply {
     next_session_digest: Option<String>,
     expires_at: Time,
     status: StatusCode,
-    headers: Vec<(HeaderName, HeaderValue)>,
+    headers: HeaderMap,
     body: Bytes,
 }
 
@@ -43,7 +43,7 @@ impl StoredReply {
             next_session_digest: session_set_by(head).map(|session| secret::digest(&session)),
             expires_at: Time::now().plus(LIFETIME),
             status: head.status(),
-            headers: head.headers().iter().map(|(name, value)| (name.clone(), value.clone())).collect(),
+            headers: head.headers().clone(),
             body,
         }
     }
@@ -62,11 +62,9 @@ impl StoredReply {
     }
 
     pub fn response(&self) -> HttpResponse {
-        let mut response = HttpResponse::build(self.status);
-        for header in &self.headers {
-            response.append_header(header.clone());
-        }
-        response.body(self.body.clone())
+        let mut response = HttpResponse::with_body(self.status, self.body.clone()).map_into_boxed_body();
+        *response.headers_mut() = self.headers.clone();
+        response
     }
 
     fn size(&self) -> usize {
@@ -74,7 +72,11 @@ impl StoredReply {
     }
 }
 
-pub struct RecentReplies(Arc<Mutex<Store>>);
+pub struct RecentReplies {
+    store: Arc<Mutex<Store>>,
+    /// By a form's digest, so that a repeat waits while the first is being handled.
+    pub(super) turns: FairSemaphore<String>,
+}
 
 #[derive(Default)]
 struct Store {
@@ -82,7 +84,6 @@ struct Store {
     replies: HashMap<String, Arc<StoredReply>>,
     oldest_first: VecDeque<(String, Arc<StoredReply>)>,
     bytes: usize,
-    turns: HashMap<String, Weak<tokio::sync::Mutex<()>>>,
 }
 
 impl RecentReplies {
@@ -94,22 +95,10 @@ impl RecentReplies {
             loop {
                 tokio::time::sleep(SWEEP_PAUSE).await;
                 let Some(store) = swept.upgrade() else { return };
-                Self(store).lock().sweep();
+                store.lock().unwrap_or_else(PoisonError::into_inner).sweep();
             }
         });
-        Self(store)
-    }
-
-    /// Waits until no other arrival of this form is being handled.
-    pub(super) async fn turn(&self, digest: &str) -> OwnedMutexGuard<()> {
-        let turn = {
-            let turns = &mut self.lock().turns;
-            turns.retain(|_, turn| turn.strong_count() > 0);
-            let turn = turns.get(digest).and_then(Weak::upgrade).unwrap_or_default();
-            turns.insert(digest.to_owned(), Arc::downgrade(&turn));
-            turn
-        };
-        turn.lock_owned().await
+        Self { store, turns: FairSemaphore::each(1) }
     }
 
     pub(super) fn find(&self, digest: &str, content_digest: &str) -> Option<Arc<StoredReply>> {
@@ -136,7 +125,7 @@ impl RecentReplies {
     }
 
     fn lock(&self) -> MutexGuard<'_, Store> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.store.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -56,13 +56,8 @@ impl BestPlay {
             looks[turn.taken.clone()].fill(if turn.first_player { "first" } else { "second" });
             let description = taking(turn.step, &row[span.clone()]);
             span = turn.step.split(span).1;
-            steps.push(Step {
-                description,
-                cost,
-                looks: looks.clone(),
-                totals: (first_total, second_total),
-                turn: turn.clone(),
-            });
+            let totals = (first_total, second_total);
+            steps.push(Step { description, cost, looks: looks.clone(), totals, turn: turn.clone() });
             looks[turn.taken].fill("gone");
         }
         Self { row: row.to_vec(), steps, first_total, second_total }
@@ -70,13 +65,5 @@ impl BestPlay {
 
     pub fn margin(&self) -> i128 {
         self.first_total - self.second_total
-    }
-
-    fn ending(&self) -> &'static str {
-        match Winner::of(self.margin()) {
-            Winner::First => "the first player wins",
-            Winner::Second => "the second player wins",
-            Winner::Tie => "a tie, which is no win for the first player",
-        }
     }
 }

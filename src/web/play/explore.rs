@@ -38,14 +38,14 @@ pub fn routes(router: &mut Routes) {
 }
 
 #[derive(Deserialize, Serialize)]
-struct Address {
+struct ExploreQuery {
     row: Option<String>,
     /// Text, so that a mangled link still shows its row.
     step: Option<String>,
     view: Option<String>,
 }
 
-impl Address {
+impl ExploreQuery {
     /// None if it would be too long.
     fn link(&self, problem: &StoredProblem) -> Option<String> {
         let query = link("", self);
@@ -72,12 +72,12 @@ struct Solved {
     tree: Option<GameTree>,
 }
 
-async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, address: Query<Address>) -> Reply {
+async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, address: Query<ExploreQuery>) -> Reply {
     explore(&app, &visitor, &slug, &address).await
 }
 
 /// The row is posted, since it may not fit in an address. One that does fit gets its address, to share and to reload.
-async fn send(app: Data<App>, visitor: Visitor, slug: Path<String>, form: Form<Address>) -> Reply {
+async fn send(app: Data<App>, visitor: Visitor, slug: Path<String>, form: Form<ExploreQuery>) -> Reply {
     let problem = app.policy.problem(visitor.user(), &slug).await?;
     unchanged(match form.link(&problem) {
         Some(address) => Ok(redirect(&address)),
@@ -85,7 +85,7 @@ async fn send(app: Data<App>, visitor: Visitor, slug: Path<String>, form: Form<A
     })
 }
 
-async fn explore(app: &App, visitor: &Visitor, slug: &str, address: &Address) -> Reply {
+async fn explore(app: &App, visitor: &Visitor, slug: &str, address: &ExploreQuery) -> Reply {
     let problem = app.policy.problem(visitor.user(), slug).await?;
     let rules = &problem.spec.row_game().map_err(|_| Error::NotFound("game"))?.rules;
     let typed = address.row.as_deref().unwrap_or(DEFAULT_ROW);
@@ -119,7 +119,7 @@ async fn explore(app: &App, visitor: &Visitor, slug: &str, address: &Address) ->
         (Err(Error::SignInRequired), None) => Error::Conflict(format!("{WHY_SIGN_IN} Copy your row, and sign in.")),
         (Err(error), _) => error,
     };
-    refused(error, |message| ExplorePage { error: Some(message), ..form })
+    refused(error, |error| ExplorePage { error, ..form })
 }
 
 fn read_row(rules: &Rules, text: &str) -> Result<Vec<i64>> {

@@ -98,7 +98,7 @@ pub async fn act(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<A
         Ok(game) => Ok(redirect(&format!("/games/{}", game.id))),
         Err(error) => {
             let current = GamePage::load(&app, &who.visitor, &who.user, *id).await?;
-            refused(error, |message| GamePage { error: Some(message), ..current })
+            refused(error, |error| GamePage { error, ..current })
         }
     }
 }

@@ -13,7 +13,7 @@ const MOST_MOVE_LABELS: usize = 14;
 /// The game after some number of moves, from the learner's side.
 pub struct Moment {
     /// The final margin if both play their best from here.
-    pub outlook: i128,
+    pub final_margin: i128,
     /// The difference between the piles so far.
     pub lead: i128,
     pub is_mistake: bool,
@@ -21,9 +21,9 @@ pub struct Moment {
 
 struct Dot {
     x: f64,
-    outlook_y: f64,
+    final_y: f64,
     lead_y: f64,
-    outlook: i128,
+    final_margin: i128,
     is_mistake: bool,
     is_numbered: bool,
 }
@@ -38,7 +38,7 @@ pub struct MarginPlot {
 
 impl MarginPlot {
     pub fn of(moments: &[Moment]) -> Self {
-        let values = moments.iter().flat_map(|moment| [moment.outlook, moment.lead]);
+        let values = moments.iter().flat_map(|moment| [moment.final_margin, moment.lead]);
         let (least, most) = values.fold((0, 1), |(least, most), value| (value.min(least), value.max(most)));
         let gap = round_gap(most - least);
         let low = least.div_euclid(gap);
@@ -51,9 +51,9 @@ impl MarginPlot {
         let moves = moments.len().max(2) - 1;
         let dot = |(i, moment): (usize, &Moment)| Dot {
             x: (left + (RIGHT - left) * i as f64 / moves as f64).round(),
-            outlook_y: y(moment.outlook),
+            final_y: y(moment.final_margin),
             lead_y: y(moment.lead),
-            outlook: moment.outlook,
+            final_margin: moment.final_margin,
             is_mistake: moment.is_mistake,
             is_numbered: i.is_multiple_of(moves.div_ceil(MOST_MOVE_LABELS)),
         };

@@ -6,8 +6,6 @@ use crate::play::Game;
 
 pub struct Review {
     pub lines: Vec<Line>,
-    pub best_margin: i128,
-    pub margin: i128,
     pub learner_cost: i128,
     pub engine_cost: i128,
     /// Counted from 1, as the lines are.
@@ -31,10 +29,9 @@ impl Review {
         if !game.has_review() {
             return None;
         }
-        let best_margin = game.best_margin();
         let mut span = 0..game.row.len();
         let mut lead = 0;
-        let mut moments = vec![Moment { outlook: best_margin, lead, is_mistake: false }];
+        let mut moments = vec![Moment { final_margin: game.best_margin(), lead, is_mistake: false }];
         let mut lines = Vec::new();
         for reviewed in game.turns() {
             let turn = &reviewed.turn;
@@ -49,14 +46,12 @@ impl Review {
                 better: words::any_of(&reviewed.best_moves, remaining),
             });
             lead += if is_learners { turn.gain } else { -turn.gain };
-            let outlook = if game.learner_first { reviewed.final_margin } else { -reviewed.final_margin };
-            moments.push(Moment { outlook, lead, is_mistake: reviewed.cost > 0 });
+            let final_margin = if game.learner_first { reviewed.final_margin } else { -reviewed.final_margin };
+            moments.push(Moment { final_margin, lead, is_mistake: reviewed.cost > 0 });
             span = turn.step.split(span).1;
         }
         let cost = |learner| lines.iter().filter(|line| line.is_learners == learner).map(|line| line.cost).sum();
         Some(Self {
-            best_margin,
-            margin: game.margin(),
             learner_cost: cost(true),
             engine_cost: cost(false),
             first_mistake: game.first_mistake().map(|i| i + 1),

@@ -42,12 +42,8 @@ impl FormValues {
 
     fn setup(&self) -> Setup {
         let row = (!self.row.trim().is_empty()).then(|| self.row.clone());
-        Setup {
-            row,
-            learner_first: self.seat == TurnOrder::First,
-            engine: self.engine().into(),
-            assignment: self.assignment,
-        }
+        let learner_first = self.seat == TurnOrder::First;
+        Setup { row, learner_first, engine: self.engine().into(), assignment: self.assignment }
     }
 }
 
@@ -106,7 +102,7 @@ impl<'a> StartPage<'a> {
 
 pub async fn show(app: Data<App>, who: SignedIn, slug: Path<String>, choices: Query<FormValues>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
-    page(StartPage::load(&app, &who, &problem, choices.into_inner()).await?)
+    page(StartPage::load(&app, &who, &problem, choices.0).await?)
 }
 
 pub async fn start(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<FormValues>) -> Reply {
@@ -116,7 +112,7 @@ pub async fn start(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form
         Ok(game) => Ok(redirect(&format!("/games/{}", game.id))),
         Err(error) => {
             let again = StartPage::load(&app, &who, &problem, form.fields).await?;
-            refused(error, |message| StartPage { error: Some(message), ..again })
+            refused(error, |error| StartPage { error, ..again })
         }
     }
 }

@@ -39,7 +39,7 @@ pub fn any_of(steps: &[Move], remaining: &[i64]) -> String {
 pub fn opponent(engine: &Engine) -> String {
     match engine {
         Engine::Perfect => "the perfect engine".into(),
-        Engine::Mistaken(held) => format!("the “{}” engine", held.name),
+        Engine::Mistaken(misconception) => format!("the “{}” engine", misconception.name),
     }
 }
 

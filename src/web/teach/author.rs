@@ -23,11 +23,8 @@ pub struct Author {
 impl Author {
     pub async fn of(app: &App, instructor: Instructor, slug: &str) -> Result<Self> {
         let permit = app.policy.edit_problem(&instructor.user, slug).await?;
-        Ok(Self {
-            visitor: instructor.visitor,
-            editor: app.catalog.editor(&permit),
-            problem: permit.into_inner().problem,
-        })
+        let editor = app.catalog.editor(&permit);
+        Ok(Self { visitor: instructor.visitor, problem: permit.into_inner().problem, editor })
     }
 }
 

@@ -66,7 +66,7 @@ async fn import(instructor: Instructor, app: Data<App>, form: Form<ImportForm>) 
     let visitor = instructor.visitor;
     match import_upload(&app, &instructor.user, &form).await {
         Ok(Imported { problem, warnings, changes }) => page(ImportedPage { visitor, problem, warnings, changes }),
-        Err(error) => refused(error, |message| ImportPage { visitor, form: form.fields, error: Some(message) }),
+        Err(error) => refused(error, |error| ImportPage { visitor, form: form.fields, error }),
     }
 }
 
@@ -133,7 +133,7 @@ impl VerifyPage {
 pub(super) async fn refuse_on_verify_tab(editor: &Editor, visitor: Visitor, error: Error) -> Reply {
     let mut tab = VerifyPage::load(editor, visitor).await?;
     tab.verification.take_if(|verification| !matches!(verification, Verification::Finished { .. }));
-    refused(error, |message| VerifyPage { is_pending: false, error: Some(message), ..tab })
+    refused(error, |error| VerifyPage { is_pending: false, error, ..tab })
 }
 
 async fn show_verification(Author { visitor, editor, .. }: Author) -> Reply {

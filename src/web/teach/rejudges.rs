@@ -47,7 +47,7 @@ struct ListPage<'a> {
     form: &'a FilterForm,
     reason: &'a str,
     rejudges: RejudgeListing,
-    message: Option<String>,
+    error: Option<String>,
 }
 
 impl<'a> ListPage<'a> {
@@ -56,7 +56,7 @@ impl<'a> ListPage<'a> {
         let rejudges = app.policy.rejudges(&who.user).await?;
         let judged = app.policy.contests(Some(&who.user)).await?.into_iter().filter(|access| access.is_juror);
         let contests = judged.map(|access| access.contest).filter(|contest| contest.finalized_at.is_none()).collect();
-        Ok(Self { visitor: &who.visitor, problems, contests, form, reason: "", rejudges, message: None })
+        Ok(Self { visitor: &who.visitor, problems, contests, form, reason: "", rejudges, error: None })
     }
 }
 
@@ -98,7 +98,7 @@ async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, start: F
         }
         Err(error) => {
             let list = ListPage::load(&app, &who, &form).await?;
-            refused(error, |message| ListPage { message: Some(message), reason: &start.reason, ..list })
+            refused(error, |error| ListPage { error, reason: &start.reason, ..list })
         }
     }
 }
@@ -137,7 +137,7 @@ struct PreviewPage<'a> {
     letters: Letters,
     /// How many changes the next page skips, if there is one.
     next: Option<usize>,
-    message: Option<String>,
+    error: Option<String>,
 }
 
 impl<'a> PreviewPage<'a> {
@@ -150,7 +150,7 @@ impl<'a> PreviewPage<'a> {
         let letters = Letters::of(&app.db, view.rejudge.contest_id).await?;
         let is_starter = view.rejudge.user_id == who.user.id;
         let reason = view.rejudge.reason.clone();
-        Ok(Self { visitor: &who.visitor, view, grades, preview, is_starter, reason, letters, next, message: None })
+        Ok(Self { visitor: &who.visitor, view, grades, preview, is_starter, reason, letters, next, error: None })
     }
 
     fn measure(&self) -> &'static str {
@@ -206,11 +206,9 @@ async fn discard(app: Data<App>, who: Instructor, id: Path<PublicId>) -> Reply {
 
 async fn after_closing(app: &App, who: &Instructor, id: PublicId, typed: Option<&str>, closed: Result<()>) -> Reply {
     let Err(error) = closed else { return Ok(redirect(&address(id))) };
-    let mut preview = PreviewPage::load(app, who, id, 0).await?;
-    if let Some(reason) = typed {
-        preview.reason = reason.to_owned();
-    }
-    refused(error, |message| PreviewPage { message: Some(message), ..preview })
+    let preview = PreviewPage::load(app, who, id, 0).await?;
+    let reason = typed.unwrap_or(&preview.reason).to_owned();
+    refused(error, |error| PreviewPage { reason, error, ..preview })
 }
 
 fn address(id: PublicId) -> String {

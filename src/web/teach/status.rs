@@ -8,7 +8,7 @@ use askama::Template;
 use super::judging::JudgingState;
 use crate::language::Language;
 use crate::submission::fault::Fault;
-use crate::submission::health::{Health, JUDGINGS_SEARCHED, JudgeError, Spread};
+use crate::submission::health::{Health, JUDGINGS_SEARCHED, Spread};
 use crate::text::grouped;
 use crate::web::App;
 use crate::web::page::{Reply, page, redirect};
@@ -38,16 +38,8 @@ impl StatusPage<'_> {
         rows.into_iter().filter_map(|(label, spread)| Some((label, spread?))).collect()
     }
 
-    fn errors_shown(&self) -> impl Iterator<Item = &JudgeError> {
-        self.health.judge_errors.iter().take(ERRORS_SHOWN)
-    }
-
     fn is_disk_low(&self) -> bool {
         self.health.free_disk_bytes.is_some_and(|free| free < LOW_DISK_BYTES)
-    }
-
-    fn judgings_searched(&self) -> String {
-        grouped(JUDGINGS_SEARCHED.into())
     }
 
     fn language<'a>(&self, id: &'a str) -> &'a str {

@@ -1,6 +1,5 @@
 //! Finding and adding users, helping them back in, and setting what they may do.
 
-use actix_web::HttpRequest;
 use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::Deserialize;
@@ -14,6 +13,7 @@ use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::page::{Reply, link, page, refused};
+use crate::web::paging::Pager;
 use crate::web::router::Routes;
 use crate::web::visitor::{Admin, Instructor, Visitor};
 
@@ -83,11 +83,9 @@ impl<'a> ListPage<'a> {
         })
     }
 
-    /// The link to the page that lies `step` from this one, if there is such a page.
-    fn neighbour(&self, step: i64) -> Option<String> {
-        let number = self.found.page + step;
-        let query = (("search", self.search), ("page", number));
-        (1..=self.found.pages).contains(&number).then(|| link(LIST, query))
+    fn pager(&self) -> Pager {
+        let address = link(LIST, [("search", self.search)]);
+        Pager { address, number: self.found.page as usize, count: self.found.pages as usize }
     }
 }
 
@@ -123,22 +121,19 @@ impl<'a> UserPage<'a> {
 struct ResetLinkPage<'a> {
     visitor: &'a Visitor,
     issued: reset::Issued,
-    base_url: String,
 }
 
 async fn list(app: Data<App>, staff: Instructor, query: Query<Search>) -> Reply {
     page(ListPage::load(&app, &staff.visitor, &staff.user, &query).await?)
 }
 
-async fn add(app: Data<App>, admin: Admin, request: HttpRequest, form: Form<NewUser>) -> Reply {
+async fn add(app: Data<App>, admin: Admin, form: Form<NewUser>) -> Reply {
     match invite::add(&app.db, &Policy::administer(&admin.user)?, &form.name, form.role).await {
-        Ok(issued) => {
-            page(ResetLinkPage { visitor: &admin.visitor, issued, base_url: app.deployment.base_url(&request) })
-        }
+        Ok(issued) => page(ResetLinkPage { visitor: &admin.visitor, issued }),
         Err(error) => {
             let everyone = Search::default();
             let shown = ListPage::load(&app, &admin.visitor, &admin.user, &everyone).await?;
-            refused(error, |message| ListPage { new_user: form.fields, error: Some(message), ..shown })
+            refused(error, |error| ListPage { new_user: form.fields, error, ..shown })
         }
     }
 }
@@ -147,9 +142,9 @@ async fn show(app: Data<App>, staff: Instructor, id: Path<PublicId>) -> Reply {
     page(UserPage::load(&app, &staff.visitor, &staff.user, *id).await?)
 }
 
-async fn make_reset_link(app: Data<App>, staff: Instructor, request: HttpRequest, id: Path<PublicId>) -> Reply {
+async fn make_reset_link(app: Data<App>, staff: Instructor, id: Path<PublicId>) -> Reply {
     let issued = reset::create(&app.db, &app.policy.help_user(&staff.user, *id).await?).await?;
-    page(ResetLinkPage { visitor: &staff.visitor, issued, base_url: app.deployment.base_url(&request) })
+    page(ResetLinkPage { visitor: &staff.visitor, issued })
 }
 
 async fn set_registration(app: Data<App>, admin: Admin, form: Form<RegistrationChoice>) -> Reply {
@@ -179,7 +174,7 @@ async fn report_change(app: &App, admin: &Admin, id: PublicId, changed: Result<U
         Ok(_) => Ok(visitor.redirect_with_notice(&format!("{LIST}/{id}"), notice)),
         Err(error) => {
             let shown = UserPage::load(app, visitor, viewer, id).await?;
-            refused(error, |message| UserPage { error: Some(message), ..shown })
+            refused(error, |error| UserPage { error, ..shown })
         }
     }
 }

@@ -104,7 +104,7 @@ pub async fn send(
         Ok(id) => Ok(redirect(&format!("/hacks/{id}"))),
         Err(error) => {
             let shown = TargetPage::load(&app, &who.visitor, context, address.1).await?;
-            refused(error, |message| TargetPage { input: form.fields.input, error: Some(message), ..shown })
+            refused(error, |error| TargetPage { input: form.fields.input, error, ..shown })
         }
     }
 }

@@ -63,7 +63,7 @@ impl RulesForm {
         Ok(Rules {
             title: self.title.clone(),
             entry: self.entry,
-            class: serde_json::from_value(self.class.as_str().into()).ok(),
+            class: self.class.parse().ok(),
             starts_at: starts_at.ok_or_else(|| Error::invalid("Give the contest a start."))?,
             time_zone,
             minutes: number(&rules::MINUTES, &self.minutes)?,

@@ -50,8 +50,7 @@ async fn teams(jury: &JurorRequest) -> Result<TeamsPage<'_>> {
 
 async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let jury = JurorRequest::of(app, who, id).await?;
-    let listed = teams(&jury).await?;
-    page(listed)
+    page(teams(&jury).await?)
 }
 
 async fn change(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Decision>) -> Reply {
@@ -68,5 +67,5 @@ async fn change(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<De
         return Ok(jury.visitor.redirect_with_notice(&here, &format!("The team is {done}.")));
     };
     let listed = teams(&jury).await?;
-    refused(error, |message| TeamsPage { error: Some(message), ..listed })
+    refused(error, |error| TeamsPage { error, ..listed })
 }

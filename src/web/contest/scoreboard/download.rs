@@ -2,7 +2,7 @@
 
 use actix_web::web::{Data, Path};
 
-use super::Choice;
+use super::BoardQuery;
 use super::table::Columns;
 use crate::contest::ContestProblem;
 use crate::contest::standings::Row;
@@ -12,7 +12,12 @@ use crate::web::page::Reply;
 use crate::web::visitor::Visitor;
 use crate::web::{App, spreadsheet};
 
-pub(super) async fn standings(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
+pub(super) async fn standings(
+    app: Data<App>,
+    visitor: Visitor,
+    id: Path<PublicId>,
+    choice: Query<BoardQuery>,
+) -> Reply {
     let access = app.policy.contest(visitor.user(), *id).await?;
     let board = app.boards.seen_by(&access, choice.view.is_some()).await?;
     let columns = Columns::of(&access.contest);

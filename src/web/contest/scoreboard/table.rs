@@ -60,7 +60,7 @@ struct RowHtml<'a> {
 }
 
 /// How a cell reads. Its sign and its words each carry the state, so that colour never has to.
-struct Look {
+struct CellText {
     class: &'static str,
     sign: char,
     words: &'static str,
@@ -70,11 +70,11 @@ struct Look {
 }
 
 impl RowHtml<'_> {
-    fn looks(&self) -> Vec<Option<Look>> {
+    fn looks(&self) -> Vec<Option<CellText>> {
         self.row.cells.iter().enumerate().map(|(column, cell)| self.look(cell, self.opened == Some(column))).collect()
     }
 
-    fn look(&self, cell: &Cell, is_opened: bool) -> Option<Look> {
+    fn look(&self, cell: &Cell, is_opened: bool) -> Option<CellText> {
         let (class, sign, words) = match cell.solved_at {
             Some(_) if cell.first_to_solve => ("first", '★', "First to solve"),
             Some(_) => ("solved", '✓', "Solved"),
@@ -94,6 +94,6 @@ impl RowHtml<'_> {
             (0, pending) => format!("{pending} pending"),
             (judged, pending) => format!("{judged} + {pending} pending"),
         };
-        Some(Look { class, sign, words, figure, tries, is_opened })
+        Some(CellText { class, sign, words, figure, tries, is_opened })
     }
 }

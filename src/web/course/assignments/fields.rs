@@ -30,7 +30,6 @@ pub struct AssignmentForm {
     pub editorials: bool,
     pub hints: bool,
     pub explorer: bool,
-
     /// Those named `points.SLUG.KIND` give the parts.
     #[serde(flatten)]
     other_fields: BTreeMap<String, String>,
@@ -68,7 +67,6 @@ impl AssignmentForm {
             editorials: terms.editorials,
             hints: terms.hints,
             explorer: terms.explorer,
-
             other_fields: assignment.parts.iter().map(points).collect(),
         }
     }

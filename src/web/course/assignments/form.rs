@@ -7,8 +7,7 @@ use askama::Template;
 
 use super::fields::AssignmentForm;
 use crate::catalog::StoredProblem;
-use crate::course::{Assignment, Counting, Feedback};
-use crate::course::{ChangeClass, OnAssignment, edit_assignment, stale};
+use crate::course::{Assignment, ChangeClass, Counting, Feedback, OnAssignment, edit_assignment, stale};
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::permit::Permit;
@@ -75,7 +74,7 @@ pub async fn create(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form
         Err(error) => error,
     };
     let problems = problems.into_inner().0;
-    refused(error, |why| NewPage { visitor: me.visitor, access, problems, draft: form.fields, error: Some(why) })
+    refused(error, |error| NewPage { visitor: me.visitor, access, problems, draft: form.fields, error })
 }
 
 pub async fn show_edit(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
@@ -92,7 +91,7 @@ pub async fn update(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form
     };
     let mut editor = EditPage::load(&me, &app, *id).await?;
     input::keep_seen(&mut editor.seen, &form.posted, &error);
-    refused(error, |message| EditPage { draft: form.fields, error: Some(message), ..editor })
+    refused(error, |error| EditPage { draft: form.fields, error, ..editor })
 }
 
 pub async fn delete(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {

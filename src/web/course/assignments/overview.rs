@@ -34,17 +34,6 @@ struct ListPage<'a> {
 }
 
 impl ListPage<'_> {
-    /// For the class as a whole, extensions aside.
-    fn state(&self, schedule: &Schedule) -> &'static str {
-        match schedule.phase(self.now) {
-            Phase::Upcoming => "Not open yet",
-            Phase::Closed => "Closed",
-            _ if self.access.class.archived => "Closed",
-            _ if self.now > schedule.due_at => "Taking late work",
-            _ => "Open",
-        }
-    }
-
     fn earned(&self) -> Points {
         self.rows.iter().filter_map(|row| row.grade.as_ref()).map(|grade| grade.points).sum()
     }
@@ -82,10 +71,6 @@ impl AssignmentPage<'_> {
 
     fn is_solved(&self, part: &Part) -> bool {
         self.grade.as_ref().is_some_and(|grade| grade.solves(part))
-    }
-
-    fn awaits_start(&self) -> bool {
-        self.is_in(Phase::Unstarted)
     }
 }
 

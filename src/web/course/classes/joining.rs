@@ -4,8 +4,8 @@ use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::Deserialize;
 
+use crate::course::ChangeClass;
 use crate::course::edit_class::joining::{self, Invitation};
-use crate::course::{ChangeClass, Class};
 use crate::db::PublicId;
 use crate::web::App;
 use crate::web::fields::Query;
@@ -13,6 +13,8 @@ use crate::web::form::Form;
 use crate::web::page::{Reply, page, redirect, refused};
 use crate::web::router::Routes;
 use crate::web::visitor::{SignedIn, Visitor};
+
+const WELCOME: &str = "You are in the class.";
 
 pub fn routes(router: &mut Routes) {
     router
@@ -56,7 +58,7 @@ async fn show(app: Data<App>, who: SignedIn, typed: Query<Request>) -> Reply {
     }
     let class = match joining::look_up(&app.db, &who.user, &typed.code).await {
         Ok(class) => class,
-        Err(error) => return refused(error, |message| form(None, Some(message))),
+        Err(error) => return refused(error, |error| form(None, error)),
     };
     if class.member(&app.db, who.user.public_id).await?.is_some_and(|member| member.accepted) {
         return Ok(redirect(&class.path()));
@@ -67,21 +69,17 @@ async fn show(app: Data<App>, who: SignedIn, typed: Query<Request>) -> Reply {
 async fn join(app: Data<App>, who: SignedIn, typed: Form<Request>) -> Reply {
     let visitor = &who.visitor;
     match joining::join(&app.db, &who.user, &typed.code, &typed.full_name).await {
-        Ok(class) => welcome(visitor, &class),
-        Err(error) => refused(error, |message| JoinPage { visitor, typed: &typed, found: None, error: Some(message) }),
+        Ok(class) => Ok(visitor.redirect_with_notice(&class.path(), WELCOME)),
+        Err(error) => refused(error, |error| JoinPage { visitor, typed: &typed, found: None, error }),
     }
 }
 
 async fn answer(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Answer>) -> Reply {
     let class = joining::answer_invitation(&app.db, &who.user, *id, form.accept).await?;
     if form.accept {
-        return welcome(&who.visitor, &class);
+        return Ok(who.visitor.redirect_with_notice(&class.path(), WELCOME));
     }
     Ok(who.visitor.redirect_with_notice("/classes", "You have declined the invitation."))
-}
-
-fn welcome(visitor: &Visitor, class: &Class) -> Reply {
-    Ok(visitor.redirect_with_notice(&class.path(), "You are in the class."))
 }
 
 async fn set_open(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Opening>) -> Reply {

@@ -27,6 +27,8 @@ pub fn routes(router: &mut Routes) {
 
 /// The class's id and the learner's.
 type Ids = Path<(PublicId, PublicId)>;
+/// By the name of each question's field.
+type Answers = HashMap<String, String>;
 
 #[derive(Deserialize)]
 struct Chosen {
@@ -60,7 +62,7 @@ struct MergePage<'a> {
     record: PublicId,
     /// Where either account has a grade.
     pairs: Vec<GradePair>,
-    answers: HashMap<String, String>,
+    answers: Answers,
     error: Option<String>,
 }
 
@@ -100,13 +102,7 @@ async fn show(app: Data<App>, who: SignedIn, ids: Ids, chosen: Query<Chosen>) ->
     page(MergePage::load(&app, &who.visitor, access, [user, other]).await?)
 }
 
-async fn merge(
-    app: Data<App>,
-    who: SignedIn,
-    ids: Ids,
-    form: Form<Fields>,
-    all: Form<HashMap<String, String>>,
-) -> Reply {
+async fn merge(app: Data<App>, who: SignedIn, ids: Ids, form: Form<Fields>, all: Form<Answers>) -> Reply {
     let (id, user) = *ids;
     let access = app.policy.class::<ChangeClass>(&who.user, id).await?;
     let Fields { other, stays, record } = form.fields;
@@ -125,7 +121,7 @@ async fn merge(
         }
         Err(error) => {
             let shown = MergePage::load(&app, &who.visitor, access, [user, other]).await?;
-            refused(error, |message| MergePage { stays, record, answers, error: Some(message), ..shown })
+            refused(error, |error| MergePage { stays, record, answers, error, ..shown })
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use actix_web::HttpRequest;
 use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::Deserialize;
@@ -51,7 +50,6 @@ struct Move {
 struct ListPage<'a> {
     visitor: &'a Visitor,
     access: &'a ClassAccess,
-    base_url: String,
     registration_is_open: bool,
     finder: Finder,
     staff: Vec<Member>,
@@ -64,13 +62,7 @@ struct ListPage<'a> {
 }
 
 impl<'a> ListPage<'a> {
-    async fn load(
-        app: &App,
-        who: &'a SignedIn,
-        request: &HttpRequest,
-        access: &'a Permit<AssistClass>,
-        search: Search,
-    ) -> Result<Self> {
+    async fn load(app: &App, who: &'a SignedIn, access: &'a Permit<AssistClass>, search: Search) -> Result<Self> {
         let members = access.members(&app.db).await?;
         let (learners, staff): (Vec<_>, Vec<_>) =
             members.into_iter().partition(|member| member.role == ClassRole::Learner);
@@ -78,7 +70,6 @@ impl<'a> ListPage<'a> {
         Ok(Self {
             visitor: &who.visitor,
             access,
-            base_url: app.deployment.base_url(request),
             registration_is_open: registration::is_open(&app.db).await?,
             finder,
             staff,
@@ -97,10 +88,6 @@ impl<'a> ListPage<'a> {
     /// Carries the search along, to come back to it.
     fn move_action(&self) -> String {
         link(&format!("{}/sections", self.access.class.path()), &self.finder.asked)
-    }
-
-    fn is_ticked(&self, learner: &Member) -> bool {
-        self.ticked.contains(&learner.public_id)
     }
 }
 
@@ -131,19 +118,12 @@ fn list_path(access: &ClassAccess) -> String {
     format!("{}/people", access.class.path())
 }
 
-async fn list(app: Data<App>, who: SignedIn, request: HttpRequest, id: Path<PublicId>, search: Query<Search>) -> Reply {
+async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>, search: Query<Search>) -> Reply {
     let access = app.policy.class::<AssistClass>(&who.user, *id).await?;
-    let list = ListPage::load(&app, &who, &request, &access, search.into_inner()).await?;
-    page(list)
+    page(ListPage::load(&app, &who, &access, search.0).await?)
 }
 
-async fn set_staff(
-    app: Data<App>,
-    who: SignedIn,
-    request: HttpRequest,
-    id: Path<PublicId>,
-    form: Form<NewStaff>,
-) -> Reply {
+async fn set_staff(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<NewStaff>) -> Reply {
     let access = app.policy.class::<ChangeClass>(&who.user, *id).await?;
     match people::set_staff(&app.db, &access, &form.name, form.role).await {
         Ok(user) => {
@@ -162,8 +142,8 @@ async fn set_staff(
             Ok(who.visitor.redirect_with_notice(&list_path(&access), &notice))
         }
         Err(error) => {
-            let list = ListPage::load(&app, &who, &request, &access, Search::default()).await?;
-            refused(error, |message| ListPage { new_staff: form.fields, error: Some(message), ..list })
+            let list = ListPage::load(&app, &who, &access, Search::default()).await?;
+            refused(error, |error| ListPage { new_staff: form.fields, error, ..list })
         }
     }
 }
@@ -171,7 +151,6 @@ async fn set_staff(
 async fn move_to_section(
     app: Data<App>,
     who: SignedIn,
-    request: HttpRequest,
     id: Path<PublicId>,
     search: Query<Search>,
     form: Form<Move>,
@@ -184,8 +163,8 @@ async fn move_to_section(
             Ok(who.visitor.redirect_with_notice(&link(&list_path(&access), &*search), &notice))
         }
         Err(error) => {
-            let list = ListPage::load(&app, &who, &request, &access, search.into_inner()).await?;
-            refused(error, |message| ListPage { ticked, move_to: form.fields.to, error: Some(message), ..list })
+            let list = ListPage::load(&app, &who, &access, search.0).await?;
+            refused(error, |error| ListPage { ticked, move_to: form.fields.to, error, ..list })
         }
     }
 }
@@ -198,7 +177,7 @@ async fn edit(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>, fo
     let person = PersonPage::load(&app, &who, *ids).await?;
     match people::edit(&app.db, &person.access, ids.1, &form, form.posted.seen()).await {
         Ok(()) => Ok(who.visitor.redirect_with_notice(&list_path(&person.access), "The record is saved.")),
-        Err(error) => refused(error, |message| PersonPage { record: form.fields, error: Some(message), ..person }),
+        Err(error) => refused(error, |error| PersonPage { record: form.fields, error, ..person }),
     }
 }
 
@@ -209,6 +188,6 @@ async fn remove(app: Data<App>, who: SignedIn, ids: Path<(PublicId, PublicId)>) 
             Ok(who.visitor.redirect_with_notice("/classes", "You have left the class."))
         }
         Ok(()) => Ok(who.visitor.redirect_with_notice(&list_path(&person.access), "Removed from the class.")),
-        Err(error) => refused(error, |message| PersonPage { error: Some(message), ..person }),
+        Err(error) => refused(error, |error| PersonPage { error, ..person }),
     }
 }

@@ -66,8 +66,7 @@ impl<'a> SettingsPage<'a> {
 
 async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let access = app.policy.class::<OverseeClass>(&who.user, *id).await?;
-    let shown = SettingsPage::load(&app, &who.visitor, &access).await?;
-    page(shown)
+    page(SettingsPage::load(&app, &who.visitor, &access).await?)
 }
 
 async fn save(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Settings>) -> Reply {
@@ -75,7 +74,7 @@ async fn save(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Sett
     let shown = SettingsPage::load(&app, &who.visitor, &access).await?;
     match edit_class::update(&app.db, &access, &form, form.posted.seen()).await {
         Ok(()) => Ok(who.visitor.redirect_with_notice(&who.visitor.path, "The settings are saved.")),
-        Err(error) => refused(error, |message| SettingsPage { settings: form.fields, error: Some(message), ..shown }),
+        Err(error) => refused(error, |error| SettingsPage { settings: form.fields, error, ..shown }),
     }
 }
 
@@ -99,6 +98,6 @@ async fn copy_to_new_term(app: Data<App>, who: SignedIn, id: Path<PublicId>, for
     let term = NewTerm { name: form.name.clone(), first_day: form.first_day.trim().parse().ok() };
     match copy::to_new_term(&app.db, &access, &term).await {
         Ok(class) => Ok(who.visitor.redirect_with_notice(&class.path(), "This is the copy. Check its dates.")),
-        Err(error) => refused(error, |message| SettingsPage { term: form.fields, error: Some(message), ..shown }),
+        Err(error) => refused(error, |error| SettingsPage { term: form.fields, error, ..shown }),
     }
 }

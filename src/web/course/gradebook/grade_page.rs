@@ -74,14 +74,6 @@ impl<'a> GradePage<'a> {
         self.assignment.parts.iter().map(at_part).chain((!others.is_empty()).then_some((None, others))).collect()
     }
 
-    fn comment_count(&self, graded: &GradedAttempt) -> Option<i64> {
-        self.comments.get(&graded.attempt.id).copied()
-    }
-
-    fn counting(&self) -> &'static str {
-        if self.assignment.terms.counting == Counting::Best { "best" } else { "last" }
-    }
-
     /// The sum that gives an attempt its worth, if it has one.
     fn working(&self, graded: &GradedAttempt) -> Option<String> {
         let part = self.assignment.parts.iter().find(|part| graded.is_at(part))?;
@@ -92,21 +84,6 @@ impl<'a> GradePage<'a> {
         let penalty = grade::penalty(self.assignment.terms.late_percent_per_day, graded.days_late);
         let kept = if penalty == 0 { String::new() } else { format!(" × {}%", 100 - penalty) };
         Some(format!("{} × {score}%{kept} = {}", part.points, graded.worth))
-    }
-
-    fn status(&self, graded: &GradedAttempt) -> &'static str {
-        match graded.status {
-            AttemptStatus::Counted => "Counts",
-            AttemptStatus::PassedOver if self.assignment.terms.counting == Counting::Best => {
-                "Another is worth as much or more"
-            }
-            AttemptStatus::PassedOver => "A later one counts",
-            AttemptStatus::Waiting => "Waiting to be judged",
-            AttemptStatus::NoAttempt => "Uses no attempt",
-            AttemptStatus::NotAPart => "Not a way that earns points",
-            AttemptStatus::TooLate => "Received after the time was over",
-            AttemptStatus::OverLimit => "Past the attempt limit",
-        }
     }
 }
 
@@ -130,7 +107,7 @@ pub async fn set_override(app: Data<App>, who: SignedIn, ids: Ids, form: Form<Ov
         }
         Err(error) => {
             input::keep_seen(&mut shown.seen, &form.posted, &error);
-            refused(error, |message| GradePage { form: form.fields, error: Some(message), ..shown })
+            refused(error, |error| GradePage { form: form.fields, error, ..shown })
         }
     }
 }
@@ -140,7 +117,7 @@ pub async fn remove_override(app: Data<App>, who: SignedIn, ids: Ids, form: Form
     let outcome = overrides::remove(&app.db, &permit, form.posted.seen()).await;
     let shown = GradePage::load(&app, &who, &ids).await?;
     if let Err(error) = outcome {
-        return refused(error, |message| GradePage { error: Some(message), ..shown });
+        return refused(error, |error| GradePage { error, ..shown });
     }
     Ok(who.visitor.redirect_with_notice(&shown.path(), "The grade is again what the attempts earn."))
 }

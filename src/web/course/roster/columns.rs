@@ -72,7 +72,7 @@ pub async fn choose(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: For
         }
         Err(error) => {
             let asked = ColumnsPage::new(who.visitor, access, &sheet, None, file);
-            refused(error, |message| ColumnsPage { chosen, error: Some(message), ..asked })
+            refused(error, |error| ColumnsPage { chosen, error, ..asked })
         }
     }
 }

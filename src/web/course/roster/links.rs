@@ -1,6 +1,5 @@
 //! Handing out sign-in links.
 
-use actix_web::HttpRequest;
 use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
@@ -22,7 +21,6 @@ pub struct LinksPage {
     pub access: Permit<ChangeClass>,
     pub summary: Option<String>,
     pub links: Vec<SignInLink>,
-    pub base_url: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -34,13 +32,7 @@ pub struct Fields {
     secrets: String,
 }
 
-pub async fn renew(
-    app: Data<App>,
-    who: SignedIn,
-    request: HttpRequest,
-    id: Path<PublicId>,
-    form: Form<Fields>,
-) -> Reply {
+pub async fn renew(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Fields>) -> Reply {
     let access = app.policy.class::<ChangeClass>(&who.user, *id).await?;
     let seen = form.seen.as_deref().map(|tags| tags.split_whitespace().collect());
     let links = links::renew(&app.db, &access, form.learner, seen).await?;
@@ -48,22 +40,15 @@ pub async fn renew(
         let notice = "These links were made already. They still work, but cannot be shown again.";
         return Ok(who.visitor.redirect_with_notice(&format!("{}/roster", access.class.path()), notice));
     }
-    page(LinksPage { visitor: who.visitor, access, summary: None, links, base_url: app.deployment.base_url(&request) })
+    page(LinksPage { visitor: who.visitor, access, summary: None, links })
 }
 
-pub async fn download(
-    app: Data<App>,
-    who: SignedIn,
-    request: HttpRequest,
-    id: Path<PublicId>,
-    form: Form<Fields>,
-) -> Reply {
+pub async fn download(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Fields>) -> Reply {
     let access = app.policy.class::<OverseeClass>(&who.user, *id).await?;
     let class = &access.class;
-    let base_url = app.deployment.base_url(&request);
     let open = links::still_open(&app.db, &access, form.secrets.split_whitespace()).await?;
     let rows = open.into_iter().map(|row| {
-        let address = format!("{base_url}/reset/{}", row.link.secret);
+        let address = format!("{}/reset/{}", who.visitor.base_url, row.link.secret);
         [row.name, row.email, row.student_id, row.section, row.user_name, address, class.local(&row.link.expires_at)]
     });
     let header = spreadsheet::header(&["Name", "Email", "Student ID", "Section", "User name", "Link", "Valid until"])?;

@@ -4,12 +4,11 @@ use jiff::civil::Date;
 
 use crate::submission::insight::Day;
 
-const HEIGHT: u32 = 100;
+pub const HEIGHT: u32 = 100;
 const DAY_WIDTH: usize = 10;
 
 pub struct ActivityPlot {
     pub width: usize,
-    pub height: u32,
     pub first_date: Date,
     /// Only for the days on which something was sent.
     pub bars: Vec<Bar>,
@@ -39,7 +38,6 @@ impl ActivityPlot {
         });
         Some(Self {
             width: days.len() * DAY_WIDTH,
-            height: HEIGHT,
             first_date: days.first()?.date,
             bars: bars.collect(),
             most,

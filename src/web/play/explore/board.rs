@@ -27,7 +27,7 @@ pub struct Board {
     /// The empty row at the end of a strip.
     pub end: Option<Place>,
     /// The moves of best play.
-    pub trail: Vec<Footprint>,
+    pub trail: Vec<TrailStep>,
 }
 
 /// The middle of a cell's top edge.
@@ -51,7 +51,7 @@ pub struct Arrow {
     pub is_best: bool,
 }
 
-pub struct Footprint {
+pub struct TrailStep {
     pub place: Place,
     pub player: &'static str,
     pub arrow: Option<Arrow>,
@@ -77,10 +77,10 @@ impl Board {
             let name = cell_name(rules, method, &cell.span);
             Slot { place: grid.place(&cell.span), name, value: number(cell.value), arrows }
         };
-        let footprint = |(turn, &index): (usize, &usize)| {
+        let trail_step = |(turn, &index): (usize, &usize)| {
             let cell = &cells[index];
             let arrow = grid.arrow(&cell.span, &cell.choices[cell.best].rest, true);
-            Footprint { place: grid.place(&cell.span), player: ["first", "second"][turn % 2], arrow }
+            TrailStep { place: grid.place(&cell.span), player: ["first", "second"][turn % 2], arrow }
         };
         // By totals an arrow passes over a move and its reply. Both strips leave room for that, so that they line up.
         let longest_jump = row.len().min(2 * rules.counts().last().copied().unwrap_or(1));
@@ -92,7 +92,7 @@ impl Board {
             row: row.iter().enumerate().map(|(i, &value)| (grid.place(&(i..i + 1)).x, number(value))).collect(),
             slots: cells.iter().map(slot).collect(),
             end: grid.is_strip.then(|| grid.place(&(row.len()..row.len()))),
-            trail: line.iter().enumerate().map(footprint).collect(),
+            trail: line.iter().enumerate().map(trail_step).collect(),
         }
     }
 

@@ -6,7 +6,7 @@
 use askama::Template;
 
 use super::board::Board;
-use super::story::{self, Scene, Working};
+use super::story::{self, StepText, Working};
 use crate::catalog::StoredProblem;
 use crate::game::table::{self, Cell, Method};
 use crate::game::{Ends, Rules, reader};
@@ -21,7 +21,7 @@ pub struct Explorer {
     /// The step at which the last cell is filled.
     filled: usize,
     /// One for each step.
-    scenes: Vec<Scene>,
+    scenes: Vec<StepText>,
     panels: Vec<Panel>,
     owns_page: bool,
     projector: bool,

@@ -7,7 +7,7 @@ use crate::game::table::{Cell, Choice, Method};
 use crate::game::{End, Ends, Move, Rules, Winner};
 
 /// What a step is about.
-pub struct Scene {
+pub struct StepText {
     pub heading: String,
     pub text: String,
     /// The whole row: each value with its class.
@@ -62,11 +62,11 @@ impl Working {
 }
 
 /// One for the empty table, one for each of `cells`, and one for each move on the `line` of best play.
-pub fn scenes(row: &[i64], cells: &[Cell], line: &[usize]) -> Vec<Scene> {
+pub fn scenes(row: &[i64], cells: &[Cell], line: &[usize]) -> Vec<StepText> {
     let coins = |class: &dyn Fn(usize) -> &'static str| -> Vec<_> {
         row.iter().enumerate().map(|(index, &value)| (number(value), class(index))).collect()
     };
-    let mut scenes = vec![Scene {
+    let mut scenes = vec![StepText {
         heading: "The empty table".into(),
         text: "Each cell stands for what may be left of the row. Fill the shortest first: longer ones need them."
             .into(),
@@ -75,7 +75,7 @@ pub fn scenes(row: &[i64], cells: &[Cell], line: &[usize]) -> Vec<Scene> {
     for (index, cell) in cells.iter().enumerate() {
         let values = listed(&row[cell.span.clone()]);
         let margin = number(cell.value);
-        scenes.push(Scene {
+        scenes.push(StepText {
             heading: format!("Cell {} of {}", index + 1, cells.len()),
             text: if cell.span.len() == row.len() {
                 format!("The whole row has margin {margin}. {} Step on to trace best play.", outcome(cell.value))
@@ -93,7 +93,7 @@ pub fn scenes(row: &[i64], cells: &[Cell], line: &[usize]) -> Vec<Scene> {
         owners[choice.taken.clone()].fill(player);
         totals[turn % 2] += choice.gain;
         let ending = if choice.rest.is_empty() { outcome(totals[0] - totals[1]) } else { "" };
-        scenes.push(Scene {
+        scenes.push(StepText {
             heading: format!("Best play, move {} of {}", turn + 1, line.len()),
             text: format!(
                 "The {player} player takes {}. {} {ending}",

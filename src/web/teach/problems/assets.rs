@@ -40,7 +40,7 @@ pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
 pub async fn add(Author { visitor, problem, editor }: Author, form: Form<Fields>) -> Reply {
     match editor.add_assets(super::sent_files(&form.posted), form.replace).await {
         Ok(()) => Ok(super::saved(&visitor, &problem, "/files", "The upload is saved.")),
-        Err(error) => refused(error, |message| FilesPage { visitor, problem, error: Some(message) }),
+        Err(error) => refused(error, |error| FilesPage { visitor, problem, error }),
     }
 }
 

@@ -73,16 +73,8 @@ impl TestPage {
             Ok((saved, files))
         };
         let (saved, files) = spawn_blocking(read).await??;
-        Ok(Self {
-            typed: Fields::of(&saved, &files),
-            visitor,
-            problem,
-            saved,
-            files,
-            dispute: None,
-            needed_files: Vec::new(),
-            error: None,
-        })
+        let typed = Fields::of(&saved, &files);
+        Ok(Self { visitor, problem, saved, files, typed, dispute: None, needed_files: Vec::new(), error: None })
     }
 
     fn has_files(&self) -> bool {
@@ -91,18 +83,6 @@ impl TestPage {
 
     fn typed_text(&self, field: &str) -> Option<&str> {
         if field == "input" { &self.typed.input } else { &self.typed.answer }.as_deref()
-    }
-
-    fn needs_file(&self, field: &str) -> bool {
-        self.needed_files.contains(&field)
-    }
-
-    fn answer_hint(&self) -> &'static str {
-        match self.saved.follows_reference {
-            _ if self.problem.spec.is_interactive() => "Only the interactor reads it.",
-            true => "The reference solution made this, and makes it again when it or the input changes.",
-            false => "This was given. The reference solution makes it again if you clear it, or change only the input.",
-        }
     }
 }
 
@@ -156,7 +136,7 @@ pub async fn save(Author { visitor, problem, editor }: Author, app: Data<App>, f
     let mut needed_files = vec!["input", "answer"];
     needed_files.retain(|field| dispute.is_some() && form.posted.file(&format!("{field}_file")).is_some());
     let typed = Fields { seen, ..form.fields };
-    refused(error, |message| TestPage { typed, dispute, needed_files, error: Some(message), ..shown })
+    refused(error, |error| TestPage { typed, dispute, needed_files, error, ..shown })
 }
 
 fn notice(tally: &Tally) -> String {
@@ -171,7 +151,7 @@ fn notice(tally: &Tally) -> String {
 }
 
 pub async fn download(Author { problem, .. }: Author, app: Data<App>, query: Query<Download>) -> Reply {
-    let Download { test, part } = query.into_inner();
+    let Download { test, part } = query.0;
     let name = format!("{}.{}", names::stem(&test), if part == TestPart::Input { "in" } else { "ans" });
     let files = app.db.files().clone();
     let open = move || -> Result<_> {

@@ -87,21 +87,13 @@ pub async fn add(Author { visitor, problem, editor }: Author, app: Data<App>, fo
         add_general(&app, &editor, &form).await
     };
     let typed = Fields { is_upload: form.posted.file("file").is_some(), ..form.fields };
-    let done = match added {
-        Ok(Ok(notice)) => Ok(notice),
-        Ok(Err(dispute)) => {
-            let listing = TestsPage::load(&app, visitor, &problem.slug).await?;
-            let error = Error::Conflict(dispute.question());
-            return refused(error, |message| TestsPage {
-                typed,
-                dispute: Some(dispute),
-                error: Some(message),
-                ..listing
-            });
-        }
-        Err(error) => Err(error),
+    let (error, dispute) = match added {
+        Ok(Ok(notice)) => return Ok(super::saved(&visitor, &problem, "/tests", &notice)),
+        Ok(Err(dispute)) => (Error::Conflict(dispute.question()), Some(dispute)),
+        Err(error) => (error, None),
     };
-    conclude(&app, visitor, &problem, done, typed).await
+    let listing = TestsPage::load(&app, visitor, &problem.slug).await?;
+    refused(error, |error| TestsPage { typed, dispute, error, ..listing })
 }
 
 async fn add_general(app: &App, editor: &Editor, form: &Form<Fields>) -> Result<Result<String, Dispute>> {
@@ -127,13 +119,13 @@ fn notice(Tally { added, replaced, unchanged, mended, answered }: Tally) -> Stri
 
 pub async fn remove(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Removal>) -> Reply {
     let removed = editor.remove_test(&form.name, form.seen.as_deref()).await.map(|()| "The test is removed.".into());
-    conclude(&app, visitor, &problem, removed, Fields::default()).await
+    conclude(&app, visitor, &problem, removed).await
 }
 
 pub async fn refill(Author { visitor, problem, editor }: Author, app: Data<App>) -> Reply {
     let changed = editor.refill_answers(app.dispatcher.require_judge()?).await;
     let notice = changed.map(|count| format!("The answers are the reference solution's: {count} changed."));
-    conclude(&app, visitor, &problem, notice, Fields::default()).await
+    conclude(&app, visitor, &problem, notice).await
 }
 
 pub async fn promote(instructor: Instructor, app: Data<App>, id: Path<PublicId>, form: Form<Promotion>) -> Reply {
@@ -143,16 +135,16 @@ pub async fn promote(instructor: Instructor, app: Data<App>, id: Path<PublicId>,
     let case = form.case.checked_sub(1).and_then(|index| cases.get(index)).ok_or(Error::NotFound("test case"))?;
     let promoted = editor.promote(app.dispatcher.require_judge(), &case.input).await;
     let notice = promoted.map(|()| "The case is now a hidden test. Rejudge to hold earlier programs to it.".into());
-    conclude(&app, visitor, &problem, notice, Fields::default()).await
+    conclude(&app, visitor, &problem, notice).await
 }
 
 /// Goes back to the list of tests, with a notice or with why the change was refused.
-async fn conclude(app: &App, visitor: Visitor, problem: &StoredProblem, done: Result<String>, typed: Fields) -> Reply {
+async fn conclude(app: &App, visitor: Visitor, problem: &StoredProblem, done: Result<String>) -> Reply {
     match done {
         Ok(notice) => Ok(super::saved(&visitor, problem, "/tests", &notice)),
         Err(error) => {
             let listing = TestsPage::load(app, visitor, &problem.slug).await?;
-            refused(error, |message| TestsPage { typed, error: Some(message), ..listing })
+            refused(error, |error| TestsPage { error, ..listing })
         }
     }
 }

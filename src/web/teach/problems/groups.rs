@@ -73,7 +73,7 @@ pub async fn save(Author { visitor, problem, editor }: Author, form: Form<Fields
             return Ok(super::saved(&visitor, &problem, "/groups", "The groups now add up."));
         };
         let shown = GroupsPage::new(visitor, editor.problem().await?);
-        return refused(error, |message| GroupsPage { error: Some(message), ..shown });
+        return refused(error, |error| GroupsPage { error, ..shown });
     }
     let members = form.test.iter().cloned().zip(&form.member);
     let typed = Grouping {
@@ -85,5 +85,5 @@ pub async fn save(Author { visitor, problem, editor }: Author, form: Form<Fields
     };
     let shown = GroupsPage::new(visitor, editor.problem().await?);
     let seen = if matches!(error, Error::Conflict(_)) { &shown.seen } else { &form.seen }.clone();
-    refused(error, |message| GroupsPage { typed, seen, error: Some(message), ..shown })
+    refused(error, |error| GroupsPage { typed, seen, error, ..shown })
 }

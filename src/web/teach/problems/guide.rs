@@ -74,5 +74,5 @@ pub async fn save(Author { visitor, problem, editor }: Author, app: Data<App>, f
     };
     let shown = GuidePage::load(&app, visitor, &problem.slug).await?;
     let revision = if matches!(error, Error::Conflict(_)) { shown.revision } else { form.revision };
-    refused(error, |message| GuidePage { draft, revision, error: Some(message), ..shown })
+    refused(error, |error| GuidePage { draft, revision, error, ..shown })
 }

@@ -43,7 +43,7 @@ impl Fields {
 }
 
 pub async fn show(instructor: Instructor, query: Query<Fields>) -> Reply {
-    page(NewPage { visitor: instructor.visitor, typed: query.into_inner(), error: None })
+    page(NewPage { visitor: instructor.visitor, typed: query.0, error: None })
 }
 
 pub async fn create(instructor: Instructor, app: Data<App>, form: Form<Fields>) -> Reply {
@@ -58,8 +58,6 @@ pub async fn create(instructor: Instructor, app: Data<App>, form: Form<Fields>) 
     };
     match created.await {
         Ok(problem) => Ok(super::saved(&instructor.visitor, &problem, part, notice)),
-        Err(error) => {
-            refused(error, |message| NewPage { visitor: instructor.visitor, typed: form.fields, error: Some(message) })
-        }
+        Err(error) => refused(error, |error| NewPage { visitor: instructor.visitor, typed: form.fields, error }),
     }
 }

@@ -70,7 +70,7 @@ pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>, query
     let mut shown = ProgramsPage::load(&app, visitor, &problem.slug).await?;
     if let Some(opened) = shown.programs.iter().find(|each| each.role == query.role && each.name == query.name) {
         let source = opened.source.clone().unwrap_or_default();
-        shown.typed = Fields { source, seen: opened.fingerprint.clone(), ..query.into_inner() };
+        shown.typed = Fields { source, seen: opened.fingerprint.clone(), ..query.0 };
     }
     page(shown)
 }
@@ -105,7 +105,7 @@ pub async fn save(Author { visitor, problem, editor }: Author, app: Data<App>, f
         Err(error) => error,
     };
     let shown = ProgramsPage::load(&app, visitor, &problem.slug).await?;
-    refused(error, |message| ProgramsPage { typed, offer, needs_files, error: Some(message), ..shown })
+    refused(error, |error| ProgramsPage { typed, offer, needs_files, error, ..shown })
 }
 
 pub async fn remove(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
@@ -116,5 +116,5 @@ pub async fn remove(Author { visitor, problem, editor }: Author, app: Data<App>,
         Err(error) => (error, String::new()),
     };
     let shown = ProgramsPage::load(&app, visitor, &problem.slug).await?;
-    refused(error, |message| ProgramsPage { disputed_removal, error: Some(message), ..shown })
+    refused(error, |error| ProgramsPage { disputed_removal, error, ..shown })
 }

@@ -37,15 +37,8 @@ pub struct Button {
 impl SettingsPage {
     fn new(visitor: Visitor, problem: Arc<StoredProblem>) -> Self {
         let saved = Settings::of(&problem.spec);
-        Self {
-            visitor,
-            problem,
-            typed: saved.clone(),
-            seen: saved.fingerprint(),
-            saved,
-            is_disputed: false,
-            error: None,
-        }
+        let seen = saved.fingerprint();
+        Self { visitor, problem, typed: saved.clone(), seen, saved, is_disputed: false, error: None }
     }
 }
 
@@ -53,12 +46,8 @@ pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
     page(SettingsPage::new(visitor, problem))
 }
 
-pub async fn save(
-    Author { visitor, problem, editor }: Author,
-    app: Data<App>,
-    form: Form<Settings>,
-    button: Form<Button>,
-) -> Reply {
+pub async fn save(author: Author, app: Data<App>, form: Form<Settings>, button: Form<Button>) -> Reply {
+    let Author { visitor, problem, editor } = author;
     let seen = form.posted.seen().to_owned();
     let judge = app.dispatcher.require_judge().ok();
     let (error, is_disputed) = match editor.save_settings(judge, seen.clone(), form.fields.clone(), button.choice).await
@@ -69,5 +58,5 @@ pub async fn save(
     };
     let shown = SettingsPage::new(visitor, editor.problem().await?);
     let seen = if matches!(error, Error::Conflict(_)) { shown.seen.clone() } else { seen };
-    refused(error, |message| SettingsPage { typed: form.fields, seen, is_disputed, error: Some(message), ..shown })
+    refused(error, |error| SettingsPage { typed: form.fields, seen, is_disputed, error, ..shown })
 }

@@ -56,7 +56,7 @@ pub async fn add(owner: Instructor, app: Data<App>, slug: Path<String>, form: Fo
         return Ok(super::saved(&owner.visitor, &permit.0.problem, "/sharing", "The problem is shared."));
     };
     let shown = SharingPage::load(&app, owner.visitor, permit.into_inner().0.problem).await?;
-    refused(error, |message| SharingPage { name: form.fields.name, error: Some(message), ..shown })
+    refused(error, |error| SharingPage { name: form.fields.name, error, ..shown })
 }
 
 pub async fn remove(owner: Instructor, app: Data<App>, slug: Path<String>, form: Form<Removal>) -> Reply {

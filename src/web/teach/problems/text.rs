@@ -25,11 +25,11 @@ struct TextPage {
     /// The latest revision that the writer has been shown.
     revision: i64,
     error: Option<String>,
-    beside: Beside,
+    beside: SidePanel,
 }
 
 /// What is shown beside the form.
-enum Beside {
+enum SidePanel {
     Saved,
     Preview {
         statement: String,
@@ -54,7 +54,7 @@ pub struct Fields {
 pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
     let draft = problem.description.clone();
     let revision = problem.revision;
-    page(TextPage { visitor, problem, draft, revision, error: None, beside: Beside::Saved })
+    page(TextPage { visitor, problem, draft, revision, error: None, beside: SidePanel::Saved })
 }
 
 pub async fn save_or_preview(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
@@ -64,7 +64,7 @@ pub async fn save_or_preview(Author { visitor, problem, editor }: Author, app: D
         draft: Description::new(&form.title, &form.statement, &form.editorial),
         revision: form.revision,
         error: None,
-        beside: Beside::Saved,
+        beside: SidePanel::Saved,
     };
     let error = if form.preview.is_some() {
         match preview(shown.problem.slug.clone(), shown.draft.clone()).await {
@@ -86,14 +86,14 @@ pub async fn save_or_preview(Author { visitor, problem, editor }: Author, app: D
     if matches!(error, Error::Conflict(_)) {
         shown.problem = editor.problem().await?;
         shown.revision = shown.problem.revision;
-        shown.beside = Beside::Conflict;
+        shown.beside = SidePanel::Conflict;
     }
-    refused(error, |message| TextPage { error: Some(message), ..shown })
+    refused(error, |error| TextPage { error, ..shown })
 }
 
-async fn preview(slug: String, draft: Description) -> Result<Beside> {
+async fn preview(slug: String, draft: Description) -> Result<SidePanel> {
     check_description(&draft)?;
-    let render = move || Beside::Preview {
+    let render = move || SidePanel::Preview {
         statement: markdown::render_for(&slug, &draft.statement),
         editorial: markdown::render_for(&slug, &draft.editorial),
     };

@@ -10,7 +10,7 @@ use futures_util::{Stream, TryStreamExt};
 use tokio::sync::Notify;
 
 use super::{Limits, MIB, Sender};
-use crate::budget::{Holding, Turn};
+use crate::budget::{Reservation, Turn};
 use crate::error::{Error, Result};
 use crate::web::client::header_text;
 
@@ -27,50 +27,50 @@ pub(super) const SMALL_BYTES: usize = 32 << 10;
 const BYTES_FOR_A_FILE: usize = 64 << 10;
 const TRY_AGAIN_AFTER: Duration = Duration::from_secs(4);
 
-pub struct Arrival<'a> {
+pub struct BodyReader<'a> {
     limits: &'a Limits,
     request: &'a HttpRequest,
     sender: Sender,
-    holding: Holding<Sender>,
+    reserved: Reservation<Sender>,
     evicted: Arc<Notify>,
     upload: Option<Turn>,
+    limit: usize,
+    too_large: fn(usize) -> Error,
     deadline: Instant,
     bytes: usize,
     files: usize,
 }
 
 /// A whole body's turns, kept with its request.
-pub(super) struct Admitted {
+pub(super) struct BodyTurns {
     _upload: Option<Turn>,
     _room: Option<Turn>,
 }
 
-impl<'a> Arrival<'a> {
+impl<'a> BodyReader<'a> {
     /// `limit` is the most that the body may hold, and `too_large` the refusal for more.
     pub async fn start(
         limits: &'a Limits,
         request: &'a HttpRequest,
         sender: Sender,
         limit: usize,
-        too_large: impl FnOnce() -> Error,
+        too_large: fn(usize) -> Error,
     ) -> Result<Self> {
         let expected = declared_bytes(request).unwrap_or(limit);
         if expected > limit {
-            return Err(too_large());
+            return Err(too_large(limit));
         }
         let evicted = Arc::new(Notify::new());
         let notifier = Arc::clone(&evicted);
-        let holding = limits
-            .arriving
-            .hold(sender, BYTES_FOR_A_REQUEST + expected.min(BUFFERED_BYTES), move || notifier.notify_one());
+        let buffers = BYTES_FOR_A_REQUEST + expected.min(BUFFERED_BYTES);
+        let reserved = limits.arriving.reserve(sender, buffers, move || notifier.notify_one());
         // One user's large bodies come in one after another, so that they need not evict each other.
-        let upload = if expected > MIB {
-            Some(unless(&evicted, limits.uploads.take(sender, expected / MIB)).await?)
-        } else {
-            None
-        };
+        let mut upload = None;
+        if expected > MIB {
+            upload = Some(unless_evicted(&evicted, limits.uploads.take(sender, expected / MIB)).await?);
+        }
         let deadline = Instant::now() + PATIENCE;
-        Ok(Self { limits, request, sender, holding, evicted, upload, deadline, bytes: 0, files: 0 })
+        Ok(Self { limits, request, sender, reserved, evicted, upload, limit, too_large, deadline, bytes: 0, files: 0 })
     }
 
     /// The next chunk of the body, or the next of its parts. actix-web would wait for it for ever.
@@ -80,7 +80,7 @@ impl<'a> Arrival<'a> {
     ) -> Result<Option<T>> {
         let unreadable = |cause: &dyn Display| Error::Invalid(format!("The request could not be read: {cause}."));
         let next = tokio::time::timeout_at(self.deadline.into(), stream.try_next());
-        match unless(&self.evicted, next).await? {
+        match unless_evicted(&self.evicted, next).await? {
             Ok(item) => item.map_err(|cause| unreadable(&cause)),
             Err(_) => Err(unreadable(&format_args!(
                 "it stalled for {} seconds, or came at less than 1 KiB a second",
@@ -89,16 +89,11 @@ impl<'a> Arrival<'a> {
         }
     }
 
-    pub async fn read_whole(
-        &mut self,
-        mut payload: Payload,
-        limit: usize,
-        too_large: impl FnOnce() -> Error,
-    ) -> Result<Vec<u8>> {
+    pub async fn read_whole(&mut self, mut payload: Payload) -> Result<Vec<u8>> {
         let mut body = Vec::new();
         while let Some(chunk) = self.next(&mut payload).await? {
-            if body.len() + chunk.len() > limit {
-                return Err(too_large());
+            if body.len() + chunk.len() > self.limit {
+                return Err((self.too_large)(self.limit));
             }
             self.count_bytes(chunk.len());
             body.extend_from_slice(&chunk);
@@ -110,12 +105,12 @@ impl<'a> Arrival<'a> {
     pub fn count_bytes(&mut self, bytes: usize) {
         self.bytes += bytes;
         self.count_progress(bytes);
-        self.update_holding();
+        self.update_reservation();
     }
 
     pub fn count_file(&mut self) {
         self.files += 1;
-        self.update_holding();
+        self.update_reservation();
     }
 
     /// For what stays on disk.
@@ -123,22 +118,22 @@ impl<'a> Arrival<'a> {
         self.deadline = extended(self.deadline, Instant::now(), bytes);
     }
 
-    fn update_holding(&self) {
+    fn update_reservation(&self) {
         let beside = BYTES_FOR_A_REQUEST + self.bytes.min(BUFFERED_BYTES) + self.files * BYTES_FOR_A_FILE;
-        self.holding.resize(self.bytes + beside);
+        self.reserved.resize(self.bytes + beside);
     }
 
     /// Waits until the body, now whole, may be handled.
-    pub async fn admit(self, needs_lane: bool) -> Result<()> {
+    pub async fn admit(self, needs_slot: bool) -> Result<()> {
         let Self { limits, request, sender, bytes, .. } = self;
         let turns = async {
-            if needs_lane {
-                limits.enter_lane(request, sender).await;
+            if needs_slot {
+                limits.take_slot(request, sender).await;
             }
             if bytes > SMALL_BYTES { Some(limits.room_for(sender, bytes).await) } else { None }
         };
-        let room = unless(&self.evicted, turns).await?;
-        request.extensions_mut().insert(Admitted { _upload: self.upload, _room: room });
+        let room = unless_evicted(&self.evicted, turns).await?;
+        request.extensions_mut().insert(BodyTurns { _upload: self.upload, _room: room });
         Ok(())
     }
 }
@@ -149,7 +144,7 @@ pub(super) fn declared_bytes(request: &HttpRequest) -> Option<usize> {
     (!request.headers().contains_key("transfer-encoding")).then_some(length.unwrap_or_default())
 }
 
-async fn unless<T>(evicted: &Notify, step: impl Future<Output = T>) -> Result<T> {
+async fn unless_evicted<T>(evicted: &Notify, step: impl Future<Output = T>) -> Result<T> {
     tokio::select! {
         biased;
         () = evicted.notified() => Err(Error::Throttled {
@@ -193,9 +188,9 @@ mod tests {
     async fn a_body_past_its_deadline_fails() {
         let limits = Limits::default();
         let request = TestRequest::default().to_http_request();
-        let mut arrival = Arrival::start(&limits, &request, Sender::User(1), MIB, || unreachable!()).await.unwrap();
-        arrival.deadline = Instant::now();
-        let refusal = arrival.next(&mut stream::pending::<Result<()>>()).await.unwrap_err();
+        let mut reader = BodyReader::start(&limits, &request, Sender::User(1), MIB, |_| unreachable!()).await.unwrap();
+        reader.deadline = Instant::now();
+        let refusal = reader.next(&mut stream::pending::<Result<()>>()).await.unwrap_err();
         assert!(refusal.to_string().contains("stalled for 60 seconds"), "{refusal}");
     }
 }

@@ -1,4 +1,4 @@
-//! A total that is kept by eviction. Whoever holds most loses their largest holding, or their oldest of those.
+//! A total that is kept by eviction. Whoever holds most loses their largest reservation, or their oldest of those.
 //!
 //! Refusing newcomers instead would let one sender fill an address's share and shut out a class behind that address.
 
@@ -7,10 +7,10 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub struct Holdings<K>(Arc<Mutex<Ledger<K>>>);
+pub struct Quota<K>(Arc<Mutex<Ledger<K>>>);
 
-/// Given back when it is dropped.
-pub struct Holding<K: Copy + Hash + Eq> {
+/// A part of a quota. It is given back when it is dropped.
+pub struct Reservation<K: Copy + Hash + Eq> {
     ledger: Arc<Mutex<Ledger<K>>>,
     id: u64,
 }
@@ -32,23 +32,23 @@ struct Entry<K> {
     evict: Box<dyn FnOnce() + Send>,
 }
 
-impl<K: Copy + Hash + Eq> Holdings<K> {
+impl<K: Copy + Hash + Eq> Quota<K> {
     /// No holder keeps more than their `share`, even while there is room.
     pub fn new(total: usize, share: fn(K) -> usize) -> Self {
         let ledger = Ledger { total, share, held: 0, by_holder: HashMap::new(), entries: HashMap::new(), ticks: 0 };
         Self(Arc::new(Mutex::new(ledger)))
     }
 
-    /// `evict` must make the owner let go soon. It runs under a lock, so it must not touch these holdings.
-    pub fn hold(&self, holder: K, amount: usize, evict: impl FnOnce() + Send + 'static) -> Holding<K> {
+    /// `evict` must make the owner let go soon. It runs under a lock, so it must not touch this quota.
+    pub fn reserve(&self, holder: K, amount: usize, evict: impl FnOnce() + Send + 'static) -> Reservation<K> {
         let mut ledger = lock(&self.0);
         let id = ledger.tick();
         ledger.enter(id, Entry { holder, amount, since: id, evict: Box::new(evict) });
-        Holding { ledger: Arc::clone(&self.0), id }
+        Reservation { ledger: Arc::clone(&self.0), id }
     }
 }
 
-impl<K: Copy + Hash + Eq> Holding<K> {
+impl<K: Copy + Hash + Eq> Reservation<K> {
     pub fn resize(&self, amount: usize) {
         let mut ledger = lock(&self.ledger);
         if let Some(entry) = ledger.remove(self.id) {
@@ -66,7 +66,7 @@ impl<K: Copy + Hash + Eq> Holding<K> {
     }
 }
 
-impl<K: Copy + Hash + Eq> Drop for Holding<K> {
+impl<K: Copy + Hash + Eq> Drop for Reservation<K> {
     fn drop(&mut self) {
         lock(&self.ledger).remove(self.id);
     }
@@ -126,11 +126,11 @@ mod tests {
 
     #[test]
     fn whoever_holds_most_loses_their_largest_and_then_their_oldest() {
-        let holdings = Holdings::new(10, |_: char| 8);
+        let quota = Quota::new(10, |_: char| 8);
         let (tell, told) = mpsc::channel();
         let hold = |holder, amount, name: &'static str| {
             let tell = tell.clone();
-            holdings.hold(holder, amount, move || tell.send(name).unwrap())
+            quota.reserve(holder, amount, move || tell.send(name).unwrap())
         };
         let evicted = || told.try_iter().collect::<Vec<_>>();
 

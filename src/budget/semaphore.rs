@@ -8,7 +8,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 const NEVER_CLOSED: &str = "nothing closes these semaphores";
 
-pub struct Turns<K> {
+pub struct FairSemaphore<K> {
     at_once_each: usize,
     largest: u32,
     shared: Arc<Semaphore>,
@@ -22,7 +22,7 @@ pub struct Turn {
     _own: OwnedSemaphorePermit,
 }
 
-impl<K: Hash + Eq> Turns<K> {
+impl<K: Hash + Eq> FairSemaphore<K> {
     /// The turns under way add up to at most `total`, and `at_once_each` of them may be one holder's.
     pub fn new(at_once_each: usize, total: u32) -> Self {
         let shared = Arc::new(Semaphore::new(total as usize));
@@ -64,7 +64,7 @@ mod tests {
 
     #[test]
     fn a_newcomer_goes_before_anothers_backlog_and_the_total_holds() {
-        let turns = Turns::new(1, 10);
+        let turns = FairSemaphore::new(1, 10);
         let first = turns.take("busy", 1000).now_or_never().unwrap();
         let mut backlog = Box::pin(turns.take("busy", 1));
         assert!(backlog.as_mut().now_or_never().is_none());
