@@ -23,6 +23,7 @@ fn an_instructors_own_list_holds_none_of_the_work_that_they_grade() {
     class.assign(&[PART]);
     let link = format!("a[href='{}']", answer(&learner, false));
     assert_eq!([&learner, &class.instructor].map(|reader| reader.get("/submissions").has(&link)), [true, false]);
+    assert_eq!(site.api("instructor-1").get("/submissions").json()["items"], serde_json::json!([]));
 }
 
 #[test]
@@ -57,4 +58,19 @@ fn each_download_finds_a_learner_by_the_best_that_the_class_knows() {
     assert_eq!(download(&class, "format=plain")[2..], ["Bo||2||0", "Bo||3||0"]);
     let moodle = download(&class, "format=moodle");
     assert_eq!((moodle[0].as_str(), moodle.len()), ("ID number|Username|Full name", 3));
+}
+
+#[test]
+fn the_gradebook_adds_up_its_assignments_and_names_its_download() {
+    let (site, class) = site_and_class();
+    let learner = class.learner(&site, "learner-1");
+    class.assign(&[PART]);
+    class.assign(&[("points.stone-game.answer", "2.5")]);
+    answer(&learner, true);
+    answer(&learner, true);
+    let page = class.instructor.get(&class.path("/gradebook"));
+    assert_eq!(page.text_of("#gradebook thead th:last-child"), "Total of 12.5");
+    assert_eq!(page.text_of("#gradebook td:last-child"), "12.5");
+    let file = class.instructor.get(&class.path("/gradebook.csv?format=canvas"));
+    assert!(file.header("content-disposition").unwrap().contains("gradebook-canvas.csv"));
 }

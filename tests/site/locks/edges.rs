@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{ALL_ON, class_of_one, limit_feedback};
+use super::{ALL_ON, PART, WHY, class_of_one, limit_feedback};
 use crate::code::submit;
 use crate::deadlines::{act, judged};
 
@@ -31,5 +31,32 @@ fn a_dealt_row_is_known_backwards_and_part_played_until_two_piles_are_left() {
         let left = &game["remaining"];
         assert_eq!(status(left), if left.as_array().unwrap().len() > 2 { 409 } else { 200 }, "{left}");
         game = act(&api, &game, json!({"action": "move", "end": "left", "count": 1})).expect(200).json();
+    }
+}
+
+#[test]
+fn each_switch_locks_what_it_names_and_what_would_stand_in_for_that() {
+    let locks = ["reports", "editorial", "hints", "explorer", "reference", "own_rows", "game_hints", "game_reviews"];
+    for (off, expected) in [
+        ("editorials", "editorial"),
+        ("hints", "hints game_hints"),
+        ("explorer", "explorer reference own_rows game_hints"),
+    ] {
+        let (_site, class, api) = class_of_one();
+        let on: Vec<_> = ALL_ON.into_iter().filter(|(name, _)| *name != off).chain([PART]).collect();
+        class.assign(&on);
+        let problem = api.get("/problems/stone-game").expect(200).json();
+        let locked: Vec<_> = locks.into_iter().filter(|name| problem["locks"][name].is_string()).collect();
+        assert_eq!(locked.join(" "), expected);
+    }
+}
+
+#[test]
+fn limited_feedback_says_what_results_still_show() {
+    let (_site, class, api) = class_of_one();
+    for (feedback, shown) in [("samples", ", the score and the samples"), ("verdict", " and the score")] {
+        limit_feedback(&class, feedback);
+        let problem = api.get("/problems/stone-game").expect(200).json();
+        assert_eq!(problem["locks"]["reports"], format!("Results show only the verdict{shown} {WHY}"));
     }
 }

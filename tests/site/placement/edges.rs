@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{ANSWERS, CODE, class_with_learner};
 use crate::deadlines::{WRONG_PROGRAM, send_python, send_suite};
+use crate::support::Class;
 
 #[test]
 fn a_limit_on_answers_holds_back_only_test_cases_and_only_without_the_explorer() {
@@ -21,4 +22,15 @@ fn work_goes_to_open_homework_and_not_to_a_richer_quiz_that_is_not_started() {
     let homework = class.assign(&[CODE]);
     class.assign(&[("title", "Quiz"), ("points.stone-game.code", "50"), ("window_minutes", "20")]);
     assert_eq!(send_python(&api, WRONG_PROGRAM).expect(201).json()["assignment"], json!(homework));
+}
+
+#[test]
+fn each_choice_of_assignment_is_told_on_its_own_class_s_clock() {
+    let (_site, class, learner, _) = class_with_learner();
+    let other = Class::new(class.instructor.clone(), "Asia/Tokyo");
+    other.admit(&learner);
+    class.assign(&[ANSWERS]);
+    other.assign(&[ANSWERS]);
+    let choices = learner.get("/problems/stone-game").text_of("#placement");
+    assert!(choices.contains("00:00 UTC") && choices.contains("00:00 JST"), "{choices}");
 }
