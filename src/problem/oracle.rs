@@ -124,8 +124,10 @@ pub struct WrongSolution<'a> {
     pub hint: Option<String>,
     /// False if no small input is known to catch it, or if it behaves just like an earlier one.
     pub is_catchable: bool,
-    pub run: Box<dyn Fn(&Input) -> anyhow::Result<Reply> + 'a>,
+    pub run: Solve<'a>,
 }
+
+pub type Solve<'a> = Box<dyn Fn(&Input) -> anyhow::Result<Reply> + 'a>;
 
 /// What a known-wrong solution makes of an input.
 pub enum Reply {

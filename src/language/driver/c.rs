@@ -48,10 +48,9 @@ fn file_scope_names<'a>(tokens: &Tokens<'a>) -> BTreeSet<&'a str> {
             ")" | "]" => nesting = nesting.saturating_sub(1),
             _ if nesting > 0 => {}
             "=" | "," | ";" => in_value = token.text == "=",
-            name if token.is_word() && !in_value && name != "main" => {
-                if ["[", "=", ",", ";"].contains(&tokens.text(i + 1)) || tokens.after_list(i + 1) == "{" {
-                    names.insert(name);
-                }
+            _ if !token.is_word() || in_value || token.text == "main" => {}
+            name if ["[", "=", ",", ";"].contains(&tokens.text(i + 1)) || tokens.after_list(i + 1) == "{" => {
+                names.insert(name);
             }
             _ => {}
         }

@@ -30,7 +30,9 @@ pub struct RulesForm {
 
 impl Default for RulesForm {
     fn default() -> Self {
-        Self { starts_at: String::new(), ..Self::of(Rules::default()) }
+        let mut form = Self::of(Rules::default());
+        form.starts_at.clear();
+        form
     }
 }
 
