@@ -96,7 +96,7 @@ pub fn bytes(cases: &[Case]) -> usize {
 fn check_size(cases: &[Case]) -> Result<()> {
     let bytes = bytes(cases);
     if cases.is_empty() {
-        Err(Error::invalid("The suite has no cases. Add at least one row with the result that you expect."))
+        Err(Error::invalid("The suite has no cases. Add at least one input with the result that you expect."))
     } else if cases.len() > MAX_CASES {
         let count = grouped(cases.len() as i128);
         Err(Error::Invalid(format!("The suite has {count} cases, but the limit is {MAX_CASES}.")))

@@ -8,9 +8,13 @@ export async function request(address, options) {
   const response = await fetch(address, options).catch(() => {
     throw new Error("The server could not be reached. Your code is still here; try again.");
   });
-  if (new URL(response.url).pathname === "/login") throw new Error("Sign in to go on. Your code is still here.");
-  if (response.ok) return response;
+  const path = new URL(response.url).pathname;
+  if (response.ok && path !== "/login") return response;
   const page = await pageOf(response);
+  // A file is refused with 403 only for an old CSRF token.
+  if (path === "/login" || page.querySelector("#resume, #resend") || (path === "/file-text" && response.status === 403)) {
+    throw new Error("Your session has ended since you opened this page. Copy your code, and reload the page to go on.");
+  }
   const refusal = page.querySelector("[role=alert]") ?? page.querySelector("main p");
   throw new Error(refusal?.textContent?.trim() || `The server answered with status ${response.status}. Try again.`);
 }

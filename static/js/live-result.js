@@ -1,5 +1,7 @@
 // Shows how far the judging has come, the verdict as soon as there is one, and then its explanation.
 
+const PAUSE_AFTER_REFUSAL_MS = 2000;
+
 const stage = /** @type {HTMLElement} */ (document.getElementById("stage"));
 const explaining = document.getElementById("explaining");
 /** @type {EventSource | undefined} */
@@ -13,8 +15,10 @@ async function fillIn(notice) {
   const html = await fetch(location.pathname).then((reply) => reply.text(), String);
   const page = new DOMParser().parseFromString(html, "text/html");
   const report = page.getElementById("report");
-  // A rejudge may have replaced the verdict meanwhile.
-  if (!report || page.title !== document.title) return location.reload();
+  // A rejudge may have replaced the verdict meanwhile, or staff may have changed what it shows.
+  /** @param {Document} shown */
+  const outline = (shown) => `${shown.title} ${shown.getElementById("withheld")?.textContent}`;
+  if (!report || outline(page) !== outline(document)) return location.reload();
   document.getElementById("report")?.replaceWith(report);
   notice.textContent = "The report is complete.";
   notice.className = "visually-hidden";
@@ -33,6 +37,10 @@ function connect() {
     else finish();
   });
   events.addEventListener("done", finish);
+  // The browser reconnects by itself unless it is refused, as it is once the session has ended.
+  events.addEventListener("error", () => {
+    if (events?.readyState === EventSource.CLOSED) setTimeout(() => location.reload(), PAUSE_AFTER_REFUSAL_MS);
+  });
 }
 
 function finish() {

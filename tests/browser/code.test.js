@@ -146,6 +146,24 @@ browserTestWithAndWithoutScripts("the verdict comes first, and the page fills in
   await checkPage(page, "code-explained");
 });
 
+browserTest("a result and a code form that outlive their session say so", async ({ user }) => {
+  const slow = "import time # déjà vu\ndef stoneGame(piles):\n    time.sleep(3 * (piles == [1, 1]))\n    return True\n";
+  const page = await user("learner-1", "learner");
+  const form = await page.context().newPage();
+  await form.goto(PAGE);
+  await page.goto(PAGE);
+  await chooseFile(page, "slow.py", Buffer.from(slow, "latin1"));
+  await page.waitForFunction((text) => document.querySelector("#source").value === text, slow);
+  await press(page, "Submit my code");
+  await page.getByText("An explanation is on its way").waitFor();
+  await page.context().clearCookies();
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await page.waitForURL(/\/login/);
+
+  await chooseWrongSolution(form);
+  await assertText(form.getByRole("alert"), /Your session has ended/);
+});
+
 browserTest("a waiting result gives up its connection while its tab is hidden", async ({ user }) => {
   const page = await user("learner-1", "learner");
   const isStream = (message) => message.url().endsWith("/events");

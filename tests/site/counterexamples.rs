@@ -210,6 +210,14 @@ fn what_cannot_be_judged_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_crash_after_the_time_limit_is_told_as_a_time_limit() {
+    let source = "#include <stdlib.h>\n#include <time.h>\n\
+                  int main(void) { while (clock() < CLOCKS_PER_SEC * 2.05); abort(); }";
+    let finished = judge_file("stone-game", "a.c", source, &[]);
+    assert!(finished.stdout.contains("needed more than its 2 s of processor time"), "{finished:?}");
+}
+
+#[test]
 fn a_file_saved_as_utf_16_is_judged_like_any_other() {
     let source = "\u{feff}def stoneGame(piles):\r\n    return False\r\n";
     let bytes: Vec<u8> = source.encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -108,9 +108,13 @@ impl Run {
     /// What was wrong with how the program ended. It quotes nothing, so it is safe for a hidden test.
     pub fn note(&self) -> Option<Note> {
         let fault = self.fault()?;
+        let out_of_time = Note::CpuLimit { limit_ms: self.limits.cpu.as_millis() as u64 };
         Some(match self.execution.ending {
-            Ending::Exited(0) if fault == Verdict::RuntimeError => Note::ThreadDied,
-            Ending::Exited(0) | Ending::CpuLimit => Note::CpuLimit { limit_ms: self.limits.cpu.as_millis() as u64 },
+            Ending::CpuLimit => out_of_time,
+            Ending::Exited(_) | Ending::Signalled(_) | Ending::ProcessLimit if fault == Verdict::TimeLimit => {
+                out_of_time
+            }
+            Ending::Exited(0) => Note::ThreadDied,
             Ending::Exited(status) => Note::ExitStatus { status },
             Ending::Signalled(signal) => Note::Signal { signal },
             Ending::WallLimit if self.is_connected => Note::AwaitedReply,
