@@ -4,7 +4,7 @@ use sqlx::SqliteExecutor;
 
 use super::audit::Change;
 use super::user::{ERASED_KEY, select_users};
-use super::{Administer, ListUsers, Role, User, name, reset, session};
+use super::{Administer, ListUsers, Role, User, name, password, session};
 use crate::db::{Db, PublicId, Transaction};
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
@@ -69,7 +69,7 @@ pub async fn set_role(db: &Db, permit: &Permit<Administer>, id: PublicId, role: 
     let user = User::with_id(&mut *transaction, id).await?;
     sqlx::query!("UPDATE users SET role = ? WHERE id = ?", role, user.id).execute(&mut *transaction).await?;
     if role != user.role {
-        reset::cancel(&mut transaction, &user).await?;
+        password::cancel_reset_link(&mut transaction, &user).await?;
         let text = format!("Changed the site role from {} to {role}.", user.role);
         Change::to_account(&user, Some(admin), &text).record(&mut transaction).await?;
     }
@@ -86,7 +86,7 @@ pub async fn set_disabled(db: &Db, permit: &Permit<Administer>, id: PublicId, di
     sqlx::query!("UPDATE users SET disabled = ? WHERE id = ?", disabled, user.id).execute(&mut *transaction).await?;
     if disabled != user.disabled {
         session::end_all(&mut transaction, &user).await?;
-        reset::cancel(&mut transaction, &user).await?;
+        password::cancel_reset_link(&mut transaction, &user).await?;
         let text = if disabled { "Disabled the account." } else { "Enabled the account." };
         Change::to_account(&user, Some(admin), text).record(&mut transaction).await?;
     }

@@ -7,7 +7,7 @@ use sqlx::SqliteExecutor;
 
 use super::audit::Change;
 pub use super::password_hash::{MAX_CHARACTERS, MIN_CHARACTERS};
-use super::{SignInThrottle, User, network_of, password_hash, reset, session};
+use super::{SignInThrottle, User, network_of, password_hash, session};
 use crate::db::{Db, Transaction};
 use crate::error::{Error, Result};
 
@@ -64,7 +64,12 @@ pub(super) async fn store(transaction: &mut Transaction, user: &User, hash: &str
         .await?;
     sqlx::query!("DELETE FROM api_tokens WHERE user_id = ?", user.id).execute(&mut **transaction).await?;
     session::end_all(transaction, user).await?;
-    reset::cancel(transaction, user).await
+    cancel_reset_link(transaction, user).await
+}
+
+pub(super) async fn cancel_reset_link(transaction: &mut Transaction, user: &User) -> Result<()> {
+    sqlx::query!("DELETE FROM reset_links WHERE user_id = ?", user.id).execute(&mut **transaction).await?;
+    Ok(())
 }
 
 /// The user and the hash that the password matched, or else a refusal that says `wrong`.

@@ -106,11 +106,6 @@ pub async fn replace(tx: &mut Transaction, maker: &User, user_id: i64, lifetime:
     Ok(Link { secret, expires_at })
 }
 
-pub(super) async fn cancel(transaction: &mut Transaction, user: &User) -> Result<()> {
-    sqlx::query!("DELETE FROM reset_links WHERE user_id = ?", user.id).execute(&mut **transaction).await?;
-    Ok(())
-}
-
 async fn holder(connection: impl SqliteExecutor<'_>, secret: &str) -> Result<User> {
     let query = select_users!(
         "JOIN reset_links link ON link.user_id = users.id

@@ -15,12 +15,14 @@ pub(super) mod rows;
 mod settings;
 mod signature;
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use assets::MAX_ASSET_MIB;
 pub use cases::{MAX_EDITED_BYTES, Tally, TestEdit, TestPart, TestText, TypedCase, UploadedCase};
 pub use dispute::{Choice, Dispute};
-pub use game::GameDraft;
+pub use game::{GameDraft, GameKind};
 pub use groups::Grouping;
 pub use placing::{Placing, test_fingerprint};
 pub use programs::{ListedProgram, NewProgram, Role, Saving};
@@ -33,7 +35,7 @@ use crate::account::Teach;
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
 use crate::problem::{Assets, Description, Guide, Problem, Spec, slug};
-use crate::text::{self, grouped};
+use crate::text::grouped;
 
 const MAX_NAME_CHARS: usize = 80;
 
@@ -88,18 +90,30 @@ fn overtaken(what: &str) -> Error {
     ))
 }
 
-/// A number as people type it, with or without marks between the thousands.
-fn whole_number(what: &str, typed: &str, least: i64, most: i64) -> Result<i64> {
-    let plain: String = typed.chars().map(text::plain_char).collect();
-    let mut parts = plain.trim().split([',', ' ', '_']);
-    let first = parts.next().unwrap_or_default();
-    let rest = parts.collect::<Vec<_>>();
-    let number = format!("{first}{}", rest.concat()).parse().ok().filter(|_| rest.iter().all(|part| part.len() == 3));
-    number.filter(|number| (least..=most).contains(number)).ok_or_else(|| {
-        let least = grouped(least.into());
-        let most = grouped(most.into());
-        Error::Invalid(format!("{what} must be a whole number from {least} to {most}, not “{}”.", typed.trim()))
-    })
+/// What a number in a command may be.
+pub struct Allowed<T> {
+    range: RangeInclusive<T>,
+    /// The range as the start of a sentence.
+    rule: String,
+}
+
+impl Allowed<i64> {
+    fn whole(what: &str, least: i64, most: i64) -> Self {
+        let rule = format!("{what} must be a whole number from {} to {}", grouped(least.into()), grouped(most.into()));
+        Self { range: least..=most, rule }
+    }
+}
+
+impl<T: Copy + Display + PartialOrd> Allowed<T> {
+    fn check(&self, number: T) -> Result<T> {
+        self.check_typed(Some(number), &number.to_string())
+    }
+
+    /// `number` is what could be read from `typed`, which a refusal quotes.
+    pub fn check_typed(&self, number: Option<T>, typed: &str) -> Result<T> {
+        let refusal = || Error::Invalid(format!("{}, not “{}”.", self.rule, typed.trim()));
+        number.filter(|number| self.range.contains(number)).ok_or_else(refusal)
+    }
 }
 
 /// A name that is safe in an address, a package and a compiler's command line.
@@ -120,16 +134,4 @@ fn file_name(sent: &str) -> Result<String> {
     let latin = deunicode::deunicode_with_tofu(sent, " ");
     let words = latin.split(|symbol: char| !symbol.is_ascii_alphanumeric() && !"._-".contains(symbol));
     plain_name(&words.collect::<Vec<_>>().join(" ").replace(" .", "."))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_are_read_as_people_type_them_but_a_decimal_comma_is_no_thousands_mark() {
-        let read = |typed| whole_number("It", typed, -5000, 5000).ok();
-        assert_eq!([" 1,000 ", "−1 000", "１２"].map(read), [Some(1000), Some(-1000), Some(12)]);
-        assert_eq!(["1,5", "1.5", "", "5001"].map(read), [None; 4]);
-    }
 }

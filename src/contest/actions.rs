@@ -1,7 +1,5 @@
 //! What the policy can permit in a contest. Each action holds the permit of the next lesser one, and serves in its place.
 
-use super::board::View;
-use super::clarification::Reader;
 use super::{Contest, ContestPhase, ContestProblem, Team};
 use crate::account::User;
 use crate::db::{Db, Time};
@@ -34,10 +32,6 @@ impl ContestAccess {
         self.contest.phase(self.now)
     }
 
-    pub fn view(&self) -> View {
-        if self.is_juror { View::Jury } else { View::Public }
-    }
-
     /// Whether the problems' titles, and how many there are, may be shown.
     pub fn knows_problems(&self) -> bool {
         self.is_juror || self.phase() > ContestPhase::Upcoming
@@ -51,11 +45,6 @@ impl ContestAccess {
     /// Submissions and hacks are for the teams and the jury, and not for onlookers.
     pub fn takes_part(&self) -> bool {
         self.is_juror || self.team.is_some()
-    }
-
-    pub fn clarification_reader(&self) -> Reader {
-        let team_id = self.team.as_ref().map(|team| team.id);
-        Reader { is_juror: self.is_juror, team_id, reads_problems: self.reads_problems() }
     }
 
     /// While the contest runs, statements are for those who have entered.

@@ -34,6 +34,10 @@ pub enum View {
 }
 
 impl View {
+    pub fn of(access: &ContestAccess) -> Self {
+        if access.is_juror { Self::Jury } else { Self::Public }
+    }
+
     /// Verdicts of what was received from this instant on are hidden. It takes no notice of the clock, so a freeze that
     /// begins while they are being read hides all that it should.
     pub(super) fn hidden_from(self, contest: &Contest) -> Option<Time> {
@@ -140,7 +144,7 @@ impl Boards {
         match &permit.team {
             _ if as_public => self.current(&permit.contest, View::Public).await,
             Some(team) if team.virtual_start.is_some() => self.beside(&permit.contest, team, permit.now).await,
-            _ => self.current(&permit.contest, permit.view()).await,
+            _ => self.current(&permit.contest, View::of(permit)).await,
         }
     }
 

@@ -29,7 +29,7 @@ pub struct Clarification {
 
 /// Those that the permit's holder may see, latest change first.
 pub async fn read(db: &Db, permit: &Permit<ContestAccess>) -> Result<Vec<Clarification>> {
-    let reader = permit.clarification_reader();
+    let reader = Reader::of(permit);
     Ok(all(db, &permit.contest).await?.into_iter().filter(|clarification| reader.sees(clarification)).collect())
 }
 
@@ -72,6 +72,11 @@ pub struct News {
 }
 
 impl Reader {
+    pub fn of(access: &ContestAccess) -> Self {
+        let team_id = access.team.as_ref().map(|team| team.id);
+        Self { is_juror: access.is_juror, team_id, reads_problems: access.reads_problems() }
+    }
+
     pub fn asked(&self, clarification: &Clarification) -> bool {
         self.team_id.is_some() && self.team_id == clarification.team_id
     }

@@ -69,7 +69,7 @@ impl Collection {
 
 impl<'a> Feed<'a> {
     pub fn new(db: &'a Db, catalog: &'a Catalog, permit: Permit<ContestAccess>) -> Self {
-        let view = permit.view();
+        let view = View::of(&permit);
         let knows_problems = permit.knows_problems();
         Self { db, catalog, view, knows_problems, now: permit.now, contest: permit.into_inner().contest }
     }

@@ -63,7 +63,7 @@ impl Watchers {
 
     /// Gets every snapshot from now on. It is closed if the contest is deleted or cannot be read.
     pub async fn watch(&self, permit: &Permit<ContestAccess>) -> Result<watch::Receiver<Arc<Snapshot>>> {
-        let topic = (permit.contest.public_id, permit.view());
+        let topic = (permit.contest.public_id, View::of(permit));
         let joined = self.watched().get(&topic).map(watch::Sender::subscribe);
         if let Some(receiver) = joined {
             return Ok(receiver);

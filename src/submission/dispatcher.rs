@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::live::{Channel, Live, Status};
 use super::worker::{Backend, Worker};
+use crate::account::Administer;
 use crate::budget::FairSemaphore;
 use crate::catalog::Catalog;
 use crate::db::{Db, PublicId, Time};
@@ -13,6 +14,7 @@ use crate::judge::Report;
 use crate::judge::code::{Code, Judge};
 use crate::judge::suite::{self, Case};
 use crate::language::Language;
+use crate::policy::permit::Permit;
 use crate::problem::Spec;
 use crate::queue::Queue;
 use crate::queue::nats::Coordinator;
@@ -172,6 +174,10 @@ impl Dispatcher {
             return Err(Error::Invalid(format!("{} is not installed on this server.", language.label())));
         }
         Ok(())
+    }
+
+    pub async fn retry_failed_jobs(&self, _: &Permit<Administer>) -> Result<()> {
+        self.queue.retry_all().await
     }
 
     pub fn status(&self, id: PublicId) -> Channel {

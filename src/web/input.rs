@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use jiff::civil::DateTime;
 use jiff::tz::{AmbiguousOffset, TimeZone};
 
+use crate::catalog::author::Allowed;
 use crate::course::bounds::Bounds;
 use crate::db::Time;
 use crate::error::{Error, Result};
@@ -58,6 +59,17 @@ pub fn count(bounds: &Bounds, typed: &str) -> Result<Option<u32>> {
     (!text.is_empty()).then(|| bounds.check(text.parse().map_err(|_| bounds.refusal())?)).transpose()
 }
 
+pub fn whole_number(allowed: &Allowed<i64>, typed: &str) -> Result<i64> {
+    allowed.check_typed(grouped_digits(typed), typed)
+}
+
+/// A number as people type it, with or without marks between the thousands.
+fn grouped_digits(typed: &str) -> Option<i64> {
+    let plain: String = typed.chars().map(plain_char).collect();
+    let parts: Vec<_> = plain.trim().split([',', ' ', '_']).collect();
+    parts.concat().parse().ok().filter(|_| parts[1..].iter().all(|part| part.len() == 3))
+}
+
 /// A form that is refused before its sender is told of someone else's change must still meet that change.
 pub fn keep_seen(seen: &mut String, posted: &Posted, refusal: &Error) {
     if !matches!(refusal, Error::Conflict(_)) && !posted.seen().is_empty() {
@@ -84,6 +96,12 @@ mod tests {
             assert_eq!(in_berlin(typed).unwrap().unwrap(), instant);
         }
         assert_eq!(in_berlin(" ").unwrap(), None);
+    }
+
+    #[test]
+    fn numbers_are_read_as_people_type_them_but_a_decimal_comma_is_no_thousands_mark() {
+        assert_eq!([" 1,000 ", "−1 000", "１２"].map(grouped_digits), [Some(1000), Some(-1000), Some(12)]);
+        assert_eq!(["1,5", "1.5", ""].map(grouped_digits), [None; 3]);
     }
 
     #[test]

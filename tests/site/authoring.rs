@@ -171,3 +171,54 @@ fn a_signature_flags_a_checker_and_an_interactor_each_decide_verdicts() {
     save_program(&author, "interactor", "echo.py", echo, &warned.field("seen")).expect(303);
     assert_eq!(verdict("print(input())"), "accepted");
 }
+
+#[test]
+fn a_refused_limit_signature_game_or_group_names_its_cause_and_keeps_what_was_typed() {
+    let site = Site::start();
+    let author = start_sum(&site);
+    author.post(&at("tests"), &[("input", "1 2"), ("answer", "3")]).expect(303);
+    let refuses = |path: &str, others: &[(&str, &str)], field: &str, typed: &str, cause: &str| {
+        let mut fields: Vec<_> = others.iter().copied().filter(|(name, _)| *name != field).collect();
+        fields.push((field, typed));
+        let refusal = author.post(path, &fields).expect(422);
+        assert!(refusal.alert().contains(cause), "{}", refusal.alert());
+        for (name, value) in fields {
+            assert_eq!(refusal.field(name), value);
+        }
+    };
+
+    let seen = author.get(&at("limits")).field("seen");
+    let limits = [("seen", &*seen), ("seconds", "1,5 s"), ("memory_mib", "1,024"), ("output_mib", "8")];
+    for (field, typed, cause) in [
+        ("seconds", "61s", "The time limit must be from 0.1 to 60 seconds, not “61s”."),
+        ("memory_mib", "5 000", "from 32 to 4,096, not “5 000”."),
+        ("output_mib", "lots", "The output limit in MiB must be a whole number from 1 to 256, not “lots”."),
+        ("signature", "sum(values)", "a type before each name"),
+        ("signature", "float sum(int n)", "“float” is not a type"),
+        ("signature", "int sum(int from)", "reserved"),
+        ("signature", "int main(int n)", "reserved"),
+        ("signature", "int sum(int n, int n)", "Two parameters"),
+        ("signature", "int sum(int n;exit)", "cannot be a name"),
+    ] {
+        refuses(&at("limits"), &limits, field, typed, cause);
+    }
+
+    let game = [("title", "Game"), ("counts", "1 or 3")];
+    refuses(NEW, &game, "counts", "1, two", "Each count must be a whole number from 1 to 9, not “two”.");
+    refuses(NEW, &game, "min_value", "10 000", "below the greatest");
+    let both = author.post(NEW, &[("title", "Game"), ("ends", "both"), ("ask", "winner"), ("max_len", "6 000")]);
+    assert!(both.alert().contains("both ends in play, the longest row must be a whole number from 12 to 5,000"));
+    assert!(both.has("[value=both][checked]") && both.has("[value=winner][checked]"));
+
+    let seen = author.get(&at("groups")).field("seen");
+    let group = [("seen", &*seen), ("name", "all")];
+    for points in ["ten", "", "0"] {
+        refuses(
+            &at("groups"),
+            &group,
+            "points",
+            points,
+            "Group 1 needs points: a plain number above 0, up to 1000000.",
+        );
+    }
+}

@@ -3,7 +3,7 @@
 use askama::Template;
 use serde::Deserialize;
 
-use super::whole_number;
+use super::Allowed;
 use crate::error::{Error, Result};
 use crate::game::misconception::{MAX_CATCHING_LEN, values_near_zero};
 use crate::game::rng::Rng;
@@ -15,23 +15,43 @@ use crate::problem::{Description, Spec, Test, TestData};
 const MAX_MAGNITUDE: i64 = 1_000_000_000;
 const DRAWS_FOR_SAMPLES: usize = 200;
 
-/// A game as an instructor typed it.
-#[derive(Deserialize)]
+/// Where a move takes from, and what the problem asks.
+#[derive(Clone, Copy, Deserialize)]
 #[serde(default)]
-pub struct GameDraft {
+pub struct GameKind {
     pub ends: Ends,
-    pub counts: String,
     pub ask: Ask,
-    pub max_len: String,
-    pub min_value: String,
-    pub max_value: String,
 }
 
-impl Default for GameDraft {
+impl Default for GameKind {
     fn default() -> Self {
-        let [counts, max_len, min_value, max_value] = ["1, 2", "1,000", "1", "10,000"].map(String::from);
-        Self { ends: Ends::Left, counts, ask: Ask::Margin, max_len, min_value, max_value }
+        Self { ends: Ends::Left, ask: Ask::Margin }
     }
+}
+
+impl GameKind {
+    /// Each count, the longest row, the least value and the greatest.
+    pub fn allowed(self) -> [Allowed<i64>; 4] {
+        let (what, longest) = match self.ends {
+            Ends::Left => ("The longest row", 1_000_000),
+            Ends::Both => ("With both ends in play, the longest row", 5_000),
+        };
+        [
+            Allowed::whole("Each count", 1, MAX_TAKE as i64),
+            Allowed::whole(what, MAX_CATCHING_LEN as i64, longest),
+            Allowed::whole("The least value", -MAX_MAGNITUDE, MAX_MAGNITUDE),
+            Allowed::whole("The greatest value", -MAX_MAGNITUDE, MAX_MAGNITUDE),
+        ]
+    }
+}
+
+pub struct GameDraft {
+    pub kind: GameKind,
+    /// How many values a move may take.
+    pub counts: Vec<i64>,
+    pub max_len: i64,
+    pub min_value: i64,
+    pub max_value: i64,
 }
 
 impl GameDraft {
@@ -60,22 +80,20 @@ impl GameDraft {
     }
 
     fn task(&self) -> Result<Task> {
-        let counts = self.counts.split([',', ';', ' ', '，']).filter(|word| !["", "or", "and"].contains(word));
-        let counts = counts.map(|count| Ok(whole_number("Each count", count, 1, MAX_TAKE as i64)? as usize));
-        let rules = Rules::new(self.ends, counts.collect::<Result<_>>()?).map_err(Error::invalid)?;
-        let (cost, what, longest) = match self.ends {
-            Ends::Left => (Cost::Linear, "The longest row", 1_000_000),
-            Ends::Both => (Cost::Quadratic, "With both ends in play, the longest row", 5_000),
-        };
+        let GameKind { ends, ask } = self.kind;
+        let [count, length, least, greatest] = self.kind.allowed();
+        let counts = self.counts.iter().map(|&each| Ok(count.check(each)? as usize));
+        let rules = Rules::new(ends, counts.collect::<Result<_>>()?).map_err(Error::invalid)?;
+        let cost = if ends == Ends::Left { Cost::Linear } else { Cost::Quadratic };
         let bounds = Bounds {
-            max_len: whole_number(what, &self.max_len, MAX_CATCHING_LEN as i64, longest)? as usize,
-            min_value: whole_number("The least value", &self.min_value, -MAX_MAGNITUDE, MAX_MAGNITUDE)?,
-            max_value: whole_number("The greatest value", &self.max_value, -MAX_MAGNITUDE, MAX_MAGNITUDE)?,
+            max_len: length.check(self.max_len)? as usize,
+            min_value: least.check(self.min_value)?,
+            max_value: greatest.check(self.max_value)?,
         };
         if bounds.min_value >= bounds.max_value {
             return Err(Error::invalid("The least value must be below the greatest."));
         }
-        Ok(Task { rules, ask: self.ask, bounds, workload: Workload { cost, ..Workload::default() } })
+        Ok(Task { rules, ask, bounds, workload: Workload { cost, ..Workload::default() } })
     }
 }
 
@@ -122,12 +140,11 @@ mod tests {
             both: bool, count in 1..=MAX_TAKE, least in -20..20i64, spread in 1..30i64,
         ) {
             let draft = GameDraft {
-                ends: if both { Ends::Both } else { Ends::Left },
-                counts: format!("1 or {count}"),
-                ask: Ask::Winner,
-                max_len: "12".into(),
-                min_value: least.to_string(),
-                max_value: (least + spread).to_string(),
+                kind: GameKind { ends: if both { Ends::Both } else { Ends::Left }, ask: Ask::Winner },
+                counts: vec![1, count as i64],
+                max_len: 12,
+                min_value: least,
+                max_value: least + spread,
             };
             let (description, spec) = draft.build("Game").unwrap();
             let bounds = spec.row_game().unwrap().bounds;

@@ -9,7 +9,6 @@ use crate::catalog::Editor;
 use crate::error::{Error, Result};
 use crate::judge::code::scoring;
 use crate::problem::{Checker, CheckerScores, Combine, Group, Spec};
-use crate::text;
 use tree::Edit;
 
 const MAX_GROUPS: usize = 50;
@@ -17,11 +16,10 @@ const MAX_POINTS: f64 = 1_000_000.0;
 const KEEPS_ITS_GROUPS: &str =
     "The package's rules say which groups there are. To add or remove one, first replace the rules with a plain sum.";
 
-/// Groups as they stand in the form. In a package's tree, the rows are its [earning](Self::earning) groups, in order.
-#[derive(Clone, PartialEq)]
+/// In a package's tree, the rows are its [earning](Self::earning) groups, in order.
 pub struct Grouping {
-    /// Names, as the statement has them, and points. A row with neither is unused.
-    pub groups: Vec<(String, String)>,
+    /// Names, as the statement has them, and points. An unused row keeps its place, since refusals count the rows.
+    pub groups: Vec<Option<(String, f64)>>,
     /// By test's name, the position of its group.
     pub members: BTreeMap<String, usize>,
 }
@@ -30,9 +28,7 @@ impl Grouping {
     pub fn of(spec: &Spec) -> Self {
         let groups = Self::earning(spec);
         let position = |name: &str| groups.iter().position(|group| group.name == name);
-        let row = |group: &&Group| {
-            (Self::label(spec, &group.name).to_owned(), tree::own_points(group, &spec.tests).to_string())
-        };
+        let row = |group: &&Group| Some((Self::label(spec, &group.name).into(), tree::own_points(group, &spec.tests)));
         Self {
             groups: groups.iter().map(row).collect(),
             members: spec.tests.iter().filter_map(|test| Some((test.name.clone(), position(&test.group)?))).collect(),
@@ -75,10 +71,15 @@ impl Grouping {
         fingerprint(&(&spec.scoring, spec.tests.iter().map(|test| (&test.name, &test.group)).collect::<Vec<_>>()))
     }
 
+    /// The refusal of the points in a row, which is counted from 0.
+    pub fn needs_points(position: usize) -> Error {
+        Error::Invalid(format!("Group {} needs points: a plain number above 0, up to {MAX_POINTS}.", position + 1))
+    }
+
     fn apply(&self, spec: &mut Spec) -> Result<()> {
         let old = spec.clone();
         let saved = Self::of(&old);
-        let rows = self.read_rows(&old, &saved)?;
+        let rows = self.checked_rows(&old, &saved)?;
         let has_rules = Self::has_rules(&old);
         let is_grouped = rows.iter().any(Option::is_some);
         let unscored_samples = old.scoring.as_ref().and_then(|root| tree::find(root, "sample"));
@@ -119,24 +120,21 @@ impl Grouping {
         Ok(())
     }
 
-    /// One for each row of the form, with None for an unused one.
-    fn read_rows(&self, spec: &Spec, saved: &Self) -> Result<Vec<Option<Edit>>> {
+    /// One for each row, with None for an unused one.
+    fn checked_rows(&self, spec: &Spec, saved: &Self) -> Result<Vec<Option<Edit>>> {
         let earning = Self::earning(spec);
         let rules = spec.scoring.as_ref().filter(|_| Self::has_rules(spec));
         let mut rows: Vec<Option<Edit>> = Vec::new();
-        for (position, (label, points)) in self.groups.iter().enumerate() {
-            let label = label.trim();
-            let points = points.trim();
-            let is_unused = label.is_empty() && points.is_empty();
-            if rules.is_some() && is_unused == (position < earning.len()) {
+        for (position, row) in self.groups.iter().enumerate() {
+            if rules.is_some() && row.is_none() == (position < earning.len()) {
                 return Err(Error::invalid(KEEPS_ITS_GROUPS));
             }
-            if is_unused {
+            let &Some((ref label, points)) = row else {
                 rows.push(None);
                 continue;
-            }
+            };
             let refuse = |cause: &str| Err(Error::Invalid(format!("Group {} {cause}.", position + 1)));
-            let namesake = saved.groups.iter().position(|(saved, _)| saved == label);
+            let namesake = saved.groups.iter().flatten().position(|(saved, _)| saved == label);
             let name = match namesake {
                 Some(index) => earning[index].name.clone(),
                 // A package's groups are named by their paths.
@@ -149,12 +147,10 @@ impl Grouping {
             if rows.iter().flatten().any(|row| row.name == name) {
                 return refuse("has the name of an earlier group");
             }
-            let keeps_points = saved.groups.get(position).is_some_and(|(_, saved)| saved == points);
-            // A package's shares, such as a third of 100, come back with all their decimals.
-            let points = text::decimal(points, usize::MAX);
-            let Some(points) = points.filter(|points| keeps_points || (0.001..=MAX_POINTS).contains(points)) else {
-                return refuse("needs points: a plain number above 0, up to 1000000");
-            };
+            let keeps_points = matches!(saved.groups.get(position), Some(Some((_, saved))) if *saved == points);
+            if !keeps_points && !(0.001..=MAX_POINTS).contains(&points) {
+                return Err(Self::needs_points(position));
+            }
             if !spec.tests.iter().any(|test| self.members.get(&test.name) == Some(&position)) {
                 return refuse("has no tests, so nobody could earn its points");
             }
@@ -200,8 +196,8 @@ pub(super) fn share_points(spec: &mut Spec, name: &str, count_before: usize) {
 }
 
 impl Editor {
-    pub async fn save_groups(&self, seen: &str, typed: &Grouping) -> Result<()> {
-        self.change_groups(seen, |spec| typed.apply(spec)).await
+    pub async fn save_groups(&self, seen: &str, grouping: &Grouping) -> Result<()> {
+        self.change_groups(seen, |spec| grouping.apply(spec)).await
     }
 
     /// Replaces a package's rules with [`Grouping::plain_sum`].

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{Choice, dispute, fingerprint, overtaken, signature, whole_number};
+use super::{Allowed, Choice, dispute, fingerprint, overtaken, signature};
 use crate::catalog::Editor;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
@@ -12,29 +12,26 @@ use crate::judge::code::Judge;
 use crate::problem::signature::Signature;
 use crate::problem::tokens::TokenChecker;
 use crate::problem::{Checker, Limits, Spec};
-use crate::text;
 
-/// As they stand in the form.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(PartialEq, Serialize)]
 pub struct Settings {
-    pub seconds: String,
-    pub memory_mib: String,
-    pub output_mib: String,
+    pub seconds: f64,
+    pub memory_mib: i64,
+    pub output_mib: i64,
     pub scale_by_language: bool,
-    pub signature: String,
-    pub checker_flags: String,
+    pub signature: Option<Signature>,
+    pub checker_flags: Vec<String>,
 }
 
 impl Settings {
     pub fn of(spec: &Spec) -> Self {
         Self {
-            seconds: (spec.limits.time_ms as f64 / 1000.0).to_string(),
-            memory_mib: spec.limits.memory_mib.to_string(),
-            output_mib: spec.limits.output_mib.to_string(),
+            seconds: spec.limits.time_ms as f64 / 1000.0,
+            memory_mib: spec.limits.memory_mib as i64,
+            output_mib: spec.limits.output_mib as i64,
             scale_by_language: spec.limits.scale_by_language,
-            signature: spec.signature.as_ref().map(signature::write).unwrap_or_default(),
-            checker_flags: spec.usual_args().1.join(" "),
+            signature: spec.signature.clone(),
+            checker_flags: spec.usual_args().1.to_vec(),
         }
     }
 
@@ -42,53 +39,48 @@ impl Settings {
         fingerprint(self)
     }
 
-    /// A package may have set higher limits than the form allows, and they may stay.
-    fn limits(&self, now: &Limits) -> Result<Limits> {
-        let most_seconds = (now.time_ms as f64 / 1000.0).max(60.0);
-        let most_memory = now.memory_mib.max(4096);
-        let most_output = now.output_mib.max(256);
-        let seconds = text::decimal(self.seconds.trim().trim_end_matches('s'), usize::MAX);
-        let seconds = seconds.filter(|seconds| (0.1..=most_seconds).contains(seconds)).ok_or_else(|| {
-            let typed = self.seconds.trim();
-            Error::Invalid(format!("The time limit must be from 0.1 to {most_seconds} seconds, not “{typed}”."))
-        })?;
-        Ok(Limits {
-            time_ms: (seconds * 1000.0).round() as u64,
-            memory_mib: whole_number("The memory limit in MiB", &self.memory_mib, 32, most_memory as _)? as u64,
-            output_mib: whole_number("The output limit in MiB", &self.output_mib, 1, most_output as _)? as u64,
-            scale_by_language: self.scale_by_language,
-            ..*now
-        })
+    /// Time, memory and output. A package may have set higher limits than an author can, and they may stay.
+    pub fn allowed(now: &Limits) -> (Allowed<f64>, Allowed<i64>, Allowed<i64>) {
+        let most = (now.time_ms as f64 / 1000.0).max(60.0);
+        (
+            Allowed { range: 0.1..=most, rule: format!("The time limit must be from 0.1 to {most} seconds") },
+            Allowed::whole("The memory limit in MiB", 32, now.memory_mib.max(4096) as i64),
+            Allowed::whole("The output limit in MiB", 1, now.output_mib.max(256) as i64),
+        )
     }
 
     fn apply(&self, spec: &mut Spec) -> Result<()> {
-        spec.limits = self.limits(&spec.limits)?;
-        let signature = signature::read(&self.signature)?;
+        let (seconds, memory, output) = Self::allowed(&spec.limits);
+        spec.limits.time_ms = (seconds.check(self.seconds)? * 1000.0).round() as u64;
+        spec.limits.memory_mib = memory.check(self.memory_mib)? as u64;
+        spec.limits.output_mib = output.check(self.output_mib)? as u64;
+        spec.limits.scale_by_language = self.scale_by_language;
+        self.signature.iter().try_for_each(signature::check)?;
         let types = |signature: &Option<Signature>| {
             let signature = signature.as_ref()?;
             Some((signature.returns, signature.parameters.iter().map(|each| each.kind).collect::<Vec<_>>()))
         };
-        if spec.has_solver() && types(&signature) != types(&spec.signature) {
+        if spec.has_solver() && types(&self.signature) != types(&spec.signature) {
             return Err(Error::invalid("A game's function keeps its types. You may change the names."));
         }
-        if spec.is_interactive() && signature.is_some() {
+        if spec.is_interactive() && self.signature.is_some() {
             return Err(Error::invalid("An interactive problem takes whole programs, so it cannot have a function."));
         }
-        spec.signature = signature;
+        spec.signature.clone_from(&self.signature);
 
-        let flags: Vec<_> = self.checker_flags.split_whitespace().map(str::to_owned).collect();
+        let flags = &self.checker_flags;
         // A package may give each group its own flags, which stay unless this field was edited.
         if spec.has_solver() || flags.join(" ") == spec.usual_args().1.join(" ") {
             return Ok(());
         }
         if spec.checker == Checker::Tokens {
-            TokenChecker::new(&flags)
+            TokenChecker::new(flags)
                 .map_err(|cause| Error::Invalid(format!("The checker flags are wrong: {cause}")))?;
         }
         if spec.tests.is_empty() {
-            spec.args_without_tests.get_or_insert_default().1.clone_from(&flags);
+            spec.args_without_tests.get_or_insert_default().1.clone_from(flags);
         }
-        spec.tests.iter_mut().for_each(|test| test.checker_args.clone_from(&flags));
+        spec.tests.iter_mut().for_each(|test| test.checker_args.clone_from(flags));
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Which rows are certainly people whom the class knows. What is only likely is left to [`super::questions`].
+//! Which rows are certainly people whom the class knows. What is only likely is left to `questions.rs`.
 
 use std::collections::{HashMap, HashSet};
 

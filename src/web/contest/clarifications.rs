@@ -57,7 +57,7 @@ struct ClarificationsPage<'a> {
 
 impl<'a> ClarificationsPage<'a> {
     async fn load(app: &App, visitor: &'a Visitor, access: &'a Permit<ContestAccess>) -> Result<Self> {
-        let reader = access.clarification_reader();
+        let reader = Reader::of(access);
         let mut clarifications = clarification::read(&app.db, access).await?;
         let version = reader.news(&clarifications).version;
         // Waiting questions come first, in the order in which they were asked.

@@ -45,7 +45,7 @@ async fn events(app: Data<App>, visitor: Visitor, id: Path<PublicId>, options: Q
     let access = app.policy.contest(visitor.user(), *id).await?;
     let mut snapshots = app.watchers.watch(&access).await?;
     let snapshot = snapshots.borrow_and_update().clone();
-    let reader = access.clarification_reader();
+    let reader = Reader::of(&access);
     let listener = Listener {
         board: snapshot.board_version(access.team.as_ref()),
         news: reader.news(&snapshot.clarifications),
@@ -129,7 +129,7 @@ impl Listener {
             events += &event("board", &board);
             self.board = board;
         }
-        let reader = self.access.clarification_reader();
+        let reader = Reader::of(&self.access);
         if reader != self.reader || !Arc::ptr_eq(&snapshot.clarifications, &self.snapshot.clarifications) {
             let news = reader.news(&snapshot.clarifications);
             if news != self.news {

@@ -7,8 +7,8 @@ use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
+use crate::contest::board::Board;
 use crate::contest::board::reveal::{self, Extent};
-use crate::contest::board::{Board, View};
 use crate::contest::{ContestAccess, ContestPhase, Team};
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
@@ -72,7 +72,7 @@ impl<'a> BoardView<'a> {
     }
 
     fn is_jury_view(&self) -> bool {
-        self.choice.view.is_none() && self.access.view() == View::Jury
+        self.choice.view.is_none() && self.access.is_juror
     }
 
     fn offers_reveal(&self) -> bool {

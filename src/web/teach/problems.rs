@@ -9,6 +9,7 @@ mod new;
 mod programs;
 mod settings;
 mod sharing;
+mod signature;
 mod text;
 
 use std::sync::Arc;

@@ -7,6 +7,7 @@ use askama::Template;
 
 use super::judging::JudgingState;
 use crate::language::Language;
+use crate::policy::Policy;
 use crate::submission::fault::Fault;
 use crate::submission::health::{Health, JUDGINGS_SEARCHED, Spread};
 use crate::text::grouped;
@@ -67,7 +68,7 @@ async fn show(app: Data<App>, who: Admin) -> Reply {
     page(StatusPage { visitor: &who.visitor, faults, health: Health::of(&app.dispatcher).await?, judging })
 }
 
-async fn retry(app: Data<App>, _: Admin) -> Reply {
-    app.dispatcher.queue.retry_all().await?;
+async fn retry(app: Data<App>, admin: Admin) -> Reply {
+    app.dispatcher.retry_failed_jobs(&Policy::administer(&admin.user)?).await?;
     Ok(redirect("/admin/status"))
 }

@@ -4,13 +4,14 @@ use actix_web::web::Data;
 use askama::Template;
 use serde::Deserialize;
 
-use crate::catalog::author::GameDraft;
+use crate::catalog::author::{GameDraft, GameKind};
 use crate::error::Result;
 use crate::policy::Policy;
 use crate::problem::{Description, Spec};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
+use crate::web::input::whole_number;
 use crate::web::page::{Reply, page, refused};
 use crate::web::visitor::{Instructor, Visitor};
 
@@ -30,7 +31,24 @@ pub struct Fields {
     slug: String,
     statement: String,
     #[serde(flatten)]
-    game: GameDraft,
+    kind: GameKind,
+    #[serde(flatten)]
+    game: GameNumbers,
+}
+
+#[derive(Deserialize)]
+#[serde(default)]
+struct GameNumbers {
+    counts: String,
+    max_len: String,
+    min_value: String,
+    max_value: String,
+}
+
+impl Default for GameNumbers {
+    fn default() -> Self {
+        Self { counts: "1, 2".into(), max_len: "1,000".into(), min_value: "1".into(), max_value: "10,000".into() }
+    }
 }
 
 impl Fields {
@@ -38,7 +56,16 @@ impl Fields {
         if self.general {
             return Ok((Description::new(&self.title, &self.statement, ""), Spec::default()));
         }
-        self.game.build(&self.title)
+        let [count, length, least, greatest] = self.kind.allowed();
+        let counts = self.game.counts.split([',', ';', ' ', '，']).filter(|word| !["", "or", "and"].contains(word));
+        let game = GameDraft {
+            kind: self.kind,
+            counts: counts.map(|word| whole_number(&count, word)).collect::<Result<_>>()?,
+            max_len: whole_number(&length, &self.game.max_len)?,
+            min_value: whole_number(&least, &self.game.min_value)?,
+            max_value: whole_number(&greatest, &self.game.max_value)?,
+        };
+        game.build(&self.title)
     }
 }
 

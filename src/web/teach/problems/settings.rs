@@ -6,11 +6,15 @@ use actix_web::web::Data;
 use askama::Template;
 use serde::Deserialize;
 
+use super::signature;
 use crate::catalog::StoredProblem;
 use crate::catalog::author::{Choice, Settings};
-use crate::error::Error;
+use crate::error::{Error, Result};
+use crate::problem::Limits;
+use crate::text;
 use crate::web::App;
 use crate::web::form::Form;
+use crate::web::input::whole_number;
 use crate::web::page::{Reply, page, refused};
 use crate::web::teach::author::Author;
 use crate::web::visitor::Visitor;
@@ -20,24 +24,58 @@ use crate::web::visitor::Visitor;
 struct SettingsPage {
     visitor: Visitor,
     problem: Arc<StoredProblem>,
-    saved: Settings,
-    typed: Settings,
+    saved: Fields,
+    typed: Fields,
     seen: String,
     /// Whether `error` says that the reference solution would fail.
     is_disputed: bool,
     error: Option<String>,
 }
 
-#[derive(Deserialize)]
-pub struct Button {
-    #[serde(default)]
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Fields {
+    seconds: String,
+    memory_mib: String,
+    output_mib: String,
+    scale_by_language: bool,
+    signature: String,
+    checker_flags: String,
     choice: Choice,
+}
+
+impl Fields {
+    fn of(settings: &Settings) -> Self {
+        Self {
+            seconds: settings.seconds.to_string(),
+            memory_mib: settings.memory_mib.to_string(),
+            output_mib: settings.output_mib.to_string(),
+            scale_by_language: settings.scale_by_language,
+            signature: settings.signature.as_ref().map(signature::write).unwrap_or_default(),
+            checker_flags: settings.checker_flags.join(" "),
+            choice: Choice::default(),
+        }
+    }
+
+    fn parse(&self, now: &Limits) -> Result<Settings> {
+        let (time, memory, output) = Settings::allowed(now);
+        let seconds = text::decimal(self.seconds.trim().trim_end_matches('s'), usize::MAX);
+        Ok(Settings {
+            seconds: time.check_typed(seconds, &self.seconds)?,
+            memory_mib: whole_number(&memory, &self.memory_mib)?,
+            output_mib: whole_number(&output, &self.output_mib)?,
+            scale_by_language: self.scale_by_language,
+            signature: signature::read(&self.signature)?,
+            checker_flags: self.checker_flags.split_whitespace().map(str::to_owned).collect(),
+        })
+    }
 }
 
 impl SettingsPage {
     fn new(visitor: Visitor, problem: Arc<StoredProblem>) -> Self {
-        let saved = Settings::of(&problem.spec);
-        let seen = saved.fingerprint();
+        let settings = Settings::of(&problem.spec);
+        let seen = settings.fingerprint();
+        let saved = Fields::of(&settings);
         Self { visitor, problem, typed: saved.clone(), seen, saved, is_disputed: false, error: None }
     }
 }
@@ -46,12 +84,12 @@ pub async fn show(Author { visitor, problem, .. }: Author) -> Reply {
     page(SettingsPage::new(visitor, problem))
 }
 
-pub async fn save(author: Author, app: Data<App>, form: Form<Settings>, button: Form<Button>) -> Reply {
-    let Author { visitor, problem, editor } = author;
+pub async fn save(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
     let seen = form.posted.seen().to_owned();
     let judge = app.dispatcher.require_judge().ok();
-    let (error, is_disputed) = match editor.save_settings(judge, seen.clone(), form.fields.clone(), button.choice).await
-    {
+    let saved =
+        async { editor.save_settings(judge, seen.clone(), form.parse(&problem.spec.limits)?, form.choice).await };
+    let (error, is_disputed) = match saved.await {
         Ok(None) => return Ok(super::saved(&visitor, &problem, "/limits", "The settings are saved.")),
         Ok(Some(question)) => (Error::Conflict(question), true),
         Err(error) => (error, false),
