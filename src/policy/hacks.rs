@@ -20,7 +20,8 @@ use crate::submission::search;
 
 const GUARDED: &str = "Code for this problem is kept back while it, or one that its code would give away, has an open assignment or contest.";
 const NOT_HACKABLE: &str = "This problem cannot be hacked: it has no way to validate and answer a new case.";
-const CASE_IS_SECRET: &str = "The case and its smallest form are shown once the hacking phase is over.";
+const CASE_IS_SECRET: &str =
+    "Until the hacking phase is over, only its sender sees the case, and no smaller form of it is shown.";
 
 /// With why its code is kept back, if it is.
 type HackableProblem = (Arc<StoredProblem>, Option<&'static str>);
