@@ -92,3 +92,11 @@ fn a_hundredth_of_a_point_parts_two_ranks() {
     let board = contest.juror.get(&contest.path("/scoreboard"));
     assert_eq!(texts(&board, "#standings tbody tr > :nth-child(-n+2)"), ["1", "learner-2", "2", "learner-1"]);
 }
+
+#[test]
+fn publishing_a_running_contests_problem_shows_it_to_no_onlooker() {
+    let (site, contest, copy) = stone_game_contest(&[]);
+    contest.juror.post(&format!("/admin/problems/{copy}/published"), &[("published", "true")]).expect(303);
+    at_minute(&site, 1);
+    site.visitor().get(&format!("/problems/{copy}")).expect(404);
+}

@@ -31,7 +31,8 @@ fn a_timed_assignment_says_where_each_learner_stands() {
     assert_eq!(standing(&early, "02T09:31"), "Your time ended Tue 2 Mar 2027, 09:30 UTC.");
     assert!(early.get("/problems/stone-game").text_of("#placement").starts_with("Your time for Week 1 has run out."));
 
-    assert_eq!(standing(&late, "03T12:00"), "Timed, and not started. Due Wed 3 Mar 2027, 12:00 UTC.");
+    site.set_clock("2027-03-03T12:00:59.999Z");
+    assert_eq!(late.get(&page).text_of("#standing"), "Timed, and not started. Due Wed 3 Mar 2027, 12:00 UTC.");
     assert_eq!(
         standing(&late, "03T12:01"),
         "Timed, and not started. Past due. Late work is taken until Fri 5 Mar 2027, 12:00 UTC."

@@ -46,6 +46,10 @@ fn each_download_finds_a_learner_by_the_best_that_the_class_knows() {
     let set = |name: &str, record: &str| {
         site.sql(&format!("UPDATE members SET {record} WHERE user_id = (SELECT id FROM users WHERE name = '{name}')"));
     };
+    assert_eq!(download(&class, "format=moodle")[..2], ["Username|Full name", "learner-1|learner-1"]);
+    set("learner-2", "full_name = 'Bo'");
+    set("learner-3", "full_name = 'Bo'");
+    assert_eq!(download(&class, "format=plain")[1..3], ["Bo (learner-2)||||0", "Bo (learner-3)||||0"]);
     set("learner-1", "full_name = 'Ada', login = 'ada1'");
     assert_eq!(download(&class, "format=moodle"), ["Username|Full name", "ada1|Ada"]);
     assert_eq!(download(&class, "format=canvas")[2], "Ada|||ada1|");
@@ -73,4 +77,15 @@ fn the_gradebook_adds_up_its_assignments_and_names_its_download() {
     assert_eq!(page.text_of("#gradebook td:last-child"), "12.5");
     let file = class.instructor.get(&class.path("/gradebook.csv?format=canvas"));
     assert!(file.header("content-disposition").unwrap().contains("gradebook-canvas.csv"));
+}
+
+#[test]
+fn grading_one_answer_allows_no_rejudge_of_it_and_no_comment_on_an_outsiders() {
+    let (site, class) = site_and_class();
+    let learner = class.learner(&site, "learner-1");
+    class.assign(&[PART]);
+    assert!(!class.instructor.get(&answer(&learner, false)).expect(200).has("input[name=submission]"));
+    let outsiders = answer(&site.learner("learner-2"), false);
+    class.instructor.post(&format!("{outsiders}/comments"), &[("text", "Unseen")]).expect(404);
+    assert_eq!(site.sql("SELECT count(*) FROM comments"), ["0"]);
 }

@@ -34,3 +34,23 @@ fn each_choice_of_assignment_is_told_on_its_own_class_s_clock() {
     let choices = learner.get("/problems/stone-game").text_of("#placement");
     assert!(choices.contains("00:00 UTC") && choices.contains("00:00 JST"), "{choices}");
 }
+
+#[test]
+fn a_lone_assignment_asks_for_no_choice_and_says_which_ways_count() {
+    let (_site, class, learner, _) = class_with_learner();
+    class.assign(&[ANSWERS]);
+    for (kind, words) in [("answer", "Counts for Week 1."), ("table", "This problem is part of Week 1.")] {
+        assert!(learner.get(&format!("/problems/stone-game?kind={kind}")).text_of("p#placement").starts_with(words));
+    }
+}
+
+#[test]
+fn a_sections_extension_keeps_the_assignment_open_to_its_learners() {
+    let (site, class, _, api) = class_with_learner();
+    let id = class.assign(&[CODE, ("due_at", "2027-03-02T12:00")]);
+    site.sql("UPDATE members SET section = 'A' WHERE role = 'learner'");
+    let extension = [("section", "A"), ("due_at", "2027-03-05T12:00")];
+    class.instructor.post(&format!("/assignments/{id}/extensions"), &extension).expect(303);
+    site.set_clock("2027-03-04T09:00:00Z");
+    assert_eq!(send_python(&api, WRONG_PROGRAM).expect(201).json()["assignment"], json!(id));
+}
