@@ -60,7 +60,8 @@ export function watchForFaults(context, origin, faults) {
   context.on("weberror", (event) => faults.push(`script error: ${event.error()}`));
   context.on("console", (message) => {
     // Chromium logs every 4xx reply, but a refused form is no fault. Replies are judged below.
-    if (message.type() === "error" && !message.text().includes("the server responded with a status")) {
+    // It also logs an event stream that was sent to the sign-in page.
+    if (message.type() === "error" && !/the server responded with a status|MIME type \("text\/html"\).*event-stream/.test(message.text())) {
       faults.push(`console: ${message.text()}`);
     }
   });
