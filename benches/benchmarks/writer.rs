@@ -13,12 +13,11 @@ use crate::support::wait_until;
 const JOBS: usize = 6_000;
 
 pub fn run(report: &mut Report) -> anyhow::Result<()> {
-    // A queued answer has nothing to run. It is claimed and given a result like any other job.
+    // A suite of one row has nothing to run. It is claimed and given a result like any other job.
     let queued = format!(
         "INSERT INTO submissions (public_id, user_id, problem_id, kind, created_at, work)
-         SELECT {NEW_ID}, 100 + number, 1, 'answer', 0,
-                json_object('kind', 'answer', 'question', {NEW_ID}, 'row', json_array(1), 'first_wins', json('true'),
-                            'margin', 1)
+         SELECT {NEW_ID}, 100 + number, 1, 'tests', 0,
+                json_object('kind', 'tests', 'cases', json_array(json_object('input', '1', 'expected', 'true')))
          FROM {};
          INSERT INTO jobs (user_id, place, created_at, payload)
          SELECT user_id, id, 0, json_object('submission', public_id) FROM submissions",
