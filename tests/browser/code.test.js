@@ -1,6 +1,7 @@
 // Writing, running and submitting code, in the editor and in the plain text area.
 
 import assert from "node:assert/strict";
+import { expectConsoleError } from "./support/checks.js";
 import { assertText, browserTest, browserTestWithAndWithoutScripts, checkPage, press } from "./support/index.js";
 
 const PAGE = "/problems/stone-game?kind=code";
@@ -156,6 +157,8 @@ browserTest("a result and a code form that outlive their session say so", async 
   await page.waitForFunction((text) => document.querySelector("#source").value === text, slow);
   await press(page, "Submit my code");
   await page.getByText("An explanation is on its way").waitFor();
+  // The stream is sent to the sign-in page.
+  expectConsoleError(page, /^EventSource's response has a MIME type/);
   await page.context().clearCookies();
   await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
   await page.waitForURL(/\/login/);

@@ -55,13 +55,20 @@ function hasScripts(page) {
   return !scriptless.has(page.context());
 }
 
+const expectedErrors = new WeakMap();
+
+/** Lets this user's console hold an error that the test itself brings about. */
+export function expectConsoleError(page, pattern) {
+  expectedErrors.set(page.context(), pattern);
+}
+
 /** Adds to `faults` each script error, policy violation, failed resource, server error and foreign request. */
 export function watchForFaults(context, origin, faults) {
   context.on("weberror", (event) => faults.push(`script error: ${event.error()}`));
   context.on("console", (message) => {
     // Chromium logs every 4xx reply, but a refused form is no fault. Replies are judged below.
-    // It also logs an event stream that was sent to the sign-in page.
-    if (message.type() === "error" && !/the server responded with a status|MIME type \("text\/html"\).*event-stream/.test(message.text())) {
+    const isRefusal = message.text().includes("the server responded with a status");
+    if (message.type() === "error" && !isRefusal && !expectedErrors.get(context)?.test(message.text())) {
       faults.push(`console: ${message.text()}`);
     }
   });
