@@ -1,5 +1,6 @@
 //! A package's files by their paths, whether they lie in a folder, an archive or the binary, and the warnings about them.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -10,6 +11,7 @@ use include_dir::Dir;
 
 use super::listing::{Archive, Entry, ICPC_SETTINGS, Listing, Place, under};
 use crate::error::{Error, Result};
+use crate::text::{self, NotText};
 
 pub const MAX_TEXT_BYTES: u64 = 1 << 20;
 const PATHS_IN_A_WARNING: usize = 3;
@@ -103,28 +105,27 @@ impl Tree {
     /// A file that a person wrote, in whichever encoding they saved it.
     pub fn text(&self, path: &str) -> Result<String> {
         let bytes = self.bytes(path, MAX_TEXT_BYTES)?;
-        if crate::text::without_mark(&bytes).len() < bytes.len() {
-            self.warn_of("Removed a byte-order mark", path);
-        }
-        let text = crate::text::decode(&bytes).map_err(|cause| Error::Invalid(format!("`{path}`: {cause}")))?;
-        if text.contains("\r\n") {
-            self.warn_of("Changed CRLF line endings to LF", path);
-        }
-        Ok(text.replace("\r\n", "\n"))
+        self.decoded(path, &bytes).map(Cow::into_owned).map_err(|cause| Error::Invalid(format!("`{path}`: {cause}")))
     }
 
-    /// Text loses its byte-order mark and carriage returns. Anything else is kept as it is.
+    /// UTF-8 text loses its byte-order mark and carriage returns. Anything else is kept as it is: a program may count
+    /// on its bytes.
     pub fn cleaned(&self, path: &str, bytes: Vec<u8>) -> Vec<u8> {
-        let Some(text) = str::from_utf8(&bytes).ok().filter(|_| !bytes.contains(&0)) else { return bytes };
-        let unmarked = text.strip_prefix('\u{feff}');
-        let has_crlf = bytes.contains(&b'\r') && text.contains("\r\n");
-        if unmarked.is_some() {
+        let text = str::from_utf8(&bytes).ok().and_then(|_| self.decoded(path, &bytes).ok());
+        let changed = text.filter(|text| text.len() < bytes.len()).map(Cow::into_owned);
+        changed.map_or(bytes, String::into_bytes)
+    }
+
+    fn decoded<'a>(&self, path: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, NotText> {
+        let mut text = text::decode(bytes)?;
+        if text::without_mark(bytes).len() < bytes.len() {
             self.warn_of("Removed a byte-order mark", path);
         }
-        if has_crlf {
+        if bytes.contains(&b'\r') && text.contains("\r\n") {
             self.warn_of("Changed CRLF line endings to LF", path);
+            text = text.replace("\r\n", "\n").into();
         }
-        if unmarked.is_some() || has_crlf { unmarked.unwrap_or(text).replace("\r\n", "\n").into_bytes() } else { bytes }
+        Ok(text)
     }
 
     /// An archive's header may lie, so no more is read than the size that was counted against the limits.
