@@ -96,7 +96,7 @@ fn read_tree(tree: &Tree, files: Option<&FileStore>) -> Result<Package> {
     let spec =
         Spec { limits: config.limits, tests: data.tests, checker, validators, solutions, scoring, ..Spec::default() };
     let guide = Guide { tags: config.keywords.clone(), ..Guide::default() };
-    let slug = slug::of(tree.name()).or_else(|| slug::of(&description.title)).unwrap_or_default();
+    let slug = slug::of(&tree.name).or_else(|| slug::of(&description.title)).unwrap_or_default();
     let mut problem = Problem { slug, description, guide, assets, spec };
     if let Some(manifest) = &manifest {
         manifest.apply(&mut problem)?;

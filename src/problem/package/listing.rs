@@ -3,10 +3,12 @@
 //! Nothing is ever unpacked under a name that the package chose, and no link is followed on disk: links are resolved
 //! within the list, so neither can reach anything outside the package.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use include_dir::Dir;
 use zip::ZipArchive;
@@ -24,12 +26,10 @@ pub const MAX_NAME_BYTES: usize = 255;
 const MAX_DEPTH: usize = 32;
 const MAX_LINK_HOPS: usize = 16;
 
-pub type Archive = ZipArchive<BufReader<File>>;
-
 #[derive(Clone)]
 pub enum Place {
     Disk(PathBuf),
-    Archive(usize),
+    Archive(Rc<RefCell<ZipArchive<BufReader<File>>>>, usize),
     Binary(&'static [u8]),
 }
 
@@ -82,20 +82,21 @@ impl Listing {
             for file in folder.files() {
                 let name = file.path().strip_prefix(root.path()).unwrap_or(file.path()).to_string_lossy();
                 let Some(path) = listing.admit(&name)? else { continue };
-                listing
-                    .add(path, Entry { place: Place::Binary(file.contents()), size: file.contents().len() as u64 })?;
+                let bytes = file.contents();
+                listing.add(path, Entry { place: Place::Binary(bytes), size: bytes.len() as u64 })?;
             }
         }
         Ok(listing)
     }
 
-    pub fn of_archive(path: &Path) -> Result<(Self, Archive)> {
+    pub fn of_archive(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(|error| Error::Invalid(format!("Cannot read the package: {error}.")))?;
         if file.metadata()?.len() > MAX_ZIPPED_BYTES {
             return Err(Error::TooLarge(format!("A package may be at most {} MiB zipped.", MAX_ZIPPED_BYTES >> 20)));
         }
         let damaged = |error| Error::Invalid(format!("The package is not a zip archive that can be read: {error}."));
-        let mut archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
+        let shared = Rc::new(RefCell::new(ZipArchive::new(BufReader::new(file)).map_err(damaged)?));
+        let mut archive = shared.borrow_mut();
         let mut listing = Self::default();
         for index in 0..archive.len() {
             let member = archive.by_index_raw(index).map_err(damaged)?;
@@ -111,10 +112,10 @@ impl Listing {
                 member.read_to_string(&mut target).map_err(|error| damaged(error.into()))?;
                 listing.add_link(path, target)?;
             } else {
-                listing.add(path, Entry { place: Place::Archive(index), size })?;
+                listing.add(path, Entry { place: Place::Archive(shared.clone(), index), size })?;
             }
         }
-        Ok((listing, archive))
+        Ok(listing)
     }
 
     /// The path in its plain form, or None if it is no part of the problem.

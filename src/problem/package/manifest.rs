@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::MANIFEST;
 use super::checks::{check_game, check_signature, claim, require};
+use super::listing::ICPC_SETTINGS;
 use super::tree::Tree;
 use crate::error::{Error, Result};
 use crate::game::Task;
@@ -61,7 +62,7 @@ struct WrittenRow {
 impl Manifest {
     /// None for a package in the ICPC format.
     pub fn read(tree: &Tree) -> Result<Option<Self>> {
-        if tree.has_icpc_settings() {
+        if ICPC_SETTINGS.iter().any(|name| tree.has(name)) {
             return Ok(None);
         }
         toml::from_str(&tree.text(MANIFEST)?).map(Some).map_err(|error| unusable(error.to_string().trim_end()))

@@ -39,7 +39,7 @@ impl Reader<'_> {
         let language = document.as_ref().map_or("en", |document| &document.language);
         let names = &self.config.names;
         let name = names.get(language).or(names.values().next()).filter(|name| !name.trim().is_empty());
-        let title = name.map(String::as_str).or(text.title.as_deref()).unwrap_or(self.tree.name());
+        let title = name.map(String::as_str).or(text.title.as_deref()).unwrap_or(&self.tree.name);
         let title: String = title.chars().take(MAX_TITLE_CHARS).collect();
         if name.is_none() {
             self.tree.warn(format!("`problem.yaml` has no `name`, so the problem is called “{title}”."));

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use include_dir::Dir;
 
-use super::listing::{Archive, Entry, ICPC_SETTINGS, Listing, Place, under};
+use super::listing::{Entry, Listing, Place, under};
 use crate::error::{Error, Result};
 use crate::text::{self, NotText};
 
@@ -17,9 +17,8 @@ pub const MAX_TEXT_BYTES: u64 = 1 << 20;
 const PATHS_IN_A_WARNING: usize = 3;
 
 pub struct Tree {
-    name: String,
+    pub name: String,
     files: BTreeMap<String, Entry>,
-    archive: Option<RefCell<Archive>>,
     /// Each sentence, with the paths that it is about.
     warnings: RefCell<BTreeMap<String, BTreeSet<String>>>,
 }
@@ -28,20 +27,16 @@ impl Tree {
     pub fn open(path: &Path) -> Result<Self> {
         let found = path.canonicalize();
         let found = found.map_err(|error| Error::Invalid(format!("Cannot read {}: {error}.", path.display())))?;
-        let (mut listing, archive, name) = if found.is_dir() {
-            (Listing::of_folder(&found)?, None, found.file_name())
-        } else {
-            let (listing, archive) = Listing::of_archive(&found)?;
-            (listing, Some(RefCell::new(archive)), path.file_stem())
-        };
+        let mut listing = if found.is_dir() { Listing::of_folder(&found)? } else { Listing::of_archive(&found)? };
         let wrapper = listing.unwrap_folder()?;
         let links: Vec<String> = listing.links.keys().cloned().collect();
         let dangling = listing.follow_links()?;
         let name = match &wrapper {
             Some(folder) => file_name(folder).to_owned(),
-            None => name.unwrap_or_default().to_string_lossy().into_owned(),
+            None if found.is_dir() => found.file_name().unwrap_or_default().display().to_string(),
+            None => path.file_stem().unwrap_or_default().display().to_string(),
         };
-        let tree = Self { name, files: listing.files, archive, warnings: RefCell::default() };
+        let tree = Self { name, files: listing.files, warnings: RefCell::default() };
         // The format asks for one folder in an archive, named like it.
         if let Some(folder) = wrapper.filter(|folder| path.file_stem().is_none_or(|stem| stem != folder.as_str())) {
             tree.warn_of("The problem was found inside a wrapping folder", &folder);
@@ -60,15 +55,7 @@ impl Tree {
 
     pub fn embedded(folder: &'static Dir<'static>) -> Result<Self> {
         let name = folder.path().display().to_string();
-        Ok(Self { name, files: Listing::of_embedded(folder)?.files, archive: None, warnings: RefCell::default() })
-    }
-
-    pub fn has_icpc_settings(&self) -> bool {
-        ICPC_SETTINGS.iter().any(|name| self.has(name))
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
+        Ok(Self { name, files: Listing::of_embedded(folder)?.files, warnings: RefCell::default() })
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -132,14 +119,14 @@ impl Tree {
     pub fn read<T>(&self, path: &str, consume: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
         let entry = self.files.get(path).ok_or_else(|| Error::Invalid(format!("The package has no `{path}`.")))?;
         let unreadable = |error: io::Error| Error::Invalid(format!("Cannot read `{path}`: {error}."));
-        let mut archive = self.archive.as_ref().map(RefCell::borrow_mut);
-        let contents: Box<dyn Read + '_> = match (&entry.place, archive.as_mut()) {
-            (Place::Disk(file), _) => Box::new(File::open(file).map_err(unreadable)?),
-            (Place::Binary(bytes), _) => Box::new(*bytes),
-            (Place::Archive(index), Some(archive)) => {
+        let mut archive;
+        let contents: Box<dyn Read + '_> = match &entry.place {
+            Place::Disk(file) => Box::new(File::open(file).map_err(unreadable)?),
+            Place::Binary(bytes) => Box::new(*bytes),
+            Place::Archive(shared, index) => {
+                archive = shared.borrow_mut();
                 Box::new(archive.by_index(*index).map_err(|error| unreadable(io::Error::other(error)))?)
             }
-            (Place::Archive(_), None) => return Err(anyhow::anyhow!("`{path}` is in no archive").into()),
         };
         let mut bounded = contents.take(entry.size + 1);
         let consumed = consume(&mut bounded).map_err(unreadable)?;
