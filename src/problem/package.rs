@@ -31,7 +31,6 @@ use crate::error::{Error, Result};
 pub const EXTRAS: &str = "counterplay.json";
 
 const MANIFEST: &str = "problem.toml";
-const MAX_EXTRAS_BYTES: u64 = 64 << 20;
 
 #[derive(Clone)]
 pub struct Package {
@@ -101,7 +100,7 @@ fn read_tree(tree: &Tree, files: Option<&FileStore>) -> Result<Package> {
     if let Some(manifest) = &manifest {
         manifest.apply(&mut problem)?;
     } else if let Some(files) = files.filter(|_| tree.has(EXTRAS)) {
-        write::restore(&mut problem, &tree.bytes(EXTRAS, MAX_EXTRAS_BYTES)?, files)?;
+        write::restore(&mut problem, tree, files)?;
     }
     let (position, relative) = manifest.map(|manifest| (manifest.position, manifest.family)).unwrap_or_default();
     Ok(Package { problem, time_limit: config.time_rule, warnings: tree.warnings(), position, relative })

@@ -13,11 +13,12 @@ use crate::error::{Error, Result};
 use crate::game::Task;
 use crate::game::recipe::Recipe;
 use crate::problem::package::EXTRAS;
-use crate::problem::package::checks::{check_game, check_signature, claim};
+use crate::problem::package::checks::{check_game, check_signature, claim, require};
+use crate::problem::package::tree::Tree;
 use crate::problem::signature::Signature;
 use crate::problem::{Checker, CheckerScores, Group, Guide, Problem, Spec, Test, TestData, format, markdown};
 
-const MAX_BYTES: usize = 8 << 20;
+const MAX_BYTES: u64 = 8 << 20;
 /// Rows that no recipe makes are kept in the problem's record, which is read whole.
 const MAX_WRITTEN_VALUES: usize = 2_000_000;
 
@@ -93,8 +94,8 @@ impl Extras {
 }
 
 /// Puts back what `write` kept in the `EXTRAS` file.
-pub fn restore(problem: &mut Problem, extras: &[u8], files: &FileStore) -> Result<()> {
-    apply(problem, extras, files).map_err(|error| match error {
+pub fn restore(problem: &mut Problem, tree: &Tree, files: &FileStore) -> Result<()> {
+    apply(problem, tree, files).map_err(|error| match error {
         Error::Invalid(cause) => Error::invalid(format!(
             "{EXTRAS} cannot be used: {cause}. Mend it, or remove it to import the package as a general problem."
         )),
@@ -102,15 +103,11 @@ pub fn restore(problem: &mut Problem, extras: &[u8], files: &FileStore) -> Resul
     })
 }
 
-fn apply(problem: &mut Problem, bytes: &[u8], files: &FileStore) -> Result<()> {
-    if bytes.len() > MAX_BYTES {
-        return Err(Error::invalid(format!("it is larger than {} MiB", MAX_BYTES >> 20)));
-    }
-    let extras: Extras = serde_json::from_slice(crate::text::without_mark(bytes)).map_err(Error::invalid)?;
-    let Problem { description, guide, spec, .. } = problem;
-    if let Some(signature) = &extras.signature {
-        check_signature(signature)?;
-    }
+fn apply(Problem { description, guide, spec, .. }: &mut Problem, tree: &Tree, files: &FileStore) -> Result<()> {
+    require(tree.size(EXTRAS) <= MAX_BYTES, format!("it is larger than {} MiB", MAX_BYTES >> 20))?;
+    let bytes = tree.bytes(EXTRAS, MAX_BYTES)?;
+    let extras: Extras = serde_json::from_slice(crate::text::without_mark(&bytes)).map_err(Error::invalid)?;
+    extras.signature.iter().try_for_each(check_signature)?;
     if let Some(task) = &extras.game {
         check_game(task, extras.signature.as_ref())?;
         restore_rows(spec, task, &extras.tests, files)?;
@@ -129,9 +126,7 @@ fn apply(problem: &mut Problem, bytes: &[u8], files: &FileStore) -> Result<()> {
 
 /// Turns each test's files back into the rows or the recipe that give exactly those files.
 fn restore_rows(spec: &mut Spec, task: &Task, labels: &BTreeMap<String, TestLabel>, files: &FileStore) -> Result<()> {
-    if spec.checker != Checker::Tokens {
-        return Err(Error::invalid("a game has no output validator of its own"));
-    }
+    require(spec.checker == Checker::Tokens, "a game has no output validator of its own")?;
     let mut written_values = 0;
     for test in &mut spec.tests {
         let TestData::Files { input, answer } = &test.data else { continue };
