@@ -27,9 +27,9 @@ static long long read(const char* what, long long least, long long most, char en
 
 int main() {
     long long work = 0;
-    for (long long cases = read("The number of cases", 1, {{ max_cases }}, '\n'); cases > 0; cases--) {
+    for (long long cases = read("The number of cases", 1, {{ crate::game::MAX_CASES }}, '\n'); cases > 0; cases--) {
         const long long n = read("n", 1, {{ task.bounds.max_len }}, '\n');
-        work += {% if is_quadratic %}n * n{% else %}n{% endif %};
+        work += {% if task.workload.cost == Cost::Quadratic %}n * n{% else %}n{% endif %};
         if (work > {{ task.max_work() }}LL) reject("The input", "holds too much work");
         for (long long i = 1; i <= n; i++) {
             read("A value", {{ task.bounds.min_value }}LL, {{ task.bounds.max_value }}LL, i < n ? ' ' : '\n');

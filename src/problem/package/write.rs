@@ -11,9 +11,10 @@ mod tests;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
+use askama::Template;
 pub use extras::restore;
 pub use game::with_generated_programs;
-use serde_json::json;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use self::extras::Extras;
@@ -28,7 +29,7 @@ const IMAGES: [&str; 6] = [".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"];
 /// Makes an archive if `path` ends in `.zip` or `.kpp`, and otherwise a folder. It appears whole or not at all.
 pub fn write(problem: &Problem, files: &FileStore, path: &Path) -> Result<()> {
     let mut out = Output::create(path, files)?;
-    out.text("problem.yaml", &manifest(problem))?;
+    out.text("problem.yaml", &manifest(problem)?)?;
     let appendix = game::appendix(&problem.spec)?;
     write_description(&mut out, problem, &appendix)?;
     let layout = data::write(&mut out, &problem.spec)?;
@@ -46,53 +47,35 @@ pub fn write(problem: &Problem, files: &FileStore, path: &Path) -> Result<()> {
     out.finish()
 }
 
-/// One `key: value` a line. The values are JSON, which is YAML too and leaves no doubt about quoting.
-fn yaml(entries: &[(&str, serde_json::Value)]) -> String {
-    // JSON leaves these as they are, but YAML forbids them or reads them as line breaks.
+/// Values are written as JSON, which is YAML too and leaves no doubt about quoting. This escapes what JSON leaves as it
+/// is, but YAML forbids or reads as a line break.
+fn fit_for_yaml(text: &str) -> String {
     let escaped = |symbol: char| match symbol {
         '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
             format!("\\u{:04x}", u32::from(symbol))
         }
         _ => symbol.to_string(),
     };
-    let lines: String = entries.iter().map(|(key, value)| format!("{key}: {value}\n")).collect();
-    lines.chars().map(escaped).collect()
+    text.chars().map(escaped).collect()
 }
 
-fn manifest(Problem { slug, description, guide, spec, .. }: &Problem) -> String {
-    let mut types = vec![if spec.scoring.is_some() { "scoring" } else { "pass-fail" }];
-    types.extend(spec.is_interactive().then_some("interactive"));
+#[derive(Template)]
+#[template(path = "export/problem.yaml", escape = "none")]
+struct ProblemYaml<'a> {
+    spec: &'a Spec,
+    name: Value,
+    uuid: uuid::Uuid,
+    keywords: Value,
+    seconds: f64,
+}
+
+fn manifest(Problem { slug, description, guide, spec, .. }: &Problem) -> Result<String> {
     // The format wants the same id from each export of one problem.
     let digest = Sha256::digest(format!("{slug}\n{}", description.title));
     let uuid = uuid::Builder::from_custom_bytes(std::array::from_fn(|i| digest[i])).into_uuid();
-    let limits = spec.limits;
-    let mut text = yaml(&[
-        ("problem_format_version", json!("2023-07-draft")),
-        ("type", json!(types)),
-        ("name", json!(description.title)),
-        ("uuid", json!(uuid)),
-        ("keywords", json!(guide.tags)),
-    ]);
-    text += &format!(
-        "limits:\n  time_limit: {:?}\n  memory: {}\n  output: {}\n",
-        limits.time_ms as f64 / 1000.0,
-        limits.memory_mib,
-        limits.output_mib
-    );
-    if !limits.time_ms.is_multiple_of(1000) {
-        text += "  time_resolution: 0.001\n";
-    }
-    for (key, value) in [
-        ("code", limits.code_kib),
-        ("compilation_time", limits.compilation_seconds),
-        ("compilation_memory", limits.compilation_memory_mib),
-        ("validation_time", limits.validation_seconds),
-        ("validation_memory", limits.validation_memory_mib),
-        ("validation_output", limits.validation_output_mib),
-    ] {
-        text.extend(value.map(|value| format!("  {key}: {value}\n")));
-    }
-    text
+    let seconds = spec.limits.time_ms as f64 / 1000.0;
+    let yaml = ProblemYaml { spec, name: json!(description.title), uuid, keywords: json!(guide.tags), seconds };
+    Ok(fit_for_yaml(&yaml.render()?) + "\n")
 }
 
 fn write_description(out: &mut Output, Problem { description, assets, .. }: &Problem, appendix: &str) -> Result<()> {

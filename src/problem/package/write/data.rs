@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::output::Output;
-use super::{file_name, yaml};
+use super::{file_name, fit_for_yaml};
 use crate::error::Result;
 use crate::problem::{Group, Passes, Spec, Test, TestData, format};
 
@@ -121,7 +121,8 @@ impl<'a> Data<'a, '_, '_> {
 
     fn settings(&mut self, folder: &str, settings: &Settings) -> Result<()> {
         let path = format!("data/{folder}/testdata.yaml").replace("//", "/");
-        if settings.is_empty() { Ok(()) } else { self.out.text(&path, &yaml(settings)) }
+        let lines: String = settings.iter().map(|(key, value)| format!("{key}: {value}\n")).collect();
+        if lines.is_empty() { Ok(()) } else { self.out.text(&path, &fit_for_yaml(&lines)) }
     }
 
     fn test(&mut self, path: String, test: &'a Test) -> Result<()> {

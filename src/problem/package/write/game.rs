@@ -6,8 +6,8 @@ use askama::Template;
 
 use crate::error::Result;
 use crate::game::solver::Solver;
-use crate::game::{Ask, Cost, MAX_CASES, Task};
-use crate::problem::{Content, Solution, Sources, Spec, Test, format, markdown};
+use crate::game::{Ask, Cost, Task};
+use crate::problem::{Content, Solution, Sources, Spec, format, markdown};
 
 const VALIDATOR: &str = "game_validator.cpp";
 const ACCEPTED: &str = "game_best_play.cpp";
@@ -17,8 +17,6 @@ const WRONG: &str = "game_same_result.cpp";
 #[template(path = "export/validator.cpp", escape = "none")]
 struct Validator<'a> {
     task: &'a Task,
-    max_cases: usize,
-    is_quadratic: bool,
 }
 
 #[derive(Template)]
@@ -38,9 +36,7 @@ struct SameResult<'a> {
 #[derive(Template)]
 #[template(path = "export/appendix.md", escape = "none")]
 struct Appendix<'a> {
-    format: Option<String>,
-    constraints: Vec<String>,
-    samples: Vec<&'a Test>,
+    spec: &'a Spec,
 }
 
 fn program(name: &str, source: impl Template) -> Result<Sources> {
@@ -61,8 +57,7 @@ pub fn without_programs(spec: &Spec) -> Spec {
 pub fn with_programs(mut spec: Spec, results: &BTreeSet<String>) -> Result<Spec> {
     let Some(task) = &spec.game().cloned() else { return Ok(spec) };
     if spec.validators.iter().all(|own| own.name != VALIDATOR) {
-        let is_quadratic = task.workload.cost == Cost::Quadratic;
-        spec.validators.push(program(VALIDATOR, Validator { task, max_cases: MAX_CASES, is_quadratic })?);
+        spec.validators.push(program(VALIDATOR, Validator { task })?);
     }
     let counts = task.rules.counts().iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
     let right = program(ACCEPTED, BestPlay { counts, solver: Solver::fastest(&task.rules), ask: &task.ask })?;
@@ -82,7 +77,5 @@ pub fn with_generated_programs(spec: &Spec) -> Result<Spec> {
 
 /// What our problem page adds to a statement, for judges that show the statement alone.
 pub fn appendix(spec: &Spec) -> Result<String> {
-    let appendix =
-        Appendix { format: spec.program_format(), constraints: spec.constraints(), samples: spec.samples().collect() };
-    Ok(markdown::tidy(&appendix.render()?))
+    Ok(markdown::tidy(&Appendix { spec }.render()?))
 }
