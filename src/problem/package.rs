@@ -31,6 +31,8 @@ use crate::error::{Error, Result};
 pub const EXTRAS: &str = "counterplay.json";
 
 const MANIFEST: &str = "problem.toml";
+const UNSUPPORTED_FOLDERS: [(&str, &str); 2] =
+    [("include", "included code"), ("static_validator", "a static validator")];
 
 #[derive(Clone)]
 pub struct Package {
@@ -85,6 +87,9 @@ pub fn read_embedded(folder: &'static Dir<'static>) -> Result<Package> {
 fn read_tree(tree: &Tree, files: Option<&FileStore>) -> Result<Package> {
     let manifest = Manifest::read(tree)?;
     let config = manifest.as_ref().map_or_else(|| Config::read(tree), |manifest| Ok(Config::of(manifest)))?;
+    if let Some((folder, feature)) = UNSUPPORTED_FOLDERS.iter().find(|(folder, _)| tree.has_folder(folder)) {
+        return Err(unsupported(format!("{feature} (`{folder}/`)")));
+    }
     let reader = Reader { tree, config: &config, files };
     let checker = reader.checker()?;
     let validators = reader.validators()?;

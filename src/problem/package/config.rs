@@ -21,8 +21,6 @@ const KEYS: &str = "problem_format_version type name uuid version credits author
 const LIMIT_KEYS: &str = "time_multiplier time_safety_margin time_multipliers time_limit time_resolution memory \
     output code compilation_time compilation_memory validation_time validation_memory validation_output";
 const INI: &str = "domjudge-problem.ini";
-const UNSUPPORTED_FOLDERS: [(&str, &str); 2] =
-    [("include", "included code"), ("static_validator", "a static validator")];
 
 #[derive(Default)]
 pub struct Config {
@@ -67,7 +65,7 @@ impl Config {
         };
         let types = types(&yaml, tree)?;
         let validation = yaml.words("validation");
-        refuse_unsupported(&yaml, &ini, tree)?;
+        refuse_unsupported(&yaml, &ini)?;
         let is = |wanted: &str| types.iter().chain(&validation).any(|word| word == wanted);
         let (limits, time_rule) = limits(&yaml.section("limits")?, &ini, is_legacy, tree)?;
         if !matches!(yaml.text("languages").as_deref(), None | Some("all")) {
@@ -143,7 +141,7 @@ fn keywords(yaml: &Settings, tree: &Tree) -> Vec<String> {
     kept
 }
 
-fn refuse_unsupported(yaml: &Settings, ini: &Settings, tree: &Tree) -> Result<()> {
+fn refuse_unsupported(yaml: &Settings, ini: &Settings) -> Result<()> {
     let is_known = |word: &String| matches!(word.as_str(), "default" | "custom" | "interactive" | "score");
     if let Some(other) = yaml.words("validation").into_iter().find(|word| !is_known(word)) {
         return Err(unsupported(format!("`{other}` validation")));
@@ -155,9 +153,6 @@ fn refuse_unsupported(yaml: &Settings, ini: &Settings, tree: &Tree) -> Result<()
     }
     if yaml.is_on("allow_file_writing") {
         return Err(unsupported("file writing (`allow_file_writing`)"));
-    }
-    if let Some((folder, feature)) = UNSUPPORTED_FOLDERS.iter().find(|(folder, _)| tree.has_folder(folder)) {
-        return Err(unsupported(format!("{feature} (`{folder}/`)")));
     }
     match ["special_run", "special_compare"].into_iter().find(|key| !ini.words(key).is_empty()) {
         Some(key) => Err(unsupported(format!("a script that is kept in a DOMjudge server (`{key}`)"))),

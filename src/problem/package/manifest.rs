@@ -46,8 +46,7 @@ struct WrittenTest {
     #[serde(default)]
     sample: bool,
     input: String,
-    #[serde(default)]
-    answer: String,
+    answer: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -85,12 +84,23 @@ impl Manifest {
         ] {
             require((1..=most).contains(&value), format!("`{key}` must be from 1 to {most}"))?;
         }
+        let further_limits = [
+            self.limits.code_kib,
+            self.limits.compilation_seconds,
+            self.limits.compilation_memory_mib,
+            self.limits.validation_seconds,
+            self.limits.validation_memory_mib,
+            self.limits.validation_output_mib,
+        ];
+        require(!further_limits.contains(&Some(0)), "each of its `limits` must be above 0")?;
         self.signature.iter().try_for_each(check_signature)?;
         require(!self.interactive || self.signature.is_none(), "an interactive problem has no function")?;
-        spec.tests.extend(self.tests.iter().map(|WrittenTest { name, sample, input, answer }| {
-            let data = TestData::Files { input: Content::Text(input.clone()), answer: Content::Text(answer.clone()) };
-            Test { sample: *sample, ..Test::hidden(name, data) }
-        }));
+        for WrittenTest { name, sample, input, answer } in &self.tests {
+            require(answer.is_some() || self.interactive, format!("test {name} has no `answer`"))?;
+            let answer = Content::Text(answer.clone().unwrap_or_default());
+            let data = TestData::Files { input: Content::Text(input.clone()), answer };
+            spec.tests.push(Test { sample: *sample, ..Test::hidden(name, data) });
+        }
         require(self.game.is_some() || self.samples.is_empty(), "only a game has `samples` that are rows")?;
         if let Some(task) = &self.game {
             check_game(task, self.signature.as_ref())?;

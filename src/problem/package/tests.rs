@@ -132,6 +132,19 @@ fn what_cannot_be_judged_or_leaves_the_package_is_refused_by_name() {
     }
 }
 
+#[test]
+fn a_package_with_problem_toml_is_refused_for_the_same_causes() {
+    let start = "title = 'Sum'\nsummary = ''\ndifficulty = 'easy'\ntags = []\nhints = []\n[limits]\n";
+    for (end, path, cause) in [
+        ("code_kib = 0", "notes", "above 0"),
+        ("[[tests]]\nname = 'two'\ninput = '1 1'", "notes", "test two has no `answer`"),
+        ("", "include/cpp/grader.h", "included code"),
+    ] {
+        let manifest = format!("{start}{end}");
+        assert_refused(&zipped("", &[("problem.yaml", "(none)"), ("problem.toml", &manifest), (path, "")]), cause);
+    }
+}
+
 /// The problem as it is read, and its warnings, after checking that its export to a folder gives the same words.
 fn exportable(changes: &Files) -> Package {
     let (package, files) = read_archive(&zipped("", changes)).unwrap();
