@@ -4,11 +4,10 @@ use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
 use super::live::{Channel, Live, Status};
-use super::worker::{Backend, Worker};
 use crate::account::Administer;
 use crate::budget::FairSemaphore;
 use crate::catalog::Catalog;
-use crate::db::{Db, PublicId, Time};
+use crate::db::{Db, PublicId};
 use crate::error::{Error, Result};
 use crate::judge::Report;
 use crate::judge::code::{Code, Judge};
@@ -18,7 +17,6 @@ use crate::policy::permit::Permit;
 use crate::problem::Spec;
 use crate::queue::Queue;
 use crate::queue::nats::Coordinator;
-use crate::queue::registry::WorkerStatus;
 
 const CANNOT_VALIDATE: &str = "The judge cannot check test cases at present. That is no fault of yours, and costs no attempt. Send them again later.";
 
@@ -27,13 +25,13 @@ pub struct Dispatcher {
     pub(super) db: Db,
     pub queue: Queue,
     pub(super) live: Live,
-    catalog: Catalog,
+    pub(super) catalog: Catalog,
     /// This machine's own, or why it has none.
-    judge: Arc<RwLock<Result<Arc<Judge>, String>>>,
+    pub(super) judge: Arc<RwLock<Result<Arc<Judge>, String>>>,
     /// Set when workers elsewhere do the queue's jobs.
-    coordinator: Option<Arc<Coordinator>>,
+    pub(super) coordinator: Option<Arc<Coordinator>>,
     /// For the jobs that are done here.
-    slots: usize,
+    pub(super) slots: usize,
     /// Test suites are marked outside the queue, so each user's go one at a time.
     pub(super) suites: Arc<FairSemaphore<i64>>,
 }
@@ -54,43 +52,6 @@ impl Dispatcher {
             slots,
             suites: Arc::new(FairSemaphore::each(1)),
         }
-    }
-
-    /// Hands every job to workers. A judge of its own serves only the runs outside the queue, such as an author's.
-    pub async fn with_nats(db: Db, catalog: Catalog, client: async_nats::Client, patience: Duration) -> Result<Self> {
-        let mut dispatcher = Self::here(db, catalog, 0);
-        let coordinator =
-            Coordinator::start(client, dispatcher.queue.clone(), dispatcher.db.files().clone(), patience).await?;
-        dispatcher.coordinator = Some(Arc::clone(&coordinator));
-        dispatcher.start(Backend::Nats(coordinator)).await?;
-        Ok(dispatcher)
-    }
-
-    /// For a dispatcher that has none yet. An error is the reason why not.
-    pub async fn take_judge(&self, judge: Result<Judge, String>) -> Result<()> {
-        let judge = judge.map(Arc::new);
-        if let (Ok(judge), None) = (&judge, &self.coordinator) {
-            self.start(Backend::Local { judge: Arc::clone(judge), slots: self.slots }).await?;
-            let sandbox = judge.sandbox().level().label();
-            tracing::info!(sandbox, slots = self.slots, "code judging is on");
-            self.queue.registry.lock().workers.push(WorkerStatus {
-                name: "this server".into(),
-                slots: self.slots,
-                busy: 0,
-                languages: Vec::new(),
-                sandbox: sandbox.into(),
-                seen_at: Time::now(),
-            });
-        }
-        *self.judge.write().unwrap_or_else(PoisonError::into_inner) = judge;
-        Ok(())
-    }
-
-    async fn start(&self, backend: Backend) -> Result<()> {
-        let registry = self.queue.registry.clone();
-        let worker =
-            Worker { db: self.db.clone(), catalog: self.catalog.clone(), live: self.live.clone(), registry, backend };
-        self.queue.start(worker).await
     }
 
     pub fn judge(&self) -> Result<Arc<Judge>, String> {

@@ -1,41 +1,70 @@
-//! What the queue's workers do: hand stored code to the judge, and store its report.
+//! Starting the queue's workers, and what they do: hand stored code to the judge, and store its report.
 
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
+use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 
 use super::job::Job;
-use super::live::{Live, Status};
-use super::{Work, fault, hack, rejudge, search, trial};
+use super::live::Status;
+use super::{Dispatcher, Work, fault, hack, rejudge, search, trial};
 use crate::catalog::Catalog;
-use crate::db::{Db, Transaction};
+use crate::db::{Db, Time, Transaction};
 use crate::error::Result;
 use crate::judge::Verdict;
 use crate::judge::code::Judge;
 use crate::queue::nats::Coordinator;
 use crate::queue::order::{Action, Order, OrderResult};
-use crate::queue::registry::WorkerRegistry;
+use crate::queue::registry::WorkerStatus;
 use crate::queue::{Capacity, Handler, on_own_thread};
 
-pub struct Outcome {
-    /// The problem's version that it was judged by.
-    version_id: i64,
-    done: OrderResult,
+impl Dispatcher {
+    /// Hands every job to workers. A judge of its own serves only the runs outside the queue, such as an author's.
+    pub async fn with_nats(db: Db, catalog: Catalog, client: async_nats::Client, patience: Duration) -> Result<Self> {
+        let mut dispatcher = Self::here(db, catalog, 0);
+        let coordinator =
+            Coordinator::start(client, dispatcher.queue.clone(), dispatcher.db.files().clone(), patience).await?;
+        dispatcher.coordinator = Some(Arc::clone(&coordinator));
+        dispatcher.queue.start(Worker { dispatcher: dispatcher.clone(), backend: Backend::Nats(coordinator) }).await?;
+        Ok(dispatcher)
+    }
+
+    /// For a dispatcher that has none yet. An error is the reason why not.
+    pub async fn take_judge(&self, judge: Result<Judge, String>) -> Result<()> {
+        let judge = judge.map(Arc::new);
+        if let (Ok(judge), None) = (&judge, &self.coordinator) {
+            self.queue.start(Worker { dispatcher: self.clone(), backend: Backend::Local(Arc::clone(judge)) }).await?;
+            let sandbox = judge.sandbox().level().label();
+            tracing::info!(sandbox, slots = self.slots, "code judging is on");
+            self.queue.registry.lock().workers.push(WorkerStatus {
+                name: "this server".into(),
+                slots: self.slots,
+                busy: 0,
+                languages: Vec::new(),
+                sandbox: sandbox.into(),
+                seen_at: Time::now(),
+            });
+        }
+        *self.judge.write().unwrap_or_else(PoisonError::into_inner) = judge;
+        Ok(())
+    }
+}
+
+struct Worker {
+    dispatcher: Dispatcher,
+    backend: Backend,
 }
 
 /// Where orders are done.
-#[derive(Clone)]
-pub enum Backend {
-    Local { judge: Arc<Judge>, slots: usize },
+enum Backend {
+    Local(Arc<Judge>),
     Nats(Arc<Coordinator>),
 }
 
-pub struct Worker {
-    pub db: Db,
-    pub catalog: Catalog,
-    pub live: Live,
-    pub registry: WorkerRegistry,
-    pub backend: Backend,
+struct Outcome {
+    /// The problem's version that it was judged by.
+    version_id: i64,
+    done: OrderResult,
 }
 
 /// A job, with all that it needs.
@@ -48,9 +77,10 @@ struct Prepared {
 impl Worker {
     /// None for a job that has nothing left to run.
     async fn prepare(&self, job: Job) -> Result<Option<Prepared>> {
+        let Dispatcher { db, catalog, .. } = &self.dispatcher;
         let (problem, action) = match job {
             Job::Submission(id) | Job::Rejudge { submission: id, .. } => {
-                let submission = search::find(&self.db, id).await?;
+                let submission = search::find(db, id).await?;
                 let has_verdict =
                     submission.summary.report().is_some_and(|report| report.verdict != Verdict::JudgeError);
                 // A rejudge has overtaken the retry.
@@ -63,21 +93,21 @@ impl Worker {
                     // These are marked when they arrive, and never queued.
                     Work::Answer { .. } | Work::Table { .. } | Work::Play { .. } => return Ok(None),
                 };
-                (self.catalog.find(&submission.summary.problem_slug).await?, action)
+                (catalog.find(&submission.summary.problem_slug).await?, action)
             }
             Job::Explanation(target) => {
-                let Some((problem_slug, version_id, action)) = target.action(&self.db).await? else { return Ok(None) };
-                let spec = Arc::unwrap_or_clone(self.catalog.version(version_id).await?);
+                let Some((problem_slug, version_id, action)) = target.action(db).await? else { return Ok(None) };
+                let spec = Arc::unwrap_or_clone(catalog.version(version_id).await?);
                 return Ok(Some(Prepared { order: Order { spec, action }, version_id, problem_slug }));
             }
             Job::Trial(id) => {
-                let trial = trial::find(&self.db, id).await?;
-                let problem = self.catalog.find(&trial.problem_slug).await?;
+                let trial = trial::find(db, id).await?;
+                let problem = catalog.find(&trial.problem_slug).await?;
                 (problem, Action::Trial { code: trial.code, input: trial.typed_input })
             }
             Job::Hack(id) => {
-                let Some((problem_id, action)) = hack::action(&self.db, id).await? else { return Ok(None) };
-                (self.catalog.get(problem_id).await?, action)
+                let Some((problem_id, action)) = hack::action(db, id).await? else { return Ok(None) };
+                (catalog.get(problem_id).await?, action)
             }
         };
         let order = Order { spec: problem.spec.clone(), action };
@@ -85,7 +115,8 @@ impl Worker {
     }
 
     async fn perform(&self, job: Job, order: Order) -> anyhow::Result<OrderResult> {
-        let status = matches!(job, Job::Submission(_) | Job::Explanation(_)).then(|| self.live.channel(job.subject()));
+        let Dispatcher { db, queue, live, .. } = &self.dispatcher;
+        let status = matches!(job, Job::Submission(_) | Job::Explanation(_)).then(|| live.channel(job.subject()));
         let progress = move |stage| {
             if let Some(status) = &status {
                 status.send_replace(Status::Judging(stage));
@@ -93,12 +124,12 @@ impl Worker {
         };
         match &self.backend {
             Backend::Nats(coordinator) => coordinator.perform(order, progress).await,
-            Backend::Local { judge, .. } => {
+            Backend::Local(judge) => {
                 let judge = Arc::clone(judge);
-                let files = self.db.files().clone();
-                self.registry.update_own(|own| own.busy += 1);
+                let files = db.files().clone();
+                queue.registry.update_own(|own| own.busy += 1);
                 let done = on_own_thread(move || order.perform(&judge, &files, &progress)).await;
-                self.registry.update_own(|own| own.busy -= 1);
+                queue.registry.update_own(|own| own.busy -= 1);
                 done?
             }
         }
@@ -113,10 +144,10 @@ impl Handler for Worker {
     fn capacity(&self, claimed: usize) -> Option<Capacity> {
         match &self.backend {
             Backend::Nats(coordinator) => coordinator.capacity(claimed),
-            Backend::Local { slots, .. } => {
+            Backend::Local(_) => {
                 // The queue asks even when it is idle, so this is the sign of life.
-                self.registry.update_own(|_| ());
-                Capacity::with(*slots, claimed)
+                self.dispatcher.queue.registry.update_own(|_| ());
+                Capacity::with(self.dispatcher.slots, claimed)
             }
         }
     }
@@ -155,7 +186,7 @@ impl Handler for Worker {
         let explaining =
             matches!(outcome, Some(Outcome { done: OrderResult::Report(report), .. }) if report.explaining);
         if !matches!(job, Job::Rejudge { .. }) {
-            self.live.channel(job.subject()).send_replace(if explaining { Status::Judged } else { Status::Done });
+            self.dispatcher.status(job.subject()).send_replace(if explaining { Status::Judged } else { Status::Done });
         }
     }
 }
