@@ -15,7 +15,7 @@ mod submissions;
 use std::time::Duration;
 
 use actix_web::HttpRequest;
-use actix_web::web::get;
+use actix_web::web::{get, post};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -29,14 +29,28 @@ use crate::web::router::Routes;
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
 pub fn routes(router: &mut Routes) {
-    assignments::routes(router);
-    code::routes(router);
     contests::routes(router);
     play::routes(router);
-    problems::routes(router);
-    progress::routes(router);
-    submissions::routes(router);
-    router.route("/api/v1/openapi.json", get().to(openapi::document));
+    router
+        .route("/api/v1/problems", get().to(problems::list))
+        .route("/api/v1/problems/{slug}", get().to(problems::show))
+        .route("/api/v1/problems/{slug}/questions", post().to(problems::question))
+        .route("/api/v1/problems/{slug}/editorial", get().to(problems::editorial))
+        .route("/api/v1/problems/{slug}/editorial", post().to(problems::open_editorial))
+        .route("/api/v1/problems/{slug}/hints", get().to(problems::hints))
+        .route("/api/v1/problems/{slug}/hints/{number}", post().to(problems::open_hint))
+        .route("/api/v1/problems/{slug}/languages", get().to(code::languages))
+        .route("/api/v1/problems/{slug}/trials", post().to(code::start_trial))
+        .route("/api/v1/trials/{id}", get().to(code::trial))
+        .route("/api/v1/submissions", get().to(submissions::list))
+        .route("/api/v1/submissions", post().to(submissions::create))
+        .route("/api/v1/submissions/{id}", get().to(submissions::show))
+        .route("/api/v1/me", get().to(progress::me))
+        .route("/api/v1/progress", get().to(progress::list))
+        .route("/api/v1/misconceptions", get().to(progress::misconceptions))
+        .route("/api/v1/assignments", get().to(assignments::list))
+        .route("/api/v1/assignments/{id}/start", post().to(assignments::start))
+        .route("/api/v1/openapi.json", get().to(openapi::document));
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -1,8 +1,8 @@
 //! The caller's assignments.
 
-use actix_web::web::{Data, Json, Path, get, post};
+use actix_web::web::{Data, Json, Path};
 use serde::Serialize;
-use utoipa::{OpenApi, ToSchema};
+use utoipa::ToSchema;
 
 use super::List;
 use super::caller::Caller;
@@ -14,15 +14,6 @@ use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
 use crate::submission::Kind;
 use crate::web::App;
-use crate::web::router::Routes;
-
-#[derive(OpenApi)]
-#[openapi(paths(list, start))]
-pub struct Api;
-
-pub fn routes(router: &mut Routes) {
-    router.route("/api/v1/assignments", get().to(list)).route("/api/v1/assignments/{id}/start", post().to(start));
-}
 
 /// An assignment with your own times, extensions included.
 #[derive(Serialize, ToSchema)]

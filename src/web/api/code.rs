@@ -1,10 +1,10 @@
 //! Languages, starter code, and trial runs on the caller's own input.
 
 use actix_web::http::header::LOCATION;
-use actix_web::web::{Data, Json, Path, get, post};
+use actix_web::web::{Data, Json, Path};
 use actix_web::{HttpRequest, HttpResponse};
 use serde::{Deserialize, Serialize};
-use utoipa::{OpenApi, ToSchema};
+use utoipa::ToSchema;
 
 use super::body::Body;
 use super::caller::{Anyone, Caller};
@@ -17,18 +17,6 @@ use crate::language::Language;
 use crate::submission::trial::has_run;
 use crate::web::App;
 use crate::web::fields::Query;
-use crate::web::router::Routes;
-
-#[derive(OpenApi)]
-#[openapi(paths(languages, start_trial, trial))]
-pub struct Api;
-
-pub fn routes(router: &mut Routes) {
-    router
-        .route("/api/v1/problems/{slug}/languages", get().to(languages))
-        .route("/api/v1/problems/{slug}/trials", post().to(start_trial))
-        .route("/api/v1/trials/{id}", get().to(trial));
-}
 
 #[derive(Serialize, ToSchema)]
 pub struct OfferedLanguage {

@@ -8,8 +8,18 @@ use utoipa::openapi::{ContentBuilder, Ref, ResponseBuilder};
 use super::{assignments, code, contests, play, problems, progress, submissions};
 use crate::web::failure::ProblemDetails;
 
+// An operation's tag is its module's name.
 #[derive(OpenApi)]
-#[openapi(info(title = "Counterplay", version = "1"), components(schemas(ProblemDetails)), security(("token" = [])))]
+#[openapi(info(title = "Counterplay", version = "1"), components(schemas(ProblemDetails)), security(("token" = [])),
+    nest((path = String::new(), api = contests::Api), (path = String::new(), api = play::Api)),
+    paths(
+        assignments::list, assignments::start,
+        code::languages, code::start_trial, code::trial,
+        problems::list, problems::show, problems::question,
+        problems::editorial, problems::open_editorial, problems::hints, problems::open_hint,
+        progress::me, progress::list, progress::misconceptions,
+        submissions::create, submissions::list, submissions::show,
+    ))]
 struct Api;
 
 pub async fn document() -> HttpResponse {
@@ -18,20 +28,8 @@ pub async fn document() -> HttpResponse {
     api.components.get_or_insert_default().add_security_scheme("token", bearer);
     let details = ContentBuilder::new().schema(Some(Ref::from_schema_name("ProblemDetails"))).build();
     let error = ResponseBuilder::new().description("An error").content("application/problem+json", details).build();
-    for (tag, mut part) in [
-        ("problems", problems::Api::openapi()),
-        ("submissions", submissions::Api::openapi()),
-        ("code", code::Api::openapi()),
-        ("play", play::Api::openapi()),
-        ("progress", progress::Api::openapi()),
-        ("assignments", assignments::Api::openapi()),
-        ("contests", contests::Api::openapi()),
-    ] {
-        for operation in part.paths.paths.values_mut().flat_map(|path| [&mut path.get, &mut path.post]).flatten() {
-            operation.tags = Some(vec![tag.into()]);
-            operation.responses.responses.insert("default".into(), error.clone().into());
-        }
-        api.merge(part);
+    for operation in api.paths.paths.values_mut().flat_map(|path| [&mut path.get, &mut path.post]).flatten() {
+        operation.responses.responses.insert("default".into(), error.clone().into());
     }
     HttpResponse::Ok().json(api)
 }

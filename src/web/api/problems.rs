@@ -1,8 +1,8 @@
 //! Problems, with their questions, hints and editorials.
 
-use actix_web::web::{Data, Json, Path, get, post};
+use actix_web::web::{Data, Json, Path};
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, OpenApi, ToSchema};
+use utoipa::{IntoParams, ToSchema};
 
 use super::List;
 use super::caller::{Anyone, Caller};
@@ -20,22 +20,6 @@ use crate::submission::question::Question;
 use crate::submission::{self, Kind};
 use crate::web::App;
 use crate::web::fields::Query;
-use crate::web::router::Routes;
-
-#[derive(OpenApi)]
-#[openapi(paths(list, show, question, editorial, open_editorial, hints, open_hint))]
-pub struct Api;
-
-pub fn routes(router: &mut Routes) {
-    router
-        .route("/api/v1/problems", get().to(list))
-        .route("/api/v1/problems/{slug}", get().to(show))
-        .route("/api/v1/problems/{slug}/questions", post().to(question))
-        .route("/api/v1/problems/{slug}/editorial", get().to(editorial))
-        .route("/api/v1/problems/{slug}/editorial", post().to(open_editorial))
-        .route("/api/v1/problems/{slug}/hints", get().to(hints))
-        .route("/api/v1/problems/{slug}/hints/{number}", post().to(open_hint));
-}
 
 #[derive(Serialize, ToSchema)]
 pub struct ProblemSummary {

@@ -1,8 +1,8 @@
 //! Who the caller is, and how far they have come.
 
-use actix_web::web::{Data, Json, get};
+use actix_web::web::{Data, Json};
 use serde::Serialize;
-use utoipa::{OpenApi, ToSchema};
+use utoipa::ToSchema;
 
 use super::List;
 use super::caller::Caller;
@@ -12,18 +12,6 @@ use crate::error::Result;
 use crate::submission::Kind;
 use crate::submission::progress::{self, KindProgress};
 use crate::web::App;
-use crate::web::router::Routes;
-
-#[derive(OpenApi)]
-#[openapi(paths(me, list, misconceptions))]
-pub struct Api;
-
-pub fn routes(router: &mut Routes) {
-    router
-        .route("/api/v1/me", get().to(me))
-        .route("/api/v1/progress", get().to(list))
-        .route("/api/v1/misconceptions", get().to(misconceptions));
-}
 
 #[derive(Serialize, ToSchema)]
 pub struct Me {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use actix_web::http::header::{ContentType, LOCATION};
-use actix_web::web::{Data, Path, get, post};
+use actix_web::web::{Data, Path};
 use actix_web::{HttpRequest, HttpResponse};
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, OpenApi, ToSchema};
+use utoipa::{IntoParams, ToSchema};
 
 use super::body::Body;
 use super::caller::Caller;
@@ -24,18 +24,6 @@ use crate::submission::{self, Kind, SubmitTo, Summary, Work};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, link};
-use crate::web::router::Routes;
-
-#[derive(OpenApi)]
-#[openapi(paths(create, list, show))]
-pub struct Api;
-
-pub fn routes(router: &mut Routes) {
-    router
-        .route("/api/v1/submissions", get().to(list))
-        .route("/api/v1/submissions", post().to(create))
-        .route("/api/v1/submissions/{id}", get().to(show));
-}
 
 const DEFAULT_PAGE_SIZE: usize = 50;
 const MAX_PAGE_SIZE: usize = 200;
