@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use sqlx::{QueryBuilder, Sqlite};
+use sqlx::sqlite::SqliteRow;
+use sqlx::{QueryBuilder, Row, Sqlite};
 
 use super::{AssignmentName, ContestName, Judging, Kind, Submission, Summary, Work};
 use crate::budget::{FairSemaphore, Turn};
@@ -85,39 +86,6 @@ impl Default for Readers {
     }
 }
 
-#[derive(sqlx::FromRow)]
-struct Row {
-    public_id: PublicId,
-    user_id: i64,
-    name: String,
-    problem_id: i64,
-    slug: String,
-    title: String,
-    kind: Kind,
-    language: Option<String>,
-    created_at: Time,
-    assignment: Option<PublicId>,
-    assignment_title: Option<String>,
-    class_id: Option<i64>,
-    contest: Option<PublicId>,
-    contest_id: Option<i64>,
-    contest_title: Option<String>,
-    team_name: Option<String>,
-    version_id: Option<i64>,
-    judging_id: Option<i64>,
-    verdict: Option<String>,
-    score: Option<u8>,
-    misconception: Option<String>,
-    explaining: bool,
-    report_bytes: u32,
-    #[sqlx(default)]
-    work_bytes: u32,
-    #[sqlx(default)]
-    report: Option<String>,
-    #[sqlx(default)]
-    work: Option<String>,
-}
-
 /// Up to `size` submissions that are older than `before`, without their whole reports.
 pub async fn list(
     db: &Db,
@@ -130,7 +98,7 @@ pub async fn list(
 }
 
 pub(super) async fn page(db: &Db, filter: &Filter, before: Option<PublicId>, size: usize) -> Result<Page> {
-    paged(select(db, filter, before, size + 1, None).await?, size, None)
+    paged(&select(db, filter, before, size + 1, None).await?, size, &HashMap::new())
 }
 
 impl Readers {
@@ -143,9 +111,10 @@ impl Readers {
     ) -> Result<Unredacted<Submission>> {
         let filter = Filter::only(id).within(permit);
         let row = select_one(db, &filter, LARGE_BYTES).await?;
-        let turn = self.turn_for(permit, row.bytes()).await;
-        let row = if row.work.is_some() { row } else { select_one(db, &filter, ANY_SIZE).await? };
-        parse(row.bytes(), move || row.into_submission(turn)).await.map(Unredacted::new)
+        let bytes = stored_bytes(&row)?;
+        let turn = self.turn_for(permit, bytes).await;
+        let row = if bytes <= LARGE_BYTES { row } else { select_one(db, &filter, ANY_SIZE).await? };
+        whole(row, turn).await.map(Unredacted::new)
     }
 
     /// As [`list`], with whole reports, and so with fewer items where those are large.
@@ -157,26 +126,25 @@ impl Readers {
         before: Option<PublicId>,
         size: usize,
     ) -> Result<Unredacted<Page>> {
-        let mut rows = select(db, &filter.within(permit), before, size + 1, None).await?;
+        let rows = select(db, &filter.within(permit), before, size + 1, None).await?;
         let mut bytes = 0;
-        let mut judging_ids = Vec::new();
+        let mut judging_ids: Vec<Option<i64>> = Vec::new();
         for row in rows.iter().take(size) {
-            if bytes > 0 && bytes + row.report_bytes as usize > REPORT_BYTES_ON_A_PAGE {
+            let report_bytes = row.try_get::<u32, _>("report_bytes")? as usize;
+            if bytes > 0 && bytes + report_bytes > REPORT_BYTES_ON_A_PAGE {
                 break;
             }
-            bytes += row.report_bytes as usize;
-            judging_ids.push(row.judging_id);
+            bytes += report_bytes;
+            judging_ids.push(row.try_get("judging_id")?);
         }
         let turn = self.turn_for(permit, bytes).await;
         let wanted = serde_json::to_string(&judging_ids)?;
         let query =
             sqlx::query!("SELECT id, report FROM judgings WHERE id IN (SELECT value FROM json_each(?))", wanted);
         let found = query.fetch_all(db.read()).await?;
-        let mut reports: HashMap<i64, String> = found.into_iter().map(|judging| (judging.id, judging.report)).collect();
-        for row in &mut rows {
-            row.report = row.judging_id.and_then(|id| reports.remove(&id));
-        }
-        parse(bytes, move || paged(rows, judging_ids.len(), turn)).await.map(Unredacted::new)
+        let reports = found.into_iter().map(|judging| (judging.id, judging.report)).collect();
+        let read = move || Ok(Page { turn, ..paged(&rows, judging_ids.len(), &reports)? });
+        parse(bytes, read).await.map(Unredacted::new)
     }
 
     async fn turn_for(&self, ReadSubmissions(rule): &ReadSubmissions, bytes: usize) -> Option<Arc<Turn>> {
@@ -187,16 +155,19 @@ impl Readers {
     }
 }
 
-fn paged(rows: Vec<Row>, size: usize, turn: Option<Arc<Turn>>) -> Result<Page> {
-    let has_more = rows.len() > size;
-    let items = rows.into_iter().take(size).map(Summary::try_from).collect::<Result<Vec<_>>>()?;
-    Ok(Page { next: items.last().filter(|_| has_more).map(|last| last.id), items, turn })
+/// `reports` are those that were read, by their judgings' ids.
+fn paged(rows: &[SqliteRow], size: usize, reports: &HashMap<i64, String>) -> Result<Page> {
+    let mut items = Vec::new();
+    for row in rows.iter().take(size) {
+        let report = row.try_get::<Option<i64>, _>("judging_id")?.and_then(|id| reports.get(&id));
+        items.push(summary(row, report.map(String::as_str))?);
+    }
+    Ok(Page { next: items.last().filter(|_| rows.len() > size).map(|last| last.id), items, turn: None })
 }
 
 /// However large it is, so it is for the queue's workers, whose number is bounded.
 pub(super) async fn find(db: &Db, id: PublicId) -> Result<Submission> {
-    let row = select_one(db, &Filter::only(id), ANY_SIZE).await?;
-    parse(row.bytes(), move || row.into_submission(None)).await
+    whole(select_one(db, &Filter::only(id), ANY_SIZE).await?, None).await
 }
 
 /// Anyone's program, with its problem's id. Source is small, so this takes no turn.
@@ -207,7 +178,7 @@ pub async fn code(db: &Db, id: PublicId) -> Result<Option<Unredacted<(i64, Code)
     Ok(Some(Unredacted::new((row.problem_id, code))))
 }
 
-async fn select_one(db: &Db, filter: &Filter, whole_up_to: usize) -> Result<Row> {
+async fn select_one(db: &Db, filter: &Filter, whole_up_to: usize) -> Result<SqliteRow> {
     select(db, filter, None, 1, Some(whole_up_to)).await?.pop().ok_or(Error::NotFound("submission"))
 }
 
@@ -223,7 +194,7 @@ async fn select(
     before: Option<PublicId>,
     limit: usize,
     whole_up_to: Option<usize>,
-) -> Result<Vec<Row>> {
+) -> Result<Vec<SqliteRow>> {
     // Built at run time, since SQLite can use no index for a condition like `? IS NULL OR user_id = ?`.
     // CROSS JOIN keeps submissions outermost, so that they come in order without a sort.
     // `octet_length` of a column does not read the column.
@@ -266,7 +237,7 @@ async fn select(
     narrow(&mut query, "s.id < (SELECT id FROM submissions WHERE public_id = ?)", before);
     // SQLite plans a query again for each value that is bound as its limit.
     query.push(" ORDER BY s.id DESC LIMIT ").push(limit);
-    Ok(query.build_query_as().fetch_all(db.read()).await?)
+    Ok(query.build().fetch_all(db.read()).await?)
 }
 
 /// Adds `condition`, with `value` bound in place of its `?`, if there is a value.
@@ -279,51 +250,60 @@ where
     }
 }
 
-impl Row {
-    fn bytes(&self) -> usize {
-        self.work_bytes as usize + self.report_bytes as usize
-    }
-
-    fn into_submission(mut self, turn: Option<Arc<Turn>>) -> Result<Submission> {
-        let work = serde_json::from_str(&self.work.take().unwrap_or_default())?;
-        Ok(Submission { work, summary: self.try_into()?, turn })
-    }
-
-    /// Its whole report if that was read, and else as much as the columns tell.
-    fn judging(&self) -> Result<Option<Judging>> {
-        let Some(version_id) = self.version_id else { return Ok(None) };
-        let verdict = self.verdict.as_deref().and_then(Verdict::from_id).unwrap_or(Verdict::JudgeError);
-        let report = match &self.report {
-            Some(json) => serde_json::from_str(json)?,
-            None => Report {
-                diagnosis: self.misconception.as_deref().and_then(Mistake::find).map(Into::into),
-                ..Report::new(verdict, self.score.unwrap_or_default())
-            },
-        };
-        Ok(Some(Judging { version_id, report: Report { explaining: self.explaining, ..report } }))
-    }
+fn stored_bytes(row: &SqliteRow) -> Result<usize> {
+    Ok(row.try_get::<u32, _>("work_bytes")? as usize + row.try_get::<u32, _>("report_bytes")? as usize)
 }
 
-impl TryFrom<Row> for Summary {
-    type Error = Error;
+async fn whole(row: SqliteRow, turn: Option<Arc<Turn>>) -> Result<Submission> {
+    parse(stored_bytes(&row)?, move || {
+        let work = serde_json::from_str(row.try_get("work")?)?;
+        Ok(Submission { work, summary: summary(&row, row.try_get("report")?)?, turn })
+    })
+    .await
+}
 
-    fn try_from(row: Row) -> Result<Self> {
-        Ok(Self {
-            judging: row.judging()?,
-            id: row.public_id,
-            user_id: row.user_id,
-            user_name: row.name,
-            problem_id: row.problem_id,
-            problem_slug: row.slug,
-            problem_title: row.title,
-            kind: row.kind,
-            language: row.language.as_deref().and_then(Language::from_id),
-            created_at: row.created_at,
-            withheld: None,
-            assignment: (row.assignment.zip(row.assignment_title).zip(row.class_id))
-                .map(|((id, title), class_id)| AssignmentName { id, title, class_id }),
-            contest: (row.contest.zip(row.contest_id).zip(row.contest_title.zip(row.team_name)))
-                .map(|((id, row_id), (title, team_name))| ContestName { id, row_id, title, team_name }),
-        })
-    }
+fn summary(row: &SqliteRow, report: Option<&str>) -> Result<Summary> {
+    let assignment = match row.try_get("assignment")? {
+        Some(id) => {
+            Some(AssignmentName { id, title: row.try_get("assignment_title")?, class_id: row.try_get("class_id")? })
+        }
+        None => None,
+    };
+    let contest = match row.try_get("contest")? {
+        Some(id) => Some(ContestName {
+            id,
+            row_id: row.try_get("contest_id")?,
+            title: row.try_get("contest_title")?,
+            team_name: row.try_get("team_name")?,
+        }),
+        None => None,
+    };
+    Ok(Summary {
+        id: row.try_get("public_id")?,
+        user_id: row.try_get("user_id")?,
+        user_name: row.try_get("name")?,
+        problem_id: row.try_get("problem_id")?,
+        problem_slug: row.try_get("slug")?,
+        problem_title: row.try_get("title")?,
+        kind: row.try_get("kind")?,
+        language: row.try_get::<Option<&str>, _>("language")?.and_then(Language::from_id),
+        created_at: row.try_get("created_at")?,
+        assignment,
+        contest,
+        judging: judging(row, report)?,
+        withheld: None,
+    })
+}
+
+/// With its whole report if that was read, and else with as much as the columns tell.
+fn judging(row: &SqliteRow, report: Option<&str>) -> Result<Option<Judging>> {
+    let Some(version_id) = row.try_get("version_id")? else { return Ok(None) };
+    let report = match report {
+        Some(json) => serde_json::from_str(json)?,
+        None => Report {
+            diagnosis: row.try_get::<Option<&str>, _>("misconception")?.and_then(Mistake::find).map(Into::into),
+            ..Report::new(row.try_get::<String, _>("verdict")?.into(), row.try_get("score")?)
+        },
+    };
+    Ok(Some(Judging { version_id, report: Report { explaining: row.try_get("explaining")?, ..report } }))
 }
