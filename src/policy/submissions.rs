@@ -1,7 +1,5 @@
 //! Who may see a submission or a trial, and how much of its report.
 
-use std::collections::hash_map::{Entry, HashMap};
-
 use super::permit::{Permit, Unredacted};
 use super::receipt::NextWork;
 use super::{Policy, feedback, may_edit, visibility};
@@ -62,7 +60,6 @@ impl Policy {
             return Ok(());
         }
         let locks = self.locks(user).await?;
-        let mut problems = HashMap::new();
         for summary in summaries {
             // A checker's message may quote a hidden test's answer. Whoever sees another's work is its staff,
             // its jury or a teammate.
@@ -75,10 +72,7 @@ impl Policy {
             if locks.is_empty() && !guards_message {
                 continue;
             }
-            let problem = match problems.entry(summary.problem_id) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(unknown) => unknown.insert(self.catalog.get(summary.problem_id).await?),
-            };
+            let problem = &self.catalog.get(summary.problem_id).await?;
             let locked = locks.on(problem);
             summary.withheld = locked.reports;
             let Some(judging) = &mut summary.judging else { continue };

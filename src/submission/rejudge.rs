@@ -61,48 +61,36 @@ pub async fn start(
     }
     let mut tx = dispatcher.db.write().await?;
     let mut own = Vec::new();
-    for &destination in permit.selection.keys() {
-        let id = insert(&mut tx, permit, destination, scope, &reason).await?;
-        own.extend((!permit.handed_over.contains(&destination)).then_some(id));
+    for (destination, submissions) in &permit.selection {
+        let public_id = PublicId::random();
+        let insert = sqlx::query!(
+            "INSERT INTO rejudges (public_id, user_id, class_id, contest_id, scope, reason, remarks, created_at)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            public_id,
+            permit.user_id,
+            destination.class_id,
+            destination.contest_id,
+            scope,
+            reason,
+            Json(&permit.remarks),
+            Time::now(),
+        );
+        let rejudge_id = insert.execute(&mut *tx).await?.last_insert_rowid();
+        sqlx::query!(
+            "INSERT INTO rejudge_results (rejudge_id, submission_id)
+         SELECT ?, id FROM submissions WHERE public_id IN (SELECT value FROM json_each(?))",
+            rejudge_id,
+            Json(submissions),
+        )
+        .execute(&mut *tx)
+        .await?;
+        let jobs: Vec<Job> = submissions.iter().map(|&submission| Job::Rejudge { rejudge_id, submission }).collect();
+        queue::push_batch(&mut tx, permit.user_id, rejudge_id, &jobs).await?;
+        own.extend((!permit.handed_over.contains(destination)).then_some(public_id));
     }
     tx.commit().await?;
     dispatcher.queue.wake();
     Ok(own)
-}
-
-async fn insert(
-    tx: &mut Transaction,
-    request: &StartRejudge,
-    destination: Destination,
-    scope: &str,
-    reason: &str,
-) -> Result<PublicId> {
-    let submissions = &request.selection[&destination];
-    let public_id = PublicId::random();
-    let insert = sqlx::query!(
-        "INSERT INTO rejudges (public_id, user_id, class_id, contest_id, scope, reason, remarks, created_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        public_id,
-        request.user_id,
-        destination.class_id,
-        destination.contest_id,
-        scope,
-        reason,
-        Json(&request.remarks),
-        Time::now(),
-    );
-    let rejudge_id = insert.execute(&mut **tx).await?.last_insert_rowid();
-    sqlx::query!(
-        "INSERT INTO rejudge_results (rejudge_id, submission_id)
-         SELECT ?, id FROM submissions WHERE public_id IN (SELECT value FROM json_each(?))",
-        rejudge_id,
-        Json(submissions),
-    )
-    .execute(&mut **tx)
-    .await?;
-    let jobs: Vec<Job> = submissions.iter().map(|&submission| Job::Rejudge { rejudge_id, submission }).collect();
-    queue::push_batch(tx, request.user_id, rejudge_id, &jobs).await?;
-    Ok(public_id)
 }
 
 pub(super) async fn record(

@@ -74,7 +74,6 @@ impl Record {
 
 /// The open ones first, and then the most recently met.
 pub async fn misconceptions(db: &Db, user_id: i64, only_problems: Option<&[i64]>) -> Result<Vec<MadeMistake>> {
-    let only_problems = only_problems.map(serde_json::to_string).transpose()?;
     // Only a short row is of use, and a suite's report is large only for a long one.
     let query = sqlx::query!(
         r#"SELECT s.public_id AS "id: PublicId", s.kind AS "kind: Kind", p.slug, j.misconception, q.target AS "target?",
@@ -91,7 +90,7 @@ pub async fn misconceptions(db: &Db, user_id: i64, only_problems: Option<&[i64]>
              AND (j.verdict = 'accepted' OR j.misconception IS NOT NULL)
            ORDER BY s.id"#,
         user_id,
-        only_problems,
+        only_problems.map(Json),
         MAX_EXAMPLE_LEN as i64,
     );
     let mut record = Record::default();

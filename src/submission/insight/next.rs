@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use strum::{EnumDiscriminants, IntoDiscriminant};
+
 use super::MadeMistake;
 use crate::catalog::StoredProblem;
 use crate::problem::oracle::Mistake;
@@ -16,10 +18,12 @@ pub struct Step<'a> {
     pub reason: Reason<'a>,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// The most pressing first.
+#[derive(Clone, Copy, Debug, EnumDiscriminants)]
+#[strum_discriminants(derive(PartialOrd, Ord))]
 pub enum Reason<'a> {
-    Streak { answers_left: u32 },
     OpenMisconception(&'a Mistake),
+    Streak { answers_left: u32 },
     Unfinished { best_score: u8 },
     NewProblem,
     NewWay,
@@ -50,12 +54,12 @@ pub fn next_steps<'a>(
     });
     let remedies = made.iter().filter(|made| made.is_open()).filter_map(|made| remedy(problems, made));
     let mut candidates: Vec<_> = remedies.chain(unsolved).collect();
-    candidates.sort_by_key(|step| step.reason.urgency());
+    candidates.sort_by_key(|step| step.reason.discriminant());
 
     let mut steps: Vec<Step> = Vec::new();
     for candidate in candidates {
         let repeats = |step: &Step| {
-            step.reason.urgency() == candidate.reason.urgency()
+            step.reason.discriminant() == candidate.reason.discriminant()
                 || (step.problem.id, step.kind) == (candidate.problem.id, candidate.kind)
         };
         if steps.len() < STEPS && !steps.iter().any(repeats) {
@@ -63,19 +67,6 @@ pub fn next_steps<'a>(
         }
     }
     steps
-}
-
-impl Reason<'_> {
-    /// The least comes first.
-    fn urgency(self) -> u8 {
-        match self {
-            Self::OpenMisconception(_) => 0,
-            Self::Streak { .. } => 1,
-            Self::Unfinished { .. } => 2,
-            Self::NewProblem => 3,
-            Self::NewWay => 4,
-        }
-    }
 }
 
 /// A way that can overcome it: dealt rows, unless it showed in code or no row is ever dealt against it.
