@@ -9,15 +9,14 @@ mod growth_plot;
 mod hints;
 pub mod history;
 mod home;
-mod judgings;
 mod leaderboard;
 mod notices;
 mod problem;
 mod problem_list;
 mod result;
+mod sheet;
 mod submit;
 mod suite_text;
-mod table;
 
 use actix_web::web::{get, post};
 
@@ -31,7 +30,7 @@ pub fn routes(router: &mut Routes) {
         .route("/problems/{slug}/files/{name}", get().to(assets::show))
         .route("/problems/{slug}/hints/{number}", post().to(hints::open))
         .route("/problems/{slug}/answer", post().to(submit::answer))
-        .route("/problems/{slug}/table", post().to(table::submit))
+        .route("/problems/{slug}/table", post().to(submit::table))
         .route("/problems/{slug}/tests", post().to(submit::tests))
         .route("/problems/{slug}/code", post().to(submit::code))
         .route("/problems/{slug}/trials", post().to(submit::trial))

@@ -5,9 +5,8 @@ use askama::Template;
 
 use super::fault::Fault;
 use super::growth_plot::GrowthPlot;
-use super::judgings::Judgings;
 use super::problem::form_address;
-use super::table::Sheet;
+use super::sheet::Sheet;
 use crate::catalog::StoredProblem;
 use crate::contest::{Contest, ContestAccess};
 use crate::db::PublicId;
@@ -18,7 +17,9 @@ use crate::policy::{AssignmentOption, Locked, SubmitOptions, may_edit};
 use crate::problem::markdown::highlight;
 use crate::problem::typed;
 use crate::submission::live::Status;
+use crate::submission::notice::Notice;
 use crate::submission::progress::{ANSWERS_IN_A_ROW, KindProgress, Progress};
+use crate::submission::rejudge::{self, PastJudging};
 use crate::submission::{SubmitTo, Summary, Work};
 use crate::web::App;
 use crate::web::course::comments::Comments;
@@ -41,7 +42,10 @@ struct ResultPage<'a> {
     /// For a team's work, so that the page has its contest's clock and announcements.
     contest_access: Option<ContestAccess>,
     fault: Option<Fault>,
-    judgings: Judgings,
+    judgings: Vec<PastJudging>,
+    /// What the reader was told of them.
+    notices: Vec<Notice>,
+    may_rejudge: bool,
     comments: Comments,
     status: Status,
     so_far: KindProgress,
@@ -131,6 +135,11 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         }
         _ => String::new(),
     };
+    let judgings = rejudge::history(&app.db, summary.id).await?;
+    let notices = match judgings.len() {
+        0 | 1 => Vec::new(),
+        count => app.policy.notices(&who.user, Some(summary.id), None, count as i64).await?,
+    };
     let progress = Progress::on_problem(&app.db, summary.user_id, summary.problem_id).await?;
     // Copied out, since the borrow holds a lock that the worker needs.
     let status = channel.borrow().shown(summary.withheld.is_some());
@@ -147,7 +156,9 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
             None => None,
         },
         fault: Fault::load(&app, &who.user, summary).await?,
-        judgings: Judgings::load(&app, &who.user, summary).await?,
+        judgings,
+        notices,
+        may_rejudge: app.policy.may_rejudge(&who.user, summary).await?,
         comments: Comments::load(&app, &who, summary).await?,
         problem: &problem,
         may_promote: may_edit(&who.user, &problem),

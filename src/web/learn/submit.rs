@@ -4,8 +4,10 @@ use actix_web::web::{Data, Path};
 
 use super::form_values::FormValues;
 use super::problem::{ProblemPage, form_address};
+use super::sheet::read_cell;
 use super::suite_text;
-use crate::error::Result;
+use crate::account::User;
+use crate::error::{Error, Result};
 use crate::judge::code::Code;
 use crate::language::Language;
 use crate::policy::ReadableProblem;
@@ -17,7 +19,7 @@ use crate::web::page::{Reply, page, redirect};
 use crate::web::visitor::SignedIn;
 
 /// Leads to the submission's page, or else shows the form again with why it was refused.
-pub async fn send(
+async fn send(
     app: &App,
     who: &SignedIn,
     problem: &ReadableProblem,
@@ -52,6 +54,12 @@ pub async fn answer(app: Data<App>, who: SignedIn, slug: Path<String>, form: For
     send(&app, &who, &problem, Kind::Answer, form.answer(), form.fields).await
 }
 
+pub async fn table(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<FormValues>) -> Reply {
+    let problem = app.policy.problem(Some(&who.user), &slug).await?;
+    let attempt = read_table(&app, &who.user, &problem, &form).await;
+    send(&app, &who, &problem, Kind::Table, attempt, form.fields).await
+}
+
 pub async fn tests(app: Data<App>, who: SignedIn, slug: Path<String>, mut form: Form<FormValues>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
     let attempt = read_suite(&mut form).await;
@@ -80,6 +88,19 @@ pub async fn trial(app: Data<App>, who: SignedIn, slug: Path<String>, mut form: 
         }
         Err(error) => ProblemPage::load(&app, &who.visitor, &problem, Kind::Code, form.fields).await?.refusing(error),
     }
+}
+
+/// The dealt row is read here only to name an unreadable cell.
+async fn read_table(app: &App, user: &User, problem: &ReadableProblem, typed: &FormValues) -> Result<Attempt> {
+    let question = typed.question()?;
+    let read = |(index, text): (usize, &String)| read_cell(text).map_err(|fault| (index, fault));
+    let (index, fault) = match typed.cells.iter().enumerate().map(read).collect() {
+        Ok(cells) => return Ok(Attempt::Table { question, cells }),
+        Err(unreadable) => unreadable,
+    };
+    let (_, row) = question::find(&app.db, user.id, problem.id, Kind::Table, question, None).await?;
+    let place = problem.spec.tables()?.cells(&row).get(index).map(|(part, _)| format!(", for {part:?},"));
+    Err(Error::invalid(format!("Cell {}{} {fault}.", index + 1, place.unwrap_or_default())))
 }
 
 /// A chosen file joins the typed cases, so that a refusal shows both and its line numbers match.

@@ -2,13 +2,13 @@
 
 use askama::Template;
 
-use super::read_cell;
 use crate::judge::table::{CellMark, TableReport};
 use crate::problem::Spec;
+use crate::problem::typed::whole_number;
 
 /// One line for each length of sub-row, so that reading order, tab order and fill order are the same.
 #[derive(Template)]
-#[template(path = "learn/table/sheet.html")]
+#[template(path = "learn/sheet.html")]
 pub struct Sheet {
     slots: Vec<Slot>,
 }
@@ -61,5 +61,14 @@ impl Sheet {
     /// In half cells. It sets each cell of a triangle between the two that are one value shorter.
     fn indent(&self, line: &[Slot]) -> usize {
         if self.is_triangle() { line[0].row.len() - 1 } else { 0 }
+    }
+}
+
+/// The error ends a sentence that begins with the cell's name.
+pub fn read_cell(text: &str) -> Result<i64, &'static str> {
+    match whole_number(text) {
+        Ok(number) => number.ok_or("may have at most 18 digits"),
+        _ if text.trim().is_empty() => Err("is empty"),
+        _ => Err("must be one whole number, such as 3 or -3"),
     }
 }
