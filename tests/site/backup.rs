@@ -38,10 +38,13 @@ pub fn contents(folder: &Path) -> BTreeMap<PathBuf, String> {
     found
 }
 
+/// No problem names it, so it is made older than the database. A server would otherwise remove it as unused.
 fn store_file(site: &Site, bytes: &[u8]) -> String {
     let name = format!("files/{}", hash(bytes));
     fs::create_dir_all(site.data_dir().join("files")).unwrap();
-    fs::write(site.data_dir().join(&name), bytes).unwrap();
+    let mut file = File::create(site.data_dir().join(&name)).unwrap();
+    file.write_all(bytes).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
     name
 }
 
@@ -103,8 +106,9 @@ fn with_sql(entries: &Entries, statements: &str) -> Entries {
 
 #[test]
 fn a_backup_taken_under_load_restores_to_a_working_site() {
-    let site = Site::builder().args(&["--submissions-per-minute", "0"]).start();
+    let mut site = Site::builder().args(&["--submissions-per-minute", "0"]).stopped();
     let stored = store_file(&site, b"1 2 4\n");
+    site.restart();
     let (before, file) = Load::new(&site).during(|| {
         wait_until("both kinds arrive", || site.sql("SELECT DISTINCT kind FROM submissions").len() == 2);
         (site.sql("SELECT public_id FROM submissions ORDER BY id"), back_up(&site))
@@ -229,8 +233,6 @@ fn a_start_sweeps_up_half_stored_files_unless_their_writer_lives() {
     let mut site = Site::builder().stopped();
     let stored = store_file(&site, b"kept");
     let files = site.data_dir().join("files");
-    // Older than the database, so not one that it has stopped naming.
-    File::open(site.data_dir().join(&stored)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
     fs::create_dir(files.join("staging-1")).unwrap();
     for leftover in ["staging-1/test", ".tmpAbCdEf"] {
         fs::write(files.join(leftover), "half").unwrap();
