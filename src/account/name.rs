@@ -56,6 +56,7 @@ fn continues_word(character: char) -> bool {
 
 /// One short line of visible text. `what` starts the sentence of a refusal.
 pub fn tidy_line(typed: &str, what: &str, max_characters: usize) -> Result<String> {
+    // Pasted text and a workbook's cells never pass through `text::decode`, and may bring a file's byte-order mark.
     let typed = typed.trim_start_matches('\u{FEFF}').trim();
     let too_long = || Error::Invalid(format!("{what} may have at most {max_characters} characters."));
     if typed.len() > max_characters * 16 {
@@ -101,6 +102,7 @@ mod tests {
         for (one, other) in [
             ("Learner 1", " learner\u{A0} 1 "),
             ("ｌｅａｒｎｅｒ１", "LEARNER1"),
+            ("\u{FEFF}Pasted", "pasted"),
             ("Straße", "STRASSE"),
             ("ΟΔΟΣ", "οδοσ"),
             ("élève", "e\u{301}le\u{300}ve"),

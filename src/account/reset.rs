@@ -120,27 +120,3 @@ async fn holder(connection: impl SqliteExecutor<'_>, secret: &str) -> Result<Use
     );
     query.fetch_optional(connection).await?.ok_or(dead)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::account::{Role, registration};
-
-    #[tokio::test]
-    async fn a_link_ends_when_its_time_is_up() {
-        let folder = tempfile::tempdir().unwrap();
-        let db = Db::open(folder.path()).await.unwrap();
-        let admin = registration::add(&db, "admin-1", "long enough", Role::Admin).await.unwrap();
-        let forgetful = registration::add(&db, "learner-1", "long enough", Role::Learner).await.unwrap();
-        let mut transaction = db.write().await.unwrap();
-        let secret = replace(&mut transaction, &admin, forgetful.id, LIFETIME).await.unwrap().secret;
-        transaction.commit().await.unwrap();
-        assert_eq!(owner(&db, &secret).await.unwrap().id, forgetful.id);
-
-        let mut transaction = db.write().await.unwrap();
-        let age = sqlx::query("UPDATE reset_links SET expires_at = expires_at - ?").bind(LIFETIME.as_secs() * 1000);
-        age.execute(&mut *transaction).await.unwrap();
-        transaction.commit().await.unwrap();
-        assert!(matches!(complete(&db, &secret, "a new password").await, Err(Error::NotFound(_))));
-    }
-}

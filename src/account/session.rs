@@ -52,24 +52,3 @@ pub(super) async fn end_all(transaction: &mut Transaction, user: &User) -> Resul
     sqlx::query!("DELETE FROM sessions WHERE user_id = ?", user.id).execute(&mut **transaction).await?;
     Ok(())
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::account::{Role, registration};
-
-    #[tokio::test]
-    async fn a_session_ends_when_its_time_is_up() {
-        let folder = tempfile::tempdir().unwrap();
-        let db = Db::open(folder.path()).await.unwrap();
-        let learner = registration::add(&db, "learner-1", "long enough", Role::Learner).await.unwrap();
-        let secret = start(&db, &learner).await.unwrap();
-        assert_eq!(user(&db, &secret).await.unwrap().unwrap().id, learner.id);
-
-        let mut transaction = db.write().await.unwrap();
-        let age = sqlx::query("UPDATE sessions SET expires_at = expires_at - ?").bind(LIFETIME.as_secs() * 1000);
-        age.execute(&mut *transaction).await.unwrap();
-        transaction.commit().await.unwrap();
-        assert!(user(&db, &secret).await.unwrap().is_none());
-    }
-}

@@ -77,6 +77,23 @@ fn a_reset_link_sets_the_password_once_and_shuts_out_whoever_was_in() {
 }
 
 #[test]
+fn a_reset_link_lasts_a_day_and_a_newcomers_a_fortnight() {
+    let site = Site::start();
+    site.set_clock("2027-01-01T10:00:00Z");
+    site.add_user("newcomer-1", "learner");
+    site.sql("DELETE FROM passwords");
+    site.add_user("learner-1", "learner");
+    let admin = site.admin("admin-1");
+    let links = [("learner-1", "2027-01-02"), ("newcomer-1", "2027-01-15")];
+    for (link, last_day) in links.map(|(name, last_day)| (reset_link(&admin, name), last_day)) {
+        site.set_clock(&format!("{last_day}T09:59:59Z"));
+        site.visitor().get(&link).expect(200);
+        site.set_clock(&format!("{last_day}T10:00:00Z"));
+        site.visitor().post(&link, &[("password", NEW_PASSWORD)]).expect(404);
+    }
+}
+
+#[test]
 fn a_first_sign_in_tells_the_learner_their_name_and_leads_to_their_classes() {
     let site = Site::start();
     site.add_user("learner-1", "learner");

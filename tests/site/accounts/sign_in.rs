@@ -29,6 +29,17 @@ fn a_learner_registers_stays_signed_in_over_a_restart_and_signs_out() {
 }
 
 #[test]
+fn a_session_ends_after_thirty_days() {
+    let site = Site::start();
+    site.set_clock("2027-01-01T10:00:30Z");
+    let browser = site.learner("learner-1");
+    site.set_clock("2027-01-31T09:59:59Z");
+    assert!(is_signed_in(&browser));
+    site.set_clock("2027-01-31T10:00:00Z");
+    assert!(!is_signed_in(&browser));
+}
+
+#[test]
 fn a_refused_registration_names_the_cause_and_keeps_the_name() {
     let site = Site::start();
     site.add_user("learner-1", "learner");
