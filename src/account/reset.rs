@@ -71,18 +71,13 @@ fn refusal(owner: &User) -> Error {
     }
 }
 
-/// Whose link this is. Asking does not use it up.
-pub async fn owner(db: &Db, secret: &str) -> Result<User> {
-    holder(db.read(), secret).await
-}
-
 /// Sets the password, and ends the link and the user's sessions and tokens.
 pub async fn complete(db: &Db, secret: &str, new_password: &str) -> Result<User> {
-    owner(db, secret).await?;
+    owner(db.read(), secret).await?;
     let hash = password_hash::create(new_password).await?;
     let mut transaction = db.write().await?;
     // The link may have ended while the password was being hashed.
-    let owner = holder(&mut *transaction, secret).await?;
+    let owner = owner(&mut *transaction, secret).await?;
     password::store(&mut transaction, &owner, &hash).await?;
     Change::to_account(&owner, Some(&owner), "Set the password with a link.").record(&mut transaction).await?;
     transaction.commit().await?;
@@ -106,7 +101,8 @@ pub async fn replace(tx: &mut Transaction, maker: &User, user_id: i64, lifetime:
     Ok(Link { secret, expires_at })
 }
 
-async fn holder(connection: impl SqliteExecutor<'_>, secret: &str) -> Result<User> {
+/// Whose link this is. Asking does not use it up.
+pub async fn owner(connection: impl SqliteExecutor<'_>, secret: &str) -> Result<User> {
     let query = select_users!(
         "JOIN reset_links link ON link.user_id = users.id
          WHERE digest = ? AND expires_at > ?

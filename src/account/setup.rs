@@ -17,17 +17,12 @@ pub async fn link(db: &Db) -> Result<Option<String>> {
     Ok(secret)
 }
 
-/// Succeeds if the link can still be used, and does not use it.
-pub async fn check(db: &Db, secret: &str) -> Result<()> {
-    require_live(db.read(), secret).await
-}
-
 pub async fn complete(db: &Db, secret: &str, name: &str, password: &str, registration_open: bool) -> Result<User> {
-    check(db, secret).await?;
+    check(db.read(), secret).await?;
     let applicant = Applicant::parse(name, password).await?;
     let mut transaction = db.write().await?;
     // Another request may have used the link while the password was being hashed.
-    require_live(&mut *transaction, secret).await?;
+    check(&mut *transaction, secret).await?;
     let admin = applicant.admit(&mut transaction, Role::Admin).await?;
     registration::store_open(&mut transaction, &admin, registration_open).await?;
     sqlx::query!("UPDATE account_settings SET setup_digest = NULL").execute(&mut *transaction).await?;
@@ -36,7 +31,8 @@ pub async fn complete(db: &Db, secret: &str, name: &str, password: &str, registr
     Ok(admin)
 }
 
-async fn require_live(connection: impl SqliteExecutor<'_>, secret: &str) -> Result<()> {
+/// Succeeds if the link can still be used, and does not use it.
+pub async fn check(connection: impl SqliteExecutor<'_>, secret: &str) -> Result<()> {
     let live = sqlx::query!(
         "SELECT id FROM account_settings
          WHERE setup_digest = ? AND NOT EXISTS (SELECT 1 FROM users WHERE role = 'admin' AND NOT disabled)",

@@ -1,7 +1,9 @@
 //! Who a user is, apart from how they sign in.
 
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
-use sqlx::SqliteExecutor;
+use sqlx::{SqliteExecutor, Type};
+use strum::Display;
 use utoipa::ToSchema;
 
 use super::name::{self, Name};
@@ -26,19 +28,7 @@ pub(super) const ERASED_KEY: &str = " erased";
 
 /// Each role may do all that the ones before it may.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    ToSchema,
-    sqlx::Type,
-    clap::ValueEnum,
-    strum::Display,
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, Type, ValueEnum, Display,
 )]
 #[serde(rename_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]

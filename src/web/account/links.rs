@@ -38,7 +38,7 @@ struct ResetPage<'a> {
 }
 
 pub(super) async fn setup_page(app: Data<App>, visitor: Visitor, secret: Path<String>) -> Reply {
-    setup::check(&app.db, &secret).await?;
+    setup::check(app.db.read(), &secret).await?;
     page(SetupPage { visitor: &visitor, typed: &Setup::default(), error: None })
 }
 
@@ -53,13 +53,13 @@ pub(super) async fn setup(app: Data<App>, visitor: Visitor, secret: Path<String>
 }
 
 pub(super) async fn reset_page(app: Data<App>, visitor: Visitor, secret: Path<String>) -> Reply {
-    let owner = reset::owner(&app.db, &secret).await?;
+    let owner = reset::owner(app.db.read(), &secret).await?;
     let is_newcomer = !password::is_set(&app.db, &owner).await?;
     page(ResetPage { visitor: &visitor, owner, is_newcomer, error: None })
 }
 
 pub(super) async fn reset(app: Data<App>, visitor: Visitor, secret: Path<String>, form: Form<Credentials>) -> Reply {
-    let owner = reset::owner(&app.db, &secret).await?;
+    let owner = reset::owner(app.db.read(), &secret).await?;
     let is_newcomer = !password::is_set(&app.db, &owner).await?;
     match reset::complete(&app.db, &secret, &form.password).await {
         Ok(owner) => {

@@ -33,7 +33,6 @@ struct LoginPage<'a> {
 #[template(path = "account/register.html")]
 struct RegisterPage<'a> {
     visitor: &'a Visitor,
-    is_open: bool,
     name: &'a str,
     next: &'a Next,
     error: Option<String>,
@@ -55,12 +54,11 @@ pub(super) async fn login(app: Data<App>, visitor: Visitor, form: Form<Credentia
     }
 }
 
-pub(super) async fn register_page(app: Data<App>, visitor: Visitor, return_to: Query<ReturnTo>) -> Reply {
+pub(super) async fn register_page(visitor: Visitor, return_to: Query<ReturnTo>) -> Reply {
     if visitor.user().is_some() {
         return Ok(redirect(return_to.next.path()));
     }
-    let is_open = registration::is_open(&app.db).await?;
-    page(RegisterPage { visitor: &visitor, is_open, name: "", next: &return_to.next, error: None })
+    page(RegisterPage { visitor: &visitor, name: "", next: &return_to.next, error: None })
 }
 
 pub(super) async fn register(app: Data<App>, visitor: Visitor, form: Form<Credentials>) -> Reply {
@@ -70,7 +68,7 @@ pub(super) async fn register(app: Data<App>, visitor: Visitor, form: Form<Creden
             let welcome = visitor.redirect_with_notice(next.path(), &format!("Welcome, {}.", user.name));
             switch_session(&app, &visitor, &session::start(&app.db, &user).await?, welcome).await
         }
-        Err(error) => refused(error, |error| RegisterPage { visitor: &visitor, is_open: true, name, next, error }),
+        Err(error) => refused(error, |error| RegisterPage { visitor: &visitor, name, next, error }),
     }
 }
 
