@@ -17,7 +17,6 @@ mod transaction;
 mod unused;
 mod upgrade;
 
-use std::fmt::Debug;
 use std::fs::{DirBuilder, File, TryLockError};
 use std::path::Path;
 use std::sync::Arc;
@@ -110,25 +109,6 @@ impl Db {
     /// A tracked write that may share its commit with others. For learners' work, which comes in crowds.
     pub async fn write_batched<W: Write>(&self, write: W) -> crate::error::Result<W::Output> {
         self.batcher.store(write).await
-    }
-
-    /// What `read` gave for this `key` before, unless a write in `scope` has come since. Errors are not cached.
-    pub async fn cached<V: Clone + Send + Sync + 'static>(
-        &self,
-        name: &str,
-        scope: Scope,
-        key: impl Debug,
-        read: impl Future<Output = crate::error::Result<V>>,
-    ) -> crate::error::Result<V> {
-        let cache = &self.writer.cache;
-        let key = format!("{name} {key:?}");
-        let version = cache.version(scope);
-        if let Some(value) = cache.get(&key, version).and_then(|value| value.downcast_ref().cloned()) {
-            return Ok(value);
-        }
-        let value = read.await?;
-        cache.put(key, version, Arc::new(value.clone()));
-        Ok(value)
     }
 
     /// Fails if the database cannot be read.

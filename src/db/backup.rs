@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
-use sqlx::{Connection, SqliteConnection};
+use sqlx::SqliteConnection;
 use tempfile::NamedTempFile;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -20,7 +20,7 @@ pub use needed::IfLost;
 pub use restore::restore;
 
 use super::files::{copy_and_hash, sync_folder};
-use super::format::connect_to_read;
+use super::format::read_only;
 use super::{DATABASE_FILE, FILES_FOLDER, FileId, FileStore, Time, create_folder};
 
 const MANIFEST_FILE: &str = "manifest.json";
@@ -59,10 +59,7 @@ pub async fn write(
 ) -> anyhow::Result<Vec<String>> {
     let database = folder.join(DATABASE_FILE);
     ensure!(database.try_exists()?, "there is no database in {}. Name the data folder with --data", folder.display());
-    let mut connection = connect_to_read(&database).await?;
-    let written = write_from(&mut connection, folder, target, if_lost, progress).await;
-    connection.close().await?;
-    written
+    read_only(&database, async |connection| write_from(connection, folder, target, if_lost, progress).await).await?
 }
 
 pub(super) async fn write_from(
@@ -128,14 +125,12 @@ fn pack(archive: &mut ZipWriter<BufWriter<&File>>, name: &str, file: File) -> an
 
 /// Both ends run this, so that no backup is written which a restore would refuse.
 async fn check_database(file: &Path) -> anyhow::Result<()> {
-    let mut connection = connect_to_read(file).await?;
     let faults = sqlx::query_scalar::<_, String>(
         "SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check != 'ok'
          UNION ALL SELECT format('a row of %s names a missing row of %s', \"table\", parent) FROM pragma_foreign_key_check
          LIMIT 1",
     );
-    let fault = faults.fetch_optional(&mut connection).await;
-    connection.close().await?;
+    let fault = read_only(file, async |connection| faults.fetch_optional(connection).await).await?;
     match fault.context("the database cannot be checked")? {
         Some(fault) => bail!("the database is damaged: {fault}"),
         None => Ok(()),

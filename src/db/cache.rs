@@ -3,24 +3,25 @@
 //! A query costs two hand-overs between threads, which is more than a whole page costs to render.
 
 use std::any::Any;
+use std::fmt::Debug;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
+use super::Db;
 use super::changes::Scope;
 use super::column::Time;
+use crate::error::Result;
 
 /// Users share these counters, so one's write may cost another a needless query.
 const COUNTERS: usize = 4096;
 const MOST_ENTRIES: usize = 30_000;
 
-pub(super) type Value = Arc<dyn Any + Send + Sync>;
-
 /// A value is current while this stays the same.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Version {
+struct Version {
     site_writes: u64,
     scope_writes: u64,
     /// See [`Cache::marker`].
@@ -34,7 +35,29 @@ pub(super) struct Cache {
     /// A command tells the server of its writes by setting this file's time.
     marker: PathBuf,
     open_marker: Option<File>,
-    entries: quick_cache::sync::Cache<String, (Version, Value)>,
+    entries: quick_cache::sync::Cache<String, (Version, Arc<dyn Any + Send + Sync>)>,
+}
+
+impl Db {
+    /// What `read` gave for this `key` before, unless a write in `scope` has come since. Errors are not cached.
+    pub async fn cached<V: Clone + Send + Sync + 'static>(
+        &self,
+        name: &str,
+        scope: Scope,
+        key: impl Debug,
+        read: impl Future<Output = Result<V>>,
+    ) -> Result<V> {
+        let cache = &self.writer.cache;
+        let key = format!("{name} {key:?}");
+        let version = cache.version(scope);
+        let current = cache.entries.get(&key).filter(|(read_at, _)| *read_at == version);
+        if let Some(value) = current.and_then(|(_, value)| value.downcast_ref().cloned()) {
+            return Ok(value);
+        }
+        let value = read.await?;
+        cache.entries.insert(key, (version, Arc::new(value.clone())));
+        Ok(value)
+    }
 }
 
 impl Cache {
@@ -59,21 +82,13 @@ impl Cache {
     }
 
     /// Take it before reading, so that a write during the read makes the value stale.
-    pub fn version(&self, scope: Scope) -> Version {
+    fn version(&self, scope: Scope) -> Version {
         Version {
             site_writes: self.counter(Scope::Site.id()).load(Ordering::SeqCst),
             scope_writes: self.counter(scope.id()).load(Ordering::SeqCst),
             marked_at: self.open_marker.as_ref().and_then(|marker| marker.metadata().ok()?.modified().ok()),
             minute: Time::now().whole_minute(),
         }
-    }
-
-    pub fn get(&self, key: &str, version: Version) -> Option<Value> {
-        self.entries.get(key).filter(|(read_at, _)| *read_at == version).map(|(_, value)| value)
-    }
-
-    pub fn put(&self, key: String, version: Version, value: Value) {
-        self.entries.insert(key, (version, value));
     }
 
     /// The first few are for the scopes that are no user's.
@@ -87,7 +102,7 @@ impl Cache {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::db::{Db, lock_for_serving};
+    use crate::db::lock_for_serving;
 
     async fn run(db: &Db, script: &'static str) {
         let mut tx = db.write_tracked().await.unwrap();

@@ -1,12 +1,16 @@
 //! Which large files have just been seen to match their hash, so that a rush on one problem hashes its tests once.
 
-use std::collections::HashMap;
 use std::fs::Metadata;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
+
+use quick_cache::sync::Cache;
 
 /// A failing disk changes bytes and no times, so even an untouched file is read again after this.
 const TRUSTED_FOR: Duration = Duration::from_secs(60);
+const MOST_FILES: usize = 20_000;
+
+static CHECKED_AT: LazyLock<Cache<Stamp, Instant>> = LazyLock::new(|| Cache::new(MOST_FILES));
 
 /// A file's device, its inode, and the time of its last change, which no program can set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,23 +29,12 @@ impl Stamp {
     pub fn of(_: &Metadata) -> Option<Self> {
         None
     }
-}
 
-#[derive(Debug, Default)]
-pub struct Checked(Mutex<HashMap<Stamp, Instant>>);
-
-impl Checked {
-    pub fn has(&self, stamp: Stamp) -> bool {
-        self.lock().get(&stamp).is_some_and(|at| at.elapsed() < TRUSTED_FOR)
+    pub fn is_trusted(self) -> bool {
+        CHECKED_AT.get(&self).is_some_and(|at| at.elapsed() < TRUSTED_FOR)
     }
 
-    pub fn add(&self, stamp: Stamp) {
-        let mut checked = self.lock();
-        checked.retain(|_, at| at.elapsed() < TRUSTED_FOR);
-        checked.insert(stamp, Instant::now());
-    }
-
-    fn lock(&self) -> MutexGuard<'_, HashMap<Stamp, Instant>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn trust(self) {
+        CHECKED_AT.insert(self, Instant::now());
     }
 }

@@ -5,13 +5,12 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
-use super::checked::{Checked, Stamp};
+use super::checked::Stamp;
 
 const DRAFT_PREFIX: &str = ".tmp";
 const STAGING_PREFIX: &str = "staging-";
@@ -41,12 +40,11 @@ pub struct FileStore {
     folder: PathBuf,
     /// A staging store leaves syncing to its commit, so that one which is dropped costs none.
     syncs: bool,
-    checked: Arc<Checked>,
 }
 
 impl FileStore {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, syncs: true, checked: Arc::default() }
+        Self { folder, syncs: true }
     }
 
     pub fn path(&self, id: &FileId) -> PathBuf {
@@ -68,14 +66,14 @@ impl FileStore {
     fn open_checked(&self, id: &FileId) -> io::Result<File> {
         let mut file = File::open(self.path(id))?;
         let stamp = Stamp::of(&file.metadata()?);
-        if stamp.is_some_and(|stamp| self.checked.has(stamp)) {
+        if stamp.is_some_and(Stamp::is_trusted) {
             return Ok(file);
         }
         if copy_and_hash(&file, io::sink())? != *id {
             return Err(ErrorKind::InvalidData.into());
         }
         if let Some(stamp) = stamp {
-            self.checked.add(stamp);
+            stamp.trust();
         }
         file.rewind()?;
         Ok(file)
@@ -156,7 +154,7 @@ impl Staging {
 
     fn inside(parent: &Path, writing: Option<File>) -> Self {
         let folder = parent.join(format!("{STAGING_PREFIX}{}", uuid::Uuid::new_v4()));
-        Self { store: FileStore { syncs: false, ..FileStore::new(folder) }, _writing: writing }
+        Self { store: FileStore { folder, syncs: false }, _writing: writing }
     }
 
     /// Moves every file into the store that this one was made from.

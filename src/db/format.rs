@@ -25,10 +25,7 @@ pub(super) async fn format_of(file: &Path) -> anyhow::Result<Format> {
     if !file.try_exists()? {
         return Ok(Format::Empty);
     }
-    let mut connection = connect_to_read(file).await?;
-    let applied = applied_migrations(&mut connection).await;
-    connection.close().await?;
-    let applied = applied?;
+    let applied = read_only(file, applied_migrations).await??;
     if let Some((unknown, _)) = applied.iter().find(|(version, _)| !MIGRATOR.version_exists(*version)) {
         bail!(
             "the database is from a newer release of Counterplay than this one ({}), which does not know its \
@@ -61,13 +58,16 @@ async fn applied_migrations(connection: &mut SqliteConnection) -> sqlx::Result<V
     sqlx::query_as("SELECT version, checksum FROM _sqlx_migrations").fetch_all(connection).await
 }
 
-/// A connection that leaves the folder as it found it. One that may write would fold a crash's write-ahead log into
-/// the database when it closes, and a read-only one would leave an empty log where there was none.
-pub(super) async fn connect_to_read(file: &Path) -> sqlx::Result<SqliteConnection> {
+/// Lends `read` a connection that leaves the folder as it found it. One that may write would fold a crash's write-ahead
+/// log into the database when it closes, and a read-only one would leave an empty log where there was none.
+pub(super) async fn read_only<T>(file: &Path, read: impl AsyncFnOnce(&mut SqliteConnection) -> T) -> sqlx::Result<T> {
     let mut log = file.as_os_str().to_owned();
     log.push("-wal");
     let options = SqliteConnectOptions::new().filename(file).read_only(Path::new(&log).exists());
-    options.busy_timeout(Duration::from_secs(30)).disable_statement_logging().connect().await
+    let mut connection = options.busy_timeout(Duration::from_secs(30)).disable_statement_logging().connect().await?;
+    let result = read(&mut connection).await;
+    connection.close().await?;
+    Ok(result)
 }
 
 /// A connection that keeps all others out until it closes. None if another process has the database open.

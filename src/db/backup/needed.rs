@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use anyhow::bail;
-use sqlx::Connection;
 
-use crate::db::format::connect_to_read;
+use crate::db::format::read_only;
 use crate::db::{FileId, named};
 
 const NAMED_IN_A_REFUSAL: usize = 5;
@@ -23,10 +22,8 @@ pub(super) async fn lost_files(
     if_lost: IfLost,
     is_there: impl Fn(&FileId) -> bool,
 ) -> anyhow::Result<Vec<String>> {
-    let mut connection = connect_to_read(database).await?;
-    let needed = named::files(&mut connection).await;
-    connection.close().await?;
-    let lost: Vec<_> = needed?
+    let needed = read_only(database, async |connection| named::files(connection).await).await??;
+    let lost: Vec<_> = needed
         .into_iter()
         .filter(|(id, _)| !FileId::try_from(id.clone()).is_ok_and(|id| is_there(&id)))
         .map(|(id, slugs)| format!("files/{} of {}", id.escape_debug(), slugs.replace(',', ", ").escape_debug()))

@@ -7,13 +7,13 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use sqlx::{Connection, SqliteExecutor};
+use sqlx::SqliteExecutor;
 use tempfile::NamedTempFile;
 use zip::ZipArchive;
 
 use super::{BACKUPS_FOLDER, BEFORE_RESTORE, BEFORE_UPGRADE, DRAFT_PREFIX};
 use crate::db::files::sync_folder;
-use crate::db::format::connect_to_read;
+use crate::db::format::read_only;
 use crate::db::{DATABASE_FILE, Db};
 
 impl Db {
@@ -70,10 +70,7 @@ fn unpack_database(archive: &Path) -> anyhow::Result<NamedTempFile> {
 }
 
 async fn users_in_database(file: &Path) -> anyhow::Result<HashSet<String>> {
-    let mut connection = connect_to_read(file).await?;
-    let held = users(&mut connection).await;
-    connection.close().await?;
-    Ok(held?)
+    Ok(read_only(file, async |connection| users(connection).await).await??)
 }
 
 /// Not `query!`: a copy may have any format.
