@@ -57,6 +57,7 @@ impl Depth {
 #[derive(Debug)]
 pub struct Lease {
     job_id: i64,
+    user_id: i64,
     token: PublicId,
     pub payload: String,
     /// Counts this one.
@@ -128,8 +129,9 @@ async fn enqueue_next(tx: &mut Transaction, user_id: i64) -> Result<()> {
 /// fail again and again, and the other follow-ups.
 pub async fn claim(db: &Db, now: Time, capacity: Capacity) -> Result<Option<Lease>> {
     let mut tx = db.write_tracked().await?;
-    let next = sqlx::query!(
-        "SELECT id, user_id, payload, tries, failures, created_at, follow_up_rank FROM jobs WHERE id = coalesce(
+    let take = sqlx::query_as!(
+        Lease,
+        r#"UPDATE jobs SET lease = ?6, lease_until = ?7, tries = tries + 1 WHERE id = coalesce(
             (SELECT id FROM jobs j WHERE place IS NOT NULL AND (lease IS NULL OR lease_until < ?1)
                AND (?2 OR NOT EXISTS (SELECT 1 FROM jobs held
                                       WHERE held.user_id = j.user_id AND held.place IS NOT NULL AND held.lease_until >= ?1))
@@ -143,31 +145,21 @@ pub async fn claim(db: &Db, now: Time, capacity: Capacity) -> Result<Option<Leas
             (SELECT id FROM jobs WHERE ?2 AND retry_at <= ?1 AND (lease IS NULL OR lease_until < ?1)
              ORDER BY retry_at LIMIT 1),
             (SELECT id FROM jobs WHERE ?4 AND follow_up_rank = ?5 AND (lease IS NULL OR lease_until < ?1)
-             ORDER BY id LIMIT 1))",
+             ORDER BY id LIMIT 1))
+           RETURNING id AS "job_id!", user_id, lease AS "token!: _", payload, tries, failures,
+                     created_at AS "queued_at: _", follow_up_rank IS NOT NULL AS "is_follow_up!: bool""#,
         now,
         capacity > Capacity::LastSlot,
         MANY_FAILURES,
         capacity == Capacity::Any,
         LAST_RANK,
+        PublicId::random(),
+        now.plus(LEASE),
     );
-    let Some(job) = next.fetch_optional(&mut *tx).await? else { return Ok(None) };
-    let token = PublicId::random();
-    let until = now.plus(LEASE);
-    let tries = job.tries + 1;
-    sqlx::query!("UPDATE jobs SET lease = ?, lease_until = ?, tries = ? WHERE id = ?", token, until, tries, job.id)
-        .execute(&mut *tx)
-        .await?;
-    enqueue_next(&mut tx, job.user_id).await?;
+    let Some(lease) = take.fetch_optional(&mut *tx).await? else { return Ok(None) };
+    enqueue_next(&mut tx, lease.user_id).await?;
     tx.commit().await?;
-    Ok(Some(Lease {
-        job_id: job.id,
-        token,
-        payload: job.payload,
-        tries,
-        failures: job.failures,
-        queued_at: job.created_at.into(),
-        is_follow_up: job.follow_up_rank.is_some(),
-    }))
+    Ok(Some(lease))
 }
 
 impl Lease {

@@ -102,9 +102,22 @@ async fn try_job<H: Handler>(queue: &Queue, handler: &H, lease: &Lease) -> Resul
             (handler.fallback(&job).await?, handler.is_worth_retrying(&job).then_some(cause))
         }
     };
+    let store = || async {
+        let mut tx = queue.db.write_tracked().await?;
+        // False if the job has been cancelled or has passed to another worker.
+        let is_ours = match &retry_cause {
+            Some(cause) => lease.retry_later(&mut tx, cause, times.ran).await?,
+            None => lease.finish(&mut tx).await?,
+        };
+        if is_ours {
+            handler.record(&mut tx, &job, &outcome).await?;
+            tx.commit().await?;
+        }
+        Ok(is_ours)
+    };
     // A full disk is not the job's fault, so the outcome waits for room and no try is used up.
     let is_stored = loop {
-        match store(queue, handler, lease, &job, &outcome, retry_cause.as_deref(), times.ran).await {
+        match store().await {
             Err(Error::DiskFull) => tokio::time::sleep(STORE_AGAIN).await,
             stored => break stored?,
         }
@@ -117,28 +130,6 @@ async fn try_job<H: Handler>(queue: &Queue, handler: &H, lease: &Lease) -> Resul
         handler.announce(&job, &outcome);
     }
     Ok(())
-}
-
-/// False if the job has been cancelled or has passed to another worker.
-async fn store<H: Handler>(
-    queue: &Queue,
-    handler: &H,
-    lease: &Lease,
-    job: &H::Job,
-    outcome: &H::Outcome,
-    retry_cause: Option<&str>,
-    ran: Duration,
-) -> Result<bool> {
-    let mut tx = queue.db.write_tracked().await?;
-    let is_ours = match retry_cause {
-        Some(cause) => lease.retry_later(&mut tx, cause, ran).await?,
-        None => lease.finish(&mut tx).await?,
-    };
-    if is_ours {
-        handler.record(&mut tx, job, outcome).await?;
-        tx.commit().await?;
-    }
-    Ok(is_ours)
 }
 
 async fn keep_renewing(queue: &Queue, lease: &Lease) -> Infallible {
