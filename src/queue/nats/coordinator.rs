@@ -45,15 +45,6 @@ struct Published {
     offers: HashSet<String>,
 }
 
-/// Closes a job however it ends.
-struct CloseOnDrop<'a>(&'a Coordinator, Uuid);
-
-impl Drop for CloseOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.scheduler().close(self.1);
-    }
-}
-
 impl Coordinator {
     /// A worker that is silent for `timeout` is given up for dead.
     pub async fn start(client: Client, queue: Queue, files: FileStore, timeout: Duration) -> Result<Arc<Self>> {
@@ -78,8 +69,7 @@ impl Coordinator {
         progress: impl Fn(Stage) + Send + 'static,
     ) -> anyhow::Result<OrderResult> {
         let input = JobInput { order: serde_json::to_vec(&order)?, files: order.files() };
-        let open = CloseOnDrop(self, Uuid::new_v4());
-        let result = self.scheduler().open(open.1, &order, input, Box::new(progress));
+        let result = self.scheduler().open(&order, input, Box::new(progress));
         drop(order);
         self.new_offers.notify_one();
         // If no slot can take this one, there is room for another.

@@ -84,7 +84,7 @@ impl Heartbeat {
 
 /// Jobs that need the same languages share a subject and a consumer, such as `python` or `cpp-python`.
 pub fn topic(needs: &[Language]) -> String {
-    let ids: Vec<_> = Language::ALL.into_iter().filter(|language| needs.contains(language)).map(Language::id).collect();
+    let ids: Vec<_> = needs.iter().map(|language| language.id()).collect();
     if ids.is_empty() { "any".into() } else { ids.join("-") }
 }
 

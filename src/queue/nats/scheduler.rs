@@ -28,10 +28,10 @@ pub struct JobInput {
     pub files: HashSet<FileId>,
 }
 
-pub struct RemoteJob {
+struct RemoteJob {
     id: Uuid,
     needs: Vec<Language>,
-    is_follow_up: bool,
+    topic: String,
     input: Arc<JobInput>,
     progress: Box<dyn Fn(Stage) + Send>,
     result: oneshot::Sender<Vec<u8>>,
@@ -45,10 +45,6 @@ pub struct RemoteJob {
 }
 
 impl RemoteJob {
-    fn topic(&self) -> String {
-        protocol::topic(&self.needs) + if self.is_follow_up { protocol::FOLLOW_UP } else { "" }
-    }
-
     fn give_to(&mut self, worker: Uuid) {
         if self.holder.replace((worker, Instant::now())).is_none() {
             self.round += 1;
@@ -81,7 +77,6 @@ impl Scheduler {
     /// A wanted language becomes a needed one if some worker has it as well. The result never comes if the job is given up.
     pub fn open(
         &mut self,
-        id: Uuid,
         order: &Order,
         input: JobInput,
         progress: Box<dyn Fn(Stage) + Send>,
@@ -93,15 +88,16 @@ impl Scheduler {
                 needs.pop();
             }
         }
+        let needs: Vec<_> = Language::ALL.into_iter().filter(|language| needs.contains(language)).collect();
+        let languages = protocol::topic(&needs);
         if self.slots_for(&needs) == 0 {
-            tracing::warn!(languages = protocol::topic(&needs), "a job waits for a worker that has its languages");
+            tracing::warn!(languages, "a job waits for a worker that has its languages");
         }
-        let needs = Language::ALL.into_iter().filter(|language| needs.contains(language)).collect();
         let (result, receiver) = oneshot::channel();
         self.jobs.push(RemoteJob {
-            id,
+            id: Uuid::new_v4(),
             needs,
-            is_follow_up: matches!(order.action, Action::Explain { .. }),
+            topic: languages + if matches!(order.action, Action::Explain { .. }) { protocol::FOLLOW_UP } else { "" },
             input: Arc::new(input),
             progress,
             result,
@@ -112,11 +108,6 @@ impl Scheduler {
             uploads: HashMap::new(),
         });
         receiver
-    }
-
-    pub fn close(&mut self, id: Uuid) -> Option<RemoteJob> {
-        let index = self.jobs.iter().position(|job| job.id == id)?;
-        Some(self.jobs.remove(index))
     }
 
     /// Whether another job might find a free slot, with `claimed` jobs out. Claiming no more keeps the fair order.
@@ -138,7 +129,7 @@ impl Scheduler {
     }
 
     pub fn offers(&self) -> Vec<Offer> {
-        self.waiting().map(|job| Offer { job: job.id, topic: job.topic(), round: job.round }).collect()
+        self.waiting().map(|job| Offer { job: job.id, topic: job.topic.clone(), round: job.round }).collect()
     }
 
     fn waiting(&self) -> impl Iterator<Item = &RemoteJob> {
@@ -164,9 +155,9 @@ impl Scheduler {
             }
         }
         let mut topics = Vec::new();
-        for topic in self.waiting().filter(|job| heartbeat.has(&job.needs)).map(RemoteJob::topic) {
-            if !topics.contains(&topic) {
-                topics.push(topic);
+        for job in self.waiting() {
+            if heartbeat.has(&job.needs) && !topics.contains(&job.topic) {
+                topics.push(job.topic.clone());
             }
         }
         topics.sort_by_key(|topic| topic.ends_with(protocol::FOLLOW_UP));
@@ -193,7 +184,7 @@ impl Scheduler {
         ensure!(offset + chunk.len() <= MAX_RESULT_BYTES, "a result may have {} MiB", MAX_RESULT_BYTES >> 20);
         // A repeat may arrive after its successor, so it must not shorten anything.
         upload.extend(chunk.iter().skip(upload.len() - offset));
-        if is_last && let Some(mut job) = self.close(id) {
+        if is_last && let Some(mut job) = self.jobs.extract_if(.., |job| job.id == id).next() {
             job.result.send(job.uploads.remove(&worker).unwrap_or_default()).ok();
         }
         Ok(())
@@ -206,7 +197,7 @@ impl Scheduler {
         }
     }
 
-    /// Forgets silent workers, and takes back the jobs that nobody has spoken for.
+    /// Forgets silent workers, and takes back the jobs that nobody has spoken for. Drops those that nobody awaits.
     pub fn expire(&mut self, timeout: Duration) {
         self.workers.retain(|_, known| {
             let is_alive = known.heard.elapsed() < timeout;
@@ -219,7 +210,7 @@ impl Scheduler {
             if let Some((worker, _)) = job.holder.take_if(|(_, heard)| heard.elapsed() >= timeout) {
                 job.lost.insert(worker);
             }
-            job.lost.len() < MAX_WORKERS_LOST
+            job.lost.len() < MAX_WORKERS_LOST && !job.result.is_closed()
         });
     }
 
