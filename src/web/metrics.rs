@@ -52,17 +52,12 @@ struct RequestLabels {
     status: u16,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
-struct RouteLabel {
-    route: String,
-}
-
 pub struct Metrics {
     /// Digests are compared, so that the time taken does not tell the token's length either.
     token_digest: Option<String>,
     started_at: Time,
     requests: Family<RequestLabels, Counter>,
-    durations: Family<RouteLabel, Histogram>,
+    durations: Family<[(&'static str, String); 1], Histogram>,
 }
 
 impl Metrics {
@@ -80,7 +75,7 @@ impl Metrics {
         let method = METHODS.into_iter().find(|&known| known == method.as_str()).unwrap_or("other");
         let labels = RequestLabels { method, route: route.to_owned(), status: status.as_u16() };
         self.requests.get_or_create(&labels).inc();
-        self.durations.get_or_create(&RouteLabel { route: labels.route }).observe(took.as_secs_f64());
+        self.durations.get_or_create(&[("route", labels.route)]).observe(took.as_secs_f64());
     }
 
     fn register(&self, registry: &mut Registry) {

@@ -24,9 +24,11 @@ const FEWEST_OPEN: usize = 16;
 pub(super) struct Socket(Arc<TcpStream>);
 
 impl Socket {
-    pub fn close(&self) {
+    /// What a quota runs to evict this connection.
+    pub fn closer(&self) -> impl FnOnce() + Send + use<> {
+        let stream = Arc::clone(&self.0);
         // It fails only if the client has closed it first.
-        self.0.shutdown(Shutdown::Both).ok();
+        move || drop(stream.shutdown(Shutdown::Both))
     }
 }
 
@@ -42,8 +44,7 @@ impl Limits {
         let Some(stream) = stream.downcast_ref().and_then(duplicate) else { return };
         let Ok(peer) = stream.peer_addr() else { return };
         let socket = Socket(Arc::new(stream));
-        let evicted = socket.clone();
-        let reservation = self.connections.reserve(Sender::new(None, peer.ip()), 1, move || evicted.close());
+        let reservation = self.connections.reserve(Sender::new(None, peer.ip()), 1, socket.closer());
         data.insert(Connection { socket, reservation, closing: OnceCell::new() });
     }
 
@@ -58,8 +59,7 @@ impl Limits {
     pub(in crate::web) fn retire_if_grown(&self, request: &HttpRequest, sender: Sender) -> bool {
         let has_grown = declared_bytes(request).is_none_or(|bytes| bytes > SMALL_BYTES);
         let Some(connection) = request.conn_data::<Connection>().filter(|_| has_grown) else { return false };
-        let socket = connection.socket.clone();
-        connection.closing.get_or_init(|| self.closing.reserve(sender, 1, move || socket.close()));
+        connection.closing.get_or_init(|| self.closing.reserve(sender, 1, connection.socket.closer()));
         true
     }
 

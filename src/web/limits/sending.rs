@@ -24,16 +24,9 @@ pub fn metered(app: &Data<App>, request: &HttpRequest, sender: Sender, response:
     };
     let Some(connection) = request.conn_data::<Connection>().filter(|_| may_be_large) else { return response };
     let socket = connection.socket.clone();
-    response
-        .map_body(|_, body| MeteredBody {
-            app: app.clone(),
-            sender,
-            socket,
-            body,
-            unsent: Bytes::new(),
-            reserved: None,
-        })
-        .map_into_boxed_body()
+    let (head, body) = response.into_parts();
+    let body = MeteredBody { app: app.clone(), sender, socket, body, unsent: Bytes::new(), reserved: None };
+    head.set_body(body.boxed())
 }
 
 struct MeteredBody {
@@ -63,9 +56,7 @@ impl MessageBody for MeteredBody {
                 Some(Ok(chunk)) if chunk.len() > PIECE_BYTES => this.unsent = chunk,
                 other => return Poll::Ready(other),
             }
-            let socket = this.socket.clone();
-            this.reserved =
-                Some(this.app.limits.sending.reserve(this.sender, this.unsent.len(), move || socket.close()));
+            this.reserved = Some(this.app.limits.sending.reserve(this.sender, this.unsent.len(), this.socket.closer()));
         }
         let piece = this.unsent.split_to(this.unsent.len().min(PIECE_BYTES));
         Poll::Ready(Some(Ok(piece)))
