@@ -81,10 +81,6 @@ impl Sandbox {
         self.why_not_stronger.as_deref()
     }
 
-    pub fn scratch_dir(&self) -> io::Result<ScratchDir> {
-        ScratchDir::new()
-    }
-
     /// Starts a launcher. Starting one costs several runs' time, so keep it for a whole submission.
     pub fn launcher(&self) -> io::Result<Launcher> {
         Launcher::start(&self.protection, &self.hidden)

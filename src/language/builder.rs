@@ -17,7 +17,7 @@ use super::{messages, shape};
 use crate::db::{FULL_BELOW_BYTES, free_bytes};
 use crate::problem::MAX_COMPILATION_MEMORY_MIB;
 use crate::problem::signature::Signature;
-use crate::sandbox::{self, Ending, Finished, Launcher, Limits, Run, Sandbox, ScratchDir, WorkDir};
+use crate::sandbox::{self, Ending, Finished, Launcher, Limits, Run, ScratchDir, WorkDir};
 
 /// For our own sources, whatever learners' compiles are held to.
 pub const OWN_BUILD: CompileLimits = CompileLimits {
@@ -64,7 +64,6 @@ pub struct StepResult {
 }
 
 pub struct Builder<'a> {
-    pub sandbox: &'a Sandbox,
     pub cache: &'a Path,
     pub launcher: &'a mut Launcher,
     pub limits: CompileLimits,
@@ -163,7 +162,7 @@ impl Builder<'_> {
         command: &[String],
         files: &[(&str, &str)],
     ) -> anyhow::Result<StepResult> {
-        let scratch = self.sandbox.scratch_dir()?;
+        let scratch = ScratchDir::new()?;
         let folder = build_folder(&scratch);
         fs::create_dir(&folder)?;
         let ours = files.iter().map(|(name, text)| (*name, text.as_bytes()));

@@ -63,7 +63,7 @@ impl Toolchains {
     }
 
     pub(super) fn builder<'a>(&'a self, launcher: &'a mut Launcher) -> Builder<'a> {
-        Builder { sandbox: &self.sandbox, cache: &self.cache, launcher, limits: OWN_BUILD, others: &[] }
+        Builder { cache: &self.cache, launcher, limits: OWN_BUILD, others: &[] }
     }
 
     /// The working toolchain, or how to get one. It may block for a self-test.

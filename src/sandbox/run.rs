@@ -2,10 +2,6 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-#[cfg(unix)]
-use std::os::fd::OwnedFd;
-#[cfg(windows)]
-use std::os::windows::io::OwnedHandle as OwnedFd;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -19,9 +15,8 @@ pub struct Run {
     /// Files and folders to read and execute, at their own paths, besides the base system.
     pub readable: Vec<PathBuf>,
     pub work: WorkDir,
-    pub stdin: OwnedFd,
-    pub stdout: OwnedFd,
-    pub stderr: OwnedFd,
+    /// Standard input, output and error.
+    pub streams: [File; 3],
     pub limits: Limits,
     pub interaction: Option<InteractionHandle>,
 }
@@ -29,21 +24,10 @@ pub struct Run {
 impl Run {
     /// In a scratch directory, with only the base system and the program to read.
     pub fn new(command: &[String], streams: [File; 3], limits: Limits) -> Run {
-        let [stdin, stdout, stderr] = streams.map(OwnedFd::from);
         let mut words = command.iter().map(OsString::from);
         let program = words.next().unwrap_or_default().into();
         let args = words.collect();
-        Run {
-            program,
-            args,
-            readable: vec![],
-            work: WorkDir::Scratch,
-            stdin,
-            stdout,
-            stderr,
-            limits,
-            interaction: None,
-        }
+        Run { program, args, readable: vec![], work: WorkDir::Scratch, streams, limits, interaction: None }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{Read, Seek};
+use std::os::fd::OwnedFd;
 use std::time::Duration;
 
 use super::*;
@@ -35,9 +36,8 @@ fn shell(script: &str) -> Run {
 #[track_caller]
 fn printed(launcher: &mut Launcher, run: Run) -> String {
     let mut output = memory_file().unwrap();
-    let stdout = output.try_clone().unwrap().into();
-    let stderr = output.try_clone().unwrap().into();
-    let finished = launcher.run(Run { stdout, stderr, ..run }).unwrap();
+    let streams = [memory_file(), output.try_clone(), output.try_clone()].map(Result::unwrap);
+    let finished = launcher.run(Run { streams, ..run }).unwrap();
     let mut text = String::new();
     output.rewind().unwrap();
     output.read_to_string(&mut text).unwrap();
@@ -133,7 +133,7 @@ fn a_run_finds_nothing_of_the_one_before() {
 fn a_folder_keeps_what_was_written_and_is_seen_only_when_listed() {
     at_each_level(|sandbox| {
         let mut launcher = sandbox.launcher().unwrap();
-        let scratch = sandbox.scratch_dir().unwrap();
+        let scratch = ScratchDir::new().unwrap();
         let folder = scratch.path().to_owned();
         let write = shell("echo 'echo built' > tool; ln -s tool link; true");
         printed(&mut launcher, Run { work: WorkDir::Folder(folder.clone()), ..write });
@@ -172,10 +172,13 @@ fn two_runs_talk_through_pipes_and_see_them_close() {
         let (answers, answer) = io::pipe().unwrap();
         let asker = shell("echo 21; read reply; exec >&-; cat; exit $reply");
         let doubler = shell("while read number; do echo $((2 * number)); done");
-        let ending = |run| sandbox.launcher().unwrap().run(run).unwrap().ending;
+        let ending = |run, stdin: OwnedFd, stdout: OwnedFd| {
+            let streams = [stdin.into(), stdout.into(), memory_file().unwrap()];
+            sandbox.launcher().unwrap().run(Run { streams, ..run }).unwrap().ending
+        };
         std::thread::scope(|scope| {
-            let doubled = scope.spawn(|| ending(Run { stdin: questions.into(), stdout: answer.into(), ..doubler }));
-            assert_eq!(ending(Run { stdin: answers.into(), stdout: ask.into(), ..asker }), Ending::Exited(42));
+            let doubled = scope.spawn(|| ending(doubler, questions.into(), answer.into()));
+            assert_eq!(ending(asker, answers.into(), ask.into()), Ending::Exited(42));
             assert_eq!(doubled.join().unwrap(), Ending::Exited(0));
         });
     });
@@ -195,7 +198,7 @@ fn a_program_that_cannot_start_is_a_fault_and_not_an_ending() {
 
 #[test]
 fn detection_spares_a_scratch_folder_that_is_in_use() {
-    let scratch = Sandbox::detect(&Settings::default()).unwrap().scratch_dir().unwrap();
+    let scratch = ScratchDir::new().unwrap();
     Sandbox::detect(&Settings::default()).unwrap();
     assert!(scratch.path().is_dir());
 }

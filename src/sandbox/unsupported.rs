@@ -44,7 +44,7 @@ impl InteractionHandle {
 pub struct ScratchDir(tempfile::TempDir);
 
 impl ScratchDir {
-    pub(super) fn new() -> io::Result<ScratchDir> {
+    pub fn new() -> io::Result<ScratchDir> {
         tempfile::tempdir().map(ScratchDir)
     }
 

@@ -87,7 +87,7 @@ pub(super) struct CheckerCall<'a> {
 
 impl<'a> CheckerCall<'a> {
     pub fn prepare(grader: &Grader, test: &OpenTest, args: &'a [String]) -> io::Result<Self> {
-        let scratch = grader.judge.sandbox.scratch_dir()?;
+        let scratch = ScratchDir::new()?;
         let given = scratch.path().join("test");
         fs::create_dir(&given)?;
         fs::create_dir(scratch.path().join("feedback"))?;

@@ -73,7 +73,7 @@ impl Confinement {
             .args(&request.args)
             .env_clear()
             .envs([("PATH", "/usr/local/bin:/usr/bin:/bin"), ("LANG", "C.UTF-8"), ("ONLINE_JUDGE", "1")])
-            .envs([("HOME", view.work()), ("TMPDIR", view.work())])
+            .envs([("HOME", &view.work), ("TMPDIR", &view.work)])
             .stdin(stdin)
             .stdout(stdout)
             .stderr(stderr)
@@ -88,7 +88,7 @@ impl Confinement {
         let arrange = make_bitflags!(AccessFs::{MakeReg | MakeDir | RemoveFile | RemoveDir | Refer});
         let mut rules =
             Ruleset::default().handle_access(AccessFs::from_all(ABI::V6))?.scope(Scope::from_all(ABI::V6))?.create()?;
-        for (place, wanted) in view.places() {
+        for (place, wanted) in &view.places {
             let access = match wanted {
                 PathAccess::ReadFolder => read,
                 PathAccess::ReadFile => read & !AccessFs::ReadDir,

@@ -56,16 +56,16 @@ impl Launcher {
     }
 
     fn exchange(&self, run: Run) -> io::Result<Result<Finished, Fault>> {
-        let Run { program, args, readable, work, stdin, stdout, stderr, limits, interaction } = run;
+        let Run { program, args, readable, work, streams, limits, interaction } = run;
         let timeout = if interaction.is_some() { INTERACTION_REPLY_TIMEOUT } else { REPLY_TIMEOUT };
         self.socket.set_read_timeout(Some(clock::ceiling(limits.wall).saturating_add(timeout)))?;
         let request =
             Request { program, args, readable, work, limits, role: interaction.as_ref().map(|handle| handle.role) };
-        let mut descriptors = vec![stdin.as_fd(), stdout.as_fd(), stderr.as_fd()];
+        let mut descriptors = Vec::from_iter(streams.iter().map(AsFd::as_fd));
         descriptors.extend(interaction.as_ref().map(|handle| handle.shared.as_fd()));
         wire::send(&self.socket, &request, &descriptors)?;
         // Whoever holds the other end of a pipe must see it close when the program ends.
-        drop((stdin, stdout, stderr));
+        drop(streams);
         Ok(wire::receive(&self.socket)?.0)
     }
 }

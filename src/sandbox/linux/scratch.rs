@@ -21,7 +21,7 @@ pub struct ScratchDir {
 }
 
 impl ScratchDir {
-    pub(in crate::sandbox) fn new() -> io::Result<ScratchDir> {
+    pub fn new() -> io::Result<ScratchDir> {
         let parent = std::env::temp_dir();
         let make = || {
             let path = parent.canonicalize()?.join(format!("{PREFIX}{}", Uuid::new_v4().simple()));

@@ -116,7 +116,7 @@ impl Supervisor {
         let cgroup = parents.map(|parents| parents.create(&self.setup.home, &request.limits)).transpose()?;
         let context = RunContext {
             limits: &request.limits,
-            work: view.work_from_outside(),
+            work: &view.work_from_outside,
             cgroup: cgroup.as_ref(),
             disk: Disk::before_run(&view, &request.limits)?,
             oom_kills: cgroup.is_none().then(|| (&self.oom_kills, self.oom_kills.count())),
@@ -143,8 +143,8 @@ impl Supervisor {
         let finished = monitor.until_finished(server);
 
         match request.work {
-            WorkDir::Scratch => scratch::empty(view.work_from_outside()).context("emptying the working directory")?,
-            WorkDir::Folder(_) => scratch::make_executable(view.work_from_outside()),
+            WorkDir::Scratch => scratch::empty(&view.work_from_outside).context("emptying the working directory")?,
+            WorkDir::Folder(_) => scratch::make_executable(&view.work_from_outside),
         }
         self.view = Some(view);
         if !failure.is_empty() {

@@ -44,9 +44,10 @@ impl ViewKey {
 
 pub struct FileView {
     key: ViewKey,
-    places: Vec<(File, PathAccess)>,
-    work: PathBuf,
-    work_from_outside: PathBuf,
+    pub places: Vec<(File, PathAccess)>,
+    /// The working directory as the run names it.
+    pub work: PathBuf,
+    pub work_from_outside: PathBuf,
     root: Option<Root>,
 }
 
@@ -79,19 +80,6 @@ impl FileView {
             places.push((File::options().read(true).custom_flags(libc::O_PATH).open(path)?, access));
         }
         Ok(FileView { key, places, work, work_from_outside, root })
-    }
-
-    pub fn places(&self) -> impl Iterator<Item = (&File, PathAccess)> {
-        self.places.iter().map(|(place, access)| (place, *access))
-    }
-
-    /// The working directory as the run names it.
-    pub fn work(&self) -> &Path {
-        &self.work
-    }
-
-    pub fn work_from_outside(&self) -> &Path {
-        &self.work_from_outside
     }
 
     pub fn work_is_scratch(&self) -> bool {
