@@ -190,7 +190,7 @@ impl Judge {
         let signature = spec.signature.as_ref();
         let compiled =
             self.toolchains.compile(grader.launcher()?, code.language, &code.source, signature, &spec.limits)?;
-        Ok((compiled.program.map(Arc::new), compiled.messages))
+        Ok((compiled.program, compiled.messages))
     }
 }
 

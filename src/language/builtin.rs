@@ -1,7 +1,7 @@
 //! The built-in toolchains.
 
 use super::driver::{c, cpp, java, javascript, python, rust};
-use super::search::Search;
+use super::search;
 use super::tokens::Syntax;
 use super::toolchain::{SpeedCache, Toolchain};
 
@@ -11,7 +11,7 @@ pub const C: Toolchain = Toolchain {
     extensions: &["c"],
     time_factor: 1,
     install: "GCC (Debian's package `gcc`)",
-    search: Search::Gcc("gcc"),
+    search: || search::gccs("gcc"),
     syntax: Syntax::Braces,
     source_name: "solution.c",
     flags: "-std=gnu17 -O2 -DONLINE_JUDGE -pipe -fmax-errors=10",
@@ -30,7 +30,7 @@ pub const CPP: Toolchain = Toolchain {
     label: "C++",
     extensions: &["cpp", "cc", "cxx", "c++"],
     install: "GCC 10 or later (Debian's package `g++`)",
-    search: Search::Gcc("g++"),
+    search: || search::gccs("g++"),
     source_name: "solution.cpp",
     flags: "-std=gnu++20 -O2 -DONLINE_JUDGE -pipe -fno-pie -fmax-errors=10",
     compile: "{tool} {options} {flags} -no-pie -o solution {source}",
@@ -53,7 +53,7 @@ pub const JAVA: Toolchain = Toolchain {
     extensions: &["java"],
     time_factor: 1,
     install: "a JDK, version 11 or later (Debian's package `default-jdk-headless`)",
-    search: Search::Jdk,
+    search: search::jdks,
     syntax: Syntax::Braces,
     source_name: "Solution.java",
     flags: "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx768m -J-Xms64m -J-Xss16m \
@@ -81,7 +81,7 @@ pub const PYTHON: Toolchain = Toolchain {
     extensions: &["py", "py3"],
     time_factor: 3,
     install: "Python 3.9 or later (Debian's package `python3`)",
-    search: Search::Path("python3"),
+    search: || search::on_path("python3", None),
     syntax: Syntax::Python,
     source_name: "solution.py",
     flags: "-I -S",
@@ -101,7 +101,7 @@ pub const RUST: Toolchain = Toolchain {
     extensions: &["rs"],
     time_factor: 1,
     install: "Rust (with rustup, or Debian's package `rustc`) and GCC",
-    search: Search::Rustup,
+    search: search::rustcs,
     syntax: Syntax::Rust,
     source_name: "solution.rs",
     flags: "--edition=2021 -O -Ccodegen-units=1 -Cstrip=symbols -Clinker=gcc -Adead_code -Anon_snake_case",
@@ -122,7 +122,7 @@ pub const JAVASCRIPT: Toolchain = Toolchain {
     extensions: &["js", "mjs", "cjs"],
     time_factor: 1,
     install: "Node.js 18 or later (Debian's package `nodejs`)",
-    search: Search::Path("node"),
+    search: || search::on_path("node", None),
     syntax: Syntax::Javascript,
     source_name: "solution.js",
     flags: "",

@@ -1,6 +1,7 @@
 //! Builds a program that came with a problem: one file, several, or a folder with `build` and `run` scripts.
 
 use std::path::{Component, Path};
+use std::sync::Arc;
 
 use anyhow::ensure;
 
@@ -28,7 +29,7 @@ impl Toolchains {
         launcher: &mut Launcher,
         files: &[BundledFile],
         signature: Option<&Signature>,
-    ) -> anyhow::Result<Result<Program, NotBuilt>> {
+    ) -> anyhow::Result<Result<Arc<Program>, NotBuilt>> {
         let stays_inside = |name: &str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
         ensure!(files.iter().all(|(name, _)| stays_inside(name)), "a program's file lies outside its folder");
         if files.iter().any(|(name, _)| name == "build" || name == "run") {
@@ -49,7 +50,7 @@ impl Toolchains {
     }
 }
 
-fn run_build_script(mut builder: Builder) -> anyhow::Result<Result<Program, NotBuilt>> {
+fn run_build_script(mut builder: Builder) -> anyhow::Result<Result<Arc<Program>, NotBuilt>> {
     // The shell runs a script that has no `#!` line, and hands any other to its interpreter.
     let script = "if [ -e build ]; then ./build || exit; fi; [ -e run ] || ! echo 'there is no run file'";
     let command = ["/bin/sh", "-c", script].map(String::from);

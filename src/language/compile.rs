@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::builder::{Builder, CompileLimits, Compiled, Installation, complains_of_room, require_room};
+use super::builder::{Builder, Compiled, Installation, OWN_BUILD, complains_of_room, require_room};
 use super::discovery::Toolchains;
 use super::id::Language;
 use super::tokens::clean;
 use crate::problem::signature::Signature;
 use crate::problem::{Limits, MAX_COMPILATION_MEMORY_MIB};
-use crate::sandbox::Launcher;
+use crate::sandbox::{self, Launcher};
 
 impl Toolchains {
     /// An error is a fault of ours; the learner's comes back as no program.
@@ -20,10 +20,11 @@ impl Toolchains {
         signature: Option<&Signature>,
         asked: &Limits,
     ) -> anyhow::Result<Compiled> {
-        let limits = CompileLimits {
+        let limits = sandbox::Limits {
             cpu: asked.compilation_seconds.map_or(Duration::MAX, Duration::from_secs).min(self.compile_time),
             wall: self.compile_time * 3,
-            memory_mib: asked.compilation_memory_mib.unwrap_or(u64::MAX).min(MAX_COMPILATION_MEMORY_MIB),
+            memory_bytes: asked.compilation_memory_mib.unwrap_or(u64::MAX).min(MAX_COMPILATION_MEMORY_MIB) << 20,
+            ..OWN_BUILD
         };
         let installation = self.status(language)?;
         self.compile_checked(Builder { limits, ..self.builder(launcher) }, &installation, source, signature)

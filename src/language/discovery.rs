@@ -129,7 +129,7 @@ impl Toolchains {
     fn find(&self, language: Language) -> Result<Installation, Unusable> {
         let toolchain = language.toolchain();
         let mut reason = "it was not found".to_owned();
-        for tool in toolchain.search.tools() {
+        for tool in (toolchain.search)() {
             let cache = CacheEntry::new(&self.cache, toolchain, &tool);
             let version = cache.read_note(&self.pass_note()).unwrap_or_default();
             // A folder that has outlived one process will repay a speed cache's cost, even with no server.

@@ -50,6 +50,7 @@ pub struct Function<'a> {
 pub struct Build {
     pub name: String,
     pub text: String,
+    pub is_function: bool,
     /// More files, by name.
     pub files: Vec<(String, String)>,
     /// The compiler's `{source}`, if that is more than the name.

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{Read, Seek};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::id::Language;
@@ -54,12 +55,8 @@ pub struct Execution {
 
 impl Execution {
     pub fn lost_a_thread(&self) -> bool {
-        tells_of_dead_thread(&self.error_output)
+        THREAD_DIED.iter().any(|sign| self.error_output.contains(sign))
     }
-}
-
-fn tells_of_dead_thread(error_output: &str) -> bool {
-    THREAD_DIED.iter().any(|sign| error_output.contains(sign))
 }
 
 pub(super) fn build_folder(scratch: &ScratchDir) -> PathBuf {
@@ -67,8 +64,8 @@ pub(super) fn build_folder(scratch: &ScratchDir) -> PathBuf {
 }
 
 impl Program {
-    pub(super) fn new(start: Option<Start>, scratch: ScratchDir) -> std::io::Result<Self> {
-        Ok(Self { outline: fingerprint::outline(&build_folder(&scratch))?, start, scratch })
+    pub(super) fn new(start: Option<Start>, scratch: ScratchDir) -> std::io::Result<Arc<Self>> {
+        Ok(Arc::new(Self { outline: fingerprint::outline(&build_folder(&scratch))?, start, scratch }))
     }
 
     /// False if something has removed or changed its files since it was built.
@@ -128,17 +125,18 @@ impl Program {
         let mut run = self.sandbox_run([stdin, stdout, stderr.try_clone()?], limits);
         adjust(&mut run);
         let Finished { ending, cpu, memory_bytes } = launcher.run(run)?;
-        let error_output = messages::read_bounded(&stderr)?;
         let home = self.start.as_ref().map_or(self.scratch.path(), |start| &start.tool.home);
-        let error_output = messages::tidy(&error_output, &[self.scratch.path(), home]);
+        let error_output = messages::tidy(&messages::read_bounded(&stderr)?, &[self.scratch.path(), home]);
+        let mut execution = Execution { ending, cpu, memory_bytes, output: Vec::new(), error_output };
         let signs = self.language().map_or(&[][..], |language| language.toolchain().out_of_memory);
         let died = match ending {
             Ending::Exited(1..) | Ending::Signalled(_) => true,
-            Ending::Exited(_) | Ending::WallLimit => tells_of_dead_thread(&error_output),
+            Ending::Exited(_) | Ending::WallLimit => execution.lost_a_thread(),
             _ => false,
         };
-        let out_of_memory = died && signs.iter().any(|sign| error_output.contains(sign));
-        let ending = if out_of_memory { Ending::MemoryLimit } else { ending };
-        Ok(Execution { ending, cpu, memory_bytes, output: Vec::new(), error_output })
+        if died && signs.iter().any(|sign| execution.error_output.contains(sign)) {
+            execution.ending = Ending::MemoryLimit;
+        }
+        Ok(execution)
     }
 }

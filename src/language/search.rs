@@ -1,4 +1,4 @@
-//! Where tools are looked for. It starts no process.
+//! Where tools are looked for. Each search gives the tools to try, best first, and starts no process.
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
@@ -8,29 +8,9 @@ use super::tool::Tool;
 /// An older one would pass its self-test, and then fail to compile the driver.
 const OLDEST_JDK: u32 = 11;
 
-pub enum Search {
-    /// A program in `/usr/bin` or on `PATH`.
-    Path(&'static str),
-    /// The same, with a choice of linker as its options.
-    Gcc(&'static str),
-    Jdk,
-    Rustup,
-}
-
-impl Search {
-    /// The tools to try, best first.
-    pub fn tools(&self) -> Vec<Tool> {
-        match self {
-            Search::Path(name) => on_path(name, None),
-            Search::Gcc(name) => on_path(name, None).into_iter().flat_map(|tool| with_linkers(tool, "")).collect(),
-            Search::Jdk => jdks(),
-            Search::Rustup => rustcs(),
-        }
-    }
-}
-
-/// Each real file of this name, the system's first. Version managers' shims are left out, as they need a home.
-fn on_path(name: &str, also: Option<PathBuf>) -> Vec<Tool> {
+/// Each real file of this name in `/usr/bin`, on `PATH` or in `also`. Version managers' shims are left out, as they
+/// need a home.
+pub fn on_path(name: &str, also: Option<PathBuf>) -> Vec<Tool> {
     let search_path = std::env::var_os("PATH").unwrap_or_default();
     let mut tools: Vec<Tool> = Vec::new();
     for folder in [PathBuf::from("/usr/bin")].into_iter().chain(std::env::split_paths(&search_path)).chain(also) {
@@ -41,6 +21,10 @@ fn on_path(name: &str, also: Option<PathBuf>) -> Vec<Tool> {
         }
     }
     tools
+}
+
+pub fn gccs(name: &str) -> Vec<Tool> {
+    on_path(name, None).into_iter().flat_map(|tool| with_linkers(tool, "")).collect()
 }
 
 /// The tool with each linker that is installed, quickest first, and then with its default.
@@ -56,7 +40,7 @@ fn with_linkers(tool: Tool, prefix: &str) -> Vec<Tool> {
 }
 
 /// The newest first, since it takes the most programs.
-fn jdks() -> Vec<Tool> {
+pub fn jdks() -> Vec<Tool> {
     let mut tools = on_path("javac", std::env::var_os("JAVA_HOME").map(|home| Path::new(&home).join("bin")));
     tools.retain(|tool| jdk_release(tool).is_none_or(|release| release >= OLDEST_JDK));
     tools.sort_by_cached_key(|tool| Reverse(jdk_release(tool)));
@@ -77,7 +61,7 @@ pub fn jdk_release(javac: &Tool) -> Option<u32> {
 }
 
 /// rustup's `rustc` is only a proxy, so its toolchains are looked for where it keeps them, the stable one first.
-fn rustcs() -> Vec<Tool> {
+pub fn rustcs() -> Vec<Tool> {
     let rustup = std::env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".rustup")));
     let installed = rustup.and_then(|home| home.join("toolchains").read_dir().ok()).into_iter().flatten().flatten();
     let mut folders: Vec<_> = installed.map(|entry| entry.path()).collect();

@@ -15,9 +15,6 @@ const READER_WORDS: &str = "new java io util Scanner BufferedReader InputStreamR
 pub fn reads_input(driver: &Driver, tokens: &Tokens) -> bool {
     let mentions: HashSet<usize> = driver.reads_input.iter().flat_map(|pattern| tokens.find(pattern)).collect();
     let uses = count_uses(tokens);
-    // An assignment is not counted, but the name in a definition is.
-    let is_unread = |variable: &str| uses.get(variable) == Some(&0);
-    let is_uncalled = |name: &str| name != "main" && uses.get(name) == Some(&1);
     let mut statement = 0;
     let mut function = None;
     for (i, token) in tokens.all.iter().enumerate() {
@@ -33,15 +30,11 @@ pub fn reads_input(driver: &Driver, tokens: &Tokens) -> bool {
         if !mentions.contains(&i) {
             continue;
         }
-        let is_unused_alias = match (tokens.text(statement), tokens.text(statement + 1)) {
-            ("#", "define") => is_uncalled(tokens.text(statement + 2)),
-            _ => match alias(tokens, i) {
-                Some(Alias::Variable(name)) => is_unread(name),
-                Some(Alias::Function(name)) => is_uncalled(name),
-                None => false,
-            },
+        let is_unused = match (tokens.text(statement), tokens.text(statement + 1)) {
+            ("#", "define") => is_uncalled(&uses, tokens.text(statement + 2)),
+            _ => is_unused_alias(tokens, &uses, i),
         };
-        let is_dead = is_unused_alias || function.filter(|_| token.depth > 0).is_some_and(is_uncalled);
+        let is_dead = is_unused || token.depth > 0 && function.is_some_and(|name| is_uncalled(&uses, name));
         if !is_dead && !is_imported(tokens, statement, i) && !is_being_set_up(tokens, i) {
             return true;
         }
@@ -49,6 +42,7 @@ pub fn reads_input(driver: &Driver, tokens: &Tokens) -> bool {
     false
 }
 
+/// An assignment is not counted, but the name in a definition is.
 fn count_uses<'a>(tokens: &Tokens<'a>) -> HashMap<&'a str, usize> {
     let mut uses = HashMap::new();
     for (i, token) in tokens.all.iter().enumerate() {
@@ -57,6 +51,10 @@ fn count_uses<'a>(tokens: &Tokens<'a>) -> HashMap<&'a str, usize> {
         *uses.entry(token.text).or_default() += usize::from(!is_system_member && !is_closed && !is_assigned(tokens, i));
     }
     uses
+}
+
+fn is_uncalled(uses: &HashMap<&str, usize>, name: &str) -> bool {
+    name != "main" && uses.get(name) == Some(&1)
 }
 
 fn is_assigned(tokens: &Tokens, index: usize) -> bool {
@@ -68,29 +66,24 @@ fn names_function(tokens: &Tokens, index: usize) -> bool {
     tokens.all[index].is_word() && tokens.before(index) != "record" && (tokens.before(index) == "fn" || has_body)
 }
 
-/// A name that stands for a reader and nothing more.
-enum Alias<'a> {
-    /// As in `input = sys.stdin.readline` or `Scanner in = new Scanner(System.in);`.
-    Variable(&'a str),
-    /// As in `def input(): return sys.stdin.readline()`.
-    Function(&'a str),
-}
-
-fn alias<'a>(tokens: &Tokens<'a>, mention: usize) -> Option<Alias<'a>> {
+/// Whether the mention only gives a reader a name, which nothing uses.
+fn is_unused_alias(tokens: &Tokens, uses: &HashMap<&str, usize>, mention: usize) -> bool {
     const LONGEST: usize = 30;
     let belongs = |i: usize| {
         [".", ",", ":", "(", ")", "\""].contains(&tokens.text(i))
             || READER_WORDS.split(' ').any(|it| it == tokens.text(i))
     };
     let ends = |i: usize| tokens.all.get(i).is_none_or(|it| it.text == ";" || it.starts_line && it.text != ".");
-    let start = (0..mention).rev().take(LONGEST).find(|&i| !belongs(i))?;
-    let end = (mention + 1..).take(LONGEST).find(|&i| ends(i) || !belongs(i))?;
+    let Some(start) = (0..mention).rev().take(LONGEST).find(|&i| !belongs(i)) else { return false };
+    let ends_statement = (mention + 1..).take(LONGEST).find(|&i| ends(i) || !belongs(i)).is_some_and(ends);
     let earlier = |count: usize| tokens.text(start.wrapping_sub(count));
     let follows_word = start > 0 && tokens.all[start - 1].is_word();
     match tokens.text(start) {
-        "=" if ends(end) && follows_word && earlier(2) != "," => Some(Alias::Variable(earlier(1))),
-        "return" if ends(end) && earlier(5) == "def" => Some(Alias::Function(earlier(4))),
-        _ => None,
+        // As in `input = sys.stdin.readline` or `Scanner in = new Scanner(System.in);`.
+        "=" => ends_statement && follows_word && earlier(2) != "," && uses.get(earlier(1)) == Some(&0),
+        // As in `def input(): return sys.stdin.readline()`.
+        "return" => ends_statement && earlier(5) == "def" && is_uncalled(uses, earlier(4)),
+        _ => false,
     }
 }
 

@@ -1,6 +1,5 @@
 use std::time::Duration;
 
-use super::driver::{Build, Source};
 use super::tool::Tool;
 use super::*;
 use crate::problem::signature::{Parameter, Signature, Type};
@@ -61,15 +60,9 @@ fn a_language_has_one_name_in_json_and_in_forms() {
 /// All that the server does with a source before the sandbox has it. Gives whether it is a function.
 fn scan(language: Language, source: &str) -> Result<bool, String> {
     let toolchain = language.toolchain();
-    let driver = toolchain.driver.as_ref().unwrap();
     let signature = crate::problem::builtin::find("stone-game").unwrap().spec.signature.as_ref();
-    let source = tokens::clean(source, toolchain.syntax);
-    let tokens = &preprocessor::compiled_tokens(&source, toolchain.syntax);
-    let function = shape::classify(driver, tokens, signature)?;
     let tool = &Tool { program: "tool".into(), home: "tool".into(), options: vec![] };
-    let mut build = Build { text: source.clone(), ..Build::default() };
-    let source = Source { tool, tokens, function, has_other_files: false };
-    (driver.wrap)(&source, &mut build).map(|()| source.function.is_some())
+    Ok(toolchain.build_of(tool, &tokens::clean(source, toolchain.syntax), signature, false)?.is_function)
 }
 
 #[test]
@@ -128,11 +121,8 @@ fn an_older_jdk_says_which_java_a_source_needs() {
         ("interface A { static void main(String[] args) {} }".to_owned(), None),
     ] {
         let source = source + "\n";
-        let tokens = &Language::Java.tokens(&source);
-        let mut build = Build::default();
-        let wrap = driver::java::DRIVER.wrap;
-        match (wrap(&Source { tool, tokens, function: None, has_other_files: false }, &mut build), needs) {
-            (Ok(()), None) => assert_eq!(build.entry, "A", "{source}"),
+        match (builtin::JAVA.build_of(tool, &source, None, false).map(|build| build.entry), needs) {
+            (Ok(entry), None) => assert_eq!(entry, "A", "{source}"),
             (Err(said), Some(feature)) => {
                 assert!(["needs Java 25", feature, "has Java 21"].iter().all(|it| said.contains(it)), "{said}");
             }

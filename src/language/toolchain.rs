@@ -1,11 +1,13 @@
-//! What a language declares: how to find its tools, compile and run. Only the driver, which is optional, is code.
+//! What a language declares: how to find its tools, compile and run.
 
 use std::path::Path;
 
-use super::driver::Driver;
-use super::search::Search;
+use super::driver::{Build, Driver, Source};
+use super::preprocessor::compiled_tokens;
+use super::shape;
 use super::tokens::Syntax;
 use super::tool::Tool;
+use crate::problem::signature::Signature;
 
 /// Its commands are templates. [`Tool::command`] has the placeholders that all of them may use.
 pub struct Toolchain {
@@ -15,7 +17,7 @@ pub struct Toolchain {
     pub time_factor: u32,
     /// Finishes the sentence "Install ...".
     pub install: &'static str,
-    pub search: Search,
+    pub search: fn() -> Vec<Tool>,
     pub syntax: Syntax,
     pub source_name: &'static str,
     pub flags: &'static str,
@@ -47,6 +49,27 @@ pub struct SpeedCache {
 }
 
 impl Toolchain {
+    /// The source, with what the driver adds to it. The error tells the learner why it cannot be built.
+    pub fn build_of(
+        &self,
+        tool: &Tool,
+        source: &str,
+        signature: Option<&Signature>,
+        has_other_files: bool,
+    ) -> Result<Build, String> {
+        let mut build = Build { name: self.source_name.into(), text: source.into(), ..Build::default() };
+        let Some(driver) = &self.driver else { return Ok(build) };
+        let tokens = &compiled_tokens(source, self.syntax);
+        let function = match shape::classify(driver, tokens, signature) {
+            // The entry point may be in a header.
+            Err(_) if has_other_files => None,
+            function => function?,
+        };
+        build.is_function = function.is_some();
+        (driver.wrap)(&Source { tool, tokens, function, has_other_files }, &mut build)?;
+        Ok(build)
+    }
+
     pub fn compile_command(&self, tool: &Tool, source: &str, speed_cache: Option<&Path>) -> Vec<String> {
         let flag = self.speed_cache.as_ref().filter(|_| speed_cache.is_some()).map_or("", |cache| cache.flag);
         let template = format!("{} {flag}", self.compile).replace("{flags}", self.flags).replace("{source}", source);

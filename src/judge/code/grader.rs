@@ -88,7 +88,7 @@ impl Grader<'_> {
         let built = judge.builds.get_or_insert_with(&key, || {
             let read = sources.files.iter().map(|(name, content)| Ok((name.clone(), content.bytes(self.files)?)));
             let files = read.collect::<io::Result<Vec<_>>>()?;
-            anyhow::Ok(Arc::new(judge.toolchains.compile_bundle(self.launcher()?, &files, signature)??))
+            anyhow::Ok(judge.toolchains.compile_bundle(self.launcher()?, &files, signature)??)
         });
         built.map(Ok).or_else(|error| error.downcast().map(Err))
     }
