@@ -111,6 +111,12 @@ impl Builder<'_> {
                 first.said = retry.said;
             }
         }
+        if let Some(inputs) = build.check_alone.filter(|_| !builder.limits.cpu.is_zero()) {
+            let alone = builder.run_compiler(installation, build, inputs)?;
+            if matches!(alone.finished.ending, Ending::Exited(1..)) {
+                first.said = alone.said;
+            }
+        }
         Ok(first)
     }
 

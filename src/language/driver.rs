@@ -62,6 +62,9 @@ pub struct Build {
     /// If the compiler fails, it is tried with each of these added in turn. They get round a clash between the
     /// learner's names and those that the driver supplies.
     pub retries: &'static [&'static str],
+    /// A `{source}` that checks the source with no driver after it, for the messages once every try has failed. A
+    /// bracket that is left open would otherwise be blamed on the driver.
+    pub check_alone: Option<&'static str>,
 }
 
 impl Build {

@@ -15,6 +15,7 @@
 #ifdef CP_SHIELD
 #include "renames.h"
 #endif
+#ifndef CP_HEADERS_ONLY
 #include "solution.c"
 
 /* The linker starts here, so the solution may keep a main of its own. */
@@ -25,3 +26,4 @@ cp_Int __wrap_main(void) {
     }
     return 0;
 }
+#endif

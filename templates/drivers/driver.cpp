@@ -19,6 +19,7 @@ namespace cp_own {
 #endif
 #include "solution.cpp"
 
+#ifndef CP_NO_CALL
 // The linker starts here, so the solution may keep a main of its own.
 extern "C" cp_Int __wrap_main() {
     for (cp_Long cp_cases = cp_read_Long(); cp_cases > 0; cp_cases--) {
@@ -27,6 +28,7 @@ extern "C" cp_Int __wrap_main() {
     }
     return 0;
 }
+#endif
 #ifdef CP_SHIELD
 }
 #endif

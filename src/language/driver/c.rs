@@ -25,6 +25,9 @@ fn wrap(source: &Source, build: &mut Build) -> Result<(), String> {
         build.add("driver.c", &include_str!("../../../templates/drivers/driver.c").replace("CALL", &call(function)));
         build.inputs = Some("-Wl,--wrap=main driver.c".into());
         build.retries = &["-DCP_BARE -Werror=implicit-function-declaration", "-DCP_SHIELD"];
+        // GCC reports the end of the input in the outermost file, so that must be the source.
+        let alone = "-fsyntax-only -DCP_HEADERS_ONLY -include driver.c solution.c";
+        build.check_alone = source.tokens.is_malformed().then_some(alone);
     } else if source.tokens.has_any(&["void main ("]) {
         build.add("void_main.c", include_str!("../../../templates/drivers/void_main.c"));
         build.inputs = Some("-Wl,--wrap=main solution.c void_main.c".into());

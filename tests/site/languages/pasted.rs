@@ -125,6 +125,28 @@ fn a_syntax_error_that_hides_the_function_or_the_main_gets_the_compilers_message
 }
 
 #[test]
+fn a_brace_left_open_is_blamed_on_the_source_and_not_on_the_driver() {
+    for (extension, source) in [
+        ("c", "bool stoneGame(int* row, int n) {\nif (n) { return true; }"),
+        ("cpp", "bool stoneGame(vector<int>& row) {\nif (row[0]) { return true; }"),
+        ("cpp", "class Solution { public:\nbool stoneGame(vector<int>& row) { return true; };"),
+    ] {
+        let code = expect("compile_error", "stone-game", extension, source);
+        let said = code["compiler_output"].as_str().unwrap();
+        assert!(said.contains(&format!("solution.{extension}:")) && said.contains("at end of input"), "{said}");
+        assert!(!said.contains("driver") && !said.contains("cp_"), "{said}");
+    }
+}
+
+#[test]
+fn braces_that_only_seem_unmatched_are_compiled() {
+    let frame =
+        "#define OPEN {\nbool stoneGame(int* row, int n) { if (!n) OPEN } if (!n) OPEN } BODY return margin > 0; }";
+    accepts(&kits::C, &[frame]);
+    accepts(&kits::CPP, &[frame]);
+}
+
+#[test]
 fn a_main_in_a_comment_a_string_or_dead_code_is_none() {
     let main = "int main() { getchar(); }";
     let hidden = format!("// {main}\nchar* text = \"{main}\";\n#define OPEN \"/*\"\n#if 0\nit's {{ {main}\n#endif\n");
