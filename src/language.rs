@@ -23,6 +23,7 @@ pub mod tokens;
 mod tool;
 mod toolchain;
 
+pub use builder::Compiled;
 pub use bundle::NotBuilt;
 pub use cache::Settings;
 pub use discovery::Toolchains;

@@ -57,7 +57,7 @@ impl<'a> Prober<'a> {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.runs >= MAX_RUNS || self.cpu >= self.runner.time_limit() || self.started.elapsed() >= MAX_WALL
+        self.runs >= MAX_RUNS || self.cpu >= self.runner.limits.cpu || self.started.elapsed() >= MAX_WALL
     }
 
     /// The first of these that fails, if the budget reaches it.
@@ -86,7 +86,7 @@ impl<'a> Prober<'a> {
                 suspects = &suspects[1..];
                 width = 8;
             } else {
-                let run = self.run(batch, self.runner.time_limit() / 2)?;
+                let run = self.run(batch, self.runner.limits.cpu / 2)?;
                 let results = self.results(&run, batch.len());
                 if let Some(failure) = self.observe(batch, &results)? {
                     return Ok(Some(failure));
@@ -130,15 +130,11 @@ impl<'a> Prober<'a> {
 
     fn run_alone(&mut self, input: &Input) -> anyhow::Result<(Run, Verdict)> {
         let batch = slice::from_ref(input);
-        let mut run = self.run(batch, self.runner.time_limit())?;
+        let mut run = self.run(batch, self.runner.limits.cpu)?;
         let results = self.results(&run, 1);
         self.broke_down |= results.is_empty();
         self.observe(batch, &results)?;
-        let is_right = self.oracle.accepts(input, &self.answer(input)?, &run.execution.output)?;
-        if !is_right {
-            run.mark_wrong();
-        }
-        let verdict = run.fault().unwrap_or(if is_right { Verdict::Accepted } else { Verdict::WrongAnswer });
+        let verdict = run.mark(self.oracle.accepts(input, &self.answer(input)?, &run.execution.output)?);
         Ok((run, verdict))
     }
 

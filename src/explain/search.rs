@@ -56,7 +56,7 @@ pub fn failing_input(oracle: &dyn Oracle, failed: &Test, runner: &mut Runner) ->
     notes.extend(run.note().or_else(wrong_format));
     let counterexample =
         input.row().map(|row| Counterexample { row: row.to_vec(), expected: shown(&answer), actual: result_of(&run) });
-    Ok(Explanation { counterexample, diagnosis, notes, error_output: run.error_output(), growth: None })
+    Ok(Explanation { counterexample, diagnosis, notes, error_output: run.execution.error_output, growth: None })
 }
 
 /// A failed sample joins the first round. Later rounds try only what is below the best so far.

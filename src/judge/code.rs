@@ -25,7 +25,7 @@ use self::test_files::TestFiles;
 use super::{CodeReport, Note, Report, Stage, TestReport, Verdict};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
-use crate::language::{self, Language, Program, Toolchains};
+use crate::language::{self, Compiled, Language, Program, Toolchains};
 use crate::problem::signature::Signature;
 use crate::problem::{Limits, MAX_CODE_KIB, Spec, Test};
 use crate::sandbox::{self, Sandbox};
@@ -123,7 +123,7 @@ impl Judge {
         let grader = &mut self.grader(spec, files);
         anyhow::ensure!(!tests.is_empty(), "the problem has no tests");
         progress(Stage::Compiling);
-        let (program, messages) = self.compile(grader, spec, code)?;
+        let Compiled { program, messages } = grader.compile(code)?;
         details.compiler_output = messages;
         let Some(program) = program else { return Ok(report_of(Verdict::CompileError, 0, details)) };
         let time_limit = grader.time_limit(&program);
@@ -162,10 +162,10 @@ impl Judge {
         details.judge_message = failure.feedback.judge_message;
         details.replay = failure.feedback.replay;
         if test.sample {
-            details.error_output = failure.run.error_output();
+            details.error_output.clone_from(&failure.run.execution.error_output);
         }
         details.notes.extend(note_on_shape(spec, code, failure.verdict));
-        require_intact(&program)?;
+        program.require_intact()?;
         let explaining = spec.local_oracle().is_some() && verdict == failure.verdict && failure.run.needs_explaining();
         if explaining {
             self.to_explain.insert((code.clone(), spec.signature.clone()), program);
@@ -175,22 +175,12 @@ impl Judge {
 
     /// For more runs of a program whose report is `explaining`.
     pub fn runner(&self, spec: &Spec, files: &FileStore, code: &Code) -> anyhow::Result<Runner> {
+        let mut grader = self.grader(spec, files);
         let program = match self.to_explain.remove(&(code.clone(), spec.signature.clone())) {
             Some((_, program)) if program.is_intact() => program,
-            _ => self.compile(&mut self.grader(spec, files), spec, code)?.0.context("it no longer compiles")?,
+            _ => grader.compile(code)?.program.context("it no longer compiles")?,
         };
-        Ok(Runner::new(self.sandbox.launcher()?, program, runner::limits(spec, Some(code.language))))
-    }
-
-    /// No program if the source does not compile. The text is the compiler's.
-    fn compile(&self, grader: &mut Grader, spec: &Spec, code: &Code) -> anyhow::Result<(Option<Arc<Program>>, String)> {
-        if let Err(refusal) = code.check_size(&spec.limits) {
-            return Ok((None, refusal.to_string()));
-        }
-        let signature = spec.signature.as_ref();
-        let compiled =
-            self.toolchains.compile(grader.launcher()?, code.language, &code.source, signature, &spec.limits)?;
-        Ok((compiled.program, compiled.messages))
+        Ok(grader.runner(&program, grader.time_limit(&program))?)
     }
 }
 
@@ -209,12 +199,6 @@ fn note_on_shape(spec: &Spec, code: &Code, verdict: Verdict) -> Option<Note> {
     let could_be_why = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
     (could_be_why && code.language.is_program_with_function(&code.source, signature))
         .then(|| Note::RanAsProgram { function: signature.name.clone() })
-}
-
-/// A program that has lost its files fails through no fault of its own.
-fn require_intact(program: &Program) -> anyhow::Result<()> {
-    anyhow::ensure!(program.is_intact(), "a program's files in TMPDIR were removed or changed while it was judged");
-    Ok(())
 }
 
 fn samples_first(spec: &Spec) -> Vec<&Test> {

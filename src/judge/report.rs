@@ -9,7 +9,19 @@ use super::{GrowthRate, Note};
 use crate::game::{Move, Rules};
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema, EnumString, IntoStaticStr, VariantArray,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    EnumString,
+    IntoStaticStr,
+    VariantArray,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -23,6 +35,7 @@ pub enum Verdict {
     RuntimeError,
     CompileError,
     /// A fault of the judge, which never counts against a learner.
+    #[default]
     JudgeError,
 }
 
@@ -53,7 +66,7 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Report {
     pub verdict: Verdict,
     /// From 0 to 100.
@@ -77,16 +90,7 @@ pub struct Report {
 
 impl Report {
     pub fn new(verdict: Verdict, score: u8) -> Self {
-        Self {
-            verdict,
-            score,
-            counterexample: None,
-            diagnosis: None,
-            explaining: false,
-            suite: None,
-            table: None,
-            code: None,
-        }
+        Self { verdict, score, ..Self::default() }
     }
 
     /// As it is served, with each note a string.
@@ -221,7 +225,7 @@ pub struct GrowthPoint {
 }
 
 /// One run of a program on the learner's own input.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct TrialReport {
     /// `accepted` if the program ran and agreed with the reference result.
     pub verdict: Verdict,
@@ -245,20 +249,7 @@ impl TrialReport {
     }
 
     pub fn judge_error(why: Note) -> Self {
-        Self { notes: vec![why], ..Self::not_run(Verdict::JudgeError) }
-    }
-
-    pub fn not_run(verdict: Verdict) -> Self {
-        Self {
-            verdict,
-            output: String::new(),
-            expected: None,
-            compiler_output: String::new(),
-            error_output: String::new(),
-            notes: Vec::new(),
-            time_ms: 0,
-            memory_kib: 0,
-        }
+        Self { verdict: Verdict::JudgeError, notes: vec![why], ..Self::default() }
     }
 }
 

@@ -73,6 +73,12 @@ impl Program {
         fingerprint::outline(&build_folder(&self.scratch)).is_ok_and(|outline| outline == self.outline)
     }
 
+    /// A program that has lost its files fails through no fault of its own.
+    pub fn require_intact(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(self.is_intact(), "a program's files in TMPDIR were removed or changed while it was judged");
+        Ok(())
+    }
+
     pub fn language(&self) -> Option<Language> {
         self.start.as_ref().map(|start| start.language)
     }

@@ -3,17 +3,17 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 
-use super::Grader;
 use super::test_files::OpenTest;
 use crate::judge::Replay;
 use crate::language::{Execution, Program, RunLimits};
-use crate::problem::tokens::{self, TokenChecker};
-use crate::problem::{Checker, Limits, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, MAX_SECONDS};
-use crate::sandbox::{self, Ending, InteractionHandle, Launcher, ScratchDir, WorkDir};
+use crate::problem::tokens;
+use crate::problem::{Limits, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, MAX_SECONDS};
+use crate::sandbox::{Ending, InteractionHandle, Launcher, ScratchDir, WorkDir};
 
 pub const ACCEPTED: i32 = 42;
 const REJECTED: i32 = 43;
@@ -54,39 +54,16 @@ fn checker_limits(asked: &Limits) -> RunLimits {
     }
 }
 
-impl Grader<'_> {
-    pub(super) fn check(&mut self, test: &OpenTest, output: &[u8], args: &[String]) -> anyhow::Result<Feedback> {
-        let programs = match &self.spec.checker {
-            Checker::Programs(programs) => programs,
-            Checker::Interactor(_) => bail!("an interactive problem has no output to check"),
-            Checker::Tokens => {
-                let accepted = TokenChecker::new(args).map_err(anyhow::Error::msg)?.accepts(&test.answer, output);
-                return Ok(Feedback { accepted, ..Feedback::default() });
-            }
-        };
-        let mut feedback = None;
-        for sources in programs {
-            let program = self.build(sources)?.with_context(|| format!("the checker {}", sources.name))?;
-            let call = CheckerCall::prepare(self, test, args)?;
-            let execution =
-                call.run(&program, self.launcher()?, [sandbox::input_file(output)?, sandbox::memory_file()?], None)?;
-            if !feedback.insert(call.feedback(&execution)?).accepted {
-                break;
-            }
-        }
-        feedback.context("the problem has no checker")
-    }
-}
-
 /// The files of one call: `PROGRAM input answer feedback/ ARGS`. They are copies, as no run may see the data folder.
-pub(super) struct CheckerCall<'a> {
+pub struct CheckerCall<'a> {
+    program: Arc<Program>,
     scratch: ScratchDir,
     args: &'a [String],
     limits: RunLimits,
 }
 
 impl<'a> CheckerCall<'a> {
-    pub fn prepare(grader: &Grader, test: &OpenTest, args: &'a [String]) -> io::Result<Self> {
+    pub fn prepare(program: Arc<Program>, asked: &Limits, test: &OpenTest, args: &'a [String]) -> io::Result<Self> {
         let scratch = ScratchDir::new()?;
         let given = scratch.path().join("test");
         fs::create_dir(&given)?;
@@ -95,18 +72,17 @@ impl<'a> CheckerCall<'a> {
         input.rewind()?;
         io::copy(&mut input, &mut File::create(given.join("input"))?)?;
         fs::write(given.join("answer"), &test.answer)?;
-        Ok(Self { scratch, args, limits: checker_limits(&grader.spec.limits) })
+        Ok(Self { program, scratch, args, limits: checker_limits(asked) })
     }
 
     pub fn run(
         &self,
-        program: &Program,
         launcher: &mut Launcher,
         streams: [File; 2],
         handle: Option<InteractionHandle>,
     ) -> anyhow::Result<Execution> {
         let inside = |name| self.scratch.path().join(name);
-        program.run_with(launcher, streams, self.limits, |run| {
+        self.program.run_with(launcher, streams, self.limits, |run| {
             run.args.extend(["test/input", "test/answer", "feedback/"].map(|name| inside(name).into()));
             run.args.extend(self.args.iter().map(Into::into));
             run.readable.push(inside("test"));
@@ -134,17 +110,13 @@ impl<'a> CheckerCall<'a> {
                 .map(|text| parse(text).with_context(|| format!("the checker's {name} is not a score")))
                 .transpose()
         };
-        let points = match (number("score.txt")?, number("score_multiplier.txt")?) {
-            (None, None) => None,
-            (Some(points), None) => Some(Points::Exactly(points)),
-            (exactly, share) => {
-                ensure!(exactly.is_none() && share <= Some(1.0), "the checker gave two scores, or a multiplier over 1");
-                share.map(Points::Share)
-            }
-        };
+        let exactly = number("score.txt")?;
+        let share = number("score_multiplier.txt")?;
+        let is_sound = share.is_none_or(|share| share <= 1.0 && exactly.is_none());
+        ensure!(is_sound, "the checker gave two scores, or a multiplier over 1");
         Ok(Feedback {
             accepted: status == ACCEPTED,
-            points,
+            points: exactly.map(Points::Exactly).or(share.map(Points::Share)),
             judge_message: written("judgemessage.txt"),
             team_message: written("teammessage.txt"),
             replay: written("replay.json").and_then(|json| serde_json::from_str(&json).ok()),

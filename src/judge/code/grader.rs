@@ -7,17 +7,18 @@ use std::io::{self, Seek};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 
-use super::Judge;
-use super::checker::{self, Feedback};
+use super::checker::{self, CheckerCall, Feedback};
 use super::runner::{self, Run, Runner};
 use super::test_files::OpenTest;
+use super::{Code, Judge, interaction};
 use crate::db::FileStore;
 use crate::judge::{Note, Verdict};
-use crate::language::{NotBuilt, Program, RunLimits};
+use crate::language::{Compiled, NotBuilt, Program, RunLimits};
 use crate::problem::oracle::Ruling;
 use crate::problem::signature::Signature;
+use crate::problem::tokens::TokenChecker;
 use crate::problem::{Checker, CoarseVerdict, Sources, Spec, Test};
 use crate::sandbox::{self, Ending, Launcher};
 
@@ -27,11 +28,12 @@ type Build = anyhow::Result<Result<Arc<Program>, NotBuilt>>;
 
 /// For one thread at a time. It keeps its launchers, so reuse it.
 pub struct Grader<'a> {
-    pub(super) judge: &'a Judge,
-    pub(super) spec: &'a Spec,
+    judge: &'a Judge,
+    spec: &'a Spec,
     files: &'a FileStore,
     launcher: Option<Launcher>,
-    runner: Option<Runner>,
+    /// For the program that is being judged.
+    runner_launcher: Option<Launcher>,
 }
 
 pub struct TestResult {
@@ -65,11 +67,19 @@ impl TestResult {
 
 impl Judge {
     pub fn grader<'a>(&'a self, spec: &'a Spec, files: &'a FileStore) -> Grader<'a> {
-        Grader { judge: self, spec, files, launcher: None, runner: None }
+        Grader { judge: self, spec, files, launcher: None, runner_launcher: None }
     }
 }
 
 impl Grader<'_> {
+    pub(super) fn compile(&mut self, code: &Code) -> anyhow::Result<Compiled> {
+        let Self { judge, spec, .. } = *self;
+        if let Err(refusal) = code.check_size(&spec.limits) {
+            return Ok(Compiled { program: None, messages: refusal.to_string() });
+        }
+        judge.toolchains.compile(self.launcher()?, code.language, &code.source, spec.signature.as_ref(), &spec.limits)
+    }
+
     /// Builds a validator, a checker or an interactor.
     pub fn build(&mut self, sources: &Sources) -> Build {
         self.build_with(sources, None)
@@ -98,7 +108,7 @@ impl Grader<'_> {
         runner::limits(self.spec, program.language()).cpu
     }
 
-    /// A test's input, ready to be read.
+    /// A test's input. Rewind it before reading.
     pub fn input_of(&self, test: &Test) -> anyhow::Result<File> {
         Ok(self.judge.test_files.open(self.spec, self.files, test)?.input)
     }
@@ -120,11 +130,15 @@ impl Grader<'_> {
         args: &[String],
         time_limit: Duration,
     ) -> anyhow::Result<TestResult> {
-        let spec = self.spec;
-        let mut runner = self.take_runner(program, time_limit)?;
-        let (mut run, feedback, settled) = if let Checker::Interactor(interactor) = &spec.checker {
-            match self.interact(interactor, &mut runner, test, args)? {
-                (run, _, false) if run.deserves_another() => self.interact(interactor, &mut runner, test, args)?,
+        let mut runner = self.runner(program, time_limit)?;
+        let (mut run, feedback, settled) = if let Checker::Interactor(interactor) = &self.spec.checker {
+            let mut interact = || {
+                let built = self.build(interactor)?.with_context(|| format!("the interactor {}", interactor.name))?;
+                let call = CheckerCall::prepare(built, &self.spec.limits, test, args)?;
+                interaction::run(&call, self.launcher()?, &mut runner)
+            };
+            match interact()? {
+                (run, _, false) if run.deserves_another() => interact()?,
                 first => first,
             }
         } else {
@@ -132,46 +146,59 @@ impl Grader<'_> {
             let checked = run.fault().is_none().then(|| self.check(test, &run.execution.output, args));
             (run, checked.transpose()?.unwrap_or_default(), false)
         };
-        self.runner = Some(runner);
-        if !feedback.accepted {
-            run.mark_wrong();
-        }
-        let fault = run.fault().filter(|_| !settled);
-        let verdict = fault.unwrap_or(if feedback.accepted { Verdict::Accepted } else { Verdict::WrongAnswer });
+        self.runner_launcher = Some(runner.launcher);
+        let marked = run.mark(feedback.accepted);
+        let verdict = if settled { Verdict::WrongAnswer } else { marked };
         if verdict != Verdict::Accepted {
-            super::require_intact(program)?;
+            program.require_intact()?;
         }
-        let note = match verdict {
-            Verdict::Accepted => None,
-            _ if fault.is_some() => run.note(),
-            _ => feedback.team_message.clone().map(|message| Note::FromChecker { message }).or_else(|| {
-                Some(Note::WrongFormat {
-                    error: self.spec.local_oracle()?.format_error(&test.answer, &run.execution.output)?,
-                })
-            }),
+        let format_error = || self.spec.local_oracle()?.format_error(&test.answer, &run.execution.output);
+        let note = match (verdict, feedback.team_message.clone()) {
+            (Verdict::WrongAnswer, Some(message)) => Some(Note::FromChecker { message }),
+            (Verdict::WrongAnswer, None) => format_error().map(|error| Note::WrongFormat { error }),
+            _ => run.note(),
         };
         Ok(TestResult { verdict, run, feedback, note })
     }
 
+    pub(super) fn check(&mut self, test: &OpenTest, output: &[u8], args: &[String]) -> anyhow::Result<Feedback> {
+        let programs = match &self.spec.checker {
+            Checker::Programs(programs) => programs,
+            Checker::Interactor(_) => bail!("an interactive problem has no output to check"),
+            Checker::Tokens => {
+                let accepted = TokenChecker::new(args).map_err(anyhow::Error::msg)?.accepts(&test.answer, output);
+                return Ok(Feedback { accepted, ..Feedback::default() });
+            }
+        };
+        let mut feedback = None;
+        for sources in programs {
+            let built = self.build(sources)?.with_context(|| format!("the checker {}", sources.name))?;
+            let call = CheckerCall::prepare(built, &self.spec.limits, test, args)?;
+            let execution =
+                call.run(self.launcher()?, [sandbox::input_file(output)?, sandbox::memory_file()?], None)?;
+            if !feedback.insert(call.feedback(&execution)?).accepted {
+                break;
+            }
+        }
+        feedback.context("the problem has no checker")
+    }
+
     /// A run within the problem's limits, whose output is not checked.
     pub(super) fn run_unchecked(&mut self, program: &Arc<Program>, input: &[u8]) -> anyhow::Result<Run> {
-        self.load(program, self.time_limit(program))?.run_for_verdict(&sandbox::input_file(input)?)
+        let mut runner = self.runner(program, self.time_limit(program))?;
+        let run = runner.run_for_verdict(&sandbox::input_file(input)?)?;
+        self.runner_launcher = Some(runner.launcher);
+        Ok(run)
     }
 
-    /// The runner, with this program in it.
-    pub(super) fn load(&mut self, program: &Arc<Program>, time_limit: Duration) -> anyhow::Result<&mut Runner> {
-        let runner = self.take_runner(program, time_limit)?;
-        Ok(self.runner.insert(runner))
-    }
-
-    fn take_runner(&mut self, program: &Arc<Program>, time_limit: Duration) -> io::Result<Runner> {
+    pub(super) fn runner(&mut self, program: &Arc<Program>, time_limit: Duration) -> io::Result<Runner> {
         let limits = RunLimits { cpu: time_limit, ..runner::limits(self.spec, program.language()) };
-        let launcher = self.runner.take().map_or_else(|| self.take_launcher(), |runner| Ok(runner.launcher))?;
-        Ok(Runner::new(launcher, Arc::clone(program), limits))
+        let launcher = self.runner_launcher.take().map_or_else(|| self.take_launcher(), Ok)?;
+        Ok(Runner { launcher, program: Arc::clone(program), limits })
     }
 
     /// For every program but the one that is being judged, which may run at the same time.
-    pub(super) fn launcher(&mut self) -> io::Result<&mut Launcher> {
+    fn launcher(&mut self) -> io::Result<&mut Launcher> {
         let launcher = self.take_launcher()?;
         Ok(self.launcher.insert(launcher))
     }

@@ -5,88 +5,62 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 
-use super::Grader;
 use super::checker::{self, CheckerCall, Feedback};
 use super::runner::{Run, Runner};
-use super::test_files::OpenTest;
 use crate::language::Execution;
-use crate::problem::Sources;
-use crate::sandbox::{Ending, InteractionHandle, Role};
+use crate::sandbox::{Ending, InteractionHandle, Launcher, Role};
 
-impl Grader<'_> {
-    /// The flag is true if the interactor had rejected the submission before it ended, so that whatever became of it
-    /// afterwards does not count.
-    pub(super) fn interact(
-        &mut self,
-        sources: &Sources,
-        runner: &mut Runner,
-        test: &OpenTest,
-        args: &[String],
-    ) -> anyhow::Result<(Run, Feedback, bool)> {
-        let interactor = self.build(sources)?.with_context(|| format!("the interactor {}", sources.name))?;
-        let call = CheckerCall::prepare(self, test, args)?;
-        let launcher = self.launcher()?;
-        let (from_interactor, to_submission) = pipe()?;
-        let (from_submission, to_interactor) = pipe()?;
-        let one_has_ended = &AtomicBool::new(false);
-        let handle = InteractionHandle::new(Role::Program)?;
-        let interactor_side = Side::new([from_submission, to_submission], &handle, Role::Interactor, one_has_ended)?;
-        let submission_side = Side::new([from_interactor, to_interactor], &handle, Role::Program, one_has_ended)?;
+/// The flag is true if the interactor had rejected the submission before it ended, so that whatever became of it
+/// afterwards does not count.
+pub fn run(call: &CheckerCall, launcher: &mut Launcher, runner: &mut Runner) -> anyhow::Result<(Run, Feedback, bool)> {
+    let (from_interactor, to_submission) = pipe()?;
+    let (from_submission, to_interactor) = pipe()?;
+    let shared = Interaction { handle: InteractionHandle::new(Role::Program)?, one_has_ended: false.into() };
 
-        let (by_interactor, by_submission) = thread::scope(|scope| {
-            let by_interactor = thread::Builder::new().spawn_scoped(scope, || {
-                let refuses = |execution: &Execution| execution.ending != Ending::Exited(checker::ACCEPTED);
-                interactor_side.converse(|pipes, handle| call.run(&interactor, launcher, pipes, Some(handle)), refuses)
-            })?;
-            let by_submission = submission_side
-                .converse(|pipes, handle| runner.run_connected(pipes, handle), |run| run.fault().is_some());
-            io::Result::Ok((by_interactor.join(), by_submission))
+    let (by_interactor, by_submission) = thread::scope(|scope| {
+        let by_interactor = thread::Builder::new().spawn_scoped(scope, || {
+            let run = |pipes, handle| call.run(launcher, pipes, Some(handle));
+            let refuses = |execution: &Execution| execution.ending != Ending::Exited(checker::ACCEPTED);
+            shared.run_side(Role::Interactor, [from_submission, to_submission], run, refuses)
         })?;
-        let (execution, interactor_ended_first) =
-            by_interactor.map_err(|_| anyhow!("the interactor's thread panicked"))??;
-        let (run, _) = by_submission?;
-        let feedback = match call.feedback(&execution) {
-            // The interactor was stopped, or tripped over a conversation that broke off.
-            Err(_) if !interactor_ended_first && run.fault().is_some() => Feedback::default(),
-            feedback => feedback?,
-        };
-        let settled = interactor_ended_first && !feedback.accepted;
-        Ok((run, feedback, settled))
-    }
+        let run = |pipes, handle| runner.run_connected(pipes, handle);
+        let fails = |run: &Run| run.fault().is_some();
+        let by_submission = shared.run_side(Role::Program, [from_interactor, to_interactor], run, fails);
+        io::Result::Ok((by_interactor.join(), by_submission))
+    })?;
+    let (execution, interactor_ended_first) =
+        by_interactor.map_err(|_| anyhow!("the interactor's thread panicked"))??;
+    let (run, _) = by_submission?;
+    let feedback = match call.feedback(&execution) {
+        // The interactor was stopped, or tripped over a conversation that broke off.
+        Err(_) if !interactor_ended_first && run.fault().is_some() => Feedback::default(),
+        feedback => feedback?,
+    };
+    let settled = interactor_ended_first && !feedback.accepted;
+    Ok((run, feedback, settled))
 }
 
-struct Side<'a> {
-    pipes: [File; 2],
+struct Interaction {
     handle: InteractionHandle,
-    /// Copies of both, for the run.
-    given: ([File; 2], InteractionHandle),
-    one_has_ended: &'a AtomicBool,
+    one_has_ended: AtomicBool,
 }
 
-impl<'a> Side<'a> {
-    fn new(
-        pipes: [File; 2],
-        handle: &InteractionHandle,
-        role: Role,
-        one_has_ended: &'a AtomicBool,
-    ) -> io::Result<Self> {
-        let given = ([pipes[0].try_clone()?, pipes[1].try_clone()?], handle.share(role)?);
-        Ok(Side { pipes, handle: handle.share(role)?, given, one_has_ended })
-    }
-
-    /// Runs this side, and says whether it was the first to end. Its pipes stay open until that is noted, so the other
+impl Interaction {
+    /// Runs one side, and says whether it was the first to end. Its pipes stay open until that is noted, so the other
     /// side cannot react first, and are then drained, so the other side neither blocks nor dies of a broken pipe.
-    fn converse<T>(
-        self,
+    fn run_side<T>(
+        &self,
+        role: Role,
+        [mut input, output]: [File; 2],
         run: impl FnOnce([File; 2], InteractionHandle) -> anyhow::Result<T>,
         settles: impl FnOnce(&T) -> bool,
     ) -> anyhow::Result<(T, bool)> {
-        let [mut input, output] = self.pipes;
-        let result = run(self.given.0, self.given.1);
+        let handle = self.handle.share(role)?;
+        let result = run([input.try_clone()?, output.try_clone()?], handle.share(role)?);
         let ended_first = !self.one_has_ended.swap(true, Ordering::SeqCst);
-        self.handle.end(result.as_ref().ok().is_none_or(settles))?;
+        handle.end(result.as_ref().ok().is_none_or(settles))?;
         drop(output);
         io::copy(&mut input, &mut io::sink())?;
         Ok((result?, ended_first))

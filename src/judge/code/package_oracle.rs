@@ -4,11 +4,10 @@ use std::cell::RefCell;
 use std::ops::Deref;
 
 use super::test_files::OpenTest;
-use super::{Grader, Judge, require_intact};
+use super::{Grader, Judge};
 use crate::db::FileStore;
 use crate::problem::oracle::{Input, Oracle, Reply, Ruling, WrongSolution};
 use crate::problem::{Spec, Test, TestData};
-use crate::sandbox::input_file;
 
 /// A longer sample is no small input.
 const MAX_SAMPLE_BYTES: usize = 8 << 10;
@@ -47,7 +46,7 @@ impl Oracle for PackageOracle<'_> {
     }
 
     fn accepts(&self, input: &Input, answer: &[u8], output: &[u8]) -> anyhow::Result<bool> {
-        let test = OpenTest { input: input_file(&*input.text())?, answer: answer.to_vec() };
+        let test = OpenTest::in_memory(&input.text(), answer.to_vec())?;
         Ok(self.grader.borrow_mut().check(&test, output, self.spec.usual_args().1)?.accepted)
     }
 
@@ -58,7 +57,7 @@ impl Oracle for PackageOracle<'_> {
             let Ok(program) = self.grader.borrow_mut().build_solution(&solution.sources)? else { continue };
             let run = Box::new(move |input: &Input| {
                 let run = self.grader.borrow_mut().run_unchecked(&program, input.text().as_bytes())?;
-                require_intact(&program)?;
+                program.require_intact()?;
                 Ok(run.fault().map_or(Reply::Printed(run.execution.output), |fault| Reply::Failed(fault.label())))
             });
             let name = solution.sources.name.clone();

@@ -24,19 +24,11 @@ pub fn limits(spec: &Spec, language: Option<Language>) -> RunLimits {
 
 pub struct Runner {
     pub launcher: Launcher,
-    program: Arc<Program>,
-    limits: RunLimits,
+    pub program: Arc<Program>,
+    pub limits: RunLimits,
 }
 
 impl Runner {
-    pub fn new(launcher: Launcher, program: Arc<Program>, limits: RunLimits) -> Self {
-        Self { launcher, program, limits }
-    }
-
-    pub fn time_limit(&self) -> Duration {
-        self.limits.cpu
-    }
-
     pub fn run_for_verdict(&mut self, input: &File) -> anyhow::Result<Run> {
         let stop_at = self.limits.cpu.mul_f64(GRACE);
         let first = self.run(input, stop_at)?;
@@ -54,7 +46,7 @@ impl Runner {
     /// A run that decides no verdict. An error of the machine's is never passed off as the program's.
     pub fn probe(&mut self, input: &str, stop_at: Duration) -> anyhow::Result<Run> {
         let run = self.run(&input_file(input)?, stop_at)?;
-        super::require_intact(&self.program)?;
+        self.program.require_intact()?;
         Ok(run)
     }
 
@@ -79,9 +71,10 @@ impl Run {
         self.execution.ending == Ending::Exited(0) && self.execution.cpu > self.limits.cpu
     }
 
-    /// Records that the output was refused. Only then is a thread's uncaught error a fault.
-    pub fn mark_wrong(&mut self) {
-        self.is_wrong = true;
+    /// Records whether the output was right. Only with a wrong one is a thread's uncaught error a fault.
+    pub fn mark(&mut self, is_right: bool) -> Verdict {
+        self.is_wrong = !is_right;
+        self.fault().unwrap_or(if is_right { Verdict::Accepted } else { Verdict::WrongAnswer })
     }
 
     /// The verdict, if how the program ended settles it.
@@ -131,10 +124,6 @@ impl Run {
         String::from_utf8_lossy(&self.execution.output)
     }
 
-    pub fn error_output(&self) -> String {
-        self.execution.error_output.clone()
-    }
-
     pub fn time_ms(&self) -> u64 {
         self.execution.cpu.as_millis() as u64
     }
@@ -143,7 +132,7 @@ impl Run {
         self.execution.memory_bytes / 1024
     }
 
-    pub fn was_idle(&self) -> bool {
+    fn was_idle(&self) -> bool {
         self.execution.cpu < self.limits.cpu / 4
     }
 }

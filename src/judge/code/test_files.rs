@@ -18,28 +18,24 @@ use crate::problem::{Content, Spec, Test, TestData};
 use crate::sandbox::input_file;
 
 pub struct OpenTest {
+    /// Shared by its readers, so each rewinds it first.
     pub input: File,
     pub answer: Vec<u8>,
 }
 
-/// A test whose cases the oracle gives and answers.
-struct Generated {
-    input: String,
-    answer: Vec<u8>,
-}
+impl OpenTest {
+    pub fn in_memory(input: &str, answer: Vec<u8>) -> io::Result<Self> {
+        Ok(Self { input: input_file(input)?, answer })
+    }
 
-impl Generated {
-    fn new(oracle: &dyn Oracle, test: &Test) -> anyhow::Result<Self> {
+    /// From the cases that the oracle gives and answers.
+    fn generate(oracle: &dyn Oracle, test: &Test) -> anyhow::Result<Self> {
         let cases = oracle.cases(test)?;
         let mut answer = Vec::new();
         for case in &cases {
             answer.extend(oracle.answer(case)?.map_err(anyhow::Error::msg)?);
         }
-        Ok(Self { input: oracle.join(&cases), answer })
-    }
-
-    fn in_memory(self) -> anyhow::Result<OpenTest> {
-        Ok(OpenTest { input: input_file(self.input)?, answer: self.answer })
+        Ok(Self::in_memory(&oracle.join(&cases), answer)?)
     }
 }
 
@@ -69,7 +65,7 @@ impl TestFiles {
             return Ok(OpenTest { input, answer: answer.bytes(files).context("its answer")? });
         }
         let oracle = spec.local_oracle().context("the test has no files, and nothing to make them from")?;
-        let Some(key) = oracle.cache_key(test) else { return Generated::new(oracle, test)?.in_memory() };
+        let Some(key) = oracle.cache_key(test) else { return OpenTest::generate(oracle, test) };
         // What is missing or damaged is made again.
         let note = self.folder.join(hex::encode(Sha256::digest(key))).with_extension("json");
         if let Ok(test) = self.cached(&note) {
@@ -79,10 +75,10 @@ impl TestFiles {
         if let Ok(test) = self.cached(&note) {
             return Ok(test);
         }
-        let made = Generated::new(oracle, test)?;
+        let made = OpenTest::generate(oracle, test)?;
         self.save(&note, &made).and_then(|()| self.cached(&note)).or_else(|error| {
             tracing::warn!("cannot keep a generated test in {}: {error}", self.folder.display());
-            made.in_memory()
+            Ok(made)
         })
     }
 
@@ -91,8 +87,8 @@ impl TestFiles {
         Ok(OpenTest { input: self.store.open(&input)?, answer: Content::Stored(answer).bytes(&self.store)? })
     }
 
-    fn save(&self, note: &Path, made: &Generated) -> io::Result<()> {
-        let ids = [self.store.put(made.input.as_bytes())?, self.store.put(&made.answer[..])?];
+    fn save(&self, note: &Path, made: &OpenTest) -> io::Result<()> {
+        let ids = [self.store.put(&made.input)?, self.store.put(&made.answer[..])?];
         fs::write(note, serde_json::to_vec(&ids)?)
     }
 }

@@ -5,9 +5,9 @@ use super::test_files::OpenTest;
 use super::{Code, Judge, note_on_shape};
 use crate::db::FileStore;
 use crate::judge::{Note, TrialReport, Verdict};
+use crate::language::Compiled;
 use crate::problem::Spec;
 use crate::problem::oracle::{Input, Oracle};
-use crate::sandbox::input_file;
 
 const MAX_SHOWN_BYTES: usize = 16 * 1024;
 
@@ -20,14 +20,14 @@ impl Judge {
             Err(reason) => return Ok(TrialReport::judge_error(Note::Text(reason))),
         };
         let grader = &mut self.grader(spec, files);
-        let (program, compiler_output) = self.compile(grader, spec, code)?;
+        let Compiled { program, messages: compiler_output } = grader.compile(code)?;
         let Some(program) = program else {
-            return Ok(TrialReport { compiler_output, ..TrialReport::not_run(Verdict::CompileError) });
+            return Ok(TrialReport { verdict: Verdict::CompileError, compiler_output, ..TrialReport::default() });
         };
         let (run, verdict, expected, mut notes) = match reference_answer(&*oracle, spec, &input)? {
             Ok(answer) => {
                 let expected = shortened(String::from_utf8_lossy(&answer).trim_end(), MAX_SHOWN_BYTES);
-                let test = OpenTest { input: input_file(&*input.text())?, answer };
+                let test = OpenTest::in_memory(&input.text(), answer)?;
                 let result = grader.run_on(&program, &test, spec.usual_args().1, grader.time_limit(&program))?;
                 (result.run, result.verdict, Some(expected), Vec::from_iter(result.note))
             }
@@ -45,10 +45,10 @@ impl Judge {
             output: shortened(&run.output(), MAX_SHOWN_BYTES).trim_end().to_owned(),
             expected,
             compiler_output,
-            error_output: run.error_output(),
             notes,
             time_ms: run.time_ms(),
             memory_kib: run.memory_kib(),
+            error_output: run.execution.error_output,
         })
     }
 }
