@@ -36,12 +36,6 @@ mod tests {
         super::mark(task, row, &[margin.to_string(), first_wins.to_string()])
     }
 
-    fn diagnosed(slug: &str, row: &[i64], first_wins: bool, margin: i64) -> Option<String> {
-        let report = mark(&builtin_task(slug), row, first_wins, margin);
-        assert_eq!((report.verdict, report.score), (Verdict::WrongAnswer, 0));
-        report.diagnosis.map(|diagnosis| diagnosis.id)
-    }
-
     #[test]
     fn the_right_winner_and_margin_are_accepted() {
         assert_eq!(mark(&builtin_task("stone-game"), &[5, 3, 4, 5], true, 1), Report::new(Verdict::Accepted, 100));
@@ -62,20 +56,20 @@ mod tests {
     }
 
     #[test]
-    fn a_win_by_zero_is_a_tie_counted_as_a_win_only_on_a_tie() {
-        assert_eq!(diagnosed("coins-in-a-line-ii", &[1, 1, 2], true, 0).as_deref(), Some("tie-as-win"));
-        assert_eq!(diagnosed("coins-in-a-line-ii", &[1, 2, 4], true, 0), None);
-    }
-
-    #[test]
-    fn a_matching_winner_alone_names_nothing() {
-        assert_eq!(diagnosed("stone-game", &[1, 5, 2], true, i64::MAX), None);
-    }
-
-    #[test]
-    fn an_answer_that_two_misconceptions_give_names_neither() {
-        // Both a helpful opponent and taking in turn lead to 1 - 2 + 4.
-        assert_eq!(diagnosed("coins-in-a-line-ii", &[1, 2, 4], true, 3), None);
+    fn a_mistake_is_named_only_if_it_alone_gives_the_whole_answer() {
+        for (slug, row, margin, named) in [
+            // A win by zero is a tie counted as a win only on a tie.
+            ("coins-in-a-line-ii", [1, 1, 2], 0, Some("tie-as-win")),
+            ("coins-in-a-line-ii", [1, 2, 4], 0, None),
+            // Only the winner matches.
+            ("stone-game", [1, 5, 2], i64::MAX, None),
+            // Both a helpful opponent and taking in turn lead to 1 - 2 + 4.
+            ("coins-in-a-line-ii", [1, 2, 4], 3, None),
+        ] {
+            let report = mark(&builtin_task(slug), &row, true, margin);
+            assert_eq!((report.verdict, report.score), (Verdict::WrongAnswer, 0));
+            assert_eq!(report.diagnosis.map(|diagnosis| diagnosis.id).as_deref(), named, "{row:?} by {margin}");
+        }
     }
 
     #[test]

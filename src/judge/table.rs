@@ -102,36 +102,23 @@ mod tests {
         mark(&builtin_task("stone-game"), &[5, 3, 4, 5], claimed).unwrap()
     }
 
-    fn marks(report: &Report) -> Vec<CellMark> {
-        report.table.iter().flat_map(|table| &table.cells).map(|cell| cell.mark).collect()
-    }
-
     #[test]
-    fn a_right_table_is_accepted() {
-        let report = stones(&[5, 3, 4, 5, 2, 1, 1, 4, 4, 1]);
-        assert_eq!((report.verdict, report.score, marks(&report)), (Verdict::Accepted, 100, vec![Right; 10]));
-    }
-
-    #[test]
-    fn cells_that_follow_from_a_slip_are_not_punished() {
-        let report = stones(&[5, 3, 4, 5, 2, -1, 1, 6, 6, -1]);
-        assert_eq!(marks(&report)[4..], [Right, Wrong, Right, Follows, Follows, Follows]);
-        assert_eq!((report.verdict, report.score), (Verdict::Partial, 90));
+    fn a_slip_costs_its_own_cell_and_not_those_that_follow_from_it() {
+        for (longer_cells, marks, verdict, score, first_wrong) in [
+            ([2, 1, 1, 4, 4, 1], [Right; 6], Verdict::Accepted, 100, None),
+            ([2, -1, 1, 6, 6, -1], [Right, Wrong, Right, Follows, Follows, Follows], Verdict::Partial, 90, Some(6)),
+            // A true cell is right even after a slip, and a second slip costs again.
+            ([2, -1, 1, 4, 7, 1], [Right, Wrong, Right, Right, Wrong, Right], Verdict::Partial, 80, Some(6)),
+            // Copying the single values and guessing the rest.
+            ([0; 6], [Wrong; 6], Verdict::WrongAnswer, 40, Some(5)),
+        ] {
+            let report = stones(&[&[5, 3, 4, 5][..], &longer_cells].concat());
+            let table = report.table.unwrap();
+            assert_eq!((report.verdict, report.score, table.first_wrong), (verdict, score, first_wrong));
+            assert_eq!(Vec::from_iter(table.cells.iter().map(|cell| cell.mark)), [&[Right; 4][..], &marks].concat());
+        }
         let shown = Counterexample { row: vec![3, 4], expected: "1".into(), actual: "-1".into() };
-        assert_eq!(report.counterexample, Some(shown));
-    }
-
-    #[test]
-    fn a_true_cell_is_right_even_after_a_slip_and_a_second_slip_costs_again() {
-        let report = stones(&[5, 3, 4, 5, 2, -1, 1, 4, 7, 1]);
-        assert_eq!(marks(&report)[5..], [Wrong, Right, Right, Wrong, Right]);
-        assert_eq!((report.score, report.table.unwrap().first_wrong), (80, Some(6)));
-    }
-
-    #[test]
-    fn copying_the_single_values_and_guessing_the_rest_is_a_wrong_answer() {
-        let report = stones(&[5, 3, 4, 5, 0, 0, 0, 0, 0, 0]);
-        assert_eq!((report.verdict, report.score), (Verdict::WrongAnswer, 40));
+        assert_eq!(stones(&[5, 3, 4, 5, 2, -1, 1, 6, 6, -1]).counterexample, Some(shown));
     }
 
     #[test]
