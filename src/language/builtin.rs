@@ -6,7 +6,6 @@ use super::tokens::Syntax;
 use super::toolchain::{SpeedCache, Toolchain};
 
 pub const C: Toolchain = Toolchain {
-    id: "c",
     label: "C",
     extensions: &["c"],
     time_factor: 1,
@@ -26,7 +25,6 @@ pub const C: Toolchain = Toolchain {
 };
 
 pub const CPP: Toolchain = Toolchain {
-    id: "cpp",
     label: "C++",
     extensions: &["cpp", "cc", "cxx", "c++"],
     install: "GCC 10 or later (Debian's package `g++`)",
@@ -48,7 +46,6 @@ pub const CPP: Toolchain = Toolchain {
 };
 
 pub const JAVA: Toolchain = Toolchain {
-    id: "java",
     label: "Java",
     extensions: &["java"],
     time_factor: 1,
@@ -76,7 +73,6 @@ pub const JAVA: Toolchain = Toolchain {
 };
 
 pub const PYTHON: Toolchain = Toolchain {
-    id: "python",
     label: "Python",
     extensions: &["py", "py3"],
     time_factor: 3,
@@ -96,7 +92,6 @@ pub const PYTHON: Toolchain = Toolchain {
 };
 
 pub const RUST: Toolchain = Toolchain {
-    id: "rust",
     label: "Rust",
     extensions: &["rs"],
     time_factor: 1,
@@ -117,7 +112,6 @@ pub const RUST: Toolchain = Toolchain {
 };
 
 pub const JAVASCRIPT: Toolchain = Toolchain {
-    id: "javascript",
     label: "JavaScript",
     extensions: &["js", "mjs", "cjs"],
     time_factor: 1,
@@ -145,7 +139,6 @@ main().then(() => process.stdin.destroy());
 
 #[cfg(test)]
 pub const DRIVERLESS: Toolchain = Toolchain {
-    id: "driverless",
     label: "Plain Python",
     compile: "{tool} {flags} -m py_compile {source}",
     run: "{tool} -I -S {folder}/solution.py",

@@ -8,6 +8,7 @@ use std::time::Duration;
 use sha2::{Digest, Sha256};
 
 use super::fingerprint;
+use super::id::Language;
 use super::tool::Tool;
 use super::toolchain::Toolchain;
 
@@ -68,12 +69,12 @@ pub struct CacheEntry {
 
 impl CacheEntry {
     /// The folder's name changes with the tool's file and with all that we ask of it.
-    pub fn new(cache: &Path, toolchain: &Toolchain, tool: &Tool) -> CacheEntry {
+    pub fn new(cache: &Path, language: Language, tool: &Tool) -> CacheEntry {
         let file = fs::metadata(&tool.program).map(|found| (found.len(), found.modified().ok())).ok();
-        let Toolchain { id, flags, compile, run, self_test, speed_cache, .. } = toolchain;
+        let Toolchain { flags, compile, run, self_test, speed_cache, .. } = language.toolchain();
         let facts = (env!("CARGO_PKG_VERSION"), tool, file, flags, compile, run, self_test, speed_cache);
         let fingerprint = hex::encode(&Sha256::digest(format!("{facts:?}"))[..8]);
-        CacheEntry { folder: cache.join("toolchains").join(format!("{id}-{fingerprint}")) }
+        CacheEntry { folder: cache.join("toolchains").join(format!("{}-{fingerprint}", language.id())) }
     }
 
     /// The text of the note with this name.

@@ -130,7 +130,7 @@ impl Toolchains {
         let toolchain = language.toolchain();
         let mut reason = "it was not found".to_owned();
         for tool in (toolchain.search)() {
-            let cache = CacheEntry::new(&self.cache, toolchain, &tool);
+            let cache = CacheEntry::new(&self.cache, language, &tool);
             let version = cache.read_note(&self.pass_note()).unwrap_or_default();
             // A folder that has outlived one process will repay a speed cache's cost, even with no server.
             let wants_speed_cache = AtomicBool::new(!version.is_empty());
@@ -198,7 +198,10 @@ impl Toolchains {
             Ok(cache.install_speed_cache(&lock, &build_folder(&scratch))?)
         };
         if let Err(error) = build() {
-            tracing::warn!(language = toolchain.id, "compiling stays slow, with no speed cache: {error:#}");
+            tracing::warn!(
+                language = installation.language.id(),
+                "compiling stays slow, with no speed cache: {error:#}"
+            );
             cache.write_note(SPEED_CACHE_FAILED, &error.to_string());
         }
     }

@@ -12,8 +12,9 @@ use crate::problem::signature::Signature;
 macro_rules! languages {
     ($($variant:ident => $toolchain:ident),+ $(,)?) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
-        #[derive(strum::EnumCount)]
+        #[derive(strum::EnumCount, strum::IntoStaticStr)]
         #[serde(rename_all = "lowercase")]
+        #[strum(serialize_all = "lowercase")]
         pub enum Language {
             $($variant,)+
             /// Not among `ALL`.
@@ -39,7 +40,7 @@ languages! { C => C, Cpp => CPP, Java => JAVA, Python => PYTHON, Rust => RUST, J
 
 impl Language {
     pub fn id(self) -> &'static str {
-        self.toolchain().id
+        self.into()
     }
 
     pub fn label(self) -> &'static str {

@@ -11,7 +11,6 @@ use crate::problem::signature::Signature;
 
 /// Its commands are templates. [`Tool::command`] has the placeholders that all of them may use.
 pub struct Toolchain {
-    pub id: &'static str,
     pub label: &'static str,
     pub extensions: &'static [&'static str],
     pub time_factor: u32,
