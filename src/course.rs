@@ -23,6 +23,7 @@ pub mod stale;
 
 pub use actions::{
     AssignProblems, AssistClass, ChangeAssignment, ChangeClass, ClassAccess, OnAssignment, OnGrade, OverseeClass,
+    ReviewWork,
 };
 pub use assignment::{Assignment, Counting, Feedback, Part, Terms};
 pub use class::Class;

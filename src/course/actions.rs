@@ -36,6 +36,7 @@ pub struct OnAssignment<A> {
     pub assignment: Assignment,
 }
 
+pub type ReviewWork = OnAssignment<AssistClass>;
 pub type ChangeAssignment = OnAssignment<ChangeClass>;
 
 /// Likewise on one learner's grade at it.
@@ -57,6 +58,11 @@ impl<A> Deref for OnAssignment<A> {
 }
 
 impl ClassAccess {
+    /// None for staff.
+    pub fn learner(&self) -> Option<&Member> {
+        self.member.as_ref().filter(|member| member.role == ClassRole::Learner)
+    }
+
     pub async fn log(&self, tx: &mut Transaction, topic: Topic, subject_id: Option<i64>, text: &str) -> Result<()> {
         self.class.log(tx, &self.user, topic, subject_id, text).await
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::{ClassAccess, OnGrade};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
@@ -36,13 +37,13 @@ pub async fn on(db: &Db, submission: PublicId) -> Result<Vec<Comment>> {
 }
 
 /// How many there are on each of a learner's submissions to an assignment, by the submission's row id.
-pub async fn counts(db: &Db, assignment_id: i64, user_id: i64) -> Result<HashMap<i64, i64>> {
+pub async fn counts(db: &Db, permit: &Permit<OnGrade<ClassAccess>>) -> Result<HashMap<i64, i64>> {
     let query = sqlx::query!(
         r#"SELECT c.submission_id AS "id!", count(*) AS "count!: i64"
            FROM submissions s JOIN comments c ON c.submission_id = s.id
            WHERE s.assignment_id = ? AND s.user_id = ? GROUP BY c.submission_id"#,
-        assignment_id,
-        user_id,
+        permit.assignment.id,
+        permit.learner.user_id,
     );
     Ok(query.fetch_all(db.read()).await?.into_iter().map(|row| (row.id, row.count)).collect())
 }

@@ -3,7 +3,7 @@
 use super::bounds::{Bounds, MAX_MINUTES};
 use super::edit_assignment::duration;
 use super::schedule::MoreTime;
-use super::{Assignment, AssistClass, ChangeAssignment, Class, Member, OnAssignment, Schedules, stale};
+use super::{Assignment, ChangeAssignment, Class, Member, ReviewWork, Schedules, stale};
 use crate::account::audit::Topic;
 use crate::db::Db;
 use crate::error::{Error, Result};
@@ -28,15 +28,8 @@ pub enum Recipient<'a> {
 }
 
 /// Sections first, and then those of `learners`, in their order.
-pub async fn list<'a>(
-    db: &Db,
-    permit: &Permit<OnAssignment<AssistClass>>,
-    learners: &'a [Member],
-) -> Result<Vec<Extension<'a>>> {
-    load(db, &permit.assignment, learners).await
-}
-
-async fn load<'a>(db: &Db, assignment: &Assignment, learners: &'a [Member]) -> Result<Vec<Extension<'a>>> {
+pub async fn list<'a>(db: &Db, permit: &Permit<ReviewWork>, learners: &'a [Member]) -> Result<Vec<Extension<'a>>> {
+    let assignment = &permit.assignment;
     let mut schedules = Schedules::load(db, std::slice::from_ref(assignment), None).await?;
     let sections = schedules.for_section.remove(&assignment.id).unwrap_or_default();
     let shared = sections.into_iter().map(|(section, more)| Extension { holder: Holder::Section(section), more });
@@ -66,8 +59,8 @@ pub async fn grant(
     more.check(&permit.class, assignment)?;
     let (user_id, section) = holder.columns();
     let mut tx = db.write().await?;
-    if let Some(stored) = holder.extension(db, assignment, &learners).await? {
-        stale::check(seen, &stored.shown(), "This extension")?;
+    if let Some(stored) = holder.granted(db, assignment).await? {
+        stale::check(seen, &holder.shown(stored), "This extension")?;
     }
     let insert = sqlx::query!(
         "INSERT OR REPLACE INTO extensions (assignment_id, user_id, section, due_at, closes_at, extra_minutes)
@@ -91,8 +84,8 @@ pub async fn revoke(db: &Db, permit: &Permit<ChangeAssignment>, to: Recipient<'_
     let holder = to.among(&learners)?;
     let (user_id, section) = holder.columns();
     let mut tx = db.write().await?;
-    let stored = holder.extension(db, assignment, &learners).await?;
-    if stored.is_some_and(|stored| stale::is_stale(seen, &stored.shown())) {
+    let stored = holder.granted(db, assignment).await?.ok_or(Error::NotFound("extension"))?;
+    if stale::is_stale(seen, &holder.shown(stored)) {
         return Err(Error::Conflict("The extension was changed after you opened this page, so it stays.".into()));
     }
     let delete = sqlx::query!(
@@ -101,33 +94,30 @@ pub async fn revoke(db: &Db, permit: &Permit<ChangeAssignment>, to: Recipient<'_
         user_id,
         section,
     );
-    if delete.execute(&mut *tx).await?.rows_affected() == 0 {
-        return Err(Error::NotFound("extension"));
-    }
+    delete.execute(&mut *tx).await?;
     let text = format!("Revoked the extension of “{}”{}.", assignment.title, holder.mention());
     permit.log(&mut tx, Topic::Deadlines, user_id, &text).await?;
     Ok(tx.commit().await?)
 }
 
 impl Extension<'_> {
-    fn shown(&self) -> ((Option<i64>, Option<&str>), MoreTime) {
-        (self.holder.columns(), self.more)
-    }
-
     pub fn fingerprint(&self) -> String {
-        stale::fingerprint(&self.shown())
+        stale::fingerprint(&self.holder.shown(self.more))
     }
 }
 
 impl Holder<'_> {
-    async fn extension<'a>(
-        &self,
-        db: &Db,
-        assignment: &Assignment,
-        learners: &'a [Member],
-    ) -> Result<Option<Extension<'a>>> {
-        let extensions = load(db, assignment, learners).await?;
-        Ok(extensions.into_iter().find(|extension| extension.holder.columns() == self.columns()))
+    async fn granted(&self, db: &Db, assignment: &Assignment) -> Result<Option<MoreTime>> {
+        let schedules = Schedules::load(db, std::slice::from_ref(assignment), None).await?;
+        let granted = match self {
+            Self::Learner(learner) => schedules.for_learner.get(&(assignment.id, learner.user_id)),
+            Self::Section(section) => schedules.for_section.get(&assignment.id).and_then(|all| all.get(section)),
+        };
+        Ok(granted.copied())
+    }
+
+    fn shown(&self, more: MoreTime) -> ((Option<i64>, Option<&str>), MoreTime) {
+        (self.columns(), more)
     }
 
     fn columns(&self) -> (Option<i64>, Option<&str>) {

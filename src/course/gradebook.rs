@@ -11,14 +11,15 @@ use jiff::tz::TimeZone;
 use sqlx::types::Json;
 
 use super::grade::{Attempt, Grade, Override};
-use super::{Assignment, Class, Member, Points, Schedule, Schedules};
+use super::{Assignment, Class, ClassAccess, Member, Points, Schedule, Schedules};
 use crate::db::{Db, PublicId, Scope, Time};
 use crate::error::Result;
 use crate::judge::Verdict;
+use crate::policy::permit::Permit;
 use crate::submission::Kind;
 
 /// All that some learners' grades at some assignments depend on. Loading costs one index look-up for each pair.
-pub struct Records {
+pub(super) struct Records {
     zone: TimeZone,
     schedules: Schedules,
     entries: Entries,
@@ -109,9 +110,10 @@ pub async fn grade_of(
     Ok(entries.grade(assignment, user_id, schedule, &class.zone()))
 }
 
-/// One grade for each assignment, in their order.
-pub async fn grades_of(db: &Db, class: &Class, assignments: &[Assignment], learner: &Member) -> Result<Vec<Grade>> {
-    let records = Records::load(db, class, assignments, std::slice::from_ref(learner)).await?;
+/// The user's own, one for each assignment in their order. Staff have none.
+pub async fn own_grades(db: &Db, permit: &Permit<ClassAccess>, assignments: &[Assignment]) -> Result<Vec<Grade>> {
+    let Some(learner) = permit.learner() else { return Ok(Vec::new()) };
+    let records = Records::load(db, &permit.class, assignments, std::slice::from_ref(learner)).await?;
     Ok(assignments.iter().map(|assignment| records.grade(assignment, learner)).collect())
 }
 

@@ -12,11 +12,12 @@ use sqlx::types::Json;
 
 use super::grade::Grade;
 use super::gradebook::Records;
-use super::{Assignment, Class, Member};
+use super::{Assignment, Class, Member, ReviewWork};
 use crate::catalog::{Catalog, StoredProblem};
 use crate::db::{Db, PublicId};
 use crate::error::Result;
 use crate::judge::Verdict;
+use crate::policy::permit::Permit;
 use crate::problem::abilities::MAX_EXAMPLE_LEN;
 use crate::submission::Kind;
 
@@ -58,21 +59,15 @@ impl Sent {
 }
 
 impl Insight {
-    pub async fn of(
-        db: &Db,
-        catalog: &Catalog,
-        class: &Class,
-        assignment: &Assignment,
-        learners: Vec<Member>,
-    ) -> Result<Self> {
-        let records = records(db, class, assignment, learners).await?;
+    pub async fn of(db: &Db, catalog: &Catalog, permit: &Permit<ReviewWork>, learners: Vec<Member>) -> Result<Self> {
+        let assignment = permit.assignment.clone();
+        let records = records(db, &permit.class, &assignment, learners).await?;
         let mut problems: Vec<Arc<StoredProblem>> = Vec::new();
         for part in &assignment.parts {
             if problems.iter().all(|problem| problem.id != part.problem_id) {
                 problems.push(catalog.get(part.problem_id).await?);
             }
         }
-        let assignment = assignment.clone();
         let study = move || Self {
             stages: Funnel::of(&records, &assignment),
             parts: assignment.parts.iter().enumerate().map(|(i, part)| PartProgress::of(part, i, &records)).collect(),

@@ -14,12 +14,13 @@ use ranking::Corpus;
 pub use ranking::MOST_PAIRS;
 use sqlx::types::Json;
 
-use super::{Assignment, Member};
+use super::{Assignment, Member, ReviewWork};
 use crate::catalog::{Catalog, StoredProblem};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
 use crate::language::Language;
+use crate::policy::permit::Permit;
 use crate::submission::Kind;
 
 /// The one program of a learner's that is compared: their best, and the latest of those.
@@ -53,16 +54,12 @@ pub struct Comparison {
 }
 
 /// One list for each problem that is set as code.
-pub async fn report(
-    db: &Db,
-    catalog: &Catalog,
-    assignment: &Assignment,
-    learners: &[Member],
-) -> Result<Vec<ProblemPairs>> {
+pub async fn report(db: &Db, catalog: &Catalog, permit: &Permit<ReviewWork>) -> Result<Vec<ProblemPairs>> {
+    let learners = permit.learners(db).await?;
     let mut report = Vec::new();
-    for part in assignment.parts.iter().filter(|part| part.kind == Kind::Code) {
+    for part in permit.assignment.parts.iter().filter(|part| part.kind == Kind::Code) {
         let problem = catalog.get(part.problem_id).await?;
-        let entries = entries(db, assignment, problem.id, learners).await?;
+        let entries = entries(db, &permit.assignment, problem.id, &learners).await?;
         report.push(tokio::task::spawn_blocking(move || rank(problem, &entries)).await?);
     }
     Ok(report)
@@ -71,14 +68,13 @@ pub async fn report(
 pub async fn compare(
     db: &Db,
     catalog: &Catalog,
-    assignment: &Assignment,
-    learners: &[Member],
+    permit: &Permit<ReviewWork>,
     slug: &str,
     users: [PublicId; 2],
 ) -> Result<Comparison> {
-    let part = assignment.parts.iter().find(|part| part.kind == Kind::Code && part.problem_slug == slug);
+    let part = permit.assignment.parts.iter().find(|part| part.kind == Kind::Code && part.problem_slug == slug);
     let problem = catalog.get(part.ok_or(Error::NotFound("problem"))?.problem_id).await?;
-    let entries = entries(db, assignment, problem.id, learners).await?;
+    let entries = entries(db, &permit.assignment, problem.id, &permit.learners(db).await?).await?;
     let compare = move || {
         let is_chosen = |entry: &Entry| users.contains(&entry.learner.public_id);
         let family = family(entries.iter().find(|entry| is_chosen(entry))?.code.language);

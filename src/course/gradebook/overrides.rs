@@ -1,6 +1,8 @@
 //! An instructor's grade in place of the one that was earned.
 
-use super::grades_of;
+use std::slice;
+
+use super::Records;
 use crate::account::audit::Topic;
 use crate::account::name;
 use crate::course::grade::{Grade, Override};
@@ -63,8 +65,8 @@ pub async fn remove(db: &Db, permit: &Permit<ChangeGrade>, seen: &str) -> Result
 }
 
 async fn grade(db: &Db, of: &ChangeGrade) -> Result<Grade> {
-    let grades = grades_of(db, &of.access.class, std::slice::from_ref(&of.assignment), &of.learner).await?;
-    grades.into_iter().next().ok_or(Error::NotFound("grade"))
+    let records = Records::load(db, &of.access.class, slice::from_ref(&of.assignment), slice::from_ref(&of.learner));
+    Ok(records.await?.grade(&of.assignment, &of.learner))
 }
 
 impl Override {

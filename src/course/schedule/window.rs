@@ -1,7 +1,7 @@
 //! Starting a timed window.
 
 use super::{Phase, Schedule, Schedules};
-use crate::course::{Assignment, ClassAccess, ClassRole, Member, OnAssignment};
+use crate::course::{Assignment, ClassAccess, Member, OnAssignment};
 use crate::db::{Db, Time};
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
@@ -11,7 +11,7 @@ pub async fn start(db: &Db, permit: &Permit<OnAssignment<ClassAccess>>) -> Resul
     let class = &permit.class;
     let assignment = &permit.assignment;
     let now = Time::now();
-    let learner = permit.member.as_ref().filter(|member| member.role == ClassRole::Learner);
+    let learner = permit.learner();
     let learner = learner.ok_or_else(|| Error::forbidden("Only a learner of this class can start its assignments."))?;
     let schedule = schedule_of(db, assignment, learner).await?;
     let refusal = match schedule.phase(now) {

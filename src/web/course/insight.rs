@@ -10,9 +10,8 @@ use serde::Deserialize;
 
 use self::plot::{Bar, BarPlot};
 use crate::course::insight::{Insight, MOST_ATTEMPTS_SHOWN, PartProgress, ProblemMistakes, STUCK_AFTER};
-use crate::course::{Assignment, AssistClass, OnAssignment, member};
+use crate::course::{Assignment, AssistClass, ClassAccess, member};
 use crate::db::PublicId;
-use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, page};
@@ -27,8 +26,8 @@ pub fn routes(router: &mut Routes) {
 #[template(path = "course/insight.html")]
 struct InsightPage<'a> {
     visitor: &'a Visitor,
-    access: Permit<AssistClass>,
-    assignment: Assignment,
+    access: &'a ClassAccess,
+    assignment: &'a Assignment,
     sections: BTreeSet<String>,
     chosen_section: String,
     insight: Insight,
@@ -41,13 +40,14 @@ struct Choice {
 }
 
 async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>, choice: Query<Choice>) -> Reply {
-    let OnAssignment { access, assignment } = app.policy.assignment::<AssistClass>(&who.user, *id).await?.into_inner();
-    let learners = access.learners(&app.db).await?;
+    let permit = app.policy.assignment::<AssistClass>(&who.user, *id).await?;
+    let learners = permit.learners(&app.db).await?;
     let sections = member::sections(&learners);
     let chosen_section = Some(choice.0.section).filter(|it| sections.contains(it)).unwrap_or_default();
     let learners = member::in_section(learners, &chosen_section);
-    let insight = Insight::of(&app.db, &app.catalog, &access.class, &assignment, learners).await?;
-    page(InsightPage { visitor: &who.visitor, access, assignment, sections, chosen_section, insight })
+    let insight = Insight::of(&app.db, &app.catalog, &permit, learners).await?;
+    let assignment = &permit.assignment;
+    page(InsightPage { visitor: &who.visitor, access: &permit, assignment, sections, chosen_section, insight })
 }
 
 impl InsightPage<'_> {

@@ -1,12 +1,13 @@
 //! An assignment's similar programs, as a list and side by side.
 
+use std::ops::Range;
+
 use actix_web::web::{Data, Path, get};
 use askama::Template;
 
-use crate::course::similarity::{self, Comparison, Entry, MOST_PAIRS, ProblemPairs};
-use crate::course::{Assignment, AssistClass, OnAssignment};
+use crate::course::similarity::{self, Comparison, MOST_PAIRS, ProblemPairs};
+use crate::course::{Assignment, AssistClass, ClassAccess};
 use crate::db::PublicId;
-use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::page::{Reply, page};
 use crate::web::router::Routes;
@@ -22,8 +23,8 @@ pub fn routes(router: &mut Routes) {
 #[template(path = "course/similarity.html")]
 struct ListPage<'a> {
     visitor: &'a Visitor,
-    access: Permit<AssistClass>,
-    assignment: Assignment,
+    access: &'a ClassAccess,
+    assignment: &'a Assignment,
     report: Vec<ProblemPairs>,
 }
 
@@ -31,48 +32,29 @@ struct ListPage<'a> {
 #[template(path = "course/similarity_pair.html")]
 struct PairPage<'a> {
     visitor: &'a Visitor,
-    access: Permit<AssistClass>,
-    assignment: Assignment,
+    access: &'a ClassAccess,
+    assignment: &'a Assignment,
     comparison: Comparison,
 }
 
-/// Source that is not shared, and the shared stretch after it, if any.
-struct Piece {
-    own: String,
-    shared: String,
-}
-
 async fn list(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
-    let OnAssignment { access, assignment } = app.policy.assignment::<AssistClass>(&who.user, *id).await?.into_inner();
-    let learners = access.learners(&app.db).await?;
-    let report = similarity::report(&app.db, &app.catalog, &assignment, &learners).await?;
-    page(ListPage { visitor: &who.visitor, access, assignment, report })
+    let permit = app.policy.assignment::<AssistClass>(&who.user, *id).await?;
+    let report = similarity::report(&app.db, &app.catalog, &permit).await?;
+    page(ListPage { visitor: &who.visitor, access: &permit, assignment: &permit.assignment, report })
 }
 
 async fn compare(app: Data<App>, who: SignedIn, path: Path<(PublicId, String, PublicId, PublicId)>) -> Reply {
     let (id, slug, first, second) = path.into_inner();
-    let OnAssignment { access, assignment } = app.policy.assignment::<AssistClass>(&who.user, id).await?.into_inner();
-    let learners = access.learners(&app.db).await?;
-    let comparison = similarity::compare(&app.db, &app.catalog, &assignment, &learners, &slug, [first, second]).await?;
-    page(PairPage { visitor: &who.visitor, access, assignment, comparison })
+    let permit = app.policy.assignment::<AssistClass>(&who.user, id).await?;
+    let comparison = similarity::compare(&app.db, &app.catalog, &permit, &slug, [first, second]).await?;
+    page(PairPage { visitor: &who.visitor, access: &permit, assignment: &permit.assignment, comparison })
 }
 
-impl PairPage<'_> {
-    fn sides(&self) -> Vec<(&Entry, Vec<Piece>)> {
-        let sides = self.comparison.pair.entries.iter().zip(&self.comparison.shared).map(|(entry, stretches)| {
-            let source = &entry.code.source;
-            let mut pieces = Vec::new();
-            let mut done = 0;
-            for stretch in stretches {
-                let own = shown(&source[done..stretch.start]);
-                pieces.push(Piece { own, shared: shown(&source[stretch.clone()]) });
-                done = stretch.end;
-            }
-            pieces.push(Piece { own: shown(&source[done..]), shared: String::new() });
-            (entry, pieces)
-        });
-        sides.collect()
-    }
+/// The source, cut at both ends of each shared stretch. So every second piece is shared.
+fn pieces(source: &str, shared: &[Range<usize>]) -> Vec<String> {
+    let ends = shared.iter().flat_map(|stretch| [stretch.start, stretch.end]);
+    let cuts: Vec<_> = [0].into_iter().chain(ends).chain([source.len()]).collect();
+    cuts.windows(2).map(|cut| shown(&source[cut[0]..cut[1]])).collect()
 }
 
 /// Direction controls would make the code read differently from how it runs.

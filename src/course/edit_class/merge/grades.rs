@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::account::audit::Topic;
 use crate::course::grade::{Grade, Override};
-use crate::course::gradebook::grades_of;
+use crate::course::gradebook::Records;
 use crate::course::{Assignment, ChangeClass, Member, Points, stale};
 use crate::db::{Db, Time, Transaction};
 use crate::error::{Error, Result};
@@ -24,10 +24,9 @@ impl GradePair {
 
     pub async fn all(db: &Db, permit: &Permit<ChangeClass>, accounts: [&Member; 2]) -> Result<Vec<Self>> {
         let assignments = Assignment::of_class(db, permit.class.id).await?;
-        let first = grades_of(db, &permit.class, &assignments, accounts[0]).await?;
-        let second = grades_of(db, &permit.class, &assignments, accounts[1]).await?;
-        let pairs = assignments.into_iter().zip(first.into_iter().zip(second));
-        Ok(pairs.map(|(assignment, grades)| Self { assignment, grades: grades.into() }).collect())
+        let records = Records::load(db, &permit.class, &assignments, &accounts.map(Member::clone)).await?;
+        let pair = |assignment| Self { grades: accounts.map(|member| records.grade(&assignment, member)), assignment };
+        Ok(assignments.into_iter().map(pair).collect())
     }
 
     pub fn has_a_grade(&self) -> bool {
@@ -113,10 +112,11 @@ pub(super) async fn release_needless_overrides(
 ) -> Result<Vec<String>> {
     let (assignments, better): (Vec<_>, Vec<_>) = held.into_iter().unzip();
     let mut tx = db.write().await?;
-    let grades = grades_of(db, &permit.class, &assignments, learner).await?;
+    let records = Records::load(db, &permit.class, &assignments, std::slice::from_ref(learner)).await?;
     let mut titles = Vec::new();
-    for ((assignment, grade), points) in assignments.into_iter().zip(grades).zip(better) {
-        if grade.earned >= points {
+    for (assignment, points) in assignments.into_iter().zip(better) {
+        let earned = records.grade(&assignment, learner).earned;
+        if earned >= points {
             let release = sqlx::query!(
                 "DELETE FROM grade_overrides WHERE assignment_id = ? AND user_id = ? AND reason = ?",
                 assignment.id,
@@ -125,8 +125,7 @@ pub(super) async fn release_needless_overrides(
             );
             release.execute(&mut *tx).await?;
         } else {
-            let text =
-                format!("Overrode the grade for “{}”, from {} to {points}: {REASON}", assignment.title, grade.earned);
+            let text = format!("Overrode the grade for “{}”, from {earned} to {points}: {REASON}", assignment.title);
             permit.log(&mut tx, Topic::Grades, Some(learner.user_id), &text).await?;
             titles.push(assignment.title);
         }

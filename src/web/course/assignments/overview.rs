@@ -7,11 +7,9 @@ use crate::course::edit_assignment::duration;
 use crate::course::grade::Grade;
 use crate::course::schedule::window;
 use crate::course::{
-    Assignment, ClassAccess, ClassRole, Counting, Feedback, Member, OnAssignment, Part, Phase, Points, Schedule,
-    gradebook,
+    Assignment, ClassAccess, Counting, Feedback, OnAssignment, Part, Phase, Points, Schedule, gradebook,
 };
 use crate::db::{PublicId, Time};
-use crate::error::Result;
 use crate::web::App;
 use crate::web::page::{Reply, page};
 use crate::web::visitor::{SignedIn, Visitor};
@@ -28,7 +26,6 @@ struct Row {
 struct ListPage<'a> {
     visitor: Visitor,
     access: &'a ClassAccess,
-    learner: Option<&'a Member>,
     rows: Vec<Row>,
     now: Time,
 }
@@ -48,20 +45,16 @@ impl ListPage<'_> {
 struct AssignmentPage<'a> {
     visitor: Visitor,
     access: &'a ClassAccess,
-    learner: Option<&'a Member>,
     assignment: Assignment,
     schedule: Schedule,
+    /// None for staff.
     grade: Option<Grade>,
     now: Time,
 }
 
 impl AssignmentPage<'_> {
-    fn shows_problems(&self) -> bool {
-        self.access.assists() || self.schedule.shows_problems(self.now)
-    }
-
     fn is_in(&self, phase: Phase) -> bool {
-        self.learner.is_some() && !self.access.class.archived && self.schedule.phase(self.now) == phase
+        self.grade.is_some() && !self.access.class.archived && self.schedule.phase(self.now) == phase
     }
 
     /// Whether the link to this part should lead to this assignment, and not to wherever work earns most.
@@ -71,18 +64,6 @@ impl AssignmentPage<'_> {
 
     fn is_solved(&self, part: &Part) -> bool {
         self.grade.as_ref().is_some_and(|grade| grade.solves(part))
-    }
-}
-
-fn learner(access: &ClassAccess) -> Option<&Member> {
-    access.member.as_ref().filter(|member| member.role == ClassRole::Learner)
-}
-
-/// None for staff.
-async fn grades(app: &App, access: &ClassAccess, assignments: &[Assignment]) -> Result<Vec<Grade>> {
-    match learner(access) {
-        Some(learner) => gradebook::grades_of(&app.db, &access.class, assignments, learner).await,
-        None => Ok(Vec::new()),
     }
 }
 
@@ -96,19 +77,17 @@ impl Row {
 pub async fn list(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
     let access = app.policy.class::<ClassAccess>(&me.user, *id).await?;
     let assignments = app.policy.assignments(&access).await?;
-    let mut grades = grades(&app, &access, &assignments).await?.into_iter();
+    let mut grades = gradebook::own_grades(&app.db, &access, &assignments).await?.into_iter();
     let mut rows: Vec<_> = assignments.into_iter().map(|assignment| Row::new(assignment, grades.next())).collect();
     rows.sort_by_key(|row| row.schedule.due_at);
-    page(ListPage { visitor: me.visitor, access: &access, learner: learner(&access), rows, now: Time::now() })
+    page(ListPage { visitor: me.visitor, access: &access, rows, now: Time::now() })
 }
 
 pub async fn show(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
     let OnAssignment { access, assignment } = app.policy.assignment::<ClassAccess>(&me.user, *id).await?.into_inner();
-    let grade = grades(&app, &access, std::slice::from_ref(&assignment)).await?.pop();
+    let grade = gradebook::own_grades(&app.db, &access, std::slice::from_ref(&assignment)).await?.pop();
     let Row { assignment, schedule, grade } = Row::new(assignment, grade);
-    let visitor = me.visitor;
-    let learner = learner(&access);
-    page(AssignmentPage { visitor, access: &access, learner, assignment, schedule, grade, now: Time::now() })
+    page(AssignmentPage { visitor: me.visitor, access: &access, assignment, schedule, grade, now: Time::now() })
 }
 
 pub async fn start(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {

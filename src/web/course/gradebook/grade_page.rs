@@ -47,12 +47,12 @@ impl<'a> GradePage<'a> {
     async fn load(app: &App, who: &'a SignedIn, ids: &Ids) -> Result<Self> {
         let permit = app.policy.grade::<ClassAccess>(&who.user, ids.0, ids.1).await?;
         let cell = Cell::load(&app.db, &permit).await?;
+        let comments = comment::counts(&app.db, &permit).await?;
         let OnGrade { access, assignment, learner } = permit.into_inner();
         let seen = stale::fingerprint(&cell.grade.overridden);
         let form = (cell.grade.overridden.as_ref())
             .map(|set| OverrideForm { points: set.points.to_string(), extra_credit: false, reason: set.reason.clone() })
             .unwrap_or_default();
-        let comments = comment::counts(&app.db, assignment.id, learner.user_id).await?;
         Ok(Self { visitor: &who.visitor, access, assignment, learner, cell, comments, form, seen, error: None })
     }
 
