@@ -46,6 +46,8 @@ pub struct GradedAttempt {
     pub attempt: Attempt,
     pub status: AttemptStatus,
     pub days_late: u32,
+    /// The percentage that lateness takes off.
+    pub penalty: u32,
     /// What it earns if it is the one that counts.
     pub worth: Points,
 }
@@ -79,36 +81,30 @@ impl Grade {
         overridden: Option<Override>,
     ) -> Self {
         let terms = &assignment.terms;
-        let unplaced = |&attempt: &Attempt| GradedAttempt {
-            attempt,
-            status: AttemptStatus::NotAPart,
-            days_late: schedule.days_late(attempt.received_at, zone),
-            worth: Points(0),
+        let unplaced = |&attempt: &Attempt| {
+            let days_late = schedule.days_late(attempt.received_at, zone);
+            let penalty = penalty(terms.late_percent_per_day, days_late);
+            GradedAttempt { attempt, status: AttemptStatus::NotAPart, days_late, penalty, worth: Points(0) }
         };
         let mut attempts: Vec<GradedAttempt> = attempts.iter().map(unplaced).collect();
         for part in &assignment.parts {
             let mut used = 0;
             let mut counted = None::<&mut GradedAttempt>;
             for graded in attempts.iter_mut().filter(|graded| graded.is_at(part)) {
-                graded.status = match graded.attempt.result {
-                    Some((verdict, _)) if !uses_an_attempt(verdict) => AttemptStatus::NoAttempt,
-                    _ if graded.attempt.received_at > schedule.ends_at() => AttemptStatus::TooLate,
-                    _ if !graded.attempt.is_free && terms.attempt_limit.is_some_and(|limit| used >= limit) => {
-                        AttemptStatus::OverLimit
-                    }
+                let Attempt { received_at, result, is_free, .. } = graded.attempt;
+                graded.status = match result {
+                    Some((Verdict::CompileError | Verdict::JudgeError, _)) => AttemptStatus::NoAttempt,
+                    _ if received_at > schedule.ends_at() => AttemptStatus::TooLate,
+                    _ if !is_free && terms.attempt_limit.is_some_and(|limit| used >= limit) => AttemptStatus::OverLimit,
                     None => AttemptStatus::Waiting,
                     Some(_) => AttemptStatus::PassedOver,
                 };
-                used += u32::from(
-                    !graded.attempt.is_free
-                        && matches!(graded.status, AttemptStatus::Waiting | AttemptStatus::PassedOver),
-                );
-                if let (AttemptStatus::PassedOver, Some((_, score))) = (graded.status, graded.attempt.result) {
-                    graded.worth = worth(part.points, score, penalty(terms.late_percent_per_day, graded.days_late));
-                    if terms.counting == Counting::Last || counted.as_ref().is_none_or(|best| graded.worth > best.worth)
-                    {
-                        counted = Some(graded);
-                    }
+                let is_taken = matches!(graded.status, AttemptStatus::Waiting | AttemptStatus::PassedOver);
+                used += u32::from(is_taken && !is_free);
+                let (AttemptStatus::PassedOver, Some((_, score))) = (graded.status, result) else { continue };
+                graded.worth = worth(part.points, score, graded.penalty);
+                if terms.counting == Counting::Last || counted.as_ref().is_none_or(|best| graded.worth > best.worth) {
+                    counted = Some(graded);
                 }
             }
             if let Some(counted) = counted {
@@ -145,11 +141,8 @@ impl Grade {
         counted.map_or(Points(0), |graded| graded.worth)
     }
 
-    /// The judged attempts that were in time and within the limit.
     pub fn judged_at(&self, part: &Part) -> impl Iterator<Item = &GradedAttempt> {
-        let is_judged =
-            |graded: &&GradedAttempt| matches!(graded.status, AttemptStatus::Counted | AttemptStatus::PassedOver);
-        self.attempts.iter().filter(is_judged).filter(move |graded| graded.is_at(part))
+        self.attempts.iter().filter(move |graded| graded.is_judged() && graded.is_at(part))
     }
 
     /// Whether an accepted attempt stands. Where the last one counts, a later one takes its place.
@@ -161,6 +154,11 @@ impl Grade {
 }
 
 impl GradedAttempt {
+    /// And in time and within the limit, so that it has a worth.
+    pub fn is_judged(&self) -> bool {
+        matches!(self.status, AttemptStatus::Counted | AttemptStatus::PassedOver)
+    }
+
     pub fn is_accepted(&self) -> bool {
         matches!(self.attempt.result, Some((Verdict::Accepted, _)))
     }
@@ -170,12 +168,7 @@ impl GradedAttempt {
     }
 }
 
-fn uses_an_attempt(verdict: Verdict) -> bool {
-    !matches!(verdict, Verdict::CompileError | Verdict::JudgeError)
-}
-
-/// The percentage that lateness takes off.
-pub fn penalty(percent_per_day: u8, days_late: u32) -> u32 {
+fn penalty(percent_per_day: u8, days_late: u32) -> u32 {
     days_late.saturating_mul(percent_per_day.into()).min(100)
 }
 

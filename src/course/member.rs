@@ -14,7 +14,7 @@ pub(super) const MAX_STUDENT_ID: usize = 100;
 pub(super) const MAX_SECTION: usize = 200;
 
 /// Each role may see all that the ones before it may.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, sqlx::Type, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]
 pub enum ClassRole {

@@ -1,7 +1,7 @@
 //! A change to an assignment, in words for the audit log.
 
 use crate::account::audit::Topic;
-use crate::course::{Assignment, Class, Counting, Feedback};
+use crate::course::{Assignment, Class, Feedback};
 
 /// Such as `1 h 30 min`.
 pub fn duration(minutes: &u32) -> String {
@@ -49,10 +49,6 @@ fn changed_parts(before: &Assignment, after: &Assignment) -> Vec<String> {
 fn settings(class: &Class, assignment: &Assignment) -> [(Topic, &'static str, String); 12] {
     let terms = &assignment.terms;
     let switch = |on: bool| if on { "on" } else { "off" }.to_owned();
-    let counting = match terms.counting {
-        Counting::Best => "best",
-        Counting::Last => "last",
-    };
     let feedback = match terms.feedback {
         Feedback::Verdict => "verdict only",
         Feedback::Samples => "samples only",
@@ -65,7 +61,7 @@ fn settings(class: &Class, assignment: &Assignment) -> [(Topic, &'static str, St
         (Topic::Deadlines, "timed window", terms.window_minutes.as_ref().map_or("none".into(), duration)),
         (Topic::Grades, "title", format!("“{}”", assignment.title)),
         (Topic::Grades, "late penalty", format!("{}% a day", terms.late_percent_per_day)),
-        (Topic::Grades, "counted attempt", counting.into()),
+        (Topic::Grades, "counted attempt", terms.counting.to_string()),
         (Topic::Grades, "attempt limit", terms.attempt_limit.map_or("none".into(), |limit| limit.to_string())),
         (Topic::Problems, "feedback", feedback.into()),
         (Topic::Problems, "editorials", switch(terms.editorials)),

@@ -11,7 +11,7 @@ use askama::Template;
 use crate::account::User;
 use crate::course::edit_class::joining::Invitation;
 use crate::course::edit_class::{self, Settings};
-use crate::course::{Class, ClassAccess, ClassRole};
+use crate::course::{Class, ClassAccess};
 use crate::policy::Policy;
 use crate::web::App;
 use crate::web::form::Form;
@@ -45,14 +45,6 @@ struct NewPage<'a> {
     visitor: &'a Visitor,
     settings: &'a Settings,
     error: Option<String>,
-}
-
-fn role_label(role: &ClassRole) -> &'static str {
-    match role {
-        ClassRole::Learner => "Learner",
-        ClassRole::Assistant => "Assistant",
-        ClassRole::Instructor => "Instructor",
-    }
 }
 
 async fn list(app: Data<App>, who: SignedIn) -> Reply {

@@ -51,6 +51,10 @@ impl GradePair {
         format!("grade.{}", stale::fingerprint(&(self.assignment.id, self.overrides())))
     }
 
+    pub fn answer_in<'a>(&self, answers: &'a HashMap<String, String>) -> &'a str {
+        answers.get(&self.question()).map_or("", String::as_str)
+    }
+
     /// The better of the two grades, leaving instructors' overrides aside.
     pub fn better_earned(&self) -> Points {
         let earned = |grade: &Grade| if own_override(grade).is_some() { grade.earned } else { grade.points };
@@ -63,7 +67,7 @@ impl GradePair {
         if !self.is_in_conflict() {
             return Ok(overrides.next());
         }
-        let answer = answers.get(&self.question()).map_or("", String::as_str);
+        let answer = self.answer_in(answers);
         match overrides.find(|set| set.points.to_string() == answer) {
             None if answer != Self::ATTEMPTS => Err(Error::Invalid(format!(
                 "Nothing was merged. Choose which grade holds for “{}”, where an override differs from the other \

@@ -78,16 +78,6 @@ impl<'a> MergePage<'a> {
         let record = listed.map_or(ids[0], |side| side.member.public_id);
         Ok(Self { visitor, access, sides, stays, record, pairs, answers: HashMap::new(), error: None })
     }
-
-    /// Each answer's value and label, and whether it is chosen.
-    fn choices(&self, pair: &GradePair) -> Vec<(String, String, bool)> {
-        let overrides = pair.overrides().into_iter();
-        let kept = overrides.map(|set| (set.points.to_string(), format!("Keep the override of {}", set.points)));
-        let earned = format!("No override: what the attempts earn together, at least {}", pair.better_earned());
-        let given = self.answers.get(&pair.question());
-        let choices = kept.chain([(GradePair::ATTEMPTS.to_owned(), earned)]);
-        choices.map(|(value, label)| (value.clone(), label, given == Some(&value))).collect()
-    }
 }
 
 async fn show(app: Data<App>, who: SignedIn, ids: Ids, chosen: Query<Chosen>) -> Reply {

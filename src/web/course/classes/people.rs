@@ -6,7 +6,6 @@ use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::role_label;
 use crate::account::registration;
 use crate::course::edit_class::joining;
 use crate::course::edit_class::people::{self, Record};
@@ -81,10 +80,6 @@ impl<'a> ListPage<'a> {
         })
     }
 
-    fn code(&self) -> Option<String> {
-        self.access.class.join_code.as_deref().map(joining::shown)
-    }
-
     /// Carries the search along, to come back to it.
     fn move_action(&self) -> String {
         link(&format!("{}/sections", self.access.class.path()), &self.finder.asked)
@@ -134,7 +129,7 @@ async fn set_staff(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form
                 ClassRole::Learner => {
                     format!("{} is off the staff, and can accept to be a learner on their Classes page.", user.name)
                 }
-                role => format!("{} is now an {}.", user.name, role_label(&role).to_lowercase()),
+                role => format!("{} is now an {}.", user.name, role.to_string().to_lowercase()),
             };
             if user.id == who.user.id && form.role == ClassRole::Learner {
                 return Ok(who.visitor.redirect_with_notice("/classes", &notice));

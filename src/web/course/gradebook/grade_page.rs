@@ -6,7 +6,7 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::course::grade::{self, AttemptStatus, GradedAttempt};
+use crate::course::grade::{AttemptStatus, GradedAttempt};
 use crate::course::gradebook::overrides::{self, NewGrade};
 use crate::course::gradebook::sheet::Cell;
 use crate::course::{Assignment, ChangeClass, ClassAccess, Counting, Member, OnGrade, Part, Points, comment, stale};
@@ -72,18 +72,6 @@ impl<'a> GradePage<'a> {
         let at_part = |part| (Some(part), attempts().filter(|graded| graded.is_at(part)).collect());
         let others: Vec<_> = attempts().filter(|graded| graded.status == AttemptStatus::NotAPart).collect();
         self.assignment.parts.iter().map(at_part).chain((!others.is_empty()).then_some((None, others))).collect()
-    }
-
-    /// The sum that gives an attempt its worth, if it has one.
-    fn working(&self, graded: &GradedAttempt) -> Option<String> {
-        let part = self.assignment.parts.iter().find(|part| graded.is_at(part))?;
-        let (_, score) = graded
-            .attempt
-            .result
-            .filter(|_| matches!(graded.status, AttemptStatus::Counted | AttemptStatus::PassedOver))?;
-        let penalty = grade::penalty(self.assignment.terms.late_percent_per_day, graded.days_late);
-        let kept = if penalty == 0 { String::new() } else { format!(" × {}%", 100 - penalty) };
-        Some(format!("{} × {score}%{kept} = {}", part.points, graded.worth))
     }
 }
 

@@ -30,10 +30,6 @@ impl Bar {
     pub fn of_mistake(label: impl Into<String>, holders: &Holders) -> Self {
         Self { mended: holders.0.len() - holders.unmended(), ..Self::new(label, holders.0.len()) }
     }
-
-    fn figure(&self) -> String {
-        if self.mended == 0 { self.count.to_string() } else { format!("{} ({} mended)", self.count, self.mended) }
-    }
 }
 
 impl BarPlot {
