@@ -34,6 +34,10 @@ impl Part {
         let problem_title = problem.description.title.clone();
         Self { problem_id: problem.id, problem_slug: problem.slug.clone(), problem_title, kind, points }
     }
+
+    pub fn name(&self) -> String {
+        format!("{} ({})", self.problem_title, self.kind.label())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -54,11 +54,6 @@ impl Schedule {
         window_end.map_or(self.closes_at, |end| end.min(self.closes_at))
     }
 
-    /// The last instant at which work is on time.
-    pub fn on_time_until(&self) -> Time {
-        self.due_at.min(self.ends_at())
-    }
-
     /// A timed assignment keeps its problems back until the learner starts, or it is over.
     pub fn shows_problems(&self, now: Time) -> bool {
         !matches!(self.phase(now), Phase::Upcoming | Phase::Unstarted)

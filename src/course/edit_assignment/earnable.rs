@@ -42,33 +42,19 @@ pub(super) fn require(assignment: &Assignment, before: &[Part], problems: &[Arc<
 }
 
 /// For a new copy of an old assignment, whose problems may have changed since it closed.
-pub async fn clear_unearnable(tx: &mut Transaction, actor: &User, class: &Class, assignment_id: i64) -> Result<()> {
-    let query = sqlx::query!(
-        r#"SELECT a.title, p.title AS problem_title, part.problem_id, part.kind AS "kind: Kind", part.points,
-                  (SELECT spec FROM problem_versions WHERE problem_id = p.id ORDER BY number DESC LIMIT 1)
-                      AS "spec!: Json<Spec>"
-           FROM assignment_parts part JOIN assignments a ON a.id = part.assignment_id
-           JOIN problems p ON p.id = part.problem_id
-           WHERE part.assignment_id = ? AND part.points > 0"#,
-        assignment_id,
-    );
-    let parts = query.fetch_all(&mut **tx).await?;
-    for part in parts.iter().filter(|part| !part.kind.can_score(&part.spec)) {
-        let clear = sqlx::query!(
-            "UPDATE assignment_parts SET points = 0 WHERE assignment_id = ? AND problem_id = ? AND kind = ?",
-            assignment_id,
+pub async fn clear_unearnable(tx: &mut Transaction, actor: &User, class: &Class, copy: &mut Assignment) -> Result<()> {
+    for part in copy.parts.iter_mut().filter(|part| part.points > Points(0)) {
+        let spec = sqlx::query_scalar!(
+            r#"SELECT spec AS "spec!: Json<Spec>" FROM problem_versions WHERE problem_id = ?
+               ORDER BY number DESC LIMIT 1"#,
             part.problem_id,
-            part.kind,
         );
-        clear.execute(&mut **tx).await?;
-        let text = format!(
-            "Changed “{}”: {} ({}) from {} to 0 points, since nobody can earn them.",
-            part.title,
-            part.problem_title,
-            part.kind.label(),
-            Points(part.points)
-        );
-        class.log(tx, actor, Topic::Grades, None, &text).await?;
+        if !part.kind.can_score(&spec.fetch_one(&mut **tx).await?.0) {
+            let change = format!("{} from {} to 0 points", part.name(), part.points);
+            let text = format!("Changed “{}”: {change}, since nobody can earn them.", copy.title);
+            class.log(tx, actor, Topic::Grades, None, &text).await?;
+            part.points = Points(0);
+        }
     }
     Ok(())
 }

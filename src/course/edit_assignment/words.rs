@@ -34,7 +34,7 @@ fn changed_parts(before: &Assignment, after: &Assignment) -> Vec<String> {
     };
     let mut texts = Vec::new();
     for part in &after.parts {
-        let name = format!("{} ({})", part.problem_title, part.kind.label());
+        let name = part.name();
         match points_in(before, part.problem_id, part.kind) {
             None => texts.push(format!("added {name} for {} points", part.points)),
             Some(was) if was != part.points => texts.push(format!("{name} from {was} to {} points", part.points)),
@@ -42,7 +42,7 @@ fn changed_parts(before: &Assignment, after: &Assignment) -> Vec<String> {
         }
     }
     let removed = before.parts.iter().filter(|part| points_in(after, part.problem_id, part.kind).is_none());
-    texts.extend(removed.map(|part| format!("removed {} ({})", part.problem_title, part.kind.label())));
+    texts.extend(removed.map(|part| format!("removed {}", part.name())));
     texts
 }
 

@@ -13,25 +13,20 @@ use crate::policy::permit::Permit;
 
 const YEARS: std::ops::RangeInclusive<i16> = 2000..=2199;
 
-pub struct NewTerm {
-    pub name: String,
-    /// The day on which the first assignment opens. Not needed if there is none.
-    pub first_day: Option<Date>,
-}
-
 /// The day, on the class's clock, on which its first assignment opens.
 pub fn first_day(class: &Class, assignments: &[Assignment]) -> Option<Date> {
     let first = assignments.iter().map(|assignment| assignment.terms.opens_at).min()?;
     Some(class.zone().to_datetime(first.0).date())
 }
 
-/// Copies the staff and the assignments, and nothing about any learner.
-pub async fn to_new_term(db: &Db, permit: &Permit<OverseeClass>, term: &NewTerm) -> Result<Class> {
+/// Copies the staff and the assignments, and nothing about any learner. The first assignment, if there is one, opens
+/// on `day`.
+pub async fn to_new_term(db: &Db, permit: &Permit<OverseeClass>, name: &str, day: Option<Date>) -> Result<Class> {
     let class = &permit.class;
-    let settings = Settings { name: term.name.clone(), time_zone: class.time_zone.clone() }.checked()?;
+    let settings = Settings { name: name.into(), time_zone: class.time_zone.clone() }.checked()?;
     let assignments = Assignment::of_class(db, class.id).await?;
     let days = match first_day(class, &assignments) {
-        Some(old) => checked_day(term.first_day)?.duration_since(old).as_hours() / 24,
+        Some(old) => checked_day(day)?.duration_since(old).as_hours() / 24,
         None => 0,
     };
     let zone = class.zone();
@@ -58,9 +53,9 @@ pub async fn to_new_term(db: &Db, permit: &Permit<OverseeClass>, term: &NewTerm)
             )));
         }
         let terms = Terms { opens_at, due_at, closes_at, ..terms.clone() };
-        let new = Assignment { public_id: PublicId::random(), class_id: copy.id, terms, ..old };
-        let new_id = edit_assignment::store(&mut tx, &new).await?;
-        edit_assignment::clear_unearnable(&mut tx, &permit.user, &copy, new_id).await?;
+        let mut new = Assignment { public_id: PublicId::random(), class_id: copy.id, terms, ..old };
+        edit_assignment::clear_unearnable(&mut tx, &permit.user, &copy, &mut new).await?;
+        edit_assignment::store(&mut tx, &new).await?;
     }
     let text = format!("Copied the staff and assignments of “{}”, moving dates by {days} days.", class.name);
     copy.log(&mut tx, &permit.user, Topic::Deadlines, None, &text).await?;

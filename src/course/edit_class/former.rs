@@ -46,9 +46,3 @@ pub(super) async fn record_of(tx: &mut Transaction, class: &Class, user_id: i64)
     }
     Ok(Some(record))
 }
-
-pub(super) async fn forget(tx: &mut Transaction, class: &Class, user_id: i64) -> Result<()> {
-    let query = sqlx::query!("DELETE FROM former_members WHERE class_id = ? AND user_id = ?", class.id, user_id);
-    query.execute(&mut **tx).await?;
-    Ok(())
-}

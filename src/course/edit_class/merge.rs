@@ -88,7 +88,6 @@ pub async fn merge(db: &Db, permit: &Permit<ChangeClass>, choice: &Choice<'_>) -
         with_both_records(&stays.member, &leaves.member, choice.record, &permit.class.members(&mut *tx).await?);
     move_work(&mut tx, &permit.class, leaves.member.user_id, learner.user_id).await?;
     move_terms(&mut tx, &permit.class, leaves.member.user_id, learner.user_id).await?;
-    former::forget(&mut tx, &permit.class, leaves.member.user_id).await?;
     learner.store_record(&mut tx, &permit.class).await?;
     let mut held = Vec::new();
     for (pair, kept) in pairs.iter().zip(kept) {
@@ -172,6 +171,7 @@ async fn move_terms(tx: &mut Transaction, class: &Class, from: i64, to: i64) -> 
         "DELETE FROM grade_overrides WHERE user_id IN (?1, ?2)
            AND assignment_id IN (SELECT id FROM assignments WHERE class_id = ?3)",
         "DELETE FROM members WHERE user_id = ?1 AND user_id != ?2 AND class_id = ?3",
+        "DELETE FROM former_members WHERE user_id = ?1 AND user_id != ?2 AND class_id = ?3",
     );
     Ok(())
 }

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
 
 /// What a class knows of a person.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Record {
     pub full_name: String,
@@ -33,32 +33,33 @@ impl Record {
         Self { full_name, email, student_id, section, canvas_id, login, moodle_email }
     }
 
-    fn checked(&self) -> Result<Self> {
+    /// The member with this record, but still in their section: a move is logged by itself.
+    fn given_to(&self, member: &Member) -> Result<Member> {
         let canvas_id = tidy_line(&self.canvas_id, "A Canvas ID", MAX_STUDENT_ID)?;
         if !canvas_id.bytes().all(|byte| byte.is_ascii_digit()) {
             return Err(Error::Invalid(format!("“{canvas_id}” is not a Canvas ID, which has only digits.")));
         }
-        Ok(Self {
+        Ok(Member {
             full_name: tidy_line(&self.full_name, "A full name", MAX_FULL_NAME)?,
             email: checked_email(&self.email)?,
             student_id: tidy_line(&self.student_id, "A student ID", MAX_STUDENT_ID)?,
-            section: self.section.clone(),
             canvas_id,
             login: tidy_line(&self.login, "A login", MAX_EMAIL)?,
             moodle_email: checked_email(&self.moodle_email)?,
+            ..member.clone()
         })
     }
+}
 
-    /// Each with its name in a sentence.
-    fn identifiers(&self) -> [(&'static str, &str); 5] {
-        [
-            ("student ID", &self.student_id),
-            ("email address", &self.email),
-            ("Canvas ID", &self.canvas_id),
-            ("login", &self.login),
-            ("email in Moodle", &self.moodle_email),
-        ]
-    }
+/// Each with its name in a sentence.
+fn identifiers(member: &Member) -> [(&'static str, &str); 5] {
+    [
+        ("student ID", &member.student_id),
+        ("email address", &member.email),
+        ("Canvas ID", &member.canvas_id),
+        ("login", &member.login),
+        ("email in Moodle", &member.moodle_email),
+    ]
 }
 
 fn checked_email(typed: &str) -> Result<String> {
@@ -172,11 +173,10 @@ pub async fn edit(db: &Db, permit: &Permit<ChangeClass>, user: PublicId, typed: 
     let (stored, others): (Vec<_>, Vec<_>) = members.into_iter().partition(|other| other.public_id == user);
     let member = stored.first().ok_or(Error::NotFound("member of this class"))?;
     stale::check_fields(seen, &Record::of(member), typed, "This record")?;
-    let mut record = typed.checked()?;
-    record.section = section_named(&others, &record.section)?;
+    let edited = typed.given_to(member)?;
+    let section = section_named(&others, &typed.section)?;
     for other in &others {
-        let theirs = Record::of(other);
-        for ((what, ours), (_, theirs)) in record.identifiers().into_iter().zip(theirs.identifiers()) {
+        for ((what, ours), (_, theirs)) in identifiers(&edited).into_iter().zip(identifiers(other)) {
             if !ours.is_empty() && ours.to_lowercase() == theirs.to_lowercase() {
                 return Err(Error::Conflict(format!(
                     "{} already has this {what}. If they are the same person, merge the two accounts.",
@@ -185,18 +185,15 @@ pub async fn edit(db: &Db, permit: &Permit<ChangeClass>, user: PublicId, typed: 
             }
         }
     }
-    let Record { full_name, email, student_id, canvas_id, login, moodle_email, .. } = record.clone();
-    let edited = Member { full_name, email, student_id, canvas_id, login, moodle_email, ..member.clone() };
     edited.store_record(&mut tx, &permit.class).await?;
-    let before = Record::of(member);
-    let identifiers = record.identifiers().into_iter().zip(before.identifiers());
-    let changed = identifiers.filter(|(new, old)| new != old).map(|((what, _), _)| what);
-    let changed: Vec<_> = (record.full_name != member.full_name).then_some("name").into_iter().chain(changed).collect();
+    let pairs = identifiers(&edited).into_iter().zip(identifiers(member));
+    let changed = pairs.filter(|(new, old)| new != old).map(|((what, _), _)| what);
+    let changed: Vec<_> = (edited.full_name != member.full_name).then_some("name").into_iter().chain(changed).collect();
     if !changed.is_empty() {
         let text = format!("Changed the class's record: {}.", changed.join(", "));
         permit.log(&mut tx, Topic::Roles, member.log_subject(), &text).await?;
     }
-    set_section(&mut tx, permit, &edited, &record.section).await?;
+    set_section(&mut tx, permit, &edited, &section).await?;
     Ok(tx.commit().await?)
 }
 

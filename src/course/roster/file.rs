@@ -32,7 +32,7 @@ const MAX_BYTES: usize = 5 << 20;
 const MAX_ASKED_COLUMNS: usize = 60;
 const EXAMPLES: usize = 3;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Roster {
     pub learners: Vec<Entry>,
     pub skipped: Vec<Skipped>,
@@ -58,9 +58,26 @@ pub fn load(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// By the known headings alone.
+/// By the known headings alone. Columns that are in doubt stay unread, and are left as questions.
 pub fn read(file: &[u8]) -> Result<Roster> {
-    Sheet::open(file)?.read_by_headings()
+    let sheet = Sheet::open(file)?;
+    let Guesses { questions, suggested, .. } = Guesses::about(&sheet);
+    if sheet.header.layout.names_people() {
+        return Ok(Roster { questions, ..sheet.read(&sheet.header.layout) });
+    }
+    let columns: Vec<_> = sheet.columns().into_iter().map(|column| sheet.describe_column(column)).collect();
+    let flags: String = suggested.iter().map(|(field, column)| format!(" --column {}={field}", column + 1)).collect();
+    let advice = if suggested.names_people() {
+        format!("The site asks when you upload the file. Here, say it with flags such as:{flags}")
+    } else {
+        format!(
+            "A roster needs names. The site asks where they are when you upload the file. Here, give N=name, or \
+                 N=first-name and N=last-name, in flags such as: --column N=name{flags}"
+        )
+    };
+    let questions = questions.join(" ");
+    let columns = columns.join("\n");
+    Err(Error::Invalid(format!("It is ambiguous which column is which. {questions}\n{columns}\n{advice}")))
 }
 
 /// A file's table and its header, before it is settled which column is which.
@@ -100,10 +117,6 @@ impl Sheet {
         Ok(sheet)
     }
 
-    pub fn guesses(&self) -> Guesses {
-        Guesses::about(self)
-    }
-
     /// What the known headings say.
     pub fn known_layout(&self) -> &Layout {
         &self.header.layout
@@ -128,31 +141,8 @@ impl Sheet {
         self.columns().into_iter().map(shown).collect()
     }
 
-    /// Columns that are in doubt stay unread, and are left as questions.
-    fn read_by_headings(&self) -> Result<Roster> {
-        let Guesses { questions, suggested, .. } = self.guesses();
-        if self.header.layout.names_people() {
-            return Ok(Roster { questions, ..self.read(&self.header.layout) });
-        }
-        let columns: Vec<_> = self.columns().into_iter().map(|column| self.describe_column(column)).collect();
-        let flags: String =
-            suggested.iter().map(|(field, column)| format!(" --column {}={field}", column + 1)).collect();
-        let advice = if suggested.names_people() {
-            format!("The site asks when you upload the file. Here, say it with flags such as:{flags}")
-        } else {
-            format!(
-                "A roster needs names. The site asks where they are when you upload the file. Here, give N=name, or \
-                 N=first-name and N=last-name, in flags such as: --column N=name{flags}"
-            )
-        };
-        let questions = questions.join(" ");
-        let columns = columns.join("\n");
-        Err(Error::Invalid(format!("It is ambiguous which column is which. {questions}\n{columns}\n{advice}")))
-    }
-
     pub fn read(&self, layout: &Layout) -> Roster {
-        let mut roster =
-            Roster { learners: Vec::new(), skipped: Vec::new(), questions: Vec::new(), notes: self.notes(layout) };
+        let mut roster = Roster { notes: self.notes(layout), ..Roster::default() };
         let entries: Vec<_> = self.body().iter().map(|row| Entry::read(row, self.header_row(), layout)).collect();
         let mut seen = Seen::new(entries.iter().flatten());
         for (row, entry) in self.body().iter().zip(entries) {

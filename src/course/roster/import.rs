@@ -77,8 +77,7 @@ async fn store(tx: &mut Transaction, permit: &Permit<ChangeClass>, plan: &Plan) 
                 let user = accounts.create(tx, known_as, &entry.email).await?;
                 enrolments.push((user.id, true, entry));
                 let link = reset::replace(tx, &permit.user, user.id, reset::FIRST_LIFETIME).await?;
-                let Entry { name, email, student_id, section, .. } = entry.clone();
-                links.push(SignInLink { name, email, student_id, section, user_name: user.name, link });
+                links.push(SignInLink { learner: entry.clone(), user_name: user.name, link });
             }
             Action::Enrol(account) => enrolments.push((account.user_id, account.joins_at_once, entry)),
             Action::Return(member) => {

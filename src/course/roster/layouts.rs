@@ -2,7 +2,7 @@
 
 use sqlx::types::Json;
 
-use super::{Layout, Sheet};
+use super::{Guesses, Layout, Sheet};
 use crate::account::{User, secret};
 use crate::db::Db;
 use crate::error::Result;
@@ -19,7 +19,7 @@ pub async fn settled(db: &Db, user: &User, sheet: &Sheet) -> Result<Option<Layou
     if let Some(index) = answers.iter().position(|answer| answer.headings == headings) {
         return Ok(Some(answers.swap_remove(index).layout.0));
     }
-    let guesses = sheet.guesses();
+    let guesses = Guesses::about(sheet);
     if guesses.questions.is_empty() {
         return Ok(Some(sheet.known_layout().clone()));
     }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use sqlx::SqliteExecutor;
 
+use super::Entry;
 use crate::account::audit::Topic;
 use crate::account::reset::{self, FIRST_LIFETIME, Link};
 use crate::account::secret;
@@ -15,10 +16,7 @@ use crate::policy::permit::Permit;
 const TAG_LENGTH: usize = 12;
 
 pub struct SignInLink {
-    pub name: String,
-    pub email: String,
-    pub student_id: String,
-    pub section: String,
+    pub learner: Entry,
     pub user_name: String,
     pub link: Link,
 }
@@ -44,7 +42,7 @@ impl Newcomer {
 
     fn with(self, link: Link) -> SignInLink {
         let Self { name, email, student_id, section, user_name, .. } = self;
-        SignInLink { name, email, student_id, section, user_name, link }
+        SignInLink { learner: Entry { name, email, student_id, section, ..Entry::default() }, user_name, link }
     }
 }
 

@@ -40,6 +40,6 @@ pub async fn of(db: &Db, user: &User, now: Time) -> Result<Vec<Entry>> {
 pub async fn due(db: &Db, user: &User, now: Time) -> Result<Vec<Entry>> {
     let mut entries = of(db, user, now).await?;
     entries.retain(|entry| matches!(entry.schedule.phase(now), Phase::Unstarted | Phase::Open));
-    entries.sort_by_key(|entry| entry.schedule.on_time_until());
+    entries.sort_by_key(|entry| entry.schedule.due_at.min(entry.schedule.ends_at()));
     Ok(entries)
 }

@@ -108,7 +108,7 @@ async fn upload(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Fi
     };
     match layouts::settled(&app.db, &who.user, &sheet).await? {
         Some(layout) => PreviewPage::show(&app, who, access, &read(sheet, layout).await?, file).await,
-        None => unchanged(page(ColumnsPage::new(who.visitor, access, &sheet, None, file))),
+        None => unchanged(page(ColumnsPage::new(who.visitor, access, &sheet, file))),
     }
 }
 

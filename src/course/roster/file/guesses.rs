@@ -23,7 +23,7 @@ pub struct Guesses {
 }
 
 impl Guesses {
-    pub(super) fn about(sheet: &Sheet) -> Self {
+    pub fn about(sheet: &Sheet) -> Self {
         let mut guesses = Self { suggested: sheet.header.layout.clone(), ..Self::default() };
         let is_unknown = |column: &usize| !sheet.header.is_known(*column);
         let unknown: Vec<_> = sheet.columns().into_iter().filter(is_unknown).collect();

@@ -83,7 +83,11 @@ impl Layout {
         self.0.get(&field).copied()
     }
 
-    pub fn field(&self, column: usize) -> Option<Field> {
+    pub fn by_column(&self) -> BTreeMap<usize, Field> {
+        self.iter().map(|(field, column)| (column, field)).collect()
+    }
+
+    pub(super) fn field(&self, column: usize) -> Option<Field> {
         self.iter().find(|(_, other)| *other == column).map(|(field, _)| field)
     }
 

@@ -90,7 +90,8 @@ fn columns_are_asked_about_only_if_they_may_say_who_a_row_is() {
             Some("Column 3 (“Email”) may hold the email, and so may column 2."),
         ),
     ] {
-        assert_eq!(Sheet::open(file.as_bytes()).unwrap().guesses().questions, Vec::from_iter(question), "{file}");
+        let sheet = Sheet::open(file.as_bytes()).unwrap();
+        assert_eq!(Guesses::about(&sheet).questions, Vec::from_iter(question), "{file}");
     }
 }
 

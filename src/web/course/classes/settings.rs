@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use serde::Deserialize;
 
 use crate::contest::hack::practice;
-use crate::course::edit_class::copy::{self, NewTerm};
+use crate::course::edit_class::copy;
 use crate::course::edit_class::{self, Settings};
 use crate::course::{ChangeClass, ClassAccess, OverseeClass, stale};
 use crate::db::PublicId;
@@ -95,8 +95,7 @@ async fn set_archived(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: F
 async fn copy_to_new_term(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<TermForm>) -> Reply {
     let access = app.policy.class::<OverseeClass>(&who.user, *id).await?;
     let shown = SettingsPage::load(&app, &who.visitor, &access).await?;
-    let term = NewTerm { name: form.name.clone(), first_day: form.first_day.trim().parse().ok() };
-    match copy::to_new_term(&app.db, &access, &term).await {
+    match copy::to_new_term(&app.db, &access, &form.name, form.first_day.trim().parse().ok()).await {
         Ok(class) => Ok(who.visitor.redirect_with_notice(&class.path(), "This is the copy. Check its dates.")),
         Err(error) => refused(error, |error| SettingsPage { term: form.fields, error, ..shown }),
     }

@@ -30,20 +30,11 @@ pub struct ColumnsPage {
 }
 
 impl ColumnsPage {
-    /// Starts from the layout in use, or else from a guess.
-    pub fn new(
-        visitor: Visitor,
-        access: Permit<ChangeClass>,
-        sheet: &Sheet,
-        in_use: Option<Layout>,
-        file: String,
-    ) -> Self {
-        let Guesses { questions, suggested, .. } = sheet.guesses();
-        let questions = if in_use.is_some() { Vec::new() } else { questions };
-        let layout = in_use.unwrap_or(suggested);
-        let columns = sheet.shown_columns();
-        let chosen = columns.iter().filter_map(|column| Some((column.index, layout.field(column.index)?))).collect();
-        Self { visitor, access, questions, columns, chosen, file, error: None }
+    /// Starts from a guess.
+    pub fn new(visitor: Visitor, access: Permit<ChangeClass>, sheet: &Sheet, file: String) -> Self {
+        let Guesses { questions, suggested, .. } = Guesses::about(sheet);
+        let chosen = suggested.by_column();
+        Self { visitor, access, questions, columns: sheet.shown_columns(), chosen, file, error: None }
     }
 
     fn is_chosen(&self, column: &Column, field: &Field) -> bool {
@@ -60,8 +51,12 @@ pub async fn choose(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: For
     let answer = |column: &Column| Some((column.index, fields.get(&format!("column.{}", column.index))?));
     let answers: Vec<_> = sheet.shown_columns().iter().filter_map(answer).collect();
     if answers.is_empty() {
-        let in_use = layouts::settled(&app.db, &who.user, &sheet).await?;
-        return unchanged(page(ColumnsPage::new(who.visitor, access, &sheet, in_use, file)));
+        let mut asked = ColumnsPage::new(who.visitor, access, &sheet, file);
+        if let Some(in_use) = layouts::settled(&app.db, &who.user, &sheet).await? {
+            asked.questions.clear();
+            asked.chosen = in_use.by_column();
+        }
+        return unchanged(page(asked));
     }
     let chosen: BTreeMap<_, _> =
         answers.into_iter().filter_map(|(index, id)| Some((index, id.parse().ok()?))).collect();
@@ -71,7 +66,7 @@ pub async fn choose(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: For
             PreviewPage::show(&app, who, access, &read(sheet, layout).await?, file).await
         }
         Err(error) => {
-            let asked = ColumnsPage::new(who.visitor, access, &sheet, None, file);
+            let asked = ColumnsPage::new(who.visitor, access, &sheet, file);
             refused(error, |error| ColumnsPage { chosen, error, ..asked })
         }
     }

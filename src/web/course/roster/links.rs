@@ -45,11 +45,11 @@ pub async fn renew(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form
 
 pub async fn download(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Fields>) -> Reply {
     let access = app.policy.class::<OverseeClass>(&who.user, *id).await?;
-    let class = &access.class;
     let open = links::still_open(&app.db, &access, form.secrets.split_whitespace()).await?;
-    let rows = open.into_iter().map(|row| {
-        let address = format!("{}/reset/{}", who.visitor.base_url, row.link.secret);
-        [row.name, row.email, row.student_id, row.section, row.user_name, address, class.local(&row.link.expires_at)]
+    let rows = open.into_iter().map(|SignInLink { learner, user_name, link }| {
+        let address = format!("{}/reset/{}", who.visitor.base_url, link.secret);
+        let until = access.class.local(&link.expires_at);
+        [learner.name, learner.email, learner.student_id, learner.section, user_name, address, until]
     });
     let header = spreadsheet::header(&["Name", "Email", "Student ID", "Section", "User name", "Link", "Valid until"])?;
     unchanged(Ok(spreadsheet::download("sign-in-links.csv").body([header, spreadsheet::rows(rows)?].concat())))
