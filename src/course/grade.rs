@@ -2,7 +2,7 @@
 
 mod next_attempt;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use jiff::tz::TimeZone;
 

@@ -13,7 +13,7 @@ fn at_hour(hour: i64) -> Time {
 }
 
 /// Its parts are the code of problems 0, 1 and so on.
-fn assignment(points: &[i64], late_percent_per_day: u8, counting: Counting, attempt_limit: Option<u32>) -> Assignment {
+pub fn assignment(points: &[i64], percent_per_day: u8, counting: Counting, attempt_limit: Option<u32>) -> Assignment {
     let part = |(problem_id, &points)| Part {
         problem_id,
         problem_slug: String::new(),
@@ -25,7 +25,7 @@ fn assignment(points: &[i64], late_percent_per_day: u8, counting: Counting, atte
         opens_at: at_hour(0),
         due_at: at_hour(DUE_HOUR),
         closes_at: at_hour(CLOSING_HOUR),
-        late_percent_per_day,
+        late_percent_per_day: percent_per_day,
         counting,
         attempt_limit,
         window_minutes: None,
@@ -39,15 +39,8 @@ fn assignment(points: &[i64], late_percent_per_day: u8, counting: Counting, atte
 }
 
 fn attempt(hour: i64, problem_id: i64, kind: Kind, result: Option<(Verdict, u8)>) -> Attempt {
-    Attempt {
-        id: hour,
-        public_id: PublicId::random(),
-        problem_id,
-        kind,
-        received_at: at_hour(hour),
-        result,
-        is_free: false,
-    }
+    let received_at = at_hour(hour);
+    Attempt { id: hour, public_id: PublicId::random(), problem_id, kind, received_at, result, is_free: false }
 }
 
 fn grade(assignment: &Assignment, attempts: &[Attempt]) -> Grade {

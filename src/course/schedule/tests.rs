@@ -2,8 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::course::{Counting, Feedback};
-use crate::db::PublicId;
+use crate::course::{Counting, grade};
 
 fn at(instant: &str) -> Time {
     Time(instant.parse().unwrap())
@@ -91,21 +90,8 @@ proptest! {
 
     #[test]
     fn an_extension_never_takes_time_away_and_reaches_no_one_else(own in more_time(), shared in more_time()) {
-        let terms = Terms {
-            opens_at: day(0),
-            due_at: day(5),
-            closes_at: day(10),
-            late_percent_per_day: 0,
-            counting: Counting::Best,
-            attempt_limit: None,
-            window_minutes: Some(30),
-            feedback: Feedback::Full,
-            editorials: false,
-            hints: false,
-            explorer: false,
-        };
-        let assignment =
-            Assignment { id: 1, public_id: PublicId::random(), class_id: 1, title: "A".into(), terms, parts: vec![] };
+        let mut assignment = grade::tests::assignment(&[], 0, Counting::Best, None);
+        assignment.terms = Terms { due_at: day(5), closes_at: day(10), window_minutes: Some(30), ..assignment.terms };
         let schedules = Schedules {
             for_learner: [((1, 7), own)].into(),
             for_section: [(1, [("B".to_owned(), shared)].into())].into(),
