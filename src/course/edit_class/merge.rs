@@ -71,8 +71,8 @@ pub struct Choice<'a> {
     pub answers: &'a HashMap<String, String>,
 }
 
-/// Returns the titles of the assignments at which an override now keeps the better of the two grades.
-pub async fn merge(db: &Db, permit: &Permit<ChangeClass>, choice: &Choice<'_>) -> Result<Vec<String>> {
+/// Returns whether, at some assignment, an override now keeps the better of the two grades.
+pub async fn merge(db: &Db, permit: &Permit<ChangeClass>, choice: &Choice<'_>) -> Result<bool> {
     // Nothing else is written meanwhile, so what is read below still holds at the commit.
     let mut tx = db.write().await?;
     let [stays, leaves] = sides(db, permit, [choice.stays, choice.leaves]).await?;
@@ -89,9 +89,8 @@ pub async fn merge(db: &Db, permit: &Permit<ChangeClass>, choice: &Choice<'_>) -
     move_work(&mut tx, &permit.class, leaves.member.user_id, learner.user_id).await?;
     move_terms(&mut tx, &permit.class, leaves.member.user_id, learner.user_id).await?;
     learner.store_record(&mut tx, &permit.class).await?;
-    let mut held = Vec::new();
     for (pair, kept) in pairs.iter().zip(kept) {
-        held.extend(pair.store(&mut tx, permit, learner.user_id, kept).await?);
+        pair.store(&mut tx, permit, learner.user_id, kept).await?;
     }
     // A class has no say over an account that it has only invited.
     if leaves.member.accepted {
@@ -102,7 +101,7 @@ pub async fn merge(db: &Db, permit: &Permit<ChangeClass>, choice: &Choice<'_>) -
     let text = "Merged into another account, which now has its work in the class.";
     permit.log(&mut tx, Topic::Roles, leaves.member.log_subject(), text).await?;
     tx.commit().await?;
-    release_needless_overrides(db, permit, &learner, held).await
+    release_needless_overrides(db, permit, &learner).await
 }
 
 fn with_both_records(stays: &Member, leaves: &Member, winner: PublicId, members: &[Member]) -> Member {

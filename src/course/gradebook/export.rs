@@ -101,12 +101,8 @@ impl Selection<'_> {
         line(leading, self.columns.iter().map(|column| all[leading.len() + column].clone()))
     }
 
-    fn points(&self, row: &Row) -> Vec<Points> {
-        self.columns.iter().map(|&column| row.cells[column].grade.points).collect()
-    }
-
     fn line(&self, leading: &[&str], row: &Row) -> Vec<String> {
-        line(leading, self.points(row).iter().map(Points::to_string))
+        line(leading, self.columns.iter().map(|&column| row.cells[column].grade.points.to_string()))
     }
 }
 

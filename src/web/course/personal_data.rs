@@ -13,13 +13,13 @@ use crate::contest::hack::final_judging;
 use crate::course::edit_class::merged::{self, Merged};
 use crate::course::personal_data::{self, Erased};
 use crate::db::{PublicId, Time};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::judge::Report;
 use crate::policy::Policy;
 use crate::submission::{Submission, Work};
 use crate::web::App;
 use crate::web::form::Form;
-use crate::web::page::{Reply, page, refused};
+use crate::web::page::{Reply, page_or_refusal};
 use crate::web::router::Routes;
 use crate::web::visitor::{Admin, SignedIn, Visitor};
 
@@ -105,13 +105,11 @@ struct ErasePage<'a> {
     error: Option<String>,
 }
 
-impl<'a> ErasePage<'a> {
-    async fn load(app: &App, visitor: &'a Visitor, subject: User) -> Result<Self> {
-        let paths = app.db.own_backups()?;
-        let backups = paths.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned())).collect();
-        let merged = merged::into_account(app.db.read(), subject.id).await?;
-        Ok(Self { visitor, subject, backups, merged, typed: "", error: None })
-    }
+async fn ask(app: &App, visitor: &Visitor, subject: User, typed: &str, refusal: Option<Error>) -> Reply {
+    let paths = app.db.own_backups()?;
+    let backups = paths.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned())).collect();
+    let merged = merged::into_account(app.db.read(), subject.id).await?;
+    page_or_refusal(refusal, |error| ErasePage { visitor, subject, backups, merged, typed, error })
 }
 
 #[derive(Deserialize)]
@@ -122,7 +120,7 @@ struct Confirmation {
 
 async fn confirm(app: Data<App>, admin: Admin, id: Path<PublicId>) -> Reply {
     let subject = app.policy.help_user(&admin.user, *id).await?.into_inner().user;
-    page(ErasePage::load(&app, &admin.visitor, subject).await?)
+    ask(&app, &admin.visitor, subject, "", None).await
 }
 
 async fn erase(app: Data<App>, admin: Admin, id: Path<PublicId>, form: Form<Confirmation>) -> Reply {
@@ -135,10 +133,7 @@ async fn erase(app: Data<App>, admin: Admin, id: Path<PublicId>, form: Form<Conf
     let notice = match erasing.await {
         Ok(Erased::Wholly) => "The user is erased.",
         Ok(Erased::WithTraces) => "The user is erased, but traces may stay in the data folder until the next erasure.",
-        Err(error) => {
-            let shown = ErasePage::load(&app, visitor, subject).await?;
-            return refused(error, |error| ErasePage { typed: &form.name, error, ..shown });
-        }
+        Err(error) => return ask(&app, visitor, subject, &form.name, Some(error)).await,
     };
     Ok(visitor.redirect_with_notice("/admin/users", notice))
 }

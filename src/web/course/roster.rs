@@ -11,7 +11,6 @@ use tokio::task::spawn_blocking;
 
 use self::columns::ColumnsPage;
 use self::links::LinksPage;
-use crate::account::User;
 use crate::course::roster::links::{Newcomer, newcomers};
 use crate::course::roster::{self, Action, Answer, Answers, Entry, Layout, Plan, Question, Roster, Sheet, layouts};
 use crate::course::{ChangeClass, ClassAccess, ClassRole, OverseeClass};
@@ -127,13 +126,6 @@ async fn read(sheet: Sheet, layout: Layout) -> Result<Roster> {
     Ok(spawn_blocking(move || sheet.read(&layout)).await?)
 }
 
-/// As it was read for the preview. If the instructor has since changed the columns, the fingerprint tells.
-async fn read_again(app: &App, user: &User, file: &str) -> Result<Roster> {
-    let sheet = open(file).await?;
-    let layout = layouts::settled(&app.db, user, &sheet).await?.ok_or_else(damaged)?;
-    read(sheet, layout).await
-}
-
 fn damaged() -> Error {
     Error::invalid("The form is damaged. Upload the roster again.")
 }
@@ -157,7 +149,10 @@ async fn apply(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Fie
     let file = fields.remove("file").unwrap_or_default();
     let fingerprint = fields.remove("fingerprint").unwrap_or_default();
     let answers = answers(&fields)?;
-    let roster = read_again(&app, &user, &file).await?;
+    let sheet = open(&file).await?;
+    // If the instructor has changed the columns since the preview, the fingerprint tells.
+    let layout = layouts::settled(&app.db, &user, &sheet).await?.ok_or_else(damaged)?;
+    let roster = read(sheet, layout).await?;
     match roster::apply(&app.db, &access, &roster, &fingerprint, &answers).await {
         Ok(applied) if applied.links.is_empty() => {
             Ok(visitor.redirect_with_notice(&format!("{}/roster", access.class.path()), &applied.summary))

@@ -79,14 +79,14 @@ impl GradePair {
     }
 
     /// Two sets of attempts can earn less together than one did alone, as under a limit on attempts. So where no
-    /// override is kept, one of the merge's making holds the better grade. Returns what that one holds.
+    /// override is kept, one of the merge's making holds the better grade.
     pub(super) async fn store(
         &self,
         tx: &mut Transaction,
         permit: &Permit<ChangeClass>,
         user_id: i64,
         kept: Option<&Override>,
-    ) -> Result<Option<(Assignment, Points)>> {
+    ) -> Result<()> {
         for set in self.overrides() {
             let status = if kept.is_some_and(|kept| std::ptr::eq(kept, set)) { "kept" } else { "ended" };
             let title = &self.assignment.title;
@@ -95,10 +95,9 @@ impl GradePair {
         }
         let holding = Override { points: self.better_earned(), reason: REASON.into(), created_at: Time::now() };
         if kept.is_none() && holding.points == Points(0) {
-            return Ok(None);
+            return Ok(());
         }
-        kept.unwrap_or(&holding).store(tx, self.assignment.id, user_id).await?;
-        Ok(kept.is_none().then(|| (self.assignment.clone(), holding.points)))
+        kept.unwrap_or(&holding).store(tx, self.assignment.id, user_id).await
     }
 }
 
@@ -108,32 +107,30 @@ fn own_override(grade: &Grade) -> Option<&Override> {
 }
 
 /// What the merged attempts earn is known only once they are stored. A crash before this leaves no grade too low.
-pub(super) async fn release_needless_overrides(
-    db: &Db,
-    permit: &Permit<ChangeClass>,
-    learner: &Member,
-    held: Vec<(Assignment, Points)>,
-) -> Result<Vec<String>> {
-    let (assignments, better): (Vec<_>, Vec<_>) = held.into_iter().unzip();
+/// Returns whether any override of the merge's making is still needed.
+pub async fn release_needless_overrides(db: &Db, permit: &Permit<ChangeClass>, learner: &Member) -> Result<bool> {
     let mut tx = db.write().await?;
+    let assignments = Assignment::of_class(db, permit.class.id).await?;
     let records = Records::load(db, &permit.class, &assignments, std::slice::from_ref(learner)).await?;
-    let mut titles = Vec::new();
-    for (assignment, points) in assignments.into_iter().zip(better) {
-        let earned = records.grade(&assignment, learner).earned;
+    let mut is_any_needed = false;
+    for assignment in &assignments {
+        let Grade { points, earned, overridden, .. } = records.grade(assignment, learner);
+        if overridden.is_none_or(|set| set.reason != REASON) {
+            continue;
+        }
         if earned >= points {
             let release = sqlx::query!(
-                "DELETE FROM grade_overrides WHERE assignment_id = ? AND user_id = ? AND reason = ?",
+                "DELETE FROM grade_overrides WHERE assignment_id = ? AND user_id = ?",
                 assignment.id,
                 learner.user_id,
-                REASON,
             );
             release.execute(&mut *tx).await?;
         } else {
             let text = format!("Overrode the grade for “{}”, from {earned} to {points}: {REASON}", assignment.title);
             permit.log(&mut tx, Topic::Grades, Some(learner.user_id), &text).await?;
-            titles.push(assignment.title);
+            is_any_needed = true;
         }
     }
     tx.commit().await?;
-    Ok(titles)
+    Ok(is_any_needed)
 }

@@ -102,9 +102,9 @@ async fn merge(app: Data<App>, who: SignedIn, ids: Ids, form: Form<Fields>, all:
     let answers = all.fields;
     let choice = Choice { stays, leaves: if stays == user { other } else { user }, record, answers: &answers };
     match merge::merge(&app.db, &access, &choice).await {
-        Ok(overridden) => {
+        Ok(is_overridden) => {
             let mut notice = String::from("The two are one learner now. Tell them to sign in with this account.");
-            if !overridden.is_empty() {
+            if is_overridden {
                 notice += " Together the attempts earn less at some assignments, so an override keeps the better grade: see the audit log.";
             }
             Ok(who.visitor.redirect_with_notice(&format!("{}/people/{stays}", access.class.path()), &notice))
