@@ -73,13 +73,15 @@ impl Schedule {
         }
     }
 
-    /// Where the learner stands, in a sentence. They see no assignment before it opens.
+    /// Where the learner stands, in a sentence.
     pub fn in_words(&self, class: &Class, now: &Time) -> String {
         let phase = self.phase(*now);
         let end = class.local(&self.ends_at());
         let timed = if phase == Phase::Unstarted { "Timed, and not started. " } else { "" };
         match phase {
             _ if class.archived => "The class is archived, and takes no more work.".into(),
+            // Only an admin who is a learner of the class sees an assignment this early.
+            Phase::Upcoming => format!("Opens {}.", class.local(&self.opens_at)),
             Phase::Closed => format!("Closed {}.", class.local(&self.closes_at)),
             Phase::TimeUp => format!("Your time ended {end}."),
             _ if *now > self.due_at => format!("{timed}Past due. Late work is taken until {end}."),
