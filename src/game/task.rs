@@ -1,7 +1,5 @@
 //! What a problem asks about a game, and on which rows.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -59,21 +57,14 @@ impl Winner {
 }
 
 /// A reply to an [`Ask`]. It displays as a program would print it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 pub enum Outcome {
+    #[strum(transparent)]
     FirstWins(bool),
+    #[strum(transparent)]
     Winner(Winner),
+    #[strum(transparent)]
     Margin(i128),
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::FirstWins(wins) => wins.fmt(out),
-            Self::Winner(winner) => winner.fmt(out),
-            Self::Margin(margin) => margin.fmt(out),
-        }
-    }
 }
 
 /// A problem's constraints. The statement, the validator and the generators all read these.

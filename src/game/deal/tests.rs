@@ -1,5 +1,3 @@
-use std::collections::HashMap;
-
 use proptest::prelude::*;
 
 use super::{Deal, HashSet, Misconception, Preferences, Rng, Task, deal, margin, misconception, table};
@@ -30,15 +28,16 @@ fn defeats_its_target(task: &Task, dealt: &Deal) -> bool {
     answer.is_some_and(|answer| answer.is_wrong(margin(&task.rules, &dealt.row)))
 }
 
-fn assert_guessing_does_not_pay(task: &Task, deals: &[Deal]) {
+/// On how many of the deals the commonest margin is the right answer.
+fn best_guess(task: &Task, deals: &[Deal]) -> usize {
     let margins: Vec<_> = deals.iter().map(|dealt| margin(&task.rules, &dealt.row)).collect();
-    let mut counts = HashMap::new();
-    for margin in &margins {
-        *counts.entry(margin).or_insert(0) += 1;
-    }
+    margins.iter().map(|one| margins.iter().filter(|&other| other == one).count()).max().unwrap()
+}
+
+fn assert_guessing_does_not_pay(task: &Task, deals: &[Deal]) {
     let percent = |count: usize| 100.0 * count as f64 / deals.len() as f64;
-    let commonest = percent(counts.into_values().max().unwrap());
-    let wins = percent(margins.iter().filter(|&&margin| margin > 0).count());
+    let commonest = percent(best_guess(task, deals));
+    let wins = percent(deals.iter().filter(|dealt| margin(&task.rules, &dealt.row) > 0).count());
     println!("{task:?}: commonest answer {commonest:.1}%, first wins {wins:.1}%");
     assert!(commonest <= 12.0, "one answer is right on {commonest}% of deals of {task:?}");
     assert!((30.0..=70.0).contains(&wins), "the first player wins {wins}% of deals of {task:?}");
@@ -87,9 +86,7 @@ fn deals_lean_toward_an_open_misconception_and_stay_varied_and_hard_to_guess() {
             assert!((least..=DEALS / 2).contains(&against), "{against} deals against {}", mistake.id);
             assert!(all.iter().all(|&other| deals.iter().any(|dealt| dealt.target == Some(other))), "{}", mistake.id);
             assert!(deals.iter().all(|dealt| defeats_its_target(&task, dealt)));
-            let margins: Vec<_> = deals.iter().map(|dealt| margin(&task.rules, &dealt.row)).collect();
-            let commonest =
-                margins.iter().map(|one| margins.iter().filter(|&other| other == one).count()).max().unwrap();
+            let commonest = best_guess(&task, &deals);
             assert!(100 * commonest <= 15 * DEALS, "one answer is right {commonest} times with {} open", mistake.id);
         }
     }

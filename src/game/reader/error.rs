@@ -1,23 +1,16 @@
 //! Why text could not be read, and where.
 
-use std::fmt;
 use std::ops::Range;
 
 use crate::text::{self, grouped};
 
 /// Displays as a sentence that names the place, the cause and the fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{place}{cause}")]
 pub struct ReadError {
     pub(super) cause: Cause,
-    place: Option<Place>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Place {
-    /// Left out when the text has only one line.
-    line: Option<usize>,
-    column: usize,
-    excerpt: String,
+    /// Such as `At column 3, “1.5” `, or empty.
+    place: String,
 }
 
 /// Each ends the sentence that its place begins, or is a whole one where it has no place.
@@ -79,23 +72,12 @@ impl Cause {
         });
         let mut excerpt: String = blamed.by_ref().take(EXCERPT_CHARS).collect();
         excerpt.extend(blamed.next().map(|_| '…'));
-        let place = Place { line: has_many_lines.then_some(index + 1), column: before.chars().count() + 1, excerpt };
-        ReadError { cause: self, place: Some(place) }
+        let line = if has_many_lines { format!("line {}, ", index + 1) } else { String::new() };
+        let column = before.chars().count() + 1;
+        ReadError { cause: self, place: format!("At {line}column {column}, “{excerpt}” ") }
     }
 
     pub(super) fn nowhere(self) -> ReadError {
-        ReadError { cause: self, place: None }
-    }
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(Place { line, column, excerpt }) = &self.place {
-            match line {
-                Some(line) => write!(out, "At line {line}, column {column}, “{excerpt}” ")?,
-                None => write!(out, "At column {column}, “{excerpt}” ")?,
-            }
-        }
-        write!(out, "{}", self.cause)
+        ReadError { cause: self, place: String::new() }
     }
 }

@@ -18,7 +18,8 @@ type Fault = (Cause, Range<usize>);
 
 pub fn read(text: &str, max_values: usize) -> Result<Vec<i64>, ReadError> {
     let blame = |(cause, span): Fault| cause.at(text, span);
-    let mut reader = Reader::new(max_values);
+    let groupings = [Kind::Comma, Kind::FixedSpace, Kind::Space].map(Grouping::new);
+    let mut reader = Reader { max_values, groupings, ..Reader::default() };
     for (kind, span) in tokens(text, after_labels(text)) {
         reader.push(kind, &text[span.clone()], span).map_err(blame)?;
     }
@@ -53,6 +54,7 @@ fn is_alone(line: &str) -> bool {
     tokens(line, 0).filter(|(kind, _)| *kind == Kind::Word).nth(1).is_none()
 }
 
+#[derive(Default)]
 struct Reader {
     values: Vec<i64>,
     max_values: usize,
@@ -60,33 +62,15 @@ struct Reader {
     open: Option<(char, Range<usize>)>,
     closed: bool,
     gap: Gap,
-    /// Commas and the like since the last value on this line, and where the second one is.
-    separators: usize,
-    doubled: Option<Range<usize>>,
-    /// The same for tabs, which part a spreadsheet's cells where no comma does.
-    tabs: usize,
-    doubled_tab: Option<Range<usize>>,
+    /// Commas and the like.
+    commas: Separators,
+    /// Tabs part a spreadsheet's cells where no comma does.
+    tabs: Separators,
     groupings: [Grouping; 3],
     counts: CountLines,
 }
 
 impl Reader {
-    fn new(max_values: usize) -> Self {
-        Self {
-            values: Vec::new(),
-            max_values,
-            open: None,
-            closed: false,
-            gap: Gap::default(),
-            separators: 0,
-            doubled: None,
-            tabs: 0,
-            doubled_tab: None,
-            groupings: [Kind::Comma, Kind::FixedSpace, Kind::Space].map(Grouping::new),
-            counts: CountLines::default(),
-        }
-    }
-
     fn push(&mut self, kind: Kind, token: &str, span: Range<usize>) -> Result<(), Fault> {
         match kind {
             Kind::Word | Kind::Open(_) if self.closed => return Err((Cause::AfterRow, span)),
@@ -99,18 +83,8 @@ impl Reader {
                 self.closed = true;
             }
             Kind::Close(_) => return Err((Cause::StrayBracket, span)),
-            Kind::Comma | Kind::Divider => {
-                self.separators += 1;
-                if self.separators == 2 {
-                    self.doubled = Some(span);
-                }
-            }
-            Kind::Tab => {
-                self.tabs += 1;
-                if self.tabs == 2 {
-                    self.doubled_tab = Some(span);
-                }
-            }
+            Kind::Comma | Kind::Divider => self.commas.push(span),
+            Kind::Tab => self.tabs.push(span),
             Kind::LineBreak => self.counts.end_line(),
             Kind::Space | Kind::FixedSpace | Kind::Quote => {}
         }
@@ -119,9 +93,11 @@ impl Reader {
     }
 
     fn push_value(&mut self, word: &str, span: Range<usize>) -> Result<(), Fault> {
+        let commas = std::mem::take(&mut self.commas);
+        let tabs = std::mem::take(&mut self.tabs);
+        let doubled = if commas.count == 0 { tabs.second } else { commas.second };
         // Spreadsheets pad the ends of a line with empty cells. Only one between two values hides something.
-        let doubled_tab = self.doubled_tab.take().filter(|_| self.separators == 0);
-        if let Some(doubled) = self.doubled.take().or(doubled_tab).filter(|_| self.counts.on_line > 0) {
+        if let Some(doubled) = doubled.filter(|_| self.counts.on_line > 0) {
             return Err((Cause::MissingValue, doubled));
         }
         let number = Number::read(word).map_err(|cause| (cause, span.clone()))?;
@@ -136,8 +112,6 @@ impl Reader {
         }
         self.counts.push(value, span);
         self.gap = Gap::default();
-        self.separators = 0;
-        self.tabs = 0;
         Ok(())
     }
 
@@ -149,6 +123,22 @@ impl Reader {
         };
         let doubt = count_line.or_else(|| self.groupings.into_iter().find_map(|grouping| grouping.doubt(self.closed)));
         doubt.map_or(Ok(self.values), Err)
+    }
+}
+
+/// Those of one kind since the last value.
+#[derive(Default)]
+struct Separators {
+    count: usize,
+    second: Option<Range<usize>>,
+}
+
+impl Separators {
+    fn push(&mut self, span: Range<usize>) {
+        self.count += 1;
+        if self.count == 2 {
+            self.second = Some(span);
+        }
     }
 }
 
