@@ -1,8 +1,7 @@
-//! The opponent in a game against the site, and the review of a game afterwards.
+//! The opponent in a game against the site.
 
 use super::misconception::{self, Misconception};
-use super::solver::{self, Turn};
-use super::{Move, Rules, sum};
+use super::{Move, Rules, solver};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
@@ -46,41 +45,11 @@ impl Engine {
     }
 }
 
-/// A move that was made, beside the best that could have been.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ReviewedTurn {
-    pub turn: Turn,
-    /// How much margin the mover gave away. Zero for a best move.
-    pub cost: i128,
-    pub best_moves: Vec<Move>,
-    /// The first player's final margin if both play their best from here on.
-    pub final_margin: i128,
-}
-
-/// Reviews a game, finished or not, up to its first illegal move.
-pub fn review(rules: &Rules, row: &[i64], moves: &[Move]) -> Vec<ReviewedTurn> {
-    let mut span = 0..row.len();
-    let mut final_margin = solver::margin(rules, row);
-    let reviewed = moves.iter().enumerate().map_while(|(number, &step)| {
-        let values = solver::move_values(rules, &row[span.clone()]);
-        let best = values.iter().map(|(_, value)| *value).max()?;
-        let cost = best - values.iter().find(|(legal, _)| *legal == step)?.1;
-        let best_moves = values.iter().filter(|(_, value)| *value == best).map(|(step, _)| *step).collect();
-        let (taken, rest) = step.split(span.clone());
-        let first_player = number.is_multiple_of(2);
-        let gain = sum(&row[taken.clone()]);
-        final_margin += if first_player { -cost } else { cost };
-        span = rest;
-        Some(ReviewedTurn { turn: Turn { first_player, step, taken, gain }, cost, best_moves, final_margin })
-    });
-    reviewed.collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::game::rng::Rng;
-    use crate::game::solver::Solver;
+    use crate::game::solver::{Solver, review};
 
     #[test]
     fn the_perfect_engine_keeps_its_margin_and_gains_exactly_what_the_moves_against_it_cost() {
@@ -104,9 +73,9 @@ mod tests {
             let sign = if engine_first { 1 } else { -1 };
             let due = sign * Solver::Exhaustive.solve(&rules, &row).margin;
             let turns = review(&rules, &row, &moves);
-            let against = turns.iter().filter(|reviewed| reviewed.turn.first_player != engine_first);
+            let against = turns.iter().filter(|turn| turn.first_player != engine_first);
             assert!(engine_margin >= due, "{rules:?} {row:?} {moves:?}");
-            assert_eq!(against.map(|reviewed| reviewed.cost).sum::<i128>(), engine_margin - due);
+            assert_eq!(against.map(|turn| turn.cost).sum::<i128>(), engine_margin - due);
             assert_eq!(turns.last().unwrap().final_margin, sign * engine_margin);
         }
     }

@@ -12,11 +12,13 @@ mod choice;
 mod exhaustive;
 mod linear;
 mod one_row;
+mod turns;
 
 use std::ops::Range;
 
 use super::{Move, Rules, sum};
 pub use choice::Solver;
+pub use turns::{Turn, best_play, review};
 
 /// The longest row whose best play is told move by move. Past this, a list of moves helps nobody.
 pub const LONGEST_TOLD: usize = 24;
@@ -46,17 +48,6 @@ impl Solution {
     }
 }
 
-/// One move of a game played out.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Turn {
-    pub first_player: bool,
-    pub step: Move,
-    /// The positions taken, in the whole row.
-    pub taken: Range<usize>,
-    /// The sum of the values taken.
-    pub gain: i128,
-}
-
 pub fn solve(rules: &Rules, row: &[i64]) -> Solution {
     Solution::new(row, &move_values(rules, row))
 }
@@ -69,20 +60,6 @@ pub fn margin(rules: &Rules, row: &[i64]) -> i128 {
 /// The mover's margin after each legal first move, in the order of [`Rules::moves`].
 pub fn move_values(rules: &Rules, row: &[i64]) -> Vec<(Move, i128)> {
     Solver::fastest(rules).move_values(rules, row)
-}
-
-/// A whole game in which each player makes the first of their best moves.
-/// It solves the row again at every turn, so it suits rows of up to a few hundred values.
-pub fn best_play(rules: &Rules, row: &[i64]) -> Vec<Turn> {
-    let mut turns = Vec::new();
-    let mut span = 0..row.len();
-    while let Some(&step) = solve(rules, &row[span.clone()]).best_moves.first() {
-        let (taken, rest) = step.split(span);
-        let gain = sum(&row[taken.clone()]);
-        turns.push(Turn { first_player: turns.len().is_multiple_of(2), step, taken, gain });
-        span = rest;
-    }
-    turns
 }
 
 /// Values each first move as what it takes, less the opponent's margin on the positions it leaves.

@@ -8,8 +8,9 @@ use utoipa::ToSchema;
 use super::StartGame;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
-use crate::game::engine::{self, Engine, ReviewedTurn};
-use crate::game::{End, Ends, Move, Rules, solver};
+use crate::game::engine::Engine;
+use crate::game::solver::{self, Turn};
+use crate::game::{End, Ends, Move, Rules};
 
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -115,19 +116,18 @@ impl Game {
     }
 
     /// Every move so far. Its cost and best moves are as good as a hint, so show them only once the game is finished.
-    pub fn turns(&self) -> Vec<ReviewedTurn> {
-        engine::review(&self.rules, &self.row, &self.moves)
+    pub fn turns(&self) -> Vec<Turn> {
+        solver::review(&self.rules, &self.row, &self.moves)
     }
 
-    pub fn is_learners(&self, reviewed: &ReviewedTurn) -> bool {
-        reviewed.turn.first_player == self.learner_first
+    pub fn is_learners(&self, turn: &Turn) -> bool {
+        turn.first_player == self.learner_first
     }
 
     /// The learner's and the engine's.
     pub fn totals(&self) -> (i128, i128) {
-        let turns = self.turns();
-        let total = |learner| turns.iter().filter(|it| self.is_learners(it) == learner).map(|it| it.turn.gain).sum();
-        (total(true), total(false))
+        let [first, second] = self.turns().last().map_or([0, 0], |turn| turn.totals);
+        if self.learner_first { (first, second) } else { (second, first) }
     }
 
     /// The learner's total minus the engine's.
@@ -143,7 +143,7 @@ impl Game {
 
     /// The index of the learner's first move that cost something.
     pub fn first_mistake(&self) -> Option<usize> {
-        self.turns().iter().position(|reviewed| self.is_learners(reviewed) && reviewed.cost > 0)
+        self.turns().iter().position(|turn| self.is_learners(turn) && turn.cost > 0)
     }
 
     /// None while the game counts.
@@ -167,8 +167,8 @@ impl Game {
             step.end = End::Left;
         }
         if !self.legal_moves().contains(&step) {
-            let end = if step.end == End::Left { "left" } else { "right" };
-            return Err(Error::Invalid(format!("Taking {} from the {end} is not a legal move here.", step.count)));
+            let Move { end, count } = step;
+            return Err(Error::Invalid(format!("Taking {count} from the {end} is not a legal move here.")));
         }
         self.moves.push(step);
         self.hint_shown = false;

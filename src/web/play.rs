@@ -5,7 +5,6 @@ mod board;
 mod explore;
 mod game_page;
 mod margin_plot;
-mod review;
 mod start;
 mod view;
 mod words;

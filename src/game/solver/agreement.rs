@@ -44,10 +44,10 @@ proptest! {
     #[test]
     fn best_play_clears_the_row_and_earns_the_solved_totals(rules in any_rules(), row in any_row(16)) {
         let turns = best_play(&rules, &row);
-        let total = |first| turns.iter().filter(|turn| turn.first_player == first).map(|turn| turn.gain).sum::<i128>();
+        let [first, second] = turns.last().map_or([0, 0], |turn| turn.totals);
         let solution = solve(&rules, &row);
-        prop_assert_eq!((total(true), total(false)), (solution.first_total, solution.second_total));
-        prop_assert_eq!(margin(&rules, &row), total(true) - total(false));
+        prop_assert_eq!((first, second), (solution.first_total, solution.second_total));
+        prop_assert_eq!(margin(&rules, &row), first - second);
         let mut taken: Vec<usize> = turns.iter().flat_map(|turn| turn.taken.clone()).collect();
         taken.sort_unstable();
         prop_assert_eq!(taken, (0..row.len()).collect::<Vec<_>>());

@@ -1,4 +1,4 @@
-//! The table as it stands: the row, the two piles, and a button for each legal move.
+//! The table as it stands: the row, and a button for each legal move.
 
 use std::ops::Range;
 
@@ -10,10 +10,6 @@ pub struct Board {
     pub slots: Vec<Slot>,
     /// Moves whose farthest coin already stands for another move, as happens where the two ends meet.
     pub other_moves: Vec<MoveButton>,
-    pub learner: Pile,
-    pub engine: Pile,
-    /// The last move of each player, as sentences.
-    pub latest: Vec<String>,
     pub hint: Option<String>,
 }
 
@@ -25,74 +21,35 @@ pub struct Slot {
 }
 
 pub struct MoveButton {
-    pub action: String,
+    pub step: Move,
     pub taking: String,
     pub taken: Range<usize>,
     pub key: Option<usize>,
     pub hinted: bool,
 }
 
-#[derive(Default)]
-pub struct Pile {
-    /// Each coin's position in the row, and its value.
-    pub coins: Vec<(usize, i64)>,
-    pub total: i128,
-}
-
 impl Board {
     pub fn of(game: &Game) -> Self {
         let span = game.span();
+        let on_table = &game.row[span.clone()];
         let hint = game.hint();
         let slot = |(i, &value)| Slot { value, gone: !span.contains(&i), button: None };
-        let mut board = Self {
-            slots: game.row.iter().enumerate().map(slot).collect(),
-            other_moves: Vec::new(),
-            learner: Pile::default(),
-            engine: Pile::default(),
-            latest: Vec::new(),
-            hint: hint.as_ref().map(|best| words::any_of(best, &game.row[span.clone()])),
-        };
-        board.fill_piles(game);
-        board.offer_moves(game, &hint.unwrap_or_default());
-        board
-    }
-
-    fn fill_piles(&mut self, game: &Game) {
-        let mut span = 0..game.row.len();
-        for (i, reviewed) in game.turns().iter().enumerate() {
-            let turn = &reviewed.turn;
-            let (who, pile) =
-                if game.is_learners(reviewed) { ("You", &mut self.learner) } else { ("The engine", &mut self.engine) };
-            pile.coins.extend(turn.taken.clone().map(|position| (position, game.row[position])));
-            pile.total += turn.gain;
-            if i + 2 >= game.moves.len() {
-                self.latest.push(format!("{who} took {}.", words::taking(turn.step, &game.row[span.clone()])));
-            }
-            span = turn.step.split(span).1;
-        }
-    }
-
-    fn offer_moves(&mut self, game: &Game, hinted: &[Move]) {
+        let mut slots: Vec<_> = game.row.iter().enumerate().map(slot).collect();
+        let mut other_moves = Vec::new();
         let mut moves = game.legal_moves();
         moves.sort_by_key(|step| step.count);
         for step in moves {
-            let taken = step.split(game.span()).0;
-            let (end, farthest) = match step.end {
-                End::Left => ("left", taken.end - 1),
-                End::Right => ("right", taken.start),
-            };
-            let button = MoveButton {
-                action: format!("{end}-{}", step.count),
-                taking: words::taking(step, &game.row[game.span()]),
-                taken,
-                key: key(game.rules.ends(), step),
-                hinted: hinted.contains(&step),
-            };
-            match &mut self.slots[farthest].button {
-                Some(_) => self.other_moves.push(button),
+            let taken = step.split(span.clone()).0;
+            let farthest = if step.end == End::Left { taken.end - 1 } else { taken.start };
+            let taking = words::taking(&step, on_table);
+            let hinted = hint.as_ref().is_some_and(|best| best.contains(&step));
+            let button = MoveButton { step, taking, taken, key: key(game.rules.ends(), step), hinted };
+            match &mut slots[farthest].button {
+                Some(_) => other_moves.push(button),
                 free => *free = Some(button),
             }
         }
+        Self { slots, other_moves, hint: hint.map(|best| words::any_of(&best, on_table)) }
     }
 }
 

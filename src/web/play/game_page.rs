@@ -5,11 +5,12 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::board::Board;
-use super::review::Review;
+use super::margin_plot::MarginPlot;
 use super::words;
 use crate::account::User;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
+use crate::game::solver::Turn;
 use crate::game::{End, Move};
 use crate::play::{self, Action, Game};
 use crate::policy::{AssignmentOption, SubmitOptions};
@@ -25,7 +26,8 @@ struct GamePage<'a> {
     visitor: &'a Visitor,
     is_own: bool,
     board: Board,
-    review: Option<Review>,
+    /// Their costs and best moves may be shown only if the game has a review.
+    turns: Vec<Turn>,
     game: Game,
     options: SubmitOptions,
     error: Option<String>,
@@ -34,14 +36,12 @@ struct GamePage<'a> {
 impl<'a> GamePage<'a> {
     async fn load(app: &App, visitor: &'a Visitor, user: &User, id: PublicId) -> Result<Self> {
         let game = app.policy.game(user, id).await?;
-        let board = Board::of(&game);
-        let review = Review::of(&game);
         let is_own = game.user_id == user.id;
         let mut options = SubmitOptions::default();
         if is_own {
             options = app.policy.submit_options(user, &*app.catalog.get(game.problem_id).await?, Kind::Play).await?;
         }
-        Ok(Self { visitor, is_own, board, review, game, options, error: None })
+        Ok(Self { visitor, is_own, board: Board::of(&game), turns: game.turns(), game, options, error: None })
     }
 
     /// The assignment whose points the next moves decide.
@@ -50,17 +50,13 @@ impl<'a> GamePage<'a> {
         self.options.open().into_iter().find(|open| open.active.assignment.id == id && open.next_attempt.is_some())
     }
 
-    fn heading(&self) -> String {
-        match (self.game.is_finished(), self.is_own) {
-            (true, true) => words::outcome(self.game.margin()),
-            (true, false) => "A learner's finished game".into(),
-            (false, true) => "Your move".into(),
-            (false, false) => "A learner's game in progress".into(),
-        }
+    /// The learner's, or else the engine's.
+    fn turns_of(&self, learner: bool) -> Vec<&Turn> {
+        self.turns.iter().filter(|turn| self.game.is_learners(turn) == learner).collect()
     }
 
-    fn why_practice(&self) -> Option<&'static str> {
-        self.game.practice().map(words::why_practice)
+    fn cost_of(&self, learner: bool) -> i128 {
+        self.turns_of(learner).iter().map(|turn| turn.cost).sum()
     }
 }
 

@@ -2,6 +2,9 @@
 
 use askama::Template;
 
+use crate::game::solver::Turn;
+use crate::play::Game;
+
 const WIDTH: f64 = 480.0;
 const RIGHT: f64 = WIDTH - 14.0;
 const TOP: f64 = 14.0;
@@ -11,53 +14,52 @@ const MOST_GAPS: i128 = 5;
 const MOST_MOVE_LABELS: usize = 14;
 
 /// The game after some number of moves, from the learner's side.
-pub struct Moment {
+struct Moment {
     /// The final margin if both play their best from here.
-    pub final_margin: i128,
-    /// The difference between the piles so far.
-    pub lead: i128,
-    pub is_mistake: bool,
-}
-
-struct Dot {
-    x: f64,
-    final_y: f64,
-    lead_y: f64,
     final_margin: i128,
+    /// The difference between the piles so far.
+    lead: i128,
     is_mistake: bool,
-    is_numbered: bool,
 }
 
 #[derive(Template)]
 #[template(path = "play/margin_plot.html")]
 pub struct MarginPlot {
     left: f64,
-    ticks: Vec<(f64, i128)>,
-    dots: Vec<Dot>,
+    /// Rising, and at least two.
+    ticks: Vec<i128>,
+    moments: Vec<Moment>,
 }
 
 impl MarginPlot {
-    pub fn of(moments: &[Moment]) -> Self {
+    pub fn of(game: &Game, turns: &[Turn]) -> Self {
+        let sign = if game.learner_first { 1 } else { -1 };
+        let mut moments = vec![Moment { final_margin: game.best_margin(), lead: 0, is_mistake: false }];
+        moments.extend(turns.iter().map(|turn| Moment {
+            final_margin: sign * turn.final_margin,
+            lead: sign * (turn.totals[0] - turn.totals[1]),
+            is_mistake: turn.cost > 0,
+        }));
         let values = moments.iter().flat_map(|moment| [moment.final_margin, moment.lead]);
         let (least, most) = values.fold((0, 1), |(least, most), value| (value.min(least), value.max(most)));
         let gap = round_gap(most - least);
-        let low = least.div_euclid(gap);
-        let high = (most + gap - 1).div_euclid(gap);
-        let y =
-            |value: i128| (BOTTOM - (BOTTOM - TOP) * (value - low * gap) as f64 / ((high - low) * gap) as f64).round();
-        let ticks: Vec<_> = (low..=high).map(|i| (y(i * gap), i * gap)).collect();
-        let digits = ticks.iter().map(|(_, value)| value.to_string().len()).max().unwrap_or(1);
-        let left = 14.0 + DIGIT_WIDTH * digits as f64;
-        let moves = moments.len().max(2) - 1;
-        let dot = |(i, moment): (usize, &Moment)| Dot {
-            x: (left + (RIGHT - left) * i as f64 / moves as f64).round(),
-            final_y: y(moment.final_margin),
-            lead_y: y(moment.lead),
-            final_margin: moment.final_margin,
-            is_mistake: moment.is_mistake,
-            is_numbered: i.is_multiple_of(moves.div_ceil(MOST_MOVE_LABELS)),
-        };
-        Self { left, ticks, dots: moments.iter().enumerate().map(dot).collect() }
+        let ticks: Vec<_> = (least.div_euclid(gap)..=(most + gap - 1).div_euclid(gap)).map(|i| i * gap).collect();
+        let digits = ticks.iter().map(|value| value.to_string().len()).max().unwrap_or(1);
+        Self { left: 14.0 + DIGIT_WIDTH * digits as f64, ticks, moments }
+    }
+
+    fn moves(&self) -> usize {
+        self.moments.len().max(2) - 1
+    }
+
+    fn x(&self, moves_made: &usize) -> f64 {
+        (self.left + (RIGHT - self.left) * *moves_made as f64 / self.moves() as f64).round()
+    }
+
+    fn y(&self, value: &i128) -> f64 {
+        let low = self.ticks[0];
+        let high = self.ticks[self.ticks.len() - 1];
+        (BOTTOM - (BOTTOM - TOP) * (value - low) as f64 / (high - low) as f64).round()
     }
 }
 

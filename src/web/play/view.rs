@@ -52,7 +52,7 @@ impl From<play::Game> for Game {
         let review = game.has_review().then(|| Review {
             margin: game.margin(),
             best_margin: game.best_margin(),
-            costs: game.turns().iter().map(|reviewed| reviewed.cost).collect(),
+            costs: game.turns().iter().map(|turn| turn.cost).collect(),
         });
         Self {
             id: game.id,

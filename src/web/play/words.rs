@@ -1,8 +1,6 @@
-//! Rules, moves and results in plain words.
+//! Rules and moves in plain words.
 
-use crate::game::engine::Engine;
-use crate::game::{End, Ends, Move, Rules};
-use crate::play::Practice;
+use crate::game::{Ends, Move, Rules};
 
 /// "a", "a and b", "a, b and c".
 pub fn list<T: ToString>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
@@ -21,40 +19,14 @@ pub fn rules(rules: &Rules) -> String {
 
 /// What a move takes from the values still on the table: "the 5 and 3 from the left".
 /// Without its article, a value would read as a count.
-pub fn taking(step: Move, remaining: &[i64]) -> String {
+pub fn taking(step: &Move, remaining: &[i64]) -> String {
     let values = list(&remaining[step.split(0..remaining.len()).0], "and");
-    match step.end {
-        _ if step.count == remaining.len() => {
-            format!("the last {}, {values}", if step.count == 1 { "coin" } else { "coins" })
-        }
-        End::Left => format!("the {values} from the left"),
-        End::Right => format!("the {values} from the right"),
+    if step.count < remaining.len() {
+        return format!("the {values} from the {}", step.end);
     }
+    format!("the last {}, {values}", if step.count == 1 { "coin" } else { "coins" })
 }
 
 pub fn any_of(steps: &[Move], remaining: &[i64]) -> String {
-    steps.iter().map(|step| taking(*step, remaining)).collect::<Vec<_>>().join(", or ")
-}
-
-pub fn opponent(engine: &Engine) -> String {
-    match engine {
-        Engine::Perfect => "the perfect engine".into(),
-        Engine::Mistaken(misconception) => format!("the “{}” engine", misconception.name),
-    }
-}
-
-pub fn why_practice(reason: Practice) -> &'static str {
-    match reason {
-        Practice::OwnRow => "the row was chosen, not dealt",
-        Practice::ImperfectEngine => "the engine is not the perfect one",
-        Practice::Assisted => "an undo, a hint or a retry was used",
-    }
-}
-
-pub fn outcome(margin: i128) -> String {
-    match margin {
-        0 => "A tie".into(),
-        1.. => format!("You won by {margin}"),
-        _ => format!("You lost by {}", -margin),
-    }
+    steps.iter().map(|step| taking(step, remaining)).collect::<Vec<_>>().join(", or ")
 }
