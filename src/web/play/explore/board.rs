@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::story::{cell_name, number};
-use crate::game::table::{Cell, Choice, Method};
+use crate::game::solver::Turn;
+use crate::game::table::{Cell, Choice};
 use crate::game::{Ends, Rules};
 
 pub const CELL_HEIGHT: usize = 46;
@@ -21,7 +21,7 @@ pub struct Board {
     pub height: usize,
     pub cell_width: usize,
     /// Each value of the row, with its middle.
-    pub row: Vec<(usize, String)>,
+    pub row: Vec<(usize, i64)>,
     /// In the order of filling.
     pub slots: Vec<Slot>,
     /// The empty row at the end of a strip.
@@ -39,8 +39,6 @@ pub struct Place {
 
 pub struct Slot {
     pub place: Place,
-    pub name: String,
-    pub value: String,
     pub arrows: Vec<Arrow>,
 }
 
@@ -64,7 +62,7 @@ struct Grid {
 }
 
 impl Board {
-    pub fn of(rules: &Rules, row: &[i64], method: Method, cells: &[Cell], line: &[usize]) -> Self {
+    pub fn of(rules: &Rules, row: &[i64], cells: &[Cell], best_play: &[Turn]) -> Self {
         let numbers = cells.iter().map(|cell| cell.value).chain(row.iter().map(|&value| value.into()));
         let digits = numbers.map(|value| value.to_string().len()).max().unwrap_or(1);
         let cell_width = MIN_CELL_WIDTH.max(digits * DIGIT_WIDTH + GAP);
@@ -74,13 +72,11 @@ impl Board {
             let arrow = |choice: &Choice| grid.arrow(&cell.span, &choice.source, choice.value == cell.value);
             let mut arrows: Vec<_> = cell.choices.iter().filter_map(arrow).collect();
             arrows.sort_by_key(|arrow| arrow.is_best);
-            let name = cell_name(rules, method, &cell.span);
-            Slot { place: grid.place(&cell.span), name, value: number(cell.value), arrows }
+            Slot { place: grid.place(&cell.span), arrows }
         };
-        let trail_step = |(turn, &index): (usize, &usize)| {
-            let cell = &cells[index];
-            let arrow = grid.arrow(&cell.span, &cell.choices[cell.best].rest, true);
-            TrailStep { place: grid.place(&cell.span), player: ["first", "second"][turn % 2], arrow }
+        let trail_step = |turn: &Turn| {
+            let arrow = grid.arrow(&turn.span, &turn.step.split(turn.span.clone()).1, true);
+            TrailStep { place: grid.place(&turn.span), player: turn.player(), arrow }
         };
         // By totals an arrow passes over a move and its reply. Both strips leave room for that, so that they line up.
         let longest_jump = row.len().min(2 * rules.counts().last().copied().unwrap_or(1));
@@ -89,10 +85,10 @@ impl Board {
             width: (row.len() + usize::from(grid.is_strip)) * grid.pitch,
             height: TOP + CELL_HEIGHT + below,
             cell_width,
-            row: row.iter().enumerate().map(|(i, &value)| (grid.place(&(i..i + 1)).x, number(value))).collect(),
+            row: row.iter().enumerate().map(|(i, &value)| (grid.place(&(i..i + 1)).x, value)).collect(),
             slots: cells.iter().map(slot).collect(),
             end: grid.is_strip.then(|| grid.place(&(row.len()..row.len()))),
-            trail: line.iter().enumerate().map(trail_step).collect(),
+            trail: best_play.iter().map(trail_step).collect(),
         }
     }
 

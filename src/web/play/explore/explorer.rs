@@ -6,8 +6,9 @@
 use askama::Template;
 
 use super::board::Board;
-use super::story::{self, StepText, Working};
+use super::story;
 use crate::catalog::StoredProblem;
+use crate::game::solver::{self, Turn};
 use crate::game::table::{self, Cell, Method};
 use crate::game::{Ends, Rules, reader};
 use crate::web::page::link;
@@ -16,12 +17,13 @@ use crate::web::page::link;
 #[template(path = "play/explore/explorer.html")]
 pub struct Explorer {
     path: String,
-    row: String,
+    rules: Rules,
+    row: Vec<i64>,
     step: usize,
     /// The step at which the last cell is filled.
     filled: usize,
-    /// One for each step.
-    scenes: Vec<StepText>,
+    best_play: Vec<Turn>,
+    /// The one by gap is first.
     panels: Vec<Panel>,
     owns_page: bool,
     projector: bool,
@@ -29,11 +31,9 @@ pub struct Explorer {
 
 /// The table by one method.
 struct Panel {
-    title: &'static str,
-    meaning: &'static str,
+    method: Method,
+    cells: Vec<Cell>,
     board: Board,
-    /// One for each step from 1.
-    workings: Vec<Working>,
 }
 
 impl askama::filters::HtmlSafe for Explorer {}
@@ -56,18 +56,23 @@ impl Explorer {
         if !(1..=Self::longest_row(rules)).contains(&row.len()) {
             return None;
         }
-        let cells = table::fill(rules, row, Method::Gap);
-        let line = best_line(&cells);
-        let mut panels = vec![Panel::new(rules, row, Method::Gap, &cells, &line)];
+        let best_play = solver::best_play(rules, row);
+        let panel = |method| {
+            let cells = table::fill(rules, row, method);
+            Panel { method, board: Board::of(rules, row, &cells, &best_play), cells }
+        };
+        let mut panels = vec![panel(Method::Gap)];
         if rules.ends() == Ends::Left {
-            panels.push(Panel::new(rules, row, Method::Totals, &table::fill(rules, row, Method::Totals), &line));
+            panels.push(panel(Method::Totals));
         }
+        let filled = panels[0].cells.len();
         Some(Self {
             path: format!("/problems/{slug}/explore"),
-            row: format!("{row:?}"),
-            step: cells.len(),
-            filled: cells.len(),
-            scenes: story::scenes(row, &cells, &line),
+            rules: rules.clone(),
+            row: row.to_vec(),
+            step: filled,
+            filled,
+            best_play,
             panels,
             owns_page: false,
             projector: false,
@@ -80,7 +85,7 @@ impl Explorer {
     }
 
     fn last(&self) -> usize {
-        self.scenes.len() - 1
+        self.filled + self.best_play.len()
     }
 
     fn is_between(&self, from: usize, to: usize) -> bool {
@@ -88,34 +93,21 @@ impl Explorer {
     }
 
     fn address(&self, step: usize, projector: bool) -> String {
-        let step = step.min(self.last()).to_string();
-        let mut query = vec![("row", self.row.as_str()), ("step", step.as_str())];
-        query.extend(projector.then_some(("view", "projector")));
+        let mut query = vec![("row", format!("{:?}", self.row)), ("step", step.min(self.last()).to_string())];
+        query.extend(projector.then(|| ("view", "projector".into())));
         link(&self.path, query)
     }
-}
 
-impl Panel {
-    fn new(rules: &Rules, row: &[i64], method: Method, cells: &[Cell], line: &[usize]) -> Self {
-        let (title, meaning) = match method {
-            Method::Gap => ("By gap", "A cell is the mover’s margin: what they take, minus the cell that they leave."),
-            Method::Totals => {
-                ("By totals", "A cell is the mover’s total: what they take, plus the cell left after the best reply.")
-            }
-        };
-        let shown = cells.iter().chain(line.iter().map(|&index| &cells[index]));
-        let workings = shown.map(|cell| Working::of(rules, row, method, cell)).collect();
-        Self { title, meaning, board: Board::of(rules, row, method, cells, line), workings }
+    /// Who holds the value at this position once so many moves of best play are made.
+    fn owner(&self, position: &usize, moves: usize) -> &'static str {
+        self.best_play[..moves].iter().find(|turn| turn.taken.contains(position)).map_or("", Turn::player)
     }
-}
 
-/// The indices of the cells that best play passes through, from the whole row on.
-fn best_line(cells: &[Cell]) -> Vec<usize> {
-    let next = |&index: &usize| {
-        let rest = &cells[index].choices[cells[index].best].rest;
-        cells.iter().position(|cell| cell.span == *rest)
-    };
-    std::iter::successors(cells.len().checked_sub(1), next).collect()
+    /// The cell that each step from 1 is about.
+    fn cells_by_step<'a>(&self, panel: &'a Panel) -> Vec<&'a Cell> {
+        let played = self.best_play.iter().filter_map(|turn| panel.cells.iter().find(|cell| cell.span == turn.span));
+        panel.cells.iter().chain(played).collect()
+    }
 }
 
 #[cfg(test)]
@@ -130,6 +122,7 @@ mod tests {
     fn every_table_shown_and_its_best_play_equal_exhaustive_search() {
         let mut rng = Rng::new(11);
         let values = Selector::parse("svg .value").unwrap();
+        let scenes = Selector::parse(".scene p").unwrap();
         for _ in 0..60 {
             let (rules, row) = rng.game();
             let Some(explorer) = Explorer::of("game", &rules, &row) else {
@@ -145,8 +138,8 @@ mod tests {
             assert_eq!(shown.collect::<Vec<_>>(), expected, "{rules:?} {row:?}");
 
             let whole = truths.last().unwrap();
-            let ending = &explorer.scenes.last().unwrap().text;
-            let score = story::score([whole.first_total, whole.second_total]);
+            let ending = page.select(&scenes).next_back().unwrap().inner_html();
+            let score = story::score(&[whole.first_total, whole.second_total]);
             assert!(ending.contains(&score), "{ending} {score}");
         }
     }

@@ -1,8 +1,5 @@
 //! The game tree with repeated positions merged, which shows why the table is small.
 
-use std::collections::HashMap;
-use std::ops::Range;
-
 use askama::Template;
 
 use crate::game::Rules;
@@ -52,8 +49,6 @@ impl GameTree {
             return None;
         }
         let cells = table::fill(rules, row, Method::Gap);
-        let index_of: HashMap<Range<usize>, usize> =
-            cells.iter().enumerate().map(|(index, cell)| (cell.span.clone(), index)).collect();
         let (mut nodes, width) = place(row, &cells, rules.counts().last().copied().unwrap_or(1));
 
         // Longest first, so that every way into a position is counted before it is passed on.
@@ -63,7 +58,7 @@ impl GameTree {
         for (index, cell) in cells.iter().enumerate().rev() {
             let is_on_line = index == best_line;
             for (number, choice) in cell.choices.iter().enumerate() {
-                let Some(&next) = index_of.get(&choice.rest) else { continue };
+                let Some(next) = cells.iter().position(|other| other.span == choice.rest) else { continue };
                 nodes[next].ways += nodes[index].ways;
                 let on_best_line = is_on_line && number == cell.best;
                 if on_best_line {
