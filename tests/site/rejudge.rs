@@ -112,6 +112,19 @@ fn a_filter_takes_test_cases_too_and_one_that_matches_nothing_comes_back_filled_
 }
 
 #[test]
+fn dates_in_the_wrong_order_are_named_as_the_cause_and_one_day_is_in_order() {
+    let site = Site::start();
+    let staff = site.admin("admin-1");
+    let send = |from, to| staff.post(REJUDGES, &[("from", from), ("to", to)]).expect(422);
+    let refused = send("2026-03-02", "2026-03-01");
+    assert!(refused.alert().contains("“From” date, 2026-03-02, is after the “To” date, 2026-03-01"));
+    assert_eq!([refused.field("from"), refused.field("to")], ["2026-03-02", "2026-03-01"]);
+    for (from, to) in [("2026-03-01", "2026-03-01"), ("2026-03-02", ""), ("", "2026-03-01")] {
+        assert!(send(from, to).alert().contains("nothing to rejudge"), "{from} to {to}");
+    }
+}
+
+#[test]
 fn a_judge_error_never_replaces_a_verdict() {
     let site = Site::start();
     let staff = site.admin("admin-1");

@@ -12,7 +12,7 @@ use crate::contest::{Contest, Letters, Scoring};
 use crate::course::gradebook::GradeChange;
 use crate::course::regrade;
 use crate::db::PublicId;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::judge::Verdict;
 use crate::judge::code::scoring::rounded;
 use crate::policy::{Preview, RejudgeListing, RejudgeView};
@@ -81,6 +81,7 @@ async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, start: F
             }
             None => {
                 let filter = form.filter()?;
+                check_dates(&form, &filter)?;
                 let scope = describe(&form, &filter);
                 (filter, scope)
             }
@@ -101,6 +102,18 @@ async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, start: F
             refused(error, |error| ListPage { error, reason: &start.reason, ..list })
         }
     }
+}
+
+fn check_dates(form: &FilterForm, filter: &Filter) -> Result<()> {
+    // `until` is the midnight that ends the last day.
+    if filter.from.zip(filter.until).is_some_and(|(from, until)| from >= until) {
+        return Err(Error::Invalid(format!(
+            "The “From” date, {}, is after the “To” date, {}. Swap them, or clear one.",
+            form.from.trim(),
+            form.to.trim()
+        )));
+    }
+    Ok(())
 }
 
 fn describe(form: &FilterForm, filter: &Filter) -> String {
