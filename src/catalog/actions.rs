@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Catalog, StoredProblem};
 use crate::account::User;
+use crate::db::FileStore;
 use crate::error::Result;
 use crate::policy::permit::Permit;
 
@@ -52,6 +53,16 @@ impl Editor {
     /// As it stands now.
     pub async fn problem(&self) -> Result<Arc<StoredProblem>> {
         self.get(self.id).await
+    }
+
+    /// The problem as it stands now, with what `read` makes of it and the stored files. `read` may block.
+    pub async fn inspect<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&StoredProblem, &FileStore) -> Result<T> + Send + 'static,
+    ) -> Result<(Arc<StoredProblem>, T)> {
+        let problem = self.problem().await?;
+        let files = self.db.files().clone();
+        tokio::task::spawn_blocking(move || read(&problem, &files).map(|found| (problem, found))).await?
     }
 }
 

@@ -24,8 +24,8 @@ pub use cases::{MAX_EDITED_BYTES, Tally, TestEdit, TestPart, TestText, TypedCase
 pub use dispute::{Choice, Dispute};
 pub use game::{GameDraft, GameKind};
 pub use groups::Grouping;
-pub use placing::{Placing, test_fingerprint};
-pub use programs::{ListedProgram, NewProgram, Role, Saving};
+pub use placing::Placing;
+pub use programs::{ListedProgram, NewProgram, Role, Unconfirmed};
 use serde::Serialize;
 pub use settings::Settings;
 use sha2::{Digest, Sha256};
@@ -40,6 +40,7 @@ use crate::text::grouped;
 const MAX_NAME_CHARS: usize = 80;
 
 /// A file that an instructor sent, where it waits on disk.
+#[derive(Clone)]
 pub struct SentFile {
     pub name: String,
     pub path: std::path::PathBuf,
@@ -78,7 +79,7 @@ impl Catalog {
 }
 
 /// Stands for one part of a problem as its editor saw it.
-fn fingerprint(part: &impl Serialize) -> String {
+pub fn fingerprint(part: &impl Serialize) -> String {
     let json = serde_json::to_vec(part).expect("a problem's parts are plain data");
     hex::encode(&Sha256::digest(json)[..12])
 }

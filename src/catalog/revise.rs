@@ -24,44 +24,41 @@ impl Editor {
     }
 
     /// Runs `edit`, which may block, on a copy of the spec, and again if someone changed the spec meanwhile.
-    pub(super) async fn revise<T: Send + 'static>(
+    /// If it gives a question for the author, nothing is saved.
+    pub(super) async fn revise<T: Send + 'static, Question: Send + 'static>(
         &self,
-        edit: impl Fn(&mut Spec, &FileStore) -> Result<T> + Send + Sync + 'static,
-    ) -> Result<T> {
-        let outcome = self.try_revising(Arc::new(edit)).await;
+        edit: impl Fn(&mut Spec, &FileStore) -> Result<Result<T, Question>> + Send + Sync + 'static,
+    ) -> Result<Result<T, Question>> {
+        let edit = Arc::new(edit);
+        let tries = async {
+            for _ in 0..TRIES {
+                let edit = Arc::clone(&edit);
+                let run = self.inspect(move |before, files| {
+                    // While it is held, no file is removed as unused.
+                    let hold = files.staging()?;
+                    let mut spec = before.spec.clone();
+                    Ok((edit(&mut spec, files)?, spec, hold))
+                });
+                let (before, (outcome, spec, _hold)) = run.await?;
+                let write_if_current = self.change(|problem| {
+                    let is_current = problem.spec == before.spec;
+                    if is_current {
+                        problem.spec = spec;
+                    }
+                    Ok(is_current)
+                });
+                if outcome.is_err() || write_if_current.await? {
+                    return Ok(outcome);
+                }
+            }
+            Err(Error::Conflict(
+                "Someone else keeps changing this problem, so nothing was saved. Send it again.".into(),
+            ))
+        };
+        let outcome = tries.await;
         if outcome.is_err() {
             self.db.remove_unused_files().await;
         }
         outcome
-    }
-
-    async fn try_revising<T: Send + 'static>(
-        &self,
-        edit: Arc<impl Fn(&mut Spec, &FileStore) -> Result<T> + Send + Sync + 'static>,
-    ) -> Result<T> {
-        for _ in 0..TRIES {
-            let before = self.problem().await?;
-            let mut spec = before.spec.clone();
-            let files = self.db.files().clone();
-            let edit = Arc::clone(&edit);
-            let run = move || -> Result<_> {
-                // While it is held, no file is removed as unused.
-                let hold = files.staging()?;
-                let done = edit(&mut spec, &files)?;
-                Ok((done, spec, hold))
-            };
-            let (done, spec, _hold) = tokio::task::spawn_blocking(run).await??;
-            let write = self.change(|problem| {
-                let is_current = problem.spec == before.spec;
-                if is_current {
-                    problem.spec = spec;
-                }
-                Ok(is_current)
-            });
-            if write.await? {
-                return Ok(done);
-            }
-        }
-        Err(Error::Conflict("Someone else keeps changing this problem, so nothing was saved. Send it again.".into()))
     }
 }

@@ -1,5 +1,6 @@
 //! The answers that a reference solution makes. Everything here blocks, except where it is async.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use super::names;
@@ -61,8 +62,9 @@ impl Editor {
             if spec.is_interactive() {
                 return Err(Error::invalid("An interactive problem's solutions print no answers."));
             }
-            answer_again(&judge, files, spec, |_| true)
+            answer_again(&judge, files, spec, |_| true).map(Ok::<_, Infallible>)
         };
-        self.revise(edit).await
+        let Ok(changed) = self.revise(edit).await?;
+        Ok(changed)
     }
 }

@@ -284,17 +284,6 @@ impl Editor {
             }
             Ok(outcome)
         };
-        self.revise_unless_disputed(edit).await
-    }
-
-    async fn revise_unless_disputed(
-        &self,
-        edit: impl Fn(&mut Spec, &FileStore) -> Result<Result<Tally, Dispute>> + Send + Sync + 'static,
-    ) -> Result<Result<Tally, Dispute>> {
-        let edit = move |spec: &mut Spec, files: &FileStore| {
-            let mut edited = spec.clone();
-            Ok(edit(&mut edited, files)?.inspect(|_| *spec = edited))
-        };
         self.revise(edit).await
     }
 

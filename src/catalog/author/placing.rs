@@ -102,17 +102,13 @@ pub(super) fn set_sample(spec: &mut Spec, position: usize, sample: bool) -> Resu
     Ok(())
 }
 
-/// Stands for a test as its editor saw it, since its name may pass to another.
-pub fn test_fingerprint(test: &Test) -> String {
-    fingerprint(test)
-}
-
 impl Editor {
-    /// Removes a test in a new version. One that is gone already is no error.
+    /// Removes a test in a new version. One that is gone already is no error. `seen` is its fingerprint, since its
+    /// name may pass to another.
     pub async fn remove_test(&self, name: &str, seen: Option<&str>) -> Result<()> {
         self.change(|problem| {
             let Some(position) = problem.spec.tests.iter().position(|test| test.name == name) else { return Ok(()) };
-            if seen.is_some_and(|seen| seen != test_fingerprint(&problem.spec.tests[position])) {
+            if seen.is_some_and(|seen| seen != fingerprint(&problem.spec.tests[position])) {
                 return Err(Error::Conflict(format!("{name} was changed after you opened this page, so it stays.")));
             }
             take_out(&mut problem.spec, position)

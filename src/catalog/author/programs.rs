@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 pub use role::Role;
 use role::programs;
+use serde::Deserialize;
 
 use super::{Choice, SentFile, answers, dispute, fingerprint};
 use crate::catalog::Editor;
@@ -19,22 +20,28 @@ use crate::problem::{Sources, Spec};
 const MAX_PROGRAMS: usize = 200;
 
 /// Pasted under a file name, or sent as files.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
 pub struct NewProgram {
     pub role: Role,
     pub name: String,
     pub source: String,
+    #[serde(skip)]
     pub files: Vec<SentFile>,
     /// The fingerprint of the program that it replaces, whatever that one's name and role. Empty for a new one.
     pub seen: String,
     pub choice: Choice,
 }
 
-pub enum Saving {
-    /// Sentences on what is now in force.
-    Done(String),
-    /// Nothing was saved. Sending it again with this `seen` would do what `question` says, or else what is on `offer`.
-    Unconfirmed { question: String, seen: String, offer: Option<Choice> },
+/// Nothing was saved. Sending it again with this `seen` would do what `question` says, or else what is on `offer`.
+pub struct Unconfirmed {
+    pub question: String,
+    pub seen: String,
+    pub offer: Option<Choice>,
 }
+
+/// Sentences on what is now in force, unless the author must be asked first.
+type Saving = Result<String, Unconfirmed>;
 
 pub struct ListedProgram {
     pub role: Role,
@@ -66,11 +73,12 @@ impl ListedProgram {
 }
 
 impl NewProgram {
-    /// The name and the text of an upload of one file, for a form that comes back without it. Blocks.
-    pub fn pasted_form(files: &[SentFile]) -> Option<(String, String)> {
-        let [file] = files else { return None };
+    /// With an upload of one file as its name and source, for a form that comes back without the file. Blocks.
+    pub fn pasted(&self) -> Option<Self> {
+        let [file] = self.files.as_slice() else { return None };
         Language::of_file(&file.name)?;
-        Some((super::file_name(&file.name).ok()?, source::read(file).ok()?))
+        let name = super::file_name(&file.name).ok()?;
+        Some(Self { name, source: source::read(file).ok()?, files: Vec::new(), ..self.clone() })
     }
 
     /// Blocks.
@@ -92,7 +100,7 @@ impl NewProgram {
 
         let is_saved = |program: (Role, &Sources)| program == (self.role, &sources);
         if opened.map_or_else(|| present.iter().copied().any(is_saved), is_saved) {
-            return Ok(Saving::Done(format!("{name} compiles, and is saved as it was.")));
+            return Ok(Ok(format!("{name} compiles, and is saved as it was.")));
         }
         let mut others = present.iter().copied().filter(|other| Some(*other) != opened);
         match (opened, others.find(|other| self.displaces(opened, &sources, *other))) {
@@ -109,12 +117,12 @@ impl NewProgram {
                      Compare it with yours. Saving again replaces it.",
                     rival.1.name
                 );
-                return Ok(Saving::Unconfirmed { question, seen: fingerprint(&rival), offer: None });
+                return Ok(Err(Unconfirmed { question, seen: fingerprint(&rival), offer: None }));
             }
             (None, None) if !self.seen.is_empty() => {
                 let question = "Someone changed or removed the program after you opened it, so nothing was saved. \
                                 Saving again adds yours beside those that are listed.";
-                return Ok(Saving::Unconfirmed { question: question.into(), seen: String::new(), offer: None });
+                return Ok(Err(Unconfirmed { question: question.into(), seen: String::new(), offer: None }));
             }
             (None, None) if present.len() >= MAX_PROGRAMS => {
                 return Err(Error::TooLarge(format!("A problem may have at most {MAX_PROGRAMS} programs.")));
@@ -133,7 +141,7 @@ impl NewProgram {
                 "{name} disagrees with {old}, which gives the answers, on the test {test}, so nothing was saved. \
                  Saving again replaces {old} and its answers."
             );
-            return Ok(Saving::Unconfirmed { question, seen: fingerprint(&(Role::Reference, first)), offer: None });
+            return Ok(Err(Unconfirmed { question, seen: fingerprint(&(Role::Reference, first)), offer: None }));
         }
         // So is a second validator, and the first would go on refusing what it was written to allow.
         if let Some(first) = before.validators.first()
@@ -147,7 +155,7 @@ impl NewProgram {
                  {name}. If you add yours beside it, every input must pass both."
             );
             let seen = fingerprint(&(Role::Validator, first));
-            return Ok(Saving::Unconfirmed { question, seen, offer: Some(Choice::AddBeside) });
+            return Ok(Err(Unconfirmed { question, seen, offer: Some(Choice::AddBeside) }));
         }
         role::put(spec, opened, self.role, sources.clone());
         let followed = follow(judge, files, &before, spec)?;
@@ -155,11 +163,10 @@ impl NewProgram {
             && self.choice != Choice::SaveAnyway
             && let Some(question) = dispute::of_all_tests(judge, files, spec)?
         {
-            spec.clone_from(&before);
-            return Ok(Saving::Unconfirmed { question, seen: self.seen.clone(), offer: Some(Choice::SaveAnyway) });
+            return Ok(Err(Unconfirmed { question, seen: self.seen.clone(), offer: Some(Choice::SaveAnyway) }));
         }
         let disputed = self.dispute(judge, files, spec, &sources);
-        Ok(Saving::Done(format!("{}{followed}{disputed}", self.describe(opened, name, spec))))
+        Ok(Ok(format!("{}{followed}{disputed}", self.describe(opened, name, spec))))
     }
 
     /// Whether the two cannot both be kept.
@@ -227,11 +234,10 @@ impl Editor {
             if let Some(judge) = judge.as_ref().filter(|_| role.decides() && choice != Choice::SaveAnyway)
                 && let Some(question) = dispute::of_all_tests(judge, files, spec)?
             {
-                spec.clone_from(&before);
-                return Ok(Saving::Unconfirmed { question, seen: seen.clone(), offer: Some(Choice::SaveAnyway) });
+                return Ok(Err(Unconfirmed { question, seen: seen.clone(), offer: Some(Choice::SaveAnyway) }));
             }
             let followed = judge.as_ref().map(|judge| follow(judge, files, &before, spec)).transpose()?;
-            Ok(Saving::Done(format!("The program is removed.{}", followed.unwrap_or_default())))
+            Ok(Ok(format!("The program is removed.{}", followed.unwrap_or_default())))
         };
         self.revise(edit).await
     }

@@ -20,13 +20,12 @@ impl Editor {
     /// Adds a test in a new version, and returns the reference solver's answer to it.
     pub async fn add_test(&self, row: String, placing: Placing) -> Result<String> {
         check_size("explanation", &markdown::tidy(&placing.explanation), MAX_EXPLANATION_BYTES)?;
-        let shared = self.problem().await?;
         let sample = placing.sample;
-        let solve = move || -> Result<_> {
-            let row = read_row(&shared.spec, &row, sample)?;
-            Ok((shared.spec.solve(&Input::Row(row.clone()))?, row))
-        };
-        let (answer, row) = tokio::task::spawn_blocking(solve).await??;
+        let solve = self.inspect(move |problem, _| {
+            let row = read_row(&problem.spec, &row, sample)?;
+            Ok((problem.spec.solve(&Input::Row(row.clone()))?, row))
+        });
+        let (_, (answer, row)) = solve.await?;
         let add = self.change(|Problem { spec, .. }| {
             check_room_for(&row, spec)?;
             let test = placing.test(spec, &names::typed(spec, sample), TestData::Rows(vec![row]))?;

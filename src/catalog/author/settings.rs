@@ -35,10 +35,6 @@ impl Settings {
         }
     }
 
-    pub fn fingerprint(&self) -> String {
-        fingerprint(self)
-    }
-
     /// Time, memory and output. A package may have set higher limits than an author can, and they may stay.
     pub fn allowed(now: &Limits) -> (Allowed<f64>, Allowed<i64>, Allowed<i64>) {
         let most = (now.time_ms as f64 / 1000.0).max(60.0);
@@ -105,17 +101,17 @@ impl Editor {
         seen: String,
         settings: Settings,
         choice: Choice,
-    ) -> Result<Option<String>> {
+    ) -> Result<Result<(), String>> {
         let edit = move |spec: &mut Spec, files: &FileStore| {
             let before = spec.clone();
             let shown = Settings::of(spec);
             settings.apply(spec)?;
-            if shown.fingerprint() != seen && shown != Settings::of(spec) {
+            if fingerprint(&shown) != seen && shown != Settings::of(spec) {
                 return Err(overtaken("these settings"));
             }
             let judge = judge.as_ref().filter(|_| choice != Choice::SaveAnyway && may_be_stricter(&before, spec));
             let question = judge.map(|judge| dispute::of_all_tests(judge, files, spec)).transpose()?.flatten();
-            Ok(question.inspect(|_| *spec = before))
+            Ok(question.map_or(Ok(()), Err))
         };
         self.revise(edit).await
     }

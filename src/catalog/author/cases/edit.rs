@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::{Batch, Tally, Texts, upload};
-use crate::catalog::author::placing::{self, test_fingerprint};
+use crate::catalog::author::placing;
 use crate::catalog::author::rows::{check_room_for, read_row};
-use crate::catalog::author::{Choice, Dispute, SentFile, answers, overtaken, plain_name};
+use crate::catalog::author::{Choice, Dispute, SentFile, answers, fingerprint, overtaken, plain_name};
 use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_size};
 use crate::catalog::{Editor, MAX_SAMPLE_VALUES};
 use crate::db::FileStore;
@@ -38,6 +38,8 @@ pub enum TestText {
 }
 
 /// A test as it stands in its form.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
 pub struct TestEdit {
     /// Its saved name, and the fingerprint of it that the editor was shown.
     pub test: String,
@@ -48,7 +50,9 @@ pub struct TestEdit {
     /// For a typed row, that row. None where the form has no such field.
     pub input: Option<String>,
     pub answer: Option<String>,
+    #[serde(skip)]
     pub input_file: Option<SentFile>,
+    #[serde(skip)]
     pub answer_file: Option<SentFile>,
     pub choice: Choice,
 }
@@ -111,7 +115,7 @@ impl TestEdit {
         }
         spec.tests[position].explanation = markdown::tidy(&self.explanation);
         let is_repeat = spec.tests[position] == before && self.sample == before.sample;
-        if self.seen != test_fingerprint(&before) && !is_repeat {
+        if self.seen != fingerprint(&before) && !is_repeat {
             return Err(overtaken("this test"));
         }
         placing::set_sample(spec, position, self.sample)?;
@@ -183,6 +187,6 @@ impl Editor {
     /// Those that the tally has as replaced are the other tests that had its input, and so got its answer.
     pub async fn edit_test(&self, judge: Option<Arc<Judge>>, edit: TestEdit) -> Result<Result<Tally, Dispute>> {
         check_size("explanation", &edit.explanation, MAX_EXPLANATION_BYTES)?;
-        self.revise_unless_disputed(move |spec, files| edit.apply(judge.as_deref(), spec, files)).await
+        self.revise(move |spec, files| edit.apply(judge.as_deref(), spec, files)).await
     }
 }

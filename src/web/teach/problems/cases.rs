@@ -7,7 +7,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::Removal;
-use crate::catalog::author::{Choice, Dispute, Grouping, Placing, Tally, TypedCase, UploadedCase, test_fingerprint};
+use crate::catalog::author::{Choice, Dispute, Grouping, Placing, Tally, TypedCase, UploadedCase, fingerprint};
 use crate::catalog::{Editor, MAX_SAMPLE_VALUES, StoredProblem};
 use crate::db::{FileStore, PublicId};
 use crate::error::{Error, Result};
@@ -34,23 +34,14 @@ struct TestsPage {
     error: Option<String>,
 }
 
+/// What takes time to work out about a test.
 struct ListedTest {
-    name: String,
     fingerprint: String,
-    sample: bool,
-    group: String,
     explanation_html: String,
-    rows: Vec<ListedRow>,
-    /// What a generated test holds, in place of its rows.
-    recipe: Option<&'static str>,
-    /// How a test's input and answer files begin.
+    /// One for each of its rows.
+    answers: Vec<String>,
+    /// How its input and answer files begin.
     files: Option<(String, String)>,
-}
-
-struct ListedRow {
-    opening: Vec<i64>,
-    unshown: usize,
-    answer: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -74,26 +65,19 @@ pub struct Promotion {
     case: usize,
 }
 
-pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>) -> Reply {
-    page(TestsPage::load(&app, visitor, &problem.slug).await?)
+pub async fn show(Author { visitor, editor, .. }: Author) -> Reply {
+    page(TestsPage::load(&editor, visitor).await?)
 }
 
-pub async fn add(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
-    let added = if problem.spec.has_solver() {
+pub async fn add(author: Author, app: Data<App>, form: Form<Fields>) -> Reply {
+    let added = if author.problem.spec.has_solver() {
         let placing = Placing { sample: form.sample, explanation: form.explanation.clone(), ..Placing::default() };
-        let answer = editor.add_test(form.row.clone(), placing).await;
-        answer.map(|answer| format!("The test is added. The reference solver's answer is {answer}.")).map(Ok)
+        let answer = author.editor.add_test(form.row.clone(), placing).await;
+        answer.map(|answer| Ok(format!("The test is added. The reference solver's answer is {answer}.")))
     } else {
-        add_general(&app, &editor, &form).await
+        add_general(&app, &author.editor, &form).await
     };
-    let typed = Fields { is_upload: form.posted.file("file").is_some(), ..form.fields };
-    let (error, dispute) = match added {
-        Ok(Ok(notice)) => return Ok(super::saved(&visitor, &problem, "/tests", &notice)),
-        Ok(Err(dispute)) => (Error::Conflict(dispute.question()), Some(dispute)),
-        Err(error) => (error, None),
-    };
-    let listing = TestsPage::load(&app, visitor, &problem.slug).await?;
-    refused(error, |error| TestsPage { typed, dispute, error, ..listing })
+    conclude(author, Fields { is_upload: form.posted.file("file").is_some(), ..form.fields }, added).await
 }
 
 async fn add_general(app: &App, editor: &Editor, form: &Form<Fields>) -> Result<Result<String, Dispute>> {
@@ -117,85 +101,67 @@ fn notice(Tally { added, replaced, unchanged, mended, answered }: Tally) -> Stri
     sentences.map(|(outcome, names)| format!("{outcome}: {}.", in_short(names))).collect::<Vec<_>>().join(" ")
 }
 
-pub async fn remove(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Removal>) -> Reply {
-    let removed = editor.remove_test(&form.name, form.seen.as_deref()).await.map(|()| "The test is removed.".into());
-    conclude(&app, visitor, &problem, removed).await
+pub async fn remove(author: Author, form: Form<Removal>) -> Reply {
+    let removed = author.editor.remove_test(&form.name, form.seen.as_deref()).await;
+    conclude(author, Fields::default(), removed.map(|()| Ok("The test is removed.".into()))).await
 }
 
-pub async fn refill(Author { visitor, problem, editor }: Author, app: Data<App>) -> Reply {
-    let changed = editor.refill_answers(app.dispatcher.require_judge()?).await;
-    let notice = changed.map(|count| format!("The answers are the reference solution's: {count} changed."));
-    conclude(&app, visitor, &problem, notice).await
+pub async fn refill(author: Author, app: Data<App>) -> Reply {
+    let changed = author.editor.refill_answers(app.dispatcher.require_judge()?).await;
+    let notice = changed.map(|count| Ok(format!("The answers are the reference solution's: {count} changed.")));
+    conclude(author, Fields::default(), notice).await
 }
 
 pub async fn promote(instructor: Instructor, app: Data<App>, id: Path<PublicId>, form: Form<Promotion>) -> Reply {
     let submission = app.submission(&instructor.user, *id).await?;
-    let Author { visitor, problem, editor } = Author::of(&app, instructor, &submission.summary.problem_slug).await?;
+    let author = Author::of(&app, instructor, &submission.summary.problem_slug).await?;
     let Work::Tests { cases, .. } = &submission.work else { return Err(Error::NotFound("test case")) };
     let case = form.case.checked_sub(1).and_then(|index| cases.get(index)).ok_or(Error::NotFound("test case"))?;
-    let promoted = editor.promote(app.dispatcher.require_judge(), &case.input).await;
-    let notice = promoted.map(|()| "The case is now a hidden test. Rejudge to hold earlier programs to it.".into());
-    conclude(&app, visitor, &problem, notice).await
+    let promoted = author.editor.promote(app.dispatcher.require_judge(), &case.input).await;
+    let notice = promoted.map(|()| Ok("The case is now a hidden test. Rejudge to hold earlier programs to it.".into()));
+    conclude(author, Fields::default(), notice).await
 }
 
 /// Goes back to the list of tests, with a notice or with why the change was refused.
-async fn conclude(app: &App, visitor: Visitor, problem: &StoredProblem, done: Result<String>) -> Reply {
-    match done {
-        Ok(notice) => Ok(super::saved(&visitor, problem, "/tests", &notice)),
-        Err(error) => {
-            let listing = TestsPage::load(app, visitor, &problem.slug).await?;
-            refused(error, |error| TestsPage { error, ..listing })
-        }
-    }
+async fn conclude(author: Author, typed: Fields, done: Result<Result<String, Dispute>>) -> Reply {
+    let (error, dispute) = match done {
+        Ok(Ok(notice)) => return Ok(super::saved(&author.visitor, &author.problem, "/tests", &notice)),
+        Ok(Err(dispute)) => (Error::Conflict(dispute.question()), Some(dispute)),
+        Err(error) => (error, None),
+    };
+    let listing = TestsPage::load(&author.editor, author.visitor).await?;
+    refused(error, |error| TestsPage { typed, dispute, error, ..listing })
 }
 
 impl TestsPage {
-    async fn load(app: &App, visitor: Visitor, slug: &str) -> Result<Self> {
-        let problem = app.catalog.find(slug).await?;
-        let shared = Arc::clone(&problem);
-        let files = app.db.files().clone();
-        let list = move || shared.spec.tests.iter().map(|test| ListedTest::new(&shared, &files, test)).collect();
-        let tests = tokio::task::spawn_blocking(list).await?;
+    async fn load(editor: &Editor, visitor: Visitor) -> Result<Self> {
+        let list = editor.inspect(|problem, files| {
+            Ok(problem.spec.tests.iter().map(|test| ListedTest::new(problem, files, test)).collect())
+        });
+        let (problem, tests) = list.await?;
         Ok(Self { visitor, problem, tests, typed: Fields::default(), dispute: None, error: None })
     }
 
     fn fills_answers(&self) -> bool {
         self.problem.spec.solutions.iter().any(Solution::is_reference) && !self.problem.spec.is_interactive()
     }
-
-    fn group_names(&self) -> Vec<String> {
-        Grouping::earning(&self.problem.spec).into_iter().map(|group| group.name.clone()).collect()
-    }
 }
 
 impl ListedTest {
     fn new(problem: &StoredProblem, files: &FileStore, test: &Test) -> Self {
-        let rows = test.rows().iter().filter_map(|row| {
-            Some(ListedRow {
-                opening: row.iter().copied().take(MAX_SAMPLE_VALUES).collect(),
-                unshown: row.len().saturating_sub(MAX_SAMPLE_VALUES),
-                answer: problem.spec.solve(&Input::Row(row.clone())).ok()?,
-            })
-        });
         let shown = |content: &Content| match content.excerpt(files, SHOWN_BYTES) {
             Ok((text, true)) => text,
             Ok((text, false)) => text + "…",
             Err(_) => super::case::UNREADABLE.into(),
         };
-        let (recipe, files) = match &test.data {
-            TestData::Generated(recipe) => (Some(recipe.description()), None),
-            TestData::Files { input, answer } => (None, Some((shown(input), shown(answer)))),
-            TestData::Rows(_) => (None, None),
-        };
         Self {
-            name: test.name.clone(),
-            fingerprint: test_fingerprint(test),
-            sample: test.sample,
-            group: test.group.clone(),
+            fingerprint: fingerprint(test),
             explanation_html: markdown::render_for(&problem.slug, &test.explanation),
-            rows: rows.collect(),
-            recipe,
-            files,
+            answers: test.rows().iter().map_while(|row| problem.spec.solve(&Input::Row(row.clone())).ok()).collect(),
+            files: match &test.data {
+                TestData::Files { input, answer } => Some((shown(input), shown(answer))),
+                _ => None,
+            },
         }
     }
 }

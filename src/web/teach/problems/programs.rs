@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use actix_web::web::Data;
 use askama::Template;
-use serde::Deserialize;
 
-use crate::catalog::StoredProblem;
-use crate::catalog::author::{Choice, ListedProgram, NewProgram, Role, Saving};
+use crate::catalog::author::{Choice, ListedProgram, NewProgram, Role, Unconfirmed};
+use crate::catalog::{Editor, StoredProblem};
 use crate::error::{Error, Result};
 use crate::web::App;
 use crate::web::fields::Query;
@@ -22,43 +21,19 @@ struct ProgramsPage {
     visitor: Visitor,
     problem: Arc<StoredProblem>,
     programs: Vec<ListedProgram>,
-    typed: Fields,
-    /// What the question in `error` offers besides saving again.
-    offer: Option<Choice>,
-    /// Whether that question is about files which the form could not keep.
-    needs_files: bool,
-    /// The fingerprint of the program whose removal that question is about.
+    typed: NewProgram,
+    /// What `error` asks about saving `typed`.
+    unconfirmed: Option<Unconfirmed>,
+    /// The fingerprint of the program whose removal `error` asks about.
     disputed_removal: String,
     error: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Fields {
-    role: Role,
-    name: String,
-    source: String,
-    /// The fingerprint of the program that is being edited or removed.
-    seen: String,
-    choice: Choice,
-}
-
 impl ProgramsPage {
-    async fn load(app: &App, visitor: Visitor, slug: &str) -> Result<Self> {
-        let problem = app.catalog.find(slug).await?;
-        let shared = Arc::clone(&problem);
-        let files = app.db.files().clone();
-        let programs = tokio::task::spawn_blocking(move || ListedProgram::all(&shared.spec, &files)).await?;
-        Ok(Self {
-            visitor,
-            problem,
-            programs,
-            typed: Fields::default(),
-            offer: None,
-            needs_files: false,
-            disputed_removal: String::new(),
-            error: None,
-        })
+    async fn load(editor: &Editor, visitor: Visitor) -> Result<Self> {
+        let (problem, programs) = editor.inspect(|problem, files| Ok(ListedProgram::all(&problem.spec, files))).await?;
+        let typed = NewProgram::default();
+        Ok(Self { visitor, problem, programs, typed, unconfirmed: None, disputed_removal: String::new(), error: None })
     }
 
     fn opened(&self) -> Option<&ListedProgram> {
@@ -66,55 +41,41 @@ impl ProgramsPage {
     }
 }
 
-pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>, query: Query<Fields>) -> Reply {
-    let mut shown = ProgramsPage::load(&app, visitor, &problem.slug).await?;
+pub async fn show(Author { visitor, editor, .. }: Author, query: Query<NewProgram>) -> Reply {
+    let mut shown = ProgramsPage::load(&editor, visitor).await?;
     if let Some(opened) = shown.programs.iter().find(|each| each.role == query.role && each.name == query.name) {
         let source = opened.source.clone().unwrap_or_default();
-        shown.typed = Fields { source, seen: opened.fingerprint.clone(), ..query.0 };
+        shown.typed = NewProgram { source, seen: opened.fingerprint.clone(), ..query.0 };
     }
     page(shown)
 }
 
-pub async fn save(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
-    let program = NewProgram {
-        role: form.role,
-        name: form.name.clone(),
-        source: form.source.clone(),
-        files: super::sent_files(&form.posted),
-        seen: if form.choice == Choice::AddBeside { String::new() } else { form.seen.clone() },
-        choice: form.choice,
-    };
-    let saving = async { editor.save_program(app.dispatcher.require_judge()?, program).await }.await;
-    let sent = super::sent_files(&form.posted);
-    let mut typed = form.fields;
-    let mut offer = None;
-    let mut needs_files = false;
-    let error = match saving {
-        Ok(Saving::Done(notice)) => return Ok(super::saved(&visitor, &problem, "/programs", &notice)),
-        Ok(Saving::Unconfirmed { question, seen, offer: offered }) => {
-            offer = offered;
-            needs_files = !sent.is_empty();
-            typed.seen = seen;
+pub async fn save(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<NewProgram>) -> Reply {
+    let mut typed = NewProgram { files: super::sent_files(&form.posted), ..form.fields };
+    let seen = if typed.choice == Choice::AddBeside { String::new() } else { typed.seen.clone() };
+    let program = NewProgram { seen, ..typed.clone() };
+    let saving = async { editor.save_program(app.dispatcher.require_judge()?, program).await };
+    let (error, unconfirmed) = match saving.await {
+        Ok(Ok(notice)) => return Ok(super::saved(&visitor, &problem, "/programs", &notice)),
+        Ok(Err(unconfirmed)) => {
+            typed.seen.clone_from(&unconfirmed.seen);
             // A browser does not keep a chosen file, and saving again must not send the old source in its place.
-            if let Some((name, source)) = tokio::task::spawn_blocking(move || NewProgram::pasted_form(&sent)).await? {
-                typed = Fields { name, source, ..typed };
-                needs_files = false;
-            }
-            Error::Conflict(question)
+            typed = tokio::task::spawn_blocking(move || typed.pasted().unwrap_or(typed)).await?;
+            (Error::Conflict(unconfirmed.question.clone()), Some(unconfirmed))
         }
-        Err(error) => error,
+        Err(error) => (error, None),
     };
-    let shown = ProgramsPage::load(&app, visitor, &problem.slug).await?;
-    refused(error, |error| ProgramsPage { typed, offer, needs_files, error, ..shown })
+    let shown = ProgramsPage::load(&editor, visitor).await?;
+    refused(error, |error| ProgramsPage { typed, unconfirmed, error, ..shown })
 }
 
-pub async fn remove(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
+pub async fn remove(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<NewProgram>) -> Reply {
     let removal = editor.remove_program(app.dispatcher.require_judge().ok(), form.seen.clone(), form.choice);
     let (error, disputed_removal) = match removal.await {
-        Ok(Saving::Done(notice)) => return Ok(super::saved(&visitor, &problem, "/programs", &notice)),
-        Ok(Saving::Unconfirmed { question, seen, .. }) => (Error::Conflict(question), seen),
+        Ok(Ok(notice)) => return Ok(super::saved(&visitor, &problem, "/programs", &notice)),
+        Ok(Err(Unconfirmed { question, seen, .. })) => (Error::Conflict(question), seen),
         Err(error) => (error, String::new()),
     };
-    let shown = ProgramsPage::load(&app, visitor, &problem.slug).await?;
+    let shown = ProgramsPage::load(&editor, visitor).await?;
     refused(error, |error| ProgramsPage { disputed_removal, error, ..shown })
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::signature;
 use crate::catalog::StoredProblem;
-use crate::catalog::author::{Choice, Settings};
+use crate::catalog::author::{Choice, Settings, fingerprint};
 use crate::error::{Error, Result};
 use crate::problem::Limits;
 use crate::text;
@@ -74,7 +74,7 @@ impl Fields {
 impl SettingsPage {
     fn new(visitor: Visitor, problem: Arc<StoredProblem>) -> Self {
         let settings = Settings::of(&problem.spec);
-        let seen = settings.fingerprint();
+        let seen = fingerprint(&settings);
         let saved = Fields::of(&settings);
         Self { visitor, problem, typed: saved.clone(), seen, saved, is_disputed: false, error: None }
     }
@@ -90,8 +90,8 @@ pub async fn save(Author { visitor, problem, editor }: Author, app: Data<App>, f
     let saved =
         async { editor.save_settings(judge, seen.clone(), form.parse(&problem.spec.limits)?, form.choice).await };
     let (error, is_disputed) = match saved.await {
-        Ok(None) => return Ok(super::saved(&visitor, &problem, "/limits", "The settings are saved.")),
-        Ok(Some(question)) => (Error::Conflict(question), true),
+        Ok(Ok(())) => return Ok(super::saved(&visitor, &problem, "/limits", "The settings are saved.")),
+        Ok(Err(question)) => (Error::Conflict(question), true),
         Err(error) => (error, false),
     };
     let shown = SettingsPage::new(visitor, editor.problem().await?);
