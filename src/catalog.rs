@@ -27,7 +27,6 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 pub use actions::{CopyProblem, EditProblem, Editor, ImportProblem, ShareProblem};
 pub use author::rows::MAX_SAMPLE_VALUES;
 pub use edit::check_description;
-pub use ownership::Sharing;
 pub use search::Search;
 
 use crate::db::{Db, Scope};

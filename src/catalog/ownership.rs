@@ -9,20 +9,7 @@ use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
 use crate::problem::{MAX_TITLE_CHARS, slug};
 
-/// The people, besides admins, who edit a problem.
-pub struct Sharing {
-    pub owner: Option<User>,
-    pub shared_with: Vec<User>,
-}
-
 impl Catalog {
-    pub async fn sharing(&self, problem: &StoredProblem) -> Result<Sharing> {
-        Ok(Sharing {
-            owner: manage::with_row_ids(&self.db, problem.owner_id.as_slice()).await?.pop(),
-            shared_with: manage::with_row_ids(&self.db, &problem.shared_with).await?,
-        })
-    }
-
     pub async fn share(&self, permit: &Permit<ShareProblem>, name: &str) -> Result<()> {
         let instructor = User::named(&self.db, name).await?.filter(User::is_staff).ok_or_else(|| {
             Error::Invalid(format!("No instructor is named “{}”. Type the name that they sign in with.", name.trim()))

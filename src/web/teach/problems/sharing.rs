@@ -6,7 +6,8 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::catalog::{Sharing, StoredProblem};
+use crate::account::{User, manage};
+use crate::catalog::StoredProblem;
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::Policy;
@@ -21,7 +22,8 @@ use crate::web::visitor::{Instructor, Visitor};
 struct SharingPage {
     visitor: Visitor,
     problem: Arc<StoredProblem>,
-    sharing: Sharing,
+    owner: Option<User>,
+    shared_with: Vec<User>,
     may_share: bool,
     name: String,
     error: Option<String>,
@@ -29,9 +31,10 @@ struct SharingPage {
 
 impl SharingPage {
     async fn load(app: &App, visitor: Visitor, problem: Arc<StoredProblem>) -> Result<Self> {
-        let sharing = app.catalog.sharing(&problem).await?;
+        let owner = manage::with_row_ids(&app.db, problem.owner_id.as_slice()).await?.pop();
+        let shared_with = manage::with_row_ids(&app.db, &problem.shared_with).await?;
         let may_share = visitor.user().is_some_and(|user| Policy::may_share(user, &problem));
-        Ok(Self { visitor, problem, sharing, may_share, name: String::new(), error: None })
+        Ok(Self { visitor, problem, owner, shared_with, may_share, name: String::new(), error: None })
     }
 }
 
