@@ -128,14 +128,8 @@ impl<'a> Candidate<'a> {
         }
         let coarse = Some(result.coarse_verdict());
         let mark = result.mark();
-        Run {
-            coarse,
-            verdict,
-            mark,
-            cpu,
-            load,
-            remark: result.feedback.judge_message.or(result.note.map(|note| note.to_string())),
-        }
+        let remark = result.feedback.judge_message.or(result.note.map(|note| note.to_string()));
+        Run { coarse, verdict, mark, cpu, load, remark }
     }
 
     fn breaks_promise(&self, run: &Run) -> bool {

@@ -1,6 +1,5 @@
 //! Spreads sandbox work over the cores.
 
-use std::panic::resume_unwind;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -52,7 +51,7 @@ impl<'a> Verifier<'a> {
     }
 
     /// Jobs are started in order, and their results come back in order.
-    pub fn each<Job: Sync, Done: Send>(
+    pub fn each<Job: Sync, Done: Send + Sync>(
         &self,
         stage: &'static str,
         jobs: &[Job],
@@ -64,22 +63,21 @@ impl<'a> Verifier<'a> {
         if total > 0 {
             (self.progress)(Progress { stage, done: 0, total });
         }
+        let results: Vec<OnceLock<Done>> = jobs.iter().map(|_| OnceLock::new()).collect();
         let worker = || {
             let mut grader = self.grader();
-            let mut results = Vec::new();
             while self.failure.get().is_none() {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(job) = jobs.get(index) else { break };
-                results.push((index, work(&mut grader, job)));
+                results[index].get_or_init(|| work(&mut grader, job));
                 (self.progress)(Progress { stage, done: finished.fetch_add(1, Ordering::Relaxed) + 1, total });
             }
-            results
         };
-        let mut results: Vec<_> = thread::scope(|scope| {
-            let workers: Vec<_> = (0..crate::budget::cores().min(total)).map(|_| scope.spawn(worker)).collect();
-            workers.into_iter().flat_map(|worker| worker.join().unwrap_or_else(|panic| resume_unwind(panic))).collect()
+        thread::scope(|scope| {
+            for _ in 0..crate::budget::cores().min(total) {
+                scope.spawn(worker);
+            }
         });
-        results.sort_by_key(|(index, _)| *index);
-        results.into_iter().map(|(_, result)| result).collect()
+        results.into_iter().map_while(OnceLock::into_inner).collect()
     }
 }
