@@ -1,12 +1,12 @@
 //! `counterplay problem`: verify, import and export packages.
 
-use std::fmt::{self, Write as _};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
+use askama::Template;
 use clap::builder::BoolishValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -154,28 +154,15 @@ pub(super) fn printable(text: &str) -> String {
     text.replace(|symbol: char| symbol.is_control() && !matches!(symbol, '\n' | '\t'), "\u{fffd}")
 }
 
-fn as_text(title: &str, report: &Report) -> Result<String, fmt::Error> {
-    let mut out = format!("{title}\n{}\n{}\n\n", report.inputs_line(), report.time_limit_line());
-    let width = report.solutions.iter().map(|solution| solution.name.chars().count()).max().unwrap_or(0);
-    for solution in &report.solutions {
-        let mark = if solution.as_expected { "ok" } else { "FAILED" };
-        let verdict = solution.verdict.label();
-        write!(out, "  {mark:<7} {:<width$} {:>6} ms  {verdict}", solution.name, solution.slowest_ms)?;
-        match (solution.score, &solution.test) {
-            (Some(score), _) => writeln!(out, ", {score} of 100")?,
-            (None, Some(test)) => writeln!(out, " on {test}")?,
-            (None, None) => writeln!(out)?,
-        }
-    }
-    for program in &report.not_run {
-        writeln!(out, "  not run {}: {}", program.name, program.reason)?;
-    }
-    writeln!(out)?;
-    for finding in &report.findings {
-        writeln!(out, "{} [{}]: {}", finding.level, finding.check, finding.message.trim_end().replace('\n', "\n    "))?;
-    }
-    if !report.publishable {
-        writeln!(out, "A right program could be failed, so it cannot be published.")?;
-    }
-    Ok(printable(&(out + &report.summary())))
+#[derive(Template)]
+#[template(path = "teach/package_report.txt")]
+struct ReportText<'a> {
+    title: &'a str,
+    report: &'a Report,
+    name_width: usize,
+}
+
+fn as_text(title: &str, report: &Report) -> askama::Result<String> {
+    let name_width = report.solutions.iter().map(|solution| solution.name.chars().count()).max().unwrap_or(0);
+    Ok(printable(&ReportText { title, report, name_width }.render()?))
 }

@@ -63,12 +63,7 @@ impl GameDraft {
             Ask::Margin => ("margin", Type::Long),
         };
         let parameters = vec![Parameter { name: "values".into(), kind: Type::IntArray }];
-        let counts: Vec<_> = task.rules.counts().iter().map(usize::to_string).collect();
-        let take = match counts.split_last() {
-            Some((last, others)) if !others.is_empty() => format!("{} or {last} values", others.join(", ")),
-            _ => "one value".into(),
-        };
-        let statement = Statement { task: &task, take }.render()?;
+        let statement = Statement { task: &task }.render()?;
         let description = Description::new(title, &statement, &Editorial { rules: &task.rules }.render()?);
         let spec = Spec {
             signature: Some(Signature { name: name.into(), parameters, returns }),
@@ -101,7 +96,6 @@ impl GameDraft {
 #[template(path = "teach/game_statement.md", escape = "none")]
 struct Statement<'a> {
     task: &'a Task,
-    take: String,
 }
 
 #[derive(Template)]

@@ -88,18 +88,6 @@ impl Report {
         format!("{outcome}: {}, {}{not_run}.", count(Level::Error, "error"), count(Level::Warning, "warning"))
     }
 
-    pub fn inputs_line(&self) -> String {
-        match self.valid_inputs {
-            Some(valid) => format!("{valid} of {} inputs pass validation.", self.tests),
-            None => format!("Tests: {}. No input validator was run.", self.tests),
-        }
-    }
-
-    pub fn time_limit_line(&self) -> String {
-        let origin = if self.time_limit_derived { ", derived from the solutions' times" } else { "" };
-        format!("The time limit is {} s{origin}.", self.time_limit_ms as f64 / 1000.0)
-    }
-
     pub(super) fn add(&mut self, level: Level, check: Check, message: impl ToString) {
         self.findings.push(Finding { level, check, message: message.to_string(), stops_publishing: false });
     }

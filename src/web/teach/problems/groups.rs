@@ -41,14 +41,6 @@ impl GroupsPage {
         Self { visitor, problem, rows, members, seen, error: None }
     }
 
-    fn flattening(&self) -> String {
-        let total = scoring::rounded(Grouping::plain_sum(&self.problem.spec).max_points);
-        format!(
-            "Each group will earn its points only when all of its tests pass, and the groups will add up to {total} \
-             points. The package's rules cannot be brought back here."
-        )
-    }
-
     /// Counted from 1, as the page shows it, and 0 for none.
     fn group_number(&self, test: &str) -> usize {
         self.members.get(test).map_or(0, |position| position.saturating_add(1))
