@@ -19,7 +19,7 @@ namespace cp_own {
 #endif
 #include "solution.cpp"
 
-#ifndef CP_NO_CALL
+#ifndef CP_SOURCE_ONLY
 // The linker starts here, so the solution may keep a main of its own.
 extern "C" cp_Int __wrap_main() {
     for (cp_Long cp_cases = cp_read_Long(); cp_cases > 0; cp_cases--) {

@@ -18,7 +18,7 @@ fn wrap(source: &Source, build: &mut Build) -> Result<(), String> {
     } else {
         &["-DCP_BARE -fvisibility=hidden", "-DCP_SHIELD"]
     };
-    build.check_alone = source.tokens.is_malformed().then_some("-fsyntax-only -DCP_NO_CALL driver.cpp");
+    build.check_alone = source.tokens.is_malformed().then_some("-fsyntax-only -DCP_SOURCE_ONLY driver.cpp");
     Ok(())
 }
 
