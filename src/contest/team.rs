@@ -1,5 +1,7 @@
 //! Who competes.
 
+use std::ops::Range;
+
 use super::Contest;
 use crate::db::{Db, PublicId, Scope, Time};
 use crate::error::Result;
@@ -42,19 +44,20 @@ impl Team {
         db.cached("team", Scope::Site, (contest.id, user_id), read).await
     }
 
-    /// Each contest in which one of the user's teams is competing, with when its clock stops.
-    pub async fn running_clocks(db: &Db, user_id: i64, now: Time) -> Result<Vec<(Contest, Time)>> {
-        let running = sqlx::query!(
-            r#"SELECT m.contest_id, coalesce(t.virtual_start, c.starts_at) + c.ends_at - c.starts_at AS "until!: Time"
+    /// Each contest in which one of the user's teams is competing or has yet to, with the span of its clock.
+    pub async fn unfinished_clocks(db: &Db, user_id: i64, now: Time) -> Result<Vec<(Contest, Range<Time>)>> {
+        let unfinished = sqlx::query!(
+            r#"SELECT m.contest_id, coalesce(t.virtual_start, c.starts_at) AS "start!: Time"
                FROM team_members m JOIN teams t ON t.id = m.team_id JOIN contests c ON c.id = m.contest_id
-               WHERE m.user_id = ?1 AND coalesce(t.virtual_start, c.starts_at) <= ?2
-                 AND coalesce(t.virtual_start, c.starts_at) + c.ends_at - c.starts_at > ?2"#,
+               WHERE m.user_id = ? AND coalesce(t.virtual_start, c.starts_at) + c.ends_at - c.starts_at > ?"#,
             user_id,
             now,
         );
         let mut clocks = Vec::new();
-        for row in running.fetch_all(db.read()).await? {
-            clocks.push((Contest::get(db, row.contest_id).await?, row.until));
+        for row in unfinished.fetch_all(db.read()).await? {
+            let contest = Contest::get(db, row.contest_id).await?;
+            let end = row.start.plus(contest.length());
+            clocks.push((contest, row.start..end));
         }
         Ok(clocks)
     }

@@ -34,6 +34,21 @@ fn a_competitor_is_pointed_to_the_copy_of_the_same_title_unless_an_assignment_wa
 }
 
 #[test]
+fn a_contest_that_starts_within_a_minute_binds_its_teams_from_that_second() {
+    let (site, contest, copy) = stone_game_contest(&[("starts_at", "2027-03-01T10:00:30")]);
+    let learner = contest.contestant(&site, "learner-1");
+    let api = site.api("learner-1");
+    at_minute(&site, 0);
+    // A first request may note its use of the session or the token, which would empty the cache.
+    for _ in 0..2 {
+        api.get("/contests").expect(200);
+        learner.get("/problems/stone-game").expect(200);
+    }
+    site.set_clock("2027-03-01T10:00:30Z");
+    assert!(detail(send(&api, "stone-game", None), 409).contains(&format!("({copy})")));
+}
+
+#[test]
 fn a_copy_is_listed_in_place_of_an_original_that_is_hidden() {
     let (site, _contest, copy) = stone_game_contest(&[]);
     site.admin("admin-1").post("/admin/problems/stone-game/published", &[("published", "false")]).expect(303);
