@@ -1,7 +1,9 @@
 //! The scoreboard: its page, the projector view, the download and the reveal.
 
 mod download;
-mod table;
+mod rows;
+
+use std::borrow::Cow;
 
 use actix_web::web::{Data, Path, get, post};
 use askama::Template;
@@ -9,9 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::contest::board::Board;
 use crate::contest::board::reveal::{self, Extent};
-use crate::contest::{ContestAccess, ContestPhase, Team};
-use crate::db::{PublicId, Time};
-use crate::error::{Error, Result};
+use crate::contest::{ContestAccess, ContestPhase, Scoring};
+use crate::db::PublicId;
+use crate::error::Error;
 use crate::policy::permit::Permit;
 use crate::web::App;
 use crate::web::fields::Query;
@@ -20,7 +22,6 @@ use crate::web::page::{Reply, link, page_or_refusal, redirect};
 use crate::web::paging::Pager;
 use crate::web::router::Routes;
 use crate::web::visitor::{SignedIn, Visitor};
-use table::Table;
 
 const PAGE_SIZE: usize = 50;
 /// Few enough to fit on a screen, since nobody scrolls a projector during the reveal.
@@ -48,59 +49,24 @@ enum RequestedView {
     Public,
 }
 
-/// What the page and the projector view share.
-struct BoardView<'a> {
+/// The scoreboard's own page, or the projector view.
+#[derive(Template)]
+#[template(path = "contest/scoreboard.html")]
+struct BoardPage<'a> {
+    visitor: &'a Visitor,
     access: &'a ContestAccess,
     board: &'a Board,
     choice: BoardQuery,
-    path: &'a str,
+    is_projector: bool,
+    path: String,
     pager: Pager,
-}
-
-impl<'a> BoardView<'a> {
-    fn table(&self, own: Option<&Team>) -> Result<Table<'a>> {
-        let first = (self.pager.number - 1) * PAGE_SIZE;
-        Table::new(&self.access.contest, self.board, first..first + PAGE_SIZE, own)
-    }
-
-    fn address(&self) -> String {
-        link(self.path, self.choice)
-    }
-
-    fn frozen_since(&self) -> Option<Time> {
-        self.access.contest.frozen_since(self.access.now)
-    }
-
-    fn is_jury_view(&self) -> bool {
-        self.choice.view.is_none() && self.access.is_juror
-    }
-
-    fn offers_reveal(&self) -> bool {
-        self.access.is_juror && self.frozen_since().is_some() && self.access.phase() == ContestPhase::Over
-    }
-
-    /// The latest step of the reveal, in words.
-    fn opened(&self) -> Option<String> {
-        let (index, column) = self.board.progress.opened?;
-        let row = &self.board.standings.rows[index];
-        let label = self.board.standings.problems[column].label;
-        Some(format!("Just opened: problem {label} of {}, now at rank {}.", row.team.name, row.rank))
-    }
-}
-
-#[derive(Template)]
-#[template(path = "contest/scoreboard/page.html")]
-struct ScoreboardPage<'a> {
-    visitor: &'a Visitor,
-    access: &'a ContestAccess,
-    shown: &'a BoardView<'a>,
-    table: Table<'a>,
+    rows: Vec<Cow<'a, str>>,
     error: Option<String>,
 }
 
-impl ScoreboardPage<'_> {
+impl BoardPage<'_> {
     fn download(&self) -> String {
-        link(&format!("{}/standings.csv", self.access.contest.path()), BoardQuery { page: None, ..self.shown.choice })
+        link(&format!("{}/standings.csv", self.access.contest.path()), BoardQuery { page: None, ..self.choice })
     }
 
     fn is_virtual(&self) -> bool {
@@ -109,22 +75,9 @@ impl ScoreboardPage<'_> {
 
     /// How far a virtual team has come, while it competes.
     fn virtual_minute(&self) -> Option<i64> {
-        let contest = &self.access.contest;
-        let now = self.access.now;
-        let team = self.access.team.as_ref().filter(|_| self.is_virtual() && self.shown.choice.view.is_none());
-        let team = team.filter(|team| team.is_competing(contest, now))?;
-        Some(now.0.duration_since(team.starts_at(contest).0).as_mins())
+        let start = self.access.competing_team()?.virtual_start?;
+        self.choice.view.is_none().then(|| self.access.now.0.duration_since(start.0).as_mins())
     }
-}
-
-#[derive(Template)]
-#[template(path = "contest/scoreboard/projector.html")]
-struct ProjectorPage<'a> {
-    visitor: &'a Visitor,
-    access: &'a ContestAccess,
-    shown: &'a BoardView<'a>,
-    table: Table<'a>,
-    error: Option<String>,
 }
 
 async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>, choice: Query<BoardQuery>) -> Reply {
@@ -146,25 +99,23 @@ async fn render(
     is_projector: bool,
     refusal: Option<Error>,
 ) -> Reply {
-    let board = app.boards.seen_by(access, choice.view.is_some()).await?;
+    let board = &app.boards.seen_by(access, choice.view.is_some()).await?;
     let path = format!("{}/{}", access.contest.path(), if is_projector { "projector" } else { "scoreboard" });
-    let count = board.standings.rows.len().div_ceil(PAGE_SIZE).max(1);
-    let of_reveal = board.progress.opened.map(|(row, _)| row / PAGE_SIZE + 1);
-    let number = choice.page.or(of_reveal).unwrap_or(1).clamp(1, count);
+    let teams = board.standings.rows.len();
+    let opened_row = board.progress.opened.map(|(row, _)| row);
+    let count = teams.div_ceil(PAGE_SIZE).max(1);
+    let number = choice.page.or(opened_row.map(|row| row / PAGE_SIZE + 1)).unwrap_or(1).clamp(1, count);
     let pager = Pager { address: link(&path, BoardQuery { page: None, ..choice }), number, count };
-    let shown = &BoardView { access, board: &board, choice, path: &path, pager };
-    if !is_projector {
-        let table = shown.table(access.team.as_ref())?;
-        return page_or_refusal(refusal, |error| ScoreboardPage { visitor, access, shown, table, error });
-    }
-    let table = match board.progress.opened.filter(|_| choice.page.is_none()) {
-        Some((row, _)) => {
-            let end = (row + ROWS_IN_REVEAL / 2).max(ROWS_IN_REVEAL).min(board.standings.rows.len());
-            Table::new(&access.contest, &board, end.saturating_sub(ROWS_IN_REVEAL)..end, None)?
+    let shown = match opened_row {
+        Some(row) if is_projector && choice.page.is_none() => {
+            let end = (row + ROWS_IN_REVEAL / 2).max(ROWS_IN_REVEAL).min(teams);
+            end.saturating_sub(ROWS_IN_REVEAL)..end
         }
-        None => shown.table(None)?,
+        _ => (number - 1) * PAGE_SIZE..teams.min(number * PAGE_SIZE),
     };
-    page_or_refusal(refusal, |error| ProjectorPage { visitor, access, shown, table, error })
+    let rows = rows::render(&access.contest, board, shown, access.team.as_ref().filter(|_| !is_projector))?;
+    let page = |error| BoardPage { visitor, access, board, choice, is_projector, path, pager, rows, error };
+    page_or_refusal(refusal, page)
 }
 
 #[derive(Default, Deserialize)]
