@@ -5,7 +5,7 @@ mod write;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-pub use write::{Answer, MAX_CHARACTERS, announce, answer, ask, may_ask};
+pub use write::{Draft, MAX_CHARACTERS, announce, answer, ask, may_ask};
 
 use super::{Contest, ContestAccess};
 use crate::db::{Db, PublicId, Time};

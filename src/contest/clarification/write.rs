@@ -1,6 +1,7 @@
 //! Asking, answering and announcing.
 
 use jiff::SignedDuration;
+use serde::Deserialize;
 
 use crate::account::audit::{Change, Topic};
 use crate::contest::{Contest, ContestAccess, ContestPhase, ManageContest, Participate, Team};
@@ -11,6 +12,19 @@ use crate::policy::permit::Permit;
 pub const MAX_CHARACTERS: usize = 2000;
 const QUESTIONS_A_MINUTE: usize = 5;
 const MAX_UNANSWERED: usize = 10;
+
+/// A question, an announcement or an answer, as it was typed.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Draft {
+    pub text: String,
+    /// A problem's slug, or empty for the contest in general.
+    pub problem: String,
+    /// Whether everyone is to read an answer.
+    pub public: bool,
+    /// The serial of what is answered as the juror saw it, so that no juror overwrites another unawares.
+    pub seen: Option<i64>,
+}
 
 /// The team, if it may ask. Questions outlast the contest, for appeals, but no jury sits for a virtual run.
 pub fn may_ask(access: &ContestAccess) -> Result<&Team> {
@@ -24,16 +38,15 @@ pub fn may_ask(access: &ContestAccess) -> Result<&Team> {
     }
 }
 
-/// `problem` is a problem's slug, or None for a general question.
-pub async fn ask(db: &Db, permit: &Permit<Participate>, problem: Option<&str>, typed: &str) -> Result<()> {
+pub async fn ask(db: &Db, permit: &Permit<Participate>, draft: &Draft) -> Result<()> {
     let contest = &permit.contest;
     let team = may_ask(permit)?;
-    let question = checked("question", typed)?;
+    let question = checked("question", &draft.text)?;
     let now = Time::now();
-    if problem.is_some() && contest.phase(now) == ContestPhase::Upcoming {
+    if !draft.problem.is_empty() && contest.phase(now) == ContestPhase::Upcoming {
         return Err(Error::invalid("Before the start, only general questions can be asked."));
     }
-    let problem_id = problem_named(db, contest, problem).await?;
+    let problem_id = problem_named(db, contest, &draft.problem).await?;
     let mut tx = db.write().await?;
     let earlier = sqlx::query!(
         r#"SELECT problem_id, question, answer IS NULL AS "waits!: bool", created_at AS "created_at: Time"
@@ -75,15 +88,8 @@ pub async fn ask(db: &Db, permit: &Permit<Participate>, problem: Option<&str>, t
     Ok(tx.commit().await?)
 }
 
-pub struct Answer<'a> {
-    pub text: &'a str,
-    pub public: bool,
-    /// The clarification's serial as the juror saw it, so that no juror overwrites another unawares.
-    pub seen: Option<i64>,
-}
-
 /// Also corrects an earlier answer or an announcement.
-pub async fn answer(db: &Db, permit: &Permit<ManageContest>, id: PublicId, answer: Answer<'_>) -> Result<()> {
+pub async fn answer(db: &Db, permit: &Permit<ManageContest>, id: PublicId, draft: &Draft) -> Result<()> {
     let mut tx = db.write().await?;
     let query = sqlx::query!(
         r#"SELECT question, answer, public AS "public: bool", serial FROM clarifications
@@ -92,12 +98,12 @@ pub async fn answer(db: &Db, permit: &Permit<ManageContest>, id: PublicId, answe
         permit.contest.id,
     );
     let stored = query.fetch_optional(&mut *tx).await?.ok_or(Error::NotFound("clarification"))?;
-    let text = checked("answer", answer.text)?;
-    let public = answer.public || stored.question.is_none();
+    let text = checked("answer", &draft.text)?;
+    let public = draft.public || stored.question.is_none();
     if stored.answer.as_deref() == Some(text) && stored.public == public {
         return Ok(());
     }
-    if answer.seen.is_some_and(|seen| seen != stored.serial) {
+    if draft.seen.is_some_and(|seen| seen != stored.serial) {
         let message = "Another answer was given meanwhile. Read it, and send yours again to replace it.";
         return Err(Error::Conflict(message.into()));
     }
@@ -117,9 +123,9 @@ pub async fn answer(db: &Db, permit: &Permit<ManageContest>, id: PublicId, answe
     Ok(tx.commit().await?)
 }
 
-pub async fn announce(db: &Db, permit: &Permit<ManageContest>, problem: Option<&str>, typed: &str) -> Result<()> {
-    let text = checked("announcement", typed)?;
-    let problem_id = problem_named(db, &permit.contest, problem).await?;
+pub async fn announce(db: &Db, permit: &Permit<ManageContest>, draft: &Draft) -> Result<()> {
+    let text = checked("announcement", &draft.text)?;
+    let problem_id = problem_named(db, &permit.contest, &draft.problem).await?;
     let mut tx = db.write().await?;
     let serial = next_serial(&mut tx, &permit.contest).await?;
     sqlx::query!(
@@ -150,12 +156,14 @@ fn checked<'a>(what: &str, typed: &'a str) -> Result<&'a str> {
     }
 }
 
-async fn problem_named(db: &Db, contest: &Contest, slug: Option<&str>) -> Result<Option<i64>> {
-    let Some(slug) = slug else { return Ok(None) };
-    let problem = contest.problems(db).await?.into_iter().find(|problem| problem.slug == slug);
-    let problem =
-        problem.ok_or_else(|| Error::invalid("That problem is not in this contest. Choose one from the list."))?;
-    Ok(Some(problem.id))
+async fn problem_named(db: &Db, contest: &Contest, slug: &str) -> Result<Option<i64>> {
+    if slug.is_empty() {
+        return Ok(None);
+    }
+    match contest.problems(db).await?.iter().find(|problem| problem.slug == slug) {
+        Some(problem) => Ok(Some(problem.id)),
+        None => Err(Error::invalid("That problem is not in this contest. Choose one from the list.")),
+    }
 }
 
 async fn next_serial(tx: &mut Transaction, contest: &Contest) -> Result<i64> {

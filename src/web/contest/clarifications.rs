@@ -2,9 +2,8 @@
 
 use actix_web::web::{Data, Path, get, post};
 use askama::Template;
-use serde::Deserialize;
 
-use crate::contest::clarification::{self, Answer, Clarification, Reader};
+use crate::contest::clarification::{self, Clarification, Draft, Reader};
 use crate::contest::{ContestAccess, ContestProblem};
 use crate::db::PublicId;
 use crate::error::Result;
@@ -23,21 +22,6 @@ pub fn routes(router: &mut Routes) {
         .route("/contests/{id}/announcements", post().to(announce));
 }
 
-#[derive(Clone, Default, Deserialize)]
-#[serde(default)]
-struct Draft {
-    text: String,
-    problem: String,
-    public: bool,
-    seen: Option<i64>,
-}
-
-impl Draft {
-    fn problem(&self) -> Option<&str> {
-        Some(self.problem.as_str()).filter(|slug| !slug.is_empty())
-    }
-}
-
 #[derive(Template)]
 #[template(path = "contest/clarifications.html")]
 struct ClarificationsPage<'a> {
@@ -49,9 +33,9 @@ struct ClarificationsPage<'a> {
     version: String,
     /// Why this reader cannot ask.
     no_asking: Option<String>,
-    /// A new question or announcement that was refused.
+    /// What was refused, and the clarification that it was to answer.
     draft: Draft,
-    refused_answer: Option<(PublicId, Draft)>,
+    answering: Option<PublicId>,
     error: Option<String>,
 }
 
@@ -71,25 +55,13 @@ impl<'a> ClarificationsPage<'a> {
             version,
             no_asking: clarification::may_ask(access).err().map(|why| why.to_string()),
             draft: Draft::default(),
-            refused_answer: None,
+            answering: None,
             error: None,
         })
     }
 
     fn problem_of(&self, clarification: &Clarification) -> Option<&ContestProblem> {
         self.problems.iter().find(|problem| Some(problem.id) == clarification.problem_id)
-    }
-
-    fn refused_for(&self, clarification: &Clarification) -> Option<&Draft> {
-        self.refused_answer.as_ref().filter(|(id, _)| *id == clarification.id).map(|(_, draft)| draft)
-    }
-
-    fn answer_draft(&self, clarification: &Clarification) -> Draft {
-        self.refused_for(clarification).cloned().unwrap_or_else(|| Draft {
-            text: clarification.answer.clone().unwrap_or_default(),
-            public: clarification.public,
-            ..Draft::default()
-        })
     }
 }
 
@@ -101,21 +73,20 @@ async fn show(app: Data<App>, visitor: Visitor, id: Path<PublicId>) -> Reply {
 async fn ask(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
     let access = app.policy.participate(&who.user, *id).await?;
     clarification::may_ask(&access)?;
-    let asked = clarification::ask(&app.db, &access, form.problem(), &form.text).await;
+    let asked = clarification::ask(&app.db, &access, &form).await;
     reply(&app, &who, &access, asked.map(|()| "Your question is with the jury."), None, form.fields).await
 }
 
 async fn announce(app: Data<App>, who: SignedIn, id: Path<PublicId>, form: Form<Draft>) -> Reply {
     let access = app.policy.contest_as_juror(&who.user, *id).await?;
-    let announced = clarification::announce(&app.db, &access, form.problem(), &form.text).await;
+    let announced = clarification::announce(&app.db, &access, &form).await;
     reply(&app, &who, &access, announced.map(|()| "The announcement is out."), None, form.fields).await
 }
 
 async fn answer(app: Data<App>, who: SignedIn, path: Path<(PublicId, PublicId)>, form: Form<Draft>) -> Reply {
     let (contest, id) = *path;
     let access = app.policy.contest_as_juror(&who.user, contest).await?;
-    let answer = Answer { text: &form.text, public: form.public, seen: form.seen };
-    let answered = clarification::answer(&app.db, &access, id, answer).await;
+    let answered = clarification::answer(&app.db, &access, id, &form).await;
     reply(&app, &who, &access, answered.map(|()| "The answer is sent."), Some(id), form.fields).await
 }
 
@@ -128,16 +99,13 @@ async fn reply(
     answering: Option<PublicId>,
     draft: Draft,
 ) -> Reply {
-    let error = match outcome {
+    match outcome {
         Ok(notice) => {
-            return Ok(who.visitor.redirect_with_notice(&format!("{}/clarifications", access.contest.path()), notice));
+            Ok(who.visitor.redirect_with_notice(&format!("{}/clarifications", access.contest.path()), notice))
         }
-        Err(error) => error,
-    };
-    let mut again = ClarificationsPage::load(app, &who.visitor, access).await?;
-    match answering {
-        Some(id) => again.refused_answer = Some((id, draft)),
-        None => again.draft = draft,
+        Err(error) => {
+            let again = ClarificationsPage::load(app, &who.visitor, access).await?;
+            refused(error, |error| ClarificationsPage { draft, answering, error, ..again })
+        }
     }
-    refused(error, |error| ClarificationsPage { error, ..again })
 }
