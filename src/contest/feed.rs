@@ -16,20 +16,17 @@ pub use setup::{contest_object, information};
 pub use submissions::source_archive;
 
 use super::board::View;
-use super::{Contest, ContestAccess, Scoring};
+use super::{ContestAccess, Scoring};
 use crate::catalog::Catalog;
-use crate::db::{Db, Time};
+use crate::db::Db;
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
 
 /// What one reader may see of a contest at one instant.
 pub struct Feed<'a> {
-    db: &'a Db,
-    catalog: &'a Catalog,
-    pub contest: Contest,
-    pub view: View,
-    pub knows_problems: bool,
-    pub now: Time,
+    pub db: &'a Db,
+    pub catalog: &'a Catalog,
+    pub access: Permit<ContestAccess>,
 }
 
 /// Each refers only to those before it.
@@ -67,16 +64,14 @@ impl Collection {
     }
 }
 
-impl<'a> Feed<'a> {
-    pub fn new(db: &'a Db, catalog: &'a Catalog, permit: Permit<ContestAccess>) -> Self {
-        let view = View::of(&permit);
-        let knows_problems = permit.knows_problems();
-        Self { db, catalog, view, knows_problems, now: permit.now, contest: permit.into_inner().contest }
+impl Feed<'_> {
+    pub fn view(&self) -> View {
+        View::of(&self.access)
     }
 
     /// The objects that pass every filter. As the spec has it, an empty value asks for null.
     pub async fn list(&self, collection: Collection, filters: &[(String, String)]) -> Result<Vec<Value>> {
-        let properties = collection.properties(self.contest.scoring);
+        let properties = collection.properties(self.access.contest.scoring);
         let filters: Vec<_> = filters.iter().filter(|(name, _)| name.ends_with("_id")).collect();
         if let Some((name, _)) = filters.iter().find(|(name, _)| !properties.contains(&name.as_str())) {
             return Err(Error::invalid(format!("These objects have no `{name}` to filter by.")));
@@ -90,15 +85,15 @@ impl<'a> Feed<'a> {
         self.objects(collection).await?.into_iter().find(|object| object["id"] == id).ok_or(Error::NotFound("object"))
     }
 
-    pub fn access(&self) -> Value {
+    pub fn endpoints(&self) -> Value {
         let names = |object: Value| object.as_object().map(|object| object.keys().cloned().collect::<Vec<_>>());
         let mut endpoints = vec![
-            json!({"type": "contest", "properties": names(contest_object(&self.contest))}),
+            json!({"type": "contest", "properties": names(contest_object(&self.access.contest))}),
             json!({"type": "state", "properties": names(self.state())}),
             json!({"type": "scoreboard", "properties": ["time", "contest_time", "state", "rows"]}),
             json!({"type": "event-feed", "properties": ["type", "id", "data", "token"]}),
         ];
-        let scoring = self.contest.scoring;
+        let scoring = self.access.contest.scoring;
         endpoints.extend(Collection::iter().map(|kind| json!({"type": kind, "properties": kind.properties(scoring)})));
         json!({"capabilities": [], "endpoints": endpoints})
     }

@@ -52,11 +52,11 @@ async fn contests(app: Data<App>, reader: Reader) -> Result<Json<Vec<Value>>> {
 }
 
 async fn contest(app: Data<App>, reader: Reader, id: Path<PublicId>) -> Result<Json<Value>> {
-    Ok(Json(feed::contest_object(&reader.feed(&app, *id).await?.contest)))
+    Ok(Json(feed::contest_object(&reader.feed(&app, *id).await?.access.contest)))
 }
 
 async fn access(app: Data<App>, reader: Reader, id: Path<PublicId>) -> Result<Json<Value>> {
-    Ok(Json(reader.feed(&app, *id).await?.access()))
+    Ok(Json(reader.feed(&app, *id).await?.endpoints()))
 }
 
 async fn state(app: Data<App>, reader: Reader, id: Path<PublicId>) -> Result<Json<Value>> {

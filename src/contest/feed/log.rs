@@ -59,7 +59,7 @@ impl Log {
     /// Make `feed` after locking the log, or an older reading could undo a newer one.
     pub async fn update(&mut self, feed: &Feed<'_>) -> Result<()> {
         // Time moves the state, and an edit changes a problem, without a new revision of the contest.
-        let revision = Some(feed.contest.revision);
+        let revision = Some(feed.access.contest.revision);
         let state = feed.state();
         let problems = feed.problems().await?;
         if (revision, &state, &problems) == (self.revision, &self.state, &self.problems) {
@@ -77,7 +77,7 @@ impl Log {
             .chain(within(Collection::Submissions, submissions.iter().map(|sent| feed.submission_object(sent))))
             .chain(within(Collection::Judgements, submissions.iter().filter_map(|sent| feed.judgement_object(sent))));
 
-        self.note(Subject::Contest, contest_object(&feed.contest));
+        self.note(Subject::Contest, contest_object(&feed.access.contest));
         let mut present = HashSet::new();
         for (subject, object) in objects {
             present.insert(subject.clone());

@@ -17,11 +17,11 @@ type Bests = HashMap<(PublicId, char), (f64, i64)>;
 
 impl Feed<'_> {
     pub async fn scoreboard(&self, boards: &Boards) -> Result<Value> {
-        let board = boards.current(&self.contest, self.view).await?;
-        let problems = board.standings.problems.iter().filter(|_| self.knows_problems);
+        let board = boards.current(&self.access.contest, self.view()).await?;
+        let problems = board.standings.problems.iter().filter(|_| self.access.knows_problems());
         let labels: Vec<_> = problems.map(|problem| problem.label).collect();
         let ranked = board.standings.rows.iter().filter(|row| row.team.is_ranked());
-        let rows: Vec<_> = match self.contest.scoring {
+        let rows: Vec<_> = match self.access.contest.scoring {
             Scoring::Icpc => ranked.map(|row| icpc_row(row, &labels)).collect(),
             Scoring::Ioi => {
                 let bests = self.bests().await?;
@@ -29,8 +29,8 @@ impl Feed<'_> {
             }
         };
         Ok(json!({
-            "time": absolute(self.now),
-            "contest_time": between(self.contest.starts_at, self.now),
+            "time": absolute(self.access.now),
+            "contest_time": between(self.access.contest.starts_at, self.access.now),
             "state": self.state(),
             "rows": rows,
         }))
@@ -39,8 +39,8 @@ impl Feed<'_> {
     async fn bests(&self) -> Result<Bests> {
         let mut bests = Bests::new();
         for submission in self.submissions().await? {
-            let minute = submission.received_at.0.duration_since(self.contest.starts_at.0).as_mins().max(0);
-            let points = submission.score();
+            let minute = submission.received_at.0.duration_since(self.access.contest.starts_at.0).as_mins().max(0);
+            let points = submission.score;
             let best = bests.entry((submission.team, submission.problem)).or_default();
             // The latest submission stands in until one scores, since the reveal shows points before their judgements.
             if points > best.0 || best.0 <= 0.0 {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::Feed;
 use super::clock::{absolute, between, relative};
 use crate::contest::standings::counts;
-use crate::contest::{Contest, ContestProblem, Scoring, Team};
+use crate::contest::{Contest, Scoring, Team};
 use crate::db::Time;
 use crate::error::Result;
 use crate::judge::Verdict;
@@ -83,8 +83,8 @@ pub fn judgement_type_id(verdict: Verdict) -> &'static str {
 
 impl Feed<'_> {
     pub fn state(&self) -> Value {
-        let contest = &self.contest;
-        let once_past = |time| (time <= self.now).then(|| absolute(time));
+        let contest = &self.access.contest;
+        let once_past = |time| (time <= self.access.now).then(|| absolute(time));
         // The spec orders these times strictly.
         let just_after = |time: Time| time.plus(SignedDuration::from_millis(1));
         let frozen = contest.freezes_at.map(|freeze| freeze.max(just_after(contest.starts_at))).and_then(once_past);
@@ -103,14 +103,10 @@ impl Feed<'_> {
         })
     }
 
-    pub(super) async fn known_problems(&self) -> Result<Vec<ContestProblem>> {
-        if self.knows_problems { self.contest.problems(self.db).await } else { Ok(Vec::new()) }
-    }
-
     /// The letter serves as the id, since a slug may be longer than the spec allows.
     pub(super) async fn problems(&self) -> Result<Vec<Value>> {
         let mut objects = Vec::new();
-        for (ordinal, problem) in self.known_problems().await?.into_iter().enumerate() {
+        for (ordinal, problem) in self.access.known_problems(self.db).await?.into_iter().enumerate() {
             let stored = self.catalog.get(problem.id).await?;
             let mut object = json!({
                 "id": problem.label,
@@ -120,7 +116,7 @@ impl Feed<'_> {
                 "time_limit": stored.spec.limits.time_ms as f64 / 1000.0,
                 "test_data_count": stored.spec.tests.len(),
             });
-            if self.contest.scoring == Scoring::Ioi {
+            if self.access.contest.scoring == Scoring::Ioi {
                 object["max_score"] = stored.spec.scoring.as_ref().map_or(100.0, |root| root.max_points).into();
             }
             objects.push(object);
@@ -130,7 +126,7 @@ impl Feed<'_> {
 
     /// A disqualified team is hidden and not deleted, so that a tool which has met it hears of the change.
     pub(super) async fn teams(&self) -> Result<Vec<Value>> {
-        let numbered = Team::all(self.db, &self.contest).await?.into_iter().zip(1_u32..);
+        let numbered = Team::all(self.db, &self.access.contest).await?.into_iter().zip(1_u32..);
         let describe = |(team, number): (Team, u32)| {
             json!({
                 "id": team.public_id,

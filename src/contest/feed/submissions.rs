@@ -29,29 +29,18 @@ pub(super) struct Submission {
     pub problem: char,
     language: Language,
     pub received_at: Time,
-    /// None while it is queued, or hidden from this reader.
-    judging: Option<Judging>,
-}
-
-impl Submission {
-    pub fn score(&self) -> f64 {
-        self.judging.as_ref().map_or(0.0, |judging| judging.score)
-    }
-}
-
-struct Judging {
-    verdict: Verdict,
-    /// Under IOI scoring; see [`scores`].
-    score: f64,
-    at: Time,
+    /// The verdict and its time. None while it is queued, or hidden from this reader.
+    judging: Option<(Verdict, Time)>,
+    /// Of that judging, under IOI scoring; see [`scores`].
+    pub score: f64,
     is_rejudged: bool,
 }
 
 impl Feed<'_> {
     /// The work of all but virtual teams, oldest first.
     pub(super) async fn submissions(&self) -> Result<Vec<Submission>> {
-        let contest = &self.contest;
-        let hidden_from = self.view.hidden_from(contest);
+        let contest = &self.access.contest;
+        let hidden_from = self.view().hidden_from(contest);
         let is_scored = contest.scoring == Scoring::Ioi;
         let query = sqlx::query!(
             r#"SELECT s.id AS "row_id!", s.public_id AS "id!: PublicId", t.public_id AS "team!: PublicId",
@@ -68,7 +57,7 @@ impl Feed<'_> {
             hidden_from,
             is_scored,
         );
-        let problems = self.known_problems().await?;
+        let problems = self.access.known_problems(self.db).await?;
         let rows = query.fetch_all(self.db.read()).await?;
         let mut cells = Cells::new();
         for row in rows.iter().filter(|_| is_scored) {
@@ -85,24 +74,23 @@ impl Feed<'_> {
         }
         let scores = scores::of(self.db, &cells).await?;
         let submissions = rows.into_iter().filter_map(|row| {
-            let verdict = row.verdict.as_deref().and_then(Verdict::from_id);
-            let score = scores.get(&row.row_id).copied().unwrap_or_default();
-            let judging = |(verdict, at)| Judging { verdict, score, at, is_rejudged: row.is_rejudged };
             Some(Submission {
                 id: row.id,
                 team: row.team,
                 problem: problems.iter().find(|problem| problem.id == row.problem_id)?.label,
                 language: Language::from_id(row.language.as_deref()?)?,
                 received_at: row.received_at,
-                judging: verdict.zip(row.judged_at).map(judging),
+                judging: row.verdict.as_deref().and_then(Verdict::from_id).zip(row.judged_at),
+                score: scores.get(&row.row_id).copied().unwrap_or_default(),
+                is_rejudged: row.is_rejudged,
             })
         });
         Ok(submissions.collect())
     }
 
     pub(super) fn submission_object(&self, submission: &Submission) -> Value {
-        let archive = (self.view == View::Jury).then(|| {
-            let href = format!("contests/{}/submissions/{}/files", self.contest.public_id, submission.id);
+        let archive = (self.view() == View::Jury).then(|| {
+            let href = format!("contests/{}/submissions/{}/files", self.access.contest.public_id, submission.id);
             json!({"href": href, "filename": "files.zip", "mime": "application/zip"})
         });
         json!({
@@ -111,30 +99,31 @@ impl Feed<'_> {
             "problem_id": submission.problem,
             "team_id": submission.team,
             "time": absolute(submission.received_at),
-            "contest_time": between(self.contest.starts_at, submission.received_at),
+            "contest_time": between(self.access.contest.starts_at, submission.received_at),
             "entry_point": null,
             "files": archive.as_slice(),
         })
     }
 
     pub(super) fn judgement_object(&self, submission: &Submission) -> Option<Value> {
-        let Judging { verdict, score, at, is_rejudged } = *submission.judging.as_ref()?;
+        let (verdict, at) = submission.judging?;
+        let score = submission.score;
         // Row numbers would count the hidden judgings.
         let digest = Sha256::digest(format!("{} {at} {} {score}", submission.id, verdict.id()));
         // The resolver counts a score only if its type is a solved one.
         let kind = if score > 0.0 { Verdict::Accepted } else { verdict };
         // Where live-v3 has missed the old judgement's deletion, it goes by the later start.
-        let start = if is_rejudged { at } else { submission.received_at };
+        let start = if submission.is_rejudged { at } else { submission.received_at };
         let mut object = json!({
             "id": hex::encode(&digest[..16]),
             "submission_id": submission.id,
             "judgement_type_id": judgement_type_id(kind),
             "start_time": absolute(start),
-            "start_contest_time": between(self.contest.starts_at, start),
+            "start_contest_time": between(self.access.contest.starts_at, start),
             "end_time": absolute(at),
-            "end_contest_time": between(self.contest.starts_at, at),
+            "end_contest_time": between(self.access.contest.starts_at, at),
         });
-        if self.contest.scoring == Scoring::Ioi {
+        if self.access.contest.scoring == Scoring::Ioi {
             object["score"] = score.into();
         }
         Some(object)

@@ -44,7 +44,7 @@ pub async fn follow(
     id: Path<PublicId>,
     options: Query<Options>,
 ) -> actix_web::Result<HttpResponse> {
-    let view = reader.feed(&app, *id).await?.view;
+    let view = reader.feed(&app, *id).await?.view();
     let shared = app.feed_logs.of(*id, view);
     let source = FeedSource { app, reader, id: *id, view };
     let mut log = shared.lock().await;
@@ -92,7 +92,7 @@ struct FeedSource {
 impl FeedSource {
     async fn update(&self, log: &mut Log) -> Result<()> {
         let feed = self.reader.feed(&self.app, self.id).await?;
-        if feed.view != self.view {
+        if feed.view() != self.view {
             return Err(Error::forbidden("The reader has joined or left the jury, and must connect anew."));
         }
         log.update(&feed).await

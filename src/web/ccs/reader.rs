@@ -28,7 +28,7 @@ impl Reader {
 
     pub async fn feed<'a>(&self, app: &'a App, id: PublicId) -> Result<Feed<'a>> {
         let access = app.policy.contest(self.user(app).await?.as_ref(), id).await?;
-        Ok(Feed::new(&app.db, &app.catalog, access))
+        Ok(Feed { db: &app.db, catalog: &app.catalog, access })
     }
 }
 
