@@ -29,8 +29,7 @@ pub struct Clarification {
 
 /// Those that the permit's holder may see, latest change first.
 pub async fn read(db: &Db, permit: &Permit<ContestAccess>) -> Result<Vec<Clarification>> {
-    let reader = Reader::of(permit);
-    Ok(all(db, &permit.contest).await?.into_iter().filter(|clarification| reader.sees(clarification)).collect())
+    Ok(all(db, &permit.contest).await?.into_iter().filter(|clarification| permit.sees(clarification)).collect())
 }
 
 pub(super) async fn all(db: &Db, contest: &Contest) -> Result<Vec<Clarification>> {
@@ -55,13 +54,6 @@ pub(super) async fn stamp(db: &Db, contest: &Contest) -> Result<(i64, i64)> {
     Ok((row.count, row.latest))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reader {
-    pub is_juror: bool,
-    pub team_id: Option<i64>,
-    pub reads_problems: bool,
-}
-
 /// What an open page is told about the clarifications that its reader may see.
 #[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct News {
@@ -71,21 +63,16 @@ pub struct News {
     pub notice_id: Option<String>,
 }
 
-impl Reader {
-    pub fn of(access: &ContestAccess) -> Self {
-        let team_id = access.team.as_ref().map(|team| team.id);
-        Self { is_juror: access.is_juror, team_id, reads_problems: access.reads_problems() }
-    }
-
+impl ContestAccess {
     pub fn asked(&self, clarification: &Clarification) -> bool {
-        self.team_id.is_some() && self.team_id == clarification.team_id
+        self.team.as_ref().is_some_and(|team| Some(team.id) == clarification.team_id)
     }
 
     /// What is said of a problem is as secret as its statement.
-    pub fn sees(&self, clarification: &Clarification) -> bool {
+    fn sees(&self, clarification: &Clarification) -> bool {
         self.is_juror
             || self.asked(clarification)
-            || clarification.public && (self.reads_problems || clarification.problem_id.is_none())
+            || clarification.public && (self.reads_problems() || clarification.problem_id.is_none())
     }
 
     pub fn news(&self, all: &[Clarification]) -> News {

@@ -3,7 +3,7 @@
 use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 
-use crate::contest::clarification::{self, Clarification, Draft, Reader};
+use crate::contest::clarification::{self, Clarification, Draft};
 use crate::contest::{ContestAccess, ContestProblem};
 use crate::db::PublicId;
 use crate::error::Result;
@@ -27,7 +27,6 @@ pub fn routes(router: &mut Routes) {
 struct ClarificationsPage<'a> {
     visitor: &'a Visitor,
     access: &'a ContestAccess,
-    reader: Reader,
     problems: Vec<ContestProblem>,
     clarifications: Vec<Clarification>,
     version: String,
@@ -41,15 +40,13 @@ struct ClarificationsPage<'a> {
 
 impl<'a> ClarificationsPage<'a> {
     async fn load(app: &App, visitor: &'a Visitor, access: &'a Permit<ContestAccess>) -> Result<Self> {
-        let reader = Reader::of(access);
         let mut clarifications = clarification::read(&app.db, access).await?;
-        let version = reader.news(&clarifications).version;
+        let version = access.news(&clarifications).version;
         // Waiting questions come first, in the order in which they were asked.
         clarifications.sort_by_key(|item| if item.answer.is_none() { item.serial } else { i64::MAX });
         Ok(Self {
             visitor,
             access,
-            reader,
             problems: access.known_problems(&app.db).await?,
             clarifications,
             version,

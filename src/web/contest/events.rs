@@ -12,7 +12,7 @@ use tokio::sync::watch;
 
 use crate::account::session;
 use crate::contest::ContestAccess;
-use crate::contest::clarification::{News, Reader};
+use crate::contest::clarification::News;
 use crate::contest::live::{Clock, Snapshot};
 use crate::db::PublicId;
 use crate::web::App;
@@ -45,10 +45,9 @@ async fn events(app: Data<App>, visitor: Visitor, id: Path<PublicId>, options: Q
     let access = app.policy.contest(visitor.user(), *id).await?;
     let mut snapshots = app.watchers.watch(&access).await?;
     let snapshot = snapshots.borrow_and_update().clone();
-    let reader = Reader::of(&access);
     let listener = Listener {
         board: snapshot.board_version(access.team.as_ref()),
-        news: reader.news(&snapshot.clarifications),
+        news: access.news(&snapshot.clarifications),
         clock: Clock::of(&access.contest, access.team.as_ref(), access.now),
         clock_sent: Instant::now(),
         app,
@@ -56,7 +55,6 @@ async fn events(app: Data<App>, visitor: Visitor, id: Path<PublicId>, options: Q
         access: access.into_inner(),
         snapshots,
         snapshot,
-        reader,
     };
     let opening = listener.opening();
     if options.stream == Some(false) {
@@ -74,7 +72,6 @@ struct Listener {
     access: ContestAccess,
     snapshots: watch::Receiver<Arc<Snapshot>>,
     snapshot: Arc<Snapshot>,
-    reader: Reader,
     board: String,
     news: News,
     clock: Clock,
@@ -111,6 +108,7 @@ impl Listener {
 
     /// The events that `snapshot` calls for.
     fn catch_up(&mut self, snapshot: Arc<Snapshot>) -> String {
+        let read_problems_before = self.access.reads_problems();
         // The first snapshot may have been read before the access was.
         if snapshot.contest.revision > self.access.contest.revision {
             self.access.contest = snapshot.contest.clone();
@@ -129,16 +127,15 @@ impl Listener {
             events += &event("board", &board);
             self.board = board;
         }
-        let reader = Reader::of(&self.access);
-        if reader != self.reader || !Arc::ptr_eq(&snapshot.clarifications, &self.snapshot.clarifications) {
-            let news = reader.news(&snapshot.clarifications);
+        let has_new_clarifications = !Arc::ptr_eq(&snapshot.clarifications, &self.snapshot.clarifications);
+        if has_new_clarifications || self.access.reads_problems() != read_problems_before {
+            let news = self.access.news(&snapshot.clarifications);
             if news != self.news {
                 events += &event("news", json!(news));
                 self.news = news;
             }
         }
         self.snapshot = snapshot;
-        self.reader = reader;
         events
     }
 
@@ -152,9 +149,8 @@ impl Listener {
             user = Some(present);
         }
         let present = self.app.policy.contest(user.as_ref(), self.access.contest.public_id).await;
-        present.is_ok_and(|access| {
-            (access.is_juror, access.team.as_ref().map(|team| team.id)) == (self.reader.is_juror, self.reader.team_id)
-        })
+        let part = |access: &ContestAccess| (access.is_juror, access.team.as_ref().map(|team| team.id));
+        present.is_ok_and(|access| part(&access) == part(&self.access))
     }
 }
 
