@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::SignedDuration;
 
-use super::{ContestProblem, Scoring, Team};
+use super::{Contest, ContestProblem, Scoring, Team};
 use crate::judge::code::scoring::rounded;
 use crate::judge::{GroupReport, Verdict};
 use points::Carryover;
@@ -16,9 +16,7 @@ use tally::Tally;
 
 /// Everything that a contest's standings are computed from, hidden verdicts included.
 pub struct Record {
-    pub scoring: Scoring,
-    pub penalty_minutes: i64,
-    pub hack_points: i64,
+    pub contest: Contest,
     pub problems: Vec<ContestProblem>,
     pub entrants: Vec<Entrant>,
     pub carryover: Carryover,
@@ -151,7 +149,7 @@ impl Record {
 
     /// Less is better.
     fn merit(&self, row: &Row) -> (Reverse<i64>, i64, Option<i64>) {
-        match self.scoring {
+        match self.contest.scoring {
             Scoring::Icpc => (Reverse(row.solved.into()), row.penalty, row.last_solve),
             Scoring::Ioi => (Reverse((row.points * 100.0).round() as i64), 0, None),
         }
@@ -163,19 +161,15 @@ impl Record {
             Tally::of(sent, self, Visibility { freeze: visibility.freeze.filter(|_| !is_open), ..visibility })
         };
         let tallies: Vec<_> = self.problems.iter().zip(&entrant.submissions).map(tally).collect();
-        Line { row: self.row(entrant, &tallies, visibility), tallies }
-    }
-
-    fn row(&self, entrant: &Entrant, tallies: &[Tally], visibility: Visibility) -> Row {
         let cells: Vec<_> = tallies.iter().map(|tally| tally.cell).collect();
         let hacks = if visibility.until.is_none() { entrant.hacks } else { 0 };
-        let bonus = i64::from(hacks) * self.hack_points;
-        let cost = |cell: &Cell| Some(cell.solved_at? + i64::from(cell.judged - 1) * self.penalty_minutes);
-        let (penalty, points) = match self.scoring {
+        let bonus = i64::from(hacks) * self.contest.hack_points;
+        let cost = |cell: &Cell| Some(cell.solved_at? + i64::from(cell.judged - 1) * self.contest.penalty_minutes);
+        let (penalty, points) = match self.contest.scoring {
             Scoring::Icpc => (cells.iter().filter_map(cost).sum::<i64>() - bonus, 0.0),
             Scoring::Ioi => (0, rounded(cells.iter().map(|cell| cell.points).sum::<f64>() + bonus as f64)),
         };
-        Row {
+        let row = Row {
             rank: 0,
             team: entrant.team.clone(),
             solved: cells.iter().filter(|cell| cell.solved_at.is_some()).count() as u32,
@@ -184,7 +178,8 @@ impl Record {
             points,
             hacks,
             cells,
-        }
+        };
+        Line { tallies, row }
     }
 
     /// `lines` are in their final order.

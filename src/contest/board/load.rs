@@ -58,14 +58,19 @@ pub async fn record(db: &Db, contest: &Contest, problems: Vec<ContestProblem>) -
         entrants.entry(team_id).and_modify(|entrant| entrant.hacks += 1);
     }
 
+    let revealed = sqlx::query_as!(
+        CellId,
+        r#"SELECT r.team_id AS "team_id!", r.problem_id AS "problem_id!" FROM teams t
+           JOIN revealed_cells r ON r.team_id = t.id WHERE t.contest_id = ? AND r.step <= ? ORDER BY r.step"#,
+        contest.id,
+        contest.revealed,
+    );
     Ok(Record {
-        scoring: contest.scoring,
-        penalty_minutes: contest.penalty_minutes,
-        hack_points: contest.hack_points,
+        contest: contest.clone(),
         problems,
         entrants: entrants.into_values().collect(),
         carryover: carryover(db, &versions).await?,
-        revealed: revealed(db, contest).await?,
+        revealed: revealed.fetch_all(db.read()).await?,
     })
 }
 
@@ -92,15 +97,4 @@ async fn layout(db: &Db, version_id: i64) -> Result<Arc<Layout>> {
         Ok(Arc::new(Layout::of(&serde_json::from_str(&spec.fetch_one(db.read()).await?)?)))
     };
     db.cached("layout of groups", Scope::Site, version_id, read).await
-}
-
-async fn revealed(db: &Db, contest: &Contest) -> Result<Vec<CellId>> {
-    let query = sqlx::query_as!(
-        CellId,
-        r#"SELECT r.team_id AS "team_id!", r.problem_id AS "problem_id!" FROM teams t
-           JOIN revealed_cells r ON r.team_id = t.id WHERE t.contest_id = ? AND r.step <= ? ORDER BY r.step"#,
-        contest.id,
-        contest.revealed,
-    );
-    Ok(query.fetch_all(db.read()).await?)
 }

@@ -15,26 +15,19 @@ const UNKNOWN_NAMES_SHOWN: usize = 10;
 pub struct Person {
     pub id: PublicId,
     pub name: String,
+    is_juror: bool,
 }
 
-pub async fn jurors(db: &Db, permit: &Permit<ManageContest>) -> Result<Vec<Person>> {
+pub async fn jurors_and_invited(db: &Db, permit: &Permit<ManageContest>) -> Result<(Vec<Person>, Vec<Person>)> {
     let query = sqlx::query_as!(
         Person,
-        r#"SELECT u.public_id AS "id!: _", u.name FROM jurors JOIN users u ON u.id = user_id
-           WHERE contest_id = ? ORDER BY u.name"#,
+        r#"SELECT u.public_id AS "id!: _", u.name AS "name!", is_juror AS "is_juror!: bool"
+           FROM (SELECT user_id, 1 AS is_juror FROM jurors WHERE contest_id = ?1
+                 UNION ALL SELECT user_id, 0 FROM contest_invitations WHERE contest_id = ?1)
+           JOIN users u ON u.id = user_id ORDER BY u.name"#,
         permit.contest.id,
     );
-    Ok(query.fetch_all(db.read()).await?)
-}
-
-pub async fn invited(db: &Db, permit: &Permit<ManageContest>) -> Result<Vec<Person>> {
-    let query = sqlx::query_as!(
-        Person,
-        r#"SELECT u.public_id AS "id!: _", u.name FROM contest_invitations JOIN users u ON u.id = user_id
-           WHERE contest_id = ? ORDER BY u.name"#,
-        permit.contest.id,
-    );
-    Ok(query.fetch_all(db.read()).await?)
+    Ok(query.fetch_all(db.read()).await?.into_iter().partition(|person| person.is_juror))
 }
 
 pub async fn add_juror(db: &Db, permit: &Permit<ManageContest>, name: &str) -> Result<()> {

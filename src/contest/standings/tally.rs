@@ -43,7 +43,7 @@ impl Tally {
                         tally.cell.judged += 1;
                         tally.cell.solved_at = is_solve.then(|| submission.elapsed.as_mins());
                     }
-                    match record.scoring {
+                    match record.contest.scoring {
                         Scoring::Icpc if is_solve => break,
                         Scoring::Icpc => {}
                         Scoring::Ioi => scored.push(submission),

@@ -110,6 +110,7 @@ impl JurorRequest {
         on_offer.retain(|offer| {
             problems.iter().all(|present| present.id != offer.id && present.original_id != Some(offer.id))
         });
+        let (jurors, invited) = people::jurors_and_invited(db, &self.permit).await?;
         let rules = Rules::of(db, contest).await?;
         Ok(SettingsPage {
             visitor: &self.visitor,
@@ -120,8 +121,8 @@ impl JurorRequest {
             classes: edit::classes_on_offer(db, &self.permit.user, Some(contest)).await?,
             problems,
             on_offer,
-            jurors: people::jurors(db, &self.permit).await?,
-            invited: people::invited(db, &self.permit).await?,
+            jurors,
+            invited,
             error: None,
         })
     }

@@ -2,6 +2,8 @@
 
 mod submissions;
 
+use std::collections::HashMap;
+
 use actix_web::web::{Data, Path, get};
 use askama::Template;
 
@@ -41,7 +43,8 @@ struct ListPage<'a> {
 pub(super) struct Overview<'a> {
     pub visitor: &'a Visitor,
     pub access: &'a ContestAccess,
-    pub problems: Vec<(ContestProblem, ProblemStatus)>,
+    pub problems: Vec<ContestProblem>,
+    pub statuses: HashMap<i64, ProblemStatus>,
     pub details: Option<TeamDetails>,
     pub typed: Application,
     pub error: Option<String>,
@@ -50,23 +53,18 @@ pub(super) struct Overview<'a> {
 impl<'a> Overview<'a> {
     pub async fn of(app: &App, visitor: &'a Visitor, access: &'a ContestAccess) -> Result<Self> {
         let problems = access.known_problems(&app.db).await?;
-        let (details, mut statuses) = match &access.team {
-            Some(team) => {
-                (Some(TeamDetails::of(&app.db, team.clone()).await?), entering::statuses(&app.db, team).await?)
-            }
-            None => Default::default(),
-        };
-        if let Some(team) = access.team.as_ref().filter(|_| access.contest.scoring == Scoring::Ioi) {
-            for (problem_id, points) in app.boards.points_of(&access.contest, team).await? {
-                statuses.entry(problem_id).and_modify(|status| status.points = Some(points));
+        let mut details = None;
+        let mut statuses = HashMap::new();
+        if let Some(team) = &access.team {
+            details = Some(TeamDetails::of(&app.db, team.clone()).await?);
+            statuses = entering::statuses(&app.db, team).await?;
+            if access.contest.scoring == Scoring::Ioi {
+                for (problem_id, points) in app.boards.points_of(&access.contest, team).await? {
+                    statuses.entry(problem_id).and_modify(|status| status.points = Some(points));
+                }
             }
         }
-        let with_status = |problem: ContestProblem| {
-            let status = statuses.remove(&problem.id).unwrap_or_default();
-            (problem, status)
-        };
-        let problems = problems.into_iter().map(with_status).collect();
-        Ok(Self { visitor, access, problems, details, typed: Application::default(), error: None })
+        Ok(Self { visitor, access, problems, statuses, details, typed: Application::default(), error: None })
     }
 
     /// What stands in the way of the kind of entry that fits the phase.
@@ -76,16 +74,9 @@ impl<'a> Overview<'a> {
 }
 
 async fn list(app: Data<App>, visitor: Visitor, asked: Query<PageNumber>) -> Reply {
-    let mut now = Vec::new();
-    let mut upcoming = Vec::new();
-    let mut past = Vec::new();
-    for access in app.policy.contests(visitor.user()).await? {
-        match access.phase() {
-            ContestPhase::Upcoming => upcoming.push(access),
-            ContestPhase::Running | ContestPhase::Hacking => now.push(access),
-            ContestPhase::Over => past.push(access),
-        }
-    }
+    let contests = app.policy.contests(visitor.user()).await?.into_iter();
+    let (past, rest): (Vec<_>, Vec<_>) = contests.partition(|access| access.phase() == ContestPhase::Over);
+    let (now, mut upcoming): (Vec<_>, _) = rest.into_iter().partition(|access| access.phase() > ContestPhase::Upcoming);
     upcoming.reverse();
     let (pager, past) = Pager::cut(past, PAST_ON_A_PAGE, asked.page, "/contests".into());
     let mut groups = vec![("Now", now), ("Upcoming", upcoming), ("Past", past)];

@@ -7,7 +7,6 @@ use crate::contest::edit::rules::{self, Rules};
 use crate::contest::{Entry, Scoring};
 use crate::course::bounds::Bounds;
 use crate::course::edit_class::zone_named;
-use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::web::input;
 
@@ -52,10 +51,6 @@ impl RulesForm {
             hack_minutes: rules.hack_minutes.to_string(),
             hack_points: rules.hack_points.to_string(),
         }
-    }
-
-    pub fn names_class(&self, id: &PublicId) -> bool {
-        self.class == id.to_string()
     }
 
     pub fn parse(&self) -> Result<Rules> {
