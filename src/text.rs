@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 use thousands::Separable;
 
 /// The detector is slow, so it sees no more than the largest roster.
@@ -19,16 +19,11 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
 }
 
 pub fn decode_with_encoding(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static Encoding), NotText> {
-    let guess = if str::from_utf8(bytes).is_ok() { UTF_8 } else { detect(bytes) };
-    let (text, encoding, _) = guess.decode(bytes);
-    if text.contains('\0') { Err(NotText) } else { Ok((text, encoding)) }
-}
-
-fn detect(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..bytes.len().min(MOST_BYTES_DETECTED)], bytes.len() <= MOST_BYTES_DETECTED);
     // Told of no Western domain, it takes a roster whose one accent is in “Anaïs” for Latvian.
-    detector.guess(Some(b"fr"), Utf8Detection::Allow)
+    let (text, encoding, _) = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes);
+    if text.contains('\0') { Err(NotText) } else { Ok((text, encoding)) }
 }
 
 /// For formats that are always UTF-8, such as JSON.

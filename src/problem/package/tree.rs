@@ -7,11 +7,12 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs::UTF_8;
 use include_dir::Dir;
 
 use super::listing::{Entry, Listing, Place, under};
 use crate::error::{Error, Result};
-use crate::text::{self, NotText};
+use crate::text;
 
 pub const MAX_TEXT_BYTES: u64 = 1 << 20;
 const PATHS_IN_A_WARNING: usize = 3;
@@ -92,19 +93,23 @@ impl Tree {
     /// A file that a person wrote, in whichever encoding they saved it.
     pub fn text(&self, path: &str) -> Result<String> {
         let bytes = self.bytes(path, MAX_TEXT_BYTES)?;
-        self.decoded(path, &bytes).map(Cow::into_owned).map_err(|cause| Error::Invalid(format!("`{path}`: {cause}")))
+        let text = text::decode(&bytes).map_err(|cause| Error::Invalid(format!("`{path}`: {cause}")))?;
+        Ok(self.with_unix_line_ends(path, &bytes, text).into_owned())
     }
 
     /// UTF-8 text loses its byte-order mark and carriage returns. Anything else is kept as it is: a program may count
     /// on its bytes.
     pub fn cleaned(&self, path: &str, bytes: Vec<u8>) -> Vec<u8> {
-        let text = str::from_utf8(&bytes).ok().and_then(|_| self.decoded(path, &bytes).ok());
-        let changed = text.filter(|text| text.len() < bytes.len()).map(Cow::into_owned);
-        changed.map_or(bytes, String::into_bytes)
+        let (text, is_malformed) = UTF_8.decode_with_bom_removal(&bytes);
+        if is_malformed || text.contains('\0') {
+            return bytes;
+        }
+        let text = self.with_unix_line_ends(path, &bytes, text);
+        if text.len() < bytes.len() { text.into_owned().into_bytes() } else { bytes }
     }
 
-    fn decoded<'a>(&self, path: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, NotText> {
-        let mut text = text::decode(bytes)?;
+    /// Warns of each way in which the result differs from the `bytes` that were saved.
+    fn with_unix_line_ends<'a>(&self, path: &str, bytes: &[u8], mut text: Cow<'a, str>) -> Cow<'a, str> {
         if text::without_mark(bytes).len() < bytes.len() {
             self.warn_of("Removed a byte-order mark", path);
         }
@@ -112,7 +117,7 @@ impl Tree {
             self.warn_of("Changed CRLF line endings to LF", path);
             text = text.replace("\r\n", "\n").into();
         }
-        Ok(text)
+        text
     }
 
     /// An archive's header may lie, so no more is read than the size that was counted against the limits.
