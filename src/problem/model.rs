@@ -88,7 +88,7 @@ impl From<Task> for Definition {
 /// What a program may use on one test, and the further limits that a package may set. Those are kept as it gave them,
 /// and held to the ceilings where they are applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Limits {
     /// CPU time, before a slow language's factor.
     pub time_ms: u64,

@@ -137,6 +137,7 @@ fn a_package_with_problem_toml_is_refused_for_the_same_causes() {
     let start = "title = 'Sum'\nsummary = ''\ndifficulty = 'easy'\ntags = []\nhints = []\n[limits]\n";
     for (end, path, cause) in [
         ("code_kib = 0", "notes", "above 0"),
+        ("time = 5", "notes", "unknown field `time`"),
         ("[[tests]]\nname = 'two'\ninput = '1 1'", "notes", "test two has no `answer`"),
         ("", "include/cpp/grader.h", "included code"),
     ] {
