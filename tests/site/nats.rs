@@ -51,6 +51,27 @@ fn a_job_waits_for_a_worker_with_its_language_and_holds_up_no_other() {
 }
 
 #[test]
+fn a_suite_waits_for_the_worker_that_can_build_every_wrong_solution() {
+    let nats = Nats::start();
+    let site = Site::builder().args(&["--nats", &nats.url(), "--worker-timeout", "3"]).start();
+    let wrong = [
+        ("submissions/wrong_answer/last.py", "print(input().split()[-1])"),
+        ("submissions/wrong_answer/two.c", "#include <stdio.h>\nint main() { puts(\"2\"); }"),
+    ];
+    crate::general::import_largest(&site, &wrong);
+    let mut both = nats.worker("c,python");
+    let python = nats.worker("python");
+    both.kill();
+    wait_until("the worker is missed", || site.log().contains("a silent worker is given up for dead"));
+
+    let api = site.api("learner-1");
+    let sent = crate::suites::submit(&api, "largest", &[("2 1", "2")]).expect(201).location().to_owned();
+    wait_until("the suite waits", || site.log().contains("a job waits for a worker that has its languages"));
+    both.revive(IN_TOUCH);
+    assert_eq!((&judged(&api, &sent)["score"], python.count(TOOK)), (&json!(50), 0));
+}
+
+#[test]
 fn a_worker_explains_only_once_no_verdict_waits() {
     let nats = Nats::start();
     let site = nats.site(&[]);

@@ -71,6 +71,8 @@ pub struct Scheduler {
     workers: HashMap<Uuid, KnownWorker>,
     /// Every language seen since the start, with its version: one whose workers are away is still accepted.
     pub languages: HashMap<Language, String>,
+    /// The languages of each worker seen since the start.
+    language_sets: HashSet<Vec<Language>>,
 }
 
 impl Scheduler {
@@ -84,7 +86,14 @@ impl Scheduler {
         let mut needs = order.languages_needed();
         for want in order.languages_wanted() {
             needs.push(want);
-            if self.slots_for(&needs) == 0 {
+            // A suite's score must not depend on which workers are away, so it waits for them.
+            let is_met = match order.action {
+                Action::MarkSuite(_) => {
+                    self.language_sets.iter().any(|set| needs.iter().all(|need| set.contains(need)))
+                }
+                _ => self.slots_for(&needs) > 0,
+            };
+            if !is_met {
                 needs.pop();
             }
         }
@@ -162,6 +171,7 @@ impl Scheduler {
         }
         topics.sort_by_key(|topic| topic.ends_with(protocol::FOLLOW_UP));
         self.languages.extend(heartbeat.languages.iter().cloned());
+        self.language_sets.insert(heartbeat.languages.iter().map(|&(language, _)| language).collect());
         self.workers.insert(heartbeat.worker, KnownWorker { heartbeat, heard: Instant::now(), seen_at: Time::now() });
         topics
     }
