@@ -45,7 +45,7 @@ pub struct FilterForm {
 
 impl FilterForm {
     pub fn filter(&self) -> Result<Filter> {
-        Ok(Filter {
+        let filter = Filter {
             name_key: field(&self.user, "a name", |name| Some(account::name::key(name)))?,
             problem_slug: field(&self.problem, "a problem", |slug| Some(slug.to_owned()))?,
             contest: field(&self.contest, "a contest", |id| id.parse().ok())?,
@@ -56,7 +56,16 @@ impl FilterForm {
                 midnight(day.parse::<Date>().ok()?.tomorrow().ok()?)
             })?,
             ..Filter::default()
-        })
+        };
+        // `until` is the midnight that ends the last day.
+        if filter.from.zip(filter.until).is_some_and(|(from, until)| from >= until) {
+            return Err(Error::Invalid(format!(
+                "The “From” date, {}, is after the “To” date, {}. Swap them, or clear one.",
+                self.from.trim(),
+                self.to.trim()
+            )));
+        }
+        Ok(filter)
     }
 
     /// `path` with this filter, starting below `before`.

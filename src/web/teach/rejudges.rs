@@ -81,7 +81,6 @@ async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, start: F
             }
             None => {
                 let filter = form.filter()?;
-                check_dates(&form, &filter)?;
                 let scope = describe(&form, &filter);
                 (filter, scope)
             }
@@ -102,18 +101,6 @@ async fn start(app: Data<App>, who: Instructor, form: Form<FilterForm>, start: F
             refused(error, |error| ListPage { error, reason: &start.reason, ..list })
         }
     }
-}
-
-fn check_dates(form: &FilterForm, filter: &Filter) -> Result<()> {
-    // `until` is the midnight that ends the last day.
-    if filter.from.zip(filter.until).is_some_and(|(from, until)| from >= until) {
-        return Err(Error::Invalid(format!(
-            "The “From” date, {}, is after the “To” date, {}. Swap them, or clear one.",
-            form.from.trim(),
-            form.to.trim()
-        )));
-    }
-    Ok(())
 }
 
 fn describe(form: &FilterForm, filter: &Filter) -> String {
