@@ -80,6 +80,27 @@ fn a_sound_package_verifies_and_a_language_that_is_missing_is_listed_as_not_run(
 }
 
 #[test]
+fn the_terminal_gets_a_line_for_each_solution_and_finding() {
+    let package = Package::with(&[
+        ("submissions/accepted/<b>.py", SQUARES),
+        ("submissions/accepted/doubles.lisp", "(print (* 2 (read)))"),
+    ]);
+    let said = run(counterplay().args(["problem", "verify"]).arg(package.path()), "").stdout;
+    let without_times = regex::Regex::new(r" +\d+ ms").unwrap().replace_all(&said, " _ ms");
+    let lines: Vec<_> = without_times.lines().collect();
+    assert_eq!(lines[..2], ["Double", "3 of 3 inputs pass validation."], "{said}");
+    let solutions = [
+        "",
+        "  FAILED  accepted/<b>.py _ ms  Wrong answer on secret/1",
+        "  ok      accepted/doubles.py _ ms  Accepted",
+        "  ok      wrong_answer/squares.py _ ms  Wrong answer on secret/1",
+    ];
+    assert_eq!(lines[3..7], solutions, "{said}");
+    assert!(lines[7].starts_with("  not run accepted/doubles.lisp: "), "{said}");
+    assert!(lines[9..].iter().any(|line| line.starts_with("error [")), "{said}");
+}
+
+#[test]
 fn each_fault_of_a_package_is_named_with_its_test() {
     let report = Package::with(&[
         ("data/secret/3.in", "10\n"),
