@@ -6,6 +6,7 @@ use super::{ClassAccess, OnGrade};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
+use crate::submission::Summary;
 
 const MAX_CHARACTERS: usize = 10_000;
 
@@ -24,14 +25,14 @@ pub struct AddComment {
 
 pub struct DeleteComment(pub PublicId);
 
-/// Oldest first.
-pub async fn on(db: &Db, submission: PublicId) -> Result<Vec<Comment>> {
+/// Oldest first. Whoever the policy has shown a submission may read its comments.
+pub async fn on(db: &Db, submission: &Summary) -> Result<Vec<Comment>> {
     let query = sqlx::query_as!(
         Comment,
         r#"SELECT c.public_id AS "id: PublicId", c.author_id, u.name AS author_name, c.text, c.created_at AS "created_at: Time"
            FROM comments c JOIN users u ON u.id = c.author_id
            WHERE c.submission_id = (SELECT id FROM submissions WHERE public_id = ?) ORDER BY c.id"#,
-        submission,
+        submission.id,
     );
     Ok(query.fetch_all(db.read()).await?)
 }

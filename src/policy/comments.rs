@@ -37,7 +37,8 @@ impl Policy {
         id: PublicId,
     ) -> Result<Permit<DeleteComment>> {
         self.comment(user, submission).await?;
-        let found = comment::on(&self.db, submission).await?.into_iter().find(|comment| comment.id == id);
+        let comments = comment::on(&self.db, &self.summary(user, submission).await?).await?;
+        let found = comments.into_iter().find(|comment| comment.id == id);
         if !Self::may_delete_comment(user, &found.ok_or(Error::NotFound("comment"))?) {
             return Err(Error::forbidden("Only its writer or an admin can delete a comment."));
         }

@@ -35,7 +35,7 @@ impl Comments {
         Ok(Self {
             visitor: who.visitor.clone(),
             submission: summary.id,
-            comments: comment::on(&app.db, summary.id).await?,
+            comments: comment::on(&app.db, summary).await?,
             may_write: app.policy.may_comment(&who.user, summary).await?,
         })
     }
