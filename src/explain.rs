@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::db::FileStore;
 use crate::judge::code::{Code, Judge};
-use crate::judge::{Counterexample, Diagnosis, Growth, Note, Report, Stage, Verdict};
+use crate::judge::{Counterexample, Growth, Note, Report, Stage, Verdict};
 use crate::problem::Spec;
+use crate::problem::oracle::Mistake;
 
 /// What is added to a report after its verdict.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -21,7 +22,7 @@ pub struct Explanation {
     counterexample: Option<Counterexample>,
     /// From the run on the counterexample alone.
     error_output: String,
-    diagnosis: Option<Diagnosis>,
+    diagnosis: Option<Mistake>,
     growth: Option<Growth>,
     notes: Vec<Note>,
 }

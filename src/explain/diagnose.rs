@@ -1,13 +1,12 @@
 //! Names the mistake behind a program's wrong results. A wrong diagnosis is worse than none.
 
 use super::probe::{Observation, Prober};
-use crate::judge::Diagnosis;
 use crate::problem::oracle::{Input, Mistake, Oracle, Reply, WrongSolution};
 
 /// With fewer results than this, a match could be chance.
 const LEAST_EVIDENCE: usize = 100;
 
-pub fn diagnose(prober: &mut Prober, failing: &Input) -> anyhow::Result<Option<Diagnosis>> {
+pub fn diagnose(prober: &mut Prober, failing: &Input) -> anyhow::Result<Option<Mistake>> {
     let mut named = if prober.broke_down { None } else { only_match(prober.oracle, &prober.observations)? };
     if named.is_none() {
         let others: Vec<_> = prober.observations.iter().filter(|seen| !seen.right).map(|seen| &seen.input).collect();
@@ -15,7 +14,7 @@ pub fn diagnose(prober: &mut Prober, failing: &Input) -> anyhow::Result<Option<D
             named = prober.passes(&must_pass)?.then_some(mistake);
         }
     }
-    Ok(named.map(Diagnosis::from))
+    Ok(named)
 }
 
 /// The mistake of the one known-wrong solution that gives the program's result on every input tried.

@@ -1,6 +1,6 @@
 //! Marks a learner's answer for a dealt row.
 
-use super::{Counterexample, Diagnosis, Report, Verdict};
+use super::{Counterexample, Report, Verdict};
 use crate::problem::abilities::Questions;
 use crate::problem::oracle::Mistake;
 
@@ -19,9 +19,9 @@ pub fn mark(questions: &dyn Questions, row: &[i64], claimed: &[String]) -> Repor
 }
 
 /// The one mistake that gives all that was claimed.
-pub(super) fn only_match<T: PartialEq>(mut suspects: Vec<(Mistake, Vec<T>)>, claimed: &[T]) -> Option<Diagnosis> {
+pub(super) fn only_match<T: PartialEq>(mut suspects: Vec<(Mistake, Vec<T>)>, claimed: &[T]) -> Option<Mistake> {
     suspects.retain(|(_, values)| values == claimed);
-    <[_; 1]>::try_from(suspects).ok().map(|[(only, _)]| only.into())
+    <[_; 1]>::try_from(suspects).ok().map(|[(only, _)]| only)
 }
 
 #[cfg(test)]

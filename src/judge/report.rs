@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use super::table::TableReport;
 use super::{GrowthRate, Note};
 use crate::game::{Move, Rules};
+use crate::problem::oracle::Mistake;
 
 #[derive(
     Clone,
@@ -72,7 +73,7 @@ pub struct Report {
     /// From 0 to 100.
     pub score: u8,
     pub counterexample: Option<Counterexample>,
-    pub diagnosis: Option<Diagnosis>,
+    pub diagnosis: Option<Mistake>,
     /// Whether an explanation that you may see is still to come. The verdict and the score are final.
     #[serde(default)]
     #[schema(required)]
@@ -112,14 +113,6 @@ pub struct Counterexample {
     pub expected: String,
     /// The submission's result.
     pub actual: String,
-}
-
-/// The misconception that explains a wrong result.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct Diagnosis {
-    pub id: String,
-    pub name: String,
-    pub explanation: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::code::shortened;
-use super::{ClaimReport, Counterexample, Diagnosis, Note, Report, SuiteReport, Verdict, WrongSolutionReport};
+use super::{ClaimReport, Counterexample, Note, Report, SuiteReport, Verdict, WrongSolutionReport};
 use crate::error::{Error, Result};
 use crate::problem::oracle::{Input, Mistake, Oracle, Reply, WrongSolution};
 use crate::text::grouped;
@@ -147,7 +147,7 @@ fn try_to_catch(
 }
 
 /// The one named mistake that agrees with every claim, right or wrong, if that is more than chance.
-fn diagnose(oracle: &dyn Oracle, claims: &[Claim], suspects: &[WrongSolution]) -> anyhow::Result<Option<Diagnosis>> {
+fn diagnose(oracle: &dyn Oracle, claims: &[Claim], suspects: &[WrongSolution]) -> anyhow::Result<Option<Mistake>> {
     // Small inputs first, since they clear most suspects cheaply. A repeated case is no new evidence.
     let mut claims: Vec<&Claim> = claims.iter().collect();
     claims.sort_by_key(|&claim| (&claim.input, &claim.claimed));
@@ -160,7 +160,7 @@ fn diagnose(oracle: &dyn Oracle, claims: &[Claim], suspects: &[WrongSolution]) -
         }
     }
     Ok(match agreeing[..] {
-        [(only, GUESSABLE_MATCHES_NEEDED..)] => Some(only.clone().into()),
+        [(only, GUESSABLE_MATCHES_NEEDED..)] => Some(only.clone()),
         _ => None,
     })
 }
@@ -178,12 +178,6 @@ fn evidence(oracle: &dyn Oracle, claims: &[&Claim], suspect: &WrongSolution) -> 
         };
     }
     Ok(Some(weight))
-}
-
-impl From<Mistake> for Diagnosis {
-    fn from(Mistake { id, name, explanation }: Mistake) -> Self {
-        Self { id, name, explanation }
-    }
 }
 
 #[cfg(test)]

@@ -8,6 +8,9 @@ mod row_game;
 #[cfg(test)]
 pub mod testing;
 
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
 pub use self::format_error::FormatError;
 pub use self::input::{Input, program_input};
 use super::{Content, Spec, Test, TestData};
@@ -108,7 +111,8 @@ pub trait Oracle {
 }
 
 /// The idea behind a wrong solution.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = Diagnosis)]
 pub struct Mistake {
     /// Stored with results, so it never changes.
     pub id: String,

@@ -301,7 +301,7 @@ fn judging(row: &SqliteRow, report: Option<&str>) -> Result<Option<Judging>> {
     let report = match report {
         Some(json) => serde_json::from_str(json)?,
         None => Report {
-            diagnosis: row.try_get::<Option<&str>, _>("misconception")?.and_then(Mistake::find).map(Into::into),
+            diagnosis: row.try_get::<Option<&str>, _>("misconception")?.and_then(Mistake::find),
             ..Report::new(row.try_get::<String, _>("verdict")?.into(), row.try_get("score")?)
         },
     };

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::Judge;
 use crate::db::FileStore;
 use crate::error::Error;
-use crate::judge::{Counterexample, Diagnosis, Note, Report, Verdict};
-use crate::problem::oracle::Ruling;
+use crate::judge::{Counterexample, Note, Report, Verdict};
+use crate::problem::oracle::{Mistake, Ruling};
 use crate::problem::{Spec, Test};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,7 +22,7 @@ pub enum Finding {
 pub struct Failure {
     pub verdict: Verdict,
     pub smallest: Option<Counterexample>,
-    pub diagnosis: Option<Diagnosis>,
+    pub diagnosis: Option<Mistake>,
     pub notes: Vec<Note>,
 }
 

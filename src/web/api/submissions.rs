@@ -16,8 +16,9 @@ use super::{List, Wait};
 use crate::budget::Turn;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
-use crate::judge::{Counterexample, Diagnosis, Report, Verdict};
+use crate::judge::{Counterexample, Report, Verdict};
 use crate::language::Language;
+use crate::problem::oracle::Mistake;
 use crate::submission::live::Status;
 use crate::submission::search::Filter;
 use crate::submission::{self, Kind, SubmitTo, Summary, Work};
@@ -64,7 +65,7 @@ struct Waiting {
     verdict: Option<Verdict>,
     score: u8,
     counterexample: Option<Counterexample>,
-    diagnosis: Option<Diagnosis>,
+    diagnosis: Option<Mistake>,
     explaining: bool,
 }
 
