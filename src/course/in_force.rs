@@ -12,16 +12,17 @@ pub struct OpenAssignment {
     pub section: String,
 }
 
-/// Those between their opening and this learner's own cut-off. An extension may list one again.
+/// Those that open by the end of this minute, until this learner's own cut-off. An extension may list one again.
 pub async fn open_to(db: &Db, user_id: i64, now: Time) -> Result<Vec<OpenAssignment>> {
     let query = sqlx::query_as!(
         OpenAssignment,
         r#"SELECT o.assignment_id AS "id!: i64", m.section AS "section!"
            FROM members m JOIN open_spans o ON o.class_id = m.class_id
-           WHERE m.user_id = ?1 AND m.role = 'learner' AND m.accepted AND ?2 BETWEEN o.opens_at AND o.closes_at
+           WHERE m.user_id = ?1 AND m.role = 'learner' AND m.accepted AND o.closes_at >= ?2 AND o.opens_at <= ?3
              AND coalesce(o.user_id = ?1, o.section = m.section, TRUE)"#,
         user_id,
         now,
+        now.end_of_minute(),
     );
     Ok(query.fetch_all(db.read()).await?)
 }

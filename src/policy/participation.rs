@@ -17,7 +17,7 @@ pub(super) struct Participation {
     /// Each contest in which the user's clock is running, with when it stops.
     pub running_contests: Vec<(Contest, Time)>,
     pub locks: Arc<Locks>,
-    /// Until the next deadline or start of a contest, and never past a whole minute, on which assignments open.
+    /// Until the next opening, start or deadline, and never past this minute, as later openings are not read.
     holds: Range<Time>,
 }
 
@@ -29,12 +29,14 @@ impl Policy {
     }
 
     async fn load_participation(&self, user_id: i64, now: Time) -> Result<Arc<Participation>> {
-        let assignments = self.load_assignments(user_id, now).await?;
+        let mut assignments = self.load_assignments(user_id, now).await?;
         let clocks = Team::unfinished_clocks(&self.db, user_id, now).await?;
-        let deadlines = assignments.iter().flat_map(|active| [active.schedule.ends_at(), active.schedule.closes_at]);
+        let schedules = assignments.iter().map(|active| active.schedule);
+        let dates = schedules.flat_map(|schedule| [schedule.opens_at, schedule.ends_at(), schedule.closes_at]);
         let starts_and_stops = clocks.iter().map(|(_, clock)| if now < clock.start { clock.start } else { clock.end });
-        let changes = deadlines.chain(starts_and_stops).filter(|&change| change >= now);
+        let changes = dates.chain(starts_and_stops).filter(|&change| change >= now);
         let holds = now..changes.fold(now.whole_minute().plus(SignedDuration::from_mins(1)), Time::min);
+        assignments.retain(|active| active.schedule.opens_at <= now);
         let running = clocks.into_iter().filter(|(_, clock)| clock.start <= now);
         let running_contests: Vec<_> = running.map(|(contest, clock)| (contest, clock.end)).collect();
         let locks = Arc::new(self.load_locks(&assignments, &running_contests).await?);

@@ -62,7 +62,7 @@ impl ActiveAssignment {
 }
 
 impl Policy {
-    /// By the learner's own due time. Staff and archived classes have none.
+    /// By the learner's own due time, with those about to open. Staff and archived classes have none.
     pub(super) async fn load_assignments(&self, user_id: i64, now: Time) -> Result<Vec<ActiveAssignment>> {
         let rows = in_force::open_to(&self.db, user_id, now).await?;
         let assignments = Assignment::with_ids(&self.db, &rows.iter().map(|row| row.id).collect::<Vec<_>>()).await?;

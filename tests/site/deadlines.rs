@@ -95,6 +95,20 @@ fn the_day_on_which_clocks_go_back_is_late_for_25_hours_and_the_cut_off_takes_in
 }
 
 #[test]
+fn an_assignment_that_opens_within_a_minute_takes_work_from_that_second() {
+    let (site, class) = class_at("2027-01-10T11:00:00Z");
+    let id = class.assign(&[("points.stone-game.tests", "10"), ("opens_at", "2027-01-10T12:00:30")]);
+    let api = enrol(&site, &class, "learner-1");
+    let placed = |expected| send_suite(&api, "stone-game", expected).expect(201).json()["assignment"].clone();
+    site.set_clock("2027-01-10T11:00:29Z");
+    // The first request notes its use of the token, which empties the cache.
+    api.get("/me").expect(200);
+    assert_eq!(placed("true"), Value::Null);
+    site.set_clock("2027-01-10T11:00:30Z");
+    assert_eq!(placed("false"), json!(id));
+}
+
+#[test]
 fn a_program_received_in_time_counts_though_it_is_judged_after_the_cut_off() {
     let (site, class) = class_at("2027-01-10T11:00:00Z");
     let id = class.assign(&[("points.stone-game.code", "10"), ("due_at", "2027-01-10T12:00")]);
