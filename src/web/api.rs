@@ -29,8 +29,6 @@ use crate::web::router::Routes;
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
 pub fn routes(router: &mut Routes) {
-    contests::routes(router);
-    play::routes(router);
     router
         .route("/api/v1/problems", get().to(problems::list))
         .route("/api/v1/problems/{slug}", get().to(problems::show))
@@ -50,6 +48,11 @@ pub fn routes(router: &mut Routes) {
         .route("/api/v1/misconceptions", get().to(progress::misconceptions))
         .route("/api/v1/assignments", get().to(assignments::list))
         .route("/api/v1/assignments/{id}/start", post().to(assignments::start))
+        .route("/api/v1/contests", get().to(contests::list))
+        .route("/api/v1/contests/{id}/entries", post().to(contests::enter))
+        .route("/api/v1/problems/{slug}/games", post().to(play::start))
+        .route("/api/v1/games/{id}", get().to(play::show))
+        .route("/api/v1/games/{id}/actions", post().to(play::act))
         .route("/api/v1/openapi.json", get().to(openapi::document));
 }
 

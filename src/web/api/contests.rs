@@ -1,8 +1,8 @@
 //! The contests that the caller can see, and entering one.
 
-use actix_web::web::{Data, Json, Path, get, post};
+use actix_web::web::{Data, Json, Path};
 use serde::Serialize;
-use utoipa::{OpenApi, ToSchema};
+use utoipa::ToSchema;
 
 use super::List;
 use super::body::Body;
@@ -12,15 +12,6 @@ use crate::contest::{ContestAccess, ContestProblem, Entry, Scoring, Team};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
 use crate::web::App;
-use crate::web::router::Routes;
-
-#[derive(OpenApi)]
-#[openapi(paths(list, enter))]
-pub struct Api;
-
-pub fn routes(router: &mut Routes) {
-    router.route("/api/v1/contests", get().to(list)).route("/api/v1/contests/{id}/entries", post().to(enter));
-}
 
 /// A contest, with your part in it.
 #[derive(Serialize, ToSchema)]

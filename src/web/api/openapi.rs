@@ -11,10 +11,11 @@ use crate::web::failure::ProblemDetails;
 // An operation's tag is its module's name.
 #[derive(OpenApi)]
 #[openapi(info(title = "Counterplay", version = "1"), components(schemas(ProblemDetails)), security(("token" = [])),
-    nest((path = String::new(), api = contests::Api), (path = String::new(), api = play::Api)),
     paths(
         assignments::list, assignments::start,
         code::languages, code::start_trial, code::trial,
+        contests::list, contests::enter,
+        play::start, play::show, play::act,
         problems::list, problems::show, problems::question,
         problems::editorial, problems::open_editorial, problems::hints, problems::open_hint,
         progress::me, progress::list, progress::misconceptions,

@@ -2,9 +2,9 @@
 
 use actix_web::HttpResponse;
 use actix_web::http::header::LOCATION;
-use actix_web::web::{Data, Json, Path, get, post};
+use actix_web::web::{Data, Json, Path};
 use serde::Deserialize;
-use utoipa::{OpenApi, ToSchema};
+use utoipa::ToSchema;
 
 use super::body::Body;
 use super::caller::Caller;
@@ -13,18 +13,6 @@ use crate::error::Result;
 use crate::play::{self, Action, Setup};
 use crate::web::App;
 use crate::web::play::Game;
-use crate::web::router::Routes;
-
-#[derive(OpenApi)]
-#[openapi(paths(start, show, act))]
-pub struct Api;
-
-pub fn routes(router: &mut Routes) {
-    router
-        .route("/api/v1/problems/{slug}/games", post().to(start))
-        .route("/api/v1/games/{id}", get().to(show))
-        .route("/api/v1/games/{id}/actions", post().to(act));
-}
 
 /// Start a game
 ///
