@@ -12,7 +12,7 @@ use crate::contest::{Contest, Letters, Scoring};
 use crate::course::gradebook::GradeChange;
 use crate::course::regrade;
 use crate::db::PublicId;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::judge::Verdict;
 use crate::judge::code::scoring::rounded;
 use crate::policy::{Preview, RejudgeListing, RejudgeView};
