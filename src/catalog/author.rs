@@ -13,7 +13,6 @@ pub(super) mod placing;
 mod programs;
 pub(super) mod rows;
 mod settings;
-mod signature;
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;

@@ -77,7 +77,8 @@ fn a_built_in_problems_folder_is_imported_as_a_package_and_a_bad_one_is_refused(
         ("name = \"tie\"", "name = \"no-passing\"", "each test needs its own name"),
         ("time_ms = 2_000", "time_ms = 0", "`time_ms` must be from 1"),
         ("max_len = 50_000", "max_len = 5_000_000", "longest row"),
-        ("\"takeThree\"", "\"take three\"", "each name in its function"),
+        ("\"takeThree\"", "\"take three\"", "“take three” cannot be a name"),
+        ("\"values\"", "\"class\"", "“class” is a reserved word"),
         ("tags =", "tag =", "unknown field `tag`"),
     ] {
         fs::write(edited.path().join("problem.toml"), manifest.replace(right, wrong)).unwrap();

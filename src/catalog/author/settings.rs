@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Allowed, Choice, dispute, fingerprint, overtaken, signature};
+use super::{Allowed, Choice, dispute, fingerprint, overtaken};
 use crate::catalog::Editor;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
@@ -51,7 +51,7 @@ impl Settings {
         spec.limits.memory_mib = memory.check(self.memory_mib)? as u64;
         spec.limits.output_mib = output.check(self.output_mib)? as u64;
         spec.limits.scale_by_language = self.scale_by_language;
-        self.signature.iter().try_for_each(signature::check)?;
+        self.signature.iter().try_for_each(Signature::check)?;
         let types = |signature: &Option<Signature>| {
             let signature = signature.as_ref()?;
             Some((signature.returns, signature.parameters.iter().map(|each| each.kind).collect::<Vec<_>>()))

@@ -10,7 +10,6 @@ use crate::problem::signature::{Signature, Type};
 const MAX_LINEAR_LEN: usize = 1_000_000;
 const MAX_QUADRATIC_LEN: usize = 10_000;
 const MAX_LARGEST_CASES: u8 = 10;
-const MAX_PARAMETERS: usize = 32;
 const MAX_NAME_BYTES: usize = 500;
 
 pub fn require(holds: bool, rule: impl ToString) -> Result<()> {
@@ -46,24 +45,4 @@ pub fn check_game(task: &Task, signature: Option<&Signature>) -> Result<()> {
         takes_row && gives_result
     };
     require(signature.is_none_or(fits), "its function must take one row and return what its game asks for")
-}
-
-/// The names are pasted into drivers and starter code.
-pub fn check_signature(Signature { name, parameters, .. }: &Signature) -> Result<()> {
-    require(
-        (1..=MAX_PARAMETERS).contains(&parameters.len()),
-        format!("its function must have 1 to {MAX_PARAMETERS} parameters"),
-    )?;
-    let mut names = parameters.iter().map(|parameter| &parameter.name);
-    let is_identifier = |name: &String| {
-        name.len() <= 64
-            && name.starts_with(|first: char| first.is_ascii_alphabetic())
-            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-    };
-    require(
-        names.clone().chain([name]).all(is_identifier),
-        "each name in its function must be a letter and then up to 63 letters, digits or underscores",
-    )?;
-    let mut seen = HashSet::new();
-    require(names.all(|name| seen.insert(name)), "its function's parameters must have different names")
 }

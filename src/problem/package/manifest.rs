@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use serde::Deserialize;
 
 use super::MANIFEST;
-use super::checks::{check_game, check_signature, claim, require};
+use super::checks::{check_game, claim, require};
 use super::listing::ICPC_SETTINGS;
 use super::tree::Tree;
 use crate::error::{Error, Result};
@@ -93,7 +93,7 @@ impl Manifest {
             self.limits.validation_output_mib,
         ];
         require(!further_limits.contains(&Some(0)), "each of its `limits` must be above 0")?;
-        self.signature.iter().try_for_each(check_signature)?;
+        self.signature.iter().try_for_each(Signature::check)?;
         require(!self.interactive || self.signature.is_none(), "an interactive problem has no function")?;
         for WrittenTest { name, sample, input, answer } in &self.tests {
             require(answer.is_some() || self.interactive, format!("test {name} has no `answer`"))?;
@@ -126,5 +126,5 @@ impl Manifest {
 }
 
 fn unusable(cause: &str) -> Error {
-    Error::Invalid(format!("`{MANIFEST}` cannot be used: {cause}."))
+    Error::Invalid(format!("`{MANIFEST}` cannot be used: {}.", cause.trim_end_matches('.')))
 }

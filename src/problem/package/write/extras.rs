@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::game::Task;
 use crate::game::recipe::Recipe;
 use crate::problem::package::EXTRAS;
-use crate::problem::package::checks::{check_game, check_signature, claim, require};
+use crate::problem::package::checks::{check_game, claim, require};
 use crate::problem::package::tree::Tree;
 use crate::problem::signature::Signature;
 use crate::problem::{Checker, CheckerScores, Group, Guide, Problem, Spec, Test, TestData, format, markdown};
@@ -97,7 +97,8 @@ impl Extras {
 pub fn restore(problem: &mut Problem, tree: &Tree, files: &FileStore) -> Result<()> {
     apply(problem, tree, files).map_err(|error| match error {
         Error::Invalid(cause) => Error::invalid(format!(
-            "{EXTRAS} cannot be used: {cause}. Mend it, or remove it to import the package as a general problem."
+            "{EXTRAS} cannot be used: {}. Mend it, or remove it to import the package as a general problem.",
+            cause.trim_end_matches('.')
         )),
         other => other,
     })
@@ -107,7 +108,7 @@ fn apply(Problem { description, guide, spec, .. }: &mut Problem, tree: &Tree, fi
     require(tree.size(EXTRAS) <= MAX_BYTES, format!("it is larger than {} MiB", MAX_BYTES >> 20))?;
     let bytes = tree.bytes(EXTRAS, MAX_BYTES)?;
     let extras: Extras = serde_json::from_slice(crate::text::without_mark(&bytes)).map_err(Error::invalid)?;
-    extras.signature.iter().try_for_each(check_signature)?;
+    extras.signature.iter().try_for_each(Signature::check)?;
     if let Some(task) = &extras.game {
         check_game(task, extras.signature.as_ref())?;
         restore_rows(spec, task, &extras.tests, files)?;
