@@ -97,7 +97,7 @@ fn the_terminal_gets_a_line_for_each_solution_and_finding() {
     ];
     assert_eq!(lines[3..7], solutions, "{said}");
     assert!(lines[7].starts_with("  not run accepted/doubles.lisp: "), "{said}");
-    assert!(lines[9..].iter().any(|line| line.starts_with("error [")), "{said}");
+    assert!(lines[9..].iter().any(|line| line.starts_with("Error [solutions]: ")), "{said}");
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn extras_that_break_a_rule_or_contradict_the_tests_are_not_believed() {
         (&game, "/game/bounds/max_len", json!(3), "outside its game's constraints"),
         (&game, "/game/rules/counts", json!([0]), "0 is not allowed"),
         (&game, "/game/rules/ends", json!("left"), "an answer that its game does not give"),
-        (&game, "/signature/name", json!("two words"), "letters, digits or underscores"),
+        (&game, "/signature/name", json!("two words"), "“two words” cannot be a name"),
         (&game, "/signature/returns", json!("bool"), "what its game asks for"),
         (&general, "/groups/secret~101-Tiny_ones/requires", json!(["Large"]), "not an earlier group"),
     ] {
