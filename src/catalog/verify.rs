@@ -34,6 +34,7 @@ pub fn verify(judge: &Judge, spec: &Spec, files: &FileStore, rule: TimeRule, pro
     lint::check(spec, &mut report);
     let built = build(&verifier, &spec.validators, spec.solutions.iter(), &mut report);
     inputs::check(&verifier, &built.validators, &mut report);
+    inputs::check_signature(&verifier, &mut report);
 
     let (mut timed, mut others): (Vec<_>, Vec<_>) =
         built.candidates.into_iter().partition(|candidate| timing::sets_limit(candidate.solution, rule));

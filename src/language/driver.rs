@@ -86,17 +86,7 @@ impl TypeNames {
             Type::Double => double,
             Type::String | Type::StringArray => string,
         };
-        if element(kind).1 { array.replace("{}", name) } else { name.to_owned() }
-    }
-}
-
-/// The element type and whether it is an array.
-pub fn element(kind: Type) -> (Type, bool) {
-    match kind {
-        Type::IntArray => (Type::Int, true),
-        Type::LongArray => (Type::Long, true),
-        Type::StringArray => (Type::String, true),
-        scalar => (scalar, false),
+        if kind.element().1 { array.replace("{}", name) } else { name.to_owned() }
     }
 }
 

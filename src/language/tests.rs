@@ -37,7 +37,7 @@ fn every_type_goes_in_and_comes_out_in_every_language() {
     for language in Language::ALL {
         for (parameter, (returns, text)) in parameters.iter().zip(VALUES) {
             let signature = Signature { name: "pickOne".into(), parameters: parameters.clone(), returns };
-            let source = returning(language, &signature, &parameter.name, driver::element(returns).1);
+            let source = returning(language, &signature, &parameter.name, returns.element().1);
             let compiled =
                 toolchains.compile(launcher, language, &source, Some(&signature), &Default::default()).unwrap();
             let program = compiled.program.unwrap_or_else(|| panic!("{source}\n{}", compiled.messages));

@@ -3,6 +3,8 @@
 //! An input is the number of cases, then each case's arguments in order: a scalar is one token, and an array is its
 //! length followed by its elements. An output is one result a line, written the same way.
 
+mod fit;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -48,6 +50,18 @@ pub enum Type {
     IntArray,
     LongArray,
     StringArray,
+}
+
+impl Type {
+    /// The type of its elements, or itself, and whether it is an array.
+    pub fn element(self) -> (Self, bool) {
+        match self {
+            Self::IntArray => (Self::Int, true),
+            Self::LongArray => (Self::Long, true),
+            Self::StringArray => (Self::String, true),
+            scalar => (scalar, false),
+        }
+    }
 }
 
 impl Signature {

@@ -172,6 +172,52 @@ fn a_signature_flags_a_checker_and_an_interactor_each_decide_verdicts() {
     assert_eq!(verdict("print(input())"), "accepted");
 }
 
+fn set_signature(author: &Client, signature: &str, choice: &str) -> Reply {
+    let seen = author.get(&at("limits")).field("seen");
+    let limits = [("seconds", "2"), ("memory_mib", "256"), ("output_mib", "8"), ("seen", &seen)];
+    author.post(&at("limits"), &[&limits[..], &[("signature", signature), ("choice", choice)]].concat())
+}
+
+#[test]
+fn a_signature_and_tests_that_do_not_fit_each_other_are_not_saved_unasked_or_published() {
+    let site = Site::start();
+    let author = start_sum(&site);
+    let total = "import sys\nprint(sum(map(int, sys.stdin.read().split()[2:])))";
+    save_program(&author, "reference", "sum.py", total, "").expect(303);
+    author.post(&at("tests"), &[("input", "1\n2\n2000000000 2000000000")]).expect(303);
+    for (signature, cause) in [
+        ("long total(int[] values, int k)", "the input ends too soon, at k in case 1"),
+        ("long total(int a, int b)", "the input goes on after its last case"),
+        ("long total(bool b)", "the input has “2”, which is not true or false, for b in case 1"),
+        ("int total(int[] values)", "the answer has “4000000000”, which is not a 32-bit int, for the result of case 1"),
+        ("long[] total(int[] values)", "the answer ends too soon, at the result of case 1"),
+        ("double total(int[] values)", "a double is printed with nine decimals, so set a flag such as float_tolerance"),
+    ] {
+        let asked = set_signature(&author, signature, "ask").expect(409).alert();
+        assert!(asked.ends_with(&format!("The test test-1 does not fit the function total: {cause}.")), "{asked}");
+    }
+    set_signature(&author, "int total(int[] values)", "save_anyway").expect(303);
+    let refusal = site.command(&["problem", "publish", "sum"]).failure();
+    assert!(refusal.contains("does not fit the function"), "{refusal}");
+
+    set_signature(&author, "long total(int[] values)", "ask").expect(303);
+    let too_large = "1\n1\n3000000000";
+    for answer in ["", "3000000000"] {
+        let asked = author.post(&at("tests"), &[("input", too_large), ("answer", answer)]).expect(409);
+        assert!(asked.alert().contains("not a 32-bit int, for values in case 1"), "{}", asked.alert());
+    }
+    let seen = author.get(&at("programs?role=reference&name=sum.py")).field("seen");
+    assert!(save_program(&author, "reference", "sum.py", "print('YES')", &seen).expect(409).alert().contains("“YES”"));
+
+    // A learner's input is held to the signature too, whatever the validator lets by.
+    save_program(&author, "validator", "lax.py", "exit(42)", "").expect(303);
+    let api = site.api("instructor-1");
+    let suite = json!({"problem": "sum", "kind": "tests", "cases": [{"input": too_large, "expected": "3000000000"}]});
+    let report = judged(&api, suite).to_string();
+    assert!(report.contains("not a 32-bit int"), "{report}");
+    assert_eq!(judged(&api, python("sum", "def total(values):\n    return sum(values)\n"))["verdict"], "accepted");
+}
+
 #[test]
 fn a_refused_limit_signature_game_or_group_names_its_cause_and_keeps_what_was_typed() {
     let site = Site::start();

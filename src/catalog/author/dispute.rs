@@ -1,4 +1,5 @@
-//! Holds a changed test, checker or limit to the reference solution before it is saved. Everything here blocks.
+//! Holds a changed test, checker or limit to the signature and the reference solution before it is saved.
+//! Everything here blocks.
 
 use serde::Deserialize;
 
@@ -34,8 +35,19 @@ impl Dispute {
     }
 }
 
-/// How the solution that gives the answers fails this test. None if it passes, or there is none.
+/// Why no function with the problem's signature could pass this test.
+pub(super) fn of_signature(spec: &Spec, files: &FileStore, test: &Test) -> Result<Option<Dispute>> {
+    let misfit = spec.misfit(test, files).map_err(|cause| {
+        Error::Unavailable(format!("Nothing was saved, because the test {} could not be read: {cause}.", test.name))
+    })?;
+    Ok(misfit.map(|finding| Dispute { finding, is_wrong_answer: false, can_take_answers: false }))
+}
+
+/// How a function, or the solution that gives the answers, fails this test. None if they pass, or there are none.
 pub(super) fn of_test(grader: &mut Grader, spec: &Spec, files: &FileStore, test: &Test) -> Result<Option<Dispute>> {
+    if let Some(misfit) = of_signature(spec, files, test)? {
+        return Ok(Some(misfit));
+    }
     run(grader, spec, files, &answers::references(spec), test).map_err(|cause| {
         Error::Unavailable(format!("Nothing was saved, because the reference solution could not be run: {cause:#}."))
     })

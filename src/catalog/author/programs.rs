@@ -159,7 +159,8 @@ impl NewProgram {
         }
         role::put(spec, opened, self.role, sources.clone());
         let followed = follow(judge, files, &before, spec)?;
-        if spec.checker != before.checker
+        let has_new_results = spec.signature.is_some() && spec.tests != before.tests;
+        if (spec.checker != before.checker || has_new_results)
             && self.choice != Choice::SaveAnyway
             && let Some(question) = dispute::of_all_tests(judge, files, spec)?
         {

@@ -1,4 +1,4 @@
-//! Holds the inputs to the validators, and the validators to inputs that no problem allows.
+//! Holds the inputs to the validators and the signature, and the validators to inputs that no problem allows.
 
 use std::sync::Arc;
 
@@ -52,4 +52,13 @@ pub fn check(verifier: &Verifier, validators: &[(&str, Arc<Program>)], report: &
         report.block(Check::Inputs, format!("Inputs refused besides those: {}.", invalid - MAX_LISTED));
     }
     report.valid_inputs = Some(verifier.spec.tests.len() - invalid);
+}
+
+/// One test is enough to name, since the cause is usually the signature.
+pub fn check_signature(verifier: &Verifier, report: &mut Report) {
+    match verifier.spec.tests.iter().find_map(|test| verifier.spec.misfit(test, verifier.files).transpose()) {
+        Some(Ok(misfit)) => report.block(Check::Inputs, misfit),
+        Some(Err(error)) => verifier.abort(&error.into()),
+        None => {}
+    }
 }

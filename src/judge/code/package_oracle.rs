@@ -38,7 +38,12 @@ struct PackageOracle<'a> {
 impl Oracle for PackageOracle<'_> {
     fn validate(&self, input: &Input) -> Ruling<()> {
         let refusal = self.grader.borrow_mut().first_refusal(input.text().as_bytes(), self.spec.usual_args().0)?;
-        Ok(refusal.map_or(Ok(()), |(_, reason)| Err(reason)))
+        Ok(match (refusal, &self.spec.signature) {
+            (Some((_, reason)), _) => Err(reason),
+            // A lax validator must not let a case break the driver of a right function.
+            (None, Some(signature)) => signature.cases_in(input.text().as_bytes()).map(drop),
+            (None, None) => Ok(()),
+        })
     }
 
     fn answer(&self, input: &Input) -> Ruling<Vec<u8>> {

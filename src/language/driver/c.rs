@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Build, Driver, Function, Source, TypeNames, element, parameter_list};
+use super::{Build, Driver, Function, Source, TypeNames, parameter_list};
 use crate::language::tokens::Tokens;
 use crate::problem::signature::{Signature, Type};
 
@@ -63,7 +63,7 @@ fn file_scope_names<'a>(tokens: &Tokens<'a>) -> BTreeSet<&'a str> {
 
 fn call(function: &Function) -> String {
     let (mut statements, mut arguments) = pointer_arguments(function);
-    let (kind, is_array) = element(function.signature.returns);
+    let (kind, is_array) = function.signature.returns.element();
     if is_array {
         statements += "cp_Int cp_size = 0; ";
         arguments.push("&cp_size".into());
@@ -78,7 +78,7 @@ pub fn pointer_arguments(function: &Function) -> (String, Vec<String>) {
     let mut statements = String::new();
     let mut arguments = Vec::new();
     for (i, parameter) in function.signature.parameters.iter().enumerate() {
-        let (kind, is_array) = element(parameter.kind);
+        let (kind, is_array) = parameter.kind.element();
         if !is_array {
             statements += &format!("cp_{kind:?} cp_{i} = cp_read_{kind:?}(); ");
             arguments.push(format!("cp_{i}"));
@@ -99,11 +99,11 @@ pub fn pointer_arguments(function: &Function) -> (String, Vec<String>) {
 }
 
 fn starter(signature: &Signature) -> String {
-    let mut parameters = parameter_list(signature, |name, kind| match element(kind) {
+    let mut parameters = parameter_list(signature, |name, kind| match kind.element() {
         (_, true) => format!("{} {name}, int {name}Size", TYPES.of(kind)),
         (_, false) => format!("{} {name}", TYPES.of(kind)),
     });
-    if element(signature.returns).1 {
+    if signature.returns.element().1 {
         parameters += if parameters.is_empty() { "int* returnSize" } else { ", int* returnSize" };
     }
     format!("{} {}({parameters}) {{\n    \n}}\n", TYPES.of(signature.returns), signature.name)

@@ -1,6 +1,6 @@
 //! C++. An array is a `vector`, or as in C.
 
-use super::{Build, Driver, Function, Source, TypeNames, c, element, parameter_list};
+use super::{Build, Driver, Function, Source, TypeNames, c, parameter_list};
 use crate::problem::signature::{Signature, Type};
 
 pub const DRIVER: Driver = Driver { starter, wrap, ..c::DRIVER };
@@ -28,7 +28,7 @@ fn call(function: &Function) -> String {
     let (mut statements, arguments) = if takes_pointers {
         c::pointer_arguments(function)
     } else {
-        let read = parameters.iter().enumerate().map(|(i, parameter)| match element(parameter.kind) {
+        let read = parameters.iter().enumerate().map(|(i, parameter)| match parameter.kind.element() {
             (Type::String, false) => format!("std::string cp_{i} = cp_read_String(); "),
             (kind, false) => format!("cp_{kind:?} cp_{i} = cp_read_{kind:?}(); "),
             (kind, true) => {
@@ -51,7 +51,7 @@ fn call(function: &Function) -> String {
         statements += &format!("auto* cp_solution = new {}(); ", function.owners.join("::"));
         callee = format!("cp_solution->{callee}");
     }
-    let (kind, is_array) = element(*returns);
+    let (kind, is_array) = returns.element();
     let write = if is_array { "CP_WRITE_VECTOR" } else { "CP_WRITE" };
     let free = if function.owners.is_empty() { "" } else { " delete cp_solution;" };
     let result = format!("auto cp_result = {callee}({});", arguments.join(", "));
@@ -72,7 +72,7 @@ fn template_argument(tokens: &[&str]) -> Option<String> {
 
 fn starter(signature: &Signature) -> String {
     let parameters = parameter_list(signature, |name, kind| {
-        format!("{}{} {name}", TYPES.of(kind), if element(kind).1 { "&" } else { "" })
+        format!("{}{} {name}", TYPES.of(kind), if kind.element().1 { "&" } else { "" })
     });
     let returns = TYPES.of(signature.returns);
     let name = &signature.name;

@@ -1,6 +1,6 @@
 //! Rust. The driver is a child module of the solution, so it sees private items.
 
-use super::{Build, Driver, Function, Source, TypeNames, element, parameter_list, snake_case};
+use super::{Build, Driver, Function, Source, TypeNames, parameter_list, snake_case};
 use crate::problem::signature::{Signature, Type};
 
 pub const DRIVER: Driver = Driver {
@@ -40,7 +40,7 @@ fn call(function: &Function) -> String {
             Some(_) => "&",
             None => "",
         };
-        let read = match element(parameter.kind) {
+        let read = match parameter.kind.element() {
             (Type::Bool, _) => "boolean()",
             (Type::String, false) => "value::<String>()",
             (_, false) => "value()",

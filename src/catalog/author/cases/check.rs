@@ -16,11 +16,15 @@ impl Batch<'_> {
         let mut others = Vec::new();
         for position in 0..self.spec.tests.len() {
             let test = &self.spec.tests[position];
-            let is_its_own_output = test.follows_reference && before.checker == Checker::Tokens;
-            if is_its_own_output || before.test(&test.name).is_some_and(|old| old.data == test.data) {
+            if before.test(&test.name).is_some_and(|old| old.data == test.data) {
                 continue;
             }
-            let mut found = dispute::of_test(&mut self.grader, before, self.files, test)?;
+            let is_its_own_output = test.follows_reference && before.checker == Checker::Tokens;
+            let mut found = if is_its_own_output {
+                dispute::of_signature(before, self.files, test)?
+            } else {
+                dispute::of_test(&mut self.grader, before, self.files, test)?
+            };
             if choice == Choice::TakeAnswers && found.as_ref().is_some_and(|found| found.can_take_answers) {
                 self.take_answer(position)?;
                 found = dispute::of_test(&mut self.grader, before, self.files, &self.spec.tests[position])?;
