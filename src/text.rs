@@ -1,6 +1,7 @@
 //! Text as people save it, and numbers as people read them.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -88,6 +89,12 @@ pub fn grouped(number: i128) -> String {
     number.separate_with_commas()
 }
 
+/// Such as `1 point` or `0.5 points`.
+pub fn counted(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
 /// The first few of a list, and how many more there are.
 pub fn in_short(items: &[String]) -> String {
     const MAX_LISTED: usize = 6;
@@ -122,6 +129,11 @@ mod tests {
         for (encoding, text) in western.map(|text| (encoding_rs::WINDOWS_1252, text)).into_iter().chain(others) {
             assert_eq!(decode(&encoding.encode(text).0).unwrap(), text);
         }
+    }
+
+    #[test]
+    fn only_one_is_singular() {
+        assert_eq!([0.0, 1.0, 1.5].map(|number| counted(number, "point")), ["0 points", "1 point", "1.5 points"]);
     }
 
     #[test]

@@ -17,6 +17,7 @@ use crate::course::{Class, stale};
 use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
+use crate::text::counted;
 
 /// The classes that this juror may hold a contest for: those that they teach, and the one that it has now.
 pub async fn classes_on_offer(db: &Db, juror: &User, contest: Option<&Contest>) -> Result<Vec<Class>> {
@@ -39,7 +40,12 @@ pub async fn create(db: &Db, permit: &Permit<Teach>, mut rules: Rules) -> Result
     let mut tx = db.write().await?;
     let id = store(&mut tx, PublicId::random(), &rules, class_id).await?;
     sqlx::query!("INSERT INTO jurors (contest_id, user_id) VALUES (?, ?)", id, maker.id).execute(&mut *tx).await?;
-    let text = format!("Made the contest “{}”, from {} to {}.", rules.title, rules.starts_at, rules.ends_at());
+    let text = format!(
+        "Made the contest “{}”, from {} to {}.",
+        rules.title,
+        rules.starts_at.in_utc(),
+        rules.ends_at().in_utc()
+    );
     Change::by(maker, Topic::Deadlines, &text).record(&mut tx).await?;
     tx.commit().await?;
     Contest::get(db, id).await
@@ -69,7 +75,7 @@ pub async fn update(db: &Db, permit: &Permit<ManageContest>, mut rules: Rules, s
         return Err(Error::Conflict(format!("A team of more than {size} has entered. Remove it under Teams first.")));
     }
     store(&mut tx, permit.contest.public_id, &rules, class_id).await?;
-    let text = format!("Changed the rules. It runs from {} to {}.", rules.starts_at, rules.ends_at());
+    let text = format!("Changed the rules. It runs from {} to {}.", rules.starts_at.in_utc(), rules.ends_at().in_utc());
     commit(tx, permit, Topic::Deadlines, None, &text).await
 }
 
@@ -134,7 +140,8 @@ pub async fn extend(db: &Db, permit: &Permit<ManageContest>, minutes: u32, seen_
     if moved.execute(&mut *tx).await?.rows_affected() == 0 {
         return Err(Error::Conflict("The end has just been moved. Check it before you extend it again.".into()));
     }
-    commit(tx, permit, Topic::Deadlines, None, &format!("Added {minutes} minutes, until {ends_at}.")).await
+    let text = format!("Added {}, until {}.", counted(minutes, "minute"), ends_at.in_utc());
+    commit(tx, permit, Topic::Deadlines, None, &text).await
 }
 
 /// Declares the standings final. A freeze stays, since a resolver needs final standings that nobody has seen.

@@ -16,6 +16,7 @@ use crate::db::{Db, PublicId, Time, Transaction};
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
 use crate::submission::leaderboard;
+use crate::text::counted;
 
 pub async fn create(
     db: &Db,
@@ -30,7 +31,7 @@ pub async fn create(
     let mut tx = db.write().await?;
     assignment.id = store(&mut tx, &assignment).await?;
     let due = permit.class.local(&assignment.terms.due_at);
-    let text = format!("Set “{}”, due {due} and worth {} points.", assignment.title, assignment.points());
+    let text = format!("Set “{}”, due {due} and worth {}.", assignment.title, counted(assignment.points(), "point"));
     permit.log(&mut tx, Topic::Deadlines, None, &text).await?;
     tx.commit().await?;
     Ok(assignment)

@@ -30,6 +30,11 @@ impl Time {
         self.whole_minute().plus(SignedDuration::from_millis(59_999))
     }
 
+    /// For text that is stored, and so cannot follow the reader's clock.
+    pub fn in_utc(self) -> String {
+        self.0.strftime("%-d %b %Y, %H:%M UTC").to_string()
+    }
+
     pub fn plus(self, duration: SignedDuration) -> Self {
         Self(self.0.saturating_add(duration).unwrap_or(self.0))
     }

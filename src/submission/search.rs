@@ -69,6 +69,7 @@ impl Filter {
     }
 }
 
+#[derive(Default)]
 pub struct Page {
     pub items: Vec<Summary>,
     /// Where the next page starts, if there is one.

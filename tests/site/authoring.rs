@@ -197,7 +197,7 @@ fn a_signature_and_tests_that_do_not_fit_each_other_are_not_saved_unasked_or_pub
         assert!(asked.ends_with(&format!("The test test-1 does not fit the function total: {cause}.")), "{asked}");
     }
     set_signature(&author, "int total(int[] values)", "save_anyway").expect(303);
-    let refusal = site.command(&["problem", "publish", "sum"]).failure();
+    let refusal = author.post(&at("published"), &[("published", "true")]).expect(422).alert();
     assert!(refusal.contains("does not fit the function"), "{refusal}");
 
     set_signature(&author, "long total(int[] values)", "ask").expect(303);

@@ -127,6 +127,7 @@ fn no_grade_is_exported_while_a_judge_error_could_still_raise_it() {
     fs::remove_file(stored(&site, "2\n")).unwrap();
     assert_eq!(verdict(&api, &send(&api, "largest", "python", RIGHT)), "judge_error");
     assert!(ungraded().contains("0 of 1"), "{}", ungraded());
+    assert_eq!(class.instructor.get(&class.path("/gradebook")).select(".no-grades").len(), 2);
     let plain = class.instructor.get(&class.path("/gradebook.csv")).text;
     assert!(plain.trim_end().ends_with(r#""","","","","""#), "{plain}");
 }

@@ -123,6 +123,7 @@ fn dates_in_the_wrong_order_are_named_as_the_cause_and_one_day_is_in_order() {
         let refused = staff.get(&format!("{list}?from=2026-03-02&to=2026-03-01")).expect(422);
         assert!(refused.text.contains("is after the “To” date"), "{list}");
     }
+    assert_eq!(staff.get("/admin/results?from=2026-03-02&to=2026-03-01").field("to"), "2026-03-01");
     for (from, to) in [("2026-03-01", "2026-03-01"), ("2026-03-02", ""), ("", "2026-03-01")] {
         assert!(send(from, to).alert().contains("nothing to rejudge"), "{from} to {to}");
     }

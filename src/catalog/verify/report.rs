@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::text::counted;
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Report {
     /// True if all that ran holds. Warnings do not count against it.
@@ -79,10 +81,7 @@ impl Report {
     }
 
     pub fn summary(&self) -> String {
-        let count = |level, noun| match self.findings.iter().filter(|finding| finding.level == level).count() {
-            1 => format!("1 {noun}"),
-            count => format!("{count} {noun}s"),
-        };
+        let count = |level, noun| counted(self.findings.iter().filter(|finding| finding.level == level).count(), noun);
         let outcome = if self.ok { "Verified" } else { "Not verified" };
         let not_run = if self.not_run.is_empty() { String::new() } else { format!(", {} not run", self.not_run.len()) };
         format!("{outcome}: {}, {}{not_run}.", count(Level::Error, "error"), count(Level::Warning, "warning"))

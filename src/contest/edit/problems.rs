@@ -63,7 +63,7 @@ pub async fn add(
         original_id,
     );
     added.execute(&mut *tx).await?;
-    commit(tx, permit, Topic::Problems, None, "Added a problem.").await
+    commit(tx, permit, Topic::Problems, None, &format!("Added the problem {}.", problem.slug)).await
 }
 
 /// The problem stays in the catalog, hidden.
@@ -72,7 +72,7 @@ pub async fn remove(db: &Db, permit: &Permit<ManageContest>, slug: &str) -> Resu
     let mut tx = db.write().await?;
     sqlx::query!("DELETE FROM clarifications WHERE problem_id = ?", id).execute(&mut *tx).await?;
     sqlx::query!("DELETE FROM contest_problems WHERE problem_id = ?", id).execute(&mut *tx).await?;
-    commit(tx, permit, Topic::Problems, None, "Removed a problem.").await
+    commit(tx, permit, Topic::Problems, None, &format!("Removed the problem {slug}.")).await
 }
 
 /// Swaps the problem with the one before it.

@@ -2,6 +2,7 @@
 
 use crate::account::audit::Topic;
 use crate::course::{Assignment, Class, Feedback};
+use crate::text::counted;
 
 /// Such as `1 h 30 min`.
 pub fn duration(minutes: &u32) -> String {
@@ -36,8 +37,10 @@ fn changed_parts(before: &Assignment, after: &Assignment) -> Vec<String> {
     for part in &after.parts {
         let name = part.name();
         match points_in(before, part.problem_id, part.kind) {
-            None => texts.push(format!("added {name} for {} points", part.points)),
-            Some(was) if was != part.points => texts.push(format!("{name} from {was} to {} points", part.points)),
+            None => texts.push(format!("added {name} for {}", counted(part.points, "point"))),
+            Some(was) if was != part.points => {
+                texts.push(format!("{name} from {was} to {}", counted(part.points, "point")))
+            }
             Some(_) => {}
         }
     }

@@ -10,6 +10,7 @@ use crate::course::{Assignment, Class, OverseeClass, Terms, edit_assignment};
 use crate::db::{Db, PublicId, Time};
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
+use crate::text::counted;
 
 const YEARS: std::ops::RangeInclusive<i16> = 2000..=2199;
 
@@ -57,7 +58,8 @@ pub async fn to_new_term(db: &Db, permit: &Permit<OverseeClass>, name: &str, day
         edit_assignment::clear_unearnable(&mut tx, &permit.user, &copy, &mut new).await?;
         edit_assignment::store(&mut tx, &new).await?;
     }
-    let text = format!("Copied the staff and assignments of “{}”, moving dates by {days} days.", class.name);
+    let text =
+        format!("Copied the staff and assignments of “{}”, moving dates by {}.", class.name, counted(days, "day"));
     copy.log(&mut tx, &permit.user, Topic::Deadlines, None, &text).await?;
     tx.commit().await?;
     Ok(copy)

@@ -17,6 +17,7 @@ use crate::db::{Db, PublicId, Transaction, run_each};
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
 use crate::submission::leaderboard;
+use crate::text::counted;
 
 /// One of the two accounts, with what tells which the learner uses.
 pub struct Side {
@@ -96,7 +97,7 @@ pub async fn merge(db: &Db, permit: &Permit<ChangeClass>, choice: &Choice<'_>) -
     if leaves.member.accepted {
         merged::note(&mut tx, leaves.member.user_id, learner.user_id).await?;
     }
-    let text = format!("Merged another account into this one, with its submissions: {}.", leaves.submissions);
+    let text = format!("Merged another account into this one, with {}.", counted(leaves.submissions, "submission"));
     permit.log(&mut tx, Topic::Roles, Some(learner.user_id), &text).await?;
     let text = "Merged into another account, which now has its work in the class.";
     permit.log(&mut tx, Topic::Roles, leaves.member.log_subject(), text).await?;

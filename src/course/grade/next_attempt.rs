@@ -5,6 +5,7 @@ use jiff::tz::TimeZone;
 use super::{Grade, penalty, worth};
 use crate::course::{Counting, Part, Points, Terms};
 use crate::db::Time;
+use crate::text::counted;
 
 #[derive(Clone, Copy, Debug)]
 pub struct NextAttempt {
@@ -53,7 +54,7 @@ impl NextAttempt {
     /// What a learner must know before sending. None if sending costs nothing.
     pub fn warning(&self) -> Option<String> {
         let Self { points, earned, days_late, penalty, at_best, .. } = *self;
-        let days = if days_late == 1 { "1 day".into() } else { format!("{days_late} days") };
+        let days = counted(days_late, "day");
         let late = (days_late > 0).then(|| match penalty {
             0 => format!("Work sent now is {days} late, which costs no points."),
             _ => {

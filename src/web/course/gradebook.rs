@@ -7,10 +7,10 @@ use actix_web::web::{Data, Path, get, post};
 use askama::Template;
 
 use super::finder::{Finder, Search};
-use crate::course::gradebook::export::MoodleKey;
+use crate::course::gradebook::export::{self, MoodleKey};
 use crate::course::gradebook::sheet::{Cell, Sheet};
 use crate::course::{AssistClass, ClassAccess, member};
-use crate::db::PublicId;
+use crate::db::{PublicId, Time};
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::page::{Reply, link, page};
@@ -56,6 +56,13 @@ struct GradebookPage<'a> {
 impl GradebookPage<'_> {
     fn marks(&self, cell: &Cell) -> Vec<&'static Mark> {
         MARKS.iter().filter(|mark| (mark.applies)(cell)).collect()
+    }
+
+    /// Whether the learners on this page alone keep every assignment out of that system's file.
+    fn exports_nothing(&self, to_moodle: bool) -> bool {
+        let rows = self.sheet.rows.iter().filter(|row| !to_moodle || !self.moodle_key.of(&row.learner).is_empty());
+        let rows: Vec<_> = rows.collect();
+        (0..self.sheet.assignments.len()).all(|column| export::ungraded(&rows, column, Time::now()) > 0)
     }
 
     /// `ending` says whether it is the file or the page about it.

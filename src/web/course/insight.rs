@@ -56,7 +56,7 @@ impl InsightPage<'_> {
         BarPlot::new([
             Bar::new("Not started", stages.not_started.len()),
             Bar::new("Stuck", stages.stuck.len()),
-            Bar::new("Working", stages.working.len()),
+            Bar::new("Unfinished", stages.working.len()),
             Bar::new("Done, with points off", stages.marked_down.len()),
             Bar::new("Solved everything", stages.finished.len()),
             Bar::new("Graded, nothing sent", stages.graded.len()),

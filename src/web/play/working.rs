@@ -41,11 +41,11 @@ impl Working {
         format!("{}{place}", values.join(" and "))
     }
 
-    /// Such as `3 + 4 − (-2)`.
+    /// Such as `3 + 4 - (-2)`.
     fn arithmetic(&self, choice: &Choice) -> String {
         let term = |value: i128| if value < 0 { format!("({value})") } else { value.to_string() };
         let taken: Vec<String> = self.values(&choice.taken).iter().map(|&value| term(value.into())).collect();
-        format!("{} − {}", taken.join(" + "), term(choice.source_value))
+        format!("{} - {}", taken.join(" + "), term(choice.source_value))
     }
 
     /// The worse move whose value the learner wrote, if there is one.

@@ -18,7 +18,7 @@ use crate::submission::search::{Filter, Page};
 use crate::submission::{Kind, Summary};
 use crate::web::fields::Query;
 use crate::web::learn::history::{FilterForm, PAGE_SIZE};
-use crate::web::page::{Reply, page};
+use crate::web::page::{Reply, page, page_or_refusal};
 use crate::web::router::Routes;
 use crate::web::visitor::{Instructor, Visitor};
 use crate::web::{App, spreadsheet};
@@ -61,12 +61,16 @@ struct ResultsPage<'a> {
     problems: Vec<Arc<StoredProblem>>,
     form: &'a FilterForm,
     found: Page,
+    error: Option<String>,
 }
 
 async fn list(app: Data<App>, who: Instructor, form: Query<FilterForm>) -> Reply {
-    let found = app.policy.submissions(&who.user, form.filter()?, form.before, PAGE_SIZE).await?;
+    let (found, refusal) = match form.filter() {
+        Ok(filter) => (app.policy.submissions(&who.user, filter, form.before, PAGE_SIZE).await?, None),
+        Err(refusal) => (Page::default(), Some(refusal)),
+    };
     let problems = app.policy.problems(Some(&who.user)).await?;
-    page(ResultsPage { visitor: &who.visitor, problems, form: &form, found })
+    page_or_refusal(refusal, |error| ResultsPage { visitor: &who.visitor, problems, form: &form, found, error })
 }
 
 /// Streams in batches, so that a term's results never sit in memory at once.

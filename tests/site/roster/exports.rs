@@ -16,6 +16,7 @@ fn canvas_gets_its_own_ids_back_and_never_an_empty_grade() {
     import(&class, include_str!("files/canvas_namesakes.csv")).expect(200);
     let over = class.assign(&[("due_at", "2021-01-01T00:00"), PART]);
     let open = class.assign(&[PART]);
+    assert!(!class.instructor.get(&class.path("/gradebook")).has(".no-grades"));
     set_grade(&site, &class, &over, "learner1b", "7");
     set_grade(&site, &class, &open, "learner1a", "4");
     assert_eq!(

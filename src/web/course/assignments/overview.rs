@@ -10,6 +10,7 @@ use crate::course::{
     Assignment, ClassAccess, Counting, Feedback, OnAssignment, Part, Phase, Points, Schedule, gradebook,
 };
 use crate::db::{PublicId, Time};
+use crate::submission::Kind;
 use crate::web::App;
 use crate::web::page::{Reply, page};
 use crate::web::visitor::{SignedIn, Visitor};
@@ -60,6 +61,10 @@ impl AssignmentPage<'_> {
     /// Whether the link to this part should lead to this assignment, and not to wherever work earns most.
     fn takes_work_at(&self, part: &Part) -> bool {
         self.is_in(Phase::Open) && !self.is_solved(part)
+    }
+
+    fn asks_for_answers(&self) -> bool {
+        self.assignment.parts.iter().any(|part| part.kind == Kind::Answer)
     }
 
     fn is_solved(&self, part: &Part) -> bool {

@@ -13,6 +13,7 @@ use crate::course::{AssistClass, ChangeClass, ClassAccess, ClassRole, Member, me
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::permit::Permit;
+use crate::text::counted;
 use crate::web::App;
 use crate::web::course::finder::{Finder, Search};
 use crate::web::fields::Query;
@@ -154,7 +155,7 @@ async fn move_to_section(
     let ticked = form.learner.iter().copied().collect();
     match people::move_to_section(&app.db, &access, &ticked, &form.to).await {
         Ok(count) => {
-            let notice = format!("Moved {count} learner{}.", if count == 1 { "" } else { "s" });
+            let notice = format!("Moved {}.", counted(count, "learner"));
             Ok(who.visitor.redirect_with_notice(&link(&list_path(&access), &*search), &notice))
         }
         Err(error) => {
