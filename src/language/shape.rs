@@ -29,7 +29,7 @@ pub fn classify<'a>(
             Ok(Some(Function { signature, name: &signature.name, owners: Vec::new(), parameters: Vec::new() }))
         }
         None => Err(format!(
-            "Neither a main nor the function {} was found. Define that function as in the starter code, or send a \
+            "Neither a main nor the function `{}` was found. Define that function as in the starter code, or send a \
              whole program that reads standard input.",
             signature.name
         )),

@@ -213,7 +213,7 @@ fn a_signature_and_tests_that_do_not_fit_each_other_are_not_saved_unasked_or_pub
     save_program(&author, "validator", "lax.py", "exit(42)", "").expect(303);
     let api = site.api("instructor-1");
     let suite = json!({"problem": "sum", "kind": "tests", "cases": [{"input": too_large, "expected": "3000000000"}]});
-    let report = judged(&api, suite).to_string();
+    let report = api.post("/submissions", suite).expect(422).text;
     assert!(report.contains("not a 32-bit int"), "{report}");
     assert_eq!(judged(&api, python("sum", "def total(values):\n    return sum(values)\n"))["verdict"], "accepted");
 }

@@ -12,8 +12,8 @@ fn write_on_the_site(admin: &Client) {
     let guide = [("summary", "Ours"), ("difficulty", "hard"), ("tags", "own"), ("hint", "Add."), ("revision", "999")];
     admin.post(&at("hints"), &guide).expect(303);
     upload(admin, "files", &[], &[("figure.png", "pixels")]).expect(303);
-    set_limits(admin, "3", &[("signature", SIGNATURE), ("choice", "save_anyway")]).expect(303);
     admin.post(&at("tests"), &[("input", "9")]).expect(303);
+    set_limits(admin, "3", &[("signature", SIGNATURE), ("choice", "save_anyway")]).expect(303);
 }
 
 fn assert_written_parts_stay(admin: &Client) {
