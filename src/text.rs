@@ -95,6 +95,11 @@ pub fn counted(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
+/// Its start, with an ellipsis if there is more.
+pub fn clipped(text: &str, max_chars: usize) -> String {
+    text.char_indices().nth(max_chars).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
 /// The first few of a list, and how many more there are.
 pub fn in_short(items: &[String]) -> String {
     const MAX_LISTED: usize = 6;

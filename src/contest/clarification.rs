@@ -11,6 +11,7 @@ use super::{Contest, ContestAccess};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
 use crate::policy::permit::Permit;
+use crate::text::clipped;
 
 const NOTICE_CHARACTERS: usize = 240;
 
@@ -99,18 +100,11 @@ impl ContestAccess {
     }
 
     fn notice(&self, clarification: &Clarification) -> Option<String> {
-        let answer = shortened(clarification.answer.as_ref()?);
-        Some(match clarification.question.as_deref().map(shortened) {
+        let answer = clipped(clarification.answer.as_ref()?, NOTICE_CHARACTERS);
+        Some(match clarification.question.as_ref().map(|text| clipped(text, NOTICE_CHARACTERS)) {
             None => format!("Announcement: {answer}"),
             Some(question) if self.asked(clarification) => format!("You asked “{question}” The jury: {answer}"),
             Some(question) => format!("A team asked “{question}” The jury: {answer}"),
         })
-    }
-}
-
-fn shortened(text: &str) -> String {
-    match text.char_indices().nth(NOTICE_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
     }
 }

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_path_to_error::{Error as PathError, Segment};
 
 use crate::error::{Error, Result};
+use crate::text::clipped;
 
 const LONGEST_QUOTE: usize = 40;
 
@@ -57,9 +58,9 @@ fn describe(source: &str, fields: &[(String, String)], error: &PathError<serde_h
         return format!("The {source} gives “{name}” more than once.");
     }
     if cause.starts_with("unknown field ") {
-        return format!("The {source} has “{}”, which means nothing here.", quoted(name));
+        return format!("The {source} has “{}”, which means nothing here.", clipped(name, LONGEST_QUOTE));
     }
-    let found = format!("In the {source}, “{}” is “{}”", quoted(name), quoted(value));
+    let found = format!("In the {source}, “{}” is “{}”", clipped(name, LONGEST_QUOTE), clipped(value, LONGEST_QUOTE));
     let expected = match cause.rsplit_once("`, expected ") {
         Some((_, choices)) => plain(choices),
         None if cause.starts_with("UUID") => "an id from one of this site's links".into(),
@@ -72,8 +73,4 @@ fn describe(source: &str, fields: &[(String, String)], error: &PathError<serde_h
         None => return format!("{found}, but {}.", plain(&cause)),
     };
     format!("{found}, but it must be {expected}.")
-}
-
-fn quoted(text: &str) -> String {
-    text.char_indices().nth(LONGEST_QUOTE).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::judge::Verdict;
 use crate::judge::code::{CheckerFault, Grader, Judge};
 use crate::problem::{Checker, Sources, Spec, Test, TestData};
+use crate::text::clipped;
 
 /// The button that the author pressed, among those that a question offered.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
@@ -122,13 +123,9 @@ fn difference(expected: &str, printed: &str) -> String {
     const MAX_WORD_CHARS: usize = 40;
     let pairs = expected.split_whitespace().zip(printed.split_whitespace());
     let start = pairs.take_while(|(one, other)| one == other).count().saturating_sub(WORDS_BEFORE);
-    let short = |word: &str| match word.char_indices().nth(MAX_WORD_CHARS) {
-        Some((end, _)) => format!("{}…", &word[..end]),
-        None => word.to_owned(),
-    };
     let excerpt = |text: &str| {
         let mut words = text.split_whitespace().skip(start);
-        let shown: Vec<_> = words.by_ref().take(MAX_WORDS).map(short).collect();
+        let shown: Vec<_> = words.by_ref().take(MAX_WORDS).map(|word| clipped(word, MAX_WORD_CHARS)).collect();
         let before = if start > 0 { "… " } else { "" };
         let after = if words.next().is_some() { " …" } else { "" };
         if shown.is_empty() { "(nothing)".into() } else { format!("{before}{}{after}", shown.join(" ")) }

@@ -65,13 +65,12 @@ impl Cause {
         const EXCERPT_CHARS: usize = 40;
         let (index, before) = text::lines(&text[..span.start]).enumerate().last().unwrap_or_default();
         let has_many_lines = text::lines(text.trim_end()).nth(1).is_some();
-        let mut blamed = text[span].chars().map(|symbol| match symbol {
+        let blamed = text[span].chars().map(|symbol| match symbol {
             '\t' => '⇥',
             _ if symbol.is_control() => '\u{fffd}',
             _ => symbol,
         });
-        let mut excerpt: String = blamed.by_ref().take(EXCERPT_CHARS).collect();
-        excerpt.extend(blamed.next().map(|_| '…'));
+        let excerpt = text::clipped(&blamed.take(EXCERPT_CHARS + 1).collect::<String>(), EXCERPT_CHARS);
         let line = if has_many_lines { format!("line {}, ", index + 1) } else { String::new() };
         let column = before.chars().count() + 1;
         ReadError { cause: self, place: format!("At {line}column {column}, “{excerpt}” ") }
