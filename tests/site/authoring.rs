@@ -186,12 +186,15 @@ fn a_signature_and_tests_that_do_not_fit_each_other_are_not_saved_unasked_or_pub
     save_program(&author, "reference", "sum.py", total, "").expect(303);
     author.post(&at("tests"), &[("input", "1\n2\n2000000000 2000000000")]).expect(303);
     for (signature, cause) in [
-        ("long total(int[] values, int k)", "the input ends too soon, at k in case 1"),
+        ("long total(int[] values, int k)", "the input ends too soon, at “k” in case 1"),
         ("long total(int a, int b)", "the input goes on after its last case"),
-        ("long total(bool b)", "the input has “2”, which is not true or false, for b in case 1"),
+        ("long total(bool b)", "the input has “2”, which is not true or false, for “b” in case 1"),
         ("int total(int[] values)", "the answer has “4000000000”, which is not a 32-bit int, for the result of case 1"),
         ("long[] total(int[] values)", "the answer ends too soon, at the result of case 1"),
-        ("double total(int[] values)", "a double is printed with nine decimals, so set a flag such as float_tolerance"),
+        (
+            "double total(int[] values)",
+            "languages round a double differently, so set a flag such as float_tolerance 1e-6",
+        ),
     ] {
         let asked = set_signature(&author, signature, "ask").expect(409).alert();
         assert!(asked.ends_with(&format!("The test test-1 does not fit the function total: {cause}.")), "{asked}");
@@ -204,7 +207,7 @@ fn a_signature_and_tests_that_do_not_fit_each_other_are_not_saved_unasked_or_pub
     let too_large = "1\n1\n3000000000";
     for answer in ["", "3000000000"] {
         let asked = author.post(&at("tests"), &[("input", too_large), ("answer", answer)]).expect(409);
-        assert!(asked.alert().contains("not a 32-bit int, for values in case 1"), "{}", asked.alert());
+        assert!(asked.alert().contains("not a 32-bit int, for “values” in case 1"), "{}", asked.alert());
     }
     let seen = author.get(&at("programs?role=reference&name=sum.py")).field("seen");
     assert!(save_program(&author, "reference", "sum.py", "print('YES')", &seen).expect(409).alert().contains("“YES”"));
@@ -216,6 +219,36 @@ fn a_signature_and_tests_that_do_not_fit_each_other_are_not_saved_unasked_or_pub
     let report = api.post("/submissions", suite).expect(422).text;
     assert!(report.contains("not a 32-bit int"), "{report}");
     assert_eq!(judged(&api, python("sum", "def total(values):\n    return sum(values)\n"))["verdict"], "accepted");
+}
+
+#[test]
+fn what_only_some_drivers_would_read_or_print_does_not_fit() {
+    let site = Site::start();
+    let author = start_sum(&site);
+    let add = |input, answer| author.post(&at("tests"), &[("input", input), ("answer", answer)]);
+    for (signature, input, answer, cause) in [
+        ("string[] letters(int n)", "1 2", "a b", "does not start with the array's length"),
+        ("int sign(double x)", "1 inf", "1", "“inf”, which is not a finite double"),
+        ("int size(string s)", "1 a\u{b}b", "3", "not a plain string"),
+        ("double half(int n)", "1 1", "0.500000000", "float_tolerance"),
+        ("bool odd(int n)", "1 1", "1", "printed as “true”"),
+    ] {
+        set_signature(&author, signature, "ask").expect(303);
+        let asked = add(input, answer).expect(409).alert();
+        assert!(asked.contains(cause), "{signature}: {asked}");
+    }
+
+    set_signature(&author, "int[] split(int n)", "ask").expect(303);
+    save_program(&author, "checker", "any.py", "exit(42)", "").expect(303);
+    save_program(&author, "reference", "split.py", "input()\nprint(0, input())", "").expect(303);
+    assert!(add("1\n5", "").expect(409).alert().contains("the answer goes on after its last case"));
+
+    let seen = author.get(&at("programs?role=reference&name=split.py")).field("seen");
+    save_program(&author, "reference", "split.py", "def split(n):\n    return [0, n]\n", &seen).expect(303);
+    assert!(add("2\n5", "").expect(422).alert().contains("ends too soon, at “n” in case 2"));
+    add("1\n5", "").expect(303);
+    let renamed = set_signature(&author, "int[] divide(int n)", "ask").expect(409).alert();
+    assert!(renamed.contains("split.py cannot be used") && renamed.contains("divide"), "{renamed}");
 }
 
 #[test]

@@ -121,7 +121,9 @@ impl Batch<'_> {
                 Err(unanswered("Give one, or first add a reference solution under Programs."))
             }
             None => {
-                let printed = self.grader.answer(&input.bytes(self.files)?)?.map_err(|cause| unanswered(&cause))?;
+                let input = input.bytes(self.files)?;
+                let misfit = self.spec.misfit_input(&input).map(|cause| format!("For the function, {cause}."));
+                let printed = self.grader.answer(&input)?.map_err(|cause| unanswered(&misfit.unwrap_or(cause)))?;
                 Ok((self.store(&printed)?, true))
             }
         }

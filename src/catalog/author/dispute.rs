@@ -8,6 +8,7 @@ use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
 use crate::judge::code::{CheckerFault, Grader, Judge};
+use crate::language::NotBuilt;
 use crate::problem::{Checker, Sources, Spec, Test, TestData};
 use crate::text::clipped;
 
@@ -31,6 +32,10 @@ pub struct Dispute {
 }
 
 impl Dispute {
+    fn about(finding: String) -> Self {
+        Self { finding, is_wrong_answer: false, can_take_answers: false }
+    }
+
     pub fn question(&self) -> String {
         format!("Nothing was saved, because a right program could be failed. {}", self.finding)
     }
@@ -41,7 +46,7 @@ pub(super) fn of_signature(spec: &Spec, files: &FileStore, test: &Test) -> Resul
     let misfit = spec.misfit(test, files).map_err(|cause| {
         Error::Unavailable(format!("Nothing was saved, because the test {} could not be read: {cause}.", test.name))
     })?;
-    Ok(misfit.map(|finding| Dispute { finding, is_wrong_answer: false, can_take_answers: false }))
+    Ok(misfit.map(Dispute::about))
 }
 
 /// How a function, or the solution that gives the answers, fails this test. None if they pass, or there are none.
@@ -75,7 +80,7 @@ pub(super) fn first_wrong<'a>(
     found.ok()?.is_wrong_answer.then_some(&test.name)
 }
 
-/// By the first of `solutions` that can be built.
+/// By the first of `solutions` whose language is installed.
 fn run(
     grader: &mut Grader,
     spec: &Spec,
@@ -85,13 +90,17 @@ fn run(
 ) -> anyhow::Result<Option<Dispute>> {
     let TestData::Files { answer, .. } = &test.data else { return Ok(None) };
     for sources in solutions {
-        let Ok(program) = grader.build_solution(sources)? else { continue };
         let solution = format!("The reference solution {}", sources.name);
+        let program = match grader.build_solution(sources)? {
+            Ok(program) => program,
+            Err(NotBuilt::NoToolchain(_)) => continue,
+            Err(reason) => return Ok(Some(Dispute::about(format!("{solution} cannot be used, as {reason}")))),
+        };
         let limit = grader.time_limit(&program);
         let result = match grader.run_test(&program, test, limit) {
             Err(error) if error.is::<CheckerFault>() => {
                 let finding = format!("{solution} cannot be judged on the test {}: {error:#}", test.name);
-                return Ok(Some(Dispute { finding, is_wrong_answer: false, can_take_answers: false }));
+                return Ok(Some(Dispute::about(finding)));
             }
             result => result?,
         };

@@ -38,12 +38,9 @@ struct PackageOracle<'a> {
 impl Oracle for PackageOracle<'_> {
     fn validate(&self, input: &Input) -> Ruling<()> {
         let refusal = self.grader.borrow_mut().first_refusal(input.text().as_bytes(), self.spec.usual_args().0)?;
-        Ok(match (refusal, &self.spec.signature) {
-            (Some((_, reason)), _) => Err(reason),
-            // A lax validator must not let a case break the driver of a right function.
-            (None, Some(signature)) => signature.cases_in(input.text().as_bytes()).map(drop),
-            (None, None) => Ok(()),
-        })
+        // A lax validator must not let a case break the driver of a right function.
+        let refusal = refusal.map(|(_, reason)| reason).or_else(|| self.spec.misfit_input(input.text().as_bytes()));
+        Ok(refusal.map_or(Ok(()), Err))
     }
 
     fn answer(&self, input: &Input) -> Ruling<Vec<u8>> {

@@ -55,7 +55,8 @@ impl Judge {
 
 fn reference_answer(oracle: &dyn Oracle, spec: &Spec, input: &Input) -> anyhow::Result<Result<Vec<u8>, Note>> {
     if !spec.takes_test_cases() {
-        return Ok(Err(Note::NoReference));
+        let misfit = spec.misfit_input(input.text().as_bytes());
+        return Ok(Err(misfit.map_or(Note::NoReference, |reason| Note::IllegalInput { reason })));
     }
     if let Err(reason) = oracle.validate(input)? {
         return Ok(Err(Note::IllegalInput { reason }));

@@ -5,21 +5,26 @@ use std::str::SplitAsciiWhitespace;
 
 use super::{Parameter, Signature, Type};
 use crate::db::FileStore;
-use crate::problem::tokens::TokenChecker;
+use crate::problem::tokens::{TokenChecker, number};
 use crate::problem::{Checker, Spec, Test, TestData};
 
 impl Spec {
+    pub fn misfit_input(&self, input: &[u8]) -> Option<String> {
+        self.signature.as_ref()?.cases_in(input).err()
+    }
+
     /// Why no function with the problem's signature could pass this test.
     pub fn misfit(&self, test: &Test, files: &FileStore) -> io::Result<Option<String>> {
         let (Some(signature), TestData::Files { input, answer }) = (&self.signature, &test.data) else {
             return Ok(None);
         };
-        // A checker's answer file may hold anything, and a returned string any number of tokens.
-        let is_typed =
-            self.checker == Checker::Tokens && !matches!(signature.returns, Type::String | Type::StringArray);
-        let misfit = match (signature.cases_in(&input.bytes(files)?), TokenChecker::new(&test.checker_args)) {
-            (Ok(cases), Ok(checker)) if is_typed => signature.gives(&answer.bytes(files)?, cases, &checker).err(),
-            (cases, _) => cases.err(),
+        let tokens = TokenChecker::new(&test.checker_args).ok().filter(|_| self.checker == Checker::Tokens);
+        // A checker's answer file may hold anything, unless a solution printed it.
+        let misfit = match signature.cases_in(&input.bytes(files)?) {
+            Ok(cases) if tokens.is_some() || test.follows_reference => {
+                signature.gives(&answer.bytes(files)?, cases, tokens).err()
+            }
+            cases => cases.err(),
         };
         Ok(misfit.map(|cause| format!("The test {} does not fit the function {}: {cause}.", test.name, signature.name)))
     }
@@ -27,7 +32,7 @@ impl Spec {
 
 impl Signature {
     /// How many calls an input holds, or why it is not calls of this function.
-    pub fn cases_in(&self, input: &[u8]) -> Result<u32, String> {
+    fn cases_in(&self, input: &[u8]) -> Result<u32, String> {
         let input = String::from_utf8_lossy(input);
         let mut tokens = input.split_ascii_whitespace();
         let cases = take(&mut tokens, "a count", |token| token.parse().ok())
@@ -35,15 +40,25 @@ impl Signature {
         for case in 1..=cases {
             for Parameter { name, kind } in &self.parameters {
                 read(*kind, &mut tokens, &mut drop)
-                    .map_err(|cause| format!("the input {cause} {name} in case {case}"))?;
+                    .map_err(|cause| format!("the input {cause} “{name}” in case {case}"))?;
             }
         }
         tokens.next().map_or(Ok(cases), |_| Err("the input goes on after its last case".into()))
     }
 
-    fn gives(&self, answer: &[u8], cases: u32, checker: &TokenChecker) -> Result<(), String> {
+    fn gives(&self, answer: &[u8], cases: u32, checker: Option<TokenChecker>) -> Result<(), String> {
         let text = String::from_utf8_lossy(answer);
         let mut tokens = text.split_ascii_whitespace();
+        match self.returns {
+            // A returned string may be any number of tokens, so only an array's first length is sure.
+            Type::String => return Ok(()),
+            Type::StringArray if tokens.next().is_none_or(|length| length.parse::<u32>().is_ok()) => return Ok(()),
+            Type::StringArray => return Err("the answer does not start with the array's length".into()),
+            Type::Double if checker.is_some_and(|checker| !checker.accepts(b"1", b"1.0")) => {
+                return Err("languages round a double differently, so set a flag such as float_tolerance 1e-6".into());
+            }
+            _ => {}
+        }
         let mut printed = String::new();
         for case in 1..=cases {
             read(self.returns, &mut tokens, &mut |token| printed.extend([&token, " "]))
@@ -51,11 +66,12 @@ impl Signature {
             printed.pop();
             printed.push('\n');
         }
-        match self.returns {
-            _ if checker.accepts(answer, printed.as_bytes()) => Ok(()),
-            _ if tokens.next().is_some() => Err("the answer goes on after its last case".into()),
-            Type::Double => Err("a double is printed with nine decimals, so set a flag such as float_tolerance".into()),
-            _ => Err(format!("its results would be printed as “{printed:.40}”, which the answer does not match")),
+        match (tokens.next(), checker) {
+            (Some(_), _) => Err("the answer goes on after its last case".into()),
+            (None, Some(checker)) if !checker.accepts(answer, printed.as_bytes()) => {
+                Err(format!("its results are printed as “{:.40}”, which the answer does not match", printed.trim()))
+            }
+            (None, _) => Ok(()),
         }
     }
 }
@@ -77,11 +93,16 @@ fn read(kind: Type, tokens: &mut SplitAsciiWhitespace, print: &mut dyn FnMut(Str
             })?,
             Type::Int => take(tokens, "a 32-bit int", |token| token.parse::<i32>().ok())?.to_string(),
             Type::Long => take(tokens, "a 64-bit long", |token| token.parse::<i64>().ok())?.to_string(),
-            Type::Double => format!("{:.9}", take(tokens, "a double", |token| token.parse::<f64>().ok())?),
-            _ => take(tokens, "a string", |token| Some(token.into()))?,
+            Type::Double => format!("{:.9}", take(tokens, "a finite double", |token| number(token.as_bytes()))?),
+            _ => take(tokens, "a plain string", |token| (!token.contains(is_read_unevenly)).then(|| token.into()))?,
         });
     }
     Ok(())
+}
+
+/// Some drivers split at these, or cannot decode what stood there.
+fn is_read_unevenly(symbol: char) -> bool {
+    symbol.is_whitespace() || symbol.is_control() || symbol == char::REPLACEMENT_CHARACTER
 }
 
 /// The error's words go between a subject and the name of what was wanted.
