@@ -1,7 +1,8 @@
 //! What the policy can permit in a class. Each action holds the permit of the next lesser one, and serves in its place.
 
-use std::ops::Deref;
 use std::sync::Arc;
+
+use derive_more::Deref;
 
 use super::{Assignment, Class, ClassRole, Member};
 use crate::account::User;
@@ -31,7 +32,9 @@ pub struct ChangeClass(pub Permit<OverseeClass>);
 includes!(AssistClass.0 => ClassAccess, OverseeClass.0 => AssistClass, ChangeClass.0 => OverseeClass);
 
 /// One of those actions, on an assignment of the class that the user may know of.
+#[derive(Deref)]
 pub struct OnAssignment<A> {
+    #[deref]
     pub access: Permit<A>,
     pub assignment: Assignment,
 }
@@ -48,14 +51,6 @@ pub struct OnGrade<A> {
 
 /// To give points for these.
 pub struct AssignProblems(pub Vec<Arc<StoredProblem>>);
-
-impl<A> Deref for OnAssignment<A> {
-    type Target = Permit<A>;
-
-    fn deref(&self) -> &Permit<A> {
-        &self.access
-    }
-}
 
 impl ClassAccess {
     /// None for staff.

@@ -1,8 +1,8 @@
 //! Column types that every feature shares.
 
-use std::fmt;
 use std::str::FromStr;
 
+use derive_more::Display;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use sqlx::encode::IsNull;
@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 /// An instant, stored as milliseconds since 1970 in UTC and shown as RFC 3339.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema, Display)]
 #[schema(value_type = String, format = DateTime)]
 pub struct Time(pub Timestamp);
 
@@ -52,12 +52,6 @@ impl From<i64> for Time {
     }
 }
 
-impl fmt::Display for Time {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(out)
-    }
-}
-
 impl Type<Sqlite> for Time {
     fn type_info() -> <Sqlite as Database>::TypeInfo {
         <i64 as Type<Sqlite>>::type_info()
@@ -77,7 +71,7 @@ impl<'r> Decode<'r, Sqlite> for Time {
 }
 
 /// The id that appears in URLs and the API: a random UUID, stored as text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema, Display)]
 pub struct PublicId(Uuid);
 
 impl PublicId {
@@ -91,12 +85,6 @@ impl FromStr for PublicId {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         text.parse().map(Self)
-    }
-}
-
-impl fmt::Display for PublicId {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(out)
     }
 }
 

@@ -1,11 +1,10 @@
 //! Files addressed by the SHA-256 of their contents, such as tests. A stored file never changes.
 
-use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, Write};
-use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
+use derive_more::{Deref, Display};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
@@ -15,7 +14,7 @@ use super::checked::Stamp;
 const DRAFT_PREFIX: &str = ".tmp";
 const STAGING_PREFIX: &str = "staging-";
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
 #[serde(try_from = "String")]
 pub struct FileId(String);
 
@@ -26,12 +25,6 @@ impl TryFrom<String> for FileId {
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let is_digest = text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
         if is_digest { Ok(Self(text)) } else { Err("a file's id is a SHA-256 digest") }
-    }
-}
-
-impl fmt::Display for FileId {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(out)
     }
 }
 
@@ -141,7 +134,9 @@ impl FileStore {
 
 /// A store that is deleted when it is dropped. Its folder is made with its first file, so an empty one leaves
 /// nothing behind even if the process is killed.
+#[derive(Deref)]
 pub struct Staging {
+    #[deref]
     store: FileStore,
     _writing: Option<File>,
 }
@@ -168,14 +163,6 @@ impl Staging {
             fs::rename(entry.path(), into.folder.join(entry.file_name()))?;
         }
         sync_folder(&into.folder)
-    }
-}
-
-impl Deref for Staging {
-    type Target = FileStore;
-
-    fn deref(&self) -> &FileStore {
-        &self.store
     }
 }
 

@@ -1,10 +1,10 @@
 //! Named values, from an address or a form, read as a type. A refusal names the field and what it held.
 
 use std::future::{Ready, ready};
-use std::ops::Deref;
 
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpRequest};
+use derive_more::Deref;
 use serde::de::DeserializeOwned;
 use serde_path_to_error::{Error as PathError, Segment};
 
@@ -14,15 +14,8 @@ use crate::text::clipped;
 const LONGEST_QUOTE: usize = 40;
 
 /// The part of the address after its `?`.
+#[derive(Deref)]
 pub struct Query<T>(pub T);
-
-impl<T> Deref for Query<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
 
 impl<T: DeserializeOwned> FromRequest for Query<T> {
     type Error = Error;

@@ -2,12 +2,12 @@
 
 use std::future::{Ready, ready};
 use std::io::Write;
-use std::ops::Deref;
 use std::rc::Rc;
 
 use actix_multipart::Multipart;
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
+use derive_more::Deref;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
@@ -33,17 +33,11 @@ const MAX_FIELDS: usize = 100_000;
 const BYTES_FOR_A_FIELD: usize = 50;
 
 /// A posted form's fields as `T`. `posted` has its files.
+#[derive(Deref)]
 pub struct Form<T> {
+    #[deref]
     pub fields: T,
     pub posted: Rc<Posted>,
-}
-
-impl<T> Deref for Form<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.fields
-    }
 }
 
 impl<T: DeserializeOwned> FromRequest for Form<T> {

@@ -15,6 +15,7 @@ use actix_web::middleware::Next;
 use actix_web::web::{Data, Path, get};
 use actix_web::{HttpRequest, HttpResponse};
 use askama::Template;
+use derive_more::Display;
 
 pub use self::recent::RecentReplies;
 use self::recent::StoredReply;
@@ -33,7 +34,7 @@ use crate::error::{Error, Result};
 const SENT_COOKIE: &str = "counterplay_sent";
 
 /// The field `once`: the id of the user who was shown the form, a dot, and a random part.
-#[derive(Clone)]
+#[derive(Clone, Display)]
 pub struct FormKey(String);
 
 impl FormKey {
@@ -63,12 +64,6 @@ impl FormKey {
 
     pub fn belongs_to(&self, visitor: &Visitor) -> bool {
         visitor.user().is_some_and(|user| self.0.starts_with(&format!("{}.", user.public_id)))
-    }
-}
-
-impl std::fmt::Display for FormKey {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(&self.0)
     }
 }
 
