@@ -23,10 +23,16 @@ impl Policy {
         Ok(access.is_some_and(|access| access.assists() && !access.class.archived))
     }
 
-    pub async fn comment(&self, user: &User, submission: PublicId) -> Result<Permit<AddComment>> {
-        if !self.may_comment(user, &self.summary(user, submission).await?).await? {
+    async fn summary_to_comment_on(&self, user: &User, submission: PublicId) -> Result<Summary> {
+        let summary = self.summary(user, submission).await?;
+        if !self.may_comment(user, &summary).await? {
             return Err(Error::forbidden("Only a learner's staff can comment, and not in an archived class."));
         }
+        Ok(summary)
+    }
+
+    pub async fn comment(&self, user: &User, submission: PublicId) -> Result<Permit<AddComment>> {
+        self.summary_to_comment_on(user, submission).await?;
         Ok(Permit::grant(AddComment { submission, author_id: user.id }))
     }
 
@@ -36,9 +42,8 @@ impl Policy {
         submission: PublicId,
         id: PublicId,
     ) -> Result<Permit<DeleteComment>> {
-        self.comment(user, submission).await?;
-        let comments = comment::on(&self.db, &self.summary(user, submission).await?).await?;
-        let found = comments.into_iter().find(|comment| comment.id == id);
+        let summary = self.summary_to_comment_on(user, submission).await?;
+        let found = comment::on(&self.db, &summary).await?.into_iter().find(|comment| comment.id == id);
         if !Self::may_delete_comment(user, &found.ok_or(Error::NotFound("comment"))?) {
             return Err(Error::forbidden("Only its writer or an admin can delete a comment."));
         }
