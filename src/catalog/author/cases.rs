@@ -122,8 +122,8 @@ impl Batch<'_> {
             }
             None => {
                 let input = input.bytes(self.files)?;
-                let misfit = self.spec.misfit_input(&input).map(|cause| format!("For the function, {cause}."));
-                let printed = self.grader.answer(&input)?.map_err(|cause| unanswered(&misfit.unwrap_or(cause)))?;
+                let misfit = || self.spec.misfit_input(&input).map(|cause| format!("For the function, {cause}."));
+                let printed = self.grader.answer(&input)?.map_err(|cause| unanswered(&misfit().unwrap_or(cause)))?;
                 Ok((self.store(&printed)?, true))
             }
         }

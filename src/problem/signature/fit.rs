@@ -1,5 +1,6 @@
 //! Whether a driver can read a test as calls of the function, and print its answer.
 
+use std::fmt::Display;
 use std::io;
 use std::str::SplitAsciiWhitespace;
 
@@ -39,7 +40,7 @@ impl Signature {
             .map_err(|cause| format!("the input {cause} the number of cases"))?;
         for case in 1..=cases {
             for Parameter { name, kind } in &self.parameters {
-                read(*kind, &mut tokens, &mut drop)
+                read(*kind, &mut tokens, &mut |_| ())
                     .map_err(|cause| format!("the input {cause} “{name}” in case {case}"))?;
             }
         }
@@ -61,7 +62,7 @@ impl Signature {
         }
         let mut printed = String::new();
         for case in 1..=cases {
-            read(self.returns, &mut tokens, &mut |token| printed.extend([&token, " "]))
+            read(self.returns, &mut tokens, &mut |token| printed += &format!("{token} "))
                 .map_err(|cause| format!("the answer {cause} the result of case {case}"))?;
             printed.pop();
             printed.push('\n');
@@ -77,25 +78,27 @@ impl Signature {
 }
 
 /// Reads one value, and gives `print` each of its tokens as a driver writes them.
-fn read(kind: Type, tokens: &mut SplitAsciiWhitespace, print: &mut dyn FnMut(String)) -> Result<(), String> {
+fn read(kind: Type, tokens: &mut SplitAsciiWhitespace, print: &mut dyn FnMut(&dyn Display)) -> Result<(), String> {
     let (kind, is_array) = kind.element();
     let mut length: u32 = 1;
     if is_array {
         length = take(tokens, "a length", |token| token.parse().ok())?;
-        print(length.to_string());
+        print(&length);
     }
     for _ in 0..length {
-        print(match kind {
-            Type::Bool => take(tokens, "true or false", |token| match &*token.to_ascii_lowercase() {
-                "true" | "t" | "1" => Some("true".into()),
-                "false" | "f" | "0" => Some("false".into()),
+        match kind {
+            Type::Bool => print(&take(tokens, "true or false", |token| match &*token.to_ascii_lowercase() {
+                "true" | "t" | "1" => Some(true),
+                "false" | "f" | "0" => Some(false),
                 _ => None,
-            })?,
-            Type::Int => take(tokens, "a 32-bit int", |token| token.parse::<i32>().ok())?.to_string(),
-            Type::Long => take(tokens, "a 64-bit long", |token| token.parse::<i64>().ok())?.to_string(),
-            Type::Double => format!("{:.9}", take(tokens, "a finite double", |token| number(token.as_bytes()))?),
-            _ => take(tokens, "a plain string", |token| (!token.contains(is_read_unevenly)).then(|| token.into()))?,
-        });
+            })?),
+            Type::Int => print(&take(tokens, "a 32-bit int", |token| token.parse::<i32>().ok())?),
+            Type::Long => print(&take(tokens, "a 64-bit long", |token| token.parse::<i64>().ok())?),
+            Type::Double => {
+                print(&format_args!("{:.9}", take(tokens, "a finite double", |token| number(token.as_bytes()))?));
+            }
+            _ => print(&take(tokens, "a plain string", |token| (!token.contains(is_read_unevenly)).then_some(token))?),
+        }
     }
     Ok(())
 }
@@ -106,7 +109,11 @@ fn is_read_unevenly(symbol: char) -> bool {
 }
 
 /// The error's words go between a subject and the name of what was wanted.
-fn take<T>(tokens: &mut SplitAsciiWhitespace, what: &str, parse: fn(&str) -> Option<T>) -> Result<T, String> {
+fn take<'a, T>(
+    tokens: &mut SplitAsciiWhitespace<'a>,
+    what: &str,
+    parse: fn(&'a str) -> Option<T>,
+) -> Result<T, String> {
     let token = tokens.next().ok_or("ends too soon, at")?;
     parse(token).ok_or_else(|| format!("has “{token:.40}”, which is not {what}, for"))
 }
