@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target/", "data/"] },
+  { ignores: ["target/", "data/", "tests/fixtures/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["static/**/*.js", "editor/editor.js"], languageOptions: { globals: globals.browser } },

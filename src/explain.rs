@@ -1,26 +1,47 @@
 //! Says why a program failed, by running it some more. All that it knows of the problem comes from the problem's oracle.
 //! No SQL and no HTTP.
 
+mod crash;
 mod diagnose;
+mod exchange;
 mod growth;
 mod probe;
+mod program;
 mod search;
+mod shown;
 mod shrink;
+mod slip;
+pub mod stress;
 
-use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use crate::db::FileStore;
 use crate::judge::code::{Code, Judge};
-use crate::judge::{Counterexample, Growth, Note, Report, Stage, Verdict};
+use crate::judge::{Counterexample, Exchange, FailingInput, Growth, Note, Report, Retest, Stage, Verdict};
+use crate::language::Crash;
 use crate::problem::Spec;
+pub use crate::problem::oracle::Disagreement;
 use crate::problem::oracle::Mistake;
+
+/// Inputs from earlier work on the problem.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Leads {
+    /// The whole of standard input, as it was shown for this learner's previous program.
+    pub previous: Option<String>,
+    /// To try before any is generated, as [`crate::problem::oracle::Oracle::read_input`] takes them.
+    pub known: Vec<String>,
+}
 
 /// What is added to a report after its verdict.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Explanation {
     counterexample: Option<Counterexample>,
-    /// From the run on the counterexample alone.
+    pub failing_input: Option<FailingInput>,
+    crash: Option<Crash>,
+    retest: Option<Retest>,
+    exchange: Option<Exchange>,
+    pub disagreement: Option<Disagreement>,
+    /// From the run on the failing input alone.
     error_output: String,
     diagnosis: Option<Mistake>,
     growth: Option<Growth>,
@@ -30,17 +51,23 @@ pub struct Explanation {
 impl Explanation {
     pub fn added_to(self, mut report: Report) -> Report {
         if let Some(details) = &mut report.code {
+            // A line, or the ending of the run that is shown, says more.
+            let shows_a_crash = self.failing_input.as_ref().is_some_and(|it| it.verdict == Verdict::RuntimeError);
+            details.notes.retain(|note| *note != Note::HiddenExitStatus || !(shows_a_crash || self.crash.is_some()));
             for note in self.notes {
-                if !details.notes.contains(&note) {
+                let has_its_line =
+                    matches!(note, Note::ExitStatus { .. }) && self.crash.as_ref().is_some_and(|it| !it.on_test);
+                if !details.notes.contains(&note) && !has_its_line {
                     details.notes.push(Note::FromSearch { note: note.into() });
                 }
             }
-            if self.counterexample.is_some() {
+            if self.failing_input.is_some() {
                 details.sample_error_output = std::mem::replace(&mut details.error_output, self.error_output);
             }
             details.growth = self.growth;
         }
-        Report { counterexample: self.counterexample, diagnosis: self.diagnosis, explaining: false, ..report }
+        let Self { counterexample, failing_input, crash, retest, exchange, diagnosis, .. } = self;
+        Report { counterexample, failing_input, crash, retest, exchange, diagnosis, explaining: false, ..report }
     }
 }
 
@@ -51,20 +78,27 @@ pub fn explain(
     files: &FileStore,
     code: &Code,
     report: &Report,
+    leads: &Leads,
     progress: &dyn Fn(Stage),
 ) -> anyhow::Result<Explanation> {
-    let mut tests = report.code.iter().flat_map(|details| &details.tests);
-    let failed = tests.find(|test| test.verdict == Some(report.verdict)).and_then(|test| spec.test(&test.name));
-    let failed = failed.context("no test has the report's verdict")?;
-    let oracle = spec.local_oracle().context("the problem has no inputs to try")?;
-    let is_too_slow = report.verdict == Verdict::TimeLimit;
-    progress(if is_too_slow { Stage::Timing } else { Stage::Explaining });
+    progress(Stage::Explaining);
     let runner = &mut judge.runner(spec, files, code)?;
-    if !is_too_slow {
-        return search::failing_input(oracle, failed, runner);
+    if spec.is_interactive() {
+        let exchange = exchange::on_samples(judge, spec, files, &runner.program)?;
+        let crashed = exchange.as_ref().filter(|exchange| exchange.verdict == Verdict::RuntimeError);
+        let mut checked = crashed.map(|_| judge.checked(spec, files, code, &runner.program)).transpose()?.flatten();
+        let crash = checked.as_mut().zip(crashed).map(|(checked, exchange)| crash::in_exchange(checked, exchange));
+        return Ok(Explanation { crash: crash.transpose()?.flatten(), exchange, ..Explanation::default() });
     }
-    let growth = oracle.scaling(failed).map(|scaling| growth::measure(&scaling, runner)).transpose()?;
-    Ok(Explanation { growth, ..Explanation::default() })
+    let package;
+    let oracle = match spec.local_oracle() {
+        Some(own) => own,
+        None => {
+            package = judge.search_oracle(spec, files, &code.source)?;
+            &package
+        }
+    };
+    program::Subject { judge, spec, files, code, report, oracle }.explain(runner, leads, progress)
 }
 
 /// The whole report at once. The verdict stands even if the search for its reason breaks down.
@@ -79,7 +113,7 @@ pub fn judge_and_explain(
     if !report.explaining {
         return Ok(report);
     }
-    let explained = explain(judge, spec, files, code, &report, progress);
+    let explained = explain(judge, spec, files, code, &report, &Leads::default(), progress);
     let explanation = explained.inspect_err(|error| tracing::error!("cannot explain a verdict: {error:#}"));
     Ok(explanation.unwrap_or_default().added_to(report))
 }

@@ -2,6 +2,9 @@
 
 pub mod answer;
 pub mod code;
+pub mod evidence;
+mod exchange;
+mod failing_input;
 mod note;
 mod report;
 pub mod suite;
@@ -9,5 +12,7 @@ pub mod table;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 
-pub use note::{GrowthRate, Note};
+pub use exchange::{Exchange, Speaker};
+pub use failing_input::{FailingInput, Origin, Retest};
+pub use note::{GrowthRate, Note, Slip};
 pub use report::*;

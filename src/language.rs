@@ -1,16 +1,20 @@
 //! Source text -> a program that runs in the sandbox.
 //!
-//! A language is a `Toolchain` in `builtin.rs`, named in `id.rs`. It may have a `Driver`, to take bare functions too.
+//! A language is a `Toolchain` in `builtin.rs`, named in `id.rs`. It may have a `Driver`, to take bare functions too, and
+//! `Checks`, to find the line of a crash.
 
 mod builder;
 mod builtin;
 mod bundle;
 mod cache;
+mod checks;
 mod compile;
+mod crash;
 mod discovery;
 mod driver;
 mod fingerprint;
 mod id;
+mod kept;
 mod messages;
 mod preprocessor;
 mod program;
@@ -26,6 +30,8 @@ mod toolchain;
 pub use builder::Compiled;
 pub use bundle::NotBuilt;
 pub use cache::Settings;
+pub use checks::CheckedProgram;
+pub use crash::{Crash, CrashKind, Variable};
 pub use discovery::Toolchains;
 pub use id::Language;
 pub use program::{Execution, Program, RunLimits};

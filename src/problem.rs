@@ -2,6 +2,7 @@
 
 pub mod abilities;
 pub mod builtin;
+pub mod checktestdata;
 pub mod format;
 mod guide;
 pub mod latex;
@@ -11,6 +12,7 @@ pub mod oracle;
 pub mod package;
 mod parts;
 mod sample;
+pub mod shape;
 pub mod signature;
 pub mod slug;
 pub mod tokens;

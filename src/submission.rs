@@ -1,6 +1,7 @@
 //! What learners send, how it was judged, and the progress that adds up to.
 
 pub mod attempts;
+pub mod coverage;
 mod dispatcher;
 pub mod editorial;
 mod explanation;
@@ -12,6 +13,7 @@ pub mod insight;
 mod job;
 pub mod latest;
 pub mod leaderboard;
+mod leads;
 pub mod live;
 mod model;
 pub mod notice;
@@ -20,6 +22,7 @@ pub mod question;
 mod receive;
 pub mod rejudge;
 pub mod search;
+pub mod shown_input;
 mod storage;
 mod store;
 mod submit_to;

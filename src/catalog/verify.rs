@@ -32,8 +32,9 @@ pub fn verify(judge: &Judge, spec: &Spec, files: &FileStore, rule: TimeRule, pro
     let verifier = Verifier::new(judge, spec, files, progress);
     let mut report = Report { tests: spec.tests.len(), ..Report::default() };
     lint::check(spec, &mut report);
-    let built = build(&verifier, &spec.validators, spec.solutions.iter(), &mut report);
-    inputs::check(&verifier, &built.validators, &mut report);
+    let (scripts, programs) = inputs::scripts_and_programs(&verifier, &mut report);
+    let built = build(&verifier, &programs, spec.solutions.iter(), &mut report);
+    inputs::check(&verifier, &scripts, &built.validators, &mut report);
     inputs::check_signature(&verifier, &mut report);
 
     let (mut timed, mut others): (Vec<_>, Vec<_>) =
@@ -95,12 +96,12 @@ struct Built<'a> {
 
 fn build<'a>(
     verifier: &Verifier<'a>,
-    validators: &'a [Sources],
+    validators: &[&'a Sources],
     solutions: impl Iterator<Item = &'a Solution>,
     report: &mut Report,
 ) -> Built<'a> {
     let programs: Vec<_> = (verifier.spec.checker.programs().iter().map(|sources| (Role::Checker, sources)))
-        .chain(validators.iter().map(|sources| (Role::Validator, sources)))
+        .chain(validators.iter().map(|sources| (Role::Validator, *sources)))
         .chain(solutions.map(|solution| (Role::Solution(solution), &solution.sources)))
         .collect();
     let builds = verifier.each("Building programs", &programs, |grader, (role, sources)| match role {

@@ -80,7 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             report: &report.clone().in_words(),
         })?
     } else {
-        report::as_text(&problem.spec, &report)?
+        report::as_text(&problem.spec, &report, &code.source)?
     };
     report::conclude(&printed, report.verdict)
 }

@@ -1,9 +1,10 @@
-//! `counterplay problem`: verify, import and export packages.
+//! `counterplay problem`: verify, stress, import and export packages.
 
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use askama::Template;
@@ -16,6 +17,7 @@ use crate::catalog::verify::{self, Progress, Report};
 use crate::catalog::{Catalog, ImportProblem};
 use crate::db::Staging;
 use crate::error::Error;
+use crate::explain::stress::{self, Finding};
 use crate::judge::code::{self, Judge};
 use crate::policy::operator;
 use crate::problem::{builtin, package};
@@ -26,6 +28,20 @@ pub enum Command {
     Verify {
         /// A folder, or a .zip or .kpp file
         path: PathBuf,
+        /// Print the report as JSON
+        #[arg(long, env = "COUNTERPLAY_JSON", value_parser = BoolishValueParser::new())]
+        json: bool,
+        #[command(flatten)]
+        judge: code::Settings,
+    },
+    /// Search for small inputs on which a package's solutions disagree, or that its tests lack. The status is 0 only
+    /// when the accepted solutions agree and the tests catch every wrong one
+    Stress {
+        /// A folder, or a .zip or .kpp file
+        path: PathBuf,
+        /// How long to search for each solution
+        #[arg(long, env = "COUNTERPLAY_SECONDS", default_value_t = 5, value_parser = clap::value_parser!(u64).range(1..=3600))]
+        seconds: u64,
         /// Print the report as JSON
         #[arg(long, env = "COUNTERPLAY_JSON", value_parser = BoolishValueParser::new())]
         json: bool,
@@ -58,6 +74,9 @@ pub enum Command {
 pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Verify { path, json, judge } => return verify(&path, json, &judge),
+        Command::Stress { path, seconds, json, judge } => {
+            return stress(&path, Duration::from_secs(seconds), json, &judge);
+        }
         Command::Import { path, options, data, mut judge } => {
             judge.hidden.push(data.path.clone());
             import(&path, options, &data, &judge)?;
@@ -77,6 +96,26 @@ fn verify(path: &Path, json: bool, settings: &code::Settings) -> anyhow::Result<
         if json { serde_json::to_string(&report)? } else { as_text(&package.problem.description.title, &report)? };
     print(&printed, "report")?;
     Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn stress(path: &Path, each: Duration, json: bool, settings: &code::Settings) -> anyhow::Result<ExitCode> {
+    let Opened { package, files } = Opened::read(path, Staging::temporary()).map_err(refusal)?;
+    let judge = Judge::new(settings).map_err(|reason| anyhow!("code judging is off: {reason}"))?;
+    let report = {
+        let shown = progress_shown();
+        let progress = |done, total| shown(Progress { stage: "Searching", done, total });
+        stress::stress(&judge, &package.problem.spec, &files, each, &progress).map_err(refusal)?
+    };
+    let printed =
+        if json { serde_json::to_string(&report)? } else { printable(&StressText { report: &report }.render()?) };
+    print(&printed, "report")?;
+    Ok(if report.ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+#[derive(Template)]
+#[template(path = "teach/stress_report.txt")]
+struct StressText<'a> {
+    report: &'a stress::Report,
 }
 
 fn import(path: &Path, options: Options, data: &DataFolder, settings: &code::Settings) -> anyhow::Result<()> {

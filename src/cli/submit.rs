@@ -17,7 +17,7 @@ use super::judge::report;
 use super::judge::source::Source;
 use super::problem::printable;
 use crate::judge::Report;
-use crate::problem::{Spec, slug};
+use crate::problem::{Checker, Spec, slug};
 use crate::submission::SubmitTo;
 use crate::web::PublicUrl;
 
@@ -84,8 +84,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if args.json {
         return report::conclude(&judged.to_string(), report.verdict);
     }
-    let spec = report.counterexample.as_ref().and_then(|_| public_spec(&server, &judged));
-    let mut text = report::as_text(&spec.unwrap_or_default(), &report)?;
+    let shows_input = report.counterexample.is_some() || report.failing_input.is_some() || report.retest.is_some();
+    let spec = shows_input.then(|| public_spec(&server, &judged)).flatten();
+    let mut text = report::as_text(&spec.unwrap_or_default(), &report, &code.source)?;
     if let Some(reason) = judged["withheld"].as_str() {
         text = format!("{}\n\n{}", text.trim_end(), printable(reason));
     }
@@ -160,8 +161,13 @@ fn wait_for_explanation(server: &Server, id: Uuid, mut judged: Value, spinner: &
     judged
 }
 
-/// As much of it as shows how a right result comes about. A verdict is printed even if this fails.
+/// As much of it as it takes to show a failing input. A verdict is printed even if this fails.
 fn public_spec(server: &Server, submission: &Value) -> Option<Spec> {
     let mut problem = server.get(&format!("/problems/{}", submission["problem"].as_str()?)).ok()?;
-    serde_json::from_value(json!({ "game": problem["game"].take() })).ok()
+    let spec = json!({ "game": problem["game"].take(), "signature": problem["signature"].take() });
+    let spec = serde_json::from_value(spec).ok()?;
+    Some(match serde_json::from_value(problem["checker_flags"].take()).ok()? {
+        Some(flags) => Spec { args_without_tests: Some((Vec::new(), flags)), ..spec },
+        None => Spec { checker: Checker::Programs(Vec::new()), ..spec },
+    })
 }

@@ -47,10 +47,11 @@ fn narrow_scope(name: &str) -> Option<String> {
 }
 
 pub(super) async fn start_noting(connection: &mut SqliteConnection) -> sqlx::Result<()> {
-    // Nothing that is cached reads the sent forms.
+    // Nothing that is cached reads the tables that are left out.
     let tables = sqlx::query_as::<_, (String, String)>(
         "SELECT t.name, group_concat(c.name) FROM sqlite_schema t, pragma_table_info(t.name) c
-         WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' AND t.name != 'sent_forms' GROUP BY t.name",
+         WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*'
+           AND t.name NOT IN ('sent_forms', 'failing_inputs', 'disagreements') GROUP BY t.name",
     );
     let mut script = String::from("CREATE TEMP TABLE changed (scope INTEGER PRIMARY KEY);");
     for (table, columns) in tables.fetch_all(&mut *connection).await? {

@@ -18,6 +18,13 @@ const STAGING_PREFIX: &str = "staging-";
 #[serde(try_from = "String")]
 pub struct FileId(String);
 
+impl FileId {
+    /// The id that a file of these bytes has.
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(hex::encode(Sha256::digest(bytes)))
+    }
+}
+
 impl TryFrom<String> for FileId {
     type Error = &'static str;
 

@@ -11,7 +11,7 @@ pub fn diagnose(prober: &mut Prober, failing: &Input) -> anyhow::Result<Option<M
     if named.is_none() {
         let others: Vec<_> = prober.observations.iter().filter(|seen| !seen.right).map(|seen| &seen.input).collect();
         if let Some((mistake, must_pass)) = prober.oracle.suspect(failing, &others) {
-            named = prober.passes(&must_pass)?.then_some(mistake);
+            named = (prober.passes(&must_pass)? == Some(true)).then_some(mistake);
         }
     }
     Ok(named)

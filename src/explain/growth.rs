@@ -11,6 +11,7 @@ const LONGEST_RUN: Duration = Duration::from_millis(800);
 const BUDGET_MS: f64 = 2_500.0;
 /// No polynomial method is slow on an input this short.
 const SHORT: usize = 64;
+const MAX_REFUSALS: usize = 5;
 
 /// The times so far. The first run, on one value, stands for the cost of starting the program.
 #[derive(Default)]
@@ -24,8 +25,15 @@ struct Timings {
 pub fn measure(scaling: &Scaling, runner: &mut Runner) -> anyhow::Result<Growth> {
     let mut timings = Timings::default();
     let mut next = Some(1);
+    let mut refusals = 0;
     while let Some(n) = next {
-        let run = runner.probe(&(scaling.input)(n).text(), LONGEST_RUN)?;
+        let Some(input) = (scaling.input)(n) else {
+            // A size may be illegal for a reason of its own, such as being odd.
+            refusals += 1;
+            next = Some(n + 1).filter(|next| refusals < MAX_REFUSALS && *next <= scaling.max_size);
+            continue;
+        };
+        let run = runner.probe(&input.text(), LONGEST_RUN)?;
         if run.fault().is_some_and(|fault| fault != Verdict::TimeLimit) {
             break;
         }
@@ -72,7 +80,7 @@ impl Timings {
         let next = match self.first_stopped() {
             Some(_) if measured >= 2 => return None,
             Some(stopped) => last.midpoint(stopped.n),
-            None if last == 1 => 12,
+            None if last < 8 => 12,
             None if last < 48 => last + if measured > 0 { 4 } else { 8 },
             None => last * if time_ms > self.jitter_ms() / 8.0 { 2 } else { 4 },
         };
@@ -103,6 +111,7 @@ impl Timings {
 }
 
 fn explanation(&Scaling { max_size, degree, .. }: &Scaling, timings: &Timings, suggests: Option<GrowthRate>) -> Note {
+    let Some(degree) = degree else { return Note::Grows { rate: suggests, max_size } };
     match (suggests, timings.first_stopped()) {
         (Some(GrowthRate::Exponential), _) => Note::Exponential { max_size },
         (Some(rate), _) if rate as u32 <= degree => Note::CostlySteps { rate },

@@ -73,6 +73,15 @@ impl Recipe {
         }
     }
 
+    /// Like it, but with other random rows.
+    pub fn reseeded(mut self) -> Self {
+        if let Self::Medium { seed } | Self::Long { seed, .. } = &mut self {
+            // The lowest bit chooses the lengths.
+            *seed ^= 1 << 40;
+        }
+        self
+    }
+
     /// For the instructor's list of tests.
     pub fn description(&self) -> &'static str {
         match self {

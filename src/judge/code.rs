@@ -1,12 +1,16 @@
 //! Judges a program: compiles it, and runs it on the tests.
 
+pub mod checked;
 mod checker;
+mod generated;
 mod grader;
 pub mod hack;
 mod interaction;
 mod package_oracle;
 pub mod runner;
 pub mod scoring;
+mod search_oracle;
+mod study;
 mod test_files;
 mod trial;
 
@@ -25,13 +29,13 @@ use self::test_files::TestFiles;
 use super::{CodeReport, Note, Report, Stage, TestReport, Verdict};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
-use crate::language::{self, Compiled, Language, Program, Toolchains};
+use crate::language::{self, Compiled, Language, NotBuilt, Program, Toolchains};
 use crate::problem::signature::Signature;
-use crate::problem::{Limits, MAX_CODE_KIB, Spec, Test};
+use crate::problem::{Limits, MAX_CODE_KIB, Solution, Spec, Test};
 use crate::sandbox::{self, Sandbox};
 
 pub const MAX_SOURCE_BYTES: usize = MAX_CODE_KIB as usize * 1024;
-const CACHED_BUILDS: usize = 64;
+const CACHED_BUILDS: usize = 192;
 const PROGRAMS_KEPT: usize = 16;
 
 #[derive(Clone, clap::Args)]
@@ -84,6 +88,7 @@ pub struct Judge {
     toolchains: Toolchains,
     test_files: TestFiles,
     builds: grader::Builds,
+    studies: study::Studies,
     /// Programs that await their explanation, which then need not compile them again.
     to_explain: quick_cache::sync::Cache<(Code, Option<Signature>), Arc<Program>>,
 }
@@ -92,9 +97,11 @@ impl Judge {
     pub fn new(settings: &Settings) -> Result<Self, sandbox::Unavailable> {
         let test_files = TestFiles::new(&settings.languages.cache_dir());
         let sandbox = Sandbox::detect(&settings.sandbox)?.hiding(test_files.folder());
+        let sandbox = sandbox.hiding(&settings.languages.builds_dir());
         let sandbox = settings.hidden.iter().fold(sandbox, |sandbox, folder| sandbox.hiding(folder));
         Ok(Self {
             toolchains: Toolchains::new(sandbox.clone(), &settings.languages),
+            studies: study::Studies::new(test_files.folder()),
             test_files,
             sandbox,
             builds: grader::Builds::new(CACHED_BUILDS),
@@ -158,7 +165,10 @@ impl Judge {
         };
 
         let verdict = earned.unwrap_or(failure.verdict);
-        details.notes.extend(failure.note);
+        details.notes.extend(failure.note.map(|note| match note {
+            Note::ExitStatus { .. } if !test.sample => Note::HiddenExitStatus,
+            note => note,
+        }));
         details.judge_message = failure.feedback.judge_message;
         details.replay = failure.feedback.replay;
         if test.sample {
@@ -166,7 +176,8 @@ impl Judge {
         }
         details.notes.extend(note_on_shape(spec, code, failure.verdict));
         program.require_intact()?;
-        let explaining = spec.local_oracle().is_some() && verdict == failure.verdict && failure.run.needs_explaining();
+        // An exchange is shown only on a sample, where it also explains a program that waits for ever.
+        let explaining = if spec.is_interactive() { test.sample } else { failure.run.needs_explaining() };
         if explaining {
             self.to_explain.insert((code.clone(), spec.signature.clone()), program);
         }
@@ -181,6 +192,20 @@ impl Judge {
             _ => grader.compile(code)?.program.context("it no longer compiles")?,
         };
         Ok(grader.runner(&program, grader.time_limit(&program))?)
+    }
+
+    /// For runs of one of the problem's own solutions.
+    pub fn solution_runner(
+        &self,
+        spec: &Spec,
+        files: &FileStore,
+        solution: &Solution,
+    ) -> anyhow::Result<Result<Runner, NotBuilt>> {
+        let mut grader = self.grader(spec, files);
+        Ok(match grader.build_solution(&solution.sources)? {
+            Ok(program) => Ok(grader.runner(&program, grader.time_limit(&program))?),
+            Err(why) => Err(why),
+        })
     }
 }
 

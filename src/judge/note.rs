@@ -3,6 +3,7 @@
 use askama::Template;
 use serde::{Deserialize, Serialize};
 
+use super::Verdict;
 use crate::problem::oracle::FormatError;
 use crate::text::grouped;
 
@@ -12,10 +13,11 @@ use crate::text::grouped;
 #[template(path = "notes.txt")]
 #[rustfmt::skip]
 pub enum Note {
-    // How a run ended. None quotes anything, so each is safe for a hidden test.
+    // How a run ended. Only an exit status is of the program's choosing, so the rest are safe for a hidden test.
     ThreadDied,
     CpuLimit { limit_ms: u64 },
     ExitStatus { status: i32 },
+    HiddenExitStatus,
     Signal { signal: i32 },
     /// Stopped while it was joined to an interactor.
     AwaitedReply,
@@ -48,6 +50,11 @@ pub enum Note {
     SearchTimedOut,
     FailsOnlyInBatches,
     NotReproduced,
+    NoSmallInput,
+    FailsAnotherWay { on_test: Verdict, on_input: Verdict },
+    TooLargeToShow { tokens: usize },
+    /// On the failing input, the results themselves are right.
+    OnlyLooks { slip: Slip },
 
     // `degree` is the power of the size that the intended solution takes in steps.
     Exponential { max_size: usize },
@@ -55,6 +62,8 @@ pub enum Note {
     GrowsTooFast { rate: GrowthRate, max_size: usize, degree: u32 },
     NeverFinished { size: usize },
     NoClearGrowth { degree: u32 },
+    /// Where it is not known what the intended solution takes.
+    Grows { rate: Option<GrowthRate>, max_size: usize },
 
     /// In words already: a problem's own, a note as it is served, or one that an earlier release stored.
     #[serde(untagged)]
@@ -69,6 +78,18 @@ pub enum GrowthRate {
     Quadratic = 2,
     Cubic = 3,
     Exponential = 1000,
+}
+
+/// A way in which an output differs from a right one in looks alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Slip {
+    Spacing,
+    FinalNewline,
+    Case,
+    CaseAndSpacing,
+    Prompt,
+    DebugLine,
 }
 
 impl Note {

@@ -5,8 +5,9 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 use super::table::TableReport;
-use super::{GrowthRate, Note};
+use super::{Exchange, FailingInput, GrowthRate, Note, Retest};
 use crate::game::{Move, Rules};
+use crate::language::Crash;
 use crate::problem::oracle::Mistake;
 
 #[derive(
@@ -73,6 +74,16 @@ pub struct Report {
     /// From 0 to 100.
     pub score: u8,
     pub counterexample: Option<Counterexample>,
+    /// A small legal input on which a program fails.
+    pub failing_input: Option<FailingInput>,
+    /// The line on which a program went wrong.
+    pub crash: Option<Crash>,
+    /// How a program fares on the `failing_input` of its sender's previous one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retest: Option<Retest>,
+    /// What an interactive program and the judge said on the smallest sample that it fails.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exchange: Option<Exchange>,
     pub diagnosis: Option<Mistake>,
     /// Whether an explanation that you may see is still to come. The verdict and the score are final.
     #[serde(default)]
@@ -153,9 +164,9 @@ pub struct CodeReport {
     /// What happened, as sentences for the learner.
     #[schema(value_type = Vec<String>)]
     pub notes: Vec<Note>,
-    /// What the program wrote to standard error on a sample or the counterexample, never on a hidden test.
+    /// What the program wrote to standard error on a sample or the failing input, never on a hidden test.
     pub error_output: String,
-    /// What it wrote there on the failed sample, where `error_output` is of the counterexample.
+    /// What it wrote there on the failed sample, where `error_output` is of the failing input.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub sample_error_output: String,
     /// Measured after a time limit.
@@ -196,7 +207,7 @@ pub struct TestReport {
     pub memory_kib: u64,
 }
 
-/// A program's running time against the length of the row.
+/// A program's running time against the size of its input.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Growth {
     /// By rising `n`.
@@ -256,7 +267,7 @@ pub enum Stage {
         number: usize,
         total: usize,
     },
-    #[strum(to_string = "Looking for the smallest failing row")]
+    #[strum(to_string = "Looking for the smallest failing input")]
     Explaining,
     #[strum(to_string = "Measuring how the time grows")]
     Timing,

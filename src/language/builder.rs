@@ -13,6 +13,7 @@ use super::driver::Build;
 use super::id::Language;
 use super::program::{Program, Start, build_folder};
 use super::tool::Tool;
+use super::toolchain::Profile;
 use super::{messages, shape};
 use crate::db::{FULL_BELOW_BYTES, free_bytes};
 use crate::problem::MAX_COMPILATION_MEMORY_MIB;
@@ -29,6 +30,7 @@ pub const OWN_BUILD: Limits = Limits {
     threads: 256,
     output_bytes: 16 << 20,
     scratch_bytes: 256 << 20,
+    shadow_bytes: 0,
 };
 /// A linker that maps its output dies of a bus error.
 const SIGNS_OF_A_FULL_DISK: [&str; 4] = ["No space left on device", "Disk quota exceeded", "Bus error", "signal 7"];
@@ -41,6 +43,7 @@ pub struct Installation {
     pub version: String,
     pub(super) language: Language,
     pub(super) tool: Tool,
+    pub(super) profile: Profile,
     pub(super) cache: CacheEntry,
     /// Whether to build its speed cache at its first use.
     pub(super) wants_speed_cache: AtomicBool,
@@ -79,18 +82,22 @@ impl Builder<'_> {
             Ok(build) => build,
             Err(messages) => return Ok(Compiled { program: None, messages }),
         };
-        let StepResult { scratch, finished, said } = self.run_with_retries(installation, &build)?;
-        let is_built = finished.ending == Ending::Exited(0);
-        let mut messages = messages::without_inserted(&said, &build.inserted);
-        messages.extend(why_stopped(finished.ending, self.limits));
+        let Compiled { program, mut messages } = self.build(installation, build)?;
         if let Some(signature) = signature.filter(|_| !language.takes_functions())
-            && (!is_built || shape::names(signature).iter().any(|name| source.contains(name)))
+            && (program.is_none() || shape::names(signature).iter().any(|name| source.contains(name)))
         {
             let name = &signature.name;
             messages += &format!("{} takes only whole programs: the judge does not call `{name}`.\n", language.label());
         }
-        let start =
-            Start { language: *language, tool: tool.clone(), entry: build.entry, is_function: build.is_function };
+        Ok(Compiled { program, messages })
+    }
+
+    pub fn build(&mut self, installation: &Installation, build: Build) -> anyhow::Result<Compiled> {
+        let StepResult { scratch, finished, said } = self.run_with_retries(installation, &build)?;
+        let is_built = finished.ending == Ending::Exited(0);
+        let mut messages = messages::without_inserted(&said, &build.inserted);
+        messages.extend(why_stopped(finished.ending, self.limits));
+        let start = Start::of(installation, build);
         Ok(Compiled { program: is_built.then(|| Program::new(Some(start), scratch)).transpose()?, messages })
     }
 
@@ -122,8 +129,8 @@ impl Builder<'_> {
 
     /// Takes the processor time that it used off the limit.
     fn run_compiler(&mut self, installation: &Installation, build: &Build, inputs: &str) -> anyhow::Result<StepResult> {
-        let Installation { language, tool, cache, .. } = installation;
-        let mut command = language.toolchain().compile_command(tool, inputs, cache.speed_cache().as_deref());
+        let Installation { language, tool, profile, cache, .. } = installation;
+        let mut command = language.toolchain().compile_command(tool, *profile, inputs, cache.speed_cache().as_deref());
         if language.toolchain().compiles_each_file {
             let others = self.others.iter().filter(|(name, _)| Language::of_file(name) == Some(*language));
             command.extend(others.map(|(name, _)| format!("./{name}")));
@@ -147,12 +154,7 @@ impl Builder<'_> {
         fs::create_dir(&folder)?;
         let ours = files.iter().map(|(name, text)| (*name, text.as_bytes()));
         for (name, bytes) in self.others.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())).chain(ours) {
-            let path = folder.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(&folder))?;
-            fs::write(&path, bytes)?;
-            // A run cannot change a file's mode, and a build script may start any of its neighbours.
-            #[cfg(unix)]
-            fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+            write_file(&folder.join(name), bytes)?;
         }
         let home = installation.map(|it| it.tool.home.as_path());
         let readable = home.map(PathBuf::from).into_iter().chain(installation.and_then(|it| it.cache.speed_cache()));
@@ -166,6 +168,15 @@ impl Builder<'_> {
         let said = messages::tidy(&messages::read_bounded(&said)?, &hidden);
         Ok(StepResult { scratch, finished, said })
     }
+}
+
+pub fn write_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    fs::write(path, bytes)?;
+    // A run cannot change a file's mode, and a build script may start any of its neighbours.
+    #[cfg(unix)]
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    Ok(())
 }
 
 pub fn why_stopped(ending: Ending, limits: Limits) -> Option<String> {

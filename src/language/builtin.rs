@@ -1,9 +1,9 @@
 //! The built-in toolchains.
 
 use super::driver::{c, cpp, java, javascript, python, rust};
-use super::search;
 use super::tokens::Syntax;
 use super::toolchain::{SpeedCache, Toolchain};
+use super::{checks, search};
 
 pub const C: Toolchain = Toolchain {
     label: "C",
@@ -13,8 +13,8 @@ pub const C: Toolchain = Toolchain {
     search: || search::gccs("gcc"),
     syntax: Syntax::Braces,
     source_name: "solution.c",
-    flags: "-std=gnu17 -O2 -DONLINE_JUDGE -pipe -fmax-errors=10",
-    compile: "{tool} {options} {flags} -static -o solution {source} -lm",
+    flags: "-std=gnu17 -O2 -DONLINE_JUDGE -pipe -fmax-errors=10 -static",
+    compile: "{tool} {options} {flags} -o solution {source} -lm",
     compiles_each_file: true,
     run: "{folder}/solution",
     out_of_memory: &[],
@@ -22,6 +22,7 @@ pub const C: Toolchain = Toolchain {
     starter: "#include <stdio.h>\n\nint main(void) {\n    \n    return 0;\n}\n",
     speed_cache: None,
     driver: Some(c::DRIVER),
+    checks: Some(checks::c::CHECKS),
 };
 
 pub const CPP: Toolchain = Toolchain {
@@ -35,13 +36,14 @@ pub const CPP: Toolchain = Toolchain {
     out_of_memory: &["std::bad_alloc"],
     self_test: "#include <cstdio>\nint main() { int* n = new int; if (scanf(\"%d\", n) == 1) printf(\"%d\", 2 * *n); }",
     starter: "#include <bits/stdc++.h>\nusing namespace std;\n\nint main() {\n    \n}\n",
-    speed_cache: Some(SpeedCache {
+    speed_cache: Some(&SpeedCache {
         files: &[("bits/stdc++.h", cpp::PRECOMPILED_HEADER), ("all.hpp", "#include <bits/stdc++.h>\n")],
         // A precompiled header is used only under the flags that made it.
         build: "{tool} {flags} -I. all.hpp -o bits/stdc++.h.gch",
         flag: "-I{folder}",
     }),
     driver: Some(cpp::DRIVER),
+    checks: Some(checks::cpp::CHECKS),
     ..C
 };
 
@@ -54,7 +56,7 @@ pub const JAVA: Toolchain = Toolchain {
     syntax: Syntax::Braces,
     source_name: "Solution.java",
     flags: "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xmx768m -J-Xms64m -J-Xss16m \
-        -J-Xlog:disable -encoding UTF-8 -proc:none -Xmaxerrs 10 -XDstringConcat=inline -cp classes -d classes",
+        -J-Xlog:disable -g -encoding UTF-8 -proc:none -Xmaxerrs 10 -XDstringConcat=inline -cp classes -d classes",
     compile: "{tool} {flags} {source}",
     compiles_each_file: true,
     run: "{bin}/java -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable -Xmx{memory_mib}m -Xmn{young_mib}m \
@@ -64,12 +66,13 @@ pub const JAVA: Toolchain = Toolchain {
     self_test: "class Test { public static void main(String[] args) {
         System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }",
     starter: "import java.util.*;\n\npublic class Main {\n    public static void main(String[] args) {\n        \n    }\n}\n",
-    speed_cache: Some(SpeedCache {
+    speed_cache: Some(&SpeedCache {
         files: &[("CounterplayDriver.java", java::DRIVER_CLASS)],
         build: "{tool} {flags} -J-XX:ArchiveClassesAtExit=javac.jsa CounterplayDriver.java",
         flag: "-J-XX:SharedArchiveFile={folder}/javac.jsa",
     }),
     driver: Some(java::DRIVER),
+    checks: Some(checks::java::CHECKS),
 };
 
 pub const PYTHON: Toolchain = Toolchain {
@@ -89,6 +92,7 @@ pub const PYTHON: Toolchain = Toolchain {
     starter: "line = input()\n",
     speed_cache: None,
     driver: Some(python::DRIVER),
+    checks: Some(checks::python::CHECKS),
 };
 
 pub const RUST: Toolchain = Toolchain {
@@ -109,6 +113,7 @@ pub const RUST: Toolchain = Toolchain {
     starter: "fn main() {\n    let line = std::io::stdin().lines().next().unwrap().unwrap();\n    \n}\n",
     speed_cache: None,
     driver: Some(rust::DRIVER),
+    checks: Some(checks::rust::CHECKS),
 };
 
 pub const JAVASCRIPT: Toolchain = Toolchain {
@@ -135,6 +140,7 @@ main().then(() => process.stdin.destroy());
 ",
     speed_cache: None,
     driver: Some(javascript::DRIVER),
+    checks: Some(checks::javascript::CHECKS),
 };
 
 #[cfg(test)]
@@ -143,5 +149,6 @@ pub const DRIVERLESS: Toolchain = Toolchain {
     compile: "{tool} {flags} -m py_compile {source}",
     run: "{tool} -I -S {folder}/solution.py",
     driver: None,
+    checks: None,
     ..PYTHON
 };

@@ -8,7 +8,9 @@ use anyhow::ensure;
 use super::builder::{Builder, BundledFile, OWN_BUILD, StepResult, require_room, why_stopped};
 use super::discovery::{Toolchains, Unusable};
 use super::id::Language;
-use super::program::Program;
+use super::kept::KeptBuild;
+use super::program::{Program, Start};
+use super::tokens::clean;
 use crate::problem::signature::Signature;
 use crate::sandbox::{Ending, Launcher};
 use crate::text;
@@ -44,12 +46,27 @@ impl Toolchains {
             status => status?,
         };
         let others: Vec<_> = files.iter().filter(|(name, _)| name != main).cloned().collect();
+        let toolchain = language.toolchain();
+        let cleaned = clean(&source, toolchain.syntax);
+        let mut kept = None;
+        if let Ok(build) = toolchain.build_of(&installation.tool, &cleaned, signature, !others.is_empty()) {
+            let place = kept.insert(KeptBuild::new(&self.cache, &installation, &build, &others));
+            if let Ok(program) = place.load(Start::of(&installation, build)) {
+                return Ok(Ok(program));
+            }
+        }
         let builder = Builder { others: &others, ..self.builder(launcher) };
-        let compiled = self.compile_checked(builder, &installation, &source, signature)?;
+        let compiled = self.compile_source(builder, &installation, &source, signature)?;
+        if let Some((kept, program)) = kept.zip(compiled.program.as_ref())
+            && let Err(error) = kept.save(program)
+        {
+            tracing::warn!("cannot keep a build in {}: {error:#}", self.cache.display());
+        }
         Ok(compiled.program.ok_or(NotBuilt::CompileError(compiled.messages)))
     }
 }
 
+/// Its build is never kept: a script may use any tool, and write down the path of its folder.
 fn run_build_script(mut builder: Builder) -> anyhow::Result<Result<Arc<Program>, NotBuilt>> {
     // The shell runs a script that has no `#!` line, and hands any other to its interpreter.
     let script = "if [ -e build ]; then ./build || exit; fi; [ -e run ] || ! echo 'there is no run file'";

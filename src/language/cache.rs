@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::fingerprint;
 use super::id::Language;
 use super::tool::Tool;
-use super::toolchain::Toolchain;
+use super::toolchain::{Profile, Toolchain};
 
 const SPEED_CACHE: &str = "speed-cache";
 /// The names of the speed cache's fingerprints.
@@ -30,6 +30,11 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Where problems' own programs are kept once they are built.
+    pub fn builds_dir(&self) -> PathBuf {
+        self.cache_dir().join(super::kept::FOLDER)
+    }
+
     /// The folder asked for if it can be written to, or else a private one among the temporary files.
     pub fn cache_dir(&self) -> PathBuf {
         let wanted = self.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("counterplay")));
@@ -69,12 +74,16 @@ pub struct CacheEntry {
 
 impl CacheEntry {
     /// The folder's name changes with the tool's file and with all that we ask of it.
-    pub fn new(cache: &Path, language: Language, tool: &Tool) -> CacheEntry {
+    pub fn new(cache: &Path, language: Language, tool: &Tool, profile: Profile) -> CacheEntry {
         let file = fs::metadata(&tool.program).map(|found| (found.len(), found.modified().ok())).ok();
-        let Toolchain { flags, compile, run, self_test, speed_cache, .. } = language.toolchain();
-        let facts = (env!("CARGO_PKG_VERSION"), tool, file, flags, compile, run, self_test, speed_cache);
+        let Toolchain { compile, run, self_test, .. } = language.toolchain();
+        let facts = (env!("CARGO_PKG_VERSION"), tool, file, profile, compile, run, self_test);
         let fingerprint = hex::encode(&Sha256::digest(format!("{facts:?}"))[..8]);
         CacheEntry { folder: cache.join("toolchains").join(format!("{}-{fingerprint}", language.id())) }
+    }
+
+    pub fn name(&self) -> Option<&std::ffi::OsStr> {
+        self.folder.file_name()
     }
 
     /// The text of the note with this name.

@@ -20,18 +20,22 @@ impl Toolchains {
         signature: Option<&Signature>,
         asked: &Limits,
     ) -> anyhow::Result<Compiled> {
-        let limits = sandbox::Limits {
+        let limits = self.compile_limits(asked);
+        let installation = self.status(language)?;
+        self.compile_source(Builder { limits, ..self.builder(launcher) }, &installation, source, signature)
+    }
+
+    pub(super) fn compile_limits(&self, asked: &Limits) -> sandbox::Limits {
+        sandbox::Limits {
             cpu: asked.compilation_seconds.map_or(Duration::MAX, Duration::from_secs).min(self.compile_time),
             wall: self.compile_time * 3,
             memory_bytes: asked.compilation_memory_mib.unwrap_or(u64::MAX).min(MAX_COMPILATION_MEMORY_MIB) << 20,
             ..OWN_BUILD
-        };
-        let installation = self.status(language)?;
-        self.compile_checked(Builder { limits, ..self.builder(launcher) }, &installation, source, signature)
+        }
     }
 
     /// Gives no program only where the source is at fault.
-    pub(super) fn compile_checked(
+    pub(super) fn compile_source(
         &self,
         mut builder: Builder,
         installation: &Installation,

@@ -13,6 +13,7 @@ use super::builder::{Builder, Compiled, Installation, OWN_BUILD, StepResult, req
 use super::cache::{CacheEntry, Settings};
 use super::id::Language;
 use super::program::{RunLimits, build_folder};
+use super::toolchain::Profile;
 use crate::sandbox::{self, Ending, Launcher, Sandbox};
 
 const SPEED_CACHE_FAILED: &str = "speed-cache-failed";
@@ -51,7 +52,7 @@ impl Discovery {
 /// The languages on this machine.
 pub struct Toolchains {
     sandbox: Sandbox,
-    cache: PathBuf,
+    pub(super) cache: PathBuf,
     pub(super) compile_time: Duration,
     discoveries: [Discovery; Language::COUNT],
 }
@@ -90,13 +91,11 @@ impl Toolchains {
         Language::ALL.into_iter().filter(|&language| self.discover_unless(language, is_ready).is_ok()).collect()
     }
 
-    /// Builds the speed caches that are missing or damaged.
+    /// Builds the speed caches that are missing or damaged. Those that verdicts wait for come first.
     pub fn warm_up(&self) {
-        for language in Language::ALL {
-            if let Ok(installation) = self.status(language) {
-                self.build_speed_cache(&installation);
-            }
-        }
+        let working = || Language::ALL.into_iter().filter_map(|language| self.status(language).ok());
+        working().for_each(|installation| self.build_speed_cache(&installation));
+        working().for_each(|installation| self.warm_up_checks(&installation));
     }
 
     /// Repeats the self-test. A toolchain that fails it is looked for afresh at its next use.
@@ -130,11 +129,12 @@ impl Toolchains {
         let toolchain = language.toolchain();
         let mut reason = "it was not found".to_owned();
         for tool in (toolchain.search)() {
-            let cache = CacheEntry::new(&self.cache, language, &tool);
+            let profile = toolchain.profile();
+            let cache = CacheEntry::new(&self.cache, language, &tool, profile);
             let version = cache.read_note(&self.pass_note()).unwrap_or_default();
             // A folder that has outlived one process will repay a speed cache's cost, even with no server.
             let wants_speed_cache = AtomicBool::new(!version.is_empty());
-            let candidate = Installation { version, language, tool, cache, wants_speed_cache };
+            let candidate = Installation { version, language, tool, profile, cache, wants_speed_cache };
             if !candidate.version.is_empty() {
                 return Ok(candidate);
             }
@@ -179,9 +179,8 @@ impl Toolchains {
         Ok(())
     }
 
-    fn build_speed_cache(&self, installation: &Installation) {
-        let toolchain = installation.language.toolchain();
-        let Some(speed_cache) = &toolchain.speed_cache else { return };
+    pub(super) fn build_speed_cache(&self, installation: &Installation) {
+        let Profile { flags, speed_cache: Some(speed_cache) } = installation.profile else { return };
         let cache = &installation.cache;
         if cache.age_of_note(SPEED_CACHE_FAILED).is_some_and(|age| age < SPEED_CACHE_RETRY_AFTER) {
             return;
@@ -189,7 +188,7 @@ impl Toolchains {
         let Some(lock) = cache.try_lock().filter(|_| cache.speed_cache().is_none()) else { return };
         let build = || {
             let launcher = &mut self.sandbox.launcher()?;
-            let command = installation.tool.command(&speed_cache.build.replace("{flags}", toolchain.flags), None);
+            let command = installation.tool.command(&speed_cache.build.replace("{flags}", flags), None);
             let StepResult { scratch, finished, said } =
                 self.builder(launcher).run(Some(installation), &command, speed_cache.files)?;
             ensure!(finished.ending == Ending::Exited(0), "{:?}: {said}", finished.ending);

@@ -8,10 +8,12 @@ pub mod java;
 pub mod javascript;
 pub mod python;
 pub mod rust;
+#[cfg(test)]
+mod tests;
 
 use super::tokens::Tokens;
 use super::tool::Tool;
-use crate::problem::signature::{Signature, Type};
+use crate::problem::signature::{Scalar, Signature, Structure, Type};
 
 pub struct Driver {
     /// Token sequences, of which a whole program has at least one unless it `is_script`.
@@ -73,27 +75,77 @@ impl Build {
     }
 }
 
-/// A language's names for `Bool`, `Int`, `Long`, `Double` and `String`, and for an array of `{}`.
-struct TypeNames([&'static str; 5], &'static str);
+/// A language's names for the types.
+struct TypeNames {
+    /// `Bool`, `Int`, `Long`, `Double`, `Char` and `String`.
+    scalars: [&'static str; 6],
+    /// With `{}` for its elements' type.
+    array: &'static str,
+    list: &'static str,
+    tree: &'static str,
+    void: &'static str,
+}
 
 impl TypeNames {
     fn of(&self, kind: Type) -> String {
-        let Self([bool, int, long, double, string], array) = *self;
-        let name = match kind {
-            Type::Bool => bool,
-            Type::Int | Type::IntArray => int,
-            Type::Long | Type::LongArray => long,
-            Type::Double => double,
-            Type::String | Type::StringArray => string,
-        };
-        if kind.element().1 { array.replace("{}", name) } else { name.to_owned() }
+        match kind.structure() {
+            Structure::List => self.list.to_owned(),
+            Structure::Tree => self.tree.to_owned(),
+            _ => (0..kind.depth())
+                .fold(self.scalar(kind.scalar()).to_owned(), |inner, _| self.array.replace("{}", &inner)),
+        }
+    }
+
+    fn scalar(&self, scalar: Scalar) -> &'static str {
+        self.scalars[scalar as usize]
+    }
+
+    fn returned(&self, signature: &Signature) -> String {
+        if signature.in_place.is_some() { self.void.to_owned() } else { self.of(signature.returns) }
+    }
+}
+
+/// The node types that a function uses.
+fn nodes(signature: &Signature) -> impl Iterator<Item = Type> {
+    [Type::ListNode, Type::TreeNode].into_iter().filter(|kind| signature.uses(*kind))
+}
+
+/// Whether the source has its own definition of a node, which one of `keywords` starts.
+fn defines(tokens: &Tokens, node: Type, keywords: &[&str]) -> bool {
+    tokens.find(&node.to_string()).any(|i| keywords.contains(&tokens.before(i)))
+}
+
+/// What starter code cannot show: each node's fields, and the parameter that is to be changed.
+fn starter_comments(signature: &Signature, mark: &str, field: impl Fn(&str, Type) -> String) -> String {
+    let comment = |node| {
+        let links = links(node).iter().map(|link| field(link, node));
+        let fields: Vec<_> = [field("val", Type::Int)].into_iter().chain(links).collect();
+        format!("{mark} {node} is defined for you, with {}.\n", fields.join(", "))
+    };
+    let in_place =
+        signature.in_place.iter().map(|name| format!("{mark} Change {name} in place, and return nothing.\n"));
+    nodes(signature).map(comment).chain(in_place).collect()
+}
+
+fn links(node: Type) -> &'static [&'static str] {
+    if node == Type::ListNode { &["next"] } else { &["left", "right"] }
+}
+
+/// How a driver prints the result's scalars. Two types have their text as it is, where the others quote it.
+fn printed_scalar(signature: &Signature) -> String {
+    match signature.returns {
+        Type::String => "Line".into(),
+        Type::StringArray => "Bare".into(),
+        kind => format!("{:?}", kind.scalar()),
     }
 }
 
 /// The result's type and then the parameters', as drivers that find the function by reflection take them.
 fn kinds(signature: &Signature) -> Vec<String> {
-    let kinds = [signature.returns].into_iter().chain(signature.parameters.iter().map(|parameter| parameter.kind));
-    kinds.map(|kind| format!("{kind:?}")).collect()
+    let changed = signature.changed().map_or_else(String::new, |position| format!("{position}:"));
+    let result = changed + &format!("{:?}", signature.returns);
+    let result = result.replace(&format!("{:?}", signature.returns.scalar()), &printed_scalar(signature));
+    [result].into_iter().chain(signature.parameters.iter().map(|parameter| format!("{:?}", parameter.kind))).collect()
 }
 
 fn parameter_list(signature: &Signature, write: impl Fn(&str, Type) -> String) -> String {

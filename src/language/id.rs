@@ -78,6 +78,11 @@ impl Language {
         self.toolchain().driver.is_some()
     }
 
+    /// Whether its checks find faults that an ordinary run survives, to print a wrong answer.
+    pub fn finds_silent_faults(self) -> bool {
+        self.toolchain().checks.as_ref().is_some_and(|checks| checks.finds_silent_faults)
+    }
+
     /// An empty function to fill in, or an empty program where the problem or the language takes no function.
     pub fn starter(self, signature: Option<&Signature>) -> String {
         let Toolchain { starter, driver, .. } = self.toolchain();

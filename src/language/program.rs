@@ -6,8 +6,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::builder::Installation;
+use super::driver::Build;
 use super::id::Language;
 use super::tool::Tool;
+use super::toolchain::Toolchain;
 use super::{fingerprint, messages};
 use crate::sandbox::{self, Ending, Finished, Launcher, Limits, Run, ScratchDir};
 
@@ -34,6 +37,15 @@ pub(super) struct Start {
     pub tool: Tool,
     pub entry: String,
     pub is_function: bool,
+    /// The name under which the source was compiled.
+    pub source_name: String,
+}
+
+impl Start {
+    pub fn of(installation: &Installation, build: Build) -> Self {
+        let Build { name: source_name, entry, is_function, .. } = build;
+        Self { language: installation.language, tool: installation.tool.clone(), entry, is_function, source_name }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -83,11 +95,29 @@ impl Program {
         self.start.as_ref().map(|start| start.language)
     }
 
+    pub(super) fn folder(&self) -> PathBuf {
+        build_folder(&self.scratch)
+    }
+
+    pub(super) fn start(&self) -> Option<&Start> {
+        self.start.as_ref()
+    }
+
+    pub(super) fn command(&self, start: &Start, template: &str, memory_bytes: u64) -> Vec<String> {
+        Toolchain::run_command(template, &start.tool, &build_folder(&self.scratch), &start.entry, memory_bytes >> 20)
+    }
+
+    /// What it wrote, without the host's paths.
+    pub(super) fn tidy(&self, text: &str) -> String {
+        let home = self.start.as_ref().map_or(self.scratch.path(), |start| &start.tool.home);
+        messages::tidy(text, &[self.scratch.path(), home])
+    }
+
     fn sandbox_run(&self, streams: [File; 3], limits: RunLimits) -> Run {
         let RunLimits { cpu, memory_bytes, output_bytes } = limits;
         let folder = build_folder(&self.scratch);
         let command = match &self.start {
-            Some(it) => it.language.toolchain().run_command(&it.tool, &folder, &it.entry, memory_bytes >> 20),
+            Some(it) => self.command(it, it.language.toolchain().run, memory_bytes),
             // Through the shell, so that a script with no `#!` line runs too.
             None => {
                 ["/bin/sh", "-c", r#"exec "$0" "$@""#, &folder.join("run").to_string_lossy()].map(String::from).into()
@@ -103,6 +133,7 @@ impl Program {
             threads: THREADS,
             output_bytes: if is_function { output_bytes.max(DEBUG_PRINT_BYTES) } else { output_bytes },
             scratch_bytes: SCRATCH_BYTES,
+            shadow_bytes: 0,
         };
         let readable = [folder].into_iter().chain(self.start.iter().map(|start| start.tool.home.clone())).collect();
         Run { readable, ..Run::new(&command, streams, limits) }
@@ -131,8 +162,7 @@ impl Program {
         let mut run = self.sandbox_run([stdin, stdout, stderr.try_clone()?], limits);
         adjust(&mut run);
         let Finished { ending, cpu, memory_bytes } = launcher.run(run)?;
-        let home = self.start.as_ref().map_or(self.scratch.path(), |start| &start.tool.home);
-        let error_output = messages::tidy(&messages::read_bounded(&stderr)?, &[self.scratch.path(), home]);
+        let error_output = self.tidy(&messages::read_bounded(&stderr)?);
         let mut execution = Execution { ending, cpu, memory_bytes, output: Vec::new(), error_output };
         let signs = self.language().map_or(&[][..], |language| language.toolchain().out_of_memory);
         let died = match ending {

@@ -36,8 +36,8 @@ fn every_type_goes_in_and_comes_out_in_every_language() {
     let case = VALUES.map(|(_, text)| text).join("\n");
     for language in Language::ALL {
         for (parameter, (returns, text)) in parameters.iter().zip(VALUES) {
-            let signature = Signature { name: "pickOne".into(), parameters: parameters.clone(), returns };
-            let source = returning(language, &signature, &parameter.name, returns.element().1);
+            let signature = Signature::new("pickOne", parameters.clone(), returns);
+            let source = returning(language, &signature, &parameter.name, returns.depth() == 1);
             let compiled =
                 toolchains.compile(launcher, language, &source, Some(&signature), &Default::default()).unwrap();
             let program = compiled.program.unwrap_or_else(|| panic!("{source}\n{}", compiled.messages));

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::checks::Checks;
 use super::driver::{Build, Driver, Source};
 use super::preprocessor::compiled_tokens;
 use super::shape;
@@ -32,9 +33,18 @@ pub struct Toolchain {
     pub self_test: &'static str,
     /// An empty program. It never reads to the end of its input, which in an interactive problem would wait for ever.
     pub starter: &'static str,
-    pub speed_cache: Option<SpeedCache>,
+    pub speed_cache: Option<&'static SpeedCache>,
     /// A language with none takes only whole programs.
     pub driver: Option<Driver>,
+    /// In a language with none, a crash gets no line.
+    pub checks: Option<Checks>,
+}
+
+/// The compiler's flags, and the speed cache that is built under them.
+#[derive(Clone, Copy, Debug)]
+pub struct Profile {
+    pub flags: &'static str,
+    pub speed_cache: Option<&'static SpeedCache>,
 }
 
 /// A folder that speeds up later builds, such as one with a precompiled header.
@@ -69,13 +79,18 @@ impl Toolchain {
         Ok(build)
     }
 
-    pub fn compile_command(&self, tool: &Tool, source: &str, speed_cache: Option<&Path>) -> Vec<String> {
-        let flag = self.speed_cache.as_ref().filter(|_| speed_cache.is_some()).map_or("", |cache| cache.flag);
-        let template = format!("{} {flag}", self.compile).replace("{flags}", self.flags).replace("{source}", source);
-        tool.command(&template, speed_cache)
+    pub fn profile(&self) -> Profile {
+        Profile { flags: self.flags, speed_cache: self.speed_cache }
     }
 
-    pub fn run_command(&self, tool: &Tool, folder: &Path, entry: &str, memory_mib: u64) -> Vec<String> {
+    pub fn compile_command(&self, tool: &Tool, profile: Profile, source: &str, cache: Option<&Path>) -> Vec<String> {
+        let flag = profile.speed_cache.filter(|_| cache.is_some()).map_or("", |cache| cache.flag);
+        let template = format!("{} {flag}", self.compile).replace("{flags}", profile.flags).replace("{source}", source);
+        tool.command(&template, cache)
+    }
+
+    /// Fills in `run`, or a template like it.
+    pub fn run_command(run: &str, tool: &Tool, folder: &Path, entry: &str, memory_mib: u64) -> Vec<String> {
         let shares = [
             ("{memory_mib}", memory_mib),
             // A small young generation leaves nearly all of the heap to one large array.
@@ -84,6 +99,6 @@ impl Toolchain {
             ("{stack_kib}", memory_mib * 1024 / 2),
         ];
         let fill = |template: String, (name, share): (&str, u64)| template.replace(name, &share.to_string());
-        tool.command(&shares.into_iter().fold(self.run.replace("{entry}", entry), fill), Some(folder))
+        tool.command(&shares.into_iter().fold(run.replace("{entry}", entry), fill), Some(folder))
     }
 }

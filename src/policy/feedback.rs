@@ -3,7 +3,8 @@
 use crate::course::Feedback;
 use crate::judge::{CodeReport, Note, Report, TrialReport, Verdict};
 
-pub(super) fn limited(report: &Report, feedback: Feedback, is_searched: bool) -> Report {
+/// `was_searched` says whether the release that stored notes as text looked for failing inputs on this problem.
+pub(super) fn limited(report: &Report, feedback: Feedback, was_searched: bool) -> Report {
     if feedback == Feedback::Full {
         return report.clone();
     }
@@ -21,11 +22,12 @@ pub(super) fn limited(report: &Report, feedback: Feedback, is_searched: bool) ->
                 let is_of_sample = |(index, note): &(usize, &Note)| match note {
                     Note::FromSearch { .. } => false,
                     // An earlier release stored no types, and only the first of its notes can be told from the search's.
-                    Note::Text(_) => *index == 0 && !(is_searched && verdict == Verdict::WrongAnswer),
+                    Note::Text(_) => *index == 0 && !(was_searched && verdict == Verdict::WrongAnswer),
                     _ => true,
                 };
                 shown.notes = run.notes.iter().enumerate().filter(is_of_sample).map(|(_, note)| note.clone()).collect();
-                let own = if report.counterexample.is_some() { &run.sample_error_output } else { &run.error_output };
+                let shows_input = report.failing_input.is_some() || report.counterexample.is_some();
+                let own = if shows_input { &run.sample_error_output } else { &run.error_output };
                 shown.error_output = own.clone();
             }
         }
@@ -92,6 +94,10 @@ mod tests {
         assert_eq!(shown(crashed_on(1)), (Vec::new(), String::new()));
         let smallest = Counterexample { row: vec![7], expected: "7".into(), actual: String::new() };
         let explained = Report { counterexample: Some(smallest), ..crashed_on(0) };
+        assert_eq!(shown(explained), (vec![Note::ExitStatus { status: 3 }], "on the sample".into()));
+        let failing = r#"{"input": "7", "expected": "7", "origin": "search", "verdict": "runtime_error",
+            "validated": true, "minimal": true}"#;
+        let explained = Report { failing_input: serde_json::from_str(failing).unwrap(), ..crashed_on(0) };
         assert_eq!(shown(explained), (vec![Note::ExitStatus { status: 3 }], "on the sample".into()));
     }
 

@@ -1,25 +1,39 @@
 //! Who may see a submission or a trial, and how much of its report.
 
+use super::locks::require_unlocked;
 use super::permit::{Permit, Unredacted};
 use super::receipt::NextWork;
 use super::{Policy, feedback, may_edit, visibility};
 use crate::account::User;
+use crate::catalog::StoredProblem;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::submission::search::{self, Filter, Page, ReadSubmissions};
+use crate::submission::shown_input::{self, ShownInput};
 use crate::submission::trial::{self, Trial};
 use crate::submission::{Kind, Submission, Summary};
 
 impl Policy {
-    /// Only its author sees a trial.
+    /// Only its author sees a trial. One on a failing input is locked with that input.
     pub async fn trial(&self, user: &User, id: PublicId) -> Result<Trial> {
         let mut trial = trial::read(&self.db, id, user.id).await?.open();
         let problem = self.catalog.find(&trial.problem_slug).await?;
-        let locked = self.locked(Some(user), &problem).await?.reference;
-        if let Some(why) = locked.or(self.limit_on_trials(NextWork::now(user, &problem, Kind::Code)).await?) {
+        let locked = self.locked(Some(user), &problem).await?;
+        if trial.rerun_of.is_some() {
+            require_unlocked(&locked.reports)?;
+        }
+        if let Some(why) = locked.reference.or(self.limit_on_trials(NextWork::now(user, &problem, Kind::Code)).await?) {
             trial.report = trial.report.map(|report| feedback::without_reference(report, &why));
         }
         Ok(trial)
+    }
+
+    /// The failing input of one of the user's own submissions, unless a lock withholds it.
+    pub async fn shown_input(&self, user: &User, problem: &StoredProblem, id: PublicId) -> Result<Option<ShownInput>> {
+        if self.locked(Some(user), problem).await?.reports.is_some() {
+            return Ok(None);
+        }
+        Ok(shown_input::read(&self.db, id, user.id, problem.id).await?.open())
     }
 
     /// A learner sees only their own and their team's, and cannot tell whether another's exists.

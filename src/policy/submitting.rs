@@ -1,12 +1,13 @@
 //! Who may be dealt a row, submit, and run code on their own input.
 
+use super::locks::require_unlocked;
 use super::permit::Permit;
 use super::receipt::NextWork;
 use super::{Policy, ReadableProblem};
 use crate::account::User;
 use crate::course::Phase;
-use crate::db::Time;
-use crate::error::Result;
+use crate::db::{PublicId, Time};
+use crate::error::{Error, Result};
 use crate::judge::code::Code;
 use crate::judge::suite::MAX_CASES;
 use crate::submission::question::GetQuestion;
@@ -56,6 +57,23 @@ impl Policy {
     ) -> Result<Permit<StartTrial<'a>>> {
         self.rate_limit.check(user)?;
         self.require_not_dealt(Some(user), problem, &[typed]).await?;
-        Ok(Permit::grant(StartTrial { user_id: user.id, problem, code, typed }))
+        Ok(Permit::grant(StartTrial { user_id: user.id, problem, code, typed: typed.into(), rerun_of: None }))
+    }
+
+    /// A trial on the failing input of one of the user's own submissions.
+    pub async fn permit_rerun<'a>(
+        &self,
+        user: &User,
+        problem: &'a ReadableProblem,
+        code: Code,
+        submission: PublicId,
+    ) -> Result<Permit<StartTrial<'a>>> {
+        self.rate_limit.check(user)?;
+        require_unlocked(&self.locked(Some(user), problem).await?.reports)?;
+        let missing = || Error::invalid("That is not a submission of yours to this problem with a failing input.");
+        let typed = self.shown_input(user, problem, submission).await?.ok_or_else(missing)?.typed;
+        self.require_not_dealt(Some(user), problem, &[&typed]).await?;
+        let rerun_of = Some(submission);
+        Ok(Permit::grant(StartTrial { user_id: user.id, problem, code, typed: typed.into(), rerun_of }))
     }
 }

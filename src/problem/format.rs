@@ -32,7 +32,9 @@ pub fn answer_text(task: &Task, rows: &[Vec<i64>]) -> String {
 impl Spec {
     /// Plain sentences for the statement.
     pub fn constraints(&self) -> Vec<String> {
-        let Some(task) = self.game() else { return Vec::new() };
+        let Some(task) = self.game() else {
+            return self.signature.as_ref().map(|signature| signature.constraints.clone()).unwrap_or_default();
+        };
         let Bounds { max_len, min_value, max_value } = task.bounds;
         let summed = match task.workload.cost {
             Cost::Linear => "n",
@@ -67,7 +69,8 @@ impl Spec {
 
     /// What a whole program reads and prints.
     pub fn program_format(&self) -> Option<String> {
-        let result = match self.game()?.ask {
+        let Some(task) = self.game() else { return Some(self.signature.as_ref()?.program_format()) };
+        let result = match task.ask {
             Ask::FirstWins => "true if the first player wins, and false if not",
             Ask::Winner => "first, second or tie",
             Ask::Margin => "the margin",

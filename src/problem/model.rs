@@ -157,7 +157,7 @@ impl Spec {
 
     /// Whether learners' own test cases can be validated and answered.
     pub fn takes_test_cases(&self) -> bool {
-        let has_programs = !self.validators.is_empty() && self.solutions.iter().any(Solution::is_reference);
+        let has_programs = self.has_validation() && self.solutions.iter().any(Solution::is_reference);
         self.has_solver() || has_programs && !self.is_interactive()
     }
 

@@ -8,16 +8,21 @@ mod row_game;
 #[cfg(test)]
 pub mod testing;
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::format_error::FormatError;
 pub use self::input::{Input, program_input};
+use super::shape::Reduction;
 use super::{Content, Spec, Test, TestData};
 use crate::error::{Error, Result};
 
 /// The outer error is a fault of ours. The inner one is the reason for a no, in words for the learner.
 pub type Ruling<T> = anyhow::Result<Result<T, String>>;
+
+pub type Rounds<'a> = Box<dyn Iterator<Item = Vec<Input>> + 'a>;
 
 /// Every method may block. The provided ones suit a problem that knows nothing of the structure of its inputs.
 pub trait Oracle {
@@ -71,12 +76,38 @@ pub trait Oracle {
         None
     }
 
-    /// Legal inputs to try on a wrong program, in rounds of which the first is the cheapest. Each round is in order.
+    /// Inputs to try on a wrong program, in rounds of which the first is the cheapest. Each round is in order.
     fn small_inputs(&self) -> anyhow::Result<Vec<Vec<Input>>>;
 
-    /// Legal inputs below this one, in order. None if [`Self::small_inputs`] holds them all.
-    fn smaller_inputs(&self, _input: &Input) -> Vec<Input> {
-        Vec::new()
+    /// Further rounds, for a program that passes those and failed this test. They need validating. None comes from a
+    /// hidden test.
+    fn more_inputs(&self, _failed: Option<&Test>) -> Rounds<'_> {
+        Box::new(std::iter::empty())
+    }
+
+    /// The ways to make an input smaller, whose results need validating. None if there is no telling.
+    fn reductions(&self, _input: &Input) -> Option<Vec<Reduction<'_, Input>>> {
+        None
+    }
+
+    /// The input whose [`Input::text`] this is.
+    fn read_text(&self, text: &str) -> Input {
+        Input::Text(text.to_owned())
+    }
+
+    /// False if [`Self::validate`] knows only what the tests look like.
+    fn is_validated(&self) -> bool {
+        true
+    }
+
+    /// Whether any accepted solution fails on a legal input, given what [`Self::answer`] said.
+    fn dispute(&self, _input: &Input, _answer: &[u8]) -> anyhow::Result<Option<Disagreement>> {
+        Ok(None)
+    }
+
+    /// The processor time that the problem's programs have taken to give its rulings.
+    fn spent(&self) -> Duration {
+        Duration::ZERO
     }
 
     /// The input cut down to a smaller size, if that is legal.
@@ -120,6 +151,14 @@ pub struct Mistake {
     pub explanation: String,
 }
 
+/// A legal input on which accepted solutions disagree. It is for the author, and never goes into a report.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Disagreement {
+    pub input: String,
+    /// Each solution's path, and what it printed or how it failed.
+    pub results: Vec<(String, String)>,
+}
+
 pub struct WrongSolution<'a> {
     pub name: String,
     /// None where nobody has put it into words.
@@ -145,9 +184,10 @@ pub enum Reply {
 /// Inputs of any size, and how the time should grow with it.
 pub struct Scaling<'a> {
     pub max_size: usize,
-    /// The intended solution takes about size to this power in steps.
-    pub degree: u32,
-    pub input: Box<dyn Fn(usize) -> Input + 'a>,
+    /// The intended solution takes about size to this power in steps, if that is known.
+    pub degree: Option<u32>,
+    /// None where no legal input of that size can be made.
+    pub input: Box<dyn Fn(usize) -> Option<Input> + 'a>,
 }
 
 impl dyn Oracle + '_ {
@@ -171,7 +211,9 @@ fn outside_constraints(cause: &str) -> String {
 impl Spec {
     /// [`Oracle::read_input`], for a machine that may have no sandbox.
     pub fn read_case(&self, typed: &str) -> Result<Input> {
-        let Some(oracle) = self.local_oracle() else { return Ok(Input::Text(program_input(typed))) };
+        let Some(oracle) = self.local_oracle() else {
+            return self.typed_input(typed).map(Input::Text).map_err(Error::Invalid);
+        };
         oracle.read_input(typed).map_err(Error::Invalid)
     }
 

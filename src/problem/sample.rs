@@ -30,7 +30,33 @@ pub struct Sample {
     pub answer: String,
     /// Whether either file goes on past what is shown.
     pub is_cut: bool,
+    pub explanation: String,
     pub explanation_html: String,
+    /// The same in notation, where it is a few calls of the problem's function.
+    pub calls: Vec<Call>,
+}
+
+pub struct Call {
+    /// Each as `name = value`.
+    pub arguments: Vec<String>,
+    pub result: String,
+}
+
+impl Sample {
+    /// Its first call as a person would type them, or else its input.
+    pub fn typed(&self) -> String {
+        self.calls.first().map_or_else(|| self.input.clone(), |call| call.arguments.join("\n"))
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = SampleRow> {
+        self.calls.iter().map(|call| SampleRow {
+            input: call.arguments.join(", "),
+            expected: call.result.clone(),
+            explanation: self.explanation.clone(),
+            explanation_html: self.explanation_html.clone(),
+            row: Vec::new(),
+        })
+    }
 }
 
 impl Spec {
@@ -50,9 +76,28 @@ impl Spec {
                 "" => String::new(),
                 explanation => markdown::render_for(slug, explanation),
             };
-            samples.push(Sample { input, answer, is_cut: !(input_is_whole && answer_is_whole), explanation_html });
+            let is_cut = !(input_is_whole && answer_is_whole);
+            let calls = self.calls(&input, &answer).filter(|_| !is_cut).unwrap_or_default();
+            samples.push(Sample {
+                input,
+                answer,
+                is_cut,
+                explanation: test.explanation.clone(),
+                explanation_html,
+                calls,
+            });
         }
         samples
+    }
+
+    fn calls(&self, input: &str, answer: &str) -> Option<Vec<Call>> {
+        let signature = self.signature.as_ref()?;
+        let cases = signature.read(input).ok().filter(|cases| cases.len() <= MAX_SAMPLES)?;
+        let results = signature.read_results(answer).filter(|results| results.len() == cases.len())?;
+        let calls = cases.iter().zip(results);
+        Some(
+            calls.map(|(case, result)| Call { arguments: signature.named(case), result: result.to_string() }).collect(),
+        )
     }
 
     pub fn sample_rows(&self, slug: &str) -> Vec<SampleRow> {

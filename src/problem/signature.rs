@@ -1,13 +1,25 @@
 //! The typed function that a problem asks for. Drivers and starter code are generated from it.
 //!
-//! An input is the number of cases, then each case's arguments in order: a scalar is one token, and an array is its
-//! length followed by its elements. An output is one result a line, written the same way.
+//! Programs read and print its values as tokens (`stream`), and people as LeetCode writes them (`notation`).
 
+pub mod constraints;
 mod fit;
+mod format;
+mod kind;
+mod notation;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod typed;
+mod value;
+mod written;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::kind::{Scalar, Structure, Type};
+pub use self::value::Value;
+pub use self::written::WrittenSignature;
 use crate::error::{Error, Result};
 
 const MAX_PARAMETERS: usize = 8;
@@ -26,7 +38,14 @@ pub struct Signature {
     /// In camelCase. Its snake_case form is accepted too.
     pub name: String,
     pub parameters: Vec<Parameter>,
+    /// The type of the result, even where that is a parameter.
     pub returns: Type,
+    /// The parameter that holds the result after the call, where the function returns nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub in_place: Option<String>,
+    /// As the author wrote them, such as `1 <= nums.length <= 10^5`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub constraints: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
@@ -36,35 +55,25 @@ pub struct Parameter {
     pub kind: Type,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Type {
-    Bool,
-    /// 32 bits.
-    Int,
-    /// 64 bits.
-    Long,
-    Double,
-    /// One token, with no white space.
-    String,
-    IntArray,
-    LongArray,
-    StringArray,
-}
-
-impl Type {
-    /// The type of its elements, or itself, and whether it is an array.
-    pub fn element(self) -> (Self, bool) {
-        match self {
-            Self::IntArray => (Self::Int, true),
-            Self::LongArray => (Self::Long, true),
-            Self::StringArray => (Self::String, true),
-            scalar => (scalar, false),
-        }
-    }
-}
-
 impl Signature {
+    pub fn new(name: &str, parameters: Vec<Parameter>, returns: Type) -> Self {
+        Self { name: name.to_owned(), parameters, returns, in_place: None, constraints: Vec::new() }
+    }
+
+    /// The position of the parameter that is changed in place.
+    pub fn changed(&self) -> Option<usize> {
+        self.position(self.in_place.as_ref()?)
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.parameters.iter().position(|parameter| parameter.name == name)
+    }
+
+    /// Whether a parameter or the result has this type.
+    pub fn uses(&self, kind: Type) -> bool {
+        self.returns == kind || self.parameters.iter().any(|parameter| parameter.kind == kind)
+    }
+
     /// The names are pasted into every language's driver and starter code.
     pub fn check(&self) -> Result<()> {
         check_name(&self.name)?;
@@ -77,7 +86,15 @@ impl Signature {
                 return Err(Error::Invalid(format!("Two parameters are named “{name}”.")));
             }
         }
-        Ok(())
+        if let Some(name) = &self.in_place {
+            let kind = self.changed().map(|position| self.parameters[position].kind);
+            if kind != Some(self.returns) || self.returns.structure() == Structure::Scalar {
+                return Err(Error::Invalid(format!(
+                    "“{name}” cannot be changed in place. Name a parameter that is an array, a list or a tree."
+                )));
+            }
+        }
+        self.parsed_constraints().map(drop).map_err(Error::Invalid)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The package format's default checker: a comparison token by token, with its flags.
 
+use std::ops::Range;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TokenChecker {
     case_sensitive: bool,
@@ -41,6 +43,26 @@ impl TokenChecker {
         let mut printed = self.pieces(output);
         self.pieces(answer).all(|wanted| printed.next().is_some_and(|piece| self.matches(wanted, piece)))
             && printed.next().is_none()
+    }
+
+    /// Where the first pieces that it minds lie in each text. A text that has ended gives an empty range at its end.
+    pub fn first_difference(&self, answer: &[u8], output: &[u8]) -> Option<[Range<usize>; 2]> {
+        let place = |text: &[u8], piece: Option<&[u8]>| match piece {
+            Some(piece) => {
+                let start = piece.as_ptr().addr() - text.as_ptr().addr();
+                start..start + piece.len()
+            }
+            None => text.len()..text.len(),
+        };
+        let mut wanted = self.pieces(answer);
+        let mut printed = self.pieces(output);
+        loop {
+            match (wanted.next(), printed.next()) {
+                (None, None) => return None,
+                (Some(one), Some(other)) if self.matches(one, other) => {}
+                (one, other) => return Some([place(answer, one), place(output, other)]),
+            }
+        }
     }
 
     /// The tokens and, where they matter, the runs of white space between them.

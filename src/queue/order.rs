@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::db::{FileId, FileStore};
 use crate::error::Error;
-use crate::explain::{self, Explanation};
+use crate::explain::{self, Explanation, Leads};
 use crate::judge::code::hack::Finding;
 use crate::judge::code::{self, Code, Judge};
 use crate::judge::suite::{self, Case};
@@ -28,11 +28,14 @@ pub enum Action {
     Explain {
         code: Code,
         report: Box<Report>,
+        leads: Leads,
     },
     MarkSuite(Vec<Case>),
     Trial {
         code: Code,
         input: String,
+        /// Whether it is an input that a report showed, and not one that was typed.
+        is_shown: bool,
     },
     Hack {
         code: Code,
@@ -61,8 +64,8 @@ impl Order {
         let spec = &self.spec;
         Ok(match &self.action {
             Action::Judge(code) => judge.judge(spec, files, code, progress)?.into(),
-            Action::Explain { code, report } => {
-                OrderResult::Explanation(Box::new(explain::explain(judge, spec, files, code, report, progress)?))
+            Action::Explain { code, report, leads } => {
+                OrderResult::Explanation(Box::new(explain::explain(judge, spec, files, code, report, leads, progress)?))
             }
             Action::MarkSuite(_) if !spec.takes_test_cases() => self.judge_error(),
             Action::MarkSuite(cases) => match suite::mark(&*judge.oracle(spec, files), cases) {
@@ -70,8 +73,12 @@ impl Order {
                 Err(Error::Invalid(_) | Error::TooLarge(_)) => self.judge_error(),
                 marked => marked?.into(),
             },
-            Action::Trial { code, input } => OrderResult::Trial(judge.trial(spec, files, code, input)?),
+            Action::Trial { code, input, is_shown } => {
+                OrderResult::Trial(judge.trial(spec, files, code, input, *is_shown)?)
+            }
             Action::Hack { code, case } => OrderResult::Hack(Box::new(match judge.hack_spec(spec, files, case)? {
+                // A hack's verdict waits for its explanation, and a search among a package's inputs takes seconds.
+                Ok(spec) if spec.local_oracle().is_none() => Finding::of(judge.judge(&spec, files, code, &|_| ())?)?,
                 Ok(spec) => Finding::of(explain::judge_and_explain(judge, &spec, files, code, &|_| ())?)?,
                 Err(reason) => Finding::Invalid { reason },
             })),
@@ -93,7 +100,7 @@ impl Order {
     pub fn files(&self) -> HashSet<FileId> {
         let programs = self.spec.checker.programs().iter().chain(self.validators_and_solutions());
         let mut contents: Vec<_> = programs.flat_map(|program| program.files.values()).collect();
-        if matches!(self.action, Action::Judge(_)) {
+        if matches!(self.action, Action::Judge(_) | Action::Explain { .. } | Action::Trial { is_shown: true, .. }) {
             for test in &self.spec.tests {
                 if let TestData::Files { input, answer } = &test.data {
                     contents.extend([input, answer]);

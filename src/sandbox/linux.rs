@@ -87,6 +87,7 @@ fn run_shell(level: Level) -> anyhow::Result<Protection> {
         threads: 4,
         output_bytes: 1 << 20,
         scratch_bytes: 64 << 10,
+        shadow_bytes: 0,
     };
     let command = ["/bin/sh", "-c", "echo > file && exit 42"].map(String::from);
     let run = Run::new(&command, [memory_file()?, memory_file()?, memory_file()?], limits);

@@ -68,6 +68,8 @@ pub struct Limits {
     pub output_bytes: u64,
     /// All that the working directory holds. Each file or folder counts as at least 4 KiB.
     pub scratch_bytes: u64,
+    /// The addresses that a sanitizer reserves as the program starts. What it touches of them counts as memory.
+    pub shadow_bytes: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

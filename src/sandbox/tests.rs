@@ -16,6 +16,7 @@ const LIMITS: Limits = Limits {
     threads: 600,
     output_bytes: 1 << 20,
     scratch_bytes: 16 << 20,
+    shadow_bytes: 0,
 };
 
 fn at_each_level(test: impl Fn(Sandbox)) {

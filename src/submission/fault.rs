@@ -25,21 +25,23 @@ pub struct Fault {
 }
 
 /// Records the result of a queued submission. It may take the place of a judge error, and of nothing else.
-pub(super) async fn record(tx: &mut Transaction, id: PublicId, version_id: i64, report: &Report) -> Result<()> {
+/// False if it was dropped.
+pub(super) async fn record(tx: &mut Transaction, id: PublicId, version_id: i64, report: &Report) -> Result<bool> {
     let current = sqlx::query!(
         r#"SELECT j.id AS "id!", j.verdict FROM submissions s JOIN judgings j ON j.submission_id = s.id AND j.current
            WHERE s.public_id = ?"#,
         id,
     );
     let Some(current) = current.fetch_optional(&mut **tx).await? else {
-        return store::record_judging(tx, id, version_id, report).await;
+        return store::record_judging(tx, id, version_id, report).await.map(|()| true);
     };
     if current.verdict != Verdict::JudgeError.id() || report.verdict == Verdict::JudgeError {
-        return Ok(());
+        return Ok(false);
     }
     sqlx::query!("UPDATE judgings SET current = 0 WHERE id = ?", current.id).execute(&mut **tx).await?;
     store::record_judging(tx, id, version_id, report).await?;
-    notice::send(tx, id, notice::Cause::default()).await
+    notice::send(tx, id, notice::Cause::default()).await?;
+    Ok(true)
 }
 
 /// The same program, sent for the same purpose, that waits for a retry; it is made due. People send their work again

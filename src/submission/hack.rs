@@ -51,7 +51,10 @@ impl Dispatcher {
             return Err(Error::TooLarge(format!("The case is too long: the limit is {MAX_CASE_MIB} MiB.")));
         }
         // Stored in one spelling, so that a repeat is known however it was typed.
-        let read = move || problem.spec.read_case(&typed).map(|input| input.to_string());
+        let read = move || {
+            let case = problem.spec.read_case(&typed)?.to_string();
+            problem.spec.check_hack(&case).map(|()| case).map_err(Error::Invalid)
+        };
         let case = tokio::task::spawn_blocking(read).await??;
         if case.trim().is_empty() {
             return Err(Error::invalid("The case is empty. Type what the program should read."));

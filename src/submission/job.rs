@@ -40,3 +40,15 @@ pub async fn explain_from(tx: &mut Transaction, first_judging_id: i64, urgency: 
     }
     Ok(())
 }
+
+/// Queues the same job for a verdict that needs no explaining, so that the program is tried on an earlier failing input.
+pub async fn retest(tx: &mut Transaction, submission: PublicId) -> Result<()> {
+    let query = sqlx::query!(
+        r#"SELECT j.id AS "id!", s.user_id FROM submissions s JOIN judgings j ON j.submission_id = s.id AND j.current
+           WHERE s.public_id = ?"#,
+        submission,
+    );
+    let row = query.fetch_one(&mut **tx).await?;
+    let job = Job::Explanation(Target { submission, judging_id: row.id });
+    queue::push_follow_up(tx, row.user_id, &job, Urgency::Awaited).await
+}

@@ -1,5 +1,6 @@
 //! A trial: one run on the learner's own input, beside the reference result, which counts for nothing.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use sqlx::types::Json;
@@ -26,6 +27,8 @@ pub struct Trial {
     pub problem_slug: String,
     pub code: Code,
     pub typed_input: String,
+    /// The submission whose failing input that is.
+    pub rerun_of: Option<PublicId>,
     /// None until it has run.
     pub report: Option<TrialReport>,
 }
@@ -35,12 +38,15 @@ pub struct StartTrial<'a> {
     pub problem: &'a StoredProblem,
     pub code: Code,
     /// The input as it was typed.
-    pub typed: &'a str,
+    pub typed: Cow<'a, str>,
+    /// The submission whose failing input that is.
+    pub rerun_of: Option<PublicId>,
 }
 
 impl Dispatcher {
     pub async fn start_trial(&self, permit: Permit<StartTrial<'_>>) -> Result<PublicId> {
-        let StartTrial { user_id, problem, code, typed } = permit.into_inner();
+        let StartTrial { user_id, problem, code, typed, rerun_of } = permit.into_inner();
+        let typed = &*typed;
         self.check_code(&code).await?;
         if typed.len() > MAX_INPUT_BYTES {
             return Err(Error::TooLarge(format!("Your own input may be at most {} MiB.", MAX_INPUT_BYTES >> 20)));
@@ -67,14 +73,15 @@ impl Dispatcher {
         .execute(&mut *tx)
         .await?;
         sqlx::query!(
-            "INSERT INTO trials (public_id, user_id, problem_id, created_at, typed_input, code)
-             VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO trials (public_id, user_id, problem_id, created_at, typed_input, code, rerun_of)
+             VALUES (?, ?, ?, ?, ?, ?, ?)",
             id,
             user_id,
             problem.id,
             Time::now(),
             typed,
             Json(code),
+            rerun_of,
         )
         .execute(&mut *tx)
         .await?;
@@ -103,7 +110,8 @@ pub async fn read(db: &Db, id: PublicId, user_id: i64) -> Result<Unredacted<Tria
 
 pub(super) async fn find(db: &Db, id: PublicId) -> Result<Trial> {
     let query = sqlx::query!(
-        r#"SELECT slug, code AS "code: Json<Code>", typed_input, report AS "report: Json<TrialReport>"
+        r#"SELECT slug, code AS "code: Json<Code>", typed_input, report AS "report: Json<TrialReport>",
+                  rerun_of AS "rerun_of: PublicId"
            FROM trials JOIN problems ON problems.id = problem_id WHERE public_id = ?"#,
         id,
     );
@@ -113,6 +121,7 @@ pub(super) async fn find(db: &Db, id: PublicId) -> Result<Trial> {
         problem_slug: row.slug,
         code: row.code.0,
         typed_input: row.typed_input,
+        rerun_of: row.rerun_of,
         report: row.report.map(|report| report.0),
     })
 }

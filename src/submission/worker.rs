@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 
-use super::job::Job;
+use super::job::{self, Job};
 use super::live::Status;
-use super::{Dispatcher, Work, fault, hack, rejudge, search, trial};
+use super::{Dispatcher, Work, fault, hack, leads, rejudge, search, trial};
 use crate::catalog::Catalog;
 use crate::db::{Db, Time, Transaction};
 use crate::error::Result;
@@ -65,6 +65,8 @@ struct Outcome {
     /// The problem's version that it was judged by.
     version_id: i64,
     done: OrderResult,
+    /// Whether a second job is due only to try the sender's previous failing input.
+    needs_retest: bool,
 }
 
 /// A job, with all that it needs.
@@ -96,14 +98,16 @@ impl Worker {
                 (catalog.find(&submission.summary.problem_slug).await?, action)
             }
             Job::Explanation(target) => {
-                let Some((problem_slug, version_id, action)) = target.action(db).await? else { return Ok(None) };
-                let spec = Arc::unwrap_or_clone(catalog.version(version_id).await?);
-                return Ok(Some(Prepared { order: Order { spec, action }, version_id, problem_slug }));
+                let Some((problem_slug, version_id, order)) = target.order(db, catalog).await? else { return Ok(None) };
+                return Ok(Some(Prepared { order, version_id, problem_slug }));
             }
             Job::Trial(id) => {
                 let trial = trial::find(db, id).await?;
                 let problem = catalog.find(&trial.problem_slug).await?;
-                (problem, Action::Trial { code: trial.code, input: trial.typed_input })
+                (
+                    problem,
+                    Action::Trial { code: trial.code, input: trial.typed_input, is_shown: trial.rerun_of.is_some() },
+                )
             }
             Job::Hack(id) => {
                 let Some((problem_id, action)) = hack::action(db, id).await? else { return Ok(None) };
@@ -112,6 +116,12 @@ impl Worker {
         };
         let order = Order { spec: problem.spec.clone(), action };
         Ok(Some(Prepared { order, version_id: problem.version_id, problem_slug: problem.slug.clone() }))
+    }
+
+    async fn needs_retest(&self, job: Job, done: &OrderResult) -> Result<bool> {
+        let (Job::Submission(id), OrderResult::Report(report)) = (job, done) else { return Ok(false) };
+        let has_run = report.code.is_some() && !matches!(report.verdict, Verdict::CompileError | Verdict::JudgeError);
+        Ok(has_run && !report.explaining && leads::previous(&self.dispatcher.db, id).await?.is_some())
     }
 
     async fn perform(&self, job: Job, order: Order) -> anyhow::Result<OrderResult> {
@@ -155,7 +165,8 @@ impl Handler for Worker {
     async fn work(&self, job: &Job) -> anyhow::Result<Option<Outcome>> {
         let Some(Prepared { order, version_id, problem_slug }) = self.prepare(*job).await? else { return Ok(None) };
         let done = self.perform(*job, order).await.context(problem_slug)?;
-        Ok(Some(Outcome { version_id, done }))
+        let needs_retest = self.needs_retest(*job, &done).await?;
+        Ok(Some(Outcome { version_id, done, needs_retest }))
     }
 
     fn is_worth_retrying(&self, job: &Job) -> bool {
@@ -165,16 +176,23 @@ impl Handler for Worker {
     async fn fallback(&self, job: &Job) -> Result<Option<Outcome>> {
         // Nothing is read for an explanation, so that nothing can keep it from ending.
         let prepared = if matches!(job, Job::Explanation(_)) { None } else { self.prepare(*job).await? };
-        Ok(prepared.map(|Prepared { order, version_id, .. }| Outcome { version_id, done: order.judge_error() }))
+        Ok(prepared.map(|Prepared { order, version_id, .. }| Outcome {
+            version_id,
+            done: order.judge_error(),
+            needs_retest: false,
+        }))
     }
 
     async fn record(&self, tx: &mut Transaction, job: &Job, outcome: &Option<Outcome>) -> Result<()> {
-        let &Some(Outcome { version_id, ref done }) = outcome else { return Ok(()) };
+        let &Some(Outcome { version_id, ref done, needs_retest }) = outcome else { return Ok(()) };
         match (done, *job) {
             (OrderResult::Report(report), Job::Rejudge { rejudge_id, submission }) => {
                 rejudge::record(tx, rejudge_id, submission, version_id, report).await
             }
-            (OrderResult::Report(report), _) => fault::record(tx, job.subject(), version_id, report).await,
+            (OrderResult::Report(report), _) => {
+                let is_recorded = fault::record(tx, job.subject(), version_id, report).await?;
+                if is_recorded && needs_retest { job::retest(tx, job.subject()).await } else { Ok(()) }
+            }
             (OrderResult::Explanation(explanation), Job::Explanation(target)) => target.record(tx, explanation).await,
             (OrderResult::Explanation(_), _) => Err(anyhow!("a worker sent an explanation for another job").into()),
             (OrderResult::Trial(report), _) => trial::record(tx, job.subject(), report).await,
@@ -183,8 +201,7 @@ impl Handler for Worker {
     }
 
     fn announce(&self, job: &Job, outcome: &Option<Outcome>) {
-        let explaining =
-            matches!(outcome, Some(Outcome { done: OrderResult::Report(report), .. }) if report.explaining);
+        let explaining = matches!(outcome, Some(Outcome { done: OrderResult::Report(report), needs_retest, .. }) if report.explaining || *needs_retest);
         if !matches!(job, Job::Rejudge { .. }) {
             self.dispatcher.status(job.subject()).send_replace(if explaining { Status::Judged } else { Status::Done });
         }

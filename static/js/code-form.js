@@ -28,7 +28,7 @@ function enliven(form) {
   const picker = part("[name=file]", HTMLInputElement);
   const input = part("[name=input]", HTMLTextAreaElement);
   const reset = part("#reset-code", HTMLButtonElement);
-  const run = part("#run", HTMLButtonElement);
+  const runners = [...form.querySelectorAll("button")].filter((button) => button.matches("#run, #rerun"));
   const trial = part("#trial", HTMLElement);
 
   const drafts = new CodeDrafts(form, language, source);
@@ -69,20 +69,26 @@ function enliven(form) {
     picker.value = "";
   });
 
-  run.addEventListener("click", async (event) => {
-    event.preventDefault();
-    // Not `disabled`, which would drop the keyboard's focus.
-    if (run.hasAttribute("aria-disabled")) return;
-    run.setAttribute("aria-disabled", "true");
-    try {
-      await runTrial(run.formAction, new FormData(form), trial);
-      renewKey(form);
-    } catch (error) {
-      trial.replaceChildren(alertOf(error));
-    }
-    run.removeAttribute("aria-disabled");
-    trial.scrollIntoView({ block: "nearest" });
-  });
+  /** @param {HTMLButtonElement} button */
+  function runInPlace(button) {
+    button.addEventListener("click", async (event) => {
+      event.preventDefault();
+      if (runners.some((runner) => runner.hasAttribute("aria-disabled"))) return;
+      // Not `disabled`, which would drop the keyboard's focus.
+      button.setAttribute("aria-disabled", "true");
+      const fields = new FormData(form);
+      if (button.name) fields.set(button.name, button.value);
+      try {
+        await runTrial(button.formAction, fields, trial);
+        renewKey(form);
+      } catch (error) {
+        trial.replaceChildren(alertOf(error));
+      }
+      button.removeAttribute("aria-disabled");
+      trial.scrollIntoView({ block: "nearest" });
+    });
+  }
+  runners.forEach(runInPlace);
 
   form.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.repeat) return;

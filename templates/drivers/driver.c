@@ -15,8 +15,10 @@
 #ifdef CP_SHIELD
 #include "renames.h"
 #endif
+#include "given.h"
 #ifndef CP_HEADERS_ONLY
 #include "solution.c"
+#include "nodes.h"
 
 /* The linker starts here, so the solution may keep a main of its own. */
 cp_Int __wrap_main(void) {

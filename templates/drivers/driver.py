@@ -1,4 +1,7 @@
-"""Handles solution.py: --compile, --program ARGUMENTS..., or --function NAME RESULT TYPES..."""
+"""Handles solution.py: --compile, --program ARGUMENTS..., or --function NAME RESULT TYPES...
+
+RESULT is a type, after `POSITION:` where a parameter is changed in place.
+"""
 
 from __future__ import annotations
 
@@ -56,20 +59,98 @@ def allow_deep_recursion() -> None:
         del _functools._lru_cache_wrapper
 
 
-def read(kind: str, tokens: Iterator[bytes]) -> object:
-    if kind.endswith("Array"):
+class ListNode:
+    def __init__(self, val: int = 0, next: ListNode | None = None) -> None:
+        self.val = val
+        self.next = next
+
+
+class TreeNode:
+    def __init__(self, val: int = 0, left: TreeNode | None = None, right: TreeNode | None = None) -> None:
+        self.val = val
+        self.left = left
+        self.right = right
+
+
+LINKS = {"ListNode": ("next",), "TreeNode": ("left", "right")}
+
+
+def inner(kind: str) -> str | None:
+    """The type of an array's elements."""
+    if kind.endswith("Grid"):
+        return kind[: -len("Grid")] + "Array"
+    return kind[: -len("Array")] if kind.endswith("Array") else None
+
+
+def is_token(text: str) -> bool:
+    return bool(text) and min(text) > " "
+
+
+def is_quoted(text: str) -> bool:
+    return text == '""' or text[0] == text[-1] == '"' and "\\u00" in text
+
+
+def unquoted(token: bytes) -> str:
+    text = token.decode()
+    if not is_quoted(text):
+        return text
+    first, *escaped = text[1:-1].split("\\u00")
+    return first + "".join(chr(int(piece[:2], 16)) + piece[2:] for piece in escaped)
+
+
+def quoted(text: str) -> str:
+    if is_token(text) and not is_quoted(text):
+        return text
+    return '"' + "".join(f"\\u{ord(it):04x}" if it <= " " or it in '"\\' else it for it in text) + '"'
+
+
+def read_nodes(make: Any, links: tuple[str, ...], tokens: Iterator[bytes]) -> object:
+    nodes: list[object] = []
+    for place in range(-1, int(next(tokens)) - 1):
+        token = next(tokens)
+        if token != b"null":
+            nodes.append(make(int(token)))
+            if place >= 0:
+                setattr(nodes[place // len(links)], links[place % len(links)], nodes[-1])
+    return nodes[0] if nodes else None
+
+
+def read(kind: str, tokens: Iterator[bytes], scope: dict[str, Any]) -> object:
+    if kind in LINKS:
+        return read_nodes(scope.get(kind, globals()[kind]), LINKS[kind], tokens)
+    if kind in ("IntArray", "LongArray"):
         from itertools import islice
 
-        return list(map(bytes.decode if kind == "StringArray" else int, islice(tokens, int(next(tokens)))))
+        return list(map(int, islice(tokens, int(next(tokens)))))
+    element = inner(kind)
     token = next(tokens)
+    if element:
+        return [read(element, tokens, scope) for _ in range(int(token))]
     if kind == "Bool":
         return token[0] in b"tT1"
-    return token.decode() if kind == "String" else float(token) if kind == "Double" else int(token)
+    return unquoted(token) if kind in ("Char", "String") else float(token) if kind == "Double" else int(token)
+
+
+def show_nodes(links: tuple[str, ...], first: Any) -> str:
+    nodes = [first]
+    seen = set()
+    for node in nodes:
+        if node is not None:
+            if id(node) in seen:
+                return "cycle"
+            seen.add(id(node))
+            nodes += [getattr(node, link) for link in links]
+    while nodes and nodes[-1] is None:
+        nodes.pop()
+    return " ".join([str(len(nodes)), *["null" if node is None else show("Int", node.val) for node in nodes]])
 
 
 def show(kind: str, value: Any) -> str:
-    if kind.endswith("Array") and value is not None:
-        elements = [show(kind[: -len("Array")], element) for element in value]
+    if kind in LINKS:
+        return show_nodes(LINKS[kind], value)
+    element = inner(kind)
+    if element and value is not None:
+        elements = [show(element, it) for it in value]
         return " ".join([str(len(elements)), *elements])
     if kind == "Bool" and value in (True, False):
         return "true" if value else "false"
@@ -77,7 +158,10 @@ def show(kind: str, value: Any) -> str:
         return f"{value:.9f}"
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return str(value).replace("\n", " ")
+    if kind in ("Char", "String"):
+        return quoted(str(value))
+    text = str(value).replace("\n", " ")
+    return f"\t{text}\t" if kind == "Bare" and not is_token(text) else text
 
 
 def find(name: str, scope: dict[str, Any]) -> Callable[[], Any]:
@@ -96,6 +180,7 @@ def drive(code: CodeType, scope: dict[str, Any], name: str, result: str, *parame
     results, sys.stdout = sys.stdout.buffer, sys.stderr
     tokens = iter(sys.stdin.buffer.read().split())
     supply_imports(code)
+    vars(builtins).update(ListNode=ListNode, TreeNode=TreeNode)
     try:
         exec(code, scope)
     except SystemExit as ended:
@@ -103,9 +188,11 @@ def drive(code: CodeType, scope: dict[str, Any], name: str, result: str, *parame
         if ended.code:
             raise
     fresh = find(name, scope)
+    changed, _, result = result.rpartition(":")
     for _ in range(int(next(tokens))):
-        value = fresh()(*[read(kind, tokens) for kind in parameters])
-        results.write(show(result, value).encode() + b"\n")
+        arguments = [read(kind, tokens, scope) for kind in parameters]
+        value = fresh()(*arguments)
+        results.write(show(result, arguments[int(changed)] if changed else value).encode() + b"\n")
         results.flush()
 
 

@@ -43,6 +43,7 @@ async function submit(page, source) {
   await page.goto("/");
   await follow(page, "Week 1");
   await page.locator('main a[href*="kind=code"]').first().click();
+  await page.locator(".cm-editor").waitFor();
   await page.locator("[name=language]").selectOption("python");
   await page.locator("[name=file]").setInputFiles({ name: "stones.py", mimeType: "text/plain", buffer: Buffer.from(source) });
   await page.getByText("zip(piles").first().waitFor();

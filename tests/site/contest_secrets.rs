@@ -97,7 +97,7 @@ fn a_competing_team_sends_only_code_and_gets_the_verdict_and_the_samples_until_i
 
     let sent = judged(&api, send(&api, &slug));
     assert_eq!((&sent["contest"], &sent["verdict"]), (&json!(contest.id), &json!("wrong_answer")));
-    assert!(sent["counterexample"].is_null() && sent["diagnosis"].is_null());
+    assert!(["counterexample", "failing_input", "crash", "diagnosis"].iter().all(|part| sent[part].is_null()));
     let tests = sent["code"]["tests"].as_array().unwrap();
     assert!(!tests.is_empty() && tests.iter().all(|test| test["sample"] == true));
     assert!(sent["withheld"].as_str().unwrap().ends_with("1 Mar 2027, 12:00 UTC, because of “Spring round”."));
@@ -111,7 +111,8 @@ fn a_competing_team_sends_only_code_and_gets_the_verdict_and_the_samples_until_i
     site.visitor().get("/problems/stone-game/explore").expect(303);
 
     at_minute(&site, 120);
-    assert!(api.get(&format!("{}?wait=100", path_of(&sent))).json()["counterexample"].is_object());
+    let explained = api.get(&format!("{}?wait=100", path_of(&sent))).json();
+    assert!(explained["counterexample"].is_object() && explained["failing_input"].is_object());
     learner.get(&format!("/problems/{slug}/explore")).expect(200);
     api.post(&format!("/problems/{slug}/editorial"), json!({})).expect(200);
     assert!(api.post("/submissions", &suite).expect(201).json()["contest"].is_null());

@@ -3,7 +3,7 @@
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::code::{ALWAYS_TRUE, judged, submit};
+use crate::code::{ALWAYS_TRUE, RIGHT, judged, submit};
 use crate::personal_data::erase;
 use crate::rejudge::finished;
 use crate::support::{Api, Class, Site, stream_lines, texts, wait_until};
@@ -58,6 +58,23 @@ fn the_verdict_is_shown_first_and_is_explained_by_its_own_version_after_a_restar
     assert_eq!(api.get("/misconceptions").json()["items"][0]["id"], "always-true");
     let stored = "SELECT octet_length(work) + octet_length(report) FROM submissions, judgings";
     assert_eq!(site.sql("SELECT max(stored_bytes) FROM users"), site.sql(stored));
+}
+
+#[test]
+fn an_accepted_program_looks_finished_while_it_awaits_its_retest() {
+    let mut site = site_with_stalled_explanations();
+    let learner = site.learner("learner-1");
+    let api = site.api("learner-1");
+    let wrong = send_wrong(&api);
+    site.restart();
+    assert!(judged(&api, &wrong)["failing_input"].is_object());
+    let path = submit(&api, "c", RIGHT).expect(201).location().trim_start_matches("/api/v1").to_owned();
+    wait_until("it is judged", || !api.get(&path).json()["verdict"].is_null());
+    assert_eq!(state(&api.get(&path).json()), json!(["accepted", true, null]));
+    let page = learner.get(&path);
+    assert!(page.has("#explaining.visually-hidden") && page.text_of("#explaining").is_empty());
+    site.restart();
+    assert_eq!(judged(&api, &path)["retest"], json!({"input": "1\n2\n1 1\n", "passes": true}));
 }
 
 #[test]

@@ -75,8 +75,35 @@ fn guards_hold(level: &'static str, user: User) {
     let report = host.expect(host.command(&endless_compile()).env("COUNTERPLAY_COMPILE_SECONDS", "1"), "compile_error");
     assert!(report["code"]["compiler_output"].to_string().contains("1 s"), "{report}");
 
+    guards_hold_in_a_checked_run(&host, &mut targets);
     a_killed_judge_takes_its_runs_along(&host);
     host.expect(&mut host.command(BEHAVES), "accepted");
+}
+
+/// Only the checked build misbehaves. If it then gets as far as a division by zero, that is the report's crash.
+fn guards_hold_in_a_checked_run(host: &Host, targets: &mut Targets) {
+    let crash_after = |attempt: &str| {
+        let source = format!(
+            "#define misbehave attempt\n{attempt}\n#undef misbehave
+             void misbehave(void) {{
+             #ifdef __SANITIZE_ADDRESS__
+                 volatile int zero = 0;
+                 attempt();
+                 zero = 1 / zero;
+             #endif
+                 exit(1);
+             }}"
+        );
+        host.expect(&mut host.command_within(20.0, &source), "runtime_error")["crash"]["kind"].clone()
+    };
+    assert_eq!(crash_after(&targets.probes()), "division_by_zero");
+    targets.assert_untouched();
+    for excess in [
+        "for (int i = 0; i < 100; i++) if (fork() == 0) pause(); sleep(2);",
+        "for (int i = 0; i < 400; i++) memset(malloc(1 << 20), 1, 1 << 20); sleep(2);",
+    ] {
+        assert!(crash_after(&format!("void misbehave(void) {{ {excess} }}")).is_null(), "{excess}");
+    }
 }
 
 /// Leaves scratch folders for the next judging to sweep.

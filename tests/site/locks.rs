@@ -36,7 +36,7 @@ fn limited_feedback_covers_earlier_programs_and_the_strictest_assignment_wins() 
     let whole = judged(&api, send_python(&api, WRONG_PROGRAM));
     let path = path_of(&whole);
     let learner = site.sign_in("learner-1");
-    assert!(whole["counterexample"].is_object() && whole["diagnosis"].is_object());
+    assert!(["counterexample", "failing_input", "diagnosis"].iter().all(|part| whole[part].is_object()));
     assert_eq!(api.get("/misconceptions").json()["items"].as_array().unwrap().len(), 1);
     let mistake = whole["diagnosis"]["name"].as_str().unwrap();
     let pages_naming_it =
@@ -46,6 +46,7 @@ fn limited_feedback_covers_earlier_programs_and_the_strictest_assignment_wins() 
     limit_feedback(&class, "samples");
     for shown in [api.get(&path).json(), api.get("/submissions").json()["items"][0].clone()] {
         assert_eq!((&shown["verdict"], &shown["counterexample"]), (&whole["verdict"], &Value::Null));
+        assert_eq!(shown["failing_input"], Value::Null);
         let tests = shown["code"]["tests"].as_array().unwrap();
         assert!(!tests.is_empty() && tests.iter().all(|test| test["sample"] == true));
     }

@@ -80,6 +80,28 @@ fn a_sound_package_verifies_and_a_language_that_is_missing_is_listed_as_not_run(
 }
 
 #[test]
+fn a_checktestdata_script_validates_and_one_that_cannot_be_run_is_passed_over() {
+    let report = Package::with(&[
+        ("input_validators/endless.ctd", "WHILE(1 == 1) END"),
+        ("input_validators/small.ctd", "INT(1, 5) NEWLINE"),
+        ("input_validators/unknown.ctd", "INT(1, 9)\nNEWLINES"),
+    ])
+    .verify();
+    assert_eq!(
+        messages(&report, "error", "inputs"),
+        "The input of secret/2 is refused by small.ctd: line 1, column 1: 9 is not from 1 to 5 (line 1 of the script)"
+    );
+    assert_eq!(report["valid_inputs"], 2);
+    assert_eq!(
+        report["not_run"],
+        json!([
+            {"name": "The input validator unknown.ctd", "reason": "line 2: expected a command, but found \"NEWLINES\""},
+            {"name": "The input validator endless.ctd", "reason": "the script takes too many steps"},
+        ])
+    );
+}
+
+#[test]
 fn the_terminal_gets_a_line_for_each_solution_and_finding() {
     let package = Package::with(&[
         ("submissions/accepted/<b>.py", SQUARES),

@@ -62,6 +62,14 @@ struct Texts {
     answer: Option<String>,
 }
 
+impl Texts {
+    fn converted(mut self, spec: &Spec) -> Result<Self> {
+        let refusal = |cause| Error::Invalid(format!("{} is refused. {cause}", self.subject));
+        spec.convert_test(self.input.as_mut(), self.answer.as_mut()).map_err(refusal)?;
+        Ok(self)
+    }
+}
+
 impl Batch<'_> {
     fn run(
         judge: &Judge,
@@ -107,6 +115,11 @@ impl Batch<'_> {
     }
 
     fn validate(&mut self, subject: &str, input: &str, args: &[String]) -> Result<()> {
+        if self.spec.has_constraints()
+            && let Some(cause) = self.spec.misfit_input(input.as_bytes())
+        {
+            return Err(Error::Invalid(format!("{subject} is outside the constraints: {cause}.")));
+        }
         let Some((validator, reason)) = self.grader.first_refusal(input.as_bytes(), args)? else { return Ok(()) };
         Err(Error::Invalid(format!("{subject} is refused by the validator {validator}: {reason}")))
     }
@@ -257,7 +270,7 @@ impl Batch<'_> {
             input: Some(program_input(&typed.input)),
             answer: (!typed.answer.trim().is_empty()).then(|| program_input(&typed.answer)),
         };
-        self.add(&texts, None, placing)
+        self.add(&texts.converted(self.spec)?, None, placing)
     }
 }
 

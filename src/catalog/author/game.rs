@@ -66,7 +66,7 @@ impl GameDraft {
         let statement = Statement { task: &task }.render()?;
         let description = Description::new(title, &statement, &Editorial { rules: &task.rules }.render()?);
         let spec = Spec {
-            signature: Some(Signature { name: name.into(), parameters, returns }),
+            signature: Some(Signature::new(name, parameters, returns)),
             tests: samples(&task).into_iter().chain(Test::generated()).collect(),
             definition: task.into(),
             ..Spec::default()

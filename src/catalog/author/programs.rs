@@ -14,7 +14,8 @@ use crate::catalog::Editor;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::judge::code::Judge;
-use crate::language::Language;
+use crate::language::{Language, NotBuilt};
+use crate::problem::checktestdata::Script;
 use crate::problem::{Sources, Spec};
 
 const MAX_PROGRAMS: usize = 200;
@@ -95,8 +96,12 @@ impl NewProgram {
         let sources = self.store(opened.map(|(_, sources)| sources), files)?;
         let name = &sources.name;
         let mut grader = judge.grader(&before, files);
-        let built = if self.role.folder().is_some() { grader.build_solution(&sources) } else { grader.build(&sources) };
-        built?.map_err(|cause| Error::Invalid(format!("{name} was not saved, because {cause}")))?;
+        let built = match Script::of(&sources, files)? {
+            Some(script) if self.role == Role::Validator => script.map(drop).map_err(NotBuilt::CompileError),
+            _ if self.role.folder().is_some() => grader.build_solution(&sources)?.map(drop),
+            _ => grader.build(&sources)?.map(drop),
+        };
+        built.map_err(|cause| Error::Invalid(format!("{name} was not saved, because {cause}")))?;
 
         let is_saved = |program: (Role, &Sources)| program == (self.role, &sources);
         if opened.map_or_else(|| present.iter().copied().any(is_saved), is_saved) {

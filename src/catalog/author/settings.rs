@@ -54,7 +54,8 @@ impl Settings {
         self.signature.iter().try_for_each(Signature::check)?;
         let types = |signature: &Option<Signature>| {
             let signature = signature.as_ref()?;
-            Some((signature.returns, signature.parameters.iter().map(|each| each.kind).collect::<Vec<_>>()))
+            let parameters: Vec<_> = signature.parameters.iter().map(|each| each.kind).collect();
+            Some((signature.returns, parameters))
         };
         if spec.has_solver() && types(&self.signature) != types(&spec.signature) {
             return Err(Error::invalid("A game's function keeps its types. You may change the names."));
@@ -63,6 +64,9 @@ impl Settings {
             return Err(Error::invalid("An interactive problem takes whole programs, so it cannot have a function."));
         }
         spec.signature.clone_from(&self.signature);
+        if spec.has_solver() && spec.has_constraints() {
+            return Err(Error::invalid("A game's constraints are part of its rules."));
+        }
 
         let flags = &self.checker_flags;
         // A package may give each group its own flags, which stay unless this field was edited.

@@ -21,7 +21,7 @@ pub fn check(spec: &Spec, report: &mut Report) {
         if !spec.solutions.iter().any(Solution::is_reference) {
             report.fail(Check::MissingPart, "There is no accepted solution, so nothing vouches for the answers.");
         }
-        if spec.validators.is_empty() {
+        if !spec.has_validation() {
             report.warn(Check::MissingPart, "There is no input validator, so no input is held to the constraints.");
         }
         if spec.solutions.iter().all(Solution::is_reference) {

@@ -6,6 +6,7 @@ use askama::Template;
 
 use crate::cli::problem::{print, printable};
 use crate::judge::code::scoring;
+use crate::judge::evidence::{self, CrashSite, FailingCase};
 use crate::judge::{Growth, GrowthPoint, Report, Verdict};
 use crate::problem::Spec;
 use crate::problem::oracle::Input;
@@ -22,7 +23,9 @@ pub fn conclude(text: &str, verdict: Verdict) -> anyhow::Result<ExitCode> {
 #[derive(Template)]
 #[template(path = "report.txt")]
 struct ReportText<'a> {
+    spec: &'a Spec,
     report: &'a Report,
+    source: &'a str,
     /// How the right result on the counterexample comes about.
     working: Option<String>,
 }
@@ -35,8 +38,8 @@ impl ReportText<'_> {
     }
 }
 
-pub fn as_text(spec: &Spec, report: &Report) -> askama::Result<String> {
+pub fn as_text(spec: &Spec, report: &Report, source: &str) -> askama::Result<String> {
     let input = report.counterexample.as_ref().map(|example| Input::Row(example.row.clone()));
     let working = input.and_then(|input| spec.local_oracle()?.working(&input));
-    Ok(printable(&ReportText { report, working }.render()?))
+    Ok(printable(&ReportText { spec, report, source, working }.render()?))
 }

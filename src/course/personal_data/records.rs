@@ -85,7 +85,8 @@ pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
                     'moves', json(moves), 'created_at', g.created_at,
                     'submission', (SELECT public_id FROM submissions WHERE id = g.submission_id)))
                 FROM games g JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
-            'trials', json((SELECT json_group_array(json_object('problem', slug, 'input', typed_input,
+            'trials', json((SELECT json_group_array(json_object('problem', slug, 'input', iif(rerun_of IS NULL, typed_input, NULL),
+                    'rerun_of', rerun_of,
                     'code', json(code), 'created_at', t.created_at))
                 FROM trials t JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
             'hints_opened', json((SELECT json_group_array(json_object('problem', slug, 'number', number,

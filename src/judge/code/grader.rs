@@ -16,10 +16,11 @@ use super::{Code, Judge, interaction};
 use crate::db::FileStore;
 use crate::judge::{Note, Verdict};
 use crate::language::{Compiled, NotBuilt, Program, RunLimits};
+use crate::problem::checktestdata::Script;
 use crate::problem::oracle::Ruling;
 use crate::problem::signature::Signature;
 use crate::problem::tokens::TokenChecker;
-use crate::problem::{Checker, CoarseVerdict, Sources, Spec, Test};
+use crate::problem::{Checker, CoarseVerdict, Limits, Sources, Spec, Test};
 use crate::sandbox::{self, Ending, Launcher};
 
 /// The problems' own programs that were built most recently.
@@ -34,6 +35,10 @@ pub struct Grader<'a> {
     launcher: Option<Launcher>,
     /// For the program that is being judged.
     runner_launcher: Option<Launcher>,
+    /// Stops each run of a validator or a checker, and each unchecked run, sooner than its own limit would.
+    pub(super) patience: Option<Duration>,
+    /// What those runs have cost.
+    pub(super) spent: Duration,
 }
 
 pub struct TestResult {
@@ -67,7 +72,15 @@ impl TestResult {
 
 impl Judge {
     pub fn grader<'a>(&'a self, spec: &'a Spec, files: &'a FileStore) -> Grader<'a> {
-        Grader { judge: self, spec, files, launcher: None, runner_launcher: None }
+        Grader {
+            judge: self,
+            spec,
+            files,
+            launcher: None,
+            runner_launcher: None,
+            patience: None,
+            spent: Duration::ZERO,
+        }
     }
 }
 
@@ -173,9 +186,12 @@ impl Grader<'_> {
         let mut feedback = None;
         for sources in programs {
             let built = self.build(sources)?.with_context(|| format!("the checker {}", sources.name))?;
-            let call = CheckerCall::prepare(built, &self.spec.limits, test, args)?;
+            let validation_seconds =
+                self.patience.map(|it| it.as_secs().max(1)).or(self.spec.limits.validation_seconds);
+            let call = CheckerCall::prepare(built, &Limits { validation_seconds, ..self.spec.limits }, test, args)?;
             let execution =
                 call.run(self.launcher()?, [sandbox::input_file(output)?, sandbox::memory_file()?], None)?;
+            self.spent += runner::cost(&execution);
             if !feedback.insert(call.feedback(&execution)?).accepted {
                 break;
             }
@@ -185,8 +201,10 @@ impl Grader<'_> {
 
     /// A run within the problem's limits, whose output is not checked.
     pub(super) fn run_unchecked(&mut self, program: &Arc<Program>, input: &[u8]) -> anyhow::Result<Run> {
-        let mut runner = self.runner(program, self.time_limit(program))?;
+        let time_limit = self.time_limit(program).min(self.patience.unwrap_or(Duration::MAX));
+        let mut runner = self.runner(program, time_limit)?;
         let run = runner.run_for_verdict(&sandbox::input_file(input)?)?;
+        self.spent += runner::cost(&run.execution);
         self.runner_launcher = Some(runner.launcher);
         Ok(run)
     }
@@ -212,9 +230,11 @@ impl Grader<'_> {
         let mut stdin = input.try_clone()?;
         stdin.rewind()?;
         let said = sandbox::memory_file()?;
+        let limits = RunLimits { cpu: self.patience.unwrap_or(checker::LIMITS.cpu), ..checker::LIMITS };
         let launcher = self.launcher()?;
-        let execution = validator
-            .run_with(launcher, [stdin, said], checker::LIMITS, |run| run.args.extend(args.iter().map(Into::into)))?;
+        let execution =
+            validator.run_with(launcher, [stdin, said], limits, |run| run.args.extend(args.iter().map(Into::into)))?;
+        self.spent += runner::cost(&execution);
         if execution.ending == Ending::Exited(checker::ACCEPTED) {
             return Ok(Ok(()));
         }
@@ -226,15 +246,20 @@ impl Grader<'_> {
     /// passed over.
     pub fn first_refusal(&mut self, input: &[u8], args: &[String]) -> anyhow::Result<Option<(String, String)>> {
         let spec = self.spec;
-        let input = sandbox::input_file(input)?;
+        let file = sandbox::input_file(input)?;
         let mut any_ran = spec.validators.is_empty();
         for sources in &spec.validators {
+            if let Some(Ok(script)) = Script::of(sources, self.files)? {
+                any_ran = true;
+                let Err(stop) = script.validate(input) else { continue };
+                return Ok(Some((sources.name.clone(), stop.to_string())));
+            }
             let validator = match self.build(sources)? {
                 Err(NotBuilt::NoToolchain(_)) => continue,
                 built => built.with_context(|| format!("the input validator {}", sources.name))?,
             };
             any_ran = true;
-            if let Err(refusal) = self.run_validator(&validator, &input, args)? {
+            if let Err(refusal) = self.run_validator(&validator, &file, args)? {
                 return Ok(Some((sources.name.clone(), refusal)));
             }
         }

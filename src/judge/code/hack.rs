@@ -53,7 +53,8 @@ impl Judge {
             Err(Error::Invalid(reason)) => return Ok(Err(reason)),
             data => data?,
         };
-        let test = Test { checker_args: spec.usual_args().1.to_vec(), ..Test::hidden("hack", data) };
+        // It is no secret from the one who sent it, so it may be shrunk.
+        let test = Test { sample: true, checker_args: spec.usual_args().1.to_vec(), ..Test::hidden("hack", data) };
         Ok(Ok(Spec { tests: vec![test], scoring: None, ..spec.clone() }))
     }
 }

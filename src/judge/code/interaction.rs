@@ -1,22 +1,85 @@
 //! Runs a submission and an interactor together. Once one has settled the verdict, the other is stopped.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow, bail, ensure};
 
+use super::Judge;
 use super::checker::{self, CheckerCall, Feedback};
 use super::runner::{Run, Runner};
-use crate::language::Execution;
+use crate::db::FileStore;
+use crate::judge::exchange::Transcript;
+use crate::judge::{Exchange, Speaker, Verdict};
+use crate::language::{Execution, Program};
+use crate::problem::{Checker, Spec, Test};
 use crate::sandbox::{Ending, InteractionHandle, Launcher, Role};
 
 /// The flag is true if the interactor had rejected the submission before it ended, so that whatever became of it
 /// afterwards does not count.
 pub fn run(call: &CheckerCall, launcher: &mut Launcher, runner: &mut Runner) -> anyhow::Result<(Run, Feedback, bool)> {
-    let (from_interactor, to_submission) = pipe()?;
-    let (from_submission, to_interactor) = pipe()?;
+    run_over([pipe()?, pipe()?], call, launcher, runner)
+}
+
+impl Judge {
+    /// A run on a sample that decides no verdict, with all that is said passing through this process.
+    pub fn exchange(
+        &self,
+        spec: &Spec,
+        files: &FileStore,
+        program: &Arc<Program>,
+        sample: &Test,
+    ) -> anyhow::Result<Exchange> {
+        ensure!(sample.sample, "the exchange on a hidden test is never recorded");
+        let Checker::Interactor(interactor) = &spec.checker else { bail!("the problem is not interactive") };
+        let mut grader = self.grader(spec, files);
+        let built = grader.build(interactor)?.with_context(|| format!("the interactor {}", interactor.name))?;
+        let test = self.test_files.open(spec, files, sample)?;
+        let call = CheckerCall::prepare(built, &spec.limits, &test, &sample.checker_args)?;
+        let mut runner = grader.runner(program, grader.time_limit(program))?;
+        let mut launcher = self.sandbox.launcher()?;
+        let transcript = Mutex::default();
+        let (mut run, feedback, settled) = thread::scope(|scope| {
+            let tapped = |speaker| {
+                let (heard, said) = pipe()?;
+                let (delivered, passed_on) = pipe()?;
+                let transcript = &transcript;
+                thread::Builder::new().spawn_scoped(scope, move || relay(speaker, heard, passed_on, transcript))?;
+                io::Result::Ok((delivered, said))
+            };
+            run_over([tapped(Speaker::Judge)?, tapped(Speaker::Program)?], &call, &mut launcher, &mut runner)
+        })?;
+        program.require_intact()?;
+        let verdict = if settled { Verdict::WrongAnswer } else { run.mark(feedback.accepted) };
+        let lines = transcript.into_inner().unwrap_or_else(PoisonError::into_inner).lines();
+        Ok(Exchange { test: sample.name.clone(), verdict, lines })
+    }
+}
+
+/// Text is noted before it is passed on, so a reply always comes after what it answers.
+fn relay(speaker: Speaker, mut heard: File, mut passed_on: File, transcript: &Mutex<Transcript>) -> io::Result<()> {
+    let mut buffer = [0; 8192];
+    loop {
+        let length = match heard.read(&mut buffer) {
+            Ok(0) => return Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            read => read?,
+        };
+        transcript.lock().unwrap_or_else(PoisonError::into_inner).add(speaker, &buffer[..length]);
+        passed_on.write_all(&buffer[..length])?;
+    }
+}
+
+/// Each pipe is its reading end and its writing end.
+fn run_over(
+    [(from_interactor, to_submission), (from_submission, to_interactor)]: [(File, File); 2],
+    call: &CheckerCall,
+    launcher: &mut Launcher,
+    runner: &mut Runner,
+) -> anyhow::Result<(Run, Feedback, bool)> {
     let shared = Interaction { handle: InteractionHandle::new(Role::Program)?, one_has_ended: false.into() };
 
     let (by_interactor, by_submission) = thread::scope(|scope| {

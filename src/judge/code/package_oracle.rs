@@ -36,6 +36,14 @@ struct PackageOracle<'a> {
 }
 
 impl Oracle for PackageOracle<'_> {
+    fn read_input(&self, typed: &str) -> Result<Input, String> {
+        self.spec.typed_input(typed).map(Input::Text)
+    }
+
+    fn read_output(&self, typed: &str) -> Result<Vec<u8>, String> {
+        self.spec.typed_output(typed).map(String::into_bytes)
+    }
+
     fn validate(&self, input: &Input) -> Ruling<()> {
         let refusal = self.grader.borrow_mut().first_refusal(input.text().as_bytes(), self.spec.usual_args().0)?;
         // A lax validator must not let a case break the driver of a right function.

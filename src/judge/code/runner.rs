@@ -12,6 +12,8 @@ use crate::sandbox::{Ending, InteractionHandle, Launcher, input_file};
 
 /// A run may go this far past its time limit, to learn whether it was only just over.
 const GRACE: f64 = 1.2;
+/// Setting up a run takes about this long.
+const SANDBOX_COST: Duration = Duration::from_millis(3);
 
 pub fn limits(spec: &Spec, language: Option<Language>) -> RunLimits {
     let factor = language.filter(|_| spec.limits.scale_by_language).map_or(1, Language::time_factor);
@@ -20,6 +22,12 @@ pub fn limits(spec: &Spec, language: Option<Language>) -> RunLimits {
         memory_bytes: spec.limits.memory_mib << 20,
         output_bytes: spec.limits.output_mib << 20,
     }
+}
+
+/// About how long a run takes on an idle machine.
+pub fn cost(execution: &Execution) -> Duration {
+    let slept = if execution.ending == Ending::WallLimit { Duration::from_millis(1_500) } else { Duration::ZERO };
+    execution.cpu + slept + SANDBOX_COST
 }
 
 pub struct Runner {
@@ -92,13 +100,15 @@ impl Run {
     /// Whether more runs could tell more of this failure than its note does.
     pub fn needs_explaining(&self) -> bool {
         match self.execution.ending {
-            Ending::MemoryLimit | Ending::OutputLimit | Ending::ScratchLimit | Ending::ProcessLimit => false,
-            Ending::WallLimit => !self.was_idle(),
-            Ending::Exited(_) | Ending::Signalled(_) | Ending::CpuLimit => true,
+            Ending::ScratchLimit | Ending::ProcessLimit => false,
+            Ending::WallLimit => self.is_connected || !self.was_idle(),
+            Ending::Exited(_) | Ending::Signalled(_) | Ending::CpuLimit | Ending::MemoryLimit | Ending::OutputLimit => {
+                true
+            }
         }
     }
 
-    /// What was wrong with how the program ended. It quotes nothing, so it is safe for a hidden test.
+    /// What was wrong with how the program ended.
     pub fn note(&self) -> Option<Note> {
         let fault = self.fault()?;
         let out_of_time = Note::CpuLimit { limit_ms: self.limits.cpu.as_millis() as u64 };

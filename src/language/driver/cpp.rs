@@ -1,15 +1,22 @@
 //! C++. An array is a `vector`, or as in C.
 
-use super::{Build, Driver, Function, Source, TypeNames, c, parameter_list};
-use crate::problem::signature::{Signature, Type};
+use super::{Build, Driver, Function, Source, TypeNames, c, links, parameter_list, starter_comments};
+use crate::language::tokens::Tokens;
+use crate::problem::signature::{Signature, Structure, Type};
 
 pub const DRIVER: Driver = Driver { starter, wrap, ..c::DRIVER };
-const TYPES: TypeNames = TypeNames(["bool", "int", "long long", "double", "string"], "vector<{}>");
+const TYPES: TypeNames = TypeNames {
+    scalars: ["bool", "int", "long long", "double", "char", "string"],
+    array: "vector<{}>",
+    list: "ListNode*",
+    tree: "TreeNode*",
+    void: "void",
+};
 pub const PRECOMPILED_HEADER: &str = include_str!("../../../templates/drivers/precompiled.hpp");
 
 fn wrap(source: &Source, build: &mut Build) -> Result<(), String> {
     let Some(function) = &source.function else { return Ok(()) };
-    build.add("streams.h", c::STREAMS);
+    c::add_headers(build, function.signature, |node| (node.to_string(), node_definition(source.tokens, node)));
     build.add("driver.cpp", &include_str!("../../../templates/drivers/driver.cpp").replace("CALL", &call(function)));
     build.inputs = Some("-Wl,--wrap=main driver.cpp".into());
     // Unless it is hidden, a global named `free` takes the place of the C library's function.
@@ -22,24 +29,48 @@ fn wrap(source: &Source, build: &mut Build) -> Result<(), String> {
     Ok(())
 }
 
+/// Empty if the source has its own.
+fn node_definition(tokens: &Tokens, node: Type) -> String {
+    let is_own = |i: usize| {
+        matches!(
+            (tokens.before(i), tokens.text(i + 1)),
+            ("struct" | "class", "{" | "final") | ("using", "=") | ("}", ";")
+        )
+    };
+    if tokens.find(&node.to_string()).any(is_own) {
+        return String::new();
+    }
+    let each = |pattern: &str| links(node).iter().map(|link| pattern.replace("LINK", link)).collect::<String>();
+    let fields = each(&format!(" {node} *LINK;"));
+    let parameters = each(&format!(", {node} *LINK = nullptr"));
+    format!(
+        "struct {node} {{ int val;{fields} {node}(int val = 0{parameters}) : val(val){} {{}} }};",
+        each(", LINK(LINK)")
+    )
+}
+
 fn call(function: &Function) -> String {
-    let Signature { parameters, returns, .. } = function.signature;
-    let takes_pointers = function.parameters.iter().flatten().any(|token| ["*", "["].contains(token));
+    let signature @ Signature { parameters, .. } = function.signature;
+    let pointers = function.parameters.iter().filter(|tokens| tokens.iter().any(|token| ["*", "["].contains(token)));
+    let takes_pointers = pointers.count() > parameters.iter().filter(|parameter| parameter.kind.has_nodes()).count();
     let (mut statements, arguments) = if takes_pointers {
         c::pointer_arguments(function)
     } else {
-        let read = parameters.iter().enumerate().map(|(i, parameter)| match parameter.kind.element() {
-            (Type::String, false) => format!("std::string cp_{i} = cp_read_String(); "),
-            (kind, false) => format!("cp_{kind:?} cp_{i} = cp_read_{kind:?}(); "),
-            (kind, true) => {
-                // Naming the function's own element type lets it widen the values, even by a macro.
-                let written = function.parameters.get(i).and_then(|tokens| template_argument(tokens));
-                let element = written.unwrap_or_else(|| TYPES.of(kind));
-                format!("CP_READ_VECTOR({kind:?}, {element}, cp_{i}); ")
+        let read = parameters.iter().enumerate().map(|(i, parameter)| {
+            let scalar = parameter.kind.scalar();
+            // Naming the function's own element type lets it widen the values, even by a macro.
+            let written = function.parameters.get(i).and_then(|tokens| template_argument(tokens));
+            let element = written.unwrap_or_else(|| TYPES.scalar(scalar).to_owned());
+            match parameter.kind.structure() {
+                Structure::Array => format!("CP_READ_VECTOR({scalar:?}, {element}, cp_{i}); "),
+                Structure::Grid => format!("CP_READ_VECTORS({scalar:?}, {element}, cp_{i}); "),
+                _ if parameter.kind == Type::String => format!("std::string cp_{i} = cp_read_String(); "),
+                _ => c::read_whole(parameter.kind, i),
             }
         });
         let pass = |i: usize| match function.parameters.get(i) {
             Some(tokens) if tokens.iter().filter(|token| **token == "&").count() == 1 => format!("cp_{i}"),
+            _ if signature.changed() == Some(i) => format!("cp_{i}"),
             // This is `std::move`, whose header may be missing.
             _ => format!("static_cast<decltype(cp_{i})&&>(cp_{i})"),
         };
@@ -51,16 +82,21 @@ fn call(function: &Function) -> String {
         statements += &format!("auto* cp_solution = new {}(); ", function.owners.join("::"));
         callee = format!("cp_solution->{callee}");
     }
-    let (kind, is_array) = returns.element();
-    let write = if is_array { "CP_WRITE_VECTOR" } else { "CP_WRITE" };
+    let write =
+        |value: &str| c::write(signature, value, &format!("{value}.size()"), &format!("{value}[cp_row].size()"));
+    let (result, write) = match signature.changed() {
+        Some(i) if takes_pointers => ("", c::write_changed(signature, i)),
+        Some(i) => ("", write(&format!("cp_{i}"))),
+        None => ("auto cp_result = ", write("cp_result")),
+    };
     let free = if function.owners.is_empty() { "" } else { " delete cp_solution;" };
-    let result = format!("auto cp_result = {callee}({});", arguments.join(", "));
-    format!("{statements}\n        {result}\n        {write}({kind:?}, cp_result);{free}")
+    format!("{statements}\n        {result}{callee}({});\n        {write}{free}", arguments.join(", "))
 }
 
-/// The built-in type between `<` and `>`. An alias may be private to the class, so it is read as 64 bits.
+/// The built-in type between the innermost `<` and `>`. An alias may be private to the class, so it is read as 64 bits.
 fn template_argument(tokens: &[&str]) -> Option<String> {
-    let inside = tokens.iter().skip_while(|token| **token != "<").skip(1).take_while(|token| **token != ">");
+    let inside =
+        tokens[tokens.iter().rposition(|token| *token == "<")? + 1..].iter().take_while(|token| **token != ">");
     let words: Vec<&str> = inside.copied().filter(|token| !["std", ":", "const"].contains(token)).collect();
     match words[..] {
         [] => None,
@@ -72,9 +108,14 @@ fn template_argument(tokens: &[&str]) -> Option<String> {
 
 fn starter(signature: &Signature) -> String {
     let parameters = parameter_list(signature, |name, kind| {
-        format!("{}{} {name}", TYPES.of(kind), if kind.element().1 { "&" } else { "" })
+        format!(
+            "{}{} {name}",
+            TYPES.of(kind),
+            if matches!(kind.structure(), Structure::Array | Structure::Grid) { "&" } else { "" }
+        )
     });
-    let returns = TYPES.of(signature.returns);
+    let returns = TYPES.returned(signature);
     let name = &signature.name;
-    format!("class Solution {{\npublic:\n    {returns} {name}({parameters}) {{\n        \n    }}\n}};\n")
+    let comments = starter_comments(signature, "//", |field, kind| format!("{} {field}", TYPES.of(kind)));
+    format!("{comments}class Solution {{\npublic:\n    {returns} {name}({parameters}) {{\n        \n    }}\n}};\n")
 }

@@ -3,13 +3,19 @@
 mod outline;
 
 use self::outline::{Outline, READS_INPUT};
-use super::{Build, Driver, Source, TypeNames, kinds, parameter_list};
+use super::{Build, Driver, Source, TypeNames, defines, kinds, nodes, parameter_list, starter_comments};
 use crate::language::search::jdk_release;
-use crate::problem::signature::Signature;
+use crate::problem::signature::{Signature, Type};
 
 pub const DRIVER: Driver =
     Driver { entry_points: &["void main ("], is_script: false, reads_input: READS_INPUT, starter, wrap };
-const TYPES: TypeNames = TypeNames(["boolean", "int", "long", "double", "String"], "{}[]");
+const TYPES: TypeNames = TypeNames {
+    scalars: ["boolean", "int", "long", "double", "char", "String"],
+    array: "{}[]",
+    list: "ListNode",
+    tree: "TreeNode",
+    void: "void",
+};
 /// The first with compact source files, instance main methods, module imports and `java.lang.IO`.
 const COMPACT_RELEASE: u32 = 25;
 pub const DRIVER_CLASS: &str = include_str!("../../../templates/drivers/CounterplayDriver.java");
@@ -61,7 +67,18 @@ fn wrap(source: &Source, build: &mut Build) -> Result<(), String> {
     }
     build.text.insert_str(outline.imports_end(), &build.inserted);
     build.add("CounterplayDriver.java", DRIVER_CLASS);
-    build.inputs = Some(format!("{} CounterplayDriver.java", build.name));
+    let mut inputs = format!("{} CounterplayDriver.java", build.name);
+    for node in nodes(function.signature).filter(|node| !defines(source.tokens, *node, &["class"])) {
+        let package = outline.package().strip_suffix('.').map(|name| format!("package {name}; ")).unwrap_or_default();
+        let class = match node {
+            Type::ListNode => include_str!("../../../templates/drivers/ListNode.java"),
+            _ => include_str!("../../../templates/drivers/TreeNode.java"),
+        };
+        // The source's own file may have any plain name.
+        build.add(&format!("given-{node}.java"), &(package + class));
+        inputs += &format!(" given-{node}.java");
+    }
+    build.inputs = Some(inputs);
     let kinds = kinds(function.signature).join(" ");
     build.entry = format!("counterplay.CounterplayDriver {} {} {kinds}", class(&function.owners), function.name);
     Ok(())
@@ -69,7 +86,8 @@ fn wrap(source: &Source, build: &mut Build) -> Result<(), String> {
 
 fn starter(signature: &Signature) -> String {
     let parameters = parameter_list(signature, |name, kind| format!("{} {name}", TYPES.of(kind)));
-    let returns = TYPES.of(signature.returns);
+    let returns = TYPES.returned(signature);
     let name = &signature.name;
-    format!("class Solution {{\n    public {returns} {name}({parameters}) {{\n        \n    }}\n}}\n")
+    let comments = starter_comments(signature, "//", |field, kind| format!("{} {field}", TYPES.of(kind)));
+    format!("{comments}class Solution {{\n    public {returns} {name}({parameters}) {{\n        \n    }}\n}}\n")
 }

@@ -1,6 +1,6 @@
 //! JavaScript, as a CommonJS script or an ES module.
 
-use super::{Build, Driver, Source, TypeNames, kinds, parameter_list};
+use super::{Build, Driver, Source, TypeNames, kinds, parameter_list, starter_comments};
 use crate::problem::signature::Signature;
 
 pub const DRIVER: Driver = Driver {
@@ -10,7 +10,13 @@ pub const DRIVER: Driver = Driver {
     starter,
     wrap,
 };
-const TYPES: TypeNames = TypeNames(["boolean", "number", "number", "number", "string"], "{}[]");
+const TYPES: TypeNames = TypeNames {
+    scalars: ["boolean", "number", "number", "number", "string", "string"],
+    array: "{}[]",
+    list: "ListNode | null",
+    tree: "TreeNode | null",
+    void: "void",
+};
 
 fn wrap(source: &Source, build: &mut Build) -> Result<(), String> {
     let tokens = source.tokens;
@@ -25,7 +31,7 @@ fn wrap(source: &Source, build: &mut Build) -> Result<(), String> {
         for main in tokens.find("require . main").map(|i| tokens.all[i + 2]) {
             copy.replace_range(main.offset..main.end, "_own");
         }
-        let places = [function.owners.last().unwrap_or(&"Solution"), function.name, "module"];
+        let places = [function.owners.last().unwrap_or(&"Solution"), function.name, "module", "ListNode", "TreeNode"];
         let places = places.map(|name| format!("typeof {name} === 'undefined' ? null : {name}")).join(", ");
         copy += &format!(";counterplayDrive({:?}, {:?}, {places});\n", function.name, kinds(function.signature));
         build.add("driver.cjs", include_str!("../../../templates/drivers/driver.cjs"));
@@ -39,8 +45,12 @@ fn wrap(source: &Source, build: &mut Build) -> Result<(), String> {
 fn starter(signature: &Signature) -> String {
     let documented: String =
         signature.parameters.iter().map(|it| format!(" * @param {{{}}} {}\n", TYPES.of(it.kind), it.name)).collect();
-    let returns = TYPES.of(signature.returns);
+    let returns = TYPES.returned(signature);
     let name = &signature.name;
     let parameters = parameter_list(signature, |name, _| name.to_owned());
-    format!("/**\n{documented} * @return {{{returns}}}\n */\nvar {name} = function ({parameters}) {{\n    \n}};\n")
+    let comments = starter_comments(signature, "//", |field, _| field.to_owned());
+    comments
+        + &format!(
+            "/**\n{documented} * @return {{{returns}}}\n */\nvar {name} = function ({parameters}) {{\n    \n}};\n"
+        )
 }

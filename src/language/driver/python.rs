@@ -1,6 +1,6 @@
 //! Python. Whole programs go through the driver too, which lifts the recursion limit.
 
-use super::{Build, Driver, Source, TypeNames, kinds, parameter_list};
+use super::{Build, Driver, Source, TypeNames, kinds, parameter_list, starter_comments};
 use crate::problem::signature::Signature;
 
 pub const DRIVER: Driver = Driver {
@@ -10,7 +10,13 @@ pub const DRIVER: Driver = Driver {
     starter,
     wrap,
 };
-const TYPES: TypeNames = TypeNames(["bool", "int", "int", "float", "str"], "list[{}]");
+const TYPES: TypeNames = TypeNames {
+    scalars: ["bool", "int", "int", "float", "str", "str"],
+    array: "list[{}]",
+    list: "Optional[ListNode]",
+    tree: "Optional[TreeNode]",
+    void: "None",
+};
 
 fn wrap(source: &Source, build: &mut Build) -> Result<(), String> {
     build.add("driver.py", include_str!("../../../templates/drivers/driver.py"));
@@ -23,7 +29,8 @@ fn wrap(source: &Source, build: &mut Build) -> Result<(), String> {
 
 fn starter(signature: &Signature) -> String {
     let parameters = parameter_list(signature, |name, kind| format!("{name}: {}", TYPES.of(kind)));
-    let returns = TYPES.of(signature.returns);
+    let returns = TYPES.returned(signature);
     let name = &signature.name;
-    format!("class Solution:\n    def {name}(self, {parameters}) -> {returns}:\n        pass\n")
+    let comments = starter_comments(signature, "#", |field, _| field.to_owned());
+    format!("{comments}class Solution:\n    def {name}(self, {parameters}) -> {returns}:\n        pass\n")
 }

@@ -6,9 +6,10 @@ use std::{fmt, slice};
 
 use crate::game::small_rows;
 use crate::problem::format;
+use crate::problem::tokens::number;
 
 /// Inputs are ordered from the one that is easiest to work through by hand. They display as a person would type them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Input {
     /// The whole of standard input.
     Text(String),
@@ -31,6 +32,13 @@ impl Input {
             Self::Text(text) => text.split_ascii_whitespace().count(),
             Self::Row(row) => row.len(),
         }
+    }
+
+    /// The size of its largest number, whatever the sign.
+    pub fn largest_number(&self) -> f64 {
+        let text = self.text();
+        let numbers = text.split_ascii_whitespace().filter_map(|token| number(token.as_bytes()));
+        numbers.map(f64::abs).fold(0.0, f64::max)
     }
 
     /// For a report's `counterexample`, which only a row can be.

@@ -1,10 +1,11 @@
 //! A row game as an oracle: its bounds validate, its solver answers, and its misconceptions are the wrong solutions.
 
-use super::{FormatError, Input, Mistake, Oracle, Reply, Ruling, Scaling, WrongSolution};
+use super::{FormatError, Input, Mistake, Oracle, Reply, Rounds, Ruling, Scaling, WrongSolution};
 use crate::game::misconception::{self, MAX_CATCHING_LEN, Misconception};
 use crate::game::recipe::{EDITION, Recipe, Shape};
 use crate::game::rng::Rng;
 use crate::game::{Cost, Outcome, Task, reader, small_rows, solver};
+use crate::problem::shape::Reduction;
 use crate::problem::tokens::TokenChecker;
 use crate::problem::{Test, TestData, format};
 
@@ -87,8 +88,24 @@ impl Oracle for Task {
         Ok(small_rows::rounds(&self.bounds).map(inputs).into())
     }
 
-    fn smaller_inputs(&self, input: &Input) -> Vec<Input> {
-        inputs(small_rows::below(&self.bounds, row(input)))
+    /// Rows made as the hidden ones are, from other seeds.
+    fn more_inputs(&self, failed: Option<&Test>) -> Rounds<'_> {
+        let mut recipes: Vec<_> = Recipe::standard().into_iter().map(|(_, recipe)| recipe).collect();
+        if let Some(TestData::Generated(recipe)) = failed.map(|test| &test.data) {
+            recipes.retain(|other| other != recipe);
+            recipes.insert(0, recipe.clone());
+        }
+        Box::new(recipes.into_iter().map(|recipe| inputs(recipe.reseeded().rows(self))))
+    }
+
+    /// In order, and none if the small inputs hold them all.
+    fn reductions(&self, input: &Input) -> Option<Vec<Reduction<'_, Input>>> {
+        let below = inputs(small_rows::below(&self.bounds, row(input)));
+        Some(below.into_iter().map(|input| Reduction::new(1, move |_| Some(input.clone()))).collect())
+    }
+
+    fn read_text(&self, text: &str) -> Input {
+        Input::Row(text.split_ascii_whitespace().skip(2).filter_map(|token| token.parse().ok()).collect())
     }
 
     fn truncated(&self, input: &Input, size: usize) -> Option<Input> {
@@ -127,8 +144,8 @@ impl Oracle for Task {
             Cost::Linear => 1,
             Cost::Quadratic => 2,
         };
-        let input = Box::new(move |len| Input::Row(shape.row(&self.bounds, len, &mut Rng::new(len as u64))));
-        Some(Scaling { max_size: self.bounds.max_len, degree, input })
+        let input = Box::new(move |len| Some(Input::Row(shape.row(&self.bounds, len, &mut Rng::new(len as u64)))));
+        Some(Scaling { max_size: self.bounds.max_len, degree: Some(degree), input })
     }
 }
 

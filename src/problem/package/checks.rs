@@ -44,5 +44,6 @@ pub fn check_game(task: &Task, signature: Option<&Signature>) -> Result<()> {
         );
         takes_row && gives_result
     };
+    require(signature.is_none_or(|it| it.constraints.is_empty()), "a game's function has no `constraints` of its own")?;
     require(signature.is_none_or(fits), "its function must take one row and return what its game asks for")
 }

@@ -11,7 +11,8 @@ use super::listing::ICPC_SETTINGS;
 use super::tree::Tree;
 use crate::error::{Error, Result};
 use crate::game::Task;
-use crate::problem::signature::Signature;
+use crate::problem::signature::WrittenSignature;
+use crate::problem::tokens::TokenChecker;
 use crate::problem::{
     Checker, Content, Difficulty, Guide, Limits, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, MAX_SECONDS, Problem, Test, TestData,
 };
@@ -32,7 +33,10 @@ pub struct Manifest {
     pub interactive: bool,
     game: Option<Task>,
     pub limits: Limits,
-    signature: Option<Signature>,
+    signature: Option<WrittenSignature>,
+    /// For the tests that are written here.
+    #[serde(default)]
+    checker_flags: String,
     #[serde(default)]
     samples: Vec<WrittenRow>,
     #[serde(default)]
@@ -47,6 +51,8 @@ struct WrittenTest {
     sample: bool,
     input: String,
     answer: Option<String>,
+    #[serde(default)]
+    explanation: String,
 }
 
 #[derive(Deserialize)]
@@ -93,17 +99,31 @@ impl Manifest {
             self.limits.validation_output_mib,
         ];
         require(!further_limits.contains(&Some(0)), "each of its `limits` must be above 0")?;
-        self.signature.iter().try_for_each(Signature::check)?;
+        spec.signature = self.signature.as_ref().map(WrittenSignature::read).transpose()?;
         require(!self.interactive || self.signature.is_none(), "an interactive problem has no function")?;
-        for WrittenTest { name, sample, input, answer } in &self.tests {
+        let checker_args: Vec<_> = self.checker_flags.split_whitespace().map(str::to_owned).collect();
+        require(checker_args.is_empty() || !self.tests.is_empty(), "`checker_flags` are only for its own `tests`")?;
+        if spec.checker == Checker::Tokens {
+            TokenChecker::new(&checker_args).map_err(Error::Invalid)?;
+        }
+        for WrittenTest { name, sample, input, answer, explanation } in &self.tests {
             require(answer.is_some() || self.interactive, format!("test {name} has no `answer`"))?;
-            let answer = Content::Text(answer.clone().unwrap_or_default());
-            let data = TestData::Files { input: Content::Text(input.clone()), answer };
-            spec.tests.push(Test { sample: *sample, ..Test::hidden(name, data) });
+            let mut input = input.clone();
+            let mut answer = answer.clone().unwrap_or_default();
+            spec.convert_test(Some(&mut input), Some(&mut answer))
+                .map_err(|cause| Error::Invalid(format!("test {name}: {cause}")))?;
+            let test =
+                Test::hidden(name, TestData::Files { input: Content::Text(input), answer: Content::Text(answer) });
+            spec.tests.push(Test {
+                sample: *sample,
+                explanation: explanation.clone(),
+                checker_args: checker_args.clone(),
+                ..test
+            });
         }
         require(self.game.is_some() || self.samples.is_empty(), "only a game has `samples` that are rows")?;
         if let Some(task) = &self.game {
-            check_game(task, self.signature.as_ref())?;
+            check_game(task, spec.signature.as_ref())?;
             let is_bare = spec.tests.is_empty() && spec.checker == Checker::Tokens;
             require(is_bare, "a game has no test files and no output validator of its own")?;
             for WrittenRow { name, row, explanation } in &self.samples {
@@ -117,7 +137,6 @@ impl Manifest {
         require(spec.tests.iter().all(|test| claim(&mut names, &test.name)), "each test needs its own name")?;
         require(!spec.tests.is_empty(), "it has no tests, and there is no `.in` file in `data/secret`")?;
         spec.definition.0.clone_from(&self.game);
-        spec.signature.clone_from(&self.signature);
         let Self { summary, difficulty, tags, hints, .. } = self;
         *guide = Guide { summary: summary.clone(), difficulty: *difficulty, tags: tags.clone(), hints: hints.clone() }
             .tidied();

@@ -1,15 +1,24 @@
-//! Whether a driver can read a test as calls of the function, and print its answer.
+//! Whether a driver can read a test as calls of the function within its constraints, and print its answer.
 
-use std::fmt::Display;
 use std::io;
-use std::str::SplitAsciiWhitespace;
 
-use super::{Parameter, Signature, Type};
+use super::stream::Reader;
+use super::{Scalar, Signature, Type};
 use crate::db::FileStore;
-use crate::problem::tokens::{TokenChecker, number};
+use crate::problem::tokens::TokenChecker;
 use crate::problem::{Checker, Spec, Test, TestData};
 
 impl Spec {
+    /// Whether anything says which inputs are legal.
+    pub fn has_validation(&self) -> bool {
+        !self.validators.is_empty() || self.has_constraints()
+    }
+
+    pub fn has_constraints(&self) -> bool {
+        self.signature.as_ref().is_some_and(|signature| !signature.constraints.is_empty())
+    }
+
+    /// Why an input is not calls of the problem's function within its constraints.
     pub fn misfit_input(&self, input: &[u8]) -> Option<String> {
         self.signature.as_ref()?.cases_in(input).err()
     }
@@ -35,39 +44,38 @@ impl Signature {
     /// How many calls an input holds, or why it is not calls of this function.
     fn cases_in(&self, input: &[u8]) -> Result<u32, String> {
         let input = String::from_utf8_lossy(input);
-        let mut tokens = input.split_ascii_whitespace();
-        let cases = take(&mut tokens, "a count", |token| token.parse().ok())
-            .map_err(|cause| format!("the input {cause} the number of cases"))?;
-        for case in 1..=cases {
-            for Parameter { name, kind } in &self.parameters {
-                read(*kind, &mut tokens, &mut |_| ())
-                    .map_err(|cause| format!("the input {cause} “{name}” in case {case}"))?;
-            }
-        }
-        tokens.next().map_or(Ok(cases), |_| Err("the input goes on after its last case".into()))
+        let constraints = self.parsed_constraints()?;
+        let mut case = 0;
+        let cases = self.each_case(&input, !self.constraints.is_empty(), |arguments| {
+            case += 1;
+            constraints.check(self, &arguments).map_err(|cause| format!("case {case} {cause}"))
+        })?;
+        constraints.check_count(self, cases).map_err(|cause| format!("the input {cause}"))?;
+        Ok(cases)
     }
 
     fn gives(&self, answer: &[u8], cases: u32, checker: Option<TokenChecker>) -> Result<(), String> {
         let text = String::from_utf8_lossy(answer);
-        let mut tokens = text.split_ascii_whitespace();
+        let mut tokens = Reader::new(&text);
         match self.returns {
             // A returned string may be any number of tokens, so only an array's first length is sure.
             Type::String => return Ok(()),
-            Type::StringArray if tokens.next().is_none_or(|length| length.parse::<u32>().is_ok()) => return Ok(()),
+            Type::StringArray if tokens.token().is_none_or(|length| length.parse::<u32>().is_ok()) => return Ok(()),
             Type::StringArray => return Err("the answer does not start with the array's length".into()),
-            Type::Double if checker.is_some_and(|checker| !checker.accepts(b"1", b"1.0")) => {
+            kind if kind.scalar() == Scalar::Double
+                && checker.is_some_and(|checker| !checker.accepts(b"1", b"1.0")) =>
+            {
                 return Err("languages round a double differently, so set a flag such as float_tolerance 1e-6".into());
             }
             _ => {}
         }
         let mut printed = String::new();
         for case in 1..=cases {
-            read(self.returns, &mut tokens, &mut |token| printed += &format!("{token} "))
-                .map_err(|cause| format!("the answer {cause} the result of case {case}"))?;
-            printed.pop();
-            printed.push('\n');
+            let result =
+                tokens.value(self.returns).map_err(|cause| format!("the answer {cause} the result of case {case}"))?;
+            printed += &self.write_results(&[result]);
         }
-        match (tokens.next(), checker) {
+        match (tokens.token(), checker) {
             (Some(_), _) => Err("the answer goes on after its last case".into()),
             (None, Some(checker)) if !checker.accepts(answer, printed.as_bytes()) => {
                 Err(format!("its results are printed as “{:.40}”, which the answer does not match", printed.trim()))
@@ -75,45 +83,4 @@ impl Signature {
             (None, _) => Ok(()),
         }
     }
-}
-
-/// Reads one value, and gives `print` each of its tokens as a driver writes them.
-fn read(kind: Type, tokens: &mut SplitAsciiWhitespace, print: &mut dyn FnMut(&dyn Display)) -> Result<(), String> {
-    let (kind, is_array) = kind.element();
-    let mut length: u32 = 1;
-    if is_array {
-        length = take(tokens, "a length", |token| token.parse().ok())?;
-        print(&length);
-    }
-    for _ in 0..length {
-        match kind {
-            Type::Bool => print(&take(tokens, "true or false", |token| match &*token.to_ascii_lowercase() {
-                "true" | "t" | "1" => Some(true),
-                "false" | "f" | "0" => Some(false),
-                _ => None,
-            })?),
-            Type::Int => print(&take(tokens, "a 32-bit int", |token| token.parse::<i32>().ok())?),
-            Type::Long => print(&take(tokens, "a 64-bit long", |token| token.parse::<i64>().ok())?),
-            Type::Double => {
-                print(&format_args!("{:.9}", take(tokens, "a finite double", |token| number(token.as_bytes()))?));
-            }
-            _ => print(&take(tokens, "a plain string", |token| (!token.contains(is_read_unevenly)).then_some(token))?),
-        }
-    }
-    Ok(())
-}
-
-/// Some drivers split at these, or cannot decode what stood there.
-fn is_read_unevenly(symbol: char) -> bool {
-    symbol.is_whitespace() || symbol.is_control() || symbol == char::REPLACEMENT_CHARACTER
-}
-
-/// The error's words go between a subject and the name of what was wanted.
-fn take<'a, T>(
-    tokens: &mut SplitAsciiWhitespace<'a>,
-    what: &str,
-    parse: fn(&'a str) -> Option<T>,
-) -> Result<T, String> {
-    let token = tokens.next().ok_or("ends too soon, at")?;
-    parse(token).ok_or_else(|| format!("has “{token:.40}”, which is not {what}, for"))
 }

@@ -144,7 +144,7 @@ fn set_resource_limits(limits: &Limits, shares_user: bool) -> rustix::io::Result
     let other_tasks = if shares_user { u64::from(rustix::system::sysinfo().procs) + 256 } else { 0 };
     // Every thread reserves a whole stack, and virtual machines reserve far more than they use.
     let stacks = limits.stack_bytes.saturating_mul(u64::from(limits.threads) + 16);
-    let reserved = limits.memory_bytes.saturating_mul(4).saturating_add(stacks);
+    let reserved = limits.memory_bytes.saturating_mul(4).saturating_add(stacks).saturating_add(limits.shadow_bytes);
     for (resource, wanted) in [
         (Resource::Cpu, limits.cpu.as_secs().saturating_add(2)),
         (Resource::Stack, limits.stack_bytes),

@@ -3,14 +3,14 @@
 use actix_web::http::header::LOCATION;
 use actix_web::web::{Data, Json, Path};
 use actix_web::{HttpRequest, HttpResponse};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
 use super::body::Body;
 use super::caller::{Anyone, Caller};
 use super::{List, Wait};
 use crate::db::PublicId;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::judge::TrialReport;
 use crate::judge::code::Code;
 use crate::language::Language;
@@ -59,10 +59,16 @@ pub async fn languages(
 pub struct NewTrial {
     language: Language,
     source: String,
-    /// Written as a test case's `input` is.
-    #[serde(deserialize_with = "crate::judge::suite::typed::as_typed")]
+    /// Written as a test case's `input` is. Give either this or `rerun`.
+    #[serde(default, deserialize_with = "given_input")]
     #[schema(example = "[5,3,4,5]")]
-    input: String,
+    input: Option<String>,
+    /// One of your submissions to this problem. The code is run on its `failing_input`, byte for byte.
+    rerun: Option<PublicId>,
+}
+
+fn given_input<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    crate::judge::suite::typed::as_typed(deserializer).map(Some)
 }
 
 #[derive(Serialize, ToSchema)]
@@ -80,9 +86,14 @@ pub struct Trial {
     params(("slug" = String, Path, example = "stone-game")),
     responses((status = 201, description = "The queued trial", body = Trial)))]
 pub async fn start_trial(app: Data<App>, Caller(user): Caller, slug: Path<String>, body: Body) -> Result<HttpResponse> {
-    let NewTrial { language, source, input } = body.parse()?;
+    let NewTrial { language, source, input, rerun } = body.parse()?;
     let problem = app.policy.problem(Some(&user), &slug).await?;
-    let permit = app.policy.permit_trial(&user, &problem, Code { language, source }, &input).await?;
+    let code = Code { language, source };
+    let permit = match (&input, rerun) {
+        (Some(input), None) => app.policy.permit_trial(&user, &problem, code, input).await?,
+        (None, Some(submission)) => app.policy.permit_rerun(&user, &problem, code, submission).await?,
+        _ => return Err(Error::invalid("Give either `input` or `rerun`.")),
+    };
     let id = app.dispatcher.start_trial(permit).await?;
     let trial = Trial { id, problem: problem.slug.clone(), report: None };
     Ok(HttpResponse::Created().insert_header((LOCATION, format!("/api/v1/trials/{id}"))).json(trial))

@@ -14,7 +14,7 @@ use crate::game::Task;
 use crate::policy::permit::Permit;
 use crate::policy::{AssignmentOption, Locked};
 use crate::problem::signature::Signature;
-use crate::problem::{Difficulty, SampleRow};
+use crate::problem::{Checker, Difficulty, Sample, SampleRow};
 use crate::submission::hint::{self, ReadHints};
 use crate::submission::question::Question;
 use crate::submission::{self, Kind};
@@ -57,6 +57,8 @@ pub struct Problem {
     signature: Option<Signature>,
     /// What a whole program reads and prints.
     program_format: Option<String>,
+    /// The flags with which outputs are compared token by token. Null where the problem has a checker of its own.
+    checker_flags: Option<Vec<String>>,
     /// Where work would go now, for each way of solving. Empty when it would be practice.
     assignments: Vec<Destination>,
     /// Every open assignment that work could name, for each way of solving, starting from where it earns most.
@@ -138,6 +140,10 @@ pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> R
             assignment_choices.extend(options.open().into_iter().map(|open| Destination::new(kind, open)));
         }
     }
+    let mut samples = problem.sample_rows().to_vec();
+    if problem.spec.signature.is_some() {
+        samples.extend(problem.spec.shown_samples(&problem.slug, app.db.files()).iter().flat_map(Sample::rows));
+    }
     Ok(Json(Problem {
         assignments,
         assignment_choices,
@@ -145,8 +151,9 @@ pub async fn show(app: Data<App>, Anyone(user): Anyone, slug: Path<String>) -> R
         summary: (&**problem).into(),
         statement: problem.description.statement.clone(),
         constraints: problem.spec.constraints(),
-        samples: problem.sample_rows().to_vec(),
+        samples,
         signature: problem.spec.signature.clone(),
+        checker_flags: (problem.spec.checker == Checker::Tokens).then(|| problem.spec.usual_args().1.to_vec()),
         program_format: problem.spec.program_format(),
     }))
 }

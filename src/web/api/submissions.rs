@@ -16,8 +16,8 @@ use super::{List, Wait};
 use crate::budget::Turn;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
-use crate::judge::{Counterexample, Report, Verdict};
-use crate::language::Language;
+use crate::judge::{Counterexample, FailingInput, Report, Verdict};
+use crate::language::{Crash, Language};
 use crate::problem::oracle::Mistake;
 use crate::submission::live::Status;
 use crate::submission::search::Filter;
@@ -55,7 +55,7 @@ pub struct Submission {
 #[serde(untagged)]
 enum ReportSoFar {
     Judged(Box<Report>),
-    Waiting(Waiting),
+    Waiting(Box<Waiting>),
 }
 
 /// The report's fields before there is one.
@@ -65,6 +65,8 @@ struct Waiting {
     verdict: Option<Verdict>,
     score: u8,
     counterexample: Option<Counterexample>,
+    failing_input: Option<FailingInput>,
+    crash: Option<Crash>,
     diagnosis: Option<Mistake>,
     explaining: bool,
 }
@@ -77,7 +79,7 @@ impl From<Summary> for Submission {
     fn from(summary: Summary) -> Self {
         let report = match summary.judging {
             Some(judging) => ReportSoFar::Judged(Box::new(judging.report.in_words())),
-            None => ReportSoFar::Waiting(Waiting::default()),
+            None => ReportSoFar::Waiting(Box::default()),
         };
         let Summary { id, problem_slug: problem, kind, language, created_at, withheld, .. } = summary;
         let assignment = summary.assignment.map(|assignment| assignment.id);

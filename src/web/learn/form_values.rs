@@ -27,6 +27,10 @@ pub struct FormValues {
     /// Sent by the button that asks for the starter code.
     pub starter: Option<String>,
     pub input: String,
+    /// The submission whose failing input the form offers.
+    pub failed: Option<PublicId>,
+    /// Sent by the button that runs the code on that input.
+    pub rerun: Option<String>,
     pub assignment: Option<SubmitTo>,
     pub contest: Option<PublicId>,
 }

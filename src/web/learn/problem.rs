@@ -13,6 +13,7 @@ use crate::contest::ContestAccess;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
+use crate::judge::evidence::{Comparison, FailingCase};
 use crate::judge::suite::MAX_CASES;
 use crate::language::Language;
 use crate::policy::{Locked, ReadableProblem, SubmitOptions, may_edit};
@@ -51,6 +52,8 @@ pub struct ProblemPage<'a> {
     judging: Result<(), String>,
     languages: Vec<Language>,
     trial: Option<Trial>,
+    /// An earlier submission, and the input that it fails on.
+    failed: Option<(PublicId, FailingCase)>,
     play: Option<StartForm>,
     hints: Hints,
     options: SubmitOptions,
@@ -86,6 +89,7 @@ impl<'a> ProblemPage<'a> {
             judging: app.dispatcher.judging(),
             languages: Vec::new(),
             trial: None,
+            failed: None,
             play: None,
             hints: Hints::load(app, visitor, problem, &locked).await?,
             options: SubmitOptions::default(),
@@ -128,8 +132,26 @@ impl<'a> ProblemPage<'a> {
         if kind == Kind::Code {
             let statuses = app.dispatcher.languages().await?.into_iter();
             self.languages = statuses.filter_map(|(language, version)| version.ok().and(Some(language))).collect();
+            if let Some(id) = self.typed.failed.or_else(|| self.last_wrong_program()) {
+                let shown = app.policy.shown_input(user, problem, id).await?;
+                self.failed = shown.map(|shown| (id, FailingCase::of(&problem.spec, &shown.failing)));
+            }
         }
         Ok(())
+    }
+
+    /// One that never ran is passed over.
+    fn last_wrong_program(&self) -> Option<PublicId> {
+        let mut programs = self.recent.iter().filter(|latest| latest.kind == Kind::Code);
+        let last = programs.find(|it| !matches!(it.verdict, Some(Verdict::CompileError | Verdict::JudgeError)))?;
+        (last.verdict? != Verdict::Accepted).then_some(last.id)
+    }
+
+    /// Both outputs of a trial that is still wrong on a failing input.
+    fn rerun_outputs(&self) -> Option<Comparison> {
+        let report = self.trial.as_ref().filter(|trial| trial.rerun_of.is_some())?.report.as_ref()?;
+        let expected = report.expected.as_ref().filter(|_| report.verdict == Verdict::WrongAnswer)?;
+        Some(Comparison::of(&self.problem.spec, expected, Some(&report.output)))
     }
 
     /// The page again, with what was typed and why it was refused.
@@ -176,10 +198,10 @@ impl<'a> ProblemPage<'a> {
         language.starter(self.problem.spec.signature.as_ref())
     }
 
-    fn own_input(&self) -> &str {
-        let row = self.problem.sample_rows().first().map(|sample| &sample.input);
-        let file = self.samples.iter().find(|sample| !sample.is_cut).map(|sample| &sample.input);
-        row.or(file).filter(|_| self.typed.input.is_empty()).unwrap_or(&self.typed.input)
+    fn own_input(&self) -> String {
+        let row = self.problem.sample_rows().first().map(|sample| sample.input.clone());
+        let file = self.samples.iter().find(|sample| !sample.is_cut).map(Sample::typed);
+        row.or(file).filter(|_| self.typed.input.is_empty()).unwrap_or_else(|| self.typed.input.clone())
     }
 
     fn pdf_address(&self) -> Option<String> {
@@ -218,7 +240,8 @@ pub async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, query: Q
         (Some(user), Some(id), _) => {
             let earlier = app.submission(user, id).await?;
             _turn = earlier.turn;
-            (FormValues::from(earlier.work), None)
+            let failed = earlier.summary.report().and_then(|report| report.failing_input.as_ref()).map(|_| id);
+            (FormValues { failed, ..earlier.work.into() }, None)
         }
         (Some(user), None, Some(id)) => {
             let channel = app.dispatcher.status(id);
@@ -226,7 +249,8 @@ pub async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, query: Q
                 app.dispatcher.wait_for(channel, TRIAL_PATIENCE).await;
             }
             let trial = app.policy.trial(user, id).await?;
-            (FormValues { input: trial.typed_input.clone(), ..Work::Code(trial.code.clone()).into() }, Some(trial))
+            let input = if trial.rerun_of.is_some() { String::new() } else { trial.typed_input.clone() };
+            (FormValues { input, failed: trial.rerun_of, ..Work::Code(trial.code.clone()).into() }, Some(trial))
         }
         _ => Default::default(),
     };

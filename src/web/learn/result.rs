@@ -10,12 +10,13 @@ use super::sheet::Sheet;
 use crate::catalog::StoredProblem;
 use crate::contest::{Contest, ContestAccess};
 use crate::db::PublicId;
+use crate::judge::evidence::{self, CrashSite, FailingCase};
 use crate::judge::suite::Case;
 use crate::judge::table::CellMark;
-use crate::judge::{SuiteReport, Verdict, WrongSolutionReport};
+use crate::judge::{Speaker, SuiteReport, Verdict, WrongSolutionReport};
 use crate::policy::{AssignmentOption, Locked, SubmitOptions, may_edit};
 use crate::problem::markdown::highlight;
-use crate::problem::typed;
+use crate::problem::{Spec, typed};
 use crate::submission::live::Status;
 use crate::submission::notice::Notice;
 use crate::submission::progress::{ANSWERS_IN_A_ROW, KindProgress, Progress};
@@ -32,6 +33,8 @@ use crate::web::visitor::{SignedIn, Visitor};
 struct ResultPage<'a> {
     visitor: &'a Visitor,
     problem: &'a StoredProblem,
+    /// The version that judged it, or else the current one.
+    spec: &'a Spec,
     summary: &'a Summary,
     work: &'a Work,
     is_own: bool,
@@ -68,6 +71,16 @@ impl ResultPage<'_> {
     fn again(&self) -> String {
         let same = self.assignment_option().filter(|same| same.gains()).map(|same| SubmitTo::Assignment(same.id()));
         form_address(&self.summary.problem_slug, self.summary.kind, same)
+    }
+
+    fn whose_output(&self) -> &'static str {
+        if self.is_own { "Your output" } else { "The program's output" }
+    }
+
+    /// Whether the failing input is the one that was shown last time.
+    fn shows_same_input(&self) -> bool {
+        let inputs = self.summary.report().and_then(|report| report.failing_input.as_ref().zip(report.retest.as_ref()));
+        inputs.is_some_and(|(failing, retest)| failing.input == retest.input)
     }
 
     fn offers_editorial(&self) -> bool {
@@ -113,8 +126,8 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     if is_own && summary.contest.is_none() {
         options = app.policy.submit_options(&who.user, &problem, summary.kind).await?;
     }
+    let spec = app.catalog.version(summary.judging.as_ref().map_or(problem.version_id, |it| it.version_id)).await?;
     if let Some(judging) = &summary.judging {
-        let spec = app.catalog.version(judging.version_id).await?;
         let row = match &submission.work {
             Work::Answer { row, .. } | Work::Table { row, .. } | Work::Play { row, .. } => Some(row),
             Work::Tests { .. } | Work::Code(_) => judging.report.counterexample.as_ref().map(|example| &example.row),
@@ -161,6 +174,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         may_rejudge: app.policy.may_rejudge(&who.user, summary).await?,
         comments: Comments::load(&app, &who, summary).await?,
         problem: &problem,
+        spec: &spec,
         may_promote: may_edit(&who.user, &problem),
         locked,
         options,

@@ -80,7 +80,11 @@ pub async fn trial(app: Data<App>, who: SignedIn, slug: Path<String>, mut form: 
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
     let code = read_code(&mut form).await;
     let start = async {
-        app.dispatcher.start_trial(app.policy.permit_trial(&who.user, &problem, code?, &form.input).await?).await
+        let permit = match form.failed.filter(|_| form.rerun.is_some()) {
+            Some(submission) => app.policy.permit_rerun(&who.user, &problem, code?, submission).await?,
+            None => app.policy.permit_trial(&who.user, &problem, code?, &form.input).await?,
+        };
+        app.dispatcher.start_trial(permit).await
     };
     match start.await {
         Ok(id) => {

@@ -3,13 +3,13 @@
 mod assets;
 mod case;
 mod cases;
+mod explanations;
 mod groups;
 mod guide;
 mod new;
 mod programs;
 mod settings;
 mod sharing;
-mod signature;
 mod text;
 
 use std::sync::Arc;
@@ -44,6 +44,7 @@ pub fn routes(router: &mut Routes) {
         .route("/admin/problems/{slug}/sharing", web::get().to(sharing::show))
         .route("/admin/problems/{slug}/sharing", web::post().to(sharing::add))
         .route("/admin/problems/{slug}/sharing/remove", web::post().to(sharing::remove))
+        .route("/admin/problems/{slug}/explanations", web::get().to(explanations::show))
         .route("/admin/problems/{slug}/hints", web::get().to(guide::show))
         .route("/admin/problems/{slug}/hints", web::post().to(guide::save))
         .route("/admin/problems/{slug}/published", web::post().to(set_published))

@@ -46,6 +46,27 @@ fn a_program_that_is_uploaded_renamed_or_given_another_role_leaves_nothing_of_th
 }
 
 #[test]
+fn a_checktestdata_script_is_saved_as_a_validator_and_guards_trials() {
+    let (site, author) = draft();
+    author.post(&at("tests"), &[("input", "3"), ("answer", "6")]).expect(303);
+    add_program(&author, "reference", "doubles.py", DOUBLES).expect(303);
+    assert!(add_program(&author, "validator", "digit.ctd", "INT(1 9)").expect(422).alert().contains("expected `,`"));
+    add_program(&author, "validator", "digit.ctd", "INT(1, 9) NEWLINE").expect(303);
+    let api = site.api("admin-1");
+    let trial = |input| {
+        let body = serde_json::json!({"language": "python", "source": SQUARES, "input": input});
+        let id = api.post("/problems/double/trials", body).expect(201).json()["id"].clone();
+        api.get(&format!("/trials/{}?wait=120", id.as_str().unwrap())).json()["report"].clone()
+    };
+    assert_eq!(trial("4")["expected"], "8");
+    let illegal = trial("10");
+    assert!(
+        illegal["expected"].is_null() && illegal["notes"].to_string().contains("10 is not from 1 to 9"),
+        "{illegal}"
+    );
+}
+
+#[test]
 fn the_answers_that_a_reference_solution_made_change_with_it_and_given_ones_stay() {
     let (site, author) = draft();
     add_program(&author, "reference", "squares.py", SQUARES).expect(303);

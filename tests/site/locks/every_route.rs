@@ -138,6 +138,7 @@ impl Work {
         let mistake = wrong["diagnosis"]["explanation"].as_str().unwrap();
         self.expect_texts(Report, &[margins, mistake, "twenty-one", "id=\"replay\"", "\"replay\":{\"rules\""]);
         self.expect_texts(Report, &["id=\"counterexample\"", "\"counterexample\":{\"row\""]);
+        self.expect_texts(Report, &["\"failing_input\":{\"input\"", "id=\"failed-input\""]);
         self.expect_texts(SampleRun, &["ONSAMPLE"]);
         self.keep("submissions", &wrong["id"]);
         self.keep("submissions", &lost["id"]);
@@ -160,7 +161,7 @@ fn replies(readers: &Readers, work: &Work) -> Vec<Reply> {
         }
     };
     let row = json!(work.fresh_row).to_string();
-    let mut replies = Vec::new();
+    let mut replies = vec![readers.learner.get("/problems/stone-game?kind=code")];
     for path in readable_routes().iter().flat_map(|route| addresses(route, &values)) {
         let path = if path.starts_with("/problems/") { format!("{path}?row={row}") } else { path };
         let learner = if path.starts_with("/api/") { readers.api.client() } else { &readers.learner };

@@ -154,7 +154,7 @@ impl TestEdit {
         if stays {
             texts.answer = self.answer.as_deref().map(program_input);
         }
-        batch.replace(position, &texts, is_cleared)?;
+        batch.replace(position, &texts.converted(batch.spec)?, is_cleared)?;
         let is_in_doubt = stays && self.choice != Choice::SaveAnyway && batch.tally.replaced.contains(&self.test);
         Ok(is_in_doubt.then(|| Dispute {
             finding: "The input changed and its answer did not, and there is no reference solution to make it again."

@@ -78,7 +78,7 @@ impl Batch<'_> {
     pub(super) fn add_uploaded(&mut self, cases: &[UploadedCase], placing: &Placing) -> Result<()> {
         let mut others = Vec::new();
         for case in cases {
-            let texts = case.texts()?;
+            let texts = case.texts()?.converted(self.spec)?;
             match self.namesake(&case.stem, &texts, placing)? {
                 Some(position) => self.correct(position, &texts, placing)?,
                 None if texts.input.is_some() => others.push(case),
@@ -90,7 +90,9 @@ impl Batch<'_> {
                 }
             }
         }
-        others.into_iter().try_for_each(|case| self.add(&case.texts()?, Some(&case.stem), placing))
+        others
+            .into_iter()
+            .try_for_each(|case| self.add(&case.texts()?.converted(self.spec)?, Some(&case.stem), placing))
     }
 
     /// Samples and groups often each have a `1.in`. So a new input replaces only the one where it is being placed.

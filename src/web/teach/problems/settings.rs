@@ -6,11 +6,11 @@ use actix_web::web::Data;
 use askama::Template;
 use serde::Deserialize;
 
-use super::signature;
 use crate::catalog::StoredProblem;
 use crate::catalog::author::{Choice, Settings, fingerprint};
 use crate::error::{Error, Result};
 use crate::problem::Limits;
+use crate::problem::signature::{Signature, WrittenSignature};
 use crate::text;
 use crate::web::App;
 use crate::web::form::Form;
@@ -40,6 +40,7 @@ pub struct Fields {
     output_mib: String,
     scale_by_language: bool,
     signature: String,
+    constraints: String,
     checker_flags: String,
     choice: Choice,
 }
@@ -51,9 +52,20 @@ impl Fields {
             memory_mib: settings.memory_mib.to_string(),
             output_mib: settings.output_mib.to_string(),
             scale_by_language: settings.scale_by_language,
-            signature: settings.signature.as_ref().map(signature::write).unwrap_or_default(),
+            signature: settings.signature.as_ref().map(Signature::to_string).unwrap_or_default(),
+            constraints: settings.signature.as_ref().map(|it| it.constraints.join("\n")).unwrap_or_default(),
             checker_flags: settings.checker_flags.join(" "),
             choice: Choice::default(),
+        }
+    }
+
+    fn signature(&self) -> Result<Option<Signature>> {
+        match [&self.signature, &self.constraints].map(|text| text.trim().is_empty()) {
+            [true, true] => Ok(None),
+            [true, false] => {
+                Err(Error::invalid("Constraints are about a function's parameters, so give a signature too."))
+            }
+            _ => WrittenSignature::from_line(&self.signature, &self.constraints)?.read().map(Some),
         }
     }
 
@@ -65,7 +77,7 @@ impl Fields {
             memory_mib: whole_number(&memory, &self.memory_mib)?,
             output_mib: whole_number(&output, &self.output_mib)?,
             scale_by_language: self.scale_by_language,
-            signature: signature::read(&self.signature)?,
+            signature: self.signature()?,
             checker_flags: self.checker_flags.split_whitespace().map(str::to_owned).collect(),
         })
     }
