@@ -6,6 +6,7 @@ mod answers;
 mod cap;
 mod crowd;
 mod dmoj;
+mod failing_inputs;
 mod floods;
 mod gradebook;
 mod history;
@@ -23,6 +24,8 @@ mod stone_solvers;
 pub mod site_tests {
     pub mod support;
 }
+mod submitting;
+mod verdicts;
 mod verifying;
 mod writer;
 
@@ -38,6 +41,11 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("stone-solvers", stone_solvers::run),
     ("judge-beside-dmoj", judging::beside_dmoj),
     ("judge-wrong-answers", judging::wrong_answers),
+    ("verdicts-beside-baseline", verdicts::beside_baseline),
+    ("verdicts-first", verdicts::go_first),
+    ("failing-inputs-students", failing_inputs::students),
+    ("failing-inputs-unvalidated", failing_inputs::unvalidated),
+    ("failing-inputs-contests", failing_inputs::contests),
     ("verify-beside-problemtools", verifying::run),
     ("gradebook", gradebook::run),
     ("scoreboard", scoreboard::run),

@@ -84,6 +84,13 @@ impl Report {
         println!("  {label:<58} {mib:>6.1} MiB   at most {target} MiB: {}", if met { "met" } else { "MISSED" });
     }
 
+    /// A figure that is no ratio of times. Its target, if it has one, comes with whether it is met.
+    pub fn figure(&mut self, label: &str, figure: &str, target: Option<(&str, bool)>) {
+        self.missed += usize::from(matches!(target, Some((_, false))));
+        let outcome = target.map(|(target, met)| format!("   {target}: {}", if met { "met" } else { "MISSED" }));
+        println!("  {label:<58} {figure:>20}{}", outcome.unwrap_or_default());
+    }
+
     /// A ratio with no target.
     pub fn compare(&self, label: &str, measured: &Timing, baseline: &Timing) {
         println!("{}", line(label, measured, baseline));

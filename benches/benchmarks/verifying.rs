@@ -62,7 +62,7 @@ fn in_cpp(sum_type: &str, search: &str) -> String {
     )
 }
 
-fn write_package(package: &Path) -> std::io::Result<()> {
+pub fn write_package(package: &Path) -> std::io::Result<()> {
     let write = |name: &str, text: &str| {
         let path = package.join(name);
         fs::create_dir_all(path.parent().unwrap_or(package))?;
