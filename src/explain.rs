@@ -86,7 +86,7 @@ pub fn explain(
     if spec.is_interactive() {
         let exchange = exchange::on_samples(judge, spec, files, &runner.program)?;
         let crashed = exchange.as_ref().filter(|exchange| exchange.verdict == Verdict::RuntimeError);
-        let mut checked = crashed.map(|_| judge.checked(spec, files, code, &runner.program)).transpose()?.flatten();
+        let mut checked = crashed.map(|_| judge.checked(spec, code, &runner.program)).transpose()?.flatten();
         let crash = checked.as_mut().zip(crashed).map(|(checked, exchange)| crash::in_exchange(checked, exchange));
         return Ok(Explanation { crash: crash.transpose()?.flatten(), exchange, ..Explanation::default() });
     }

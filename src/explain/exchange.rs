@@ -12,7 +12,7 @@ use crate::problem::Spec;
 /// No further sample is started after this long.
 const BUDGET: Duration = Duration::from_secs(5);
 
-/// None if the problem is not interactive, or the program passes its samples. No hidden test is run.
+/// None if the program passes its samples. No hidden test is run.
 pub fn on_samples(
     judge: &Judge,
     spec: &Spec,
@@ -22,7 +22,7 @@ pub fn on_samples(
     let started = Instant::now();
     let grader = judge.grader(spec, files);
     let mut samples = Vec::new();
-    for test in spec.samples().filter(|_| spec.is_interactive()) {
+    for test in spec.samples() {
         samples.push((grader.input_of(test)?.metadata()?.len(), test));
     }
     samples.sort_by_key(|&(bytes, _)| bytes);

@@ -10,7 +10,6 @@ use super::probe::Prober;
 use super::search::{Budget, Found, Search};
 use super::{Explanation, Leads, crash, diagnose, growth};
 use crate::db::FileStore;
-use crate::judge::code::checked::Checked;
 use crate::judge::code::runner::Runner;
 use crate::judge::code::{Code, Judge};
 use crate::judge::{Note, Report, Retest, Stage, Verdict};
@@ -43,11 +42,8 @@ impl Subject<'_> {
             return Ok(explanation);
         };
         let program = Arc::clone(&runner.program);
-        let build = || judge.checked(spec, files, code, &program);
-        let wants_checks = match verdict {
-            Verdict::WrongAnswer => Checked::finds_silent_faults(code.language),
-            _ => true,
-        };
+        let build = || judge.checked(spec, code, &program);
+        let wants_checks = verdict != Verdict::WrongAnswer || code.language.finds_silent_faults();
         // A checked build can take as long as the search, so they go on together.
         let (found, checked) = thread::scope(|scope| {
             let building =

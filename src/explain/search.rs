@@ -1,7 +1,7 @@
 //! The smallest input on which a program fails: found among cheap inputs first, then shrunk, then confirmed.
 //!
-//! Where one run takes many cases, as in a row game, the usual wrong answer costs two runs: one batch, and one to
-//! confirm its smallest failure alone. Elsewhere each input has a run to itself.
+//! Where one run takes many cases, as in a row game, the usual wrong answer costs three runs: one batch, one of its
+//! smallest failure alone, and one to confirm that. Elsewhere each input has a run to itself.
 
 use std::time::Duration;
 

@@ -25,7 +25,7 @@ use self::pattern::Pattern;
 use self::reader::Reader;
 use self::syntax::{Statement, Usage};
 use self::writer::Writer;
-use super::{Sources, Spec};
+use super::Sources;
 use crate::db::FileStore;
 pub use crate::game::rng::Rng;
 
@@ -86,12 +86,5 @@ impl Script {
             }
         }
         None
-    }
-}
-
-impl Spec {
-    /// The input validators that are checktestdata scripts which can be run.
-    pub fn checktestdata(&self, files: &FileStore) -> Vec<Script> {
-        self.validators.iter().filter_map(|sources| Script::of(sources, files).ok()??.ok()).collect()
     }
 }

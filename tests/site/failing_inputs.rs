@@ -106,6 +106,13 @@ fn a_wrong_answer_on_a_hidden_test_gets_the_smallest_input() {
 }
 
 #[test]
+fn a_script_that_never_finishes_is_passed_over_beside_a_validator_that_does() {
+    let package = Package::with(&[("input_validators/endless.ctd", "WHILE(1 == 1) END")]);
+    let shown = &package.judge_c("if (best < 0) best = 0", "wrong_answer")["failing_input"];
+    assert_eq!((&shown["input"], &shown["validated"]), (&json!("1\n-1\n"), &json!(true)));
+}
+
+#[test]
 fn a_threshold_in_a_value_or_in_the_length_is_found_exactly() {
     let package = Package::with(&[]);
     let large = package.judge_c("if (best > 123456) best--", "wrong_answer");

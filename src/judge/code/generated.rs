@@ -1,4 +1,4 @@
-//! The inputs that a search on a package tries, from its shape and its checktestdata scripts in turn.
+//! The inputs that a search on a package tries, from its shape and its checktestdata script in turn.
 
 use std::collections::HashSet;
 
@@ -16,7 +16,7 @@ const HOPELESS_LEAD: usize = 4;
 
 pub struct Generated<'a> {
     study: &'a Study,
-    scripts: &'a [Script],
+    script: Option<&'a Script>,
     hints: &'a Hints,
     number: usize,
     made: HashSet<String>,
@@ -27,15 +27,15 @@ pub struct Generated<'a> {
 }
 
 impl<'a> Generated<'a> {
-    pub fn new(study: &'a Study, scripts: &'a [Script], hints: &'a Hints) -> Self {
-        Self { study, scripts, hints, number: 0, made: HashSet::new(), latest: None, legal: Vec::new(), illegal: 0 }
+    pub fn new(study: &'a Study, script: Option<&'a Script>, hints: &'a Hints) -> Self {
+        Self { study, script, hints, number: 0, made: HashSet::new(), latest: None, legal: Vec::new(), illegal: 0 }
     }
 
     fn make(&self, number: usize) -> Option<String> {
         let rng = &mut Rng::new(!(number as u64));
         let shape = &self.study.shape;
         let lacks_a_rule = self.illegal > self.legal.len() + HOPELESS_LEAD;
-        match (self.scripts.first(), rng.below(6)) {
+        match (self.script, rng.below(6)) {
             (Some(script), turn) if turn < if lacks_a_rule { 3 } else { 2 } => {
                 script.generate(rng, Shape::size_of(number))
             }

@@ -16,16 +16,21 @@ use super::{Code, Judge, interaction};
 use crate::db::FileStore;
 use crate::judge::{Note, Verdict};
 use crate::language::{Compiled, NotBuilt, Program, RunLimits};
-use crate::problem::checktestdata::Script;
+use crate::problem::checktestdata::{Script, Stop};
 use crate::problem::oracle::Ruling;
 use crate::problem::signature::Signature;
 use crate::problem::tokens::TokenChecker;
-use crate::problem::{Checker, CoarseVerdict, Limits, Sources, Spec, Test};
+use crate::problem::{Checker, CoarseVerdict, Limits, Sources, Spec, Test, TestData};
 use crate::sandbox::{self, Ending, Launcher};
 
 /// The problems' own programs that were built most recently.
 pub type Builds = quick_cache::sync::Cache<(Sources, Option<Signature>), Arc<Program>>;
 type Build = anyhow::Result<Result<Arc<Program>, NotBuilt>>;
+pub(super) type Scripts = Arc<[Option<Script>]>;
+
+#[derive(Debug, thiserror::Error)]
+#[error("none of the input validators is in a language that is installed")]
+pub(super) struct NoValidator;
 
 /// For one thread at a time. It keeps its launchers, so reuse it.
 pub struct Grader<'a> {
@@ -35,6 +40,8 @@ pub struct Grader<'a> {
     launcher: Option<Launcher>,
     /// For the program that is being judged.
     runner_launcher: Option<Launcher>,
+    /// Parsed when they are first needed.
+    scripts: Option<Scripts>,
     /// Stops each run of a validator or a checker, and each unchecked run, sooner than its own limit would.
     pub(super) patience: Option<Duration>,
     /// What those runs have cost.
@@ -78,6 +85,7 @@ impl Judge {
             files,
             launcher: None,
             runner_launcher: None,
+            scripts: None,
             patience: None,
             spent: Duration::ZERO,
         }
@@ -248,11 +256,17 @@ impl Grader<'_> {
         let spec = self.spec;
         let file = sandbox::input_file(input)?;
         let mut any_ran = spec.validators.is_empty();
-        for sources in &spec.validators {
-            if let Some(Ok(script)) = Script::of(sources, self.files)? {
+        let scripts = self.scripts()?;
+        for (sources, script) in spec.validators.iter().zip(scripts.iter()) {
+            if let Some(script) = script {
                 any_ran = true;
-                let Err(stop) = script.validate(input) else { continue };
-                return Ok(Some((sources.name.clone(), stop.to_string())));
+                let reason = match script.validate(input) {
+                    Ok(()) => continue,
+                    Err(Stop::Refused(reason)) => reason,
+                    // Or a hack could get past a script by being too much for it.
+                    Err(stop) => format!("it cannot be checked, as {stop}"),
+                };
+                return Ok(Some((sources.name.clone(), reason)));
             }
             let validator = match self.build(sources)? {
                 Err(NotBuilt::NoToolchain(_)) => continue,
@@ -263,8 +277,25 @@ impl Grader<'_> {
                 return Ok(Some((sources.name.clone(), refusal)));
             }
         }
-        anyhow::ensure!(any_ran, "none of the input validators is in a language that is installed");
-        Ok(None)
+        if any_ran { Ok(None) } else { Err(NoValidator.into()) }
+    }
+
+    /// For each validator, its checktestdata script if that can be run. One that cannot finish the problem's own first
+    /// test is passed over, as it is in verifying.
+    pub(super) fn scripts(&mut self) -> io::Result<Scripts> {
+        if let Some(scripts) = &self.scripts {
+            return Ok(Arc::clone(scripts));
+        }
+        let read = |sources| {
+            let Some(Ok(script)) = Script::of(sources, self.files)? else { return Ok(None) };
+            let Some(TestData::Files { input, .. }) = self.spec.tests.first().map(|test| &test.data) else {
+                return Ok(Some(script));
+            };
+            let finishes = !matches!(script.validate(&input.bytes(self.files)?), Err(Stop::OverLimit(_)));
+            Ok(finishes.then_some(script))
+        };
+        let scripts = self.spec.validators.iter().map(read).collect::<io::Result<_>>()?;
+        Ok(Arc::clone(self.scripts.insert(scripts)))
     }
 
     /// What the reference solution prints. The inner error says why there is no answer.

@@ -101,7 +101,7 @@ impl Run {
     pub fn needs_explaining(&self) -> bool {
         match self.execution.ending {
             Ending::ScratchLimit | Ending::ProcessLimit => false,
-            Ending::WallLimit => self.is_connected || !self.was_idle(),
+            Ending::WallLimit => !self.was_idle(),
             Ending::Exited(_) | Ending::Signalled(_) | Ending::CpuLimit | Ending::MemoryLimit | Ending::OutputLimit => {
                 true
             }

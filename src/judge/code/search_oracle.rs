@@ -9,10 +9,10 @@ use std::time::Duration;
 use self::programs::Programs;
 use super::Judge;
 use super::generated::Generated;
+use super::grader::Scripts;
 use super::runner::shortened;
 use super::study::Study;
 use crate::db::FileStore;
-use crate::problem::checktestdata::Script;
 use crate::problem::oracle::{Disagreement, Input, Oracle, Rounds, Ruling, Scaling, WrongSolution};
 use crate::problem::shape::{Hints, Reduction};
 use crate::problem::{Solution, Spec, Test, TestData};
@@ -26,7 +26,7 @@ pub struct SearchOracle<'a> {
     spec: &'a Spec,
     programs: Programs<'a>,
     study: Arc<Study>,
-    scripts: Vec<Script>,
+    scripts: Scripts,
     hints: Hints,
     /// Each sample that is short enough to show, with its answer.
     samples: Vec<(String, String)>,
@@ -47,10 +47,7 @@ impl Judge {
         let programs = Programs { spec, grader: grader.into(), trials };
         let study = self.studies.of(spec, files, || programs.first_rulings())?;
         programs.grader.borrow_mut().patience = Some(study.rulings().patience);
-        let mut scripts = Vec::new();
-        for validator in &spec.validators {
-            scripts.extend(Script::of(validator, files)?.and_then(Result::ok));
-        }
+        let scripts = programs.grader.borrow_mut().scripts()?;
         Ok(SearchOracle { spec, programs, study, scripts, hints: Hints::of(source), samples })
     }
 }
@@ -95,7 +92,9 @@ impl Oracle for SearchOracle<'_> {
         // Where a test lacks its last line feed, that may be just what broke a program.
         let is_whole =
             self.study.shape.may_lack_line_feed() && input.text().strip_suffix('\n').is_none_or(|it| it == typed);
-        Ok(if is_whole { self.read_text(typed) } else { input })
+        let input = if is_whole { self.read_text(typed) } else { input };
+        self.study.rulings().note(&input.text(), |ruled| ruled.is_lead = true);
+        Ok(input)
     }
 
     fn validate(&self, input: &Input) -> Ruling<()> {
@@ -151,7 +150,8 @@ impl Oracle for SearchOracle<'_> {
     }
 
     fn more_inputs(&self, _: Option<&Test>) -> Rounds<'_> {
-        let inputs = Generated::new(&self.study, &self.scripts, &self.hints).take_while(|_| self.reference().is_some());
+        let script = self.scripts.iter().flatten().next();
+        let inputs = Generated::new(&self.study, script, &self.hints).take_while(|_| self.reference().is_some());
         Box::new(inputs.map(|text| vec![Input::Text(text)]))
     }
 

@@ -66,13 +66,16 @@ pub struct Ruled {
     pub is_agreed: bool,
     /// It owes nothing to any learner's work.
     pub is_generated: bool,
+    /// It came from earlier work, and may be a learner's test case.
+    #[serde(skip)]
+    pub is_lead: bool,
 }
 
 /// Erasing a user cannot reach the disk's copy, so it holds no text that could be theirs.
 fn impersonal<S: Serializer>(inputs: &HashMap<String, Ruled>, serializer: S) -> Result<S::Ok, S::Error> {
-    let is_bare = |input: &str| input.split_ascii_whitespace().all(|token| token.len() <= 2);
+    let is_bare = |input: &str| input.len() < 40 && input.split_ascii_whitespace().all(|token| token.len() <= 2);
     serializer
-        .collect_map(inputs.iter().filter(|(input, ruled)| ruled.is_generated || input.len() < 40 && is_bare(input)))
+        .collect_map(inputs.iter().filter(|(input, ruled)| ruled.is_generated || !ruled.is_lead && is_bare(input)))
 }
 
 impl Rulings {
@@ -182,5 +185,22 @@ impl Study {
         let mut saved: Vec<_> = fs::read_dir(folder)?.filter_map(dated).collect();
         saved.sort();
         saved.iter().rev().skip(STUDIES_ON_DISK).try_for_each(|(_, oldest)| fs::remove_file(oldest))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_learners_case_is_not_kept_on_disk_however_short_it_is() {
+        let mut rulings = Rulings::default();
+        for input in ["1 2\n", "3 4\n", "5 6\n", "1234 5\n"] {
+            rulings.note(input, |ruled| ruled.is_legal = Some(true));
+        }
+        rulings.note("3 4\n", |ruled| ruled.is_lead = true);
+        rulings.note("5 6\n", |ruled| (ruled.is_lead, ruled.is_generated) = (true, true));
+        let saved: Rulings = serde_json::from_slice(&serde_json::to_vec(&rulings).unwrap()).unwrap();
+        assert_eq!(saved.inputs.keys().map(String::as_str).collect::<HashSet<_>>(), ["1 2\n", "5 6\n"].into());
     }
 }

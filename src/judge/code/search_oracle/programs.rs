@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use super::PATIENCE;
+use crate::judge::code::grader::NoValidator;
 use crate::judge::code::runner::Run;
 use crate::judge::code::study::Rulings;
 use crate::judge::code::test_files::OpenTest;
 use crate::judge::code::{CheckerFault, Grader};
-use crate::language::Language;
+use crate::language::{Language, NotBuilt};
 use crate::problem::{Solution, Spec};
 
 pub struct Programs<'a> {
@@ -25,7 +26,7 @@ impl Programs<'_> {
     }
 
     pub fn first_rulings(&self) -> anyhow::Result<Rulings> {
-        let is_validated = self.can_validate();
+        let is_validated = self.can_validate()?;
         let reference = self.quickest()?;
         // An illegal input can send either into an endless loop.
         let patience = (self.grader.borrow().spent * 3 + Duration::from_millis(100)).min(PATIENCE);
@@ -33,9 +34,19 @@ impl Programs<'_> {
     }
 
     /// A validator that cannot be built, or that refuses the problem's own tests, says nothing about other inputs.
-    fn can_validate(&self) -> bool {
-        let mut inputs = self.trials.iter().take(3).map(|(input, _)| self.is_legal(input));
-        self.spec.has_validation() && (self.trials.is_empty() || inputs.any(|legal| legal.unwrap_or(false)))
+    /// A fault of the machine says nothing about the validator, so it is an error.
+    fn can_validate(&self) -> anyhow::Result<bool> {
+        if !self.spec.has_validation() {
+            return Ok(false);
+        }
+        for (input, _) in self.trials.iter().take(3) {
+            match self.is_legal(input) {
+                Ok(false) => {}
+                Err(error) if error.is::<NotBuilt>() || error.is::<NoValidator>() => return Ok(false),
+                is_legal => return is_legal,
+            }
+        }
+        Ok(self.trials.is_empty())
     }
 
     pub fn accepted(&self) -> impl Iterator<Item = (usize, &Solution)> {
