@@ -7,6 +7,7 @@ mod exchange;
 mod growth;
 mod probe;
 mod program;
+pub mod repair;
 mod search;
 mod shown;
 mod shrink;
@@ -115,5 +116,11 @@ pub fn judge_and_explain(
     }
     let explained = explain(judge, spec, files, code, &report, &Leads::default(), progress);
     let explanation = explained.inspect_err(|error| tracing::error!("cannot explain a verdict: {error:#}"));
-    Ok(explanation.unwrap_or_default().added_to(report))
+    let mut report = explanation.unwrap_or_default().added_to(report);
+    if repair::is_due(spec, code, &report) {
+        progress(Stage::Repairing);
+        let searched = repair::suspect(judge, spec, files, code, &report);
+        report.suspect = searched.inspect_err(|error| tracing::error!("cannot repair: {error:#}")).unwrap_or_default();
+    }
+    Ok(report)
 }

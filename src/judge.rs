@@ -8,6 +8,7 @@ mod failing_input;
 mod note;
 mod report;
 pub mod suite;
+mod suspect;
 pub mod table;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
@@ -16,3 +17,4 @@ pub use exchange::{Exchange, Speaker};
 pub use failing_input::{FailingInput, Origin, Retest};
 pub use note::{GrowthRate, Note, Slip};
 pub use report::*;
+pub use suspect::{EditedLine, Suspect};

@@ -16,6 +16,7 @@ mod trial;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
@@ -45,6 +46,9 @@ pub struct Settings {
     pub sandbox: sandbox::Settings,
     #[command(flatten)]
     pub languages: language::Settings,
+    /// How much processor time the search for a wrong program's suspect lines may take; 0 turns it off
+    #[arg(long, env = "COUNTERPLAY_REPAIR_SECONDS", value_name = "SECONDS", default_value_t = 10)]
+    pub repair_seconds: u16,
     /// Folders that no program may see wherever they lie, such as the data folder.
     #[arg(skip)]
     pub hidden: Vec<PathBuf>,
@@ -89,6 +93,7 @@ pub struct Judge {
     test_files: TestFiles,
     builds: grader::Builds,
     studies: study::Studies,
+    pub repair_time: Duration,
     /// Programs that await their explanation, which then need not compile them again.
     to_explain: quick_cache::sync::Cache<(Code, Option<Signature>), Arc<Program>>,
 }
@@ -102,6 +107,7 @@ impl Judge {
         Ok(Self {
             toolchains: Toolchains::new(sandbox.clone(), &settings.languages),
             studies: study::Studies::new(test_files.folder()),
+            repair_time: Duration::from_secs(settings.repair_seconds.into()),
             test_files,
             sandbox,
             builds: grader::Builds::new(CACHED_BUILDS),

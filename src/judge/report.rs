@@ -5,7 +5,7 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 use super::table::TableReport;
-use super::{Exchange, FailingInput, GrowthRate, Note, Retest};
+use super::{Exchange, FailingInput, GrowthRate, Note, Retest, Suspect};
 use crate::game::{Move, Rules};
 use crate::language::Crash;
 use crate::problem::oracle::Mistake;
@@ -78,6 +78,8 @@ pub struct Report {
     pub failing_input: Option<FailingInput>,
     /// The line on which a program went wrong.
     pub crash: Option<Crash>,
+    /// Lines where a small edit makes the program pass every test.
+    pub suspect: Option<Suspect>,
     /// How a program fares on the `failing_input` of its sender's previous one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retest: Option<Retest>,
@@ -271,4 +273,6 @@ pub enum Stage {
     Explaining,
     #[strum(to_string = "Measuring how the time grows")]
     Timing,
+    #[strum(to_string = "Looking for the lines at fault")]
+    Repairing,
 }

@@ -7,7 +7,8 @@ use crate::problem::builtin;
 #[test]
 fn a_language_with_no_driver_takes_whole_programs_and_says_so() {
     let languages = language::Settings { cache: None, compile_seconds: 60 };
-    let judge = Judge::new(&Settings { sandbox: Default::default(), languages, hidden: Vec::new() }).unwrap();
+    let judge = Judge::new(&Settings { sandbox: Default::default(), languages, repair_seconds: 0, hidden: Vec::new() })
+        .unwrap();
     let spec = &builtin::find("stone-game").unwrap().spec;
     let folder = tempfile::tempdir().unwrap();
     let files = FileStore::new(folder.path().into());
