@@ -102,7 +102,7 @@ pub fn explain(
     program::Subject { judge, spec, files, code, report, oracle }.explain(runner, leads, progress)
 }
 
-/// The whole report at once. The verdict stands even if the search for its reason breaks down.
+/// A report with its explanation. The verdict stands even if the search for its reason breaks down.
 pub fn judge_and_explain(
     judge: &Judge,
     spec: &Spec,
@@ -116,7 +116,18 @@ pub fn judge_and_explain(
     }
     let explained = explain(judge, spec, files, code, &report, &Leads::default(), progress);
     let explanation = explained.inspect_err(|error| tracing::error!("cannot explain a verdict: {error:#}"));
-    let mut report = explanation.unwrap_or_default().added_to(report);
+    Ok(explanation.unwrap_or_default().added_to(report))
+}
+
+/// What the queue's three jobs come to, at once.
+pub fn whole_report(
+    judge: &Judge,
+    spec: &Spec,
+    files: &FileStore,
+    code: &Code,
+    progress: &dyn Fn(Stage),
+) -> anyhow::Result<Report> {
+    let mut report = judge_and_explain(judge, spec, files, code, progress)?;
     if repair::is_due(spec, code, &report) {
         progress(Stage::Repairing);
         let searched = repair::suspect(judge, spec, files, code, &report);

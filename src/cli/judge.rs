@@ -65,7 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         bail!("{} cannot be judged here: {reason}", code.language.id());
     }
     let progress = |stage: Stage| spinner.set_message(stage.to_string());
-    let judged = explain::judge_and_explain(&judge, &problem.spec, &opened.files, &code, &progress);
+    let judged = explain::whole_report(&judge, &problem.spec, &opened.files, &code, &progress);
     spinner.finish_and_clear();
     let report = judged.unwrap_or_else(|fault| {
         eprintln!("The judge failed: {}", printable(&format!("{fault:#}")));
