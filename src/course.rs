@@ -25,7 +25,7 @@ pub use actions::{
     AssignProblems, AssistClass, ChangeAssignment, ChangeClass, ClassAccess, OnAssignment, OnGrade, OverseeClass,
     ReviewWork,
 };
-pub use assignment::{Assignment, Counting, Feedback, Part, Terms};
+pub use assignment::{Assignment, Counting, Feedback, Part, SuspectLines, Terms};
 pub use class::Class;
 pub use member::{ClassRole, Member};
 pub use points::Points;

@@ -24,6 +24,7 @@ mod receipt;
 mod rejudges;
 mod submissions;
 mod submitting;
+mod suspects;
 mod visibility;
 
 pub use authoring::may_edit;

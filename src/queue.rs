@@ -5,6 +5,8 @@
 //! Taking turns is no help while long jobs hold every slot, so the last free one is kept for a user who holds none.
 //! A job that fails is never dropped: it leaves the line, and is tried again until it succeeds.
 //! A follow-up adds to a result that is stored already. It waits until the line is empty, and never takes the last slot.
+//! A side job is a long follow-up. It begins only where another could, and after them all, but then holds no slot, so
+//! nothing that arrives has to wait for it. Few run at once, which leaves most of the processors to the slots.
 
 mod jobs;
 pub mod nats;
@@ -18,7 +20,7 @@ use std::sync::Arc;
 
 use tokio::sync::{Notify, watch};
 
-pub use jobs::{Depth, Urgency, cancel_batch, push, push_batch, push_follow_up};
+pub use jobs::{Depth, Urgency, cancel_batch, push, push_batch, push_follow_up, push_side_job};
 pub use worker::{Handler, on_own_thread};
 
 use crate::db::Db;
@@ -38,6 +40,7 @@ pub enum Capacity {
     /// Only a job in the line, of a user who has none being done.
     LastSlot,
     NoFollowUp,
+    NoSideJob,
     Any,
 }
 
@@ -49,6 +52,11 @@ impl Capacity {
             _ => Some(Self::Any),
         }
     }
+}
+
+/// How many side jobs a machine with so many slots does at once.
+pub fn side_jobs_for(slots: usize) -> usize {
+    (slots / 2).max(1)
 }
 
 impl Queue {

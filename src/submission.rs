@@ -21,11 +21,13 @@ pub mod progress;
 pub mod question;
 mod receive;
 pub mod rejudge;
+mod repair;
 pub mod search;
 pub mod shown_input;
 mod storage;
 mod store;
 mod submit_to;
+mod target;
 pub mod trial;
 mod worker;
 

@@ -52,6 +52,7 @@ pub struct Terms {
     pub attempt_limit: Option<u32>,
     pub window_minutes: Option<u32>,
     pub feedback: Feedback,
+    pub suspect_lines: SuspectLines,
     pub editorials: bool,
     pub hints: bool,
     pub explorer: bool,
@@ -61,6 +62,11 @@ impl Terms {
     /// It solves any row, which would undo limited feedback.
     pub fn allows_explorer(&self) -> bool {
         self.explorer && self.feedback == Feedback::Full
+    }
+
+    /// They come after the failing input, so limited feedback has none.
+    pub fn allowed_suspect_lines(&self) -> SuspectLines {
+        if self.feedback == Feedback::Full { self.suspect_lines } else { SuspectLines::None }
     }
 }
 
@@ -84,6 +90,18 @@ pub enum Feedback {
     Samples,
     #[default]
     Full,
+}
+
+/// How much a learner is shown of where a small edit mends their program, from least to most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(rename_all = "snake_case")]
+pub enum SuspectLines {
+    None,
+    /// The lines and a hint. The edit waits until the problem is solved.
+    #[default]
+    Lines,
+    Edit,
 }
 
 impl Assignment {
@@ -112,7 +130,8 @@ impl Assignment {
             r#"SELECT id, public_id AS "public_id: PublicId", class_id, title, opens_at, due_at, closes_at,
                       late_percent_per_day AS "late_percent_per_day: u8", counting AS "counting: Counting",
                       attempt_limit AS "attempt_limit: u32", window_minutes AS "window_minutes: u32",
-                      feedback AS "feedback: Feedback", editorials, hints, explorer
+                      feedback AS "feedback: Feedback", suspect_lines AS "suspect_lines: SuspectLines",
+                      editorials, hints, explorer
                FROM assignments WHERE id IN (SELECT value FROM json_each(?)) ORDER BY due_at, id"#,
             ids,
         );
@@ -148,6 +167,7 @@ impl Assignment {
                 attempt_limit: row.attempt_limit,
                 window_minutes: row.window_minutes,
                 feedback: row.feedback,
+                suspect_lines: row.suspect_lines,
                 editorials: row.editorials != 0,
                 hints: row.hints != 0,
                 explorer: row.explorer != 0,

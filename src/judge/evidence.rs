@@ -1,12 +1,14 @@
-//! A failing input and a crash, laid out for a reader. Pages and the terminal draw the same values.
+//! A failing input, a crash and suspect lines, laid out for a reader. Pages and the terminal draw the same values.
 
 mod comparison;
 mod listing;
 mod site;
+mod suspects;
 
 pub use self::comparison::Comparison;
 pub use self::listing::{Listing, visible};
 pub use self::site::CrashSite;
+pub use self::suspects::SuspectSite;
 use super::{FailingInput, Origin, Verdict};
 use crate::problem::{Checker, Spec};
 

@@ -10,7 +10,7 @@ use super::receipt::ActiveAssignment;
 use crate::account::User;
 use crate::catalog::StoredProblem;
 use crate::contest::{Contest, ContestPhase, Scoring};
-use crate::course::{Feedback, in_force};
+use crate::course::{Feedback, SuspectLines, in_force};
 use crate::db::Time;
 use crate::error::{Error, Result};
 
@@ -21,6 +21,7 @@ struct Lock {
     feedback: Feedback,
     /// Whether the points of each test group are shown, however little else is.
     groups: bool,
+    suspect_lines: SuspectLines,
     editorials: bool,
     hints: bool,
     explorer: bool,
@@ -42,6 +43,7 @@ pub struct Locked {
     #[serde(skip)]
     pub(super) shows_groups: bool,
     pub reports: Option<String>,
+    pub suspect_lines: Option<String>,
     pub editorial: Option<String>,
     pub hints: Option<String>,
     pub explorer: Option<String>,
@@ -62,6 +64,11 @@ impl Locks {
     /// Whether the user can still earn a grade or a rank on a problem of this family.
     pub(super) fn binds(&self, problem: &StoredProblem) -> bool {
         self.0.iter().any(|lock| lock.family == problem.family)
+    }
+
+    /// What the strictest lock allows. None if there is no lock.
+    pub(super) fn suspect_lines(&self, problem: &StoredProblem) -> Option<SuspectLines> {
+        self.0.iter().filter(|lock| lock.family == problem.family).map(|lock| lock.suspect_lines).min()
     }
 
     /// The strictest lock wins, and the one that lasts longest gives the reason.
@@ -85,6 +92,7 @@ impl Locks {
             feedback,
             shows_groups,
             reports: explain(shown, &|lock| limits_feedback(lock) && lock.feedback == feedback),
+            suspect_lines: explain("Suspect lines are locked", &|lock| lock.suspect_lines == SuspectLines::None),
             editorial: explain("The editorial is locked", &|lock| !lock.editorials),
             hints: explain("Hints are locked", &|lock| !lock.hints),
             explorer: explain("The explorer is locked", &hides_solver),
@@ -119,6 +127,7 @@ impl Policy {
                     family: self.catalog.get(problem.id).await?.family,
                     feedback: Feedback::Samples,
                     groups: contest.scoring == Scoring::Ioi,
+                    suspect_lines: SuspectLines::None,
                     editorials: false,
                     hints: false,
                     explorer: false,
@@ -138,6 +147,7 @@ impl Policy {
                     family: self.catalog.get(problem_id).await?.family,
                     feedback: terms.feedback,
                     groups: false,
+                    suspect_lines: terms.allowed_suspect_lines(),
                     editorials: terms.editorials,
                     hints: terms.hints,
                     explorer: terms.allows_explorer(),

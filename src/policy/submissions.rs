@@ -75,6 +75,7 @@ impl Policy {
         }
         let locks = self.locks(user).await?;
         for summary in summaries {
+            self.redact_suspect(user, &locks, summary).await?;
             // A checker's message may quote a hidden test's answer. Whoever sees another's work is its staff,
             // its jury or a teammate.
             let has_message = summary.report().and_then(|it| it.code.as_ref()?.judge_message.as_ref()).is_some();

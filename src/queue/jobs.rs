@@ -66,6 +66,7 @@ pub struct Lease {
     pub failures: i64,
     pub queued_at: Time,
     pub is_follow_up: bool,
+    pub is_side: bool,
 }
 
 /// Adds a job in the caller's transaction, so that it is stored with what it is about or not at all.
@@ -91,16 +92,32 @@ pub async fn push_batch(tx: &mut Transaction, user_id: i64, batch: i64, jobs: &[
     Ok(())
 }
 
-/// It ranks just behind the user's own, and ahead of the rest of anyone's flood.
 pub async fn push_follow_up(tx: &mut Transaction, user_id: i64, job: &impl Serialize, urgency: Urgency) -> Result<()> {
+    push_ranked(tx, user_id, job, urgency, false).await
+}
+
+pub async fn push_side_job(tx: &mut Transaction, user_id: i64, job: &impl Serialize, urgency: Urgency) -> Result<()> {
+    push_ranked(tx, user_id, job, urgency, true).await
+}
+
+/// It ranks just behind the user's own, and ahead of the rest of anyone's flood.
+async fn push_ranked(
+    tx: &mut Transaction,
+    user_id: i64,
+    job: &impl Serialize,
+    urgency: Urgency,
+    is_side: bool,
+) -> Result<()> {
     let insert = sqlx::query!(
-        "INSERT INTO jobs (user_id, payload, created_at, follow_up_rank) VALUES (?1, ?2, ?3, CASE WHEN ?4 THEN
-             (SELECT coalesce(max(follow_up_rank) + 1, 0) FROM jobs WHERE user_id = ?1 AND follow_up_rank < ?5) ELSE ?5 END)",
+        "INSERT INTO jobs (user_id, payload, created_at, is_side, follow_up_rank) VALUES (?1, ?2, ?3, ?6, CASE WHEN ?4 THEN
+             (SELECT coalesce(max(follow_up_rank) + 1, 0) FROM jobs
+              WHERE user_id = ?1 AND is_side = ?6 AND follow_up_rank < ?5) ELSE ?5 END)",
         user_id,
         Json(job),
         Time::now(),
         urgency == Urgency::Awaited,
         LAST_RANK,
+        is_side,
     );
     insert.execute(&mut **tx).await?;
     Ok(())
@@ -125,8 +142,8 @@ async fn enqueue_next(tx: &mut Transaction, user_id: i64) -> Result<()> {
     Ok(())
 }
 
-/// Takes the first that nobody holds of: the line, failed jobs that are due, awaited follow-ups, batches, jobs that
-/// fail again and again, and the other follow-ups.
+/// Takes the first that nobody holds of: the line, failed jobs that are due, awaited follow-ups, awaited side jobs,
+/// batches, jobs that fail again and again, the other follow-ups, and the other side jobs.
 pub async fn claim(db: &Db, now: Time, capacity: Capacity) -> Result<Option<Lease>> {
     let mut tx = db.write_tracked().await?;
     let take = sqlx::query_as!(
@@ -138,23 +155,29 @@ pub async fn claim(db: &Db, now: Time, capacity: Capacity) -> Result<Option<Leas
              ORDER BY place LIMIT 1),
             (SELECT id FROM jobs WHERE ?2 AND retry_at <= ?1 AND failures < ?3 AND (lease IS NULL OR lease_until < ?1)
              ORDER BY retry_at LIMIT 1),
-            (SELECT id FROM jobs WHERE ?4 AND follow_up_rank < ?5 AND (lease IS NULL OR lease_until < ?1)
+            (SELECT id FROM jobs WHERE ?4 AND is_side = 0 AND follow_up_rank < ?5 AND (lease IS NULL OR lease_until < ?1)
+             ORDER BY follow_up_rank, id LIMIT 1),
+            (SELECT id FROM jobs WHERE ?8 AND is_side = 1 AND follow_up_rank < ?5 AND (lease IS NULL OR lease_until < ?1)
              ORDER BY follow_up_rank, id LIMIT 1),
             (SELECT id FROM jobs WHERE ?2 AND batch IS NOT NULL AND retry_at IS NULL AND (lease IS NULL OR lease_until < ?1)
              ORDER BY id LIMIT 1),
             (SELECT id FROM jobs WHERE ?2 AND retry_at <= ?1 AND (lease IS NULL OR lease_until < ?1)
              ORDER BY retry_at LIMIT 1),
-            (SELECT id FROM jobs WHERE ?4 AND follow_up_rank = ?5 AND (lease IS NULL OR lease_until < ?1)
+            (SELECT id FROM jobs WHERE ?4 AND is_side = 0 AND follow_up_rank = ?5 AND (lease IS NULL OR lease_until < ?1)
+             ORDER BY id LIMIT 1),
+            (SELECT id FROM jobs WHERE ?8 AND is_side = 1 AND follow_up_rank = ?5 AND (lease IS NULL OR lease_until < ?1)
              ORDER BY id LIMIT 1))
            RETURNING id AS "job_id!", user_id, lease AS "token!: _", payload, tries, failures,
-                     created_at AS "queued_at: _", follow_up_rank IS NOT NULL AS "is_follow_up!: bool""#,
+                     created_at AS "queued_at: _", follow_up_rank IS NOT NULL AS "is_follow_up!: bool",
+                     is_side AS "is_side!: bool""#,
         now,
         capacity > Capacity::LastSlot,
         MANY_FAILURES,
-        capacity == Capacity::Any,
+        capacity > Capacity::NoFollowUp,
         LAST_RANK,
         PublicId::random(),
         now.plus(LEASE),
+        capacity == Capacity::Any,
     );
     let Some(lease) = take.fetch_optional(&mut *tx).await? else { return Ok(None) };
     enqueue_next(&mut tx, lease.user_id).await?;

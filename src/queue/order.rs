@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::db::{FileId, FileStore};
 use crate::error::Error;
-use crate::explain::{self, Explanation, Leads};
+use crate::explain::{self, Explanation, Leads, repair};
 use crate::judge::code::hack::Finding;
 use crate::judge::code::{self, Code, Judge};
 use crate::judge::suite::{self, Case};
-use crate::judge::{Note, Report, Stage, TrialReport, Verdict};
+use crate::judge::{Note, Report, Stage, Suspect, TrialReport, Verdict};
 use crate::language::Language;
 use crate::problem::{Content, Sources, Spec, TestData};
 
@@ -30,6 +30,11 @@ pub enum Action {
         report: Box<Report>,
         leads: Leads,
     },
+    /// `report` has had its explanation, if it needed one.
+    Repair {
+        code: Code,
+        report: Box<Report>,
+    },
     MarkSuite(Vec<Case>),
     Trial {
         code: Code,
@@ -48,6 +53,7 @@ pub enum Action {
 pub enum OrderResult {
     Report(Box<Report>),
     Explanation(Box<Explanation>),
+    Suspect(Option<Suspect>),
     Trial(TrialReport),
     Hack(Box<Finding>),
 }
@@ -66,6 +72,10 @@ impl Order {
             Action::Judge(code) => judge.judge(spec, files, code, progress)?.into(),
             Action::Explain { code, report, leads } => {
                 OrderResult::Explanation(Box::new(explain::explain(judge, spec, files, code, report, leads, progress)?))
+            }
+            Action::Repair { code, report } => {
+                progress(Stage::Repairing);
+                OrderResult::Suspect(repair::suspect(judge, spec, files, code, report)?)
             }
             Action::MarkSuite(_) if !spec.takes_test_cases() => self.judge_error(),
             Action::MarkSuite(cases) => match suite::mark(&*judge.oracle(spec, files), cases) {
@@ -90,6 +100,7 @@ impl Order {
         match &self.action {
             Action::Judge(code) => code::judge_error(&self.spec, code.language).into(),
             Action::Explain { .. } => OrderResult::Explanation(Box::default()),
+            Action::Repair { .. } => OrderResult::Suspect(None),
             Action::MarkSuite(_) => Report::new(Verdict::JudgeError, 0).into(),
             Action::Trial { .. } => OrderResult::Trial(TrialReport::judge_error(Note::JudgeFailed)),
             Action::Hack { .. } => OrderResult::Hack(Box::new(Finding::JudgeError)),
@@ -100,7 +111,10 @@ impl Order {
     pub fn files(&self) -> HashSet<FileId> {
         let programs = self.spec.checker.programs().iter().chain(self.validators_and_solutions());
         let mut contents: Vec<_> = programs.flat_map(|program| program.files.values()).collect();
-        if matches!(self.action, Action::Judge(_) | Action::Explain { .. } | Action::Trial { is_shown: true, .. }) {
+        if matches!(
+            self.action,
+            Action::Judge(_) | Action::Explain { .. } | Action::Repair { .. } | Action::Trial { is_shown: true, .. }
+        ) {
             for test in &self.spec.tests {
                 if let TestData::Files { input, answer } = &test.data {
                     contents.extend([input, answer]);
@@ -119,6 +133,7 @@ impl Order {
         let own = match &self.action {
             Action::Judge(code)
             | Action::Explain { code, .. }
+            | Action::Repair { code, .. }
             | Action::Trial { code, .. }
             | Action::Hack { code, .. } => Some(code.language),
             Action::MarkSuite(_) => None,
@@ -131,11 +146,16 @@ impl Order {
         self.validators_and_solutions().flat_map(languages_of).collect()
     }
 
-    /// They run only on inputs that someone typed, and a problem with its own oracle needs none of them.
+    /// They run only on inputs that someone typed, and a problem with its own oracle needs none of them. A repair may
+    /// borrow from a solution on any problem.
     fn validators_and_solutions(&self) -> impl Iterator<Item = &Sources> {
-        let are_run = self.spec.local_oracle().is_none() && !matches!(self.action, Action::Judge(_));
+        let are_read = match self.action {
+            Action::Judge(_) => false,
+            Action::Repair { .. } => true,
+            _ => self.spec.local_oracle().is_none(),
+        };
         let solutions = self.spec.solutions.iter().map(|solution| &solution.sources);
-        self.spec.validators.iter().chain(solutions).filter(move |_| are_run)
+        self.spec.validators.iter().chain(solutions).filter(move |_| are_read)
     }
 }
 

@@ -6,7 +6,8 @@ use tempfile::TempDir;
 
 use super::Capacity;
 use super::jobs::{
-    self, LEASE, Lease, Urgency, cancel_batch, depth, push, push_batch, push_follow_up, release_all, retry_all,
+    self, LEASE, Lease, Urgency, cancel_batch, depth, push, push_batch, push_follow_up, push_side_job, release_all,
+    retry_all,
 };
 use crate::db::{Db, Time, Transaction};
 use crate::game::rng::Rng;
@@ -101,6 +102,23 @@ async fn follow_ups_take_turns_behind_the_line_and_leave_the_last_slot() {
     assert!(jobs::claim(&db, Time::now(), Capacity::LastSlot).await.unwrap().is_none());
     add(&db, &[(1, 11), (1, 12)]).await;
     assert_eq!(drain(&db).await, [11, 12, 51, 61, 52, 71, 91]);
+}
+
+#[tokio::test]
+async fn side_jobs_take_turns_behind_the_follow_ups_and_only_where_there_is_room() {
+    let (_folder, db) = open().await;
+    write(&db, async |tx| push_side_job(tx, 3, &99, Urgency::Background).await).await;
+    for (user_id, number) in [(1, 31), (1, 32), (2, 41)] {
+        write(&db, async |tx| push_side_job(tx, user_id, &number, Urgency::Awaited).await).await;
+    }
+    assert!(jobs::claim(&db, Time::now(), Capacity::NoSideJob).await.unwrap().is_none());
+    write(&db, async |tx| push_follow_up(tx, 1, &91, Urgency::Background).await).await;
+    write(&db, async |tx| push_batch(tx, 1, 7, &[71]).await).await;
+    for (user_id, number) in [(1, 51), (1, 52), (3, 61)] {
+        write(&db, async |tx| push_follow_up(tx, user_id, &number, Urgency::Awaited).await).await;
+    }
+    add(&db, &[(1, 11), (1, 12)]).await;
+    assert_eq!(drain(&db).await, [11, 12, 51, 61, 52, 31, 41, 32, 71, 91, 99]);
 }
 
 #[tokio::test]

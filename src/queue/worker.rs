@@ -27,6 +27,9 @@ pub trait Handler: Send + Sync + 'static {
     /// Whether to claim another job while `claimed` are being done. Wake the queue when the answer may have changed.
     fn capacity(&self, claimed: usize) -> Option<Capacity>;
 
+    /// Whether another side job may begin while `running` are being done. They are not among those `claimed`.
+    fn has_room_for_side_job(&self, running: usize) -> bool;
+
     fn work(&self, job: &Self::Job) -> impl Future<Output = anyhow::Result<Self::Outcome>> + Send;
 
     /// False for a job whose result nobody would look for later, and for every follow-up.
@@ -49,11 +52,17 @@ pub trait Handler: Send + Sync + 'static {
 
 pub async fn run<H: Handler>(queue: Queue, handler: Arc<H>) {
     let mut claimed = JoinSet::new();
+    let mut side_jobs = JoinSet::new();
     let forever = async {
         loop {
             while let Some(capacity) = handler.capacity(claimed.len()) {
-                match jobs::claim(&queue.db, Time::now(), capacity).await {
-                    Ok(Some(lease)) => drop(claimed.spawn(run_job(queue.clone(), Arc::clone(&handler), lease))),
+                let most =
+                    if handler.has_room_for_side_job(side_jobs.len()) { Capacity::Any } else { Capacity::NoSideJob };
+                match jobs::claim(&queue.db, Time::now(), capacity.min(most)).await {
+                    Ok(Some(lease)) => {
+                        let running = if lease.is_side { &mut side_jobs } else { &mut claimed };
+                        running.spawn(run_job(queue.clone(), Arc::clone(&handler), lease));
+                    }
                     Ok(None) => break,
                     Err(error) => {
                         tracing::error!(error = format!("{error:#}"), "no job can be claimed at present");
@@ -63,6 +72,7 @@ pub async fn run<H: Handler>(queue: Queue, handler: Arc<H>) {
             }
             tokio::select! {
                 Some(_) = claimed.join_next() => {}
+                Some(_) = side_jobs.join_next() => {}
                 _ = tokio::time::timeout(IDLE_CHECK, queue.arrivals.notified()) => {}
             }
         }

@@ -3,6 +3,8 @@
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
+use tokio::sync::watch;
+
 use super::live::{Channel, Live, Status};
 use crate::account::Administer;
 use crate::budget::FairSemaphore;
@@ -145,18 +147,22 @@ impl Dispatcher {
         self.live.channel(id)
     }
 
-    /// Waits up to `patience` for a verdict, and not for its explanation.
+    /// Waits up to `patience` for a verdict, and not for its explanation. Take `channel` before reading the database.
     pub async fn wait_for(&self, channel: Channel, patience: Duration) {
-        self.wait_until(&channel, Status::has_verdict, patience).await;
-    }
-
-    /// Waits up to `patience` for what had not happened when the database was read, after `channel` had been taken.
-    pub async fn wait_until(&self, channel: &Channel, has_happened: fn(Status) -> bool, patience: Duration) {
         let mut status = channel.subscribe();
         tokio::select! {
-            _ = status.wait_for(|&status| has_happened(status)) => {}
+            _ = status.wait_for(|&status| status.has_verdict()) => {}
             () = tokio::time::sleep(patience) => {}
             () = self.queue.stopped() => {}
+        }
+    }
+
+    /// False if there is none within `patience`.
+    pub async fn wait_for_change(&self, status: &mut watch::Receiver<Status>, patience: Duration) -> bool {
+        tokio::select! {
+            changed = status.changed() => changed.is_ok(),
+            () = tokio::time::sleep(patience) => false,
+            () = self.queue.stopped() => false,
         }
     }
 }

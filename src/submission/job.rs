@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::explanation::Target;
+use super::target::Target;
 use crate::db::{PublicId, Transaction};
 use crate::error::Result;
 use crate::queue::{self, Urgency};
@@ -12,6 +12,7 @@ use crate::queue::{self, Urgency};
 pub enum Job {
     Submission(PublicId),
     Explanation(Target),
+    Repair(Target),
     Trial(PublicId),
     Hack(PublicId),
     Rejudge { rejudge_id: i64, submission: PublicId },
@@ -21,8 +22,13 @@ impl Job {
     pub fn subject(self) -> PublicId {
         match self {
             Self::Submission(id) | Self::Trial(id) | Self::Hack(id) | Self::Rejudge { submission: id, .. } => id,
-            Self::Explanation(target) => target.submission,
+            Self::Explanation(target) | Self::Repair(target) => target.submission,
         }
+    }
+
+    /// Whether it only adds to a verdict that is stored.
+    pub fn is_follow_up(self) -> bool {
+        matches!(self, Self::Explanation(_) | Self::Repair(_))
     }
 }
 
@@ -34,8 +40,9 @@ pub async fn explain_from(tx: &mut Transaction, first_judging_id: i64, urgency: 
            WHERE j.id >= ? AND j.report ->> '$.explaining'"#,
         first_judging_id,
     );
+    let is_of_rejudge = urgency == Urgency::Background;
     for row in query.fetch_all(&mut **tx).await? {
-        let job = Job::Explanation(Target { submission: row.submission, judging_id: row.id });
+        let job = Job::Explanation(Target { submission: row.submission, judging_id: row.id, is_of_rejudge });
         queue::push_follow_up(tx, row.user_id, &job, urgency).await?;
     }
     Ok(())
@@ -49,6 +56,6 @@ pub async fn retest(tx: &mut Transaction, submission: PublicId) -> Result<()> {
         submission,
     );
     let row = query.fetch_one(&mut **tx).await?;
-    let job = Job::Explanation(Target { submission, judging_id: row.id });
+    let job = Job::Explanation(Target { submission, judging_id: row.id, is_of_rejudge: false });
     queue::push_follow_up(tx, row.user_id, &job, Urgency::Awaited).await
 }

@@ -20,6 +20,9 @@ pub enum Status {
     /// The verdict is stored, and its explanation is queued.
     #[strum(to_string = "Waiting in the queue")]
     Judged,
+    /// The explanation is stored too, and the search for suspect lines is queued.
+    #[strum(to_string = "Waiting in the queue")]
+    Explained,
     #[strum(to_string = "Judged")]
     Done,
 }
@@ -35,7 +38,11 @@ impl Status {
     }
 
     pub fn has_verdict(self) -> bool {
-        matches!(self, Self::Judged | Self::Judging(Stage::Explaining | Stage::Timing) | Self::Done)
+        match self {
+            Self::Judging(stage) => matches!(stage, Stage::Explaining | Stage::Timing | Stage::Repairing),
+            Self::Judged | Self::Explained | Self::Done => true,
+            Self::Queued | Self::Hidden => false,
+        }
     }
 }
 

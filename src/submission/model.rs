@@ -191,6 +191,8 @@ pub struct AssignmentName {
     pub id: PublicId,
     pub title: String,
     pub class_id: i64,
+    /// Whether its instructor lets learners see the edit behind their suspect lines.
+    pub shows_edits: bool,
 }
 
 /// The contest and the team that a submission belongs to.
@@ -207,6 +209,8 @@ pub struct Judging {
     pub version_id: i64,
     /// Only the verdict, the score and the diagnosis, unless it was read with its work or asked for.
     pub report: Report,
+    /// Whether suspect lines are all that is still to come.
+    pub is_repairing: bool,
 }
 
 impl Summary {
@@ -216,6 +220,10 @@ impl Summary {
 
     pub fn is_explaining(&self) -> bool {
         self.report().is_some_and(|report| report.explaining)
+    }
+
+    pub fn is_repairing(&self) -> bool {
+        self.judging.as_ref().is_some_and(|judging| judging.is_repairing)
     }
 }
 

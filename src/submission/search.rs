@@ -212,6 +212,8 @@ async fn select(
                 a.public_id AS assignment, a.title AS assignment_title, a.class_id, j.version_id, j.id AS judging_id,
                 j.verdict, j.score, j.misconception, coalesce(octet_length(j.report), 0) AS report_bytes,
                 EXISTS (SELECT 1 FROM jobs WHERE explained_judging = j.id) AS explaining,
+                EXISTS (SELECT 1 FROM jobs WHERE repaired_judging = j.id) AS repairing,
+                a.feedback = 'full' AND a.suspect_lines = 'edit' AS shows_edits,
                 c.public_id AS contest, t.contest_id, c.title AS contest_title, t.name AS team_name
          FROM submissions s
          CROSS JOIN users u ON u.id = s.user_id
@@ -265,9 +267,12 @@ async fn whole(row: SqliteRow, turn: Option<Arc<Turn>>) -> Result<Submission> {
 
 fn summary(row: &SqliteRow, report: Option<&str>) -> Result<Summary> {
     let assignment = match row.try_get("assignment")? {
-        Some(id) => {
-            Some(AssignmentName { id, title: row.try_get("assignment_title")?, class_id: row.try_get("class_id")? })
-        }
+        Some(id) => Some(AssignmentName {
+            id,
+            title: row.try_get("assignment_title")?,
+            class_id: row.try_get("class_id")?,
+            shows_edits: row.try_get("shows_edits")?,
+        }),
         None => None,
     };
     let contest = match row.try_get("contest")? {
@@ -306,5 +311,7 @@ fn judging(row: &SqliteRow, report: Option<&str>) -> Result<Option<Judging>> {
             ..Report::new(row.try_get::<String, _>("verdict")?.into(), row.try_get("score")?)
         },
     };
-    Ok(Some(Judging { version_id, report: Report { explaining: row.try_get("explaining")?, ..report } }))
+    let is_repairing = row.try_get("repairing")?;
+    let explaining = is_repairing || row.try_get("explaining")?;
+    Ok(Some(Judging { version_id, report: Report { explaining, ..report }, is_repairing }))
 }

@@ -7,16 +7,18 @@ use anyhow::{Context, anyhow};
 
 use super::job::{self, Job};
 use super::live::Status;
-use super::{Dispatcher, Work, fault, hack, leads, rejudge, search, trial};
+use super::target::{Judged, Target};
+use super::{Dispatcher, Work, explanation, fault, hack, leads, rejudge, repair, search, trial};
 use crate::catalog::Catalog;
 use crate::db::{Db, Time, Transaction};
 use crate::error::Result;
-use crate::judge::Verdict;
-use crate::judge::code::Judge;
+use crate::explain;
+use crate::judge::code::{Code, Judge};
+use crate::judge::{Report, Verdict};
 use crate::queue::nats::Coordinator;
 use crate::queue::order::{Action, Order, OrderResult};
 use crate::queue::registry::WorkerStatus;
-use crate::queue::{Capacity, Handler, on_own_thread};
+use crate::queue::{Capacity, Handler, on_own_thread, side_jobs_for};
 
 impl Dispatcher {
     /// Hands every job to workers. A judge of its own serves only the runs outside the queue, such as an author's.
@@ -65,8 +67,22 @@ struct Outcome {
     /// The problem's version that it was judged by.
     version_id: i64,
     done: OrderResult,
-    /// Whether a second job is due only to try the sender's previous failing input.
-    needs_retest: bool,
+    next: Option<Next>,
+}
+
+/// A follow-up that is due, other than the explanation that a report asks for itself.
+#[derive(Clone, Copy, PartialEq)]
+enum Next {
+    /// Only to try the sender's previous failing input.
+    Retest,
+    Repair,
+}
+
+/// What is kept of an order, to tell whether a repair follows it.
+struct Repairable {
+    code: Code,
+    /// The report that the order explains, if it is not to give one.
+    unexplained: Option<Box<Report>>,
 }
 
 /// A job, with all that it needs.
@@ -97,9 +113,19 @@ impl Worker {
                 };
                 (catalog.find(&submission.summary.problem_slug).await?, action)
             }
-            Job::Explanation(target) => {
-                let Some((problem_slug, version_id, order)) = target.order(db, catalog).await? else { return Ok(None) };
-                return Ok(Some(Prepared { order, version_id, problem_slug }));
+            Job::Explanation(target) | Job::Repair(target) => {
+                let Some(judged) = target.load(db, catalog).await? else { return Ok(None) };
+                let Judged { problem_id, problem_slug, version_id, spec, code, report } = judged;
+                let action = if matches!(job, Job::Repair(_)) {
+                    Action::Repair { code, report }
+                } else {
+                    Action::Explain {
+                        code,
+                        report,
+                        leads: leads::load(db, target.submission, problem_id, &spec).await?,
+                    }
+                };
+                return Ok(Some(Prepared { order: Order { spec, action }, version_id, problem_slug }));
             }
             Job::Trial(id) => {
                 let trial = trial::find(db, id).await?;
@@ -124,9 +150,33 @@ impl Worker {
         Ok(has_run && !report.explaining && leads::previous(&self.dispatcher.db, id).await?.is_some())
     }
 
+    /// None also where nothing here searches.
+    fn repairable(&self, job: Job, order: &Order) -> Option<Repairable> {
+        let (code, unexplained) = match (job, &order.action) {
+            (Job::Submission(_), Action::Judge(code)) => (code, None),
+            (_, Action::Explain { code, report, .. }) => (code, Some(report)),
+            _ => return None,
+        };
+        let searches = match &self.backend {
+            Backend::Nats(coordinator) => coordinator.repairs(code.language),
+            Backend::Local(judge) => !judge.repair_time.is_zero(),
+        };
+        searches.then(|| Repairable { code: code.clone(), unexplained: unexplained.cloned() })
+    }
+
+    async fn needs_repair(&self, program: Repairable, version_id: i64, done: &OrderResult) -> Result<bool> {
+        let spec = self.dispatcher.catalog.version(version_id).await?;
+        let is_due = |report: &Report| explain::repair::is_due(&spec, &program.code, report);
+        Ok(match (done, program.unexplained) {
+            (OrderResult::Report(report), None) => !report.explaining && is_due(report),
+            (OrderResult::Explanation(explanation), Some(report)) => is_due(&explanation.clone().added_to(*report)),
+            _ => false,
+        })
+    }
+
     async fn perform(&self, job: Job, order: Order) -> anyhow::Result<OrderResult> {
         let Dispatcher { db, queue, live, .. } = &self.dispatcher;
-        let status = matches!(job, Job::Submission(_) | Job::Explanation(_)).then(|| live.channel(job.subject()));
+        let status = (matches!(job, Job::Submission(_)) || job.is_follow_up()).then(|| live.channel(job.subject()));
         let progress = move |stage| {
             if let Some(status) = &status {
                 status.send_replace(Status::Judging(stage));
@@ -137,9 +187,10 @@ impl Worker {
             Backend::Local(judge) => {
                 let judge = Arc::clone(judge);
                 let files = db.files().clone();
-                queue.registry.update_own(|own| own.busy += 1);
+                let slots = usize::from(!matches!(job, Job::Repair(_)));
+                queue.registry.update_own(|own| own.busy += slots);
                 let done = on_own_thread(move || order.perform(&judge, &files, &progress)).await;
-                queue.registry.update_own(|own| own.busy -= 1);
+                queue.registry.update_own(|own| own.busy -= slots);
                 done?
             }
         }
@@ -162,48 +213,79 @@ impl Handler for Worker {
         }
     }
 
+    fn has_room_for_side_job(&self, running: usize) -> bool {
+        match &self.backend {
+            Backend::Nats(coordinator) => coordinator.has_room_for_side_job(running),
+            Backend::Local(_) => running < side_jobs_for(self.dispatcher.slots),
+        }
+    }
+
     async fn work(&self, job: &Job) -> anyhow::Result<Option<Outcome>> {
         let Some(Prepared { order, version_id, problem_slug }) = self.prepare(*job).await? else { return Ok(None) };
+        let repairable = self.repairable(*job, &order);
         let done = self.perform(*job, order).await.context(problem_slug)?;
-        let needs_retest = self.needs_retest(*job, &done).await?;
-        Ok(Some(Outcome { version_id, done, needs_retest }))
+        let next = match repairable {
+            _ if self.needs_retest(*job, &done).await? => Some(Next::Retest),
+            Some(program) => self.needs_repair(program, version_id, &done).await?.then_some(Next::Repair),
+            None => None,
+        };
+        Ok(Some(Outcome { version_id, done, next }))
     }
 
     fn is_worth_retrying(&self, job: &Job) -> bool {
-        !matches!(job, Job::Trial(_) | Job::Explanation(_))
+        !matches!(job, Job::Trial(_)) && !job.is_follow_up()
     }
 
     async fn fallback(&self, job: &Job) -> Result<Option<Outcome>> {
-        // Nothing is read for an explanation, so that nothing can keep it from ending.
-        let prepared = if matches!(job, Job::Explanation(_)) { None } else { self.prepare(*job).await? };
+        // Nothing is read for a follow-up, so that nothing can keep it from ending.
+        let prepared = if job.is_follow_up() { None } else { self.prepare(*job).await? };
         Ok(prepared.map(|Prepared { order, version_id, .. }| Outcome {
             version_id,
             done: order.judge_error(),
-            needs_retest: false,
+            next: None,
         }))
     }
 
     async fn record(&self, tx: &mut Transaction, job: &Job, outcome: &Option<Outcome>) -> Result<()> {
-        let &Some(Outcome { version_id, ref done, needs_retest }) = outcome else { return Ok(()) };
+        let &Some(Outcome { version_id, ref done, next }) = outcome else { return Ok(()) };
         match (done, *job) {
             (OrderResult::Report(report), Job::Rejudge { rejudge_id, submission }) => {
                 rejudge::record(tx, rejudge_id, submission, version_id, report).await
             }
             (OrderResult::Report(report), _) => {
                 let is_recorded = fault::record(tx, job.subject(), version_id, report).await?;
-                if is_recorded && needs_retest { job::retest(tx, job.subject()).await } else { Ok(()) }
+                match next.filter(|_| is_recorded) {
+                    Some(Next::Retest) => job::retest(tx, job.subject()).await,
+                    Some(Next::Repair) => {
+                        let target = Target::current(tx, job.subject()).await?;
+                        repair::queue(tx, target).await
+                    }
+                    None => Ok(()),
+                }
             }
-            (OrderResult::Explanation(explanation), Job::Explanation(target)) => target.record(tx, explanation).await,
-            (OrderResult::Explanation(_), _) => Err(anyhow!("a worker sent an explanation for another job").into()),
+            (OrderResult::Explanation(explanation), Job::Explanation(target)) => {
+                explanation::record(tx, target, explanation).await?;
+                if next == Some(Next::Repair) { repair::queue(tx, target).await } else { Ok(()) }
+            }
+            (OrderResult::Suspect(Some(suspect)), Job::Repair(target)) => repair::record(tx, target, suspect).await,
+            (OrderResult::Suspect(None), Job::Repair(_)) => Ok(()),
+            (OrderResult::Explanation(_) | OrderResult::Suspect(_), _) => {
+                Err(anyhow!("a worker sent the result of a follow-up for another job").into())
+            }
             (OrderResult::Trial(report), _) => trial::record(tx, job.subject(), report).await,
             (OrderResult::Hack(finding), _) => hack::record(tx, job.subject(), finding).await,
         }
     }
 
     fn announce(&self, job: &Job, outcome: &Option<Outcome>) {
-        let explaining = matches!(outcome, Some(Outcome { done: OrderResult::Report(report), needs_retest, .. }) if report.explaining || *needs_retest);
+        let status = match outcome {
+            Some(Outcome { next: Some(Next::Repair), .. }) => Status::Explained,
+            Some(Outcome { next: Some(Next::Retest), .. }) => Status::Judged,
+            Some(Outcome { done: OrderResult::Report(report), .. }) if report.explaining => Status::Judged,
+            _ => Status::Done,
+        };
         if !matches!(job, Job::Rejudge { .. }) {
-            self.dispatcher.status(job.subject()).send_replace(if explaining { Status::Judged } else { Status::Done });
+            self.dispatcher.status(job.subject()).send_replace(status);
         }
     }
 }

@@ -10,6 +10,7 @@ mod hints;
 pub mod history;
 mod home;
 mod leaderboard;
+mod marked_source;
 mod notices;
 mod problem;
 mod problem_list;

@@ -1,27 +1,53 @@
-// Shows how far the judging has come, the verdict as soon as there is one, and then its explanation.
+// Shows how far the judging has come, the verdict as soon as there is one, then its explanation, and then suspect lines.
 
 const PAUSE_AFTER_REFUSAL_MS = 2000;
 
-const stage = /** @type {HTMLElement} */ (document.getElementById("stage"));
 const explaining = document.getElementById("explaining");
+/** Whether the page has all but the suspect lines. */
+let isExplained = explaining?.hasAttribute("data-repairing") ?? false;
+/** One filling at a time, so that an older page never lands on a newer. */
+let filling = Promise.resolve();
 /** @type {EventSource | undefined} */
 let events;
 
+/** @param {MessageEvent<string>} event */
+function showStage(event) {
+  const stage = document.getElementById("stage");
+  if (stage) stage.textContent = event.data;
+}
+
 /**
- * Adds the explanation in place, so that the reader keeps their place and a comment that they are typing.
+ * Brings parts of the page up to date in place, so that the reader keeps their place and a comment that they are typing.
  * @param {HTMLElement} notice
+ * @param {string[]} ids
  */
-async function fillIn(notice) {
+async function fillIn(notice, ids) {
   const html = await fetch(location.pathname).then((reply) => reply.text(), String);
   const page = new DOMParser().parseFromString(html, "text/html");
-  const report = page.getElementById("report");
   // A rejudge may have replaced the verdict meanwhile, or staff may have changed what it shows.
   /** @param {Document} shown */
   const outline = (shown) => `${shown.title} ${shown.getElementById("withheld")?.textContent}`;
-  if (!report || outline(page) !== outline(document)) return location.reload();
-  document.getElementById("report")?.replaceWith(report);
-  notice.textContent = "The report is complete.";
+  if (!page.getElementById("report") || outline(page) !== outline(document)) return location.reload();
+  for (const id of ids) {
+    const part = page.getElementById(id);
+    if (part && !part.isEqualNode(document.getElementById(id))) document.getElementById(id)?.replaceWith(part);
+  }
+  const news = page.getElementById("explaining");
+  // A parsed page runs no scripts, so what it says to a reader without them is markup there.
+  news?.querySelector("noscript")?.remove();
+  if (news) return notice.replaceChildren(...news.childNodes);
+  const lines = document.querySelector("#suspect h2")?.textContent;
+  notice.textContent = lines ? `The report is complete. ${lines}.` : "The report is complete.";
   notice.className = "visually-hidden";
+}
+
+/** Shows what has been stored since the page was made. */
+function catchUp() {
+  if (!explaining) return location.reload();
+  // The lines come while the explanation is being read, so they replace nothing else of it.
+  const ids = [isExplained ? "suspect-place" : "report", "program"];
+  isExplained = true;
+  filling = filling.then(() => fillIn(explaining, ids));
 }
 
 /** A browser has six connections for a site, so a tab that is out of sight gives its own up. */
@@ -29,12 +55,15 @@ function connect() {
   events?.close();
   if (document.hidden) return;
   events = new EventSource(`${location.pathname}/events`);
-  events.addEventListener("stage", (event) => {
-    stage.textContent = event.data;
-  });
+  events.addEventListener("stage", showStage);
   events.addEventListener("explaining", (event) => {
-    if (explaining) stage.textContent = event.data;
+    if (explaining) showStage(event);
     else finish();
+  });
+  events.addEventListener("repairing", (event) => {
+    if (!explaining) return finish();
+    if (!isExplained) catchUp();
+    filling = filling.then(() => showStage(event));
   });
   events.addEventListener("done", finish);
   // The browser reconnects by itself unless it is refused, as it is once the session has ended.
@@ -46,8 +75,7 @@ function connect() {
 function finish() {
   events?.close();
   document.removeEventListener("visibilitychange", connect);
-  if (explaining) fillIn(explaining);
-  else location.reload();
+  catchUp();
 }
 
 document.addEventListener("visibilitychange", connect);

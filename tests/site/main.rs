@@ -72,6 +72,7 @@ mod standings;
 mod statements;
 mod submit;
 mod suites;
+mod suspect_lines;
 mod tables;
 mod upgrade;
 mod verify;

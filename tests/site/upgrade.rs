@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use serde_json::json;
 use sqlx::migrate::Migrator;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode};
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
@@ -11,7 +12,8 @@ use tokio::runtime::Runtime;
 
 use crate::backup::contents;
 use crate::code::judged;
-use crate::support::Site;
+use crate::support::{Site, assignment_form};
+use crate::suspect_lines;
 
 const SERVE: [&str; 3] = ["serve", "--listen", "127.0.0.1:0"];
 const MIGRATIONS_APPLIED: &str = "SELECT count(*) FROM _sqlx_migrations";
@@ -155,4 +157,31 @@ fn the_data_folder_of_each_release_opens_and_reads_whole() {
         assert!(!learner.get("/problems/stone-game").text.contains("An earlier statement"));
         assert_eq!(site.sql("PRAGMA integrity_check; PRAGMA foreign_key_check"), ["ok"]);
     }
+}
+
+#[test]
+fn an_assignment_set_before_suspect_lines_marks_none_until_its_instructor_says_so() {
+    let mut site = site_from(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-0008")));
+    site.restart();
+    assert_eq!(site.sql("SELECT DISTINCT suspect_lines FROM assignments"), ["none"]);
+    let api = site.api("learner-01");
+    let slug =
+        &site.sql("SELECT slug FROM assignment_parts JOIN problems p ON p.id = problem_id WHERE assignment_id = 3")[0];
+    let body = json!({"problem": slug, "kind": "code", "language": "python", "source": "print(0)"});
+    let id = site.sql("SELECT public_id FROM assignments WHERE id = 3").remove(0);
+    api.post(&format!("/assignments/{id}/start"), json!({}));
+    let sent = judged(&api, api.post("/submissions", body).expect(201).location());
+    let path = format!("/submissions/{}", sent["id"].as_str().unwrap());
+    suspect_lines::store(&site, &path, &json!({"lines": [1], "hint": "Look here.", "edit": null}));
+    let read = api.get(&path).json();
+    assert!(read["suspect"].is_null() && read["failing_input"].is_object(), "{read}");
+
+    let admin = site.sign_in("demo-admin");
+    let form = format!("/assignments/{id}/edit");
+    assert!(admin.get(&form).has("[name=suspect_lines][value=none][checked]"));
+    let part = format!("points.{slug}.code");
+    admin.post(&form, &assignment_form(&[(&part, "10")])).expect(303);
+    assert!(api.get(&path).json()["suspect"].is_null());
+    admin.post(&form, &assignment_form(&[(&part, "10"), ("suspect_lines", "lines")])).expect(303);
+    assert_eq!(api.get(&path).json()["suspect"]["lines"], json!([1]));
 }

@@ -13,7 +13,7 @@ use crate::course::gradebook::overrides::{self, NewGrade};
 use crate::course::schedule::MoreTime;
 use crate::course::{
     AssignProblems, Assignment, ChangeClass, Class, ClassRole, Counting, Feedback, Member, OnAssignment, OnGrade, Part,
-    Points, Terms, comment, edit_assignment, extension, roster,
+    Points, SuspectLines, Terms, comment, edit_assignment, extension, roster,
 };
 use crate::db::{PublicId, Time};
 use crate::judge::suite::Case;
@@ -136,6 +136,7 @@ fn week(class: &Class, opens: i64) -> anyhow::Result<Terms> {
         attempt_limit: None,
         window_minutes: None,
         feedback: Feedback::Full,
+        suspect_lines: SuspectLines::Lines,
         editorials: false,
         hints: true,
         explorer: true,

@@ -1,7 +1,7 @@
 //! A change to an assignment, in words for the audit log.
 
 use crate::account::audit::Topic;
-use crate::course::{Assignment, Class, Feedback};
+use crate::course::{Assignment, Class, Feedback, SuspectLines};
 use crate::text::counted;
 
 /// Such as `1 h 30 min`.
@@ -49,13 +49,18 @@ fn changed_parts(before: &Assignment, after: &Assignment) -> Vec<String> {
     texts
 }
 
-fn settings(class: &Class, assignment: &Assignment) -> [(Topic, &'static str, String); 12] {
+fn settings(class: &Class, assignment: &Assignment) -> [(Topic, &'static str, String); 13] {
     let terms = &assignment.terms;
     let switch = |on: bool| if on { "on" } else { "off" }.to_owned();
     let feedback = match terms.feedback {
         Feedback::Verdict => "verdict only",
         Feedback::Samples => "samples only",
         Feedback::Full => "full",
+    };
+    let suspect_lines = match terms.suspect_lines {
+        SuspectLines::None => "none",
+        SuspectLines::Lines => "lines and hint",
+        SuspectLines::Edit => "lines, hint and edit",
     };
     [
         (Topic::Deadlines, "opening time", class.local(&terms.opens_at)),
@@ -67,6 +72,7 @@ fn settings(class: &Class, assignment: &Assignment) -> [(Topic, &'static str, St
         (Topic::Grades, "counted attempt", terms.counting.to_string()),
         (Topic::Grades, "attempt limit", terms.attempt_limit.map_or("none".into(), |limit| limit.to_string())),
         (Topic::Problems, "feedback", feedback.into()),
+        (Topic::Problems, "suspect lines", suspect_lines.into()),
         (Topic::Problems, "editorials", switch(terms.editorials)),
         (Topic::Problems, "hints", switch(terms.hints)),
         (Topic::Problems, "explorer", switch(terms.explorer)),

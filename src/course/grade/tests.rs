@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::course::{Feedback, Terms};
+use crate::course::{Feedback, SuspectLines, Terms};
 
 const HOUR: i64 = 3_600_000;
 const DUE_HOUR: i64 = 24;
@@ -30,6 +30,7 @@ pub fn assignment(points: &[i64], percent_per_day: u8, counting: Counting, attem
         attempt_limit,
         window_minutes: None,
         feedback: Feedback::Full,
+        suspect_lines: SuspectLines::Lines,
         editorials: false,
         hints: false,
         explorer: false,

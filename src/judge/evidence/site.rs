@@ -16,6 +16,7 @@ pub struct CrashSite<'a> {
     pub lines: Vec<SourceLine>,
 }
 
+#[derive(Clone)]
 pub struct SourceLine {
     pub number: usize,
     pub text: String,
@@ -46,24 +47,35 @@ impl<'a> CrashSite<'a> {
             (false, false) if crash.on_test => Some("This was seen on a sample."),
             (false, false) => None,
         };
-        Some(Self { crash, heading, setting, lines: around(source, line) })
+        Some(Self { crash, heading, setting, lines: around(source, &[line]) })
     }
 }
 
-/// Without the indentation that they share, which a phone has no room for. None if the source has no such line.
-fn around(source: &str, line: usize) -> Vec<SourceLine> {
+/// Without the indentation that they share, which a phone has no room for. None if the source has no such lines.
+pub(super) fn around(source: &str, lines: &[usize]) -> Vec<SourceLine> {
     let source = normalize(source);
-    let numbered = (1..).zip(source.lines()).filter(|(number, _): &(usize, _)| number.abs_diff(line) <= CONTEXT_LINES);
-    let near: Vec<_> = numbered.map(|(number, text)| (number, text.trim_end().replace('\t', "    "))).collect();
-    if !near.iter().any(|(number, _)| *number == line) {
+    let is_near = |number: usize| lines.iter().any(|&line| number.abs_diff(line) <= CONTEXT_LINES);
+    let numbered = (1..).zip(source.lines()).filter(|&(number, _)| is_near(number));
+    let near: Vec<_> = numbered.map(|(number, text)| (number, spaced(text))).collect();
+    if !near.iter().any(|(number, _)| lines.contains(number)) {
         return Vec::new();
     }
-    let written = near.iter().filter(|(_, text)| !text.is_empty());
-    let indent = written.map(|(_, text)| text.len() - text.trim_start_matches(' ').len()).min().unwrap_or(0);
+    let indent = shared_indent(near.iter().map(|(_, text)| text));
     let quoted = near.iter().map(|(number, text)| SourceLine {
         number: *number,
         text: super::visible(&clipped(text.get(indent..).unwrap_or_default(), MAX_LINE_CHARS)),
-        is_at_fault: *number == line,
+        is_at_fault: lines.contains(number),
     });
     quoted.collect()
+}
+
+/// With spaces for tabs, and none at its end.
+pub(super) fn spaced(line: &str) -> String {
+    line.trim_end().replace('\t', "    ")
+}
+
+/// Of lines that are [`spaced`].
+pub(super) fn shared_indent<'a>(lines: impl Iterator<Item = &'a String>) -> usize {
+    let written = lines.filter(|line| !line.is_empty());
+    written.map(|line| line.len() - line.trim_start_matches(' ').len()).min().unwrap_or(0)
 }

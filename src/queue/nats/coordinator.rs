@@ -82,6 +82,15 @@ impl Coordinator {
         self.scheduler().capacity(claimed)
     }
 
+    pub fn has_room_for_side_job(&self, claimed: usize) -> bool {
+        self.scheduler().has_room_for_side_job(claimed)
+    }
+
+    /// Whether any worker searches for suspect lines in this language.
+    pub fn repairs(&self, language: Language) -> bool {
+        self.scheduler().repairs(&[language])
+    }
+
     /// The toolchain's version, or why the language is not offered. Until a worker has reported, all are accepted.
     pub fn status(&self, language: Language) -> Result<String, String> {
         let scheduler = self.scheduler();

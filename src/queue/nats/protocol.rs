@@ -16,6 +16,8 @@ pub const STREAM: &str = "COUNTERPLAY_JOBS";
 pub const JOBS: &str = "counterplay.jobs";
 /// Ends the topics of follow-ups, so that no verdict is ever queued behind one.
 pub const FOLLOW_UP: &str = "-follow-up";
+/// Ends the topics of side jobs, which a worker takes last and does beside its slots.
+pub const SIDE_JOB: &str = "-side-job";
 pub const REQUESTS: &str = "counterplay.ask";
 /// Tells workers to report now.
 pub const REPORT_NOW: &str = "counterplay.nudge";
@@ -70,6 +72,8 @@ pub struct Heartbeat {
     pub name: String,
     pub release: String,
     pub slots: usize,
+    /// Whether it searches for suspect lines.
+    pub repairs: bool,
     /// With their toolchains' versions.
     pub languages: Vec<(Language, String)>,
     pub sandbox: String,
@@ -86,6 +90,11 @@ impl Heartbeat {
 pub fn topic(needs: &[Language]) -> String {
     let ids: Vec<_> = needs.iter().map(|language| language.id()).collect();
     if ids.is_empty() { "any".into() } else { ids.join("-") }
+}
+
+/// Whether a worker does the job that it holds at this stage beside its slots.
+pub fn is_side_job(stage: Option<Stage>) -> bool {
+    stage == Some(Stage::Repairing)
 }
 
 pub fn chunk_bytes(client: &Client) -> usize {

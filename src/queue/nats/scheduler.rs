@@ -12,9 +12,9 @@ use super::protocol::{self, Heartbeat};
 use crate::db::{FileId, Time};
 use crate::judge::Stage;
 use crate::language::Language;
-use crate::queue::Capacity;
 use crate::queue::order::{Action, Order};
 use crate::queue::registry::WorkerStatus;
+use crate::queue::{Capacity, side_jobs_for};
 
 /// A job that has outlived this many workers may be what ends them.
 const MAX_WORKERS_LOST: usize = 5;
@@ -45,6 +45,10 @@ struct RemoteJob {
 }
 
 impl RemoteJob {
+    fn is_side(&self) -> bool {
+        self.topic.ends_with(protocol::SIDE_JOB)
+    }
+
     fn give_to(&mut self, worker: Uuid) {
         if self.holder.replace((worker, Instant::now())).is_none() {
             self.round += 1;
@@ -102,11 +106,16 @@ impl Scheduler {
         if self.slots_for(&needs) == 0 {
             tracing::warn!(languages, "a job waits for a worker that has its languages");
         }
+        let ending = match order.action {
+            Action::Explain { .. } => protocol::FOLLOW_UP,
+            Action::Repair { .. } => protocol::SIDE_JOB,
+            _ => "",
+        };
         let (result, receiver) = oneshot::channel();
         self.jobs.push(RemoteJob {
             id: Uuid::new_v4(),
             needs,
-            topic: languages + if matches!(order.action, Action::Explain { .. }) { protocol::FOLLOW_UP } else { "" },
+            topic: languages + ending,
             input: Arc::new(input),
             progress,
             result,
@@ -122,7 +131,7 @@ impl Scheduler {
     /// Whether another job might find a free slot, with `claimed` jobs out. Claiming no more keeps the fair order.
     pub fn capacity(&self, claimed: usize) -> Option<Capacity> {
         let mut by_needs = HashMap::<&[Language], usize>::new();
-        for job in &self.jobs {
+        for job in self.jobs.iter().filter(|job| !job.is_side()) {
             *by_needs.entry(&job.needs).or_default() += 1;
         }
         let stuck: usize = by_needs.into_iter().map(|(needs, open)| open.saturating_sub(self.slots_for(needs))).sum();
@@ -131,6 +140,22 @@ impl Scheduler {
             Capacity::with(slots, claimed.saturating_sub(stuck)).filter(|_| claimed < slots + MAX_WAITING)?;
         // Follow-ups that no worker can take must not use up that bound.
         Some(if stuck < MAX_WAITING / 2 { capacity } else { capacity.min(Capacity::NoFollowUp) })
+    }
+
+    /// One whose language is away waits for it, and takes no room meanwhile.
+    pub fn has_room_for_side_job(&self, claimed: usize) -> bool {
+        let stuck = self.jobs.iter().filter(|job| job.is_side() && self.slots_for(&job.needs) == 0).count();
+        let room: usize = self.repairers(&[]).map(|heartbeat| side_jobs_for(heartbeat.slots)).sum();
+        // With no worker that searches, any other ends what was queued before.
+        claimed.saturating_sub(stuck) < room.max(1) && stuck < MAX_WAITING
+    }
+
+    pub fn repairs(&self, needs: &[Language]) -> bool {
+        self.repairers(needs).next().is_some()
+    }
+
+    fn repairers(&self, needs: &[Language]) -> impl Iterator<Item = &Heartbeat> {
+        self.workers.values().map(|known| &known.heartbeat).filter(|worker| worker.repairs && worker.has(needs))
     }
 
     fn slots_for(&self, needs: &[Language]) -> usize {
@@ -149,7 +174,7 @@ impl Scheduler {
         self.workers.contains_key(&worker)
     }
 
-    /// Gives the topics that this worker should look in, with those of follow-ups last.
+    /// Gives the topics that this worker should look in, with those of follow-ups and then of side jobs last.
     pub fn record_heartbeat(&mut self, heartbeat: Heartbeat) -> Vec<String> {
         for &(id, stage) in &heartbeat.holding {
             let Ok(job) = self.job(id) else { continue };
@@ -165,11 +190,12 @@ impl Scheduler {
         }
         let mut topics = Vec::new();
         for job in self.waiting() {
-            if heartbeat.has(&job.needs) && !topics.contains(&job.topic) {
+            let is_for_another = job.is_side() && !heartbeat.repairs && self.repairs(&job.needs);
+            if heartbeat.has(&job.needs) && !is_for_another && !topics.contains(&job.topic) {
                 topics.push(job.topic.clone());
             }
         }
-        topics.sort_by_key(|topic| topic.ends_with(protocol::FOLLOW_UP));
+        topics.sort_by_key(|topic| (topic.ends_with(protocol::SIDE_JOB), topic.ends_with(protocol::FOLLOW_UP)));
         self.languages.extend(heartbeat.languages.iter().cloned());
         self.language_sets.insert(heartbeat.languages.iter().map(|&(language, _)| language).collect());
         self.workers.insert(heartbeat.worker, KnownWorker { heartbeat, heard: Instant::now(), seen_at: Time::now() });
@@ -228,7 +254,7 @@ impl Scheduler {
         let status = |KnownWorker { heartbeat, seen_at, .. }: &KnownWorker| WorkerStatus {
             name: heartbeat.name.clone(),
             slots: heartbeat.slots,
-            busy: heartbeat.holding.len(),
+            busy: heartbeat.holding.iter().filter(|(_, stage)| !protocol::is_side_job(*stage)).count(),
             languages: heartbeat.languages.iter().map(|(language, _)| language.id().into()).collect(),
             sandbox: heartbeat.sandbox.clone(),
             seen_at: *seen_at,

@@ -15,8 +15,8 @@ use crate::db::{FileId, FileStore};
 use crate::judge::Stage;
 use crate::judge::code::Judge;
 use crate::language::Language;
-use crate::queue::on_own_thread;
 use crate::queue::order::{Order, OrderResult};
+use crate::queue::{on_own_thread, side_jobs_for};
 
 pub struct WorkerSettings {
     pub name: String,
@@ -92,6 +92,7 @@ impl Worker {
             name: self.settings.name.clone(),
             release: protocol::RELEASE.into(),
             slots: self.settings.slots,
+            repairs: !self.settings.judge.repair_time.is_zero(),
             languages: self.settings.languages.clone(),
             sandbox: self.settings.judge.sandbox().level().label().into(),
             holding: self.holding().clone().into_iter().collect(),
@@ -99,10 +100,13 @@ impl Worker {
     }
 
     async fn take_one(self: &Arc<Self>, topics: &[String]) {
-        if self.holding().len() >= self.settings.slots {
+        let (side_jobs, in_slots): (Vec<_>, Vec<_>) =
+            self.holding().values().copied().partition(|&stage| protocol::is_side_job(stage));
+        if in_slots.len() >= self.settings.slots {
             return;
         }
-        for topic in topics {
+        let has_side_room = side_jobs.len() < side_jobs_for(self.settings.slots);
+        for topic in topics.iter().filter(|topic| has_side_room || !topic.ends_with(protocol::SIDE_JOB)) {
             match self.server.take(topic).await {
                 Ok(Some(job)) => return self.start(job, topic),
                 Ok(None) => {}
@@ -119,8 +123,13 @@ impl Worker {
         if holding.contains_key(&job) {
             return;
         }
-        holding.insert(job, None);
-        tracing::info!(%job, "took a {}", if topic.ends_with(protocol::FOLLOW_UP) { "follow-up" } else { "job" });
+        let (name, stage) = match topic {
+            _ if topic.ends_with(protocol::SIDE_JOB) => ("side job", Some(Stage::Repairing)),
+            _ if topic.ends_with(protocol::FOLLOW_UP) => ("follow-up", None),
+            _ => ("job", None),
+        };
+        holding.insert(job, stage);
+        tracing::info!(%job, "took a {name}");
         let worker = Arc::clone(self);
         tokio::spawn(async move {
             match worker.work(job).await {

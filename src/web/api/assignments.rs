@@ -9,7 +9,7 @@ use super::caller::Caller;
 use crate::account::User;
 use crate::course::schedule::agenda::{self, Entry};
 use crate::course::schedule::window;
-use crate::course::{ClassAccess, Counting, Feedback, Part, Phase, gradebook};
+use crate::course::{ClassAccess, Counting, Feedback, Part, Phase, SuspectLines, gradebook};
 use crate::db::{Db, PublicId, Time};
 use crate::error::Result;
 use crate::submission::Kind;
@@ -38,6 +38,7 @@ pub struct Assignment {
     /// For each part.
     attempt_limit: Option<u32>,
     feedback: Feedback,
+    suspect_lines: SuspectLines,
     editorials: bool,
     hints: bool,
     explorer: bool,
@@ -89,6 +90,7 @@ impl Assignment {
             counting: terms.counting,
             attempt_limit: terms.attempt_limit,
             feedback: terms.feedback,
+            suspect_lines: terms.allowed_suspect_lines(),
             editorials: terms.editorials,
             hints: terms.hints,
             explorer: terms.allows_explorer(),

@@ -16,10 +16,9 @@ use super::{List, Wait};
 use crate::budget::Turn;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
-use crate::judge::{Counterexample, FailingInput, Report, Verdict};
+use crate::judge::{Counterexample, FailingInput, Report, Suspect, Verdict};
 use crate::language::{Crash, Language};
 use crate::problem::oracle::Mistake;
-use crate::submission::live::Status;
 use crate::submission::search::Filter;
 use crate::submission::{self, Kind, SubmitTo, Summary, Work};
 use crate::web::App;
@@ -67,6 +66,7 @@ struct Waiting {
     counterexample: Option<Counterexample>,
     failing_input: Option<FailingInput>,
     crash: Option<Crash>,
+    suspect: Option<Suspect>,
     diagnosis: Option<Mistake>,
     explaining: bool,
 }
@@ -172,10 +172,14 @@ pub async fn show(
     let deadline = Instant::now() + wait.patience()?;
     let channel = app.dispatcher.status(*id);
     wait.until(&app, &request, *id, async { Ok(app.policy.summary(&user, *id).await?.judging.is_some()) }).await?;
-    let patience = deadline.saturating_duration_since(Instant::now()).min(LONGEST_WAIT_FOR_EXPLANATION);
-    if !patience.is_zero() && app.policy.summary(&user, *id).await?.is_explaining() {
-        let explained = app.dispatcher.wait_until(&channel, |status| status == Status::Done, patience);
-        app.limits.lend_slot(&request, explained).await;
+    let deadline = deadline.min(Instant::now() + LONGEST_WAIT_FOR_EXPLANATION);
+    let mut status = channel.subscribe();
+    // How many of the jobs are worth waiting for depends on the reader, so the policy is asked after each step.
+    while Instant::now() < deadline && app.policy.summary(&user, *id).await?.is_explaining() {
+        let patience = deadline.saturating_duration_since(Instant::now());
+        if !app.limits.lend_slot(&request, app.dispatcher.wait_for_change(&mut status, patience)).await {
+            break;
+        }
     }
     let body = whole(app.submission(&user, *id).await?).await?;
     Ok(HttpResponse::Ok().content_type(ContentType::json()).body(body))

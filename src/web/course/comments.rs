@@ -27,7 +27,7 @@ pub struct Comments {
     visitor: Visitor,
     submission: PublicId,
     comments: Vec<Comment>,
-    may_write: bool,
+    pub may_write: bool,
 }
 
 impl Comments {

@@ -16,8 +16,8 @@ use crate::web::visitor::SignedIn;
 /// Saying the status again keeps proxies from closing the stream, and finds readers who have gone.
 const REPEAT_EVERY: Duration = Duration::from_secs(15);
 
-/// Sends `stage` events until the verdict, `explaining` events while more is coming, and then one `done`. It ends
-/// without one if the reader may no longer see the submission.
+/// Sends `stage` events until the verdict, `explaining` events until the explanation, `repairing` events while suspect
+/// lines may still come, and then one `done`. It ends without one if the reader may no longer see the submission.
 pub async fn stream(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let id = id.into_inner();
     let channel = app.dispatcher.status(id);
@@ -37,7 +37,11 @@ pub async fn stream(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply 
         let summary = app.policy.summary(&user, id).await.ok()?;
         let withheld = summary.withheld.is_some();
         let status = status.shown(withheld);
-        let name = if summary.is_explaining() { "explaining" } else { "stage" };
+        let name = match (summary.is_repairing(), summary.is_explaining()) {
+            (true, _) => "repairing",
+            (false, true) => "explaining",
+            (false, false) => "stage",
+        };
         let (event, next) = if summary.judging.is_some() && !summary.is_explaining() {
             (format!("event: done\ndata: {}\n\n", Status::Done), None)
         } else {

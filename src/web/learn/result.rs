@@ -5,17 +5,17 @@ use askama::Template;
 
 use super::fault::Fault;
 use super::growth_plot::GrowthPlot;
+use super::marked_source::marked;
 use super::problem::form_address;
 use super::sheet::Sheet;
 use crate::catalog::StoredProblem;
 use crate::contest::{Contest, ContestAccess};
 use crate::db::PublicId;
-use crate::judge::evidence::{self, CrashSite, FailingCase};
+use crate::judge::evidence::{self, CrashSite, FailingCase, SuspectSite};
 use crate::judge::suite::Case;
 use crate::judge::table::CellMark;
 use crate::judge::{Speaker, SuiteReport, Verdict, WrongSolutionReport};
 use crate::policy::{AssignmentOption, Locked, SubmitOptions, may_edit};
-use crate::problem::markdown::highlight;
 use crate::problem::{Spec, typed};
 use crate::submission::live::Status;
 use crate::submission::notice::Notice;
@@ -71,6 +71,12 @@ impl ResultPage<'_> {
     fn again(&self) -> String {
         let same = self.assignment_option().filter(|same| same.gains()).map(|same| SubmitTo::Assignment(same.id()));
         form_address(&self.summary.problem_slug, self.summary.kind, same)
+    }
+
+    /// Without scripts the page loads itself again while more is coming, which would empty a form. The search for lines
+    /// can be long, so a reader who has a form is left to ask.
+    fn has_form(&self) -> bool {
+        self.comments.may_write
     }
 
     fn whose_output(&self) -> &'static str {
@@ -144,7 +150,8 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let source_html = match &submission.work {
         Work::Code(code) => {
             let code = code.clone();
-            app.limits.compute(who.visitor.sender, move || highlight(&code.source, code.language.id())).await?
+            let lines = summary.report().and_then(|report| Some(report.suspect.as_ref()?.lines.clone()));
+            app.limits.compute(who.visitor.sender, move || marked(&code, &lines.unwrap_or_default())).await?
         }
         _ => String::new(),
     };

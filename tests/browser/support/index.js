@@ -50,9 +50,9 @@ export function browserTest(name, body, { javaScript = true, args = [] } = {}) {
 }
 
 /** The same test twice: every form must work with JavaScript and without. */
-export function browserTestWithAndWithoutScripts(name, body) {
-  browserTest(`${name}, with JavaScript`, body);
-  browserTest(`${name}, without JavaScript`, body, { javaScript: false });
+export function browserTestWithAndWithoutScripts(name, body, options = {}) {
+  browserTest(`${name}, with JavaScript`, body, options);
+  browserTest(`${name}, without JavaScript`, body, { ...options, javaScript: false });
 }
 
 export async function signIn(page, name, password = PASSWORD) {

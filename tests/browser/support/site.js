@@ -16,6 +16,8 @@ const BINARY = path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "deb
 const READY = "Counterplay is listening on ";
 // The developer's own settings must not reach the server under test.
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("COUNTERPLAY_")));
+// The search for suspect lines takes seconds for each wrong program, so a test asks for it with `--repair-seconds`.
+env.COUNTERPLAY_REPAIR_SECONDS = "0";
 
 export class Site {
   /** The server's `http://host:port`. A restart keeps it, so open pages go on working. */

@@ -112,6 +112,7 @@ impl Host {
         let mut command = Command::new(words.next().unwrap());
         command.args(words).args([subcommand, "--sandbox", self.level]);
         command.env_clear().envs([("PATH", "/usr/local/bin:/usr/bin:/bin"), ("GUARD_TEST_SECRET", "set")]);
+        command.env("COUNTERPLAY_REPAIR_SECONDS", "0");
         command.env("HOME", self.home.path()).env("TMPDIR", self.temporary()).current_dir(self.home.path());
         self.user.runs(&mut command);
         command

@@ -10,12 +10,13 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
-use self::Secret::{Editorial, GameHint, Hint, Report, SampleRun, Solver};
+use self::Secret::{BorrowedEdit, Edit, Editorial, GameHint, Hint, Lines, Report, SampleRun, Solver};
 use crate::answers::stones_margin;
 use crate::contest_secrets::freeze::{addresses, readable_routes};
 use crate::deadlines::{act, judged, play_out};
 use crate::routes::source::registered_routes;
-use crate::support::{Api, Class, Client, Contest, Reply, Site};
+use crate::support::{Api, Class, Client, Contest, Reply, Site, wait_until};
+use crate::suspect_lines;
 
 const FAMILY: [&str; 4] = ["stone-game", "stone-game-margin", "beat-the-engine", "stone-game-linear-copy"];
 /// Its values may be so large that a margin is found nowhere by chance.
@@ -35,6 +36,10 @@ enum Secret {
     /// What a report says beyond the samples.
     Report,
     SampleRun,
+    /// Suspect lines and their hint.
+    Lines,
+    Edit,
+    BorrowedEdit,
 }
 
 /// A learner's work, and the text by which each secret in it would be known.
@@ -61,6 +66,7 @@ impl Work {
         work.answer_dealt_rows(site, api, &mut draw);
         work.choose_rows(api, &mut draw);
         work.send_programs(api);
+        work.mark_lines(site, api);
         work
     }
 
@@ -143,6 +149,21 @@ impl Work {
         self.keep("submissions", &wrong["id"]);
         self.keep("submissions", &lost["id"]);
     }
+
+    /// The learner has solved the problem, so that only a lock keeps the edit back.
+    fn mark_lines(&mut self, site: &Site, api: &Api) {
+        assert_eq!(judged(api, crate::code::submit(api, "c", crate::code::RIGHT))["verdict"], "accepted");
+        for (secret, text) in [(Edit, "OWNEDIT"), (BorrowedEdit, "LENTEDIT")] {
+            let sent = judged(api, crate::code::submit(api, "python", suspect_lines::SLIP));
+            let suspect = json!({"lines": [7], "hint": "WHERETOLOOK", "edit": [{"line": 7, "text": text}],
+                "borrowed": secret == BorrowedEdit});
+            suspect_lines::store(site, sent["id"].as_str().unwrap(), &suspect);
+            self.expect_texts(secret, &[text]);
+            self.keep("submissions", &sent["id"]);
+        }
+        self.expect_texts(Lines, &["WHERETOLOOK", "\"lines\":[7]", "id=\"suspect\"", "id=\"line-7\""]);
+        self.expect_texts(BorrowedEdit, &["\"borrowed\":true", "id=\"borrowed\""]);
+    }
 }
 
 struct Readers {
@@ -192,6 +213,8 @@ fn no_route_holds_what_a_lock_withholds_anywhere_in_the_family_and_some_route_ho
     let class = Class::new(site.admin("admin-1"), "UTC");
     class.instructor.post("/admin/problems/stone-game-linear/copy", &[]).expect(303);
     class.instructor.post("/admin/problems/stone-game-linear-copy/published", &[("published", "true")]).expect(303);
+    // On a busy machine its verifying outlasts the request.
+    wait_until("the copy is published", || site.visitor().get("/problems/stone-game-linear-copy").status == 200);
     let contest = Contest::new(class.instructor.clone(), &[]);
     let contests_copy = contest.add_problem("beat-the-engine");
     let learner = contest.contestant(&site, "learner-1");
@@ -202,9 +225,10 @@ fn no_route_holds_what_a_lock_withholds_anywhere_in_the_family_and_some_route_ho
     work.ids.insert("classes", vec![class.id.clone()]);
     work.ids.insert("contests", vec![contest.id.clone()]);
 
-    let settings: [(&str, &str, &[Secret]); 5] = [
-        ("feedback", "verdict", &[Report, SampleRun, Solver, GameHint]),
-        ("feedback", "samples", &[Report, Solver, GameHint]),
+    let settings: [(&str, &str, &[Secret]); 6] = [
+        ("feedback", "verdict", &[Report, SampleRun, Solver, GameHint, Lines, Edit]),
+        ("feedback", "samples", &[Report, Solver, GameHint, Lines, Edit]),
+        ("suspect_lines", "none", &[Lines, Edit]),
         ("editorials", "false", &[Editorial]),
         ("hints", "false", &[Hint, GameHint]),
         ("explorer", "false", &[Solver, GameHint]),
@@ -218,9 +242,9 @@ fn no_route_holds_what_a_lock_withholds_anywhere_in_the_family_and_some_route_ho
         work.ids.entry("assignments").or_default().push(class.assign(&fields));
         locks.push((hour, withheld));
     }
-    // Before the contest nothing is locked, which also shows that the search can find every secret.
+    // Before the contest nothing is locked, which also shows that the search can find every secret that a learner may ever see.
     locks.insert(0, (0, &[]));
-    locks.push((10, &[Report, Solver, GameHint, Editorial, Hint]));
+    locks.push((10, &[Report, Solver, GameHint, Editorial, Hint, Lines, Edit]));
 
     for (hour, withheld) in locks {
         at_hour(hour);
@@ -228,7 +252,8 @@ fn no_route_holds_what_a_lock_withholds_anywhere_in_the_family_and_some_route_ho
         for (secret, text) in &work.secrets {
             let holders = replies.iter().filter(|reply| reply.text.contains(text));
             let paths: BTreeSet<_> = holders.map(|reply| &reply.path).collect();
-            assert_eq!(paths.is_empty(), withheld.contains(secret), "at {hour}:00, {secret:?} {text} is in {paths:?}");
+            let is_withheld = withheld.contains(secret) || *secret == BorrowedEdit;
+            assert_eq!(paths.is_empty(), is_withheld, "at {hour}:00, {secret:?} {text} is in {paths:?}");
         }
     }
 }

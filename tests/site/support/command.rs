@@ -4,6 +4,8 @@ use std::io::Write;
 use std::process::{Command, ExitStatus, Stdio};
 
 /// The binary under test, free of the developer's own `COUNTERPLAY_*` settings.
+///
+/// It searches for no suspect lines, which takes seconds for each wrong program, unless given `--repair-seconds`.
 pub fn counterplay() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_counterplay"));
     for (name, _) in std::env::vars_os() {
@@ -11,6 +13,7 @@ pub fn counterplay() -> Command {
             command.env_remove(name);
         }
     }
+    command.env("COUNTERPLAY_REPAIR_SECONDS", "0");
     command
 }
 

@@ -53,6 +53,11 @@ impl SiteBuilder {
         self
     }
 
+    /// Turns on the search for suspect lines, with time enough for a debug build on a busy machine.
+    pub fn repairing(self) -> Self {
+        self.args(&["--repair-seconds", "60"])
+    }
+
     pub fn start(self) -> Site {
         let mut site = self.stopped();
         site.launch();
@@ -238,8 +243,11 @@ impl Site {
         let Some((program, args)) = self.settings.wrapper.split_first() else { return plain };
         let mut wrapped = Command::new(program);
         wrapped.args(args).arg(plain.get_program());
-        for (removed, _) in plain.get_envs() {
-            wrapped.env_remove(removed);
+        for (name, value) in plain.get_envs() {
+            match value {
+                Some(value) => wrapped.env(name, value),
+                None => wrapped.env_remove(name),
+            };
         }
         wrapped
     }

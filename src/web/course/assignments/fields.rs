@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::catalog::StoredProblem;
 use crate::course::edit_assignment::{ATTEMPTS, LATE_PERCENT, Settings, WINDOW_MINUTES};
-use crate::course::{Assignment, Counting, Feedback, Part, Points, Terms};
+use crate::course::{Assignment, Counting, Feedback, Part, Points, SuspectLines, Terms};
 use crate::db::Time;
 use crate::error::{Error, Result};
 use crate::submission::Kind;
@@ -27,6 +27,8 @@ pub struct AssignmentForm {
     pub attempt_limit: String,
     pub window_minutes: String,
     pub feedback: Feedback,
+    /// None from a script, or a page, that is older than the setting.
+    pub suspect_lines: Option<SuspectLines>,
     pub editorials: bool,
     pub hints: bool,
     pub explorer: bool,
@@ -64,6 +66,7 @@ impl AssignmentForm {
             attempt_limit: optional(terms.attempt_limit),
             window_minutes: optional(terms.window_minutes),
             feedback: terms.feedback,
+            suspect_lines: Some(terms.suspect_lines),
             editorials: terms.editorials,
             hints: terms.hints,
             explorer: terms.explorer,
@@ -100,6 +103,7 @@ impl AssignmentForm {
             attempt_limit: count(&ATTEMPTS, &self.attempt_limit)?,
             window_minutes: count(&WINDOW_MINUTES, &self.window_minutes)?,
             feedback: self.feedback,
+            suspect_lines: self.suspect_lines.unwrap_or_default(),
             editorials: self.editorials,
             hints: self.hints,
             explorer: self.explorer,

@@ -7,7 +7,7 @@ use askama::Template;
 
 use super::fields::AssignmentForm;
 use crate::catalog::StoredProblem;
-use crate::course::{Assignment, ChangeClass, Counting, Feedback, OnAssignment, edit_assignment, stale};
+use crate::course::{Assignment, ChangeClass, Counting, Feedback, OnAssignment, SuspectLines, edit_assignment, stale};
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::permit::Permit;
@@ -81,9 +81,10 @@ pub async fn show_edit(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Repl
     page(EditPage::load(&me, &app, *id).await?)
 }
 
-pub async fn update(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<AssignmentForm>) -> Reply {
+pub async fn update(me: SignedIn, app: Data<App>, id: Path<PublicId>, mut form: Form<AssignmentForm>) -> Reply {
     let permit = app.policy.assignment::<ChangeClass>(&me.user, *id).await?;
     let problems = app.policy.assign(&permit).await?;
+    form.fields.suspect_lines.get_or_insert(permit.assignment.terms.suspect_lines);
     let settings = form.parse(&permit.class.zone(), &problems.0);
     let saving = async { edit_assignment::update(&app.db, &permit, settings?, form.posted.seen(), &problems).await };
     let Err(error) = saving.await else {

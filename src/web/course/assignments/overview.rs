@@ -7,7 +7,7 @@ use crate::course::edit_assignment::duration;
 use crate::course::grade::Grade;
 use crate::course::schedule::window;
 use crate::course::{
-    Assignment, ClassAccess, Counting, Feedback, OnAssignment, Part, Phase, Points, Schedule, gradebook,
+    Assignment, ClassAccess, Counting, Feedback, OnAssignment, Part, Phase, Points, Schedule, SuspectLines, gradebook,
 };
 use crate::db::{PublicId, Time};
 use crate::submission::Kind;
