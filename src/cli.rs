@@ -89,7 +89,7 @@ fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
 }
 
 pub fn run() -> ExitCode {
-    if let Some(status) = crate::sandbox::run_if_launcher() {
+    if let Some(status) = crate::sandbox::run_if_launcher().or_else(crate::language::syntax::run_if_parser) {
         return status;
     }
     let cli = Cli::parse();

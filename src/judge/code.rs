@@ -2,6 +2,7 @@
 
 pub mod checked;
 mod checker;
+pub mod edits;
 mod generated;
 mod grader;
 pub mod hack;

@@ -1,6 +1,6 @@
 //! Runs a compiler, or any other step of a build, in the sandbox.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -60,6 +60,8 @@ pub struct StepResult {
     pub scratch: ScratchDir,
     pub finished: Finished,
     pub said: String,
+    /// All that it wrote, of which `said` is the part that is fit to show.
+    pub log: File,
 }
 
 pub struct Builder<'a> {
@@ -93,7 +95,7 @@ impl Builder<'_> {
     }
 
     pub fn build(&mut self, installation: &Installation, build: Build) -> anyhow::Result<Compiled> {
-        let StepResult { scratch, finished, said } = self.run_with_retries(installation, &build)?;
+        let StepResult { scratch, finished, said, .. } = self.run_with_retries(installation, &build)?;
         let is_built = finished.ending == Ending::Exited(0);
         let mut messages = messages::without_inserted(&said, &build.inserted);
         messages.extend(why_stopped(finished.ending, self.limits));
@@ -128,7 +130,12 @@ impl Builder<'_> {
     }
 
     /// Takes the processor time that it used off the limit.
-    fn run_compiler(&mut self, installation: &Installation, build: &Build, inputs: &str) -> anyhow::Result<StepResult> {
+    pub fn run_compiler(
+        &mut self,
+        installation: &Installation,
+        build: &Build,
+        inputs: &str,
+    ) -> anyhow::Result<StepResult> {
         let Installation { language, tool, profile, cache, .. } = installation;
         let mut command = language.toolchain().compile_command(tool, *profile, inputs, cache.speed_cache().as_deref());
         if language.toolchain().compiles_each_file {
@@ -158,15 +165,15 @@ impl Builder<'_> {
         }
         let home = installation.map(|it| it.tool.home.as_path());
         let readable = home.map(PathBuf::from).into_iter().chain(installation.and_then(|it| it.cache.speed_cache()));
-        let said = sandbox::memory_file()?;
-        let run = Run::new(command, [sandbox::memory_file()?, said.try_clone()?, said.try_clone()?], self.limits);
+        let log = sandbox::memory_file()?;
+        let run = Run::new(command, [sandbox::memory_file()?, log.try_clone()?, log.try_clone()?], self.limits);
         let run = Run { readable: readable.collect(), work: WorkDir::Folder(folder.clone()), ..run };
         let finished = self.launcher.run(run)?;
         let is_whole = files.iter().all(|(name, _)| folder.join(name).exists());
         ensure!(is_whole, "a source in TMPDIR was removed while it was compiled");
         let hidden: Vec<&Path> = [scratch.path(), self.cache].into_iter().chain(home).collect();
-        let said = messages::tidy(&messages::read_bounded(&said)?, &hidden);
-        Ok(StepResult { scratch, finished, said })
+        let said = messages::tidy(&messages::read_bounded(&log)?, &hidden);
+        Ok(StepResult { scratch, finished, said, log })
     }
 }
 

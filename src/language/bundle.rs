@@ -71,7 +71,7 @@ fn run_build_script(mut builder: Builder) -> anyhow::Result<Result<Arc<Program>,
     // The shell runs a script that has no `#!` line, and hands any other to its interpreter.
     let script = "if [ -e build ]; then ./build || exit; fi; [ -e run ] || ! echo 'there is no run file'";
     let command = ["/bin/sh", "-c", script].map(String::from);
-    let StepResult { scratch, finished, mut said } = builder.run(None, &command, &[])?;
+    let StepResult { scratch, finished, mut said, .. } = builder.run(None, &command, &[])?;
     if finished.ending != Ending::Exited(0) {
         require_room(&said)?;
         said.extend(why_stopped(finished.ending, OWN_BUILD));

@@ -189,7 +189,7 @@ impl Toolchains {
         let build = || {
             let launcher = &mut self.sandbox.launcher()?;
             let command = installation.tool.command(&speed_cache.build.replace("{flags}", flags), None);
-            let StepResult { scratch, finished, said } =
+            let StepResult { scratch, finished, said, .. } =
                 self.builder(launcher).run(Some(installation), &command, speed_cache.files)?;
             ensure!(finished.ending == Ending::Exited(0), "{:?}: {said}", finished.ending);
             // A writer that ran out of room may not have said so.

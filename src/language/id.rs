@@ -68,6 +68,11 @@ impl Language {
         Tokens::new(source, self.toolchain().syntax)
     }
 
+    /// The source as it is compiled, line for line.
+    pub fn clean(self, source: &str) -> String {
+        clean(source, self.toolchain().syntax)
+    }
+
     /// What a problem's time limit is multiplied by.
     pub fn time_factor(self) -> u32 {
         self.toolchain().time_factor

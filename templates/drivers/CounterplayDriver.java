@@ -24,9 +24,10 @@ final class CounterplayDriver {
     private static int position;
 
     public static void main(String[] args) throws Throwable {
-        FileOutputStream results = new FileOutputStream(FileDescriptor.out);
+        java.io.OutputStream results = new FileOutputStream(FileDescriptor.out);
         System.setOut(System.err);
         input = System.in.readAllBytes();
+        position = 0;
         Class<?> owner = Class.forName(args[0]);
         Method method = find(owner, args[1], args.length - 3);
         Type[] types = method.getGenericParameterTypes();

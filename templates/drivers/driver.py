@@ -215,14 +215,16 @@ def stop(code: object = None) -> None:
 
 def main(mode: str, *arguments: str) -> None:
     sys.excepthook = report
-    if hasattr(sys, "set_int_max_str_digits"):
-        sys.set_int_max_str_digits(0)
     if mode == "--compile":
         with open(FOLDER + "solution.py", encoding="utf-8") as source, open(FOLDER + "solution.code", "wb") as compiled:
             marshal.dump(compile(source.read(), "solution.py", "exec", dont_inherit=True), compiled)
         return
     with open(FOLDER + "solution.code", "rb") as compiled:
         code = marshal.loads(compiled.read())
+    start(code, mode, *arguments)
+
+
+def start(code: CodeType, mode: str, *arguments: str) -> None:
     allow_deep_recursion()
     sys.path.append(FOLDER)
     vars(builtins).update(exit=stop, quit=stop)
@@ -236,4 +238,7 @@ def main(mode: str, *arguments: str) -> None:
         exec(code, vars(module))
 
 
-main(*sys.argv[1:])
+if hasattr(sys, "set_int_max_str_digits"):
+    sys.set_int_max_str_digits(0)
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -207,6 +207,20 @@ impl Grader<'_> {
         feedback.context("the problem has no checker")
     }
 
+    /// None if the checker breaks down, as some do when an output beats the answer.
+    pub(super) fn check_text(
+        &mut self,
+        input: &str,
+        answer: &[u8],
+        output: &[u8],
+        args: &[String],
+    ) -> anyhow::Result<Option<bool>> {
+        match self.check(&OpenTest::in_memory(input, answer.to_vec())?, output, args) {
+            Err(error) if error.is::<checker::CheckerFault>() => Ok(None),
+            checked => Ok(Some(checked?.accepted)),
+        }
+    }
+
     /// A run within the problem's limits, whose output is not checked.
     pub(super) fn run_unchecked(&mut self, program: &Arc<Program>, input: &[u8]) -> anyhow::Result<Run> {
         let time_limit = self.time_limit(program).min(self.patience.unwrap_or(Duration::MAX));

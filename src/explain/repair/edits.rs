@@ -1,0 +1,223 @@
+//! The edits that are worth trying on a program. Most are wrong, and some do not compile.
+
+mod addition;
+mod borrowed;
+mod declaration;
+mod expression;
+mod statement;
+mod text;
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::hint::Hint;
+use crate::judge::code::edits::Case;
+use crate::language::syntax::{Class, Kind, Node, Tree, Variables};
+use crate::language::{Change, Language};
+
+/// No tier makes more, however the source is crafted.
+const MAX_PROPOSED: usize = 30_000;
+const MAX_KEPT: usize = 3_500;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tier {
+    /// Changes to what is there.
+    Slips,
+    /// The same outside every function, where each needs a build of its own.
+    Declarations,
+    /// New statements and conditions, made of the program's own parts.
+    Additions,
+    /// Those of a reference solution.
+    Borrowed,
+}
+
+impl Tier {
+    pub fn next(self) -> Option<Self> {
+        match self {
+            Self::Slips => Some(Self::Additions),
+            Self::Additions => Some(Self::Declarations),
+            Self::Declarations => Some(Self::Borrowed),
+            Self::Borrowed => None,
+        }
+    }
+}
+
+pub struct Edit {
+    pub change: Change,
+    pub hint: Hint,
+    /// How unlikely it is to be the mend of a real slip, from 0 to about 9.
+    pub cost: u8,
+    /// Whether it holds text that the learner has not seen.
+    pub is_borrowed: bool,
+}
+
+/// The cheapest first.
+pub fn propose(tree: &Tree, tier: Tier, cases: &[Case], references: &[Tree]) -> Vec<Edit> {
+    let variables = Variables::of(tree);
+    let mut editor = Editor { tree, variables: &variables, edits: Vec::new(), is_borrowing: tier == Tier::Borrowed };
+    match tier {
+        Tier::Slips | Tier::Declarations => {
+            text::propose(&mut editor, cases);
+            declaration::propose(&mut editor);
+            statement::propose(&mut editor);
+            expression::propose(&mut editor);
+        }
+        Tier::Additions => addition::propose(&mut editor),
+        Tier::Borrowed => references.iter().for_each(|reference| borrowed::propose(&mut editor, reference)),
+    }
+    let bodies: Vec<_> =
+        tree.all(Kind::Function).filter_map(|function| function.child("body")).map(Node::range).collect();
+    let is_inside =
+        |span: Range<usize>| tree.is_python() || bodies.iter().any(|it| it.start < span.start && span.end < it.end);
+    let mut edits = editor.edits;
+    edits.retain(|edit| is_inside(edit.change.span()) != (tier == Tier::Declarations));
+    edits.sort_by_key(|edit| (edit.cost, edit.is_borrowed));
+    let mut seen = HashSet::new();
+    edits.retain(|edit| seen.insert(edit.change.clone()));
+    edits.truncate(MAX_KEPT);
+    edits
+}
+
+struct Editor<'a> {
+    tree: &'a Tree,
+    variables: &'a Variables<'a>,
+    edits: Vec<Edit>,
+    is_borrowing: bool,
+}
+
+/// A place for a new statement.
+#[derive(Clone, Copy)]
+struct Gap<'a> {
+    beside: Node<'a>,
+    is_after: bool,
+}
+
+impl Gap<'_> {
+    fn offset(self) -> usize {
+        if self.is_after { self.beside.end() } else { self.beside.start() }
+    }
+
+    /// The statement, on a line of its own.
+    fn filled(self, statement: &str) -> String {
+        let indent = self.beside.indent();
+        if self.is_after { format!("\n{indent}{statement}") } else { format!("{statement}\n{indent}") }
+    }
+}
+
+impl<'a> Editor<'a> {
+    fn is_full(&self) -> bool {
+        self.edits.len() >= MAX_PROPOSED
+    }
+
+    /// The nodes, for as long as there is room for their edits.
+    fn each(&mut self, nodes: impl IntoIterator<Item = Node<'a>>, mut propose: impl FnMut(&mut Self, Node<'a>)) {
+        for node in nodes {
+            if !self.is_full() {
+                propose(self, node);
+            }
+        }
+    }
+
+    fn add(&mut self, change: Option<Change>, hint: Hint, cost: u8) {
+        let is_borrowed = self.is_borrowing;
+        self.edits.extend(change.filter(|_| !self.is_full()).map(|change| Edit { change, hint, cost, is_borrowed }));
+    }
+
+    fn patch(&mut self, patches: impl IntoIterator<Item = (Range<usize>, String)>, hint: Hint, cost: u8) {
+        self.add(Change::new(&self.tree.source, patches), hint, cost);
+    }
+
+    fn replace(&mut self, node: Node, text: impl Into<String>, cost: u8) {
+        self.patch([(node.range(), text.into())], Hint::at(node), cost);
+    }
+
+    /// Brackets the expression where an operator beside it could take it apart.
+    fn replace_loosely(&mut self, node: Node, expression: &str, cost: u8) {
+        let is_bound = node.parent().is_some_and(|parent| match parent.kind() {
+            Kind::Binary => !parent.operator().is_some_and(expression::is_comparison),
+            kind => matches!(kind, Kind::Unary | Kind::Member) || parent.child("type").is_some(),
+        });
+        self.replace(node, if is_bound { format!("({expression})") } else { expression.to_owned() }, cost);
+    }
+
+    /// Before each statement of a sequence, and after the last.
+    fn gaps(&self) -> Vec<Gap<'a>> {
+        let mut gaps = Vec::new();
+        let runs = |node: &Node| self.tree.is_python() || node.enclosing(Kind::Function).is_some();
+        for beside in self.tree.nodes().filter(|node| node.is_in_sequence()).filter(runs) {
+            if beside.kind() != Kind::Declaration {
+                gaps.push(Gap { beside, is_after: false });
+            }
+            if next_statement(beside).is_none() && !matches!(beside.kind(), Kind::Return | Kind::Jump) {
+                gaps.push(Gap { beside, is_after: true });
+            }
+        }
+        gaps
+    }
+
+    fn insert(&mut self, gap: Gap, statement: &str, hint: Hint, cost: u8) {
+        self.add(Some(Change::insertion(gap.offset(), gap.filled(statement))), hint, cost);
+    }
+
+    fn numbers_at(&self, offset: usize) -> Vec<&'a str> {
+        self.variables.names_at(offset, &Class::Number).into_iter().take(12).collect()
+    }
+
+    fn statement(&self, text: &str) -> String {
+        if self.tree.is_python() { text.to_owned() } else { format!("{text};") }
+    }
+
+    fn guarded(&self, condition: &str, statement: &str) -> String {
+        if self.tree.is_python() {
+            format!("if {condition}: {statement}")
+        } else {
+            format!("if ({condition}) {statement}")
+        }
+    }
+
+    fn choice(&self, condition: &str, then: &str, otherwise: &str) -> String {
+        match self.tree.language {
+            Language::Python => format!("({then} if {condition} else {otherwise})"),
+            _ => format!("({condition} ? {then} : {otherwise})"),
+        }
+    }
+
+    /// The words for "and", "or" and "not".
+    fn logic(&self) -> [&'static str; 3] {
+        if self.tree.is_python() { ["and", "or", "not "] } else { ["&&", "||", "!"] }
+    }
+
+    fn truth(&self, value: bool) -> &'static str {
+        let [no, yes] = match self.tree.language {
+            Language::Python => ["False", "True"],
+            Language::C => ["0", "1"],
+            _ => ["false", "true"],
+        };
+        if value { yes } else { no }
+    }
+}
+
+fn next_statement(node: Node) -> Option<Node> {
+    node.parent()?.parts().find(|later| later.start() >= node.end() && later.kind().is_statement())
+}
+
+/// The node's text on one line. None if it is long, or has a comment that would swallow the rest.
+fn one_line(node: Node) -> Option<String> {
+    let text = node.text();
+    let is_safe = !text.contains('\n') || !node.tree.is_python() && !text.contains("//");
+    (is_safe && text.len() <= 160).then(|| text.lines().map(str::trim).collect::<Vec<_>>().join(" "))
+}
+
+/// The first few different ones.
+fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>, most: usize) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if kept.len() == most {
+            break;
+        }
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}

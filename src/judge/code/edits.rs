@@ -1,0 +1,157 @@
+//! Builds and runs edited forms of a learner's program, within one allowance of processor time.
+
+use std::time::{Duration, Instant};
+
+use super::test_files::OpenTest;
+use super::{CheckerFault, Code, Grader, Judge, runner};
+use crate::db::FileStore;
+use crate::judge::Verdict;
+use crate::language::sweep::{Outcome, Sweeper, Try, Unset};
+use crate::language::syntax::{Parser, Tree};
+use crate::language::{Change, Language};
+use crate::problem::{Spec, Test};
+use crate::sandbox::Launcher;
+
+/// A busy machine may take this many times the allowance, by the clock.
+const SLOWEST: u32 = 4;
+
+/// A small input, on which many edits can be tried.
+pub struct Case {
+    pub input: String,
+    pub answer: Vec<u8>,
+    pub checker_args: Vec<String>,
+    /// Whether the learner has been shown its answer.
+    pub is_shown: bool,
+    /// If not, it only ranks the edits that pass the others.
+    pub is_required: bool,
+}
+
+pub struct EditJudge<'a> {
+    judge: &'a Judge,
+    spec: &'a Spec,
+    language: Language,
+    grader: Grader<'a>,
+    launcher: Launcher,
+    parser: Parser,
+    /// The one that last refused an edit comes first.
+    tests: Vec<&'a Test>,
+    time: Duration,
+    /// For proofs that go on after the time is up.
+    reserve: Duration,
+    deadline: Instant,
+}
+
+impl Judge {
+    pub fn edit_judge<'a>(
+        &'a self,
+        spec: &'a Spec,
+        files: &'a FileStore,
+        language: Language,
+    ) -> anyhow::Result<EditJudge<'a>> {
+        Ok(EditJudge {
+            judge: self,
+            spec,
+            language,
+            grader: self.grader(spec, files),
+            launcher: self.sandbox.launcher()?,
+            parser: Parser::new(self.sandbox.launcher()?)?,
+            tests: spec.tests.iter().collect(),
+            time: self.repair_time,
+            reserve: self.repair_time,
+            deadline: Instant::now() + self.repair_time * SLOWEST,
+        })
+    }
+}
+
+impl EditJudge<'_> {
+    pub fn is_spent(&self) -> bool {
+        self.time.is_zero() || Instant::now() > self.deadline
+    }
+
+    pub fn parse(&mut self, language: Language, source: &str) -> anyhow::Result<Option<Tree>> {
+        self.parser.parse(language, source)
+    }
+
+    pub fn sweeper<'t>(
+        &mut self,
+        tree: &'t Tree,
+        changes: Vec<&'t Change>,
+        unset: Unset,
+    ) -> anyhow::Result<Option<Sweeper<'t>>> {
+        let problem = (self.spec, runner::limits(self.spec, Some(self.language)));
+        self.judge.toolchains.sweeper(&mut self.launcher, problem, tree, changes, unset, &mut self.time)
+    }
+
+    /// One outcome for each try. Those that the time did not reach have no output.
+    pub fn sweep(&mut self, sweeper: &Sweeper, tries: &[Try]) -> anyhow::Result<Vec<Outcome>> {
+        let mut outcomes = sweeper.run(&mut self.launcher, tries, &mut self.time)?;
+        outcomes.resize(tries.len(), Outcome::default());
+        Ok(outcomes)
+    }
+
+    /// What an ordinary build prints on each case, up to the first on which it is stopped or crashes.
+    pub fn outputs(&mut self, source: &str, cases: &[Case]) -> anyhow::Result<Vec<Vec<u8>>> {
+        let started = Instant::now();
+        let mut outputs = Vec::new();
+        if let Some(program) = self.grader.compile(&Code { language: self.language, source: source.into() })?.program {
+            let mut runner = self.grader.runner(&program, Duration::from_millis(300))?;
+            for case in cases {
+                let run = runner.probe(&case.input, runner.limits.cpu)?;
+                if run.fault().is_some() {
+                    break;
+                }
+                outputs.push(run.execution.output);
+            }
+        }
+        self.spend(started.elapsed());
+        Ok(outputs)
+    }
+
+    pub fn accepts(&mut self, case: &Case, output: &[u8]) -> anyhow::Result<bool> {
+        if case.answer == output || self.is_spent() {
+            return Ok(case.answer == output);
+        }
+        let checked = self.grader.check_text(&case.input, &case.answer, output, &case.checker_args);
+        let cost = std::mem::take(&mut self.grader.spent);
+        self.spend(cost);
+        Ok(checked?.unwrap_or(false))
+    }
+
+    /// Whether the source, built and run as a submission is, passes the required cases and every test.
+    pub fn proves(&mut self, source: &str, cases: &[Case]) -> anyhow::Result<bool> {
+        let started = Instant::now();
+        let compiled = self.grader.compile(&Code { language: self.language, source: source.into() })?;
+        self.spend(started.elapsed());
+        let Some(program) = compiled.program else { return Ok(false) };
+        let limit = self.grader.time_limit(&program);
+        let cases: Vec<_> = cases.iter().filter(|case| case.is_required).collect();
+        for number in 0..cases.len() + self.tests.len() {
+            if self.reserve.is_zero() {
+                return Ok(false);
+            }
+            let result = match cases.get(number) {
+                Some(case) => {
+                    let test = OpenTest::in_memory(&case.input, case.answer.clone())?;
+                    self.grader.run_on(&program, &test, &case.checker_args, limit)
+                }
+                None => self.grader.run_test(&program, self.tests[number - cases.len()], limit),
+            };
+            let result = match result {
+                Err(error) if error.is::<CheckerFault>() => return Ok(false),
+                result => result?,
+            };
+            let checking = std::mem::take(&mut self.grader.spent);
+            self.spend(runner::cost(&result.run.execution) + checking);
+            if result.verdict != Verdict::Accepted {
+                self.tests[..=number.saturating_sub(cases.len())].rotate_right(1);
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn spend(&mut self, cost: Duration) {
+        self.reserve = self.reserve.saturating_sub(cost.saturating_sub(self.time));
+        self.time = self.time.saturating_sub(cost);
+    }
+}
