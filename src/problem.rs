@@ -7,6 +7,7 @@ pub mod format;
 mod guide;
 pub mod latex;
 pub mod markdown;
+mod mistake;
 mod model;
 pub mod oracle;
 pub mod package;
@@ -19,6 +20,7 @@ pub mod tokens;
 pub mod typed;
 
 pub use guide::{Difficulty, Guide, MAX_HINTS};
+pub use mistake::MistakeText;
 pub use model::*;
 pub use parts::*;
 pub use sample::{Sample, SampleRow};

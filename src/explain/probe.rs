@@ -46,6 +46,8 @@ pub struct Observation {
 pub struct Prober<'a> {
     pub oracle: &'a dyn Oracle,
     pub observations: Vec<Observation>,
+    /// The short inputs that have failed alone, in the order of their runs.
+    pub failures: Vec<Input>,
     /// Whether a run crashed, or printed other than one result for each input.
     pub broke_down: bool,
     /// The first that was met.
@@ -82,6 +84,7 @@ impl<'a> Prober<'a> {
         Self {
             oracle,
             observations: Vec::new(),
+            failures: Vec::new(),
             broke_down: false,
             disagreement: None,
             heeds_disputes: true,
@@ -174,6 +177,8 @@ impl<'a> Prober<'a> {
         let fails = fails && !(self.disagreement.is_some() && self.is_disputed(input)?);
         if !fails && input.size() <= LARGEST_QUICK {
             self.harmless.insert(input.clone());
+        } else if input.size() <= LARGEST_REMEMBERED {
+            self.failures.push(input.clone());
         }
         Ok(fails)
     }
@@ -249,6 +254,19 @@ impl<'a> Prober<'a> {
     pub fn passes(&mut self, input: &Input) -> anyhow::Result<Option<bool>> {
         let (Ok(()), Ok(answer)) = (self.oracle.validate(input)?, self.oracle.answer(input)?) else { return Ok(None) };
         Ok(Some(self.run_alone(input, &answer, self.runner.limits.cpu)?.1 == Verdict::Accepted))
+    }
+
+    /// One result for each input of a batch, or none at all. The inputs need not be legal, and are not remembered.
+    pub fn results_on(&mut self, batch: &[Input]) -> anyhow::Result<Vec<Vec<u8>>> {
+        let run = self.run(batch, (self.patience * 4).min(self.runner.limits.cpu))?;
+        let results = self.results(&run, batch.len());
+        Ok(if results.len() == batch.len() { results.into_iter().map(Vec::from).collect() } else { Vec::new() })
+    }
+
+    /// None if the program crashed or passed a limit.
+    pub fn output_on(&mut self, input: &Input) -> anyhow::Result<Option<Vec<u8>>> {
+        let run = self.run(slice::from_ref(input), (self.patience * 4).min(self.runner.limits.cpu))?;
+        Ok(run.fault().is_none().then_some(run.execution.output))
     }
 
     fn run_alone(&mut self, input: &Input, answer: &[u8], stop_at: Duration) -> anyhow::Result<(Run, Verdict)> {

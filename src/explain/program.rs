@@ -138,7 +138,13 @@ impl Subject<'_> {
         explanation.disagreement = prober.disagreement.take();
         match (&found, keeps_state) {
             (_, Some(note)) => explanation.notes.push(note),
-            (Some(found), None) => explanation.diagnosis = diagnose::diagnose(prober, &found.confirmed.input)?,
+            (Some(found), None) => {
+                prober.budget = if prober.expects_loop { budget.total } else { LONGEST };
+                // The input stands without a name.
+                let named = diagnose::diagnose(prober, &found.confirmed, self.code, self.spec.signature.as_ref());
+                explanation.diagnosis =
+                    named.inspect_err(|error| tracing::error!("cannot name a mistake: {error:#}")).unwrap_or_default();
+            }
             (None, None) => explanation.notes.extend(why_none(prober)),
         }
         Ok(found)

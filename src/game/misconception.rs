@@ -10,6 +10,7 @@ mod strategy;
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod variants;
 
 pub use search::{catchable, made_by_hand, rows_over, sample_of_probes, values_near_zero, witnesses};
 
@@ -27,8 +28,25 @@ pub struct Misconception {
     pub explanation: &'static str,
     /// Points towards a row that catches it, without giving one.
     pub hint: &'static str,
+    pub proof: Proof,
     applies: fn(&Rules) -> bool,
     solver: Solver,
+    /// Other ways to work out the margin by the same idea. They name programs, and count for nothing else.
+    variants: fn(&Rules) -> Vec<variants::Margin>,
+}
+
+/// What shows that a program holds an idea, once it gives that idea's results. A slip in a sound method can give the
+/// results of a much simpler one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// Nothing more: the mistake is itself a slip, or too intricate to be met by chance.
+    Results,
+    /// It gives them outside the constraints too, where an accident of the legal values comes apart.
+    HoldsBeyond,
+    /// That, and its source weighs no move against another.
+    WeighsNothing,
+    /// Its source does not look at the input.
+    IgnoresInput,
 }
 
 #[derive(Debug)]
@@ -58,6 +76,14 @@ impl Prediction {
         Self { winner, margin: None }
     }
 
+    fn outcome(self, ask: Ask) -> Option<Outcome> {
+        match ask {
+            Ask::FirstWins => Some(Outcome::FirstWins(self.first_wins())),
+            Ask::Winner => Some(Outcome::Winner(self.winner)),
+            Ask::Margin => self.margin.map(Outcome::Margin),
+        }
+    }
+
     pub fn first_wins(self) -> bool {
         self.winner == Winner::First
     }
@@ -73,7 +99,7 @@ impl Misconception {
     pub fn predict(&self, rules: &Rules, row: &[i64]) -> Option<Prediction> {
         match self.solver {
             Solver::Strategy(_) => {
-                Some(Prediction::of_margin(strategy::play_out(row, |rest| self.choose(rules, rest))))
+                Some(Prediction::of_margin(strategy::play_out(row, |_, rest| self.choose(rules, rest))))
             }
             Solver::Reasoning(predict) | Solver::Bug(predict) => predict(rules, row),
         }
@@ -81,12 +107,7 @@ impl Misconception {
 
     /// Its reply to a problem's question, or `None` where it has no opinion.
     pub fn outcome(&self, rules: &Rules, ask: Ask, row: &[i64]) -> Option<Outcome> {
-        let prediction = self.predict(rules, row)?;
-        match ask {
-            Ask::FirstWins => Some(Outcome::FirstWins(prediction.first_wins())),
-            Ask::Winner => Some(Outcome::Winner(prediction.winner)),
-            Ask::Margin => prediction.margin.map(Outcome::Margin),
-        }
+        self.predict(rules, row)?.outcome(ask)
     }
 
     /// The move it would make. `None` if it is not a strategy or the row is empty.

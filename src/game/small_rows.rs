@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::Bounds;
 use super::misconception::{rows_over, sample_of_probes, values_near_zero};
+use super::rng::Rng;
 
 /// The first round has every row of small or boundary values up to this length.
 const FIRST_LEN: usize = 4;
@@ -32,6 +33,17 @@ pub fn rounds(bounds: &Bounds) -> [Vec<Vec<i64>>; 2] {
         rows_over(small_values(bounds), exhaustive_len(bounds)).partition(|row| row.len() <= FIRST_LEN);
     first.extend(boundary_rows.chain(sample_of_probes(bounds)));
     [first, second].map(|rows| legal_in_order(bounds, rows))
+}
+
+/// Rows of both signs, for a game whose values have only one. Their lengths and totals spare the shortcuts that a
+/// program may rightly take on legal rows, such as halving the total.
+pub fn beyond(bounds: &Bounds) -> Vec<Vec<i64>> {
+    if bounds.min_value < 0 && bounds.max_value > 0 {
+        return Vec::new();
+    }
+    let mut rng = Rng::new(0);
+    let lengths = (4..=bounds.max_len.min(9)).flat_map(|len| [len; 30]);
+    lengths.map(|len| rng.row(len, -6, 9)).filter(|row| super::sum(row) > 0).collect()
 }
 
 /// Legal, simpler forms of a row, smallest first. None if [`rounds`] holds them all.

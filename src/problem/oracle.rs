@@ -18,6 +18,7 @@ pub use self::input::{Input, program_input};
 use super::shape::Reduction;
 use super::{Content, Spec, Test, TestData};
 use crate::error::{Error, Result};
+pub use crate::game::misconception::Proof;
 
 /// The outer error is a fault of ours. The inner one is the reason for a no, in words for the learner.
 pub type Ruling<T> = anyhow::Result<Result<T, String>>;
@@ -56,6 +57,16 @@ pub trait Oracle {
     }
 
     fn wrong_solutions(&self) -> anyhow::Result<Vec<WrongSolution<'_>>>;
+
+    /// Other forms of a known-wrong solution's mistake. They name programs, and no test suite has to catch them.
+    fn variants(&self, _mistake: &Mistake) -> Vec<Solve<'_>> {
+        Vec::new()
+    }
+
+    /// One batch that breaks the constraints, for [`Proof::HoldsBeyond`]. It is never shown.
+    fn inputs_beyond(&self) -> Vec<Input> {
+        Vec::new()
+    }
 
     /// A larger input catches no wrong solution for a test suite.
     fn max_catching_size(&self) -> usize {
@@ -167,6 +178,7 @@ pub struct WrongSolution<'a> {
     pub hint: Option<String>,
     /// False if no small input is known to catch it, or if it behaves just like an earlier one.
     pub is_catchable: bool,
+    pub proof: Proof,
     pub run: Solve<'a>,
 }
 

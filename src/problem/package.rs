@@ -6,6 +6,7 @@ mod data;
 mod groups;
 mod listing;
 mod manifest;
+mod mistakes;
 mod programs;
 mod statement;
 #[cfg(test)]

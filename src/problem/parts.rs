@@ -7,6 +7,7 @@ use std::io::{self, Read};
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumIs, EnumString, VariantArray};
 
+use super::MistakeText;
 use crate::db::{FileId, FileStore};
 
 /// A file's bytes: in the file store, or in place where they are short text.
@@ -110,6 +111,9 @@ pub struct Solution {
     pub permitted: Vec<CoarseVerdict>,
     /// Unless it is empty, some test must end in one of these.
     pub required: Vec<CoarseVerdict>,
+    /// Only for one that [`Self::is_known_wrong`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mistake: Option<MistakeText>,
 }
 
 impl Solution {
@@ -127,7 +131,7 @@ impl Solution {
             "brute_force" => (vec![Accepted, TimeLimit, RuntimeError], vec![TimeLimit, RuntimeError]),
             _ => return None,
         };
-        Some(Self { folder: folder.to_owned(), sources, permitted, required })
+        Some(Self { folder: folder.to_owned(), sources, permitted, required, mistake: None })
     }
 
     pub fn path(&self) -> String {

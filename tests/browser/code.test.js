@@ -134,7 +134,7 @@ browserTest("drafts, keys and files work when the editor does not load", async (
 
 browserTestWithAndWithoutScripts("the verdict comes first, and the page fills in why", async ({ user }) => {
   // The samples have no such row, so only the search for a failing one is slow.
-  const slowToExplain = "import time\ndef stoneGame(piles):\n    time.sleep(2 * (piles == [1, 1]))\n    return True\n";
+  const slowToExplain = "import time\ndef stoneGame(piles):\n    time.sleep(2 * (piles == [1, 1]))\n    return len(piles) % 2 == 1\n";
   const page = await user("learner-1", "learner");
   await page.goto(PAGE);
   await chooseFile(page, "slow.py", Buffer.from(slowToExplain));
@@ -143,7 +143,7 @@ browserTestWithAndWithoutScripts("the verdict comes first, and the page fills in
   await page.getByText("An explanation is on its way").waitFor();
   await page.locator("#counterexample").waitFor();
   assert.equal(await page.getByText("An explanation is on its way").count(), 0);
-  await assertText(page.locator(".diagnosis"), /Always true/);
+  await assertText(page.locator(".diagnosis"), /The last move wins/);
   await checkPage(page, "code-explained");
 });
 

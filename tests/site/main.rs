@@ -47,6 +47,7 @@ mod limits;
 mod locks;
 mod monitoring;
 mod more_games;
+mod names;
 mod nats;
 mod one_model;
 mod personal_data;

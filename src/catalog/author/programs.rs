@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::judge::code::Judge;
 use crate::language::{Language, NotBuilt};
 use crate::problem::checktestdata::Script;
-use crate::problem::{Sources, Spec};
+use crate::problem::{MistakeText, Sources, Spec};
 
 const MAX_PROGRAMS: usize = 200;
 
@@ -27,6 +27,9 @@ pub struct NewProgram {
     pub role: Role,
     pub name: String,
     pub source: String,
+    /// This and the next are for a known-wrong solution, and may be blank.
+    pub mistake_name: String,
+    pub mistake_explanation: String,
     #[serde(skip)]
     pub files: Vec<SentFile>,
     /// The fingerprint of the program that it replaces, whatever that one's name and role. Empty for a new one.
@@ -52,6 +55,7 @@ pub struct ListedProgram {
     /// Of a program whose main file is short enough to edit.
     pub source: Option<String>,
     pub gives_answers: bool,
+    pub mistake: Option<MistakeText>,
     /// Whether a stored copy of one of its files is missing or damaged.
     pub is_damaged: bool,
 }
@@ -67,6 +71,7 @@ impl ListedProgram {
             file_names: sources.files.keys().cloned().collect(),
             source: source::editable(sources, files),
             gives_answers: role == Role::Reference && answering == Some(sources),
+            mistake: role::mistake_of(spec, role, sources).cloned(),
             is_damaged: sources.files.values().any(|content| content.bytes(files).is_err()),
         };
         programs(spec).into_iter().map(listed).collect()
@@ -90,6 +95,7 @@ impl NewProgram {
         if self.role == Role::Interactor && spec.signature.is_some() {
             return Err(Error::invalid("An interactive problem takes whole programs. Remove the signature first."));
         }
+        let mistake = MistakeText::new(&self.mistake_name, &self.mistake_explanation)?;
         let before = spec.clone();
         let present = programs(&before);
         let opened = present.iter().copied().find(|program| fingerprint(program) == self.seen);
@@ -105,7 +111,12 @@ impl NewProgram {
 
         let is_saved = |program: (Role, &Sources)| program == (self.role, &sources);
         if opened.map_or_else(|| present.iter().copied().any(is_saved), is_saved) {
-            return Ok(Ok(format!("{name} compiles, and is saved as it was.")));
+            // Only a form that showed the mistake can take it away.
+            if opened.is_some() || mistake.is_some() {
+                role::set_mistake(spec, self.role, &sources, mistake)?;
+            }
+            let how = if *spec == before { "as it was" } else { "with the change to its mistake" };
+            return Ok(Ok(format!("{name} compiles, and is saved {how}.")));
         }
         let mut others = present.iter().copied().filter(|other| Some(*other) != opened);
         match (opened, others.find(|other| self.displaces(opened, &sources, *other))) {
@@ -163,6 +174,7 @@ impl NewProgram {
             return Ok(Err(Unconfirmed { question, seen, offer: Some(Choice::AddBeside) }));
         }
         role::put(spec, opened, self.role, sources.clone());
+        role::set_mistake(spec, self.role, &sources, mistake)?;
         let followed = follow(judge, files, &before, spec)?;
         let has_new_results = spec.signature.is_some() && spec.tests != before.tests;
         if (spec.checker != before.checker || has_new_results)

@@ -1,6 +1,6 @@
 //! The recurrence, each time with one thing wrong. O(n) for games played from the left, O(n²) for both ends.
 
-use super::strategy::greedy;
+use super::strategy::Ties;
 use crate::game::{Ends, MAX_TAKE, Move, Rules, sum};
 
 /// Past this a quadratic table is not filled: a program that tried would run out of time before it could be wrong.
@@ -28,9 +28,9 @@ pub fn helpful_opponent(rules: &Rules, row: &[i64]) -> Option<i128> {
     whole.map(|cell| cell.first)
 }
 
-pub fn greedy_opponent(rules: &Rules, row: &[i64]) -> Option<i128> {
+pub fn greedy_opponent(rules: &Rules, row: &[i64], ties: Ties) -> Option<i128> {
     let whole = fill(rules, row, |span, choices: &[Choice<ByMover>]| {
-        let grab = greedy(rules, span);
+        let grab = ties.greedy(rules, span);
         let reply = choices.iter().find(|choice| Some(choice.step) == grab);
         ByMover {
             first: best(choices, |choice| choice.gain + choice.next.second),
@@ -48,6 +48,14 @@ pub fn taking_the_rest(rules: &Rules, row: &[i64]) -> Option<i128> {
 
 pub fn never_negative(rules: &Rules, row: &[i64]) -> Option<i128> {
     fill(rules, row, |_, choices: &[Choice<i128>]| best(choices, |choice| choice.gain - choice.next).max(0))
+}
+
+/// The same where a single value is a base case, and so keeps its sign.
+pub fn never_negative_past_one(rules: &Rules, row: &[i64]) -> Option<i128> {
+    fill(rules, row, |span, choices: &[Choice<i128>]| match span {
+        [only] => (*only).into(),
+        _ => best(choices, |choice| choice.gain - choice.next).max(0),
+    })
 }
 
 /// Whether the mover can force making the last move on a row of `len` values. O(n).

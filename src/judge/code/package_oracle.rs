@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 use std::ops::Deref;
 
+use super::runner::Run;
 use super::test_files::OpenTest;
 use super::{Grader, Judge};
 use crate::db::FileStore;
-use crate::problem::oracle::{Input, Oracle, Reply, Ruling, WrongSolution};
-use crate::problem::{Spec, Test, TestData};
+use crate::problem::oracle::{Input, Mistake, Oracle, Proof, Reply, Ruling, Solve, WrongSolution};
+use crate::problem::{Solution, Spec, Test, TestData};
 
 /// A longer sample is no small input.
 const MAX_SAMPLE_BYTES: usize = 8 << 10;
@@ -68,10 +69,9 @@ impl Oracle for PackageOracle<'_> {
             let run = Box::new(move |input: &Input| {
                 let run = self.grader.borrow_mut().run_unchecked(&program, input.text().as_bytes())?;
                 program.require_intact()?;
-                Ok(run.fault().map_or(Reply::Printed(run.execution.output), |fault| Reply::Failed(fault.label())))
+                Ok(reply(run))
             });
-            let name = solution.sources.name.clone();
-            built.push(WrongSolution { name, mistake: None, hint: None, is_catchable: true, run });
+            built.push(wrong_solution(solution, run));
         }
         Ok(built)
     }
@@ -95,4 +95,15 @@ impl Oracle for PackageOracle<'_> {
         samples.sort();
         Ok(vec![samples])
     }
+}
+
+/// It goes by the name of its mistake, or else of its file.
+pub(super) fn wrong_solution<'a>(solution: &Solution, run: Solve<'a>) -> WrongSolution<'a> {
+    let mistake = solution.mistake.as_ref().map(Mistake::from);
+    let name = mistake.as_ref().map_or(&solution.sources.name, |mistake| &mistake.name).clone();
+    WrongSolution { name, mistake, hint: None, is_catchable: true, proof: Proof::Results, run }
+}
+
+pub(super) fn reply(run: Run) -> Reply {
+    run.fault().map_or(Reply::Printed(run.execution.output), |fault| Reply::Failed(fault.label()))
 }

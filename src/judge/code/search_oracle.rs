@@ -10,10 +10,11 @@ use self::programs::Programs;
 use super::Judge;
 use super::generated::Generated;
 use super::grader::Scripts;
+use super::package_oracle::{reply, wrong_solution};
 use super::runner::shortened;
 use super::study::Study;
 use crate::db::FileStore;
-use crate::problem::oracle::{Disagreement, Input, Oracle, Rounds, Ruling, Scaling, WrongSolution};
+use crate::problem::oracle::{Disagreement, Input, Oracle, Reply, Rounds, Ruling, Scaling, WrongSolution};
 use crate::problem::shape::{Hints, Reduction};
 use crate::problem::{Solution, Spec, Test, TestData};
 
@@ -71,6 +72,14 @@ impl SearchOracle<'_> {
     /// The solution that gives the answers.
     pub fn reference(&self) -> Option<&Solution> {
         self.spec.solutions.get(self.study.rulings().reference?)
+    }
+
+    /// Its language may be slower to start than the reference solution's.
+    fn reply_of(&self, solution: &Solution, input: &Input) -> anyhow::Result<Reply> {
+        let usual = self.programs.grader.borrow_mut().patience.replace(PATIENCE);
+        let run = self.programs.run(solution, &input.text());
+        self.programs.grader.borrow_mut().patience = usual;
+        Ok(run?.map_or(Reply::Unknown, reply))
     }
 
     fn sample(&self, input: &str) -> Option<&(String, String)> {
@@ -136,9 +145,10 @@ impl Oracle for SearchOracle<'_> {
         Ok(answer == output || self.programs.accepts(&input.text(), answer, output)?.unwrap_or(true))
     }
 
-    /// None has a mistake in words, so none could be named.
+    /// Only those that have a name. Each is built when it is first run.
     fn wrong_solutions(&self) -> anyhow::Result<Vec<WrongSolution<'_>>> {
-        Ok(Vec::new())
+        let named = self.spec.solutions.iter().filter(|solution| solution.mistake.is_some());
+        Ok(named.map(|solution| wrong_solution(solution, Box::new(|input| self.reply_of(solution, input)))).collect())
     }
 
     fn cases(&self, _: &Test) -> anyhow::Result<Vec<Input>> {

@@ -13,13 +13,6 @@ use crate::problem::oracle::Mistake;
 /// To refute a mistake, every row of the values nearest to zero is tried up to this length.
 const EXHAUSTIVE_LEN: usize = 4;
 
-impl Mistake {
-    /// By the id that a result stores.
-    pub fn find(id: &str) -> Option<Self> {
-        misconception::find(id).map(Self::from)
-    }
-}
-
 impl Questions for Task {
     fn deal(&self, history: &History) -> anyhow::Result<Deal> {
         let open: Vec<_> = history.open_mistakes.iter().filter_map(|open| misconception::find(&open.id)).collect();

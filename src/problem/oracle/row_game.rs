@@ -1,6 +1,6 @@
 //! A row game as an oracle: its bounds validate, its solver answers, and its misconceptions are the wrong solutions.
 
-use super::{FormatError, Input, Mistake, Oracle, Reply, Rounds, Ruling, Scaling, WrongSolution};
+use super::{FormatError, Input, Mistake, Oracle, Reply, Rounds, Ruling, Scaling, Solve, WrongSolution};
 use crate::game::misconception::{self, MAX_CATCHING_LEN, Misconception};
 use crate::game::recipe::{EDITION, Recipe, Shape};
 use crate::game::rng::Rng;
@@ -48,11 +48,20 @@ impl Oracle for Task {
             mistake: Some(entry.into()),
             hint: Some(entry.hint.to_owned()),
             is_catchable: catchable.contains(&entry),
-            run: Box::new(move |input| {
-                Ok(entry.outcome(&self.rules, self.ask, row(input)).map(printed).map_or(Reply::Unknown, Reply::Printed))
-            }),
+            proof: entry.proof,
+            run: solve(move |row| entry.outcome(&self.rules, self.ask, row)),
         });
         Ok(solutions.collect())
+    }
+
+    fn variants(&self, mistake: &Mistake) -> Vec<Solve<'_>> {
+        misconception::find(&mistake.id).into_iter().flat_map(|entry| entry.variants(self)).map(solve).collect()
+    }
+
+    fn inputs_beyond(&self) -> Vec<Input> {
+        let mut rows = small_rows::beyond(&self.bounds);
+        rows.truncate(self.batch_len(&rows.iter().map(Vec::len).collect::<Vec<_>>()));
+        inputs(rows)
     }
 
     fn max_catching_size(&self) -> usize {
@@ -162,6 +171,10 @@ fn row(input: &Input) -> &[i64] {
 
 fn inputs(rows: Vec<Vec<i64>>) -> Vec<Input> {
     rows.into_iter().map(Input::Row).collect()
+}
+
+fn solve<'a>(outcome: impl Fn(&[i64]) -> Option<Outcome> + 'a) -> Solve<'a> {
+    Box::new(move |input| Ok(outcome(row(input)).map(printed).map_or(Reply::Unknown, Reply::Printed)))
 }
 
 fn printed(outcome: Outcome) -> Vec<u8> {

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::MANIFEST;
 use super::checks::{check_game, claim, require};
 use super::listing::ICPC_SETTINGS;
+use super::mistakes::{self, Mistakes};
 use super::tree::Tree;
 use crate::error::{Error, Result};
 use crate::game::Task;
@@ -41,6 +42,8 @@ pub struct Manifest {
     samples: Vec<WrittenRow>,
     #[serde(default)]
     tests: Vec<WrittenTest>,
+    #[serde(default)]
+    mistakes: Mistakes,
 }
 
 #[derive(Deserialize)]
@@ -136,6 +139,9 @@ impl Manifest {
         let mut names = HashSet::new();
         require(spec.tests.iter().all(|test| claim(&mut names, &test.name)), "each test needs its own name")?;
         require(!spec.tests.is_empty(), "it has no tests, and there is no `.in` file in `data/secret`")?;
+        if let Some(path) = mistakes::apply(&self.mistakes, &mut spec.solutions)?.first() {
+            return Err(Error::Invalid(format!("`mistakes` names {path}, which is no known-wrong solution")));
+        }
         spec.definition.0.clone_from(&self.game);
         let Self { summary, difficulty, tags, hints, .. } = self;
         *guide = Guide { summary: summary.clone(), difficulty: *difficulty, tags: tags.clone(), hints: hints.clone() }

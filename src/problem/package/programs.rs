@@ -107,7 +107,7 @@ impl Reader<'_> {
             None if rules.is_empty() => return None,
             None => {
                 let permitted = CoarseVerdict::VARIANTS.to_vec();
-                Solution { folder: folder.to_owned(), sources, permitted, required: Vec::new() }
+                Solution { folder: folder.to_owned(), sources, permitted, required: Vec::new(), mistake: None }
             }
         };
         // The legacy format lets a slow submission be wrong too, and one that crashes be anything.

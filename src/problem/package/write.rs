@@ -20,6 +20,7 @@ use sha2::{Digest, Sha256};
 use self::extras::Extras;
 use self::output::Output;
 use super::EXTRAS;
+use super::mistakes::Mistakes;
 use crate::db::FileStore;
 use crate::error::Result;
 use crate::problem::{CoarseVerdict, Problem, Solution, Sources, Spec, markdown};
@@ -41,9 +42,9 @@ pub fn write(problem: &Problem, files: &FileStore, path: &Path) -> Result<()> {
     let checkers = problem.spec.checker.programs();
     // Only the legacy folder may hold several.
     programs.write_all(if checkers.len() > 1 { "output_validators" } else { "output_validator" }, checkers)?;
-    programs.write_solutions(&solutions)?;
+    let mistakes = programs.write_solutions(&solutions)?;
 
-    out.text(EXTRAS, &(serde_json::to_string_pretty(&Extras::of(problem, appendix, layout))? + "\n"))?;
+    out.text(EXTRAS, &(serde_json::to_string_pretty(&Extras::of(problem, appendix, layout, mistakes))? + "\n"))?;
     out.finish()
 }
 
@@ -130,8 +131,13 @@ impl Programs<'_, '_> {
         Ok(name)
     }
 
-    fn write_solutions(&mut self, solutions: &[Solution]) -> Result<()> {
-        let is_usual = |one: &Solution| Solution::in_folder(&one.folder, one.sources.clone()).as_ref() == Some(one);
+    /// Gives their mistakes, by the paths that they got.
+    fn write_solutions(&mut self, solutions: &[Solution]) -> Result<Mistakes> {
+        let is_usual = |one: &Solution| {
+            Solution::in_folder(&one.folder, one.sources.clone())
+                .is_some_and(|usual| usual.permitted == one.permitted && usual.required == one.required)
+        };
+        let mut mistakes = Mistakes::new();
         let unusual_folders: BTreeSet<_> =
             solutions.iter().filter(|one| !is_usual(one)).map(|one| &one.folder).collect();
         // A rule for one solution can only narrow its folder's, so the folder's is widened first.
@@ -140,6 +146,7 @@ impl Programs<'_, '_> {
         for solution in solutions {
             let folder = file_name(&solution.folder);
             let name = self.write(&format!("submissions/{folder}"), &solution.sources)?;
+            mistakes.extend(solution.mistake.clone().map(|text| (format!("{folder}/{name}"), text)));
             if unusual_folders.contains(&solution.folder) {
                 expectations += &format!("{folder}/{name}:\n  permitted: [{}]\n", codes(&solution.permitted));
                 if !solution.required.is_empty() {
@@ -147,7 +154,10 @@ impl Programs<'_, '_> {
                 }
             }
         }
-        if expectations.is_empty() { Ok(()) } else { self.out.text("submissions/submissions.yaml", &expectations) }
+        if !expectations.is_empty() {
+            self.out.text("submissions/submissions.yaml", &expectations)?;
+        }
+        Ok(mistakes)
     }
 }
 

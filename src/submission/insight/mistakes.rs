@@ -45,7 +45,12 @@ struct Record(Vec<MadeMistake>);
 
 impl Record {
     fn add(&mut self, misconception: Mistake, latest: Occurrence) {
-        let known = self.0.iter().position(|made| made.misconception == misconception).map(|i| self.0.remove(i));
+        // Two authors may mean different things by one name.
+        let is_same = |made: &MadeMistake| {
+            made.misconception.id == misconception.id
+                && (!misconception.is_authors() || made.latest.problem_slug == latest.problem_slug)
+        };
+        let known = self.0.iter().position(is_same).map(|i| self.0.remove(i));
         let times = known.as_ref().map_or(1, |made| made.times + 1);
         let length = |occurrence: &Occurrence| occurrence.row.as_ref().map_or(usize::MAX, Vec::len);
         let shorter = known.map(|made| made.smallest).filter(|earlier| length(earlier) < length(&latest));
@@ -67,7 +72,8 @@ impl Record {
         let solutions = spec.local_oracle().map(|oracle| oracle.wrong_solutions()).transpose()?.unwrap_or_default();
         let caught: Vec<_> =
             solutions.into_iter().filter(|wrong| wrong.is_catchable).filter_map(|wrong| wrong.mistake).collect();
-        self.overcome(submission, &|made| made.latest.problem_slug == slug && caught.contains(&made.misconception));
+        let is_caught = |mistake: &Mistake| mistake.is_authors() || caught.contains(mistake);
+        self.overcome(submission, &|made| made.latest.problem_slug == slug && is_caught(&made.misconception));
         Ok(())
     }
 }
@@ -96,7 +102,10 @@ pub async fn misconceptions(db: &Db, user_id: i64, only_problems: Option<&[i64]>
     let mut record = Record::default();
     for judged in query.fetch_all(db.read()).await? {
         if let Some(id) = judged.misconception {
-            let Some(misconception) = Mistake::find(&id) else { continue };
+            let Some(mut misconception) = Mistake::find(&id) else { continue };
+            if misconception.is_authors() {
+                misconception = spec(db, judged.version_id).await?.mistake(&id).unwrap_or(misconception);
+            }
             let row = judged.row.map(|row| row.0);
             let occurrence = Occurrence { submission: judged.id, problem_slug: judged.slug, kind: judged.kind, row };
             record.add(misconception, occurrence);
@@ -105,12 +114,16 @@ pub async fn misconceptions(db: &Db, user_id: i64, only_problems: Option<&[i64]>
         } else if judged.kind == Kind::Code
             && record.0.iter().any(|made| made.is_open() && made.latest.problem_slug == judged.slug)
         {
-            let spec = sqlx::query_scalar!("SELECT spec FROM problem_versions WHERE id = ?", judged.version_id);
-            record.accept_code(judged.id, &judged.slug, &serde_json::from_str(&spec.fetch_one(db.read()).await?)?)?;
+            record.accept_code(judged.id, &judged.slug, &spec(db, judged.version_id).await?)?;
         }
     }
     record.0.sort_by_key(|made| !made.is_open());
     Ok(record.0)
+}
+
+async fn spec(db: &Db, version_id: i64) -> Result<Spec> {
+    let query = sqlx::query_scalar!("SELECT spec FROM problem_versions WHERE id = ?", version_id);
+    Ok(serde_json::from_str(&query.fetch_one(db.read()).await?)?)
 }
 
 #[cfg(test)]

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, Result};
 use crate::problem::tokens::TokenChecker;
-use crate::problem::{Checker, Solution, Sources, Spec};
+use crate::problem::{Checker, MistakeText, Solution, Sources, Spec};
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
@@ -93,6 +94,24 @@ pub fn put(spec: &mut Spec, old: Option<(Role, &Sources)>, role: Role, new: Sour
         (None, Role::Checker) => spec.checker = Checker::Programs(vec![new]),
         (None, _) => spec.checker = Checker::Interactor(new),
     }
+}
+
+pub fn mistake_of<'a>(spec: &'a Spec, role: Role, sources: &Sources) -> Option<&'a MistakeText> {
+    spec.solutions.iter().find(|each| Role::of_solution(each) == role && each.sources == *sources)?.mistake.as_ref()
+}
+
+pub fn set_mistake(spec: &mut Spec, role: Role, sources: &Sources, mistake: Option<MistakeText>) -> Result<()> {
+    let solution = spec.solutions.iter_mut().find(|each| Role::of_solution(each) == role && each.sources == *sources);
+    match solution.filter(|solution| solution.is_known_wrong()) {
+        Some(solution) => solution.mistake = mistake,
+        None if mistake.is_some() => {
+            return Err(Error::invalid(
+                "Only a known-wrong solution that must fail a test has a mistake. Clear its name and explanation.",
+            ));
+        }
+        None => {}
+    }
+    Ok(())
 }
 
 fn place_of<'a>(spec: &'a mut Spec, role: Role, old: &Sources) -> Option<&'a mut Sources> {

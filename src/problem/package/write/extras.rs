@@ -14,6 +14,7 @@ use crate::game::Task;
 use crate::game::recipe::Recipe;
 use crate::problem::package::EXTRAS;
 use crate::problem::package::checks::{check_game, claim, require};
+use crate::problem::package::mistakes::{self, Mistakes};
 use crate::problem::package::tree::Tree;
 use crate::problem::signature::Signature;
 use crate::problem::{Checker, CheckerScores, Group, Guide, Problem, Spec, Test, TestData, format, markdown};
@@ -35,6 +36,8 @@ pub struct Extras {
     /// By path under `data/`, as are the groups.
     tests: BTreeMap<String, TestLabel>,
     groups: BTreeMap<String, GroupLabel>,
+    #[serde(skip_serializing_if = "Mistakes::is_empty")]
+    mistakes: Mistakes,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -66,7 +69,7 @@ struct GroupLabel {
 }
 
 impl Extras {
-    pub fn of(Problem { guide, spec, .. }: &Problem, appendix: String, layout: Layout) -> Self {
+    pub fn of(Problem { guide, spec, .. }: &Problem, appendix: String, layout: Layout, mistakes: Mistakes) -> Self {
         let test_label = |test: &Test| TestLabel {
             name: test.name.clone(),
             hidden: !test.sample,
@@ -89,6 +92,7 @@ impl Extras {
             signature: spec.signature.clone(),
             tests: layout.tests.into_iter().map(|(path, test)| (path, test_label(test))).collect(),
             groups: layout.groups.into_iter().map(|(path, group)| (path, group_label(group))).collect(),
+            mistakes,
         }
     }
 }
@@ -115,6 +119,9 @@ fn apply(Problem { description, guide, spec, .. }: &mut Problem, tree: &Tree, fi
     }
     label_tests(&mut spec.tests, &extras.tests);
     label_groups(spec, &extras.groups)?;
+    for path in mistakes::apply(&extras.mistakes, &mut spec.solutions)? {
+        tree.warn_of("Left out mistakes that belong to no known-wrong solution", path);
+    }
     spec.definition.0 = extras.game;
     spec.signature = extras.signature;
     spec.limits.scale_by_language = extras.scale_by_language;

@@ -95,6 +95,24 @@ fn groups_arguments_and_programs_survive_a_package() {
 }
 
 #[test]
+fn mistakes_follow_their_solutions_through_a_package_and_stay_out_of_the_formats_files() {
+    let mut problem = general();
+    let named = |name: &str| Solution {
+        mistake: MistakeText::new(name, "It is \"wrong\": <b>").unwrap(),
+        ..Solution::in_folder("wrong_answer", Sources::single("a b.py", text(name))).unwrap()
+    };
+    problem.spec.solutions = vec![named("First"), named("Its namesake")];
+    let mistakes = |spec: &Spec| spec.solutions.iter().map(|one| one.mistake.clone()).collect::<Vec<_>>();
+    let (package, _files) =
+        round_trip(&problem, "named", |path| assert!(!path.join("submissions/submissions.yaml").exists()));
+    assert_eq!(mistakes(&package.unwrap().problem.spec), mistakes(&problem.spec));
+
+    let (package, _files) =
+        round_trip(&problem, "named", |path| fs::remove_file(path.join("submissions/wrong_answer/a_b.py")).unwrap());
+    assert!(package.unwrap().warnings.concat().contains("belong to no known-wrong solution"));
+}
+
+#[test]
 fn extras_that_break_a_rule_or_contradict_the_tests_are_not_believed() {
     let game = small_game();
     let general = general();

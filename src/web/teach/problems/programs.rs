@@ -8,6 +8,7 @@ use askama::Template;
 use crate::catalog::author::{Choice, ListedProgram, NewProgram, Role, Unconfirmed};
 use crate::catalog::{Editor, StoredProblem};
 use crate::error::{Error, Result};
+use crate::problem::MistakeText;
 use crate::web::App;
 use crate::web::fields::Query;
 use crate::web::form::Form;
@@ -45,7 +46,10 @@ pub async fn show(Author { visitor, editor, .. }: Author, query: Query<NewProgra
     let mut shown = ProgramsPage::load(&editor, visitor).await?;
     if let Some(opened) = shown.programs.iter().find(|each| each.role == query.role && each.name == query.name) {
         let source = opened.source.clone().unwrap_or_default();
-        shown.typed = NewProgram { source, seen: opened.fingerprint.clone(), ..query.0 };
+        let MistakeText { name: mistake_name, explanation: mistake_explanation } =
+            opened.mistake.clone().unwrap_or_default();
+        let seen = opened.fingerprint.clone();
+        shown.typed = NewProgram { source, mistake_name, mistake_explanation, seen, ..query.0 };
     }
     page(shown)
 }
