@@ -1,7 +1,7 @@
 //! How many real wrong programs get a small failing input, on public data that is kept outside the repository.
 
 mod attempt;
-mod data;
+pub mod data;
 mod recheck;
 mod summary;
 
@@ -42,12 +42,12 @@ pub fn contests(report: &mut Report) -> anyhow::Result<()> {
     measure(report, &set, data::contest_packages(&folder("CONTESTS")?)?)
 }
 
-fn folder(variable: &str) -> anyhow::Result<PathBuf> {
+pub fn folder(variable: &str) -> anyhow::Result<PathBuf> {
     let path: PathBuf = setting(variable)?.with_context(|| format!("set {variable}: see docs/benchmarks.md"))?;
     path.canonicalize().with_context(|| format!("{variable} names no folder"))
 }
 
-fn setting<T: FromStr>(variable: &str) -> anyhow::Result<Option<T>> {
+pub fn setting<T: FromStr>(variable: &str) -> anyhow::Result<Option<T>> {
     let parsed = |text: String| text.parse().ok().with_context(|| format!("{variable} cannot be {text}"));
     std::env::var(variable).ok().map(parsed).transpose()
 }

@@ -25,6 +25,7 @@ pub mod site_tests {
     pub mod support;
 }
 mod submitting;
+mod suspect_lines;
 mod verdicts;
 mod verifying;
 mod writer;
@@ -46,6 +47,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("failing-inputs-students", failing_inputs::students),
     ("failing-inputs-unvalidated", failing_inputs::unvalidated),
     ("failing-inputs-contests", failing_inputs::contests),
+    ("suspect-lines-students", suspect_lines::students),
+    ("suspect-lines-planted", suspect_lines::planted),
     ("verify-beside-problemtools", verifying::run),
     ("gradebook", gradebook::run),
     ("scoreboard", scoreboard::run),

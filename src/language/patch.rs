@@ -14,6 +14,8 @@ pub struct Change {
     patches: Vec<Patch>,
     /// Whether it only adds whole statements between two others.
     pub is_insertion: bool,
+    /// The part of the source whose meaning it changes. It holds every patch.
+    span: Range<usize>,
 }
 
 impl Change {
@@ -33,20 +35,25 @@ impl Change {
         let mut patches: Vec<_> = patches.into_iter().filter_map(narrowed).collect();
         patches.sort_by_key(|patch| (patch.range.start, patch.range.end));
         let is_apart = patches.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start);
-        (is_apart && !patches.is_empty()).then_some(Self { patches, is_insertion: false })
+        let span = patches.first()?.range.start..patches.last()?.range.end;
+        is_apart.then_some(Self { patches, is_insertion: false, span })
     }
 
     pub fn insertion(offset: usize, text: String) -> Self {
-        Self { patches: vec![Patch { range: offset..offset, text }], is_insertion: true }
+        Self { patches: vec![Patch { range: offset..offset, text }], is_insertion: true, span: offset..offset }
+    }
+
+    /// For a change that joins statements which it does not touch, as a new `else` does.
+    pub fn affecting(self, part: Range<usize>) -> Self {
+        Self { span: part.start.min(self.span.start)..part.end.max(self.span.end), ..self }
     }
 
     pub fn patches(&self) -> &[Patch] {
         &self.patches
     }
 
-    /// From the start of its first patch to the end of its last.
     pub fn span(&self) -> Range<usize> {
-        self.patches[0].range.start..self.patches[self.patches.len() - 1].range.end
+        self.span.clone()
     }
 
     /// This part of the source, which holds its span, as it is after the change.

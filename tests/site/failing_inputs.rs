@@ -1,5 +1,6 @@
 //! `counterplay judge` finds the smallest failing input on an ordinary package, and `problem stress` tries its solutions.
 
+mod repairs;
 mod secrets;
 mod stress;
 

@@ -9,13 +9,15 @@ mod text;
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use super::hint::Hint;
 use crate::judge::code::edits::Case;
 use crate::language::syntax::{Class, Kind, Node, Tree, Variables};
 use crate::language::{Change, Language};
 
-/// No tier makes more, however the source is crafted.
+/// No tier makes more or takes longer, however the source is crafted.
+const LONGEST: Duration = Duration::from_secs(3);
 const MAX_PROPOSED: usize = 30_000;
 const MAX_KEPT: usize = 3_500;
 
@@ -54,7 +56,13 @@ pub struct Edit {
 /// The cheapest first.
 pub fn propose(tree: &Tree, tier: Tier, cases: &[Case], references: &[Tree]) -> Vec<Edit> {
     let variables = Variables::of(tree);
-    let mut editor = Editor { tree, variables: &variables, edits: Vec::new(), is_borrowing: tier == Tier::Borrowed };
+    let mut editor = Editor {
+        tree,
+        variables: &variables,
+        edits: Vec::new(),
+        is_borrowing: tier == Tier::Borrowed,
+        started: Instant::now(),
+    };
     match tier {
         Tier::Slips | Tier::Declarations => {
             text::propose(&mut editor, cases);
@@ -83,6 +91,7 @@ struct Editor<'a> {
     variables: &'a Variables<'a>,
     edits: Vec<Edit>,
     is_borrowing: bool,
+    started: Instant,
 }
 
 /// A place for a new statement.
@@ -106,7 +115,7 @@ impl Gap<'_> {
 
 impl<'a> Editor<'a> {
     fn is_full(&self) -> bool {
-        self.edits.len() >= MAX_PROPOSED
+        self.edits.len() >= MAX_PROPOSED || self.started.elapsed() > LONGEST
     }
 
     /// The nodes, for as long as there is room for their edits.
@@ -120,7 +129,12 @@ impl<'a> Editor<'a> {
 
     fn add(&mut self, change: Option<Change>, hint: Hint, cost: u8) {
         let is_borrowed = self.is_borrowing;
-        self.edits.extend(change.filter(|_| !self.is_full()).map(|change| Edit { change, hint, cost, is_borrowed }));
+        self.edits.extend(change.filter(|_| self.edits.len() < MAX_PROPOSED).map(|change| Edit {
+            change,
+            hint,
+            cost,
+            is_borrowed,
+        }));
     }
 
     fn patch(&mut self, patches: impl IntoIterator<Item = (Range<usize>, String)>, hint: Hint, cost: u8) {
@@ -161,6 +175,12 @@ impl<'a> Editor<'a> {
 
     fn numbers_at(&self, offset: usize) -> Vec<&'a str> {
         self.variables.names_at(offset, &Class::Number).into_iter().take(12).collect()
+    }
+
+    /// Whether every variable that it takes from outside can be named there.
+    fn is_in_scope(&self, node: Node, offset: usize) -> bool {
+        let mut used = node.descendants().filter(|name| self.variables.class_of(*name).is_some()).map(Node::text);
+        used.all(|name| self.variables.has(name, offset) || !self.variables.has(name, node.start()))
     }
 
     fn statement(&self, text: &str) -> String {

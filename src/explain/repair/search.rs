@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::time::Instant;
 
 use super::draft::Draft;
 use super::edits::{self, Edit, Tier};
@@ -62,8 +63,16 @@ impl<'a> Search<'a> {
         cases: Vec<Case>,
         references: Vec<(Language, String)>,
     ) -> Self {
-        let (marks, waiting, seen) = Default::default();
-        Self { judge, language, cases, references, marks, unset: Unset::Zero, waiting, seen }
+        Self {
+            judge,
+            language,
+            cases,
+            references,
+            marks: Marks::default(),
+            unset: Unset::Zero,
+            waiting: Vec::new(),
+            seen: HashSet::new(),
+        }
     }
 
     pub fn run(mut self, original: Draft) -> anyhow::Result<Option<Draft>> {
@@ -86,7 +95,9 @@ impl<'a> Search<'a> {
         for (language, source) in self.references.iter().filter(|_| step.tier == Tier::Borrowed) {
             references.extend(self.judge.parse(*language, source)?);
         }
+        let started = Instant::now();
         let mut edits = edits::propose(&tree, step.tier, &self.cases, &references);
+        self.judge.spend(started.elapsed());
         edits.retain(|edit| step.draft.has_room_for(&edit.change));
         let finding = match step.tier {
             _ if edits.is_empty() => Finding::Scored(step.score.unwrap_or(1.0), Vec::new()),
@@ -96,7 +107,7 @@ impl<'a> Search<'a> {
         let (score, closer) = match finding {
             Finding::Repaired(draft) => return Ok(Some(draft)),
             Finding::Scored(score, closer) => (score, closer),
-            Finding::NoFailure if self.unset == Unset::Zero && matches!(self.language, Language::C | Language::Cpp) => {
+            Finding::NoFailure if self.could_use_junk() => {
                 self.unset = Unset::Junk;
                 self.waiting.push(step);
                 return Ok(None);
@@ -111,17 +122,21 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
+    /// A failure that zeros hide may come from a variable that is never set.
+    fn could_use_junk(&self) -> bool {
+        self.unset == Unset::Zero && matches!(self.language, Language::C | Language::Cpp)
+    }
+
     fn sweep(&mut self, draft: &Draft, tree: &Tree, edits: &[Edit]) -> anyhow::Result<Finding> {
+        let could_use_junk = self.could_use_junk();
         let changes = edits.iter().map(|edit| &edit.change).collect();
         let Some(sweeper) = self.judge.sweeper(tree, changes, self.unset)? else {
             return Ok(Finding::Scored(1.0, Vec::new()));
         };
         let cases = &self.cases;
         let mut screen = Screen::new(&mut self.judge, &mut self.marks, &sweeper, cases)?;
-        let is_unfaithful = self.unset == Unset::Zero && matches!(self.language, Language::C | Language::Cpp);
-        let fails_as_shown =
-            cases.first().is_none_or(|first| !first.is_shown) || !screen.unedited.passes_required(cases);
-        let Some(target) = screen.target().filter(|_| fails_as_shown || !is_unfaithful) else {
+        let is_failing = !screen.unedited.passes_required(cases);
+        let Some(target) = screen.target().filter(|_| is_failing || !could_use_junk) else {
             return Ok(Finding::NoFailure);
         };
         let mut ranked: Vec<_> = (0..edits.len()).filter_map(|edit| Some((edit, screen.suspicion(edit)?))).collect();
@@ -179,6 +194,10 @@ impl<'a> Search<'a> {
     }
 
     fn widen(&mut self, draft: &Draft, edits: &[Edit]) -> anyhow::Result<Option<Draft>> {
+        // One that fails only by chance would pass with any edit.
+        if !edits.iter().any(|edit| edit.hint == Hint::Capacity) || self.judge.proves(&draft.text(), &self.cases)? {
+            return Ok(None);
+        }
         for edit in edits.iter().filter(|edit| edit.hint == Hint::Capacity).take(BUILT_ALONE) {
             let edited = draft.with(edit);
             if !self.judge.is_spent() && self.judge.proves(&edited.text(), &self.cases)? {

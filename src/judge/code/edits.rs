@@ -150,7 +150,7 @@ impl EditJudge<'_> {
         Ok(true)
     }
 
-    fn spend(&mut self, cost: Duration) {
+    pub fn spend(&mut self, cost: Duration) {
         self.reserve = self.reserve.saturating_sub(cost.saturating_sub(self.time));
         self.time = self.time.saturating_sub(cost);
     }

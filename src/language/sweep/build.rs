@@ -14,8 +14,10 @@ use crate::language::{Change, Language, Program, RunLimits, Toolchains};
 use crate::problem::Spec;
 use crate::sandbox::{Ending, Launcher, Limits};
 
-const MAX_BUILDS: usize = 4;
+const MAX_BUILDS: usize = 6;
 const MAX_LOG_BYTES: u64 = 8 << 20;
+/// A call of a function that is nowhere crashes its own try, where the linker would refuse them all.
+const LENIENT: &str = "-w -fmax-errors=0 -fno-diagnostics-show-caret -Wl,--unresolved-symbols=ignore-all";
 const UNSET_FLAG: &str = "-ftrivial-auto-var-init";
 /// In Java the server shares a process with the program, so it must own the streams and the exit.
 const JAVA_REPLACEMENTS: [(&str, &str); 3] = [
@@ -56,7 +58,7 @@ impl Toolchains {
                 Err(log) => log,
             };
             let refused: Vec<_> = lines_at_fault(&log).filter_map(|line| *schema.changes_by_line.get(line)?).collect();
-            tracing::debug!(refused = refused.len(), "a sweep did not compile: {log:.600}");
+            tracing::debug!(refused = refused.len(), "a sweep did not compile: {:.600}", log.replace('\0', "line "));
             if log.contains(UNSET_FLAG) {
                 // It needs GCC 12.
                 unset = None;
@@ -119,7 +121,7 @@ fn add_server(language: Language, build: &mut Build, unset: Option<Unset>) -> St
             let level = if language == Language::C { "-O0" } else { "-Og" };
             let unset = unset.map(|it| format!("{UNSET_FLAG}={}", if it == Unset::Zero { "zero" } else { "pattern" }));
             let unset = unset.unwrap_or_default();
-            format!("counterplay_sweep.c {level} {unset} -w -fmax-errors=0 -fno-diagnostics-show-caret")
+            format!("counterplay_sweep.c {level} {unset} {LENIENT}")
         }
     }
 }

@@ -66,6 +66,10 @@ impl<'a> Variables<'a> {
         self.0.iter().rev().filter(move |it| it.scope.contains(&offset) && seen.insert(it.name))
     }
 
+    pub fn has(&self, name: &str, offset: usize) -> bool {
+        self.0.iter().any(|it| it.name == name && it.scope.contains(&offset))
+    }
+
     pub fn names_at(&self, offset: usize, class: &Class) -> Vec<&'a str> {
         self.at(offset).filter(|it| it.class == *class).map(|it| it.name).collect()
     }

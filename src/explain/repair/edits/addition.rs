@@ -18,7 +18,7 @@ pub(super) fn propose(editor: &mut Editor) {
         if node.kind() == Kind::Function {
             editor.base_cases(node);
         }
-        if editor.is_number(node) && !is_assigned(node) {
+        if editor.is_number(node) && !is_assigned(node) && node.enclosing(Kind::ArrayDeclarator).is_none() {
             editor.add_term(node);
         }
     });
@@ -32,12 +32,6 @@ pub(super) fn propose(editor: &mut Editor) {
 }
 
 impl<'a> Editor<'a> {
-    /// Whether every variable that it names can be named there.
-    fn is_in_scope(&self, node: Node, offset: usize) -> bool {
-        let mut used = node.descendants().filter(|name| self.variables.class_of(*name).is_some());
-        used.all(|name| self.variables.at(offset).any(|variable| variable.name == name.text()))
-    }
-
     /// Short conditions, each with its cost: the program's own and their opposites, and then comparisons of its numbers.
     fn conditions(&self, near: Node, offset: usize) -> Vec<(String, u8)> {
         let mut conditions = Vec::new();

@@ -19,7 +19,7 @@ struct Piece<'a> {
 }
 
 impl<'a> Piece<'a> {
-    fn of(node: Node<'a>, known: &Variables) -> Option<Self> {
+    fn of(node: Node<'a>, known: &Variables, program: &str) -> Option<Self> {
         one_line(node)?;
         let source = &node.tree.source;
         let mut piece = Self { node, uses: Vec::new(), ending: String::new(), variables: Vec::new() };
@@ -37,7 +37,10 @@ impl<'a> Piece<'a> {
                 }
                 // The program does not have the reference's functions.
                 None if node.tree.all(Kind::Function).any(|it| is_named(it, name.text())) => return None,
-                None => piece.ending += name.text(),
+                None if name.field() == "function" || name.text() == "EOF" || program.contains(name.text()) => {
+                    piece.ending += name.text()
+                }
+                None => return None,
             }
         }
         piece.ending += source.get(copied..node.end())?;
@@ -72,13 +75,18 @@ fn value_in(node: Node) -> Option<Node> {
 
 pub(super) fn propose(editor: &mut Editor, reference: &Tree) {
     let known = Variables::of(reference);
-    let conditions: Vec<_> =
-        reference.nodes().filter_map(Node::condition).take(MAX_PIECES).filter_map(|it| Piece::of(it, &known)).collect();
+    let conditions: Vec<_> = reference
+        .nodes()
+        .filter_map(Node::condition)
+        .take(MAX_PIECES)
+        .filter_map(|it| Piece::of(it, &known, &editor.tree.source))
+        .collect();
     let values = reference.nodes().filter_map(value_in).filter(|it| it.parts().count() > 0);
-    let values: Vec<_> = values.take(MAX_PIECES).filter_map(|it| Piece::of(it, &known)).collect();
+    let values: Vec<_> = values.take(MAX_PIECES).filter_map(|it| Piece::of(it, &known, &editor.tree.source)).collect();
     let statements =
         reference.nodes().filter(|it| matches!(it.kind(), Kind::Simple | Kind::If) && !it.parent_is(Kind::Else));
-    let statements: Vec<_> = statements.take(MAX_PIECES).filter_map(|it| Piece::of(it, &known)).collect();
+    let statements: Vec<_> =
+        statements.take(MAX_PIECES).filter_map(|it| Piece::of(it, &known, &editor.tree.source)).collect();
 
     let is_loop_test = |node: Node| Hint::at(node) == Hint::LoopStop;
     let role = |node: Node| (hint::prints(node), hint::reads(node));

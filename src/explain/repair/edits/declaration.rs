@@ -14,8 +14,9 @@ pub(super) fn propose(editor: &mut Editor) {
     editor.each(editor.tree.nodes(), |editor, node| match node.kind() {
         Kind::Type => editor.retype(node),
         Kind::ArrayDeclarator => {
-            for size in node.child("size").into_iter() {
-                editor.patch([(size.range(), format!("{} + 1", size.text()))], Hint::Capacity, 3);
+            let Some(size) = node.child("size") else { return };
+            editor.patch([(size.range(), format!("{} + 1", size.text()))], Hint::Capacity, 3);
+            if !node.parent_is(Kind::ArrayDeclarator) && node.parts().all(|it| it.kind() != Kind::ArrayDeclarator) {
                 editor.patch([(size.range(), format!("({}) * 10", size.text()))], Hint::Capacity, 4);
             }
         }

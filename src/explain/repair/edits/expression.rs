@@ -39,7 +39,8 @@ pub(super) fn propose(editor: &mut Editor) {
     let tree = editor.tree;
     let numbers = distinct(tree.all(Kind::Number).map(Node::text), 8);
     let chars = distinct(tree.all(Kind::Char).map(Node::text).chain(["' '", r"'\n'", r"'\0'"]), 10);
-    editor.each(tree.nodes(), |editor, node| {
+    // Each copy of an array has room in the frame, so a wild size would crash every try.
+    editor.each(tree.nodes().filter(|node| node.enclosing(Kind::ArrayDeclarator).is_none()), |editor, node| {
         match node.kind() {
             Kind::Binary | Kind::Assign => editor.operation(node),
             Kind::Increment => editor.increment(node),
@@ -99,7 +100,9 @@ impl Editor<'_> {
                 Kind::Name => matches!(self.variables.class_of(node), Some(Class::Number | Class::Constant)),
                 Kind::Binary => node.operator().is_some_and(|it| OPERATORS[0].contains(&it)),
                 Kind::Call => {
-                    !node.callee().is_some_and(|it| ["range", "map", "input", "split", "list"].contains(&it.text()))
+                    node.callee()
+                        .is_some_and(|it| !["range", "reversed", "map", "input", "split", "list"].contains(&it.text()))
+                        && !node.child("function").is_some_and(|it| it.text().contains('<'))
                 }
                 Kind::Subscript | Kind::Member => true,
                 _ => false,
@@ -129,8 +132,10 @@ impl Editor<'_> {
             "=" if !node.parent_is(Kind::Simple) && !node.parent_is(Kind::For) => self.replace(operator, "==", 0),
             "==" if node.parent_is(Kind::Simple) => self.replace(operator, "=", 0),
             "&" | "|" if !is_python => self.replace(operator, old.repeat(2), 1),
-            "/" if !is_python => self.replace(left, format!("(double) {}", left.text()), 1),
-            "*" | "+" | "<<" if !is_python && left.kind() != Kind::Binary => {
+            "/" if !is_python && Hint::at(node) != Hint::Index => {
+                self.replace(left, format!("(double) {}", left.text()), 1)
+            }
+            "*" | "+" | "<<" if !is_python && left.kind() != Kind::Binary && Hint::at(node) != Hint::Index => {
                 let wide = if self.tree.language == Language::Java { "long" } else { "long long" };
                 self.patch(
                     [(left.range(), format!("({wide}) {}", left.text()))],
@@ -141,7 +146,7 @@ impl Editor<'_> {
             _ => {}
         }
         if node.kind() == Kind::Assign {
-            if old == "=" && right.kind() != Kind::Binary && self.is_number(right) {
+            if old == "=" && matches!(right.kind(), Kind::Name | Kind::Subscript) {
                 self.replace(node, format!("{} = {}", right.text(), left.text()), 3);
             }
             return;
@@ -237,7 +242,12 @@ impl Editor<'_> {
 
     fn name(&mut self, node: Node) {
         let alike = CALLS.iter().filter(|line| line.contains(&node.text())).flat_map(|line| line.iter());
-        alike.for_each(|other| self.replace(node, *other, 1));
+        let call = node.ancestors().take(3).find(|it| it.callee() == Some(node));
+        let is_alone = call.is_some_and(|call| call.arguments().len() == 1);
+        let is_function = call.is_some() || node.kind() == Kind::Field;
+        alike
+            .filter(|other| is_function && (is_alone || **other != "puts"))
+            .for_each(|other| self.replace(node, *other, 1));
         match node.text() {
             "EOF" => [r"'\n'", r"'\0'"].into_iter().for_each(|other| self.replace(node, other, 2)),
             "INT_MIN" | "INT_MAX" => {
@@ -245,9 +255,8 @@ impl Editor<'_> {
             }
             _ => {}
         }
-        let Some(class) =
-            self.variables.class_of(node).filter(|_| node.field() != "left" || !node.parent_is(Kind::ForEach))
-        else {
+        let is_binding = node.field() == "left" && node.parent_is(Kind::ForEach);
+        let Some(class) = self.variables.class_of(node).filter(|_| !is_binding) else {
             return;
         };
         for other in self.variables.names_at(node.start(), class).into_iter().take(12) {
@@ -301,7 +310,10 @@ impl Editor<'_> {
                 arguments.iter().for_each(|kept| self.replace_loosely(node, kept.text(), 4));
             }
             (Some("scanf"), [_, places @ ..]) => {
-                places.iter().for_each(|place| self.replace(*place, format!("&{}", place.text()), 2));
+                places
+                    .iter()
+                    .filter(|it| it.kind() != Kind::Unary)
+                    .for_each(|place| self.replace(*place, format!("&{}", place.text()), 2));
             }
             _ => {}
         }

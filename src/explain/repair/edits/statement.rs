@@ -2,6 +2,7 @@
 
 use super::{Editor, Gap, next_statement, one_line};
 use crate::explain::repair::hint::{self, Hint};
+use crate::language::Change;
 use crate::language::syntax::{Kind, Node};
 
 pub(super) fn propose(editor: &mut Editor) {
@@ -14,6 +15,7 @@ pub(super) fn propose(editor: &mut Editor) {
         }
         Kind::If | Kind::While | Kind::For => {
             editor.branch(node);
+            editor.reverse(node);
             editor.shift(node, &gaps);
         }
         _ => {}
@@ -31,7 +33,10 @@ impl<'a> Editor<'a> {
 
     fn remove(&mut self, node: Node) {
         if node.text() == ";" {
-            self.patch([(node.range(), String::new())], Hint::Placement, 0);
+            // It may be all that a loop or an `if` governs.
+            let governed = node.parent().and_then(next_statement).map_or(node.range(), Node::range);
+            let change = Change::new(&self.tree.source, [(node.range(), String::new())]);
+            self.add(change.map(|it| it.affecting(governed)), Hint::Placement, 0);
         } else if hint::prints(node) {
             self.patch([(node.range(), self.nothing(node))], Hint::Printed, 1);
         } else {
@@ -65,6 +70,8 @@ impl<'a> Editor<'a> {
             gap.beside.enclosing(Kind::Function) == function
                 && (gap.is_after || next_statement(node) != Some(gap.beside))
         });
+        let is_jump = matches!(node.kind(), Kind::Return | Kind::Jump);
+        near.retain(|gap| (gap.is_after || !is_jump) && self.is_in_scope(node, gap.offset()));
         near.sort_by_key(|gap| gap.offset().abs_diff(node.start()).min(gap.offset().abs_diff(node.end())));
         for (rank, gap) in near.into_iter().take(5).enumerate() {
             let patches = [(node.range(), self.nothing(node)), (gap.offset()..gap.offset(), gap.filled(&text))];
@@ -84,6 +91,26 @@ impl<'a> Editor<'a> {
         }
     }
 
+    /// Makes a counting loop go through the same values the other way.
+    fn reverse(&mut self, node: Node) -> Option<()> {
+        let setup = node.child("initializer").or(node.child("init"))?;
+        let first = setup.descendants().find_map(|it| it.child("value").or(it.child("right")))?;
+        let condition = node.condition()?;
+        let [counter, operator, bound] =
+            condition.operation().filter(|[left, ..]| left.kind() == Kind::Name)?.map(Node::text);
+        let (last, test, step) = match operator {
+            "<" => (format!("{bound} - 1"), ">=", "--"),
+            "<=" => (bound.to_owned(), ">=", "--"),
+            ">" => (format!("{bound} + 1"), "<=", "++"),
+            ">=" => (bound.to_owned(), "<=", "++"),
+            _ => return None,
+        };
+        let stop = (condition.range(), format!("{counter} {test} {}", first.text()));
+        let update = (node.child("update")?.range(), format!("{counter}{step}"));
+        self.patch([(first.range(), last), stop, update], Hint::LoopStep, 2);
+        Some(())
+    }
+
     fn branch(&mut self, node: Node) {
         let Some(keyword) = node.children().next() else { return };
         let has_else = node.child("alternative").is_some();
@@ -99,7 +126,8 @@ impl<'a> Editor<'a> {
         {
             let joined = if self.tree.is_python() { "el" } else { "else " };
             if !self.tree.is_python() || next.kind() == Kind::If {
-                self.patch([(next.start()..next.start(), joined.into())], Hint::Placement, 2);
+                let change = Change::new(&self.tree.source, [(next.start()..next.start(), joined.into())]);
+                self.add(change.map(|it| it.affecting(node.start()..next.end())), Hint::Placement, 2);
             }
         }
         if self.tree.is_python() {

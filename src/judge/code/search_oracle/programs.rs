@@ -4,11 +4,10 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use super::PATIENCE;
+use crate::judge::code::Grader;
 use crate::judge::code::grader::NoValidator;
 use crate::judge::code::runner::Run;
 use crate::judge::code::study::Rulings;
-use crate::judge::code::test_files::OpenTest;
-use crate::judge::code::{CheckerFault, Grader};
 use crate::language::{Language, NotBuilt};
 use crate::problem::{Solution, Spec};
 
@@ -84,11 +83,7 @@ impl Programs<'_> {
 
     /// None if the checker breaks down, as some do when an output beats the answer.
     pub fn accepts(&self, input: &str, answer: &[u8], output: &[u8]) -> anyhow::Result<Option<bool>> {
-        let test = OpenTest::in_memory(input, answer.to_vec())?;
-        match self.grader.borrow_mut().check(&test, output, self.spec.usual_args().1) {
-            Err(error) if error.is::<CheckerFault>() => Ok(None),
-            checked => Ok(Some(checked?.accepted)),
-        }
+        self.grader.borrow_mut().check_text(input, answer, output, self.spec.usual_args().1)
     }
 }
 
