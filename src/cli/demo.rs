@@ -69,9 +69,11 @@ async fn fill(db: &Db, judge: Judge, password: &str) -> anyhow::Result<()> {
 }
 
 impl Demo {
+    /// The searches for suspect lines would take minutes, so the server is left to finish them.
     async fn wait_for_the_judge(&self) -> anyhow::Result<()> {
-        let unjudged =
-            async || self.dispatcher.queue.depth().await.map(|depth| (depth.queued() + depth.running) as u64);
+        let unjudged = async || {
+            self.dispatcher.queue.depth().await.map(|depth| (depth.queued() + depth.running - depth.side_jobs) as u64)
+        };
         let total = unjudged().await?;
         eprintln!("Judging programs ({total})");
         let bar = ProgressBar::new(total);

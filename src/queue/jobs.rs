@@ -40,6 +40,8 @@ pub struct Depth {
     pub running: i64,
     /// To be tried again.
     pub failed: i64,
+    /// Among those that run, and the follow-ups.
+    pub side_jobs: i64,
 }
 
 impl Depth {
@@ -248,7 +250,8 @@ pub async fn depth(db: &Db) -> Result<Depth> {
                   min(created_at) FILTER (WHERE coalesce(lease, retry_at, batch, follow_up_rank) IS NULL) AS "oldest?: Time",
                   count(follow_up_rank) FILTER (WHERE lease IS NULL) AS "follow_ups!: i64",
                   count(batch) FILTER (WHERE coalesce(lease, retry_at) IS NULL) AS "background!: i64",
-                  count(lease) AS "running!: i64", count(retry_at) AS "failed!: i64"
+                  count(lease) AS "running!: i64", count(retry_at) AS "failed!: i64",
+                  count(*) FILTER (WHERE is_side) AS "side_jobs!: i64"
            FROM jobs"#
     );
     Ok(query.fetch_one(db.read()).await?)
