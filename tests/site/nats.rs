@@ -13,6 +13,7 @@ use crate::crashes::{Dice, Load, rounds};
 use crate::hacks::{allow_hacks, flawed, hack, solve};
 use crate::rejudge::finished;
 use crate::support::{Api, Class, PATIENCE, Site, counterplay, run, wait_until};
+use crate::suspect_lines::{SLIP, search};
 
 const TOOK: &str = "took a job";
 /// Both end as a runtime error on the first test, which needs little explaining.
@@ -302,4 +303,17 @@ fn every_acknowledged_submission_outlives_crashes_of_three_workers_nats_and_the_
         }
     }
     load.assert_each_judged_once(&site);
+}
+
+#[test]
+fn suspect_lines_come_from_a_worker_that_searches_and_its_one_slot_stays_free() {
+    let nats = Nats::start();
+    let site = nats.site(&[]);
+    let mut plain = nats.worker("python");
+    let _searching = nats.worker_with("python", &["--repair-seconds", "60"]);
+    let api = site.api("learner-3");
+    assert_eq!(search::complete(&api, &queue(&api, "python", SLIP))["suspect"]["lines"], json!([7]));
+    assert_eq!(plain.count("took a side job"), 0);
+    plain.kill();
+    search::assert_nothing_waits_for_a_search(&site);
 }

@@ -2,6 +2,7 @@
 
 mod jobs;
 mod readers;
+pub mod search;
 
 use serde_json::{Value, json};
 

@@ -144,12 +144,21 @@ impl Nats {
 
     /// One slot, and a cache of its own. The site knows of it by the time that this returns.
     pub fn worker(&self, languages: &str) -> Party {
+        self.worker_with(languages, &[])
+    }
+
+    pub fn worker_with(&self, languages: &str, more: &[&str]) -> Party {
         let folder = TempDir::new().unwrap();
         let scratch = folder.path().join("scratch");
         fs::create_dir(&scratch).unwrap();
         let mut command = counterplay();
         command.args(["worker", "--nats", &self.url(), "--slots", "1", "--languages", languages, "--cache"]);
-        command.arg(folder.path().join("cache")).args(&self.flags).env("TMPDIR", scratch).current_dir(folder.path());
+        command
+            .arg(folder.path().join("cache"))
+            .args(&self.flags)
+            .args(more)
+            .env("TMPDIR", scratch)
+            .current_dir(folder.path());
         let worker = Party::start(command, folder);
         worker.wait_for(IN_TOUCH, 1);
         worker

@@ -1,0 +1,63 @@
+// From a slip to its failing input, its marked line, and the edit once the problem is solved.
+
+import assert from "node:assert/strict";
+import { scriptless } from "./support/checks.js";
+import { assertText, browserTestWithAndWithoutScripts, checkPage, press } from "./support/index.js";
+
+// Only a mended program reaches the long rows, so only the search is slow, and the page has time to show each step.
+const SLIP = `import time
+def stoneGame(piles):
+    time.sleep(0.8 * (len(piles) > 200))
+    n = len(piles)
+    gap = list(piles)
+    for i in range(n - 2, -1, -1):
+        for j in range(i + 1, n):
+            gap[j] = max(piles[i] - gap[j], piles[j] - gap[j - 1])
+    return gap[n - 1] >= 0
+`;
+
+async function send(page, source) {
+  await page.goto("/problems/stone-game?kind=code");
+  if (!scriptless.has(page.context())) await page.locator(".cm-editor").waitFor();
+  await page.locator("[name=language]").selectOption("python");
+  const box = page.getByRole("textbox", { name: "Source" });
+  // Filling over a draft's coloured text can make the browser copy its colour into an inline style.
+  await box.press("Control+a");
+  await box.press("Backspace");
+  await box.fill(source);
+  await press(page, "Submit my code");
+}
+
+async function slipIsMarked({ user }) {
+  const page = await user("learner-1", "learner");
+  const staff = await user("admin-1", "admin");
+  page.setDefaultTimeout(90_000);
+  await send(page, SLIP);
+  const address = page.url();
+  await page.getByText("Suspect lines may follow").waitFor();
+  await page.locator("#counterexample").waitFor();
+  await staff.goto(address);
+  await staff.getByLabel("Comment").fill("Half a thought");
+
+  await page.locator("#suspect").waitFor();
+  await assertText(page.locator("#suspect h2"), /^Look at line 9$/);
+  await assertText(page.locator("#program .suspect"), /Suspect line 9: return gap/);
+  await page.getByText("Suspect lines may follow").waitFor({ state: "detached" });
+  assert.equal(await page.locator("#edit").count(), 0);
+  await checkPage(page, "suspect-lines");
+  if (!scriptless.has(staff.context())) await staff.locator("#edit").waitFor();
+  assert.equal(await staff.getByLabel("Comment").inputValue(), "Half a thought");
+
+  await send(page, SLIP.replace(">= 0", "> 0"));
+  await page.getByRole("heading", { name: "Accepted" }).waitFor();
+  await page.locator("#retest").waitFor();
+  await page.goto(address);
+  assert.equal(await page.locator("#edit .after").isVisible(), false);
+  await page.getByText("Show the edit").click();
+  await assertText(page.locator("#edit"), /Line 9, before return gap\[n - 1\] >= 0 After return /);
+  await checkPage(page, "suspect-edit");
+}
+
+browserTestWithAndWithoutScripts("a slip's line is marked after its failing input", slipIsMarked, {
+  args: ["--repair-seconds", "60"],
+});
