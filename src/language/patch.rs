@@ -36,7 +36,8 @@ impl Change {
         patches.sort_by_key(|patch| (patch.range.start, patch.range.end));
         let is_apart = patches.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start);
         let span = patches.first()?.range.start..patches.last()?.range.end;
-        is_apart.then_some(Self { patches, is_insertion: false, span })
+        let change = Self { patches, is_insertion: false, span };
+        (is_apart && change.applied(source, change.span()) != source[change.span()]).then_some(change)
     }
 
     pub fn insertion(offset: usize, text: String) -> Self {

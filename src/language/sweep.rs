@@ -46,28 +46,17 @@ impl Sweeper<'_> {
         self.places[change].is_some_and(|place| unchanged.coverage.get(place as usize).is_some_and(|hit| *hit != 0))
     }
 
-    /// One outcome for each of the leading tries: all of them, unless `time` runs out. What the runs take comes off it.
+    /// One run of the server, with an outcome for each of the leading tries. What it takes comes off `time`.
     pub fn run(&self, launcher: &mut Launcher, tries: &[Try], time: &mut Duration) -> anyhow::Result<Vec<Outcome>> {
-        let mut outcomes = Vec::new();
-        while outcomes.len() < tries.len() && !time.is_zero() {
-            let mut request = protocol::Request::default();
-            let mut asked = 0;
-            for one in &tries[outcomes.len()..] {
-                request.add(one, &self.choice(one.change));
-                asked += 1;
-                if request.bytes.len() > MAX_REQUEST_BYTES {
-                    break;
-                }
-            }
-            let reply = self.serve(launcher, &request.bytes, time)?;
-            let answered = outcomes.len();
-            outcomes.extend(protocol::outcomes(&reply).take(asked));
-            // The next one took the server down with it.
-            if outcomes.len() < answered + asked && !time.is_zero() {
-                outcomes.push(Outcome::default());
-            }
+        let mut request = protocol::Request::default();
+        let mut asked = 0;
+        while asked < tries.len() && request.bytes.len() < MAX_REQUEST_BYTES {
+            request.add(&tries[asked], &self.choice(tries[asked].change));
+            asked += 1;
         }
-        Ok(outcomes)
+        let reply = self.serve(launcher, &request.bytes, time)?;
+        // If any is missing, the first of those took the server down with it.
+        Ok(protocol::outcomes(&reply).chain([Outcome::default()]).take(asked).collect())
     }
 
     /// What tells the server which change to make.
@@ -96,6 +85,7 @@ impl Sweeper<'_> {
             run.program = command[0].clone().into();
             run.args = command[1..].iter().map(Into::into).collect();
             run.limits.memory_bytes += SERVER_MEMORY_BYTES;
+            run.limits.wall = *time + Duration::from_secs(1);
             run.streams[2] = discarded;
         })?;
         self.program.require_intact()?;

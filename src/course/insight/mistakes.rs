@@ -86,7 +86,7 @@ impl ProblemMistakes {
             }
         }
         let known = named.into_iter().filter_map(|(id, (learners, rows))| {
-            let misconception = Mistake::find(id)?;
+            let misconception = problem.spec.mistake(id)?;
             let smallest = problem.spec.questions().ok().and_then(|questions| questions.refute(&misconception, rows));
             Some(NamedMistake { misconception, learners, smallest })
         });

@@ -241,3 +241,74 @@ fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>, most: usize) -> Ve
     }
     kept
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::explain::repair::draft::Draft;
+
+    const SOURCES: [(Language, &str); 4] = [
+        (
+            Language::C,
+            "#define N 9\nint f(char s[]) {\n int a[N][2], i;\n for (i = 0; i < N; i++) if (s[i] == 'a') a[i][0] = -1; else break;\n printf(\"é %d \", i); }",
+        ),
+        (
+            Language::Cpp,
+            "int main() { vector<int> v(3, 0); for (auto &x : v) cin >> x;\n while (v[0] && !v[1]) cout << \"é\" << max(v[0], 2); }",
+        ),
+        (
+            Language::Java,
+            "class A { long f(int[][] a) { int n; do { n = a[0][1] / 2; } while (n > 0);\n return n < 1 ? a.length : 0; } }",
+        ),
+        (
+            Language::Python,
+            "def f(a, é):\n    for i in range(len(a)):\n        if not a[i][é]: a = 'é'\n        print(f'{i} ')\n    return -1",
+        ),
+    ];
+
+    fn edited(tree: &Tree, tier: Tier) -> Vec<String> {
+        let case = Case {
+            input: String::new(),
+            answer: "é 0.5\n".into(),
+            checker_args: Vec::new(),
+            is_shown: true,
+            is_required: true,
+        };
+        let reference = Tree::of(tree.language, &tree.source);
+        let draft = Draft::new(&tree.source);
+        propose(tree, tier, &[case], &[reference]).iter().map(|edit| draft.with(edit).text()).collect()
+    }
+
+    #[test]
+    fn a_loop_is_turned_round_and_a_moved_statement_keeps_its_variables() {
+        let source = "int f(int n) {\nfor (int i = 0; i < n; i++) {\ng(i);\nh(n);\n}\n}";
+        let all = edited(&Tree::of(Language::C, source), Tier::Slips);
+        assert!(all.contains(&source.replace("i = 0; i < n; i++", "i = n - 1; i >= 0; i--")));
+        assert!(all.iter().any(|text| text.ends_with("}\nh(n);\n}")));
+        assert!(!all.iter().any(|text| text.ends_with("}\ng(i);\n}")));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 120, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        /// Macros leave a grammar with as broken a tree as this does.
+        #[test]
+        fn every_edit_of_a_damaged_source_applies_and_changes_it(
+            which in 0..SOURCES.len(),
+            damage in prop::collection::vec((0..200usize, 0..4usize, r#"[\[\](){};"'é\n=<]{0,2}"#), 0..4),
+        ) {
+            let (language, source) = SOURCES[which];
+            let mut source = source.to_owned();
+            for (start, length, text) in damage {
+                source.replace_range(source.floor_char_boundary(start)..source.floor_char_boundary(start + length), &text);
+            }
+            let tree = Tree::of(language, &source);
+            for tier in std::iter::successors(Some(Tier::Slips), |tier| tier.next()) {
+                prop_assert!(!edited(&tree, tier).contains(&source));
+            }
+        }
+    }
+}

@@ -27,6 +27,15 @@ impl Candidate {
         cases.iter().zip(&self.distances).all(|(case, distance)| !case.is_required || *distance == Some(0.0))
     }
 
+    /// Weak tests can be passed by chance. So it must also pass what the learner's own program does, and some of the rest.
+    pub fn is_credible(&self, cases: &[Case], original: &[Option<f64>]) -> bool {
+        let passes = |case: &usize| self.distances[*case] == Some(0.0);
+        let others = || (0..cases.len()).filter(|case| !cases[*case].is_required);
+        self.passes_required(cases)
+            && others().filter(|case| original.get(*case) == Some(&Some(0.0))).all(|case| passes(&case))
+            && others().filter(passes).count() * 3 >= others().count()
+    }
+
     /// From 0, if it passes every case, to 1.
     pub fn score(&self, cases: &[Case]) -> f64 {
         let weights = || cases.iter().map(|case| if case.is_required { 1.0 } else { ADVISORY_WEIGHT });

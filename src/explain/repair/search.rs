@@ -41,6 +41,8 @@ pub struct Search<'a> {
     language: Language,
     cases: Vec<Case>,
     references: Vec<(Language, String)>,
+    /// The distances of the learner's own program.
+    original: Vec<Option<f64>>,
     marks: Marks,
     unset: Unset,
     waiting: Vec<Step>,
@@ -68,6 +70,7 @@ impl<'a> Search<'a> {
             language,
             cases,
             references,
+            original: Vec::new(),
             marks: Marks::default(),
             unset: Unset::Zero,
             waiting: Vec::new(),
@@ -135,6 +138,9 @@ impl<'a> Search<'a> {
         };
         let cases = &self.cases;
         let mut screen = Screen::new(&mut self.judge, &mut self.marks, &sweeper, cases)?;
+        if draft.edited_lines().is_empty() {
+            self.original.clone_from(&screen.unedited.distances);
+        }
         let is_failing = !screen.unedited.passes_required(cases);
         let Some(target) = screen.target().filter(|_| is_failing || !could_use_junk) else {
             return Ok(Finding::NoFailure);
@@ -149,7 +155,8 @@ impl<'a> Search<'a> {
             candidates.extend(screen.improving(chunk)?);
             // One that fails an input beyond the tests waits, in case a better one comes.
             let is_last = (number + 1) * CHUNK >= ranked.len() || screen.judge().is_spent();
-            let is_ready = |it: &&Candidate| it.passes_required(cases) && (is_last || it.passed() == cases.len());
+            let is_ready =
+                |it: &&Candidate| it.is_credible(cases, &self.original) && (is_last || it.passed() == cases.len());
             let mut ready: Vec<_> = candidates.iter().filter(is_ready).collect();
             ready.sort_by_key(|candidate| Reverse(candidate.passed()));
             for candidate in ready {
@@ -184,7 +191,7 @@ impl<'a> Search<'a> {
                 let distance = self.marks.distance(&mut self.judge, &self.cases, case, Some(output))?;
                 candidate.distances[case] = Some(distance);
             }
-            let is_ready = candidate.passes_required(&self.cases) && !edited.edited_lines().is_empty();
+            let is_ready = candidate.is_credible(&self.cases, &self.original) && !edited.edited_lines().is_empty();
             if is_ready && self.judge.proves(&edited.text(), &self.cases)? {
                 return Ok(Finding::Repaired(edited));
             }

@@ -12,8 +12,8 @@ use crate::language::{Change, Language};
 use crate::problem::{Spec, Test};
 use crate::sandbox::Launcher;
 
-/// A busy machine may take this many times the allowance, by the clock.
-const SLOWEST: u32 = 4;
+/// A busy machine, or a program that sleeps, may take this many times the allowance by the clock.
+const SLOWEST: u32 = 3;
 
 /// A small input, on which many edits can be tried.
 pub struct Case {
@@ -65,7 +65,7 @@ impl Judge {
 
 impl EditJudge<'_> {
     pub fn is_spent(&self) -> bool {
-        self.time.is_zero() || Instant::now() > self.deadline
+        self.time.is_zero() || Instant::now() >= self.deadline
     }
 
     pub fn parse(&mut self, language: Language, source: &str) -> anyhow::Result<Option<Tree>> {
@@ -84,7 +84,11 @@ impl EditJudge<'_> {
 
     /// One outcome for each try. Those that the time did not reach have no output.
     pub fn sweep(&mut self, sweeper: &Sweeper, tries: &[Try]) -> anyhow::Result<Vec<Outcome>> {
-        let mut outcomes = sweeper.run(&mut self.launcher, tries, &mut self.time)?;
+        let mut outcomes = Vec::new();
+        while outcomes.len() < tries.len() && !self.is_spent() {
+            self.time = self.time.min(self.deadline.saturating_duration_since(Instant::now()));
+            outcomes.extend(sweeper.run(&mut self.launcher, &tries[outcomes.len()..], &mut self.time)?);
+        }
         outcomes.resize(tries.len(), Outcome::default());
         Ok(outcomes)
     }
@@ -97,7 +101,7 @@ impl EditJudge<'_> {
             let mut runner = self.grader.runner(&program, Duration::from_millis(300))?;
             for case in cases {
                 let run = runner.probe(&case.input, runner.limits.cpu)?;
-                if run.fault().is_some() {
+                if run.fault().is_some() || Instant::now() > self.deadline {
                     break;
                 }
                 outputs.push(run.execution.output);
@@ -126,7 +130,7 @@ impl EditJudge<'_> {
         let limit = self.grader.time_limit(&program);
         let cases: Vec<_> = cases.iter().filter(|case| case.is_required).collect();
         for number in 0..cases.len() + self.tests.len() {
-            if self.reserve.is_zero() {
+            if self.reserve.is_zero() || Instant::now() > self.deadline + self.judge.repair_time {
                 return Ok(false);
             }
             let result = match cases.get(number) {

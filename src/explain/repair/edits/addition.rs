@@ -31,6 +31,10 @@ pub(super) fn propose(editor: &mut Editor) {
     }
 }
 
+fn counter(a_loop: Node<'_>) -> Option<&str> {
+    a_loop.descendants().find(|it| it.kind() == Kind::Name).map(Node::text)
+}
+
 impl<'a> Editor<'a> {
     /// Short conditions, each with its cost: the program's own and their opposites, and then comparisons of its numbers.
     fn conditions(&self, near: Node, offset: usize) -> Vec<(String, u8)> {
@@ -143,7 +147,7 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn add_term(&mut self, node: Node) {
+    fn add_term(&mut self, node: Node<'a>) {
         let is_whole = !node.parent().and_then(Node::operator).is_some_and(|it| ["+", "-"].contains(&it));
         let text = if node.kind() == Kind::Binary { format!("({})", node.text()) } else { node.text().to_owned() };
         for scaled in ["* 2", "* 10", "% 10", "% 60", if self.tree.is_python() { "// 2" } else { "/ 2" }, "/ 10"] {
@@ -156,15 +160,27 @@ impl<'a> Editor<'a> {
                 self.replace_loosely(node, &format!("{} {operator} {other}", node.text()), 6);
             }
         }
-        let elements = node
-            .enclosing(Kind::Function)
-            .into_iter()
-            .flat_map(Node::descendants)
-            .filter(|it| it.kind() == Kind::Subscript);
-        let elements = elements.take(30).filter(|it| self.is_number(*it) && self.is_in_scope(*it, node.start()));
-        for element in distinct(elements.map(Node::text), 4) {
-            self.replace(node, element, 6);
+        for (element, cost) in self.elements(node) {
+            self.replace(node, element.as_str(), cost + 1);
+            for operator in ["+", "-"].into_iter().filter(|_| is_whole && Hint::at(node) != Hint::Index) {
+                self.replace_loosely(node, &format!("{} {operator} {element}", node.text()), cost);
+            }
         }
+    }
+
+    /// Each array of the function at each of its indices, and at the sum of the counters. Those that it uses cost less.
+    fn elements(&self, near: Node<'a>) -> Vec<(String, u8)> {
+        let around = near.ancestors().find(|it| matches!(it.kind(), Kind::Function | Kind::Root));
+        let used = around.into_iter().flat_map(Node::descendants).filter(|it| it.kind() == Kind::Subscript).take(40);
+        let used: Vec<_> = used.filter(|it| self.is_number(*it) && self.is_in_scope(*it, near.start())).collect();
+        let cut = || used.iter().filter_map(|it| it.text().strip_suffix(']')?.rsplit_once('['));
+        let counters = distinct(near.ancestors().filter(|it| it.kind().is_loop()).filter_map(counter), 2);
+        let sum = (counters.len() == 2).then(|| counters.join(" + "));
+        let indices = distinct(cut().map(|(_, index)| index).chain(sum.as_deref()), 8);
+        let arrays = distinct(cut().map(|(array, _)| array), 4);
+        let made = arrays.iter().flat_map(|array| indices.iter().map(move |index| format!("{array}[{index}]")));
+        let cost = |text: &str| if used.iter().any(|it| it.text() == text) { 5 } else { 6 };
+        made.map(|text| (text.clone(), cost(&text))).collect()
     }
 
     fn fill(&mut self, gap: Gap, own: &[(String, Node)]) {

@@ -256,7 +256,10 @@ impl Editor<'_> {
             _ => {}
         }
         let is_binding = node.field() == "left" && node.parent_is(Kind::ForEach);
-        let Some(class) = self.variables.class_of(node).filter(|_| !is_binding) else {
+        // Python lets a name that is nowhere defined get as far as running.
+        let is_operand = node.parent_is(Kind::Binary) || node.field() == "subscript";
+        let undefined = (self.tree.is_python() && is_operand).then_some(&Class::Number);
+        let Some(class) = self.variables.class_of(node).or(undefined).filter(|_| !is_binding) else {
             return;
         };
         for other in self.variables.names_at(node.start(), class).into_iter().take(12) {
@@ -321,10 +324,9 @@ impl Editor<'_> {
 
     fn subscript(&mut self, node: Node) {
         let index = |subscript: Node<'_>| {
-            let text = subscript.text();
-            let base = subscript.parts().next()?;
-            Some(base.end() + text[base.range().len()..].find('[')? + 1..subscript.end() - 1)
-                .filter(|it| it.start <= it.end)
+            let after_base = subscript.parts().next()?.end();
+            let opening = after_base + self.tree.source[after_base..subscript.end()].find('[')?;
+            Some(opening + 1..subscript.end() - 1)
         };
         let Some(base) = node.parts().next().filter(|base| base.kind() == Kind::Subscript) else { return };
         if let (Some(first), Some(second)) = (index(base), index(node))
