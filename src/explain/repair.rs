@@ -51,7 +51,8 @@ pub fn suspect(
     let cases = cases::choose(judge, spec, files, report)?;
     let references = references(spec, files, code.language)?;
     let judge = judge.edit_judge(spec, files, code.language)?;
-    Ok(Search::new(judge, code.language, cases, references).run(original)?.map(|repaired| repaired.suspect()))
+    let printed = report.failing_input.as_ref().and_then(|shown| shown.actual.clone());
+    Ok(Search::new(judge, code.language, cases, references, printed).run(original)?.map(|repaired| repaired.suspect()))
 }
 
 /// The reference solutions whose expressions this language could take as they are.

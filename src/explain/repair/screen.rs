@@ -6,9 +6,13 @@ use std::time::Duration;
 use super::cases::distance;
 use crate::judge::code::edits::{Case, EditJudge};
 use crate::language::sweep::{Allowance, Outcome, Sweeper, Try};
+use crate::problem::oracle::Input;
 
 const FIRST_STEPS: u32 = 500_000;
 const FIRST_TIME: Duration = Duration::from_millis(100);
+const LARGEST_QUICK: f64 = 300.0;
+/// For a case on which the program does not end, once an edit has made it end on another.
+const SECOND_STEPS: u32 = 25_000;
 /// What a case that no test requires counts for.
 const ADVISORY_WEIGHT: f64 = 0.2;
 
@@ -89,7 +93,13 @@ impl<'a, 'j> Screen<'a, 'j> {
             let allowance = Allowance { steps: FIRST_STEPS, time: FIRST_TIME, output_bytes: room(case) };
             Try { input: &case.input, change: None, allowance }
         };
-        let outcomes = judge.sweep(sweeper, &cases.iter().map(first).collect::<Vec<_>>())?;
+        let mut outcomes = judge.sweep(sweeper, &cases.iter().map(first).collect::<Vec<_>>())?;
+        for (case, outcome) in cases.iter().zip(&mut outcomes).skip(1) {
+            // A short input can call for more work than any try is allowed. Only a proof can judge an edit on it.
+            if outcome.output.is_none() && Input::Text(case.input.clone()).largest_number() > LARGEST_QUICK {
+                *outcome = Outcome::unreached(case.answer.clone());
+            }
+        }
         let mut distances = Vec::new();
         for (case, outcome) in outcomes.iter().enumerate() {
             distances.push(Some(marks.distance(judge, cases, case, outcome.output.clone())?));
@@ -101,6 +111,10 @@ impl<'a, 'j> Screen<'a, 'j> {
 
     pub fn judge(&mut self) -> &mut EditJudge<'j> {
         self.judge
+    }
+
+    pub fn prints_first(&self, output: &str) -> bool {
+        self.outcomes.first().is_some_and(|first| first.output.as_deref() == Some(output.as_bytes()))
     }
 
     /// The first case that fails.
@@ -168,7 +182,11 @@ impl<'a, 'j> Screen<'a, 'j> {
     /// Some times what the program takes as it is, if it ends.
     fn allowance(&self, case: usize) -> Allowance {
         let Outcome { output, steps, time, .. } = &self.outcomes[case];
-        let (steps, time) = if output.is_some() { (*steps, *time) } else { (0, Duration::from_millis(2)) };
+        let (steps, time) = match output {
+            Some(_) => (*steps, *time),
+            None if self.target() == Some(case) => (0, Duration::from_millis(2)),
+            None => (SECOND_STEPS, Duration::from_millis(10)),
+        };
         let case = &self.cases[case];
         let for_its_size = 3_000 + 100 * (case.input.len() + case.answer.len()) as u32;
         let time = time.min(FIRST_TIME) * 2 + Duration::from_millis(4);

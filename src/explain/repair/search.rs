@@ -44,7 +44,11 @@ pub struct Search<'a> {
     /// The distances of the learner's own program.
     original: Vec<Option<f64>>,
     marks: Marks,
-    unset: Unset,
+    /// What unset variables may hold in a sweep, with the present choice last. Junk keeps an edit from passing by the
+    /// luck of a zero, unless the learner's own program has that luck.
+    unset: Vec<Unset>,
+    /// What the learner's program printed on the first case, if it ended.
+    printed: Option<String>,
     waiting: Vec<Step>,
     seen: HashSet<String>,
 }
@@ -54,8 +58,10 @@ enum Finding {
     Repaired(Draft),
     /// The draft's own score, and edits to build on.
     Scored(f64, Vec<Candidate>),
-    /// It passes the cases here, though it fails when it is built as usual.
+    /// It passes every case.
     NoFailure,
+    /// It behaves otherwise than when it is built as usual, which may be down to a variable that is never set.
+    Unfaithful,
 }
 
 impl<'a> Search<'a> {
@@ -64,7 +70,12 @@ impl<'a> Search<'a> {
         language: Language,
         cases: Vec<Case>,
         references: Vec<(Language, String)>,
+        printed: Option<String>,
     ) -> Self {
+        let unset = match language {
+            Language::C | Language::Cpp => vec![Unset::Junk, Unset::Zero, Unset::Junk],
+            _ => vec![Unset::Zero],
+        };
         Self {
             judge,
             language,
@@ -72,7 +83,8 @@ impl<'a> Search<'a> {
             references,
             original: Vec::new(),
             marks: Marks::default(),
-            unset: Unset::Zero,
+            unset,
+            printed,
             waiting: Vec::new(),
             seen: HashSet::new(),
         }
@@ -110,8 +122,8 @@ impl<'a> Search<'a> {
         let (score, closer) = match finding {
             Finding::Repaired(draft) => return Ok(Some(draft)),
             Finding::Scored(score, closer) => (score, closer),
-            Finding::NoFailure if self.could_use_junk() => {
-                self.unset = Unset::Junk;
+            Finding::Unfaithful => {
+                self.unset.pop();
                 self.waiting.push(step);
                 return Ok(None);
             }
@@ -125,15 +137,10 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    /// A failure that zeros hide may come from a variable that is never set.
-    fn could_use_junk(&self) -> bool {
-        self.unset == Unset::Zero && matches!(self.language, Language::C | Language::Cpp)
-    }
-
     fn sweep(&mut self, draft: &Draft, tree: &Tree, edits: &[Edit]) -> anyhow::Result<Finding> {
-        let could_use_junk = self.could_use_junk();
+        let Some((&unset, others)) = self.unset.split_last() else { return Ok(Finding::NoFailure) };
         let changes = edits.iter().map(|edit| &edit.change).collect();
-        let Some(sweeper) = self.judge.sweeper(tree, changes, self.unset)? else {
+        let Some(sweeper) = self.judge.sweeper(tree, changes, unset)? else {
             return Ok(Finding::Scored(1.0, Vec::new()));
         };
         let cases = &self.cases;
@@ -141,10 +148,16 @@ impl<'a> Search<'a> {
         if draft.edited_lines().is_empty() {
             self.original.clone_from(&screen.unedited.distances);
         }
-        let is_failing = !screen.unedited.passes_required(cases);
-        let Some(target) = screen.target().filter(|_| is_failing || !could_use_junk) else {
-            return Ok(Finding::NoFailure);
+        let is_faithful = match unset {
+            Unset::Junk => {
+                !draft.edited_lines().is_empty() || self.printed.as_ref().is_none_or(|it| screen.prints_first(it))
+            }
+            Unset::Zero => !screen.unedited.passes_required(cases),
         };
+        if !is_faithful && !others.is_empty() {
+            return Ok(Finding::Unfaithful);
+        }
+        let Some(target) = screen.target() else { return Ok(Finding::NoFailure) };
         let mut ranked: Vec<_> = (0..edits.len()).filter_map(|edit| Some((edit, screen.suspicion(edit)?))).collect();
         ranked.sort_by(|one, other| edits[one.0].cost.cmp(&edits[other.0].cost).then(other.1.total_cmp(&one.1)));
         let ranked: Vec<_> = ranked.into_iter().map(|(edit, _)| edit).collect();

@@ -31,6 +31,13 @@ pub struct Outcome {
     pub(super) coverage: Vec<u8>,
 }
 
+impl Outcome {
+    /// Of a run that no change could alter.
+    pub fn unreached(output: Vec<u8>) -> Self {
+        Self { output: Some(output), ..Self::default() }
+    }
+}
+
 #[derive(Default)]
 pub struct Request<'a> {
     pub bytes: Vec<u8>,

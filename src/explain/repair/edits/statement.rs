@@ -6,6 +6,7 @@ use crate::language::Change;
 use crate::language::syntax::{Kind, Node};
 
 pub(super) fn propose(editor: &mut Editor) {
+    editor.remove_prints();
     let gaps = editor.gaps();
     editor.each(editor.tree.nodes(), |editor, node| match node.kind() {
         Kind::Simple | Kind::Return | Kind::Jump => {
@@ -41,6 +42,15 @@ impl<'a> Editor<'a> {
             self.patch([(node.range(), self.nothing(node))], Hint::Printed, 1);
         } else {
             self.patch([(node.range(), self.nothing(node))], Hint::Placement, 3);
+        }
+    }
+
+    /// Prompts and debugging lines come in twos and threes, and taking out one alone hardly shows.
+    fn remove_prints(&mut self) {
+        let prints: Vec<_> = self.tree.all(Kind::Simple).filter(|it| hint::prints(*it)).take(12).collect();
+        for group in prints.windows(2).chain(prints.windows(3)).filter(|group| group.len() < prints.len()) {
+            let patches: Vec<_> = group.iter().map(|print| (print.range(), self.nothing(*print))).collect();
+            self.patch(patches, Hint::Printed, 3);
         }
     }
 
@@ -138,6 +148,13 @@ impl<'a> Editor<'a> {
             .find(|it| it.text() == "else" && it.ancestors().skip(1).find(|it| it.kind() == Kind::If) == Some(node))
         {
             self.patch([(word.range(), String::new())], Hint::Placement, 2);
+            if let Some([left, _, right]) =
+                node.condition().and_then(Node::operation).map(|parts| parts.map(Node::text))
+            {
+                for operator in ["<", ">", "=="] {
+                    self.patch([(word.range(), format!("else if ({left} {operator} {right})"))], Hint::Placement, 3);
+                }
+            }
         }
         let body =
             node.child("body").or(node.child("consequence")).filter(|body| body.kind() != Kind::Block && !has_else);
