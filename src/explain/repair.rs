@@ -33,7 +33,11 @@ pub fn is_due(spec: &Spec, code: &Code, report: &Report) -> bool {
         }
         Verdict::Accepted | Verdict::CompileError | Verdict::JudgeError => false,
     };
-    has_a_fault && !spec.is_interactive() && code.language.has_grammar() && code.source.len() <= MAX_SOURCE_BYTES
+    has_a_fault
+        && report.suspect.is_none()
+        && !spec.is_interactive()
+        && code.language.has_grammar()
+        && code.source.len() <= MAX_SOURCE_BYTES
 }
 
 /// For a report of which [`is_due`] holds, and the spec that it was judged by. Blocks. An error is a fault of ours.

@@ -157,10 +157,14 @@ pub async fn apply(tx: &mut Transaction, id: PublicId, reason: &str) -> Result<b
     .await?;
     let next_id = sqlx::query_scalar!(r#"SELECT coalesce(max(id), 0) + 1 AS "id!: i64" FROM judgings"#);
     let first_new = next_id.fetch_one(&mut **tx).await?;
+    // On the same tests, an edit is still proved.
     sqlx::query!(
         "INSERT INTO judgings (submission_id, version_id, current, verdict, score, misconception, created_at, report)
-         SELECT submission_id, version_id, 1, verdict, score, misconception, ?, report
-         FROM rejudge_effects WHERE rejudge_id = ? AND effect IN ('same', 'changed')",
+         SELECT e.submission_id, e.version_id, 1, e.verdict, e.score, e.misconception, ?,
+                iif(e.effect = 'same' AND old.version_id = e.version_id,
+                    json_set(e.report, '$.suspect', old.report -> '$.suspect'), e.report)
+         FROM rejudge_effects e LEFT JOIN judgings old ON old.id = e.old_id
+         WHERE e.rejudge_id = ? AND e.effect IN ('same', 'changed')",
         Time::now(),
         rejudge_id,
     )

@@ -11,7 +11,7 @@ use crate::judge::{Report, Suspect};
 use crate::queue::{self, Urgency};
 
 /// A search that its sender is not waiting for goes behind all others. A rejudge brings one only for each sender's
-/// latest program on the problem, since a term's worth would take hours.
+/// latest program on the problem and for those that had lines, since a term's worth would take hours.
 pub async fn queue(tx: &mut Transaction, target: Target) -> Result<()> {
     let query = sqlx::query!(
         r#"SELECT s.user_id,
@@ -19,14 +19,16 @@ pub async fn queue(tx: &mut Transaction, target: Target) -> Result<()> {
                       AS "is_shown!: bool",
                   NOT EXISTS (SELECT 1 FROM submissions later WHERE later.user_id = s.user_id
                               AND later.problem_id = s.problem_id AND later.kind = 'code' AND later.id > s.id)
-                      AS "is_latest!: bool"
+                  OR EXISTS (SELECT 1 FROM judgings earlier WHERE earlier.submission_id = s.id
+                             AND json_type(earlier.report, '$.suspect') = 'object')
+                      AS "is_wanted!: bool"
            FROM judgings j JOIN submissions s ON s.id = j.submission_id LEFT JOIN assignments a ON a.id = s.assignment_id
            WHERE j.id = ? AND s.public_id = ? AND j.current AND NOT s.erased"#,
         target.judging_id,
         target.submission,
     );
     let Some(sent) = query.fetch_optional(&mut **tx).await? else { return Ok(()) };
-    if target.is_of_rejudge && !sent.is_latest {
+    if target.is_of_rejudge && !sent.is_wanted {
         return Ok(());
     }
     let urgency = if sent.is_shown && !target.is_of_rejudge { Urgency::Awaited } else { Urgency::Background };

@@ -5,6 +5,8 @@ const PAUSE_AFTER_REFUSAL_MS = 2000;
 const explaining = document.getElementById("explaining");
 /** Whether the page has all but the suspect lines. */
 let isExplained = explaining?.hasAttribute("data-repairing") ?? false;
+/** Whether it has said that they may follow. */
+let awaitsLines = isExplained;
 /** One filling at a time, so that an older page never lands on a newer. */
 let filling = Promise.resolve();
 /** @type {EventSource | undefined} */
@@ -35,8 +37,10 @@ async function fillIn(notice, ids) {
   const news = page.getElementById("explaining");
   // A parsed page runs no scripts, so what it says to a reader without them is markup there.
   news?.querySelector("noscript")?.remove();
+  awaitsLines ||= news?.hasAttribute("data-repairing") ?? false;
   if (news) return notice.replaceChildren(...news.childNodes);
   const lines = document.querySelector("#suspect h2")?.textContent;
+  if (!lines && awaitsLines) return notice.replaceChildren("The judge found no small edit that mends this program.");
   notice.textContent = lines ? `The report is complete. ${lines}.` : "The report is complete.";
   notice.className = "visually-hidden";
 }

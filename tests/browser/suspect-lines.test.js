@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { scriptless } from "./support/checks.js";
-import { assertText, browserTestWithAndWithoutScripts, checkPage, press } from "./support/index.js";
+import { assertText, browserTest, browserTestWithAndWithoutScripts, checkPage, press } from "./support/index.js";
 
 // Only a mended program reaches the long rows, so only the search is slow, and the page has time to show each step.
 const SLIP = `import time
@@ -57,6 +57,18 @@ async function slipIsMarked({ user }) {
   await assertText(page.locator("#edit"), /Line 9, before return gap\[n - 1\] >= 0 After return /);
   await checkPage(page, "suspect-edit");
 }
+
+browserTest(
+  "a search that finds nothing says so",
+  async ({ user }) => {
+    const page = await user("learner-1", "learner");
+    page.setDefaultTimeout(90_000);
+    await send(page, "import time\ndef stoneGame(piles):\n    time.sleep(0.01)\n    return True\n");
+    await page.getByText("The judge found no small edit").waitFor();
+    assert.equal(await page.locator("#suspect").count(), 0);
+  },
+  { args: ["--repair-seconds", "3"] },
+);
 
 browserTestWithAndWithoutScripts("a slip's line is marked after its failing input", slipIsMarked, {
   args: ["--repair-seconds", "60"],

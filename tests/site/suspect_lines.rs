@@ -60,7 +60,7 @@ fn the_page_marks_the_lines_and_keeps_source_and_edit_as_text() {
     let page = site.admin("admin-1").get(&path);
     assert_eq!(page.text_of("#suspect h2"), "Look at lines 2 and 7");
     assert_eq!(page.text_of("#suspect .message"), HINT);
-    assert!(page.text_of("#suspect .hint").contains("pass every test. There may be other ways"));
+    assert!(page.text_of("#suspect .meaning").contains("pass every test. There may be other ways"));
     let marked = texts(&page, "#program .suspect");
     assert_eq!(marked[0], "Suspect line 2: n = len(piles) # <span class=\"line\"><i>");
     assert_eq!(marked[1..], ["Suspect line 7: return gap[n - 1] >= 0"]);
@@ -70,6 +70,22 @@ fn the_page_marks_the_lines_and_keeps_source_and_edit_as_text() {
     );
     assert_eq!(texts(&page, "#edit:not([open]) .after"), ["The line is taken out.", EDIT.trim()]);
     assert!(!page.has("#edit b, #suspect i, #program i, #borrowed"));
+}
+
+#[test]
+fn the_hint_goes_with_the_code_to_the_editor_unless_it_is_locked() {
+    let site = Site::start();
+    let class = Class::new(site.instructor("instructor-1"), "UTC");
+    let learner = class.learner(&site, "learner-1");
+    let path = send_with_suspect(&site, &site.api("learner-1"), false);
+    assert!(learner.get(&path).has("#edit-later"));
+    let editor = format!("/problems/stone-game?kind=code&from={}", path.trim_start_matches("/submissions/"));
+    assert_eq!(
+        learner.get(&editor).text_of("#suspect-hint"),
+        format!("Suspect line 7 of the code as it was sent. {HINT}")
+    );
+    class.assign(&[CODE_PART, ("suspect_lines", "none")]);
+    assert!(!learner.get(&editor).has("#suspect-hint"));
 }
 
 #[test]

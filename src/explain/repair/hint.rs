@@ -29,7 +29,9 @@ pub enum Hint {
     Read,
     #[strum(to_string = "look at what this variable can hold")]
     Capacity,
-    #[strum(to_string = "look at whether, and when, this should run")]
+    #[strum(to_string = "look at how many elements this has room for")]
+    Size,
+    #[strum(to_string = "look at whether this step is needed, and is in the right block and order")]
     Placement,
     #[strum(to_string = "look for a step or a case that is missing near here")]
     Missing,
@@ -58,7 +60,9 @@ impl Hint {
                 }
             }
             Kind::ForEach if inner.field() != "body" => Self::LoopStop,
-            Kind::ArrayDeclarator => Self::Capacity,
+            Kind::Binary if inner.field() == "right" && outer.child("left")?.kind() == Kind::List => Self::Size,
+            Kind::Arguments if outer.parent_is(Kind::Declarator) && outer.parts().next() == Some(inner) => Self::Size,
+            _ if outer.field() == "dimensions" => Self::Size,
             Kind::Declarator if outer.parent()?.parent_is(Kind::For) => Self::LoopStart,
             Kind::Declarator | Kind::Assign if is_literal(inner) && outer.operator().is_none_or(|it| it == "=") => {
                 if outer.parent_is(Kind::For) {

@@ -24,8 +24,8 @@ pub struct Change {
 
 impl<'a> SuspectSite<'a> {
     /// What the mark shows, and what it does not.
-    pub const MEANING: &'static str =
-        "A small edit there made this program pass every test. There may be other ways to mend it.";
+    pub const MEANING: &'static str = "The judge tried small edits on a copy of this program, and one there made it pass every test. \
+         There may be other ways to mend it.";
 
     pub fn of(report: &'a Report, source: &str) -> Option<Self> {
         let suspect = report.suspect.as_ref()?;

@@ -13,7 +13,7 @@ use crate::contest::ContestAccess;
 use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
-use crate::judge::evidence::{Comparison, FailingCase};
+use crate::judge::evidence::{Comparison, FailingCase, SuspectSite};
 use crate::judge::suite::MAX_CASES;
 use crate::language::Language;
 use crate::policy::{Locked, ReadableProblem, SubmitOptions, may_edit};
@@ -54,6 +54,8 @@ pub struct ProblemPage<'a> {
     trial: Option<Trial>,
     /// An earlier submission, and the input that it fails on.
     failed: Option<(PublicId, FailingCase)>,
+    /// Where to look in the program that is being edited, and the hint.
+    suspect: Option<(String, String)>,
     play: Option<StartForm>,
     hints: Hints,
     options: SubmitOptions,
@@ -90,6 +92,7 @@ impl<'a> ProblemPage<'a> {
             languages: Vec::new(),
             trial: None,
             failed: None,
+            suspect: None,
             play: None,
             hints: Hints::load(app, visitor, problem, &locked).await?,
             options: SubmitOptions::default(),
@@ -236,11 +239,15 @@ pub struct PageQuery {
 pub async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, query: Query<PageQuery>) -> Reply {
     let problem = app.policy.problem(visitor.user(), &slug).await?;
     let mut _turn = None;
+    let mut suspect = None;
     let (typed, trial) = match (visitor.user(), query.from, query.trial) {
         (Some(user), Some(id), _) => {
             let earlier = app.submission(user, id).await?;
             _turn = earlier.turn;
             let failed = earlier.summary.report().and_then(|report| report.failing_input.as_ref()).map(|_| id);
+            if let (Some(report), Work::Code(code)) = (earlier.summary.report(), &earlier.work) {
+                suspect = SuspectSite::of(report, &code.source).map(|site| (site.place, site.suspect.hint.clone()));
+            }
             (FormValues { failed, ..earlier.work.into() }, None)
         }
         (Some(user), None, Some(id)) => {
@@ -256,5 +263,5 @@ pub async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, query: Q
     };
     let typed = FormValues { assignment: query.assignment, ..typed };
     let kind = query.kind.unwrap_or(Kind::Answer);
-    page(ProblemPage { trial, ..ProblemPage::load(&app, &visitor, &problem, kind, typed).await? })
+    page(ProblemPage { trial, suspect, ..ProblemPage::load(&app, &visitor, &problem, kind, typed).await? })
 }

@@ -119,7 +119,12 @@ fn whole_programs_in_the_other_languages_get_their_line() {
     System.out.println(best);\n    System.exit(0);\n  }\n}";
     assert_eq!(package.suspect(None, "Main.java", java)["lines"], json!([7]));
     let python = "input()\nbest = -10 ** 9\nfor value in map(int, input().split()):\n    best = max(best, value)\n    print(best)";
-    package.assert_mended("a.py", python, &[5], "Look at whether, and when, this should run.");
+    package.assert_mended(
+        "a.py",
+        python,
+        &[5],
+        "Look at whether this step is needed, and is in the right block and order.",
+    );
 }
 
 #[test]
@@ -134,6 +139,20 @@ fn a_function_for_a_row_game_gets_its_line() {
     for (name, source) in [("a.c", c), ("Solution.java", java)] {
         let suspect = package.suspect(Some("stone-game"), name, source);
         assert_eq!((&suspect["lines"], &suspect["hint"]), (&json!([7]), &json!("Look at which element is used.")));
+    }
+}
+
+#[test]
+fn a_table_too_short_and_a_result_that_is_printed_get_hints_of_their_own() {
+    let right = "def firstWillWin(v):\n    f = [0] * (len(v) + 2)\n    for i in reversed(range(len(v))):
+        f[i] = max(v[i] - f[i + 1], sum(v[i:i + 2]) - f[i + 2])\n    return f[0] > 0";
+    let slips = [
+        ("len(v) + 2", "len(v) + 1", json!([[2], "Look at how many elements this has room for."])),
+        ("return f[0] > 0", "print(f[0] > 0)", json!([[5], "Look at what is returned."])),
+    ];
+    for (old, new, wanted) in slips {
+        let suspect = Package::with(&[]).suspect(Some("coins-in-a-line-ii"), "a.py", &right.replace(old, new));
+        assert_eq!(json!([suspect["lines"], suspect["hint"]]), wanted);
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::{CODE_PART, SLIP, send};
+use super::{CODE_PART, SLIP, on_line_7, send, store};
 use crate::code::judged;
 use crate::personal_data::erase;
 use crate::rejudge::finished;
@@ -49,6 +49,7 @@ fn the_failing_input_is_shown_first_and_only_those_who_may_see_lines_wait_for_th
     let submission = judged(&api, &path);
     assert!(submission["explaining"] == false && submission["failing_input"].is_object(), "{submission}");
     assert!(!learner.get(&path).has("#explaining"));
+    assert!(learner.get(&path).text_of("#lines-locked").starts_with("Suspect lines are locked"));
     assert_eq!(learner.get(&format!("{path}/events")).text, "event: done\ndata: Judged\n\n");
     let with_comment_form = class.instructor.get(&path);
     assert!(with_comment_form.text.contains("Look again") && !with_comment_form.text.contains("http-equiv"));
@@ -84,4 +85,29 @@ fn a_rejudge_searches_last_and_only_for_each_latest_program_and_an_erasure_drops
     assert_eq!(site.sql("SELECT follow_up_rank FROM jobs ORDER BY id"), ["0", "1", &i64::MAX.to_string()]);
     erase(&admin, "learner-1", "learner-1").expect(303);
     assert!(site.sql("SELECT id FROM jobs").is_empty());
+}
+
+#[test]
+fn a_rejudge_keeps_lines_on_the_same_tests_and_searches_for_them_again_on_others() {
+    let site = site_with_stalled_searches();
+    let admin = site.admin("admin-1");
+    let api = site.api("learner-1");
+    let paths = [(); 2].map(|()| send(&api, SLIP));
+    paths.iter().for_each(|path| drop(explained(&api, path)));
+    store(&site, &paths[0], &on_line_7(false));
+    let after_a_rejudge = || {
+        site.sql("DELETE FROM jobs");
+        let rejudge = admin.post("/admin/rejudges", &[]).expect(303).location().to_owned();
+        finished(&admin, &rejudge);
+        admin.post(&format!("{rejudge}/apply"), &[]).expect(303);
+        wait_until("the new results are explained", || site.sql("SELECT id FROM jobs WHERE NOT is_side").is_empty());
+        let older = api.get(&paths[0]).json();
+        json!([older["suspect"]["lines"], older["explaining"]])
+    };
+    assert_eq!(after_a_rejudge(), json!([[7], false]));
+    site.sql(
+        "UPDATE judgings SET version_id = (SELECT min(id) FROM problem_versions WHERE id != judgings.version_id AND number = 1)
+         WHERE current",
+    );
+    assert_eq!(after_a_rejudge(), json!([null, true]));
 }

@@ -282,7 +282,11 @@ impl Editor<'_> {
         let is_compared =
             parent.and_then(Node::operation).is_some_and(|[left, it, _]| left == node && is_comparison(it.text()));
         if !is_term && !ends_in_number && !is_compared {
-            let cost = if matches!(Hint::at(node), Hint::Index | Hint::LoopStop | Hint::LoopStart) { 1 } else { 2 };
+            let cost = if matches!(Hint::at(node), Hint::Index | Hint::Size | Hint::LoopStop | Hint::LoopStart) {
+                1
+            } else {
+                2
+            };
             ["+", "-"].into_iter().for_each(|sign| self.replace_loosely(node, &format!("{text} {sign} 1"), cost));
         }
         if !is_term && Hint::at(node) != Hint::Index {

@@ -61,11 +61,22 @@ impl<'a> Editor<'a> {
                 self.patch([(node.range(), self.statement(jump))], Hint::Placement, 2);
             }
         }
-        if node.kind() == Kind::Simple
-            && node.parts().next().is_some_and(|it| it.kind() == Kind::Call)
-            && !hint::prints(node)
-        {
-            self.patch([(node.range(), format!("return {}", node.text()))], Hint::Missing, 3);
+        let Some(value) =
+            node.parts().next().filter(|_| node.kind() == Kind::Simple && node.enclosing(Kind::Function).is_some())
+        else {
+            return;
+        };
+        match &value.arguments()[..] {
+            [printed] if self.tree.is_python() && hint::prints(node) => {
+                self.patch([(node.range(), format!("return {}", printed.text()))], Hint::Returned, 1);
+            }
+            _ if !matches!(value.kind(), Kind::Assign | Kind::Increment)
+                && !hint::prints(node)
+                && !hint::reads(node) =>
+            {
+                self.patch([(node.range(), format!("return {}", node.text()))], Hint::Returned, 3);
+            }
+            _ => {}
         }
     }
 
