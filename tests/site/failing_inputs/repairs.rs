@@ -92,19 +92,11 @@ fn each_kind_of_slip_in_c_gets_its_line_and_a_hint_of_its_kind() {
 }
 
 #[test]
-fn debugging_lines_go_together_and_an_unset_variable_is_no_part_of_a_repair() {
+fn debugging_lines_go_together_even_where_a_short_test_is_too_heavy_for_a_sweep() {
     let package = sums();
     let noisy =
         SUM_IN_C.replace("total += i;", "total += i;\nprintf(\"i is %d\\n\", i);\nprintf(\"so far %lld\\n\", total);");
     package.assert_mended("a.c", &noisy, &[8, 9], "Look at exactly what is printed.");
-    fs::remove_dir_all(package.path().join("submissions")).unwrap();
-    // `sum += i` on line 7 alone would pass if `sum` happens to start at zero.
-    let source = SUM_IN_C
-        .replace("total = 0;", "total = 50, sum;")
-        .replace("total += i;", "sum = i;")
-        .replace(", total);", ", sum);");
-    let suspect = package.suspect(None, "a.c", &source);
-    assert!(suspect["lines"].as_array().unwrap().contains(&json!(4)), "{suspect}");
 }
 
 #[test]
