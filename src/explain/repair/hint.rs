@@ -59,6 +59,7 @@ impl Hint {
                     _ => Self::LoopStop,
                 }
             }
+            Kind::ForEach if inner.field() == "left" => Self::LoopStep,
             Kind::ForEach if inner.field() != "body" => Self::LoopStop,
             Kind::Binary if inner.field() == "right" && outer.child("left")?.kind() == Kind::List => Self::Size,
             Kind::Arguments if outer.parent_is(Kind::Declarator) && outer.parts().next() == Some(inner) => Self::Size,

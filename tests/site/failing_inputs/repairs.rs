@@ -135,11 +135,13 @@ fn a_function_for_a_row_game_gets_its_line() {
 }
 
 #[test]
-fn a_table_too_short_and_a_result_that_is_printed_get_hints_of_their_own() {
+fn the_usual_slips_in_a_table_get_their_lines_and_hints() {
     let right = "def firstWillWin(v):\n    f = [0] * (len(v) + 2)\n    for i in reversed(range(len(v))):
         f[i] = max(v[i] - f[i + 1], sum(v[i:i + 2]) - f[i + 2])\n    return f[0] > 0";
     let slips = [
         ("len(v) + 2", "len(v) + 1", json!([[2], "Look at how many elements this has room for."])),
+        ("v[i] - f[i + 1]", "v[i]", json!([[4], "Look at how this value is worked out."])),
+        ("for i in", "for j in", json!([[3], "Look at how this loop moves on."])),
         ("return f[0] > 0", "print(f[0] > 0)", json!([[5], "Look at what is returned."])),
     ];
     for (old, new, wanted) in slips {

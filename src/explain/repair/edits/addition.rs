@@ -169,7 +169,7 @@ impl<'a> Editor<'a> {
     }
 
     /// Each array of the function at each of its indices, and at the sum of the counters. Those that it uses cost less.
-    fn elements(&self, near: Node<'a>) -> Vec<(String, u8)> {
+    pub(super) fn elements(&self, near: Node<'a>) -> Vec<(String, u8)> {
         let around = near.ancestors().find(|it| matches!(it.kind(), Kind::Function | Kind::Root));
         let used = around.into_iter().flat_map(Node::descendants).filter(|it| it.kind() == Kind::Subscript).take(40);
         let used: Vec<_> = used.filter(|it| self.is_number(*it) && self.is_in_scope(*it, near.start())).collect();

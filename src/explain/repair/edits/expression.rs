@@ -57,6 +57,7 @@ pub(super) fn propose(editor: &mut Editor) {
         }
         if editor.is_number(node) && !is_assigned(node) {
             editor.value(node);
+            editor.choice_of_recurrence(node);
         }
         if let Some(condition) = node.condition() {
             editor.replace(condition, format!("{}({})", editor.logic()[2], condition.text()), 3);
@@ -87,7 +88,7 @@ fn is_sum(node: Node) -> bool {
     node.kind() == Kind::Binary && matches!(node.operator(), Some("+" | "-"))
 }
 
-impl Editor<'_> {
+impl<'a> Editor<'a> {
     /// As far as its form tells.
     pub(super) fn is_number(&self, node: Node) -> bool {
         let is_whole = node.parent().is_some_and(|parent| {
@@ -255,11 +256,19 @@ impl Editor<'_> {
             }
             _ => {}
         }
-        let is_binding = node.field() == "left" && node.parent_is(Kind::ForEach);
+        let a_loop = node.parent().filter(|parent| parent.kind() == Kind::ForEach && node.field() == "left");
+        if let Some(a_loop) = a_loop {
+            // The counter that its body expects may be defined nowhere.
+            let used = a_loop.descendants().filter(|it| it.kind() == Kind::Name && it.field() == "subscript");
+            for other in distinct(used.map(Node::text), 4) {
+                self.replace(node, other, 2);
+            }
+            return;
+        }
         // Python lets a name that is nowhere defined get as far as running.
         let is_operand = node.parent_is(Kind::Binary) || node.field() == "subscript";
         let undefined = (self.tree.is_python() && is_operand).then_some(&Class::Number);
-        let Some(class) = self.variables.class_of(node).or(undefined).filter(|_| !is_binding) else {
+        let Some(class) = self.variables.class_of(node).or(undefined) else {
             return;
         };
         for other in self.variables.names_at(node.start(), class).into_iter().take(12) {
@@ -298,6 +307,18 @@ impl Editor<'_> {
         }
         if !self.tree.is_python() && node.kind() != Kind::Binary && self.tree.source.contains("char") && !is_compared {
             self.replace_loosely(node, &format!("{text} - '0'"), 4);
+        }
+    }
+
+    /// One of the choices in a maximum or a minimum may lack what is left to play for.
+    fn choice_of_recurrence(&mut self, node: Node<'a>) {
+        let outer = node.ancestors().skip(1).find(|it| !matches!(it.kind(), Kind::Arguments | Kind::List));
+        if outer.and_then(Node::callee).is_some_and(|name| ["max", "min"].contains(&name.text())) {
+            for (element, cost) in self.elements(node) {
+                for operator in ["-", "+"] {
+                    self.replace(node, format!("{} {operator} {element}", node.text()), cost - 2);
+                }
+            }
         }
     }
 
