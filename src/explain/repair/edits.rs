@@ -279,7 +279,15 @@ mod tests {
         };
         let reference = Tree::of(tree.language, &tree.source);
         let draft = Draft::new(&tree.source);
-        propose(tree, tier, &[case], &[reference]).iter().map(|edit| draft.with(edit).text()).collect()
+        let made = |edit: &Edit| {
+            let swept = edit.change.applied(&tree.source, 0..tree.source.len());
+            let judged = draft.with(edit).text();
+            assert_ne!(swept, tree.source);
+            // A draft keeps every line break, so that each line keeps its number.
+            assert_eq!(judged.replace('\n', ""), swept.replace('\n', ""));
+            judged
+        };
+        propose(tree, tier, &[case], &[reference]).iter().map(made).collect()
     }
 
     #[test]
@@ -306,9 +314,9 @@ mod tests {
                 source.replace_range(source.floor_char_boundary(start)..source.floor_char_boundary(start + length), &text);
             }
             let tree = Tree::of(language, &source);
-            for tier in std::iter::successors(Some(Tier::Slips), |tier| tier.next()) {
-                prop_assert!(!edited(&tree, tier).contains(&source));
-            }
+            let tiers = std::iter::successors(Some(Tier::Slips), |tier| tier.next());
+            let count: usize = tiers.map(|tier| edited(&tree, tier).len()).sum();
+            prop_assert!(count > 0 || source != SOURCES[which].1);
         }
     }
 }
