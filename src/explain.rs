@@ -1,13 +1,15 @@
 //! Says why a program failed, by running it some more. All that it knows of the problem comes from the problem's oracle.
 //! No SQL and no HTTP.
 
+mod cell;
 mod crash;
 mod diagnose;
 mod exchange;
 mod growth;
+pub mod locate;
 mod probe;
 mod program;
-pub mod repair;
+mod repair;
 mod search;
 mod shown;
 mod shrink;
@@ -125,13 +127,14 @@ pub fn whole_report(
     spec: &Spec,
     files: &FileStore,
     code: &Code,
+    accepted: &[Code],
     progress: &dyn Fn(Stage),
 ) -> anyhow::Result<Report> {
-    let mut report = judge_and_explain(judge, spec, files, code, progress)?;
-    if repair::is_due(spec, code, &report) {
-        progress(Stage::Repairing);
-        let searched = repair::suspect(judge, spec, files, code, &report);
-        report.suspect = searched.inspect_err(|error| tracing::error!("cannot repair: {error:#}")).unwrap_or_default();
+    let report = judge_and_explain(judge, spec, files, code, progress)?;
+    if !locate::is_due(spec, code, &report) {
+        return Ok(report);
     }
-    Ok(report)
+    progress(Stage::Repairing);
+    let located = locate::locate(judge, spec, files, code, &report, accepted);
+    Ok(located.inspect_err(|error| tracing::error!("cannot repair: {error:#}")).unwrap_or_default().added_to(report))
 }

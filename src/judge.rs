@@ -12,9 +12,11 @@ mod suspect;
 pub mod table;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
+mod wrong_cell;
 
 pub use exchange::{Exchange, Speaker};
 pub use failing_input::{FailingInput, Origin, Retest};
 pub use note::{GrowthRate, Note, Slip};
 pub use report::*;
 pub use suspect::{EditedLine, Suspect};
+pub use wrong_cell::{ComparedCell, WrongCell};

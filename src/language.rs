@@ -29,6 +29,7 @@ mod tests;
 pub mod tokens;
 mod tool;
 mod toolchain;
+pub mod trace;
 
 pub use builder::Compiled;
 pub use bundle::NotBuilt;

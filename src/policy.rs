@@ -1,6 +1,7 @@
 //! Who may see or submit what: the one place that decides. Pages and the API both ask here.
 
 mod authoring;
+mod bugs;
 mod classes;
 mod comments;
 mod contest_work;
@@ -25,9 +26,11 @@ mod rejudges;
 mod submissions;
 mod submitting;
 mod suspects;
+mod traces;
 mod visibility;
 
 pub use authoring::may_edit;
+pub use bugs::Reach;
 pub use locks::Locked;
 pub use problems::ReadableProblem;
 pub use receipt::{AssignmentOption, SubmitOptions};

@@ -1,6 +1,7 @@
 //! What learners send, how it was judged, and the progress that adds up to.
 
 pub mod attempts;
+pub mod bug;
 pub mod coverage;
 mod dispatcher;
 pub mod editorial;
@@ -13,7 +14,8 @@ pub mod insight;
 mod job;
 pub mod latest;
 pub mod leaderboard;
-mod leads;
+pub mod leads;
+mod lenders;
 pub mod live;
 mod model;
 pub mod notice;
@@ -28,6 +30,7 @@ mod storage;
 mod store;
 mod submit_to;
 mod target;
+pub mod trace;
 pub mod trial;
 mod worker;
 

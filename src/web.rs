@@ -27,6 +27,7 @@ mod router;
 mod sent_from;
 mod spreadsheet;
 mod teach;
+mod trace;
 mod unsent;
 mod visitor;
 
@@ -106,6 +107,7 @@ fn routes(config: &mut ServiceConfig) {
     health::routes(&mut router);
     metrics::routes(&mut router);
     learn::routes(&mut router);
+    trace::routes(&mut router);
     play::routes(&mut router);
     once::routes(&mut router);
     account::routes(&mut router);

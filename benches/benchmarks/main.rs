@@ -48,6 +48,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("failing-inputs-unvalidated", failing_inputs::unvalidated),
     ("failing-inputs-contests", failing_inputs::contests),
     ("suspect-lines-students", suspect_lines::students),
+    ("suspect-lines-borrowing", suspect_lines::borrowing),
     ("suspect-lines-planted", suspect_lines::planted),
     ("verify-beside-problemtools", verifying::run),
     ("gradebook", gradebook::run),

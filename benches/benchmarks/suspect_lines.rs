@@ -5,7 +5,7 @@ mod slips;
 
 use std::ffi::OsStr;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
@@ -41,9 +41,10 @@ struct Diagnosis {
 
 impl Judged {
     /// None unless the program compiles and is wrong.
-    fn of(problem: impl AsRef<OsStr>, source: &Path) -> anyhow::Result<Option<Self>> {
+    fn of(problem: impl AsRef<OsStr>, source: &Path, lenders: &[PathBuf]) -> anyhow::Result<Option<Self>> {
         let mut command = counterplay();
         command.env_remove("COUNTERPLAY_REPAIR_SECONDS").args(["judge", "--json"]).arg(problem).arg(source);
+        command.args(lenders.iter().flat_map(|lender| [OsStr::new("--borrow"), lender.as_os_str()]));
         let started = Instant::now();
         let output = command.output()?;
         let judged: Self = serde_json::from_slice(&output.stdout)
@@ -58,6 +59,15 @@ impl Judged {
 }
 
 pub fn students(report: &mut Report) -> anyhow::Result<()> {
+    students_with(report, 0)
+}
+
+/// With as many other students' right programs as the site would offer.
+pub fn borrowing(report: &mut Report) -> anyhow::Result<()> {
+    students_with(report, 40)
+}
+
+fn students_with(report: &mut Report, lenders: usize) -> anyhow::Result<()> {
     let root = folder("CPACK")?;
     let scratch = TempDir::new()?;
     let mut packages = data::exercises(&root, scratch.path())?;
@@ -68,7 +78,8 @@ pub fn students(report: &mut Report) -> anyhow::Result<()> {
     let mut agreements = Vec::new();
     for package in &packages {
         for path in &package.wrong {
-            let Some(judged) = Judged::of(&package.folder, path)? else { continue };
+            let lenders = mend::by_others(&root, path, lenders)?;
+            let Some(judged) = Judged::of(&package.folder, path, &lenders)? else { continue };
             let mended = mend::small_mend(&root, path)?;
             let name = path.strip_prefix(&root)?.display();
             println!("  {name}: lines {:?} in {:.1} s; the student's {mended:?}", judged.lines(), judged.seconds);
@@ -98,7 +109,7 @@ pub fn planted(report: &mut Report) -> anyhow::Result<()> {
     for slip in slips::sample(setting("SAMPLE")?.unwrap_or(usize::MAX), setting("SEED")?.unwrap_or(1))? {
         let path = scratch.path().join(format!("solution.{}", slip.extension));
         fs::write(&path, &slip.source)?;
-        let Some(judged) = Judged::of(&slip.problem, &path)? else { continue };
+        let Some(judged) = Judged::of(&slip.problem, &path, &[])? else { continue };
         let name = judged.diagnosis.as_ref().map_or(String::new(), |it| format!(", named {}", it.id));
         println!("  {slip}: lines {:?} in {:.1} s{name}", judged.lines(), judged.seconds);
         all.push((slip, judged));

@@ -47,8 +47,14 @@ pub fn go_first(report: &mut Report) -> anyhow::Result<()> {
     let package = Package::write()?;
     let (site, learners) = package.serve(counterplay().get_program(), LEARNERS)?;
     let waiting = || count(&site, "jobs WHERE follow_up_rank IS NULL AND lease IS NULL");
-    let unexplained = "SELECT explained_judging FROM jobs WHERE follow_up_rank IS NOT NULL AND lease IS NULL";
-    let begun = || count(&site, &format!("judgings WHERE id NOT IN ({unexplained})"));
+    let unexplained = "SELECT explained_judging FROM jobs WHERE explained_judging IS NOT NULL AND lease IS NULL";
+    let unsearched = "SELECT repaired_judging FROM jobs WHERE repaired_judging IS NOT NULL AND lease IS NULL";
+    let explaining = "SELECT explained_judging FROM jobs WHERE explained_judging IS NOT NULL";
+    // A judging counts once when its explanation begins, and again when its search for lines does.
+    let begun = || {
+        let searches = count(&site, &format!("judgings WHERE id NOT IN ({explaining} UNION {unsearched})"))?;
+        anyhow::Ok(searches + count(&site, &format!("judgings WHERE id NOT IN ({unexplained})"))?)
+    };
 
     // The judge works while they are sent, so it takes more than that many to fill the queue.
     let mut sent = 0;
@@ -75,7 +81,7 @@ pub fn go_first(report: &mut Report) -> anyhow::Result<()> {
     }
     let put_off = count(&site, "jobs WHERE follow_up_rank IS NOT NULL")?;
     ensure!(put_off + jumped >= WAITING - 2 * SLOTS, "only {put_off} programs were to be explained");
-    let label = format!("explanations begun while any of {WAITING} verdicts waited");
+    let label = format!("explanations and searches begun while any of {WAITING} verdicts waited");
     report.figure(&label, &jumped.to_string(), Some(("none", jumped == 0)));
     Ok(())
 }
@@ -103,7 +109,9 @@ impl Package {
     /// Only `binary` touches the site's data, since an earlier version cannot open a later one's.
     fn serve(&self, binary: &OsStr, learners: usize) -> anyhow::Result<(Site, Vec<Api>)> {
         let binary = binary.to_str().context("a path in UTF-8")?;
-        let mut site = Site::builder().args(&UNLIMITED).args(&["--slots", &SLOTS.to_string()]).stopped();
+        let site = Site::builder().args(&UNLIMITED).args(&["--slots", &SLOTS.to_string()]);
+        // The default, which the harness turns off. An earlier version would refuse the flag.
+        let mut site = site.env("COUNTERPLAY_REPAIR_SECONDS", "10").stopped();
         site.restart_under(&["sh", "-c", r#"shift; exec "$0" "$@""#, binary]);
         let command =
             |args: &[&str]| run(Command::new(binary).args(args).arg("--data").arg(site.data_dir()), PASSWORD).success();

@@ -64,6 +64,7 @@ async fn fill(db: &Db, judge: Judge, password: &str) -> anyhow::Result<()> {
     class::fill(&demo).await?;
     contest::fill(&demo).await?;
     demo.wait_for_the_judge().await?;
+    class::explain_a_bug(&demo).await?;
     demo.dispatcher.queue.stop();
     Ok(())
 }

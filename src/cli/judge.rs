@@ -3,12 +3,13 @@
 pub mod report;
 pub mod source;
 
-use std::io;
-use std::path::Path;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
+use std::{fs, io};
 
-use anyhow::{anyhow, bail};
+use anyhow::{Context, anyhow, bail};
 use clap::builder::BoolishValueParser;
 use indicatif::ProgressBar;
 use serde::Serialize;
@@ -30,9 +31,15 @@ pub struct Args {
     problem: String,
     #[command(flatten)]
     source: Source,
+    /// An accepted program, from which the search for suspect lines may borrow; may be repeated
+    #[arg(long, env = "COUNTERPLAY_BORROW", value_name = "FILE")]
+    borrow: Vec<PathBuf>,
     /// Print the report as JSON
     #[arg(long, env = "COUNTERPLAY_JSON", value_parser = BoolishValueParser::new())]
     json: bool,
+    /// Judge nothing, and print as JSON the steps of a run on this input file
+    #[arg(long, env = "COUNTERPLAY_TRACE", value_name = "FILE")]
+    trace: Option<PathBuf>,
     #[command(flatten)]
     judge: code::Settings,
 }
@@ -50,6 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(tracing::Level::WARN).without_time().init();
     let mut opened = open(&args.problem)?;
     let code = args.source.read()?;
+    let accepted = args.borrow.iter().map(|path| source::read(path, None)).collect::<anyhow::Result<Vec<_>>>()?;
     let judge = Judge::new(&args.judge).map_err(|reason| anyhow!("code judging is off: {reason}"))?;
     opened.settle_time_limit(Some(&judge), &progress_shown()).map_err(refusal)?;
     let Package { problem, warnings, .. } = &opened.package;
@@ -64,8 +72,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         spinner.finish_and_clear();
         bail!("{} cannot be judged here: {reason}", code.language.id());
     }
+    if let Some(path) = &args.trace {
+        spinner.finish_and_clear();
+        let input = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let trace = judge.trace(&problem.spec, &code, &input)?.context(
+            "this source cannot be traced: it must compile, be in C, C++, Java or Python, and not be very long",
+        )?;
+        writeln!(io::stdout(), "{}", serde_json::to_string(&trace)?)?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let progress = |stage: Stage| spinner.set_message(stage.to_string());
-    let judged = explain::whole_report(&judge, &problem.spec, &opened.files, &code, &progress);
+    let judged = explain::whole_report(&judge, &problem.spec, &opened.files, &code, &accepted, &progress);
     spinner.finish_and_clear();
     let report = judged.unwrap_or_else(|fault| {
         eprintln!("The judge failed: {}", printable(&format!("{fault:#}")));

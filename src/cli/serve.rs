@@ -78,6 +78,7 @@ async fn serve(args: &Args, db: &Db, listener: TcpListener) -> anyhow::Result<()
     catalog.install_builtins().await?;
     crate::contest::upgrade::finish(db, &catalog).await?;
     let dispatcher = open_dispatcher(args, db, &catalog).await?;
+    tokio::spawn(crate::submission::bug::place::place_earlier_work(db.clone()));
     tokio::spawn(leaderboard::recount_regularly(db.clone()));
     tokio::spawn(db.clone().remove_unused_files_regularly());
     let boards = Boards::new(db.clone());

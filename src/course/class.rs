@@ -6,7 +6,7 @@ use sqlx::SqliteExecutor;
 use super::{ClassRole, Member, member};
 use crate::account::User;
 use crate::account::audit::{Change, Topic};
-use crate::db::{Db, PublicId, Time, Transaction};
+use crate::db::{Db, PublicId, Scope, Time, Transaction};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug)]
@@ -118,6 +118,18 @@ impl Class {
             user_id
         );
         Ok(query.fetch_all(db.read()).await?)
+    }
+
+    /// Whether the user is an instructor or an assistant of any class, even an archived one.
+    pub async fn any_staffed_by(db: &Db, user_id: i64) -> Result<bool> {
+        let read = async {
+            let query = sqlx::query!(
+                "SELECT class_id FROM members WHERE user_id = ? AND role != 'learner' AND accepted",
+                user_id
+            );
+            Ok(query.fetch_optional(db.read()).await?.is_some())
+        };
+        db.cached("staffs a class", Scope::Site, user_id, read).await
     }
 
     /// Staff too, by name.

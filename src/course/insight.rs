@@ -6,7 +6,7 @@ mod progress;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use mistakes::{Holders, ProblemMistakes};
+pub use mistakes::{BugHolders, Holders, ProblemMistakes};
 pub use progress::{Funnel, MOST_ATTEMPTS_SHOWN, PartProgress, STUCK_AFTER};
 use sqlx::types::Json;
 
@@ -20,6 +20,7 @@ use crate::judge::Verdict;
 use crate::policy::permit::Permit;
 use crate::problem::abilities::MAX_EXAMPLE_LEN;
 use crate::submission::Kind;
+use crate::submission::bug::Bug;
 
 pub struct Insight {
     pub stages: Funnel,
@@ -36,7 +37,7 @@ struct Sent {
     verdict: Option<Verdict>,
     misconception: Option<String>,
     row: Option<Vec<i64>>,
-    failed_tests: Vec<String>,
+    bug: Option<Bug>,
 }
 
 /// One learner's submissions at each of the assignment's parts, oldest first.
@@ -88,10 +89,7 @@ async fn records(db: &Db, class: &Class, assignment: &Assignment, learners: Vec<
                        WHEN json_array_length(j.report, '$.counterexample.row') <= ?2
                        THEN j.report ->> '$.counterexample.row'
                   END AS "row?: Json<Vec<i64>>",
-                  CASE WHEN s.kind = 'code' AND j.verdict != 'accepted' AND j.misconception IS NULL THEN
-                      (SELECT json_group_array(value ->> 'name') FROM json_each(j.report, '$.code.tests')
-                       WHERE value ->> 'verdict' != 'accepted')
-                  END AS "failed_tests?: Json<Vec<String>>"
+                  (SELECT bug FROM bug_members WHERE submission_id = s.id) AS "bug?: Bug"
            FROM submissions s LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
            WHERE s.assignment_id = ?1 ORDER BY s.created_at, s.id"#,
         assignment.id,
@@ -104,7 +102,7 @@ async fn records(db: &Db, class: &Class, assignment: &Assignment, learners: Vec<
             verdict: row.verdict.as_deref().and_then(Verdict::from_id),
             misconception: row.misconception,
             row: row.row.map(|row| row.0),
-            failed_tests: row.failed_tests.map(|names| names.0).unwrap_or_default(),
+            bug: row.bug,
         });
     }
     let helped = sqlx::query!(

@@ -1,6 +1,5 @@
 //! Which learners' programs for an assignment are alike. It ranks evidence, and decides nothing.
 
-mod fingerprint;
 mod ranking;
 #[cfg(test)]
 mod tests;

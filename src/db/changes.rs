@@ -9,7 +9,7 @@ use sqlx::{AssertSqlSafe, SqliteConnection};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scope {
     Site,
-    /// One user's questions, submissions, judgings, games, trials, jobs and opened hints.
+    /// One user's questions, submissions, judgings, games, trials, jobs, opened hints, bugs and the notes that they read.
     WorkOf(i64),
     /// The contests' revisions, which rise with each team's submission and judging.
     Standings,
@@ -35,8 +35,10 @@ impl Scope {
 /// The id of the scope of a table that changes all the time, or of such a column, as SQL about its `ROW`.
 fn narrow_scope(name: &str) -> Option<String> {
     Some(match name {
-        "questions" | "submissions" | "games" | "trials" | "jobs" | "hint_openings" => "ROW.user_id".into(),
-        "judgings" => "(SELECT user_id FROM submissions WHERE id = ROW.submission_id)".into(),
+        "questions" | "submissions" | "games" | "trials" | "jobs" | "hint_openings" | "bug_note_reads" => {
+            "ROW.user_id".into()
+        }
+        "judgings" | "bug_members" => "(SELECT user_id FROM submissions WHERE id = ROW.submission_id)".into(),
         "users.stored_bytes" => "ROW.id".into(),
         "contests.revision" => Scope::Standings.id().to_string(),
         "sessions" => Scope::Sessions.id().to_string(),
@@ -51,7 +53,7 @@ pub(super) async fn start_noting(connection: &mut SqliteConnection) -> sqlx::Res
     let tables = sqlx::query_as::<_, (String, String)>(
         "SELECT t.name, group_concat(c.name) FROM sqlite_schema t, pragma_table_info(t.name) c
          WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*'
-           AND t.name NOT IN ('sent_forms', 'failing_inputs', 'disagreements') GROUP BY t.name",
+           AND t.name NOT IN ('sent_forms', 'failing_inputs', 'disagreements', 'traces') GROUP BY t.name",
     );
     let mut script = String::from("CREATE TEMP TABLE changed (scope INTEGER PRIMARY KEY);");
     for (table, columns) in tables.fetch_all(&mut *connection).await? {

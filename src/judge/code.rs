@@ -3,6 +3,7 @@
 pub mod checked;
 mod checker;
 pub mod edits;
+pub mod fingerprint;
 mod generated;
 mod grader;
 pub mod hack;
@@ -13,6 +14,7 @@ pub mod scoring;
 mod search_oracle;
 mod study;
 mod test_files;
+mod trace;
 mod trial;
 
 use std::path::PathBuf;

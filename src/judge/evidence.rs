@@ -1,10 +1,12 @@
-//! A failing input, a crash and suspect lines, laid out for a reader. Pages and the terminal draw the same values.
+//! A failing input, a crash, suspect lines and a wrong cell, laid out for a reader. Pages and the terminal draw the same values.
 
+mod cell;
 mod comparison;
 mod listing;
 mod site;
 mod suspects;
 
+pub use self::cell::CellSite;
 pub use self::comparison::Comparison;
 pub use self::listing::{Listing, visible};
 pub use self::site::CrashSite;

@@ -5,7 +5,7 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
 use super::table::TableReport;
-use super::{Exchange, FailingInput, GrowthRate, Note, Retest, Suspect};
+use super::{Exchange, FailingInput, GrowthRate, Note, Retest, Suspect, WrongCell};
 use crate::game::{Move, Rules};
 use crate::language::Crash;
 use crate::problem::oracle::Mistake;
@@ -80,6 +80,8 @@ pub struct Report {
     pub crash: Option<Crash>,
     /// Lines where a small edit makes the program pass every test.
     pub suspect: Option<Suspect>,
+    /// Where a program's own table first leaves the right one.
+    pub first_wrong_cell: Option<WrongCell>,
     /// How a program fares on the `failing_input` of its sender's previous one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retest: Option<Retest>,

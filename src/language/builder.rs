@@ -1,6 +1,7 @@
 //! Runs a compiler, or any other step of a build, in the sandbox.
 
 use std::fs::{self, File};
+use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -32,6 +33,7 @@ pub const OWN_BUILD: Limits = Limits {
     scratch_bytes: 256 << 20,
     shadow_bytes: 0,
 };
+const MAX_LOG_BYTES: u64 = 8 << 20;
 /// A linker that maps its output dies of a bus error.
 const SIGNS_OF_A_FULL_DISK: [&str; 4] = ["No space left on device", "Disk quota exceeded", "Bus error", "signal 7"];
 
@@ -62,6 +64,20 @@ pub struct StepResult {
     pub said: String,
     /// All that it wrote, of which `said` is the part that is fit to show.
     pub log: File,
+}
+
+impl StepResult {
+    /// The lines of this file that a compiler refused, counted from 0.
+    pub fn lines_at_fault(&self, file: &str) -> std::io::Result<Vec<usize>> {
+        let mut log = Vec::new();
+        (&self.log).rewind()?;
+        (&self.log).take(MAX_LOG_BYTES).read_to_end(&mut log)?;
+        let log = String::from_utf8_lossy(&log);
+        let is_fault = |line: &&str| [" error: ", " sorry, ", "required from here"].iter().any(|it| line.contains(it));
+        let start = format!("{file}:");
+        let number = |line: &str| line.split_once(&start)?.1.split(':').next()?.parse::<usize>().ok()?.checked_sub(1);
+        Ok(log.lines().filter(is_fault).filter_map(number).collect())
+    }
 }
 
 pub struct Builder<'a> {

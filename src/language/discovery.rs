@@ -13,6 +13,7 @@ use super::builder::{Builder, Compiled, Installation, OWN_BUILD, StepResult, req
 use super::cache::{CacheEntry, Settings};
 use super::id::Language;
 use super::program::{RunLimits, build_folder};
+use super::syntax::Parser;
 use super::toolchain::Profile;
 use crate::sandbox::{self, Ending, Launcher, Sandbox};
 
@@ -54,13 +55,20 @@ pub struct Toolchains {
     sandbox: Sandbox,
     pub(super) cache: PathBuf,
     pub(super) compile_time: Duration,
+    pub parser: Parser,
     discoveries: [Discovery; Language::COUNT],
 }
 
 impl Toolchains {
     pub fn new(sandbox: Sandbox, settings: &Settings) -> Self {
         let compile_time = Duration::from_secs(settings.compile_seconds);
-        Self { sandbox, cache: settings.cache_dir(), compile_time, discoveries: Default::default() }
+        Self {
+            sandbox,
+            cache: settings.cache_dir(),
+            compile_time,
+            parser: Parser::default(),
+            discoveries: Default::default(),
+        }
     }
 
     pub(super) fn builder<'a>(&'a self, launcher: &'a mut Launcher) -> Builder<'a> {

@@ -94,6 +94,12 @@ impl Language {
         driver.as_ref().zip(signature).map_or_else(|| (*starter).to_owned(), |(driver, it)| (driver.starter)(it))
     }
 
+    /// Whether a driver calls the source's function, so that the source itself does not read the input.
+    pub fn is_function(self, source: &str, signature: Option<&Signature>) -> bool {
+        let Toolchain { syntax, driver: Some(driver), .. } = self.toolchain() else { return false };
+        matches!(shape::classify(driver, &compiled_tokens(&clean(source, *syntax), *syntax), signature), Ok(Some(_)))
+    }
+
     /// Whether a source that defines the function is run as a whole program, so that its driver does not call it.
     pub fn is_program_with_function(self, source: &str, signature: &Signature) -> bool {
         let Toolchain { syntax, driver: Some(driver), .. } = self.toolchain() else { return false };

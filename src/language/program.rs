@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Context;
+
 use super::builder::Installation;
 use super::driver::Build;
 use super::id::Language;
@@ -103,7 +105,7 @@ impl Program {
         self.start.as_ref()
     }
 
-    pub(super) fn command(&self, start: &Start, template: &str, memory_bytes: u64) -> Vec<String> {
+    fn command(&self, start: &Start, template: &str, memory_bytes: u64) -> Vec<String> {
         Toolchain::run_command(template, &start.tool, &build_folder(&self.scratch), &start.entry, memory_bytes >> 20)
     }
 
@@ -147,6 +149,26 @@ impl Program {
         }
         stdout.rewind()?;
         stdout.take(limits.output_bytes).read_to_end(&mut execution.output)?;
+        Ok(execution)
+    }
+
+    /// Runs with `template` in place of its toolchain's command.
+    pub(super) fn run_as(
+        &self,
+        launcher: &mut Launcher,
+        template: &str,
+        streams: [File; 2],
+        limits: RunLimits,
+        adjust: impl FnOnce(&mut Run),
+    ) -> anyhow::Result<Execution> {
+        let start = self.start().context("a package's script has no command to replace")?;
+        let command = self.command(start, template, limits.memory_bytes);
+        let execution = self.run_with(launcher, streams, limits, |run| {
+            run.program = command[0].clone().into();
+            run.args = command[1..].iter().map(Into::into).collect();
+            adjust(run);
+        })?;
+        self.require_intact()?;
         Ok(execution)
     }
 

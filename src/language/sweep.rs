@@ -76,19 +76,15 @@ impl Sweeper<'_> {
             Language::Java => ordinary.replace("{entry}", "counterplay.CounterplaySweep {entry}"),
             _ => ordinary.to_owned(),
         };
-        let command = self.program.command(start, &template, self.limits.memory_bytes);
         let limits = RunLimits { cpu: *time, output_bytes: MAX_REPLY_BYTES, ..self.limits };
         let mut output = sandbox::memory_file()?;
         let discarded = File::options().write(true).open("/dev/null")?;
         let streams = [sandbox::input_file(request)?, output.try_clone()?];
-        let execution = self.program.run_with(launcher, streams, limits, |run| {
-            run.program = command[0].clone().into();
-            run.args = command[1..].iter().map(Into::into).collect();
+        let execution = self.program.run_as(launcher, &template, streams, limits, |run| {
             run.limits.memory_bytes += SERVER_MEMORY_BYTES;
             run.limits.wall = *time + Duration::from_secs(1);
             run.streams[2] = discarded;
         })?;
-        self.program.require_intact()?;
         let spent = if execution.ending == sandbox::Ending::WallLimit { *time } else { execution.cpu };
         *time = time.saturating_sub(spent + Duration::from_millis(3));
         let mut reply = Vec::new();

@@ -22,6 +22,8 @@ const MAX_DEPTH: usize = 100;
 #[derive(Serialize, Deserialize)]
 struct Entry {
     kind: Kind,
+    /// The grammar's name for it, where its kind is `Other`.
+    rule: String,
     /// The grammar's name for its role in its parent, if it has one.
     field: String,
     range: Range<usize>,
@@ -101,6 +103,10 @@ impl<'a> Node<'a> {
 
     pub fn kind(self) -> Kind {
         self.entry().kind
+    }
+
+    pub fn rule(self) -> &'a str {
+        &self.entry().rule
     }
 
     pub fn field(self) -> &'a str {

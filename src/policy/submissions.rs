@@ -74,6 +74,7 @@ impl Policy {
             return Ok(());
         }
         let locks = self.locks(user).await?;
+        self.add_notes(&locks, summaries).await?;
         for summary in summaries {
             self.redact_suspect(user, &locks, summary).await?;
             // A checker's message may quote a hidden test's answer. Whoever sees another's work is its staff,

@@ -1,4 +1,4 @@
-//! Who may see a program's suspect lines, and the edit behind them.
+//! Who may see a program's suspect lines, the edit behind them, and its first wrong cell.
 
 use super::Policy;
 use super::locks::Locks;
@@ -14,7 +14,8 @@ impl Policy {
     /// Takes out what this user may not read, and does not keep them waiting for it.
     pub(super) async fn redact_suspect(&self, user: &User, locks: &Locks, summary: &mut Summary) -> Result<()> {
         let suspect = summary.judging.as_mut().and_then(|judging| judging.report.suspect.take());
-        if suspect.is_none() && !summary.is_repairing() {
+        let cell = summary.judging.as_mut().and_then(|judging| judging.report.first_wrong_cell.take());
+        if suspect.is_none() && cell.is_none() && !summary.is_repairing() {
             return Ok(());
         }
         let problem = self.catalog.get(summary.problem_id).await?;
@@ -27,6 +28,8 @@ impl Policy {
         };
         if let Some(judging) = &mut summary.judging {
             judging.report.suspect = shown;
+            // It names a line, and comes with the right table.
+            judging.report.first_wrong_cell = cell.filter(|_| !is_locked && locks.on(&problem).explorer.is_none());
             if is_locked && judging.is_repairing {
                 judging.is_repairing = false;
                 judging.report.explaining = false;

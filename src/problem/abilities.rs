@@ -1,8 +1,10 @@
 //! What a problem can do beside judging programs. Code above `problem/` asks for the ability that it needs, never for
 //! the kind of problem. A new kind implements what it can, and is named here and in `format.rs`.
 
+pub mod formulation;
 mod row_game;
 
+use self::formulation::Formulations;
 use super::Spec;
 use super::oracle::{Input, Mistake, Oracle};
 use crate::error::{Error, Result};
@@ -68,6 +70,10 @@ impl Spec {
 
     pub fn tables(&self) -> Result<&dyn Tables> {
         Ok(self.row_game()?)
+    }
+
+    pub fn formulations(&self) -> Option<&dyn Formulations> {
+        Some(self.game()?)
     }
 
     /// Whether a page can show the working on a row of the reader's choice.

@@ -229,6 +229,15 @@ impl Spec {
         oracle.read_input(typed).map_err(Error::Invalid)
     }
 
+    /// A trial's input. One that `is_shown` comes from a report, so it is not tidied as typed text is.
+    pub fn trial_input(&self, typed: &str, is_shown: bool) -> Result<Input> {
+        if is_shown && self.local_oracle().is_none() {
+            Ok(Input::Text(typed.to_owned()))
+        } else {
+            self.read_case(typed)
+        }
+    }
+
     /// The oracle, if it needs no sandbox. `Judge::oracle` gives any problem's.
     pub fn local_oracle(&self) -> Option<&dyn Oracle> {
         self.game().map(|task| task as &dyn Oracle)

@@ -6,12 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::db::{FileId, FileStore};
 use crate::error::Error;
-use crate::explain::{self, Explanation, Leads, repair};
+use crate::explain::locate::{self, Located};
+use crate::explain::{self, Explanation, Leads};
 use crate::judge::code::hack::Finding;
 use crate::judge::code::{self, Code, Judge};
 use crate::judge::suite::{self, Case};
-use crate::judge::{Note, Report, Stage, Suspect, TrialReport, Verdict};
+use crate::judge::{Note, Report, Stage, TrialReport, Verdict};
 use crate::language::Language;
+use crate::language::trace::Trace;
 use crate::problem::{Content, Sources, Spec, TestData};
 
 #[derive(Serialize, Deserialize)]
@@ -34,6 +36,8 @@ pub enum Action {
     Repair {
         code: Code,
         report: Box<Report>,
+        /// Other learners' programs to borrow from.
+        accepted: Vec<Code>,
     },
     MarkSuite(Vec<Case>),
     Trial {
@@ -41,6 +45,11 @@ pub enum Action {
         input: String,
         /// Whether it is an input that a report showed, and not one that was typed.
         is_shown: bool,
+    },
+    /// `input` is the whole of standard input.
+    Trace {
+        code: Code,
+        input: String,
     },
     Hack {
         code: Code,
@@ -53,8 +62,10 @@ pub enum Action {
 pub enum OrderResult {
     Report(Box<Report>),
     Explanation(Box<Explanation>),
-    Suspect(Option<Suspect>),
+    Located(Box<Located>),
     Trial(TrialReport),
+    /// None if the source cannot be traced.
+    Trace(Option<Trace>),
     Hack(Box<Finding>),
 }
 
@@ -73,9 +84,9 @@ impl Order {
             Action::Explain { code, report, leads } => {
                 OrderResult::Explanation(Box::new(explain::explain(judge, spec, files, code, report, leads, progress)?))
             }
-            Action::Repair { code, report } => {
+            Action::Repair { code, report, accepted } => {
                 progress(Stage::Repairing);
-                OrderResult::Suspect(repair::suspect(judge, spec, files, code, report)?)
+                OrderResult::Located(Box::new(locate::locate(judge, spec, files, code, report, accepted)?))
             }
             Action::MarkSuite(_) if !spec.takes_test_cases() => self.judge_error(),
             Action::MarkSuite(cases) => match suite::mark(&*judge.oracle(spec, files), cases) {
@@ -86,6 +97,7 @@ impl Order {
             Action::Trial { code, input, is_shown } => {
                 OrderResult::Trial(judge.trial(spec, files, code, input, *is_shown)?)
             }
+            Action::Trace { code, input } => OrderResult::Trace(judge.trace(spec, code, input.as_bytes())?),
             Action::Hack { code, case } => OrderResult::Hack(Box::new(match judge.hack_spec(spec, files, case)? {
                 // A hack's verdict waits for its explanation, and a search among a package's inputs takes seconds.
                 Ok(spec) if spec.local_oracle().is_none() => Finding::of(judge.judge(&spec, files, code, &|_| ())?)?,
@@ -100,9 +112,10 @@ impl Order {
         match &self.action {
             Action::Judge(code) => code::judge_error(&self.spec, code.language).into(),
             Action::Explain { .. } => OrderResult::Explanation(Box::default()),
-            Action::Repair { .. } => OrderResult::Suspect(None),
+            Action::Repair { .. } => OrderResult::Located(Box::default()),
             Action::MarkSuite(_) => Report::new(Verdict::JudgeError, 0).into(),
             Action::Trial { .. } => OrderResult::Trial(TrialReport::judge_error(Note::JudgeFailed)),
+            Action::Trace { .. } => OrderResult::Trace(None),
             Action::Hack { .. } => OrderResult::Hack(Box::new(Finding::JudgeError)),
         }
     }
@@ -135,6 +148,7 @@ impl Order {
             | Action::Explain { code, .. }
             | Action::Repair { code, .. }
             | Action::Trial { code, .. }
+            | Action::Trace { code, .. }
             | Action::Hack { code, .. } => Some(code.language),
             Action::MarkSuite(_) => None,
         };
@@ -150,7 +164,7 @@ impl Order {
     /// borrow from a solution on any problem.
     fn validators_and_solutions(&self) -> impl Iterator<Item = &Sources> {
         let are_read = match self.action {
-            Action::Judge(_) => false,
+            Action::Judge(_) | Action::Trace { .. } => false,
             Action::Repair { .. } => true,
             _ => self.spec.local_oracle().is_none(),
         };

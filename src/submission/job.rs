@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::bug::place;
 use super::target::Target;
 use crate::db::{PublicId, Transaction};
 use crate::error::Result;
@@ -14,6 +15,7 @@ pub enum Job {
     Explanation(Target),
     Repair(Target),
     Trial(PublicId),
+    Trace(PublicId),
     Hack(PublicId),
     Rejudge { rejudge_id: i64, submission: PublicId },
 }
@@ -22,13 +24,22 @@ impl Job {
     pub fn subject(self) -> PublicId {
         match self {
             Self::Submission(id) | Self::Trial(id) | Self::Hack(id) | Self::Rejudge { submission: id, .. } => id,
+            Self::Trace(id) => id,
             Self::Explanation(target) | Self::Repair(target) => target.submission,
         }
     }
 
+    /// However it ended, it may have been the last that its submission's report waited for.
+    pub async fn ended(self, tx: &mut Transaction) -> Result<()> {
+        if matches!(self, Self::Submission(_) | Self::Explanation(_) | Self::Repair(_)) {
+            place::place(tx, self.subject()).await?;
+        }
+        Ok(())
+    }
+
     /// Whether it only adds to a verdict that is stored.
     pub fn is_follow_up(self) -> bool {
-        matches!(self, Self::Explanation(_) | Self::Repair(_))
+        matches!(self, Self::Explanation(_) | Self::Repair(_) | Self::Trace(_))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::explain::Leads;
 use crate::judge::{Origin, Report};
 use crate::problem::oracle::Input;
-use crate::problem::{Content, Spec, TestData};
+use crate::problem::{Content, Spec, Test, TestData};
 
 const MAX_LEADS: usize = 30;
 /// The rest of the places are for test cases.
@@ -85,15 +85,21 @@ async fn test_cases(db: &Db, problem_id: i64) -> Result<Vec<String>> {
 
 /// An author may have made a learner's case into one.
 fn is_hidden_test(spec: &Spec, typed: &str) -> bool {
-    let Ok(case) = spec.read_case(typed) else { return false };
+    tests_with(spec, typed).into_iter().any(|position| !spec.tests[position].sample)
+}
+
+/// The positions of the tests that hold this input.
+pub fn tests_with(spec: &Spec, typed: &str) -> Vec<usize> {
+    let Ok(case) = spec.read_case(typed) else { return Vec::new() };
     let text = case.text();
     let stored = FileId::of(text.as_bytes());
-    spec.tests.iter().filter(|test| !test.sample).any(|test| match (&test.data, &case) {
+    let holds = |test: &Test| match (&test.data, &case) {
         (TestData::Files { input: Content::Text(input), .. }, _) => *input == text,
         (TestData::Files { input: Content::Stored(id), .. }, _) => *id == stored,
         (_, Input::Row(row)) => test.rows().contains(row),
         (_, Input::Text(_)) => false,
-    })
+    };
+    (0..spec.tests.len()).filter(|&position| holds(&spec.tests[position])).collect()
 }
 
 /// Notes that a judging's report shows an input, if it does.

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::bug::Bug;
+use super::bug::note::StaffNote;
 use crate::budget::Turn;
 use crate::db::{PublicId, Time};
 use crate::game::Move;
@@ -183,6 +185,10 @@ pub struct Summary {
     pub judging: Option<Judging>,
     /// Why and until when the policy keeps part of the report from its reader.
     pub withheld: Option<String>,
+    /// A wrong program's group, once its report is complete.
+    pub bug: Option<Bug>,
+    /// Those on its group that reach its sender. The policy adds them.
+    pub staff_notes: Vec<StaffNote>,
 }
 
 /// The assignment that a submission belongs to.

@@ -14,6 +14,7 @@ pub use preview::{Change, Effect, Rejudge, State, changes, covered_within, find,
 pub use selection::{Destination, Selection, erased_in, matching};
 use sqlx::types::Json;
 
+use super::bug::place;
 use super::job::{self, Job};
 use super::{Dispatcher, Kind};
 use crate::account::name;
@@ -171,6 +172,7 @@ pub async fn apply(tx: &mut Transaction, id: PublicId, reason: &str) -> Result<b
     .execute(&mut **tx)
     .await?;
     job::explain_from(tx, first_new, Urgency::Background).await?;
+    place::place_rejudged(tx, first_new).await?;
     sqlx::query!("UPDATE rejudges SET reason = ? WHERE id = ?", reason, rejudge_id).execute(&mut **tx).await?;
     drop_reports(tx, rejudge_id).await?;
     Ok(true)

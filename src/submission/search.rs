@@ -6,6 +6,7 @@ use std::sync::Arc;
 use sqlx::sqlite::SqliteRow;
 use sqlx::{QueryBuilder, Row, Sqlite};
 
+use super::bug::Bug;
 use super::{AssignmentName, ContestName, Judging, Kind, Submission, Summary, Work};
 use crate::budget::{FairSemaphore, Turn};
 use crate::db::{Db, PublicId, Time};
@@ -53,6 +54,7 @@ pub struct Filter {
     pub contest: Option<PublicId>,
     pub kind: Option<Kind>,
     pub verdict: Option<Verdict>,
+    pub bug: Option<Bug>,
     pub from: Option<Time>,
     pub until: Option<Time>,
 }
@@ -214,6 +216,7 @@ async fn select(
                 EXISTS (SELECT 1 FROM jobs WHERE explained_judging = j.id) AS explaining,
                 EXISTS (SELECT 1 FROM jobs WHERE repaired_judging = j.id) AS repairing,
                 a.feedback = 'full' AND a.suspect_lines = 'edit' AS shows_edits,
+                (SELECT bug FROM bug_members WHERE submission_id = s.id) AS bug,
                 c.public_id AS contest, t.contest_id, c.title AS contest_title, t.name AS team_name
          FROM submissions s
          CROSS JOIN users u ON u.id = s.user_id
@@ -235,6 +238,7 @@ async fn select(
     narrow(&mut query, "s.assignment_id = (SELECT id FROM assignments WHERE public_id = ?)", filter.assignment);
     narrow(&mut query, "s.kind = ?", filter.kind);
     narrow(&mut query, "j.verdict = ?", filter.verdict.map(Verdict::id));
+    narrow(&mut query, "s.id IN (SELECT submission_id FROM bug_members WHERE bug = ?)", filter.bug.as_ref());
     narrow(&mut query, "s.created_at >= ?", filter.from);
     narrow(&mut query, "s.created_at < ?", filter.until);
     narrow(&mut query, "s.id < (SELECT id FROM submissions WHERE public_id = ?)", before);
@@ -244,7 +248,7 @@ async fn select(
 }
 
 /// Adds `condition`, with `value` bound in place of its `?`, if there is a value.
-fn narrow<'v, T>(query: &mut QueryBuilder<Sqlite>, condition: &'static str, value: Option<T>)
+pub(super) fn narrow<'v, T>(query: &mut QueryBuilder<Sqlite>, condition: &'static str, value: Option<T>)
 where
     T: sqlx::Encode<'v, Sqlite> + sqlx::Type<Sqlite>,
 {
@@ -298,6 +302,8 @@ fn summary(row: &SqliteRow, report: Option<&str>) -> Result<Summary> {
         contest,
         judging: judging(row, report)?,
         withheld: None,
+        bug: row.try_get("bug")?,
+        staff_notes: Vec::new(),
     })
 }
 

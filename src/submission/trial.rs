@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::judge::TrialReport;
 use crate::judge::code::Code;
 use crate::policy::permit::{Permit, Unredacted};
+use crate::problem::Spec;
 use crate::queue;
 
 const MAX_INPUT_BYTES: usize = 1 << 20;
@@ -31,6 +32,13 @@ pub struct Trial {
     pub rerun_of: Option<PublicId>,
     /// None until it has run.
     pub report: Option<TrialReport>,
+}
+
+impl Trial {
+    /// What the program reads.
+    pub fn standard_input(&self, spec: &Spec) -> Result<String> {
+        Ok(spec.trial_input(&self.typed_input, self.rerun_of.is_some())?.text().into_owned())
+    }
 }
 
 pub struct StartTrial<'a> {

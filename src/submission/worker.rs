@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow};
 use super::job::{self, Job};
 use super::live::Status;
 use super::target::{Judged, Target};
-use super::{Dispatcher, Work, explanation, fault, hack, leads, rejudge, repair, search, trial};
+use super::{Dispatcher, Work, explanation, fault, hack, leads, lenders, rejudge, repair, search, trace, trial};
 use crate::catalog::Catalog;
 use crate::db::{Db, Time, Transaction};
 use crate::error::Result;
@@ -117,7 +117,7 @@ impl Worker {
                 let Some(judged) = target.load(db, catalog).await? else { return Ok(None) };
                 let Judged { problem_id, problem_slug, version_id, spec, code, report } = judged;
                 let action = if matches!(job, Job::Repair(_)) {
-                    Action::Repair { code, report }
+                    Action::Repair { code, report, accepted: lenders::load(db, target.submission).await? }
                 } else {
                     Action::Explain {
                         code,
@@ -134,6 +134,12 @@ impl Worker {
                     problem,
                     Action::Trial { code: trial.code, input: trial.typed_input, is_shown: trial.rerun_of.is_some() },
                 )
+            }
+            Job::Trace(id) => {
+                let Some(request) = trace::request(db, id).await? else { return Ok(None) };
+                let trace::Request { problem_slug, version_id, action } = request;
+                let spec = Arc::unwrap_or_clone(catalog.version(version_id).await?);
+                return Ok(Some(Prepared { order: Order { spec, action }, version_id, problem_slug }));
             }
             Job::Hack(id) => {
                 let Some((problem_id, action)) = hack::action(db, id).await? else { return Ok(None) };
@@ -166,7 +172,7 @@ impl Worker {
 
     async fn needs_repair(&self, program: Repairable, version_id: i64, done: &OrderResult) -> Result<bool> {
         let spec = self.dispatcher.catalog.version(version_id).await?;
-        let is_due = |report: &Report| explain::repair::is_due(&spec, &program.code, report);
+        let is_due = |report: &Report| explain::locate::is_due(&spec, &program.code, report);
         Ok(match (done, program.unexplained) {
             (OrderResult::Report(report), None) => !report.explaining && is_due(report),
             (OrderResult::Explanation(explanation), Some(report)) => is_due(&explanation.clone().added_to(*report)),
@@ -247,8 +253,14 @@ impl Handler for Worker {
     }
 
     async fn record(&self, tx: &mut Transaction, job: &Job, outcome: &Option<Outcome>) -> Result<()> {
-        let &Some(Outcome { version_id, ref done, next }) = outcome else { return Ok(()) };
-        match (done, *job) {
+        if let Job::Trace(id) = *job {
+            return match outcome {
+                Some(Outcome { done: OrderResult::Trace(made), .. }) => trace::record(tx, id, made.as_ref()).await,
+                _ => trace::record_failure(tx, id).await,
+            };
+        }
+        let &Some(Outcome { version_id, ref done, next }) = outcome else { return job.ended(tx).await };
+        let recorded = match (done, *job) {
             (OrderResult::Report(report), Job::Rejudge { rejudge_id, submission }) => {
                 rejudge::record(tx, rejudge_id, submission, version_id, report).await
             }
@@ -267,14 +279,15 @@ impl Handler for Worker {
                 explanation::record(tx, target, explanation).await?;
                 if next == Some(Next::Repair) { repair::queue(tx, target).await } else { Ok(()) }
             }
-            (OrderResult::Suspect(Some(suspect)), Job::Repair(target)) => repair::record(tx, target, suspect).await,
-            (OrderResult::Suspect(None), Job::Repair(_)) => Ok(()),
-            (OrderResult::Explanation(_) | OrderResult::Suspect(_), _) => {
+            (OrderResult::Located(located), Job::Repair(target)) => repair::record(tx, target, located).await,
+            (OrderResult::Explanation(_) | OrderResult::Located(_) | OrderResult::Trace(_), _) => {
                 Err(anyhow!("a worker sent the result of a follow-up for another job").into())
             }
             (OrderResult::Trial(report), _) => trial::record(tx, job.subject(), report).await,
             (OrderResult::Hack(finding), _) => hack::record(tx, job.subject(), finding).await,
-        }
+        };
+        recorded?;
+        job.ended(tx).await
     }
 
     fn announce(&self, job: &Job, outcome: &Option<Outcome>) {

@@ -11,6 +11,7 @@ mod play;
 mod problems;
 mod progress;
 mod submissions;
+mod traces;
 
 use std::time::Duration;
 
@@ -43,6 +44,8 @@ pub fn routes(router: &mut Routes) {
         .route("/api/v1/submissions", get().to(submissions::list))
         .route("/api/v1/submissions", post().to(submissions::create))
         .route("/api/v1/submissions/{id}", get().to(submissions::show))
+        .route("/api/v1/submissions/{id}/trace", get().to(traces::of_submission))
+        .route("/api/v1/trials/{id}/trace", get().to(traces::of_trial))
         .route("/api/v1/me", get().to(progress::me))
         .route("/api/v1/progress", get().to(progress::list))
         .route("/api/v1/misconceptions", get().to(progress::misconceptions))

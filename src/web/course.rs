@@ -2,6 +2,7 @@
 
 pub mod assignments;
 pub mod audit;
+pub mod bugs;
 pub mod classes;
 pub mod comments;
 pub mod extensions;
@@ -26,4 +27,5 @@ pub fn routes(router: &mut Routes) {
     roster::routes(router);
     similarity::routes(router);
     comments::routes(router);
+    bugs::routes(router);
 }

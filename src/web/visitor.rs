@@ -15,6 +15,7 @@ use super::page::link;
 use super::{App, sent_from};
 use crate::account::{Role, User, registration, secret, session};
 use crate::error::{Error, Result};
+use crate::submission::bug::note::Unread;
 use crate::submission::notice::Waiting;
 
 const SESSION_COOKIE: &str = "session";
@@ -32,6 +33,7 @@ pub struct Browser {
     /// What the previous request wanted the user to be told.
     pub notice: Option<String>,
     pub waiting: Waiting,
+    pub unread_notes: Vec<Unread>,
     pub path: String,
     pub address: IpAddr,
     /// The start of a link that will be copied out of the site.
@@ -66,10 +68,15 @@ impl Visitor {
             Some(user) => Waiting::of(&app.db, user.id).await?,
             None => Waiting::default(),
         };
+        let unread_notes = match &user {
+            Some(user) => app.policy.unread_notes(user).await?,
+            None => Vec::new(),
+        };
         let address = app.deployment.client_address(request);
         let base_url = app.deployment.base_url(request);
         Ok(Self(Rc::new(Browser {
             waiting,
+            unread_notes,
             may_register: user.is_none() && registration::is_open(&app.db).await?,
             sent_from: sent_from::page(&base_url, request).unwrap_or_default(),
             sender: Sender::new(user.as_ref(), address),
@@ -90,6 +97,7 @@ impl Visitor {
             user,
             session_secret: secret.to_owned(),
             waiting: Waiting::default(),
+            unread_notes: Vec::new(),
             ..Browser::clone(self)
         }))
     }

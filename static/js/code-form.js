@@ -3,7 +3,7 @@
 import { CodeDrafts } from "./code-drafts.js";
 import { createEditor } from "./code-editor.js";
 import { languageOf, readSource } from "./code-file.js";
-import { runTrial } from "./code-trial.js";
+import { resumeTrial, runTrial } from "./code-trial.js";
 import { renewKey } from "./drafts.js";
 import { recall, remember } from "./storage.js";
 
@@ -89,6 +89,8 @@ function enliven(form) {
     });
   }
   runners.forEach(runInPlace);
+  // A finished trial may have made way for newer ones, which is no news.
+  resumeTrial(trial).catch((error) => trial.querySelector("[data-waiting]")?.replaceWith(alertOf(error)));
 
   form.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.repeat) return;

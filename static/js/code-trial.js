@@ -10,12 +10,28 @@ const POLL_PAUSE_MS = 250;
  */
 export async function runTrial(action, body, panel) {
   panel.replaceChildren(Object.assign(document.createElement("p"), { className: "muted", textContent: "Running…" }));
-  let { trial, url } = await fetchTrial(action, { method: "POST", body });
+  await follow(await fetchTrial(action, { method: "POST", body }), panel);
+}
+
+/**
+ * Takes up the trial that was shown before the learner left the page, or one that the page was sent with, still running.
+ * @param {HTMLElement} panel
+ */
+export async function resumeTrial(panel) {
+  const address = history.state?.trial ?? (panel.querySelector("[data-waiting]") && location.href);
+  if (address) await follow(await fetchTrial(address), panel);
+}
+
+/** @param {{trial: HTMLElement, url: string}} first @param {HTMLElement} panel */
+async function follow(first, panel) {
+  let { trial, url } = first;
+  history.replaceState({ ...history.state, trial: url }, "");
   while (trial.querySelector("[data-waiting]")) {
     await new Promise((resolve) => setTimeout(resolve, POLL_PAUSE_MS));
     ({ trial, url } = await fetchTrial(url));
   }
-  panel.replaceChildren(...trial.childNodes);
+  // A newer trial may have begun meanwhile.
+  if (history.state?.trial === first.url) panel.replaceChildren(...trial.childNodes);
 }
 
 /** @param {string} address @param {RequestInit} [options] */

@@ -39,7 +39,7 @@ async function fillIn(notice, ids) {
   news?.querySelector("noscript")?.remove();
   awaitsLines ||= news?.hasAttribute("data-repairing") ?? false;
   if (news) return notice.replaceChildren(...news.childNodes);
-  const lines = document.querySelector("#suspect h2")?.textContent;
+  const lines = document.querySelector("#suspect-place h2")?.textContent;
   if (!lines && awaitsLines) return notice.replaceChildren("The judge found no small edit that mends this program.");
   notice.textContent = lines ? `The report is complete. ${lines}.` : "The report is complete.";
   notice.className = "visually-hidden";
@@ -49,7 +49,7 @@ async function fillIn(notice, ids) {
 function catchUp() {
   if (!explaining) return location.reload();
   // The lines come while the explanation is being read, so they replace nothing else of it.
-  const ids = [isExplained ? "suspect-place" : "report", "program"];
+  const ids = [isExplained ? "suspect-place" : "report", "staff-notes", "program"];
   isExplained = true;
   filling = filling.then(() => fillIn(explaining, ids));
 }

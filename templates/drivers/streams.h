@@ -179,7 +179,12 @@ static inline void cp_end_case(void) {
         cp_write_Line(" "); \
         CP_WRITE_ARRAY(kind, rows[cp_row], row_size); \
     }
+#ifdef CP_TRACED
+void *cp_allocate(unsigned long, unsigned long) __asm__("cpt_allocate");
+#define CP_ALLOCATE(type, size) (type *)cp_allocate(size, sizeof(type))
+#else
 #define CP_ALLOCATE(type, size) (type *)__builtin_calloc(size + CP_SPARE, sizeof(type))
+#endif
 #define CP_READ_ARRAY(kind, values, size) \
     cp_Int size = cp_read_Int(); \
     cp_##kind *values = CP_ALLOCATE(cp_##kind, size); \

@@ -73,3 +73,29 @@ browserTest(
 browserTestWithAndWithoutScripts("a slip's line is marked after its failing input", slipIsMarked, {
   args: ["--repair-seconds", "60"],
 });
+
+const SMALLER_END = `def stoneGame(p):
+    n = len(p)
+    dp = [[0] * n for _ in p]
+    for i in reversed(range(n)):
+        dp[i][i] = p[i]
+        for j in range(i + 1, n):
+            dp[i][j] = min(p[i] - dp[i + 1][j], p[j] - dp[i][j - 1])
+    return dp[0][n - 1] > 0
+`;
+
+browserTest(
+  "the first wrong cell arrives with the lines, and leads to its step",
+  async ({ user }) => {
+    const page = await user("learner-1", "learner");
+    page.setDefaultTimeout(90_000);
+    await page.setViewportSize({ width: 360, height: 740 });
+    await send(page, SMALLER_END);
+    await page.locator("#wrong-cell").waitFor();
+    await assertText(page.locator("#wrong-cell .message"), /^Line 7 sets dp\[0\]\[1\] to -1\. It should be 1/);
+    await checkPage(page, "wrong-cell");
+    await page.getByRole("link", { name: "See that step of the run" }).click();
+    await assertText(page.locator("td.changed"), /-1/);
+  },
+  { args: ["--repair-seconds", "60"] },
+);

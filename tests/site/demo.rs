@@ -23,6 +23,7 @@ fn the_demo_fills_only_a_new_folder_and_its_class_has_really_been_judged() {
     let programs: Vec<_> = programs.iter().filter(|item| item["kind"] == "code").map(|item| &item["verdict"]).collect();
     assert_eq!(programs, ["accepted", "wrong_answer", "wrong_answer"]);
     assert!(learner.get("/").text_of("main").contains("Week 2"));
+    assert!(learner.get("/").text_of("#unread-notes").contains("Stone Game"));
 
     let links = |path: &str, prefix: &str| -> BTreeSet<String> {
         let found = instructor.get(path).expect(200).select(&format!("main a[href^='{prefix}']"));

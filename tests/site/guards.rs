@@ -76,6 +76,7 @@ fn guards_hold(level: &'static str, user: User) {
     assert!(report["code"]["compiler_output"].to_string().contains("1 s"), "{report}");
 
     guards_hold_in_a_checked_run(&host, &mut targets);
+    guards_hold_in_a_traced_run(&host, &mut targets);
     a_killed_judge_takes_its_runs_along(&host);
     host.expect(&mut host.command(BEHAVES), "accepted");
 }
@@ -103,6 +104,20 @@ fn guards_hold_in_a_checked_run(host: &Host, targets: &mut Targets) {
         "for (int i = 0; i < 400; i++) memset(malloc(1 << 20), 1, 1 << 20); sleep(2);",
     ] {
         assert!(crash_after(&format!("void misbehave(void) {{ {excess} }}")).is_null(), "{excess}");
+    }
+}
+
+/// With no input, the solution ends at once when it has misbehaved.
+fn guards_hold_in_a_traced_run(host: &Host, targets: &mut Targets) {
+    let trace = host.trace(&targets.probes());
+    let returned = |name| trace["calls"].as_array().unwrap().iter().find(|call| call["function"] == name).unwrap();
+    assert_eq!((&trace["ending"], &returned("main")["returned"]), (&"finished".into(), &"1".into()), "{trace}");
+    targets.assert_untouched();
+    for excess in [
+        "for (int i = 0; i < 100; i++) if (fork() == 0) pause(); sleep(2);",
+        "for (int i = 0; i < 40; i++) memset(malloc(10 << 20), 1, 10 << 20); sleep(2);",
+    ] {
+        assert_eq!(host.trace(&format!("void misbehave(void) {{ {excess} }}"))["ending"], "stopped", "{excess}");
     }
 }
 

@@ -38,9 +38,11 @@ fn each_learner_is_at_one_stage_and_mistakes_are_counted_by_learner() {
     assert_eq!(texts(&page, ".misconception .coin"), ["1", "1"]);
     class.instructor.get(page.first(".misconception .row-links a").attr("href").unwrap()).expect(200);
 
-    assert_eq!(texts(&page, ".failure-group h4"), ["Group 1: Runtime error", "Group 2: Compile error"]);
-    assert!(page.first(".failure-group p").text.starts_with("Fails "));
-    assert_eq!(texts(&page, ".failure-group:first-child a"), ["learner-2", "learner-3"]);
+    assert_eq!(texts(&page, ".bug-group h4"), ["Bug 1: Runtime error on “[1]”"]);
+    assert!(page.first(".bug-group p").text.starts_with("A line reaches outside"));
+    assert_eq!(texts(&page, ".bug-group .names a"), ["learner-2", "learner-3"]);
+    let named = class.instructor.get(page.first(".misconception .to-group").attr("href").unwrap());
+    assert!(named.text_of(".bug-counts").starts_with("2 learners, of whom 1 got past it"));
 }
 
 #[test]

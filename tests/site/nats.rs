@@ -312,7 +312,9 @@ fn suspect_lines_come_from_a_worker_that_searches_and_its_one_slot_stays_free() 
     let mut plain = nats.worker("python");
     let _searching = nats.worker_with("python", &["--repair-seconds", "60"]);
     let api = site.api("learner-3");
-    assert_eq!(search::complete(&api, &queue(&api, "python", SLIP))["suspect"]["lines"], json!([7]));
+    let location = queue(&api, "python", SLIP);
+    assert_eq!(search::complete(&api, &location)["suspect"]["lines"], json!([7]));
+    assert_eq!(crate::stepper::traced(&api, &location).expect(200).json()["output"], "true\n");
     assert_eq!(plain.count("took a side job"), 0);
     plain.kill();
     search::assert_nothing_waits_for_a_search(&site);

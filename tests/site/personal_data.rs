@@ -155,8 +155,8 @@ fn erasing_and_downloading_cover_every_table_that_refers_to_a_user_or_their_work
 
     let erasing = include_str!("../../src/course/personal_data/erase.rs");
     let downloading = include_str!("../../src/course/personal_data/records.rs");
-    // Work in progress, and a copy of what the judgings say.
-    let not_downloaded = ["jobs", "rejudge_results", "leaderboard_points"];
+    // Work in progress, and what is worked out from the judgings.
+    let not_downloaded = ["jobs", "rejudge_results", "leaderboard_points", "bug_members"];
     for (table, column) in references {
         let statements = [format!("DELETE FROM {table} WHERE {column} "), format!("UPDATE {table} SET {column} ")];
         // A game's submission is its own learner's.

@@ -304,8 +304,13 @@ impl Editor {
 
     /// Makes a learner's input a hidden test. Its answer is the problem's own, whatever the learner claimed.
     pub async fn promote(&self, judge: Result<Arc<Judge>>, input: &str) -> Result<()> {
+        self.add_hidden_test(judge, input, "From a learner's test cases.").await
+    }
+
+    /// Its answer is the solver's or the reference solution's.
+    pub async fn add_hidden_test(&self, judge: Result<Arc<Judge>>, input: &str, explanation: &str) -> Result<()> {
         let problem = self.problem().await?;
-        let placing = Placing { explanation: "From a learner's test cases.".into(), ..Placing::default() };
+        let placing = Placing { explanation: explanation.into(), ..Placing::default() };
         if problem.spec.has_solver() {
             return self.add_test(input.into(), placing).await.map(drop);
         }

@@ -20,6 +20,8 @@ use crate::judge::suite::Case;
 use crate::policy::operator::{self, permit};
 use crate::policy::permit::Permit;
 use crate::problem::oracle::Input;
+use crate::submission::bug::Bug;
+use crate::submission::bug::note::{self, WriteNote};
 use crate::submission::editorial::OpenEditorial;
 use crate::submission::question::GetQuestion;
 use crate::submission::rejudge::StartRejudge;
@@ -97,6 +99,15 @@ pub async fn fill(demo: &Demo) -> anyhow::Result<()> {
     let starting = permit(StartRejudge { user_id: instructor.id, selection, ..StartRejudge::default() });
     rejudge::start(&demo.dispatcher, &starting, "One submission to Stone Game", "").await?;
     Ok(())
+}
+
+pub async fn explain_a_bug(demo: &Demo) -> anyhow::Result<()> {
+    let problem_id = demo.catalog.find(STONES).await?.id;
+    let bug = Bug::named("greedy");
+    let writing = permit(WriteNote { author_id: demo.instructor.id, problem_id, bug, for_everyone: false });
+    let text = "The larger end may uncover a still larger pile for the other player. \
+                Ask what each move leaves behind, as we did on the board on Monday.";
+    Ok(note::write(&demo.db, &writing, text).await?)
 }
 
 async fn enrol(demo: &Demo, access: &Permit<ChangeClass>) -> anyhow::Result<Vec<Member>> {

@@ -6,7 +6,7 @@ use askama::Template;
 
 use crate::cli::problem::{print, printable};
 use crate::judge::code::scoring;
-use crate::judge::evidence::{self, CrashSite, FailingCase, SuspectSite};
+use crate::judge::evidence::{self, CellSite, CrashSite, FailingCase, SuspectSite};
 use crate::judge::{Growth, GrowthPoint, Report, Verdict};
 use crate::problem::Spec;
 use crate::problem::oracle::Input;

@@ -21,8 +21,12 @@ pub struct Source {
 
 impl Source {
     pub fn read(&self) -> anyhow::Result<Code> {
-        read_code(&self.source, self.language).with_context(|| self.source.display().to_string())
+        read(&self.source, self.language)
     }
+}
+
+pub fn read(path: &Path, language: Option<Language>) -> anyhow::Result<Code> {
+    read_code(path, language).with_context(|| path.display().to_string())
 }
 
 fn read_code(path: &Path, language: Option<Language>) -> anyhow::Result<Code> {

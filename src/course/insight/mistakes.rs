@@ -1,35 +1,35 @@
-//! The misconceptions that a class showed on a problem, and its other wrong programs by the tests that they fail.
+//! The misconceptions that a class showed on a problem, and its other wrong programs by their bugs.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Record, Sent};
 use crate::catalog::StoredProblem;
 use crate::course::{Member, Part};
 use crate::db::PublicId;
-use crate::judge::Verdict;
 use crate::problem::abilities::Refutation;
 use crate::problem::oracle::Mistake;
-use crate::submission::Kind;
+use crate::submission::bug::{Bug, Evidence};
 
 /// In both lists, what holds the most learners comes first.
 pub struct ProblemMistakes {
     pub slug: String,
     pub title: String,
     pub misconceptions: Vec<NamedMistake>,
-    pub failures: Vec<FailureGroup>,
+    pub bugs: Vec<BugHolders>,
 }
 
 pub struct NamedMistake {
     pub misconception: Mistake,
     pub learners: Holders,
     pub smallest: Option<Refutation>,
+    /// Its group, if any program showed it.
+    pub bug: Option<Bug>,
 }
 
-/// Wrong programs that no misconception explains, with one verdict on the same tests.
-pub struct FailureGroup {
-    pub verdict: Verdict,
-    pub tests: Vec<String>,
+/// A group of wrong programs that no misconception explains.
+pub struct BugHolders {
+    pub bug: Bug,
     pub learners: Holders,
 }
 
@@ -67,20 +67,20 @@ impl Holders {
 impl ProblemMistakes {
     pub(super) fn of(problem: &StoredProblem, parts: &[Part], records: &[Record]) -> Option<Self> {
         let mut named: BTreeMap<&str, (Holders, Vec<Vec<i64>>)> = BTreeMap::new();
-        let mut unnamed: BTreeMap<(&[String], &str), Holders> = BTreeMap::new();
+        let mut unnamed: BTreeMap<&Bug, Holders> = BTreeMap::new();
+        let mut in_programs: BTreeSet<&Bug> = BTreeSet::new();
         for record in records {
-            for (part, submissions) in parts.iter().zip(&record.parts).filter(|(part, _)| part.problem_id == problem.id)
-            {
+            for (_, submissions) in parts.iter().zip(&record.parts).filter(|(part, _)| part.problem_id == problem.id) {
                 let last_accepted = submissions.iter().rposition(Sent::is_accepted);
                 for (i, sent) in submissions.iter().enumerate().filter(|(_, sent)| sent.is_failure()) {
                     let mended = last_accepted.is_some_and(|accepted| accepted > i);
-                    if let Some(id) = &sent.misconception {
+                    if let Some(bug) = sent.bug.as_ref().filter(|bug| bug.evidence() != Evidence::Named) {
+                        unnamed.entry(bug).or_default().add(&record.learner, sent.id, mended);
+                    } else if let Some(id) = &sent.misconception {
                         let (holders, rows) = named.entry(id.as_str()).or_default();
                         holders.add(&record.learner, sent.id, mended);
                         rows.extend(sent.row.clone());
-                    } else if let (Kind::Code, Some(verdict)) = (part.kind, sent.verdict) {
-                        let holders = unnamed.entry((sent.failed_tests.as_slice(), verdict.id())).or_default();
-                        holders.add(&record.learner, sent.id, mended);
+                        in_programs.extend(&sent.bug);
                     }
                 }
             }
@@ -88,17 +88,16 @@ impl ProblemMistakes {
         let known = named.into_iter().filter_map(|(id, (learners, rows))| {
             let misconception = problem.spec.mistake(id)?;
             let smallest = problem.spec.questions().ok().and_then(|questions| questions.refute(&misconception, rows));
-            Some(NamedMistake { misconception, learners, smallest })
-        });
-        let groups = unnamed.into_iter().filter_map(|((tests, verdict), learners)| {
-            Some(FailureGroup { verdict: Verdict::from_id(verdict)?, tests: tests.to_vec(), learners })
+            let bug = Some(Bug::named(id)).filter(|bug| in_programs.contains(bug));
+            Some(NamedMistake { misconception, learners, smallest, bug })
         });
         let mut misconceptions: Vec<_> = known.collect();
-        let mut failures: Vec<_> = groups.collect();
+        let mut bugs: Vec<_> =
+            unnamed.into_iter().map(|(bug, learners)| BugHolders { bug: bug.clone(), learners }).collect();
         misconceptions.sort_by_key(|mistake| mistake.learners.rank());
-        failures.sort_by_key(|group| group.learners.rank());
+        bugs.sort_by_key(|group| group.learners.rank());
         let slug = problem.slug.clone();
         let title = problem.description.title.clone();
-        (!misconceptions.is_empty() || !failures.is_empty()).then_some(Self { slug, title, misconceptions, failures })
+        (!misconceptions.is_empty() || !bugs.is_empty()).then_some(Self { slug, title, misconceptions, bugs })
     }
 }

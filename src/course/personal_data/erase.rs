@@ -105,11 +105,17 @@ async fn delete_work(tx: &mut Transaction, user: &User) -> Result<()> {
             (SELECT h.public_id FROM hacks h JOIN submissions s ON s.id = h.target_id WHERE s.user_id = ?)",
         "DELETE FROM rejudge_results WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
         "DELETE FROM notices WHERE user_id = ?",
+        "DELETE FROM traces WHERE user_id = ?",
+        "DELETE FROM traces WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
         "DELETE FROM failing_inputs WHERE judging_id IN
             (SELECT j.id FROM submissions s JOIN judgings j ON j.submission_id = s.id WHERE s.user_id = ?)",
         // The input may be one of their test cases. A later search finds the disagreement again.
         "DELETE FROM disagreements WHERE version_id IN (SELECT id FROM problem_versions WHERE problem_id IN
             (SELECT problem_id FROM submissions WHERE user_id = ? AND kind = 'tests'))",
+        "DELETE FROM bug_members WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
+        "DELETE FROM bug_note_reads WHERE user_id = ?",
+        // A note reaches people through its writer's roles, so it cannot outlast them.
+        "DELETE FROM bug_notes WHERE author_id = ?",
         "DELETE FROM comments WHERE submission_id IN (SELECT id FROM submissions WHERE user_id = ?)",
     );
     standings::keep(tx, user_id).await?;

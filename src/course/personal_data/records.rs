@@ -69,6 +69,12 @@ pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
                 FROM submissions s JOIN comments c ON c.submission_id = s.id WHERE s.user_id = u.id)),
             'comments_written', json((SELECT json_group_array(json_object('text', text, 'created_at', created_at))
                 FROM comments WHERE author_id = u.id)),
+            'notes_written', json((SELECT json_group_array(json_object('problem', slug, 'text', n.text,
+                    'for_everyone', json(iif(for_everyone, 'true', 'false')), 'written_at', written_at))
+                FROM bug_notes n JOIN problems p ON p.id = n.problem_id WHERE n.author_id = u.id)),
+            'notes_read', json((SELECT json_group_array(json_object('problem', slug))
+                FROM bug_note_reads r JOIN bug_notes n ON n.id = r.note_id JOIN problems p ON p.id = n.problem_id
+                WHERE r.user_id = u.id)),
             'judgings', json((SELECT json_group_array(json_object('submission', s.public_id, 'verdict', verdict,
                     'score', score, 'created_at', j.created_at))
                 FROM submissions s JOIN judgings j ON j.submission_id = s.id WHERE s.user_id = u.id)),
@@ -89,6 +95,9 @@ pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
                     'rerun_of', rerun_of,
                     'code', json(code), 'created_at', t.created_at))
                 FROM trials t JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
+            'traces', json((SELECT json_group_array(json_object('created_at', t.created_at,
+                    'submission', (SELECT public_id FROM submissions WHERE id = t.submission_id)))
+                FROM traces t WHERE user_id = u.id)),
             'hints_opened', json((SELECT json_group_array(json_object('problem', slug, 'number', number,
                     'created_at', o.created_at))
                 FROM hint_openings o JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),

@@ -6,8 +6,8 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::fingerprint::{Fingerprint, RUN};
 use crate::judge::code::Code;
+use crate::judge::code::fingerprint::{Fingerprint, RUN};
 
 pub const MOST_PAIRS: usize = 50;
 const LEAST_EVIDENCE: u8 = 25;

@@ -16,7 +16,7 @@ const BATCH: usize = 12;
 pub fn choose(judge: &Judge, spec: &Spec, files: &FileStore, report: &Report) -> anyhow::Result<Vec<Case>> {
     let usual = |input: String, answer: Vec<u8>, is_shown| {
         let checker_args = spec.usual_args().1.to_vec();
-        Case { input, answer, checker_args, is_shown, is_required: is_shown }
+        Case { input, answer, checker_args, is_shown, is_required: is_shown, is_test: false }
     };
     let shown = report.failing_input.iter().map(|it| usual(it.input.clone(), it.expected.clone().into(), true));
     let mut cases: Vec<_> = shown.collect();
@@ -32,7 +32,14 @@ pub fn choose(judge: &Judge, spec: &Spec, files: &FileStore, report: &Report) ->
             && ![&input, &answer].iter().any(|text| text.contains(char::REPLACEMENT_CHARACTER))
         {
             let checker_args = test.checker_args.clone();
-            let case = Case { input, answer: answer.into(), checker_args, is_shown: test.sample, is_required: true };
+            let case = Case {
+                input,
+                answer: answer.into(),
+                checker_args,
+                is_shown: test.sample,
+                is_required: true,
+                is_test: true,
+            };
             tests.push((!has_failed(&test.name), case));
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::edits::Edit;
+use super::edits::{Edit, Origin};
 use super::hint::{self, Hint};
 use crate::judge::{EditedLine, Suspect};
 use crate::language::{Change, Patch};
@@ -19,13 +19,13 @@ pub struct Draft {
     starts: Vec<usize>,
     /// By line, from 0.
     hints: BTreeMap<usize, Hint>,
-    is_borrowed: bool,
+    origin: Origin,
 }
 
 impl Draft {
     pub fn new(source: &str) -> Self {
         let original: Vec<_> = source.split('\n').map(String::from).collect();
-        Self { lines: original.clone(), original, starts: Vec::new(), hints: BTreeMap::new(), is_borrowed: false }
+        Self { lines: original.clone(), original, starts: Vec::new(), hints: BTreeMap::new(), origin: Origin::Own }
             .settled()
     }
 
@@ -59,7 +59,7 @@ impl Draft {
 
     /// For an edit of its text. A patch across lines leaves their breaks, so that each line keeps its number.
     pub fn with(&self, edit: &Edit) -> Self {
-        let mut next = Self { is_borrowed: self.is_borrowed || edit.is_borrowed, ..self.clone() };
+        let mut next = Self { origin: self.origin.max(edit.origin), ..self.clone() };
         for patch in edit.change.patches().iter().rev() {
             let mut text = patch.text.as_str();
             for line in self.lines_of(patch) {
@@ -84,8 +84,8 @@ impl Draft {
         Suspect {
             lines: numbered.iter().map(|(line, _)| *line).collect(),
             hint: hint::in_words(&numbered),
-            edit: Some(self.hints.keys().map(edited).collect()),
-            borrowed: self.is_borrowed,
+            edit: (self.origin != Origin::Learner).then(|| self.hints.keys().map(edited).collect()),
+            borrowed: self.origin != Origin::Own,
         }
     }
 }
@@ -111,7 +111,7 @@ mod tests {
                 let range = start.min(now.len())..(start + length).min(now.len());
                 let Some(change) = Change::new(&now, [(range, text)]).filter(|it| draft.has_room_for(it)) else { continue };
                 let wanted = change.applied(&now, 0..now.len());
-                draft = draft.with(&Edit { change, hint: Hint::Value, cost: 0, is_borrowed: false });
+                draft = draft.with(&Edit { change, hint: Hint::Value, cost: 0, origin: Origin::Own });
                 prop_assert_eq!(draft.text().replace('\n', ""), wanted.replace('\n', ""));
             }
             let suspect = draft.suspect();

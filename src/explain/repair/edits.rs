@@ -12,6 +12,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::hint::Hint;
+use super::lenders::Lender;
 use crate::judge::code::edits::Case;
 use crate::language::syntax::{Class, Kind, Node, Tree, Variables};
 use crate::language::{Change, Language};
@@ -29,7 +30,7 @@ pub enum Tier {
     Declarations,
     /// New statements and conditions, made of the program's own parts.
     Additions,
-    /// Those of a reference solution.
+    /// Those of a right program.
     Borrowed,
 }
 
@@ -49,20 +50,25 @@ pub struct Edit {
     pub hint: Hint,
     /// How unlikely it is to be the mend of a real slip, from 0 to about 9.
     pub cost: u8,
-    /// Whether it holds text that the learner has not seen.
-    pub is_borrowed: bool,
+    pub origin: Origin,
+}
+
+/// Whose text an edit holds, from the least private.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    /// Only what the learner wrote or has been shown.
+    Own,
+    /// A reference solution, or a hidden test.
+    Problem,
+    /// Another learner's program, of which no copy may be kept.
+    Learner,
 }
 
 /// The cheapest first.
-pub fn propose(tree: &Tree, tier: Tier, cases: &[Case], references: &[Tree]) -> Vec<Edit> {
+pub fn propose(tree: &Tree, tier: Tier, cases: &[Case], lenders: &[Lender]) -> Vec<Edit> {
     let variables = Variables::of(tree);
-    let mut editor = Editor {
-        tree,
-        variables: &variables,
-        edits: Vec::new(),
-        is_borrowing: tier == Tier::Borrowed,
-        started: Instant::now(),
-    };
+    let mut editor =
+        Editor { tree, variables: &variables, edits: Vec::new(), origin: Origin::Own, started: Instant::now() };
     match tier {
         Tier::Slips | Tier::Declarations => {
             text::propose(&mut editor, cases);
@@ -71,7 +77,7 @@ pub fn propose(tree: &Tree, tier: Tier, cases: &[Case], references: &[Tree]) -> 
             expression::propose(&mut editor);
         }
         Tier::Additions => addition::propose(&mut editor),
-        Tier::Borrowed => references.iter().for_each(|reference| borrowed::propose(&mut editor, reference)),
+        Tier::Borrowed => lenders.iter().for_each(|lender| borrowed::propose(&mut editor, lender)),
     }
     let bodies: Vec<_> =
         tree.all(Kind::Function).filter_map(|function| function.child("body")).map(Node::range).collect();
@@ -79,7 +85,7 @@ pub fn propose(tree: &Tree, tier: Tier, cases: &[Case], references: &[Tree]) -> 
         |span: Range<usize>| tree.is_python() || bodies.iter().any(|it| it.start < span.start && span.end < it.end);
     let mut edits = editor.edits;
     edits.retain(|edit| is_inside(edit.change.span()) != (tier == Tier::Declarations));
-    edits.sort_by_key(|edit| (edit.cost, edit.is_borrowed));
+    edits.sort_by_key(|edit| (edit.cost, edit.origin));
     let mut seen = HashSet::new();
     edits.retain(|edit| seen.insert(edit.change.clone()));
     edits.truncate(MAX_KEPT);
@@ -90,7 +96,7 @@ struct Editor<'a> {
     tree: &'a Tree,
     variables: &'a Variables<'a>,
     edits: Vec<Edit>,
-    is_borrowing: bool,
+    origin: Origin,
     started: Instant,
 }
 
@@ -128,12 +134,12 @@ impl<'a> Editor<'a> {
     }
 
     fn add(&mut self, change: Option<Change>, hint: Hint, cost: u8) {
-        let is_borrowed = self.is_borrowing;
+        let origin = self.origin;
         self.edits.extend(change.filter(|_| self.edits.len() < MAX_PROPOSED).map(|change| Edit {
             change,
             hint,
             cost,
-            is_borrowed,
+            origin,
         }));
     }
 
@@ -276,8 +282,10 @@ mod tests {
             checker_args: Vec::new(),
             is_shown: true,
             is_required: true,
+            is_test: false,
         };
-        let reference = Tree::of(tree.language, &tree.source);
+        let lender =
+            Lender { tree: Tree::of(tree.language, &tree.source), origin: Origin::Problem, likeness: [].into() };
         let draft = Draft::new(&tree.source);
         let made = |edit: &Edit| {
             let swept = edit.change.applied(&tree.source, 0..tree.source.len());
@@ -287,7 +295,7 @@ mod tests {
             assert_eq!(judged.replace('\n', ""), swept.replace('\n', ""));
             judged
         };
-        propose(tree, tier, &[case], &[reference]).iter().map(made).collect()
+        propose(tree, tier, &[case], &[lender]).iter().map(made).collect()
     }
 
     #[test]

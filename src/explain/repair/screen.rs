@@ -173,7 +173,9 @@ impl<'a, 'j> Screen<'a, 'j> {
             }
         }
         for ((position, case), outcome) in asked.into_iter().zip(self.judge.sweep(self.sweeper, &tries)?) {
-            let distance = self.marks.distance(self.judge, self.cases, case, outcome.output)?;
+            // Once the time is up, a checker runs only for proofs.
+            let output = outcome.output.filter(|it| !self.judge.is_spent() || *it == self.cases[case].answer);
+            let distance = self.marks.distance(self.judge, self.cases, case, output)?;
             candidates[position].distances[case] = Some(distance);
         }
         Ok(())

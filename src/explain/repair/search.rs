@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::draft::Draft;
 use super::edits::{self, Edit, Tier};
 use super::hint::Hint;
+use super::lenders::Lenders;
 use super::screen::{Candidate, Marks, Screen};
 use crate::judge::code::edits::{Case, EditJudge};
 use crate::language::Language;
@@ -40,7 +41,7 @@ pub struct Search<'a> {
     judge: EditJudge<'a>,
     language: Language,
     cases: Vec<Case>,
-    references: Vec<(Language, String)>,
+    lenders: Lenders,
     /// The distances of the learner's own program.
     original: Vec<Option<f64>>,
     marks: Marks,
@@ -69,7 +70,7 @@ impl<'a> Search<'a> {
         judge: EditJudge<'a>,
         language: Language,
         cases: Vec<Case>,
-        references: Vec<(Language, String)>,
+        lenders: Lenders,
         printed: Option<String>,
     ) -> Self {
         let unset = match language {
@@ -80,7 +81,7 @@ impl<'a> Search<'a> {
             judge,
             language,
             cases,
-            references,
+            lenders,
             original: Vec::new(),
             marks: Marks::default(),
             unset,
@@ -106,12 +107,9 @@ impl<'a> Search<'a> {
 
     fn take(&mut self, step: Step) -> anyhow::Result<Option<Draft>> {
         let Some(tree) = self.judge.parse(self.language, &step.draft.text())? else { return Ok(None) };
-        let mut references = Vec::new();
-        for (language, source) in self.references.iter().filter(|_| step.tier == Tier::Borrowed) {
-            references.extend(self.judge.parse(*language, source)?);
-        }
+        let lenders = if step.tier == Tier::Borrowed { self.lenders.read(&mut self.judge, &self.cases)? } else { &[] };
         let started = Instant::now();
-        let mut edits = edits::propose(&tree, step.tier, &self.cases, &references);
+        let mut edits = edits::propose(&tree, step.tier, &self.cases, lenders);
         self.judge.spend(started.elapsed());
         edits.retain(|edit| step.draft.has_room_for(&edit.change));
         let finding = match step.tier {
@@ -175,7 +173,11 @@ impl<'a> Search<'a> {
             for candidate in ready {
                 if refused.len() < MAX_PROOFS && refused.insert(candidate.edit) {
                     let edited = draft.with(&edits[candidate.edit]);
-                    if !edited.edited_lines().is_empty() && screen.judge().proves(&edited.text(), cases)? {
+                    let judge = screen.judge();
+                    if !edited.edited_lines().is_empty()
+                        && let Some(program) = judge.build(&edited.text())?
+                        && judge.proves(&program, cases)?
+                    {
                         return Ok(Finding::Repaired(edited));
                     }
                 }
@@ -199,28 +201,40 @@ impl<'a> Search<'a> {
                 break;
             }
             let edited = step.draft.with(edit);
-            let mut candidate = Candidate { edit: number, distances: vec![None; self.cases.len()] };
-            for (case, output) in self.judge.outputs(&edited.text(), &self.cases)?.into_iter().enumerate() {
-                let distance = self.marks.distance(&mut self.judge, &self.cases, case, Some(output))?;
-                candidate.distances[case] = Some(distance);
-            }
-            let is_ready = candidate.is_credible(&self.cases, &self.original) && !edited.edited_lines().is_empty();
-            if is_ready && self.judge.proves(&edited.text(), &self.cases)? {
+            let (candidate, is_repaired) = self.try_alone(&edited)?;
+            if is_repaired && !edited.edited_lines().is_empty() {
                 return Ok(Finding::Repaired(edited));
             }
-            candidates.push(candidate);
+            candidates.push(Candidate { edit: number, ..candidate });
         }
         Ok(Finding::Scored(step.score.unwrap_or(1.0), candidates))
     }
 
+    /// How a draft that no sweep has screened fares on the cases, and whether it meets all that a swept one must.
+    fn try_alone(&mut self, draft: &Draft) -> anyhow::Result<(Candidate, bool)> {
+        let mut candidate = Candidate { edit: 0, distances: vec![None; self.cases.len()] };
+        let Some(program) = self.judge.build(&draft.text())? else { return Ok((candidate, false)) };
+        for (case, output) in self.judge.outputs(&program, &self.cases)?.into_iter().enumerate() {
+            candidate.distances[case] = Some(self.marks.distance(&mut self.judge, &self.cases, case, output)?);
+        }
+        let is_repaired =
+            candidate.is_credible(&self.cases, &self.original) && self.judge.proves(&program, &self.cases)?;
+        Ok((candidate, is_repaired))
+    }
+
     fn widen(&mut self, draft: &Draft, edits: &[Edit]) -> anyhow::Result<Option<Draft>> {
+        if !edits.iter().any(|edit| edit.hint == Hint::Capacity) {
+            return Ok(None);
+        }
         // One that fails only by chance would pass with any edit.
-        if !edits.iter().any(|edit| edit.hint == Hint::Capacity) || self.judge.proves(&draft.text(), &self.cases)? {
+        if let Some(unedited) = self.judge.build(&draft.text())?
+            && self.judge.proves(&unedited, &self.cases)?
+        {
             return Ok(None);
         }
         for edit in edits.iter().filter(|edit| edit.hint == Hint::Capacity).take(BUILT_ALONE) {
             let edited = draft.with(edit);
-            if !self.judge.is_spent() && self.judge.proves(&edited.text(), &self.cases)? {
+            if !self.judge.is_spent() && self.try_alone(&edited)?.1 {
                 return Ok(Some(edited).filter(|it| !it.edited_lines().is_empty()));
             }
         }
@@ -252,7 +266,7 @@ impl<'a> Search<'a> {
     fn smallest(&mut self, mut repaired: Draft) -> anyhow::Result<Draft> {
         for line in repaired.edited_lines() {
             let fewer = repaired.without_edit_of(line);
-            if !fewer.edited_lines().is_empty() && self.judge.proves(&fewer.text(), &self.cases)? {
+            if !fewer.edited_lines().is_empty() && self.try_alone(&fewer)?.1 {
                 repaired = fewer;
             }
         }

@@ -1,5 +1,6 @@
 //! Builds and runs edited forms of a learner's program, within one allowance of processor time.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::test_files::OpenTest;
@@ -7,8 +8,9 @@ use super::{CheckerFault, Code, Grader, Judge, runner};
 use crate::db::FileStore;
 use crate::judge::Verdict;
 use crate::language::sweep::{Outcome, Sweeper, Try, Unset};
-use crate::language::syntax::{Parser, Tree};
-use crate::language::{Change, Language};
+use crate::language::syntax::Tree;
+use crate::language::trace::Trace;
+use crate::language::{Change, Language, Program};
 use crate::problem::{Spec, Test};
 use crate::sandbox::Launcher;
 
@@ -24,6 +26,7 @@ pub struct Case {
     pub is_shown: bool,
     /// If not, it only ranks the edits that pass the others.
     pub is_required: bool,
+    pub is_test: bool,
 }
 
 pub struct EditJudge<'a> {
@@ -32,7 +35,6 @@ pub struct EditJudge<'a> {
     language: Language,
     grader: Grader<'a>,
     launcher: Launcher,
-    parser: Parser,
     /// The one that last refused an edit comes first.
     tests: Vec<&'a Test>,
     time: Duration,
@@ -54,7 +56,6 @@ impl Judge {
             language,
             grader: self.grader(spec, files),
             launcher: self.sandbox.launcher()?,
-            parser: Parser::new(self.sandbox.launcher()?)?,
             tests: spec.tests.iter().collect(),
             time: self.repair_time,
             reserve: self.repair_time,
@@ -69,7 +70,7 @@ impl EditJudge<'_> {
     }
 
     pub fn parse(&mut self, language: Language, source: &str) -> anyhow::Result<Option<Tree>> {
-        self.parser.parse(language, source)
+        self.judge.toolchains.parser.parse(&mut self.launcher, language, source)
     }
 
     pub fn sweeper<'t>(
@@ -93,26 +94,44 @@ impl EditJudge<'_> {
         Ok(outcomes)
     }
 
-    /// What an ordinary build prints on each case, up to the first on which it is stopped or crashes.
-    pub fn outputs(&mut self, source: &str, cases: &[Case]) -> anyhow::Result<Vec<Vec<u8>>> {
+    /// As a submission is built.
+    pub fn build(&mut self, source: &str) -> anyhow::Result<Option<Arc<Program>>> {
+        let started = Instant::now();
+        let compiled = self.grader.compile(&Code { language: self.language, source: source.into() })?;
+        self.spend(started.elapsed());
+        Ok(compiled.program)
+    }
+
+    /// None once the time is up.
+    pub fn trace(&mut self, code: &Code, input: &str) -> anyhow::Result<Option<Trace>> {
+        let started = Instant::now();
+        let trace = if self.is_spent() { None } else { self.judge.trace(self.spec, code, input.as_bytes())? };
+        self.spend(started.elapsed());
+        Ok(trace)
+    }
+
+    /// What it prints on each case on which it ends well, up to the first required one on which it does not.
+    pub fn outputs(&mut self, program: &Arc<Program>, cases: &[Case]) -> anyhow::Result<Vec<Option<Vec<u8>>>> {
         let started = Instant::now();
         let mut outputs = Vec::new();
-        if let Some(program) = self.grader.compile(&Code { language: self.language, source: source.into() })?.program {
-            let mut runner = self.grader.runner(&program, Duration::from_millis(300))?;
-            for case in cases {
-                let run = runner.probe(&case.input, runner.limits.cpu)?;
-                if run.fault().is_some() || Instant::now() > self.deadline {
-                    break;
-                }
-                outputs.push(run.execution.output);
+        let mut runner = self.grader.runner(program, Duration::from_millis(300))?;
+        for case in cases {
+            let run = runner.probe(&case.input, runner.limits.cpu)?;
+            if run.fault().is_some() && case.is_required || self.is_overdue() {
+                break;
             }
+            outputs.push(run.fault().is_none().then_some(run.execution.output));
         }
         self.spend(started.elapsed());
         Ok(outputs)
     }
 
+    fn is_overdue(&self) -> bool {
+        self.reserve.is_zero() || Instant::now() > self.deadline + self.judge.repair_time
+    }
+
     pub fn accepts(&mut self, case: &Case, output: &[u8]) -> anyhow::Result<bool> {
-        if case.answer == output || self.is_spent() {
+        if case.answer == output || self.is_overdue() {
             return Ok(case.answer == output);
         }
         let checked = self.grader.check_text(&case.input, &case.answer, output, &case.checker_args);
@@ -121,24 +140,20 @@ impl EditJudge<'_> {
         Ok(checked?.unwrap_or(false))
     }
 
-    /// Whether the source, built and run as a submission is, passes the required cases and every test.
-    pub fn proves(&mut self, source: &str, cases: &[Case]) -> anyhow::Result<bool> {
-        let started = Instant::now();
-        let compiled = self.grader.compile(&Code { language: self.language, source: source.into() })?;
-        self.spend(started.elapsed());
-        let Some(program) = compiled.program else { return Ok(false) };
-        let limit = self.grader.time_limit(&program);
-        let cases: Vec<_> = cases.iter().filter(|case| case.is_required).collect();
+    /// Whether the program, run as a submission is, passes the failing input and every test.
+    pub fn proves(&mut self, program: &Arc<Program>, cases: &[Case]) -> anyhow::Result<bool> {
+        let limit = self.grader.time_limit(program);
+        let cases: Vec<_> = cases.iter().filter(|case| case.is_required && !case.is_test).collect();
         for number in 0..cases.len() + self.tests.len() {
-            if self.reserve.is_zero() || Instant::now() > self.deadline + self.judge.repair_time {
+            if self.is_overdue() {
                 return Ok(false);
             }
             let result = match cases.get(number) {
                 Some(case) => {
                     let test = OpenTest::in_memory(&case.input, case.answer.clone())?;
-                    self.grader.run_on(&program, &test, &case.checker_args, limit)
+                    self.grader.run_on(program, &test, &case.checker_args, limit)
                 }
-                None => self.grader.run_test(&program, self.tests[number - cases.len()], limit),
+                None => self.grader.run_test(program, self.tests[number - cases.len()], limit),
             };
             let result = match result {
                 Err(error) if error.is::<CheckerFault>() => return Ok(false),

@@ -24,11 +24,10 @@ impl Judge {
         is_shown: bool,
     ) -> anyhow::Result<TrialReport> {
         let oracle = self.oracle(spec, files);
-        let input = match oracle.read_input(typed) {
-            _ if is_shown && spec.local_oracle().is_none() => Input::Text(typed.to_owned()),
+        let input = match spec.trial_input(typed, is_shown) {
             Ok(input) => input,
             // The problem was edited while the trial waited.
-            Err(reason) => return Ok(TrialReport::judge_error(Note::Text(reason))),
+            Err(reason) => return Ok(TrialReport::judge_error(Note::Text(reason.to_string()))),
         };
         let grader = &mut self.grader(spec, files);
         let Compiled { program, messages: compiler_output } = grader.compile(code)?;

@@ -184,16 +184,13 @@ impl CheckedProgram {
         adjust: impl FnOnce(&mut Run),
     ) -> anyhow::Result<(Execution, String)> {
         let start = program.start().context("a checked program has no language")?;
-        let command = program.command(start, &(variant.run)(start.language.toolchain().run), limits.memory_bytes);
+        let template = (variant.run)(start.language.toolchain().run);
         let mut stderr = None;
-        let execution = program.run_with(&mut self.launcher, streams(input)?, limits, |run| {
-            run.program = command[0].clone().into();
-            run.args = command[1..].iter().map(Into::into).collect();
+        let execution = program.run_as(&mut self.launcher, &template, streams(input)?, limits, |run| {
             run.limits.shadow_bytes = variant.shadow_bytes;
             stderr = Some(run.streams[2].try_clone());
             adjust(run);
         })?;
-        program.require_intact()?;
         let mut stderr = stderr.context("the run did not start")??;
         let mut said = Vec::new();
         stderr.seek(SeekFrom::Start(stderr.metadata()?.len().saturating_sub(read_bytes)))?;

@@ -1,6 +1,5 @@
 //! Builds the program of a sweep, leaving out each change that the compiler refuses.
 
-use std::io::{Read, Seek};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -15,7 +14,6 @@ use crate::problem::Spec;
 use crate::sandbox::{Ending, Launcher, Limits};
 
 const MAX_BUILDS: usize = 6;
-const MAX_LOG_BYTES: u64 = 8 << 20;
 /// A call of a function that is nowhere crashes its own try, where the linker would refuse them all.
 const LENIENT: &str = "-w -fmax-errors=0 -fno-diagnostics-show-caret -Wl,--unresolved-symbols=ignore-all";
 const UNSET_FLAG: &str = "-ftrivial-auto-var-init";
@@ -25,6 +23,13 @@ const JAVA_REPLACEMENTS: [(&str, &str); 3] = [
     ("new FileOutputStream(FileDescriptor.out)", "System.out"),
     ("new FileInputStream(FileDescriptor.in)", "System.in"),
 ];
+
+#[derive(Default)]
+struct Refusal {
+    /// Counted from 0.
+    lines: Vec<usize>,
+    said: String,
+}
 
 impl Toolchains {
     /// The likeliest changes come first. None if no program could be made of them. What it takes comes off `time`.
@@ -53,13 +58,13 @@ impl Toolchains {
         let mut unset = Some(unset);
         for _ in 0..MAX_BUILDS {
             let schema = layout.write(&changes);
-            let log = match build(&schema.text, unset)? {
+            let Refusal { lines, said } = match build(&schema.text, unset)? {
                 Ok(program) => return Ok(Some(Sweeper { tree, changes, places: layout.places, program, limits })),
-                Err(log) => log,
+                Err(refusal) => refusal,
             };
-            let refused: Vec<_> = lines_at_fault(&log).filter_map(|line| *schema.changes_by_line.get(line)?).collect();
-            tracing::debug!(refused = refused.len(), "a sweep did not compile: {:.600}", log.replace('\0', "line "));
-            if log.contains(UNSET_FLAG) {
+            let refused: Vec<_> = lines.into_iter().filter_map(|line| *schema.changes_by_line.get(line)?).collect();
+            tracing::debug!(refused = refused.len(), "a sweep did not compile: {said:.600}");
+            if said.contains(UNSET_FLAG) {
                 // It needs GCC 12.
                 unset = None;
             } else if refused.is_empty() {
@@ -70,7 +75,6 @@ impl Toolchains {
         Ok(None)
     }
 
-    /// The inner error is all that the compiler said.
     fn build_sweep(
         &self,
         launcher: &mut Launcher,
@@ -79,26 +83,23 @@ impl Toolchains {
         source: &str,
         unset: Option<Unset>,
         time: &mut Duration,
-    ) -> anyhow::Result<Result<Arc<Program>, String>> {
+    ) -> anyhow::Result<Result<Arc<Program>, Refusal>> {
         let installation = self.status(language)?;
         let mut build = match language.toolchain().build_of(&installation.tool, source, spec.signature.as_ref(), false)
         {
             Ok(build) if !time.is_zero() => build,
-            _ => return Ok(Err(String::new())),
+            _ => return Ok(Err(Refusal::default())),
         };
         let arguments = add_server(language, &mut build, unset);
         let inputs = format!("{} {arguments}", build.inputs.as_ref().unwrap_or(&build.name));
         let limits = Limits { cpu: *time, ..self.compile_limits(&spec.limits) };
         let mut builder = Builder { limits, ..self.builder(launcher) };
-        let mut step = builder.run_compiler(&installation, &build, &inputs)?;
+        let step = builder.run_compiler(&installation, &build, &inputs)?;
         *time = builder.limits.cpu;
         if step.finished.ending == Ending::Exited(0) {
             return Ok(Ok(Program::new(Some(Start::of(&installation, build)), step.scratch)?));
         }
-        let mut log = Vec::new();
-        step.log.rewind()?;
-        step.log.take(MAX_LOG_BYTES).read_to_end(&mut log)?;
-        Ok(Err(String::from_utf8_lossy(&log).replace(&format!("{}:", build.name), "\0")))
+        Ok(Err(Refusal { lines: step.lines_at_fault(&build.name)?, said: step.said }))
     }
 }
 
@@ -124,12 +125,6 @@ fn add_server(language: Language, build: &mut Build, unset: Option<Unset>) -> St
             format!("counterplay_sweep.c {level} {unset} {LENIENT}")
         }
     }
-}
-
-/// Counted from 0. The source's name has been replaced by a zero byte.
-fn lines_at_fault(log: &str) -> impl Iterator<Item = usize> {
-    let faults = log.lines().filter(|line| line.contains(" error: ") || line.contains("required from here"));
-    faults.filter_map(|line| line.split_once('\0')?.1.split(':').next()?.parse::<usize>().ok()?.checked_sub(1))
 }
 
 /// Python's coverage is by line: the first of the innermost statement at the change.

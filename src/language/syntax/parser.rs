@@ -2,6 +2,7 @@
 
 use std::io::{self, BufReader, Seek};
 use std::process::ExitCode;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 use std::{env, fs};
 
@@ -16,7 +17,7 @@ const LIMITS: Limits = Limits {
     wall: Duration::from_secs(5),
     memory_bytes: 256 << 20,
     processes: 1,
-    output_bytes: 1 << 20,
+    output_bytes: 5 << 18,
     ..OWN_BUILD
 };
 
@@ -37,28 +38,32 @@ impl Language {
 }
 
 /// Holds a copy of this program, whose own file an upgrade may have replaced, or a run may not be allowed to read.
-pub struct Parser {
-    scratch: ScratchDir,
-    launcher: Launcher,
-}
+#[derive(Default)]
+pub struct Parser(Mutex<Option<Arc<ScratchDir>>>);
 
 impl Parser {
-    pub fn new(launcher: Launcher) -> io::Result<Self> {
+    /// The copy's folder. It is made at first use, and again if a cleaner of TMPDIR has taken the copy.
+    fn folder(&self) -> io::Result<Arc<ScratchDir>> {
+        let mut held = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(scratch) = held.as_ref().filter(|scratch| scratch.path().join(SUBCOMMAND).exists()) {
+            return Ok(Arc::clone(scratch));
+        }
         let scratch = ScratchDir::new()?;
         let copy = scratch.path().join(SUBCOMMAND);
         fs::copy("/proc/self/exe", &copy)?;
         #[cfg(unix)]
         fs::set_permissions(copy, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-        Ok(Self { scratch, launcher })
+        Ok(Arc::clone(held.insert(Arc::new(scratch))))
     }
 
     /// None if the source is too large or too deep.
-    pub fn parse(&mut self, language: Language, source: &str) -> anyhow::Result<Option<Tree>> {
-        let program = self.scratch.path().join(SUBCOMMAND);
+    pub fn parse(&self, launcher: &mut Launcher, language: Language, source: &str) -> anyhow::Result<Option<Tree>> {
+        let folder = self.folder()?;
+        let program = folder.path().join(SUBCOMMAND);
         let command = [&program.to_string_lossy(), SUBCOMMAND, language.id()].map(String::from);
         let mut output = sandbox::memory_file()?;
         let streams = [sandbox::input_file(source)?, output.try_clone()?, sandbox::memory_file()?];
-        if self.launcher.run(Run::new(&command, streams, LIMITS))?.ending != Ending::Exited(0) {
+        if launcher.run(Run::new(&command, streams, LIMITS))?.ending != Ending::Exited(0) {
             return Ok(None);
         }
         output.rewind()?;
@@ -97,7 +102,8 @@ pub(super) fn entries(language: Language, source: &str) -> Option<Vec<Entry>> {
         };
         if !node.is_extra() {
             let field = cursor.field_name().unwrap_or_default().to_owned();
-            entries.push(Entry { kind, field, range: node.byte_range(), parent: open.last().copied() });
+            let rule = if kind == Kind::Other { node.kind().to_owned() } else { String::new() };
+            entries.push(Entry { kind, rule, field, range: node.byte_range(), parent: open.last().copied() });
             if !matches!(kind, Kind::Text | Kind::Char | Kind::Type | Kind::Include) && cursor.goto_first_child() {
                 open.push(entries.len() - 1);
                 continue;

@@ -1,5 +1,7 @@
 //! A row game's questions and tables. An answer is the margin, and then whether the first player wins.
 
+mod formulations;
+
 use std::collections::HashMap;
 
 use super::{Deal, History, Questions, Refutation, Tables};
@@ -71,7 +73,12 @@ fn in_words(prediction: Prediction) -> String {
         Winner::Second => "the second player wins",
         Winner::Tie => "it is a tie",
     };
-    prediction.margin.map_or_else(|| winner.to_owned(), |margin| format!("{winner} (margin {margin})"))
+    match prediction.margin {
+        Some(margin) if Winner::of(margin) == prediction.winner => format!("{winner} (margin {margin})"),
+        // The mistake is in the number alone.
+        Some(margin) => format!("the margin is {margin}"),
+        None => winner.to_owned(),
+    }
 }
 
 impl Tables for Task {

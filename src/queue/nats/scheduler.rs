@@ -107,7 +107,7 @@ impl Scheduler {
             tracing::warn!(languages, "a job waits for a worker that has its languages");
         }
         let ending = match order.action {
-            Action::Explain { .. } => protocol::FOLLOW_UP,
+            Action::Explain { .. } | Action::Trace { .. } => protocol::FOLLOW_UP,
             Action::Repair { .. } => protocol::SIDE_JOB,
             _ => "",
         };

@@ -5,7 +5,7 @@ use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{ContentBuilder, Ref, ResponseBuilder};
 
-use super::{assignments, code, contests, play, problems, progress, submissions};
+use super::{assignments, code, contests, play, problems, progress, submissions, traces};
 use crate::web::failure::ProblemDetails;
 
 // An operation's tag is its module's name.
@@ -20,6 +20,7 @@ use crate::web::failure::ProblemDetails;
         problems::editorial, problems::open_editorial, problems::hints, problems::open_hint,
         progress::me, progress::list, progress::misconceptions,
         submissions::create, submissions::list, submissions::show,
+        traces::of_submission, traces::of_trial,
     ))]
 struct Api;
 

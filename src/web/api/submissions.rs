@@ -16,9 +16,10 @@ use super::{List, Wait};
 use crate::budget::Turn;
 use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
-use crate::judge::{Counterexample, FailingInput, Report, Suspect, Verdict};
+use crate::judge::{Counterexample, FailingInput, Report, Suspect, Verdict, WrongCell};
 use crate::language::{Crash, Language};
 use crate::problem::oracle::Mistake;
+use crate::submission::bug::note::StaffNote;
 use crate::submission::search::Filter;
 use crate::submission::{self, Kind, SubmitTo, Summary, Work};
 use crate::web::App;
@@ -45,6 +46,8 @@ pub struct Submission {
     report: ReportSoFar,
     /// Why and until when part of the report is locked; null if none is.
     withheld: Option<String>,
+    /// What staff wrote on a wrong program's bug. Empty while a lock limits feedback.
+    staff_notes: Vec<StaffNote>,
     /// What was sent. Lists leave it out.
     #[serde(skip_serializing_if = "Option::is_none")]
     work: Option<Work>,
@@ -67,6 +70,7 @@ struct Waiting {
     failing_input: Option<FailingInput>,
     crash: Option<Crash>,
     suspect: Option<Suspect>,
+    first_wrong_cell: Option<WrongCell>,
     diagnosis: Option<Mistake>,
     explaining: bool,
 }
@@ -81,10 +85,10 @@ impl From<Summary> for Submission {
             Some(judging) => ReportSoFar::Judged(Box::new(judging.report.in_words())),
             None => ReportSoFar::Waiting(Box::default()),
         };
-        let Summary { id, problem_slug: problem, kind, language, created_at, withheld, .. } = summary;
+        let Summary { id, problem_slug: problem, kind, language, created_at, withheld, staff_notes, .. } = summary;
         let assignment = summary.assignment.map(|assignment| assignment.id);
         let contest = summary.contest.map(|contest| contest.id);
-        Self { id, problem, kind, language, created_at, assignment, contest, report, withheld, work: None }
+        Self { id, problem, kind, language, created_at, assignment, contest, report, withheld, staff_notes, work: None }
     }
 }
 

@@ -16,6 +16,7 @@ use crate::db::{PublicId, Time};
 use crate::error::{Error, Result};
 use crate::judge::Report;
 use crate::policy::Policy;
+use crate::submission::bug::note::StaffNote;
 use crate::submission::{Submission, Work};
 use crate::web::App;
 use crate::web::form::Form;
@@ -78,6 +79,7 @@ struct Entry<'a> {
     created_at: Time,
     work: &'a Work,
     report: Option<Report>,
+    staff_notes: &'a [StaffNote],
 }
 
 impl<'a> Entry<'a> {
@@ -89,6 +91,7 @@ impl<'a> Entry<'a> {
             created_at: summary.created_at,
             work,
             report: summary.report().cloned().map(Report::in_words),
+            staff_notes: &summary.staff_notes,
         }
     }
 }

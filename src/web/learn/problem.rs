@@ -21,6 +21,7 @@ use crate::problem::{Sample, markdown};
 use crate::submission::latest::{self, Latest};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 use crate::submission::question::{self, Question};
+use crate::submission::trace::require_traceable;
 use crate::submission::trial::{self, Trial};
 use crate::submission::{Kind, SubmitTo, Work};
 use crate::web::App;
@@ -60,6 +61,7 @@ pub struct ProblemPage<'a> {
     hints: Hints,
     options: SubmitOptions,
     locked: Locked,
+    may_review_bugs: bool,
     typed: FormValues,
     error: Option<String>,
 }
@@ -97,6 +99,7 @@ impl<'a> ProblemPage<'a> {
             hints: Hints::load(app, visitor, problem, &locked).await?,
             options: SubmitOptions::default(),
             locked,
+            may_review_bugs: false,
             typed,
             error: None,
         };
@@ -112,6 +115,7 @@ impl<'a> ProblemPage<'a> {
     async fn add_work_of(&mut self, app: &App, user: &User, competes: bool) -> Result<()> {
         let Self { problem, kind, .. } = *self;
         self.progress = Progress::on_problem(&app.db, user.id, problem.id).await?;
+        self.may_review_bugs = app.policy.may_review_bugs(user, problem).await?;
         self.recent = latest::on_problem(&app.db, user.id, problem.id).await?;
         if !competes {
             self.options = app.policy.submit_options(user, problem, kind).await?;
@@ -155,6 +159,12 @@ impl<'a> ProblemPage<'a> {
         let report = self.trial.as_ref().filter(|trial| trial.rerun_of.is_some())?.report.as_ref()?;
         let expected = report.expected.as_ref().filter(|_| report.verdict == Verdict::WrongAnswer)?;
         Some(Comparison::of(&self.problem.spec, expected, Some(&report.output)))
+    }
+
+    fn offers_trace(&self, trial: &Trial) -> bool {
+        let verdict = trial.report.as_ref().map(|report| report.verdict);
+        let has_run = !matches!(verdict, None | Some(Verdict::CompileError | Verdict::JudgeError));
+        has_run && self.locked.reports.is_none() && require_traceable(&self.problem.spec, trial.code.language).is_ok()
     }
 
     /// The page again, with what was typed and why it was refused.

@@ -11,18 +11,22 @@ use super::sheet::Sheet;
 use crate::catalog::StoredProblem;
 use crate::contest::{Contest, ContestAccess};
 use crate::db::PublicId;
-use crate::judge::evidence::{self, CrashSite, FailingCase, SuspectSite};
+use crate::error::Error;
+use crate::judge::evidence::{self, CellSite, CrashSite, FailingCase, SuspectSite};
 use crate::judge::suite::Case;
 use crate::judge::table::CellMark;
 use crate::judge::{Speaker, SuiteReport, Verdict, WrongSolutionReport};
 use crate::policy::{AssignmentOption, Locked, SubmitOptions, may_edit};
 use crate::problem::{Spec, typed};
+use crate::submission::bug::note;
 use crate::submission::live::Status;
 use crate::submission::notice::Notice;
 use crate::submission::progress::{ANSWERS_IN_A_ROW, KindProgress, Progress};
 use crate::submission::rejudge::{self, PastJudging};
+use crate::submission::trace::require_traceable;
 use crate::submission::{SubmitTo, Summary, Work};
 use crate::web::App;
+use crate::web::course::bugs;
 use crate::web::course::comments::Comments;
 use crate::web::page::{Reply, link, page};
 use crate::web::play::{BestPlay, LONGEST_QUERY, Working};
@@ -50,6 +54,8 @@ struct ResultPage<'a> {
     notices: Vec<Notice>,
     may_rejudge: bool,
     comments: Comments,
+    /// Of its group of wrong programs, for staff.
+    group_address: Option<String>,
     status: Status,
     so_far: KindProgress,
     /// Of the row that matters most: the one dealt, or the one that shows a mistake.
@@ -87,6 +93,10 @@ impl ResultPage<'_> {
     fn shows_same_input(&self) -> bool {
         let inputs = self.summary.report().and_then(|report| report.failing_input.as_ref().zip(report.retest.as_ref()));
         inputs.is_some_and(|(failing, retest)| failing.input == retest.input)
+    }
+
+    fn offers_trace(&self) -> bool {
+        self.summary.language.is_some_and(|language| require_traceable(self.spec, language).is_ok())
     }
 
     fn offers_editorial(&self) -> bool {
@@ -161,6 +171,19 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         count => app.policy.notices(&who.user, Some(summary.id), None, count as i64).await?,
     };
     let progress = Progress::on_problem(&app.db, summary.user_id, summary.problem_id).await?;
+    if is_own {
+        match note::mark_read(&app.db, who.user.id, &summary.staff_notes).await {
+            // A result can be read without a write.
+            Err(Error::DiskFull) => {}
+            marked => marked?,
+        }
+    }
+    let mut group_address = None;
+    if let Some(bug) = summary.bug.as_ref().filter(|_| !is_own)
+        && app.policy.may_review_bugs(&who.user, &problem).await?
+    {
+        group_address = Some(bugs::address(&problem.slug, bug));
+    }
     // Copied out, since the borrow holds a lock that the worker needs.
     let status = channel.borrow().shown(summary.withheld.is_some());
     page(ResultPage {
@@ -180,6 +203,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         notices,
         may_rejudge: app.policy.may_rejudge(&who.user, summary).await?,
         comments: Comments::load(&app, &who, summary).await?,
+        group_address,
         problem: &problem,
         spec: &spec,
         may_promote: may_edit(&who.user, &problem),

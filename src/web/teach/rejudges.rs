@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::judge::Verdict;
 use crate::judge::code::scoring::rounded;
 use crate::policy::{Preview, RejudgeListing, RejudgeView};
+use crate::submission::Kind;
 use crate::submission::rejudge::{self, Change, Effect, MAX_REASON_CHARACTERS};
 use crate::submission::search::Filter;
 use crate::web::App;
@@ -108,13 +109,17 @@ fn describe(form: &FilterForm, filter: &Filter) -> String {
         ("to", form.problem.trim()),
         // A name is left out, so that erasing its user leaves no trace here.
         ("by", if filter.name_key.is_some() { "one user" } else { "" }),
-        ("of the way", filter.kind.map_or("", |kind| kind.label())),
         ("judged", filter.verdict.map_or("", Verdict::label)),
         ("from", form.from.trim()),
         ("until", form.to.trim()),
     ];
     let given = parts.into_iter().filter(|(_, value)| !value.is_empty());
-    given.fold("All code and test cases".into(), |words, (word, value)| format!("{words} {word} {value}"))
+    let work = match filter.kind {
+        Some(Kind::Code) => "All code",
+        Some(Kind::Tests) => "All test cases",
+        _ => "All code and test cases",
+    };
+    given.fold(work.into(), |words, (word, value)| format!("{words} {word} {value}"))
 }
 
 #[derive(Default, Deserialize)]

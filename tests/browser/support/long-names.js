@@ -108,7 +108,12 @@ export async function fillWithLongNames({ site, user, visitor }) {
   const graded = await solve(learner, `/problems/${stones}`, RIGHT);
   await solve(mate, `/problems/${stones}`, RIGHT);
   const wrong = await solve(rival, `/problems/${stones}`, "def stoneGame(piles):\n    return True");
+  const traced = `def ${long("call", 64)}(row):\n    ${long("name", 64)} = [row, "${long("Text", 200)}"]\n${long("call", 64)}(input())`;
+  const trial = (await post(learner, "/problems/two-ends/trials", { language: "python", source: traced, input: "1" })).match(/trial=([\w-]+)/)[1];
   await post(instructor, `${graded}/comments`, { text: long("Comment", 300) });
+  await instructor.goto(wrong);
+  const bug = await instructor.locator("#same-bug a").getAttribute("href");
+  await post(instructor, `${bug}/note`, { text: long("Note", 300) });
   const learnerId = await idOf(learner);
   const grade = `${closed}/grades/${learnerId}`;
   await post(instructor, grade, { points: 3, reason: long("Reason", 500) });
@@ -136,8 +141,8 @@ export async function fillWithLongNames({ site, user, visitor }) {
   const editors = [`/admin/problems/${stones}`, `/admin/problems/${general}`];
   const problems = [problem, `/problems/${three}`, running.problem];
   const contests = [hacked.home, running.home];
-  const ownWork = [closed, open, grade, graded, game, ...hacks];
-  const othersWork = [closed, `${open}/extensions`, grade, wrong, rejudge];
+  const ownWork = [closed, open, grade, graded, game, ...hacks, `/trials/${trial}/trace#step-4`];
+  const othersWork = [closed, `${open}/extensions`, grade, wrong, `${wrong}/trace`, bug, rejudge];
   const person = `${home}/people/${learnerId}`;
   const people = [`/admin/users/${learnerId}`, person, `${person}/merge`, `${person}/merge?other=${await idOf(mate)}`];
   return {

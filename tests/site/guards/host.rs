@@ -129,6 +129,13 @@ impl Host {
         report
     }
 
+    /// The trace of a run on no input, once it is known that nothing was left behind.
+    pub fn trace(&self, misbehave: &str) -> Value {
+        let printed = run(self.command_within(20.0, misbehave).args(["--trace", "/dev/null"]), "").success();
+        assert_eq!((self.processes(), self.scratch_folders()), (Vec::new(), 0));
+        serde_json::from_str(&printed).unwrap()
+    }
+
     pub fn scratch_folders(&self) -> usize {
         fs::read_dir(self.temporary()).unwrap().count()
     }

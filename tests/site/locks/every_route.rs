@@ -10,18 +10,19 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
-use self::Secret::{BorrowedEdit, Edit, Editorial, GameHint, Hint, Lines, Report, SampleRun, Solver};
+use self::Secret::{BorrowedEdit, Edit, Editorial, GameHint, Hint, Lines, Report, SampleRun, Solver, StaffOnly, Trace};
 use crate::answers::stones_margin;
 use crate::contest_secrets::freeze::{addresses, readable_routes};
 use crate::deadlines::{act, judged, play_out};
 use crate::routes::source::registered_routes;
 use crate::support::{Api, Class, Client, Contest, Reply, Site, wait_until};
-use crate::suspect_lines;
+use crate::{bugs, suspect_lines};
 
 const FAMILY: [&str; 4] = ["stone-game", "stone-game-margin", "beat-the-engine", "stone-game-linear-copy"];
 /// Its values may be so large that a margin is found nowhere by chance.
 const WORKED: &str = "stone-game-margin";
-const ALWAYS_TRUE: &str = "def stoneGame(piles):\n    print('ON' + 'SAMPLE')\n    return True\n";
+const ALWAYS_TRUE: &str =
+    "def stoneGame(piles):\n    print('ON' + 'SAMPLE')\n    seen = 'IN' + 'TRACE'\n    return True\n";
 /// Right on the sample, and on a single pile.
 const PLAYS_BY_ROTE: &str = "n = int(input())\ninput()\nfor i in range(0, n, 2):
     print('right' if n == 4 and i == 0 else 'left', flush=True)\n    if i + 1 < n: input()\n";
@@ -40,6 +41,12 @@ enum Secret {
     Lines,
     Edit,
     BorrowedEdit,
+    /// It is withheld with the lines, and with the solver.
+    WrongCell,
+    /// The groups of wrong programs.
+    StaffOnly,
+    /// The steps of a submission or a trial.
+    Trace,
 }
 
 /// A learner's work, and the text by which each secret in it would be known.
@@ -124,7 +131,8 @@ impl Work {
         let [tested, tried, played] = [draw(), draw(), draw()];
         let suite = json!({"problem": WORKED, "kind": "tests", "cases": [{"input": tested, "expected": 1}]});
         self.keep("submissions", &api.post("/submissions", suite).expect(201).json()["id"]);
-        let trial = json!({"language": "python", "source": "print(1)", "input": format!("{tried:?}")});
+        let trial =
+            json!({"language": "python", "source": "seen = 'IN' + 'TRIAL'\nprint(1)", "input": format!("{tried:?}")});
         let trial = api.post(&format!("/problems/{WORKED}/trials"), trial).expect(201).json();
         api.get(&format!("/trials/{}?wait=120", trial["id"].as_str().unwrap())).expect(200);
         self.keep("trials", &trial["id"]);
@@ -145,9 +153,23 @@ impl Work {
         self.expect_texts(Report, &[margins, mistake, "twenty-one", "id=\"replay\"", "\"replay\":{\"rules\""]);
         self.expect_texts(Report, &["id=\"counterexample\"", "\"counterexample\":{\"row\""]);
         self.expect_texts(Report, &["\"failing_input\":{\"input\"", "id=\"failed-input\""]);
+        self.expect_texts(
+            Trace,
+            &["INTRACE", "INTRIAL", "\"event\":\"line\"", "id=\"stepper\"", "id=\"step-through\""],
+        );
         self.expect_texts(SampleRun, &["ONSAMPLE"]);
         self.keep("submissions", &wrong["id"]);
         self.keep("submissions", &lost["id"]);
+    }
+
+    /// The address of a group that the learner is in.
+    fn find_a_bug(&mut self, staff: &Client) -> String {
+        let listed = staff.get("/problems/stone-game/bugs").select(".bug h2 a");
+        let group = listed.iter().find(|link| link.text == "Always true").unwrap().attr("href").unwrap();
+        self.keep("bugs", &json!(group.rsplit('/').next()));
+        self.expect_texts(Report, &["STAFFNOTE", "\"staff_notes\":[{", "staff-note\"", "id=\"unread-notes\""]);
+        self.expect_texts(StaffOnly, &["bug-counts", "id=\"same-bug\"", "/stone-game/bugs\">"]);
+        group.into()
     }
 
     /// The learner has solved the problem, so that only a lock keeps the edit back.
@@ -161,6 +183,13 @@ impl Work {
             self.expect_texts(secret, &[text]);
             self.keep("submissions", &sent["id"]);
         }
+        let cell = json!({"variable": "OWNTABLE", "index": [0], "expected": "RIGHTCELL", "actual": "0", "line": 6, "step": 1,
+            "meaning": "", "is_function": false, "is_unchanged": false, "sources": [], "cells": []});
+        site.sql(&format!(
+            "UPDATE judgings SET report = json_set(report, '$.first_wrong_cell', json('{cell}'))
+             WHERE json_type(report, '$.suspect') = 'object'"
+        ));
+        self.expect_texts(Secret::WrongCell, &["OWNTABLE", "RIGHTCELL", "id=\"wrong-cell\""]);
         self.expect_texts(Lines, &["WHERETOLOOK", "\"lines\":[7]", "id=\"suspect\"", "id=\"line-7\""]);
         self.expect_texts(BorrowedEdit, &["\"borrowed\":true", "id=\"borrowed\""]);
     }
@@ -222,12 +251,13 @@ fn no_route_holds_what_a_lock_withholds_anywhere_in_the_family_and_some_route_ho
     let readers = Readers { learner, api: site.api("learner-1"), visitor: site.visitor() };
     let mut work = Work::new(&site, &readers.api);
     work.ids.insert("problems", FAMILY.map(String::from).into_iter().chain([contests_copy]).collect());
+    let group = work.find_a_bug(&class.instructor);
     work.ids.insert("classes", vec![class.id.clone()]);
     work.ids.insert("contests", vec![contest.id.clone()]);
 
     let settings: [(&str, &str, &[Secret]); 6] = [
-        ("feedback", "verdict", &[Report, SampleRun, Solver, GameHint, Lines, Edit]),
-        ("feedback", "samples", &[Report, Solver, GameHint, Lines, Edit]),
+        ("feedback", "verdict", &[Report, SampleRun, Solver, GameHint, Lines, Edit, Trace]),
+        ("feedback", "samples", &[Report, Solver, GameHint, Lines, Edit, Trace]),
         ("suspect_lines", "none", &[Lines, Edit]),
         ("editorials", "false", &[Editorial]),
         ("hints", "false", &[Hint, GameHint]),
@@ -244,15 +274,21 @@ fn no_route_holds_what_a_lock_withholds_anywhere_in_the_family_and_some_route_ho
     }
     // Before the contest nothing is locked, which also shows that the search can find every secret that a learner may ever see.
     locks.insert(0, (0, &[]));
-    locks.push((10, &[Report, Solver, GameHint, Editorial, Hint, Lines, Edit]));
+    locks.push((10, &[Report, Solver, GameHint, Editorial, Hint, Lines, Edit, Trace]));
 
     for (hour, withheld) in locks {
+        // A changed note is unread again.
+        bugs::write_note(&class.instructor, &group, &format!("STAFFNOTE {hour}"), "true");
         at_hour(hour);
         let replies = replies(&readers, &work);
         for (secret, text) in &work.secrets {
             let holders = replies.iter().filter(|reply| reply.text.contains(text));
             let paths: BTreeSet<_> = holders.map(|reply| &reply.path).collect();
-            let is_withheld = withheld.contains(secret) || *secret == BorrowedEdit;
+            let is_withheld = match secret {
+                BorrowedEdit | StaffOnly => true,
+                Secret::WrongCell => withheld.contains(&Lines) || withheld.contains(&Solver),
+                _ => withheld.contains(secret),
+            };
             assert_eq!(paths.is_empty(), is_withheld, "at {hour}:00, {secret:?} {text} is in {paths:?}");
         }
     }

@@ -27,6 +27,8 @@ const MERGED: &[&str] = &[
 ];
 /// These belong to an account and not to a class, or say who did something.
 const LEFT_ALONE: &[&str] = &[
+    "bug_note_reads.user_id",
+    "bug_notes.author_id",
     "api_tokens.user_id",
     "audit_log.actor_id",
     "audit_log.subject_id",
@@ -46,6 +48,7 @@ const LEFT_ALONE: &[&str] = &[
     "roster_layouts.user_id",
     "sessions.user_id",
     "team_members.user_id",
+    "traces.user_id",
     "trials.user_id",
 ];
 

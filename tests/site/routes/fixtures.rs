@@ -1,6 +1,7 @@
 //! The values behind `$name` in the tables. Each is made afresh, so that no request depends on an earlier one.
 
 mod assignments;
+mod bugs;
 mod ccs;
 mod clarifications;
 mod classes;
@@ -10,6 +11,7 @@ mod hacks;
 mod play;
 mod rejudges;
 mod table;
+mod traces;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -85,6 +87,7 @@ pub fn make(world: &World, fixture: &str) -> String {
         "outdated_setup_link" => last_segment(&world.site.setup_path().unwrap()),
         _ => [
             assignments::make,
+            bugs::make,
             ccs::make,
             clarifications::make,
             classes::make,
@@ -94,6 +97,7 @@ pub fn make(world: &World, fixture: &str) -> String {
             play::make,
             rejudges::make,
             table::make,
+            traces::make,
         ]
         .iter()
         .find_map(|make| make(world, fixture))

@@ -104,7 +104,8 @@ fn a_rejudge_keeps_lines_on_the_same_tests_and_searches_for_them_again_on_others
         let older = api.get(&paths[0]).json();
         json!([older["suspect"]["lines"], older["explaining"]])
     };
-    assert_eq!(after_a_rejudge(), json!([[7], false]));
+    // The failing input is a new one, so its first wrong cell is still to come.
+    assert_eq!(after_a_rejudge(), json!([[7], true]));
     site.sql(
         "UPDATE judgings SET version_id = (SELECT min(id) FROM problem_versions WHERE id != judgings.version_id AND number = 1)
          WHERE current",

@@ -80,3 +80,34 @@ fn the_commands_print_the_lines_and_the_hint_and_only_local_json_has_the_edit() 
         assert!(text.contains(">    7 | return gap[n - 1] >= 0\n") && !text.contains(edit), "{text}");
     }
 }
+
+#[test]
+fn an_edit_may_be_borrowed_from_another_learner_and_is_then_not_kept() {
+    let right = "def firstWillWin(coins):
+    near = far = last = 0
+    for coin in reversed(coins):
+        near, far = max(coin - near, coin + last - far), near
+        last = coin
+    return near > 0
+";
+    let wrong = "def firstWillWin(v):
+    a = b = previous = 0
+    for x in reversed(v):
+        a, b = x, x
+        previous = x
+    return a > 0
+";
+    let site = Site::builder().repairing().start();
+    let admin = site.admin("admin-1");
+    let [lender, borrower] = ["learner-1", "learner-2"].map(|name| site.api(name));
+    let send = |api: &Api, source: &str| {
+        let body = json!({"problem": "coins-in-a-line-ii", "kind": "code", "language": "python", "source": source});
+        complete(api, api.post("/submissions", body).expect(201).location())
+    };
+    assert_eq!(send(&lender, right)["verdict"], "accepted");
+    let sent = send(&borrower, wrong);
+    assert_eq!(sent["suspect"]["lines"], json!([4]));
+    let stored = "SELECT count(*) FROM judgings WHERE report ->> '$.suspect.borrowed' AND report NOT LIKE '%max(%'";
+    assert_eq!(site.sql(stored), ["1"]);
+    assert!(admin.get(&format!("/submissions/{}", sent["id"].as_str().unwrap())).has("#not-kept"));
+}

@@ -1,13 +1,16 @@
-//! Conditions, values and statements of a reference solution, with the program's variables in place of its own.
+//! Conditions, values and statements of a right program, with the program's variables in place of its own.
 //!
-//! Running an edit costs less than working out which variables match, so each likely matching is an edit.
+//! Variables that take the same values are matched first. A fault changes values too, so other matchings follow.
 
 use super::{Editor, distinct, one_line};
 use crate::explain::repair::hint::{self, Hint};
-use crate::language::syntax::{Class, Kind, Node, Tree, Variables};
+use crate::explain::repair::lenders::Lender;
+use crate::language::syntax::{Class, Kind, Node, Variables};
 
 const MAX_PIECES: usize = 40;
 const MAX_MATCHINGS: usize = 16;
+/// What sharing no value counts for, beside up to 3 for the order of use and 1 for the name.
+const UNLIKE_VALUES: f64 = 4.0;
 
 /// Part of the reference, cut at its variables.
 struct Piece<'a> {
@@ -73,7 +76,9 @@ fn value_in(node: Node) -> Option<Node> {
     }
 }
 
-pub(super) fn propose(editor: &mut Editor, reference: &Tree) {
+pub(super) fn propose(editor: &mut Editor, lender: &Lender) {
+    let reference = &lender.tree;
+    editor.origin = lender.origin;
     let known = Variables::of(reference);
     let conditions: Vec<_> = reference
         .nodes()
@@ -93,7 +98,7 @@ pub(super) fn propose(editor: &mut Editor, reference: &Tree) {
     editor.each(editor.tree.nodes(), |editor, node| {
         let mut offer = |old: Node, pieces: &mut dyn Iterator<Item = &Piece>, hint| {
             for piece in pieces {
-                for (rank, text) in editor.matchings(piece, old).into_iter().enumerate() {
+                for (rank, text) in editor.matchings(lender, piece, old).into_iter().enumerate() {
                     editor.patch([(old.range(), text)], hint, rank as u8);
                 }
             }
@@ -111,7 +116,7 @@ pub(super) fn propose(editor: &mut Editor, reference: &Tree) {
     });
     for gap in editor.gaps() {
         for piece in &statements {
-            let texts = if editor.is_full() { Vec::new() } else { editor.matchings(piece, gap.beside) };
+            let texts = if editor.is_full() { Vec::new() } else { editor.matchings(lender, piece, gap.beside) };
             for (rank, text) in texts.into_iter().enumerate() {
                 let at_end = gap.is_after || gap.beside.kind() == Kind::Return;
                 editor.insert(gap, &text, Hint::Missing, rank as u8 * 2 + if at_end { 0 } else { 3 });
@@ -121,8 +126,8 @@ pub(super) fn propose(editor: &mut Editor, reference: &Tree) {
 }
 
 impl Editor<'_> {
-    /// The piece with different variables of the program. Those that the old code uses, in its order, come first.
-    fn matchings(&self, piece: &Piece, old: Node) -> Vec<String> {
+    /// The piece with different variables of the program. Like values count most, and then use in the old code.
+    fn matchings(&self, lender: &Lender, piece: &Piece, old: Node) -> Vec<String> {
         let used = distinct(old.descendants().take(200).filter(|it| it.kind() == Kind::Name).map(Node::text), 20);
         let mut matchings: Vec<(usize, Vec<&str>)> = vec![(0, Vec::new())];
         for (position, (own, class)) in piece.variables.iter().enumerate() {
@@ -130,7 +135,8 @@ impl Editor<'_> {
             let names: Vec<_> = self.variables.at(old.start()).filter(|it| is_alike(&it.class)).take(12).collect();
             let unlikeliness = |name: &str| {
                 let by_use = used.iter().position(|it| *it == name).map_or(3, |at| usize::from(at != position));
-                by_use + usize::from(name != *own)
+                let likeness = lender.likeness.get(*own).and_then(|to| to.get(name)).unwrap_or(&0.0);
+                by_use + usize::from(name != *own) + (UNLIKE_VALUES * (1.0 - likeness)).round() as usize
             };
             let longer = matchings.iter().flat_map(|(sum, chosen)| {
                 let free = names.iter().map(|it| it.name).filter(|name| !chosen.contains(name));

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Editor, distinct, one_line};
+use super::{Editor, Origin, distinct, one_line};
 use crate::explain::repair::hint::{self, Hint};
 use crate::judge::code::edits::Case;
 use crate::language::Language;
@@ -95,12 +95,12 @@ pub(super) fn propose(editor: &mut Editor, cases: &[Case]) {
     editor.end_lines(&printed);
     editor.each(printed.iter().copied(), Editor::separate);
     for is_shown in [true, false] {
-        editor.is_borrowing = !is_shown;
+        editor.origin = if is_shown { Origin::Own } else { Origin::Problem };
         let templates = Template::all(cases, is_shown);
         editor.each(printed.iter().copied(), |editor, literal| editor.reword_as(literal, &templates));
         editor.print_more(&templates);
     }
-    editor.is_borrowing = false;
+    editor.origin = Origin::Own;
 }
 
 impl<'a> Editor<'a> {
@@ -197,7 +197,7 @@ impl<'a> Editor<'a> {
     /// Prints a line break, or a short stretch of the answer, after a print or a loop, or at the end of a block.
     fn print_more(&mut self, templates: &[Template]) {
         let words = templates.iter().filter_map(|template| template.filled(&[])).filter(|text| text.len() <= 8);
-        let own = (!self.is_borrowing).then(|| r"\n".to_owned());
+        let own = (self.origin == Origin::Own).then(|| r"\n".to_owned());
         let words = distinct(own.into_iter().chain(words), 4);
         for gap in self.gaps() {
             let previous = gap.beside.parent().and_then(|block| block.parts().rfind(|it| it.end() <= gap.offset()));
