@@ -171,6 +171,7 @@ impl Merger {
         let from_site = site.iter().filter(|tag| !base.contains(tag) && !new.contains(tag));
         Guide {
             summary: self.optional("the summary", sides.at(|guide| &guide.summary)),
+            teaches: self.optional("what it teaches", sides.at(|guide| &guide.teaches)),
             difficulty: self.optional("the difficulty", sides.at(|guide| &guide.difficulty)),
             hints: self.optional("the hints", sides.at(|guide| &guide.hints)),
             tags: from_package.chain(from_site).cloned().collect(),

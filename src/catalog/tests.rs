@@ -115,7 +115,13 @@ async fn a_guide_arrives_with_an_upgrade_and_later_ones_keep_its_edited_parts() 
     let hints = vec!["Our own hint.".to_owned()];
     catalog.save_guide(stored.revision, &Guide { hints: hints.clone(), ..shipped().guide }).await.unwrap();
     let new = vec!["new".to_owned()];
-    let guide = Guide { summary: "New".into(), difficulty: Difficulty::Hard, tags: new.clone(), hints: new };
+    let guide = Guide {
+        summary: "New".into(),
+        difficulty: Difficulty::Hard,
+        tags: new.clone(),
+        hints: new,
+        ..Guide::default()
+    };
     let (_, after) = start(&folder, &Problem { guide: guide.clone(), ..shipped() }).await;
     assert_eq!(after.guide, Guide { hints, ..guide });
 }

@@ -19,6 +19,9 @@ const MAX_HINT_BYTES: usize = 4 * 1024;
 pub struct Guide {
     /// One line of plain text, for the list of problems.
     pub summary: String,
+    /// The idea that it adds to a track, in a few words of plain text.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub teaches: String,
     pub difficulty: Difficulty,
     pub tags: Vec<String>,
     /// Markdown with maths, from the gentlest to the most telling.
@@ -50,6 +53,7 @@ impl Guide {
         let tags = self.tags.iter().map(|tag| one_line(tag).to_lowercase());
         Self {
             summary: one_line(&self.summary),
+            teaches: one_line(&self.teaches),
             difficulty: self.difficulty,
             tags: tags.filter(|tag| !tag.is_empty() && seen.insert(tag.clone())).collect(),
             hints: self.hints.iter().map(|hint| markdown::tidy(hint)).filter(|hint| !hint.is_empty()).collect(),

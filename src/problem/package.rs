@@ -45,6 +45,7 @@ pub struct Package {
     /// A built-in problem's place among the others, and the slug of one whose family it is in. An import heeds neither.
     pub position: Option<u32>,
     pub relative: Option<String>,
+    pub track: Option<String>,
 }
 
 /// How the time limit relates to the solutions' times.
@@ -108,8 +109,8 @@ fn read_tree(tree: &Tree, files: Option<&FileStore>) -> Result<Package> {
     } else if let Some(files) = files.filter(|_| tree.has(EXTRAS)) {
         write::restore(&mut problem, tree, files)?;
     }
-    let (position, relative) = manifest.map(|manifest| (manifest.position, manifest.family)).unwrap_or_default();
-    Ok(Package { problem, time_limit: config.time_rule, warnings: tree.warnings(), position, relative })
+    let (position, relative, track) = manifest.map(|it| (it.position, it.family, it.track)).unwrap_or_default();
+    Ok(Package { problem, time_limit: config.time_rule, warnings: tree.warnings(), position, relative, track })
 }
 
 /// What every part of the reading needs. Each module adds the methods for its part.

@@ -22,11 +22,15 @@ use crate::problem::{
 #[serde(deny_unknown_fields)]
 pub struct Manifest {
     pub title: String,
-    /// This and the next count only for a built-in problem.
+    /// This and the next two count only for a built-in problem.
     pub position: Option<u32>,
     /// The slug of an earlier problem whose family this one is in.
     pub family: Option<String>,
+    /// The id of its track in `problems/tracks.toml`.
+    pub track: Option<String>,
     summary: String,
+    #[serde(default)]
+    teaches: String,
     difficulty: Difficulty,
     tags: Vec<String>,
     hints: Vec<String>,
@@ -143,9 +147,14 @@ impl Manifest {
             return Err(Error::Invalid(format!("`mistakes` names {path}, which is no known-wrong solution")));
         }
         spec.definition.0.clone_from(&self.game);
-        let Self { summary, difficulty, tags, hints, .. } = self;
-        *guide = Guide { summary: summary.clone(), difficulty: *difficulty, tags: tags.clone(), hints: hints.clone() }
-            .tidied();
+        let written = Guide {
+            summary: self.summary.clone(),
+            teaches: self.teaches.clone(),
+            difficulty: self.difficulty,
+            tags: self.tags.clone(),
+            hints: self.hints.clone(),
+        };
+        *guide = written.tidied();
         guide.check()
     }
 }

@@ -68,7 +68,9 @@ pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>) -> Re
 pub async fn save(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
     let tags = form.tags.split([',', ';', '，', '、']).map(str::to_owned).collect();
     let hints = form.hint.clone();
-    let draft = Guide { summary: form.summary.clone(), difficulty: form.difficulty, tags, hints }.tidied();
+    let draft =
+        Guide { summary: form.summary.clone(), teaches: String::new(), difficulty: form.difficulty, tags, hints }
+            .tidied();
     let Err(error) = editor.save_guide(form.revision, &draft).await else {
         return Ok(super::saved(&visitor, &problem, "/hints", "The hints and tags are saved."));
     };
