@@ -18,6 +18,7 @@ mod search;
 mod store;
 #[cfg(test)]
 mod tests;
+mod track;
 pub mod verify;
 mod versions;
 
@@ -28,6 +29,7 @@ pub use actions::{CopyProblem, EditProblem, Editor, ImportProblem, ShareProblem}
 pub use author::rows::MAX_SAMPLE_VALUES;
 pub use edit::check_description;
 pub use search::Search;
+pub use track::{Audience, Track, builtin_tracks};
 
 use crate::db::{Db, Scope};
 use crate::error::{Error, Result};
@@ -52,12 +54,15 @@ pub struct StoredProblem {
     pub owner_id: Option<i64>,
     pub shared_with: Vec<i64>,
     pub slug: String,
+    /// The name of its folder, if it is a built-in problem.
+    builtin: Option<String>,
     pub description: Description,
     pub guide: Guide,
     pub assets: Assets,
     pub spec: Spec,
     prose_revision: i64,
     guide_revision: i64,
+    searched_text: OnceLock<String>,
     statement_html: OnceLock<String>,
     editorial_html: OnceLock<String>,
     hints_html: OnceLock<Vec<String>>,

@@ -7,6 +7,7 @@ pub mod class;
 pub mod comment;
 pub mod edit_assignment;
 pub mod edit_class;
+pub mod edit_track;
 pub mod extension;
 pub mod grade;
 pub mod gradebook;

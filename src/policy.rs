@@ -27,6 +27,7 @@ mod submissions;
 mod submitting;
 mod suspects;
 mod traces;
+mod tracks;
 mod visibility;
 
 pub use authoring::may_edit;

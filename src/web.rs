@@ -25,6 +25,7 @@ mod paging;
 mod play;
 mod router;
 mod sent_from;
+mod shelves;
 mod spreadsheet;
 mod teach;
 mod trace;

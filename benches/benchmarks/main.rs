@@ -4,6 +4,7 @@
 
 mod answers;
 mod cap;
+mod catalogue;
 mod crowd;
 mod dmoj;
 mod failing_inputs;
@@ -58,6 +59,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("site-writer", writer::run),
     ("site-rush", rush::run),
     ("site-history", history::run),
+    ("first-start", catalogue::first_start),
+    ("long-problem-list", catalogue::long_list),
     ("floods", floods::run),
 ];
 

@@ -57,6 +57,19 @@ pub(super) async fn recognise(transaction: &mut Transaction, id: i64) -> Result<
     join(transaction, id, family).await
 }
 
+/// The family of the oldest problem with this key, or else a new one.
+pub(super) async fn of_key(transaction: &mut Transaction, key: &str) -> Result<i64> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT coalesce((
+               SELECT p.family FROM problem_versions v JOIN problems p ON p.id = v.problem_id
+               WHERE v.family_key = ? AND v.number = (SELECT max(number) FROM problem_versions WHERE problem_id = p.id)
+               ORDER BY p.id LIMIT 1
+           ), (SELECT max(family) + 1 FROM problems), 1) AS "family!: i64""#,
+        key,
+    );
+    Ok(query.fetch_one(&mut **transaction).await?)
+}
+
 pub(super) async fn join(transaction: &mut Transaction, id: i64, family: i64) -> Result<()> {
     // A problem that is being inserted has the family 0, and no cached copy to outdate.
     let query =

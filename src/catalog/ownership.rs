@@ -51,6 +51,6 @@ impl Catalog {
     }
 }
 
-fn ending_in(text: &str, ending: &str, max_chars: usize) -> String {
+pub(super) fn ending_in(text: &str, ending: &str, max_chars: usize) -> String {
     text.chars().take(max_chars - ending.len()).chain(ending.chars()).collect()
 }

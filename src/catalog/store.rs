@@ -12,7 +12,7 @@ use crate::problem::{Description, Problem, Spec};
 
 pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem> {
     let query = sqlx::query!(
-        r#"SELECT slug, title, statement, editorial, published AS "published: bool", revision, prose_revision,
+        r#"SELECT slug, builtin, title, statement, editorial, published AS "published: bool", revision, prose_revision,
                   guide, guide_revision, assets, versions.id AS version_id, number, spec, owner_id, family,
                   (SELECT contest_id FROM contest_problems WHERE problem_id = problems.id) AS "contest_id?: i64",
                   (SELECT json_group_array(user_id) FROM problem_shares WHERE problem_id = problems.id)
@@ -35,6 +35,8 @@ pub async fn load(db: impl SqliteExecutor<'_>, id: i64) -> Result<StoredProblem>
         owner_id: row.owner_id,
         shared_with: serde_json::from_str(&row.shared_with)?,
         slug: row.slug,
+        builtin: row.builtin,
+        searched_text: OnceLock::new(),
         description: Description { title: row.title, statement: row.statement, editorial: row.editorial },
         guide: serde_json::from_str(&row.guide)?,
         assets: serde_json::from_str(&row.assets)?,

@@ -136,6 +136,13 @@ async fn a_new_builtin_leaves_a_problem_with_its_slug_alone() {
     transaction.commit().await.unwrap();
     let (_, stored) = start(&folder, &shipped()).await;
     assert_eq!((&stored.description, &stored.spec), (&own.description, &own.spec));
+
+    let (catalog, stored) = start(&folder, &upgraded("See [it](/problems/stone-game).")).await;
+    assert_eq!((&stored.description, stored.revision), (&own.description, 1));
+    let moved = catalog.find("stone-game-builtin").await.unwrap();
+    assert_eq!((moved.description.statement.as_str(), moved.version), ("See [it](/problems/stone-game-builtin).", 2));
+    let games = &catalog.tracks().await.unwrap()[0];
+    assert_eq!(games.problems.iter().map(|problem| problem.id).collect::<Vec<_>>(), [moved.id]);
 }
 
 #[tokio::test]

@@ -5,8 +5,9 @@ use utoipa::ToSchema;
 
 use super::Points;
 use crate::catalog::StoredProblem;
-use crate::db::{Db, PublicId, Time};
+use crate::db::{Db, PublicId, Scope, Time};
 use crate::error::{Error, Result};
+use crate::problem::markdown;
 use crate::submission::Kind;
 
 #[derive(Clone, Debug)]
@@ -15,6 +16,8 @@ pub struct Assignment {
     pub public_id: PublicId,
     pub class_id: i64,
     pub title: String,
+    /// Markdown with maths. Learners see it when they see the parts.
+    pub description: String,
     pub terms: Terms,
     pub parts: Vec<Part>,
 }
@@ -127,7 +130,7 @@ impl Assignment {
         }
         let ids = serde_json::to_string(ids)?;
         let rows = sqlx::query!(
-            r#"SELECT id, public_id AS "public_id: PublicId", class_id, title, opens_at, due_at, closes_at,
+            r#"SELECT id, public_id AS "public_id: PublicId", class_id, title, description, opens_at, due_at, closes_at,
                       late_percent_per_day AS "late_percent_per_day: u8", counting AS "counting: Counting",
                       attempt_limit AS "attempt_limit: u32", window_minutes AS "window_minutes: u32",
                       feedback AS "feedback: Feedback", suspect_lines AS "suspect_lines: SuspectLines",
@@ -157,6 +160,7 @@ impl Assignment {
             public_id: row.public_id,
             class_id: row.class_id,
             title: row.title,
+            description: row.description,
             parts: parts_of(row.id).collect(),
             terms: Terms {
                 opens_at: row.opens_at.into(),
@@ -174,6 +178,15 @@ impl Assignment {
             },
         });
         Ok(assignments.collect())
+    }
+
+    pub async fn description_html(&self, db: &Db) -> Result<String> {
+        if self.description.is_empty() {
+            return Ok(String::new());
+        }
+        let source = self.description.clone();
+        let render = async { Ok(tokio::task::spawn_blocking(move || markdown::render_alone(&source)).await?) };
+        db.cached("rendered text", Scope::Site, &self.description, render).await
     }
 
     pub fn points(&self) -> Points {

@@ -32,6 +32,22 @@ pub async fn teaches(db: &Db, instructor_id: i64, learner_id: i64) -> Result<boo
     Ok(query.fetch_optional(db.read()).await?.is_some())
 }
 
+/// The ids of those who run the classes that the user is in, archived ones aside.
+pub async fn instructors_of(db: &Db, user_id: i64) -> Result<Vec<i64>> {
+    let read = async {
+        let query = sqlx::query_scalar!(
+            r#"SELECT DISTINCT staff.user_id AS "id!" FROM members own
+               JOIN classes c ON c.id = own.class_id AND NOT c.archived
+               JOIN members staff ON staff.class_id = c.id AND staff.role = 'instructor' AND staff.accepted
+               JOIN users u ON u.id = staff.user_id AND u.role != 'learner'
+               WHERE own.user_id = ? AND own.accepted"#,
+            user_id,
+        );
+        Ok(query.fetch_all(db.read()).await?)
+    };
+    db.cached("instructors of", Scope::Site, user_id, read).await
+}
+
 /// A checked query for whole classes, given what follows `FROM classes c`.
 macro_rules! select_classes {
     ($rest:literal $(, $argument:expr)*) => {

@@ -24,9 +24,16 @@ pub async fn create(
     settings: Settings,
     problems: &Permit<AssignProblems>,
 ) -> Result<Assignment> {
-    let Settings { title, terms, parts } = settings.checked()?;
-    let mut assignment =
-        Assignment { id: 0, public_id: PublicId::random(), class_id: permit.class.id, title, terms, parts };
+    let Settings { title, description, terms, parts, .. } = settings.checked()?;
+    let mut assignment = Assignment {
+        id: 0,
+        public_id: PublicId::random(),
+        class_id: permit.class.id,
+        title,
+        description,
+        terms,
+        parts,
+    };
     earnable::require(&assignment, &[], &problems.0)?;
     let mut tx = db.write().await?;
     assignment.id = store(&mut tx, &assignment).await?;
@@ -45,14 +52,14 @@ pub async fn update(
     seen: &str,
     problems: &Permit<AssignProblems>,
 ) -> Result<()> {
-    let Settings { title, terms, parts } = settings.checked()?;
+    let Settings { title, description, terms, parts, .. } = settings.checked()?;
     let mut tx = db.write().await?;
     let id = permit.assignment.id;
     // Read while no one else can write, so that the log says what really changed.
     let before = Assignment::get(db, id).await?;
     stale::check(seen, &shown(&before), "This assignment")?;
 
-    let after = Assignment { title, terms, parts, ..before.clone() };
+    let after = Assignment { title, description, terms, parts, ..before.clone() };
     earnable::require(&after, &before.parts, &problems.0)?;
     store(&mut tx, &after).await?;
     if after.parts != before.parts {
@@ -95,11 +102,11 @@ pub(super) async fn store(tx: &mut Transaction, assignment: &Assignment) -> Resu
     let upsert = sqlx::query_scalar!(
         r#"INSERT INTO assignments (public_id, class_id, created_at, title, opens_at, due_at, closes_at,
                late_percent_per_day, counting, attempt_limit, window_minutes, feedback, editorials, hints, explorer,
-               suspect_lines)
-           VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)
+               suspect_lines, description)
+           VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)
            ON CONFLICT (public_id) DO UPDATE SET title = ?4, opens_at = ?5, due_at = ?6, closes_at = ?7,
                late_percent_per_day = ?8, counting = ?9, attempt_limit = ?10, window_minutes = ?11, feedback = ?12,
-               editorials = ?13, hints = ?14, explorer = ?15, suspect_lines = ?16
+               editorials = ?13, hints = ?14, explorer = ?15, suspect_lines = ?16, description = ?17
            RETURNING id AS "id!""#,
         assignment.public_id,
         assignment.class_id,
@@ -117,6 +124,7 @@ pub(super) async fn store(tx: &mut Transaction, assignment: &Assignment) -> Resu
         terms.hints,
         terms.explorer,
         terms.suspect_lines,
+        assignment.description,
     );
     let id = upsert.fetch_one(&mut **tx).await?;
     sqlx::query!("DELETE FROM assignment_parts WHERE assignment_id = ?", id).execute(&mut **tx).await?;
@@ -137,5 +145,5 @@ pub(super) async fn store(tx: &mut Transaction, assignment: &Assignment) -> Resu
 /// What [`update`] compares with the fingerprint that was seen.
 pub fn shown(assignment: &Assignment) -> impl Debug {
     let parts: Vec<_> = assignment.parts.iter().map(|part| (part.problem_id, part.kind, part.points)).collect();
-    (&assignment.title, &assignment.terms, parts)
+    (&assignment.title, &assignment.description, &assignment.terms, parts)
 }

@@ -51,7 +51,7 @@ impl Policy {
         found.map(Permit::grant).ok_or(Error::NotFound("problem"))
     }
 
-    async fn readable(
+    pub(super) async fn readable(
         &self,
         user: Option<&User>,
         mut problems: Vec<Arc<StoredProblem>>,

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
+use serde::Deserialize;
 
 use super::Problem;
 use super::package::{self, Package};
@@ -17,6 +18,35 @@ static PACKAGES: LazyLock<Vec<Package>> = LazyLock::new(|| {
     packages.sort_by_key(|package| package.position.unwrap_or(u32::MAX));
     packages
 });
+
+/// An entry of `problems/tracks.toml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Track {
+    pub id: String,
+    pub title: String,
+    pub description: String,
+}
+
+impl Track {
+    /// Of its problems, in order.
+    pub fn slugs(&self) -> impl Iterator<Item = &'static str> {
+        let own = PACKAGES.iter().filter(|package| package.track.as_ref() == Some(&self.id));
+        own.map(|package| package.problem.slug.as_str())
+    }
+}
+
+pub fn tracks() -> &'static [Track] {
+    #[derive(Deserialize)]
+    struct List {
+        tracks: Vec<Track>,
+    }
+    static LIST: LazyLock<List> = LazyLock::new(|| {
+        let text = FOLDERS.get_file("tracks.toml").and_then(|file| file.contents_utf8()).unwrap_or_default();
+        toml::from_str(text).unwrap_or_else(|error| panic!("problems/tracks.toml: {error}"))
+    });
+    &LIST.tracks
+}
 
 /// Every built-in problem, in the order in which to meet them.
 pub fn all() -> impl Iterator<Item = &'static Problem> {

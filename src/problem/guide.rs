@@ -8,6 +8,7 @@ use super::markdown;
 use crate::error::{Error, Result};
 
 const MAX_SUMMARY_CHARS: usize = 200;
+const MAX_TEACHES_CHARS: usize = 100;
 const MAX_TAGS: usize = 10;
 const MAX_TAG_CHARS: usize = 30;
 pub const MAX_HINTS: usize = 8;
@@ -32,6 +33,8 @@ impl Guide {
     pub fn check(&self) -> Result<()> {
         let excess = if self.summary.chars().count() > MAX_SUMMARY_CHARS {
             format!("The summary is too long: the limit is {MAX_SUMMARY_CHARS} characters.")
+        } else if self.teaches.chars().count() > MAX_TEACHES_CHARS {
+            format!("What it teaches is too long: the limit is {MAX_TEACHES_CHARS} characters.")
         } else if self.tags.len() > MAX_TAGS {
             format!("A problem may have at most {MAX_TAGS} tags.")
         } else if let Some(index) = self.tags.iter().position(|tag| tag.chars().count() > MAX_TAG_CHARS) {

@@ -45,6 +45,11 @@ pub fn render_for(slug: &str, source: &str) -> String {
     })
 }
 
+/// For a text that belongs to no problem, and so has no files.
+pub fn render_alone(source: &str) -> String {
+    render_for("", source)
+}
+
 #[cfg(test)]
 pub fn render(source: &str) -> String {
     render_for("sum", source)
@@ -91,6 +96,7 @@ fn to_html(source: &str, slug: &str) -> String {
             Event::Start(_) if open.len() >= MAX_NESTING => open.push(None),
             Event::Start(mut tag) => {
                 if let Tag::Image { dest_url, .. } | Tag::Link { dest_url, .. } = &mut tag
+                    && !slug.is_empty()
                     && let Some(name) = file_name(dest_url)
                 {
                     *dest_url = (file_address(slug, "") + &percent_encoded(name)).into();

@@ -1,5 +1,6 @@
 //! How far a learner has come. It is always worked out from their judgings, so it cannot drift from them.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
@@ -7,6 +8,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Kind;
+use crate::catalog::{StoredProblem, Track};
 use crate::db::{Db, Scope};
 use crate::error::Result;
 use crate::judge::Verdict;
@@ -37,7 +39,11 @@ impl KindProgress {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Progress(HashMap<(i64, Kind), KindProgress>);
+pub struct Progress {
+    ways: HashMap<(i64, Kind), KindProgress>,
+    /// For each problem's id, that of the latest judged submission.
+    latest: HashMap<i64, i64>,
+}
 
 impl Progress {
     pub async fn of(db: &Db, user_id: i64) -> Result<Self> {
@@ -58,7 +64,7 @@ impl Progress {
     async fn load(db: &Db, user_id: i64, problems: RangeInclusive<i64>, with_contests: bool) -> Result<Self> {
         let (first, last) = problems.into_inner();
         let judged = sqlx::query!(
-            r#"SELECT s.problem_id, s.kind AS "kind: Kind", j.verdict, j.score AS "score: u8",
+            r#"SELECT s.id AS "id!", s.problem_id, s.kind AS "kind: Kind", j.verdict, j.score AS "score: u8",
                       EXISTS (SELECT 1 FROM assignment_parts p WHERE p.assignment_id = s.assignment_id
                               AND p.problem_id = s.problem_id AND p.kind = s.kind) AS "is_graded!: bool"
                FROM submissions s JOIN judgings j ON j.submission_id = s.id AND j.current
@@ -72,13 +78,14 @@ impl Progress {
         let mut progress = Self::default();
         for row in judged.fetch_all(db.read()).await? {
             let needed = if row.kind == Kind::Answer && !row.is_graded { ANSWERS_IN_A_ROW } else { 1 };
-            progress.0.entry((row.problem_id, row.kind)).or_default().record(needed, row.verdict.into(), row.score);
+            progress.latest.insert(row.problem_id, row.id);
+            progress.ways.entry((row.problem_id, row.kind)).or_default().record(needed, row.verdict.into(), row.score);
         }
         Ok(progress)
     }
 
     pub fn get(&self, problem_id: i64, kind: Kind) -> KindProgress {
-        self.0.get(&(problem_id, kind)).copied().unwrap_or_default()
+        self.ways.get(&(problem_id, kind)).copied().unwrap_or_default()
     }
 
     /// Solved in at least one way.
@@ -89,7 +96,7 @@ impl Progress {
     /// For each solved problem's id, in how many ways it is solved.
     pub fn ways_solved(&self) -> HashMap<i64, u32> {
         let mut ways = HashMap::new();
-        for ((problem_id, _), _) in self.0.iter().filter(|(_, so_far)| so_far.solved) {
+        for ((problem_id, _), _) in self.ways.iter().filter(|(_, so_far)| so_far.solved) {
             *ways.entry(*problem_id).or_default() += 1;
         }
         ways
@@ -97,6 +104,24 @@ impl Progress {
 
     pub fn has_tried(&self, problem_id: i64) -> bool {
         Kind::ALL.into_iter().any(|kind| self.get(problem_id, kind).attempts > 0)
+    }
+
+    /// The ids of the problems worked on.
+    pub fn latest_first(&self) -> Vec<i64> {
+        let mut ids: Vec<_> = self.latest.keys().copied().collect();
+        ids.sort_by_key(|id| Reverse(self.latest[id]));
+        ids
+    }
+
+    pub fn solved_in(&self, track: &Track) -> usize {
+        track.problems.iter().filter(|problem| self.has_solved(problem.id)).count()
+    }
+
+    /// A track's unsolved problems, onward from the one last worked on. Those that were skipped come last.
+    pub fn ahead_in<'a>(&self, track: &'a Track) -> Vec<&'a StoredProblem> {
+        let worked_on = track.problems.iter().enumerate().filter_map(|(at, it)| Some((self.latest.get(&it.id)?, at)));
+        let (behind, ahead) = track.problems.split_at(worked_on.max().map_or(0, |(_, at)| at));
+        ahead.iter().chain(behind).map(|problem| &**problem).filter(|problem| !self.has_solved(problem.id)).collect()
     }
 }
 

@@ -12,6 +12,7 @@ mod problems;
 mod progress;
 mod submissions;
 mod traces;
+mod tracks;
 
 use std::time::Duration;
 
@@ -46,6 +47,7 @@ pub fn routes(router: &mut Routes) {
         .route("/api/v1/submissions/{id}", get().to(submissions::show))
         .route("/api/v1/submissions/{id}/trace", get().to(traces::of_submission))
         .route("/api/v1/trials/{id}/trace", get().to(traces::of_trial))
+        .route("/api/v1/tracks", get().to(tracks::list))
         .route("/api/v1/me", get().to(progress::me))
         .route("/api/v1/progress", get().to(progress::list))
         .route("/api/v1/misconceptions", get().to(progress::misconceptions))

@@ -6,6 +6,7 @@ use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpRequest};
 use derive_more::Deref;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
 use serde_path_to_error::{Error as PathError, Segment};
 
 use crate::error::{Error, Result};
@@ -32,6 +33,11 @@ pub fn read<T: DeserializeOwned>(source: &str, fields: &[(String, String)]) -> R
     let encoded = serde_urlencoded::to_string(fields).unwrap_or_default();
     serde_path_to_error::deserialize(serde_html_form::Deserializer::from_bytes(encoded.as_bytes()))
         .map_err(|error| Error::Invalid(describe(source, fields, &error)))
+}
+
+/// For a text that may be left out. A plain `Option` would not tell that from one that was sent empty.
+pub fn sent<'de, D: Deserializer<'de>>(field: D) -> Result<Option<String>, D::Error> {
+    String::deserialize(field).map(Some)
 }
 
 fn describe(source: &str, fields: &[(String, String)], error: &PathError<serde_html_form::de::Error>) -> String {

@@ -18,6 +18,7 @@ mod result;
 mod sheet;
 mod submit;
 mod suite_text;
+mod tracks;
 
 use actix_web::web::{get, post};
 
@@ -26,6 +27,8 @@ use crate::web::router::Routes;
 pub fn routes(router: &mut Routes) {
     router
         .route("/", get().to(home::home))
+        .route("/tracks", get().to(tracks::list))
+        .route("/tracks/{id}", get().to(tracks::show))
         .route("/problems", get().to(problem_list::show))
         .route("/problems/{slug}", get().to(problem::show))
         .route("/problems/{slug}/files/{name}", get().to(assets::show))

@@ -7,6 +7,7 @@ mod problems;
 mod rejudges;
 mod results;
 mod status;
+mod tracks;
 mod users;
 
 use crate::web::router::Routes;
@@ -17,5 +18,6 @@ pub fn routes(router: &mut Routes) {
     problems::routes(router);
     results::routes(router);
     status::routes(router);
+    tracks::routes(router);
     users::routes(router);
 }

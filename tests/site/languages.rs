@@ -109,6 +109,9 @@ fn editorials_are_accepted(language: &str, extension: &str) {
     let fence = format!("```{language}\n");
     for folder in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/problems")).unwrap() {
         let folder = folder.unwrap();
+        if !folder.path().is_dir() {
+            continue;
+        }
         let editorial = std::fs::read_to_string(folder.path().join("editorial.md")).unwrap();
         assert!(editorial.contains(&fence), "{folder:?} shows no {language}");
         for block in editorial.split(&fence).skip(1) {

@@ -78,6 +78,7 @@ mod suites;
 mod suspect_lines;
 mod tables;
 mod tracers;
+mod tracks;
 mod upgrade;
 mod verify;
 mod wrong_cells;

@@ -161,7 +161,13 @@ async fn assign(
     terms: Terms,
     parts: &[(&str, Kind, i64)],
 ) -> anyhow::Result<Assignment> {
-    let mut settings = edit_assignment::Settings { title: title.into(), terms, parts: Vec::new() };
+    let mut settings = edit_assignment::Settings {
+        title: title.into(),
+        description: String::new(),
+        terms,
+        parts: Vec::new(),
+        order: Vec::new(),
+    };
     for &(slug, kind, points) in parts {
         settings.parts.push(Part::new(&*demo.catalog.find(slug).await?, kind, Points(100 * points)));
     }

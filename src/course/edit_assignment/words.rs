@@ -21,6 +21,9 @@ pub(super) fn changes(class: &Class, before: &Assignment, after: &Assignment) ->
     for ((topic, name, was), (_, _, is)) in old.iter().zip(&new).filter(|(old, new)| old != new) {
         differences.push((*topic, format!("{name} from {was} to {is}")));
     }
+    if before.description != after.description {
+        differences.push((Topic::Problems, "the description".into()));
+    }
     differences.extend(changed_parts(before, after).into_iter().map(|text| (Topic::Grades, text)));
     let sentence = |topic: Topic| {
         let texts: Vec<_> = differences.iter().filter(|(of, _)| *of == topic).map(|(_, text)| text.as_str()).collect();

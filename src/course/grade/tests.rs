@@ -36,7 +36,15 @@ pub fn assignment(points: &[i64], percent_per_day: u8, counting: Counting, attem
         explorer: false,
     };
     let parts = (0..).zip(points).map(part).collect();
-    Assignment { id: 1, public_id: PublicId::random(), class_id: 1, title: String::new(), terms, parts }
+    Assignment {
+        id: 1,
+        public_id: PublicId::random(),
+        class_id: 1,
+        title: String::new(),
+        description: String::new(),
+        terms,
+        parts,
+    }
 }
 
 fn attempt(hour: i64, problem_id: i64, kind: Kind, result: Option<(Verdict, u8)>) -> Attempt {

@@ -70,6 +70,7 @@ async fn disown(tx: &mut Transaction, user_id: i64) -> Result<()> {
         "UPDATE problems SET revision = revision + 1
          WHERE id IN (SELECT problem_id FROM problem_shares WHERE user_id = ?)",
         "DELETE FROM problem_shares WHERE user_id = ?",
+        "UPDATE tracks SET owner_id = NULL WHERE owner_id = ?",
     );
     Ok(())
 }

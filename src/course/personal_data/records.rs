@@ -117,6 +117,7 @@ pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
             'problems_owned', json((SELECT json_group_array(slug) FROM problems WHERE owner_id = u.id)),
             'problems_shared', json((SELECT json_group_array(slug)
                 FROM problem_shares JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
+            'tracks_owned', json((SELECT json_group_array(title) FROM tracks WHERE owner_id = u.id)),
             'roster_columns', json((SELECT json_group_array(json(layout)) FROM roster_layouts WHERE user_id = u.id)),
             'rejudges_started', json((SELECT json_group_array(json_object('id', public_id, 'created_at', created_at))
                 FROM rejudges WHERE user_id = u.id)),

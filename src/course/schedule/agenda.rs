@@ -2,7 +2,7 @@
 
 use super::{Phase, Schedule, Schedules};
 use crate::account::User;
-use crate::course::{Assignment, Class};
+use crate::course::{Assignment, Class, Part, Points, gradebook};
 use crate::db::{Db, Time};
 use crate::error::Result;
 
@@ -42,4 +42,29 @@ pub async fn due(db: &Db, user: &User, now: Time) -> Result<Vec<Entry>> {
     entries.retain(|entry| matches!(entry.schedule.phase(now), Phase::Unstarted | Phase::Open));
     entries.sort_by_key(|entry| entry.schedule.due_at.min(entry.schedule.ends_at()));
     Ok(entries)
+}
+
+/// Work that can still raise a grade.
+pub struct NextWork<'a> {
+    pub entry: &'a Entry,
+    /// None while a timed window keeps the parts back.
+    pub part: Option<&'a Part>,
+}
+
+/// The first among those that are [`due`].
+pub async fn next_work<'a>(db: &Db, user: &User, due: &'a [Entry], now: Time) -> Result<Option<NextWork<'a>>> {
+    for entry in due {
+        let Entry { class, assignment, schedule } = entry;
+        let grade = gradebook::grade_of(db, class, assignment, *schedule, user.id).await?;
+        let terms = &assignment.terms;
+        let can_gain = |part: &&Part| {
+            let next = grade.next_attempt(part, terms, &class.zone(), now);
+            let used = grade.judged_at(part).filter(|graded| !graded.attempt.is_free).count();
+            !next.solved && next.gain() > Points(0) && terms.attempt_limit.is_none_or(|limit| used < limit as usize)
+        };
+        if let Some(part) = assignment.parts.iter().find(can_gain) {
+            return Ok(Some(NextWork { entry, part: schedule.shows_problems(now).then_some(part) }));
+        }
+    }
+    Ok(None)
 }

@@ -37,6 +37,11 @@ impl MadeMistake {
     pub fn is_open(&self) -> bool {
         self.overcome_by.is_none()
     }
+
+    /// Whether `id` names this one on the problem `slug`. Two authors may mean different things by one name.
+    fn is(&self, id: &str, slug: &str) -> bool {
+        self.misconception.id == id && (!self.misconception.is_authors() || self.latest.problem_slug == slug)
+    }
 }
 
 /// The most recently met first.
@@ -45,11 +50,7 @@ struct Record(Vec<MadeMistake>);
 
 impl Record {
     fn add(&mut self, misconception: Mistake, latest: Occurrence) {
-        // Two authors may mean different things by one name.
-        let is_same = |made: &MadeMistake| {
-            made.misconception.id == misconception.id
-                && (!misconception.is_authors() || made.latest.problem_slug == latest.problem_slug)
-        };
+        let is_same = |made: &MadeMistake| made.is(&misconception.id, &latest.problem_slug);
         let known = self.0.iter().position(is_same).map(|i| self.0.remove(i));
         let times = known.as_ref().map_or(1, |made| made.times + 1);
         let length = |occurrence: &Occurrence| occurrence.row.as_ref().map_or(usize::MAX, Vec::len);
@@ -64,8 +65,8 @@ impl Record {
         }
     }
 
-    fn accept_answer(&mut self, submission: PublicId, target: &str) {
-        self.overcome(submission, &|made| made.misconception.id == target);
+    fn accept_answer(&mut self, submission: PublicId, slug: &str, target: &str) {
+        self.overcome(submission, &|made| made.is(target, slug));
     }
 
     fn accept_code(&mut self, submission: PublicId, slug: &str, spec: &Spec) -> Result<()> {
@@ -110,7 +111,7 @@ pub async fn misconceptions(db: &Db, user_id: i64, only_problems: Option<&[i64]>
             let occurrence = Occurrence { submission: judged.id, problem_slug: judged.slug, kind: judged.kind, row };
             record.add(misconception, occurrence);
         } else if let Some(target) = judged.target {
-            record.accept_answer(judged.id, &target);
+            record.accept_answer(judged.id, &judged.slug, &target);
         } else if judged.kind == Kind::Code
             && record.0.iter().any(|made| made.is_open() && made.latest.problem_slug == judged.slug)
         {
@@ -146,13 +147,22 @@ mod tests {
     fn only_a_row_dealt_against_it_overcomes_it_and_a_relapse_opens_it_again() {
         let mut record = Record::default();
         add(&mut record, "greedy", "stone-game", &[1, 2, 9, 3]);
-        record.accept_answer(PublicId::random(), "parity-sums");
+        record.accept_answer(PublicId::random(), "stone-game", "parity-sums");
         assert!(record.0[0].is_open());
-        record.accept_answer(PublicId::random(), "greedy");
+        record.accept_answer(PublicId::random(), "stone-game", "greedy");
         assert!(!record.0[0].is_open());
         add(&mut record, "greedy", "stone-game", &[1, 2, 9, 3, 1]);
         let [made] = &record.0[..] else { panic!("{:?}", record.0) };
         assert_eq!((made.is_open(), made.times, made.smallest.row.as_deref()), (true, 2, Some(&[1, 2, 9, 3][..])));
+    }
+
+    #[test]
+    fn an_authors_mistake_is_overcome_only_on_its_own_problem() {
+        let mut record = Record::default();
+        add(&mut record, "author:Greedy", "coins", &[1]);
+        add(&mut record, "author:Greedy", "paths", &[1]);
+        record.accept_answer(PublicId::random(), "coins", "author:Greedy");
+        assert_eq!(record.0.iter().map(MadeMistake::is_open).collect::<Vec<_>>(), [true, false]);
     }
 
     #[test]

@@ -20,6 +20,8 @@ use crate::web::App;
 pub struct Assignment {
     id: PublicId,
     title: String,
+    /// Markdown with maths. Empty while a timed window waits to be started.
+    description: String,
     class: PublicId,
     class_name: String,
     /// The zone whose calendar counts the days of lateness.
@@ -75,6 +77,7 @@ impl Assignment {
         Ok(Self {
             id: assignment.public_id,
             title: assignment.title.clone(),
+            description: if schedule.shows_problems(now) { assignment.description.clone() } else { String::new() },
             class: class.public_id,
             class_name: class.name,
             time_zone: class.time_zone,

@@ -5,7 +5,7 @@ use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{ContentBuilder, Ref, ResponseBuilder};
 
-use super::{assignments, code, contests, play, problems, progress, submissions, traces};
+use super::{assignments, code, contests, play, problems, progress, submissions, traces, tracks};
 use crate::web::failure::ProblemDetails;
 
 // An operation's tag is its module's name.
@@ -21,6 +21,7 @@ use crate::web::failure::ProblemDetails;
         progress::me, progress::list, progress::misconceptions,
         submissions::create, submissions::list, submissions::show,
         traces::of_submission, traces::of_trial,
+        tracks::list,
     ))]
 struct Api;
 

@@ -26,6 +26,8 @@ pub struct ProblemSummary {
     slug: String,
     title: String,
     summary: String,
+    /// The idea that it adds to a track. It may be empty.
+    teaches: String,
     difficulty: Difficulty,
     tags: Vec<String>,
     /// The row game behind the problem, with its constraints.
@@ -38,6 +40,7 @@ impl From<&StoredProblem> for ProblemSummary {
             slug: problem.slug.clone(),
             title: problem.description.title.clone(),
             summary: problem.guide.summary.clone(),
+            teaches: problem.guide.teaches.clone(),
             difficulty: problem.guide.difficulty,
             tags: problem.guide.tags.clone(),
             game: problem.spec.row_game().ok().cloned(),
@@ -122,7 +125,8 @@ pub struct Editorial {
     responses((status = 200, description = "The problems", body = List<ProblemSummary>)))]
 pub async fn list(app: Data<App>, Anyone(user): Anyone, search: Query<Search>) -> Result<Json<List<ProblemSummary>>> {
     let problems = app.policy.listed_problems(user.as_ref()).await?;
-    Ok(Json(search.among(&problems)?.into_iter().map(ProblemSummary::from).collect()))
+    let tracks = app.policy.tracks(user.as_ref()).await?;
+    Ok(Json(search.among(&problems, &tracks)?.into_iter().map(ProblemSummary::from).collect()))
 }
 
 /// Read a problem

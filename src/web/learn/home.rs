@@ -8,9 +8,10 @@ use actix_web::web::Data;
 use askama::Template;
 
 use self::activity_plot::ActivityPlot;
+use super::tracks::TrackCards;
 use crate::account::User;
 use crate::catalog::StoredProblem;
-use crate::course::schedule::agenda::{self, Entry};
+use crate::course::schedule::agenda::{self, Entry, NextWork};
 use crate::db::Time;
 use crate::error::{Error, Result};
 use crate::submission::Kind;
@@ -23,7 +24,12 @@ use crate::web::paging::{PageNumber, Pager};
 use crate::web::visitor::Visitor;
 
 const SHOWN_ROW: [i64; 4] = [5, 3, 4, 5];
-const PROGRESS_ROWS: usize = 25;
+/// The two games, which lead the page.
+const FIRST_PROBLEMS: usize = 2;
+const STEPS: usize = 3;
+const TRACKS: usize = 15;
+const PROGRESS_ROWS: usize = 10;
+const UNFOLDED_MISTAKES: usize = 6;
 
 #[derive(Template)]
 #[template(path = "learn/welcome.html")]
@@ -31,6 +37,8 @@ struct WelcomePage<'a> {
     visitor: &'a Visitor,
     /// The problem in whose explorer the shown row opens without an account.
     explored: Option<&'a StoredProblem>,
+    first: &'a [Arc<StoredProblem>],
+    cards: TrackCards<'a>,
 }
 
 #[derive(Template)]
@@ -43,7 +51,9 @@ struct HomePage<'a> {
     shown: Vec<&'a Arc<StoredProblem>>,
     pager: Pager,
     progress: &'a Progress,
-    due: Vec<Entry>,
+    due: &'a [Entry],
+    assigned: Option<NextWork<'a>>,
+    cards: TrackCards<'a>,
     now: Time,
     solved: usize,
     steps: Vec<Step<'a>>,
@@ -58,26 +68,39 @@ impl HomePage<'_> {
     fn may_explore(&self, slug: &str) -> bool {
         !self.unexplorable.contains(&slug)
     }
+
+    fn problem_of(&self, made: &MadeMistake) -> Option<&Arc<StoredProblem>> {
+        self.problems.iter().find(|problem| problem.slug == made.latest.problem_slug)
+    }
 }
 
 pub async fn home(app: Data<App>, visitor: Visitor, asked: Query<PageNumber>) -> Reply {
     let problems = app.policy.listed_problems(visitor.user()).await?;
+    let first = &problems[..problems.len().min(FIRST_PROBLEMS)];
+    let tracks = app.policy.tracks(visitor.user()).await?;
+    let cards = TrackCards { tracks: &tracks[..tracks.len().min(TRACKS)], progress: None };
     let Some(user) = visitor.user() else {
         let explored = open_to_visitors(&app, &problems).await?;
-        return page(WelcomePage { visitor: &visitor, explored });
+        return page(WelcomePage { visitor: &visitor, explored, first, cards });
     };
     let progress = Progress::of(&app.db, user.id).await?;
     let mistakes = app.policy.misconceptions(user).await?;
     let locks = app.policy.locks(user).await?;
     let locked = problems.iter().filter(|problem| locks.on(problem).explorer.is_some());
-    let mut rows: Vec<_> = problems.iter().collect();
-    if rows.len() > PROGRESS_ROWS {
-        rows.sort_by_key(|problem| !progress.has_tried(problem.id));
-    }
+    let others = &problems[first.len()..];
+    let tried = progress.latest_first().into_iter().filter_map(|id| others.iter().find(|problem| problem.id == id));
+    let rows = first.iter().chain(tried).collect();
     let (pager, shown) = Pager::cut(rows, PROGRESS_ROWS, asked.page, "/#progress".into());
     let now = Time::now();
+    let due = agenda::due(&app.db, user, now).await?;
+    let assigned = agenda::next_work(&app.db, user, &due, now).await?;
+    let assigned_way = assigned.as_ref().and_then(|work| work.part).map(|part| (part.problem_id, part.kind));
+    let mut steps = insight::next_steps(&problems, &tracks, &progress, &mistakes, assigned_way);
+    steps.truncate(STEPS - usize::from(assigned.is_some()));
     page(HomePage {
-        due: agenda::due(&app.db, user, now).await?,
+        due: &due,
+        assigned,
+        cards: TrackCards { progress: Some(&progress), ..cards },
         now,
         visitor: &visitor,
         user,
@@ -86,7 +109,7 @@ pub async fn home(app: Data<App>, visitor: Visitor, asked: Query<PageNumber>) ->
         pager,
         progress: &progress,
         solved: problems.iter().filter(|problem| progress.has_solved(problem.id)).count(),
-        steps: insight::next_steps(&problems, &progress, &mistakes),
+        steps,
         mistakes: &mistakes,
         unexplorable: locked.map(|problem| problem.slug.as_str()).collect(),
         activity: ActivityPlot::of(&insight::activity(&app.db, user.id).await?),
@@ -94,9 +117,9 @@ pub async fn home(app: Data<App>, visitor: Visitor, asked: Query<PageNumber>) ->
     })
 }
 
-/// The first problem whose explorer is locked for nobody.
+/// The first game whose explorer is locked for nobody.
 async fn open_to_visitors<'a>(app: &App, problems: &'a [Arc<StoredProblem>]) -> Result<Option<&'a StoredProblem>> {
-    for problem in problems.iter().filter(|problem| problem.spec.has_explorer()) {
+    for problem in problems.iter().filter(|problem| problem.spec.has_engine()) {
         match app.policy.require_explorer(None, problem).await {
             Err(Error::SignInRequired) => {}
             allowed => return allowed.map(|()| Some(&**problem)),

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::form_values::FormValues;
 use super::hints::Hints;
+use super::tracks::TrackPlaces;
 use crate::account::User;
 use crate::contest::ContestAccess;
 use crate::db::PublicId;
@@ -59,6 +60,7 @@ pub struct ProblemPage<'a> {
     suspect: Option<(String, String)>,
     play: Option<StartForm>,
     hints: Hints,
+    track_places: TrackPlaces,
     options: SubmitOptions,
     locked: Locked,
     may_review_bugs: bool,
@@ -97,6 +99,7 @@ impl<'a> ProblemPage<'a> {
             suspect: None,
             play: None,
             hints: Hints::load(app, visitor, problem, &locked).await?,
+            track_places: TrackPlaces::load(app, visitor, problem).await?,
             options: SubmitOptions::default(),
             locked,
             may_review_bugs: false,

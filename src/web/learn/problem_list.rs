@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use actix_web::web::Data;
 use askama::Template;
 
-use crate::catalog::{Search, StoredProblem};
+use crate::catalog::{Search, StoredProblem, Track};
 use crate::policy::may_edit;
 use crate::problem::Difficulty;
 use crate::submission::progress::Progress;
@@ -28,6 +28,7 @@ struct ProblemsPage<'a> {
     total: usize,
     solved: usize,
     tags: BTreeSet<&'a str>,
+    tracks: &'a [Track],
     progress: &'a Progress,
     error: Option<String>,
 }
@@ -48,7 +49,8 @@ pub async fn show(app: Data<App>, visitor: Visitor, search: Query<Search>, asked
         Some(user) => Progress::of(&app.db, user.id).await?,
         None => Progress::default(),
     };
-    let (found, refusal) = match search.among(&problems) {
+    let tracks = app.policy.tracks(visitor.user()).await?;
+    let (found, refusal) = match search.among(&problems, &tracks) {
         Ok(found) => (found, None),
         Err(error) => (Vec::new(), Some(error)),
     };
@@ -63,6 +65,7 @@ pub async fn show(app: Data<App>, visitor: Visitor, search: Query<Search>, asked
         total: problems.len(),
         solved: problems.iter().filter(|problem| progress.has_solved(problem.id)).count(),
         tags: problems.iter().flat_map(|problem| &problem.guide.tags).map(String::as_str).collect(),
+        tracks: &tracks,
         progress: &progress,
         error,
     })

@@ -94,13 +94,16 @@ export async function fillWithLongNames({ site, user, visitor }) {
   await post(instructor, "/admin/problems/new", { general: true, slug: general, title: long("General", 120), statement: "Add." });
   await post(instructor, `/admin/problems/${stones}/sharing`, { name: long("Admin", 64) });
   const { home, code } = await makeClass(instructor, learners);
+  const steps = { [`step.${stones}`]: 1, [`step.${three}`]: 2 };
+  const track = await post(instructor, "/admin/tracks/new", { title: long("Track", 100), description: long("About", 300), ...steps });
   await solve(mate, `/problems/${stones}`, FLAWED);
   await post(learner, `/problems/${stones}/editorial`);
   const game = await post(learner, `/problems/${stones}/play`);
 
   const assign = (slug, due_at) => {
+    const texts = { title: long("Assignment", 100), description: long("Description", 300) };
     const points = { [`points.${slug}.code`]: 10, [`points.${slug}.tests`]: 5 };
-    return post(instructor, `${home}/assignments/new`, { title: long("Assignment", 100), opens_at: "2027-03-01T07:00", due_at, ...points });
+    return post(instructor, `${home}/assignments/new`, { ...texts, opens_at: "2027-03-01T07:00", due_at, ...points });
   };
   const closed = await assign(stones, "2027-03-01T09:00");
   const open = await assign(three, "2027-03-08T09:00");
@@ -139,7 +142,7 @@ export async function fillWithLongNames({ site, user, visitor }) {
 
   const problem = `/problems/${stones}`;
   const editors = [`/admin/problems/${stones}`, `/admin/problems/${general}`];
-  const problems = [problem, `/problems/${three}`, running.problem];
+  const problems = [track, problem, `/problems/${three}`, running.problem];
   const contests = [hacked.home, running.home];
   const ownWork = [closed, open, grade, graded, game, ...hacks, `/trials/${trial}/trace#step-4`];
   const othersWork = [closed, `${open}/extensions`, grade, wrong, `${wrong}/trace`, bug, rejudge];

@@ -33,10 +33,12 @@ fn many_problems_are_shown_a_page_at_a_time_and_none_is_left_out() {
     let last = learner.get("/problems?search=xerox&page=99");
     assert!(last.text_of("#count").starts_with("Showing 120 of") && last.text.contains("Page 3 of 3"));
 
-    learner.post("/problems/copy-220/tests", &[("cases", "1 => true")]).expect(303);
+    for number in 211..=220 {
+        learner.post(&format!("/problems/copy-{number}/tests"), &[("cases", "1 => true")]).expect(303);
+    }
     let progress = pages(&learner, "/", "table.progress tbody th a");
-    assert_eq!((progress[0].len(), progress[0][0].as_str()), (25, "Xerox 220"));
-    assert!(progress.concat().ends_with(&copies[..119]));
+    assert_eq!(progress[0][..3], ["Coins in a Line II", "Stone Game", "Xerox 220"]);
+    assert_eq!(progress[1..], [["Xerox 212", "Xerox 211"]]);
 
     let instructor = site.instructor("instructor-1");
     instructor.post("/admin/problems/stone-game/copy", &[]).expect(303);

@@ -252,6 +252,7 @@ fn no_route_holds_what_a_lock_withholds_anywhere_in_the_family_and_some_route_ho
     let mut work = Work::new(&site, &readers.api);
     work.ids.insert("problems", FAMILY.map(String::from).into_iter().chain([contests_copy]).collect());
     let group = work.find_a_bug(&class.instructor);
+    work.ids.insert("tracks", vec!["games".into()]);
     work.ids.insert("classes", vec![class.id.clone()]);
     work.ids.insert("contests", vec![contest.id.clone()]);
 

@@ -49,6 +49,7 @@ const LEFT_ALONE: &[&str] = &[
     "sessions.user_id",
     "team_members.user_id",
     "traces.user_id",
+    "tracks.owner_id",
     "trials.user_id",
 ];
 

@@ -68,6 +68,10 @@ pub fn make(world: &World, fixture: &str) -> String {
         "class" => world.class.id.clone(),
         // On a problem of a game of its own, so that its locks touch no other row.
         "assignment" => world.class.assign(&[("points.take-three.code", "10"), ("points.take-three.tests", "5")]),
+        "track" => {
+            let fields = [("title", "Ours"), ("step.take-three", "1")];
+            last_segment(world.browser(Actor::Instructor).post("/admin/tracks/new", &fields).location())
+        }
         "password" => PASSWORD.into(),
         "new_name" => format!("newcomer-{}", unique_number()),
         "owner" => user_id(world, account(Actor::Owner).unwrap().0),

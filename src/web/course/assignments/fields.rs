@@ -7,18 +7,26 @@ use jiff::ToSpan;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 
-use crate::catalog::StoredProblem;
+use crate::catalog::{StoredProblem, Track};
 use crate::course::edit_assignment::{ATTEMPTS, LATE_PERCENT, Settings, WINDOW_MINUTES};
 use crate::course::{Assignment, Counting, Feedback, Part, Points, SuspectLines, Terms};
 use crate::db::Time;
 use crate::error::{Error, Result};
+use crate::problem::Difficulty;
 use crate::submission::Kind;
+use crate::web::fields;
 use crate::web::input::{count, deadline, local_time, time_value};
+use crate::web::shelves::{Shelf, shelves};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct AssignmentForm {
     pub title: String,
+    /// None from a script, or a page, that is older than the field.
+    #[serde(deserialize_with = "fields::sent")]
+    pub description: Option<String>,
+    /// The slugs of the problems that come first, with spaces between.
+    pub order: String,
     pub opens_at: String,
     pub due_at: String,
     pub closes_at: String,
@@ -51,13 +59,39 @@ impl AssignmentForm {
         }
     }
 
+    /// With points for code on each of the track's problems that is among `assignable`, since the other ways can be
+    /// computed elsewhere. A harder problem is worth more.
+    pub fn setting(self, track: &Track, assignable: &[Arc<StoredProblem>]) -> Self {
+        let mut problems = track.problems.clone();
+        problems.retain(|problem| !problem.spec.tests.is_empty() && assignable.iter().any(|it| it.id == problem.id));
+        let points = |problem: &Arc<StoredProblem>| {
+            let points = match problem.guide.difficulty {
+                Difficulty::Easy => "10",
+                Difficulty::Medium => "15",
+                Difficulty::Hard => "20",
+            };
+            (points_field(&problem.slug, Kind::Code), points.to_owned())
+        };
+        Self {
+            title: track.title.clone(),
+            description: Some(track.description.clone()),
+            order: problems.iter().map(|problem| problem.slug.as_str()).collect::<Vec<_>>().join(" "),
+            other_fields: problems.iter().map(points).collect(),
+            ..self
+        }
+    }
+
     pub fn of(assignment: &Assignment, zone: &TimeZone) -> Self {
         let terms = &assignment.terms;
         let optional = |number: Option<u32>| number.map(|number| number.to_string()).unwrap_or_default();
         let minute = |deadline: Time| time_value(deadline.whole_minute(), zone);
         let points = |part: &Part| (points_field(&part.problem_slug, part.kind), part.points.to_string());
+        let mut slugs: Vec<_> = assignment.parts.iter().map(|part| part.problem_slug.as_str()).collect();
+        slugs.dedup();
         Self {
             title: assignment.title.clone(),
+            description: Some(assignment.description.clone()),
+            order: slugs.join(" "),
             opens_at: time_value(terms.opens_at, zone),
             due_at: minute(terms.due_at),
             closes_at: if terms.closes_at == terms.due_at { String::new() } else { minute(terms.closes_at) },
@@ -84,8 +118,23 @@ impl AssignmentForm {
         kind.can_score(&problem.spec) || !self.points(problem, kind).is_empty()
     }
 
+    /// Those that have points come first, so that none is folded away.
+    pub fn shelves(&self, problems: &[Arc<StoredProblem>]) -> Vec<Shelf> {
+        let has_points =
+            |problem: &&Arc<StoredProblem>| Kind::ALL.iter().any(|way| !self.points(problem, way).is_empty());
+        let mut chosen: Vec<_> = problems.iter().filter(has_points).map(|problem| problem.slug.as_str()).collect();
+        chosen.sort_by_cached_key(|slug| self.order.split(' ').position(|it| it == *slug).unwrap_or(usize::MAX));
+        shelves(problems, &chosen)
+    }
+
     pub fn parse(&self, zone: &TimeZone, problems: &[Arc<StoredProblem>]) -> Result<Settings> {
-        Ok(Settings { title: self.title.clone(), terms: self.terms(zone)?, parts: self.parts(problems)? })
+        Ok(Settings {
+            title: self.title.clone(),
+            description: self.description.clone().unwrap_or_default(),
+            terms: self.terms(zone)?,
+            parts: self.parts(problems)?,
+            order: self.order.split_whitespace().take(problems.len()).map(String::from).collect(),
+        })
     }
 
     fn terms(&self, zone: &TimeZone) -> Result<Terms> {

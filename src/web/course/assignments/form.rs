@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use actix_web::web::{Data, Path};
 use askama::Template;
+use serde::Deserialize;
 
 use super::fields::AssignmentForm;
-use crate::catalog::StoredProblem;
+use crate::catalog::{StoredProblem, Track};
 use crate::course::{Assignment, ChangeClass, Counting, Feedback, OnAssignment, SuspectLines, edit_assignment, stale};
 use crate::db::PublicId;
 use crate::error::Result;
 use crate::policy::permit::Permit;
 use crate::submission::Kind;
+use crate::web::fields::Query;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
 use crate::web::visitor::{SignedIn, Visitor};
@@ -23,6 +25,10 @@ struct NewPage {
     visitor: Visitor,
     access: Permit<ChangeClass>,
     problems: Vec<Arc<StoredProblem>>,
+    /// Those to start from. A form that comes back refused offers none, since choosing one would lose what was typed.
+    tracks: Vec<Track>,
+    /// The id of the one that has filled the form in, if any.
+    track_id: String,
     draft: AssignmentForm,
     error: Option<String>,
 }
@@ -58,11 +64,22 @@ impl EditPage {
     }
 }
 
-pub async fn show_new(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
+#[derive(Deserialize)]
+pub struct Start {
+    #[serde(default)]
+    track: String,
+}
+
+pub async fn show_new(me: SignedIn, app: Data<App>, id: Path<PublicId>, start: Query<Start>) -> Reply {
     let access = app.policy.class::<ChangeClass>(&me.user, *id).await?;
     let problems = app.policy.assign(&access).await?.into_inner().0;
-    let draft = AssignmentForm::suggested(&access.class.zone());
-    page(NewPage { visitor: me.visitor, draft, access, problems, error: None })
+    let tracks = app.policy.tracks(Some(&me.user)).await?;
+    let mut draft = AssignmentForm::suggested(&access.class.zone());
+    let track_id = start.0.track;
+    if !track_id.is_empty() {
+        draft = draft.setting(&app.policy.track(Some(&me.user), &track_id).await?, &problems);
+    }
+    page(NewPage { visitor: me.visitor, draft, access, problems, tracks, track_id, error: None })
 }
 
 pub async fn create(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form<AssignmentForm>) -> Reply {
@@ -74,7 +91,16 @@ pub async fn create(me: SignedIn, app: Data<App>, id: Path<PublicId>, form: Form
         Err(error) => error,
     };
     let problems = problems.into_inner().0;
-    refused(error, |error| NewPage { visitor: me.visitor, access, problems, draft: form.fields, error })
+    let track_id = form.posted.value("track").to_owned();
+    refused(error, |error| NewPage {
+        visitor: me.visitor,
+        access,
+        problems,
+        tracks: Vec::new(),
+        track_id,
+        draft: form.fields,
+        error,
+    })
 }
 
 pub async fn show_edit(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
@@ -85,6 +111,7 @@ pub async fn update(me: SignedIn, app: Data<App>, id: Path<PublicId>, mut form: 
     let permit = app.policy.assignment::<ChangeClass>(&me.user, *id).await?;
     let problems = app.policy.assign(&permit).await?;
     form.fields.suspect_lines.get_or_insert(permit.assignment.terms.suspect_lines);
+    form.fields.description.get_or_insert_with(|| permit.assignment.description.clone());
     let settings = form.parse(&permit.class.zone(), &problems.0);
     let saving = async { edit_assignment::update(&app.db, &permit, settings?, form.posted.seen(), &problems).await };
     let Err(error) = saving.await else {

@@ -47,6 +47,7 @@ struct AssignmentPage<'a> {
     visitor: Visitor,
     access: &'a ClassAccess,
     assignment: Assignment,
+    description_html: String,
     schedule: Schedule,
     /// None for staff.
     grade: Option<Grade>,
@@ -92,7 +93,16 @@ pub async fn show(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {
     let OnAssignment { access, assignment } = app.policy.assignment::<ClassAccess>(&me.user, *id).await?.into_inner();
     let grade = gradebook::own_grades(&app.db, &access, std::slice::from_ref(&assignment)).await?.pop();
     let Row { assignment, schedule, grade } = Row::new(assignment, grade);
-    page(AssignmentPage { visitor: me.visitor, access: &access, assignment, schedule, grade, now: Time::now() })
+    let description_html = assignment.description_html(&app.db).await?;
+    page(AssignmentPage {
+        visitor: me.visitor,
+        access: &access,
+        assignment,
+        description_html,
+        schedule,
+        grade,
+        now: Time::now(),
+    })
 }
 
 pub async fn start(me: SignedIn, app: Data<App>, id: Path<PublicId>) -> Reply {

@@ -1,4 +1,4 @@
-//! Editing a problem's summary, difficulty, tags and hints.
+//! Editing a problem's summary, what it teaches, its difficulty, tags and hints.
 
 use std::sync::Arc;
 
@@ -10,11 +10,11 @@ use crate::catalog::StoredProblem;
 use crate::error::{Error, Result};
 use crate::problem::{Difficulty, Guide, MAX_HINTS};
 use crate::submission::hint;
-use crate::web::App;
 use crate::web::form::Form;
 use crate::web::page::{Reply, page, refused};
 use crate::web::teach::author::Author;
 use crate::web::visitor::Visitor;
+use crate::web::{App, fields};
 
 const BLANK_HINT_BOXES: usize = 2;
 
@@ -54,6 +54,9 @@ impl GuidePage {
 #[derive(Deserialize)]
 pub struct Fields {
     summary: String,
+    /// None from a script, or a page, that is older than the field.
+    #[serde(default, deserialize_with = "fields::sent")]
+    teaches: Option<String>,
     difficulty: Difficulty,
     tags: String,
     #[serde(default)]
@@ -68,9 +71,8 @@ pub async fn show(Author { visitor, problem, .. }: Author, app: Data<App>) -> Re
 pub async fn save(Author { visitor, problem, editor }: Author, app: Data<App>, form: Form<Fields>) -> Reply {
     let tags = form.tags.split([',', ';', '，', '、']).map(str::to_owned).collect();
     let hints = form.hint.clone();
-    let draft =
-        Guide { summary: form.summary.clone(), teaches: String::new(), difficulty: form.difficulty, tags, hints }
-            .tidied();
+    let teaches = form.teaches.as_ref().unwrap_or(&problem.guide.teaches).clone();
+    let draft = Guide { summary: form.summary.clone(), teaches, difficulty: form.difficulty, tags, hints }.tidied();
     let Err(error) = editor.save_guide(form.revision, &draft).await else {
         return Ok(super::saved(&visitor, &problem, "/hints", "The hints and tags are saved."));
     };
