@@ -7,7 +7,8 @@ use crate::support::{Class, Reply, Site, assignment_form, texts};
 
 /// Sends a class's form for a new assignment as it stands.
 fn send_untouched(class: &Class, form: &Reply) -> Reply {
-    let inputs = form.select("main form[method=post] :is(input:not([type=radio], [type=checkbox]), [checked])");
+    let inputs =
+        form.select("main form[method=post] :is(input:not([type=radio], [type=checkbox], [disabled]), [checked])");
     let mut fields: Vec<_> = inputs.iter().map(|it| (it.attr("name").unwrap(), it.attr("value").unwrap())).collect();
     let description = form.field("description");
     fields.push(("description", &description));
