@@ -1,0 +1,63 @@
+//! Recurrences as `docs/recurrences.md` sets them out: read, checked, solved, tabulated and mutated. No I/O.
+//!
+//! Text becomes `syntax`, from which the maths is drawn. `check` resolves that into a `program`, which `machine` runs.
+
+mod check;
+mod fault;
+mod input;
+mod lexer;
+mod machine;
+mod maths;
+mod memo;
+mod mutants;
+mod number;
+mod order;
+mod parser;
+mod program;
+mod syntax;
+mod table;
+#[cfg(test)]
+mod tests;
+mod working;
+
+pub use self::fault::{Cause, Fault};
+pub use self::input::{Argument, Place};
+pub use self::machine::{Limits, Solved};
+pub use self::maths::maths;
+pub use self::mutants::Slip;
+pub use self::number::INFINITY;
+pub use self::program::{Recurrence, Type};
+pub use self::table::{Cell, Derivation, Heading, Label, Tabulation};
+
+pub const MAX_SOURCE_BYTES: usize = 8 << 10;
+
+/// Why a text is no recurrence. The message is whole sentences.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceError {
+    /// From 1. None where no one line is at fault.
+    pub line: Option<usize>,
+    pub message: String,
+}
+
+impl SourceError {
+    fn at(line: usize, message: impl Into<String>) -> Self {
+        Self { line: Some(line), message: message.into() }
+    }
+}
+
+impl std::fmt::Display for SourceError {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.line {
+            Some(line) => write!(out, "Line {line}: {}", self.message),
+            None => out.write_str(&self.message),
+        }
+    }
+}
+
+impl Recurrence {
+    /// For a function with these parameters, whose result is of type `Int` or `Bool`.
+    pub fn read(source: &str, parameters: &[(String, Type)], returns: Type) -> Result<Self, SourceError> {
+        let inputs: Vec<_> = parameters.iter().map(|(name, _)| name.as_str()).collect();
+        check::check(&parser::parse(source, &inputs)?, parameters, returns)
+    }
+}
