@@ -14,6 +14,7 @@ mod play;
 mod policy;
 mod problem;
 mod queue;
+mod recurrence;
 mod sandbox;
 mod submission;
 mod text;

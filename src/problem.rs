@@ -16,6 +16,7 @@ mod sample;
 pub mod shape;
 pub mod signature;
 pub mod slug;
+pub mod solver;
 pub mod tokens;
 pub mod typed;
 

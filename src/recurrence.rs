@@ -4,6 +4,7 @@
 
 mod check;
 mod fault;
+mod grid;
 mod input;
 mod lexer;
 mod machine;
@@ -21,6 +22,7 @@ mod tests;
 mod working;
 
 pub use self::fault::{Cause, Fault};
+pub use self::grid::{Axis, Grid};
 pub use self::input::{Argument, Place};
 pub use self::machine::{Limits, Solved};
 pub use self::maths::maths;

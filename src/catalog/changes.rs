@@ -41,6 +41,7 @@ fn describe(before: &StoredProblem, after: &StoredProblem) -> Vec<String> {
         ("hints and tags", before.guide != after.guide),
         ("files", before.assets != after.assets),
         ("game", old.definition != new.definition),
+        ("recurrence", old.recurrence != new.recurrence),
         ("limits", old.limits != new.limits),
         ("signature", old.signature != new.signature),
         ("checker", old.checker != new.checker || old.usual_args().1 != new.usual_args().1),

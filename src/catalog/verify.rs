@@ -6,6 +6,7 @@ mod answers;
 mod background;
 mod inputs;
 mod lint;
+mod recurrence;
 mod report;
 mod solutions;
 mod timing;
@@ -33,7 +34,12 @@ pub fn verify(judge: &Judge, spec: &Spec, files: &FileStore, rule: TimeRule, pro
     let mut report = Report { tests: spec.tests.len(), ..Report::default() };
     lint::check(spec, &mut report);
     let (scripts, programs) = inputs::scripts_and_programs(&verifier, &mut report);
-    let built = build(&verifier, &programs, spec.solutions.iter(), &mut report);
+    let solver = spec.recurrence_solver();
+    if solver.is_some_and(|solver| !recurrence::check(&verifier, solver, &mut report)) {
+        return verifier.unless_aborted(report.finish());
+    }
+    let solutions = spec.solutions.iter().filter(|solution| solver.is_none() || !recurrence::is_brute_force(solution));
+    let built = build(&verifier, &programs, solutions, &mut report);
     inputs::check(&verifier, &scripts, &built.validators, &mut report);
     inputs::check_signature(&verifier, &mut report);
 

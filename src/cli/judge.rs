@@ -103,7 +103,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 /// A built-in problem's slug wins over a folder of that name, which `./` reaches.
-fn open(name: &str) -> anyhow::Result<Opened> {
+pub fn open(name: &str) -> anyhow::Result<Opened> {
     let files = Staging::temporary();
     if let Some(package) = builtin::package(name) {
         return Ok(Opened { package: package.clone(), files });

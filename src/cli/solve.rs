@@ -1,4 +1,6 @@
-//! `counterplay solve`: one row, by a problem's game, free of its constraints.
+//! `counterplay solve`: one row, by a problem's game, free of its constraints; or one call, by its recurrence.
+
+mod recurrence;
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
@@ -19,9 +21,9 @@ const MAX_INPUT_GIB: u64 = 2;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A built-in problem, such as coins-in-a-line-ii or stone-game
+    /// A built-in problem, such as stone-game or house-robber, or the path of a package with a recurrence
     problem: String,
-    /// A file that holds the row, such as [1, 2, 4]; standard input if left out or -
+    /// A file that holds the row or the function's arguments, such as [1, 2, 4]; standard input if left out or -
     file: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long, env = "COUNTERPLAY_JSON", value_parser = BoolishValueParser::new())]
@@ -32,6 +34,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let opened = super::judge::open(&args.problem).ok();
+    if let Some(solver) = opened.as_ref().and_then(|opened| opened.package.problem.spec.recurrence_solver()) {
+        ensure!(args.solver.is_none(), "--solver is only for games");
+        let mut bytes = Vec::new();
+        match args.file.filter(|path| path != Path::new("-")) {
+            Some(path) => bytes = std::fs::read(&path).with_context(|| path.display().to_string())?,
+            None => drop(io::stdin().read_to_end(&mut bytes)?),
+        }
+        return print(&recurrence::solved(solver, &text::decode(&bytes)?, args.json)?, "result");
+    }
     let rules = rules_of(&args.problem)?;
     let solver = args.solver.unwrap_or_else(|| Solver::fastest(rules));
     if !solver.suits(rules) {

@@ -68,7 +68,9 @@ impl Mistake {
 impl Spec {
     /// [`Mistake::find`], with the author's explanation if this version has a mistake of that name.
     pub fn mistake(&self, id: &str) -> Option<Mistake> {
-        let mut named = self.solutions.iter().filter_map(|solution| solution.mistake.as_ref()).map(Mistake::from);
+        let of_programs = self.solutions.iter().filter_map(|solution| solution.mistake.as_ref()).map(Mistake::from);
+        let of_recurrences = self.recurrence_solver().into_iter().flat_map(|solver| &solver.mistakes);
+        let mut named = of_programs.chain(of_recurrences.map(|(mistake, _)| mistake.clone()));
         named.find(|mistake| mistake.id == id).or_else(|| Mistake::find(id))
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::signature::Signature;
+use super::solver::{Draw, RecurrenceText};
 use super::{Checker, Content, Group, Guide, Solution, Sources, markdown};
 use crate::error::{Error, Result};
 use crate::game::Task;
@@ -59,6 +60,9 @@ impl Description {
 pub struct Spec {
     #[serde(rename = "game")]
     pub definition: Definition,
+    /// Over the parameters of the signature, which it solves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recurrence: Option<RecurrenceText>,
     pub limits: Limits,
     /// The function that a learner may send instead of a whole program.
     pub signature: Option<Signature>,
@@ -232,7 +236,7 @@ impl Test {
     pub fn rows(&self) -> &[Vec<i64>] {
         match &self.data {
             TestData::Rows(rows) => rows,
-            TestData::Generated(_) | TestData::Files { .. } => &[],
+            TestData::Generated(_) | TestData::Drawn(_) | TestData::Files { .. } => &[],
         }
     }
 }
@@ -244,6 +248,8 @@ pub enum TestData {
     Rows(Vec<Vec<i64>>),
     /// Rows of a game that are made when a program first needs them.
     Generated(Recipe),
+    /// Likewise, calls of a function that a recurrence solves.
+    Drawn(Draw),
     Files {
         input: Content,
         answer: Content,

@@ -1,6 +1,6 @@
 //! What a problem knows about inputs that are not among its tests. Suites, hacks, trials and explanations ask only this.
 //!
-//! A row game answers in process. A package's oracle runs the package's programs, so it is in `judge/`.
+//! A row game or a recurrence answers in process. A package's oracle runs the package's programs, so it is in `judge/`.
 
 mod format_error;
 mod input;
@@ -216,7 +216,7 @@ impl dyn Oracle + '_ {
     }
 }
 
-fn outside_constraints(cause: &str) -> String {
+pub(super) fn outside_constraints(cause: &str) -> String {
     format!("This is outside the problem's constraints: {cause}")
 }
 
@@ -240,6 +240,9 @@ impl Spec {
 
     /// The oracle, if it needs no sandbox. `Judge::oracle` gives any problem's.
     pub fn local_oracle(&self) -> Option<&dyn Oracle> {
-        self.game().map(|task| task as &dyn Oracle)
+        match self.game() {
+            Some(task) => Some(task),
+            None => Some(self.recurrence_solver()?),
+        }
     }
 }

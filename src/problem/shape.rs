@@ -28,6 +28,7 @@ use self::generate::Generator;
 pub use self::hints::Hints;
 use self::layout::{Count, Id, Kind, Layout, Part, Row};
 use self::read::Lines;
+pub use self::tree::level_order;
 use crate::game::rng::Rng;
 
 /// The sizes of inputs, in turn. Most faults show on a handful of values.

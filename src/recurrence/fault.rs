@@ -39,10 +39,13 @@ pub enum Cause {
 }
 
 impl Machine<'_> {
+    pub fn shown_index(&self, table: usize, index: &[i128]) -> Vec<String> {
+        let kinds = self.recurrence.tables[table].indices.iter().map(|(_, kind)| kind);
+        index.iter().zip(kinds).map(|(part, kind)| self.store.shown(*part, kind)).collect()
+    }
+
     pub fn cell_name(&self, table: usize, index: &[i128]) -> String {
-        let table = &self.recurrence.tables[table];
-        let parts = index.iter().zip(&table.indices).map(|(part, (_, kind))| self.store.shown(*part, kind));
-        format!("{}({})", table.name, parts.collect::<Vec<_>>().join(", "))
+        format!("{}({})", self.recurrence.tables[table].name, self.shown_index(table, index).join(", "))
     }
 
     fn open_index(&self, depth: usize) -> &[i128] {

@@ -107,7 +107,11 @@ impl Store {
                 let list = self.list(value);
                 let shown = list.iter().take(MAX_SHOWN_ELEMENTS).map(|value| self.shown(*value, element));
                 let shown: Vec<_> = shown.chain((list.len() > MAX_SHOWN_ELEMENTS).then(|| "…".into())).collect();
-                if **element == Type::Char { format!("“{}”", shown.concat()) } else { format!("[{}]", shown.join(", ")) }
+                if **element == Type::Char {
+                    format!("“{}”", shown.concat())
+                } else {
+                    format!("[{}]", shown.join(", "))
+                }
             }
         }
     }

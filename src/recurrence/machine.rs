@@ -157,7 +157,9 @@ impl<'a> Machine<'a> {
             Expr::Field(node, field) => {
                 let node = self.eval(node)? as usize;
                 if node == 0 {
-                    return Err(self.fault(Cause::Outside, &format!("reads “.{field}” of null. Is a case for null missing?")));
+                    return Err(
+                        self.fault(Cause::Outside, &format!("reads “.{field}” of null. Is a case for null missing?"))
+                    );
                 }
                 self.trace.iter_mut().filter(|_| *field == Field::Val).for_each(|trace| trace.nodes.push(node));
                 Ok(self.store.nodes[node][*field as usize])
@@ -172,7 +174,9 @@ impl<'a> Machine<'a> {
                 let text = self.eval(text)?;
                 self.spend(Span::from(text).len)?;
                 let spelt = self.store.list(text).iter().try_fold(0, |number, code| match code - i128::from(b'0') {
-                    digit @ 0..=9 => number::binary(Operator::Add, number::binary(Operator::Multiply, number, 10)?, digit),
+                    digit @ 0..=9 => {
+                        number::binary(Operator::Add, number::binary(Operator::Multiply, number, 10)?, digit)
+                    }
                     _ => Err("takes a string that is not all digits as a number"),
                 });
                 spelt.map_err(|words| self.fault(Cause::Arithmetic, words))
@@ -216,7 +220,11 @@ impl<'a> Machine<'a> {
         self.spend(STEPS_OF_NEW_CELL)?;
         self.lacks_stack |= stacker::remaining_stack().is_some_and(|left| left < STACK_MARGIN);
         let bytes = self.memo.bytes + size_of::<i128>() * (cell + base);
-        if self.lacks_stack || self.open.len() > self.limits.depth || cell >= self.limits.cells || bytes > self.limits.bytes {
+        if self.lacks_stack
+            || self.open.len() > self.limits.depth
+            || cell >= self.limits.cells
+            || bytes > self.limits.bytes
+        {
             return Err(self.over_limit());
         }
         self.locals.resize(base + self.recurrence.locals, 0);

@@ -77,7 +77,9 @@ fn latex(term: &Term) -> String {
         Form::Brackets(inner) => format!("({})", latex(inner)),
         Form::Call(function, items) => call(function, items),
         Form::Index(list, index) => format!("{}[{}]", latex(list), latex(index)),
-        Form::Slice(list, from, to) => format!("{}[{} : {}]", latex(list), listed(from.as_deref()), listed(to.as_deref())),
+        Form::Slice(list, from, to) => {
+            format!("{}[{} : {}]", latex(list), listed(from.as_deref()), listed(to.as_deref()))
+        }
         Form::Field(owner, field) => format!("{}.{}", latex(owner), name(field)),
         Form::Unary(Unary::Not, operand) => format!(r"\text{{not }} {}", bracketed(operand, |_| true)),
         Form::Unary(Unary::Negate, operand) => format!("-{}", latex(operand)),
@@ -89,7 +91,9 @@ fn latex(term: &Term) -> String {
             side(first) + &others.iter().map(|(relation, term)| link((*relation, term))).collect::<String>()
         }
         Form::In(value, among) => within(&latex(value), among),
-        Form::Range { from, to, has_end } => format!(r"{} \ldots {}{}", latex(from), if *has_end { "" } else { "<" }, latex(to)),
+        Form::Range { from, to, has_end } => {
+            format!(r"{} \ldots {}{}", latex(from), if *has_end { "" } else { "<" }, latex(to))
+        }
         Form::Choice(parts) => {
             let [condition, yes, no] = parts.each_ref().map(latex);
             format!(r"\begin{{cases}} {yes} & \text{{if }} {condition} \\ {no} & \text{{otherwise}} \end{{cases}}")
@@ -189,7 +193,9 @@ fn call(function: &str, items: &[Item]) -> String {
         (_, [only]) if has_loop(only) && !operator.is_empty() => all,
         ("abs" | "len", [_]) => format!(r"\lvert {all} \rvert"),
         ("min" | "max", _) => format!("{operator}({all})"),
-        ("sum" | "any" | "all" | "bit" | "popcount" | "int" | "children", _) => format!(r"\operatorname{{{function}}}({all})"),
+        ("sum" | "any" | "all" | "bit" | "popcount" | "int" | "children", _) => {
+            format!(r"\operatorname{{{function}}}({all})")
+        }
         _ => format!("{}({all})", name(function)),
     }
 }

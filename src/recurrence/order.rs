@@ -25,7 +25,9 @@ pub fn in_filling_order(mut cells: Vec<Option<Cell>>, answer: Option<&mut Deriva
     let finished = || cells.iter().enumerate().filter_map(|(number, cell)| Some((number, cell.as_ref()?)));
     let keys_of = |sweep| cells.iter().map(|cell| cell.as_ref().map(|cell| key(cell, sweep))).collect::<Vec<_>>();
     let reads_ahead = |keys: &Vec<_>| {
-        let of_cell = |(number, cell): (usize, &Cell)| cell.derivation.reads.iter().filter(|read| keys.get(**read) > keys.get(number)).count();
+        let of_cell = |(number, cell): (usize, &Cell)| {
+            cell.derivation.reads.iter().filter(|read| keys.get(**read) > keys.get(number)).count()
+        };
         finished().map(of_cell).sum::<usize>()
     };
     // By length is how a table of stretches is taught, though rows from the bottom would do.
@@ -33,7 +35,8 @@ pub fn in_filling_order(mut cells: Vec<Option<Cell>>, answer: Option<&mut Deriva
     let sweeps = is_triangle.then_some(SWEEPS - 1).into_iter().chain(0..SWEEPS);
     let keys = sweeps.map(keys_of).min_by_key(reads_ahead).unwrap_or_default();
     let mut waiting: Vec<_> = finished().map(|(number, _)| (number, false)).collect();
-    waiting.sort_by_key(|(number, _)| std::cmp::Reverse((&keys[*number], cells[*number].as_ref().map(|cell| cell.table))));
+    waiting
+        .sort_by_key(|(number, _)| std::cmp::Reverse((&keys[*number], cells[*number].as_ref().map(|cell| cell.table))));
 
     let mut places = vec![None; cells.len()];
     let mut ordered = Vec::new();

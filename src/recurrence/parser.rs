@@ -142,7 +142,10 @@ fn settle(table: &mut Table, known: &[&str]) -> Result<()> {
         [] => Err(SourceError::at(table.line, format!("“{}” has a meaning, but no value.", table.name))),
         [.., one, other] if is_general(one) => Err(SourceError::at(
             other.value.line,
-            format!("Line {} already gives every other cell of “{}”. One of the two needs an “if”.", one.value.line, table.name),
+            format!(
+                "Line {} already gives every other cell of “{}”. One of the two needs an “if”.",
+                one.value.line, table.name
+            ),
         )),
         _ => Ok(()),
     }

@@ -63,7 +63,11 @@ pub enum Form {
     Binary(Operator, Box<Term>, Box<Term>),
     Compare(Box<Term>, Vec<(Relation, Term)>),
     In(Box<Term>, Box<Term>),
-    Range { from: Box<Term>, to: Box<Term>, has_end: bool },
+    Range {
+        from: Box<Term>,
+        to: Box<Term>,
+        has_end: bool,
+    },
     /// The condition, and then the two values.
     Choice(Box<[Term; 3]>),
     Labelled(Box<Term>, Vec<Piece<Term>>),

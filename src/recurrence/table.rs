@@ -35,6 +35,7 @@ pub struct Cell {
     pub table: usize,
     /// A node is its number from 1 in level order, and null is 0.
     pub index: Vec<i128>,
+    pub shown_index: Vec<String>,
     /// Such as `d(2, 3)`.
     pub name: String,
     /// The table's `means` at this index, or nothing.
@@ -148,7 +149,15 @@ impl Machine<'_> {
             self.enter(&index);
             let derivation = (self.values[number] != OPEN).then(|| self.derive_cell(table))?.ok()?;
             let meaning = self.said(&recurrence.tables[table].meaning);
-            Some(Cell { name: self.cell_name(table, &index), table, index, meaning, is_needed: number < needed, derivation })
+            Some(Cell {
+                name: self.cell_name(table, &index),
+                shown_index: self.shown_index(table, &index),
+                table,
+                index,
+                meaning,
+                is_needed: number < needed,
+                derivation,
+            })
         };
         let cells = keys.into_iter().enumerate().map(cell).collect();
         let mut answer = has_answer.then(|| self.derive_answer().ok()).flatten();
@@ -221,10 +230,14 @@ impl Machine<'_> {
         let mut places: Vec<_> = elements.into_iter().flatten().filter_map(|address| self.place_of(address)).collect();
         // `grid[i][j]` reads a row on its way to a cell.
         let all = places.clone();
-        let leads_to = |one: &Place, other: &Place| one != other && one.parameter == other.parameter && other.path.starts_with(&one.path);
+        let leads_to = |one: &Place, other: &Place| {
+            one != other && one.parameter == other.parameter && other.path.starts_with(&one.path)
+        };
         places.retain(|place| all.len() > 100 || !all.iter().any(|other| leads_to(place, other)));
         places.extend(nodes.into_iter().filter_map(|node| self.place_of_node(node)));
-        self.trace.iter_mut().for_each(|trace| trace.grounds.push(Ground::Label(Label { text: text.clone(), places: places.clone() })));
+        self.trace
+            .iter_mut()
+            .for_each(|trace| trace.grounds.push(Ground::Label(Label { text: text.clone(), places: places.clone() })));
         Ok(value)
     }
 

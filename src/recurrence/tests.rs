@@ -158,16 +158,30 @@ fn a_table_is_filled_as_loops_would_and_is_kept_up_to_a_fault() {
         Vec::from_iter(cells.into_iter().map(|cell| cell.name)).join(" ")
     };
     let grid = "d(i, j) = 1 if i * j == 0\n = d(i, j-1) + d(i-1, j)\nanswer = d(1, 1)";
-    assert_eq!(names(&format!("d(i, j) means '' for i in 0..1 for j in 0..1\n{grid}")), "d(0, 0) d(0, 1) d(1, 0) d(1, 1)");
+    assert_eq!(
+        names(&format!("d(i, j) means '' for i in 0..1 for j in 0..1\n{grid}")),
+        "d(0, 0) d(0, 1) d(1, 0) d(1, 1)"
+    );
     let stretches = "d(i, i) = 1\nd(i, j) = d(i+1, j) + d(i, j-1)\nanswer = d(0, 2)";
     assert_eq!(names(stretches), "d(0, 0) d(1, 1) d(2, 2) d(0, 1) d(1, 2) d(0, 2)");
     assert_eq!(names("f(0) = 0\nf(i) = f(i-1) + a[i]\nanswer = f(2)"), "f(0) f(1)");
 }
 
 #[test]
+fn a_table_of_three_indices_is_laid_out_in_layers() {
+    let source = "f(b, i, j) = i + j\nanswer = sum(f(b, i, j) for b in [false, true] for i in 0..2 for j in i..2)";
+    let table = read(source).unwrap().tabulate(&arguments(&[]), Limits::SHOWN);
+    let grids = table.grids().unwrap();
+    assert_eq!(Vec::from_iter(grids.iter().map(|grid| &grid.title)), ["f(false, i, j)", "f(true, i, j)"]);
+    let row = grids[1].cells[1].iter().map(|cell| cell.map(|cell| table.cells[cell].derivation.value));
+    assert_eq!(Vec::from_iter(row), [None, Some(2), Some(3)]);
+}
+
+#[test]
 fn mutants_make_each_slip_once() {
     let mutants = read(ROBBER).unwrap().mutants(20);
-    let answer = |mutant: &Recurrence| mutant.solve(&arguments(&[2, 7, 9, 3, 1]), Limits::SMALL).ok().map(|it| it.answer);
+    let answer =
+        |mutant: &Recurrence| mutant.solve(&arguments(&[2, 7, 9, 3, 1]), Limits::SMALL).ok().map(|it| it.answer);
     let made: Vec<_> = mutants.iter().map(|(slip, mutant)| (*slip, answer(mutant))).collect();
     let missing = [12, 0].map(|answer| (Slip::MissingChoice, Some(answer)));
     assert_eq!(made[..3], [(Slip::BaseCase, Some(13)), (Slip::Boundary, None), (Slip::Opposite, Some(0))]);

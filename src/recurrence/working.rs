@@ -42,12 +42,17 @@ impl Machine<'_> {
             Expr::Cell(table, index) => {
                 let index = index.iter().map(|part| self.eval(part)).collect::<Outcome<Vec<_>>>()?;
                 let value = self.eval(expr)?;
-                return whole([self.cell_name(*table, &index), self.store.shown(value, &self.recurrence.tables[*table].holds)]);
+                return whole([
+                    self.cell_name(*table, &index),
+                    self.store.shown(value, &self.recurrence.tables[*table].holds),
+                ]);
             }
             Expr::Binary(operator, parts) => return self.written_binary(*operator, parts),
             Expr::Unary(unary @ (Unary::Not | Unary::Negate), operand) => {
                 let (sign, kind) = if *unary == Unary::Not { ("not ", Type::Bool) } else { ("−", Type::Int) };
-                return whole(self.written(operand, &kind)?.bracketed_below(TIGHTEST).map(|form| format!("{sign}{form}")));
+                return whole(
+                    self.written(operand, &kind)?.bracketed_below(TIGHTEST).map(|form| format!("{sign}{form}")),
+                );
             }
             Expr::Fold(fold, items) => return self.written_fold(*fold, items),
             _ => {}

@@ -9,7 +9,7 @@ use syn::{ItemMod, ItemUse, Macro, UseTree};
 use crate::routes::source::files_under;
 
 /// Each may import only those after it.
-const LAYERS: [&str; 21] = [
+const LAYERS: [&str; 22] = [
     "cli",
     "web",
     "policy",
@@ -26,6 +26,7 @@ const LAYERS: [&str; 21] = [
     "language",
     "problem",
     "sandbox",
+    "recurrence",
     "game",
     "db",
     "budget",

@@ -69,6 +69,7 @@ pub enum Check {
     MissingPart,
     DuplicateInput,
     Answers,
+    Recurrence,
 }
 
 impl Report {

@@ -47,7 +47,7 @@ impl Layout {
             for test in spec.tests.iter().filter(|test| holds(test)) {
                 match &test.data {
                     TestData::Files { input, .. } => (input, &test.checker_args).hash(&mut hasher),
-                    TestData::Rows(_) | TestData::Generated(_) => test.name.hash(&mut hasher),
+                    TestData::Rows(_) | TestData::Generated(_) | TestData::Drawn(_) => test.name.hash(&mut hasher),
                 }
                 tests.push(test.name.clone());
             }

@@ -6,6 +6,8 @@ use crate::problem::oracle::{Input, Mistake, Oracle, Proof, Reply, Solve, WrongS
 
 /// With fewer results than this, a match could be chance.
 const LEAST_EVIDENCE: usize = 100;
+/// A function of one number has fewer small inputs than that, and every one of them is tried.
+const LEAST_OF_FEW: usize = 15;
 
 /// A known-wrong solution, and those of its forms that give the program's result on every input tried.
 struct Match<'a> {
@@ -39,7 +41,8 @@ fn constant_result(observations: &[Observation]) -> Option<&[u8]> {
 fn matches<'a>(oracle: &'a dyn Oracle, observations: &[Observation]) -> anyhow::Result<Vec<Match<'a>>> {
     // Wrong results rule most suspects out at once.
     let (right, wrong): (Vec<_>, Vec<_>) = observations.iter().partition(|seen| seen.right);
-    if observations.len() < LEAST_EVIDENCE || wrong.is_empty() {
+    let has_tried_all = || anyhow::Ok(oracle.small_inputs()?[0].len().max(LEAST_OF_FEW) <= observations.len());
+    if wrong.is_empty() || observations.len() < LEAST_EVIDENCE && !has_tried_all()? {
         return Ok(Vec::new());
     }
     let evidence = || wrong.iter().chain(&right).map(|seen| (&seen.input, &seen.printed));

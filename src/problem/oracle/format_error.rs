@@ -14,7 +14,7 @@ pub enum FormatError {
 }
 
 impl FormatError {
-    pub(super) fn of(answer: &str, output: &str) -> Option<Self> {
+    pub fn of(answer: &str, output: &str) -> Option<Self> {
         let tokens = str::split_ascii_whitespace;
         let wanted = tokens(answer).count();
         match tokens(output).count() {

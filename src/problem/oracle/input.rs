@@ -54,7 +54,9 @@ impl Ord for Input {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Row(one), Self::Row(other)) => small_rows::size(one).cmp(&small_rows::size(other)),
-            (Self::Text(one), Self::Text(another)) => (self.size(), one).cmp(&(other.size(), another)),
+            (Self::Text(one), Self::Text(another)) => {
+                (self.size(), one.len(), one).cmp(&(other.size(), another.len(), another))
+            }
             _ => self.row().cmp(&other.row()),
         }
     }

@@ -13,9 +13,11 @@ use super::tree::Tree;
 use crate::error::{Error, Result};
 use crate::game::Task;
 use crate::problem::signature::WrittenSignature;
+use crate::problem::solver::{Draw, RecurrenceText, Values};
 use crate::problem::tokens::TokenChecker;
 use crate::problem::{
-    Checker, Content, Difficulty, Guide, Limits, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, MAX_SECONDS, Problem, Test, TestData,
+    Checker, Content, Difficulty, Guide, Limits, MAX_MEMORY_MIB, MAX_OUTPUT_MIB, MAX_SECONDS, Problem, Spec, Test,
+    TestData,
 };
 
 #[derive(Deserialize)]
@@ -37,6 +39,9 @@ pub struct Manifest {
     #[serde(default)]
     pub interactive: bool,
     game: Option<Task>,
+    recurrence: Option<RecurrenceText>,
+    #[serde(default)]
+    draws: Vec<WrittenDraw>,
     pub limits: Limits,
     signature: Option<WrittenSignature>,
     /// For the tests that are written here.
@@ -69,6 +74,18 @@ struct WrittenRow {
     name: String,
     row: Vec<i64>,
     explanation: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenDraw {
+    name: String,
+    size: Option<usize>,
+    cases: Option<usize>,
+    #[serde(default)]
+    values: Values,
+    #[serde(default)]
+    constraints: Vec<String>,
 }
 
 impl Manifest {
@@ -140,6 +157,10 @@ impl Manifest {
             }
             spec.tests.extend(Test::generated());
         }
+        require(self.recurrence.is_some() || self.draws.is_empty(), "only a recurrence has `draws`")?;
+        if let Some(text) = &self.recurrence {
+            self.add_recurrence(text, spec)?;
+        }
         let mut names = HashSet::new();
         require(spec.tests.iter().all(|test| claim(&mut names, &test.name)), "each test needs its own name")?;
         require(!spec.tests.is_empty(), "it has no tests, and there is no `.in` file in `data/secret`")?;
@@ -156,6 +177,30 @@ impl Manifest {
         };
         *guide = written.tidied();
         guide.check()
+    }
+
+    fn add_recurrence(&self, text: &RecurrenceText, spec: &mut Spec) -> Result<()> {
+        let is_plain = self.game.is_none() && spec.checker == Checker::Tokens && self.checker_flags.is_empty();
+        require(is_plain, "a problem with a recurrence has no game and no checker")?;
+        spec.set_recurrence(text)?;
+        let [small, largest] = Draw::standard();
+        spec.tests.extend(small);
+        for (WrittenDraw { name, size, cases, values, constraints }, seed) in self.draws.iter().zip(100..) {
+            let draw = Draw {
+                size: *size,
+                cases: cases.unwrap_or(1),
+                values: *values,
+                constraints: constraints.clone(),
+                seed,
+            };
+            spec.signature
+                .iter()
+                .try_for_each(|signature| draw.narrowed(signature).map(drop))
+                .map_err(Error::Invalid)?;
+            spec.tests.push(draw.test(name));
+        }
+        spec.tests.extend(largest);
+        Ok(())
     }
 }
 

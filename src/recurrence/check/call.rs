@@ -44,7 +44,9 @@ impl Checker<'_> {
             ("bit", _) => return refuse("“bit” takes a mask and a place, as in “bit(mask, j)”.".into()),
             ("range" | "children", _) => return refuse(format!("“{name}(…)” goes after “in”.")),
             _ if self.named(name, line).is_ok() => {
-                return refuse(format!("“{name}” is no table. An element of a list is “{name}[i]”, and a product needs “*”."));
+                return refuse(format!(
+                    "“{name}” is no table. An element of a list is “{name}[i]”, and a product needs “*”."
+                ));
             }
             _ => return refuse(format!("“{name}” is no table of yours. The functions are {FUNCTIONS}.")),
         };
@@ -135,7 +137,10 @@ impl Checker<'_> {
             (_, Some(("range", [to]))) => [Expr::Number(0), before(self.number(to)?.0)],
             (_, Some(("range", [from, to]))) => [self.number(from)?.0, before(self.number(to)?.0)],
             (_, Some(("range", _))) => {
-                return Err(SourceError::at(among.line, "“range” takes a start and an end. To skip values, add an “if”."));
+                return Err(SourceError::at(
+                    among.line,
+                    "“range” takes a start and an end. To skip values, add an “if”.",
+                ));
             }
             (_, Some(("children", [node]))) => {
                 return match self.term(node)? {

@@ -45,7 +45,11 @@ impl Checker<'_> {
                 ((node, Type::Node), Ok(field)) => {
                     (Expr::Field(node.into(), field), if field == Field::Val { Type::Int } else { Type::Node })
                 }
-                _ => return refuse(&format!("“.{name}” is unknown. A node has val, left and right, and a list has length.")),
+                _ => {
+                    return refuse(&format!(
+                        "“.{name}” is unknown. A node has val, left and right, and a list has length."
+                    ));
+                }
             },
             Form::Unary(Unary::Not, operand) => (Expr::Unary(Unary::Not, self.condition(operand)?.into()), Type::Bool),
             Form::Unary(unary, operand) => match (unary, self.number(operand)?.0) {

@@ -98,7 +98,8 @@ impl<'a> Machine<'a> {
             }
             Clause::Each(slot, values) => {
                 for value in values {
-                    goes_on = goes_on && self.eval(value).and_then(|value| self.turn_with(*slot, value, inner, turn))?;
+                    goes_on =
+                        goes_on && self.eval(value).and_then(|value| self.turn_with(*slot, value, inner, turn))?;
                 }
             }
             Clause::Children(slot, node) => {

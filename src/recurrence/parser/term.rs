@@ -224,7 +224,8 @@ impl Parser {
 
     /// Gives `left` back if no such operator follows it.
     fn extend(&mut self, left: Term, least: u8) -> Result<std::result::Result<Form, Term>> {
-        let operator = if self.sees("^") { Some(self.caret()?) } else { OPERATORS.into_iter().find(|it| self.sees(it.mark())) };
+        let operator =
+            if self.sees("^") { Some(self.caret()?) } else { OPERATORS.into_iter().find(|it| self.sees(it.mark())) };
         Ok(Ok(if let Some(operator) = operator.filter(|operator| operator.strength() >= least) {
             self.at += 1;
             let right = self.operation(if operator == Operator::Power { SIGN } else { operator.strength() + 1 })?;

@@ -133,6 +133,13 @@ impl<'a> Data<'a, '_, '_> {
         let rows = match &test.data {
             TestData::Rows(rows) => rows,
             TestData::Generated(recipe) => &recipe.rows(task()?),
+            TestData::Drawn(_) => {
+                let solver = self.spec.solver()?;
+                let cases = solver.cases(test)?;
+                let answers = cases.iter().map(|case| Ok(self.spec.solve(case)? + "\n"));
+                self.out.text(&input_path, &solver.join(&cases))?;
+                return self.out.text(&answer_path, &answers.collect::<Result<String>>()?);
+            }
             TestData::Files { input, answer } => {
                 self.out.content(&input_path, input)?;
                 return self.out.content(&answer_path, answer);

@@ -54,7 +54,7 @@ fn advice(app: &App, spec: &Spec) -> Vec<Advice> {
         TestData::Files { input: Content::Stored(id), .. } => {
             app.db.files().path(id).metadata().is_ok_and(|file| file.len() <= SMALL_TEST_BYTES)
         }
-        TestData::Rows(_) | TestData::Generated(_) => true,
+        TestData::Rows(_) | TestData::Generated(_) | TestData::Drawn(_) => true,
     };
     let small_tests = spec.tests.iter().filter(|test| is_small(&test.data)).count();
     let has_enough = spec.tests.len() >= ENOUGH_TESTS;
