@@ -1,0 +1,14 @@
+class Solution:
+    def diameterOfBinaryTree(self, root) -> int:
+        """Lists every path, walking the edges both ways."""
+        nodes, edges = [root], []
+        for i, node in enumerate(nodes):
+            for child in (node.left, node.right):
+                if child:
+                    edges.append((i, len(nodes)))
+                    nodes.append(child)
+        edges += [(b, a) for a, b in edges]
+        paths = [[i] for i in range(len(nodes))]
+        for path in paths:
+            paths += [path + [b] for a, b in edges if a == path[-1] and b not in path]
+        return max(len(path) - 1 for path in paths)
