@@ -10,6 +10,7 @@ mod view;
 mod writes;
 
 use std::cell::LazyCell;
+use std::collections::HashSet;
 
 use self::layout::{Fit, Layout};
 use self::writes::Run;
@@ -67,9 +68,11 @@ impl Observed {
             traced.inspect_err(|error| tracing::error!("cannot trace a repaired program: {error:#}")).ok()
         });
         let fits = layout::fits(&self.runs[1..], &self.tables[1..]);
-        let layouts = match likeliest(&fits, 1.0) {
+        let is_distinctive = |fit: &&Fit| self.tables[1..].iter().all(|tables| is_varied(&tables[fit.layout.table]));
+        let distinctive: Vec<_> = fits.iter().filter(is_distinctive).collect();
+        let layouts = match likeliest(&distinctive, 1.0) {
             sure if !sure.is_empty() => sure,
-            _ if repaired.is_none() => likeliest(&fits, LEAST_SHARE),
+            _ if repaired.is_none() => likeliest(&distinctive, LEAST_SHARE),
             _ => self.exact_in(witness.as_ref()?, &fits),
         };
         let compare = |layout: &Layout| {
@@ -91,9 +94,15 @@ impl Observed {
     }
 }
 
+/// A table of a few small values, such as lengths of subsequences, is much like many others.
+fn is_varied(Table(cells): &Table) -> bool {
+    let values: Vec<_> = cells.iter().filter(|cell| !cell.choices.is_empty()).map(|cell| cell.value).collect();
+    2 * HashSet::<_>::from_iter(&values).len() >= values.len()
+}
+
 /// Only the arrays that fit best.
-fn likeliest(fits: &[Fit], least_share: f64) -> Vec<Layout> {
-    let telling = || fits.iter().filter(|fit| fit.is_telling());
+fn likeliest(fits: &[&Fit], least_share: f64) -> Vec<Layout> {
+    let telling = || fits.iter().copied().filter(|fit| fit.is_telling());
     let best = telling().map(Fit::share).fold(least_share, f64::max);
     best_of_each_array(telling().filter(|fit| fit.share() >= best).collect())
 }

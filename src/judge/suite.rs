@@ -119,6 +119,11 @@ pub fn read(oracle: &dyn Oracle, cases: &[Case]) -> Result<Vec<(Input, Vec<u8>)>
         let illegal = |cause| Error::Invalid(format!("{} is outside the constraints: {cause}", case.name(index)));
         let input = oracle.read_input(&case.input).map_err(refusal)?;
         oracle.validate(&input)?.map_err(illegal)?;
+        if oracle.is_costly(&input) {
+            return Err(refusal(
+                "Its table is too large for a test case. Use a shorter input or smaller numbers".into(),
+            ));
+        }
         Ok((input, oracle.read_output(&case.expected).map_err(refusal)?))
     };
     cases.iter().enumerate().map(read_case).collect()

@@ -93,7 +93,7 @@ impl Policy {
             summary.withheld = locked.reports;
             let Some(judging) = &mut summary.judging else { continue };
             let groups = judging.report.code.as_ref().filter(|_| locked.shows_groups).map(|code| code.groups.clone());
-            judging.report = feedback::limited(&judging.report, locked.feedback, problem.spec.has_solver());
+            judging.report = feedback::limited(&judging.report, locked.feedback, problem.spec.takes_rows());
             if locked.reference.is_some() {
                 feedback::withhold_right_results(&mut judging.report);
             }

@@ -2,6 +2,7 @@
 //! the kind of problem. A new kind implements what it can, and is named here and in `format.rs`.
 
 pub mod formulation;
+mod recurrence_tables;
 mod row_game;
 
 use self::formulation::Formulations;
@@ -73,7 +74,10 @@ impl Spec {
     }
 
     pub fn formulations(&self) -> Option<&dyn Formulations> {
-        Some(self.game()?)
+        match self.game() {
+            Some(task) => Some(task),
+            None => Some(self.recurrence_solver()?),
+        }
     }
 
     /// Whether a page can show the working on a row of the reader's choice.
@@ -89,6 +93,11 @@ impl Spec {
     /// files and no programs.
     pub fn has_solver(&self) -> bool {
         self.local_oracle().is_some()
+    }
+
+    /// Whether an input is a row of numbers, and not a function's arguments or any text.
+    pub fn takes_rows(&self) -> bool {
+        self.game().is_some()
     }
 
     pub fn solver(&self) -> Result<&dyn Oracle> {

@@ -69,7 +69,10 @@ impl Spec {
 
     /// What a whole program reads and prints.
     pub fn program_format(&self) -> Option<String> {
-        let Some(task) = self.game() else { return Some(self.signature.as_ref()?.program_format()) };
+        let Some(task) = self.game() else {
+            let cases = self.recurrence.as_ref().map(|_| " An input holds a few large cases, or up to 250 small ones.");
+            return Some(self.signature.as_ref()?.program_format() + cases.unwrap_or_default());
+        };
         let result = match task.ask {
             Ask::FirstWins => "true if the first player wins, and false if not",
             Ask::Winner => "first, second or tie",

@@ -73,6 +73,11 @@ pub trait Oracle {
         usize::MAX
     }
 
+    /// Whether a legal input takes too long to answer for a test suite, which is marked while its sender waits.
+    fn is_costly(&self, _input: &Input) -> bool {
+        false
+    }
+
     /// For a mistake that takes too many forms to be written as a solution. A program that fails on `failing`, and on
     /// `others`, has made the mistake if it passes on the input that comes with it.
     fn suspect(&self, _failing: &Input, _others: &[&Input]) -> Option<(Mistake, Input)> {

@@ -51,7 +51,8 @@ pub fn in_filling_order(mut cells: Vec<Option<Cell>>, answer: Option<&mut Deriva
         }
     }
     for derivation in ordered.iter_mut().map(|cell| &mut cell.derivation).chain(answer) {
-        for numbers in [&mut derivation.reads, &mut derivation.chosen] {
+        let of_options = derivation.options.iter_mut().map(|(_, cells)| cells);
+        for numbers in [&mut derivation.reads, &mut derivation.chosen].into_iter().chain(of_options) {
             *numbers = numbers.iter().filter_map(|number| *places.get(*number)?).collect();
         }
     }

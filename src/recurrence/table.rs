@@ -7,9 +7,9 @@ use std::ops::{Range, RangeBounds};
 use super::fault::{Fault, Outcome};
 use super::input::{Argument, Place};
 use super::machine::{Limits, Machine, OPEN};
-use super::order;
 use super::program::{Expr, Recurrence, Type, Words};
-use super::syntax::Piece;
+use super::syntax::{Operator, Piece};
+use super::{number, order};
 
 #[derive(Clone, Debug)]
 pub struct Tabulation {
@@ -57,6 +57,8 @@ pub struct Derivation {
     pub reads: Vec<usize>,
     /// Those that its value rests on: the first best choice, or all the terms of a sum.
     pub chosen: Vec<usize>,
+    /// What it would come to by each item of its outermost min or max, and the cells that that item rests on.
+    pub options: Vec<(i128, Vec<usize>)>,
     pub labels: Vec<Label>,
 }
 
@@ -72,6 +74,8 @@ pub(super) struct Trace {
     reads: Vec<usize>,
     /// What the values so far rest on.
     grounds: Vec<Ground>,
+    /// The result of the latest min or max to end, and its items as in [`Derivation::options`].
+    pub options: (i128, Vec<(i128, Vec<usize>)>),
     /// What has been read of the input.
     pub elements: Vec<Range<usize>>,
     pub nodes: Vec<usize>,
@@ -86,6 +90,13 @@ impl Trace {
     pub fn read(&mut self, cell: usize) {
         self.reads.push(cell);
         self.grounds.push(Ground::Cell(cell));
+    }
+
+    pub fn cells_since(&self, mark: usize) -> Vec<usize> {
+        self.grounds[mark..]
+            .iter()
+            .filter_map(|it| if let Ground::Cell(cell) = it { Some(*cell) } else { None })
+            .collect()
     }
 }
 
@@ -197,10 +208,14 @@ impl Machine<'_> {
 
     fn derive(&mut self, expr: &Expr, kind: &Type) -> Outcome<Derivation> {
         let value = self.eval(expr)?;
-        let Trace { reads, grounds, .. } = self.trace.take().unwrap_or_default();
+        let Trace { reads, grounds, options: (best, mut options), .. } = self.trace.take().unwrap_or_default();
         let shown = self.store.shown(value, kind);
         let working = self.working(expr, kind, &shown)?;
-        let mut derivation = Derivation { value, shown, working, reads, ..Derivation::default() };
+        let added = number::binary(Operator::Subtract, value, best).unwrap_or(0);
+        for (option, _) in &mut options {
+            *option = number::binary(Operator::Add, *option, added).unwrap_or(*option);
+        }
+        let mut derivation = Derivation { value, shown, working, reads, options, ..Derivation::default() };
         for ground in grounds {
             match ground {
                 Ground::Cell(cell) => derivation.chosen.push(cell),

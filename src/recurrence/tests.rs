@@ -46,6 +46,7 @@ fn terms_mean_what_the_manual_says() {
         ("max(1, 9 if k > 5, 3)", 3),
         ("sum(a) + max(a[1:3]) + min(a[:2]) + len(a[3:]) + a.length + s.size()", 46),
         ("sum(i * j for i in 1..2 for j in i..<4 if j != 2)", 10),
+        ("sum(i * j for i in 1..2, j in 1..3)", 18),
         ("sum(i for i in range(k)) + sum(d for d in [1, k])", 16),
         ("max(0, x for x in a if x > 9)", 0),
         ("(min(x for x in a if x > 9) == inf) + (inf - 5 == ∞) + (-inf < -10^30)", 3),

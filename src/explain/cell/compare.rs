@@ -28,13 +28,14 @@ pub fn first_wrong<'r>(
         *balances.entry(write.line).or_default() += if write.is_filler() { -1 } else { 1 };
     }
     let comparison = Comparison { layout, table, view: layout.view(&runs[0])?, balances };
-    let filled = table.0.iter().filter_map(|cell| Some((cell, comparison.filled(cell)?)));
+    let filled =
+        table.0.iter().filter(|cell| !cell.is_infinite()).filter_map(|cell| Some((cell, comparison.filled(cell)?)));
     let wrong = filled.filter(|(cell, write)| write.value != Some(cell.value)).min_by_key(|(_, write)| write.seen);
 
     // Many right programs leave cells alone. One is at fault only if it is needed, and the repaired program fills it.
     let (needed, until) = match wrong {
         Some((cell, write)) => (comparison.unfilled_source(cell, write), write.seen),
-        None => (table.0.last().filter(|cell| comparison.filled(cell).is_none()), usize::MAX),
+        None => (table.0.last().filter(|cell| !cell.is_infinite() && comparison.filled(cell).is_none()), usize::MAX),
     };
     let unchanged = needed.and_then(|cell| {
         let key = layout.key(cell);
@@ -59,10 +60,12 @@ impl<'a> Comparison<'a> {
 
     /// One that is never filled in, and whose old value would give what was written.
     fn unfilled_source(&self, cell: &Cell, write: &Write) -> Option<&'a Cell> {
-        cell.choices.iter().find_map(|choice| {
-            let source = &self.table.0[choice.source?];
+        let mut reads = cell.choices.iter().flat_map(|choice| choice.sources.iter().map(move |place| (choice, *place)));
+        reads.find_map(|(choice, place)| {
+            let source = &self.table.0[place];
             let old = self.view.held(&self.layout.key(source), write.seen)?.value?;
-            let is_cause = old != source.value && write.value == Some(choice.worth(old));
+            let worth = choice.worth(|other| if other == place { old } else { self.table.0[other].value });
+            let is_cause = old != source.value && !source.is_infinite() && write.value == Some(worth);
             (is_cause && self.filled(source).is_none()).then_some(source)
         })
     }
@@ -73,16 +76,16 @@ impl<'a> Comparison<'a> {
         let held = self.view.held(&key, before);
         let index = self.view.slot(&key).to_vec();
         let is_absent = cell.choices.is_empty() && held.is_none() || index.iter().any(|it| *it < 0);
-        let actual = held.and_then(|write| write.value).map(|value| value.to_string());
+        let actual = held.and_then(|write| write.value).map(|value| cell.shown(value));
         let is_filled = held.is_some_and(|write| self.is_real(write));
-        (!is_absent).then(|| ComparedCell { index, expected: cell.value.to_string(), actual, is_filled })
+        (!is_absent).then(|| ComparedCell { index, expected: cell.shown(cell.value), actual, is_filled })
     }
 
     /// With the table as it stands at the step `until`.
     fn report(&self, cell: &Cell, write: &Write, until: usize, is_unchanged: bool) -> Option<WrongCell> {
-        let actual = write.value?.to_string();
+        let actual = cell.shown(write.value?);
         let index = self.view.slot(&self.layout.key(cell)).to_vec();
-        let expected = cell.value.to_string();
+        let expected = cell.shown(cell.value);
         let mut cells = BTreeMap::new();
         for other in &self.table.0 {
             let Some(compared) = self.compared(other, until.saturating_add(1)) else { continue };

@@ -34,9 +34,11 @@ impl Layout {
 
     /// What the choice came to for `write`, on the program's own cells. A base case is often not stored.
     fn worth(&self, view: &View, table: &Table, choice: &Choice, write: &Write) -> i128 {
-        let Some(source) = choice.source.map(|source| &table.0[source]) else { return choice.gain };
-        let own = view.held(&self.key(source), write.seen).filter(|own| !own.is_filler());
-        choice.worth(own.and_then(|own| own.value).unwrap_or(source.value))
+        choice.worth(|source| {
+            let source = &table.0[source];
+            let own = view.held(&self.key(source), write.seen).filter(|own| !own.is_filler());
+            own.and_then(|own| own.value).unwrap_or(source.value)
+        })
     }
 }
 
@@ -74,7 +76,7 @@ impl Fit {
             Self { layout, filled: 0, right: 0, explained: 0, by_choice, has_wrong_cell: false, is_deep: false };
         for (view, tables) in views.iter().zip(tables) {
             let table = &tables[fit.layout.table];
-            table.0.iter().for_each(|cell| fit.count(view, table, cell));
+            table.0.iter().filter(|cell| !cell.is_infinite()).for_each(|cell| fit.count(view, table, cell));
         }
         fit
     }
@@ -88,9 +90,11 @@ impl Fit {
         }
         let mut is_explained = false;
         for (place, choice) in cell.choices.iter().enumerate() {
-            let is_best = choice.worth(choice.source.map_or(0, |source| table.0[source].value)) == cell.value;
+            let is_best = choice.worth(|source| table.0[source].value) == cell.value;
             if is_right && is_best || write.value == Some(self.layout.worth(view, table, choice, write)) {
-                *self.by_choice.entry(place).or_default() += 1;
+                // A sum has one choice, which is all of it.
+                *self.by_choice.entry(place).or_default() +=
+                    usize::from(choice.sources.len() < 2 || cell.choices.len() > 1);
                 is_explained = true;
             }
         }
@@ -103,13 +107,17 @@ impl Fit {
 
 /// Whether a chain of this many reads from it ends at a cell with a choice to make.
 fn has_depth(table: &Table, cell: &Cell, reads: usize) -> bool {
-    let mut sources = cell.choices.iter().filter_map(|choice| choice.source);
-    if reads == 0 { !cell.choices.is_empty() } else { sources.any(|it| has_depth(table, &table.0[it], reads - 1)) }
+    let mut sources = cell.choices.iter().flat_map(|choice| &choice.sources);
+    if reads == 0 { !cell.choices.is_empty() } else { sources.any(|it| has_depth(table, &table.0[*it], reads - 1)) }
 }
 
 /// Every layout that explains a cell. There is a list of tables for each run.
 pub fn fits(runs: &[Run], tables: &[Vec<Table>]) -> Vec<Fit> {
-    let indices = &tables[0][0].0[0].indices;
+    (0..tables[0].len()).flat_map(|table| fits_of(table, runs, tables)).collect()
+}
+
+fn fits_of(table: usize, runs: &[Run], tables: &[Vec<Table>]) -> Vec<Fit> {
+    let Some(Cell { indices, .. }) = tables[0][table].0.first() else { return Vec::new() };
     let dimensions = indices[0].len();
     let shifts = (0..dimensions).fold(vec![Vec::new()], |shifts, _| {
         shifts.iter().flat_map(|shift: &Vec<i64>| SHIFTS.map(|more| [shift.as_slice(), &[more]].concat())).collect()
@@ -120,7 +128,7 @@ pub fn fits(runs: &[Run], tables: &[Vec<Table>]) -> Vec<Fit> {
         for variables in key_variables(array, writes, dimensions) {
             let views: Option<Vec<_>> = runs.iter().map(|run| View::of(run, array, &variables)).collect();
             let Some(views) = views else { continue };
-            for (table, indexing) in (0..tables[0].len()).flat_map(|it| (0..indices.len()).map(move |way| (it, way))) {
+            for indexing in 0..indices.len() {
                 let layouts = shifts.iter().cloned().map(|shift| Layout {
                     array: array.clone(),
                     variables: variables.clone(),

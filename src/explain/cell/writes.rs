@@ -22,7 +22,7 @@ pub type Numbers = Arc<BTreeMap<String, i64>>;
 #[derive(Clone)]
 pub struct Write {
     pub index: Vec<i64>,
-    /// None for anything but a whole number.
+    /// None for anything but a whole number or a truth value.
     pub value: Option<i128>,
     pub line: u32,
     pub call: usize,
@@ -135,7 +135,8 @@ impl Run {
 
 fn whole(value: &Value) -> Option<i128> {
     let Value::Plain(text) = value else { return None };
-    text.strip_suffix(".0").unwrap_or(text).parse().ok()
+    let truth = text.to_ascii_lowercase().parse::<bool>().ok().map(i128::from);
+    truth.or_else(|| text.strip_suffix(".0").unwrap_or(text).parse().ok())
 }
 
 fn numbers(scope: &[&Binding]) -> Numbers {

@@ -9,10 +9,11 @@ use crate::problem::signature::constraints::Bound;
 use crate::problem::signature::{Type, Value};
 use crate::problem::tokens::TokenChecker;
 use crate::problem::{Content, Test, TestData};
-use crate::recurrence::Limits;
+use crate::recurrence::{Cause, Limits};
 
 /// Raised whenever a draw would give other inputs, so that none that was saved is used.
 const EDITION: u32 = 1;
+const IN_A_SUITE: Limits = Limits { steps: 300_000, ..Limits::SMALL };
 const MAX_BATCH_LEN: usize = 250;
 const MAX_BATCH_SIZE: usize = 6_000;
 /// Larger inputs take long to solve, so only their boldest reductions are tried.
@@ -113,6 +114,11 @@ impl Oracle for Solver {
 
     fn max_catching_size(&self) -> usize {
         LARGEST_SMALL
+    }
+
+    fn is_costly(&self, input: &Input) -> bool {
+        let solved = self.arguments_of(input).map(|arguments| self.recurrence.solve(&arguments, IN_A_SUITE));
+        matches!(solved, Ok(Err(fault)) if fault.cause == Cause::Limit)
     }
 
     fn cases(&self, test: &Test) -> anyhow::Result<Vec<Input>> {

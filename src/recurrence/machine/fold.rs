@@ -19,15 +19,24 @@ impl<'a> Machine<'a> {
             Fold::All => 1,
         };
         let start = self.mark();
+        let mut options = Vec::new();
         for item in items {
             let mut turn = |machine: &mut Self| {
                 let mark = machine.mark();
                 let value = machine.eval(&item.value)?;
+                if let (Some(trace), Fold::Min | Fold::Max) = (&machine.trace, fold) {
+                    options.push((value, trace.cells_since(mark)));
+                }
                 machine.add(fold, &mut total, value, [start, mark])
             };
             if !self.turns(&item.clauses, &mut turn)? {
                 break;
             }
+        }
+        if let Some(trace) = &mut self.trace
+            && options.iter().any(|(_, cells)| !cells.is_empty())
+        {
+            trace.options = (total, options);
         }
         Ok(total)
     }

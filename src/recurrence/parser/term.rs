@@ -190,7 +190,7 @@ impl Parser {
         while clauses.len() <= MAX_HEIGHT {
             if self.takes("if") {
                 clauses.push(Clause::If(self.condition()?));
-            } else if self.takes("for") {
+            } else if self.takes("for") || !clauses.is_empty() && self.takes_comma_between_loops() {
                 let Token::Name(name) = self.peek().clone() else { return Err(self.unexpected("a name")) };
                 self.at += 1;
                 if !self.takes("in") && !self.takes("=") {
@@ -202,6 +202,17 @@ impl Parser {
             }
         }
         Err(self.too_deep())
+    }
+
+    /// As in `for i in 0..m, j in 0..n`.
+    fn takes_comma_between_loops(&mut self) -> bool {
+        let skipped = match [0, 1, 2].map(|by| &self.ahead(by).0) {
+            [Token::Mark(","), Token::Name(_), Token::Mark("in")] => 1,
+            [Token::Mark(","), Token::Mark("for"), _] => 2,
+            _ => 0,
+        };
+        self.at += skipped;
+        skipped > 0
     }
 
     pub fn condition(&mut self) -> Result<Term> {

@@ -18,7 +18,7 @@ use crate::judge::evidence::{Comparison, FailingCase, SuspectSite};
 use crate::judge::suite::MAX_CASES;
 use crate::language::Language;
 use crate::policy::{Locked, ReadableProblem, SubmitOptions, may_edit};
-use crate::problem::{Sample, markdown};
+use crate::problem::{Sample, SampleRow, markdown};
 use crate::submission::latest::{self, Latest};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
 use crate::submission::question::{self, Question};
@@ -212,6 +212,10 @@ impl<'a> ProblemPage<'a> {
 
     fn starter(&self, language: &Language) -> String {
         language.starter(self.problem.spec.signature.as_ref())
+    }
+
+    fn first_call(&self) -> Option<SampleRow> {
+        self.samples.iter().flat_map(Sample::rows).next()
     }
 
     fn own_input(&self) -> String {

@@ -77,7 +77,7 @@ impl Positions<'_> {
             let choice = |gain, factor, source: &Range<usize>| Choice {
                 gain,
                 factor,
-                source: self.spans.iter().position(|it| it == source),
+                sources: Vec::from_iter(self.spans.iter().position(|it| it == source)),
             };
             match holds {
                 Holds::Margin => choices.push(choice(taken, -1, &rest)),
@@ -88,7 +88,7 @@ impl Positions<'_> {
                 Holds::FirstsTotal => choices.push(choice(side.max(0) * taken, 1, &rest)),
             }
         }
-        Cell { indices: self.indices(span), value, choices, meaning: format!("{meaning} on {part:?}") }
+        Cell { indices: self.indices(span), value, is_truth: false, choices, meaning: format!("{meaning} on {part:?}") }
     }
 
     /// What each move takes, and what it leaves.
@@ -123,7 +123,7 @@ mod tests {
             let task = Task { rules, ..builtin_task("coins-margin") };
             for Table(cells) in task.tables(&Input::Row(row)).unwrap() {
                 for (place, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.choices.is_empty()) {
-                    let worth = |choice: &Choice| choice.worth(choice.source.map_or(0, |source| cells[source].value));
+                    let worth = |choice: &Choice| choice.worth(|source| cells[source].value);
                     assert!(cell.choices.iter().any(|choice| worth(choice) == cell.value), "{}", cell.meaning);
                     assert!(cell.sources().iter().all(|source| *source < place));
                 }
