@@ -15,6 +15,7 @@ mod number;
 mod order;
 mod parser;
 mod program;
+mod python;
 mod syntax;
 mod table;
 #[cfg(test)]

@@ -31,9 +31,25 @@ pub struct Args {
     /// Use this reference solver instead of the fastest
     #[arg(long, env = "COUNTERPLAY_SOLVER")]
     solver: Option<Solver>,
+    /// Solve nothing, and print the problem's recurrence as a solution in Python
+    #[arg(long, env = "COUNTERPLAY_PYTHON", value_parser = BoolishValueParser::new())]
+    python: bool,
+    /// With --python, print its named mistake of this number instead, counted from 1
+    #[arg(long, env = "COUNTERPLAY_MISTAKE", value_name = "N", requires = "python")]
+    mistake: Option<usize>,
+    /// With --python, remember no cell: the plain recursion
+    #[arg(long, env = "COUNTERPLAY_NO_MEMO", value_parser = BoolishValueParser::new(), requires = "python")]
+    no_memo: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    if args.python {
+        ensure!(args.file.is_none(), "--python reads no input");
+        let opened = super::judge::open(&args.problem)?;
+        let solver = opened.package.problem.spec.recurrence_solver();
+        let solver = solver.with_context(|| format!("{} has no recurrence to print as Python", args.problem))?;
+        return print(recurrence::python(solver, args.mistake, !args.no_memo)?.trim_end(), "program");
+    }
     let opened = super::judge::open(&args.problem).ok();
     if let Some(solver) = opened.as_ref().and_then(|opened| opened.package.problem.spec.recurrence_solver()) {
         ensure!(args.solver.is_none(), "--solver is only for games");

@@ -115,7 +115,9 @@ impl Signature {
         };
         let parameters = self.parameters.iter().map(|it| Some((it.name.clone(), type_in_recurrence(it.kind)?)));
         let unfit = || refusal("A recurrence's function takes no double and no ListNode.");
-        Recurrence::read(source, &parameters.collect::<Option<Vec<_>>>().ok_or_else(unfit)?, returns)
+        let recurrence = Recurrence::read(source, &parameters.collect::<Option<Vec<_>>>().ok_or_else(unfit)?, returns)?;
+        let is_char_array = |at: &usize| matches!(self.parameters[*at].kind, Type::CharArray | Type::CharGrid);
+        Ok(recurrence.with_char_arrays((0..self.parameters.len()).filter(is_char_array).collect()))
     }
 
     pub fn arguments_of(&self, values: &[Value]) -> Vec<Argument> {

@@ -48,7 +48,16 @@ pub fn check(source: &Source, parameters: &[(String, Type)], returns: Type) -> R
         let tables = (0..source.tables.len()).map(|table| checker.table(table)).collect::<Result<Vec<_>>>()?;
         if checker.types == types {
             let Checker { literals, most_locals: locals, .. } = checker;
-            return Ok(Recurrence { parameters: parameters.to_vec(), constants, tables, literals, locals, returns });
+            let parameters = parameters.to_vec();
+            return Ok(Recurrence {
+                parameters,
+                constants,
+                tables,
+                literals,
+                locals,
+                returns,
+                char_arrays: Vec::new(),
+            });
         }
         types = checker.types;
     }
@@ -96,7 +105,7 @@ impl Checker<'_> {
                 let index = names.iter().map(|name| Ok(self.named(name, first.term().line)?.0));
                 let value = Expr::Cell(place, index.collect::<Result<_>>()?);
                 // The greatest, since that reads them all and cannot overflow.
-                table.whole = Some(Expr::Fold(Fold::Max, vec![Item { clauses, value }]));
+                table.whole = Some(Expr::Fold(Fold::Max, vec![Item { clauses, names: Vec::new(), value }]));
             }
         }
         let name_at = |at: usize| cases.iter().rev().find_map(|case| case.names[at].clone()).unwrap_or_default();

@@ -125,7 +125,7 @@ impl<'a> Machine<'a> {
     pub fn eval(&mut self, expr: &Expr) -> Outcome<i128> {
         self.steps += 1;
         match expr {
-            Expr::Number(number) => Ok(*number),
+            Expr::Number(number) | Expr::Literal(number, _) => Ok(*number),
             Expr::Local(slot) => Ok(self.locals[self.base + slot]),
             Expr::Global(slot) if *slot < self.globals.len() => Ok(self.globals[*slot]),
             Expr::Global(slot) => Err(self.too_early(*slot)),

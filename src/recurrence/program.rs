@@ -31,6 +31,8 @@ pub struct Recurrence {
     /// The most locals that a cell or a constant needs.
     pub(super) locals: usize,
     pub(super) returns: Type,
+    /// See [`Self::with_char_arrays`].
+    pub(super) char_arrays: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,6 +65,8 @@ pub type Words = Vec<Piece<(Expr, Type)>>;
 #[derive(Clone, Debug)]
 pub enum Expr {
     Number(i128),
+    /// A character, null or a list that the text spells out.
+    Literal(i128, Type),
     Local(usize),
     Global(usize),
     Cell(usize, Vec<Expr>),
@@ -105,6 +109,8 @@ pub enum Fold {
 #[derive(Clone, Debug)]
 pub struct Item {
     pub clauses: Vec<Clause>,
+    /// Of its loops' variables. One that the text does not name has an empty one.
+    pub names: Vec<String>,
     pub value: Expr,
 }
 
@@ -131,7 +137,7 @@ impl Expr {
             Clause::Each(_, all) => all.iter().any(Self::reads_cells),
         };
         match self {
-            Self::Number(_) | Self::Local(_) | Self::Global(_) => false,
+            Self::Number(_) | Self::Literal(..) | Self::Local(_) | Self::Global(_) => false,
             Self::Cell(..) => true,
             Self::Length(one)
             | Self::Decimal(one)

@@ -60,6 +60,7 @@ mod problem_list;
 mod progress;
 mod proxy;
 mod queue;
+mod recurrence_python;
 mod rejudge;
 mod results;
 mod roster;

@@ -2,12 +2,23 @@
 
 use std::fmt::Write;
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow};
 use serde_json::json;
 
 use crate::problem::oracle::Oracle;
 use crate::problem::solver::Solver;
 use crate::recurrence::Limits;
+use crate::text::counted;
+
+/// `mistake` counts from 1.
+pub fn python(solver: &Solver, mistake: Option<usize>, memoised: bool) -> anyhow::Result<String> {
+    let name = &solver.signature.name;
+    let Some(number) = mistake else { return Ok(solver.recurrence.python(name, memoised)) };
+    let (mistake, wrong) = number.checked_sub(1).and_then(|at| solver.mistakes.get(at)).with_context(|| {
+        format!("there is no mistake {number}: the problem has {}", counted(solver.mistakes.len(), "named mistake"))
+    })?;
+    Ok(format!("# {}\n{}", mistake.name, wrong.python(name, memoised)))
+}
 
 /// With the table, its traceback and each mistake's answer, if the input is small enough to show them.
 pub fn solved(solver: &Solver, typed: &str, as_json: bool) -> anyhow::Result<String> {

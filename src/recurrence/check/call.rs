@@ -35,7 +35,7 @@ impl Checker<'_> {
                 return Ok((Expr::binary(Operator::BitAnd, shifted, Expr::Number(1)), Type::Bool));
             }
             ("int", [value]) => match self.term(value)? {
-                (digit, Type::Char) => Expr::binary(Operator::Subtract, digit, Expr::Number(b'0'.into())),
+                (digit, Type::Char) => Expr::binary(Operator::Subtract, digit, Expr::Literal(b'0'.into(), Type::Char)),
                 (text, Type::List(element)) if *element == Type::Char => Expr::Decimal(text.into()),
                 (number, Type::Int | Type::Bool) => number,
                 (_, kind) => return Err(misplaced(&kind, "digits", line)),
@@ -91,8 +91,8 @@ impl Checker<'_> {
             if !kind.is_number() {
                 return Err(misplaced(&kind, "a number", item.value.line));
             }
-            self.locals.truncate(outer);
-            items.push(Item { clauses, value });
+            let names = self.locals.drain(outer..).map(|(name, _)| name).collect();
+            items.push(Item { clauses, names, value });
         }
         Ok((Expr::Fold(fold, items), if matches!(fold, Fold::Any | Fold::All) { Type::Bool } else { Type::Int }))
     }
@@ -110,7 +110,7 @@ impl Checker<'_> {
                 let between = vec![(Relation::AtMost, sought), (Relation::AtMost, to)];
                 return Ok(Expr::Compare(from.into(), between));
             }
-            each => Item { clauses: vec![Clause::Each(slot, vec![sought]), each], value: equal },
+            each => Item { clauses: vec![Clause::Each(slot, vec![sought]), each], names: Vec::new(), value: equal },
         };
         Ok(Expr::Fold(Fold::Any, vec![item]))
     }

@@ -19,10 +19,10 @@ impl Checker<'_> {
             Form::Number(number) => (Expr::Number(*number), Type::Int),
             Form::Infinity => (Expr::Number(INFINITY), Type::Int),
             Form::Truth(truth) => (Expr::Number((*truth).into()), Type::Bool),
-            Form::Null => (Expr::Number(0), Type::Node),
+            Form::Null => (Expr::Literal(0, Type::Node), Type::Node),
             Form::Text(text) => match Vec::from_iter(text.chars().map(|symbol| i128::from(u32::from(symbol))))[..] {
-                [only] => (Expr::Number(only), Type::Char),
-                ref all => (self.literal(all), Type::Char.list()),
+                [only] => (Expr::Literal(only, Type::Char), Type::Char),
+                ref all => self.literal(all, Type::Char),
             },
             Form::Name(name) => self.named(name, term.line)?,
             Form::List(terms) => self.list(terms, term.line)?,
@@ -117,18 +117,21 @@ impl Checker<'_> {
         Err(SourceError::at(line, message))
     }
 
-    fn literal(&mut self, elements: &[i128]) -> Expr {
+    fn literal(&mut self, elements: &[i128], element: Type) -> Typed {
         let span = Span { start: self.literals.len(), len: elements.len() };
         self.literals.extend(elements);
-        Expr::Number(span.into())
+        (Expr::Literal(span.into(), element.clone().list()), element.list())
     }
 
     fn list(&mut self, terms: &[Term], line: usize) -> Result<Typed> {
         let (values, kind) = self.alike(terms)?;
-        let plain = values.iter().map(|value| if let Expr::Number(number) = value { Some(*number) } else { None });
+        let plain = values.iter().map(|value| match value {
+            Expr::Number(number) | Expr::Literal(number, _) => Some(*number),
+            _ => None,
+        });
         let refusal = || SourceError::at(line, "A list holds plain values, except after “in”.");
         let elements = plain.collect::<Option<Vec<_>>>().ok_or_else(refusal)?;
-        Ok((self.literal(&elements), kind.list()))
+        Ok(self.literal(&elements, kind))
     }
 
     /// Values of one type.
@@ -184,8 +187,8 @@ impl Checker<'_> {
         let text = Type::Char.list();
         let has_text = left.1 == text || right.1 == text;
         for side in [&mut left, &mut right].into_iter().filter(|_| has_text) {
-            if let (Expr::Number(letter), Type::Char) = *side {
-                *side = (self.literal(&[letter]), text.clone());
+            if let (Expr::Literal(letter, _), Type::Char) = *side {
+                *side = self.literal(&[letter], Type::Char);
             }
         }
         match left.1.joined(&right.1) {
