@@ -34,6 +34,8 @@ function defaultOf(field) {
 function setValue(field, value) {
   if (isTicked(field)) field.checked = value === "true";
   else field.value = value;
+  // What comes back must not be sent unseen.
+  if (value !== defaultOf(field)) field.closest("details.shelf")?.setAttribute("open", "");
 }
 
 /** By an id that is the same on the next visit. @param {HTMLFormElement} form */

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { scriptless } from "./support/checks.js";
 import { assertText, browserTestWithAndWithoutScripts, checkPage, follow, press } from "./support/index.js";
 
 browserTestWithAndWithoutScripts("an instructor makes a track and sets it, and a learner follows it", async ({ user }) => {
@@ -19,6 +20,15 @@ browserTestWithAndWithoutScripts("an instructor makes a track and sets it, and a
   await press(teacher, "Make the track");
   await follow(teacher, "Set it for Algorithms");
   await teacher.getByLabel("Description").fill("Aim at $O(n)$ **time**.");
+  if (!scriptless.has(teacher.context())) {
+    const folded = teacher.getByLabel("Points for Two Ends: Code");
+    await teacher.locator("summary", { hasText: "Games" }).click();
+    await folded.fill("5");
+    await teacher.reload();
+    await folded.waitFor({ state: "visible" });
+    assert.equal(await folded.inputValue(), "5");
+    await folded.fill("");
+  }
   await checkPage(teacher, "track-as-assignment");
   await press(teacher, "Set the assignment");
   await assertText(teacher.locator("#parts tbody"), /^Take Three.*15 Coins in a Line II.*10$/);
