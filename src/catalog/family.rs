@@ -58,7 +58,7 @@ pub(super) async fn recognise(transaction: &mut Transaction, id: i64) -> Result<
 }
 
 /// The family of the oldest problem with this key, or else a new one.
-pub(super) async fn of_key(transaction: &mut Transaction, key: &str) -> Result<i64> {
+pub(super) async fn of_key(transaction: &mut Transaction, key: Option<&str>) -> Result<i64> {
     let query = sqlx::query_scalar!(
         r#"SELECT coalesce((
                SELECT p.family FROM problem_versions v JOIN problems p ON p.id = v.problem_id

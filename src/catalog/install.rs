@@ -93,10 +93,13 @@ async fn family_of(transaction: &mut Transaction, name: &str, problem: &Problem)
         let query = sqlx::query_scalar!("SELECT family FROM problems WHERE builtin = ?", relative);
         return Ok(query.fetch_optional(&mut **transaction).await?);
     }
-    match problem.spec.family_key() {
-        Some(key) => family::of_key(transaction, &key).await.map(Some),
-        None => Ok(None),
+    let key = problem.spec.family_key();
+    // No built-in problem is a copy of another, but one of the site's own may be a copy of this.
+    let own = sqlx::query!("SELECT id FROM problems WHERE builtin IS NULL LIMIT 1");
+    if key.is_none() && own.fetch_optional(&mut **transaction).await?.is_some() {
+        return Ok(None);
     }
+    family::of_key(transaction, key.as_deref()).await.map(Some)
 }
 
 async fn upgrade(transaction: &mut Transaction, id: i64, new: &Problem) -> Result<()> {

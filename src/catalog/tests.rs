@@ -120,7 +120,7 @@ async fn a_guide_arrives_with_an_upgrade_and_later_ones_keep_its_edited_parts() 
         difficulty: Difficulty::Hard,
         tags: new.clone(),
         hints: new,
-        ..Guide::default()
+        teaches: "Something new".into(),
     };
     let (_, after) = start(&folder, &Problem { guide: guide.clone(), ..shipped() }).await;
     assert_eq!(after.guide, Guide { hints, ..guide });

@@ -113,6 +113,8 @@ fn hidden_verdicts_change_no_byte_that_a_learner_a_visitor_or_another_instructor
                 browser.get(path);
             }
         }
+        // A first visit to a trace makes it, and the learner's data then lists it.
+        wait_until("the trace is made or refused", || api.get(&format!("/submissions/{own}/trace")).status != 202);
         judge_hidden(&site, &["wrong_answer"; 2 * RIVALS]);
         let before = everything();
         let jury_before = jury_standings();

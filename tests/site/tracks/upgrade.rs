@@ -6,15 +6,13 @@ use super::{STEPS, listed, slugs};
 use crate::support::Site;
 use crate::upgrade::site_from;
 
-const SLUG: &str = "two-ends";
+const SLUG: &str = "house-robber";
 
-/// A site of a release without the built-in [`SLUG`]. It has its own problem there, and has edited Stone Game.
+/// It has its own problem at [`SLUG`], and has edited Stone Game.
 fn released_site() -> Site {
     let site = site_from(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-0008"));
     site.sql(&format!(
-        "DELETE FROM shipped_problems WHERE problem_id = (SELECT id FROM problems WHERE slug = '{SLUG}');
-         UPDATE problems SET slug = 'set-aside' WHERE slug = '{SLUG}';
-         INSERT INTO problems (id, slug, title, statement, editorial, published, created_at)
+        "INSERT INTO problems (id, slug, title, statement, editorial, published, created_at)
          VALUES (100, '{SLUG}', 'Our own', 'Play.', '', 1, 0);
          INSERT INTO problem_versions (problem_id, number, spec, created_at)
          SELECT 100, 1, spec, 0 FROM problem_versions WHERE id = 1;
