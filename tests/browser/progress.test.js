@@ -21,7 +21,7 @@ browserTest("a learner overcomes a mistake from their home page, and joins the l
   await assertText(page.locator(".mistakes h3"), /Greedy\s+Open/);
   await checkPage(page, "home-with-mistake");
 
-  await follow(page, "Answer a row", page.locator(".next-steps li").first());
+  await follow(page, "Answer a row", page.locator(".next-steps li", { hasText: "Greedy" }));
   for (let answers = 0; answers < 3; answers++) {
     await answerDealtRow(page, "stone-game");
     await page.goto("/problems/stone-game");

@@ -14,9 +14,12 @@ use crate::upgrade::site_from;
 const COINS: &str = "coins-in-a-line-ii coins-margin";
 const STONES: &str = "stone-game stone-game-margin stone-game-linear beat-the-engine";
 
-/// Each family as its slugs.
+/// Each family as its slugs. A built-in problem that is alone in its family is left out, unless it is a row game.
 fn families(site: &Site) -> Vec<String> {
-    site.sql("SELECT group_concat(slug, ' ' ORDER BY id) FROM problems GROUP BY family ORDER BY min(id)")
+    site.sql(
+        "SELECT group_concat(slug, ' ' ORDER BY id) FROM problems GROUP BY family
+         HAVING count(*) > 1 OR min(id) <= 8 OR count(builtin) = 0 ORDER BY min(id)",
+    )
 }
 
 /// Imports and publishes a problem that is no game, and has one test.

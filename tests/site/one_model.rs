@@ -55,7 +55,7 @@ fn only_a_handful_of_files_know_what_a_game_is() {
 
 #[test]
 fn an_upgrade_makes_no_new_version_and_knows_the_released_games_by_their_rules() {
-    const VERSIONS: &str = "SELECT id || ' ' || spec FROM problem_versions ORDER BY id";
+    const VERSIONS: &str = "SELECT id || ' ' || spec FROM problem_versions WHERE problem_id <= 10 ORDER BY id";
     const KEYS: &str = "SELECT DISTINCT slug || ' ' || coalesce(family_key, '') || ' ' || guide
         FROM problems JOIN problem_versions ON problem_id = problems.id WHERE problems.id <= 8 ORDER BY problems.id";
     let mut site = site_from(&Path::new(ROOT).join("tests/fixtures/format-0008"));

@@ -18,7 +18,7 @@ fn found(site: &Site, query: &str) -> Vec<String> {
 #[test]
 fn words_a_tag_and_a_difficulty_all_narrow_the_list() {
     let site = Site::start();
-    assert_eq!(found(&site, "search=&tag=&difficulty=").len(), 8);
+    assert_eq!(found(&site, "search=&tag=&difficulty="), site.sql("SELECT slug FROM problems ORDER BY id"));
     assert_eq!(found(&site, "search=+LINEAR%C2%A0stone"), ["stone-game-linear"]);
     assert_eq!(found(&site, "tag=stack"), ["stone-game-linear"]);
     assert_eq!(found(&site, "search=stone-game&tag=Negative+values&difficulty=medium"), ["stone-game-margin"]);
@@ -74,7 +74,7 @@ fn a_problem_is_marked_tried_and_then_solved() {
     (0..3).for_each(|_| answer(0));
     let page = learner.get("/problems");
     assert_eq!(page.text_of(".problem-list li:nth-child(3) .verdict"), "Solved");
-    assert_eq!(page.text_of("#count"), "You have solved 1 of 8.");
+    assert_eq!(site.sql("SELECT 'You have solved 1 of ' || count(*) || '.' FROM problems"), [page.text_of("#count")]);
 }
 
 #[test]

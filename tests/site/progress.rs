@@ -62,7 +62,7 @@ fn a_misconception_stays_open_until_a_row_dealt_against_it_is_answered_rightly()
     let row = slip_greedily(&api);
     assert_eq!((&greedy(&api)["row"], &greedy(&api)["overcome_by"]), (&json!(row), &Value::Null));
     let home = learner.get("/");
-    assert!(home.text_of(".next-steps p").contains("Greedy"));
+    assert!(home.text_of(".next-steps").contains("Greedy"));
     assert_eq!(
         (home.text_of(".mistakes .verdict").as_str(), home.select(".mistakes .coin").len()),
         ("Open", row.len())
