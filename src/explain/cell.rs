@@ -22,6 +22,7 @@ use crate::problem::oracle::Input;
 
 /// With no repaired program to go by, this share of an array's cells must fit.
 const LEAST_SHARE: f64 = 0.75;
+const FEWEST_VALUES: usize = 4;
 
 /// A program's runs on the failing input, and then on the probes.
 pub struct Observed {
@@ -68,7 +69,7 @@ impl Observed {
             traced.inspect_err(|error| tracing::error!("cannot trace a repaired program: {error:#}")).ok()
         });
         let fits = layout::fits(&self.runs[1..], &self.tables[1..]);
-        let is_distinctive = |fit: &&Fit| self.tables[1..].iter().all(|tables| is_varied(&tables[fit.layout.table]));
+        let is_distinctive = |fit: &&Fit| self.tables[1..].iter().all(|tables| stands_out(&tables[fit.layout.table], fit));
         let distinctive: Vec<_> = fits.iter().filter(is_distinctive).collect();
         let layouts = match likeliest(&distinctive, 1.0) {
             sure if !sure.is_empty() => sure,
@@ -94,10 +95,11 @@ impl Observed {
     }
 }
 
-/// A table of a few small values, such as lengths of subsequences, is much like many others.
-fn is_varied(Table(cells): &Table) -> bool {
+/// In a table of a few small values, such as lengths of subsequences, any cell is likely to equal one of its choices.
+fn stands_out(Table(cells): &Table, fit: &Fit) -> bool {
     let values: Vec<_> = cells.iter().filter(|cell| !cell.choices.is_empty()).map(|cell| cell.value).collect();
-    2 * HashSet::<_>::from_iter(&values).len() >= values.len()
+    let different = HashSet::<_>::from_iter(&values).len();
+    2 * different >= values.len() || different >= FEWEST_VALUES && fit.is_mostly_right()
 }
 
 /// Only the arrays that fit best.

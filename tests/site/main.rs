@@ -19,6 +19,7 @@ mod contest_secrets;
 mod contest_work;
 mod contests;
 mod counterexamples;
+mod course;
 mod crashes;
 mod deadlines;
 mod demo;

@@ -1,5 +1,7 @@
 //! The first wrong cell, from real traces of programs that lay their tables out in different ways.
 
+mod recurrences;
+
 use serde_json::{Value, json};
 
 use crate::code::submit;
@@ -107,10 +109,13 @@ fn judge(problem: &str, extension: &str, source: &str, flags: &[&str]) -> String
     run(counterplay().args(["judge", problem, "--repair-seconds", "60"]).arg(&file).args(flags), "").stdout
 }
 
-/// The failing row, and the cell in short.
+/// The failing input, and the cell in short.
 fn found(problem: &str, extension: &str, source: &str) -> String {
     let report: Value = serde_json::from_str(&judge(problem, extension, source, &["--json"])).unwrap();
-    let row = &report["counterexample"]["row"];
+    let row = match &report["counterexample"]["row"] {
+        Value::Null => report["failing_input"]["input"].as_str().unwrap().trim().replace('\n', " "),
+        row => row.to_string(),
+    };
     let Some(cell) = report["first_wrong_cell"].as_object() else { return format!("{row}: none") };
     let [variable, actual, expected] = ["variable", "actual", "expected"].map(|field| cell[field].as_str().unwrap());
     let unchanged = if cell["is_unchanged"] == true { ", unchanged" } else { "" };

@@ -63,10 +63,14 @@ impl<'a> Comparison<'a> {
         let mut reads = cell.choices.iter().flat_map(|choice| choice.sources.iter().map(move |place| (choice, *place)));
         reads.find_map(|(choice, place)| {
             let source = &self.table.0[place];
-            let old = self.view.held(&self.layout.key(source), write.seen)?.value?;
+            let held = self.view.held(&self.layout.key(source), write.seen)?;
+ let old = held.value?;
             let worth = choice.worth(|other| if other == place { old } else { self.table.0[other].value });
             let is_cause = old != source.value && !source.is_infinite() && write.value == Some(worth);
-            (is_cause && self.filled(source).is_none()).then_some(source)
+            // Where cells share a slot, a later one may have written over it too soon. That is no starting value.
+            let mut later = self.table.0[place + 1..].iter().filter_map(|later| self.filled(later));
+            let is_written_over = later.any(|it| it.seen == held.seen && it.index == held.index);
+            (is_cause && !is_written_over && self.filled(source).is_none()).then_some(source)
         })
     }
 

@@ -66,6 +66,10 @@ impl Fit {
         self.explained as f64 / self.filled as f64
     }
 
+    pub fn is_mostly_right(&self) -> bool {
+        3 * self.right >= 2 * self.filled
+    }
+
     pub fn is_exact(&self) -> bool {
         self.is_deep && self.right >= FEWEST_CELLS && !self.has_wrong_cell
     }

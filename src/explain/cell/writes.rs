@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use crate::language::trace::{Binding, Event, Trace, TraceEnding, Value};
+use crate::recurrence::INFINITY;
 
 const MAX_DIMENSIONS: usize = 2;
 /// No cell on a probe comes near this.
@@ -22,7 +23,7 @@ pub type Numbers = Arc<BTreeMap<String, i64>>;
 #[derive(Clone)]
 pub struct Write {
     pub index: Vec<i64>,
-    /// None for anything but a whole number or a truth value.
+    /// None for anything but a whole number, an infinity or a truth value.
     pub value: Option<i128>,
     pub line: u32,
     pub call: usize,
@@ -135,8 +136,12 @@ impl Run {
 
 fn whole(value: &Value) -> Option<i128> {
     let Value::Plain(text) = value else { return None };
-    let truth = text.to_ascii_lowercase().parse::<bool>().ok().map(i128::from);
-    truth.or_else(|| text.strip_suffix(".0").unwrap_or(text).parse().ok())
+    match &*text.to_ascii_lowercase() {
+        truth @ ("true" | "false") => Some((truth == "true").into()),
+        "inf" | "infinity" => Some(INFINITY),
+        "-inf" | "-infinity" => Some(-INFINITY),
+        number => number.strip_suffix(".0").unwrap_or(number).parse().ok(),
+    }
 }
 
 fn numbers(scope: &[&Binding]) -> Numbers {

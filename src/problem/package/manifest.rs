@@ -162,7 +162,9 @@ impl Manifest {
             self.add_recurrence(text, spec)?;
         }
         let mut names = HashSet::new();
-        require(spec.tests.iter().all(|test| claim(&mut names, &test.name)), "each test needs its own name")?;
+        if let Some(test) = spec.tests.iter().find(|test| !claim(&mut names, &test.name)) {
+            return Err(Error::Invalid(format!("each test needs its own name, unlike “{:.60}”", test.name)));
+        }
         require(!spec.tests.is_empty(), "it has no tests, and there is no `.in` file in `data/secret`")?;
         if let Some(path) = mistakes::apply(&self.mistakes, &mut spec.solutions)?.first() {
             return Err(Error::Invalid(format!("`mistakes` names {path}, which is no known-wrong solution")));

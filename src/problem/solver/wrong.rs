@@ -18,9 +18,12 @@ pub struct Findings {
 }
 
 impl Solver {
-    /// On the first small inputs. None if it fails on one.
+    /// None if it fails on one of the first round. Later inputs may pass its limits.
     pub fn small_outputs(&self, recurrence: &Recurrence) -> Option<Vec<String>> {
-        self.small_rounds()[0].iter().map(|input| self.output_of(recurrence, input, LIMITS).ok()).collect()
+        let output = |input| self.output_of(recurrence, input, LIMITS).ok();
+        let [first, later @ ..] = self.small_rounds() else { return None };
+        let later = later.iter().flatten().map(|input| output(input).or_else(|| Some(String::new())));
+        first.iter().map(output).chain(later).collect()
     }
 
     /// The first of each kind that is wrong on small inputs in a way of its own.
