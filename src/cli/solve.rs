@@ -50,7 +50,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let solver = solver.with_context(|| format!("{} has no recurrence to print as Python", args.problem))?;
         return print(recurrence::python(solver, args.mistake, !args.no_memo)?.trim_end(), "program");
     }
-    let opened = super::judge::open(&args.problem).ok();
+    let is_known = builtin::find(&args.problem).is_some() || Path::new(&args.problem).exists();
+    let opened = is_known.then(|| super::judge::open(&args.problem)).transpose()?;
     if let Some(solver) = opened.as_ref().and_then(|opened| opened.package.problem.spec.recurrence_solver()) {
         ensure!(args.solver.is_none(), "--solver is only for games");
         let mut bytes = Vec::new();

@@ -69,7 +69,8 @@ impl Observed {
             traced.inspect_err(|error| tracing::error!("cannot trace a repaired program: {error:#}")).ok()
         });
         let fits = layout::fits(&self.runs[1..], &self.tables[1..]);
-        let is_distinctive = |fit: &&Fit| self.tables[1..].iter().all(|tables| stands_out(&tables[fit.layout.table], fit));
+        let is_distinctive =
+            |fit: &&Fit| self.tables[1..].iter().all(|tables| stands_out(&tables[fit.layout.table], fit));
         let distinctive: Vec<_> = fits.iter().filter(is_distinctive).collect();
         let layouts = match likeliest(&distinctive, 1.0) {
             sure if !sure.is_empty() => sure,

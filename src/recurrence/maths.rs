@@ -192,6 +192,7 @@ fn call(function: &str, items: &[Item]) -> String {
     match (function, items) {
         (_, [only]) if has_loop(only) && !operator.is_empty() => all,
         ("abs" | "len", [_]) => format!(r"\lvert {all} \rvert"),
+        ("sqrt" | "isqrt", [_]) => format!(r"\lfloor \sqrt{{{all}}} \rfloor"),
         ("min" | "max", _) => format!("{operator}({all})"),
         ("sum" | "any" | "all" | "bit" | "popcount" | "int" | "children", _) => {
             format!(r"\operatorname{{{function}}}({all})")

@@ -27,6 +27,7 @@ pub fn unary(unary: Unary, operand: i128) -> Result<i128, &'static str> {
         Unary::Abs => Ok(operand.abs()),
         _ if is_infinite(operand) => Err(UNDEFINED),
         Unary::Complement => Ok(!operand),
+        Unary::SquareRoot => operand.checked_isqrt().ok_or("takes the square root of a negative number"),
         Unary::Popcount if operand < 0 => Err("counts the bits of a negative number"),
         Unary::Popcount => Ok(operand.count_ones().into()),
     }

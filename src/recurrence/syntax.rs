@@ -90,6 +90,8 @@ pub enum Unary {
     Complement,
     Abs,
     Popcount,
+    /// Rounded down.
+    SquareRoot,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

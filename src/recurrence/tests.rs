@@ -54,7 +54,7 @@ fn terms_mean_what_the_manual_says() {
         ("(s[0] == s[3]) + (s[1] == ‘b’) + (s[0:2] == \"ab\") + (s[2:3] == 'c') + (s[2] - 'a')", 6),
         ("int(s[4:]) + int(s[5])", 14),
         ("(7 in a) + (8 not in a) + ('c' in s) + (k in 1..5) + (k in [1, 2])", 4),
-        ("bit(k, 2) + bit(k, 1) + popcount(255) + abs(-3)", 12),
+        ("bit(k, 2) + bit(k, 1) + popcount(255) + abs(-3) + sqrt(24)", 16),
         ("root.left.right.val * 10 + sum(c.val for c in children(root)) + (root->left->left == None)", 46),
     ] {
         assert_eq!(solve(&format!("answer = {term}")), Ok(value), "{term}");

@@ -55,7 +55,7 @@ pub fn sample(size: usize, seed: u64) -> anyhow::Result<Vec<Slip>> {
     for folder in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/problems"))? {
         let folder = folder?;
         // An interactive problem gets no lines.
-        if folder.path().join("output_validator").exists() {
+        if !folder.path().is_dir() || folder.path().join("output_validator").exists() {
             continue;
         }
         let problem = folder.file_name().to_string_lossy().into_owned();

@@ -64,7 +64,7 @@ impl<'a> Comparison<'a> {
         reads.find_map(|(choice, place)| {
             let source = &self.table.0[place];
             let held = self.view.held(&self.layout.key(source), write.seen)?;
- let old = held.value?;
+            let old = held.value?;
             let worth = choice.worth(|other| if other == place { old } else { self.table.0[other].value });
             let is_cause = old != source.value && !source.is_infinite() && write.value == Some(worth);
             // Where cells share a slot, a later one may have written over it too soon. That is no starting value.

@@ -41,7 +41,10 @@ impl Solver {
         } else {
             let small = |size, cases| self.drawn(&Draw::of(size, cases, Values::Small, !(size as u64)));
             let wider = self.drawn(&Draw::of(6, 110, Values::Mixed, 1));
-            vec![[small(1, 15), small(2, 35), small(3, 70), small(4, 70), small(5, 60)].concat(), [small(7, 70), small(9, 70), wider].concat()]
+            vec![
+                [small(1, 15), small(2, 35), small(3, 70), small(4, 70), small(5, 60)].concat(),
+                [small(7, 70), small(9, 70), wider].concat(),
+            ]
         };
         let is_usable =
             |input: &Input| self.check(input).is_ok() && self.output_of(&self.recurrence, input, Limits::SMALL).is_ok();

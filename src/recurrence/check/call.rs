@@ -7,7 +7,7 @@ use crate::recurrence::program::{Clause, Expr, Fold, Item, Type};
 use crate::recurrence::syntax::{self, Form, Operator, Relation, Term, Unary};
 use crate::text::counted;
 
-const FUNCTIONS: &str = "min, max, sum, any, all, abs, len, int, bit and popcount";
+const FUNCTIONS: &str = "min, max, sum, any, all, abs, sqrt, len, int, bit and popcount";
 
 impl Checker<'_> {
     pub(super) fn table_named(&self, name: &str) -> Option<usize> {
@@ -29,6 +29,7 @@ impl Checker<'_> {
         let value = match (name, &arguments[..]) {
             ("len", [list]) => Expr::Length(self.sequence(list)?.0.into()),
             ("abs", [number]) => Expr::Unary(Unary::Abs, self.number(number)?.0.into()),
+            ("sqrt" | "isqrt", [number]) => Expr::Unary(Unary::SquareRoot, self.number(number)?.0.into()),
             ("popcount", [mask]) => Expr::Unary(Unary::Popcount, self.number(mask)?.0.into()),
             ("bit", [mask, place]) => {
                 let shifted = Expr::binary(Operator::ShiftRight, self.number(mask)?.0, self.number(place)?.0);
@@ -40,7 +41,9 @@ impl Checker<'_> {
                 (number, Type::Int | Type::Bool) => number,
                 (_, kind) => return Err(misplaced(&kind, "digits", line)),
             },
-            ("len" | "abs" | "popcount" | "int", _) => return refuse(format!("“{name}” takes one argument.")),
+            ("len" | "abs" | "sqrt" | "isqrt" | "popcount" | "int", _) => {
+                return refuse(format!("“{name}” takes one argument."));
+            }
             ("bit", _) => return refuse("“bit” takes a mask and a place, as in “bit(mask, j)”.".into()),
             ("range" | "children", _) => return refuse(format!("“{name}(…)” goes after “in”.")),
             _ if self.named(name, line).is_ok() => {
