@@ -2,6 +2,8 @@
 
 pub mod answer;
 pub mod code;
+#[cfg(test)]
+mod dealt_tests;
 pub mod evidence;
 mod exchange;
 mod failing_input;

@@ -7,6 +7,7 @@ mod fault;
 mod grid;
 mod input;
 mod lexer;
+mod lookup;
 mod machine;
 mod maths;
 mod memo;

@@ -5,6 +5,7 @@ use sqlx::types::Json;
 use crate::db::{Db, Time};
 use crate::error::Result;
 use crate::play::MovesMade;
+use crate::problem::abilities::Example;
 
 pub struct OpenAssignment {
     pub id: i64,
@@ -41,7 +42,7 @@ pub async fn problems_without_explorer(db: &Db, now: Time) -> Result<Vec<i64>> {
 
 /// A question or a game that an open assignment would give points for.
 pub struct DealtRow {
-    pub row: Json<Vec<i64>>,
+    pub example: Example,
     /// Those made so far in a game.
     pub moves: Json<MovesMade>,
     pub assignment_title: String,
@@ -58,7 +59,7 @@ pub async fn dealt_rows(db: &Db, family: i64, user_id: Option<i64>, now: Time) -
                WHERE ?3 BETWEEN o.opens_at AND o.closes_at AND p.problem_id IN (SELECT id FROM problems WHERE family = ?1)
                  AND m.role = 'learner' AND coalesce(m.user_id = ?2, TRUE)
                  AND coalesce(o.user_id = m.user_id, o.section = m.section, TRUE))
-           SELECT q.row AS "row!: Json<Vec<i64>>", '[]' AS "moves!: Json<MovesMade>",
+           SELECT q.row AS "example!: String", '[]' AS "moves!: Json<MovesMade>",
                   graded.title AS "assignment_title!: String"
            FROM graded JOIN questions q USING (user_id, problem_id, kind) WHERE q.open
            UNION ALL

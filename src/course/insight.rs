@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 pub use mistakes::{BugHolders, Holders, ProblemMistakes};
 pub use progress::{Funnel, MOST_ATTEMPTS_SHOWN, PartProgress, STUCK_AFTER};
-use sqlx::types::Json;
 
 use super::grade::Grade;
 use super::gradebook::Records;
@@ -18,7 +17,7 @@ use crate::db::{Db, PublicId};
 use crate::error::Result;
 use crate::judge::Verdict;
 use crate::policy::permit::Permit;
-use crate::problem::abilities::MAX_EXAMPLE_LEN;
+use crate::problem::abilities::{Example, MAX_EXAMPLE_LEN};
 use crate::submission::Kind;
 use crate::submission::bug::Bug;
 
@@ -36,7 +35,7 @@ struct Sent {
     /// None until it is judged.
     verdict: Option<Verdict>,
     misconception: Option<String>,
-    row: Option<Vec<i64>>,
+    example: Option<Example>,
     bug: Option<Bug>,
 }
 
@@ -88,7 +87,8 @@ async fn records(db: &Db, class: &Class, assignment: &Assignment, learners: Vec<
                   CASE WHEN j.misconception IS NULL OR s.kind = 'tests' AND octet_length(j.report) > 65536 THEN NULL
                        WHEN json_array_length(j.report, '$.counterexample.row') <= ?2
                        THEN j.report ->> '$.counterexample.row'
-                  END AS "row?: Json<Vec<i64>>",
+                       ELSE (SELECT row FROM questions WHERE id = s.question_id)
+                  END AS "example?: String",
                   (SELECT bug FROM bug_members WHERE submission_id = s.id) AS "bug?: Bug"
            FROM submissions s LEFT JOIN judgings j ON j.submission_id = s.id AND j.current
            WHERE s.assignment_id = ?1 ORDER BY s.created_at, s.id"#,
@@ -101,7 +101,7 @@ async fn records(db: &Db, class: &Class, assignment: &Assignment, learners: Vec<
             id: row.id,
             verdict: row.verdict.as_deref().and_then(Verdict::from_id),
             misconception: row.misconception,
-            row: row.row.map(|row| row.0),
+            example: row.example.map(Example::from),
             bug: row.bug,
         });
     }

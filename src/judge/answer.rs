@@ -1,21 +1,25 @@
-//! Marks a learner's answer for a dealt row.
+//! Marks a learner's answer for a dealt input.
 
 use super::{Counterexample, Report, Verdict};
-use crate::problem::abilities::Questions;
+use crate::error::Result;
+use crate::problem::abilities::{Answer, Example, Questions};
 use crate::problem::oracle::Mistake;
 
 /// Accepts only if every part is right. Parts that contradict each other are a wrong answer, not bad input:
 /// "first wins, margin 0" is just what someone says who counts a tie as a win.
-pub fn mark(questions: &dyn Questions, row: &[i64], claimed: &[String]) -> Report {
-    let mut parts = questions.right_answer(row).into_iter().zip(claimed);
-    let Some((expected, actual)) = parts.find(|(right, claimed)| right != *claimed) else {
-        return Report::new(Verdict::Accepted, 100);
+pub fn mark(questions: &dyn Questions, example: &Example, answer: Answer) -> Result<Report> {
+    let right = questions.right_answer(example)?;
+    let claimed = answer.parts(questions.result())?;
+    let reference = example.input().and(right.first().cloned());
+    let Some((expected, actual)) = right.into_iter().zip(&claimed).find(|(right, claimed)| right != *claimed) else {
+        return Ok(Report { reference, ..Report::new(Verdict::Accepted, 100) });
     };
-    Report {
-        counterexample: Some(Counterexample { row: row.to_vec(), expected, actual: actual.clone() }),
-        diagnosis: only_match(questions.mistaken_answers(row), claimed),
+    Ok(Report {
+        counterexample: example.row().map(|row| Counterexample { row: row.to_vec(), expected, actual: actual.clone() }),
+        diagnosis: only_match(questions.mistaken_answers(example), &claimed),
+        reference,
         ..Report::new(Verdict::WrongAnswer, 0)
-    }
+    })
 }
 
 /// The one mistake that gives all that was claimed.
@@ -33,7 +37,7 @@ mod tests {
     use crate::game::{Task, misconception};
 
     fn mark(task: &Task, row: &[i64], first_wins: bool, margin: i64) -> Report {
-        super::mark(task, row, &[margin.to_string(), first_wins.to_string()])
+        super::mark(task, &Example::Row(row.to_vec()), Answer::Margin { first_wins, margin }).unwrap()
     }
 
     #[test]

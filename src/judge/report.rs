@@ -93,6 +93,9 @@ pub struct Report {
     #[serde(default)]
     #[schema(required)]
     pub explaining: bool,
+    /// What the function returns for a question's `input`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
     /// How each claim of a test suite fared.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub suite: Option<SuiteReport>,

@@ -1,4 +1,4 @@
-//! Marks a learner's table of margins for a dealt row. One slip costs one cell, however far it spreads.
+//! Marks a learner's table for a dealt input. One slip costs one cell, however far it spreads.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -6,16 +6,15 @@ use utoipa::ToSchema;
 use super::answer::only_match;
 use super::{Counterexample, Report, Verdict};
 use crate::error::{Error, Result};
-use crate::problem::abilities::Tables;
+use crate::problem::abilities::table::CellLabel;
+use crate::problem::abilities::{Entry, Example, Tables, WRONG_CELLS_TO_DIAGNOSE};
 
 /// The lowest score that is `partial`. Copying out the single values, which takes no thought, stays below it.
 const PARTIAL_SCORE: u8 = 60;
-/// One wrong cell may be a slip that happens to match a misconception.
-const WRONG_CELLS_TO_DIAGNOSE: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct TableReport {
-    /// In the order in which they are filled: shortest sub-row first, and then from the left.
+    /// In the order in which they were sent.
     pub cells: Vec<CellReport>,
     /// The number, from 1, of the first wrong cell.
     pub first_wrong: Option<usize>,
@@ -23,9 +22,9 @@ pub struct TableReport {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct CellReport {
-    /// The sub-row that the cell stands for.
-    pub row: Vec<i64>,
-    /// The reference solver's margin.
+    #[serde(flatten)]
+    pub label: CellLabel,
+    /// The right value.
     pub reference: String,
     pub mark: CellMark,
 }
@@ -34,7 +33,7 @@ pub struct CellReport {
 #[serde(rename_all = "snake_case")]
 pub enum CellMark {
     Right,
-    /// Not the true margin, but worked out rightly from the learner's own earlier cells. It earns full credit.
+    /// Not the right value, but worked out rightly from the learner's own earlier cells. It earns full credit.
     Follows,
     Wrong,
 }
@@ -45,39 +44,44 @@ impl TableReport {
     }
 }
 
-/// `claimed` is in the order of [`Tables::cells`]. The score is the share of cells that are right or follow.
-pub fn mark(tables: &dyn Tables, row: &[i64], claimed: &[i64]) -> Result<Report> {
-    let truth = tables.cells(row);
-    if claimed.len() != truth.len() {
-        return Err(Error::invalid(format!(
-            "This row's table needs {} cells, not {}: the margin of each sub-row that play can reach, \
-             shortest first and then from the left.",
-            truth.len(),
-            claimed.len()
-        )));
+/// `claimed` has the table's asked cells. The score is the share of them that are right or follow.
+pub fn mark(tables: &dyn Tables, example: &Example, claimed: &[Entry]) -> Result<Report> {
+    let truth = tables.table(example)?;
+    if claimed.len() != truth.asked.len() {
+        let which = match example {
+            Example::Row(_) => "the margin of each sub-row that play can reach, shortest first and then from the left",
+            Example::Input(_) => "one for each that the question lists, in that order",
+        };
+        let [needed, sent] = [truth.asked.len(), claimed.len()];
+        let noun = example.noun();
+        return Err(Error::invalid(format!("This {noun}'s table needs {needed} cells, not {sent}: {which}.")));
     }
-    let values: Vec<i128> = claimed.iter().map(|&value| value.into()).collect();
+    let mut values = Vec::new();
+    for (index, (cell, &entry)) in truth.asked.iter().zip(claimed).enumerate() {
+        values.push(cell.holds.value_of(entry).map_err(|fault| Error::Invalid(truth.refusal(index, fault)))?);
+    }
     let mut cells = Vec::new();
-    for (((part, right), following), &value) in truth.into_iter().zip(tables.follow(row, claimed)).zip(&values) {
+    for ((cell, following), &value) in truth.asked.into_iter().zip(tables.follow(example, &values)).zip(&values) {
         let mark = match value {
-            _ if value == right => CellMark::Right,
-            _ if value == following => CellMark::Follows,
+            _ if value == cell.value => CellMark::Right,
+            _ if Some(value) == following => CellMark::Follows,
             _ => CellMark::Wrong,
         };
-        cells.push(CellReport { row: part, reference: right.to_string(), mark });
+        cells.push(CellReport { reference: cell.text(), label: cell.label, mark });
     }
     let Some(index) = cells.iter().position(|cell| cell.mark == CellMark::Wrong) else {
         let table = TableReport { cells, first_wrong: None };
         return Ok(Report { table: Some(table), ..Report::new(Verdict::Accepted, 100) });
     };
 
-    let CellReport { row: part, reference: expected, .. } = cells[index].clone();
+    let CellReport { label, reference: expected, .. } = cells[index].clone();
+    let actual = claimed[index].to_string();
     let table = TableReport { cells, first_wrong: Some(index + 1) };
     let wrong = table.count(CellMark::Wrong);
     let score = (100 * (claimed.len() - wrong) / claimed.len()) as u8;
-    let suspects = if wrong < WRONG_CELLS_TO_DIAGNOSE { Vec::new() } else { tables.mistaken_tables(row) };
+    let suspects = if wrong < WRONG_CELLS_TO_DIAGNOSE { Vec::new() } else { tables.mistaken_tables(example) };
     Ok(Report {
-        counterexample: Some(Counterexample { row: part, expected, actual: claimed[index].to_string() }),
+        counterexample: label.row().map(|part| Counterexample { row: part.to_vec(), expected, actual }),
         diagnosis: only_match(suspects, &values),
         table: Some(table),
         ..Report::new(if score >= PARTIAL_SCORE { Verdict::Partial } else { Verdict::WrongAnswer }, score)
@@ -97,6 +101,10 @@ mod tests {
     use crate::game::rng::Rng;
     use crate::game::table::{self, Method};
     use crate::game::{Task, misconception};
+
+    fn mark(task: &Task, row: &[i64], claimed: &[i64]) -> Result<Report> {
+        super::mark(task, &Example::Row(row.to_vec()), &Vec::from_iter(claimed.iter().copied().map(Entry::Number)))
+    }
 
     fn stones(claimed: &[i64]) -> Report {
         mark(&builtin_task("stone-game"), &[5, 3, 4, 5], claimed).unwrap()

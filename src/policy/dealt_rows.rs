@@ -1,4 +1,4 @@
-//! A row that is dealt for points is solved by nothing on the site until it is answered, even with the explorer on.
+//! An input that is dealt for points is solved by nothing on the site until it is answered, even with the explorer on.
 
 use super::Policy;
 use crate::account::User;
@@ -6,39 +6,44 @@ use crate::catalog::StoredProblem;
 use crate::course::in_force::{self, DealtRow};
 use crate::db::Time;
 use crate::error::{Error, Result};
-use crate::problem::typed;
+use crate::problem::abilities::Example;
 
-/// No dealt row is spelled at such length, and reading megabytes twice would be slow.
+/// No dealt input is spelled at such length, and reading megabytes twice would be slow.
 const LONGEST_READ: usize = 4096;
 /// A shorter end of a game is solved at a glance, and is likely to be typed by chance.
 const SHORTEST_POSITION: usize = 3;
 
 impl Policy {
-    /// A visitor could be any learner, so they must sign in for a row that is dealt to anybody.
+    /// A visitor could be any learner, so they must sign in for an input that is dealt to anybody.
     pub async fn require_not_dealt(&self, user: Option<&User>, problem: &StoredProblem, typed: &[&str]) -> Result<()> {
         let is_bound = match user {
             Some(user) => self.locks(user).await?.binds(problem),
             None => true,
         };
-        if !is_bound || !problem.spec.has_explorer() {
+        if !is_bound || !problem.spec.has_solver() {
             return Ok(());
         }
         let short = typed.iter().filter(|text| text.len() <= LONGEST_READ);
-        let rows: Vec<_> = short.filter_map(|text| typed::row(text)).collect();
+        let examples: Vec<_> = short.filter_map(|text| problem.spec.read_example(text)).collect();
         let open = in_force::dealt_rows(&self.db, problem.family, user.map(|user| user.id), Time::now()).await?;
-        match open.iter().find(|dealt| rows.iter().any(|row| gives_away(row, dealt))) {
+        match open.iter().find(|dealt| examples.iter().any(|example| gives_away(example, dealt))) {
             None => Ok(()),
             Some(_) if user.is_none() => Err(Error::SignInRequired),
-            Some(dealt) => Err(Error::Conflict(format!(
-                "The row {:?} is dealt to you for points in “{}”. Answer it or play it out first, or try another row.",
-                dealt.row.0, dealt.assignment_title
-            ))),
+            Some(DealtRow { example, assignment_title, .. }) => {
+                let noun = example.noun();
+                let or_play = if problem.spec.has_engine() { " or play it out" } else { "" };
+                Err(Error::Conflict(format!(
+                    "The {noun} {example} is dealt to you for points in “{assignment_title}”. \
+                     Answer it{or_play} first, or try another {noun}."
+                )))
+            }
         }
     }
 }
 
-fn gives_away(row: &[i64], dealt: &DealtRow) -> bool {
-    let left = dealt.moves.rest_of(&dealt.row);
+fn gives_away(example: &Example, dealt: &DealtRow) -> bool {
+    let (Some(row), Some(whole)) = (example.row(), dealt.example.row()) else { return *example == dealt.example };
+    let left = dealt.moves.rest_of(whole);
     let is = |other: &[i64]| row == other || row.iter().rev().eq(other);
-    is(&dealt.row) || left.len() >= SHORTEST_POSITION && is(left)
+    is(whole) || left.len() >= SHORTEST_POSITION && is(left)
 }

@@ -1,76 +1,105 @@
 //! What a problem can do beside judging programs. Code above `problem/` asks for the ability that it needs, never for
 //! the kind of problem. A new kind implements what it can, and is named here and in `format.rs`.
 
+mod entry;
+mod example;
 pub mod formulation;
+mod recurrence;
 mod recurrence_tables;
 mod row_game;
+pub mod table;
 
+pub use self::entry::{Answer, Entry, Holds};
+pub use self::example::Example;
 use self::formulation::Formulations;
+pub(super) use self::recurrence::Survey;
+pub use self::table::Table;
 use super::Spec;
 use super::oracle::{Input, Mistake, Oracle};
 use crate::error::{Error, Result};
 
 /// A longer row is no example to learn from.
 pub const MAX_EXAMPLE_LEN: usize = crate::game::misconception::MAX_CATCHING_LEN;
+/// One wrong cell may be a slip that happens to match a mistake.
+pub const WRONG_CELLS_TO_DIAGNOSE: usize = 2;
 
-/// Rows to work by hand. An answer has parts, each as a program would print it, the most telling first.
+/// Inputs to work by hand. An answer has [parts](Answer::parts).
 pub trait Questions: Sync {
-    /// A legal row that nobody can foresee.
-    fn deal(&self, history: &History) -> anyhow::Result<Deal>;
+    /// A legal input. Nobody should be able to foresee the seed.
+    fn deal(&self, history: &History, seed: u64) -> Result<Deal>;
 
     fn is_dealt_against(&self, mistake: &Mistake) -> bool;
 
-    fn right_answer(&self, row: &[i64]) -> Vec<String>;
+    /// What the one result of a function is. None where an answer is a winner and a margin.
+    fn result(&self) -> Option<Holds>;
+
+    /// Refuses an example that was dealt under another version, and does not suit this one.
+    fn right_answer(&self, example: &Example) -> Result<Vec<String>>;
 
     /// What a person says who makes each mistake. It may happen to be right.
-    fn mistaken_answers(&self, row: &[i64]) -> Vec<(Mistake, Vec<String>)>;
+    fn mistaken_answers(&self, example: &Example) -> Vec<(Mistake, Vec<String>)>;
 
-    /// The simplest row that shows the mistake to be one, among these and the problem's own.
-    fn refute(&self, mistake: &Mistake, rows: Vec<Vec<i64>>) -> Option<Refutation>;
+    /// The simplest input that shows the mistake to be one, among these and the problem's own.
+    fn refute(&self, mistake: &Mistake, examples: Vec<Example>) -> Option<Refutation>;
 }
 
-/// What a learner has been dealt before, newest first, and what the next row must suit.
+/// What a learner has been dealt before, newest first, and what the next input must suit.
 #[derive(Default)]
 pub struct History {
-    pub rows: Vec<Vec<i64>>,
+    pub examples: Vec<Example>,
     pub targets: Vec<String>,
     /// Those that the learner has made and not overcome.
     pub open_mistakes: Vec<Mistake>,
-    /// The most cells that the row's table should have.
-    pub max_cells: Option<usize>,
+    /// The calls whose results the statement gives.
+    pub samples: Vec<Example>,
+    /// Whether its table is to be filled in.
+    pub is_table: bool,
 }
 
 pub struct Deal {
-    pub row: Vec<i64>,
-    /// The id of a mistake that goes wrong on the row.
+    pub example: Example,
+    /// The id of a mistake that goes wrong on it.
     pub target: Option<String>,
 }
 
 pub struct Refutation {
-    pub row: Vec<i64>,
-    /// What the mistake makes of the row, and what is true, as sentences.
+    pub example: Example,
+    /// What the mistake makes of it, and what is true, as sentences.
     pub explanation: String,
 }
 
-/// A table for each dealt row. Every list is in the order in which the cells are filled.
+/// A table for each dealt input. Every list has a value for each of the table's asked cells.
 pub trait Tables: Sync {
-    /// The part of the row that each cell stands for, and the cell's right value.
-    fn cells(&self, row: &[i64]) -> Vec<(Vec<i64>, i128)>;
+    /// Refuses what [`Questions::right_answer`] does.
+    fn table(&self, example: &Example) -> Result<Table>;
 
-    /// What each cell comes to if the cells that it reads hold `claimed`, which has a value for every cell.
-    fn follow(&self, row: &[i64], claimed: &[i64]) -> Vec<i128>;
+    /// What each cell comes to, if anything, when the cells that it reads hold `claimed`.
+    fn follow(&self, example: &Example, claimed: &[i128]) -> Vec<Option<i128>>;
 
     /// The table that each mistake fills in.
-    fn mistaken_tables(&self, row: &[i64]) -> Vec<(Mistake, Vec<i128>)>;
+    fn mistaken_tables(&self, example: &Example) -> Vec<(Mistake, Vec<i128>)>;
 }
 
 impl Spec {
     pub fn questions(&self) -> Result<&dyn Questions> {
-        Ok(self.row_game()?)
+        match self.recurrence_solver() {
+            Some(solver) if solver.survey.can_deal(solver, false) => Ok(solver),
+            Some(_) => Err(Error::invalid("This problem has no input that is small enough to work by hand.")),
+            None => Ok(self.row_game()?),
+        }
     }
 
     pub fn tables(&self) -> Result<&dyn Tables> {
-        Ok(self.row_game()?)
+        match self.recurrence_solver() {
+            Some(solver) if solver.survey.can_deal(solver, true) => Ok(solver),
+            Some(_) => Err(Error::invalid("This problem has no table to fill in.")),
+            None => Ok(self.row_game()?),
+        }
+    }
+
+    /// What the one field of an answer holds. None where it has two, or no answer is taken.
+    pub fn asked_result(&self) -> Option<Holds> {
+        self.questions().ok()?.result()
     }
 
     pub fn formulations(&self) -> Option<&dyn Formulations> {

@@ -11,6 +11,7 @@ use quick_cache::sync::Cache;
 use serde::{Deserialize, Serialize};
 
 pub use self::draw::{Draw, Values};
+use super::abilities::Survey;
 use super::oracle::{Input, Mistake};
 use super::shape::Shape;
 use super::signature::constraints::{Constraints, Domain};
@@ -73,6 +74,7 @@ pub struct Solver {
     pub signature: Signature,
     pub recurrence: Recurrence,
     pub mistakes: Vec<(Mistake, Recurrence)>,
+    pub(super) survey: Survey,
     source: String,
     constraints: Constraints,
     domains: Vec<Domain>,
@@ -174,6 +176,7 @@ impl Solver {
             signature: signature.clone(),
             recurrence,
             mistakes: text.mistakes.iter().map(mistake).collect::<Result<_>>()?,
+            survey: Survey::default(),
             source: text.source.clone(),
             constraints,
             domains,

@@ -53,6 +53,8 @@ pub struct Derivation {
     pub shown: String,
     /// Such as `max(best(3), 9 + best(4)) = max(1, 9 + 0)`. Empty for a base case.
     pub working: String,
+    /// Whether its case mentions no cell.
+    pub is_base: bool,
     /// In order, and as often as it reads them.
     pub reads: Vec<usize>,
     /// Those that its value rests on: the first best choice, or all the terms of a sum.
@@ -117,6 +119,11 @@ impl Tabulation {
 }
 
 impl Recurrence {
+    /// Whether any table says what its cells mean.
+    pub fn has_meanings(&self) -> bool {
+        self.tables.iter().any(|table| !table.meaning.is_empty())
+    }
+
     pub fn tabulate(&self, arguments: &[Argument], limits: Limits) -> Tabulation {
         self.run(arguments, limits, |machine| machine.tabulate())
     }
@@ -182,7 +189,7 @@ impl Machine<'_> {
         Tabulation { tables: tables.collect(), cells, answer, fault: fault.map(|fault| *fault) }
     }
 
-    fn enter(&mut self, index: &[i128]) {
+    pub(super) fn enter(&mut self, index: &[i128]) {
         self.open.clear();
         self.base = 0;
         self.locals = index.to_vec();
@@ -216,6 +223,7 @@ impl Machine<'_> {
             *option = number::binary(Operator::Add, *option, added).unwrap_or(*option);
         }
         let mut derivation = Derivation { value, shown, working, reads, options, ..Derivation::default() };
+        derivation.is_base = !expr.reads_cells();
         for ground in grounds {
             match ground {
                 Ground::Cell(cell) => derivation.chosen.push(cell),

@@ -15,6 +15,7 @@ use crate::judge::code::Code;
 use crate::judge::suite::{self, Case};
 use crate::language::Language;
 use crate::problem::Spec;
+use crate::problem::abilities::{Answer, Entry, Example};
 
 /// A way of solving a problem.
 #[derive(
@@ -90,10 +91,15 @@ impl Kind {
 #[derive(Debug, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Attempt {
-    /// The winner and margin for a dealt row.
-    Answer { question: PublicId, first_wins: bool, margin: i64 },
-    /// The margin of every stretch of a dealt row that can arise: shortest first, and then from the left.
-    Table { question: PublicId, cells: Vec<i64> },
+    /// The winner and margin for a dealt row, or the result for a dealt input.
+    Answer {
+        question: PublicId,
+        #[serde(flatten)]
+        answer: Answer,
+    },
+    /// The cells that the question lists. For a row, the margin of every stretch that can arise: shortest first, and
+    /// then from the left.
+    Table { question: PublicId, cells: Vec<Entry> },
     /// Rows with the results that the learner expects.
     Tests {
         cases: Vec<Case>,
@@ -130,14 +136,16 @@ impl Attempt {
 pub enum Work {
     Answer {
         question: PublicId,
-        row: Vec<i64>,
-        first_wins: bool,
-        margin: i64,
+        #[serde(flatten)]
+        dealt: Example,
+        #[serde(flatten)]
+        answer: Answer,
     },
     Table {
         question: PublicId,
-        row: Vec<i64>,
-        cells: Vec<i64>,
+        #[serde(flatten)]
+        dealt: Example,
+        cells: Vec<Entry>,
     },
     Tests {
         cases: Vec<Case>,

@@ -1,4 +1,6 @@
-//! Rows dealt to one learner. A learner has one open question of each kind for each problem, and answers it once.
+//! Inputs dealt to one learner. A learner has one open question of each kind for each problem, and answers it once.
+//!
+//! The column `row` holds any [`Example`], as it displays.
 
 use serde::Serialize;
 use sqlx::SqliteConnection;
@@ -10,17 +12,17 @@ use crate::catalog::StoredProblem;
 use crate::db::{Db, PublicId, Scope, Time, Transaction, Write};
 use crate::error::{Error, Result};
 use crate::policy::permit::Permit;
-use crate::problem::abilities::{Deal, History};
+use crate::problem::Sample;
+use crate::problem::abilities::{Deal, Example, History};
 
-/// How many of a learner's earlier rows a new one is kept apart from.
+/// How many of a learner's earlier inputs a new one is kept apart from.
 const REMEMBERED_DEALS: i64 = 200;
-/// The largest table that a learner is asked to fill.
-const TABLE_CELLS: usize = 15;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Question {
     pub id: PublicId,
-    pub row: Vec<i64>,
+    #[serde(flatten)]
+    pub dealt: Example,
 }
 
 /// An open question, with the ids of the assignments that took work when it was dealt.
@@ -31,7 +33,7 @@ struct Dealt {
 }
 
 impl Dealt {
-    /// A row from before an assignment opened could have been solved at leisure, and with every aid.
+    /// An input from before an assignment opened could have been solved at leisure, and with every aid.
     fn for_all_of(self, assignments: &[i64]) -> Option<Question> {
         assignments.iter().all(|id| self.during.contains(id)).then_some(self.question)
     }
@@ -53,11 +55,21 @@ pub async fn open(db: &Db, permit: Permit<GetQuestion<'_>>) -> Result<Question> 
     }
     let read = async { find_open(&mut *db.read().acquire().await?, user_id, problem.id, kind).await };
     let dealt = db.cached("question", Scope::WorkOf(user_id), (user_id, problem.id, kind), read).await?;
-    if let Some(question) = dealt.and_then(|dealt| dealt.for_all_of(&assignments)) {
-        return Ok(question);
+    let outdated = match dealt.and_then(|dealt| dealt.for_all_of(&assignments)) {
+        Some(question) if can_be_marked(problem, kind, &question.dealt) => return Ok(question),
+        other => other.map(|question| question.id),
+    };
+    let deal = deal(db, user_id, problem, kind).await?;
+    db.write_batched(NewQuestion { user_id, problem_id: problem.id, kind, deal, during: assignments, outdated }).await
+}
+
+/// The problem's author may have changed its function or its constraints since.
+fn can_be_marked(problem: &StoredProblem, kind: Kind, dealt: &Example) -> bool {
+    if kind == Kind::Table {
+        problem.spec.tables().and_then(|tables| tables.table(dealt)).is_ok()
+    } else {
+        problem.spec.questions().and_then(|questions| questions.right_answer(dealt)).is_ok()
     }
-    let deal = deal_row(db, user_id, problem, kind).await?;
-    db.write_batched(NewQuestion { user_id, problem_id: problem.id, kind, deal, during: assignments }).await
 }
 
 struct NewQuestion {
@@ -66,6 +78,8 @@ struct NewQuestion {
     kind: Kind,
     deal: Deal,
     during: Vec<i64>,
+    /// An open one that can no longer be marked.
+    outdated: Option<PublicId>,
 }
 
 impl Write for NewQuestion {
@@ -76,7 +90,7 @@ impl Write for NewQuestion {
         let dealt = find_open(tx, self.user_id, self.problem_id, self.kind).await?;
         if let Some(dealt) = dealt {
             let id = dealt.question.id;
-            if let Some(question) = dealt.for_all_of(&self.during) {
+            if let Some(question) = dealt.for_all_of(&self.during).filter(|_| self.outdated != Some(id)) {
                 return Ok(question);
             }
             sqlx::query!("UPDATE questions SET open = 0 WHERE public_id = ?", id).execute(&mut **tx).await?;
@@ -89,32 +103,37 @@ impl Write for NewQuestion {
             self.user_id,
             self.problem_id,
             self.kind,
-            Json(&self.deal.row),
+            self.deal.example.to_string(),
             self.deal.target,
             Json(&self.during),
             Time::now(),
         )
         .execute(&mut **tx)
         .await?;
-        Ok(Question { id, row: self.deal.row.clone() })
+        Ok(Question { id, dealt: self.deal.example.clone() })
     }
 }
 
 async fn find_open(db: &mut SqliteConnection, user_id: i64, problem_id: i64, kind: Kind) -> Result<Option<Dealt>> {
     let query = sqlx::query!(
-        r#"SELECT public_id AS "id: PublicId", row AS "row: Json<Vec<i64>>", dealt_during AS "during: Json<Vec<i64>>"
+        r#"SELECT public_id AS "id: PublicId", row, dealt_during AS "during: Json<Vec<i64>>"
            FROM questions WHERE user_id = ? AND problem_id = ? AND kind = ? AND open"#,
         user_id,
         problem_id,
         kind,
     );
     let found = query.fetch_optional(db).await?;
-    Ok(found.map(|found| Dealt { question: Question { id: found.id, row: found.row.0 }, during: found.during.0 }))
+    Ok(found
+        .map(|found| Dealt { question: Question { id: found.id, dealt: found.row.into() }, during: found.during.0 }))
 }
 
-async fn deal_row(db: &Db, user_id: i64, problem: &StoredProblem, kind: Kind) -> Result<Deal> {
+async fn deal(db: &Db, user_id: i64, problem: &StoredProblem, kind: Kind) -> Result<Deal> {
+    let questions = problem.spec.questions()?;
+    if kind == Kind::Table {
+        problem.spec.tables()?;
+    }
     let earlier = sqlx::query!(
-        r#"SELECT row AS "row: Json<Vec<i64>>", target
+        r#"SELECT row, target
            FROM questions WHERE user_id = ? AND problem_id = ? ORDER BY id DESC LIMIT ?"#,
         user_id,
         problem.id,
@@ -123,16 +142,19 @@ async fn deal_row(db: &Db, user_id: i64, problem: &StoredProblem, kind: Kind) ->
     .fetch_all(db.read())
     .await?;
     let made = insight::misconceptions(db, user_id, None).await?;
+    let open = made.into_iter().filter(|made| made.is_open() && made.bears_on(&problem.slug));
+    let samples = problem.spec.shown_samples(&problem.slug, db.files());
     let history = History {
         targets: earlier.iter().filter_map(|question| question.target.clone()).collect(),
-        rows: earlier.into_iter().map(|question| question.row.0).collect(),
-        open_mistakes: made.into_iter().filter(|made| made.is_open()).map(|made| made.misconception).collect(),
-        max_cells: (kind == Kind::Table).then_some(TABLE_CELLS),
+        examples: earlier.into_iter().map(|question| question.row.into()).collect(),
+        open_mistakes: open.map(|made| made.misconception).collect(),
+        samples: samples.iter().flat_map(Sample::rows).map(|call| Example::Input(call.input)).collect(),
+        is_table: kind == Kind::Table,
     };
-    Ok(problem.spec.questions()?.deal(&history)?)
+    questions.deal(&history, getrandom::u64().map_err(anyhow::Error::msg)?)
 }
 
-/// The row id and the values of a question that was dealt to this learner for this problem.
+/// The row id and the input of a question that was dealt to this learner for this problem.
 /// With an assignment, it must have been dealt while that took work.
 pub async fn find(
     db: &Db,
@@ -141,9 +163,9 @@ pub async fn find(
     kind: Kind,
     id: PublicId,
     assignment_id: Option<i64>,
-) -> Result<(i64, Vec<i64>)> {
+) -> Result<(i64, Example)> {
     let query = sqlx::query!(
-        r#"SELECT id, row AS "row: Json<Vec<i64>>", dealt_during AS "during: Json<Vec<i64>>"
+        r#"SELECT id, row, dealt_during AS "during: Json<Vec<i64>>"
            FROM questions WHERE public_id = ? AND user_id = ? AND problem_id = ? AND kind = ?"#,
         id,
         user_id,
@@ -153,12 +175,12 @@ pub async fn find(
     let found = query.fetch_optional(db.read()).await?.ok_or(Error::NotFound("question"))?;
     if assignment_id.is_some_and(|id| !found.during.contains(&id)) {
         return Err(Error::Conflict(
-            "That row was dealt before your assignment began, so it cannot count, and no attempt was used. \
+            "That question was dealt before your assignment began, so it cannot count, and no attempt was used. \
              Work out the new one."
                 .into(),
         ));
     }
-    Ok((found.id, found.row.0))
+    Ok((found.id, found.row.into()))
 }
 
 /// The submission that answered one of this learner's questions.

@@ -31,16 +31,15 @@ impl Dispatcher {
         }
         let find = |kind, id| question::find(&self.db, user_id, problem.id, kind, id, receipt.assignment_id);
         let (work, report, question_id) = match attempt {
-            Attempt::Answer { question, first_wins, margin } => {
-                let (question_id, row) = find(Kind::Answer, question).await?;
-                let claimed = [margin.to_string(), first_wins.to_string()];
-                let report = judge::answer::mark(problem.spec.questions()?, &row, &claimed);
-                (Work::Answer { question, row, first_wins, margin }, Some(report), Some(question_id))
+            Attempt::Answer { question, answer } => {
+                let (question_id, dealt) = find(Kind::Answer, question).await?;
+                let report = judge::answer::mark(problem.spec.questions()?, &dealt, answer)?;
+                (Work::Answer { question, dealt, answer }, Some(report), Some(question_id))
             }
             Attempt::Table { question, cells } => {
-                let (question_id, row) = find(Kind::Table, question).await?;
-                let report = judge::table::mark(problem.spec.tables()?, &row, &cells)?;
-                (Work::Table { question, row, cells }, Some(report), Some(question_id))
+                let (question_id, dealt) = find(Kind::Table, question).await?;
+                let report = judge::table::mark(problem.spec.tables()?, &dealt, &cells)?;
+                (Work::Table { question, dealt, cells }, Some(report), Some(question_id))
             }
             Attempt::Tests { cases, text } => {
                 let (cases, report) = self.check_suite(&problem.spec, cases).await?;

@@ -75,7 +75,7 @@ pub(super) async fn insert(
     .await
     .map_err(|error| match error.as_database_error() {
         Some(error) if error.is_unique_violation() && question_id.is_some() => {
-            Error::Conflict("This row has been answered already, and only the first answer counts.".into())
+            Error::Conflict("This question has been answered already, and only the first answer counts.".into())
         }
         _ => error.into(),
     })?;

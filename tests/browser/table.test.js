@@ -60,3 +60,36 @@ browserTest(
   },
   { javaScript: false },
 );
+
+browserTest(
+  "a recurrence's grid is filled by keyboard in the order of filling, and a slip costs one cell",
+  async ({ user }) => {
+    const page = await user("learner-1", "learner");
+    await page.goto("/problems/minimum-path-sum?kind=table");
+    const input = await page.locator("#dealt").innerText();
+    const grid = JSON.parse(input.replace("grid =", "").replace(/,\s*]/, "]"));
+    const cost = (i, j) => {
+      if (i < 0 || j < 0) return Infinity;
+      return grid[i][j] + (i + j === 0 ? 0 : Math.min(cost(i - 1, j), cost(i, j - 1)));
+    };
+    const names = await page.locator("label .cell-label code").allTextContents();
+    const cells = names.map((name) => cost(...name.match(/\d+/g).map(Number)));
+
+    await page.getByLabel(names[0]).focus();
+    for (const cell of [...cells.slice(0, -1), "∞"]) {
+      await page.keyboard.insertText(String(cell));
+      await page.keyboard.press("Tab");
+    }
+    await checkPage(page, "table-grid");
+    await press(page, "Check my table");
+    await assertText(page.locator("#first-wrong"), new RegExp(`∞\\s+wrong\\s+it is ${cells.at(-1)}`));
+    assert.equal(await page.locator(".cell-mark.right").count(), cells.length - 1);
+    await checkPage(page, "table-grid-marked");
+
+    for (const slug of ["house-robber", "burst-balloons"]) {
+      await page.goto(`/problems/${slug}?kind=table`);
+      await checkPage(page, `table-${slug}`);
+    }
+  },
+  { javaScript: false },
+);

@@ -22,6 +22,7 @@ mod counterexamples;
 mod course;
 mod crashes;
 mod deadlines;
+mod dealt_inputs;
 mod demo;
 mod docs;
 mod earnable;

@@ -19,6 +19,7 @@ use crate::db::{PublicId, Time};
 use crate::judge::suite::Case;
 use crate::policy::operator::{self, permit};
 use crate::policy::permit::Permit;
+use crate::problem::abilities::Answer;
 use crate::problem::oracle::Input;
 use crate::submission::bug::Bug;
 use crate::submission::bug::note::{self, WriteNote};
@@ -201,15 +202,14 @@ impl Sender<'_> {
         for number in 0..mistakes + 3 {
             let assignments = vec![self.assignment.id];
             let get = GetQuestion { user_id: self.learner.user_id, problem: &problem, kind: Kind::Answer, assignments };
-            let dealt = question::open(&self.demo.db, permit(get)).await?;
-            let right = questions.right_answer(&dealt.row);
+            let open = question::open(&self.demo.db, permit(get)).await?;
+            let right = questions.right_answer(&open.dealt)?;
             let mut wrong: Vec<_> =
-                questions.mistaken_answers(&dealt.row).into_iter().map(|(_, parts)| parts).collect();
+                questions.mistaken_answers(&open.dealt).into_iter().map(|(_, parts)| parts).collect();
             wrong.retain(|parts| number < mistakes && *parts != right);
             let parts = wrong.iter().cycle().nth(self.learner.user_id as usize + number).unwrap_or(&right);
-            let answer =
-                Attempt::Answer { question: dealt.id, margin: parts[0].parse()?, first_wins: parts[1].parse()? };
-            self.send(slug, answer).await?;
+            let answer = Answer::Margin { margin: parts[0].parse()?, first_wins: parts[1].parse()? };
+            self.send(slug, Attempt::Answer { question: open.id, answer }).await?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use super::{Record, Sent};
 use crate::catalog::StoredProblem;
 use crate::course::{Member, Part};
 use crate::db::PublicId;
-use crate::problem::abilities::Refutation;
+use crate::problem::abilities::{Example, Refutation};
 use crate::problem::oracle::Mistake;
 use crate::submission::bug::{Bug, Evidence};
 
@@ -66,7 +66,7 @@ impl Holders {
 
 impl ProblemMistakes {
     pub(super) fn of(problem: &StoredProblem, parts: &[Part], records: &[Record]) -> Option<Self> {
-        let mut named: BTreeMap<&str, (Holders, Vec<Vec<i64>>)> = BTreeMap::new();
+        let mut named: BTreeMap<&str, (Holders, Vec<Example>)> = BTreeMap::new();
         let mut unnamed: BTreeMap<&Bug, Holders> = BTreeMap::new();
         let mut in_programs: BTreeSet<&Bug> = BTreeSet::new();
         for record in records {
@@ -77,17 +77,18 @@ impl ProblemMistakes {
                     if let Some(bug) = sent.bug.as_ref().filter(|bug| bug.evidence() != Evidence::Named) {
                         unnamed.entry(bug).or_default().add(&record.learner, sent.id, mended);
                     } else if let Some(id) = &sent.misconception {
-                        let (holders, rows) = named.entry(id.as_str()).or_default();
+                        let (holders, examples) = named.entry(id.as_str()).or_default();
                         holders.add(&record.learner, sent.id, mended);
-                        rows.extend(sent.row.clone());
+                        examples.extend(sent.example.clone());
                         in_programs.extend(&sent.bug);
                     }
                 }
             }
         }
-        let known = named.into_iter().filter_map(|(id, (learners, rows))| {
+        let known = named.into_iter().filter_map(|(id, (learners, examples))| {
             let misconception = problem.spec.mistake(id)?;
-            let smallest = problem.spec.questions().ok().and_then(|questions| questions.refute(&misconception, rows));
+            let smallest =
+                problem.spec.questions().ok().and_then(|questions| questions.refute(&misconception, examples));
             let bug = Some(Bug::named(id)).filter(|bug| in_programs.contains(bug));
             Some(NamedMistake { misconception, learners, smallest, bug })
         });

@@ -84,7 +84,8 @@ pub async fn records(db: &Db, user: &User) -> Result<Map<String, Value>> {
                 FROM notices n JOIN judgings j ON j.id = n.new_id JOIN submissions s ON s.id = j.submission_id
                 WHERE n.user_id = u.id)),
             'questions', json((SELECT json_group_array(json_object('id', q.public_id, 'problem', slug, 'kind', kind,
-                    'row', json(q.row), 'created_at', q.created_at))
+                    'row', json(iif(json_valid(q.row), q.row, NULL)), 'input', iif(json_valid(q.row), NULL, q.row),
+                    'created_at', q.created_at))
                 FROM questions q JOIN problems p ON p.id = problem_id WHERE user_id = u.id)),
             'games', json((SELECT json_group_array(json_object('id', g.public_id, 'problem', slug, 'row', json(g.row),
                     'learner_first', json(iif(learner_first, 'true', 'false')), 'engine', engine,

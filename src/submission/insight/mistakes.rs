@@ -1,6 +1,6 @@
 //! The misconceptions that a learner was diagnosed with, and whether they have shown since that each is gone.
 //!
-//! One is overcome by a later right answer or table on a row that was dealt against it, or by later accepted code on
+//! One is overcome by a later right answer or table on an input that was dealt against it, or by later accepted code on
 //! the problem where it last showed, if that problem's question can catch it. Another diagnosis opens it again.
 
 use sqlx::types::Json;
@@ -8,16 +8,19 @@ use sqlx::types::Json;
 use crate::db::{Db, PublicId};
 use crate::error::Result;
 use crate::problem::Spec;
-use crate::problem::abilities::MAX_EXAMPLE_LEN;
+use crate::problem::abilities::{Example, MAX_EXAMPLE_LEN};
 use crate::problem::oracle::Mistake;
 use crate::submission::Kind;
+
+/// A program's longer failing input is no example to learn from.
+const MAX_INPUT_CHARS: i64 = 100;
 
 #[derive(Clone, Debug)]
 pub struct MadeMistake {
     pub misconception: Mistake,
     pub times: u32,
     pub latest: Occurrence,
-    /// The one on the shortest row.
+    /// The one on the smallest input.
     pub smallest: Occurrence,
     /// The submission that showed it to be gone.
     pub overcome_by: Option<PublicId>,
@@ -29,8 +32,8 @@ pub struct Occurrence {
     pub submission: PublicId,
     pub problem_slug: String,
     pub kind: Kind,
-    /// Where it went wrong, if that row is short enough to learn from.
-    pub row: Option<Vec<i64>>,
+    /// Where it went wrong, if that is small enough to learn from.
+    pub example: Option<Example>,
 }
 
 impl MadeMistake {
@@ -38,9 +41,13 @@ impl MadeMistake {
         self.overcome_by.is_none()
     }
 
-    /// Whether `id` names this one on the problem `slug`. Two authors may mean different things by one name.
+    /// Whether its id means the same on that problem. Two authors may mean different things by one name.
+    pub fn bears_on(&self, slug: &str) -> bool {
+        !self.misconception.is_authors() || self.latest.problem_slug == slug
+    }
+
     fn is(&self, id: &str, slug: &str) -> bool {
-        self.misconception.id == id && (!self.misconception.is_authors() || self.latest.problem_slug == slug)
+        self.misconception.id == id && self.bears_on(slug)
     }
 }
 
@@ -53,7 +60,7 @@ impl Record {
         let is_same = |made: &MadeMistake| made.is(&misconception.id, &latest.problem_slug);
         let known = self.0.iter().position(is_same).map(|i| self.0.remove(i));
         let times = known.as_ref().map_or(1, |made| made.times + 1);
-        let length = |occurrence: &Occurrence| occurrence.row.as_ref().map_or(usize::MAX, Vec::len);
+        let length = |occurrence: &Occurrence| occurrence.example.as_ref().map_or(usize::MAX, Example::size);
         let shorter = known.map(|made| made.smallest).filter(|earlier| length(earlier) < length(&latest));
         let smallest = shorter.unwrap_or_else(|| latest.clone());
         self.0.insert(0, MadeMistake { misconception, times, latest, smallest, overcome_by: None });
@@ -70,7 +77,9 @@ impl Record {
     }
 
     fn accept_code(&mut self, submission: PublicId, slug: &str, spec: &Spec) -> Result<()> {
-        let solutions = spec.local_oracle().map(|oracle| oracle.wrong_solutions()).transpose()?.unwrap_or_default();
+        // Finding a recurrence's wrong solutions takes a moment, and its mistakes are all its author's.
+        let oracle = spec.local_oracle().filter(|_| spec.recurrence.is_none());
+        let solutions = oracle.map(|oracle| oracle.wrong_solutions()).transpose()?.unwrap_or_default();
         let caught: Vec<_> =
             solutions.into_iter().filter(|wrong| wrong.is_catchable).filter_map(|wrong| wrong.mistake).collect();
         let is_caught = |mistake: &Mistake| mistake.is_authors() || caught.contains(mistake);
@@ -87,7 +96,11 @@ pub async fn misconceptions(db: &Db, user_id: i64, only_problems: Option<&[i64]>
                   CASE WHEN j.misconception IS NULL OR s.kind = 'tests' AND octet_length(j.report) > 65536 THEN NULL
                        WHEN json_array_length(j.report, '$.counterexample.row') <= ?3
                        THEN j.report ->> '$.counterexample.row'
-                  END AS "row?: Json<Vec<i64>>",
+                       ELSE q.row
+                  END AS "example?: String",
+                  CASE WHEN j.misconception IS NOT NULL AND length(j.report ->> '$.failing_input.input') <= ?4
+                       THEN j.report ->> '$.failing_input.input'
+                  END AS "failing_input?: String",
                   j.version_id
            FROM submissions s
            JOIN judgings j ON j.submission_id = s.id AND j.current
@@ -99,16 +112,20 @@ pub async fn misconceptions(db: &Db, user_id: i64, only_problems: Option<&[i64]>
         user_id,
         only_problems.map(Json),
         MAX_EXAMPLE_LEN as i64,
+        MAX_INPUT_CHARS,
     );
     let mut record = Record::default();
     for judged in query.fetch_all(db.read()).await? {
         if let Some(id) = judged.misconception {
             let Some(mut misconception) = Mistake::find(&id) else { continue };
+            let mut example = judged.example.map(Example::from);
             if misconception.is_authors() {
-                misconception = spec(db, judged.version_id).await?.mistake(&id).unwrap_or(misconception);
+                let spec = spec(db, judged.version_id).await?;
+                misconception = spec.mistake(&id).unwrap_or(misconception);
+                example = example.or_else(|| spec.read_example(&judged.failing_input?));
             }
-            let row = judged.row.map(|row| row.0);
-            let occurrence = Occurrence { submission: judged.id, problem_slug: judged.slug, kind: judged.kind, row };
+            let occurrence =
+                Occurrence { submission: judged.id, problem_slug: judged.slug, kind: judged.kind, example };
             record.add(misconception, occurrence);
         } else if let Some(target) = judged.target {
             record.accept_answer(judged.id, &judged.slug, &target);
@@ -134,8 +151,8 @@ mod tests {
 
     fn add(record: &mut Record, id: &str, slug: &str, row: &[i64]) {
         let submission = PublicId::random();
-        let row = Some(row.to_vec());
-        let occurrence = Occurrence { submission, problem_slug: slug.into(), kind: Kind::Answer, row };
+        let example = Some(Example::Row(row.to_vec()));
+        let occurrence = Occurrence { submission, problem_slug: slug.into(), kind: Kind::Answer, example };
         record.add(Mistake::find(id).unwrap(), occurrence);
     }
 
@@ -153,7 +170,10 @@ mod tests {
         assert!(!record.0[0].is_open());
         add(&mut record, "greedy", "stone-game", &[1, 2, 9, 3, 1]);
         let [made] = &record.0[..] else { panic!("{:?}", record.0) };
-        assert_eq!((made.is_open(), made.times, made.smallest.row.as_deref()), (true, 2, Some(&[1, 2, 9, 3][..])));
+        assert_eq!(
+            (made.is_open(), made.times, made.smallest.example.as_ref().and_then(Example::row)),
+            (true, 2, Some(&[1, 2, 9, 3][..]))
+        );
     }
 
     #[test]

@@ -7,6 +7,7 @@ use crate::db::PublicId;
 use crate::judge::code::Code;
 use crate::judge::suite::Case;
 use crate::language::Language;
+use crate::problem::abilities::{Answer, Entry};
 use crate::submission::{Attempt, Kind, SubmitTo};
 
 #[derive(Deserialize, ToSchema)]
@@ -35,7 +36,8 @@ struct Fields {
     question: Option<PublicId>,
     first_wins: Option<bool>,
     margin: Option<i64>,
-    cells: Option<Vec<i64>>,
+    result: Option<Entry>,
+    cells: Option<Vec<Entry>>,
     cases: Option<Vec<Case>>,
     language: Option<Language>,
     source: Option<String>,
@@ -54,8 +56,13 @@ impl TryFrom<Fields> for NewSubmission {
         let attempt = match kind {
             Kind::Answer => Attempt::Answer {
                 question: question?,
-                first_wins: fields.first_wins.ok_or_else(|| missing("first_wins"))?,
-                margin: fields.margin.ok_or_else(|| missing("margin"))?,
+                answer: match (fields.first_wins, fields.margin, fields.result) {
+                    (Some(first_wins), Some(margin), _) => Answer::Margin { first_wins, margin },
+                    (.., Some(result)) => Answer::Result { result },
+                    (Some(_), None, None) => return Err(missing("margin")),
+                    (None, Some(_), None) => return Err(missing("first_wins")),
+                    (None, None, None) => return Err(missing("result") + ", or `first_wins` and `margin` for a row"),
+                },
             },
             Kind::Table => Attempt::Table { question: question?, cells: fields.cells.ok_or_else(|| missing("cells"))? },
             Kind::Tests => Attempt::Tests { cases: fields.cases.ok_or_else(|| missing("cases"))?, text: None },

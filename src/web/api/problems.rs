@@ -13,6 +13,8 @@ use crate::error::{Error, Result};
 use crate::game::Task;
 use crate::policy::permit::Permit;
 use crate::policy::{AssignmentOption, Locked};
+use crate::problem::abilities::Holds;
+use crate::problem::abilities::table::{Cell, CellLabel};
 use crate::problem::signature::Signature;
 use crate::problem::{Checker, Difficulty, Sample, SampleRow};
 use crate::submission::hint::{self, ReadHints};
@@ -169,21 +171,55 @@ pub struct QuestionKind {
     kind: Option<Kind>,
 }
 
+#[derive(Serialize, ToSchema)]
+pub struct OpenQuestion {
+    #[serde(flatten)]
+    question: Question,
+    /// For the table of an `input`: the cells to send, in order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cells: Option<Vec<AskedCell>>,
+    /// That table's base cases.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    given: Option<Vec<GivenCell>>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct AskedCell {
+    #[serde(flatten)]
+    label: CellLabel,
+    holds: Holds,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct GivenCell {
+    #[serde(flatten)]
+    label: CellLabel,
+    value: String,
+}
+
 /// Get your open question
 ///
-/// Deals a row if you have none. The same question comes back until you answer it.
+/// Deals a row or an input if you have none. The same question comes back until you answer it.
 #[utoipa::path(post, path = "/api/v1/problems/{slug}/questions", operation_id = "deal_question",
     params(QuestionKind, ("slug" = String, Path, example = "stone-game")),
-    responses((status = 200, description = "The open question", body = Question)))]
+    responses((status = 200, description = "The open question", body = OpenQuestion)))]
 pub async fn question(
     app: Data<App>,
     Caller(user): Caller,
     slug: Path<String>,
     query: Query<QuestionKind>,
-) -> Result<Json<Question>> {
+) -> Result<Json<OpenQuestion>> {
     let problem = app.policy.problem(Some(&user), &slug).await?;
-    let permit = app.policy.permit_question(&user, &problem, query.kind.unwrap_or(Kind::Answer)).await?;
-    Ok(Json(submission::question::open(&app.db, permit).await?))
+    let kind = query.kind.unwrap_or(Kind::Answer);
+    let question =
+        submission::question::open(&app.db, app.policy.permit_question(&user, &problem, kind).await?).await?;
+    if kind != Kind::Table || question.dealt.row().is_some() {
+        return Ok(Json(OpenQuestion { question, cells: None, given: None }));
+    }
+    let table = problem.spec.tables()?.table(&question.dealt)?;
+    let cells = table.asked.into_iter().map(|Cell { label, holds, .. }| AskedCell { label, holds }).collect();
+    let given = table.given.into_iter().map(|cell| GivenCell { value: cell.text(), label: cell.label }).collect();
+    Ok(Json(OpenQuestion { question, cells: Some(cells), given: Some(given) }))
 }
 
 /// Read an editorial

@@ -9,6 +9,7 @@ use super::caller::Caller;
 use crate::account::Role;
 use crate::db::PublicId;
 use crate::error::Result;
+use crate::problem::abilities::Example;
 use crate::submission::Kind;
 use crate::submission::progress::{self, KindProgress};
 use crate::web::App;
@@ -64,7 +65,9 @@ pub struct Misconception {
     latest_submission: PublicId,
     /// The shortest row on which it led you wrong; null if none had at most 12 values.
     row: Option<Vec<i64>>,
-    /// The problem that `row` belongs to.
+    /// The same for a function: its arguments.
+    input: Option<String>,
+    /// The problem that `row` or `input` belongs to.
     problem: String,
     /// The submission that overcame it; null while it is open.
     overcome_by: Option<PublicId>,
@@ -72,8 +75,8 @@ pub struct Misconception {
 
 /// See the misconceptions that you have met
 ///
-/// The open ones come first. One is overcome by a later right answer or table on a row dealt against it, or by later
-/// accepted code on the problem where it last showed, if that problem's question can catch it.
+/// The open ones come first. One is overcome by a later right answer or table on an input dealt against it, or by
+/// later accepted code on the problem where it last showed, if that problem's question can catch it.
 #[utoipa::path(get, path = "/api/v1/misconceptions", operation_id = "list_misconceptions",
     responses((status = 200, description = "Your misconceptions", body = List<Misconception>)))]
 pub async fn misconceptions(app: Data<App>, Caller(user): Caller) -> Result<Json<List<Misconception>>> {
@@ -83,7 +86,8 @@ pub async fn misconceptions(app: Data<App>, Caller(user): Caller) -> Result<Json
         explanation: made.misconception.explanation,
         times: made.times,
         latest_submission: made.latest.submission,
-        row: made.smallest.row,
+        row: made.smallest.example.as_ref().and_then(Example::row).map(<[i64]>::to_vec),
+        input: made.smallest.example.as_ref().and_then(Example::input).map(str::to_owned),
         problem: made.smallest.problem_slug,
         overcome_by: made.overcome_by,
     });

@@ -7,7 +7,8 @@ use crate::db::PublicId;
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
 use crate::language::Language;
-use crate::problem::typed;
+use crate::problem::abilities::Answer;
+use crate::problem::{Spec, typed};
 use crate::submission::{Attempt, SubmitTo, Work};
 
 #[derive(Default, Deserialize)]
@@ -17,6 +18,7 @@ pub struct FormValues {
     pub question: Option<PublicId>,
     pub first_wins: String,
     pub margin: String,
+    pub result: String,
     /// A table's, in the order in which they are filled.
     #[serde(rename = "cell")]
     pub cells: Vec<String>,
@@ -44,13 +46,17 @@ impl FormValues {
         self.question.ok_or_else(|| Error::invalid("The form has no “question”, which is needed."))
     }
 
-    pub fn answer(&self) -> Result<Attempt> {
+    pub fn answer(&self, spec: &Spec) -> Result<Attempt> {
         let question = self.question()?;
+        if let Some(holds) = spec.asked_result() {
+            let result = holds.read(&self.result).map_err(|fault| Error::Invalid(format!("The result {fault}.")))?;
+            return Ok(Attempt::Answer { question, answer: Answer::Result { result } });
+        }
         let unchosen = || Error::invalid("Choose whether the first player wins.");
         let first_wins = typed::yes_or_no(&self.first_wins).ok_or_else(unchosen)?;
         let margin = typed::whole_number(&self.margin)?;
         let margin = margin.ok_or_else(|| Error::invalid("The margin must be a whole number of at most 18 digits."))?;
-        Ok(Attempt::Answer { question, first_wins, margin })
+        Ok(Attempt::Answer { question, answer: Answer::Margin { first_wins, margin } })
     }
 
     pub fn code(&self) -> Result<Code> {

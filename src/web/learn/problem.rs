@@ -18,6 +18,7 @@ use crate::judge::evidence::{Comparison, FailingCase, SuspectSite};
 use crate::judge::suite::MAX_CASES;
 use crate::language::Language;
 use crate::policy::{Locked, ReadableProblem, SubmitOptions, may_edit};
+use crate::problem::abilities::Holds;
 use crate::problem::{Sample, SampleRow, markdown};
 use crate::submission::latest::{self, Latest};
 use crate::submission::progress::{ANSWERS_IN_A_ROW, Progress};
@@ -134,8 +135,8 @@ impl<'a> ProblemPage<'a> {
         self.options.suggest(self.typed.assignment);
         if matches!(kind, Kind::Answer | Kind::Table) && !self.options.awaits_start() {
             match question::open(&app.db, app.policy.permit_question(user, problem, kind).await?).await {
-                // Dealing a row is a write, and the statement can be read without one.
-                Err(full @ Error::DiskFull) => self.error = Some(full.to_string()),
+                // Dealing is a write, and may find nothing to deal. The statement can be read all the same.
+                Err(error @ (Error::DiskFull | Error::Conflict(_))) => self.error = Some(error.to_string()),
                 dealt => self.question = Some(dealt?),
             }
         }
@@ -173,7 +174,7 @@ impl<'a> ProblemPage<'a> {
     /// The page again, with what was typed and why it was refused.
     pub fn refusing(mut self, error: Error) -> Reply {
         self.options.prefer(self.typed.assignment);
-        // Under a new row, another's answer would look ready to send.
+        // Under a new question, another's answer would look ready to send.
         if self.question.as_ref().is_some_and(|dealt| self.typed.question != Some(dealt.id)) {
             self.typed = FormValues { assignment: self.typed.assignment, ..FormValues::default() };
         }

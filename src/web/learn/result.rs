@@ -14,9 +14,11 @@ use crate::db::PublicId;
 use crate::error::Error;
 use crate::judge::evidence::{self, CellSite, CrashSite, FailingCase, SuspectSite};
 use crate::judge::suite::Case;
-use crate::judge::table::CellMark;
+use crate::judge::table::{CellMark, CellReport};
 use crate::judge::{Speaker, SuiteReport, Verdict, WrongSolutionReport};
 use crate::policy::{AssignmentOption, Locked, SubmitOptions, may_edit};
+use crate::problem::abilities::table::CellLabel;
+use crate::problem::abilities::{Answer, Entry};
 use crate::problem::{Spec, typed};
 use crate::submission::bug::note;
 use crate::submission::live::Status;
@@ -117,6 +119,10 @@ impl ResultPage<'_> {
         typed::row(input).filter(|row| self.links_to(row))
     }
 
+    fn first_wrong_cell(&self) -> Option<(&CellReport, &Entry)> {
+        first_wrong_cell(self.summary, self.work)
+    }
+
     fn caught(suite: &SuiteReport) -> usize {
         suite.wrong_solutions.iter().filter(|wrong| wrong.caught_by.is_some()).count()
     }
@@ -126,6 +132,12 @@ impl ResultPage<'_> {
         solutions.sort_by_key(|wrong| wrong.caught_by);
         solutions
     }
+}
+
+/// Of a table, with what was entered there.
+fn first_wrong_cell<'a>(summary: &'a Summary, work: &'a Work) -> Option<(&'a CellReport, &'a Entry)> {
+    let Work::Table { cells, .. } = work else { return None };
+    summary.report()?.table.as_ref()?.cells.iter().zip(cells).find(|(cell, _)| cell.mark == CellMark::Wrong)
 }
 
 pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
@@ -145,15 +157,17 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let spec = app.catalog.version(summary.judging.as_ref().map_or(problem.version_id, |it| it.version_id)).await?;
     if let Some(judging) = &summary.judging {
         let row = match &submission.work {
-            Work::Answer { row, .. } | Work::Table { row, .. } | Work::Play { row, .. } => Some(row),
-            Work::Tests { .. } | Work::Code(_) => judging.report.counterexample.as_ref().map(|example| &example.row),
+            Work::Answer { dealt, .. } | Work::Table { dealt, .. } => dealt.row(),
+            Work::Play { row, .. } => Some(&row[..]),
+            Work::Tests { .. } | Work::Code(_) => judging.report.counterexample.as_ref().map(|it| &it.row[..]),
         };
-        if let Some(row) = row.filter(|_| summary.withheld.is_none()) {
-            best_play = BestPlay::of(&spec, row);
-            if let (Work::Table { cells, .. }, Some(table)) = (&submission.work, &judging.report.table) {
-                sheet = Some(Sheet::marked(table, cells));
-                let first_wrong = table.cells.iter().zip(cells).find(|(cell, _)| cell.mark == CellMark::Wrong);
-                working = first_wrong.and_then(|(cell, &claimed)| Working::of(&spec, &cell.row, claimed));
+        if summary.withheld.is_none() {
+            best_play = row.and_then(|row| BestPlay::of(&spec, row));
+            if let (Work::Table { dealt, cells, .. }, Some(table)) = (&submission.work, &judging.report.table) {
+                sheet = Sheet::marked(&spec, dealt, table, cells);
+            }
+            if let Some((cell, &Entry::Number(claimed))) = first_wrong_cell(summary, &submission.work) {
+                working = cell.label.row().and_then(|part| Working::of(&spec, part, claimed));
             }
         }
     }

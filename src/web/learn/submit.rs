@@ -4,13 +4,13 @@ use actix_web::web::{Data, Path};
 
 use super::form_values::FormValues;
 use super::problem::{ProblemPage, form_address};
-use super::sheet::read_cell;
 use super::suite_text;
 use crate::account::User;
 use crate::error::{Error, Result};
 use crate::judge::code::Code;
 use crate::language::Language;
 use crate::policy::ReadableProblem;
+use crate::problem::abilities::Holds;
 use crate::submission::{Attempt, Kind, question};
 use crate::web::App;
 use crate::web::form::Form;
@@ -41,6 +41,8 @@ async fn send(
     {
         let notice = if kind == Kind::Table {
             "You had filled in this table already. This is your first attempt, which is the one that counts."
+        } else if problem.spec.asked_result().is_some() {
+            "You had answered this question already. This is your first answer, which is the one that counts."
         } else {
             "You had answered this row already. This is your first answer, which is the one that counts."
         };
@@ -51,7 +53,7 @@ async fn send(
 
 pub async fn answer(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<FormValues>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
-    send(&app, &who, &problem, Kind::Answer, form.answer(), form.fields).await
+    send(&app, &who, &problem, Kind::Answer, form.answer(&problem.spec), form.fields).await
 }
 
 pub async fn table(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<FormValues>) -> Reply {
@@ -94,17 +96,16 @@ pub async fn trial(app: Data<App>, who: SignedIn, slug: Path<String>, mut form: 
     }
 }
 
-/// The dealt row is read here only to name an unreadable cell.
+/// The dealt table says what each cell may hold.
 async fn read_table(app: &App, user: &User, problem: &ReadableProblem, typed: &FormValues) -> Result<Attempt> {
     let question = typed.question()?;
-    let read = |(index, text): (usize, &String)| read_cell(text).map_err(|fault| (index, fault));
-    let (index, fault) = match typed.cells.iter().enumerate().map(read).collect() {
-        Ok(cells) => return Ok(Attempt::Table { question, cells }),
-        Err(unreadable) => unreadable,
+    let (_, dealt) = question::find(&app.db, user.id, problem.id, Kind::Table, question, None).await?;
+    let table = problem.spec.tables()?.table(&dealt)?;
+    let read = |(index, text): (usize, &String)| {
+        let holds = table.asked.get(index).map_or(Holds::Number, |cell| cell.holds);
+        holds.read(text).map_err(|fault| Error::Invalid(table.refusal(index, fault)))
     };
-    let (_, row) = question::find(&app.db, user.id, problem.id, Kind::Table, question, None).await?;
-    let place = problem.spec.tables()?.cells(&row).get(index).map(|(part, _)| format!(", for {part:?},"));
-    Err(Error::invalid(format!("Cell {}{} {fault}.", index + 1, place.unwrap_or_default())))
+    Ok(Attempt::Table { question, cells: typed.cells.iter().enumerate().map(read).collect::<Result<_>>()? })
 }
 
 /// A chosen file joins the typed cases, so that a refusal shows both and its line numbers match.
