@@ -82,7 +82,8 @@ impl Oracle for Solver {
     fn read_output(&self, typed: &str) -> Result<Vec<u8>, String> {
         let plain: String = typed.chars().map(crate::text::plain_char).collect();
         let wanted = if self.signature.returns == Type::Bool { "true or false" } else { "one whole number" };
-        match self.signature.output_from_notation(&plain)?.and_then(|text| self.signature.read_results(&text)) {
+        let text = self.signature.output_from_notation(&plain)?.unwrap_or(plain);
+        match self.signature.read_results(&text) {
             Some(results) if results.len() == 1 => Ok(self.signature.write_results(&results).into()),
             _ => Err(format!("The result is {wanted}.")),
         }
