@@ -8,6 +8,7 @@ pub mod evidence;
 mod exchange;
 mod failing_input;
 mod note;
+pub mod recurrence;
 mod report;
 pub mod suite;
 mod suspect;

@@ -26,7 +26,7 @@ mod working;
 pub use self::fault::{Cause, Fault};
 pub use self::grid::{Axis, Grid};
 pub use self::input::{Argument, Place};
-pub use self::machine::{Limits, Solved};
+pub use self::machine::{Limits, Run, Solved};
 pub use self::maths::maths;
 pub use self::mutants::Slip;
 pub use self::number::INFINITY;

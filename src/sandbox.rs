@@ -94,3 +94,9 @@ pub fn input_file(bytes: impl AsRef<[u8]>) -> io::Result<File> {
     file.rewind()?;
     Ok(file)
 }
+
+/// Gives this thread, for good, the priority of a sandboxed program. Elsewhere than on Linux that would slow the whole process.
+pub fn give_way_to_pages() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(linux::NICENESS);
+}

@@ -22,6 +22,7 @@ pub mod notice;
 pub mod progress;
 pub mod question;
 mod receive;
+mod recurrence;
 pub mod rejudge;
 mod repair;
 pub mod search;

@@ -1,5 +1,6 @@
 //! `counterplay judge`: one source file, with no server.
 
+mod recurrence;
 pub mod report;
 pub mod source;
 
@@ -48,7 +49,7 @@ pub struct Args {
 struct Judged<'a> {
     problem: &'a str,
     kind: &'static str,
-    language: Language,
+    language: Option<Language>,
     #[serde(flatten)]
     report: &'a Report,
 }
@@ -56,6 +57,9 @@ struct Judged<'a> {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(tracing::Level::WARN).without_time().init();
     let mut opened = open(&args.problem)?;
+    if let Some(source) = args.source.recurrence()? {
+        return recurrence::run(&opened, &source, args.json);
+    }
     let code = args.source.read()?;
     let accepted = args.borrow.iter().map(|path| source::read(path, None)).collect::<anyhow::Result<Vec<_>>>()?;
     let judge = Judge::new(&args.judge).map_err(|reason| anyhow!("code judging is off: {reason}"))?;
@@ -93,7 +97,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         serde_json::to_string(&Judged {
             problem: &problem.slug,
             kind: "code",
-            language: code.language,
+            language: Some(code.language),
             report: &report.clone().in_words(),
         })?
     } else {

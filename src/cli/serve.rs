@@ -37,7 +37,7 @@ pub struct Args {
     /// How many submissions each user may send a minute; 0 lifts the limit
     #[arg(long, env = "COUNTERPLAY_SUBMISSIONS_PER_MINUTE", value_name = "N", default_value_t = 60)]
     submissions_per_minute: u32,
-    /// How many MiB of programs, test suites and hacks each user may store; 0 lifts the limit
+    /// How many MiB of programs, recurrences, test suites and hacks each user may store; 0 lifts the limit
     #[arg(long, env = "COUNTERPLAY_STORAGE_PER_USER", value_name = "MIB", default_value_t = 256)]
     storage_per_user: u32,
     /// How many programs are judged at once [default: one for each core, and one more]

@@ -48,12 +48,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let code = args.source.read()?;
+    let (kind, language, source) = match args.source.recurrence()? {
+        Some(source) => ("recurrence", None, source),
+        None => args.source.read().map(|code| ("code", Some(code.language), code.source))?,
+    };
     let site = args.server.as_str();
     let server = Server::new(site, &token(site)?);
     let assignment = args.assignment.map(|submit_to| submit_to.to_string());
     if args.contest.is_none() {
-        describe_choices(&server, &args.problem, assignment.as_deref())?;
+        describe_choices(&server, &args.problem, kind, assignment.as_deref())?;
     }
     let sent = server.post(
         "/submissions",
@@ -61,9 +64,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             "problem": args.problem,
             "assignment": assignment,
             "contest": args.contest,
-            "kind": "code",
-            "language": code.language,
-            "source": code.source,
+            "kind": kind,
+            "language": language,
+            "source": source,
         }),
     )?;
     let id = Uuid::deserialize(&sent["id"]).context("the server's reply names no submission")?;
@@ -86,7 +89,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let shows_input = report.counterexample.is_some() || report.failing_input.is_some() || report.retest.is_some();
     let spec = shows_input.then(|| public_spec(&server, &judged)).flatten();
-    let mut text = report::as_text(&spec.unwrap_or_default(), &report, &code.source)?;
+    let mut text = report::as_text(&spec.unwrap_or_default(), &report, &source)?;
     if let Some(reason) = judged["withheld"].as_str() {
         text = format!("{}\n\n{}", text.trim_end(), printable(reason));
     }
@@ -94,15 +97,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 /// Says where the work is about to go and what that costs, and how to send it elsewhere.
-fn describe_choices(server: &Server, slug: &str, named: Option<&str>) -> anyhow::Result<()> {
+fn describe_choices(server: &Server, slug: &str, kind: &str, named: Option<&str>) -> anyhow::Result<()> {
     // What is no slug must not become part of an address. The submission itself is refused for it.
     if slug::check(slug).is_err() {
         return Ok(());
     }
     let problem = server.get(&format!("/problems/{slug}"))?;
-    let for_code = |list: &str| problem[list].as_array().into_iter().flatten().filter(|place| place["kind"] == "code");
-    let chosen = named.or_else(|| for_code("assignments").next()?["assignment"].as_str());
-    for place in for_code("assignment_choices") {
+    let of_kind = |list: &str| problem[list].as_array().into_iter().flatten().filter(|place| place["kind"] == kind);
+    let chosen = named.or_else(|| of_kind("assignments").next()?["assignment"].as_str());
+    for place in of_kind("assignment_choices") {
         let text = |field: &str| printable(place[field].as_str().unwrap_or_default());
         let line = if place["assignment"].as_str() == chosen {
             format!("Sending to “{}”. {}", text("title"), text("warning"))

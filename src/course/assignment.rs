@@ -59,6 +59,8 @@ pub struct Terms {
     pub editorials: bool,
     pub hints: bool,
     pub explorer: bool,
+    /// Whether those two settings hold on a problem whose recurrence earns points. If not, both are off there.
+    pub recurrence_help: bool,
 }
 
 impl Terms {
@@ -134,7 +136,7 @@ impl Assignment {
                       late_percent_per_day AS "late_percent_per_day: u8", counting AS "counting: Counting",
                       attempt_limit AS "attempt_limit: u32", window_minutes AS "window_minutes: u32",
                       feedback AS "feedback: Feedback", suspect_lines AS "suspect_lines: SuspectLines",
-                      editorials, hints, explorer
+                      editorials, hints, explorer, recurrence_help
                FROM assignments WHERE id IN (SELECT value FROM json_each(?)) ORDER BY due_at, id"#,
             ids,
         );
@@ -175,6 +177,7 @@ impl Assignment {
                 editorials: row.editorials != 0,
                 hints: row.hints != 0,
                 explorer: row.explorer != 0,
+                recurrence_help: row.recurrence_help != 0,
             },
         });
         Ok(assignments.collect())
@@ -195,6 +198,17 @@ impl Assignment {
 
     pub fn has_problem(&self, problem_id: i64) -> bool {
         self.parts.iter().any(|part| part.problem_id == problem_id)
+    }
+
+    /// Whether it locks the problem's editorial and explorer because they would give points away.
+    pub fn hides_recurrence(&self, problem_id: i64) -> bool {
+        let earns =
+            |part: &Part| part.problem_id == problem_id && part.kind == Kind::Recurrence && part.points > Points(0);
+        !self.terms.recurrence_help && self.parts.iter().any(earns)
+    }
+
+    pub fn hides_any_recurrence(&self) -> bool {
+        self.parts.iter().any(|part| self.hides_recurrence(part.problem_id))
     }
 
     pub fn path(&self) -> String {

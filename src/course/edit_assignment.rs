@@ -102,11 +102,12 @@ pub(super) async fn store(tx: &mut Transaction, assignment: &Assignment) -> Resu
     let upsert = sqlx::query_scalar!(
         r#"INSERT INTO assignments (public_id, class_id, created_at, title, opens_at, due_at, closes_at,
                late_percent_per_day, counting, attempt_limit, window_minutes, feedback, editorials, hints, explorer,
-               suspect_lines, description)
-           VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)
+               suspect_lines, description, recurrence_help)
+           VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)
            ON CONFLICT (public_id) DO UPDATE SET title = ?4, opens_at = ?5, due_at = ?6, closes_at = ?7,
                late_percent_per_day = ?8, counting = ?9, attempt_limit = ?10, window_minutes = ?11, feedback = ?12,
-               editorials = ?13, hints = ?14, explorer = ?15, suspect_lines = ?16, description = ?17
+               editorials = ?13, hints = ?14, explorer = ?15, suspect_lines = ?16, description = ?17,
+               recurrence_help = ?18
            RETURNING id AS "id!""#,
         assignment.public_id,
         assignment.class_id,
@@ -125,6 +126,7 @@ pub(super) async fn store(tx: &mut Transaction, assignment: &Assignment) -> Resu
         terms.explorer,
         terms.suspect_lines,
         assignment.description,
+        terms.recurrence_help,
     );
     let id = upsert.fetch_one(&mut **tx).await?;
     sqlx::query!("DELETE FROM assignment_parts WHERE assignment_id = ?", id).execute(&mut **tx).await?;

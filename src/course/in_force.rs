@@ -33,7 +33,8 @@ pub async fn problems_without_explorer(db: &Db, now: Time) -> Result<Vec<i64>> {
     let query = sqlx::query_scalar!(
         r#"SELECT DISTINCT p.problem_id AS "problem_id!"
            FROM assignments a JOIN assignment_parts p ON p.assignment_id = a.id
-           WHERE (NOT a.explorer OR a.feedback != 'full')
+           WHERE (NOT a.explorer OR a.feedback != 'full'
+                  OR p.kind = 'recurrence' AND p.points > 0 AND NOT a.recurrence_help)
              AND a.id IN (SELECT assignment_id FROM open_spans WHERE ? BETWEEN opens_at AND closes_at)"#,
         now,
     );

@@ -29,7 +29,7 @@ pub use self::checker::CheckerFault;
 pub use self::grader::Grader;
 use self::runner::Runner;
 pub use self::runner::shortened;
-use self::test_files::TestFiles;
+pub use self::test_files::{OpenTest, TestFiles};
 use super::{CodeReport, Note, Report, Stage, TestReport, Verdict};
 use crate::db::FileStore;
 use crate::error::{Error, Result};
@@ -124,6 +124,10 @@ impl Judge {
 
     pub fn toolchains(&self) -> &Toolchains {
         &self.toolchains
+    }
+
+    pub fn test_files(&self) -> &TestFiles {
+        &self.test_files
     }
 
     /// Blocks until there is a verdict. An error is a fault of ours, for which [`judge_error`] is the report.
@@ -235,7 +239,7 @@ fn note_on_shape(spec: &Spec, code: &Code, verdict: Verdict) -> Option<Note> {
         .then(|| Note::RanAsProgram { function: signature.name.clone() })
 }
 
-fn samples_first(spec: &Spec) -> Vec<&Test> {
+pub(super) fn samples_first(spec: &Spec) -> Vec<&Test> {
     let mut tests: Vec<_> = spec.tests.iter().collect();
     tests.sort_by_key(|test| !test.sample);
     tests

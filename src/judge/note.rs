@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Verdict;
 use crate::problem::oracle::FormatError;
+use crate::recurrence::Cause;
 use crate::text::grouped;
 
 /// Stored as it is, so no variant or field is ever renamed or removed.
@@ -64,6 +65,12 @@ pub enum Note {
     NoClearGrowth { degree: u32 },
     /// Where it is not known what the intended solution takes.
     Grows { rate: Option<GrowthRate>, max_size: usize },
+
+    /// `excess` is the limit that one test passed, as a sentence. With none, all of them together took too long.
+    RecurrenceTooCostly { excess: Option<String>, right_on_small: bool },
+    /// On a hidden test, and on no input that may be shown. With no cause, its answer is wrong.
+    RecurrenceFailsUnseen { cause: Option<Cause> },
+    InputsCut { longest: usize },
 
     /// In words already: a problem's own, a note as it is served, or one that an earlier release stored.
     #[serde(untagged)]

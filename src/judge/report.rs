@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 use utoipa::ToSchema;
 
+use super::recurrence::RecurrenceReport;
 use super::table::TableReport;
 use super::{Exchange, FailingInput, GrowthRate, Note, Retest, Suspect, WrongCell};
 use crate::game::{Move, Rules};
@@ -105,6 +106,9 @@ pub struct Report {
     /// How a program compiled and ran.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<CodeReport>,
+    /// How a recurrence ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recurrence: Option<RecurrenceReport>,
 }
 
 impl Report {
@@ -117,6 +121,7 @@ impl Report {
         if let Some(CodeReport { notes, growth, .. }) = &mut self.code {
             notes.iter_mut().chain(growth.as_mut().map(|growth| &mut growth.explanation)).for_each(Note::put_in_words);
         }
+        self.recurrence.iter_mut().flat_map(|run| &mut run.notes).for_each(Note::put_in_words);
         let solutions = self.suite.iter_mut().flat_map(|suite| &mut suite.wrong_solutions);
         solutions.for_each(|solution| solution.note.put_in_words());
         self

@@ -27,7 +27,14 @@ pub struct ContestCopy {
 }
 
 impl ContestCopy {
-    pub fn refusal(&self) -> String {
+    pub fn refusal(&self, kind: Kind) -> String {
+        if kind == Kind::Recurrence {
+            return format!(
+                "You are competing in “{}”, which has a problem with the same solution. This one takes recurrences \
+                 again when your time is over.",
+                self.contest.title
+            );
+        }
         let ContestProblem { label, title, slug, .. } = &self.problem;
         format!(
             "You are competing in “{}”, where code for this problem would not count. Send it to that contest's \
@@ -121,7 +128,10 @@ impl Policy {
         work: NextWork<'_>,
     ) -> Result<Option<ContestCopy>> {
         let NextWork { problem, kind, .. } = work;
-        if kind != Kind::Code || running.iter().any(|(contest, _)| problem.contest_id == Some(contest.id)) {
+        // A verdict on a recurrence would try the team's idea on the tests for no penalty.
+        if !matches!(kind, Kind::Code | Kind::Recurrence)
+            || running.iter().any(|(contest, _)| problem.contest_id == Some(contest.id))
+        {
             return Ok(None);
         }
         let mut found = Vec::new();

@@ -1,6 +1,7 @@
 //! Cutting a report down to what a lock allows. What may stay is copied out, so a new field is withheld by default.
 
 use crate::course::Feedback;
+use crate::judge::recurrence::RecurrenceReport;
 use crate::judge::{CodeReport, Note, Report, TrialReport, Verdict};
 
 /// `was_searched` says whether the release that stored notes as text looked for failing inputs on this problem.
@@ -33,7 +34,11 @@ pub(super) fn limited(report: &Report, feedback: Feedback, was_searched: bool) -
         }
         shown
     });
-    Report { code, ..Report::new(report.verdict, report.score) }
+    let recurrence = report.recurrence.as_ref().map(|run| {
+        let samples = run.tests.iter().filter(|test| test.sample && feedback == Feedback::Samples);
+        RecurrenceReport { tests: samples.cloned().collect(), ..RecurrenceReport::default() }
+    });
+    Report { code, recurrence, ..Report::new(report.verdict, report.score) }
 }
 
 /// A suite's rows are the learner's own choice, so its marking would stand in for the explorer. Of a wrong suite, only

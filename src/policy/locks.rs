@@ -143,14 +143,15 @@ impl Policy {
             let mut problem_ids: Vec<_> = assignment.parts.iter().map(|part| part.problem_id).collect();
             problem_ids.dedup();
             for problem_id in problem_ids {
+                let hides_recurrence = assignment.hides_recurrence(problem_id);
                 locks.push(Lock {
                     family: self.catalog.get(problem_id).await?.family,
                     feedback: terms.feedback,
                     groups: false,
                     suspect_lines: terms.allowed_suspect_lines(),
-                    editorials: terms.editorials,
+                    editorials: terms.editorials && !hides_recurrence,
                     hints: terms.hints,
-                    explorer: terms.allows_explorer(),
+                    explorer: terms.allows_explorer() && !hides_recurrence,
                     until,
                     why: why.clone(),
                 });

@@ -60,6 +60,15 @@ impl Policy {
         Ok(Permit::grant(StartTrial { user_id: user.id, problem, code, typed: typed.into(), rerun_of: None }))
     }
 
+    /// A recurrence's table on the user's own input is a trial that takes no worker, and so none of their rate.
+    pub async fn require_preview(&self, user: &User, problem: &ReadableProblem, typed: &str) -> Result<()> {
+        self.team_for(NextWork::now(user, problem, Kind::Recurrence), None).await.map_err(|error| match error {
+            Error::Conflict(why) => Error::Forbidden(why),
+            other => other,
+        })?;
+        self.require_not_dealt(Some(user), problem, &[typed]).await
+    }
+
     /// A trial on the failing input of one of the user's own submissions.
     pub async fn permit_rerun<'a>(
         &self,

@@ -8,12 +8,14 @@ mod recurrence;
 mod recurrence_tables;
 mod row_game;
 pub mod table;
+mod written;
 
 pub use self::entry::{Answer, Entry, Holds};
 pub use self::example::Example;
 use self::formulation::Formulations;
 pub(super) use self::recurrence::Survey;
 pub use self::table::Table;
+pub use self::written::Recurrences;
 use super::Spec;
 use super::oracle::{Input, Mistake, Oracle};
 use crate::error::{Error, Result};

@@ -11,7 +11,7 @@ use crate::explain::{self, Explanation, Leads};
 use crate::judge::code::hack::Finding;
 use crate::judge::code::{self, Code, Judge};
 use crate::judge::suite::{self, Case};
-use crate::judge::{Note, Report, Stage, TrialReport, Verdict};
+use crate::judge::{Note, Report, Stage, TrialReport, Verdict, recurrence};
 use crate::language::Language;
 use crate::language::trace::Trace;
 use crate::problem::{Content, Sources, Spec, TestData};
@@ -40,6 +40,8 @@ pub enum Action {
         accepted: Vec<Code>,
     },
     MarkSuite(Vec<Case>),
+    /// A learner's, as it was typed.
+    Recurrence(String),
     Trial {
         code: Code,
         input: String,
@@ -76,7 +78,7 @@ impl From<Report> for OrderResult {
 }
 
 impl Order {
-    /// Blocks until it is done. `files` must hold [`Self::files`]. An error is a fault of ours.
+    /// Blocks until it is done, on a thread of its own. `files` must hold [`Self::files`]. An error is a fault of ours.
     pub fn perform(&self, judge: &Judge, files: &FileStore, progress: &dyn Fn(Stage)) -> anyhow::Result<OrderResult> {
         let spec = &self.spec;
         Ok(match &self.action {
@@ -94,6 +96,10 @@ impl Order {
                 Err(Error::Invalid(_) | Error::TooLarge(_)) => self.judge_error(),
                 marked => marked?.into(),
             },
+            Action::Recurrence(source) => {
+                crate::sandbox::give_way_to_pages();
+                recurrence::judge(spec, files, Some(judge.test_files()), source, progress)?.into()
+            }
             Action::Trial { code, input, is_shown } => {
                 OrderResult::Trial(judge.trial(spec, files, code, input, *is_shown)?)
             }
@@ -113,7 +119,7 @@ impl Order {
             Action::Judge(code) => code::judge_error(&self.spec, code.language).into(),
             Action::Explain { .. } => OrderResult::Explanation(Box::default()),
             Action::Repair { .. } => OrderResult::Located(Box::default()),
-            Action::MarkSuite(_) => Report::new(Verdict::JudgeError, 0).into(),
+            Action::MarkSuite(_) | Action::Recurrence(_) => Report::new(Verdict::JudgeError, 0).into(),
             Action::Trial { .. } => OrderResult::Trial(TrialReport::judge_error(Note::JudgeFailed)),
             Action::Trace { .. } => OrderResult::Trace(None),
             Action::Hack { .. } => OrderResult::Hack(Box::new(Finding::JudgeError)),
@@ -126,7 +132,11 @@ impl Order {
         let mut contents: Vec<_> = programs.flat_map(|program| program.files.values()).collect();
         if matches!(
             self.action,
-            Action::Judge(_) | Action::Explain { .. } | Action::Repair { .. } | Action::Trial { is_shown: true, .. }
+            Action::Judge(_)
+                | Action::Recurrence(_)
+                | Action::Explain { .. }
+                | Action::Repair { .. }
+                | Action::Trial { is_shown: true, .. }
         ) {
             for test in &self.spec.tests {
                 if let TestData::Files { input, answer } = &test.data {
@@ -150,7 +160,7 @@ impl Order {
             | Action::Trial { code, .. }
             | Action::Trace { code, .. }
             | Action::Hack { code, .. } => Some(code.language),
-            Action::MarkSuite(_) => None,
+            Action::MarkSuite(_) | Action::Recurrence(_) => None,
         };
         own.into_iter().chain(self.spec.checker.programs().iter().flat_map(languages_of)).collect()
     }

@@ -45,6 +45,14 @@ pub struct Solved {
     pub steps: u64,
 }
 
+/// How far a recurrence came, with or without an answer.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub answer: Result<i64, Fault>,
+    pub cells: usize,
+    pub steps: u64,
+}
+
 pub(super) struct Machine<'a> {
     pub recurrence: &'a Recurrence,
     pub limits: Limits,
@@ -67,9 +75,14 @@ pub(super) struct Machine<'a> {
 impl Recurrence {
     /// The arguments must be of the types that it was read with.
     pub fn solve(&self, arguments: &[Argument], limits: Limits) -> Result<Solved, Fault> {
+        let Run { answer, cells, steps } = self.measure(arguments, limits);
+        Ok(Solved { answer: answer?, cells, steps })
+    }
+
+    pub fn measure(&self, arguments: &[Argument], limits: Limits) -> Run {
         self.run(arguments, limits, |machine| {
-            let answer = machine.answer().map_err(|fault| *fault)?;
-            Ok(Solved { answer, cells: machine.values.len(), steps: machine.steps })
+            let answer = machine.answer().map_err(|fault| *fault);
+            Run { answer, cells: machine.values.len(), steps: machine.steps }
         })
     }
 

@@ -41,6 +41,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 
 use super::{Ending, Level, Limits, Run};
+pub use cgroup::NICENESS;
 pub use launcher::Launcher;
 pub use scratch::{ScratchDir, memory_file};
 pub use supervisor::run_if_launcher;

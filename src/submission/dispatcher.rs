@@ -34,8 +34,8 @@ pub struct Dispatcher {
     pub(super) coordinator: Option<Arc<Coordinator>>,
     /// For the jobs that are done here.
     pub(super) slots: usize,
-    /// Test suites are marked outside the queue, so each user's go one at a time.
-    pub(super) suites: Arc<FairSemaphore<i64>>,
+    /// Test suites and recurrences may be marked outside the queue, so each user's go one at a time.
+    pub(super) checking: Arc<FairSemaphore<i64>>,
 }
 
 /// A language with its toolchain's version, or with why it is not offered.
@@ -52,7 +52,7 @@ impl Dispatcher {
             judge: Arc::new(RwLock::new(Err("The sandbox has yet to be tried.".into()))),
             coordinator: None,
             slots,
-            suites: Arc::new(FairSemaphore::each(1)),
+            checking: Arc::new(FairSemaphore::each(1)),
         }
     }
 

@@ -47,7 +47,7 @@ pub(super) async fn record(tx: &mut Transaction, id: PublicId, version_id: i64, 
 /// The same program, sent for the same purpose, that waits for a retry; it is made due. People send their work again
 /// when the judge fails, and in a contest each wrong copy would cost a penalty.
 pub(super) async fn sent_before(tx: &mut Transaction, receipt: &Receipt, work: &Work) -> Result<Option<PublicId>> {
-    if !matches!(work, Work::Code(_)) {
+    if !matches!(work, Work::Code(_) | Work::Recurrence { .. }) {
         return Ok(None);
     }
     let earlier = sqlx::query!(

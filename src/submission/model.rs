@@ -41,12 +41,13 @@ pub enum Kind {
     Answer,
     Table,
     Tests,
+    Recurrence,
     Code,
     Play,
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] = [Self::Answer, Self::Table, Self::Tests, Self::Code, Self::Play];
+    pub const ALL: [Self; 6] = [Self::Answer, Self::Table, Self::Tests, Self::Recurrence, Self::Code, Self::Play];
 
     /// The name in the API and the database.
     pub fn id(self) -> &'static str {
@@ -58,6 +59,7 @@ impl Kind {
             Self::Answer => "Answer",
             Self::Table => "Table",
             Self::Tests => "Test cases",
+            Self::Recurrence => "Recurrence",
             Self::Code => "Code",
             Self::Play => "Play",
         }
@@ -69,6 +71,7 @@ impl Kind {
             Self::Tests => spec.takes_test_cases(),
             Self::Answer => spec.questions().is_ok(),
             Self::Table => spec.tables().is_ok(),
+            Self::Recurrence => spec.recurrences().is_ok(),
             Self::Play => spec.has_engine(),
         }
     }
@@ -106,6 +109,8 @@ pub enum Attempt {
         #[serde(skip)]
         text: Option<String>,
     },
+    /// A recurrence over the function's parameters, which ends in `answer = …`.
+    Recurrence { source: String },
     /// A function or a whole program.
     Code(Code),
 }
@@ -116,6 +121,7 @@ impl Attempt {
             Self::Answer { .. } => Kind::Answer,
             Self::Table { .. } => Kind::Table,
             Self::Tests { .. } => Kind::Tests,
+            Self::Recurrence { .. } => Kind::Recurrence,
             Self::Code(_) => Kind::Code,
         }
     }
@@ -125,6 +131,7 @@ impl Attempt {
         match self {
             Self::Answer { .. } | Self::Table { .. } => None,
             Self::Tests { cases, text } => Some(suite::bytes(cases) + text.as_ref().map_or(0, String::len)),
+            Self::Recurrence { source } => Some(source.len()),
             Self::Code(code) => Some(code.source.len()),
         }
     }
@@ -153,6 +160,9 @@ pub enum Work {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         text: Option<String>,
     },
+    Recurrence {
+        source: String,
+    },
     Code(Code),
     Play {
         game: PublicId,
@@ -169,6 +179,7 @@ impl Work {
             Self::Table { .. } => Kind::Table,
             Self::Play { .. } => Kind::Play,
             Self::Tests { .. } => Kind::Tests,
+            Self::Recurrence { .. } => Kind::Recurrence,
             Self::Code(_) => Kind::Code,
         }
     }

@@ -20,12 +20,13 @@ pub struct Submit<'a> {
 }
 
 impl Dispatcher {
-    /// Stores the attempt with its report, or with a job if it needs the sandbox. On return it is on disk.
+    /// Stores the attempt with its report, or with a job if it needs a worker. On return it is on disk.
     pub async fn submit(&self, permit: Permit<Submit<'_>>) -> Result<PublicId> {
         let Submit { problem, attempt, receipt, storage_mib } = permit.into_inner();
         let user_id = receipt.user_id;
+        let is_checked_here = matches!(attempt.kind(), Kind::Tests | Kind::Recurrence);
         // The receipt is written already, so the wait makes no work late.
-        let _turn = if attempt.kind() == Kind::Tests { Some(self.suites.take(user_id, 0).await) } else { None };
+        let _turn = if is_checked_here { Some(self.checking.take(user_id, 0).await) } else { None };
         if let Some(bytes) = attempt.typed_bytes() {
             storage::require_room(&self.db, user_id, bytes, storage_mib).await?;
         }
@@ -44,6 +45,11 @@ impl Dispatcher {
             Attempt::Tests { cases, text } => {
                 let (cases, report) = self.check_suite(&problem.spec, cases).await?;
                 (Work::Tests { cases, text }, report, None)
+            }
+            Attempt::Recurrence { source } => {
+                let source = crate::text::normalize(&source);
+                let report = self.check_recurrence(&problem.spec, &source).await?;
+                (Work::Recurrence { source }, report, None)
             }
             Attempt::Code(code) => {
                 code.check_size(&problem.spec.limits)?;

@@ -27,9 +27,9 @@ use crate::queue::{self, Urgency};
 pub const MAX_REASON_CHARACTERS: usize = 500;
 
 /// The other ways are marked against the row that was dealt or played, which no new version changes.
-pub const KINDS: [Kind; 2] = [Kind::Code, Kind::Tests];
+pub const KINDS: [Kind; 3] = [Kind::Code, Kind::Recurrence, Kind::Tests];
 
-const NOTHING: &str = "No code or test-case submission matches, so there is nothing to rejudge.";
+const NOTHING: &str = "No code, recurrence or test-case submission matches, so there is nothing to rejudge.";
 
 #[derive(Default)]
 pub struct StartRejudge {
@@ -124,6 +124,10 @@ pub(super) async fn record(
 async fn failed_test(tx: &mut Transaction, submission: PublicId, report: &Report) -> Result<Option<String>> {
     if let Some(suite) = &report.suite {
         return Ok(suite.claims.iter().position(|claim| !claim.right).map(|index| format!("case {}", index + 1)));
+    }
+    if let Some(run) = &report.recurrence {
+        let failed = run.tests.iter().find(|test| test.verdict.is_some_and(|verdict| verdict != Verdict::Accepted));
+        return Ok(failed.map(|test| test.name.clone()));
     }
     let failed_before = sqlx::query_scalar!(
         r#"SELECT test.value ->> 'name' AS "name!: String"

@@ -28,7 +28,7 @@ pub(super) async fn require_room(db: &Db, user_id: i64, bytes: usize, limit_mib:
         String::new()
     };
     Err(Error::TooLarge(format!(
-        "This was not taken: your programs, test suites and hacks use {} of your {limit_mib} MiB on this site, and \
+        "This was not taken: your programs, recurrences, test suites and hacks use {} of your {limit_mib} MiB on this site, and \
          {what_fits}.{why} Your earlier work is kept. The site's admin can raise the limit.",
         size(stored)
     )))

@@ -108,6 +108,7 @@ impl Worker {
                 let action = match submission.work {
                     Work::Code(code) => Action::Judge(code),
                     Work::Tests { cases, .. } => Action::MarkSuite(cases),
+                    Work::Recurrence { source } => Action::Recurrence(source),
                     // These are marked when they arrive, and never queued.
                     Work::Answer { .. } | Work::Table { .. } | Work::Play { .. } => return Ok(None),
                 };

@@ -14,6 +14,7 @@ mod marked_source;
 mod notices;
 mod problem;
 mod problem_list;
+mod recurrence;
 mod result;
 mod sheet;
 mod submit;
@@ -36,6 +37,8 @@ pub fn routes(router: &mut Routes) {
         .route("/problems/{slug}/answer", post().to(submit::answer))
         .route("/problems/{slug}/table", post().to(submit::table))
         .route("/problems/{slug}/tests", post().to(submit::tests))
+        .route("/problems/{slug}/recurrence", post().to(submit::recurrence))
+        .route("/problems/{slug}/recurrence/preview", post().to(recurrence::preview))
         .route("/problems/{slug}/code", post().to(submit::code))
         .route("/problems/{slug}/trials", post().to(submit::trial))
         .route("/problems/{slug}/editorial", get().to(editorial::show))

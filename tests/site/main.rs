@@ -84,4 +84,5 @@ mod tracers;
 mod tracks;
 mod upgrade;
 mod verify;
+mod written_recurrences;
 mod wrong_cells;

@@ -14,6 +14,7 @@ use crate::hacks::{allow_hacks, flawed, hack, solve};
 use crate::rejudge::finished;
 use crate::support::{Api, Class, PATIENCE, Site, counterplay, run, wait_until};
 use crate::suspect_lines::{SLIP, search};
+use crate::written_recurrences;
 
 const TOOK: &str = "took a job";
 /// Both end as a runtime error on the first test, which needs little explaining.
@@ -173,6 +174,15 @@ fn a_worker_judges_a_hack_and_the_rejudge_with_its_case() {
     staff.post(&format!("{}/apply", rejudge.location()), &[]).expect(303);
     assert_eq!(author.get(&format!("/submissions/{hacked}")).text_of("h1"), "Wrong answer");
     assert_eq!(worker.count(TOOK), 4);
+}
+
+#[test]
+fn any_worker_judges_a_recurrence() {
+    let nats = Nats::start();
+    let site = nats.site(&[]);
+    let worker = nats.worker("c");
+    let result = written_recurrences::judged(&site.api("learner-1"), "house-robber", written_recurrences::ROBBER);
+    assert_eq!((&result["verdict"], worker.count(TOOK)), (&json!("accepted"), 1));
 }
 
 #[test]

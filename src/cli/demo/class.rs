@@ -152,6 +152,7 @@ fn week(class: &Class, opens: i64) -> anyhow::Result<Terms> {
         editorials: false,
         hints: true,
         explorer: true,
+        recurrence_help: false,
     })
 }
 

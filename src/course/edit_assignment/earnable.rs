@@ -28,7 +28,7 @@ pub(super) fn require(assignment: &Assignment, before: &[Part], problems: &[Arc<
         if !part.kind.is_offered(spec) {
             return Err(Error::Invalid(format!("{title} cannot be solved by “{}”.", part.kind.id())));
         }
-        if part.kind == Kind::Code && spec.tests.is_empty() {
+        if matches!(part.kind, Kind::Code | Kind::Recurrence) && spec.tests.is_empty() {
             return Err(Error::Invalid(format!("{title} has no tests, so no program can be judged. Add one first.")));
         }
         if !part.kind.can_score(spec) {

@@ -52,7 +52,7 @@ fn changed_parts(before: &Assignment, after: &Assignment) -> Vec<String> {
     texts
 }
 
-fn settings(class: &Class, assignment: &Assignment) -> [(Topic, &'static str, String); 13] {
+fn settings(class: &Class, assignment: &Assignment) -> [(Topic, &'static str, String); 14] {
     let terms = &assignment.terms;
     let switch = |on: bool| if on { "on" } else { "off" }.to_owned();
     let feedback = match terms.feedback {
@@ -79,5 +79,6 @@ fn settings(class: &Class, assignment: &Assignment) -> [(Topic, &'static str, St
         (Topic::Problems, "editorials", switch(terms.editorials)),
         (Topic::Problems, "hints", switch(terms.hints)),
         (Topic::Problems, "explorer", switch(terms.explorer)),
+        (Topic::Problems, "help with recurrences", switch(terms.recurrence_help)),
     ]
 }

@@ -34,6 +34,7 @@ pub fn assignment(points: &[i64], percent_per_day: u8, counting: Counting, attem
         editorials: false,
         hints: false,
         explorer: false,
+        recurrence_help: false,
     };
     let parts = (0..).zip(points).map(part).collect();
     Assignment {

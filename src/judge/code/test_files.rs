@@ -28,6 +28,18 @@ impl OpenTest {
         Ok(Self { input: input_file(input)?, answer })
     }
 
+    /// A generated test is made afresh.
+    pub fn of(spec: &Spec, files: &FileStore, test: &Test) -> anyhow::Result<Self> {
+        if let TestData::Files { input, answer } = &test.data {
+            let input = match input {
+                Content::Stored(id) => files.open(id).context("its input")?,
+                Content::Text(text) => input_file(text)?,
+            };
+            return Ok(Self { input, answer: answer.bytes(files).context("its answer")? });
+        }
+        Self::generate(spec.local_oracle().context("the test has no files, and nothing to make them from")?, test)
+    }
+
     /// From the cases that the oracle gives and answers.
     fn generate(oracle: &dyn Oracle, test: &Test) -> anyhow::Result<Self> {
         let cases = oracle.cases(test)?;
@@ -57,15 +69,9 @@ impl TestFiles {
     }
 
     pub fn open(&self, spec: &Spec, files: &FileStore, test: &Test) -> anyhow::Result<OpenTest> {
-        if let TestData::Files { input, answer } = &test.data {
-            let input = match input {
-                Content::Stored(id) => files.open(id).context("its input")?,
-                Content::Text(text) => input_file(text)?,
-            };
-            return Ok(OpenTest { input, answer: answer.bytes(files).context("its answer")? });
-        }
-        let oracle = spec.local_oracle().context("the test has no files, and nothing to make them from")?;
-        let Some(key) = oracle.cache_key(test) else { return OpenTest::generate(oracle, test) };
+        let Some(key) = spec.local_oracle().and_then(|oracle| oracle.cache_key(test)) else {
+            return OpenTest::of(spec, files, test);
+        };
         // What is missing or damaged is made again.
         let note = self.folder.join(hex::encode(Sha256::digest(key))).with_extension("json");
         if let Ok(test) = self.cached(&note) {
@@ -75,7 +81,7 @@ impl TestFiles {
         if let Ok(test) = self.cached(&note) {
             return Ok(test);
         }
-        let made = OpenTest::generate(oracle, test)?;
+        let made = OpenTest::of(spec, files, test)?;
         self.save(&note, &made).and_then(|()| self.cached(&note)).or_else(|error| {
             tracing::warn!("cannot keep a generated test in {}: {error}", self.folder.display());
             Ok(made)

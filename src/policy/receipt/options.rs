@@ -177,7 +177,7 @@ impl Policy {
         let participation = self.participation(work.user.id, work.at).await?;
         let limits = self.limits_on(&participation.assignments, work).await?;
         let contest_copy = self.contest_copy(&participation.running_contests, work).await?;
-        let in_contest = contest_copy.as_ref().map(ContestCopy::refusal);
+        let in_contest = contest_copy.as_ref().map(|copy| copy.refusal(work.kind));
         let mut all = Vec::new();
         for active in participation.assignments.iter().filter(|active| active.assignment.has_problem(work.problem.id)) {
             let option = self.assignment_option(active, work).await?;

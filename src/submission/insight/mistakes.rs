@@ -1,7 +1,8 @@
 //! The misconceptions that a learner was diagnosed with, and whether they have shown since that each is gone.
 //!
-//! One is overcome by a later right answer or table on an input that was dealt against it, or by later accepted code on
-//! the problem where it last showed, if that problem's question can catch it. Another diagnosis opens it again.
+//! One is overcome by a later right answer or table on an input that was dealt against it, or by an accepted program or
+//! recurrence on the problem where it last showed, if that problem's question can catch it. Another diagnosis opens it
+//! again.
 
 use sqlx::types::Json;
 
@@ -129,7 +130,7 @@ pub async fn misconceptions(db: &Db, user_id: i64, only_problems: Option<&[i64]>
             record.add(misconception, occurrence);
         } else if let Some(target) = judged.target {
             record.accept_answer(judged.id, &judged.slug, &target);
-        } else if judged.kind == Kind::Code
+        } else if matches!(judged.kind, Kind::Code | Kind::Recurrence)
             && record.0.iter().any(|made| made.is_open() && made.latest.problem_slug == judged.slug)
         {
             record.accept_code(judged.id, &judged.slug, &spec(db, judged.version_id).await?)?;

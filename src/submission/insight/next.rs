@@ -104,11 +104,15 @@ fn unsolved_ways<'a>(problem: &'a StoredProblem, progress: &Progress) -> Vec<Ste
     steps.collect()
 }
 
-/// A way that can overcome it: dealt rows, unless it showed in code or no row is ever dealt against it. It is on the
+/// A way that can overcome it: dealt rows, unless it showed in code or a recurrence, or no row is dealt against it. It is on the
 /// problem where the mistake last showed, since another author may mean something else by its name.
 fn remedy<'a>(problems: &'a [Arc<StoredProblem>], made: &'a MadeMistake) -> Option<Step<'a>> {
     let problem = problems.iter().find(|problem| problem.slug == made.latest.problem_slug)?;
     let is_dealt = problem.spec.questions().is_ok_and(|questions| questions.is_dealt_against(&made.misconception));
-    let kind = if is_dealt && made.latest.kind != Kind::Code { Kind::Answer } else { Kind::Code };
+    let kind = match made.latest.kind {
+        kind @ (Kind::Code | Kind::Recurrence) => kind,
+        _ if is_dealt => Kind::Answer,
+        _ => Kind::Code,
+    };
     Some(Step { problem, kind, reason: Reason::OpenMisconception(&made.misconception), track: None })
 }

@@ -44,6 +44,8 @@ pub struct Assignment {
     editorials: bool,
     hints: bool,
     explorer: bool,
+    /// If false, the editorial and the explorer are locked on each problem whose `recurrence` earns points.
+    recurrence_help: bool,
     points: f64,
     /// Your grade: what your attempts earn, or what an instructor set in its place.
     grade: f64,
@@ -97,6 +99,7 @@ impl Assignment {
             editorials: terms.editorials,
             hints: terms.hints,
             explorer: terms.allows_explorer(),
+            recurrence_help: terms.recurrence_help,
             points: assignment.points().as_f64(),
             grade: grade.points.as_f64(),
             parts: shown.iter().map(part).collect(),

@@ -66,6 +66,7 @@ impl TryFrom<Fields> for NewSubmission {
             },
             Kind::Table => Attempt::Table { question: question?, cells: fields.cells.ok_or_else(|| missing("cells"))? },
             Kind::Tests => Attempt::Tests { cases: fields.cases.ok_or_else(|| missing("cases"))?, text: None },
+            Kind::Recurrence => Attempt::Recurrence { source: fields.source.ok_or_else(|| missing("source"))? },
             Kind::Code => Attempt::Code(Code {
                 language: fields.language.ok_or_else(|| missing("language"))?,
                 source: fields.source.ok_or_else(|| missing("source"))?,

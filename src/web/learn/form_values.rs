@@ -33,6 +33,8 @@ pub struct FormValues {
     pub failed: Option<PublicId>,
     /// Sent by the button that runs the code on that input.
     pub rerun: Option<String>,
+    /// Sent by a script that wants a recurrence's preview without the page around it.
+    pub alone: Option<String>,
     pub assignment: Option<SubmitTo>,
     pub contest: Option<PublicId>,
 }
@@ -71,6 +73,7 @@ impl From<Work> for FormValues {
             Work::Tests { cases, text } => {
                 Self { cases: text.unwrap_or_else(|| suite_text::write(&cases)), ..Self::default() }
             }
+            Work::Recurrence { source } => Self { source: Some(source), ..Self::default() },
             Work::Code(code) => Self { language: Some(code.language), source: Some(code.source), ..Self::default() },
             Work::Answer { .. } | Work::Table { .. } | Work::Play { .. } => Self::default(),
         }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::form_values::FormValues;
 use super::hints::Hints;
+use super::recurrence::Preview;
 use super::tracks::TrackPlaces;
 use crate::account::User;
 use crate::contest::ContestAccess;
@@ -60,6 +61,7 @@ pub struct ProblemPage<'a> {
     /// Where to look in the program that is being edited, and the hint.
     suspect: Option<(String, String)>,
     play: Option<StartForm>,
+    preview: Preview,
     hints: Hints,
     track_places: TrackPlaces,
     options: SubmitOptions,
@@ -99,6 +101,7 @@ impl<'a> ProblemPage<'a> {
             failed: None,
             suspect: None,
             play: None,
+            preview: Preview::default(),
             hints: Hints::load(app, visitor, problem, &locked).await?,
             track_places: TrackPlaces::load(app, visitor, problem).await?,
             options: SubmitOptions::default(),
@@ -139,6 +142,9 @@ impl<'a> ProblemPage<'a> {
                 Err(error @ (Error::DiskFull | Error::Conflict(_))) => self.error = Some(error.to_string()),
                 dealt => self.question = Some(dealt?),
             }
+        }
+        if kind == Kind::Recurrence {
+            self.preview = Preview::load(app, self.visitor, user, problem, &self.typed).await?;
         }
         if kind == Kind::Code {
             let statuses = app.dispatcher.languages().await?.into_iter();

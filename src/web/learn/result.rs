@@ -7,6 +7,7 @@ use super::fault::Fault;
 use super::growth_plot::GrowthPlot;
 use super::marked_source::marked;
 use super::problem::form_address;
+use super::recurrence::Sent;
 use super::sheet::Sheet;
 use crate::catalog::StoredProblem;
 use crate::contest::{Contest, ContestAccess};
@@ -66,6 +67,7 @@ struct ResultPage<'a> {
     sheet: Option<Sheet>,
     working: Option<Working>,
     source_html: String,
+    sent: Sent,
 }
 
 impl ResultPage<'_> {
@@ -159,7 +161,9 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         let row = match &submission.work {
             Work::Answer { dealt, .. } | Work::Table { dealt, .. } => dealt.row(),
             Work::Play { row, .. } => Some(&row[..]),
-            Work::Tests { .. } | Work::Code(_) => judging.report.counterexample.as_ref().map(|it| &it.row[..]),
+            Work::Tests { .. } | Work::Recurrence { .. } | Work::Code(_) => {
+                judging.report.counterexample.as_ref().map(|it| &it.row[..])
+            }
         };
         if summary.withheld.is_none() {
             best_play = row.and_then(|row| BestPlay::of(&spec, row));
@@ -179,6 +183,13 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
         }
         _ => String::new(),
     };
+    let mut sent = Sent::default();
+    if let Work::Recurrence { source } = &submission.work {
+        let spec = spec.clone();
+        let source = source.clone();
+        let report = summary.report().cloned();
+        sent = app.limits.compute(who.visitor.sender, move || Sent::of(&spec, &source, report.as_ref())).await?;
+    }
     let judgings = rejudge::history(&app.db, summary.id).await?;
     let notices = match judgings.len() {
         0 | 1 => Vec::new(),
@@ -202,6 +213,7 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
     let status = channel.borrow().shown(summary.withheld.is_some());
     page(ResultPage {
         source_html,
+        sent,
         visitor: &who.visitor,
         summary,
         work: &submission.work,

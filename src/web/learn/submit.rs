@@ -68,6 +68,12 @@ pub async fn tests(app: Data<App>, who: SignedIn, slug: Path<String>, mut form: 
     send(&app, &who, &problem, Kind::Tests, attempt, form.fields).await
 }
 
+pub async fn recurrence(app: Data<App>, who: SignedIn, slug: Path<String>, form: Form<FormValues>) -> Reply {
+    let problem = app.policy.problem(Some(&who.user), &slug).await?;
+    let attempt = Attempt::Recurrence { source: form.source.clone().unwrap_or_default() };
+    send(&app, &who, &problem, Kind::Recurrence, Ok(attempt), form.fields).await
+}
+
 pub async fn code(app: Data<App>, who: SignedIn, slug: Path<String>, mut form: Form<FormValues>) -> Reply {
     let problem = app.policy.problem(Some(&who.user), &slug).await?;
     if form.starter.is_some() {

@@ -117,7 +117,8 @@ fn describe(form: &FilterForm, filter: &Filter) -> String {
     let work = match filter.kind {
         Some(Kind::Code) => "All code",
         Some(Kind::Tests) => "All test cases",
-        _ => "All code and test cases",
+        Some(Kind::Recurrence) => "All recurrences",
+        _ => "All code, recurrences and test cases",
     };
     given.fold(work.into(), |words, (word, value)| format!("{words} {word} {value}"))
 }

@@ -40,6 +40,7 @@ pub struct AssignmentForm {
     pub editorials: bool,
     pub hints: bool,
     pub explorer: bool,
+    pub recurrence_help: bool,
     /// Those named `points.SLUG.KIND` give the parts.
     #[serde(flatten)]
     other_fields: BTreeMap<String, String>,
@@ -104,6 +105,7 @@ impl AssignmentForm {
             editorials: terms.editorials,
             hints: terms.hints,
             explorer: terms.explorer,
+            recurrence_help: terms.recurrence_help,
             other_fields: assignment.parts.iter().map(points).collect(),
         }
     }
@@ -156,6 +158,7 @@ impl AssignmentForm {
             editorials: self.editorials,
             hints: self.hints,
             explorer: self.explorer,
+            recurrence_help: self.recurrence_help,
         })
     }
 
