@@ -7,6 +7,7 @@
 mod archive;
 mod latex;
 mod packages;
+mod recurrences;
 mod rosters;
 mod rows;
 
@@ -16,6 +17,7 @@ mod product {
     pub mod error;
     pub mod game;
     pub mod problem;
+    pub mod recurrence;
     pub mod text;
     pub mod account {
         pub mod name;
@@ -37,14 +39,15 @@ mod product {
 
 use std::sync::LazyLock;
 
-use product::{account, course, db, error, game, problem, text};
+use product::{account, course, db, error, game, problem, recurrence, text};
 
 static CHECK: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("FUZZ_READER").as_deref() {
     Ok("rows") => rows::check,
     Ok("rosters") => rosters::check,
     Ok("packages") => packages::check,
     Ok("latex") => latex::check,
-    _ => panic!("set FUZZ_READER to rows, rosters, packages or latex"),
+    Ok("recurrences") => recurrences::check,
+    _ => panic!("set FUZZ_READER to rows, rosters, packages, latex or recurrences"),
 });
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| CHECK(input));

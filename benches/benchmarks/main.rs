@@ -14,6 +14,7 @@ mod history;
 mod judging;
 mod load;
 mod measure;
+mod recurrences;
 mod rows;
 mod rush;
 mod scoreboard;
@@ -61,6 +62,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("site-history", history::run),
     ("first-start", catalogue::first_start),
     ("long-problem-list", catalogue::long_list),
+    ("pages-beside-recurrences", recurrences::run),
     ("floods", floods::run),
 ];
 
