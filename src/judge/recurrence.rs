@@ -61,7 +61,6 @@ pub fn judge(
             return Ok(report_of(Verdict::TimeLimit, details));
         }
         (None, Some(failed)) => {
-            progress(Stage::Explaining);
             let found = match failed.on_sample {
                 Some(failure) => Some(failure),
                 None => search::try_more_inputs(runs, failed.test)?,
