@@ -104,8 +104,8 @@ fn unsolved_ways<'a>(problem: &'a StoredProblem, progress: &Progress) -> Vec<Ste
     steps.collect()
 }
 
-/// A way that can overcome it: dealt rows, unless it showed in code or a recurrence, or no row is dealt against it. It is on the
-/// problem where the mistake last showed, since another author may mean something else by its name.
+/// A way that can overcome it: dealt rows, unless it showed in code or a recurrence, or no row is dealt against it.
+/// It is on the problem where the mistake last showed, since another author may mean something else by its name.
 fn remedy<'a>(problems: &'a [Arc<StoredProblem>], made: &'a MadeMistake) -> Option<Step<'a>> {
     let problem = problems.iter().find(|problem| problem.slug == made.latest.problem_slug)?;
     let is_dealt = problem.spec.questions().is_ok_and(|questions| questions.is_dealt_against(&made.misconception));
