@@ -45,7 +45,7 @@ pub struct StoredProblem {
     pub version: i64,
     /// Rises when anything changes.
     pub revision: i64,
-    /// Shared by the problems whose solutions give one another away: copies, and those of one game.
+    /// Shared by the problems whose solutions give one another away: copies, and those of one game or recurrence.
     pub family: i64,
     pub published: bool,
     /// Until this contest ends, it decides who reads the problem, whatever `published` says.

@@ -3,6 +3,7 @@
 
 pub(super) mod answers;
 mod assets;
+mod calls;
 mod cases;
 mod dispute;
 mod game;
@@ -11,6 +12,7 @@ mod hacks;
 pub mod names;
 pub(super) mod placing;
 mod programs;
+pub(super) mod recurrence;
 pub(super) mod rows;
 mod settings;
 
@@ -25,6 +27,7 @@ pub use game::{GameDraft, GameKind};
 pub use groups::Grouping;
 pub use placing::Placing;
 pub use programs::{ListedProgram, NewProgram, Role, Unconfirmed};
+pub use recurrence::{RecurrenceDraft, RecurrenceEdit, example_of};
 use serde::Serialize;
 pub use settings::Settings;
 use sha2::{Digest, Sha256};

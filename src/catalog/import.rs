@@ -189,7 +189,7 @@ impl Catalog {
                 let rule = TimeRule { is_given: true, ..package.time_limit };
                 let report = match publish::judge_for(spec, judge, "nothing was imported")? {
                     Some(judge) => verify::verify(&judge, spec, &files, rule, &progress)?,
-                    None => verify::without_running(spec),
+                    None => verify::without_running(spec, &files)?,
                 };
                 publish::require_publishable(&report, "Nothing was imported")?;
             }

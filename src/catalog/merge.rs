@@ -3,6 +3,8 @@
 //! Each part follows the side that changed it. Where both did, an import is refused, since either choice would lose
 //! someone's work. A built-in problem's upgrade has nobody to ask, so there the site's side stays.
 
+mod function;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::error::{Error, Result};
@@ -198,7 +200,7 @@ impl Merger {
         spec.limits.output_mib = self.part("the output limit", limits.at(|limits| &limits.output_mib));
         spec.limits.scale_by_language =
             self.part("slow languages' time", limits.at(|limits| &limits.scale_by_language));
-        spec.signature = self.part("the signature", sides.at(|spec| &spec.signature));
+        self.function(&sides, &mut spec);
         spec.checker = self.part("the checker", sides.at(|spec| &spec.checker));
         spec.validators = self.list("validator", sides.at(|spec| &spec.validators), |one: &Sources| one.name.clone());
         spec.solutions = self.list("solution", sides.at(|spec| &spec.solutions), Solution::path);
@@ -211,6 +213,7 @@ impl Merger {
             spec.tests.clone_from(tests);
             spec.scoring.clone_from(scoring);
         }
+        self.fit_to_recurrence(&sides, &mut spec);
         spec
     }
 

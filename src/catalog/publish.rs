@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::author::recurrence::one_at_a_time;
 use super::verify::{self, Report};
 use super::{Editor, StoredProblem, lock, store};
 use crate::error::{Error, Result};
@@ -54,7 +55,12 @@ impl Editor {
         loop {
             let (version, report) = match &judge {
                 Some(judge) => self.verified(&problem, judge).await?,
-                None => (problem.version, Arc::new(verify::without_running(&problem.spec))),
+                None => {
+                    let checked = Arc::clone(&problem);
+                    let files = self.db.files().clone();
+                    let report = one_at_a_time(move || verify::without_running(&checked.spec, &files)).await?;
+                    (problem.version, Arc::new(report))
+                }
             };
             let mut transaction = self.db.write().await?;
             let stored = store::load(&mut *transaction, problem.id).await?;

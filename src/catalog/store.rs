@@ -105,7 +105,8 @@ pub async fn save(transaction: &mut Transaction, stored: &StoredProblem, problem
     if has_new_spec {
         insert_version(transaction, stored.id, stored.version + 1, spec).await?;
     }
-    if spec.family_key().is_some_and(|key| Some(key) != stored.spec.family_key()) {
+    // A problem stays in its family when its recurrence is edited.
+    if spec.recurrence.is_none() && spec.family_key().is_some_and(|key| Some(key) != stored.spec.family_key()) {
         family::recognise(transaction, stored.id).await?;
     }
     Ok(())

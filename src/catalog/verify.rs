@@ -65,10 +65,13 @@ pub fn verify(judge: &Judge, spec: &Spec, files: &FileStore, rule: TimeRule, pro
 }
 
 /// The checks that need no sandbox.
-pub fn without_running(spec: &Spec) -> Report {
+pub fn without_running(spec: &Spec, files: &FileStore) -> Result<Report> {
     let mut report = Report { tests: spec.tests.len(), time_limit_ms: spec.limits.time_ms, ..Report::default() };
     lint::check(spec, &mut report);
-    report.finish()
+    if let Some(solver) = spec.recurrence_solver() {
+        recurrence::check_answers(solver, &spec.tests, files, &mut report)?;
+    }
+    Ok(report.finish())
 }
 
 /// The time limit in milliseconds that the solutions call for. None if no accepted one passes a test here.

@@ -121,13 +121,18 @@ impl Spec {
     }
 
     /// Whether it validates and answers inputs by itself. Its tests are then typed or generated, and it takes no test
-    /// files and no programs.
+    /// files, no validator and no checker.
     pub fn has_solver(&self) -> bool {
         self.local_oracle().is_some()
     }
 
     /// Whether an input is a row of numbers, and not a function's arguments or any text.
     pub fn takes_rows(&self) -> bool {
+        self.game().is_some()
+    }
+
+    /// Whether its tests are typed as rows. It then takes no programs at all.
+    pub fn has_row_tests(&self) -> bool {
         self.game().is_some()
     }
 
@@ -144,18 +149,25 @@ impl Spec {
 
     /// Problems with one key have solutions that give one another away. It is stored, so its form never changes.
     pub fn family_key(&self) -> Option<String> {
-        serde_json::to_string(&self.game()?.rules).ok()
+        match &self.recurrence {
+            Some(text) => Some(text.family_key()),
+            None => serde_json::to_string(&self.game()?.rules).ok(),
+        }
     }
 
     /// Why `new` cannot be a later version, as the end of a sentence about it. Learners' answers, tables and games were
-    /// marked by the rules, and would be shown against others.
+    /// marked by the rules, and would be shown against others. A recurrence may be corrected, as tests may, but their
+    /// questions and recurrences need one over the same types.
     pub fn incompatibility(&self, new: &Self) -> Option<&'static str> {
         match (self.game(), new.game()) {
             (Some(old), Some(new)) if old.rules != new.rules => Some("is a game with other rules"),
             (Some(old), Some(new)) if old.ask != new.ask => Some("asks another question of its game"),
             (Some(_), None) => Some("is no row game, and the problem is one"),
             (None, Some(_)) => Some("is a row game, and the problem is not"),
-            _ => None,
+            _ => match (&self.recurrence_solver()?.signature, new.recurrence_solver()) {
+                (_, None) => Some("has no recurrence, and the problem has one"),
+                (old, Some(new)) => (!old.has_types_of(&new.signature)).then_some("has a function of other types"),
+            },
         }
     }
 }

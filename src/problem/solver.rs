@@ -2,6 +2,7 @@
 
 mod draw;
 mod drawer;
+mod examiner;
 mod oracle;
 mod wrong;
 
@@ -9,8 +10,10 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use quick_cache::sync::Cache;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 pub use self::draw::{Draw, Values};
+pub use self::examiner::Examiner;
 use super::abilities::Survey;
 use super::oracle::{Input, Mistake};
 use super::shape::Shape;
@@ -21,6 +24,9 @@ use crate::error::{Error, Result};
 use crate::recurrence::{self, Argument, Limits, Recurrence, SourceError};
 
 pub const MAX_MISTAKES: usize = 10;
+/// Typed tests are kept in the problem's record, which is read whole: this much for one, and for all.
+pub const MAX_WRITTEN_TEST_BYTES: usize = 256 << 10;
+pub const MAX_WRITTEN_BYTES: usize = 8 << 20;
 const CACHED_SOLVERS: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,6 +73,15 @@ impl RecurrenceText {
     pub fn new(source: String, mistakes: Vec<WrongRecurrence>) -> Self {
         Self { source, mistakes, solver: Made::default() }
     }
+
+    /// Its layout, its comments and what it has in quotation marks make no difference.
+    pub(super) fn family_key(&self) -> String {
+        let bare = self.source.lines().flat_map(|line| {
+            let unquoted = line.split('"').step_by(2).flat_map(str::chars);
+            unquoted.take_while(|symbol| *symbol != '#').filter(|symbol| !symbol.is_whitespace())
+        });
+        format!("recurrence:{}", hex::encode(Sha256::digest(String::from_iter(bare))))
+    }
 }
 
 /// Each of its inputs is one call of the function.
@@ -97,6 +112,10 @@ impl Spec {
         made.as_deref()
     }
 
+    pub fn require_recurrence(&self) -> Result<&Solver> {
+        self.recurrence_solver().ok_or(Error::NotFound("recurrence"))
+    }
+
     /// Refuses a recurrence that does not fit the function. It runs nothing.
     pub fn set_recurrence(&mut self, text: &RecurrenceText) -> Result<()> {
         let signature = self.signature.as_ref().ok_or_else(|| Error::invalid("A recurrence needs a function."))?;
@@ -120,6 +139,15 @@ impl Signature {
         let recurrence = Recurrence::read(source, &parameters.collect::<Option<Vec<_>>>().ok_or_else(unfit)?, returns)?;
         let is_char_array = |at: &usize| matches!(self.parameters[*at].kind, Type::CharArray | Type::CharGrid);
         Ok(recurrence.with_char_arrays((0..self.parameters.len()).filter(is_char_array).collect()))
+    }
+
+    /// Whether a recurrence sees the same types in both. It does not tell `int` from `long`.
+    pub fn has_types_of(&self, other: &Self) -> bool {
+        let types = |signature: &Self| {
+            let kinds = signature.parameters.iter().map(|it| it.kind).chain([signature.returns]);
+            kinds.map(type_in_recurrence).collect::<Vec<_>>()
+        };
+        types(self) == types(other)
     }
 
     pub fn arguments_of(&self, values: &[Value]) -> Vec<Argument> {

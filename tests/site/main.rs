@@ -62,6 +62,7 @@ mod problem_list;
 mod progress;
 mod proxy;
 mod queue;
+mod recurrence_authoring;
 mod recurrence_python;
 mod rejudge;
 mod results;

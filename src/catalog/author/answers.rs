@@ -10,9 +10,10 @@ use crate::error::{Error, Result};
 use crate::judge::code::Judge;
 use crate::problem::{Content, Sources, Spec, Test, TestData};
 
-/// The first of them that can be built gives the answers.
+/// The first of them that can be built gives the answers. A problem's own solver leaves none of them that job.
 pub(super) fn references(spec: &Spec) -> Vec<&Sources> {
-    spec.solutions.iter().filter(|solution| solution.is_reference()).map(|solution| &solution.sources).collect()
+    let solutions = spec.solutions.iter().filter(|_| !spec.has_solver());
+    solutions.filter(|solution| solution.is_reference()).map(|solution| &solution.sources).collect()
 }
 
 /// If the reference solution is no longer that of `before`, makes its answers again. Says how many changed.
@@ -61,6 +62,8 @@ impl Editor {
         let edit = move |spec: &mut Spec, files: &FileStore| {
             if spec.is_interactive() {
                 return Err(Error::invalid("An interactive problem's solutions print no answers."));
+            } else if spec.recurrence.is_some() {
+                return Err(Error::invalid("This problem's answers are its recurrence's already."));
             }
             answer_again(&judge, files, spec, |_| true).map(Ok::<_, Infallible>)
         };

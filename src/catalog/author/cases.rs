@@ -79,7 +79,7 @@ impl Batch<'_> {
         edit: impl FnOnce(&mut Batch) -> Result<()>,
     ) -> Result<Result<Tally, Dispute>> {
         if spec.has_solver() {
-            return Err(Error::invalid("A row game's tests are rows. Type one instead."));
+            return Err(Error::invalid("This problem answers its tests itself, so it takes no files. Type an input."));
         }
         let programs = spec.clone();
         let grader = judge.grader(&programs, files);

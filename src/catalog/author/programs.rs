@@ -89,8 +89,14 @@ impl NewProgram {
 
     /// Blocks.
     fn save(&self, judge: &Judge, spec: &mut Spec, files: &FileStore) -> Result<Saving> {
-        if spec.has_solver() {
+        if spec.has_row_tests() {
             return Err(Error::invalid("A row game is judged by its own solver, so it takes no programs."));
+        }
+        if spec.has_solver() && !Role::offered(spec).contains(&self.role) {
+            return Err(Error::invalid(
+                "This problem is judged by its constraints, its recurrence and its named mistakes. It takes only a \
+                 brute force, and right or too-slow solutions.",
+            ));
         }
         if self.role == Role::Interactor && spec.signature.is_some() {
             return Err(Error::invalid("An interactive problem takes whole programs. Remove the signature first."));
@@ -218,6 +224,7 @@ impl NewProgram {
     fn dispute(&self, judge: &Judge, files: &FileStore, spec: &Spec, sources: &Sources) -> String {
         let given = spec.tests.iter().filter(|test| self.role == Role::Reference && !test.follows_reference);
         match dispute::first_wrong(&mut judge.grader(spec, files), spec, files, sources, given) {
+            Some(test) if spec.has_solver() => format!(" It disagrees with the recurrence on the test {test}."),
             Some(test) => format!(
                 " It disagrees with the answer that was given for the test {test}. Given answers stay until you edit \
                  them or choose “Answer all again” under Tests."

@@ -20,6 +20,9 @@ impl Editor {
     /// Adds a test in a new version, and returns the reference solver's answer to it.
     pub async fn add_test(&self, row: String, placing: Placing) -> Result<String> {
         check_size("explanation", &markdown::tidy(&placing.explanation), MAX_EXPLANATION_BYTES)?;
+        if self.problem().await?.spec.recurrence.is_some() {
+            return self.add_calls(row, placing).await;
+        }
         let sample = placing.sample;
         let solve = self.inspect(move |problem, _| {
             let row = read_row(&problem.spec, &row, sample)?;

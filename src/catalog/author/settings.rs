@@ -51,6 +51,13 @@ impl Settings {
         spec.limits.memory_mib = memory.check(self.memory_mib)? as u64;
         spec.limits.output_mib = output.check(self.output_mib)? as u64;
         spec.limits.scale_by_language = self.scale_by_language;
+        if let Some(saved) = spec.signature.as_ref().filter(|_| spec.recurrence.is_some()) {
+            let is_saved = |typed: &Signature| {
+                typed == saved || typed.constraints.is_empty() && typed.to_string() == saved.to_string()
+            };
+            let refusal = || Error::invalid("The recurrence depends on the function. Change both under Recurrence.");
+            return self.signature.as_ref().is_none_or(is_saved).then_some(()).ok_or_else(refusal);
+        }
         self.signature.iter().try_for_each(Signature::check)?;
         let types = |signature: &Option<Signature>| {
             let signature = signature.as_ref()?;

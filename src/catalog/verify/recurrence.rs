@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use super::report::{Check, Report, SolutionReport};
 use super::verifier::Verifier;
+use crate::db::FileStore;
+use crate::error::{Error, Result};
 use crate::judge::Verdict;
 use crate::judge::code::Grader;
 use crate::problem::oracle::{Input, Oracle};
@@ -49,6 +51,28 @@ pub fn check(verifier: &Verifier, solver: &Solver, report: &mut Report) -> bool 
         }
     }
     true
+}
+
+/// The part of [`check`] that can stop a problem from being published, for a machine with no sandbox.
+pub fn check_answers(solver: &Solver, tests: &[Test], files: &FileStore, report: &mut Report) -> Result<()> {
+    let mut examiner = solver.examiner();
+    for test in tests {
+        let finding = match examiner.correction(test, files) {
+            Ok(None) => continue,
+            Ok(Some(ours)) => {
+                format!(
+                    "The recurrence gives {:.100} on the test {}, which has another answer.",
+                    ours.trim(),
+                    test.name
+                )
+            }
+            Err(Error::Invalid(cause)) => cause,
+            Err(error) => return Err(error),
+        };
+        report.block(Check::Recurrence, finding);
+        break;
+    }
+    Ok(())
 }
 
 /// An answer that the author wrote must be the recurrence's too.

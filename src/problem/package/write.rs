@@ -5,6 +5,7 @@ mod data;
 mod extras;
 mod game;
 mod output;
+mod recurrence;
 #[cfg(test)]
 mod tests;
 
@@ -36,7 +37,7 @@ pub fn write(problem: &Problem, files: &FileStore, path: &Path) -> Result<()> {
     let layout = data::write(&mut out, &problem.spec)?;
 
     let Spec { validators, solutions, .. } =
-        game::with_programs(game::without_programs(&problem.spec), &layout.game_results)?;
+        recurrence::with_programs(game::with_programs(game::without_programs(&problem.spec), &layout.game_results)?)?;
     let mut programs = Programs { out: &mut out, taken: HashSet::new() };
     programs.write_all("input_validators", &validators)?;
     let checkers = problem.spec.checker.programs();
@@ -79,12 +80,16 @@ fn manifest(Problem { slug, description, guide, spec, .. }: &Problem) -> Result<
     Ok(fit_for_yaml(&yaml.render()?) + "\n")
 }
 
-fn write_description(out: &mut Output, Problem { description, assets, .. }: &Problem, appendix: &str) -> Result<()> {
+fn write_description(
+    out: &mut Output,
+    Problem { description, assets, spec, .. }: &Problem,
+    appendix: &str,
+) -> Result<()> {
     // problemtools cannot typeset a code block that names a language, and `text` says nothing.
     let statement = description.statement.replace("```text\n", "```\n");
     out.text("statement/problem.en.md", &(markdown::tidy(&format!("{statement}\n\n{appendix}")) + "\n"))?;
     if !description.editorial.is_empty() {
-        out.text("solution/solution.en.md", &format!("{}\n", description.editorial))?;
+        out.text("solution/solution.en.md", &(recurrence::spelt_out(&description.editorial, spec) + "\n"))?;
     }
     for (name, content) in assets {
         let is_image = IMAGES.iter().any(|ending| name.ends_with(ending));

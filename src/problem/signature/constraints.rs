@@ -9,11 +9,13 @@ mod domain;
 mod expression;
 mod lexer;
 mod parser;
+mod python;
 mod sentence;
 
 pub use self::domain::{Bound, Bounds, Domain, Measure};
 use self::expression::{Expression, Path, Relation};
 use self::parser::Scope;
+pub use self::python::Condition;
 use super::Signature;
 
 const MAX_LINES: usize = 50;

@@ -14,6 +14,7 @@ use crate::text::{counted, grouped};
 
 const MAX_CASES: usize = 250;
 pub const MAX_ELEMENTS: i64 = 1_000_000;
+const MAX_DRAWN_BYTES: usize = 64 << 20;
 const MAX_ATTEMPTS: usize = 100;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -134,6 +135,13 @@ impl Solver {
             }
             Err(format!("No input could be drawn from the constraints. The last {breach}."))
         };
-        (0..draw.cases).map(|_| case()).collect()
+        let mut room = MAX_DRAWN_BYTES;
+        let within_room = |_| {
+            let input = case()?;
+            let too_large = || format!("A draw may give at most {} MiB of input.", MAX_DRAWN_BYTES >> 20);
+            room = room.checked_sub(input.text().len()).ok_or_else(too_large)?;
+            Ok(input)
+        };
+        (0..draw.cases).map(within_room).collect()
     }
 }

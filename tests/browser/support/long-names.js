@@ -141,7 +141,7 @@ export async function fillWithLongNames({ site, user, visitor }) {
   const link = new URL(await admin.getByRole("textbox", { name: "Link" }).inputValue()).pathname;
 
   const problem = `/problems/${stones}`;
-  const editors = [`/admin/problems/${stones}`, `/admin/problems/${general}`];
+  const editors = [`/admin/problems/${stones}`, `/admin/problems/${general}`, "/admin/problems/house-robber/recurrence"];
   const problems = [track, problem, `/problems/${three}`, running.problem];
   const contests = [hacked.home, running.home];
   const ownWork = [closed, open, grade, graded, game, ...hacks, `/trials/${trial}/trace#step-4`];

@@ -59,6 +59,7 @@ pub fn make(world: &World, fixture: &str) -> String {
             started.location().rsplit('=').next().unwrap().trim_end_matches("#trial").into()
         }
         "revision" => admin.get(&format!("/admin/problems/{}", make(world, "own"))).field("revision"),
+        "function" => "int same(int n)".into(),
         "new_row" => format!("[{}]", unique_number()),
         "test" => {
             let path = format!("/admin/problems/{}/tests", make(world, "own"));

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::{Batch, Tally, Texts, upload};
-use crate::catalog::author::placing;
 use crate::catalog::author::rows::{check_room_for, read_row};
-use crate::catalog::author::{Choice, Dispute, SentFile, answers, fingerprint, overtaken, plain_name};
+use crate::catalog::author::{Choice, Dispute, SentFile, answers, calls, fingerprint, overtaken, placing, plain_name};
 use crate::catalog::edit::{MAX_EXPLANATION_BYTES, check_size};
 use crate::catalog::{Editor, MAX_SAMPLE_VALUES};
 use crate::db::FileStore;
@@ -47,7 +46,7 @@ pub struct TestEdit {
     pub name: String,
     pub sample: bool,
     pub explanation: String,
-    /// For a typed row, that row. None where the form has no such field.
+    /// For a typed row or typed arguments, those. None where the form has no such field.
     pub input: Option<String>,
     pub answer: Option<String>,
     #[serde(skip)]
@@ -94,7 +93,9 @@ impl TestEdit {
         })?;
         let before = spec.tests[position].clone();
         let mut outcome = Ok(Tally::default());
-        if let TestData::Files { input, answer } = &before.data {
+        if spec.recurrence.is_some() {
+            calls::replace(spec, position, self.input.as_deref(), self.sample)?;
+        } else if let TestData::Files { input, answer } = &before.data {
             let judge =
                 judge.ok_or_else(|| Error::Unavailable("Code judging is off, so no test can be checked.".into()))?;
             let mut doubt = None;

@@ -17,11 +17,17 @@ pub enum Role {
     Interactor,
     Wrong,
     Slow,
+    BruteForce,
 }
 
 impl Role {
-    pub const ALL: [Self; 6] =
-        [Self::Reference, Self::Validator, Self::Checker, Self::Interactor, Self::Wrong, Self::Slow];
+    /// Those that a new program of this problem may have. The first is the usual one.
+    pub fn offered(spec: &Spec) -> &'static [Self] {
+        match spec.recurrence {
+            Some(_) => &[Self::BruteForce, Self::Reference, Self::Slow],
+            None => &[Self::Reference, Self::Validator, Self::Checker, Self::Interactor, Self::Wrong, Self::Slow],
+        }
+    }
 
     /// Its name for people, and what it does.
     pub fn words(self) -> (&'static str, &'static str) {
@@ -38,13 +44,15 @@ impl Role {
             Self::Interactor => ("Interactor", "Is called like a checker, but talks to the learner's running program."),
             Self::Wrong => ("Known-wrong solution", "Learners' test cases earn points by catching these."),
             Self::Slow => ("Too-slow solution", "Should run out of time, which shows that the limit is tight."),
+            Self::BruteForce => ("Brute force", "Verifying holds the recurrence to it on 3,000 small inputs."),
         }
     }
 
     pub(super) fn of_solution(solution: &Solution) -> Self {
         match solution.folder.as_str() {
             _ if solution.is_reference() => Self::Reference,
-            "time_limit_exceeded" | "brute_force" => Self::Slow,
+            "time_limit_exceeded" => Self::Slow,
+            "brute_force" => Self::BruteForce,
             _ => Self::Wrong,
         }
     }
@@ -54,6 +62,7 @@ impl Role {
             Self::Reference => Some("accepted"),
             Self::Wrong => Some("wrong_answer"),
             Self::Slow => Some("time_limit_exceeded"),
+            Self::BruteForce => Some("brute_force"),
             Self::Validator | Self::Checker | Self::Interactor => None,
         }
     }

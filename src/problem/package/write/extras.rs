@@ -1,13 +1,14 @@
 //! What the format has no place for, kept in a file that other judges ignore.
 //!
 //! Anyone may have written that file, or edited the package since. So it names no stored file and supplies no test:
-//! it only labels what the package holds, and a game is believed only if it gives the package's own answers.
+//! it only labels what the package holds, and a game or a recurrence is believed only if it gives the package's own answers.
 
 use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::data::Layout;
+use super::recurrence;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::game::Task;
@@ -17,6 +18,7 @@ use crate::problem::package::checks::{check_game, claim, require};
 use crate::problem::package::mistakes::{self, Mistakes};
 use crate::problem::package::tree::Tree;
 use crate::problem::signature::Signature;
+use crate::problem::solver::{Draw, RecurrenceText};
 use crate::problem::{Checker, CheckerScores, Group, Guide, Problem, Spec, Test, TestData, format, markdown};
 
 const MAX_BYTES: u64 = 8 << 20;
@@ -33,6 +35,8 @@ pub struct Extras {
     scale_by_language: bool,
     game: Option<Task>,
     signature: Option<Signature>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recurrence: Option<RecurrenceText>,
     /// By path under `data/`, as are the groups.
     tests: BTreeMap<String, TestLabel>,
     groups: BTreeMap<String, GroupLabel>,
@@ -50,6 +54,8 @@ struct TestLabel {
     explanation: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     recipe: Option<Recipe>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    draw: Option<Draw>,
     /// The package's own flags cannot hold an argument with a space.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     validator_args: Vec<String>,
@@ -75,6 +81,7 @@ impl Extras {
             hidden: !test.sample,
             explanation: test.explanation.clone(),
             recipe: if let TestData::Generated(recipe) = &test.data { Some(recipe.clone()) } else { None },
+            draw: if let TestData::Drawn(draw) = &test.data { Some(draw.clone()) } else { None },
             validator_args: test.validator_args.clone(),
             checker_args: test.checker_args.clone(),
             follows_reference: test.follows_reference,
@@ -90,6 +97,7 @@ impl Extras {
             scale_by_language: spec.limits.scale_by_language,
             game: spec.game().cloned(),
             signature: spec.signature.clone(),
+            recurrence: spec.recurrence.clone(),
             tests: layout.tests.into_iter().map(|(path, test)| (path, test_label(test))).collect(),
             groups: layout.groups.into_iter().map(|(path, group)| (path, group_label(group))).collect(),
             mistakes,
@@ -117,13 +125,21 @@ fn apply(Problem { description, guide, spec, .. }: &mut Problem, tree: &Tree, fi
         check_game(task, extras.signature.as_ref())?;
         restore_rows(spec, task, &extras.tests, files)?;
     }
+    spec.signature = extras.signature;
+    if let Some(text) = &extras.recurrence {
+        require(extras.game.is_none(), "a problem with a recurrence has no game")?;
+        recurrence::restore(spec, text, |path| extras.tests.get(path)?.draw.as_ref(), files)?;
+        description.editorial = recurrence::with_fence(&description.editorial, spec);
+    }
     label_tests(&mut spec.tests, &extras.tests);
     label_groups(spec, &extras.groups)?;
     for path in mistakes::apply(&extras.mistakes, &mut spec.solutions)? {
         tree.warn_of("Left out mistakes that belong to no known-wrong solution", path);
     }
+    if extras.recurrence.is_some() {
+        recurrence::remove_programs(spec);
+    }
     spec.definition.0 = extras.game;
-    spec.signature = extras.signature;
     spec.limits.scale_by_language = extras.scale_by_language;
     *guide = Guide { tags: std::mem::take(&mut guide.tags), ..extras.guide }.tidied();
     guide.check()?;

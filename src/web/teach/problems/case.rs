@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::catalog::author::{Dispute, MAX_EDITED_BYTES, Tally, TestEdit, TestPart, TestText, fingerprint, names};
 use crate::catalog::{Editor, StoredProblem};
 use crate::error::{Error, Result};
-use crate::problem::{Content, Test, TestData};
+use crate::problem::{Content, Spec, Test, TestData};
 use crate::text::in_short;
 use crate::web::App;
 use crate::web::download;
@@ -52,7 +52,11 @@ impl TestPage {
             Ok((saved, files))
         });
         let (problem, (saved, files)) = read.await?;
-        Ok(Self { visitor, problem, typed: unedited(&saved, &files), saved, files, dispute: None, error: None })
+        let mut typed = unedited(&saved, &files);
+        if problem.spec.recurrence.is_some() {
+            typed = TestEdit { input: in_notation(&problem.spec, &saved), answer: None, ..typed };
+        }
+        Ok(Self { visitor, problem, typed, saved, files, dispute: None, error: None })
     }
 
     fn typed_text(&self, field: &str) -> Option<&str> {
@@ -64,6 +68,12 @@ impl TestPage {
         let file = if field == "input" { &self.typed.input_file } else { &self.typed.answer_file };
         self.dispute.is_some() && file.is_some()
     }
+}
+
+/// The arguments of a test that was typed for a recurrence to answer.
+pub fn in_notation(spec: &Spec, test: &Test) -> Option<String> {
+    let TestData::Files { input: Content::Text(input), .. } = &test.data else { return None };
+    spec.recurrence_solver()?.signature.arguments_shown(input)
 }
 
 fn unedited(test: &Test, files: &[(&str, &str, TestText); 2]) -> TestEdit {

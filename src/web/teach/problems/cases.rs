@@ -59,6 +59,12 @@ pub struct Fields {
     is_upload: bool,
 }
 
+impl Fields {
+    fn placing(&self) -> Placing {
+        Placing { sample: self.sample, group: self.group.clone(), explanation: self.explanation.clone() }
+    }
+}
+
 #[derive(Deserialize)]
 pub struct Promotion {
     /// Counts from 1.
@@ -71,9 +77,12 @@ pub async fn show(Author { visitor, editor, .. }: Author) -> Reply {
 
 pub async fn add(author: Author, app: Data<App>, form: Form<Fields>) -> Reply {
     let added = if author.problem.spec.has_solver() {
-        let placing = Placing { sample: form.sample, explanation: form.explanation.clone(), ..Placing::default() };
-        let answer = author.editor.add_test(form.row.clone(), placing).await;
-        answer.map(|answer| Ok(format!("The test is added. The reference solver's answer is {answer}.")))
+        let (typed, solver) = match author.problem.spec.recurrence {
+            Some(_) => (&form.input, "recurrence"),
+            None => (&form.row, "reference solver"),
+        };
+        let answer = author.editor.add_test(typed.clone(), form.placing()).await;
+        answer.map(|answer| Ok(format!("The test is added. The {solver}'s answer is {answer}.")))
     } else {
         add_general(&app, &author.editor, &form).await
     };
@@ -84,9 +93,8 @@ async fn add_general(app: &App, editor: &Editor, form: &Form<Fields>) -> Result<
     let sent = super::sent_files(&form.posted);
     let is_typed = sent.is_empty() || !form.input.trim().is_empty();
     let typed = is_typed.then(|| TypedCase { input: form.input.clone(), answer: form.answer.clone() });
-    let placing = Placing { sample: form.sample, group: form.group.clone(), explanation: form.explanation.clone() };
     let judge = app.dispatcher.require_judge()?;
-    Ok(editor.add_cases(judge, UploadedCase::pair(sent)?, typed, placing, form.choice).await?.map(notice))
+    Ok(editor.add_cases(judge, UploadedCase::pair(sent)?, typed, form.placing(), form.choice).await?.map(notice))
 }
 
 fn notice(Tally { added, replaced, unchanged, mended, answered }: Tally) -> String {
@@ -143,7 +151,8 @@ impl TestsPage {
     }
 
     fn fills_answers(&self) -> bool {
-        self.problem.spec.solutions.iter().any(Solution::is_reference) && !self.problem.spec.is_interactive()
+        let spec = &self.problem.spec;
+        spec.solutions.iter().any(Solution::is_reference) && !spec.is_interactive() && !spec.has_solver()
     }
 }
 
@@ -159,7 +168,10 @@ impl ListedTest {
             explanation_html: markdown::render_for(&problem.slug, &test.explanation),
             answers: test.rows().iter().map_while(|row| problem.spec.solve(&Input::Row(row.clone())).ok()).collect(),
             files: match &test.data {
-                TestData::Files { input, answer } => Some((shown(input), shown(answer))),
+                TestData::Files { input, answer } => {
+                    let in_notation = super::case::in_notation(&problem.spec, test).map(Content::Text);
+                    Some((shown(in_notation.as_ref().unwrap_or(input)), shown(answer)))
+                }
                 _ => None,
             },
         }

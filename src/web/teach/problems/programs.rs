@@ -33,8 +33,14 @@ struct ProgramsPage {
 impl ProgramsPage {
     async fn load(editor: &Editor, visitor: Visitor) -> Result<Self> {
         let (problem, programs) = editor.inspect(|problem, files| Ok(ListedProgram::all(&problem.spec, files))).await?;
-        let typed = NewProgram::default();
+        let typed = NewProgram { role: Role::offered(&problem.spec)[0], ..NewProgram::default() };
         Ok(Self { visitor, problem, programs, typed, unconfirmed: None, disputed_removal: String::new(), error: None })
+    }
+
+    /// A package may have brought a program in a role that is not on offer.
+    fn roles(&self) -> Vec<Role> {
+        let offered = Role::offered(&self.problem.spec);
+        offered.iter().copied().chain(Some(self.typed.role).filter(|role| !offered.contains(role))).collect()
     }
 
     fn opened(&self) -> Option<&ListedProgram> {
