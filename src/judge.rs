@@ -8,6 +8,8 @@ pub mod evidence;
 mod exchange;
 mod failing_input;
 mod note;
+#[cfg(all(test, target_os = "linux"))]
+mod python_tests;
 pub mod recurrence;
 mod report;
 pub mod suite;

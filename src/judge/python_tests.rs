@@ -48,10 +48,16 @@ fn so_does_each_corner_of_the_notation() {
     let judge = judge();
     for ((function, constraints), source) in [
         (numbers, "answer = sum(x / k + 10 * (x % k) + 100 * (-x) ** 2 - (-2) ** 3 ** 1 - (k - x) for x in a)"),
-        (numbers, "answer = sum((x xor k) + (x & k | 2) + ~x + (x >> 1 << 2) + popcount(abs(x)) + bit(x, 1) for x in a)"),
+        (
+            numbers,
+            "answer = sum((x xor k) + (x & k | 2) + ~x + (x >> 1 << 2) + popcount(abs(x)) + bit(x, 1) for x in a)",
+        ),
         (numbers, "answer = (k + 3 mod 4) * 2"),
         (numbers, "answer = k > 0"),
-        (numbers, "answer = max(k > 0, -1) + 2 * (k and len(a)) + 4 * (k or 0) + 8 * (not k) + 16 * ((k < 1) == (k < 3))"),
+        (
+            numbers,
+            "answer = max(k > 0, -1) + 2 * (k and len(a)) + 4 * (k or 0) + 8 * (not k) + 16 * ((k < 1) == (k < 3))",
+        ),
         (numbers, "answer = min(99, max(-99, min(a) / -2)) + 1000 * min(9, max(-9, max(a) * 3 - 1))"),
         (numbers, "answer = sum(i for i in 0..max(a)) + sum(a[0:min(i for i in 0..<len(a) if a[i] > 0)])"),
         (numbers, "g(i, low) = min(99, low / 2) if i == len(a)\n= g(i+1, min(low, a[i]))\nanswer = g(0, inf)"),
@@ -61,11 +67,17 @@ fn so_does_each_corner_of_the_notation() {
         (numbers, "D = [[1, 2], [-3]]\nanswer = sum(D) + D[1][0] + (a == [1]) + sum(k if k > 0, 5 if k < 2)"),
         (numbers, "print = k\nf(lambda, 0) = lambda\nf(1, i) = i\n__x = f(print, 0)\nanswer = __x + f(1, 2)"),
         (numbers, "answer = sum(k for k in 0..k for k in 0..k)"),
-        (text, "answer = (s == t) + 2 * (s[1:] == \"a\") + 4 * any(c in \"a1\" for c in t) + 8 * (t[0:1] in [\"\", \"12\"])"),
+        (
+            text,
+            "answer = (s == t) + 2 * (s[1:] == \"a\") + 4 * any(c in \"a1\" for c in t) + 8 * (t[0:1] in [\"\", \"12\"])",
+        ),
         (text, "answer = sum(c - 'a' + int(c) * (c < '2') for c in s) + int(t[0:0])"),
         (text, "g(c) = c == '\"'\nanswer = sum(g(c) for c in s) + int(t)"),
         (tree, "g(v) = 1 + sum(g(c) * c.val for c in children(v))\nanswer = g(root)"),
-        (tree, "g(v, w) = (v != w) + 2 * (not v) if v == null or w == null\n= g(v.left, w.right)\nanswer = g(root, root)"),
+        (
+            tree,
+            "g(v, w) = (v != w) + 2 * (not v) if v == null or w == null\n= g(v.left, w.right)\nanswer = g(root, root)",
+        ),
     ] {
         let signature = WrittenSignature::from_line(function, constraints).unwrap().read().unwrap();
         let solver = Solver::new(&signature, &RecurrenceText::new(source.into(), Vec::new()));

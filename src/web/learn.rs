@@ -21,6 +21,7 @@ mod submit;
 mod suite_text;
 mod tracks;
 
+pub use self::recurrence::Preview;
 use actix_web::web::{get, post};
 
 use crate::web::router::Routes;

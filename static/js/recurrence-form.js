@@ -8,7 +8,9 @@ const PAUSE_MS = 350;
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById("recurrence-form"));
 const button = /** @type {HTMLButtonElement} */ (document.getElementById("show-preview"));
-const fields = [...form.querySelectorAll("textarea")];
+const fields = /** @type {(HTMLTextAreaElement | HTMLInputElement)[]} */ ([
+  ...form.querySelectorAll("textarea, input[data-previewed]"),
+]);
 const [status, maths, runs] = ["status", "maths", "runs"].map(
   (name) => /** @type {HTMLElement} */ (document.getElementById(`preview-${name}`)),
 );

@@ -6,11 +6,11 @@ const SOURCE = `best(i) = 0  if i >= len(gifts)
         = max(best(i+1), gifts[i] + best(i+3))
 answer = best(0)`;
 
-browserTestWithAndWithoutScripts("an instructor makes a problem from a recurrence", async ({ user, scripts }) => {
+browserTestWithAndWithoutScripts("an instructor makes a problem from a recurrence", async ({ user, javaScript }) => {
   const page = await user("instructor-1", "instructor");
   const field = (name) => page.locator(`[name=${name}]`).first();
   async function seeAnswer(answer) {
-    if (!scripts) await page.getByRole("button", { name: "Preview" }).click();
+    if (!javaScript) await page.getByRole("button", { name: "Preview" }).click();
     await page.locator(".own-answer").getByText(answer, { exact: true }).waitFor();
   }
   await page.goto("/admin/problems/new");

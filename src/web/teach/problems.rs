@@ -8,6 +8,7 @@ mod groups;
 mod guide;
 mod new;
 mod programs;
+mod recurrence;
 mod settings;
 mod sharing;
 mod text;
@@ -38,6 +39,10 @@ pub fn routes(router: &mut Routes) {
         .route("/admin/problems", web::get().to(list))
         .route("/admin/problems/new", web::get().to(new::show))
         .route("/admin/problems/new", web::post().to(new::create))
+        .route("/admin/problems/new/recurrence", web::get().to(recurrence::new::show))
+        .route("/admin/problems/new/recurrence", web::post().to(recurrence::new::create_or_preview))
+        .route("/admin/problems/{slug}/recurrence", web::get().to(recurrence::edit::show))
+        .route("/admin/problems/{slug}/recurrence", web::post().to(recurrence::edit::save_or_preview))
         .route("/admin/problems/{slug}", web::get().to(text::show))
         .route("/admin/problems/{slug}", web::post().to(text::save_or_preview))
         .route("/admin/problems/{slug}/copy", web::post().to(copy))

@@ -9,11 +9,14 @@ use askama::Template;
 use super::own_table::OwnTable;
 use crate::account::User;
 use crate::catalog::StoredProblem;
+use crate::catalog::author::example_of;
 use crate::db::FileStore;
 use crate::error::{Error, Result};
 use crate::policy::ReadableProblem;
 use crate::problem::abilities::Recurrences;
 use crate::problem::oracle::Input;
+use crate::problem::signature::Signature;
+use crate::problem::solver::{RecurrenceText, Solver};
 use crate::problem::{Sample, markdown};
 use crate::recurrence::{Cause, Limits, Recurrence};
 use crate::text::clipped;
@@ -94,6 +97,27 @@ impl Preview {
         if let Ok(Some(input)) = chosen {
             let table = OwnTable::of(&recurrence, &problem.arguments(&input)?);
             preview.table = Some((written(problem, &input), table));
+        }
+        Ok(preview)
+    }
+
+    /// An author's own, on the example that they typed or on one that is drawn from the constraints. Blocks.
+    pub fn of_draft(function: Result<Signature>, source: &str, example: &str) -> Result<Self> {
+        let mut preview = Self::default();
+        let table = function.and_then(|signature| {
+            let inputs: Vec<_> = signature.parameters.iter().map(|it| it.name.as_str()).collect();
+            let maths = crate::recurrence::maths(source, &inputs);
+            preview.maths_html = maths.map(|maths| markdown::render_alone(&maths)).unwrap_or_default();
+            let solver = Solver::new(&signature, &RecurrenceText::new(source.into(), Vec::new()))?;
+            let input = example_of(&solver, example)?;
+            let arguments = solver.arguments_of(&input).map_err(Error::Invalid)?;
+            let written = clipped(&solver.notation_of(&input), MAX_INPUT_CHARS_SHOWN);
+            Ok((written, OwnTable::of(&solver.recurrence, &arguments)))
+        });
+        match table {
+            Ok(table) => preview.table = Some(table),
+            Err(Error::Invalid(trouble) | Error::TooLarge(trouble)) => preview.trouble = Some(trouble),
+            Err(other) => return Err(other),
         }
         Ok(preview)
     }
