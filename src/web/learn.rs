@@ -21,9 +21,9 @@ mod submit;
 mod suite_text;
 mod tracks;
 
-pub use self::recurrence::Preview;
 use actix_web::web::{get, post};
 
+pub use self::recurrence::Preview;
 use crate::web::router::Routes;
 
 pub fn routes(router: &mut Routes) {

@@ -11,6 +11,7 @@ use crate::recurrence::{Cause, Limits};
 use crate::text::{clipped, grouped};
 
 const STEPS_IN_ALL: u64 = 10 * Limits::JUDGING.steps;
+const MAX_SMALL_BYTES: usize = 4 << 10;
 const MAX_SHOWN_CHARS: usize = 200;
 
 pub struct Examiner<'a> {
@@ -31,11 +32,14 @@ impl Solver {
         self.values_of(call).map(|values| self.signature.named(&values).join(", ")).unwrap_or_default()
     }
 
-    /// Legal calls, smallest first. Unlike [`Self::small_rounds`], it keeps those on which the recurrence fails.
+    /// At least one legal call, smallest first. Unlike [`Self::small_rounds`], it keeps those on which the recurrence fails.
     pub fn small_calls(&self) -> Result<Vec<Input>, String> {
-        let mut calls = Vec::new();
-        for (size, cases) in [(0, 5), (1, 20), (2, 40), (3, 60), (5, 60), (7, 40)] {
-            calls.extend(self.draw(&Draw::of(size, cases, Values::Small, size as u64))?);
+        let mut calls = self.draw(&Draw::of(7, 1, Values::Small, 0))?;
+        // The constraints may allow nothing small, or nothing of some sizes.
+        if calls.iter().all(|call| call.text().len() <= MAX_SMALL_BYTES) {
+            for (size, cases) in [(0, 5), (1, 20), (2, 40), (3, 60), (5, 60), (7, 40)] {
+                calls.extend(self.draw(&Draw::of(size, cases, Values::Small, size as u64)).unwrap_or_default());
+            }
         }
         calls.sort();
         calls.dedup();

@@ -40,7 +40,7 @@ export function browserTest(name, body, { javaScript = true, args = [] } = {}) {
     }
 
     try {
-      await body({ site, visitor, user });
+      await body({ site, visitor, user, javaScript });
       assert.deepEqual(faults, []);
     } catch (error) {
       console.error(`---- server log ----\n${site.log.slice(-4000)}`);

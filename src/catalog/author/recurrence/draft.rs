@@ -1,5 +1,8 @@
 //! A whole problem from a function, its constraints and a recurrence.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
 use askama::Template;
 
 use super::{limits_for, one_at_a_time};
@@ -9,7 +12,7 @@ use crate::problem::oracle::{Input, Oracle};
 use crate::problem::signature::{Signature, Type};
 use crate::problem::solver::{Draw, RecurrenceText, Solver};
 use crate::problem::{Content, Description, Spec, Test, TestData, markdown};
-use crate::recurrence::Limits;
+use crate::recurrence::{Cause, Limits};
 
 const SAMPLES: usize = 3;
 /// A table of about this many cells shows the idea, and can be filled by hand.
@@ -110,15 +113,15 @@ fn candidates(solver: &Solver) -> Result<Vec<(Input, Option<i64>)>> {
     for call in solver.small_calls().map_err(Error::Invalid)? {
         let arguments = solver.arguments_of(&call).map_err(Error::Invalid)?;
         let solved = match solver.recurrence.solve(&arguments, LIMITS) {
-            Err(fault) if fault.cause != crate::recurrence::Cause::Limit => return Ok(vec![(call, None)]),
+            Err(fault) if fault.cause != Cause::Limit => return Ok(vec![(call, None)]),
             solved => solved.ok(),
         };
         let text = call.text();
-        let variety = std::collections::HashSet::<_>::from_iter(text.split_whitespace()).len();
+        let variety = HashSet::<_>::from_iter(text.split_whitespace()).len();
         let is_guessable =
             solved.is_none_or(|it| it.answer <= 0 || it.answer == 1 && solver.signature.returns != Type::Bool);
         let distance = solved.map_or(usize::MAX, |it| it.cells.abs_diff(TELLING_CELLS) / 4);
-        let rank = (text.len() > MAX_EXAMPLE_BYTES, is_guessable, distance, std::cmp::Reverse(variety));
+        let rank = (text.len() > MAX_EXAMPLE_BYTES, is_guessable, distance, Reverse(variety));
         ranked.push((rank, call, solved.map(|it| it.answer)));
     }
     ranked.sort();
