@@ -110,7 +110,7 @@ fn a_recurrence_that_fails_is_refused_with_the_input_and_nothing_typed_is_lost()
     let only_when_long = "f(i) = gifts[i] if i > 30\n= 0\nanswer = f(len(gifts))";
     for (change, causes) in [
         (("source", "f(i) = gifts[i] + f(i+1)\nanswer = f(0)"), ["fails on gifts = [0].", "f(1) reads gifts[1]"]),
-        (("source", only_when_long), ["(length 40)", "f(40) reads gifts[40]"]),
+        (("source", only_when_long), ["largest-random", "f(40) reads gifts[40]"]),
         (("source", "answer = 2 ^ len(gifts) if len(gifts) > 30 else 0"), ["1099511627776", "does not fit an int"]),
         (("source", "answer = presents[0]"), ["Line 1", "“presents” is not defined"]),
         (("constraints", "1 <= gifts.length <= 40"), ["must bound the values", "“gifts”"]),

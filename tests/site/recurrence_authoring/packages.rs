@@ -94,7 +94,7 @@ fn another_judge_gets_a_validator_and_programs_that_fare_as_they_should() {
     edit(&author, &MISTAKE).expect(303);
     let constraints = "0 <= root.length <= 9\n0 <= Node.val <= 50\nroot is a BST\n0 <= s.length <= 9
         s consists of 'a', 'b' and spaces\n1 <= pairs.length <= 5\npairs[i].length == 2\n0 <= pairs[i][j] <= 9
-        pairs[i][0] <= pairs[i][1]\npairs is sorted\npairs is distinct";
+        pairs[i][0] <= pairs[i][1]\npairs is sorted\npairs[i] are distinct";
     let source = "size(v) = 0 if v == null\n= v.val + size(v.left) + 2 * size(v.right)
         answer = (size(root) + sum(pairs) + sum(c == ' ' for c in s)) % 2 == 0";
     let signature = "bool mixed(TreeNode root, string s, int[][] pairs)";
