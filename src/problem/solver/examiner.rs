@@ -104,7 +104,7 @@ impl Examiner<'_> {
             }
             data => self.answer_drawn(data).map(|()| None),
         };
-        found.map_err(|cause| Error::Invalid(format!("The test {} has no answer. {cause}", test.name)))
+        found.map_err(|cause| Error::Invalid(format!("The test {} cannot be answered. {cause}", test.name)))
     }
 
     /// Whether the test may stand as it is. One in stored files is taken on trust.
