@@ -52,7 +52,7 @@ fn so_does_each_corner_of_the_notation() {
             numbers,
             "answer = sum((x xor k) + (x & k | 2) + ~x + (x >> 1 << 2) + popcount(abs(x)) + bit(x, 1) for x in a)",
         ),
-        (numbers, "answer = (k + 3 mod 4) * 2"),
+        (numbers, "answer = (k + 3 mod 4) * 2 + sqrt(k + 5)"),
         (numbers, "answer = k > 0"),
         (
             numbers,

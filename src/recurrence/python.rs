@@ -40,6 +40,7 @@ struct Variable {
 struct Needs {
     infinity: bool,
     infinite_indices: bool,
+    square_root: bool,
     helpers: BTreeSet<&'static str>,
 }
 
@@ -79,6 +80,7 @@ impl<'a> Writer<'a> {
             (has_tables, "import sys\n"),
             (has_tables && memoised, "from functools import cache\n"),
             (self.needs.infinity, "from math import inf\n"),
+            (self.needs.square_root, "from math import isqrt\n"),
             (has_tables, "\nsys.setrecursionlimit(10**6)\n"),
         ];
         let imports: String = lines.iter().filter(|(applies, _)| *applies).map(|(_, line)| *line).collect();

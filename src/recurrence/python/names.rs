@@ -3,7 +3,7 @@
 /// Keywords, what the translation calls, and words by which the judge would take a function for a whole program.
 const RESERVED: &str = "False None True and as assert async await break class continue def del elif else except finally \
     for from global if import in is lambda nonlocal not or pass raise return try while with yield \
-    Solution ValueError abs all any between bin cache children divide inf int len max min ord range self sum sys \
+    Solution ValueError abs all any between bin cache children divide inf int isqrt len max min ord range self sum sys \
     exit fileinput input open print quit read stdin stdout";
 
 /// Those of the function, its parameters, the constants and the tables.

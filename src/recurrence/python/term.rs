@@ -181,7 +181,10 @@ impl Writer<'_> {
         };
         let (text, strength) = match unary {
             Unary::Abs => (format!("abs({})", number.text), ATOM),
-            Unary::SquareRoot => (format!("__import__(\"math\").isqrt({})", number.text), ATOM),
+            Unary::SquareRoot => {
+                self.needs.square_root = true;
+                (format!("isqrt({})", number.text), ATOM)
+            }
             Unary::Popcount => (format!("bin({}).count(\"1\")", number.text), ATOM),
             Unary::Complement => (format!("~{}", number.at(SIGN)), SIGN),
             Unary::Negate | Unary::Not => (format!("-{}", number.at(SIGN)), SIGN),
