@@ -38,6 +38,14 @@ fn write_problems(untried: &Untried, site: &Site, author: &Client) {
     untried.upload(site, author, "/admin/import", &[("slug", "echo-again")], &[("package", "echo.zip", &exported)]);
     post(&at("programs/remove"), &[("role", "reference"), ("seen", &seen)]);
 
+    let same = [("title", "Same"), ("signature", "int same(int n)"), ("source", "answer = n")];
+    post("/admin/problems/new/recurrence", &[&same[..], &[("constraints", "0 <= n <= 99")]].concat());
+    let seen = author.get("/admin/problems/same/recurrence").field("seen");
+    post(
+        "/admin/problems/same/recurrence",
+        &[&same[..], &[("constraints", "0 <= n <= 100"), ("seen", &seen)]].concat(),
+    );
+
     let suite = post("/problems/coins-margin/tests", &[("cases", "[7, 7, 7] => 7")]);
     post(&format!("/admin{}/promote", suite.location()), &[("case", "1")]);
 }
