@@ -62,7 +62,7 @@ impl Sheet {
         match (has(Holds::NumberOrInfinity), has(Holds::Truth)) {
             (true, true) => "Write a whole number, inf or -inf. Where a cell says whether, write true or false.",
             (true, false) => {
-                "Write whole numbers. Where there is no way at all, the least is inf and the most is -inf."
+                "Write whole numbers. If nothing is possible, a least value is inf and a greatest is -inf."
             }
             (false, _) => "Write true or false, or just t or f.",
         }

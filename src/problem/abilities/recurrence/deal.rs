@@ -2,6 +2,7 @@
 //! A wish that nothing in the pool meets is dropped, so an awkward recurrence deals what it can.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
@@ -21,6 +22,8 @@ const SIZES: RangeInclusive<i64> = 3..=9;
 const BARREN_DRAWS: usize = 10;
 /// Or with this many inputs that meet every wish.
 const POOL: usize = 32;
+/// Fewer, since a table costs several times as much as a result.
+const TABLE_POOL: usize = 12;
 
 /// Past these, an input is never dealt.
 const MAX_INPUT_BYTES: usize = 400;
@@ -36,7 +39,7 @@ const HANDY_VALUE: i128 = 2_000;
 
 /// An open mistake comes round again after this many other targets.
 const OPEN_TARGET_REST: usize = 1;
-/// Where all inputs have been seen, this many of the latest are still passed over.
+/// This many of the latest inputs are passed over even for one that is too long or too short.
 const LATEST: usize = 3;
 
 /// What a recurrence can deal. Each part is found once, from a fixed seed.
@@ -75,6 +78,8 @@ struct Candidate {
     filled: Option<Filled>,
     is_handy: bool,
     is_guessable: bool,
+    /// More than the least that is handy: in its work, or in the variety of its cells.
+    is_substantial: bool,
 }
 
 /// A target is a place among the solver's mistakes.
@@ -98,31 +103,29 @@ pub fn deal(solver: &Solver, history: &History, rng: &mut Rng) -> Option<Deal> {
     let is_new = |it: &Candidate| !history.examples.contains(&it.example);
 
     let mut pool: Vec<Candidate> = Vec::new();
+    let pool_size = if history.is_table { TABLE_POOL } else { POOL };
     let mut suitable = 0;
     let mut meets_due = due.is_empty();
     for drawn in dealer.draw(rng).filter(|it| !history.samples.contains(&it.example)) {
-        if pool.iter().any(|it| it.example == drawn.example) {
-            continue;
-        }
         if drawn.is_handy && is_fair(&drawn) && is_new(&drawn) {
             suitable += 1;
             meets_due = meets_due || dealer.shows(&drawn, due[0]);
         }
         pool.push(drawn);
-        if suitable >= POOL && meets_due {
+        if suitable >= pool_size && meets_due {
             break;
         }
     }
 
     narrow(&mut pool, is_fair);
+    narrow(&mut pool, |it| !history.examples.iter().take(LATEST).any(|seen| *seen == it.example));
     narrow(&mut pool, |it| it.is_handy);
-    if !narrow(&mut pool, is_new) {
-        narrow(&mut pool, |it| !history.examples.iter().take(LATEST).any(|seen| *seen == it.example));
-    }
+    narrow(&mut pool, is_new);
     let target = due.iter().chain(&others).copied().find(|&target| narrow(&mut pool, |it| dealer.shows(it, target)));
     if let Some(target) = target {
         narrow(&mut pool, |it| dealer.names(it, target));
     }
+    narrow(&mut pool, |it| it.is_substantial);
     // Each result is as likely as any other, so the usual one is not worth guessing.
     let mut answers: Vec<_> = pool.iter().map(|it| it.answer).collect();
     answers.sort_unstable();
@@ -154,22 +157,35 @@ impl Dealer<'_> {
         all.into_iter().partition(|&target| is_open(target) && age(target) >= OPEN_TARGET_REST)
     }
 
+    /// No input comes twice.
     fn draw<'a>(&'a self, rng: &'a mut Rng) -> impl Iterator<Item = Candidate> + 'a {
+        let mut seen = HashSet::new();
+        let mut handy_sizes = Vec::new();
         let mut barren = 0;
         let draws = (0..DRAWS).map_while(move |number| {
-            // The first is a single small one, which shows cheaply whether the constraints allow only large inputs.
-            let (size, cases) = if number == 0 { (3, 1) } else { (rng.between(*SIZES.start(), *SIZES.end()), CASES) };
-            let inputs = self.solver.draw(&Draw::of(size as usize, cases, Values::Small, rng.next_u64()));
-            let inputs = inputs.unwrap_or_default();
-            let is_vast = inputs.iter().any(|input| input.text().len() > 20 * MAX_INPUT_BYTES);
-            let found: Vec<_> = inputs.iter().filter(|_| !is_vast).filter_map(|it| self.candidate(it)).collect();
-            barren += usize::from(found.is_empty());
-            (!is_vast && barren <= BARREN_DRAWS).then_some(found)
+            let (size, cases) = match number {
+                // A single small one shows cheaply whether the constraints allow only large inputs.
+                0 => (3, 1),
+                _ if !handy_sizes.is_empty() && rng.flip() => (handy_sizes[rng.below(handy_sizes.len())], CASES),
+                _ => (rng.between(*SIZES.start(), *SIZES.end()) as usize, CASES),
+            };
+            let mut inputs =
+                self.solver.draw(&Draw::of(size, cases, Values::Small, rng.next_u64())).unwrap_or_default();
+            if inputs.iter().any(|input| input.text().len() > 20 * MAX_INPUT_BYTES) {
+                return None;
+            }
+            let has_failed = inputs.is_empty();
+            inputs.retain(|input| seen.insert(input.clone()));
+            let found: Vec<_> = inputs.iter().filter_map(|it| self.candidate(it, !handy_sizes.is_empty())).collect();
+            handy_sizes.extend(found.iter().filter(|it| it.is_handy).map(|_| size));
+            barren += usize::from(has_failed || found.is_empty() && handy_sizes.is_empty());
+            (barren <= BARREN_DRAWS).then_some(found)
         });
         draws.flatten()
     }
 
-    fn candidate(&self, input: &Input) -> Option<Candidate> {
+    /// Once a handy table is known, no other is worth the cost of tabulating.
+    fn candidate(&self, input: &Input, knows_handy: bool) -> Option<Candidate> {
         let solver = self.solver;
         let values = solver.values_of(input).ok()?;
         let example = Some(solver.example_of(&values)).filter(|example| example.size() <= MAX_INPUT_BYTES)?;
@@ -183,13 +199,15 @@ impl Dealer<'_> {
                 && HANDY_STEPS.contains(&solved.steps)
                 && i128::from(solved.answer).abs() <= HANDY_VALUE,
             is_guessable: solver.is_guessable(printed.as_bytes()),
+            is_substantial: solved.steps >= 2 * HANDY_STEPS.start(),
             answer: solved.answer,
             filled: None,
             example,
             arguments,
         };
         if self.is_table {
-            let arguments = (solved.cells <= MAX_TABLE_CELLS).then(|| found.arguments.clone())?;
+            let is_promising = found.is_handy || !knows_handy && solved.cells <= MAX_TABLE_CELLS;
+            let arguments = is_promising.then(|| found.arguments.clone())?;
             let filled = Filled::of(&solver.recurrence, arguments)?;
             let table = Some(&filled.table).filter(|table| table.asked.len() <= MAX_TABLE_CELLS)?;
             let values: Vec<_> = table.asked.iter().map(|cell| cell.value).collect();
@@ -198,7 +216,9 @@ impl Dealer<'_> {
                 && table.grids.iter().all(|grid| grid.columns.len() <= HANDY_COLUMNS);
             let commonest = values.iter().map(|value| values.iter().filter(|other| *other == value).count()).max()?;
             // One value throughout should earn little. With true and false, it is bound to earn half.
-            found.is_guessable = 100 * commonest > if solver.returns_truth() { 70 } else { 55 } * values.len();
+            found.is_substantial = 100 * commonest <= 55 * values.len();
+            found.is_guessable =
+                if solver.returns_truth() { 100 * commonest > 70 * values.len() } else { !found.is_substantial };
             found.filled = Some(filled);
         }
         Some(found)

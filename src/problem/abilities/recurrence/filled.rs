@@ -21,7 +21,8 @@ impl Filled {
         let mut grids = tabulation.grids().filter(|_| tabulation.fault.is_none())?;
         grids.retain(|grid| cells_in(grid).all(|cell| !tabulation.cells[cell].meaning.is_empty()));
         let mut listed: Vec<_> = grids.iter().filter(|grid| grid.rows.is_none()).flat_map(cells_in).collect();
-        listed.sort_unstable();
+        // Base cases come first, table by table, and the others in the order of filling.
+        listed.sort_by_key(|&cell| (!tabulation.cells[cell].derivation.is_base).then_some(cell));
 
         let mut filled = Self { table: Table::default(), arguments, tabulation, asked: Vec::new(), given: Vec::new() };
         filled.table.list = listed.into_iter().map(|cell| filled.add(cell)).collect();
