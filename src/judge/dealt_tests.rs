@@ -17,7 +17,8 @@ fn recurrences() -> impl Iterator<Item = &'static Problem> {
 /// One learner's, in order. Each is legal and short, and neither a sample nor the one before.
 fn deals(problem: &Problem, is_table: bool, count: u64) -> Vec<Deal> {
     let Problem { slug, spec, .. } = problem;
-    let samples = spec.shown_samples(slug, &FileStore::temporary());
+    // Their samples are text, so no file is read.
+    let samples = spec.shown_samples(slug, &FileStore::new("unused".into()));
     let samples = samples.iter().flat_map(Sample::rows).map(|call| Example::Input(call.input)).collect();
     let mut history = History { samples, is_table, ..History::default() };
     let deal = |seed| {
