@@ -11,12 +11,13 @@ use super::world::World;
 use crate::support::{Client, Reply, Site, wait_until};
 
 /// These are worked out afresh each time.
-const CHANGE_NOTHING: [&str; 5] = [
+const CHANGE_NOTHING: [&str; 6] = [
     "/file-text",
     "/classes/{id}/roster",
     "/classes/{id}/roster/columns",
     "/classes/{id}/roster/links.csv",
     "/problems/{slug}/explore",
+    "/problems/{slug}/recurrence/preview",
 ];
 
 /// The forms that are still to be sent twice.
