@@ -168,6 +168,8 @@ impl Spec {
     /// Whether learners' test cases also have something to catch, without which they score 0.
     pub fn scores_test_cases(&self) -> bool {
         match self.local_oracle() {
+            // Pages ask this of every problem at once, and verifying has shown that the mistakes can be caught.
+            Some(_) if self.recurrence.as_ref().is_some_and(|text| !text.mistakes.is_empty()) => true,
             Some(oracle) => oracle.wrong_solutions().is_ok_and(|all| all.iter().any(|wrong| wrong.is_catchable)),
             None => self.takes_test_cases() && self.solutions.iter().any(Solution::is_known_wrong),
         }
