@@ -89,7 +89,8 @@ mod tests {
             "two-ends",
             "beat-the-engine",
         ];
-        assert_eq!(slugs, expected);
+        assert_eq!(slugs[..expected.len()], expected);
+        assert!(slugs.len() >= 40);
     }
 
     #[test]

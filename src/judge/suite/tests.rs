@@ -23,9 +23,12 @@ fn right_case(oracle: &dyn Oracle, input: &Input) -> Case {
     case(&input.to_string(), &shown(&oracle.answer(input).unwrap().unwrap()))
 }
 
-/// For each wrong solution, the first case of the short hidden test that catches it.
+/// For each wrong solution, the first small input that catches it.
 fn full_marks_suite(oracle: &dyn Oracle) -> Vec<Case> {
-    let inputs = oracle.cases(&Test::generated().next().unwrap()).unwrap();
+    let mut inputs = oracle.cases(&Test::generated().next().unwrap()).unwrap();
+    if inputs.is_empty() {
+        inputs = oracle.small_inputs().unwrap().concat();
+    }
     let catching = |solution: &WrongSolution| {
         let is_wrong = |input: &&Input| matches!((solution.run)(input), Ok(Reply::Printed(output)) if Ok(&output) != oracle.answer(input).unwrap().as_ref());
         right_case(oracle, inputs.iter().find(is_wrong).unwrap())

@@ -173,11 +173,8 @@ impl<'a> Drawer<'a> {
         let width = usize::try_from(width.max(2).max(least_width)).unwrap_or(usize::MAX);
         let start = alphabet.iter().position(char::is_ascii_lowercase);
         let Some(start) = start.filter(|_| alphabet.len() > 4 && width < 26) else {
-            return if alphabet.len() <= 4 {
-                self.one_of(alphabet)
-            } else {
-                alphabet[self.rng.below(alphabet.len().min(width + 1))]
-            };
+            let among = if self.rng.below(4) == 0 { usize::MAX } else { width + 1 }.min(alphabet.len());
+            return if alphabet.len() <= 4 { self.one_of(alphabet) } else { alphabet[self.rng.below(among)] };
         };
         let signs: Vec<_> = alphabet.iter().filter(|symbol| !symbol.is_alphanumeric()).take(3).collect();
         match self.rng.below(if signs.is_empty() { 1 } else { 3 }) {

@@ -12,7 +12,7 @@ use crate::problem::{Content, Test, TestData};
 use crate::recurrence::{Cause, Limits};
 
 /// Raised whenever a draw would give other inputs, so that none that was saved is used.
-const EDITION: u32 = 1;
+const EDITION: u32 = 2;
 const IN_A_SUITE: Limits = Limits { steps: 300_000, ..Limits::SMALL };
 const MAX_BATCH_LEN: usize = 250;
 const MAX_BATCH_SIZE: usize = 6_000;
