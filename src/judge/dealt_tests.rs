@@ -83,7 +83,8 @@ fn a_right_table_is_accepted_a_slip_costs_one_cell_and_a_mistakes_table_is_never
             let asked = tables.table(&example).unwrap().asked;
             let right: Vec<_> = asked.iter().map(|cell| cell.value).collect();
             println!("{slug}: {example} => {:?}", Vec::from_iter(asked.iter().map(|cell| cell.text())));
-            assert!((6..=20).contains(&right.len()), "{slug}: {example}");
+            // A function of one number may have too few tables of six cells or more to avoid a repeat.
+            assert!((5..=20).contains(&right.len()), "{slug}: {example}");
             assert_eq!(mark_table(spec, &example, &right).verdict, Verdict::Accepted, "{slug}: {example}");
             assert!(mark_table(spec, &example, &vec![0; right.len()]).score <= 70, "{slug}: {example}");
 
