@@ -5,6 +5,7 @@
 mod check;
 mod fault;
 mod grid;
+mod indices;
 mod input;
 mod lexer;
 mod lookup;

@@ -8,6 +8,7 @@ mod client;
 mod contest;
 mod course;
 mod download;
+mod explore;
 mod failure;
 mod fields;
 mod file_text;
@@ -109,6 +110,7 @@ fn routes(config: &mut ServiceConfig) {
     metrics::routes(&mut router);
     learn::routes(&mut router);
     trace::routes(&mut router);
+    explore::routes(&mut router);
     play::routes(&mut router);
     once::routes(&mut router);
     account::routes(&mut router);

@@ -3,6 +3,7 @@
 
 mod entry;
 mod example;
+pub mod exploration;
 pub mod formulation;
 mod recurrence;
 mod recurrence_tables;
@@ -12,6 +13,7 @@ mod written;
 
 pub use self::entry::{Answer, Entry, Holds};
 pub use self::example::Example;
+use self::exploration::Explorable;
 use self::formulation::Formulations;
 pub(super) use self::recurrence::Survey;
 pub use self::table::Table;
@@ -111,9 +113,16 @@ impl Spec {
         }
     }
 
-    /// Whether a page can show the working on a row of the reader's choice.
+    pub fn explorable(&self) -> Option<&dyn Explorable> {
+        match self.game() {
+            Some(game) => Some(game),
+            None => Some(self.recurrence_solver()?),
+        }
+    }
+
+    /// Whether a page can show the working on an input of the reader's choice.
     pub fn has_explorer(&self) -> bool {
-        self.game().is_some()
+        self.game().is_some() || self.recurrence.is_some()
     }
 
     pub fn has_engine(&self) -> bool {

@@ -76,6 +76,23 @@ pub fn fences<'a>(html: &'a str, info: &str) -> impl Iterator<Item = (Range<usiz
     })
 }
 
+/// Markdown in which the first empty fenced block with this info string has given way to `blocks`.
+pub fn with_fence_filled(source: &str, info: &str, blocks: &str) -> String {
+    let mut events = Parser::new(source).into_offset_iter().peekable();
+    while let Some((event, place)) = events.next() {
+        if matches!(&event, Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(own))) if &**own == info)
+            && matches!(events.peek(), Some((Event::End(_), _)))
+        {
+            // Within a quote or a list, each line needs the same margin.
+            let line = source[..place.start].rsplit('\n').next().unwrap_or_default();
+            let margin: String = line.chars().map(|symbol| if symbol == '>' { symbol } else { ' ' }).collect();
+            let blocks = format!("\n{blocks}").replace('\n', &format!("\n{margin}"));
+            return format!("{}{blocks}{}", &source[..place.start], &source[place.end..]);
+        }
+    }
+    source.to_owned()
+}
+
 fn to_html(source: &str, slug: &str) -> String {
     let options = Options::ENABLE_TABLES | Options::ENABLE_MATH | Options::ENABLE_STRIKETHROUGH;
     let mut events = Vec::new();

@@ -3,6 +3,7 @@
 mod draw;
 mod drawer;
 mod examiner;
+mod exploration;
 mod oracle;
 mod wrong;
 

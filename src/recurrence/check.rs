@@ -166,7 +166,7 @@ impl Type {
 
     fn described(&self) -> &'static str {
         match self {
-            Self::Int => "a number",
+            Self::Int | Self::Set => "a number",
             Self::Bool => "true or false",
             Self::Char => "a character",
             Self::Node => "a node",

@@ -98,7 +98,12 @@ impl Store {
 
     pub fn shown(&self, value: i128, kind: &Type) -> String {
         match kind {
-            Type::Int => number::shown(value),
+            Type::Set if value == 0 => "∅".into(),
+            Type::Set if (1..1 << 64).contains(&value) => {
+                let members = (0..64).filter(|place| value >> place & 1 == 1).map(|place: u32| place.to_string());
+                format!("{{{}}}", Vec::from_iter(members).join(","))
+            }
+            Type::Int | Type::Set => number::shown(value),
             Type::Bool => (value != 0).to_string(),
             Type::Char => u32::try_from(value).ok().and_then(char::from_u32).map(String::from).unwrap_or_default(),
             Type::Node if value == 0 => "null".into(),

@@ -3,12 +3,23 @@
 use super::syntax::{ANSWER, Case, Clause, Form, Item, Operator, Piece, Relation, Table, Term, Unary};
 use super::{SourceError, parser};
 
+/// In characters. A constant up to this wide goes in a line of text, and choices beyond it go one under another.
+const WIDEST_IN_LINE: usize = 28;
+const WIDEST_CHOICES: usize = 44;
+
 /// A formula for each constant and table. `inputs` are the names of the function's parameters.
 pub fn maths(text: &str, inputs: &[&str]) -> Result<String, SourceError> {
     let source = parser::parse(text, inputs)?;
     let equation = |(constant, value): &(String, Term)| format!("{} = {}", name(constant), latex(value));
     let (answer, others): (Vec<_>, Vec<_>) = source.constants.iter().partition(|(name, _)| name == ANSWER);
-    let mut blocks: Vec<_> = others.into_iter().map(|constant| format!("$${}$$", equation(constant))).collect();
+    let constants = Vec::from_iter(others.into_iter().map(equation));
+    let is_short = |formula: &str| width(formula) <= WIDEST_IN_LINE && !formula.contains(r"\begin");
+    let run = |run: &[String]| match run {
+        [only] if !is_short(only) => format!("$${only}$$"),
+        [others @ .., last] if !others.is_empty() => format!("Let ${}$ and ${last}$.", others.join("$, $")),
+        _ => format!("Let ${}$.", run.concat()),
+    };
+    let mut blocks = Vec::from_iter(constants.chunk_by(|one, next| is_short(one) && is_short(next)).map(run));
     for table in &source.tables {
         blocks.extend(meaning(table));
         for cases in table.cases.chunk_by(|one, next| head(table, one) == head(table, next)) {
@@ -17,6 +28,14 @@ pub fn maths(text: &str, inputs: &[&str]) -> Result<String, SourceError> {
     }
     blocks.extend(answer.into_iter().map(|answer| format!("$${}$$", equation(answer))));
     Ok(blocks.join("\n\n"))
+}
+
+/// Roughly how many characters a formula shows.
+fn width(latex: &str) -> usize {
+    let mut pieces = latex.split('\\');
+    let start = pieces.next();
+    let shown = pieces.map(|piece| piece.trim_start_matches(|symbol: char| symbol.is_ascii_alphabetic()));
+    shown.chain(start).flat_map(str::chars).filter(|symbol| !" {}_^".contains(*symbol)).count()
 }
 
 fn meaning(table: &Table) -> Option<String> {
@@ -43,7 +62,7 @@ fn values(cases: &[Case]) -> String {
     match cases {
         [Case { value, condition: None, .. }] => latex(value),
         [Case { value, condition: Some(it), .. }] => format!(r"{} \quad \text{{if }} {}", latex(value), latex(it)),
-        _ => format!(r"\begin{{cases}} {} \end{{cases}}", Vec::from_iter(cases.iter().map(row)).join(r" \\ ")),
+        _ => format!(r"\begin{{dcases}} {} \end{{dcases}}", Vec::from_iter(cases.iter().map(row)).join(r" \\ ")),
     }
 }
 
@@ -180,7 +199,7 @@ fn call(function: &str, items: &[Item]) -> String {
         match Vec::from_iter(clauses) {
             none if none.is_empty() => latex(&item.value),
             conditions if !has_loop(item) || operator.is_empty() => {
-                format!(r"{} \text{{ if }} {}", latex(&item.value), conditions.join(", "))
+                format!(r"{} \;\text{{ if }} {}", latex(&item.value), conditions.join(", "))
             }
             clauses => {
                 let value = if let Form::Labelled(value, _) = &item.value.form { value } else { &item.value };
@@ -188,11 +207,15 @@ fn call(function: &str, items: &[Item]) -> String {
             }
         }
     };
-    let all = Vec::from_iter(items.iter().map(item)).join(r",\; ");
+    let each = Vec::from_iter(items.iter().map(item));
+    let all = each.join(r",\; ");
     match (function, items) {
         (_, [only]) if has_loop(only) && !operator.is_empty() => all,
         ("abs" | "len", [_]) => format!(r"\lvert {all} \rvert"),
         ("sqrt" | "isqrt", [_]) => format!(r"\lfloor \sqrt{{{all}}} \rfloor"),
+        ("min" | "max" | "sum" | "any" | "all", [_, _, ..]) if width(&all) > WIDEST_CHOICES => {
+            format!(r"\operatorname{{{function}}} \begin{{dcases}} {} \end{{dcases}}", each.join(r" \\ "))
+        }
         ("min" | "max", _) => format!("{operator}({all})"),
         ("sum" | "any" | "all" | "bit" | "popcount" | "int" | "children", _) => {
             format!(r"\operatorname{{{function}}}({all})")

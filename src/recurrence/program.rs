@@ -12,6 +12,8 @@ pub enum Type {
     Node,
     /// A string is a list of characters.
     List(Box<Type>),
+    /// A number that is shown as the places of its bits. Only [`Recurrence::with_sets`] gives it.
+    Set,
 }
 
 impl Type {

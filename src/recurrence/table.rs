@@ -2,6 +2,7 @@
 //!
 //! The cells are solved first. Each is then worked out once more with a trace, when all that it reads is known.
 
+use std::collections::{BTreeSet, HashSet};
 use std::ops::{Range, RangeBounds};
 
 use super::fault::{Fault, Outcome};
@@ -10,6 +11,9 @@ use super::machine::{Limits, Machine, OPEN};
 use super::program::{Expr, Recurrence, Type, Words};
 use super::syntax::{Operator, Piece};
 use super::{number, order};
+
+/// Finding where an element stands takes time in the size of the input.
+const MAX_PLACED_ELEMENTS: usize = 500;
 
 #[derive(Clone, Debug)]
 pub struct Tabulation {
@@ -62,6 +66,8 @@ pub struct Derivation {
     /// What it would come to by each item of its outermost min or max, and the cells that that item rests on.
     pub options: Vec<(i128, Vec<usize>)>,
     pub labels: Vec<Label>,
+    /// The parts of the input that it reads, if the input is small enough to show.
+    pub places: Vec<Place>,
 }
 
 /// What a winning choice does, from its `as`.
@@ -81,6 +87,8 @@ pub(super) struct Trace {
     /// What has been read of the input.
     pub elements: Vec<Range<usize>>,
     pub nodes: Vec<usize>,
+    /// The local of each open loop over a list, and where its element is.
+    pub looping: Vec<(usize, usize)>,
 }
 
 enum Ground {
@@ -215,7 +223,8 @@ impl Machine<'_> {
 
     fn derive(&mut self, expr: &Expr, kind: &Type) -> Outcome<Derivation> {
         let value = self.eval(expr)?;
-        let Trace { reads, grounds, options: (best, mut options), .. } = self.trace.take().unwrap_or_default();
+        let Trace { reads, grounds, elements, nodes, options: (best, mut options), .. } =
+            self.trace.take().unwrap_or_default();
         let shown = self.store.shown(value, kind);
         let working = self.working(expr, kind, &shown)?;
         let added = number::binary(Operator::Subtract, value, best).unwrap_or(0);
@@ -224,6 +233,9 @@ impl Machine<'_> {
         }
         let mut derivation = Derivation { value, shown, working, reads, options, ..Derivation::default() };
         derivation.is_base = !expr.reads_cells();
+        if self.store.elements.len() + self.store.nodes.len() <= MAX_PLACED_ELEMENTS {
+            derivation.places = self.places(elements, nodes);
+        }
         for ground in grounds {
             match ground {
                 Ground::Cell(cell) => derivation.chosen.push(cell),
@@ -246,22 +258,43 @@ impl Machine<'_> {
 
     pub(super) fn labelled(&mut self, value: &Expr, words: &Words) -> Outcome<i128> {
         let value = self.eval(value)?;
-        let outer = self.trace.replace(Trace::default());
+        let outer = self.trace.replace(self.named_in(words));
         let text = self.said(words);
         let Trace { elements, nodes, .. } = std::mem::replace(&mut self.trace, outer).unwrap_or_default();
         self.spend(text.len() / 8 + elements.iter().map(Range::len).sum::<usize>())?;
-        let mut places: Vec<_> = elements.into_iter().flatten().filter_map(|address| self.place_of(address)).collect();
+        let places = self.places(elements, nodes);
+        if let Some(trace) = &mut self.trace {
+            trace.grounds.push(Ground::Label(Label { text, places }));
+        }
+        Ok(value)
+    }
+
+    /// The parts of the input that words name without reading them: a node, or `c` in `for c in coins`.
+    fn named_in(&self, words: &Words) -> Trace {
+        let mut named = Trace::default();
+        for piece in words {
+            let Piece::Value((Expr::Local(slot), kind)) = piece else { continue };
+            if *kind == Type::Node {
+                named.nodes.push(self.locals[self.base + slot] as usize);
+            }
+            let looping = self.trace.iter().flat_map(|trace| &trace.looping).filter(|(local, _)| local == slot);
+            named.elements.extend(looping.map(|(_, address)| *address..address + 1));
+        }
+        named
+    }
+
+    fn places(&self, elements: Vec<Range<usize>>, nodes: Vec<usize>) -> Vec<Place> {
+        let mut seen = HashSet::new();
+        let addresses = elements.into_iter().flatten().filter(|address| seen.insert(*address));
+        let mut places: Vec<_> = addresses.filter_map(|address| self.place_of(address)).collect();
         // `grid[i][j]` reads a row on its way to a cell.
         let all = places.clone();
         let leads_to = |one: &Place, other: &Place| {
             one != other && one.parameter == other.parameter && other.path.starts_with(&one.path)
         };
         places.retain(|place| all.len() > 100 || !all.iter().any(|other| leads_to(place, other)));
-        places.extend(nodes.into_iter().filter_map(|node| self.place_of_node(node)));
-        self.trace
-            .iter_mut()
-            .for_each(|trace| trace.grounds.push(Ground::Label(Label { text: text.clone(), places: places.clone() })));
-        Ok(value)
+        places.extend(BTreeSet::from_iter(nodes).into_iter().filter_map(|node| self.place_of_node(node)));
+        places
     }
 
     /// A value that cannot be worked out is a question mark, since words never change a result.

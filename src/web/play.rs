@@ -1,8 +1,7 @@
-//! All that shows a row game being played: against the engine, in the explorer, and as best play beside a result.
+//! All that shows a row game being played: against the engine, and as best play beside a result.
 
 mod best_play;
 mod board;
-mod explore;
 mod game_page;
 mod margin_plot;
 mod start;
@@ -13,7 +12,6 @@ mod working;
 use actix_web::web::{get, post};
 
 pub use best_play::BestPlay;
-pub use explore::{Explorer, LONGEST_QUERY};
 pub use start::StartForm;
 pub use view::Game;
 pub use working::Working;
@@ -21,7 +19,6 @@ pub use working::Working;
 use crate::web::router::Routes;
 
 pub fn routes(router: &mut Routes) {
-    explore::routes(router);
     router
         .route("/problems/{slug}/play", get().to(start::show))
         .route("/problems/{slug}/play", post().to(start::start))

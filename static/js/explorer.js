@@ -23,6 +23,15 @@ function revealCurrentCell(scroller) {
   }
 }
 
+/** Marks the parts of the input that the step's scene names. @param {Element} explorer */
+function markInput(explorer) {
+  const pairs = explorer.querySelector(".scene:not(.off)")?.getAttribute("data-marks") ?? "";
+  const marks = Object.fromEntries(pairs.split(" ").map((pair) => pair.split(":")));
+  for (const item of explorer.querySelectorAll("[data-item]")) {
+    item.setAttribute("data-mark", marks[item.getAttribute("data-item") ?? ""] ?? "");
+  }
+}
+
 /** @param {HTMLElement} explorer */
 function enliven(explorer) {
   const slider = /** @type {HTMLInputElement} */ (explorer.querySelector("[type=range]"));
@@ -56,6 +65,7 @@ function enliven(explorer) {
       link.href = atStep(link.href, destination(name));
       if (name !== "here") link.setAttribute("aria-disabled", String(destination(name) === step));
     }
+    markInput(explorer);
     const words = explorer.querySelectorAll(".scene:not(.off) p, .working:not(.off)");
     announcer.textContent = [...words].map((part) => part.textContent).join(" ");
     explorer.querySelectorAll(".scroll").forEach(revealCurrentCell);
@@ -116,9 +126,9 @@ function enliven(explorer) {
 
 /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".explorer")).forEach(enliven);
 
-const rowField = /** @type {HTMLTextAreaElement | null} */ (document.querySelector(".explore textarea[name=row]"));
-rowField?.addEventListener("keydown", (event) => {
+const inputField = /** @type {HTMLTextAreaElement | null} */ (document.querySelector(".explore textarea"));
+inputField?.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
-  rowField.form?.requestSubmit();
+  inputField.form?.requestSubmit();
 });

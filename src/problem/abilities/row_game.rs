@@ -1,5 +1,6 @@
 //! A row game's questions and tables. An answer is the margin, and then whether the first player wins.
 
+mod exploration;
 mod formulations;
 
 use std::collections::HashMap;

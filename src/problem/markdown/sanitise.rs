@@ -21,6 +21,7 @@ static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
         sanitiser.add_tag_attribute_values(tag, "tabindex", ["0"]).add_allowed_classes(tag, ["scroll"]);
     }
     sanitiser.add_allowed_classes("th", ["number"]).add_allowed_classes("td", ["number"]);
+    sanitiser.add_allowed_classes("mtd", ["case"]);
     // The only classes that reach these are a fence's `language-*` and the highlighter's.
     for tag in ["code", "figure", "pre", "span"] {
         sanitiser.add_tag_attributes(tag, ["class"]);
@@ -35,5 +36,9 @@ pub fn sanitised<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
     for cell in ["<th", "<td"] {
         page = page.replace(&format!(r#"{cell} style="text-align: right""#), &format!(r#"{cell} class="number""#));
     }
+    page = page.replace(
+        r#"<mtd style="text-align: left;justify-items: start;padding-right: 0;"#,
+        r#"<mtd class="case" style=""#,
+    );
     SANITISER.clean(&page).to_string()
 }

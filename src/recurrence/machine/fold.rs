@@ -99,7 +99,9 @@ impl<'a> Machine<'a> {
             Clause::Elements(slot, list) => {
                 let Span { start, len } = self.eval(list)?.into();
                 for address in start..start + len {
+                    self.trace.iter_mut().for_each(|trace| trace.looping.push((*slot, address)));
                     goes_on = self.turn_with(*slot, self.store.elements[address], inner, turn)?;
+                    self.trace.as_mut().and_then(|trace| trace.looping.pop());
                     if !goes_on {
                         break;
                     }

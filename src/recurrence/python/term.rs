@@ -153,7 +153,7 @@ impl Writer<'_> {
                         .finite_if(all.iter().all(|it| it.is_finite));
                 }
             }
-            Type::Int | Type::Bool => {
+            Type::Int | Type::Bool | Type::Set => {
                 self.needs.infinity |= is_infinite(value);
                 let size = if is_infinite(value) { "inf".into() } else { value.abs().to_string() };
                 let (sign, strength) = if value < 0 { ("-", SIGN) } else { ("", ATOM) };

@@ -21,6 +21,7 @@ use crate::submission::hint::{self, ReadHints};
 use crate::submission::question::Question;
 use crate::submission::{self, Kind};
 use crate::web::App;
+use crate::web::explore::editorial_markdown;
 use crate::web::fields::Query;
 
 #[derive(Serialize, ToSchema)]
@@ -233,7 +234,7 @@ pub async fn editorial(app: Data<App>, Caller(user): Caller, slug: Path<String>)
     if !app.policy.permit_editorial(&user, &problem).await?.is_open {
         return Err(Error::forbidden("Solve the problem first, or ask for its editorial with a POST to this URL."));
     }
-    Ok(Json(Editorial { editorial: problem.description.editorial.clone() }))
+    Ok(Json(Editorial { editorial: editorial_markdown(&problem) }))
 }
 
 /// Ask for an editorial
@@ -245,7 +246,7 @@ pub async fn editorial(app: Data<App>, Caller(user): Caller, slug: Path<String>)
 pub async fn open_editorial(app: Data<App>, Caller(user): Caller, slug: Path<String>) -> Result<Json<Editorial>> {
     let problem = app.policy.problem(Some(&user), &slug).await?;
     submission::editorial::open(&app.db, &app.policy.permit_editorial(&user, &problem).await?).await?;
-    Ok(Json(Editorial { editorial: problem.description.editorial.clone() }))
+    Ok(Json(Editorial { editorial: editorial_markdown(&problem) }))
 }
 
 #[derive(Serialize, ToSchema)]

@@ -31,8 +31,9 @@ use crate::submission::{SubmitTo, Summary, Work};
 use crate::web::App;
 use crate::web::course::bugs;
 use crate::web::course::comments::Comments;
+use crate::web::explore::{self, LONGEST_QUERY};
 use crate::web::page::{Reply, link, page};
-use crate::web::play::{BestPlay, LONGEST_QUERY, Working};
+use crate::web::play::{BestPlay, Working};
 use crate::web::visitor::{SignedIn, Visitor};
 
 #[derive(Template)]
@@ -114,10 +115,15 @@ impl ResultPage<'_> {
             && link("", [("row", format!("{row:?}"))]).len() <= LONGEST_QUERY
     }
 
+    /// For the input of a function, whether typed or as a program reads it.
+    fn explorer_link(&self, input: &str) -> Option<String> {
+        explore::address_of_call(self.problem, input).filter(|_| self.locked.explorer.is_none())
+    }
+
     fn linked_row(&self, case: &Case) -> Option<Vec<i64>> {
         // Spares reading megabytes only to find them too long.
         let input =
-            Some(&case.input).filter(|input| self.problem.spec.has_explorer() && input.len() <= 4 * LONGEST_QUERY)?;
+            Some(&case.input).filter(|input| self.problem.spec.has_engine() && input.len() <= 4 * LONGEST_QUERY)?;
         typed::row(input).filter(|row| self.links_to(row))
     }
 

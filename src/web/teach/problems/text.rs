@@ -10,6 +10,7 @@ use crate::catalog::{StoredProblem, check_description};
 use crate::error::{Error, Result};
 use crate::problem::{Description, markdown};
 use crate::web::App;
+use crate::web::explore::Editorial;
 use crate::web::form::Form;
 use crate::web::once::unchanged;
 use crate::web::page::{Reply, page, refused};
@@ -33,7 +34,7 @@ enum SidePanel {
     Saved,
     Preview {
         statement: String,
-        editorial: String,
+        editorial: Editorial,
     },
     /// The source that someone else saved first, to merge from.
     Conflict,
@@ -67,7 +68,7 @@ pub async fn save_or_preview(Author { visitor, problem, editor }: Author, app: D
         beside: SidePanel::Saved,
     };
     let error = if form.preview.is_some() {
-        match preview(shown.problem.slug.clone(), shown.draft.clone()).await {
+        match preview(Arc::clone(&shown.problem), shown.draft.clone()).await {
             Ok(beside) => return unchanged(page(TextPage { beside, ..shown })),
             Err(error) => error,
         }
@@ -91,11 +92,11 @@ pub async fn save_or_preview(Author { visitor, problem, editor }: Author, app: D
     refused(error, |error| TextPage { error, ..shown })
 }
 
-async fn preview(slug: String, draft: Description) -> Result<SidePanel> {
+async fn preview(problem: Arc<StoredProblem>, draft: Description) -> Result<SidePanel> {
     check_description(&draft)?;
     let render = move || SidePanel::Preview {
-        statement: markdown::render_for(&slug, &draft.statement),
-        editorial: markdown::render_for(&slug, &draft.editorial),
+        statement: markdown::render_for(&problem.slug, &draft.statement),
+        editorial: Editorial::of(&problem, &markdown::render_for(&problem.slug, &draft.editorial), true),
     };
     Ok(tokio::task::spawn_blocking(render).await?)
 }

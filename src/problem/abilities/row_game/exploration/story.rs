@@ -16,8 +16,8 @@ pub fn describe(rules: &Rules, choice: &Choice) -> String {
 }
 
 /// Such as `5 − d[1][3] = 5 − 4`.
-pub fn arithmetic(rules: &Rules, row: &[i64], method: &Method, choice: &Choice) -> String {
-    let sign = if *method == Method::Gap { '−' } else { '+' };
+pub fn arithmetic(rules: &Rules, row: &[i64], method: Method, choice: &Choice) -> String {
+    let sign = if method == Method::Gap { '−' } else { '+' };
     let terms = row[choice.taken.clone()].iter().enumerate();
     let terms = terms.map(|(index, &value)| if index == 0 { number(value) } else { operand(value.into()) });
     let source = if choice.source.is_empty() { "0".into() } else { cell_name(rules, method, &choice.source) };
@@ -57,7 +57,7 @@ fn action(rules: &Rules, step: Move) -> String {
 }
 
 /// As the editorials write it: positions count from 0, and both ends are included.
-pub fn cell_name(rules: &Rules, method: &Method, span: &Range<usize>) -> String {
+pub fn cell_name(rules: &Rules, method: Method, span: &Range<usize>) -> String {
     match (rules.ends(), method) {
         (Ends::Both, _) => format!("d[{}][{}]", span.start, span.end - 1),
         (Ends::Left, Method::Gap) => format!("f[{}]", span.start),
