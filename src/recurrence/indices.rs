@@ -87,7 +87,7 @@ impl Expr {
             | Self::Decimal(one)
             | Self::Field(one, _)
             | Self::Unary(_, one)
-            | Self::Labelled(one, _) => vec![one],
+            | Self::Labelled(one, _) => vec![&**one],
             Self::Element(two, _) | Self::Binary(_, two) | Self::SameList(two) => two.iter().collect(),
             Self::Slice(three, _) | Self::Choice(three) => three.iter().collect(),
             Self::Compare(first, others) => others.iter().map(|(_, it)| it).chain([&**first]).collect(),

@@ -100,7 +100,7 @@ impl Store {
         match kind {
             Type::Set if value == 0 => "∅".into(),
             Type::Set if (1..1 << 64).contains(&value) => {
-                let members = (0..64).filter(|place| value >> place & 1 == 1).map(|place: u32| place.to_string());
+                let members = (0..64u32).filter(|place| value >> *place & 1 == 1).map(|place| place.to_string());
                 format!("{{{}}}", Vec::from_iter(members).join(","))
             }
             Type::Int | Type::Set => number::shown(value),

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assertText, browserTest, browserTestWithAndWithoutScripts, checkNoOverflow, checkPage } from "./support/index.js";
+import { assertText, browserTest, browserTestWithAndWithoutScripts, checkNoOverflow, checkPage, press } from "./support/index.js";
 
 const STONES = "/problems/stone-game/explore?row=[5,3,4,5]";
 
@@ -48,4 +48,33 @@ browserTest("an editorial's explorer steps in place", async ({ user }) => {
   await assertText(page.locator(".scene:visible"), /Best play, move 1/);
   assert.match(page.url(), /editorial$/);
   await checkPage(page, "explorer-editorial");
+});
+
+browserTestWithAndWithoutScripts("a typed grid is traced back to its cheapest path", async ({ visitor }) => {
+  const page = await visitor();
+  await page.goto("/problems/minimum-path-sum/explore");
+  await page.getByLabel("Input").fill("grid = [[1, 3, 1], [2, 5, 1]]");
+  await press(page, "Explore");
+  const go = (name) => page.getByRole("link", { name, exact: true }).click();
+  const marked = async (mark) => (await page.locator(`.tile[data-mark=${mark}]`).allTextContents()).join(" ");
+  await go("Back");
+  await assertFilled(page, 5, "1 4 5 3 8");
+  assert.equal(await marked("consulted"), "5");
+  await go("End");
+  await assertFilled(page, 11, "1 4 5 3 8 6");
+  assert.equal(await marked("chosen"), "1 3 1 1");
+  assert.equal(await page.locator(".traced li:visible").count(), 4);
+  await checkPage(page, "explorer-path");
+});
+
+browserTest("each shape of table and its maths fit a phone and a desktop", async ({ user }) => {
+  const page = await user("instructor-1", "instructor");
+  for (const slug of ["edit-distance", "coin-change", "burst-balloons", "house-robber-iii", "minimum-xor-sum"]) {
+    await page.goto(`/problems/${slug}/explore`);
+    await checkPage(page, `explorer-${slug}`);
+  }
+  await page.goto("/problems/edit-distance/editorial");
+  await page.getByText("As text, to copy").click();
+  await assertText(page.locator(".stated pre"), /answer =/);
+  await checkPage(page, "editorial-recurrence");
 });

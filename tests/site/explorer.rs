@@ -1,3 +1,6 @@
+mod editorials;
+mod recurrences;
+
 use crate::support::{Class, Reply, Site, texts};
 
 fn explore(site: &Site, slug: &str, row: &str, rest: &str) -> Reply {
