@@ -67,7 +67,7 @@ fn values(cases: &[Case]) -> String {
 }
 
 fn name(name: &str) -> String {
-    if name.len() == 1 && name != "_" { name.into() } else { format!(r"\mathit{{{}}}", name.replace('_', r"\_")) }
+    if name.len() == 1 && name != "_" { name.into() } else { format!(r"\mathrm{{{}}}", name.replace('_', r"\_")) }
 }
 
 fn listed<'a>(terms: impl IntoIterator<Item = &'a Term>) -> String {
@@ -203,7 +203,11 @@ fn call(function: &str, items: &[Item]) -> String {
             }
             clauses => {
                 let value = if let Form::Labelled(value, _) = &item.value.form { value } else { &item.value };
-                format!(r"{operator}_{{\substack{{{}}}}} {}", clauses.join(r" \\ "), bracketed(value, |_| true))
+                let under = match &clauses[..] {
+                    [only] => only.clone(),
+                    _ => format!(r"\begin{{subarray}}{{c}} {} \end{{subarray}}", clauses.join(r" \\ ")),
+                };
+                format!("{operator}_{{{under}}} {}", bracketed(value, |_| true))
             }
         }
     };

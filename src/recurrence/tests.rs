@@ -192,7 +192,7 @@ fn mutants_make_each_slip_once() {
 #[test]
 fn the_maths_shows_how_a_term_was_grouped() {
     let shown = maths("answer = a + b % M + min(f(j) + 1 for j in 0..<n)", &[]).unwrap();
-    assert_eq!(shown, r"$$\mathit{answer} = a + (b \bmod M) + \min_{\substack{0 \le j < n}} (f(j) + 1)$$");
+    assert_eq!(shown, r"$$\mathrm{answer} = a + (b \bmod M) + \min_{0 \le j < n} (f(j) + 1)$$");
 }
 
 const PIECES: &str = "f( f( g( ) ) ) , , + - * / % ^ ** << & = == < .. ..< [ ] : ? . \n \n i j k a s root 0 1 2 inf 'a' \

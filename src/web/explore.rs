@@ -122,9 +122,11 @@ async fn explore(app: &App, visitor: &Visitor, slug: &str, address: &ExploreQuer
         app.policy.require_explorer(visitor.user(), &problem).await?;
         app.policy.require_not_dealt(visitor.user(), &problem, &[&typed]).await?;
         let shows_maths = has_opened_editorial(app, visitor, &problem).await?;
-        let problem = Arc::clone(&problem);
+        let is_long = typed.len() > LONGEST_QUERY;
+        let shared = Arc::clone(&problem);
         let typed = typed.clone();
         let solve = move || -> Result<Solved> {
+            let problem = shared;
             let ability = ability(&problem)?;
             let Exploration { result, row, walk } = ability.explore(&typed)?;
             let drawn = walk.as_ref().ok();
@@ -137,7 +139,12 @@ async fn explore(app: &App, visitor: &Visitor, slug: &str, address: &ExploreQuer
                 explorer: walk.map(|walk| Explorer::of(&problem.slug, ability, walk).on_its_own_page(step, projector)),
             })
         };
-        app.limits.compute(visitor.sender, solve).await?
+        let solved = app.limits.compute(visitor.sender, solve).await??;
+        // The policy does not read a long text, and spaces can make any input long.
+        if let Some(explorer) = solved.explorer.as_ref().ok().filter(|_| is_long) {
+            app.policy.require_not_dealt(visitor.user(), &problem, &[&explorer.walk.input]).await?;
+        }
+        Ok::<_, Error>(solved)
     };
     let solved = solving.await;
     let form =

@@ -22,6 +22,7 @@ const MAX_ITEMS: usize = 200;
 /// An author's words are repeated for every cell.
 const LONGEST_WORDS: usize = 200;
 const LONGEST_WORKING: usize = 600;
+const WIDEST_LINE: usize = 36;
 const SOLVED: Limits = Limits { steps: 5_000_000, cells: 300_000, depth: 20_000, bytes: 32 << 20 };
 const DRAWN: Limits = Limits { cells: MAX_CELLS, ..Limits::SHOWN };
 
@@ -56,7 +57,7 @@ impl Explorable for Solver {
             Error::TooLarge(format!("This input is too large for the explorer. {} Try a smaller one.", fault.message))
         })?;
         let result = format!(
-            "The answer is {}. It takes {} of the table.",
+            "The answer is {}. It needs {} of the table.",
             self.printed(solved.answer).trim().replace('-', "−"),
             counted(grouped(solved.cells as i128), "cell")
         );
@@ -115,11 +116,32 @@ fn actions(derivation: &Derivation) -> String {
     clipped(&Vec::from_iter(derivation.labels.iter().map(|label| label.text.as_str())).join("; "), LONGEST_WORDS)
 }
 
+/// A long `min(…)` gets a line for each choice, and a cell's name is never broken.
+fn in_lines(form: &str) -> String {
+    let is_long = form.chars().count() > WIDEST_LINE;
+    let mut lines = String::new();
+    // Whether each open bracket is that of a fold.
+    let mut open = Vec::new();
+    for (at, symbol) in form.char_indices() {
+        match (symbol, &open[..]) {
+            (' ', [.., false]) if lines.ends_with(',') => lines.push('\u{a0}'),
+            (' ', [true]) if is_long && lines.ends_with(',') => lines += "\n\u{2003}\u{2003}",
+            _ => lines.push(symbol),
+        }
+        if symbol == '(' {
+            open.push(["min", "max", "sum", "any", "all"].iter().any(|fold| form[..at].ends_with(fold)));
+        } else if symbol == ')' {
+            open.pop();
+        }
+    }
+    lines
+}
+
 fn shown(table: &Tabulation, step: usize, name: &str, meaning: &str, derivation: &Derivation) -> Cell {
     let reads = Vec::from_iter(distinct(&derivation.reads).into_iter().map(|it| (it, derivation.chosen.contains(&it))));
     let has_choice = reads.iter().any(|(_, wins)| !wins);
     let action = if reads.is_empty() { "Reads no other cell" } else { "Working" };
-    let sum = clipped(&derivation.working, LONGEST_WORKING).replace(" = ", "\n= ");
+    let sum = Vec::from_iter(clipped(&derivation.working, LONGEST_WORKING).split(" = ").map(in_lines)).join("\n= ");
     let mut working = vec![Line { action: action.into(), sum, value: Some(derivation.shown.clone()), is_best: false }];
 
     let sources = Vec::from_iter(distinct(&derivation.chosen).iter().map(|cell| table.cells[*cell].name.clone()));

@@ -68,6 +68,10 @@ impl Arrow {
             [(start, from.bottom()), (start, low), (to.x, low), (to.x, to.bottom() + 2)]
         } else if is_level {
             straight((from.x + side * (half - 3), from.middle()), (to.x - side * (half + 1), to.middle()))
+        } else if shape == Shape::Tree && to.y > from.y {
+            // Over the child's value and down beside it.
+            let end = to.x + ASIDE;
+            [(from.x, from.bottom()), (from.x, from.bottom() + 24), (end, from.bottom() - 8), (end, to.y - 1)]
         } else if side == 0 && (to.y - from.y).abs() > pitch.down {
             // Round the cells in between.
             let bow = from.x + half + 20 + 2 * ((to.y - from.y).abs() / pitch.down).min(LONGEST_DIP);

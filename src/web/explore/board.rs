@@ -13,7 +13,9 @@ const TOKEN_ROOM: i32 = TOKEN_HEIGHT + 8;
 const LINE_HEIGHT: i32 = 20;
 const MARGIN: i32 = 4;
 /// A picture no larger than this is still legible when shrunk to fit a phone.
-const LARGEST_FOR_A_PHONE: i32 = 520;
+const LARGEST_FOR_A_PHONE: i32 = 540;
+/// One no larger than this would look coarse if it filled its room.
+const SMALL: i32 = 280;
 
 #[derive(Default)]
 pub struct Board {
@@ -104,6 +106,10 @@ impl Board {
         self.width.max(self.height) <= LARGEST_FOR_A_PHONE
     }
 
+    pub fn is_small(&self) -> bool {
+        self.width.max(self.height) <= SMALL
+    }
+
     fn highlight(&self, step: usize, mark: Option<Mark>, cell: usize, mut reads: Vec<(usize, bool)>) -> Highlight {
         reads.sort_by_key(|(_, wins)| !wins);
         let reads = reads.into_iter().filter_map(|(read, wins)| Some((self.placed[read]?, wins)));
@@ -148,7 +154,7 @@ impl Board {
             Shape::Triangle => (14, 24),
             Shape::Grid => (20, if captions > 0 { 30 } else { 20 }),
             Shape::Tree if block.spots.is_empty() => (10, 18),
-            Shape::Tree => (20, TOKEN_ROOM + 26),
+            Shape::Tree => (20, TOKEN_ROOM + 36),
         };
         let pitch = Pitch { across: width + gap, down: height + below };
 

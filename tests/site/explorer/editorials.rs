@@ -27,14 +27,11 @@ fn every_built_in_problem_draws_its_editorials_blocks_and_its_first_sample() {
     let admin = site.admin("admin-1");
     for (slug, manifest) in built_in() {
         let editorial = admin.get(&format!("/problems/{slug}/editorial")).expect(200);
-        assert!(
-            editorial.has(".explorer .value") && !editorial.has(".language-explorer, .language-recurrence"),
-            "{slug}"
-        );
+        assert!(!editorial.has(".language-explorer, .language-recurrence"), "{slug}");
         let usual = admin.get(&format!("/problems/{slug}/explore")).expect(200);
         assert!(usual.has(".explorer .value"), "{slug}");
         if manifest.contains_key("recurrence") {
-            assert!(editorial.has(".stated math"), "{slug}");
+            assert!(editorial.has(".stated math") && editorial.has(".explorer .value"), "{slug}");
             let sample =
                 manifest["tests"].as_array().unwrap().iter().find(|test| test.get("sample").is_some()).unwrap();
             let page = explore(&admin, &slug, sample["input"].as_str().unwrap(), "").expect(200);

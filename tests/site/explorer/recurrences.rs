@@ -17,11 +17,17 @@ fn with_own_problem(site: &Site, source: &str) -> Client {
     let folder = tempfile::tempdir().unwrap();
     let manifest = format!(
         r#"title = "Ours"
+        summary = "Ours."
+        difficulty = "easy"
+        tags = []
+        hints = []
+        limits = {{}}
         signature = {{ name = "f", parameters = [{{ name = "n", type = "int" }}], returns = "long", constraints = ["0 <= n <= 150"] }}
         recurrence = {{ source = '''{source}''' }}"#
     );
     fs::write(folder.path().join("problem.toml"), manifest).unwrap();
     fs::write(folder.path().join("statement.md"), "Find it.").unwrap();
+    fs::write(folder.path().join("editorial.md"), "Recur.").unwrap();
     site.command(&["problem", "import", folder.path().to_str().unwrap(), "--slug", "ours"]).success();
     site.admin("admin-1")
 }

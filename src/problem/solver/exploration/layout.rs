@@ -39,13 +39,14 @@ impl Layout<'_> {
 
     fn grid(&self, run: &[Grid]) -> Block {
         let first = &run[0];
-        let mut notes = vec![Vec::from_iter(run.iter().map(|grid| grid.title.as_str())).join(", ")];
+        let mut title = Vec::from_iter(run.iter().map(|grid| grid.title.as_str())).join(", ");
+        let mut notes = Vec::new();
         let mut headings = |axis: &Axis, direction: &str| {
             let (headings, names) = self.headings(run, axis);
             match (names.is_empty(), &first.rows) {
                 (true, None) => {}
                 (true, Some(_)) => notes.push(format!("{} {direction}", axis.name)),
-                (false, _) => notes.push(format!("{} {direction}, by {}", axis.name, names.join(" · "))),
+                (false, _) => notes.push(format!("{} {direction} ({})", axis.name, names.join(" · "))),
             }
             headings
         };
@@ -63,7 +64,10 @@ impl Layout<'_> {
             }
         }
         let shape = if rows.is_empty() { Shape::Strip } else { Shape::Grid };
-        Block { title: notes.join("; "), shape, spots, columns, rows, nodes: Vec::new() }
+        if !notes.is_empty() {
+            title = format!("{title}: {}", notes.join(", "));
+        }
+        Block { title, shape, spots, columns, rows, nodes: Vec::new() }
     }
 
     /// With the names of the arguments that run along them.
