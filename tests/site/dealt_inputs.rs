@@ -222,6 +222,9 @@ fn nothing_answers_an_input_that_is_dealt_for_points_until_the_learner_has() {
         let trial = json!({"language": "python", "source": "def rob(nums): return 0", "input": typed});
         assert!(detail(api.post(&format!("{ROBBER}/trials"), trial), 409).contains("is dealt to you"));
     }
+    let learner = site.sign_in("learner-1");
+    learner.get(&format!("{ROBBER}/explore?input={}", json!(nums))).expect(409);
+    learner.post(&format!("{ROBBER}/explore"), &[("input", &format!("{nums:?}{:5000}", ""))]).expect(409);
     suite("[400]").expect(201);
 
     assert!(answer(&api, &question, rob(&nums)).expect(201).json()["assignment"].is_string());

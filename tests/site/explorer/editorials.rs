@@ -28,6 +28,10 @@ fn every_built_in_problem_draws_its_editorials_blocks_and_its_first_sample() {
     for (slug, manifest) in built_in() {
         let editorial = admin.get(&format!("/problems/{slug}/editorial")).expect(200);
         assert!(!editorial.has(".language-explorer, .language-recurrence"), "{slug}");
+        // An interactive problem has no table of its own.
+        if !manifest.contains_key("game") && !manifest.contains_key("recurrence") {
+            continue;
+        }
         let usual = admin.get(&format!("/problems/{slug}/explore")).expect(200);
         assert!(usual.has(".explorer .value"), "{slug}");
         if manifest.contains_key("recurrence") {
