@@ -143,8 +143,13 @@ fn bracketed(term: &Term, needs_brackets: impl Fn(Operator) -> bool) -> String {
 fn binary(operator: Operator, left: &Term, right: &Term) -> String {
     use Operator::*;
     let bare = |term: &Term| if let Form::Brackets(inner) = &term.form { latex(inner) } else { latex(term) };
+    // What follows a sum over a range would read as part of it.
+    let closed = |shown: String| match &left.form {
+        Form::Call(_, items) if matches!(&items[..], [only] if has_loop(only)) => format!(r"\left( {shown} \right)"),
+        _ => shown,
+    };
     let mark = match operator {
-        Power => return format!("{{{}}}^{{{}}}", latex(left), bare(right)),
+        Power => return format!("{{{}}}^{{{}}}", closed(latex(left)), bare(right)),
         ShiftLeft if matches!(left.form, Form::Number(1)) => return format!("2^{{{}}}", bare(right)),
         Divide => return format!(r"\left\lfloor \frac{{{}}}{{{}}} \right\rfloor", bare(left), bare(right)),
         Or => r"\text{ or }",
@@ -165,7 +170,7 @@ fn binary(operator: Operator, left: &Term, right: &Term) -> String {
         (Add | Subtract | Multiply, _) => inner == Remainder,
         _ => inner != operator,
     };
-    format!("{} {mark} {}", bracketed(left, is_unclear), bracketed(right, is_unclear))
+    format!("{} {mark} {}", closed(bracketed(left, is_unclear)), bracketed(right, is_unclear))
 }
 
 fn within(value: &str, among: &Term) -> String {
@@ -182,6 +187,10 @@ fn within(value: &str, among: &Term) -> String {
     }
 }
 
+fn has_loop(item: &Item) -> bool {
+    item.clauses.iter().any(|clause| matches!(clause, Clause::For(..)))
+}
+
 fn call(function: &str, items: &[Item]) -> String {
     let operator = match function {
         "min" | "max" => format!(r"\{function}"),
@@ -190,7 +199,6 @@ fn call(function: &str, items: &[Item]) -> String {
         "all" => r"\bigwedge".into(),
         _ => String::new(),
     };
-    let has_loop = |item: &Item| item.clauses.iter().any(|clause| matches!(clause, Clause::For(..)));
     let item = |item: &Item| {
         let clauses = item.clauses.iter().map(|clause| match clause {
             Clause::If(condition) => latex(condition),
