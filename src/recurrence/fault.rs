@@ -108,7 +108,7 @@ impl Machine<'_> {
                 format!("takes more than {} steps", grouped(limits.steps.into()))
             } else if self.values.len() > limits.cells {
                 format!("has more than {} cells", grouped(limits.cells as i128))
-            } else if self.lacks_stack || self.open.len() > limits.depth {
+            } else if self.is_cramped || self.open.len() > limits.depth {
                 format!("has a chain of over {} cells that wait for one another", grouped(self.open.len() as i128 - 1))
             } else {
                 format!("needs more than {} MiB for its tables", limits.bytes >> 20)

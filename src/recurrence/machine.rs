@@ -2,6 +2,8 @@
 
 mod fold;
 
+use std::sync::Mutex;
+
 use super::fault::{Cause, Fault, Outcome};
 use super::input::{Argument, Span, Store};
 use super::memo::Memo;
@@ -15,7 +17,8 @@ pub(super) const OPEN: i128 = i128::MIN;
 /// Enough for the tallest term in one cell.
 const STACK_MARGIN: usize = 256 << 10;
 /// Only what is used of it takes memory. Unoptimised code has far larger frames.
-const LARGE_STACK: usize = if cfg!(debug_assertions) { 1 << 30 } else { 256 << 20 };
+const LARGE_STACK: usize = if cfg!(debug_assertions) { 1 << 30 } else { 128 << 20 };
+const MODEST_BYTES: usize = 24 << 20;
 /// What finding a cell costs beyond its operations, so that the limit on steps bounds the time.
 const STEPS_OF_NEW_CELL: usize = 8;
 
@@ -30,7 +33,7 @@ pub struct Limits {
 
 impl Limits {
     /// For a test: a few seconds.
-    pub const JUDGING: Self = Self { steps: 400_000_000, cells: 16_000_000, depth: 200_000, bytes: 384 << 20 };
+    pub const JUDGING: Self = Self { steps: 400_000_000, cells: 10_000_000, depth: 120_000, bytes: 192 << 20 };
     /// For an input that is small enough to read: some milliseconds.
     pub const SMALL: Self = Self { steps: 2_000_000, cells: 100_000, depth: 5_000, bytes: 16 << 20 };
     /// For a table that a page shows.
@@ -69,7 +72,10 @@ pub(super) struct Machine<'a> {
     /// Each cell's table and index, if they are wanted.
     pub keys: Option<Vec<(usize, Vec<i128>)>>,
     pub trace: Option<Trace>,
-    pub lacks_stack: bool,
+    /// The bytes that this attempt may take.
+    share: usize,
+    /// Whether it has run out of those, or of stack.
+    pub is_cramped: bool,
 }
 
 impl Recurrence {
@@ -86,21 +92,24 @@ impl Recurrence {
         })
     }
 
-    /// Starts again on a large stack if this thread's runs out. Few inputs need one, and mapping it is slow.
+    /// Starts again with a large stack and all of its memory if it outgrows a modest share, as few inputs do. Those
+    /// that may be large then take turns, so that the server holds one at a time.
     pub(super) fn run<T>(&self, arguments: &[Argument], limits: Limits, work: impl Fn(&mut Machine) -> T) -> T {
-        let attempt = || {
-            let mut machine = Machine::new(self, arguments, limits);
-            (work(&mut machine), machine.lacks_stack)
+        static TURN: Mutex<()> = Mutex::new(());
+        let attempt = |share| {
+            let mut machine = Machine::new(self, arguments, limits, share);
+            (work(&mut machine), machine.is_cramped)
         };
-        match attempt() {
-            (_, true) => stacker::grow(LARGE_STACK, attempt).0,
-            (done, false) => done,
+        if let (done, false) = attempt(MODEST_BYTES) {
+            return done;
         }
+        let _turn = (limits.bytes > MODEST_BYTES).then(|| TURN.lock());
+        stacker::grow(LARGE_STACK, || attempt(usize::MAX)).0
     }
 }
 
 impl<'a> Machine<'a> {
-    fn new(recurrence: &'a Recurrence, arguments: &[Argument], limits: Limits) -> Self {
+    fn new(recurrence: &'a Recurrence, arguments: &[Argument], limits: Limits, share: usize) -> Self {
         let mut store = Store::new(&recurrence.literals);
         let globals: Vec<_> = arguments.iter().map(|argument| store.add(argument)).collect();
         for (value, _) in globals.iter().zip(&recurrence.parameters).filter(|(_, (_, kind))| *kind == Type::Int) {
@@ -119,7 +128,8 @@ impl<'a> Machine<'a> {
             steps: 0,
             keys: None,
             trace: None,
-            lacks_stack: false,
+            share,
+            is_cramped: false,
         }
     }
 
@@ -231,9 +241,9 @@ impl<'a> Machine<'a> {
         }
         self.open.push((table, base, cell));
         self.spend(STEPS_OF_NEW_CELL)?;
-        self.lacks_stack |= stacker::remaining_stack().is_some_and(|left| left < STACK_MARGIN);
         let bytes = self.memo.bytes + size_of::<i128>() * (cell + base);
-        if self.lacks_stack
+        self.is_cramped |= bytes > self.share || stacker::remaining_stack().is_some_and(|left| left < STACK_MARGIN);
+        if self.is_cramped
             || self.open.len() > self.limits.depth
             || cell >= self.limits.cells
             || bytes > self.limits.bytes

@@ -130,8 +130,8 @@ fn a_fault_names_its_cell() {
 
 #[test]
 fn a_chain_as_long_as_the_limit_fits_the_stack() {
-    let recurrence = read("f(0) = 0\nf(i) = max(1 + f(j) for j in i-1..i-1)\nanswer = f(199_999)").unwrap();
-    assert_eq!(recurrence.solve(&arguments(&[]), Limits::JUDGING).unwrap().answer, 199_999);
+    let recurrence = read("f(0) = 0\nf(i) = max(1 + f(j) for j in i-1..i-1)\nanswer = f(119_999)").unwrap();
+    assert_eq!(recurrence.solve(&arguments(&[]), Limits::JUDGING).unwrap().answer, 119_999);
 }
 
 #[test]

@@ -149,7 +149,7 @@ fn one_past_the_limits_is_told_whether_it_was_right_on_small_inputs() {
         let details = &result["recurrence"];
         assert_eq!((&result["verdict"], &details["cost"]["fits"]), (&json!("time_limit"), &json!(false)), "{result}");
         let note = details["notes"][0].as_str().unwrap();
-        assert!(note.contains("200,000 cells") && note.contains(words), "{note}");
+        assert!(note.contains("120,000 cells") && note.contains(words), "{note}");
     }
 }
 
