@@ -27,12 +27,12 @@ mod working;
 pub use self::fault::{Cause, Fault};
 pub use self::grid::{Axis, Grid};
 pub use self::input::{Argument, Place};
-pub use self::machine::{Limits, Run, Solved};
+pub use self::machine::{Limits, Run};
 pub use self::maths::maths;
 pub use self::mutants::Slip;
 pub use self::number::INFINITY;
 pub use self::program::{Recurrence, Type};
-pub use self::table::{Cell, Derivation, Heading, Label, Tabulation};
+pub use self::table::{Cell, Derivation, Tabulation};
 
 pub const MAX_SOURCE_BYTES: usize = 8 << 10;
 

@@ -8,8 +8,6 @@ use crate::db::Time;
 use crate::error::{Error, Result};
 use crate::problem::abilities::Example;
 
-/// No dealt input is spelled at such length, and reading megabytes twice would be slow.
-const LONGEST_READ: usize = 4096;
 /// A shorter end of a game is solved at a glance, and is likely to be typed by chance.
 const SHORTEST_POSITION: usize = 3;
 
@@ -23,9 +21,10 @@ impl Policy {
         if !is_bound || !problem.spec.has_solver() {
             return Ok(());
         }
-        let short = typed.iter().filter(|text| text.len() <= LONGEST_READ);
-        let examples: Vec<_> = short.filter_map(|text| problem.spec.read_example(text)).collect();
         let open = in_force::dealt_rows(&self.db, problem.family, user.map(|user| user.id), Time::now()).await?;
+        // Spaces or zeros can make any input long, so all are read. That is slow, so only where one is dealt.
+        let read = typed.iter().filter(|_| !open.is_empty()).filter_map(|text| problem.spec.read_example(text));
+        let examples: Vec<_> = read.collect();
         match open.iter().find(|dealt| examples.iter().any(|example| gives_away(example, dealt))) {
             None => Ok(()),
             Some(_) if user.is_none() => Err(Error::SignInRequired),

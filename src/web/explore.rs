@@ -122,7 +122,6 @@ async fn explore(app: &App, visitor: &Visitor, slug: &str, address: &ExploreQuer
         app.policy.require_explorer(visitor.user(), &problem).await?;
         app.policy.require_not_dealt(visitor.user(), &problem, &[&typed]).await?;
         let shows_maths = has_opened_editorial(app, visitor, &problem).await?;
-        let is_long = typed.len() > LONGEST_QUERY;
         let shared = Arc::clone(&problem);
         let typed = typed.clone();
         let solve = move || -> Result<Solved> {
@@ -139,12 +138,7 @@ async fn explore(app: &App, visitor: &Visitor, slug: &str, address: &ExploreQuer
                 explorer: walk.map(|walk| Explorer::of(&problem.slug, ability, walk).on_its_own_page(step, projector)),
             })
         };
-        let solved = app.limits.compute(visitor.sender, solve).await??;
-        // The policy does not read a long text, and spaces can make any input long.
-        if let Some(explorer) = solved.explorer.as_ref().ok().filter(|_| is_long) {
-            app.policy.require_not_dealt(visitor.user(), &problem, &[&explorer.walk.input]).await?;
-        }
-        Ok::<_, Error>(solved)
+        app.limits.compute(visitor.sender, solve).await?
     };
     let solved = solving.await;
     let form =
