@@ -22,6 +22,8 @@ mod syntax;
 mod table;
 #[cfg(test)]
 mod tests;
+mod trace;
+mod words;
 mod working;
 
 pub use self::fault::{Cause, Fault};
@@ -63,6 +65,12 @@ impl Recurrence {
     /// For a function with these parameters, whose result is of type `Int` or `Bool`.
     pub fn read(source: &str, parameters: &[(String, Type)], returns: Type) -> Result<Self, SourceError> {
         let inputs: Vec<_> = parameters.iter().map(|(name, _)| name.as_str()).collect();
-        check::check(&parser::parse(source, &inputs)?, parameters, returns)
+        parser::parse(source, &inputs).and_then(|read| check::check(&read, parameters, returns)).map_err(|mut error| {
+            // After a value, `//` divides.
+            if error.line.and_then(|line| source.lines().nth(line - 1)).is_some_and(|line| line.contains("//")) {
+                error.message += " A comment starts with “#”.";
+            }
+            error
+        })
     }
 }

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use super::machine::Machine;
 use super::number::{self, is_infinite};
 use super::program::Type;
-use crate::text::{counted, grouped};
+use crate::text::grouped;
 
 const MAX_NAMED_CELLS: usize = 5;
 
@@ -70,8 +70,12 @@ impl Machine<'_> {
     #[cold]
     pub fn outside(&self, list: &str, index: &str, len: usize) -> Box<Fault> {
         let read = if list.contains(' ') { format!("index {index} of {list}") } else { format!("{list}[{index}]") };
-        let has = if len == 0 { "is empty".into() } else { format!("has {}, from index 0", counted(len, "element")) };
-        self.fault(Cause::Outside, &format!("reads {read}, which {has}. Is a base case or a condition missing?"))
+        let but = match len {
+            0 => "it is empty".into(),
+            _ if index.starts_with('−') => "its indices start at 0".into(),
+            _ => format!("its last index is {}", len - 1),
+        };
+        self.fault(Cause::Outside, &format!("reads {read}, but {but}. Is a base case or a condition missing?"))
     }
 
     #[cold]
@@ -94,9 +98,12 @@ impl Machine<'_> {
 
     #[cold]
     pub fn bad_answer(&self, value: i128) -> Box<Fault> {
-        let wanted = if self.recurrence.returns == Type::Bool { "true or false" } else { "a 64-bit number" };
-        let advice = if is_infinite(value) { " Say what it is when no choice is possible." } else { "" };
-        let message = format!("The answer is {}, but the problem asks for {wanted}.{advice}", number::shown(value));
+        let advice = match self.recurrence.returns {
+            Type::Bool => ", but the problem asks for true or false.",
+            _ if is_infinite(value) => ". Say what the function returns when no choice is possible.",
+            _ => ", which is too large for the function to return.",
+        };
+        let message = format!("The answer is {}{advice}", number::shown(value));
         Fault { cause: Cause::Answer, cell: None, message }.into()
     }
 
@@ -121,7 +128,7 @@ impl Machine<'_> {
     fn runaway(&self) -> Option<Box<Fault>> {
         const LEAST_DEPTH: usize = 200;
         let last = self.open.len().checked_sub(1).filter(|last| *last >= LEAST_DEPTH)?;
-        let extent = self.store.extent + 1;
+        let extent = self.store.extent;
         let distance = |depth: usize, at: usize| {
             let part = self.open_index(depth).get(at).copied().filter(|part| !is_infinite(*part)).unwrap_or(0);
             (-part).max(part - extent)
@@ -134,8 +141,10 @@ impl Machine<'_> {
         let first_beyond = (0..=last).find(|depth| distance(*depth, at) > 0)?;
         let start = first_beyond.saturating_sub(2);
         let chain: Vec<_> = (start..=last).take(MAX_NAMED_CELLS).map(|depth| self.open_name(depth)).collect();
-        let cell = self.open_name(first_beyond.saturating_sub(1));
-        let message = format!("No base case stops it at {cell}: {} → …", chain.join(" → "));
+        let cell = self.open_name(first_beyond);
+        let counts_back = first_beyond == 0 && self.open_index(0).get(at).is_some_and(|part| *part < 0);
+        let advice = if counts_back { " A negative index does not count from the end." } else { "" };
+        let message = format!("It reaches {cell}, and no base case stops it: {} → …{advice}", chain.join(" → "));
         Some(Fault { cause: Cause::NoBaseCase, cell: Some(cell), message }.into())
     }
 }

@@ -1,7 +1,7 @@
 //! Splits a recurrence into tokens. The spellings of C, Python and printed maths come out alike.
 
-use winnow::ascii::digit1;
-use winnow::combinator::{alt, delimited, opt, preceded};
+use winnow::ascii::{digit1, space1};
+use winnow::combinator::{alt, delimited, opt, peek, preceded};
 use winnow::error::ContextError;
 use winnow::token::{one_of, take_till, take_while};
 use winnow::{Parser, Result};
@@ -40,10 +40,12 @@ const SYMBOLS: &[(&str, &str)] = &[
     ("∨", "or"),
     ("¬", "not"),
     ("∈", "in"),
+    ("}", ")"),
 ];
 const PLAIN_SYMBOLS: &str = "+-*/%^&|~<>=()[],.:?";
 const KEYWORDS: &str = "and or not if then else otherwise for in mod xor as means inf true false null";
-const SYNONYMS: [(&str, &str); 11] = [
+const SYNONYMS: [(&str, &str); 12] = [
+    ("INT_MAX", "inf"),
     ("when", "if"),
     ("INF", "inf"),
     ("Inf", "inf"),
@@ -96,7 +98,16 @@ pub fn tokens(mut rest: &str, mut line: usize) -> Result<Vec<(Token, usize)>, So
             rest = &rest[1..];
             continue;
         }
-        let token = alt((number, word, text, symbol)).parse_next(&mut rest);
+        let last = all.last().map(|(token, _)| token).filter(|_| !has_ended);
+        let token = match (first, last) {
+            ('/', None) if rest.starts_with("//") => {
+                rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
+                continue;
+            }
+            // As in `max{a, b}`.
+            ('{', Some(Token::Name(_))) => '{'.value(Token::Mark("(")).parse_next(&mut rest),
+            _ => alt((number, identity, word, text, symbol)).parse_next(&mut rest),
+        };
         let token = token.map_err(|_| SourceError::at(line, unreadable(first)))?;
         if let Some((last, its_line)) = all.last().filter(|_| has_ended && open.is_empty())
             && !matches!(last, Token::Mark(mark) if !ENDINGS.contains(mark))
@@ -123,7 +134,7 @@ fn unreadable(first: char) -> String {
     match first {
         '0'..='9' => "Numbers are whole, and at most 10^36.".into(),
         '"' | '\'' => "A quotation mark is never closed.".into(),
-        '{' | '}' => "Cases need no braces. Give each a line, as in “f(i) = 0 if i == 0”.".into(),
+        '{' => "Cases need no braces. Give each a line, as in “f(i) = 0 if i == 0”.".into(),
         _ => format!("“{}” has no meaning in a recurrence.", first.escape_debug()),
     }
 }
@@ -142,6 +153,12 @@ fn number(rest: &mut &str) -> Result<Token> {
             (fraction.is_none() && value <= LARGEST).then_some(Token::Number(value))
         })
         .parse_next(rest)
+}
+
+/// Python's `is None` and `is not None`.
+fn identity(rest: &mut &str) -> Result<Token> {
+    let negated = delimited(("is", space1), opt(("not", space1)), peek(alt(("None", "null"))));
+    negated.map(|not| Token::Mark(if not.is_some() { "!=" } else { "==" })).parse_next(rest)
 }
 
 fn word(rest: &mut &str) -> Result<Token> {

@@ -10,7 +10,7 @@ use super::memo::Memo;
 use super::number::{self, INFINITY};
 use super::program::{Expr, Field, Recurrence, Type};
 use super::syntax::{Operator, Relation};
-use super::table::Trace;
+use super::trace::Trace;
 
 /// The value of a cell that is being worked out.
 pub(super) const OPEN: i128 = i128::MIN;

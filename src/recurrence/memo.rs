@@ -8,13 +8,16 @@ use std::collections::HashMap;
 const BELOW_ZERO: i128 = 2;
 const LONGEST_LEVEL: i128 = 1 << 20;
 const LEVEL_BYTES: usize = 48;
-const ENTRY_BYTES: usize = 80;
+const ENTRY_BYTES: usize = 32;
+const WIDE_ENTRY_BYTES: usize = 80;
 
 pub struct Memo {
     /// The first are the tables' own. A slot holds the next level or the cell, plus one, or else 0.
     levels: Vec<Vec<u32>>,
     /// With the standard hasher, since learners choose the keys.
-    scattered: HashMap<(u32, i128), u32>,
+    scattered: HashMap<(u32, i32), u32>,
+    /// For an index past 32 bits, whose entry is four times as large.
+    wide: HashMap<(u32, i128), u32>,
     pub bytes: usize,
     /// No level grows once it would take the memo past this.
     dense_bytes: usize,
@@ -22,7 +25,13 @@ pub struct Memo {
 
 impl Memo {
     pub fn new(tables: usize, max_bytes: usize) -> Self {
-        Self { levels: vec![Vec::new(); tables], scattered: HashMap::new(), bytes: 0, dense_bytes: max_bytes / 4 }
+        Self {
+            levels: vec![Vec::new(); tables],
+            scattered: HashMap::new(),
+            wide: HashMap::new(),
+            bytes: 0,
+            dense_bytes: max_bytes / 6,
+        }
     }
 
     /// A cell that is not there yet gets the number `new`.
@@ -49,7 +58,11 @@ impl Memo {
         let slots = &self.levels[level];
         let is_within = part >= -BELOW_ZERO && part < slots.len() as i128 - BELOW_ZERO;
         match if is_within { slots[(part + BELOW_ZERO) as usize] } else { 0 } {
-            0 if !self.scattered.is_empty() => self.scattered.get(&(level as u32, part)).copied().unwrap_or(0),
+            0 => match i32::try_from(part) {
+                Ok(part) => self.scattered.get(&(level as u32, part)),
+                Err(_) => self.wide.get(&(level as u32, part)),
+            }
+            .map_or(0, |next| *next),
             next => next,
         }
     }
@@ -66,8 +79,13 @@ impl Memo {
                 return next;
             }
         }
-        self.bytes += ENTRY_BYTES;
-        self.scattered.insert((level as u32, part), next as u32 + 1);
+        if let Ok(part) = i32::try_from(part) {
+            self.bytes += ENTRY_BYTES;
+            self.scattered.insert((level as u32, part), next as u32 + 1);
+        } else {
+            self.bytes += WIDE_ENTRY_BYTES;
+            self.wide.insert((level as u32, part), next as u32 + 1);
+        }
         next
     }
 }

@@ -70,7 +70,7 @@ fn read_line(parser: &mut Parser, source: &mut Source, head_at: &mut Option<usiz
     parser.expect("=")?;
     let value = parser.term()?;
     parser.takes(",");
-    let condition = parser.takes("if").then(|| parser.condition()).transpose()?;
+    let condition = (parser.takes("if") || parser.takes_for_of(&head)).then(|| parser.condition()).transpose()?;
     if condition.is_none() && !parser.takes("otherwise") {
         parser.takes("else");
     }
@@ -93,7 +93,9 @@ fn read_head(parser: &mut Parser) -> Result<(String, Vec<Term>)> {
 fn read_constant(parser: &mut Parser, source: &mut Source, name: String) -> Result<()> {
     let line = parser.line();
     let name = if ["Answer", "return"].contains(&&*name) { ANSWER.into() } else { name };
-    if !parser.takes("=") && name != ANSWER {
+    if parser.sees(",") {
+        return Err(SourceError::at(line, "Give each constant a line of its own."));
+    } else if !parser.takes("=") && name != ANSWER {
         return Err(parser.unexpected("“=”"));
     }
     if source.constants.iter().any(|(earlier, _)| *earlier == name) {

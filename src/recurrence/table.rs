@@ -1,19 +1,10 @@
 //! A recurrence's tables on one input, with how each cell comes about.
-//!
-//! The cells are solved first. Each is then worked out once more with a trace, when all that it reads is known.
 
-use std::collections::{BTreeSet, HashSet};
-use std::ops::{Range, RangeBounds};
-
-use super::fault::{Fault, Outcome};
+use super::fault::Fault;
 use super::input::{Argument, Place};
 use super::machine::{Limits, Machine, OPEN};
-use super::program::{Expr, Recurrence, Type, Words};
-use super::syntax::{Operator, Piece};
-use super::{number, order};
-
-/// Finding where an element stands takes time in the size of the input.
-const MAX_PLACED_ELEMENTS: usize = 500;
+use super::order;
+use super::program::{Recurrence, Type};
 
 #[derive(Clone, Debug)]
 pub struct Tabulation {
@@ -75,39 +66,6 @@ pub struct Derivation {
 pub struct Label {
     pub text: String,
     pub places: Vec<Place>,
-}
-
-#[derive(Default)]
-pub(super) struct Trace {
-    reads: Vec<usize>,
-    /// What the values so far rest on.
-    grounds: Vec<Ground>,
-    /// The result of the latest min or max to end, and its items as in [`Derivation::options`].
-    pub options: (i128, Vec<(i128, Vec<usize>)>),
-    /// What has been read of the input.
-    pub elements: Vec<Range<usize>>,
-    pub nodes: Vec<usize>,
-    /// The local of each open loop over a list, and where its element is.
-    pub looping: Vec<(usize, usize)>,
-}
-
-enum Ground {
-    Cell(usize),
-    Label(Label),
-}
-
-impl Trace {
-    pub fn read(&mut self, cell: usize) {
-        self.reads.push(cell);
-        self.grounds.push(Ground::Cell(cell));
-    }
-
-    pub fn cells_since(&self, mark: usize) -> Vec<usize> {
-        self.grounds[mark..]
-            .iter()
-            .filter_map(|it| if let Ground::Cell(cell) = it { Some(*cell) } else { None })
-            .collect()
-    }
 }
 
 impl Tabulation {
@@ -202,121 +160,5 @@ impl Machine<'_> {
         self.base = 0;
         self.locals = index.to_vec();
         self.locals.resize(self.recurrence.locals, 0);
-    }
-
-    fn derive_cell(&mut self, table: usize) -> Outcome<Derivation> {
-        self.trace = Some(Trace::default());
-        let expr = self.case_of(table)?;
-        self.derive(expr, &self.recurrence.tables[table].holds)
-    }
-
-    fn derive_answer(&mut self) -> Outcome<Derivation> {
-        let recurrence = self.recurrence;
-        self.enter(&[]);
-        self.trace = Some(Trace::default());
-        let [others @ .., answer] = &recurrence.constants[..] else { return Ok(Derivation::default()) };
-        for constant in others {
-            self.eval(&constant.value)?;
-        }
-        self.derive(&answer.value, &recurrence.returns)
-    }
-
-    fn derive(&mut self, expr: &Expr, kind: &Type) -> Outcome<Derivation> {
-        let value = self.eval(expr)?;
-        let Trace { reads, grounds, elements, nodes, options: (best, mut options), .. } =
-            self.trace.take().unwrap_or_default();
-        let shown = self.store.shown(value, kind);
-        let working = self.working(expr, kind, &shown)?;
-        let added = number::binary(Operator::Subtract, value, best).unwrap_or(0);
-        for (option, _) in &mut options {
-            *option = number::binary(Operator::Add, *option, added).unwrap_or(*option);
-        }
-        let mut derivation = Derivation { value, shown, working, reads, options, ..Derivation::default() };
-        derivation.is_base = !expr.reads_cells();
-        if self.store.elements.len() + self.store.nodes.len() <= MAX_PLACED_ELEMENTS {
-            derivation.places = self.places(elements, nodes);
-        }
-        for ground in grounds {
-            match ground {
-                Ground::Cell(cell) => derivation.chosen.push(cell),
-                Ground::Label(label) => derivation.labels.push(label),
-            }
-        }
-        Ok(derivation)
-    }
-
-    pub(super) fn mark(&self) -> usize {
-        if let Some(trace) = &self.trace { trace.grounds.len() } else { 0 }
-    }
-
-    /// Drops what a losing choice or a condition rests on.
-    pub(super) fn discard(&mut self, marks: impl RangeBounds<usize>) {
-        if let Some(trace) = &mut self.trace {
-            trace.grounds.drain(marks);
-        }
-    }
-
-    pub(super) fn labelled(&mut self, value: &Expr, words: &Words) -> Outcome<i128> {
-        let value = self.eval(value)?;
-        let outer = self.trace.replace(self.named_in(words));
-        let text = self.said(words);
-        let Trace { elements, nodes, .. } = std::mem::replace(&mut self.trace, outer).unwrap_or_default();
-        self.spend(text.len() / 8 + elements.iter().map(Range::len).sum::<usize>())?;
-        let places = self.places(elements, nodes);
-        if let Some(trace) = &mut self.trace {
-            trace.grounds.push(Ground::Label(Label { text, places }));
-        }
-        Ok(value)
-    }
-
-    /// The parts of the input that words name without reading them: a node, or `c` in `for c in coins`.
-    fn named_in(&self, words: &Words) -> Trace {
-        let mut named = Trace::default();
-        for piece in words {
-            let Piece::Value((Expr::Local(slot), kind)) = piece else { continue };
-            if *kind == Type::Node {
-                named.nodes.push(self.locals[self.base + slot] as usize);
-            }
-            let looping = self.trace.iter().flat_map(|trace| &trace.looping).filter(|(local, _)| local == slot);
-            named.elements.extend(looping.map(|(_, address)| *address..address + 1));
-        }
-        named
-    }
-
-    fn places(&self, elements: Vec<Range<usize>>, nodes: Vec<usize>) -> Vec<Place> {
-        let mut seen = HashSet::new();
-        let addresses = elements.into_iter().flatten().filter(|address| seen.insert(*address));
-        let mut places: Vec<_> = addresses.filter_map(|address| self.place_of(address)).collect();
-        // `grid[i][j]` reads a row on its way to a cell.
-        let all = places.clone();
-        let leads_to = |one: &Place, other: &Place| {
-            one != other && one.parameter == other.parameter && other.path.starts_with(&one.path)
-        };
-        places.retain(|place| all.len() > 100 || !all.iter().any(|other| leads_to(place, other)));
-        places.extend(BTreeSet::from_iter(nodes).into_iter().filter_map(|node| self.place_of_node(node)));
-        places
-    }
-
-    /// A value that cannot be worked out is a question mark, since words never change a result.
-    fn said(&mut self, words: &Words) -> String {
-        let piece = |piece: &Piece<(Expr, Type)>| match piece {
-            Piece::Text(text) => text.clone(),
-            Piece::Value((expr, kind)) => self.eval(expr).map_or("?".into(), |value| self.store.shown(value, kind)),
-        };
-        words.iter().map(piece).collect()
-    }
-
-    fn place_of(&self, address: usize) -> Option<Place> {
-        let mut parameters = self.recurrence.parameters.iter().enumerate();
-        parameters.find_map(|(parameter, (_, kind))| {
-            Some(Place { parameter, path: self.store.path_to(address, self.globals[parameter], kind)? })
-        })
-    }
-
-    fn place_of_node(&self, node: usize) -> Option<Place> {
-        let mut roots = self.recurrence.parameters.iter().zip(&self.globals).enumerate();
-        let is_its_tree = |kind: &Type, root: i128| *kind == Type::Node && (1..=node as i128).contains(&root);
-        let (parameter, (_, root)) = roots.rfind(|(_, ((_, kind), root))| is_its_tree(kind, **root))?;
-        Some(Place { parameter, path: vec![node - *root as usize] })
     }
 }

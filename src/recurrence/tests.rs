@@ -52,6 +52,7 @@ fn terms_mean_what_the_manual_says() {
         ("(min(x for x in a if x > 9) == inf) + (inf - 5 == ∞) + (-inf < -10^30)", 3),
         ("any(x == 9 for x in a) + all(x > 1 for x in a)", 1),
         ("(s[0] == s[3]) + (s[1] == ‘b’) + (s[0:2] == \"ab\") + (s[2:3] == 'c') + (s[2] - 'a')", 6),
+        ("max{1, k} + Math.min(2, float('inf')) + (math.inf == INT_MAX) + (root is not None) + (root is None)", 9),
         ("int(s[4:]) + int(s[5])", 14),
         ("(7 in a) + (8 not in a) + ('c' in s) + (k in 1..5) + (k in [1, 2])", 4),
         ("bit(k, 2) + bit(k, 1) + popcount(255) + abs(-3) + sqrt(24)", 16),
@@ -68,6 +69,7 @@ fn cases_read_as_people_write_them() {
         "f(n) = f(n-1) + f(n-2)\r\nf(0) = 1; f(1) = 1\r\nreturn f(k)",
         "dp[0] = 1\ndp[1] = 1\ndp[i] = dp[i-1] +\n  dp[i-2]  # the last step\nAnswer = dp[k]",
         "answer = f(0)\nf(k) = 1\nf(i) = 0, if i > k\n = f(i+1)\n   + f(i+2) otherwise",
+        "// two steps\nf(i) = 1 for i in 0..1\nf(i) = f(i-1) + f(i-2) for i >= 2\nanswer = f(k)",
         "f(i) = 1 if i < 2\n  else f(i-1) + f(i-2)\nanswer = f(k)",
         "c[i][0] = 1\nc[i, i] = 1\nc(i, j) = c[i-1][j-1] + c[i-1, j]\nanswer = c(k, 2) - 2",
         "f(v) = 0 if not v\n = 2 + f(v.left) + f(v.right)\nanswer = f(root)",
@@ -93,6 +95,11 @@ fn a_text_that_is_no_recurrence_is_told_why() {
         ("answer = a(0)", "“a[i]”"),
         ("k = 1\nanswer = k", "is an input"),
         ("= 1", "there is none"),
+        ("answer = k // take it", "A comment starts with “#”."),
+        ("m, n = 1, 2", "a line of its own"),
+        ("answer = |a|", "len(x)"),
+        ("answer = max((x for x in a), default=0)", "as one more item"),
+        ("f(i) = a[j] for j in 0..i", "goes inside min"),
         (&format!("answer = {}1{}", "(".repeat(2_000), ")".repeat(2_000)), "nested too deeply"),
         (&format!("answer = 1{}", "+1".repeat(2_000)), "nested too deeply"),
         (&format!("answer = {}1", "-".repeat(2_000)), "nested too deeply"),
@@ -108,10 +115,10 @@ fn a_fault_names_its_cell() {
     for (cases, cause, cell, words) in [
         ("f(i) = f(i)", Cause::Circular, Some("f(2)"), "f(2) → f(2)"),
         ("f(i) = f(3 - i)", Cause::Circular, Some("f(2)"), "f(2) → f(1) → f(2)"),
-        ("f(i) = a[i] + f(i+1)", Cause::Outside, Some("f(5)"), "reads a[5], which has 5 elements"),
+        ("f(i) = a[i] + f(i+1)", Cause::Outside, Some("f(5)"), "reads a[5], but its last index is 4"),
         ("f(i) = a[i] + f(i-1)", Cause::Outside, Some("f(−1)"), "a[−1]"),
-        ("f(i) = f(i-1) + f(i-2)", Cause::NoBaseCase, Some("f(0)"), "f(1) → f(0) → f(−1)"),
-        ("f(i) = f(i+1)", Cause::NoBaseCase, Some("f(7)"), "No base case"),
+        ("f(i) = f(i-1) + f(i-2)", Cause::NoBaseCase, Some("f(−1)"), "f(1) → f(0) → f(−1)"),
+        ("f(i) = f(i+1)", Cause::NoBaseCase, Some("f(7)"), "no base case stops it"),
         ("f(i) = f(i-1) if i > 0", Cause::NoBaseCase, Some("f(0)"), "none of the cases"),
         ("f(i) = root.right.left.val", Cause::Outside, Some("f(2)"), "“.val” of null"),
         ("f(i) = 1 / (i - 2)", Cause::Arithmetic, Some("f(2)"), "divides by zero"),
@@ -132,6 +139,15 @@ fn a_fault_names_its_cell() {
 fn a_chain_as_long_as_the_limit_fits_the_stack() {
     let recurrence = read("f(0) = 0\nf(i) = max(1 + f(j) for j in i-1..i-1)\nanswer = f(119_999)").unwrap();
     assert_eq!(recurrence.solve(&arguments(&[]), Limits::JUDGING).unwrap().answer, 119_999);
+}
+
+#[test]
+fn three_million_cells_with_scattered_indices_fit_the_memory() {
+    let mut memo = memo::Memo::new(1, Limits::JUDGING.bytes);
+    for cell in 0..10_000 {
+        assert_eq!(memo.find_or_add(0, &[0, -10 - cell as i128], cell), cell);
+    }
+    assert!(3_200_000 * (memo.bytes / 10_000 + size_of::<i128>()) < Limits::JUDGING.bytes * 5 / 6);
 }
 
 #[test]

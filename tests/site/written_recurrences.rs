@@ -104,7 +104,7 @@ fn a_fault_is_told_at_its_cell_on_the_smallest_input_that_shows_it() {
     for (source, cause, cell, size) in [
         ("f(i) = nums[0] if i == 0\n = max(f(i-1), f(i))\nanswer = f(len(nums) - 1)", "circular", "f(1)", 2),
         ("f(i) = 0 if i > len(nums)\n = max(f(i+1), nums[i] + f(i+2))\nanswer = f(0)", "outside", "f(1)", 1),
-        ("f(i) = 1 + f(i-1)\nanswer = f(len(nums))", "no_base_case", "f(0)", 1),
+        ("f(i) = 1 + f(i-1)\nanswer = f(len(nums))", "no_base_case", "f(−1)", 1),
     ] {
         let result = judged(&api, "house-robber", source);
         let fault = &result["recurrence"]["fault"];

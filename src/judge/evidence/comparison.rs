@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::listing::{Listing, line_index, visible};
+use crate::problem::oracle::FormatError;
 use crate::problem::tokens::TokenChecker;
 use crate::problem::{Checker, Spec};
 use crate::text::clipped;
@@ -35,6 +36,9 @@ impl Comparison {
                 let [values, other_values] = [&wanted, &printed].map(|text| text.replace(['[', ']', ','], " "));
                 let places = checkers(spec).next().and_then(|own| differ(own, &values, &other_values));
                 Self::marked(&wanted, &printed, places.or_else(|| first_symbols(&wanted, &printed))).in_notation()
+            }
+            (Some(_), Some(actual), _) if FormatError::is_infinite(actual) => {
+                Self::marked(expected, actual, first_difference(spec, expected, actual)).in_notation()
             }
             (_, Some(actual), _) => Self::marked(expected, actual, first_difference(spec, expected, actual)),
         }

@@ -11,9 +11,15 @@ pub enum FormatError {
     NotBoolean,
     NotWinner,
     NotInteger,
+    Infinite,
 }
 
 impl FormatError {
+    /// As Python and JavaScript print it.
+    pub fn is_infinite(result: &str) -> bool {
+        ["inf", "Infinity"].contains(&result.trim().trim_start_matches('-'))
+    }
+
     pub fn of(answer: &str, output: &str) -> Option<Self> {
         let tokens = str::split_ascii_whitespace;
         let wanted = tokens(answer).count();
@@ -31,6 +37,8 @@ impl FormatError {
             Some(Self::NotBoolean)
         } else if strays_from(&["first", "second", "tie"]) {
             Some(Self::NotWinner)
+        } else if is_whole(right) && Self::is_infinite(wrong) {
+            Some(Self::Infinite)
         } else {
             (is_whole(right) && !is_whole(wrong)).then_some(Self::NotInteger)
         }
@@ -52,6 +60,7 @@ mod tests {
             ("tie", "draw", NotWinner),
             ("3", "3.0", NotInteger),
             ("0", "-0", NotInteger),
+            ("-1", "inf", Infinite),
         ] {
             assert_eq!(FormatError::of(answer, output), Some(error), "{output}");
         }

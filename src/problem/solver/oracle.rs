@@ -74,6 +74,13 @@ impl Oracle for Solver {
     fn read_input(&self, typed: &str) -> Result<Input, String> {
         let text = program_input(typed);
         let text = self.signature.input_from_notation(&text)?.unwrap_or(text);
+        if !text.trim_start().starts_with(|first: char| first.is_ascii_digit()) {
+            let named = self.signature.parameters.iter().map(|parameter| format!("{} = …", parameter.name));
+            return Err(format!(
+                "Write the arguments as “{}”, with text in quotation marks.",
+                Vec::from_iter(named).join(", ")
+            ));
+        }
         let input = self.input_of(self.values_of(&Input::Text(text))?);
         self.check(&input).map_err(|cause| outside_constraints(&format!("{cause}.")))?;
         Ok(input)

@@ -54,7 +54,7 @@ impl Solver {
             self.mistakes.iter().zip(&wrong.is_catchable).map(|((mistake, wrong), is_catchable)| WrongSolution {
                 name: mistake.name.clone(),
                 mistake: Some(mistake.clone()),
-                hint: None,
+                hint: Some("Look for a small input on which this idea goes wrong.".into()),
                 is_catchable: *is_catchable,
                 proof: Proof::Results,
                 run: self.run(wrong),

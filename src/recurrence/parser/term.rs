@@ -323,12 +323,30 @@ impl Parser {
         }
     }
 
+    /// The rest of Python's `float("inf")`.
+    fn takes_infinity(&mut self) -> bool {
+        let is_there = matches!([0, 1, 2].map(|by| &self.ahead(by).0), [Token::Mark("("), Token::Text(text), Token::Mark(")")] if text == "inf");
+        self.at += if is_there { 3 } else { 0 };
+        is_there
+    }
+
+    /// `for i >= 2` after a case, where `i` is one of its own indices.
+    pub fn takes_for_of(&mut self, head: &[Term]) -> bool {
+        let is_index = |name: &str| head.iter().any(|term| term.name() == Some(name));
+        matches!(&self.ahead(1).0, Token::Name(name) if is_index(name)) && self.takes("for")
+    }
+
     fn atom(&mut self) -> Result<Form> {
         let token = self.peek().clone();
         self.at += 1;
         Ok(match token {
             Token::Number(number) => Form::Number(number),
             Token::Text(text) => Form::Text(text),
+            Token::Name(name) if ["Math", "math"].contains(&&*name) && self.takes(".") => {
+                let line = self.line();
+                self.nested(|parser| parser.atom().and_then(|form| parser.made(line, form)))?.form
+            }
+            Token::Name(name) if name == "float" && self.takes_infinity() => Form::Infinity,
             Token::Name(name) if self.takes("(") => {
                 let item = |parser: &mut Self| Ok(Item { value: parser.term()?, clauses: parser.clauses()? });
                 Form::Call(name, self.listed(")", item)?)
@@ -340,9 +358,15 @@ impl Parser {
             Token::Mark("[") => Form::List(self.listed("]", Self::term)?),
             Token::Mark("(") => {
                 let inner = self.term()?;
+                if self.sees("for") {
+                    let advice = "A loop needs no brackets of its own. Give a default as one more item, as in \
+                        “max(0, f(j) for j in 0..<i)”.";
+                    return Err(self.error(advice));
+                }
                 self.expect(")")?;
                 Form::Brackets(inner.into())
             }
+            Token::Mark("|") => return Err(self.error("For “|x|”, write “len(x)” or “abs(x)”.")),
             Token::Mark(_) | Token::Break => {
                 self.at -= 1;
                 return Err(self.unexpected("a value"));

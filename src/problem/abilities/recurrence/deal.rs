@@ -51,7 +51,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub(in crate::problem) fn can_deal(&self, solver: &Solver, is_table: bool) -> bool {
+    pub fn can_deal(&self, solver: &Solver, is_table: bool) -> bool {
         *self.can_deal[usize::from(is_table)].get_or_init(|| {
             let has_words = !is_table || solver.recurrence.has_meanings();
             has_words && Dealer { solver, is_table }.draw(&mut Rng::new(0)).next().is_some()
