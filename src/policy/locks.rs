@@ -25,6 +25,7 @@ struct Lock {
     editorials: bool,
     hints: bool,
     explorer: bool,
+    hides_recurrence: bool,
     until: Time,
     /// Ends a sentence such as "Hints are locked …".
     why: String,
@@ -42,6 +43,9 @@ pub struct Locked {
     pub feedback: Feedback,
     #[serde(skip)]
     pub(super) shows_groups: bool,
+    /// Whether pages must not say how a cell is worked out.
+    #[serde(skip)]
+    pub hides_recurrence: bool,
     pub reports: Option<String>,
     pub suspect_lines: Option<String>,
     pub editorial: Option<String>,
@@ -91,6 +95,7 @@ impl Locks {
         Locked {
             feedback,
             shows_groups,
+            hides_recurrence: covering().any(|lock| lock.hides_recurrence),
             reports: explain(shown, &|lock| limits_feedback(lock) && lock.feedback == feedback),
             suspect_lines: explain("Suspect lines are locked", &|lock| lock.suspect_lines == SuspectLines::None),
             editorial: explain("The editorial is locked", &|lock| !lock.editorials),
@@ -131,6 +136,7 @@ impl Policy {
                     editorials: false,
                     hints: false,
                     explorer: false,
+                    hides_recurrence: false,
                     until,
                     why: why.clone(),
                 });
@@ -150,8 +156,9 @@ impl Policy {
                     groups: false,
                     suspect_lines: terms.allowed_suspect_lines(),
                     editorials: terms.editorials && !hides_recurrence,
-                    hints: terms.hints,
+                    hints: terms.hints && !hides_recurrence,
                     explorer: terms.allows_explorer() && !hides_recurrence,
+                    hides_recurrence,
                     until,
                     why: why.clone(),
                 });

@@ -4,7 +4,7 @@ mod packages;
 
 use serde_json::json;
 
-use crate::support::{Client, Reply, Site, texts};
+use crate::support::{Class, Client, Reply, Site, texts};
 
 const NEW: &str = "/admin/problems/new/recurrence";
 const CONSTRAINTS: &str = "1 <= gifts.length <= 40\n0 <= gifts[i] <= 99";
@@ -56,7 +56,7 @@ fn a_signature_constraints_and_a_recurrence_make_a_whole_problem() {
     let site = Site::start();
     let author = start(&site);
     let text = author.get(&at(""));
-    assert!(text.field("statement").contains("gifts = [5, 9, 1, 6] `` is 11."), "{}", text.field("statement"));
+    assert_eq!(text.field("statement").trim(), "You are given `gifts`. Return a whole number.");
     let editorial = text.field("editorial");
     assert!(editorial.contains("```recurrence\n```") && editorial.contains("```explorer\ngifts = [5, 9, 1, 6]\n```"));
     let tests = author.get(&at("/tests"));
@@ -123,6 +123,17 @@ fn a_recurrence_that_fails_is_refused_with_the_input_and_nothing_typed_is_lost()
         assert!(fields.iter().all(|(name, value)| refusal.field(name) == *value));
     }
     author.get(&at("")).expect(404);
+}
+
+#[test]
+fn an_edit_cannot_take_away_a_table_that_earns_points() {
+    let site = without_sandbox();
+    let author = start(&site);
+    let with_meaning = format!("best(i) means \"the most from gift {{i}} on\"\n{SOURCE}");
+    edit(&author, &[("source", &with_meaning)]).expect(303);
+    author.post(&at("/published"), &[("published", "true")]).expect(303);
+    Class::new(site.instructor("instructor-1"), "UTC").assign(&[("points.gifts.table", "3")]);
+    assert!(edit(&author, &[]).expect(409).alert().contains("gives points for a table"));
 }
 
 #[test]

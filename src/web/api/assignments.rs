@@ -44,7 +44,7 @@ pub struct Assignment {
     editorials: bool,
     hints: bool,
     explorer: bool,
-    /// If false, the editorial and the explorer are locked on each problem whose `recurrence` earns points.
+    /// If false, the editorial, the explorer and the hints are locked on each problem whose `recurrence` earns points.
     recurrence_help: bool,
     points: f64,
     /// Your grade: what your attempts earn, or what an instructor set in its place.

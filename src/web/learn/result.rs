@@ -177,7 +177,11 @@ pub async fn show(app: Data<App>, who: SignedIn, id: Path<PublicId>) -> Reply {
                 sheet = Sheet::marked(&spec, dealt, table, cells);
             }
             if let Some((cell, &Entry::Number(claimed))) = first_wrong_cell(summary, &submission.work) {
-                working = cell.label.row().and_then(|part| Working::of(&spec, part, claimed));
+                working = cell
+                    .label
+                    .row()
+                    .filter(|_| !locked.hides_recurrence)
+                    .and_then(|part| Working::of(&spec, part, claimed));
             }
         }
     }

@@ -42,6 +42,7 @@ fn points_for_it_lock_the_editorial_and_the_explorer_of_that_problem_unless_the_
         ("points.coins-margin.code", "1"),
         ("editorials", "true"),
         ("explorer", "true"),
+        ("hints", "true"),
     ];
     let id = class.assign(&fields);
     let api = site.api("learner-1");
@@ -53,6 +54,11 @@ fn points_for_it_lock_the_editorial_and_the_explorer_of_that_problem_unless_the_
     };
     assert_eq!(statuses("stone-game"), (403, 403, 303));
     assert_eq!(statuses("coins-margin"), (200, 200, 200));
+    let aids = |slug: &str| {
+        let table = learner.get(&format!("/problems/{slug}?kind=table"));
+        (api.get(&format!("/problems/{slug}/hints")).status, table.text.contains("How a cell is worked out"))
+    };
+    assert_eq!([aids("stone-game"), aids("coins-margin")], [(403, false), (200, true)]);
     assert!(learner.get(&format!("/assignments/{id}")).text.contains("except where a recurrence earns points"));
 
     // The problem's own recurrence says in words what its cells are.

@@ -35,8 +35,6 @@ pub struct RecurrenceDraft {
 #[template(path = "teach/recurrence_statement.md", escape = "none")]
 struct Statement<'a> {
     signature: &'a Signature,
-    example: &'a str,
-    answer: &'a str,
 }
 
 #[derive(Template)]
@@ -62,14 +60,11 @@ impl RecurrenceDraft {
         let mut calls = Vec::from_iter(typed_example(solver, &self.example)?);
         add_samples(solver, &mut calls)?;
         let mut tests = Vec::new();
-        let mut answers = Vec::new();
         for (call, number) in calls.iter().zip(1..) {
             let answer = examiner.answer(std::slice::from_ref(call)).map_err(Error::Invalid)?;
-            let data =
-                TestData::Files { input: Content::Text(call.text().into()), answer: Content::Text(answer.clone()) };
+            let data = TestData::Files { input: Content::Text(call.text().into()), answer: Content::Text(answer) };
             let explanation = explanation(solver, call);
             tests.push(Test { sample: true, explanation, ..Test::hidden(&format!("sample-{number}"), data) });
-            answers.push(answer);
         }
         let no_files = Staging::temporary();
         for test in Draw::standard().concat() {
@@ -80,7 +75,7 @@ impl RecurrenceDraft {
         let signature = &solver.signature;
         let example = &solver.notation_of(&calls[0]);
         let statement = match self.statement.trim() {
-            "" => Statement { signature, example, answer: answers[0].trim_end() }.render()?,
+            "" => Statement { signature }.render()?,
             _ => self.statement,
         };
         let editorial = Editorial { example, python: solver.recurrence.python(&signature.name, true) }.render()?;

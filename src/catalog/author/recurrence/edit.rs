@@ -119,7 +119,10 @@ fn explain_again(test: &mut Test, old: &Solver, new: &Solver) {
 fn doubt(solver: &Solver) -> Option<String> {
     let right = solver.small_outputs(&solver.recurrence);
     solver.mistakes.iter().find_map(|(mistake, wrong)| match solver.small_outputs(wrong) {
-        None => Some(format!(" The mistake “{}” has no answer on some small input.", mistake.name)),
+        None => solver.small_rounds()[0].iter().find_map(|input| {
+            let fault = solver.output_of(wrong, input, crate::recurrence::Limits::SMALL).err()?;
+            Some(format!(" The mistake “{}” has no answer on {}: {fault}", mistake.name, solver.notation_of(input)))
+        }),
         outputs if outputs == right => Some(format!(" The mistake “{}” is right on small inputs.", mistake.name)),
         _ => None,
     })
