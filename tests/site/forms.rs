@@ -216,7 +216,7 @@ fn a_bad_value_in_an_address_or_a_form_is_named() {
     let refusal = |query: &str| learner.get(&format!("/problems/stone-game?{query}")).expect(422).alert();
     assert_eq!(
         refusal("x=1&kind=essay&from=2"),
-        "In the address, “kind” is “essay”, but it must be one of answer, table, tests, code, play."
+        "In the address, “kind” is “essay”, but it must be one of answer, table, tests, recurrence, code, play."
     );
     assert_eq!(
         refusal("kind=code&from=2"),

@@ -264,7 +264,13 @@ pub async fn show(app: Data<App>, visitor: Visitor, slug: Path<String>, query: Q
     let problem = app.policy.problem(visitor.user(), &slug).await?;
     let mut _turn = None;
     let mut suspect = None;
-    let (typed, trial) = match (visitor.user(), query.from, query.trial) {
+    let mut from = query.from;
+    // A recurrence is mended in small steps, so its form starts from the last one sent, also after Back.
+    if let (Some(user), Some(Kind::Recurrence), None) = (visitor.user(), query.kind, from) {
+        let sent = latest::on_problem(&app.db, user.id, problem.id).await?;
+        from = sent.iter().find(|earlier| earlier.kind == Kind::Recurrence).map(|earlier| earlier.id);
+    }
+    let (typed, trial) = match (visitor.user(), from, query.trial) {
         (Some(user), Some(id), _) => {
             let earlier = app.submission(user, id).await?;
             _turn = earlier.turn;

@@ -66,6 +66,7 @@ fn points_for_it_lock_the_editorial_and_the_explorer_of_that_problem_unless_the_
     let meaning = spec.split('"').nth(1).unwrap().split('{').next().unwrap().trim();
     let wrong = judged(&api, "house-robber", EVERY_OTHER);
     assert!(!wrong.to_string().contains(meaning));
+    assert_eq!(learner.get("/problems/house-robber?kind=recurrence").field("source").trim(), EVERY_OTHER.trim());
     assert!(!learner.get(&page_of(&wrong)).text.contains(meaning));
     for path in ["", "?kind=recurrence", "/editorial", "/explore"] {
         let path = format!("/problems/house-robber{path}");
