@@ -53,7 +53,7 @@ fn it_comes_back_as_it_was_and_goes_out_the_same_again() {
     let folder = TempDir::new().unwrap();
     let first = export(&here, &folder, "gifts", "gifts");
     let editorial = fs::read_to_string(first.join("solution/solution.en.md")).unwrap();
-    assert!(editorial.contains(r"\begin{cases}") && !editorial.contains("```recurrence"), "{editorial}");
+    assert!(editorial.contains(r"\begin{dcases}") && !editorial.contains("```recurrence"), "{editorial}");
     import(&there, &first, &[]).success();
     assert_eq!(stored(&there, "gifts"), stored(&here, "gifts"));
     assert_eq!(files(&export(&there, &folder, "gifts", "second")), files(&first));
