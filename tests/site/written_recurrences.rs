@@ -183,8 +183,8 @@ fn a_row_game_takes_one_and_cuts_rows_that_no_recurrence_could_finish() {
     let coins = "n = len(values)\nf(i) = 0 if i >= n\n = values[i] if i == n - 1
  = max(values[i] - f(i+1), values[i] + values[i+1] - f(i+2))\nanswer = f(0)";
     let right = judged(&api, "coins-margin", coins);
-    assert_eq!((&right["verdict"], &right["recurrence"]["cost"]["states"]), (&json!("accepted"), &json!(50_001)));
-    assert!(right["recurrence"]["notes"][0].as_str().unwrap().contains("cut to 50,000 values"));
+    assert_eq!((&right["verdict"], &right["recurrence"]["cost"]["states"]), (&json!("accepted"), &json!(30_001)));
+    assert!(right["recurrence"]["notes"][0].as_str().unwrap().contains("cut to 30,000 values"));
 
     let tie_wins = judged(&api, "coins-in-a-line-ii", &coins.replace("= f(0)", "= f(0) >= 0"));
     assert_eq!(tie_wins["counterexample"], json!({"row": [1, 1, 2], "expected": "false", "actual": "true"}));
