@@ -87,7 +87,7 @@ browserTest("the public pages are accessible", async ({ visitor }) => {
 browserTest("every statement and editorial is accessible and fits a phone", async ({ user }) => {
   const page = await user("learner-1", "learner");
   const { items } = await (await page.request.get("/api/v1/problems")).json();
-  assert.equal(items.length, 8);
+  assert.ok(items.length >= 40);
   for (const { slug } of items) {
     await checkPages(page, { [`statement-${slug}`]: `/problems/${slug}` });
     await follow(page, /^Editorial$/);

@@ -132,7 +132,8 @@ pub struct Footprint {
 /// Cells that are drawn together.
 #[derive(Default)]
 pub struct Block {
-    pub title: String,
+    /// In lines.
+    pub title: Vec<String>,
     pub shape: Shape,
     pub spots: Vec<Spot>,
     pub columns: Vec<Heading>,

@@ -159,8 +159,8 @@ impl Board {
         let pitch = Pitch { across: width + gap, down: height + below };
 
         let mut top = start + MARGIN;
-        if !block.title.is_empty() {
-            self.label("title", MARGIN, top + 12, &block.title);
+        for line in &block.title {
+            self.label("title", MARGIN, top + 12, line);
             top += LINE_HEIGHT + 6;
         }
         let row_tokens = token_room(&block.rows);
@@ -184,7 +184,7 @@ impl Board {
             self.token(MARGIN + row_tokens / 2, middle - TOKEN_HEIGHT / 2, heading.items.first(), joined(heading));
             self.label("index side", left - 9, middle + 4, &heading.text);
         }
-        let mut right = MARGIN + SMALL_LETTER_WIDTH * length(&block.title);
+        let mut right = MARGIN + SMALL_LETTER_WIDTH * block.title.iter().map(|line| length(line)).max().unwrap_or(0);
         let mut bottom = top;
         for node in &block.nodes {
             let Frame { x, y, .. } = frame_at(node.position);

@@ -55,7 +55,7 @@ fn a_table_is_found_shifted_in_one_row_or_holding_infinities_or_truth_values() {
     let slips = [
         ("house-robber", slipped(ROBBER, "max(dp", "min(dp")),
         ("coin-change", slipped(CHANGE, "c <= a", "c < a")),
-        ("edit-distance", slipped(EDITS, "min(", "max(")),
+        ("edit-distance", slipped(EDITS, "d[i][j - 1] + 1", "d[i][j - 1] + 2")),
         ("knapsack", slipped(ONE_ROW_KNAPSACK, "reversed(range", "(range")),
         ("word-break", slipped(WORDS, "len(s) + 1", "len(s)")),
     ];
@@ -64,7 +64,7 @@ fn a_table_is_found_shifted_in_one_row_or_holding_infinities_or_truth_values() {
         [
             "1 3 0 0 1: dp[2] = 0, not 1, line 6",
             "1 1 1 1: dp[1] = ∞, not 1, line 2, unchanged",
-            "1 a a: d[1,1] = 2, not 0, line 6",
+            "1 b ba: d[1,2] = 2, not 1, line 6",
             "1 1 1 1 1 2: dp[2] = 2, not 1, line 5",
             "1 a 1 a: ok[1] = false, not true, line 2, unchanged"
         ]

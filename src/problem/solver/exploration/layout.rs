@@ -6,6 +6,8 @@ use crate::recurrence::{Axis, Grid, Recurrence, Tabulation, Type};
 
 /// More would crowd a heading.
 const MAX_ALONG: usize = 2;
+/// A longer line does not fit on a phone.
+const MAX_TITLE_CHARS: usize = 38;
 
 struct Layout<'a> {
     recurrence: &'a Recurrence,
@@ -39,7 +41,7 @@ impl Layout<'_> {
 
     fn grid(&self, run: &[Grid]) -> Block {
         let first = &run[0];
-        let mut title = Vec::from_iter(run.iter().map(|grid| grid.title.as_str())).join(", ");
+        let title = Vec::from_iter(run.iter().map(|grid| grid.title.as_str())).join(", ");
         let mut notes = Vec::new();
         let mut headings = |axis: &Axis, direction: &str| {
             let (headings, names) = self.headings(run, axis);
@@ -64,9 +66,11 @@ impl Layout<'_> {
             }
         }
         let shape = if rows.is_empty() { Shape::Strip } else { Shape::Grid };
-        if !notes.is_empty() {
-            title = format!("{title}: {}", notes.join(", "));
-        }
+        let title = match format!("{title}: {}", notes.join(", ")) {
+            _ if notes.is_empty() => vec![title],
+            line if line.chars().count() <= MAX_TITLE_CHARS => vec![line],
+            _ => [vec![title], notes].concat(),
+        };
         Block { title, shape, spots, columns, rows, nodes: Vec::new() }
     }
 
@@ -106,7 +110,7 @@ impl Layout<'_> {
                 spots.push(Spot { cell, position, caption: self.table.cells[cell].shown_index[0].clone() });
             }
         }
-        Block { title: format!("{}, by the size of the set", grid.title), spots, ..Block::default() }
+        Block { title: vec![format!("{}, by the size of the set", grid.title)], spots, ..Block::default() }
     }
 
     /// `first_node` is the number of its root. The first tree also has the cells of null, beside its root.
@@ -142,7 +146,7 @@ impl Layout<'_> {
         }
         let title =
             if spots.is_empty() { tree.name.clone() } else { format!("{}, with each node’s cells", tree.name) };
-        Block { title, shape: Shape::Tree, spots, nodes, ..Block::default() }
+        Block { title: vec![title], shape: Shape::Tree, spots, nodes, ..Block::default() }
     }
 }
 
