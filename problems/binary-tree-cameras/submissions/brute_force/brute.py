@@ -1,8 +1,9 @@
 from itertools import combinations
+from typing import Any
 
 
 class Solution:
-    def minCameraCover(self, root) -> int:
+    def minCameraCover(self, root: Any) -> int:
         """Tries every set of cameras, the smallest first."""
         nodes, edges = [root], []
         for i, node in enumerate(nodes):
@@ -16,3 +17,4 @@ class Solution:
                 watched = set(cameras) | {b for a, b in edges if a in cameras}
                 if len(watched) == len(nodes):
                     return count
+        return 0

@@ -1,5 +1,8 @@
+from typing import Any
+
+
 class Solution:
-    def maxPathSum(self, root) -> int:
+    def maxPathSum(self, root: Any) -> int:
         """Lists every path, walking the edges both ways."""
         nodes, edges = [root], []
         for i, node in enumerate(nodes):

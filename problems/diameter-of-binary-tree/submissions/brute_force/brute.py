@@ -1,5 +1,8 @@
+from typing import Any
+
+
 class Solution:
-    def diameterOfBinaryTree(self, root) -> int:
+    def diameterOfBinaryTree(self, root: Any) -> int:
         """Lists every path, walking the edges both ways."""
         nodes, edges = [root], []
         for i, node in enumerate(nodes):

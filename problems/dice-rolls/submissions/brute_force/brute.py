@@ -5,7 +5,7 @@ class Solution:
     def numRollsToTarget(self, n: int, k: int, target: int) -> int:
         """Lists every roll whose faces never fall, and counts the orders that its dice can be put in."""
         count = 0
-        rolls = [[]]
+        rolls: list[list[int]] = [[]]
         while rolls:
             roll = rolls.pop()
             dice, needed = n - len(roll), target - sum(roll)

@@ -1,5 +1,8 @@
+from typing import Any
+
+
 class Solution:
-    def rob(self, root) -> int:
+    def rob(self, root: Any) -> int:
         """Tries every set of houses."""
         nodes, edges = [root], []
         for i, node in enumerate(nodes):

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, pairwise
 
 
 class Solution:
@@ -8,5 +8,5 @@ class Solution:
             size
             for size in range(1, len(nums) + 1)
             for kept in combinations(nums, size)
-            if all(a < b for a, b in zip(kept, kept[1:]))
+            if all(a < b for a, b in pairwise(kept))
         )

@@ -7,3 +7,4 @@ class Solution:
         for length in range(len(s), 0, -1):
             if any(kept == kept[::-1] for kept in combinations(s, length)):
                 return length
+        return 0

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, pairwise
 
 
 class Solution:
@@ -9,6 +9,6 @@ class Solution:
         for size in range(1, n + 1):
             for stairs in combinations(range(n), size):
                 stops = (-1, *stairs, n)
-                if all(b - a <= 2 for a, b in zip(stops, stops[1:])):
+                if all(b - a <= 2 for a, b in pairwise(stops)):
                     totals.append(sum(cost[i] for i in stairs))
         return min(totals)

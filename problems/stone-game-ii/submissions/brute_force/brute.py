@@ -11,7 +11,7 @@ class Solution:
             for x in range(1, min(2 * max(moves, default=1), len(left)) + 1):
                 after = list(scores)
                 after[player] += sum(left[:x])
-                endings.append(play((*moves, x), tuple(after)))
+                endings.append(play((*moves, x), (after[0], after[1])))
             return max(endings, key=lambda ending: ending[player])
 
         return play((), (0, 0))[0]

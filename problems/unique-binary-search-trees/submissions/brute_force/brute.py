@@ -7,7 +7,7 @@ class Solution:
         """
         paths = [0]
         for _ in range(n):
-            grown = []
+            grown: list[int] = []
             for length in paths:
                 grown += range(1, length + 2)
             paths = grown
