@@ -54,8 +54,7 @@ pub fn sample(size: usize, seed: u64) -> anyhow::Result<Vec<Slip>> {
     let mut slips = Vec::new();
     for folder in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/problems"))? {
         let folder = folder?;
-        // An interactive problem gets no lines.
-        if !folder.path().is_dir() || folder.path().join("output_validator").exists() {
+        if !fs::read_to_string(folder.path().join("problem.toml")).is_ok_and(|manifest| manifest.contains("[game]")) {
             continue;
         }
         let problem = folder.file_name().to_string_lossy().into_owned();
