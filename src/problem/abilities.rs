@@ -135,13 +135,9 @@ impl Spec {
         self.local_oracle().is_some()
     }
 
-    /// Whether an input is a row of numbers, and not a function's arguments or any text.
+    /// Whether an input is a row of numbers, and not a function's arguments or any text. Its tests are then typed as
+    /// rows, and it takes no programs at all.
     pub fn takes_rows(&self) -> bool {
-        self.game().is_some()
-    }
-
-    /// Whether its tests are typed as rows. It then takes no programs at all.
-    pub fn has_row_tests(&self) -> bool {
         self.game().is_some()
     }
 

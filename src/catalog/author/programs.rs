@@ -89,7 +89,7 @@ impl NewProgram {
 
     /// Blocks.
     fn save(&self, judge: &Judge, spec: &mut Spec, files: &FileStore) -> Result<Saving> {
-        if spec.has_row_tests() {
+        if spec.takes_rows() {
             return Err(Error::invalid("A row game is judged by its own solver, so it takes no programs."));
         }
         if spec.has_solver() && !Role::offered(spec).contains(&self.role) {

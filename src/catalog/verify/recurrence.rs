@@ -145,17 +145,14 @@ fn check_brute_force(
             let (early, late) = suspects.split_at(suspects.len() / 2);
             suspects = if run(early)?.verdict == Verdict::Accepted { late } else { early };
         }
-        let shown = solver.signature.arguments_shown(&suspects[0].text()).filter(|_| suspects.len() == 1);
+        let shown = (suspects.len() == 1).then(|| solver.notation_of(&suspects[0]));
         anyhow::Ok((whole.verdict, whole.cpu(), shown))
     });
     let runs = runs.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
     let failed = runs.iter().find(|(verdict, ..)| *verdict != Verdict::Accepted);
     match failed {
         Some((_, _, Some(input))) => {
-            report.block(
-                Check::Recurrence,
-                format!("{name} and the recurrence differ on {}.", input.replace('\n', ", ")),
-            );
+            report.block(Check::Recurrence, format!("{name} and the recurrence differ on {input}."));
         }
         Some((verdict, ..)) => {
             report.fail(Check::Recurrence, format!("{name} gets “{}” on small inputs.", verdict.label()))

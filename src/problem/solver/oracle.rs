@@ -25,6 +25,10 @@ impl Solver {
         self.constraints.check(&self.signature, &self.values_of(input)?).map_err(|cause| format!("it {cause}"))
     }
 
+    fn shape(&self) -> &Shape {
+        self.shape.get_or_init(|| Shape::of_function(&self.signature, Vec::new(), true))
+    }
+
     fn drawn(&self, draw: &Draw) -> Vec<Input> {
         self.draw(draw).unwrap_or_default()
     }
@@ -168,7 +172,7 @@ impl Oracle for Solver {
 
     /// Each is one step, since a batch tries them side by side. The smallest come first.
     fn reductions(&self, input: &Input) -> Option<Vec<Reduction<'_, Input>>> {
-        let shape = self.shape.get_or_init(|| Shape::of_function(&self.signature, Vec::new(), true));
+        let shape = self.shape();
         let most = if input.size() > LARGEST_SMALL { 12 } else { MAX_BATCH_LEN };
         let steps = |reduction: &Reduction<String>| {
             let halved = std::iter::successors(Some(reduction.most), |steps| (*steps > 1).then_some(steps / 2));
@@ -202,7 +206,7 @@ impl Oracle for Solver {
     }
 
     fn scaling(&self, _: &Test) -> Option<Scaling<'_>> {
-        let shape = self.shape.get_or_init(|| Shape::of_function(&self.signature, Vec::new(), true));
+        let shape = self.shape();
         let input = move |size| {
             (0..2).filter_map(|attempt| shape.of_size(size, attempt)).map(Input::Text).find(|it| self.check(it).is_ok())
         };

@@ -26,10 +26,8 @@ impl Solver {
         first.iter().map(output).chain(later).collect()
     }
 
-    /// The first of each kind that is wrong on small inputs in a way of its own.
-    fn find_mutants(&self) -> Vec<(Slip, Recurrence)> {
-        let known = self.mistakes.iter().map(|(_, wrong)| wrong).chain([&self.recurrence]);
-        let mut seen: Vec<_> = known.filter_map(|recurrence| self.small_outputs(recurrence)).collect();
+    /// The first of each kind that is wrong on small inputs in a way that has not been `seen`.
+    fn find_mutants(&self, mut seen: Vec<Vec<String>>) -> Vec<(Slip, Recurrence)> {
         let mut kept: Vec<(Slip, Recurrence)> = Vec::new();
         for (slip, mutant) in self.recurrence.mutants(MUTANTS_TRIED) {
             if kept.len() < MUTANTS_KEPT
@@ -46,9 +44,10 @@ impl Solver {
     pub(super) fn known_wrong(&self) -> Vec<WrongSolution<'_>> {
         let wrong = self.wrong.get_or_init(|| {
             let right = self.small_outputs(&self.recurrence);
-            let is_catchable = |wrong| self.small_outputs(wrong).is_some_and(|outputs| Some(outputs) != right);
-            let is_catchable = self.mistakes.iter().map(|(_, wrong)| is_catchable(wrong)).collect();
-            Findings { is_catchable, mutants: self.find_mutants() }
+            let mistaken: Vec<_> = self.mistakes.iter().map(|(_, wrong)| self.small_outputs(wrong)).collect();
+            let is_catchable = mistaken.iter().map(|outputs| outputs.is_some() && *outputs != right).collect();
+            let seen = mistaken.into_iter().chain([right]).flatten().collect();
+            Findings { is_catchable, mutants: self.find_mutants(seen) }
         });
         let named =
             self.mistakes.iter().zip(&wrong.is_catchable).map(|((mistake, wrong), is_catchable)| WrongSolution {

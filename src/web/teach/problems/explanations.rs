@@ -61,7 +61,7 @@ fn advice(app: &App, spec: &Spec) -> Vec<Advice> {
     let advice = [
         (is_searched && references == 0, Advice::Reference),
         (is_searched && !spec.has_validation(), Advice::Validator),
-        (!spec.has_row_tests() && spec.samples().next().is_none(), Advice::Sample),
+        (!spec.takes_rows() && spec.samples().next().is_none(), Advice::Sample),
         (learns_from_tests && !has_enough, Advice::MoreTests),
         (learns_from_tests && has_enough && small_tests < 2, Advice::SmallerTests),
         (is_searched && references == 1, Advice::SecondSolution),
